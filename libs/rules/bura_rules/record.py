@@ -1,0 +1,80 @@
+"""The match record, and writing it as JSON."""
+
+from enum import Enum
+from typing import Any, NamedTuple
+
+from bura_rules.deal import Deal
+from bura_rules.fair_deal import Seeds
+from bura_rules.match import Stop
+from bura_rules.moves import Move
+from bura_rules.variants import Rules
+
+
+class Origin(Enum):
+    """Who chose a move."""
+
+    PLAYER = "player"
+    COMPUTER = "computer"
+    FALLBACK = "fallback"
+    """A computer seat that got no answer from the coach."""
+    TIMEOUT = "timeout"
+    STAND_IN = "stand-in"
+
+
+class RecordedMove(NamedTuple):
+    move: Move
+    origin: Origin = Origin.PLAYER
+
+
+class RecordedHand(NamedTuple):
+    deal: Deal
+    moves: list[RecordedMove]
+
+
+class Record(NamedTuple):
+    rules: Rules
+    hands: list[RecordedHand]
+    score: tuple[int, int] = (0, 0)
+    """Before the first recorded hand."""
+    stop: Stop | None = None
+    seeds: Seeds | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        record: dict[str, Any] = {
+            "variant": self.rules.variant.name,
+            "target": self.rules.target,
+            "sukhoi": self.rules.sukhoi,
+            "raises": self.rules.raises,
+            "score": list(self.score),
+            "hands": [_hand_as_json(hand) for hand in self.hands],
+        }
+        if self.stop:
+            record["stopped"] = stop_as_json(self.stop)
+        if self.seeds:
+            record["fair_deal"] = {
+                "secret_hash": self.seeds.secret_hash.hex(),
+                "secret": self.seeds.secret.hex(),
+                "client_seeds": [seed.hex() for seed in self.seeds.client_seeds],
+            }
+        return record
+
+
+def stop_as_json(stop: Stop) -> dict[str, Any]:
+    return {"reason": stop.reason.value, "seat": stop.seat}
+
+
+def _hand_as_json(hand: RecordedHand) -> dict[str, Any]:
+    written: dict[str, Any] = {
+        "leader": hand.deal.leader,
+        "cards": [[repr(card) for card in sorted(cards)] for cards in hand.deal.hands],
+        "stock": [repr(card) for card in hand.deal.stock],
+        "moves": [str(recorded.move) for recorded in hand.moves],
+    }
+    server_moves = [
+        {"move": number, "by": recorded.origin.value}
+        for number, recorded in enumerate(hand.moves, 1)
+        if recorded.origin not in (Origin.PLAYER, Origin.COMPUTER)
+    ]
+    if server_moves:
+        written["server_moves"] = server_moves
+    return written

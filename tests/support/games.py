@@ -1,0 +1,59 @@
+"""Matches for tests: the worked cases, written ones and random ones."""
+
+import json
+import random
+from pathlib import Path
+
+from bura_rules.deal import Deal
+from bura_rules.match import Match
+from bura_rules.moves import STAKE_VERBS, Verb
+from bura_rules.notation import parse_card, parse_move
+from bura_rules.variants import VARIANTS, Rules
+
+CASES = Path(__file__).parents[1] / "rules" / "cases"
+RARE_VERBS = (*STAKE_VERBS, Verb.DECLARE)
+
+
+def read_cases(name):
+    return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
+
+
+def cards(text):
+    return frozenset(map(parse_card, text.split()))
+
+
+def written(variant, hands, trump, *moves, stock="", leader=0, score=(0, 0), **terms):
+    """A match with these hands. The stock starts with `stock` and ends with `trump`."""
+    rules = Rules(VARIANTS[variant], **terms)
+    held = tuple(map(cards, hands))
+    top, last = [parse_card(card) for card in stock.split()], parse_card(trump)
+    rest = sorted(rules.variant.deck.difference(*held, top, [last]))
+    match = Match(rules, score).deal(Deal(leader, held, (*top, *rest, last)))
+    for move in moves:
+        match = match.play(parse_move(move))
+    return match
+
+
+def random_deal(match, rng):
+    variant = match.rules.variant
+    leader = rng.randrange(variant.seats) if match.next_leader is None else match.next_leader
+    return Deal.from_deck(variant, leader, rng.sample(sorted(variant.deck), len(variant.deck)))
+
+
+def random_move(match, rng):
+    """Mostly cards, so that hands run long enough to reach their ends."""
+    moves = match.legal_moves()
+    weights = [0.1 if m.verb in RARE_VERBS and m.verb is not Verb.ACCEPT else 1 for m in moves]
+    return rng.choices(moves, weights)[0]
+
+
+def random_positions(rules, seed, hands=None):
+    """Every position of one random match, or of its first `hands` hands."""
+    rng = random.Random(seed)
+    match = Match(rules)
+    while not match.is_over and match.hand_number != hands:
+        match = match.deal(random_deal(match, rng))
+        yield match
+        while match.to_act:
+            match = match.play(random_move(match, rng))
+            yield match
