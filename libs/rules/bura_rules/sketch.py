@@ -1,0 +1,162 @@
+"""Checking a view that came from outside, by finding a deal that would have led to it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bura_rules.cards import Card, Cards, pretty
+from bura_rules.deal import Deal
+from bura_rules.errors import IllegalDeal, IllegalMove, ImpossibleView
+from bura_rules.hand import Call
+from bura_rules.match import Match
+from bura_rules.moves import VERBS_NAMING_CARDS, Move, Verb
+from bura_rules.stakes import CALL_NAMES
+from bura_rules.variants import Rules, side_of
+from bura_rules.view import SeenPlay, View, view_of
+
+
+class Sketch(NamedTuple):
+    """The least that says how a hand stands from one seat. The rest of a view follows from it."""
+
+    rules: Rules
+    seat: int
+    score: tuple[int, int]
+    cards: Cards
+    trump_card: Card
+    leader: int
+    tricks: tuple[tuple[SeenPlay, ...], ...]
+    """The finished tricks and then, even if it is empty, the one in progress."""
+    calls: tuple[Call, ...] = ()
+    call_unanswered: bool = False
+
+    def completed(self) -> View:
+        """The whole view. Raises `ImpossibleView`, saying why, if no match could look like this."""
+        self._check_cards()
+        places = _Places(self)
+        try:
+            match = Match(self.rules, self.score).deal(places.deal())
+            for move in self._moves(places):
+                match = self._play(match, move)
+        except IllegalDeal as error:
+            raise ImpossibleView(str(error)) from None
+        view = view_of(match, self.seat)
+        assert view.hand is not None
+        if tuple(trick.plays for trick in (*view.hand.tricks, view.hand.trick)) != self.tricks:
+            raise ImpossibleView("The plays do not divide into tricks as given.")
+        if view.hand.calls != self.calls:
+            raise ImpossibleView("The calls are out of order, or do not climb by one from 2.")
+        return view
+
+    @property
+    def seen(self) -> list[Card]:
+        return [*self.cards, *(c for trick in self.tricks for play in trick for c in play.cards)]
+
+    def _check_cards(self) -> None:
+        variant, seen = self.rules.variant, self.seen
+        plays = [play for trick in self.tricks for play in trick]
+        seats = [self.seat, self.leader, *(p.seat for p in plays), *(c.seat for c in self.calls)]
+        if max(seats) >= variant.seats:
+            raise ImpossibleView(f"{variant.name} has no seat {max(seats)}.")
+        if foreign := {*seen, self.trump_card} - variant.deck:
+            raise ImpossibleView(f"The {variant.name} deck has no {pretty(foreign)}.")
+        if repeated := {card for card in seen if seen.count(card) > 1}:
+            raise ImpossibleView(f"{pretty(repeated)} is in two places at once.")
+        for play in plays:
+            hidden = variant.hides_throws and play.verb is Verb.THROW and play.seat != self.seat
+            if play.cards if hidden else play.unseen:
+                raise ImpossibleView("Another seat's throw in three-card is unseen, and only that.")
+
+    def _moves(self, places: "_Places") -> Iterator[Move]:
+        laid = iter(places.laid_cards())
+        for tricks_before, trick in enumerate(self.tricks):
+            for plays_before, play in enumerate(trick):
+                yield from self._calls_at(tricks_before, plays_before, answered=True)
+                cards = next(laid)
+                yield Move(
+                    play.seat, play.verb, cards if play.verb in VERBS_NAMING_CARDS else Cards()
+                )
+        now = len(self.tricks) - 1, len(self.tricks[-1])
+        if self.call_unanswered and not any(call[2:] == now for call in self.calls):
+            raise ImpossibleView("Only a call made since the last play can be unanswered.")
+        yield from self._calls_at(*now, answered=not self.call_unanswered)
+
+    def _calls_at(self, tricks: int, plays: int, answered: bool) -> Iterator[Move]:
+        calls = [c for c in self.calls if (c.tricks_before, c.plays_before) == (tricks, plays)]
+        yield from (Move(call.seat, Verb.RAISE) for call in calls[: len(CALL_NAMES) + 1])
+        if calls and answered:
+            yield Move(1 - side_of(calls[-1].seat), Verb.ACCEPT)
+
+    @staticmethod
+    def _play(match: Match, move: Move) -> Match:
+        try:
+            return match.play(move)
+        except IllegalMove as error:
+            raise ImpossibleView(f"Seat {move.seat} could not {move.verb.value}: {error}") from None
+
+
+class _Places:
+    """Follows each place in the deck into a hand and onto the table, and puts a card in each."""
+
+    def __init__(self, sketch: Sketch) -> None:
+        variant = sketch.rules.variant
+        self._sketch = sketch
+        self._trump_place = len(variant.deck) - 1
+        self._trump_is_seen = sketch.trump_card in sketch.seen
+        self._deck: dict[int, Card] = {self._trump_place: sketch.trump_card}
+        self._stock = iter(range(len(variant.deck)))
+        self._held = [
+            [next(self._stock) for _ in range(variant.hand_size)] for _ in range(variant.seats)
+        ]
+        self._laid: list[list[int]] = []
+        for trick in sketch.tricks[:-1]:
+            self._laid += map(self._lay, trick)
+            self._draw(trick)
+        self._laid += map(self._lay, sketch.tricks[-1])
+        if (size := len(self._held[sketch.seat])) != len(sketch.cards):
+            raise ImpossibleView(f"The seat should hold {size} cards, not {len(sketch.cards)}.")
+        self._lay(SeenPlay(sketch.seat, Verb.THROW, sketch.cards))
+        self._fill_unseen()
+
+    def deal(self) -> Deal:
+        deck = [self._deck[place] for place in range(len(self._deck))]
+        return Deal.from_deck(self._sketch.rules.variant, self._sketch.leader, deck)
+
+    def laid_cards(self) -> list[Cards]:
+        return [frozenset(self._deck[place] for place in places) for places in self._laid]
+
+    def _lay(self, play: SeenPlay) -> list[int]:
+        held, trump = self._held[play.seat], self._sketch.trump_card
+        if play.size > len(held):
+            raise ImpossibleView(f"Seat {play.seat} laid {play.size} cards but held {len(held)}.")
+        places = []
+        for card in [*play.cards, *[None] * play.unseen]:
+            unseen_trump = card is None and not self._trump_is_seen and self._trump_place in held
+            place = self._trump_place if card is trump or unseen_trump else held[0]
+            if place not in held or (place == self._trump_place and card not in (trump, None)):
+                raise ImpossibleView(f"The face-up {trump.pretty} is not where the draws put it.")
+            if place == self._trump_place and card is None and self._trump_is_seen:
+                raise ImpossibleView(f"The face-up {trump.pretty} was both thrown and seen.")
+            held.remove(place)
+            places.append(place)
+            if card:
+                self._deck[place] = card
+        return places
+
+    def _draw(self, trick: tuple[SeenPlay, ...]) -> None:
+        winners = [play.seat for play in trick if play.verb is not Verb.THROW]
+        if not winners:
+            raise ImpossibleView("A trick starts with a lead.")
+        variant = self._sketch.rules.variant
+        for seat in variant.clockwise_from(winners[-1]) * variant.hand_size:
+            if len(self._held[seat]) < variant.hand_size:
+                if (place := next(self._stock, None)) is None:
+                    return
+                self._held[seat].append(place)
+
+    def _fill_unseen(self) -> None:
+        # Any filling will do but one that makes a thrown hand a bura, so plain cards go to those.
+        variant, trump = self._sketch.rules.variant, self._sketch.trump_card.suit
+        spare = sorted(variant.deck - set(self._deck.values()), key=lambda c: c.suit is trump)
+        whole_hands = [min(places) for places in self._laid if len(places) == variant.hand_size]
+        for place in [*whole_hands, *range(len(variant.deck))]:
+            if place not in self._deck:
+                self._deck[place] = spare.pop(0)

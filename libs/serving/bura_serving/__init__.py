@@ -1,0 +1,1 @@
+"""Being a service: starting, draining, settings, tokens, errors, limits and reaching Redis."""

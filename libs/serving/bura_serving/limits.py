@@ -1,0 +1,66 @@
+"""Counting what each caller uses, within one process."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from bura_serving.refusals import Reason, Refused
+
+MAX_MESSAGE_BYTES = 16 * 1024
+MAX_REQUEST_ID_LENGTH = 128
+BURST_SECONDS = 2.0
+
+
+def check_request_id(request_id: str) -> None:
+    if len(request_id) > MAX_REQUEST_ID_LENGTH:
+        raise Refused(
+            Reason.MALFORMED_REQUEST,
+            f"A request id has at most {MAX_REQUEST_ID_LENGTH} characters.",
+        )
+
+
+class RateLimit:
+    """Lets each caller make `per_second` calls, and save up `BURST_SECONDS` of them."""
+
+    def __init__(self, per_second: float, now: Callable[[], float] = time.monotonic) -> None:
+        self._per_second = per_second
+        self._now = now
+        self._paid_until: dict[str, float] = {}
+        self._next_cleaning = 0.0
+
+    def charge(self, caller: str) -> None:
+        now = self._now()
+        paid_until = max(self._paid_until.get(caller, now), now) + 1 / self._per_second
+        if (excess := paid_until - now - BURST_SECONDS) > 0:
+            raise Refused(
+                Reason.TOO_MANY_CALLS,
+                f"Slow down: the limit is {self._per_second:g} calls a second.",
+                retry_after=max(excess, 0.05),
+            )
+        self._paid_until[caller] = paid_until
+        if now > self._next_cleaning:
+            self._paid_until = {key: at for key, at in self._paid_until.items() if at > now}
+            self._next_cleaning = now + 10
+
+
+class StreamLimit:
+    def __init__(self, per_caller: int) -> None:
+        self._per_caller = per_caller
+        self._open: Counter[str] = Counter()
+
+    @contextmanager
+    def holding(self, caller: str) -> Iterator[None]:
+        if self._open[caller] >= self._per_caller:
+            raise Refused(
+                Reason.TOO_MANY_STREAMS,
+                f"You have {self._per_caller} streams open, which is the limit. Close one.",
+                retry_after=1,
+            )
+        self._open[caller] += 1
+        try:
+            yield
+        finally:
+            self._open[caller] -= 1
+            if not self._open[caller]:
+                del self._open[caller]

@@ -1,0 +1,1 @@
+"""Reaching Redis, whether it is one server, under Sentinel or a Cluster."""

@@ -1,0 +1,169 @@
+"""Running scripts on whichever server is the primary for their keys."""
+
+import asyncio
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Any, Self
+
+import structlog
+from redis.exceptions import AuthenticationError, MovedError, ResponseError
+
+from bura_serving.errors import CannotStart
+from bura_serving.redis.connections import FAILURES, Argument, connection_to
+from bura_serving.redis.lane import Lane, Unconfirmed
+from bura_serving.redis.script import Script
+from bura_serving.redis.subscriptions import Subscriptions
+from bura_serving.redis.topology import Primaries, Topology
+from bura_serving.redis.url import Address, RedisUrl
+from bura_serving.refusals import Reason, Refused
+from bura_serving.settings import RedisSettings
+from bura_serving.tasks import Tasks
+
+log = structlog.get_logger()
+
+OLDEST_REDIS = (7, 0)
+_WATCH_SECONDS = 0.5
+
+
+class StorageUnavailable(Refused):
+    """If it was a write, it may or may not have been made."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            Reason.STORAGE_UNAVAILABLE,
+            "The service cannot reach its storage. Try again in a moment.",
+            retry_after=0.25,
+        )
+
+
+class _Use(Enum):
+    """Each has its own connection, so that waiting for replicas holds up nothing else."""
+
+    PLAIN = auto()
+    DURABLE = auto()
+    PROBE = auto()
+
+
+class Redis:
+    def __init__(self, url: RedisUrl, topology: Topology, primaries: Primaries, wait: int) -> None:
+        self.subscriptions = Subscriptions(url, primaries)
+        self._url = url
+        self._topology = topology
+        self._primaries = primaries
+        self._wait_replicas = wait
+        self._lanes: dict[tuple[Address, _Use], Lane] = {}
+        self._down: set[Address] = set()
+        self._last_failure = ""
+        self._tasks = Tasks()
+
+    @classmethod
+    async def connect(cls, settings: RedisSettings) -> Self:
+        url = RedisUrl.parse(settings.redis_url.get_secret_value())
+        topology = Topology(url)
+        redis = None
+        try:
+            redis = cls(url, topology, await topology.discover(), settings.redis_wait_replicas)
+            await redis._check_servers()
+        except BaseException as error:
+            await (redis or topology).close()
+            if isinstance(error, AuthenticationError):
+                raise CannotStart(f"Redis at {url} refused the user or password.") from None
+            if isinstance(error, FAILURES):
+                cause = str(error).rstrip(".")
+                raise CannotStart(f"Cannot reach Redis at {url}: {cause}.") from None
+            raise
+        redis._tasks.start(redis._watch())
+        return redis
+
+    @property
+    def is_reachable(self) -> bool:
+        return not self._down.issuperset(self._primaries.addresses)
+
+    async def run(
+        self, script: Script, keys: Sequence[str], *args: Argument, durable: bool = False
+    ) -> Any:
+        """With `durable`, answers only once enough replicas hold what the script wrote.
+
+        A script that writes nothing proves nothing that way, so a durable one must always write.
+        """
+        use = _Use.DURABLE if durable and self._wait_replicas else _Use.PLAIN
+        address = self._primaries.of(keys[0])
+        for _ in range(2):
+            if address in self._down:
+                break
+            try:
+                return await self._lane(address, use).send(len(keys), *keys, *args, script=script)
+            except FAILURES as error:
+                self._note_failure(error)
+                if isinstance(error, Unconfirmed):
+                    break
+                moved = isinstance(error, MovedError)
+                address = Address(*error.node_addr) if moved else self._primaries.of(keys[0])  # type: ignore[union-attr]
+        raise StorageUnavailable
+
+    async def close(self) -> None:
+        await self._tasks.stop()
+        await self.subscriptions.close()
+        await asyncio.gather(
+            self._topology.close(), *(lane.close() for lane in self._lanes.values())
+        )
+
+    def _lane(self, address: Address, use: _Use) -> Lane:
+        lane = self._lanes.get((address, use))
+        if lane is None:
+            wait = self._wait_replicas if use is _Use.DURABLE else 0
+            lane = self._lanes[address, use] = Lane(connection_to(address, self._url), wait)
+        return lane
+
+    def _note_failure(self, error: Exception) -> None:
+        if (kind := type(error).__name__) != self._last_failure:
+            self._last_failure = kind
+            log.warning("redis command failed", kind=kind, cause=str(error))
+
+    async def _check_servers(self) -> None:
+        for address in set(self._primaries.addresses):
+            lane = self._lane(address, _Use.PROBE)
+            try:
+                hello = await lane.send("HELLO", 2)
+            except ResponseError as error:
+                if "unknown command" not in str(error):
+                    raise
+                hello = [b"version", b"5", b"mode", b""]
+            version, mode = (hello[hello.index(key) + 1].decode() for key in (b"version", b"mode"))
+            if tuple(map(int, version.split(".")[:2])) < OLDEST_REDIS:
+                raise CannotStart(f"Redis at {address} is version {version}; Bura needs 7.0.")
+            if mode in ("sentinel", "cluster") and mode != self._url.layout.value:
+                raise CannotStart(f"Redis at {address} runs as a {mode}: use redis+{mode}://.")
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            try:
+                await self._follow(await self._topology.discover())
+            except FAILURES as error:
+                self._note_failure(error)  # The primaries last known may well still serve.
+            await asyncio.gather(*map(self._probe, set(self._primaries.addresses)))
+
+    async def _follow(self, primaries: Primaries) -> None:
+        if primaries != self._primaries:
+            log.info(
+                "redis primaries changed", primaries=sorted(set(map(str, primaries.addresses)))
+            )
+            self._primaries = primaries
+            self._down.clear()
+            self.subscriptions.move_to(primaries)
+            for key in [key for key in self._lanes if key[0] not in primaries.addresses]:
+                self._tasks.start(self._lanes.pop(key).close())
+
+    async def _probe(self, address: Address) -> None:
+        try:
+            await self._lane(address, _Use.PROBE).send("PING")
+        except FAILURES as error:
+            if address not in self._down:
+                log.warning("redis is away", address=str(address), cause=str(error))
+            self._down.add(address)
+        else:
+            if address in self._down:
+                log.info("redis is back", address=str(address))
+                self._last_failure = ""
+            self._down.discard(address)

@@ -1,0 +1,104 @@
+"""One connection, on which the commands of one loop turn travel together."""
+
+import asyncio
+from typing import Any, NamedTuple
+
+from redis.asyncio.connection import Connection
+from redis.exceptions import NoScriptError, RedisError, ResponseError
+
+from bura_serving.redis.connections import FAILURES, Argument, pack
+from bura_serving.redis.script import Script
+
+TIMEOUT_SECONDS = 2.0
+WAIT_MS = 1000
+MAX_BATCH = 500
+MAX_QUEUED = 100_000
+
+
+class Unconfirmed(RedisError):
+    """The command may or may not have run, and asking again at once would not help."""
+
+
+class _Command(NamedTuple):
+    words: tuple[Argument, ...]
+    script: Script | None
+    reply: asyncio.Future[Any]
+
+
+class Lane:
+    def __init__(self, connection: Connection, wait_replicas: int = 0) -> None:
+        self._connection = connection
+        self._wait_replicas = wait_replicas
+        self._queue: list[_Command] = []
+        self._loaded: set[Script] = set()
+        self._sender: asyncio.Task[None] | None = None
+
+    def send(self, *words: Argument, script: Script | None = None) -> asyncio.Future[Any]:
+        if len(self._queue) >= MAX_QUEUED:
+            raise Unconfirmed("too many commands are waiting")
+        loop = asyncio.get_running_loop()
+        reply = loop.create_future()
+        self._queue.append(_Command(words, script, reply))
+        if self._sender is None:
+            self._sender = loop.create_task(self._send_queue())
+        return reply
+
+    async def close(self) -> None:
+        if self._sender:
+            await asyncio.wait([self._sender])
+        await self._connection.disconnect(nowait=True)
+
+    async def _send_queue(self) -> None:
+        try:
+            while self._queue:
+                batch, self._queue = self._queue[:MAX_BATCH], self._queue[MAX_BATCH:]
+                try:
+                    async with asyncio.timeout(TIMEOUT_SECONDS):
+                        replies = await self._exchange(batch)
+                except FAILURES as error:
+                    await self._connection.disconnect(nowait=True)
+                    batch, self._queue = batch + self._queue, []
+                    timed_out = isinstance(error, TimeoutError)
+                    replies = [Unconfirmed("no answer") if timed_out else error] * len(batch)
+                for command, reply in zip(batch, replies, strict=True):
+                    if command.reply.done():
+                        continue
+                    if isinstance(reply, Exception):
+                        command.reply.set_exception(reply.with_traceback(None))
+                    else:
+                        command.reply.set_result(reply)
+        finally:
+            self._sender = None
+
+    async def _exchange(self, batch: list[_Command]) -> list[Any]:
+        if not self._connection.is_connected:
+            self._loaded.clear()
+        packed = [self._pack(command) for command in batch]
+        if self._wait_replicas:
+            # WAIT vouches only for writes made on its own connection, so it rides with the batch.
+            packed.append(pack(("WAIT", self._wait_replicas, WAIT_MS)))
+        await self._connection.send_packed_command(b"".join(packed), check_health=False)
+        replies = [await self._read_reply() for _ in packed]
+        if self._wait_replicas:
+            reached = replies.pop()
+            if isinstance(reached, Exception) or reached < self._wait_replicas:
+                short = Unconfirmed(f"fewer than {self._wait_replicas} replicas confirmed a write")
+                return [reply if isinstance(reply, Exception) else short for reply in replies]
+        return replies
+
+    def _pack(self, command: _Command) -> bytes:
+        words, script = command.words, command.script
+        if script in self._loaded:
+            words = (b"EVALSHA", script.sha, *words)
+        elif script:
+            self._loaded.add(script)
+            words = (b"EVAL", script.source, *words)
+        return pack(words)
+
+    async def _read_reply(self) -> Any:
+        try:
+            return await self._connection.read_response()
+        except ResponseError as error:
+            if isinstance(error, NoScriptError):
+                self._loaded.clear()
+            return error

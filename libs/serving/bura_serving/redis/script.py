@@ -1,0 +1,16 @@
+"""A Lua script. Every script must be safe to run twice: one that got no answer is sent again."""
+
+import hashlib
+from pathlib import Path
+
+# With this line Redis refuses the script on a replica, where even a read could be stale.
+_SHEBANG = b"#!lua"
+
+
+class Script:
+    def __init__(self, beside: str, *names: str, when_full: bool = False) -> None:
+        """Joins the named .lua files. `when_full` lets it run when Redis is out of memory."""
+        shebang = _SHEBANG + (b" flags=allow-oom" if when_full else b"")
+        parts = [Path(beside).with_name(f"{name}.lua").read_bytes() for name in names]
+        self.source = b"\n".join([shebang, *parts])
+        self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest().encode()

@@ -1,0 +1,114 @@
+"""Every reason to refuse a call, and how a refusal reaches the caller."""
+
+from enum import Enum
+from typing import Any, NoReturn
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+from grpc import StatusCode
+
+from bura.v1 import refusal_pb2
+
+ERROR_DOMAIN = "bura"
+
+
+class Reason(Enum):
+    """The name is what callers see, so it never changes."""
+
+    code: StatusCode
+
+    def __new__(cls, code: StatusCode) -> "Reason":
+        reason = object.__new__(cls)
+        reason._value_ = len(cls.__members__)
+        reason.code = code
+        return reason
+
+    TOKEN_MISSING = StatusCode.UNAUTHENTICATED
+    TOKEN_INVALID = StatusCode.UNAUTHENTICATED
+    TOKEN_EXPIRED = StatusCode.UNAUTHENTICATED
+    REFRESH_TOKEN_INVALID = StatusCode.UNAUTHENTICATED
+    WRONG_KIND_OF_TOKEN = StatusCode.PERMISSION_DENIED
+    NOT_YOUR_TABLE = StatusCode.PERMISSION_DENIED
+
+    MALFORMED_REQUEST = StatusCode.INVALID_ARGUMENT
+    MALFORMED_MOVE = StatusCode.INVALID_ARGUMENT
+    INVALID_NAME = StatusCode.INVALID_ARGUMENT
+    INVALID_TERMS = StatusCode.INVALID_ARGUMENT
+    IMPOSSIBLE_VIEW = StatusCode.INVALID_ARGUMENT
+
+    TABLE_NOT_FOUND = StatusCode.NOT_FOUND
+    REQUEST_ID_REUSED = StatusCode.ALREADY_EXISTS
+    STALE_POSITION = StatusCode.ABORTED
+    TICKET_REPLACED = StatusCode.ABORTED
+
+    MATCH_NOT_OVER = StatusCode.FAILED_PRECONDITION
+    MATCH_OVER = StatusCode.FAILED_PRECONDITION
+    HAND_OVER = StatusCode.FAILED_PRECONDITION
+    NOT_YOUR_TURN = StatusCode.FAILED_PRECONDITION
+    CALL_UNANSWERED = StatusCode.FAILED_PRECONDITION
+    NO_CALL = StatusCode.FAILED_PRECONDITION
+    CANNOT_RAISE = StatusCode.FAILED_PRECONDITION
+    MUST_LEAD = StatusCode.FAILED_PRECONDITION
+    MUST_ANSWER = StatusCode.FAILED_PRECONDITION
+    CARD_NOT_HELD = StatusCode.FAILED_PRECONDITION
+    WRONG_CARD_COUNT = StatusCode.FAILED_PRECONDITION
+    MIXED_SUITS = StatusCode.FAILED_PRECONDITION
+    DOES_NOT_COVER = StatusCode.FAILED_PRECONDITION
+    MUST_CALL_BURA = StatusCode.FAILED_PRECONDITION
+    NOT_A_BURA = StatusCode.FAILED_PRECONDITION
+    NOT_A_MALYUTKA = StatusCode.FAILED_PRECONDITION
+    CANNOT_DECLARE = StatusCode.FAILED_PRECONDITION
+
+    MESSAGE_TOO_LARGE = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_CALLS = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_STREAMS = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_TABLES = StatusCode.RESOURCE_EXHAUSTED
+    READER_TOO_SLOW = StatusCode.RESOURCE_EXHAUSTED
+    COACH_FULL = StatusCode.RESOURCE_EXHAUSTED
+
+    DRAINING = StatusCode.UNAVAILABLE
+    STORAGE_UNAVAILABLE = StatusCode.UNAVAILABLE
+    TABLES_UNAVAILABLE = StatusCode.UNAVAILABLE
+
+    INTERNAL = StatusCode.INTERNAL
+
+
+class Refused(Exception):
+    """Raise it anywhere under a servicer. Its text is a sentence for a player."""
+
+    def __init__(self, reason: Reason, sentence: str, retry_after: float = 0) -> None:
+        super().__init__(sentence)
+        self.reason = reason
+        self.retry_after = retry_after
+
+    def as_message(self, request_id: str = "") -> refusal_pb2.Refusal:
+        return refusal_pb2.Refusal(
+            request_id=request_id,
+            reason=self.reason.name,
+            message=str(self),
+            code=self.reason.code.value[0],
+            retry_delay_ms=round(self.retry_after * 1000),
+        )
+
+    async def abort(self, context: grpc.aio.ServicerContext[Any, Any]) -> NoReturn:
+        refusal = self.as_message()
+        status = status_pb2.Status(code=refusal.code, message=refusal.message)
+        info = error_details_pb2.ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN)
+        status.details.add().Pack(info)
+        if refusal.retry_delay_ms:
+            retry = error_details_pb2.RetryInfo()
+            retry.retry_delay.FromMilliseconds(refusal.retry_delay_ms)
+            status.details.add().Pack(retry)
+        trailers = (
+            ("grpc-status-details-bin", status.SerializeToString()),
+            ("bura-refusal-bin", refusal.SerializeToString()),
+        )
+        await context.abort(self.reason.code, refusal.message, trailers)
+
+
+def draining() -> Refused:
+    return Refused(Reason.DRAINING, "This server is restarting. Connect again.")
+
+
+def internal_error() -> Refused:
+    return Refused(Reason.INTERNAL, "Something went wrong on our side.")

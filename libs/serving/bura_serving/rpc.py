@@ -1,0 +1,159 @@
+"""What happens around every call: who is calling, the limits, and errors.
+
+A servicer's method is named as its RPC is, and takes the request and a `Call`. A streaming one is
+an async generator. It refuses by raising `Refused`.
+"""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import grpc
+import structlog
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+from bura_serving.limits import MAX_MESSAGE_BYTES, RateLimit, StreamLimit
+from bura_serving.refusals import Reason, Refused, internal_error
+from bura_serving.settings import ServerSettings
+from bura_serving.tokens import Identity, Role, Tokens
+
+log = structlog.get_logger()
+
+# Many players can share an address, so calls made with no token get this many accounts' worth.
+ANONYMOUS_ALLOWANCE = 5
+
+Request = TypeVar("Request", bound=Message)
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+
+class Api(NamedTuple):
+    """One gRPC service, and who may call it."""
+
+    descriptor: ServiceDescriptor
+    servicer: object
+    role: Role
+    open_methods: frozenset[str] = frozenset()
+    """Those that need no token."""
+
+
+class Call(NamedTuple):
+    caller: Identity
+    context: Context
+
+
+class Received(NamedTuple, Generic[Request]):
+    """One message of a client's stream. A refused one need not end the stream."""
+
+    request: Request
+    refusal: Refused | None
+
+
+class Gate:
+    def __init__(self, settings: ServerSettings, tokens: Tokens) -> None:
+        self._tokens = tokens
+        self._calls = RateLimit(settings.calls_per_second)
+        self._anonymous_calls = RateLimit(settings.calls_per_second * ANONYMOUS_ALLOWANCE)
+        self._streams = StreamLimit(settings.streams_per_account)
+
+    def handler(self, api: Api) -> grpc.GenericRpcHandler:
+        methods = {method.name: self._method(api, method) for method in api.descriptor.methods}
+        return grpc.method_handlers_generic_handler(api.descriptor.full_name, methods)
+
+    def _method(self, api: Api, method: MethodDescriptor) -> "grpc.RpcMethodHandler[Any, Any]":
+        serve = getattr(api.servicer, method.name)
+        request_type = GetMessageClass(method.input_type)
+        role = None if method.name in api.open_methods else api.role
+
+        async def unary(data: bytes, context: Context) -> bytes:
+            call = self._admit(role, context)
+            response: Message = await serve(_parse(request_type, data), call)
+            return response.SerializeToString()
+
+        async def streaming(data: bytes, context: Context) -> None:
+            call = self._admit(role, context)
+            requests = (
+                self._receive(request_type, call)
+                if method.client_streaming
+                else _parse(request_type, data)
+            )
+            responses: AsyncGenerator[Message, None] = serve(requests, call)
+            with self._streams.holding(call.caller.id):
+                async with aclosing(responses):
+                    async for response in responses:
+                        await context.write(response.SerializeToString())
+
+        if method.client_streaming:
+            return grpc.stream_stream_rpc_method_handler(_with_errors(streaming, method))
+        if method.server_streaming:
+            return grpc.unary_stream_rpc_method_handler(_with_errors(streaming, method))
+        return grpc.unary_unary_rpc_method_handler(_with_errors(unary, method))
+
+    def _admit(self, role: Role | None, context: Context) -> Call:
+        if role is None:
+            self._anonymous_calls.charge(context.peer().rpartition(":")[0])
+            return Call(Identity(Role.PLAYER, ""), context)
+        metadata = dict(tuple(context.invocation_metadata() or ()))
+        scheme, _, token = str(metadata.get("authorization", "")).partition(" ")
+        if scheme.lower() != "bearer":
+            raise Refused(
+                Reason.TOKEN_MISSING, 'Sign in first, and send "authorization: Bearer <token>".'
+            )
+        caller = self._tokens.verify(token.strip())
+        if caller.role is not role:
+            raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"Only a {role.value} may make this call.")
+        if role is Role.PLAYER:
+            self._calls.charge(caller.id)
+        return Call(caller, context)
+
+    async def _receive(self, kind: type[Request], call: Call) -> AsyncIterator[Received[Request]]:
+        while isinstance(data := await call.context.read(), bytes):
+            request = kind()
+            try:
+                _read_into(request, data)
+                self._calls.charge(call.caller.id)
+            except Refused as refusal:
+                yield Received(request, refusal)
+            else:
+                yield Received(request, None)
+
+
+def _parse(kind: type[Request], data: bytes) -> Request:
+    request = kind()
+    _read_into(request, data)
+    return request
+
+
+def _read_into(request: Message, data: bytes) -> None:
+    try:
+        request.ParseFromString(data)
+    except DecodeError:
+        name = request.DESCRIPTOR.full_name
+        raise Refused(Reason.MALFORMED_REQUEST, f"That is not a {name} message.") from None
+    if len(data) > MAX_MESSAGE_BYTES:
+        raise Refused(
+            Reason.MESSAGE_TOO_LARGE,
+            f"That message has {len(data):,} bytes, and the limit is {MAX_MESSAGE_BYTES:,}.",
+            retry_after=1,
+        )
+
+
+def _with_errors(
+    handle: Callable[[bytes, Context], Awaitable[bytes | None]], method: MethodDescriptor
+) -> Any:
+    async def handle_with_errors(data: bytes, context: Context) -> bytes | None:
+        try:
+            return await handle(data, context)
+        except Refused as refused:
+            refusal = refused
+        except (grpc.aio.InternalError, grpc.aio.UsageError, asyncio.InvalidStateError):
+            return None  # How gRPC reports a write to a caller who has gone.
+        except Exception:
+            # Left to itself, gRPC would send the caller the exception's text.
+            log.exception("call failed", method=method.full_name)
+            refusal = internal_error()
+        return await refusal.abort(context)
+
+    return handle_with_errors

@@ -1,0 +1,140 @@
+"""One gRPC port, with health and reflection, from start to drain."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Sequence
+from typing import Protocol
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from bura_serving.errors import CannotStart
+from bura_serving.rpc import Api, Gate
+from bura_serving.settings import ServerSettings
+from bura_serving.tasks import Tasks
+from bura_serving.tokens import Role, Tokens
+
+LIVENESS = "liveness"
+GRACE_SECONDS = 5
+TRANSPORT_MESSAGE_BYTES = 256 * 1024
+
+_OPTIONS = (
+    ("grpc.so_reuseport", 0),  # Otherwise a second server silently shares the port.
+    ("grpc.max_receive_message_length", TRANSPORT_MESSAGE_BYTES),
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 2000),
+    # Everyone reconnects at once after a restart, and by default gRPC cancels all but 1,000.
+    ("grpc.server.max_pending_requests", 50_000),
+    ("grpc.server.max_pending_requests_hard_limit", 60_000),
+)
+
+
+class Service(Protocol):
+    @property
+    def apis(self) -> Sequence[Api]: ...
+
+    @property
+    def is_ready(self) -> bool: ...
+
+    async def start(self) -> None:
+        """Returns once it can serve."""
+
+    def drain(self) -> None:
+        """Ends its streams, so that their clients resume elsewhere."""
+
+    async def stop(self) -> None: ...
+
+
+class Server:
+    """Holds its port from the moment it is made, so that a busy port is found before slow work."""
+
+    def __init__(self, settings: ServerSettings) -> None:
+        self.tokens = Tokens(settings.secret.get_secret_value())
+        self._settings = settings
+        self._services: list[Service] = []
+        self._tasks = Tasks()
+        self._health = health.aio.HealthServicer()
+        self._host = f"[{settings.host}]" if ":" in settings.host else settings.host
+        _check_port(settings.host, settings.port)
+        self._grpc = grpc.aio.server(options=_OPTIONS)
+        try:
+            self.port = self._grpc.add_insecure_port(f"{self._host}:{settings.port}")
+        except RuntimeError:
+            raise CannotStart(f"Cannot listen on {self._host}:{settings.port}.") from None
+
+    @property
+    def address(self) -> str:
+        return f"{self._host}:{self.port}"
+
+    @property
+    def own_address(self) -> str:
+        """Where this machine reaches the server."""
+        loopbacks = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}
+        return f"{loopbacks.get(self._host, self._host)}:{self.port}"
+
+    async def start(self, services: Sequence[Service]) -> None:
+        gate = Gate(self._settings, self.tokens)
+        apis = [api for service in services for api in service.apis]
+        self._grpc.add_generic_rpc_handlers([gate.handler(api) for api in apis])
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
+        listed = [api.descriptor.full_name for api in apis if api.role is not Role.SERVICE]
+        reflection.enable_server_reflection(
+            [*listed, health.SERVICE_NAME, reflection.SERVICE_NAME], self._grpc
+        )
+        for service in services:
+            self._services.append(service)
+            await service.start()
+        await self._report_health()
+        await self._grpc.start()
+        self._tasks.start(self._keep_reporting_health())
+
+    async def stop(self) -> None:
+        await self._tasks.stop()
+        await self._report_health(draining=True)
+        await asyncio.sleep(self._settings.drain_delay)
+        stopped = asyncio.create_task(self._grpc.stop(GRACE_SECONDS))
+        await asyncio.sleep(0)  # Turn new calls away first, or clients would resume right here.
+        for service in self._services:
+            service.drain()
+        await stopped
+        for service in self._services:
+            await service.stop()
+
+    async def _keep_reporting_health(self) -> None:
+        reported = None
+        while True:
+            if (readiness := [service.is_ready for service in self._services]) != reported:
+                reported = readiness
+                await self._report_health()
+            await asyncio.sleep(0.1)
+
+    async def _report_health(self, draining: bool = False) -> None:
+        ready = {
+            api.descriptor.full_name: service.is_ready and not draining
+            for service in self._services
+            for api in service.apis
+        }
+        response = health_pb2.HealthCheckResponse
+        for name, is_up in {**ready, "": all(ready.values()), LIVENESS: True}.items():
+            await self._health.set(name, response.SERVING if is_up else response.NOT_SERVING)
+
+
+def _check_port(host: str, port: int) -> None:
+    """gRPC's own failure is several lines that do not name the cause."""
+    try:
+        for family, kind, _, _, address in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[
+            :1
+        ]:
+            with socket.socket(family, kind) as probe:
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+                probe.bind(address)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CannotStart(f"Port {port} is in use. Choose another with --port.") from None
+        cause = getattr(error, "strerror", None) or error
+        raise CannotStart(f"Cannot listen on {host!r}, port {port}: {cause}.") from None

@@ -1,0 +1,1 @@
+"""Conversions between the rules and the API's messages."""

@@ -1,0 +1,52 @@
+"""The terms of a match, to and from messages."""
+
+from bura.v1 import game_pb2
+from bura_rules.errors import Malformed
+from bura_rules.variants import TARGETS, VARIANTS, Rules, Variant
+
+TURN_MS = range(1_000, 600_001)
+RESERVE_MS = range(1_800_001)
+COMPUTER_PACE_MS = range(10_001)
+
+_VARIANT_NUMBERS = {
+    name: game_pb2.Variant.Value("VARIANT_" + name.upper().replace("-", "_")) for name in VARIANTS
+}
+_VARIANTS = {number: VARIANTS[name] for name, number in _VARIANT_NUMBERS.items()}
+
+
+def variant_to_proto(variant: Variant) -> game_pb2.Variant.ValueType:
+    return _VARIANT_NUMBERS[variant.name]
+
+
+def rules_to_proto(rules: Rules) -> game_pb2.Rules:
+    return game_pb2.Rules(
+        variant=variant_to_proto(rules.variant),
+        target=rules.target,
+        sukhoi=rules.sukhoi,
+        no_raises=not rules.raises,
+    )
+
+
+def rules_from_proto(message: game_pb2.Rules) -> Rules:
+    variant = _VARIANTS.get(message.variant)
+    if variant is None:
+        raise Malformed(f"Choose a variant: {', '.join(VARIANTS)}.")
+    target = message.target or 11
+    if target not in TARGETS:
+        raise Malformed(f"A match is played to 7 or 11, not {target}.")
+    return Rules(variant, target, message.sukhoi, not message.no_raises)
+
+
+def check_clock(clock: game_pb2.Clock) -> None:
+    _check_range("A turn", clock.turn_ms, TURN_MS)
+    _check_range("The reserve", clock.reserve_ms, RESERVE_MS)
+
+
+def check_computer_pace(pace_ms: int) -> None:
+    _check_range("The computer's pace", pace_ms, COMPUTER_PACE_MS)
+
+
+def _check_range(what: str, ms: int, allowed: range) -> None:
+    if ms not in allowed:
+        low, high, given = (value / 1000 for value in (allowed[0], allowed[-1], ms))
+        raise Malformed(f"{what} must be from {low:g} to {high:g} seconds, not {given:g}.")

@@ -1,0 +1,1 @@
+"""Accounts, pairing and standings, each owning its keys."""

@@ -1,0 +1,1 @@
+"""The queue, and which tables each account sits at."""

@@ -1,0 +1,8 @@
+-- A search's stream has ended: its ticket keeps its place for a while, but is not paired.
+local account, holder = unpack(ARGV)
+local ticket = load(tickets, account)
+if ticket and ticket.holder == holder then
+  redis.call('ZREM', waiting, ticket.place)
+  redis.call('ZADD', expiries, now + TICKET_GRACE_MS, account)
+  wake(account) -- Another device may be waiting on the same ticket.
+end

@@ -1,0 +1,88 @@
+"""What a table's log can say, and the few bytes that each event is stored as."""
+
+import struct
+from typing import NamedTuple
+
+from bura_rules.cards import ALL_CARDS
+from bura_rules.match import Stop, StopReason
+from bura_rules.moves import Move, Verb
+from bura_rules.record import Origin
+from bura_table.setup import Setup, UnknownFormat
+
+
+class Opened(NamedTuple):
+    setup: Setup
+
+
+class SeatTaken(NamedTuple):
+    seat: int
+    client_seed: bytes
+
+
+class Dealt(NamedTuple):
+    """The cards follow from the seeds."""
+
+
+class Moved(NamedTuple):
+    move: Move
+    origin: Origin
+
+
+class Stopped(NamedTuple):
+    stop: Stop
+
+
+class Returned(NamedTuple):
+    """A player took their seat back from a stand-in. Not a game event: no move goes stale by it."""
+
+    seat: int
+
+
+Event = Opened | SeatTaken | Dealt | Moved | Stopped | Returned
+
+# Each is stored as its place in its list, so only ever add to the end of these.
+_KINDS = (Opened, SeatTaken, Dealt, Moved, Stopped, Returned)
+_VERBS = tuple(map(Verb, "lead beat throw bura malyutka declare raise accept fold".split()))  # noqa: SIM905
+_ORIGINS = tuple(map(Origin, ["player", "computer", "fallback", "timeout", "stand-in"]))
+_REASONS = tuple(map(StopReason, ["resigned", "forfeited", "abandoned", "aborted"]))
+
+_KIND_AND_ELAPSED = struct.Struct(">BI")
+
+
+def encode(event: Event, elapsed_ms: int) -> bytes:
+    match event:
+        case Moved(move, origin):
+            numbers = [move.seat, _VERBS.index(move.verb), _ORIGINS.index(origin)]
+            details = bytes(numbers + sorted(move.cards))
+        case Opened(setup):
+            details = setup.encode()
+        case SeatTaken(seat, client_seed):
+            details = bytes([seat]) + client_seed
+        case Dealt():
+            details = b""
+        case Stopped(Stop(reason, seat)):
+            details = bytes([_REASONS.index(reason), *([] if seat is None else [seat])])
+        case Returned(seat):
+            details = bytes([seat])
+    return _KIND_AND_ELAPSED.pack(_KINDS.index(type(event)), elapsed_ms) + details
+
+
+def decode(body: bytes) -> tuple[Event, int]:
+    """The event, and the milliseconds since the one before."""
+    number, elapsed_ms = _KIND_AND_ELAPSED.unpack_from(body)
+    if number >= len(_KINDS):
+        raise UnknownFormat(f"a table has an event of kind {number}, new to this release")
+    kind, details = _KINDS[number], body[_KIND_AND_ELAPSED.size :]
+    event: Event
+    if kind is Moved:
+        cards = frozenset([ALL_CARDS[place] for place in details[3:]])
+        event = Moved(Move(details[0], _VERBS[details[1]], cards), _ORIGINS[details[2]])
+    elif kind is Opened:
+        event = Opened(Setup.decode(details))
+    elif kind is SeatTaken:
+        event = SeatTaken(details[0], details[1:])
+    elif kind is Stopped:
+        event = Stopped(Stop(_REASONS[details[0]], details[1] if details[1:] else None))
+    else:
+        event = Dealt() if kind is Dealt else Returned(details[0])
+    return event, elapsed_ms

@@ -1,0 +1,41 @@
+"""The names of the table service's keys. Those of one shard share a hash tag."""
+
+import re
+import zlib
+from typing import NamedTuple
+
+SHARDS = 64
+"""Part of the stored format: a table's id decides its shard."""
+
+TABLE_ID = re.compile("[0-9a-f]{24}")
+
+
+class ShardKeys(NamedTuple):
+    clock: str
+    deadlines: str
+    outbox: str
+
+
+class TableKeys(NamedTuple):
+    id: str
+    shard: int
+    log: str
+    archive: str
+    presence: str
+    channel: str
+
+
+def _prefix(shard: int) -> str:
+    return f"bura:{{tables-{shard}}}"
+
+
+SHARD_KEYS = [
+    ShardKeys(*(f"{_prefix(shard)}:{name}" for name in ShardKeys._fields))
+    for shard in range(SHARDS)
+]
+
+
+def table_keys(table_id: str) -> TableKeys:
+    shard = zlib.crc32(table_id.encode()) % SHARDS
+    names = (f"{_prefix(shard)}:{table_id}:{name}" for name in TableKeys._fields[2:])
+    return TableKeys(table_id, shard, *names)

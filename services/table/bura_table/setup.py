@@ -1,0 +1,71 @@
+"""What is settled when a table opens, and never changes."""
+
+import hashlib
+import json
+from typing import NamedTuple
+
+from bura_rules.variants import VARIANTS, Rules
+
+FORMAT = 1
+"""Of a table's stored log and archive. Whatever reads format N must read every earlier one."""
+
+
+class UnknownFormat(Exception):
+    pass
+
+
+class Player(NamedTuple):
+    account_id: str
+    """Empty for the computer."""
+    name: str
+
+
+class Clock(NamedTuple):
+    turn_ms: int
+    reserve_ms: int
+
+
+class Setup(NamedTuple):
+    table_id: str
+    rules: Rules
+    players: tuple[Player, ...]
+    clock: Clock | None
+    computer_pace_ms: int
+    secret: bytes
+    opened_at: int
+    """On the shard's clock."""
+    opened_on: str
+    """The date and time, in ISO 8601."""
+
+    @property
+    def secret_hash(self) -> str:
+        return hashlib.sha256(self.secret).hexdigest()
+
+    def is_person(self, seat: int) -> bool:
+        return bool(self.players[seat].account_id)
+
+    def seat_of(self, account_id: str) -> int | None:
+        return next((s for s, p in enumerate(self.players) if p.account_id == account_id), None)
+
+    def encode(self) -> bytes:
+        stored = self._asdict() | {
+            "format": FORMAT,
+            "rules": self.rules._asdict() | {"variant": self.rules.variant.name},
+            "secret": self.secret.hex(),
+        }
+        return json.dumps(stored, separators=(",", ":"), ensure_ascii=False).encode()
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Setup":
+        stored = json.loads(data)
+        if (version := stored.pop("format")) > FORMAT:
+            raise UnknownFormat(
+                f"a table is stored in format {version}; this release knows {FORMAT}"
+            )
+        stored["rules"] = Rules(
+            **stored["rules"] | {"variant": VARIANTS[stored["rules"]["variant"]]}
+        )
+        stored["players"] = tuple(Player(*player) for player in stored["players"])
+        stored["clock"] = stored["clock"] and Clock(*stored["clock"])
+        stored["secret"] = bytes.fromhex(stored["secret"])
+        return cls(**stored)

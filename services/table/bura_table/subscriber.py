@@ -1,0 +1,79 @@
+"""What one stream has yet to be sent."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterable
+
+from bura.v1 import refusal_pb2, table_pb2
+from bura_serving.refusals import Reason, Refused
+from bura_table.state import TableState
+
+MAX_UNSENT = 128
+
+Outcome = table_pb2.MakeMoveResponse | refusal_pb2.Refusal
+Item = TableState | table_pb2.Update | Outcome
+"""A state stands for the game event that led to it."""
+
+
+class Subscriber:
+    """Adding never waits, so a slow reader holds up nobody: it is cut off, and resumes."""
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+        self._unsent: deque[Item] = deque()
+        self._room = MAX_UNSENT
+        self._waiter: asyncio.Future[None] | None = None
+        self._cut_by: Refused | None = None
+        self._is_last_added = False
+        self._owes_outcome = False
+
+    def start_with(self, backlog: Iterable[Item]) -> None:
+        self._unsent.extend(backlog)
+        self._room += len(self._unsent)
+
+    def add(self, item: Item) -> None:
+        if len(self._unsent) >= self._room:
+            sentence = "You fell too far behind. Resume from your last position."
+            self.cut(Refused(Reason.READER_TOO_SLOW, sentence, retry_after=0.1))
+        elif not self._cut_by:
+            self._unsent.append(item)
+            self._wake()
+
+    def expect_outcome(self) -> None:
+        """Keeps the stream open for the answer to a move, though that move may end the match."""
+        self._owes_outcome = True
+
+    def add_outcome(self, outcome: Outcome) -> None:
+        self._owes_outcome = False
+        self.add(outcome)
+
+    def finish(self, finished: bool = True) -> None:
+        self._is_last_added = finished
+        self._wake()
+
+    def cut(self, refusal: Refused) -> None:
+        self._cut_by = self._cut_by or refusal
+        self._unsent.clear()
+        self._wake()
+
+    async def next(self) -> Item | None:
+        """None once there is no more to send. Raises `Refused` if the stream was cut."""
+        while not self._unsent:
+            if self._cut_by:
+                raise self._cut_by
+            if self._is_last_added and not self._owes_outcome:
+                return None
+            self._room = MAX_UNSENT
+            self._waiter = asyncio.get_running_loop().create_future()
+            await self._waiter
+        return self._unsent.popleft()
+
+    def next_if_outcome(self) -> Outcome | None:
+        if self._unsent and isinstance(outcome := self._unsent[0], Outcome):
+            self._unsent.popleft()
+            return outcome
+        return None
+
+    def _wake(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)

@@ -1,0 +1,64 @@
+"""Keeps each shard's clock going, and takes up the tables and results that are due."""
+
+import asyncio
+import time
+
+import grpc
+
+from bura.internal.v1 import results_pb2, results_pb2_grpc
+from bura_serving.peers import Peer
+from bura_serving.redis.client import StorageUnavailable
+from bura_serving.tasks import Tasks
+from bura_table.keys import SHARDS
+from bura_table.referee import Referee
+from bura_table.store import TableStore
+
+SWEEP_SECONDS = 0.25
+_MOST_A_SWEEP = 32
+_MOST_IN_HAND = 2000
+_REPORT_SECONDS = 2.5
+
+
+class Sweeper:
+    def __init__(self, store: TableStore, referee: Referee, matchmaker: Peer) -> None:
+        self._store = store
+        self._referee = referee
+        self._matchmaker = matchmaker
+        self._results = results_pb2_grpc.ResultsServiceStub(matchmaker.channel)
+        self._tasks = Tasks()
+
+    def start(self) -> None:
+        for shard in range(SHARDS):
+            self._tasks.start(self._keep_sweeping(shard))
+
+    async def stop(self) -> None:
+        await self._tasks.stop()
+
+    async def _keep_sweeping(self, shard: int) -> None:
+        # After a sweep that failed, nobody could move, so the next one leaves the clock alone.
+        was_serving = False
+        while True:
+            most = _MOST_A_SWEEP if len(self._tasks) < _MOST_IN_HAND else 0
+            try:
+                sweep = await self._store.sweep(shard, was_serving, most)
+            except StorageUnavailable:
+                was_serving = False
+            else:
+                was_serving = True
+                for table_id in sweep.table_ids:
+                    self._tasks.start(self._referee.attend(table_id))
+                for result in sweep.results:
+                    self._tasks.start(self._report(shard, result))
+            # All shards wake together, and so share one round trip.
+            await asyncio.sleep(SWEEP_SECONDS - (time.monotonic() + 0.01) % SWEEP_SECONDS + 0.01)
+
+    async def _report(self, shard: int, result: bytes) -> None:
+        try:
+            await self._results.RecordResult(
+                results_pb2.RecordResultRequest.FromString(result),
+                metadata=self._matchmaker.metadata,
+                timeout=_REPORT_SECONDS,
+            )
+        except grpc.RpcError:
+            return  # It stays in the outbox, and comes due again.
+        await self._store.mark_delivered(shard, result)

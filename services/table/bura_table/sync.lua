@@ -1,0 +1,46 @@
+-- Reads what a replica lacks of a table, and renews its word on which seats are connected to it.
+-- Returns how much was read ('rest', 'whole' or 'archive'), the entries, the connected seats as a
+-- bit mask, and the shard's time.
+local log, archive, clock, presence, channel = unpack(KEYS)
+local length, head, replica, seats = tonumber(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
+local PRESENCE_SECONDS = 25
+
+local function read()
+  if length > 0 then
+    local entries = redis.call('LRANGE', log, length - 1, -1)
+    if entries[1] and string.sub(table.remove(entries, 1), 1, 8) == head then
+      return 'rest', entries
+    end
+  end
+  local packed = redis.call('GET', archive)
+  if packed then
+    return 'archive', { packed }
+  end
+  return 'whole', redis.call('LRANGE', log, 0, -1)
+end
+
+local function renew_presence()
+  local now = tonumber(redis.call('TIME')[1])
+  local before, after = 0, seats
+  local claims = redis.call('HGETALL', presence)
+  for index = 1, #claims, 2 do
+    local claimed, expires = string.match(claims[index + 1], '(%d+) (%d+)')
+    before = bit.bor(before, tonumber(claimed))
+    if claims[index] == replica or tonumber(expires) < now then
+      redis.call('HDEL', presence, claims[index])
+    else
+      after = bit.bor(after, tonumber(claimed))
+    end
+  end
+  if seats > 0 then
+    redis.call('HSET', presence, replica, seats .. ' ' .. (now + PRESENCE_SECONDS))
+    redis.call('EXPIRE', presence, PRESENCE_SECONDS)
+  end
+  if after ~= before then
+    redis.call('SPUBLISH', channel, 'P' .. string.char(after))
+  end
+  return after
+end
+
+local extent, entries = read()
+return { extent, entries, renew_presence(), tonumber(redis.call('HGET', clock, 'now')) or 0 }
