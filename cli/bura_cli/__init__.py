@@ -1,0 +1,1 @@
+"""The `bura` command: arguments, files, printing and wiring."""

@@ -1,0 +1,18 @@
+"""The reference client for Bura. It holds no rules: each view lists the legal moves."""
+
+from bura_client.client import Client, connect
+from bura_client.errors import BuraError, StaleMove, Unavailable
+from bura_client.notation import move_text, parse_cards, parse_move
+from bura_client.table import Table
+
+__all__ = [
+    "BuraError",
+    "Client",
+    "StaleMove",
+    "Table",
+    "Unavailable",
+    "connect",
+    "move_text",
+    "parse_cards",
+    "parse_move",
+]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from bura_serving.refusals import Reason, Refused
 
-MAX_MESSAGE_BYTES = 16 * 1024
+MAX_MESSAGE_BYTES = 64 * 1024
 MAX_REQUEST_ID_LENGTH = 128
 BURST_SECONDS = 2.0
 

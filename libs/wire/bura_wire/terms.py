@@ -2,6 +2,7 @@
 
 from bura.v1 import game_pb2
 from bura_rules.errors import Malformed
+from bura_rules.levels import Level
 from bura_rules.variants import TARGETS, VARIANTS, Rules, Variant
 
 TURN_MS = range(1_000, 600_001)
@@ -12,6 +13,19 @@ _VARIANT_NUMBERS = {
     name: game_pb2.Variant.Value("VARIANT_" + name.upper().replace("-", "_")) for name in VARIANTS
 }
 _VARIANTS = {number: VARIANTS[name] for name, number in _VARIANT_NUMBERS.items()}
+_LEVEL_NUMBERS = {level: game_pb2.Level.Value(f"LEVEL_{level.name}") for level in Level}
+_LEVELS = {number: level for level, number in _LEVEL_NUMBERS.items()}
+
+
+def level_to_proto(level: Level) -> game_pb2.Level.ValueType:
+    return _LEVEL_NUMBERS[level]
+
+
+def level_from_proto(number: game_pb2.Level.ValueType) -> Level:
+    level = _LEVELS.get(number or game_pb2.LEVEL_NORMAL)
+    if level is None:
+        raise Malformed("The computer's level is easy, normal or strong.")
+    return level
 
 
 def variant_to_proto(variant: Variant) -> game_pb2.Variant.ValueType:

@@ -42,7 +42,9 @@ class MatchmakerServicer:
         self, request: api.PlayComputerRequest, call: Call
     ) -> api.PlayComputerResponse:
         clock = request.clock if request.HasField("clock") else None
-        terms = Terms.asked_for(request.rules, clock, request.computer_pace_ms)
+        terms = Terms.asked_for(
+            request.rules, clock, request.computer_pace_ms, request.computer_level
+        )
         players = [_player(call), *[COMPUTER] * (terms.rules.variant.seats - 1)]
         booking = await self._pairing.book(terms, players, _id_of(request.request_id))
         return api.PlayComputerResponse(seating=_seating(await self._opener.open(booking), call))

@@ -11,7 +11,7 @@ from bura_serving.rpc import Call
 from bura_table.messages import result_message, table_message
 from bura_table.setup import Clock, Player, Setup
 from bura_table.tables import Tables
-from bura_wire.terms import check_clock, check_computer_pace, rules_from_proto
+from bura_wire.terms import check_clock, check_computer_pace, level_from_proto, rules_from_proto
 
 
 class HostingServicer:
@@ -48,6 +48,7 @@ def _setup_of(request: hosting_pb2.CreateTableRequest) -> Setup:
         players=tuple(Player(player.account_id, player.name) for player in request.players),
         clock=clock,
         computer_pace_ms=request.computer_pace_ms,
+        computer_level=level_from_proto(request.computer_level),
         secret=secrets.token_bytes(SECRET_BYTES),
         opened_at=0,
         opened_on=datetime.now(UTC).isoformat(timespec="seconds"),

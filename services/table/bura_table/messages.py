@@ -6,7 +6,7 @@ from bura_rules.view import View, view_of
 from bura_table.events import Dealt, Moved, SeatTaken, Stopped
 from bura_table.setup import Setup
 from bura_table.state import Position, TableState
-from bura_wire.terms import rules_to_proto
+from bura_wire.terms import level_to_proto, rules_to_proto
 from bura_wire.views import last_move_to_proto, match_result_to_proto, view_to_proto
 
 
@@ -20,6 +20,7 @@ def table_message(setup: Setup) -> table_pb2.Table:
         ],
         clock=game_pb2.Clock(**setup.clock._asdict()) if setup.clock else None,
         computer_pace_ms=setup.computer_pace_ms,
+        computer_level=level_to_proto(setup.computer_level),
         secret_hash=setup.secret_hash,
     )
 

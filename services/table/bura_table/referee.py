@@ -70,7 +70,9 @@ class Referee:
                 seat = state.match.to_act[0]
                 due_at = next_duty(state, self._settings).at
                 move, origin = await self._computer.choose(
-                    view_of(state.match, seat), (due_at - table.now()) / 1000
+                    view_of(state.match, seat),
+                    state.setup.computer_level,
+                    (due_at - table.now()) / 1000,
                 )
                 if state.setup.is_person(seat):
                     origin = Origin.STAND_IN

@@ -4,6 +4,7 @@ import hashlib
 import json
 from typing import NamedTuple
 
+from bura_rules.levels import Level
 from bura_rules.variants import VARIANTS, Rules
 
 FORMAT = 1
@@ -31,6 +32,7 @@ class Setup(NamedTuple):
     players: tuple[Player, ...]
     clock: Clock | None
     computer_pace_ms: int
+    computer_level: Level
     secret: bytes
     opened_at: int
     """On the shard's clock."""
@@ -51,6 +53,7 @@ class Setup(NamedTuple):
         stored = self._asdict() | {
             "format": FORMAT,
             "rules": self.rules._asdict() | {"variant": self.rules.variant.name},
+            "computer_level": self.computer_level.value,
             "secret": self.secret.hex(),
         }
         return json.dumps(stored, separators=(",", ":"), ensure_ascii=False).encode()
@@ -67,5 +70,6 @@ class Setup(NamedTuple):
         )
         stored["players"] = tuple(Player(*player) for player in stored["players"])
         stored["clock"] = stored["clock"] and Clock(*stored["clock"])
+        stored["computer_level"] = Level(stored["computer_level"])
         stored["secret"] = bytes.fromhex(stored["secret"])
         return cls(**stored)

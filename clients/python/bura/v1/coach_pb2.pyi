@@ -8,6 +8,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,6 +19,122 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _ReasonCode:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ReasonCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonCode.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REASON_CODE_UNSPECIFIED: _ReasonCode.ValueType  # 0
+    """Never sent."""
+    REASON_CODE_WINS_AT_ONCE: _ReasonCode.ValueType  # 1
+    """A bura wins the hand at once."""
+    REASON_CODE_CERTAIN_WIN: _ReasonCode.ValueType  # 2
+    """The endgame is solved, and this wins."""
+    REASON_CODE_CERTAIN_DRAW: _ReasonCode.ValueType  # 3
+    """The endgame is solved, and this draws."""
+    REASON_CODE_CERTAIN_LOSS: _ReasonCode.ValueType  # 4
+    """The endgame is solved, and this loses."""
+    REASON_CODE_CERTAIN_31: _ReasonCode.ValueType  # 5
+    """The pile holds at least `points`, which is 31 or more."""
+    REASON_CODE_CHANCE_OF_31: _ReasonCode.ValueType  # 6
+    """The pile holds 31 or more with this `chance`."""
+    REASON_CODE_BEATEN_SOMETIMES: _ReasonCode.ValueType  # 7
+    """An opponent can cover these cards with this `chance`."""
+    REASON_CODE_EMPTIES_STOCK: _ReasonCode.ValueType  # 8
+    """The trick will empty the stock, and an opponent can cover with this `chance`."""
+    REASON_CODE_TAKES_TRICK: _ReasonCode.ValueType  # 9
+    """This takes a trick worth `points`."""
+    REASON_CODE_TAKES_TRICK_WITH_TRUMPS: _ReasonCode.ValueType  # 10
+    """This takes a trick worth `points`, and spends `trumps`."""
+    REASON_CODE_DRAWS_FOR_BURA: _ReasonCode.ValueType  # 11
+    """Losing the trick draws the face-up trump, which makes a bura with the `trumps` kept."""
+    REASON_CODE_DRAWS_FACE_UP_TRUMP: _ReasonCode.ValueType  # 12
+    """Losing the trick draws the face-up trump."""
+    REASON_CODE_FEEDS_PARTNER: _ReasonCode.ValueType  # 13
+    """This adds `points` to a trick that the seat's partner is winning."""
+    REASON_CODE_GIVES_AWAY: _ReasonCode.ValueType  # 14
+    """This adds `points` to a trick that the other side is winning."""
+    REASON_CODE_WORTH_RAISING: _ReasonCode.ValueType  # 15
+    """With this `chance` to win, a raise pays."""
+    REASON_CODE_TOO_SOON_TO_RAISE: _ReasonCode.ValueType  # 16
+    """With this `chance` to win, a raise does not pay."""
+    REASON_CODE_ABOVE_THRESHOLD: _ReasonCode.ValueType  # 17
+    """The `chance` to win is at least the `threshold` for accepting."""
+    REASON_CODE_BELOW_THRESHOLD: _ReasonCode.ValueType  # 18
+    """The `chance` to win is under the `threshold` for accepting."""
+
+class ReasonCode(_ReasonCode, metaclass=_ReasonCodeEnumTypeWrapper):
+    """See Reason."""
+
+REASON_CODE_UNSPECIFIED: ReasonCode.ValueType  # 0
+"""Never sent."""
+REASON_CODE_WINS_AT_ONCE: ReasonCode.ValueType  # 1
+"""A bura wins the hand at once."""
+REASON_CODE_CERTAIN_WIN: ReasonCode.ValueType  # 2
+"""The endgame is solved, and this wins."""
+REASON_CODE_CERTAIN_DRAW: ReasonCode.ValueType  # 3
+"""The endgame is solved, and this draws."""
+REASON_CODE_CERTAIN_LOSS: ReasonCode.ValueType  # 4
+"""The endgame is solved, and this loses."""
+REASON_CODE_CERTAIN_31: ReasonCode.ValueType  # 5
+"""The pile holds at least `points`, which is 31 or more."""
+REASON_CODE_CHANCE_OF_31: ReasonCode.ValueType  # 6
+"""The pile holds 31 or more with this `chance`."""
+REASON_CODE_BEATEN_SOMETIMES: ReasonCode.ValueType  # 7
+"""An opponent can cover these cards with this `chance`."""
+REASON_CODE_EMPTIES_STOCK: ReasonCode.ValueType  # 8
+"""The trick will empty the stock, and an opponent can cover with this `chance`."""
+REASON_CODE_TAKES_TRICK: ReasonCode.ValueType  # 9
+"""This takes a trick worth `points`."""
+REASON_CODE_TAKES_TRICK_WITH_TRUMPS: ReasonCode.ValueType  # 10
+"""This takes a trick worth `points`, and spends `trumps`."""
+REASON_CODE_DRAWS_FOR_BURA: ReasonCode.ValueType  # 11
+"""Losing the trick draws the face-up trump, which makes a bura with the `trumps` kept."""
+REASON_CODE_DRAWS_FACE_UP_TRUMP: ReasonCode.ValueType  # 12
+"""Losing the trick draws the face-up trump."""
+REASON_CODE_FEEDS_PARTNER: ReasonCode.ValueType  # 13
+"""This adds `points` to a trick that the seat's partner is winning."""
+REASON_CODE_GIVES_AWAY: ReasonCode.ValueType  # 14
+"""This adds `points` to a trick that the other side is winning."""
+REASON_CODE_WORTH_RAISING: ReasonCode.ValueType  # 15
+"""With this `chance` to win, a raise pays."""
+REASON_CODE_TOO_SOON_TO_RAISE: ReasonCode.ValueType  # 16
+"""With this `chance` to win, a raise does not pay."""
+REASON_CODE_ABOVE_THRESHOLD: ReasonCode.ValueType  # 17
+"""The `chance` to win is at least the `threshold` for accepting."""
+REASON_CODE_BELOW_THRESHOLD: ReasonCode.ValueType  # 18
+"""The `chance` to win is under the `threshold` for accepting."""
+Global___ReasonCode: _TypeAlias = ReasonCode  # noqa: Y015
+
+class _Label:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LabelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Label.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LABEL_UNSPECIFIED: _Label.ValueType  # 0
+    """Good enough."""
+    LABEL_INACCURACY: _Label.ValueType  # 1
+    """It gave away 4 points in 100 or more."""
+    LABEL_MISTAKE: _Label.ValueType  # 2
+    """8 or more."""
+    LABEL_BLUNDER: _Label.ValueType  # 3
+    """16 or more."""
+
+class Label(_Label, metaclass=_LabelEnumTypeWrapper):
+    """How bad a move was."""
+
+LABEL_UNSPECIFIED: Label.ValueType  # 0
+"""Good enough."""
+LABEL_INACCURACY: Label.ValueType  # 1
+"""It gave away 4 points in 100 or more."""
+LABEL_MISTAKE: Label.ValueType  # 2
+"""8 or more."""
+LABEL_BLUNDER: Label.ValueType  # 3
+"""16 or more."""
+Global___Label: _TypeAlias = Label  # noqa: Y015
 
 @_typing.final
 class AdviseRequest(_message.Message):
@@ -81,10 +198,16 @@ class Advice(_message.Message):
     MOVES_FIELD_NUMBER: _builtins.int
     CALL_FIELD_NUMBER: _builtins.int
     COUNTS_FIELD_NUMBER: _builtins.int
+    UNCERTAINTY_FIELD_NUMBER: _builtins.int
+    MATCH_CHANCE_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The chance that the seat's side wins this hand if it is played out. A draw counts as half."""
     draw_chance: _builtins.float
     """The chance of 60-60."""
+    uncertainty: _builtins.float
+    """One standard error of `win_chance`, from sampling. 0 when it is exact."""
+    match_chance: _builtins.float
+    """The chance that the seat's side wins the match, playing on at the stake last called."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___RankedMove]:
         """Every legal move, best first. Empty when the seat is not to act."""
@@ -105,10 +228,12 @@ class Advice(_message.Message):
         moves: _abc.Iterable[Global___RankedMove] | None = ...,
         call: Global___CallSum | None = ...,
         counts: _abc.Iterable[Global___PointsCount] | None = ...,
+        uncertainty: _builtins.float = ...,
+        match_chance: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "counts", b"counts", "draw_chance", b"draw_chance", "moves", b"moves", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "counts", b"counts", "draw_chance", b"draw_chance", "match_chance", b"match_chance", "moves", b"moves", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -122,25 +247,81 @@ class RankedMove(_message.Message):
 
     MOVE_FIELD_NUMBER: _builtins.int
     WIN_CHANCE_FIELD_NUMBER: _builtins.int
+    DRAW_CHANCE_FIELD_NUMBER: _builtins.int
+    UNCERTAINTY_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The chance to win the hand after it. A raise or an accept leaves it as it is, and a fold has 0."""
+    draw_chance: _builtins.float
+    """The chance of 60-60 after it."""
+    uncertainty: _builtins.float
+    """One standard error of `win_chance`, from sampling. 0 when it is exact."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move."""
+
+    @_builtins.property
+    def reason(self) -> Global___Reason:
+        """The one fact most worth knowing about it."""
 
     def __init__(
         self,
         *,
         move: _game_pb2.Move | None = ...,
         win_chance: _builtins.float = ...,
+        draw_chance: _builtins.float = ...,
+        uncertainty: _builtins.float = ...,
+        reason: Global___Reason | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "reason", b"reason"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draw_chance", b"draw_chance", "move", b"move", "reason", b"reason", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RankedMove: _TypeAlias = RankedMove  # noqa: Y015
+
+@_typing.final
+class Reason(_message.Message):
+    """A short reason, as a code with figures. Each code says which figures it has."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    CHANCE_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    TRUMPS_FIELD_NUMBER: _builtins.int
+    THRESHOLD_FIELD_NUMBER: _builtins.int
+    code: Global___ReasonCode.ValueType
+    """Which reason. For a code that you do not know, show `text`."""
+    text: _builtins.str
+    """The reason in English, with its figures."""
+    chance: _builtins.float
+    """From 0 to 1."""
+    points: _builtins.int
+    """Card points."""
+    trumps: _builtins.int
+    """A number of trumps."""
+    threshold: _builtins.float
+    """From 0 to 1."""
+    def __init__(
+        self,
+        *,
+        code: Global___ReasonCode.ValueType = ...,
+        text: _builtins.str = ...,
+        chance: _builtins.float = ...,
+        points: _builtins.int = ...,
+        trumps: _builtins.int = ...,
+        threshold: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "code", b"code", "points", b"points", "text", b"text", "threshold", b"threshold", "trumps", b"trumps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
 class CallSum(_message.Message):
@@ -152,6 +333,7 @@ class CallSum(_message.Message):
     THRESHOLD_FIELD_NUMBER: _builtins.int
     ACCEPT_VALUE_FIELD_NUMBER: _builtins.int
     FOLD_VALUE_FIELD_NUMBER: _builtins.int
+    AT_THIS_SCORE_FIELD_NUMBER: _builtins.int
     new_stake: _builtins.int
     """The stake that was called."""
     threshold: _builtins.float
@@ -160,6 +342,10 @@ class CallSum(_message.Message):
     """What accepting is worth on average: new stake × (2 × win chance - 1)."""
     fold_value: _builtins.float
     """What folding is worth: minus the old stake."""
+    @_builtins.property
+    def at_this_score(self) -> Global___MatchEquity:
+        """The same choice, by the chance to win the match."""
+
     def __init__(
         self,
         *,
@@ -167,14 +353,51 @@ class CallSum(_message.Message):
         threshold: _builtins.float = ...,
         accept_value: _builtins.float = ...,
         fold_value: _builtins.float = ...,
+        at_this_score: Global___MatchEquity | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at_this_score", b"at_this_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_value", b"accept_value", "fold_value", b"fold_value", "new_stake", b"new_stake", "threshold", b"threshold"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_value", b"accept_value", "at_this_score", b"at_this_score", "fold_value", b"fold_value", "new_stake", b"new_stake", "threshold", b"threshold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CallSum: _TypeAlias = CallSum  # noqa: Y015
+
+@_typing.final
+class MatchEquity(_message.Message):
+    """The chance to win the match after each answer to a call."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FOLD_FIELD_NUMBER: _builtins.int
+    ACCEPT_FIELD_NUMBER: _builtins.int
+    COUNTER_FIELD_NUMBER: _builtins.int
+    THRESHOLD_FIELD_NUMBER: _builtins.int
+    fold: _builtins.float
+    """After folding."""
+    accept: _builtins.float
+    """After accepting."""
+    counter: _builtins.float
+    """After a counter-call. Unset if none is open."""
+    threshold: _builtins.float
+    """The chance to win the hand at which accepting and folding are worth the same."""
+    def __init__(
+        self,
+        *,
+        fold: _builtins.float = ...,
+        accept: _builtins.float = ...,
+        counter: _builtins.float | None = ...,
+        threshold: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_counter", b"_counter", "counter", b"counter"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_counter", b"_counter", "accept", b"accept", "counter", b"counter", "fold", b"fold", "threshold", b"threshold"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__counter: _TypeAlias = _typing.Literal["counter"]  # noqa: Y015
+    _WhichOneofArgType__counter: _TypeAlias = _typing.Literal["_counter", b"_counter"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__counter) -> _WhichOneofReturnType__counter | None: ...
+
+Global___MatchEquity: _TypeAlias = MatchEquity  # noqa: Y015
 
 @_typing.final
 class PointsCount(_message.Message):
@@ -211,3 +434,305 @@ class PointsCount(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__chance_of_31) -> _WhichOneofReturnType__chance_of_31 | None: ...
 
 Global___PointsCount: _TypeAlias = PointsCount  # noqa: Y015
+
+@_typing.final
+class ReviewMatchRequest(_message.Message):
+    """See CoachService.ReviewMatch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_JSON_FIELD_NUMBER: _builtins.int
+    record_json: _builtins.str
+    """As TableService.GetRecord gives it."""
+    def __init__(
+        self,
+        *,
+        record_json: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["record_json", b"record_json"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewMatchRequest: _TypeAlias = ReviewMatchRequest  # noqa: Y015
+
+@_typing.final
+class ReviewMatchResponse(_message.Message):
+    """See CoachService.ReviewMatch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DECISIONS_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    COMPLETE_FIELD_NUMBER: _builtins.int
+    complete: _builtins.bool
+    """False if the deadline came before the last move was judged."""
+    @_builtins.property
+    def decisions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Decision]:
+        """Every move but those that the server made for a seat, in order. Their chances make the graph."""
+
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatReview]:
+        """By seat."""
+
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedCompositeFieldContainer[Global___SideReview]:
+        """By side."""
+
+    def __init__(
+        self,
+        *,
+        decisions: _abc.Iterable[Global___Decision] | None = ...,
+        seats: _abc.Iterable[Global___SeatReview] | None = ...,
+        sides: _abc.Iterable[Global___SideReview] | None = ...,
+        complete: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "decisions", b"decisions", "seats", b"seats", "sides", b"sides"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewMatchResponse: _TypeAlias = ReviewMatchResponse  # noqa: Y015
+
+@_typing.final
+class Decision(_message.Message):
+    """One move, judged."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HAND_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    BEST_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    WIN_CHANCE_FIELD_NUMBER: _builtins.int
+    MATCH_CHANCE_FIELD_NUMBER: _builtins.int
+    GIVEN_AWAY_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    hand: _builtins.int
+    """The hand, counting from 1."""
+    number: _builtins.int
+    """The move's number in its hand, counting from 1."""
+    seat: _builtins.int
+    """Who made it."""
+    win_chance: _builtins.float
+    """The seat's chance to win the hand, from its own view, with the best play."""
+    match_chance: _builtins.float
+    """Its chance to win the match."""
+    given_away: _builtins.float
+    """The chance to win the hand that the move gave away. A wrong raise, accept or fold counts as the
+    loss in play that would cost as much of the match.
+    """
+    label: Global___Label.ValueType
+    """How bad it was."""
+    @_builtins.property
+    def move(self) -> _game_pb2.Move:
+        """What was played."""
+
+    @_builtins.property
+    def best(self) -> _game_pb2.Move:
+        """What the coach would have played."""
+
+    @_builtins.property
+    def reason(self) -> Global___Reason:
+        """The reason for `best`."""
+
+    @_builtins.property
+    def view(self) -> _game_pb2.View:
+        """For a labelled move, the view that it was chosen from."""
+
+    def __init__(
+        self,
+        *,
+        hand: _builtins.int = ...,
+        number: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        move: _game_pb2.Move | None = ...,
+        best: _game_pb2.Move | None = ...,
+        reason: Global___Reason | None = ...,
+        win_chance: _builtins.float = ...,
+        match_chance: _builtins.float = ...,
+        given_away: _builtins.float = ...,
+        label: Global___Label.ValueType = ...,
+        view: _game_pb2.View | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "move", b"move", "reason", b"reason", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "given_away", b"given_away", "hand", b"hand", "label", b"label", "match_chance", b"match_chance", "move", b"move", "number", b"number", "reason", b"reason", "seat", b"seat", "view", b"view", "win_chance", b"win_chance"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Decision: _TypeAlias = Decision  # noqa: Y015
+
+@_typing.final
+class SeatReview(_message.Message):
+    """How one seat played."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    DECISIONS_FIELD_NUMBER: _builtins.int
+    GIVEN_AWAY_FIELD_NUMBER: _builtins.int
+    INACCURACIES_FIELD_NUMBER: _builtins.int
+    MISTAKES_FIELD_NUMBER: _builtins.int
+    BLUNDERS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat."""
+    decisions: _builtins.int
+    """How many of its moves were a choice."""
+    given_away: _builtins.float
+    """The sum of what they gave away."""
+    inaccuracies: _builtins.int
+    """How many were inaccuracies."""
+    mistakes: _builtins.int
+    """How many were mistakes."""
+    blunders: _builtins.int
+    """How many were blunders."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        decisions: _builtins.int = ...,
+        given_away: _builtins.float = ...,
+        inaccuracies: _builtins.int = ...,
+        mistakes: _builtins.int = ...,
+        blunders: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blunders", b"blunders", "decisions", b"decisions", "given_away", b"given_away", "inaccuracies", b"inaccuracies", "mistakes", b"mistakes", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatReview: _TypeAlias = SeatReview  # noqa: Y015
+
+@_typing.final
+class SideReview(_message.Message):
+    """Why one side did as it did, in hands won above an even share."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: _builtins.int
+    SKILL_FIELD_NUMBER: _builtins.int
+    LUCK_FIELD_NUMBER: _builtins.int
+    result: _builtins.float
+    """What happened: `skill` plus `luck`."""
+    skill: _builtins.float
+    """What the other side gave away in play, less what this one did."""
+    luck: _builtins.float
+    """The rest: what the cards did."""
+    def __init__(
+        self,
+        *,
+        result: _builtins.float = ...,
+        skill: _builtins.float = ...,
+        luck: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["luck", b"luck", "result", b"result", "skill", b"skill"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SideReview: _TypeAlias = SideReview  # noqa: Y015
+
+@_typing.final
+class GetOddsRequest(_message.Message):
+    """See CoachService.GetOdds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VARIANT_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    TRUMP_CARD_FIELD_NUMBER: _builtins.int
+    LEAD_FIELD_NUMBER: _builtins.int
+    variant: _game_pb2.Variant.ValueType
+    """Required."""
+    @_builtins.property
+    def hand(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Card]:
+        """The leader's whole hand. If empty, the answer is the usual table: leads of a plain suit, by a
+        leader who holds no trump and no other card of that suit.
+        """
+
+    @_builtins.property
+    def trump_card(self) -> _game_pb2.Card:
+        """The face-up card. Required with a hand."""
+
+    @_builtins.property
+    def lead(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Card]:
+        """Cards of the hand. If empty, the answer has every lead that the hand allows."""
+
+    def __init__(
+        self,
+        *,
+        variant: _game_pb2.Variant.ValueType = ...,
+        hand: _abc.Iterable[_game_pb2.Card] | None = ...,
+        trump_card: _game_pb2.Card | None = ...,
+        lead: _abc.Iterable[_game_pb2.Card] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["trump_card", b"trump_card"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "lead", b"lead", "trump_card", b"trump_card", "variant", b"variant"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetOddsRequest: _TypeAlias = GetOddsRequest  # noqa: Y015
+
+@_typing.final
+class GetOddsResponse(_message.Message):
+    """See CoachService.GetOdds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOTAL_FIELD_NUMBER: _builtins.int
+    LEADS_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
+    """How many hands one opponent may hold."""
+    @_builtins.property
+    def leads(self) -> _containers.RepeatedCompositeFieldContainer[Global___LeadOdds]:
+        """The leads asked about."""
+
+    def __init__(
+        self,
+        *,
+        total: _builtins.int = ...,
+        leads: _abc.Iterable[Global___LeadOdds] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["leads", b"leads", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetOddsResponse: _TypeAlias = GetOddsResponse  # noqa: Y015
+
+@_typing.final
+class LeadOdds(_message.Message):
+    """See GetOddsResponse."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEAD_FIELD_NUMBER: _builtins.int
+    BEATEN_FIELD_NUMBER: _builtins.int
+    lead: _builtins.str
+    """The cards, as a record writes them ("AS KS"), or in the usual table just their ranks ("A 10")."""
+    beaten: _builtins.int
+    """How many of the opponent's hands can cover it."""
+    def __init__(
+        self,
+        *,
+        lead: _builtins.str = ...,
+        beaten: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["beaten", b"beaten", "lead", b"lead"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LeadOdds: _TypeAlias = LeadOdds  # noqa: Y015

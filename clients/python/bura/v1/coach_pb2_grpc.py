@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class CoachServiceStub:
-    """Judges positions from one seat's view, and from nothing else. It keeps no state.
+    """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
+    safe to retry. Given a deadline, it answers with what it has by then.
     """
 
     def __init__(self, channel):
@@ -40,16 +41,44 @@ class CoachServiceStub:
                 request_serializer=bura_dot_v1_dot_coach__pb2.AdviseRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_coach__pb2.AdviseResponse.FromString,
                 _registered_method=True)
+        self.ReviewMatch = channel.unary_unary(
+                '/bura.v1.CoachService/ReviewMatch',
+                request_serializer=bura_dot_v1_dot_coach__pb2.ReviewMatchRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_coach__pb2.ReviewMatchResponse.FromString,
+                _registered_method=True)
+        self.GetOdds = channel.unary_unary(
+                '/bura.v1.CoachService/GetOdds',
+                request_serializer=bura_dot_v1_dot_coach__pb2.GetOddsRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_coach__pb2.GetOddsResponse.FromString,
+                _registered_method=True)
 
 
 class CoachServiceServicer:
-    """Judges positions from one seat's view, and from nothing else. It keeps no state.
+    """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
+    safe to retry. Given a deadline, it answers with what it has by then.
     """
 
     def Advise(self, request, context):
         """Advises the seat whose view is given, whether or not it is to act. Changes nothing.
         Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
         in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReviewMatch(self, request, context):
+        """Judges every decision in a match record, on what its player could know. Changes nothing.
+        It takes some seconds, and an account has one review at a time.
+        Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetOdds(self, request, context):
+        """Counts exactly how often a lead to the first trick can be covered. Changes nothing.
+        Errors: INVALID_ARGUMENT for cards that cannot be so.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -63,6 +92,16 @@ def add_CoachServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_v1_dot_coach__pb2.AdviseRequest.FromString,
                     response_serializer=bura_dot_v1_dot_coach__pb2.AdviseResponse.SerializeToString,
             ),
+            'ReviewMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReviewMatch,
+                    request_deserializer=bura_dot_v1_dot_coach__pb2.ReviewMatchRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_coach__pb2.ReviewMatchResponse.SerializeToString,
+            ),
+            'GetOdds': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetOdds,
+                    request_deserializer=bura_dot_v1_dot_coach__pb2.GetOddsRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_coach__pb2.GetOddsResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'bura.v1.CoachService', rpc_method_handlers)
@@ -72,7 +111,8 @@ def add_CoachServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class CoachService:
-    """Judges positions from one seat's view, and from nothing else. It keeps no state.
+    """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
+    safe to retry. Given a deadline, it answers with what it has by then.
     """
 
     @staticmethod
@@ -92,6 +132,60 @@ class CoachService:
             '/bura.v1.CoachService/Advise',
             bura_dot_v1_dot_coach__pb2.AdviseRequest.SerializeToString,
             bura_dot_v1_dot_coach__pb2.AdviseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.CoachService/ReviewMatch',
+            bura_dot_v1_dot_coach__pb2.ReviewMatchRequest.SerializeToString,
+            bura_dot_v1_dot_coach__pb2.ReviewMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetOdds(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.CoachService/GetOdds',
+            bura_dot_v1_dot_coach__pb2.GetOddsRequest.SerializeToString,
+            bura_dot_v1_dot_coach__pb2.GetOddsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,7 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class CoachServiceStub:
-    """Judges positions from one seat's view, and from nothing else. It keeps no state."""
+    """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
+    safe to retry. Given a deadline, it answers with what it has by then.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -38,10 +40,21 @@ class CoachServiceStub:
     Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
     in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
     """
+    ReviewMatch: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]
+    """Judges every decision in a match record, on what its player could know. Changes nothing.
+    It takes some seconds, and an account has one review at a time.
+    Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
+    """
+    GetOdds: _grpc.UnaryUnaryMultiCallable[_coach_pb2.GetOddsRequest, _coach_pb2.GetOddsResponse]
+    """Counts exactly how often a lead to the first trick can be covered. Changes nothing.
+    Errors: INVALID_ARGUMENT for cards that cannot be so.
+    """
 
 @_typing.type_check_only
 class CoachServiceAsyncStub(CoachServiceStub):
-    """Judges positions from one seat's view, and from nothing else. It keeps no state."""
+    """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
+    safe to retry. Given a deadline, it answers with what it has by then.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Advise: _aio.UnaryUnaryMultiCallable[_coach_pb2.AdviseRequest, _coach_pb2.AdviseResponse]  # type: ignore[assignment]
@@ -49,9 +62,20 @@ class CoachServiceAsyncStub(CoachServiceStub):
     Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
     in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
     """
+    ReviewMatch: _aio.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]  # type: ignore[assignment]
+    """Judges every decision in a match record, on what its player could know. Changes nothing.
+    It takes some seconds, and an account has one review at a time.
+    Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
+    """
+    GetOdds: _aio.UnaryUnaryMultiCallable[_coach_pb2.GetOddsRequest, _coach_pb2.GetOddsResponse]  # type: ignore[assignment]
+    """Counts exactly how often a lead to the first trick can be covered. Changes nothing.
+    Errors: INVALID_ARGUMENT for cards that cannot be so.
+    """
 
 class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Judges positions from one seat's view, and from nothing else. It keeps no state."""
+    """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
+    safe to retry. Given a deadline, it answers with what it has by then.
+    """
 
     @_abc_1.abstractmethod
     def Advise(
@@ -62,6 +86,27 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         """Advises the seat whose view is given, whether or not it is to act. Changes nothing.
         Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
         in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
+        """
+
+    @_abc_1.abstractmethod
+    def ReviewMatch(
+        self,
+        request: _coach_pb2.ReviewMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.ReviewMatchResponse, _abc.Awaitable[_coach_pb2.ReviewMatchResponse]]:
+        """Judges every decision in a match record, on what its player could know. Changes nothing.
+        It takes some seconds, and an account has one review at a time.
+        Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
+        """
+
+    @_abc_1.abstractmethod
+    def GetOdds(
+        self,
+        request: _coach_pb2.GetOddsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.GetOddsResponse, _abc.Awaitable[_coach_pb2.GetOddsResponse]]:
+        """Counts exactly how often a lead to the first trick can be covered. Changes nothing.
+        Errors: INVALID_ARGUMENT for cards that cannot be so.
         """
 
 def add_CoachServiceServicer_to_server(servicer: CoachServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

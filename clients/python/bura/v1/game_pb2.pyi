@@ -131,6 +131,34 @@ VARIANT_TWO_VS_TWO: Variant.ValueType  # 3
 """Four seats, 36 cards, five in hand. A seat's side is its number modulo 2."""
 Global___Variant: _TypeAlias = Variant  # noqa: Y015
 
+class _Level:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LevelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Level.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LEVEL_UNSPECIFIED: _Level.ValueType  # 0
+    """In a request, this means normal."""
+    LEVEL_EASY: _Level.ValueType  # 1
+    """Careless, for a first game."""
+    LEVEL_NORMAL: _Level.ValueType  # 2
+    """Sound, with slips. It raises at a 70% chance."""
+    LEVEL_STRONG: _Level.ValueType  # 3
+    """The coach's best. It raises and folds by the match score."""
+
+class Level(_Level, metaclass=_LevelEnumTypeWrapper):
+    """How well the computer plays."""
+
+LEVEL_UNSPECIFIED: Level.ValueType  # 0
+"""In a request, this means normal."""
+LEVEL_EASY: Level.ValueType  # 1
+"""Careless, for a first game."""
+LEVEL_NORMAL: Level.ValueType  # 2
+"""Sound, with slips. It raises at a 70% chance."""
+LEVEL_STRONG: Level.ValueType  # 3
+"""The coach's best. It raises and folds by the match score."""
+Global___Level: _TypeAlias = Level  # noqa: Y015
+
 class _Verb:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015

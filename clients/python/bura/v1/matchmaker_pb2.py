@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x62ura/v1/matchmaker.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\"]\n\x07Seating\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x1d\n\x05rules\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x13\n\x0bsecret_hash\x18\x04 \x01(\t\"d\n\x10\x46indMatchRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"f\n\x11\x46indMatchResponse\x12#\n\x07waiting\x18\x01 \x01(\x0b\x32\x10.bura.v1.WaitingH\x00\x12#\n\x07seating\x18\x02 \x01(\x0b\x32\x10.bura.v1.SeatingH\x00\x42\x07\n\x05state\"\x1c\n\x07Waiting\x12\x11\n\twaited_ms\x18\x01 \x01(\r\"\x81\x01\n\x13PlayComputerRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\x18\n\x10\x63omputer_pace_ms\x18\x03 \x01(\r\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"9\n\x14PlayComputerResponse\x12!\n\x07seating\x18\x01 \x01(\x0b\x32\x10.bura.v1.Seating\"\x17\n\x15ListLiveTablesRequest\"<\n\x16ListLiveTablesResponse\x12\"\n\x08seatings\x18\x01 \x03(\x0b\x32\x10.bura.v1.Seating\"\x15\n\x13GetStandingsRequest\"<\n\x14GetStandingsResponse\x12$\n\tstandings\x18\x01 \x03(\x0b\x32\x11.bura.v1.Standing\"J\n\x08Standing\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x0e\n\x06played\x18\x02 \x01(\r\x12\x0b\n\x03won\x18\x03 \x01(\r2\xc6\x02\n\x11MatchmakerService\x12\x44\n\tFindMatch\x12\x19.bura.v1.FindMatchRequest\x1a\x1a.bura.v1.FindMatchResponse0\x01\x12K\n\x0cPlayComputer\x12\x1c.bura.v1.PlayComputerRequest\x1a\x1d.bura.v1.PlayComputerResponse\x12Q\n\x0eListLiveTables\x12\x1e.bura.v1.ListLiveTablesRequest\x1a\x1f.bura.v1.ListLiveTablesResponse\x12K\n\x0cGetStandings\x12\x1c.bura.v1.GetStandingsRequest\x1a\x1d.bura.v1.GetStandingsResponseB3\n\x07\x62ura.v1B\x0fMatchmakerProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x62ura/v1/matchmaker.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\"]\n\x07Seating\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x1d\n\x05rules\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x13\n\x0bsecret_hash\x18\x04 \x01(\t\"d\n\x10\x46indMatchRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"f\n\x11\x46indMatchResponse\x12#\n\x07waiting\x18\x01 \x01(\x0b\x32\x10.bura.v1.WaitingH\x00\x12#\n\x07seating\x18\x02 \x01(\x0b\x32\x10.bura.v1.SeatingH\x00\x42\x07\n\x05state\"\x1c\n\x07Waiting\x12\x11\n\twaited_ms\x18\x01 \x01(\r\"\xa9\x01\n\x13PlayComputerRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\x18\n\x10\x63omputer_pace_ms\x18\x03 \x01(\r\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12&\n\x0e\x63omputer_level\x18\x05 \x01(\x0e\x32\x0e.bura.v1.Level\"9\n\x14PlayComputerResponse\x12!\n\x07seating\x18\x01 \x01(\x0b\x32\x10.bura.v1.Seating\"\x17\n\x15ListLiveTablesRequest\"<\n\x16ListLiveTablesResponse\x12\"\n\x08seatings\x18\x01 \x03(\x0b\x32\x10.bura.v1.Seating\"\x15\n\x13GetStandingsRequest\"<\n\x14GetStandingsResponse\x12$\n\tstandings\x18\x01 \x03(\x0b\x32\x11.bura.v1.Standing\"J\n\x08Standing\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x0e\n\x06played\x18\x02 \x01(\r\x12\x0b\n\x03won\x18\x03 \x01(\r2\xc6\x02\n\x11MatchmakerService\x12\x44\n\tFindMatch\x12\x19.bura.v1.FindMatchRequest\x1a\x1a.bura.v1.FindMatchResponse0\x01\x12K\n\x0cPlayComputer\x12\x1c.bura.v1.PlayComputerRequest\x1a\x1d.bura.v1.PlayComputerResponse\x12Q\n\x0eListLiveTables\x12\x1e.bura.v1.ListLiveTablesRequest\x1a\x1f.bura.v1.ListLiveTablesResponse\x12K\n\x0cGetStandings\x12\x1c.bura.v1.GetStandingsRequest\x1a\x1d.bura.v1.GetStandingsResponseB3\n\x07\x62ura.v1B\x0fMatchmakerProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,19 +42,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_WAITING']._serialized_start=358
   _globals['_WAITING']._serialized_end=386
   _globals['_PLAYCOMPUTERREQUEST']._serialized_start=389
-  _globals['_PLAYCOMPUTERREQUEST']._serialized_end=518
-  _globals['_PLAYCOMPUTERRESPONSE']._serialized_start=520
-  _globals['_PLAYCOMPUTERRESPONSE']._serialized_end=577
-  _globals['_LISTLIVETABLESREQUEST']._serialized_start=579
-  _globals['_LISTLIVETABLESREQUEST']._serialized_end=602
-  _globals['_LISTLIVETABLESRESPONSE']._serialized_start=604
-  _globals['_LISTLIVETABLESRESPONSE']._serialized_end=664
-  _globals['_GETSTANDINGSREQUEST']._serialized_start=666
-  _globals['_GETSTANDINGSREQUEST']._serialized_end=687
-  _globals['_GETSTANDINGSRESPONSE']._serialized_start=689
-  _globals['_GETSTANDINGSRESPONSE']._serialized_end=749
-  _globals['_STANDING']._serialized_start=751
-  _globals['_STANDING']._serialized_end=825
-  _globals['_MATCHMAKERSERVICE']._serialized_start=828
-  _globals['_MATCHMAKERSERVICE']._serialized_end=1154
+  _globals['_PLAYCOMPUTERREQUEST']._serialized_end=558
+  _globals['_PLAYCOMPUTERRESPONSE']._serialized_start=560
+  _globals['_PLAYCOMPUTERRESPONSE']._serialized_end=617
+  _globals['_LISTLIVETABLESREQUEST']._serialized_start=619
+  _globals['_LISTLIVETABLESREQUEST']._serialized_end=642
+  _globals['_LISTLIVETABLESRESPONSE']._serialized_start=644
+  _globals['_LISTLIVETABLESRESPONSE']._serialized_end=704
+  _globals['_GETSTANDINGSREQUEST']._serialized_start=706
+  _globals['_GETSTANDINGSREQUEST']._serialized_end=727
+  _globals['_GETSTANDINGSRESPONSE']._serialized_start=729
+  _globals['_GETSTANDINGSRESPONSE']._serialized_end=789
+  _globals['_STANDING']._serialized_start=791
+  _globals['_STANDING']._serialized_end=865
+  _globals['_MATCHMAKERSERVICE']._serialized_start=868
+  _globals['_MATCHMAKERSERVICE']._serialized_end=1194
 # @@protoc_insertion_point(module_scope)

@@ -157,10 +157,13 @@ class PlayComputerRequest(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     COMPUTER_PACE_MS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
     computer_pace_ms: _builtins.int
     """How long the computer takes over each move, up to 10,000. With 0 it does not wait."""
     request_id: _builtins.str
     """Up to 128 characters, new for each table. Without one, a retry opens a second table."""
+    computer_level: _game_pb2.Level.ValueType
+    """How well the computer plays."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """Required."""
@@ -176,10 +179,11 @@ class PlayComputerRequest(_message.Message):
         clock: _game_pb2.Clock | None = ...,
         computer_pace_ms: _builtins.int = ...,
         request_id: _builtins.str = ...,
+        computer_level: _game_pb2.Level.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_pace_ms", b"computer_pace_ms", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

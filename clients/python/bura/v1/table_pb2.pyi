@@ -69,12 +69,15 @@ class Table(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     COMPUTER_PACE_MS_FIELD_NUMBER: _builtins.int
     SECRET_HASH_FIELD_NUMBER: _builtins.int
+    COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque."""
     computer_pace_ms: _builtins.int
     """How long the computer takes over each move."""
     secret_hash: _builtins.str
     """In hexadecimal, the SHA-256 of the secret that the table deals from. The record reveals it."""
+    computer_level: _game_pb2.Level.ValueType
+    """How well the computer plays."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """The terms of the match."""
@@ -96,10 +99,11 @@ class Table(_message.Message):
         clock: _game_pb2.Clock | None = ...,
         computer_pace_ms: _builtins.int = ...,
         secret_hash: _builtins.str = ...,
+        computer_level: _game_pb2.Level.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_pace_ms", b"computer_pace_ms", "id", b"id", "players", b"players", "rules", b"rules", "secret_hash", b"secret_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "id", b"id", "players", b"players", "rules", b"rules", "secret_hash", b"secret_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,7 +10,7 @@ from bura.v1 import table_pb2
 from bura_matchmaker.pairing.store import Booking, PairingStore
 from bura_serving.peers import Peer
 from bura_serving.refusals import Reason, Refused
-from bura_wire.terms import rules_to_proto
+from bura_wire.terms import level_to_proto, rules_to_proto
 
 _CALL_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5
@@ -32,6 +32,7 @@ class Opener:
             ],
             clock=booking.terms.clock,
             computer_pace_ms=booking.terms.computer_pace_ms,
+            computer_level=level_to_proto(booking.terms.computer_level),
         )
         try:
             opened = await self._hosting.CreateTable(

@@ -115,6 +115,6 @@ class PairingStore:
     def _too_many_tables(self) -> Refused:
         return Refused(
             Reason.TOO_MANY_TABLES,
-            f"You have {self._most_tables} matches going, which is the limit. Finish or resign one.",
+            f"You have {self._most_tables} matches going, the most allowed. Finish or resign one.",
             retry_after=5,
         )

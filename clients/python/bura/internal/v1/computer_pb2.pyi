@@ -24,6 +24,9 @@ class ChooseMoveRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     VIEW_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    level: _game_pb2.Level.ValueType
+    """How well to play."""
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """The computer seat's own view."""
@@ -32,10 +35,11 @@ class ChooseMoveRequest(_message.Message):
         self,
         *,
         view: _game_pb2.View | None = ...,
+        level: _game_pb2.Level.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

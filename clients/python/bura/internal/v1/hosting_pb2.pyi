@@ -31,10 +31,13 @@ class CreateTableRequest(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     COMPUTER_PACE_MS_FIELD_NUMBER: _builtins.int
+    COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """24 hexadecimal digits, in lower case."""
     computer_pace_ms: _builtins.int
     """How long the computer takes over each move."""
+    computer_level: _game_pb2.Level.ValueType
+    """How well the computer plays."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """The terms of the match."""
@@ -55,10 +58,11 @@ class CreateTableRequest(_message.Message):
         players: _abc.Iterable[_table_pb2.Player] | None = ...,
         clock: _game_pb2.Clock | None = ...,
         computer_pace_ms: _builtins.int = ...,
+        computer_level: _game_pb2.Level.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_pace_ms", b"computer_pace_ms", "players", b"players", "rules", b"rules", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "players", b"players", "rules", b"rules", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

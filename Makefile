@@ -1,0 +1,61 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -q
+REDIS_7 := .tools/redis-7.0/bin/redis-server
+REDIS_8 := .tools/redis-8/bin/redis-server
+GRPCURL := .tools/grpcurl/bin/grpcurl
+
+.PHONY: run install test test-redis test-install chaos chaos-short lint api clean
+
+run: install
+	@exec $(BIN)/bura up --data "$${BURA_DATA:-.bura}" $(ARGS)
+
+install: .venv/.installed
+
+.venv/.installed: pyproject.toml uv.lock
+	@$(PYTHON) scripts/install.py
+	@touch $@
+
+test: install
+	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/packaging --ignore tests/chaos
+
+# The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8.
+test-redis: install $(REDIS_7) $(REDIS_8)
+	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 --dist loadfile tests/services --redis-layout sentinel
+	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 --dist loadfile tests/services --redis-layout cluster
+	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 tests/redis_layouts
+	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 tests/redis_layouts
+
+test-install: install $(GRPCURL)
+	PATH="$(CURDIR)/$(dir $(GRPCURL)):$$PATH" $(PYTEST) tests/packaging
+
+chaos: install
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+chaos-short: install
+	$(PYTEST) -s tests/chaos
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint proto
+	$(BIN)/buf format --diff --exit-code proto
+	$(BIN)/python scripts/generate_api.py --check
+	$(BIN)/python scripts/check_lock.py
+
+api: install
+	$(BIN)/python scripts/generate_api.py
+
+$(REDIS_7): | install
+	@$(PYTHON) scripts/install.py redis-7.0 "redis-server=7.0"
+
+$(REDIS_8): | install
+	@$(PYTHON) scripts/install.py redis-8 "redis-server=8"
+
+$(GRPCURL): | install
+	@$(PYTHON) scripts/install.py grpcurl grpcurl
+
+clean:
+	rm -rf .venv .tools dist

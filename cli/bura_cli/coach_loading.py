@@ -1,0 +1,24 @@
+"""Importing the coach, which is slow, and warning when it will be slower."""
+
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bura_coach.service import CoachService
+    from bura_coach.settings import CoachSettings
+
+
+def warn_if_compiling() -> None:
+    from bura_coach.engine.warm_up import is_compiled
+
+    if not is_compiled():
+        print(
+            "Compiling the coach. This happens once, and takes about 20 seconds.", file=sys.stderr
+        )
+
+
+def coach_service(settings: "CoachSettings") -> "CoachService":
+    from bura_coach.service import CoachService
+
+    warn_if_compiling()
+    return CoachService(settings)

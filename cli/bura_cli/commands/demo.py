@@ -1,0 +1,74 @@
+"""bura demo"""
+
+import asyncio
+import json
+import logging
+import os
+import sys
+import tempfile
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+
+import bura_client
+from bura_cli.choices import SukhoiOption, TargetOption, VariantName, VariantOption
+from bura_cli.failure import Failure
+from bura_cli.running import run
+from bura_cli.stack import stack
+from bura_rules.variants import VARIANTS
+from bura_serving.logs import configure_logging
+from bura_terminal.demo import narrate_match
+
+_NAMES = ("North", "East", "South", "West")
+_SECONDS_A_MOVE = 0.5
+
+
+def command(
+    variant: VariantOption = VariantName.THREE_CARD,
+    target: TargetOption = 11,
+    sukhoi: SukhoiOption = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the match here.")
+    ] = None,
+) -> None:
+    """It starts its own stack and needs no keyboard. Piped, it runs at full speed."""
+    if record and (record.is_dir() or not os.access(record.parent, os.W_OK)):
+        raise Failure(
+            f"Cannot write {record}: it needs a file name, in a folder that you can write to."
+        )
+
+    async def play() -> None:
+        console = Console(highlight=False, soft_wrap=True)
+        async with AsyncExitStack() as exits:
+            folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="bura-demo-")))
+            given = {"port": 0, "redis_url": os.environ.get("BURA_REDIS_URL")}
+            running = await exits.enter_async_context(stack(folder, given, durable=False))
+            clients = []
+            for name in _NAMES[:: 4 // VARIANTS[variant.value].seats]:
+                clients.append(
+                    await exits.enter_async_context(bura_client.connect(running.server.address))
+                )
+                await clients[-1].sign_in_as_guest(name)
+                console.print(f"{name} joins the queue for {variant.value}.")
+            terms: dict[str, Any] = {"target": target, "sukhoi": sukhoi, "clock": (600, 1800)}
+            tables = await asyncio.gather(
+                *(each.find_match(variant.value, **terms) for each in clients)
+            )
+            pause = _SECONDS_A_MOVE if sys.stdout.isatty() else 0
+            await narrate_match(list(zip(clients, tables, strict=True)), console, pause)
+            if record:
+                _save(await clients[0].get_record(tables[0].id), record)
+
+    configure_logging(logging.WARNING)
+    run(play())
+
+
+def _save(record: dict[str, Any], path: Path) -> None:
+    try:
+        path.write_text(json.dumps(record, ensure_ascii=False) + "\n", encoding="utf-8")
+    except OSError as error:
+        raise Failure(f"Cannot write {path}: {error.strerror}.") from None
+    print(f"The record is in {path}. Try: bura review {path}")

@@ -1,0 +1,68 @@
+"""bura hint"""
+
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from bura_cli.choices import JsonOption, LevelOption, RecordsArgument
+from bura_cli.coach_loading import warn_if_compiling
+from bura_cli.reporting import report_on_records
+from bura_coach.engine import model
+from bura_coach.engine.advice import Advice, advise
+from bura_coach.engine.player import STYLES
+from bura_coach.engine.position import Position
+from bura_rules.levels import Level
+from bura_rules.replay import BadRecord, Replay
+from bura_rules.view import view_of
+
+
+def command(
+    file: RecordsArgument,
+    seat: Annotated[
+        int | None, typer.Option(min=0, max=3, help="Whom to advise. Default: the seat to act.")
+    ] = None,
+    level: LevelOption = Level.STRONG,
+    seed: Annotated[int | None, typer.Option(help="Makes the answer repeatable.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """The coach sees only that seat's view. With - it answers each line as it arrives."""
+
+    def examine(replayed: Replay) -> Advice:
+        match = replayed.match
+        if not match.to_act:
+            what = "match" if match.is_over else "last hand"
+            moves = len(replayed.record.hands[-1].moves)
+            raise BadRecord(match.hand_number, moves, f"The {what} is over: nobody is to move.")
+        if seat is not None and seat >= match.rules.variant.seats:
+            raise BadRecord(0, 0, f"{match.rules.variant.name} has no seat {seat}.")
+        view = view_of(match, match.to_act[0] if seat is None else seat)
+        rng = np.random.default_rng(None if seed is None else seed % 2**64)
+        return advise(Position(view, model.load(), rng), STYLES[level])
+
+    warn_if_compiling()
+    report_on_records(file, as_json, examine, _show)
+
+
+def _show(advice: Advice) -> None:
+    estimate = advice.estimate
+    print(
+        f"Chance to win the hand: {estimate.win_chance:.1%} ± {estimate.error:.1%}, counting "
+        f"half of a {estimate.draw_chance:.1%} draw. The match: {advice.match_chance:.0%}."
+    )
+    width = max((len(str(ranked.move)) for ranked in advice.moves), default=0)
+    for move, found, reason in advice.moves:
+        print(f"  {move!s:{width}}  {found.win_chance:6.1%} ± {found.error:4.1%}  {reason}")
+    if call := advice.call:
+        here = call.at_this_score
+        counter = "" if here.counter is None else f", counter-call {here.counter:.1%}"
+        print(
+            f"Accepting is worth {call.accept_value:+.2f} and folding {call.fold_value:+.0f}: "
+            f"you need {call.threshold:.1%}, or {here.threshold:.1%} at this score.\n"
+            f"Chance to win the match: fold {here.fold:.1%}, accept {here.accept:.1%}{counter}."
+        )
+    for side, count in enumerate(advice.counts):
+        held = f"{count.seen} points"
+        if not count.exact:
+            held = f"about {count.expected:.0f} points ({count.chance_of_31:.0%} to hold 31)"
+        print(f"Side {side} has {held}.")

@@ -1,0 +1,80 @@
+"""bura serve"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack
+
+import typer
+
+from bura_cli.coach_loading import coach_service
+from bura_cli.running import run
+from bura_cli.setting_flags import read_settings, with_settings
+from bura_coach.settings import CoachSettings
+from bura_matchmaker.service import MatchmakerService
+from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
+from bura_serving.logs import configure_logging
+from bura_serving.redis.client import Redis
+from bura_serving.server import Server, Service
+from bura_serving.settings import RedisSettings, ServerSettings
+from bura_table.service import TableService
+from bura_table.settings import TablePeers, TableSettings
+
+Given = Mapping[str, str | None]
+Build = Callable[[Server, AsyncExitStack], Awaitable[Service]]
+
+command = typer.Typer(no_args_is_help=True)
+
+
+@command.command()
+@with_settings(ServerSettings, RedisSettings, MatchmakerSettings, MatchmakerPeers)
+def matchmaker(**given: str | None) -> None:
+    """Accounts, the queue and standings."""
+
+    async def build(server: Server, exits: AsyncExitStack) -> Service:
+        settings = read_settings(MatchmakerSettings, given), read_settings(MatchmakerPeers, given)
+        return MatchmakerService(*settings, await _redis(given, exits), server.tokens)
+
+    _serve("matchmaker", read_settings(ServerSettings, given), build)
+
+
+@command.command()
+@with_settings(ServerSettings, RedisSettings, TableSettings, TablePeers, port="50052")
+def table(**given: str | None) -> None:
+    """Matches and their records. Any replica serves any table."""
+
+    async def build(server: Server, exits: AsyncExitStack) -> Service:
+        settings = read_settings(TableSettings, given), read_settings(TablePeers, given)
+        return TableService(*settings, await _redis(given, exits), server.tokens)
+
+    _serve("table", read_settings(ServerSettings, given, port=50052), build)
+
+
+@command.command()
+@with_settings(ServerSettings, CoachSettings, port="50053")
+def coach(**given: str | None) -> None:
+    """Advice, reviews and the computer's moves. It needs no Redis."""
+
+    async def build(server: Server, exits: AsyncExitStack) -> Service:
+        return coach_service(read_settings(CoachSettings, given))
+
+    _serve("coach", read_settings(ServerSettings, given, port=50053), build)
+
+
+async def _redis(given: Given, exits: AsyncExitStack) -> Redis:
+    redis = await Redis.connect(read_settings(RedisSettings, given))
+    exits.push_async_callback(redis.close)
+    return redis
+
+
+def _serve(name: str, settings: ServerSettings, build: Build) -> None:
+    async def serve() -> None:
+        async with AsyncExitStack() as exits:
+            server = Server(settings)
+            service = await build(server, exits)
+            exits.push_async_callback(server.stop)
+            await server.start([service])
+            print(f"ready on {server.address}, as the {name}")
+            await asyncio.Event().wait()
+
+    configure_logging()
+    run(serve(), status_if_stopped=0)

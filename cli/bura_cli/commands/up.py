@@ -1,0 +1,49 @@
+"""bura up"""
+
+import os
+import shutil
+import sys
+
+from bura_cli.choices import DataOption
+from bura_cli.data_folder import data_folder
+from bura_cli.running import run
+from bura_cli.setting_flags import with_settings
+from bura_cli.stack import stack
+from bura_coach.settings import CoachSettings
+from bura_matchmaker.settings import MatchmakerSettings
+from bura_serving.logs import configure_logging
+from bura_serving.settings import RedisSettings, ServerSettings
+from bura_table.settings import TableSettings
+
+
+@with_settings(
+    ServerSettings,
+    RedisSettings,
+    TableSettings,
+    MatchmakerSettings,
+    CoachSettings,
+    redis_url="a private redis-server, with its data in the data folder",
+    secret="one that is made, and kept in the data folder",
+)
+def command(
+    data: DataOption = None,
+    **given: str | None,
+) -> None:
+    """Prints a line starting "ready" when it serves. Ctrl-C stops it, and matches are kept."""
+
+    async def serve() -> None:
+        folder = data_folder(data)
+        async with stack(folder, given) as running:
+            print(f"ready on {running.server.address}, with data in {folder}")
+            port = running.server.port
+            elsewhere = "" if port == 50051 else f" --server {running.server.own_address}"
+            print(f"To play, run this in another terminal: {_own_command()} play{elsewhere}")
+            await running.run_forever()
+
+    configure_logging()
+    run(serve(), status_if_stopped=0)
+
+
+def _own_command() -> str:
+    is_on_path = shutil.which("bura") == sys.argv[0] or not sys.argv[0].endswith("bura")
+    return "bura" if is_on_path else os.path.relpath(sys.argv[0])

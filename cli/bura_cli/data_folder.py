@@ -1,0 +1,66 @@
+"""The folder where `bura up` keeps its secret and its Redis data."""
+
+import fcntl
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import platformdirs
+
+from bura_serving.errors import CannotStart
+
+
+def data_folder(given: Path | None) -> Path:
+    return (given or platformdirs.user_data_path("bura")).expanduser()
+
+
+def try_lock(file: IO[str]) -> bool:
+    """The system lets go of it when its holders have ended, however they end."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (folder / "lock").open("a")
+    except OSError as error:
+        raise CannotStart(f"Cannot use {folder} as the data folder: {error.strerror}.") from None
+    with lock:
+        if not try_lock(lock):
+            raise CannotStart(f"Another bura up is already using {folder}. Stop it, or use --data.")
+        yield
+
+
+def kept_secret(folder: Path) -> str:
+    path = folder / "secret"
+    if not path.exists():
+        write_privately(path, secrets.token_hex(32) + "\n")
+    return path.read_text(encoding="utf-8-sig").strip()
+
+
+def write_privately(path: Path, text: str) -> None:
+    """All or nothing, and readable only by its owner."""
+    draft = path.with_name(path.name + ".new")
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def running_address(folder: Path) -> str | None:
+    """Where the stack that holds this folder serves, if one does."""
+    try:
+        with (folder / "lock").open() as lock:
+            return None if try_lock(lock) else (folder / "address").read_text().strip()
+    except OSError:
+        return None

@@ -1,0 +1,75 @@
+"""Finds the command that was asked for, and imports only that one."""
+
+import importlib
+import io
+import os
+import sys
+
+import typer
+
+from bura_cli.failure import Failure
+
+COMMANDS = {
+    "up": "Run every service behind one port.",
+    "play": "Play at a table in the terminal.",
+    "demo": "Watch two clients play a narrated match.",
+    "replay": "Check match records against the rules.",
+    "hint": "Ask the coach what to play at the end of each record.",
+    "review": "Find the mistakes, and the luck, in a recorded match.",
+    "odds": "Count how often a lead to the first trick is beaten.",
+    "arena": "Measure two computer players against each other.",
+    "serve": "Run one service, as in production.",
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"bura {version('bura')}")
+        raise typer.Exit
+
+
+def _before_any_command(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, help="Show the version."
+    ),
+) -> None:
+    """Host, play and learn Bura, the Georgian card game."""
+
+
+def _app(wanted: str | None) -> typer.Typer:
+    app = typer.Typer(
+        callback=_before_any_command,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, summary in COMMANDS.items():
+        if name != wanted:
+            app.command(name, help=summary)(lambda: None)
+            continue
+        command = importlib.import_module(f"bura_cli.commands.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, help=summary)
+        else:
+            app.command(name, help=f"{summary}\n\n{command.__doc__ or ''}")(command)
+    return app
+
+
+def main() -> None:
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The coach's own threads fill the cores.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)
+    try:
+        _app(next((word for word in sys.argv[1:] if not word.startswith("-")), None))(
+            prog_name="bura"
+        )
+    except Failure as failure:
+        sys.exit(f"bura: {failure}")
+    except KeyboardInterrupt:
+        sys.exit(130)

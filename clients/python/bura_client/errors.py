@@ -1,0 +1,63 @@
+"""What can go wrong with a call."""
+
+from typing import Any
+
+import grpc
+from grpc import StatusCode
+
+from bura.v1 import refusal_pb2
+
+_CODES = {code.value[0]: code for code in StatusCode}
+# With no reason attached, these come from the connection or a proxy, not from the service.
+_LOST_ON_THE_WAY = (
+    StatusCode.UNAVAILABLE,
+    StatusCode.DEADLINE_EXCEEDED,
+    StatusCode.CANCELLED,
+    StatusCode.INTERNAL,
+    StatusCode.UNKNOWN,
+)
+_PASSING_REASONS = ("TOO_MANY_CALLS", "READER_TOO_SLOW")
+
+
+class BuraError(Exception):
+    """The service said no. `str()` is a sentence for a player, and `reason` is for programs."""
+
+    def __init__(self, reason: str, message: str, code: StatusCode, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.code = code
+        self.retry_after = retry_after
+        self.is_passing = code is StatusCode.UNAVAILABLE or reason in _PASSING_REASONS
+        """Whether the same call is likely to work in a moment."""
+
+
+class Unavailable(BuraError):
+    """No answer came. If the call was to change something, it may or may not have."""
+
+
+class StaleMove(BuraError):
+    """The game moved on first: a partner answered, or time ran out. Go on to the next view."""
+
+
+def unreachable(message: str) -> Unavailable:
+    return Unavailable("UNREACHABLE", message, StatusCode.UNAVAILABLE)
+
+
+def from_refusal(refusal: refusal_pb2.Refusal) -> BuraError:
+    code = _CODES.get(refusal.code, StatusCode.UNKNOWN)
+    kind = Unavailable if code is StatusCode.UNAVAILABLE else BuraError
+    if refusal.reason == "STALE_POSITION":
+        kind = StaleMove
+    return kind(refusal.reason, refusal.message, code, refusal.retry_delay_ms / 1000)
+
+
+def from_rpc_error(error: grpc.aio.AioRpcError, address: str) -> BuraError:
+    trailers: Any = error.trailing_metadata() or ()
+    for key, value in trailers:
+        if key == "bura-refusal-bin":
+            return from_refusal(refusal_pb2.Refusal.FromString(value))
+    if error.code() in _LOST_ON_THE_WAY:
+        failure = unreachable(f"Cannot reach the Bura service at {address}.")
+        failure.add_note(error.details() or "")
+        return failure
+    return BuraError(error.code().name, error.details() or error.code().name, error.code())

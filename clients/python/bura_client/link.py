@@ -1,0 +1,126 @@
+"""The channels to the services, and the token that goes with each call."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
+
+import grpc
+
+from bura.v1 import account_pb2, account_pb2_grpc
+from bura_client.backoff import Backoff
+from bura_client.errors import BuraError, from_rpc_error, unreachable
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+CALL_SECONDS = 5.0
+SILENCE_SECONDS = 14.0
+"""Streams carry a heartbeat, so one that is silent for this long is dead."""
+
+_FIRST_CONTACT_SECONDS = 1.5
+_CHANNEL_OPTIONS = (
+    ("grpc.lb_policy_name", "round_robin"),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1500),
+    ("grpc.keepalive_time_ms", 7000),
+    ("grpc.http2.ping_timeout_ms", 7000),
+    ("grpc.http2.max_pings_without_data", 0),
+)
+
+
+class Route(NamedTuple):
+    address: str
+    channel: grpc.aio.Channel
+
+
+class Link:
+    def __init__(
+        self, addresses: list[str], tls: grpc.ChannelCredentials | None, patience: float
+    ) -> None:
+        self._routes = {
+            address: Route(address, _channel(address, tls)) for address in set(addresses)
+        }
+        self.matchmaker, self.table, self.coach = (self._routes[address] for address in addresses)
+        self.accounts = account_pb2_grpc.AccountServiceStub(self.matchmaker.channel)
+        self.credentials: account_pb2.Credentials | None = None
+        self.metadata: tuple[tuple[str, str], ...] = ()
+        self._patience = patience
+        self._has_made_contact = False
+        self._refresher: asyncio.Task[None] | None = None
+
+    def backoff(self, patience: float | None = None) -> Backoff:
+        """A wrong address should fail quickly, so patience starts with the first answer."""
+        usual = self._patience if self._has_made_contact else _FIRST_CONTACT_SECONDS
+        return Backoff(min(self._patience, usual if patience is None else patience))
+
+    async def call(
+        self,
+        route: Route,
+        method: grpc.aio.UnaryUnaryMultiCallable[Request, Response],
+        request: Request,
+        timeout: float = CALL_SECONDS,
+        patience: float | None = None,
+    ) -> Response:
+        """Repeats it until it is answered, so only for calls that are safe to repeat."""
+        backoff = self.backoff(patience)
+        while True:
+            try:
+                response = await method(request, metadata=self.metadata, timeout=timeout)
+            except grpc.aio.AioRpcError as error:
+                failure = from_rpc_error(error, route.address)
+            else:
+                self._has_made_contact = True
+                return response
+            await self.recover_from(failure, backoff)
+
+    async def read(self, route: Route, stream: Any) -> Any:
+        """A stream's next message, or None at its end. Raises `BuraError`."""
+        try:
+            async with asyncio.timeout(SILENCE_SECONDS):
+                message = await stream.read()
+        except grpc.aio.AioRpcError as error:
+            raise from_rpc_error(error, route.address) from None
+        except (TimeoutError, asyncio.CancelledError):
+            # gRPC also raises CancelledError in a reader when a write on its stream is cancelled.
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            raise unreachable(f"Lost the connection to {route.address}.") from None
+        return None if message is grpc.aio.EOF else message
+
+    async def recover_from(self, error: BuraError, backoff: Backoff) -> None:
+        """Returns when it is worth trying again, or raises `error`."""
+        if error.reason == "TOKEN_EXPIRED" and self.credentials and self.credentials.refresh_token:
+            await self.refresh(self.credentials.refresh_token)
+        else:
+            await backoff.wait_or_raise(error)
+
+    async def refresh(self, refresh_token: str) -> account_pb2.Account:
+        request = account_pb2.RefreshTokenRequest(refresh_token=refresh_token)
+        response = await self.call(self.matchmaker, self.accounts.RefreshToken, request)
+        return self.adopt(response.credentials)
+
+    def adopt(self, credentials: account_pb2.Credentials) -> account_pb2.Account:
+        self.credentials = credentials
+        self.metadata = (("authorization", f"Bearer {credentials.access_token}"),)
+        if self._refresher and self._refresher is not asyncio.current_task():
+            self._refresher.cancel()
+        self._refresher = asyncio.create_task(self._refresh_early(credentials))
+        return credentials.account
+
+    async def close(self) -> None:
+        if self._refresher:
+            self._refresher.cancel()
+        for route in self._routes.values():
+            await route.channel.close()
+
+    async def _refresh_early(self, credentials: account_pb2.Credentials) -> None:
+        """So that a stream can be resumed while the matchmaker is away."""
+        await asyncio.sleep(credentials.expires_in_seconds / 2)
+        with suppress(BuraError):
+            await self.refresh(credentials.refresh_token)
+
+
+def _channel(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Channel:
+    if tls:
+        return grpc.aio.secure_channel(address, tls, _CHANNEL_OPTIONS)
+    return grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)

@@ -1,0 +1,190 @@
+"""A seat at a table, which outlives its connections."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from typing import Any
+
+import grpc
+
+from bura.v1 import game_pb2, table_pb2, table_pb2_grpc
+from bura_client.errors import BuraError, from_refusal
+from bura_client.link import CALL_SECONDS, Link
+from bura_client.notation import parse_move
+
+_MOST_UNREAD = 1000
+
+
+def view_in(update: table_pb2.Update) -> game_pb2.View | None:
+    if update.HasField("event"):
+        return update.event.view
+    return update.snapshot.view if update.HasField("snapshot") else None
+
+
+class Table:
+    """Iterate over it for each view in turn, or over `updates()` to see what happened as well."""
+
+    def __init__(self, link: Link, table_id: str, client_seed: bytes | None = None) -> None:
+        self.id = table_id
+        self.client_seed = secrets.token_bytes(16) if client_seed is None else client_seed
+        self.info = table_pb2.Table()
+        self.view = game_pb2.View()
+        """The last view that iteration gave out."""
+        self.is_connected = False
+        self.reconnections = 0
+        self._link = link
+        self._stub = table_pb2_grpc.TableServiceStub(link.table.channel)
+        self._position: game_pb2.Position | None = None
+        self._unread: asyncio.Queue[table_pb2.Update | None] = asyncio.Queue(_MOST_UNREAD)
+        self._answers: dict[str, asyncio.Future[table_pb2.PlayResponse | None]] = {}
+        self._stream: Any = None
+        self._writing = asyncio.Lock()
+        self._has_opened = asyncio.Event()
+        self._failure: BuraError | None = None
+        self.follower = asyncio.create_task(self._follow())
+
+    @property
+    def seat(self) -> int:
+        return self.view.seat
+
+    async def opened(self) -> "Table":
+        await self._has_opened.wait()
+        if self._failure:
+            raise self._failure
+        return self
+
+    async def __aiter__(self) -> AsyncIterator[game_pb2.View]:
+        async for update in self.updates():
+            if view := view_in(update):
+                yield view
+
+    async def updates(self) -> AsyncIterator[table_pb2.Update]:
+        """Each update but heartbeats, once and in order, until the match is over."""
+        while not (self.follower.done() and self._unread.empty()):
+            if update := await self._unread.get():
+                self.view = view_in(update) or self.view
+                yield update
+        if self._failure:
+            raise self._failure
+
+    async def play(
+        self, move: game_pb2.Move | str, view: game_pb2.View | None = None
+    ) -> game_pb2.Position:
+        """Makes a move chosen from `view`, by default the last one given out.
+
+        Once it returns the move is stored, exactly once, however many connections that took.
+        """
+        request = table_pb2.MakeMoveRequest(
+            table_id=self.id,
+            request_id=secrets.token_urlsafe(12),
+            expected_position=(view or self.view).position,
+            move=parse_move(move) if isinstance(move, str) else move,
+        )
+        answer = await self._ask_on_stream(request)
+        if answer and answer.HasField("accepted"):
+            return answer.accepted.position
+        if answer:
+            await self._link.backoff().wait_or_raise(from_refusal(answer.refusal))
+        return (await self._link.call(self._link.table, self._stub.MakeMove, request)).position
+
+    async def resign(self) -> game_pb2.MatchResult:
+        request = table_pb2.ResignRequest(table_id=self.id)
+        return (await self._link.call(self._link.table, self._stub.Resign, request)).result
+
+    async def reclaim_seat(self) -> None:
+        request = table_pb2.ReclaimSeatRequest(table_id=self.id)
+        await self._link.call(self._link.table, self._stub.ReclaimSeat, request)
+
+    def reconnect(self) -> None:
+        """Drops the stream and resumes on a new one, as after a change of network."""
+        if self._stream:
+            self._stream.cancel()
+
+    async def close(self) -> None:
+        """Stops following the table. The match goes on, and `Client.join` returns to it."""
+        self.follower.cancel()
+        await asyncio.wait([self.follower])
+
+    async def _ask_on_stream(
+        self, request: table_pb2.MakeMoveRequest
+    ) -> table_pb2.PlayResponse | None:
+        if not self.is_connected:
+            return None
+        stream, answer = self._stream, asyncio.get_running_loop().create_future()
+        self._answers[request.request_id] = answer
+        try:
+            async with asyncio.timeout(CALL_SECONDS):
+                async with self._writing:
+                    await _write(stream, table_pb2.PlayRequest(move=request))
+                return await answer  # type: ignore[no-any-return]
+        except TimeoutError:
+            stream.cancel()  # Its replica may be stuck: resume on another.
+            return None
+        finally:
+            del self._answers[request.request_id]
+
+    async def _follow(self) -> None:
+        backoff = self._link.backoff()
+        try:
+            while True:
+                try:
+                    return await self._follow_one_stream(backoff.reset)
+                except BuraError as error:
+                    # Our own lost stream may still be counted against the limit for a moment.
+                    error.is_passing |= error.reason == "TOO_MANY_STREAMS" and bool(self._position)
+                    await self._link.recover_from(error, backoff)
+                    self.reconnections += 1
+        except BuraError as error:
+            self._failure = error
+        finally:
+            self._has_opened.set()
+            with suppress(asyncio.QueueFull):
+                self._unread.put_nowait(None)
+
+    async def _follow_one_stream(self, on_progress: Callable[[], None]) -> None:
+        subscription = table_pb2.Subscription(
+            table_id=self.id, resume_from=self._position, client_seed=self.client_seed
+        )
+        stream = self._stream = self._stub.Play(metadata=self._link.metadata)
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(CALL_SECONDS):
+                    await _write(stream, table_pb2.PlayRequest(subscribe=subscription))
+            while response := await self._link.read(self._link.table, stream):
+                self.is_connected = True
+                if response.HasField("update"):
+                    if not response.update.HasField("presence"):
+                        on_progress()
+                    await self._take(response.update)
+                if outcome := response.WhichOneof("outcome"):
+                    self._answer(getattr(response, outcome).request_id, response)
+        finally:
+            self.is_connected = False
+            stream.cancel()
+            for request_id in self._answers:
+                self._answer(request_id, None)
+
+    async def _take(self, update: table_pb2.Update) -> None:
+        if view := view_in(update):
+            self._position = view.position
+        if update.HasField("snapshot") and not self._has_opened.is_set():
+            self.info, self.view = update.snapshot.table, update.snapshot.view
+            self._has_opened.set()
+        if not update.HasField("heartbeat"):
+            await self._unread.put(update)
+
+    def _answer(self, request_id: str, response: table_pb2.PlayResponse | None) -> None:
+        if (answer := self._answers.get(request_id)) and not answer.done():
+            answer.set_result(response)
+
+
+async def _write(stream: Any, request: table_pb2.PlayRequest) -> None:
+    """If the stream has failed, whoever reads it will find out why."""
+    try:
+        await stream.write(request)
+    except (grpc.RpcError, asyncio.InvalidStateError, grpc.aio.InternalError):
+        return
+    except asyncio.CancelledError:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise

@@ -1,0 +1,225 @@
+"""The Textual table."""
+
+import asyncio
+import time
+from typing import ClassVar
+
+from rich.text import Text
+from textual import work
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Button, Footer, RichLog, Static
+
+from bura.v1 import coach_pb2, table_pb2
+from bura.v1 import game_pb2 as game
+from bura_client import BuraError, Client, Table
+from bura_client.notation import verb_text
+from bura_terminal import felt
+from bura_terminal.coach_panel import advice_text
+from bura_terminal.drawing import plain
+from bura_terminal.hand import HandWidget
+from bura_terminal.narration import CALLS, Narrator
+
+VERB_KEYS = {
+    game.VERB_BURA: "u",
+    game.VERB_LEAD: "l",
+    game.VERB_BEAT: "b",
+    game.VERB_THROW: "t",
+    game.VERB_MALYUTKA: "m",
+    game.VERB_DECLARE: "d",
+    game.VERB_ACCEPT: "a",
+    game.VERB_FOLD: "f",
+    game.VERB_RAISE: "r",
+}
+_CARD_VERBS = (game.VERB_LEAD, game.VERB_BEAT, game.VERB_THROW)
+_RESIGN_TWICE_WITHIN = 3
+
+
+class TableApp(App[str]):
+    """Exits with a line to leave on the screen."""
+
+    CSS_PATH = "table.tcss"
+    TITLE = "Bura"
+    AUTO_FOCUS = None
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(str(place + 1), f"toggle_card({place})", show=False) for place in range(5)),
+        *(Binding(key, f"move({verb})", show=False) for verb, key in VERB_KEYS.items()),
+        Binding("enter", "lay", "Play picked"),
+        Binding("h", "pick_advice", "Pick best"),
+        Binding("c", "toggle_coach", "Coach"),
+        Binding("x", "resign", "Resign"),
+        Binding("q", "leave", "Leave"),
+        Binding("ctrl+c", "leave", show=False, priority=True),
+    ]
+
+    def __init__(self, client: Client, table: Table, result_seconds: float = 3) -> None:
+        super().__init__()
+        self.table = table
+        self.advice: coach_pb2.Advice | None = None
+        self._client = client
+        self._result_seconds = result_seconds
+        self._narrator = Narrator(table.info)
+        self._presence = table_pb2.Presence()
+        self._viewed_at = time.monotonic()
+        self._moved_at: game.Position | None = None
+        self._resign_asked_at = -float("inf")
+        self._hand = HandWidget()
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="scoreboard")
+        with Horizontal():
+            with Vertical(id="felt"):
+                yield from (Static(id=part) for part in ("seats", "centre", "taken"))
+                yield self._hand
+                yield Static(id="prompt")
+                with Horizontal(id="moves"):
+                    for verb, key in VERB_KEYS.items():
+                        label = Text.assemble((key, "bold yellow"), f" {verb_text(verb)}")
+                        yield Button(
+                            label, id=verb_text(verb), compact=True, action=f"app.move({verb})"
+                        )
+            with Vertical(id="side"):
+                yield Static(id="coach")
+                yield RichLog(id="log", wrap=True, min_width=20, max_lines=2000)
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._part("coach").border_title = "Coach"
+        self.query_one(RichLog).border_title = "Match"
+        for widget in self.query("Button, RichLog"):
+            widget.can_focus = False
+        self._show_view()
+        self.set_interval(0.25, self._show_seats)
+        self._follow()
+
+    def action_toggle_card(self, place: int) -> None:
+        self._hand.toggle(place)
+
+    def action_lay(self) -> None:
+        """Leads, or beats if the picked cards can, or else throws."""
+        legal = [move for move in self.table.view.legal_moves if move.verb in _CARD_VERBS]
+        fitting = [move for move in legal if list(move.cards) == self._hand.picked]
+        if legal:
+            self.action_move(fitting[0].verb if fitting else legal[-1].verb)
+
+    def action_move(self, verb: game.Verb.ValueType) -> None:
+        view = self.table.view
+        if view.position != self._moved_at and not view.HasField("hand_result"):
+            self._moved_at = view.position
+            self._send(
+                game.Move(verb=verb, cards=self._hand.picked if verb in _CARD_VERBS else []), view
+            )
+
+    def action_pick_advice(self) -> None:
+        if self.advice and self.advice.moves:
+            best = self.advice.moves[0].move
+            self._hand.pick(list(best.cards))
+            self._prompt(f"Press {VERB_KEYS[best.verb]} to {verb_text(best.verb)}.")
+
+    def action_toggle_coach(self) -> None:
+        self._part("coach").display = not self._part("coach").display
+        self._ask_coach()
+
+    @work
+    async def action_resign(self) -> None:
+        asked_at, self._resign_asked_at = self._resign_asked_at, time.monotonic()
+        if self._resign_asked_at - asked_at > _RESIGN_TWICE_WITHIN:
+            self._prompt("Press x again to resign the whole match.", refused=True)
+            return
+        try:
+            await self.table.resign()
+        except BuraError as error:
+            self._prompt(str(error), refused=True)
+
+    def action_leave(self) -> None:
+        view = self.table.view
+        if view.HasField("match_result"):
+            self.exit(self._narrator.match_result(view))
+        else:
+            self.exit("The match goes on. Run the same command to return to your seat.")
+
+    @work
+    async def _follow(self) -> None:
+        try:
+            async for update in self.table.updates():
+                await self._show_update(update)
+        except BuraError as error:
+            self.exit(plain(str(error)), return_code=1)
+
+    async def _show_update(self, update: table_pb2.Update) -> None:
+        if update.HasField("presence"):
+            self._presence = update.presence
+            return
+        for line in self._narrator.lines(update.event):
+            self.query_one(RichLog).write(line)
+        self._viewed_at = time.monotonic()
+        self._moved_at = None
+        self._show_view()
+        self._ask_coach()
+        if update.event.view.HasField("hand_result"):
+            await asyncio.sleep(self._result_seconds)
+
+    @work
+    async def _send(self, move: game.Move, view: game.View) -> None:
+        try:
+            await self.table.play(move, view)
+        except BuraError as error:
+            self._moved_at = None
+            self._prompt(str(error), refused=True)
+
+    @work(exclusive=True, group="coach")
+    async def _ask_coach(self) -> None:
+        view, panel, self.advice = self.table.view, self._part("coach"), None
+        if not panel.display or not view.seats_to_act:
+            panel.update("")
+            return
+        try:
+            self.advice = await self._client.advise(view)
+        except BuraError as error:
+            panel.update(Text(plain(str(error)), "dim"))
+        else:
+            panel.update(advice_text(self.advice, view.seat % 2))
+
+    def _show_view(self) -> None:
+        view = self.table.view
+        self._part("scoreboard").update(felt.scoreboard(view, self._narrator))
+        self._part("centre").update(felt.centre(view, self._narrator))
+        self._part("taken").update(felt.taken(view, self._narrator))
+        self._show_seats()
+        self._hand.show(view)
+        open_verbs = {verb_text(move.verb) for move in view.legal_moves}
+        for button in self.query(Button):
+            button.display = button.id in open_verbs
+        self._prompt(self._instruction(view))
+
+    def _show_seats(self) -> None:
+        view, elapsed = self.table.view, time.monotonic() - self._viewed_at
+        rows = felt.seat_rows(view, self._narrator, self._presence, elapsed)
+        if not self.table.is_connected and not view.HasField("match_result"):
+            rows.append("  reconnecting…", "bold #ff7b72")
+        for seats in self.query("#seats").results(Static):  # None once the app is closing.
+            seats.update(rows)
+
+    def _instruction(self, view: game.View) -> str:
+        if view.HasField("match_result"):
+            return f"{self._narrator.match_result(view)} Press q to leave."
+        if view.HasField("hand_result"):
+            return self._narrator.hand_result(view)
+        if not view.legal_moves:
+            waited_for = " or ".join(self._narrator.names[seat] for seat in view.seats_to_act)
+            return f"Waiting for {waited_for}." if waited_for else ""
+        if view.call_unanswered:
+            call = view.calls[-1]
+            return f"{self._narrator.names[call.seat]} calls {CALLS[call.stake]}: play on for {call.stake}?"
+        sizes = [len(move.cards) for move in view.legal_moves if move.verb == game.VERB_THROW]
+        if not view.HasField("trick"):
+            return "Your lead: pick cards by number, then Enter."
+        return f"Your answer: pick {sizes[0]}, then beat or throw." if sizes else "You hold a bura!"
+
+    def _prompt(self, words: str, refused: bool = False) -> None:
+        self._part("prompt").set_class(refused, "refused").update(Text(plain(words)))
+
+    def _part(self, name: str) -> Static:
+        return self.query_one(f"#{name}", Static)

@@ -1,0 +1,113 @@
+"""What happened at a table, in words."""
+
+from rich.text import Text
+
+from bura.v1 import game_pb2 as game
+from bura.v1 import table_pb2
+from bura_terminal.drawing import inline_cards, plain
+
+CALLS = {2: "davi", 3: "se", 4: "chari", 5: "panji", 6: "shashi"}
+
+_DOES = {
+    game.VERB_LEAD: "leads",
+    game.VERB_BEAT: "beats with",
+    game.VERB_THROW: "throws",
+    game.VERB_BURA: "puts down a bura:",
+    game.VERB_MALYUTKA: "takes over with a malyutka:",
+    game.VERB_DECLARE: "declares 31",
+    game.VERB_ACCEPT: "accepts",
+    game.VERB_FOLD: "folds",
+}
+_HOW_WON = {
+    game.HAND_END_POINTS: "on points",
+    game.HAND_END_BURA: "with a bura",
+    game.HAND_END_DECLARED: "by declaring",
+    game.HAND_END_MISDECLARED: "on a false declaration",
+    game.HAND_END_FOLD: "on a fold",
+}
+_STOPS = {
+    game.MATCH_END_RESIGNED: "resigned",
+    game.MATCH_END_FORFEITED: "ran out of time",
+    game.MATCH_END_ABANDONED: "left",
+}
+_NOT_BY_THEM = {
+    table_pb2.MOVE_ORIGIN_TIMEOUT: " (out of time)",
+    table_pb2.MOVE_ORIGIN_STAND_IN: " (stand-in)",
+}
+
+
+class Narrator:
+    def __init__(self, table: table_pb2.Table) -> None:
+        names = [plain(player.name) for player in table.players]
+        self.names = [
+            f"{name} {seat + 1}" if names.count(name) > 1 else name
+            for seat, name in enumerate(names)
+        ]
+
+    def side(self, side: int) -> str:
+        return " and ".join(self.names[side::2])
+
+    def lines(self, event: table_pb2.Event) -> list[Text]:
+        """For a move, the first line is the move itself."""
+        view, lines = event.view, []
+        if event.HasField("hand_dealt"):
+            trump = inline_cards([view.trump_card])
+            lines.append(
+                Text.assemble(
+                    (f"Hand {view.hand_number}", "bold underline"), ": the trump is ", trump
+                )
+            )
+        elif event.HasField("move_made"):
+            lines += self._move_lines(event.move_made, view)
+            if view.HasField("hand_result"):
+                lines.append(Text(self.hand_result(view), "bold"))
+        if view.HasField("match_result"):
+            lines.append(Text(self.match_result(view), "bold"))
+        return lines
+
+    def hand_result(self, view: game.View) -> str:
+        if not view.hand_result.HasField("winning_side"):
+            return "60-60: the hand is a draw."
+        side = view.hand_result.winning_side
+        counted = ""
+        if view.hand_result.end not in (game.HAND_END_BURA, game.HAND_END_FOLD):
+            counted = f", {view.piles[side].seen_points} to {view.piles[1 - side].seen_points}"
+        how = _HOW_WON.get(view.hand_result.end, "")
+        score = f"{view.score[0]}-{view.score[1]}"
+        return f"{self._wins(side)} {view.stake} {how}{counted}. Score {score}."
+
+    def match_result(self, view: game.View) -> str:
+        result = view.match_result
+        if not result.HasField("winning_side"):
+            return "The match was called off."
+        side = result.winning_side
+        if result.end in _STOPS:
+            cause = f"{self.names[result.stopped_by]} {_STOPS[result.end]}"
+            return f"{cause}. {self._wins(side)} the match."
+        return f"{self._wins(side)} the match, {view.score[side]}-{view.score[1 - side]}."
+
+    def _wins(self, side: int) -> str:
+        return f"{self.side(side)} {'wins' if len(self.names) == 2 else 'win'}"
+
+    def _move_lines(self, made: table_pb2.MoveMade, view: game.View) -> list[Text]:
+        move = made.move
+        line = Text(f"{self.names[move.seat]} ")
+        if move.verb == game.VERB_RAISE:
+            line.append(
+                f"calls {CALLS[view.calls[-1].stake]}, for {view.calls[-1].stake}", "yellow"
+            )
+        elif move.unseen_count:
+            line.append(f"throws {move.unseen_count} face down")
+        elif move.verb in (game.VERB_BEAT, game.VERB_THROW) and not move.cards:
+            line.append(f"{_DOES[move.verb]} the cards already laid")
+        else:
+            line.append(_DOES[move.verb] + " " * bool(move.cards)).append(inline_cards(move.cards))
+        lines = [line.append(_NOT_BY_THEM.get(made.origin, ""), "dim")]
+        if made.HasField("finished_trick"):
+            lines.append(
+                Text(f"  {self.names[made.finished_trick.winning_seat]} takes the trick", "dim")
+            )
+        for draw in made.draws:
+            if view.trump_card in draw.cards:
+                lines.append(Text(f"  {self.names[draw.seat]} draws the face-up trump", "dim"))
+        return lines

@@ -1,0 +1,125 @@
+"""Two players meet on the same deals from both sides, so that the cards' luck mostly cancels."""
+
+import multiprocessing
+import signal
+import time
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bura_coach.arena.players import Player, player_named
+from bura_rules.errors import RulesError
+from bura_rules.fair_deal import Seeds
+from bura_rules.match import Match
+from bura_rules.moves import Move
+from bura_rules.notation import parse_move
+from bura_rules.variants import Rules, side_of
+from bura_rules.view import view_of
+
+_Z_95 = 1.96
+
+
+class PlayerFailed(Exception):
+    pass
+
+
+class Contest(NamedTuple):
+    names: tuple[str, str]
+    rules: Rules
+    seed: int
+    whole_matches: bool = False
+
+
+class DealResult(NamedTuple):
+    """For the first player, over both sides of one deal."""
+
+    share: float
+    points: float
+    seconds: tuple[list[float], list[float]]
+    """By player, the processor time of each decision."""
+
+
+class Interval(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, samples: list[float], bounds: tuple[float, float]) -> "Interval":
+        mean = float(np.mean(samples))
+        if len(samples) < 2:
+            return cls(mean, *bounds)
+        margin = _Z_95 * float(np.std(samples, ddof=1)) / len(samples) ** 0.5
+        return cls(mean, max(mean - margin, bounds[0]), min(mean + margin, bounds[1]))
+
+
+def play_deals(contest: Contest, deals: int, jobs: int = 1) -> Iterator[DealResult]:
+    """The results do not depend on `jobs`."""
+    play = partial(play_deal, contest)
+    if jobs == 1:
+        yield from map(play, range(deals))
+        return
+    leave_ctrl_c_to_us = (signal.SIGINT, signal.SIG_IGN)
+    with multiprocessing.get_context("spawn").Pool(jobs, signal.signal, leave_ctrl_c_to_us) as pool:
+        yield from pool.imap(play, range(deals), chunksize=max(1, min(20, deals // 50)))
+
+
+def play_deal(contest: Contest, number: int) -> DealResult:
+    seeds = Seeds(f"arena {contest.seed} {number}".encode(), ())
+    seconds: tuple[list[float], list[float]] = ([], [])
+    share = points = 0.0
+    for first_players_side in (0, 1):
+        rng = np.random.default_rng([contest.seed, number])
+        match = Match(contest.rules)
+        while not match.hand or (contest.whole_matches and not match.is_over):
+            deal = seeds.deal(contest.rules.variant, match.hand_number + 1, match.next_leader)
+            match = match.deal(deal)
+            while match.to_act:
+                player = side_of(match.to_act[0]) ^ first_players_side
+                began = time.thread_time()
+                match = _after_move(match, contest.names[player], rng)
+                seconds[player].append(time.thread_time() - began)
+        lead = match.score[first_players_side] - match.score[1 - first_players_side]
+        share, points = share + (np.sign(lead) + 1) / 4, points + lead / 2
+    return DealResult(share, points, seconds)
+
+
+def summary_of(contest: Contest, results: list[DealResult]) -> dict[str, Any]:
+    share = Interval.of([result.share for result in results], (0, 1))
+    points = Interval.of([result.points for result in results], (-16, 16))
+    timings = [[s * 1000 for result in results for s in result.seconds[n]] or [0] for n in (0, 1)]
+    return {
+        "players": list(contest.names),
+        "variant": contest.rules.variant.name,
+        "deals": len(results),
+        "unit": "matches" if contest.whole_matches else "hands",
+        "raises": contest.rules.raises,
+        "seed": contest.seed,
+        "win_rate": share.mean,
+        "interval": [share.low, share.high],
+        "points": points.mean,
+        "points_interval": [points.low, points.high],
+        "decision_ms": [{"mean": float(np.mean(ms)), "max": max(ms)} for ms in timings],
+    }
+
+
+@cache
+def _player(name: str) -> Player:
+    return player_named(name)
+
+
+def _after_move(match: Match, name: str, rng: np.random.Generator) -> Match:
+    seat, player = match.to_act[0], _player(name)
+    try:
+        answer = player(view_of(match, seat), rng)
+    except Exception as error:
+        raise PlayerFailed(f"{name} failed: {type(error).__name__}: {error}") from error
+    try:
+        move = answer if isinstance(answer, Move) else parse_move(answer)
+        if move.seat != seat:
+            raise PlayerFailed(f"{name} was asked for seat {seat}, and moved for seat {move.seat}.")
+        return match.play(move)
+    except RulesError as error:
+        raise PlayerFailed(f"{name} made an illegal move: {error}") from None

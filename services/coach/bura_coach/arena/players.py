@@ -1,0 +1,99 @@
+"""The players that the arena knows by name, and anyone's `module:function`."""
+
+import importlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from bura_coach.engine import model
+from bura_coach.engine.kernel.trials import greedy_choice, try_with_greedy
+from bura_coach.engine.player import STYLES, choose_move
+from bura_coach.engine.position import Position
+from bura_coach.engine.staking import Staking, by_match_equity, by_rule_of_thumb
+from bura_rules.levels import Level
+from bura_rules.moves import Move, Verb
+from bura_rules.view import View
+
+Player = Callable[[View, np.random.Generator], object]
+
+NAMES = ("easy", "normal", "strong", "policy", "greedy", "flat")
+_FLAT_DEALS = 300
+
+
+class UnknownPlayer(ValueError):
+    pass
+
+
+def player_named(name: str) -> Player:
+    """Reads `module:function`, or `NAME[@RAISING][=MODEL.npz]` as docs/coach.md describes."""
+    base, _, model_path = name.partition("=")
+    base, _, raising = base.partition("@")
+    if ":" in base:
+        return _imported(name)
+    if (base := base.lower()) not in NAMES:
+        raise UnknownPlayer(f"{name!r} is not a player. Use {', '.join(NAMES)} or module:function.")
+    try:
+        weights = model.load(Path(model_path)) if model_path else model.load()
+    except (OSError, ValueError) as error:
+        raise UnknownPlayer(f"Cannot read the model {model_path!r}: {error}") from None
+    choose: Callable[[Position], Move]
+    if base in ("greedy", "flat"):
+        choose = partial(_accepting, _greedy if base == "greedy" else _flat)
+    elif base == "policy":
+        choose = partial(_policy_alone, _staking(raising) or by_rule_of_thumb())
+    else:
+        style = STYLES[Level(base)]
+        choose = partial(
+            choose_move, style=style._replace(staking=_staking(raising) or style.staking)
+        )
+    return lambda view, rng: choose(Position(view, weights, rng))
+
+
+def _staking(text: str) -> Staking | None:
+    if text.isdecimal() or text == "never":
+        return by_rule_of_thumb(int(text) / 100 if text.isdecimal() else 2)
+    if text not in ("", "equity"):
+        raise UnknownPlayer(f'After "@" comes a percentage, "never" or "equity", not {text!r}.')
+    return by_match_equity if text else None
+
+
+def _imported(name: str) -> Player:
+    module, _, attribute = name.partition(":")
+    try:
+        function = getattr(importlib.import_module(module), attribute)
+    except Exception as error:
+        raise UnknownPlayer(f"Cannot load {name!r}: {error}") from None
+    return lambda view, rng: function(view)
+
+
+def _accepting(play: Callable[[Position], Move], position: Position) -> Move:
+    """The baselines never raise or fold."""
+    return play(position) if position.plays else Move(position.seat, Verb.ACCEPT)
+
+
+def _greedy(position: Position) -> Move:
+    return position.plays[greedy_choice(position.state)]
+
+
+def _flat(position: Position) -> Move:
+    """Tries each move on 300 uniformly drawn deals, played out by `greedy`."""
+    moves = np.array(list(position.plays))
+    deals, _ = position.imagine(_FLAT_DEALS, memory=0)
+    shares = position.own_share(try_with_greedy(deals, moves, position.scratch))
+    return position.plays[int(moves[shares.argmax()])]
+
+
+def _policy_alone(staking: Staking, position: Position) -> Move:
+    """The model's first thought: no search, and so fast enough for experiments on stakes."""
+    policy, chance, _ = position.glance
+    if position.is_solved:
+        return choose_move(position, STYLES[Level.STRONG]._replace(staking=staking))
+    if len(position.plays) < len(position.hand.legal_moves):
+        for verb in staking(position.view, chance):
+            if verb is None:
+                break
+            if (move := Move(position.seat, verb)) in position.hand.legal_moves:
+                return move
+    return position.plays[max(policy, key=lambda number: policy[number])]

@@ -1,0 +1,167 @@
+"""Match equity: the chance to win the match, from the score, the stake and how the hand stands.
+
+A hand is modelled as `STAGES` turns. At each, one side may raise and the other answers as best it
+can; then the chance to win the hand takes a random step that is fair on average. Working back from
+the end of the hand, and from the end of the match, gives the value of every position.
+"""
+
+from functools import cache, lru_cache
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bura_rules.stakes import TOP_STAKE
+from bura_rules.variants import THREE_CARD, Rules, side_of
+from bura_rules.view import View
+
+Values = NDArray[np.float64]
+
+STAGES = 8
+_CHANCES = np.linspace(0, 1, 51)
+_NOBODY, _US, _THEM = range(3)
+
+
+class CallValues(NamedTuple):
+    """Our chance to win the match after each answer to a call."""
+
+    fold: float
+    accept: float
+    counter: float | None
+    threshold: float
+    """The chance to win the hand at which accepting and folding are worth the same."""
+
+
+class TurnValues(NamedTuple):
+    """Our chance to win the match if we play on as things are, and if we raise."""
+
+    play_on: float
+    raising: float | None
+
+
+class _Stage(NamedTuple):
+    """Our chance to win the match, by our chance to win the hand."""
+
+    play_on: Values
+    """By whose turn it is, who called last, and the stake."""
+    we_call: Values
+    """By whose turn it is, and the stake called."""
+    they_call: Values
+
+
+class Equity:
+    """From the side of the seat whose view it is."""
+
+    def __init__(self, view: View) -> None:
+        assert view.hand is not None
+        assert view.seat is not None
+        side, self._stakes = side_of(view.seat), view.hand.stakes
+        score = (view.score[side], view.score[1 - side])
+        self._raises = view.rules.raises
+        rules = view.rules._replace(variant=THREE_CARD)  # One table serves every variant.
+        self._wins, self._losses = _outcomes(rules, score)
+        self._stage = _stages(rules, score)[_stage_of(view)]
+        self._turn = _US if side_of(view.hand.turn) == side else _THEM
+        self._caller = {None: _NOBODY, side: _US, 1 - side: _THEM}[self._stakes.caller]
+
+    @property
+    def swing(self) -> float:
+        """How much rides on this hand, at the stake last called."""
+        return float(self._wins[self._stakes.called] - self._losses[self._stakes.called])
+
+    @property
+    def raising_can_gain(self) -> bool:
+        called = self._stakes.called
+        return called < TOP_STAKE and bool(self._wins[called + 1] > self._wins[called])
+
+    def of_turn(self, win_chance: float) -> TurnValues:
+        called = self._stakes.called
+        play_on = _at(win_chance, self._stage.play_on[self._turn, self._caller, called])
+        if not self._raises or self._caller == _US or called == TOP_STAKE:
+            return TurnValues(play_on, None)
+        return TurnValues(play_on, _at(win_chance, self._stage.we_call[self._turn, called + 1]))
+
+    def of_call(self, win_chance: float) -> CallValues:
+        fold = float(self._losses[self._stakes.stake])
+        accepting = self._stage.play_on[self._turn, _THEM, self._stakes.called]
+        threshold = 0 if accepting[0] >= fold else np.interp(fold, accepting, _CHANCES)
+        return CallValues(fold, *self.of_turn(win_chance), float(threshold))
+
+
+@cache
+def match_equity(rules: Rules, score: tuple[int, int]) -> float:
+    """The first side's chance to win the match from `score`, between hands."""
+    if (winner := rules.winner_at(score)) is not None:
+        return float(winner == 0)
+    start = _stages(rules, score)[0]
+    values = _with_any_raise(start, rules.raises)[_US:, _NOBODY, 1].mean(axis=0)
+    return _at(0.5, _steps()[0] @ values)
+
+
+def _stage_of(view: View) -> int:
+    assert view.hand is not None
+    variant, piles = view.rules.variant, view.hand.piles
+    played = sum(len(pile.cards) + pile.unseen for pile in piles) / len(variant.deck)
+    goal = 31 if variant.has_declaring else 61
+    nearest = max(pile.points + 4 * pile.unseen for pile in piles) / goal
+    return min(STAGES - 1, int(max(played, nearest) * STAGES))
+
+
+def _at(win_chance: float, values: Values) -> float:
+    return float(np.interp(win_chance, _CHANCES, values))
+
+
+def _outcomes(rules: Rules, score: tuple[int, int]) -> tuple[Values, Values]:
+    """By stake, our match equity after winning the hand, and after losing it."""
+    stakes = [max(1, stake) for stake in range(TOP_STAKE + 1)]
+    return (
+        np.array([match_equity(rules, (score[0] + stake, score[1])) for stake in stakes]),
+        np.array([match_equity(rules, (score[0], score[1] + stake)) for stake in stakes]),
+    )
+
+
+@lru_cache(maxsize=128)
+def _stages(rules: Rules, score: tuple[int, int]) -> list[_Stage]:
+    wins, losses = _outcomes(rules, score)
+    at_the_end = losses[:, None] + (wins - losses)[:, None] * _CHANCES
+    play_on = np.broadcast_to(at_the_end, (3, 3, *at_the_end.shape))
+    stages: list[_Stage] = []
+    for step in reversed(_steps()):
+        we_call, they_call = np.zeros((2, 3, TOP_STAKE + 2, len(_CHANCES)))
+        we_call[:, -1], they_call[:, -1] = -1, 2  # Nothing follows shashi: never the best answer.
+        for stake in range(TOP_STAKE, 1, -1):
+            played = np.minimum(play_on[:, _US, stake], they_call[:, stake + 1])
+            we_call[:, stake] = np.minimum(played, wins[stake - 1])
+            played = np.maximum(play_on[:, _THEM, stake], we_call[:, stake + 1])
+            they_call[:, stake] = np.maximum(played, losses[stake - 1])
+        stages.insert(0, _Stage(play_on, we_call, they_call))
+        play_on = _with_any_raise(stages[0], rules.raises)[[_NOBODY, _THEM, _US]] @ step.T
+    return stages
+
+
+def _with_any_raise(stage: _Stage, raises: bool) -> Values:
+    values = stage.play_on.copy()
+    if raises:
+        ours, theirs = [_NOBODY, _THEM], [_NOBODY, _US]
+        values[_US, ours] = np.maximum(values[_US, ours], stage.we_call[_US, 1:])
+        values[_THEM, theirs] = np.minimum(values[_THEM, theirs], stage.they_call[_THEM, 1:])
+    return values
+
+
+@cache
+def _steps() -> list[Values]:
+    """For each stage, the chance of arriving at each win chance from each one before it.
+
+    The hand's result is the sign of a sum of equal normal parts, of which each stage shows one.
+    """
+    normal = NormalDist()
+    edges = np.array([normal.inv_cdf(edge) for edge in (_CHANCES[1:] + _CHANCES[:-1]) / 2])
+    starts = np.array([normal.inv_cdf(chance) for chance in _CHANCES[1:-1]])
+    steps = []
+    for parts_left in range(STAGES + 1, 1, -1):
+        needed = edges * (parts_left - 1) ** 0.5 - starts[:, None] * parts_left**0.5
+        step = np.eye(len(_CHANCES))
+        step[1:-1] = np.diff(np.vectorize(normal.cdf)(needed), prepend=0, append=1)
+        steps.append(step)
+    return steps

@@ -1,0 +1,36 @@
+"""Working memory for one call into the kernel, whose inner functions do not allocate."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bura_coach.engine.kernel.jit import Floats, Ints
+from bura_coach.engine.kernel.network import WIDTH
+from bura_coach.engine.kernel.state import MOST_MOVES, STATE_SIZE
+
+_DEEPEST_ENDGAME = 16
+
+
+class Scratch(NamedTuple):
+    rng: Ints
+    moves: Ints
+    scores: Floats
+    features: Ints
+    layers: Floats
+    stack: Ints
+    stack_moves: Ints
+    solver_steps: Ints
+    """One number: how much work the endgame solver has done."""
+
+    @classmethod
+    def seeded(cls, rng: np.random.Generator) -> "Scratch":
+        return cls(
+            rng=rng.integers(2**63, size=1),
+            moves=np.zeros(MOST_MOVES + 1, np.int64),
+            scores=np.zeros(MOST_MOVES + 1, np.float32),
+            features=np.zeros(96, np.int64),
+            layers=np.zeros((3, WIDTH), np.float32),
+            stack=np.zeros((_DEEPEST_ENDGAME, STATE_SIZE), np.int64),
+            stack_moves=np.zeros((_DEEPEST_ENDGAME, MOST_MOVES + 8), np.int64),
+            solver_steps=np.zeros(1, np.int64),
+        )

@@ -1,0 +1,185 @@
+"""One hand as an array of numbers, and the rules that change it. A move is `verb << 40 | cards`."""
+
+from bura_coach.engine.kernel.bits import (
+    TRUMPS,
+    cheapest_cover,
+    is_one_suit,
+    points,
+    random_below,
+    suit_set,
+)
+from bura_coach.engine.kernel.jit import Ints, count, inner, tiny
+
+LEAD, BEAT, THROW, MALYUTKA, DECLARE, BURA = range(6)
+VERB_SHIFT = 40
+CARDS_MASK = (1 << VERB_SHIFT) - 1
+MOST_MOVES = 32
+
+# The result, in half wins for side 0.
+PLAYING, SIDE_1_WON, DRAWN, SIDE_0_WON = -1, 0, 1, 2
+
+# What every seat knows.
+SEATS, FULL_HAND, DECK, TRUMP_CARD = range(4)
+STOCK_SIZE, HAND_SIZE, TRUMP_DRAWN_BY, TRICKS, SHOWN, RESULT = range(4, 10)
+TURN, WINNER, WINNING, ANSWERS_DUE, TAKEN_OVER, ON_TABLE = range(10, 16)
+LAID = 16  # By seat, its shown cards in this trick.
+SHOWN_POINTS = 20  # By side.
+UNSEEN_IN_PILE = 22  # By side.
+# What only one seat knows.
+HAND = 24  # By seat.
+FACE_DOWN = 28  # By seat, its three-card throws. They all lie in the other side's pile.
+# What nobody knows.
+STOCK = 30  # One card each, from the face-up trump to the top.
+STATE_SIZE = STOCK + 26
+
+
+@tiny
+def move_of(verb: int, cards: int) -> int:
+    return verb << VERB_SHIFT | cards
+
+
+@tiny
+def at(state: Ints, field: int) -> int:
+    return int(state[field])
+
+
+@tiny
+def is_three_card(state: Ints) -> bool:
+    return at(state, FULL_HAND) == 3
+
+
+@tiny
+def seat_after(state: Ints, seat: int, steps: int) -> int:
+    return (seat + steps) & (at(state, SEATS) - 1)
+
+
+@tiny
+def true_points(state: Ints, side: int) -> int:
+    return at(state, SHOWN_POINTS + side) + points(at(state, FACE_DOWN + 1 - side))
+
+
+@tiny
+def unseen_by(state: Ints, seat: int) -> int:
+    """The cards that could be in another hand, or face down in this seat's pile."""
+    own = at(state, HAND + seat) | (at(state, FACE_DOWN + seat) if seat < 2 else 0)
+    under_stock = at(state, TRUMP_CARD) if at(state, STOCK_SIZE) else 0
+    return at(state, DECK) & ~(at(state, SHOWN) | own | under_stock)
+
+
+@tiny
+def is_full_suit(state: Ints, cards: int) -> bool:
+    return count(cards) == at(state, FULL_HAND) and is_one_suit(cards)
+
+
+@tiny
+def is_bura(state: Ints, cards: int) -> bool:
+    return count(cards & TRUMPS) == at(state, FULL_HAND)
+
+
+@tiny
+def may_declare(state: Ints) -> bool:
+    return is_three_card(state) and at(state, TRICKS) > 0 and not at(state, WINNING)
+
+
+@tiny
+def copy_state(source: Ints, target: Ints) -> None:
+    for field in range(STATE_SIZE):
+        target[field] = source[field]
+
+
+@inner
+def shuffle_stock(state: Ints, rng: Ints) -> None:
+    for last in range(at(state, STOCK_SIZE) - 1, 1, -1):
+        chosen = STOCK + 1 + random_below(rng, last)
+        state[STOCK + last], state[chosen] = state[chosen], state[STOCK + last]
+
+
+@inner
+def legal_moves(state: Ints, moves: Ints) -> int:
+    """Fills `moves`, a bura first, and returns how many there are."""
+    held, winning = at(state, HAND + at(state, TURN)), at(state, WINNING)
+    bura = held if is_bura(state, held) else -1
+    found = int(bura == held)
+    moves[0] = move_of(BURA, held)
+    if not winning:
+        for suit in range(4):
+            cards = in_suit = held & suit_set(suit)
+            while cards:
+                moves[found] = move_of(LEAD, cards)
+                found += cards != bura
+                cards = (cards - 1) & in_suit
+        if may_declare(state):
+            moves[found] = move_of(DECLARE, 0)
+            found += 1
+        return found
+    laid = at(state, LAID + at(state, TURN))
+    size, cards = count(winning) - count(laid), held
+    while True:
+        if count(cards) == size and cards != bura:
+            if cheapest_cover(cards | laid, winning):
+                moves[found] = move_of(BEAT, cards)
+                found += 1
+            moves[found] = move_of(THROW, cards)
+            found += 1
+        if not cards:
+            break
+        cards = (cards - 1) & held
+    if bura != held and not at(state, TAKEN_OVER) and is_full_suit(state, held):
+        moves[found] = move_of(MALYUTKA, held)
+        found += 1
+    return found
+
+
+@inner
+def play_in_public(state: Ints, verb: int, shown: int, unseen: int) -> int:
+    """What all seats see of a play. If it ends the trick, returns how many cards each draws."""
+    seat, seats = at(state, TURN), at(state, SEATS)
+    state[LAID + seat] |= shown
+    state[ON_TABLE] |= shown
+    state[SHOWN] |= shown
+    if verb != THROW:
+        state[WINNER], state[WINNING] = seat, state[LAID + seat]
+    state[TAKEN_OVER] |= verb == MALYUTKA
+    state[ANSWERS_DUE] = state[ANSWERS_DUE] - 1 if BEAT <= verb <= THROW else seats - 1
+    if state[ANSWERS_DUE]:
+        state[TURN] = seat_after(state, seat, 1)
+        return 0
+    taker = at(state, WINNER)
+    kept = at(state, HAND_SIZE) - count(at(state, WINNING))
+    draws = min(at(state, FULL_HAND) - kept, at(state, STOCK_SIZE) >> (seats >> 1))
+    state[SHOWN_POINTS + (taker & 1)] += points(at(state, ON_TABLE))
+    state[UNSEEN_IN_PILE + (taker & 1)] += unseen
+    state[STOCK_SIZE] -= draws * seats
+    if draws and not state[STOCK_SIZE]:
+        state[TRUMP_DRAWN_BY] = seat_after(state, taker, -1)
+    state[HAND_SIZE], state[TURN] = kept + draws, taker
+    state[TRICKS] += 1
+    state[WINNING] = state[TAKEN_OVER] = state[ON_TABLE] = 0
+    for each in range(4):
+        state[LAID + each] = 0
+    return draws
+
+
+@inner
+def play(state: Ints, move: int) -> None:
+    verb, cards, seat = move >> VERB_SHIFT, move & CARDS_MASK, at(state, TURN)
+    if verb >= DECLARE:
+        wins = verb == BURA or true_points(state, seat & 1) >= 31
+        state[RESULT] = SIDE_0_WON if wins == (seat & 1 == 0) else SIDE_1_WON
+        return
+    state[HAND + seat] ^= cards
+    top = STOCK + at(state, STOCK_SIZE) - 1
+    if verb == THROW and is_three_card(state):
+        state[FACE_DOWN + seat] |= cards
+        draws = play_in_public(state, verb, 0, count(cards))
+    else:
+        draws = play_in_public(state, verb, cards, 0)
+    for drawn in range(draws * at(state, SEATS)):
+        state[HAND + seat_after(state, at(state, TURN), drawn)] |= state[top - drawn]
+    if not state[HAND_SIZE]:
+        state[RESULT] = result_of_count(true_points(state, 0))
+
+
+@tiny
+def result_of_count(points_of_side_0: int) -> int:
+    return int(points_of_side_0 >= 60) + int(points_of_side_0 > 60)

@@ -1,0 +1,71 @@
+"""A view, made ready for the kernel."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bura_coach.engine.encoding import encode_move, story_of
+from bura_coach.engine.kernel import state as s
+from bura_coach.engine.kernel.beliefs import frames_of, imagine
+from bura_coach.engine.kernel.jit import Doubles, Ints
+from bura_coach.engine.kernel.scratch import Scratch
+from bura_coach.engine.kernel.trials import at_a_glance
+from bura_coach.engine.model import Model
+from bura_rules.errors import RulesError
+from bura_rules.moves import STAKE_VERBS, Move
+from bura_rules.variants import side_of
+from bura_rules.view import View
+
+
+class NothingToJudge(RulesError):
+    pass
+
+
+class Glance(NamedTuple):
+    """What the model thinks before any search."""
+
+    policy: dict[int, float]
+    """The chance that it makes each move. Empty when another seat is to play."""
+    win_chance: float
+    least_points: int
+
+
+class Position:
+    def __init__(self, view: View, model: Model, rng: np.random.Generator) -> None:
+        if view.seat is None or view.hand is None or not view.hand.to_act:
+            raise NothingToJudge("No hand is in progress.")
+        self.view, self.hand, self.seat, self.side = view, view.hand, view.seat, side_of(view.seat)
+        self.weights = model[view.rules.variant.name]
+        self.rng = rng
+        self.scratch = Scratch.seeded(rng)
+        self._story = story_of(view.rules.variant, view.seat, view.hand)
+        self._frames = frames_of(
+            self._story.opening, self._story.plays, self.seat, self._story.cards
+        )
+        self.state: Ints = self._frames[-1]
+
+    @cached_property
+    def plays(self) -> dict[int, Move]:
+        """The legal moves other than those about the stake, by their kernel numbers."""
+        legal = [move for move in self.hand.legal_moves if move.verb not in STAKE_VERBS]
+        return {encode_move(move, self.hand): move for move in legal}
+
+    @cached_property
+    def glance(self) -> Glance:
+        found, chance, least = at_a_glance(self.weights, self.state, self.seat, self.scratch)
+        moves, chances = self.scratch.moves[:found].tolist(), self.scratch.scores[:found].tolist()
+        return Glance(dict(zip(moves, chances, strict=True)), chance, least)
+
+    @property
+    def is_solved(self) -> bool:
+        """Two-seat five-card with an empty stock, where nothing is hidden any more."""
+        variant = self.view.rules.variant
+        return not self.state[s.STOCK_SIZE] and variant.seats == 2 and not variant.hides_throws
+
+    def imagine(self, deals: int, memory: int) -> tuple[Ints, Doubles]:
+        plays = self._story.plays
+        return imagine(self.weights, self._frames, plays, self.seat, deals, memory, self.scratch)
+
+    def own_share(self, of_side_0: Doubles) -> Doubles:
+        return 1 - of_side_0 if self.side else of_side_0

@@ -1,0 +1,25 @@
+"""Compiling the kernel, or loading it from its cache, before anyone is kept waiting."""
+
+import numpy as np
+
+from bura_coach.engine import model
+from bura_coach.engine.advice import advise
+from bura_coach.engine.kernel.jit import CACHE_FOLDER
+from bura_coach.engine.kernel.trials import WAIT, greedy_choice, try_with_greedy
+from bura_coach.engine.position import Position
+from bura_rules.deal import Deal
+from bura_rules.match import Match
+from bura_rules.variants import FIVE_CARD, Rules
+from bura_rules.view import view_of
+
+
+def is_compiled() -> bool:
+    return any(CACHE_FOLDER.glob("*/trials.try_with_greedy*"))
+
+
+def warm_up() -> None:
+    match = Match(Rules(FIVE_CARD)).deal(Deal.from_deck(FIVE_CARD, 0, sorted(FIVE_CARD.deck)))
+    position = Position(view_of(match, 0), model.load(), np.random.default_rng(0))
+    advise(position, hurry=lambda: True)
+    greedy_choice(position.state)
+    try_with_greedy(position.imagine(1, 0)[0], np.array([WAIT]), position.scratch)

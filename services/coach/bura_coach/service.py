@@ -1,0 +1,36 @@
+"""The coach service, put together."""
+
+from bura.internal.v1 import computer_pb2
+from bura.v1 import coach_pb2
+from bura_coach.cores import usable_cores
+from bura_coach.engine.warm_up import warm_up
+from bura_coach.servicer import CoachServicer
+from bura_coach.settings import CoachSettings
+from bura_coach.workers import Workers
+from bura_serving.rpc import Api
+from bura_serving.threads import in_background_thread
+from bura_serving.tokens import Role
+
+
+class CoachService:
+    is_ready = True
+
+    def __init__(self, settings: CoachSettings) -> None:
+        count = settings.coach_workers or usable_cores()
+        self._workers = Workers(count, count * settings.coach_queue)
+        servicer = CoachServicer(self._workers)
+        self.apis = [
+            Api(coach_pb2.DESCRIPTOR.services_by_name["CoachService"], servicer, Role.PLAYER),
+            Api(
+                computer_pb2.DESCRIPTOR.services_by_name["ComputerService"], servicer, Role.SERVICE
+            ),
+        ]
+
+    async def start(self) -> None:
+        await in_background_thread(warm_up)
+
+    def drain(self) -> None:
+        """It has no streams."""
+
+    async def stop(self) -> None:
+        self._workers.stop()

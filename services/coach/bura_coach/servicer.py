@@ -1,0 +1,149 @@
+"""bura.v1.CoachService and bura.internal.v1.ComputerService."""
+
+import asyncio
+import json
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+
+from bura.internal.v1 import computer_pb2
+from bura.v1 import coach_pb2 as api
+from bura.v1 import game_pb2
+from bura_coach.engine import model
+from bura_coach.engine.advice import advise
+from bura_coach.engine.odds import odds_for, usual_odds
+from bura_coach.engine.player import STYLES, choose_move
+from bura_coach.engine.position import NothingToJudge, Position
+from bura_coach.engine.review import judge, summarise, turns_of
+from bura_coach.engine.search import Hurry
+from bura_coach.messages import advice_message, review_message
+from bura_coach.workers import Priority, Workers
+from bura_rules.errors import RulesError
+from bura_rules.levels import Level
+from bura_rules.moves import Move
+from bura_rules.notation import distinct
+from bura_rules.replay import BadRecord, replay
+from bura_serving.refusals import Reason, Refused
+from bura_serving.rpc import Call
+from bura_wire.cards import card_from_proto, move_to_proto
+from bura_wire.terms import level_from_proto, rules_from_proto
+from bura_wire.views import view_from_proto
+
+THINKING_SECONDS = {Level.EASY: 0.004, Level.NORMAL: 0.008, Level.STRONG: 0.05}
+"""A computer's move takes this long, whatever its cards: less work is padded, and more is cut."""
+
+_LAST_ROUND_SHARE = 0.25
+_ANSWERING_SECONDS = 0.02
+_MOST_REVIEWS = 32
+
+
+class CoachServicer:
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._reviewers: set[str] = set()
+
+    async def Advise(self, request: api.AdviseRequest, call: Call) -> api.AdviseResponse:
+        def work(hurry: Hurry) -> api.Advice:
+            return advice_message(advise(_position(request.view), hurry=hurry))
+
+        advice = await self._workers.run(work, Priority.ADVICE, _deadline(call))
+        return api.AdviseResponse(advice=advice)
+
+    async def ChooseMove(
+        self, request: computer_pb2.ChooseMoveRequest, call: Call
+    ) -> computer_pb2.ChooseMoveResponse:
+        with _refusing(Reason.INVALID_TERMS):
+            level = level_from_proto(request.level)
+
+        def work(hurry: Hurry) -> tuple[Move, float]:
+            answer_at = time.monotonic() + THINKING_SECONDS[level]
+            stop_at = answer_at - THINKING_SECONDS[level] * _LAST_ROUND_SHARE
+            position = _position(request.view)
+            if not position.hand.legal_moves:
+                raise Refused(Reason.NOT_YOUR_TURN, "That seat is not to act.")
+            move = choose_move(
+                position, STYLES[level], lambda: hurry() or time.monotonic() > stop_at
+            )
+            return move, answer_at
+
+        deadline = _deadline(call)
+        move, answer_at = await self._workers.run(work, Priority.COMPUTER_MOVE, deadline)
+        await asyncio.sleep(min(answer_at, deadline) - time.monotonic())
+        return computer_pb2.ChooseMoveResponse(move=move_to_proto(move))
+
+    async def ReviewMatch(
+        self, request: api.ReviewMatchRequest, call: Call
+    ) -> api.ReviewMatchResponse:
+        if call.caller.id in self._reviewers or len(self._reviewers) >= _MOST_REVIEWS:
+            raise Refused(Reason.COACH_FULL, "Another review is under way.", retry_after=3)
+        self._reviewers.add(call.caller.id)
+        try:
+            return await self._review(request.record_json, _deadline(call))
+        finally:
+            self._reviewers.discard(call.caller.id)
+
+    async def GetOdds(self, request: api.GetOddsRequest, call: Call) -> api.GetOddsResponse:
+        with _refusing(Reason.INVALID_TERMS):
+            variant = rules_from_proto(game_pb2.Rules(variant=request.variant)).variant
+        with _refusing(Reason.IMPOSSIBLE_VIEW):
+            if request.hand or request.lead:
+                hand = distinct([card_from_proto(card) for card in request.hand])
+                lead = distinct([card_from_proto(card) for card in request.lead])
+                odds = odds_for(variant, hand, card_from_proto(request.trump_card), lead)
+            else:
+                odds = usual_odds(variant)
+        leads = [api.LeadOdds(lead=lead, beaten=beaten) for lead, beaten in odds.beaten.items()]
+        return api.GetOddsResponse(total=odds.total, leads=leads)
+
+    async def _review(self, record_json: str, deadline: float) -> api.ReviewMatchResponse:
+        try:
+            document = json.loads(record_json)
+            replayed = await self._workers.run(
+                lambda _: replay(document), Priority.REVIEW, deadline
+            )
+        except BadRecord as error:
+            where = f"Hand {error.hand}, move {error.move}: " if error.hand else ""
+            raise Refused(Reason.BAD_RECORD, f"{where}{error}") from None
+        except (ValueError, RecursionError):
+            raise Refused(Reason.BAD_RECORD, "The record is not JSON.") from None
+        decisions, is_complete = [], True
+        # One job a decision, so that anything more urgent waits for at most one.
+        for turn in turns_of(replayed.record):
+            try:
+                async with asyncio.timeout(min(deadline - time.monotonic(), 3600)):
+                    work = partial(judge, turn)
+                    decisions.append(await self._workers.run(work, Priority.REVIEW, math.inf))
+            except TimeoutError:
+                is_complete = False
+                break
+        return review_message(summarise(replayed, decisions), is_complete)
+
+
+def _deadline(call: Call) -> float:
+    """When to stop working, leaving time for the answer to travel."""
+    left = call.context.time_remaining()
+    if left is None:
+        return math.inf
+    return time.monotonic() + left - max(min(_ANSWERING_SECONDS, left / 2), min(left / 10, 1))
+
+
+def _position(view: game_pb2.View) -> Position:
+    try:
+        if view.HasField("hand_result") or view.HasField("match_result"):
+            raise NothingToJudge("The hand is over.")
+        return Position(view_from_proto(view), model.load(), np.random.default_rng())
+    except RulesError as error:
+        reason = Reason.HAND_OVER if isinstance(error, NothingToJudge) else Reason.IMPOSSIBLE_VIEW
+        raise Refused(reason, str(error)) from None
+
+
+@contextmanager
+def _refusing(reason: Reason) -> Iterator[None]:
+    try:
+        yield
+    except RulesError as error:
+        raise Refused(reason, str(error)) from None

@@ -1,0 +1,12 @@
+"""The coach's own settings."""
+
+from pydantic import Field
+
+from bura_serving.settings import Settings
+
+
+class CoachSettings(Settings):
+    coach_workers: int = Field(
+        0, ge=0, le=256, description="Searches at once; 0 for every core that the CPU quota allows."
+    )
+    coach_queue: int = Field(64, ge=1, description="Searches that may wait, for each worker.")
