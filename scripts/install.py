@@ -150,7 +150,7 @@ def link_redis(uv: Path) -> None:
 
 
 def main() -> None:
-    """With arguments, fetches packages from conda-forge into the .tools folder that the first names."""
+    """Given NAME PACKAGE..., it only fetches those from conda-forge into .tools/NAME."""
     uv = find_uv()
     if sys.argv[1:]:
         from_conda_forge(uv, BIN / "python", *sys.argv[1:])

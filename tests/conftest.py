@@ -1,4 +1,13 @@
+import os
+from contextlib import AsyncExitStack
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+
+pytest.register_assert_rewrite("tests.support")
 
 settings.register_profile(
     "seeded",
@@ -9,3 +18,74 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--redis-layout", default="single", choices=["single", "sentinel", "cluster"])
+
+
+@pytest.fixture(scope="session")
+def layout_name(request):
+    return request.config.getoption("--redis-layout")
+
+
+@pytest.fixture(scope="session")
+async def services(layout_name, tmp_path_factory):
+    """One deployment with two table replicas and two matchmakers, for tests that break nothing."""
+    from tests.support.deployment import deployed
+    from tests.support.redis_servers import shared_redis
+
+    folder = tmp_path_factory.mktemp("services")
+    async with (
+        shared_redis(layout_name, folder) as redis,
+        deployed(folder, redis, tables=2, matchmakers=2, calls_per_second=5000) as deployment,
+    ):
+        yield deployment
+
+
+@pytest.fixture
+async def exits():
+    async with AsyncExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def deploy(exits, layout_name, tmp_path):
+    """Starts a deployment of the test's own, on a Redis of its own."""
+    from tests.support.deployment import deployed
+    from tests.support.redis_servers import local_redis
+
+    async def start(layout=layout_name, redis_settings=(), tls=None, coaches=0, **options):
+        redis = await exits.enter_async_context(local_redis(layout, tmp_path, tls, redis_settings))
+        return await exits.enter_async_context(
+            deployed(tmp_path, redis, coaches=coaches, **options)
+        )
+
+    return start
+
+
+@pytest.fixture
+def guests(exits):
+    """Signs in clients, and spreads them over the table replicas."""
+
+    async def sign_in(deployment, count, **options):
+        clients = []
+        for number in range(count):
+            spread = {"replica": number % len(deployment.tables)} | options
+            clients.append(await exits.enter_async_context(deployment.connect(**spread)))
+            await clients[-1].sign_in_as_guest(f"Player {number}")
+        return clients
+
+    return sign_in
+
+
+@pytest.fixture
+def stub(exits):
+    import grpc
+
+    def make(kind, process):
+        channel = grpc.aio.insecure_channel(process.address)
+        exits.push_async_callback(channel.close)
+        return kind(channel)
+
+    return make

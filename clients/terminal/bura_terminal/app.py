@@ -212,7 +212,8 @@ class TableApp(App[str]):
             return f"Waiting for {waited_for}." if waited_for else ""
         if view.call_unanswered:
             call = view.calls[-1]
-            return f"{self._narrator.names[call.seat]} calls {CALLS[call.stake]}: play on for {call.stake}?"
+            caller = self._narrator.names[call.seat]
+            return f"{caller} calls {CALLS[call.stake]}: play on for {call.stake}?"
         sizes = [len(move.cards) for move in view.legal_moves if move.verb == game.VERB_THROW]
         if not view.HasField("trick"):
             return "Your lead: pick cards by number, then Enter."

@@ -29,7 +29,7 @@ def reclaim_seat(state: TableState, now: int, seat: int) -> Steps:
 def make_move(state: TableState, now: int, move: Move, expected: Position, request: bytes) -> Steps:
     if state.index_of_request(request) is not None:
         return []
-    if expected != state.position and not state.match.is_over:
+    if expected != state.position:
         raise Refused(
             Reason.STALE_POSITION, "The game has moved on since you chose that move. Look again."
         )

@@ -52,6 +52,7 @@ class Interval(NamedTuple):
         if len(samples) < 2:
             return cls(mean, *bounds)
         margin = _Z_95 * float(np.std(samples, ddof=1)) / len(samples) ** 0.5
+        margin = max(margin, 3 / len(samples))  # A run of equal results does not prove certainty.
         return cls(mean, max(mean - margin, bounds[0]), min(mean + margin, bounds[1]))
 
 

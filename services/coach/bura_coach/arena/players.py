@@ -87,13 +87,12 @@ def _flat(position: Position) -> Move:
 
 def _policy_alone(staking: Staking, position: Position) -> Move:
     """The model's first thought: no search, and so fast enough for experiments on stakes."""
-    policy, chance, _ = position.glance
     if position.is_solved:
         return choose_move(position, STYLES[Level.STRONG]._replace(staking=staking))
     if len(position.plays) < len(position.hand.legal_moves):
-        for verb in staking(position.view, chance):
+        for verb in staking(position.view, position.glance.win_chance):
             if verb is None:
                 break
             if (move := Move(position.seat, verb)) in position.hand.legal_moves:
                 return move
-    return position.plays[max(policy, key=lambda number: policy[number])]
+    return position.plays[position.glance.favourite]

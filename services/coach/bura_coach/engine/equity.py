@@ -70,10 +70,11 @@ class Equity:
         """How much rides on this hand, at the stake last called."""
         return float(self._wins[self._stakes.called] - self._losses[self._stakes.called])
 
-    @property
-    def raising_can_gain(self) -> bool:
-        called = self._stakes.called
-        return called < TOP_STAKE and bool(self._wins[called + 1] > self._wins[called])
+    def gain_from_one_more(self, win_chance: float) -> float:
+        """What one more on the stake is worth, if the hand is then simply played out."""
+        now = self._stakes.called
+        more_won, more_lost = (float(v[now + 1] - v[now]) for v in (self._wins, self._losses))
+        return win_chance * more_won + (1 - win_chance) * more_lost
 
     def of_turn(self, win_chance: float) -> TurnValues:
         called = self._stakes.called

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from bura_coach.engine.kernel.trials import greedy_choice
 from bura_coach.engine.position import Position
 from bura_coach.engine.search import Effort, Estimate, Findings, Hurry, never, search
@@ -16,12 +14,12 @@ class Style(NamedTuple):
     effort: Effort
     staking: Staking
     carelessness: float = 0
-    """If not 0, it picks its card from the policy at this temperature, and does not search."""
+    """If not 0 it does not search for its card, and this often it plays as a beginner would."""
 
 
 STYLES = {
-    Level.EASY: Style(Effort(32, 0, 64, 1), by_rule_of_thumb(0.8), carelessness=5),
-    Level.NORMAL: Style(Effort(64, 0, 160, 1), by_rule_of_thumb(), carelessness=1.5),
+    Level.EASY: Style(Effort(32, 0, 64, 1), by_rule_of_thumb(0.8), carelessness=0.9),
+    Level.NORMAL: Style(Effort(64, 0, 160, 1), by_rule_of_thumb(), carelessness=0.3),
     Level.STRONG: Style(Effort(750, 3, 1200, 2), by_match_equity),
 }
 
@@ -53,9 +51,8 @@ def choose_move(position: Position, style: Style, hurry: Hurry = never) -> Move:
     return next(iter(ranked_moves(position, search(position, style.effort, hurry), style)))
 
 
-def _careless_play(position: Position, temperature: float) -> Move:
-    if position.is_solved:  # The policy is not trained where the solver takes over.
+def _careless_play(position: Position, carelessness: float) -> Move:
+    # The policy is not trained where the solver takes over.
+    if position.is_solved or position.rng.random() < carelessness:
         return position.plays[greedy_choice(position.state)]
-    moves, chances = zip(*position.glance.policy.items(), strict=True)
-    weights = np.array(chances) ** (1 / temperature)
-    return position.plays[moves[position.rng.choice(len(moves), p=weights / weights.sum())]]
+    return position.plays[position.glance.favourite]

@@ -30,6 +30,10 @@ class Glance(NamedTuple):
     win_chance: float
     least_points: int
 
+    @property
+    def favourite(self) -> int:
+        return max(self.policy, key=lambda move: self.policy[move])
+
 
 class Position:
     def __init__(self, view: View, model: Model, rng: np.random.Generator) -> None:

@@ -29,6 +29,7 @@ class Effort(NamedTuple):
     memory: int
     """How many of the others' last plays to weigh them by. Three-card uses twice as many."""
     playouts: int
+    """With two seats. With four each costs twice as much, so there are half as many."""
     tricks_ahead: int
     """How far a playout goes before the value network judges it."""
 
@@ -97,7 +98,8 @@ def _race(
 ) -> dict[int, Estimate]:
     has_declaring = position.view.rules.variant.has_declaring
     tricks_ahead = _TO_THE_END if has_declaring else effort.tricks_ahead
-    most_rows = max(_FIRST_ROUND, effort.playouts // 3)
+    playouts = effort.playouts * 2 // position.view.rules.variant.seats
+    most_rows = max(_FIRST_ROUND, playouts // 3)
     picks = _spread_picks(beliefs.weights, most_rows, position.rng)
     chances, draws = np.zeros((2, most_rows, len(moves)))
     rows = np.zeros(len(moves), np.int64)
@@ -116,9 +118,9 @@ def _race(
         gaps, errors = _gaps(chances[:end], rows, prior, best)
         best = int(alive[gaps[alive].argmax()])
         alive = alive[gaps[alive] + _DROP_AT_ERRORS * errors[alive] >= gaps[best]]
-        is_settled = len(alive) == 1 and end * 8 >= effort.playouts
+        is_settled = len(alive) == 1 and end * 8 >= playouts
         work = rows.sum() + position.scratch.solver_steps[0] // _SOLVER_STEPS_A_PLAYOUT
-        if is_settled or end == most_rows or work >= effort.playouts or hurry():
+        if is_settled or end == most_rows or work >= playouts or hurry():
             break
 
     gaps, errors = _gaps(chances[:end], rows, prior, best)

@@ -36,9 +36,9 @@ def by_match_equity(view: View, win_chance: float) -> list[Verb | None]:
     values = stake_values(view, win_chance)
     if Verb.RAISE in values:
         # The model has both sides know the same chance. A real opponent knows less and may accept
-        # a call that it should fold, so a raise that can gain wins a tie.
-        can_gain = Equity(view).raising_can_gain
-        values[Verb.RAISE] += _TOO_CLOSE_TO_CALL * (1 if can_gain and win_chance > 0.5 else -1)
+        # a call that it should fold, so a raise that gains when accepted wins a tie.
+        gains = Equity(view).gain_from_one_more(win_chance) > 0
+        values[Verb.RAISE] += _TOO_CLOSE_TO_CALL * (1 if gains else -1)
     return sorted(values, key=lambda verb: -values[verb])
 
 

@@ -1,0 +1,153 @@
+"""The kernel plays the same game as `bura_rules`."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from bura_coach.engine import model
+from bura_coach.engine.encoding import bits_of, encode_move, opening_state
+from bura_coach.engine.kernel import state as s
+from bura_coach.engine.kernel.jit import entry
+from bura_coach.engine.kernel.trials import (
+    WAIT,
+    at_a_glance,
+    greedy_choice,
+    try_with_greedy,
+    try_with_model,
+)
+from bura_coach.engine.position import Position
+from bura_rules.variants import FIVE_CARD, VARIANTS, Rules
+from bura_rules.view import view_of
+from tests.support.games import random_positions
+
+RESULTS = {0: s.SIDE_0_WON, None: s.DRAWN, 1: s.SIDE_1_WON}
+each_variant = pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))
+
+
+@entry
+def play(state, move):
+    s.play(state, move)
+
+
+@entry
+def legal_moves(state):
+    moves = np.zeros(s.MOST_MOVES + 1, np.int64)
+    return moves[: s.legal_moves(state, moves)]
+
+
+def kernel_games(variant, seeds):
+    """Each position of some random hands, in the rules and in the kernel."""
+    before = None
+    for seed in seeds:
+        for match in random_positions(Rules(variant, raises=False), seed, hands=1):
+            hand, trump = match.hand, match.hand.trump_card.suit
+            if hand.last_move is None:
+                state = opening_state(variant, hand.trump_card, hand.turn)
+                state[s.HAND : s.HAND + variant.seats] = [
+                    bits_of(held, trump) for held in hand.held
+                ]
+                state[s.STOCK : s.STOCK + len(hand.stock)] = [
+                    bits_of([c], trump) for c in hand.stock[::-1]
+                ]
+            else:
+                play(state, encode_move(hand.last_move, before))
+            before = view_of(match, hand.turn).hand
+            yield match, state.copy()
+
+
+def position_of(match, seat):
+    return Position(view_of(match, seat), model.load(), np.random.default_rng(0))
+
+
+@each_variant
+def test_moves_hands_and_results_are_those_of_the_rules(variant):
+    for match, state in kernel_games(variant, range(300)):
+        hand = match.hand
+        if hand.outcome:
+            assert state[s.RESULT] == RESULTS[hand.outcome.winner]
+            continue
+        view = view_of(match, hand.turn).hand
+        assert (state[s.RESULT], state[s.TURN], state[s.STOCK_SIZE]) == (
+            s.PLAYING,
+            hand.turn,
+            len(hand.stock),
+        )
+        assert sorted(legal_moves(state)) == sorted(
+            encode_move(move, view) for move in view.legal_moves
+        )
+        assert greedy_choice(state) in legal_moves(state)
+        held = [bits_of(cards, hand.trump_card.suit) for cards in hand.held]
+        assert list(state[s.HAND : s.HAND + variant.seats]) == held
+
+
+@each_variant
+def test_imagined_deals_agree_with_all_that_the_seat_knows(variant):
+    for match, true in kernel_games(variant, range(25)):
+        for seat in range(2) if match.to_act else ():
+            deals, weights = position_of(match, seat).imagine(8, memory=3)
+            assert (weights > 0).all()
+            for deal in deals:
+                assert list(deal[: s.HAND]) == list(true[: s.HAND])
+                assert (deal[s.HAND + seat], deal[s.FACE_DOWN + seat]) == (
+                    true[s.HAND + seat],
+                    true[s.FACE_DOWN + seat],
+                )
+                places = slice(s.HAND, s.STOCK + true[s.STOCK_SIZE])
+                assert [int(c).bit_count() for c in deal[places]] == [
+                    int(c).bit_count() for c in true[places]
+                ]
+                assert deal[places].sum() == true[places].sum()
+                if (holder := true[s.TRUMP_DRAWN_BY]) >= 0:
+                    with_holder = (
+                        deal[s.HAND + holder] | deal[s.FACE_DOWN + holder % 2] | deal[s.SHOWN]
+                    )
+                    assert with_holder & true[s.TRUMP_CARD]
+
+
+@each_variant
+def test_in_playouts_a_seat_acts_on_its_own_view_only(variant):
+    for match, true in kernel_games(variant, range(25)):
+        if match.to_act:
+            position = position_of(match, match.hand.turn)
+            scratch = position.scratch
+            glances = []
+            for deal in (true, *position.imagine(3, memory=0)[0]):
+                found, *rest = at_a_glance(position.weights, deal, position.seat, scratch)
+                glances.append((*rest, *scratch.scores[:found], greedy_choice(deal)))
+            assert len(set(glances)) == 1
+
+
+def test_fast_greedy_playouts_end_as_move_by_move_ones_do():
+    for match, state in kernel_games(FIVE_CARD, range(60)):
+        if match.to_act:
+            scratch, deals = position_of(match, 0).scratch, state[None].copy()
+            share = try_with_greedy(deals, np.array([WAIT]), scratch)[0]
+            shuffled = deals[0]
+            while shuffled[s.RESULT] == s.PLAYING:
+                play(shuffled, greedy_choice(shuffled))
+            assert share == shuffled[s.RESULT] / 2
+
+
+@cache
+def best_result(hand):
+    if hand.outcome:
+        return RESULTS[hand.outcome.winner]
+    results = [
+        best_result(hand.play(move)._replace(tricks=(), last_move=None))
+        for move in hand.legal_moves()
+    ]
+    return min(results) if hand.turn else max(results)
+
+
+def test_the_endgame_solver_agrees_with_trying_everything():
+    solved = set()
+    for match, state in kernel_games(FIVE_CARD, range(40)):
+        if match.to_act and not match.hand.stock and sum(map(len, match.hand.held)) <= 9:
+            position = position_of(match, 0)
+            found = try_with_model(
+                position.weights, state[None], np.array([WAIT]), 0, position.scratch
+            )
+            assert found[0, 0, 0] * 2 == best_result(match.hand)
+            solved.add(best_result(match.hand))
+    assert solved >= {s.SIDE_0_WON, s.SIDE_1_WON}

@@ -1,0 +1,103 @@
+"""Real processes on loopback, which end with the test run."""
+
+import atexit
+import os
+import random
+import signal
+import socket
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+from tests.support.waiting import eventually
+
+BURA = str(Path(sys.executable).with_name("bura"))
+ROOT = Path(__file__).parents[2]
+
+# Below the ports that the system gives to outgoing connections, so a restart finds its own free.
+_ports = (10_000 + n % 22_000 for n in count(random.SystemRandom().randrange(22_000)))
+
+
+def free_port():
+    for port in _ports:
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+            return port
+    raise AssertionError
+
+
+def clean_environment(**settings):
+    kept = {k: v for k, v in os.environ.items() if k == "BURA_REDIS_SERVER" or k[:5] != "BURA_"}
+    return kept | {f"BURA_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def bura(*arguments, stdin=None, cwd=None, **settings):
+    """Runs a command to its end."""
+    return subprocess.run(
+        [BURA, *map(str, arguments)],
+        input=stdin,
+        cwd=cwd,
+        env=clean_environment(**settings),
+        capture_output=True,
+        text=True,
+        timeout=150,
+    )
+
+
+class Process:
+    def __init__(self, command, log, port=None, **settings):
+        self.command, self.log, self.port, self.settings = command, log, port, settings
+        self.popen = None
+        self._log_start = 0
+        atexit.register(self.kill)
+
+    @property
+    def address(self):
+        return f"127.0.0.1:{self.port}"
+
+    @property
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+    @property
+    def is_running(self):
+        return self.popen is not None and self.popen.poll() is None
+
+    async def start(self, ready="ready on"):
+        with self.log.open("ab") as log:
+            self._log_start = log.tell()
+            self.popen = subprocess.Popen(
+                list(map(str, self.command)),
+                cwd=self.log.parent,
+                env=clean_environment(**self.settings),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+        def is_ready():
+            assert self.is_running, self.output[-2000:]
+            return ready.encode() in self.log.read_bytes()[self._log_start :]
+
+        await eventually(is_ready, 120)
+        return self
+
+    async def stop(self, how=signal.SIGTERM):
+        self.popen.send_signal(how)
+        await eventually(lambda: not self.is_running)
+        return self.popen.returncode
+
+    def kill(self):
+        if self.is_running:
+            self.popen.kill()
+            self.popen.wait()
+
+    def pause(self):
+        self.popen.send_signal(signal.SIGSTOP)
+
+    def resume(self):
+        self.popen.send_signal(signal.SIGCONT)

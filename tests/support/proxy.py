@@ -1,0 +1,50 @@
+"""A TCP relay on loopback whose connections can be cut, or left hanging."""
+
+import asyncio
+from contextlib import suppress
+
+
+class Proxy:
+    def __init__(self, port):
+        self._target = port
+        self._links = set()
+        self._silenced = set()
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
+        self.address = f"127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+        return self
+
+    async def __aexit__(self, *error):
+        self._server.close()
+        self.cut()
+
+    def cut(self):
+        for link in self._links:
+            for writer in link:
+                writer.transport.abort()
+
+    def silence(self, only_answers=False):
+        """The connections now open lose everything from here on, with no error."""
+        self._silenced.update(w for link in self._links for w in link[: 1 if only_answers else 2])
+
+    async def _relay(self, client_reader, client_writer):
+        try:
+            server_reader, server_writer = await asyncio.open_connection("127.0.0.1", self._target)
+        except OSError:
+            client_writer.transport.abort()
+            return
+        self._links.add(link := (client_writer, server_writer))
+        await asyncio.gather(
+            self._pipe(client_reader, server_writer), self._pipe(server_reader, client_writer)
+        )
+        self._links.discard(link)
+
+    async def _pipe(self, reader, writer):
+        with suppress(OSError, RuntimeError):
+            while data := await reader.read(65536):
+                if writer not in self._silenced:
+                    writer.write(data)
+                    await writer.drain()
+        if writer not in self._silenced:
+            writer.transport.abort()
