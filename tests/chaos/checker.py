@@ -14,6 +14,8 @@ from bura_table.records import record_of
 from bura_table.state import Position, request_digest
 from bura_wire.cards import card_from_proto, move_from_proto
 
+KINDS = ("lost", "doubled", "misreported", "stuck", "leaks", "results", "tickets", "errors")
+
 
 def cards_in(message):
     """Every card anywhere in a message, whatever the field."""
@@ -61,9 +63,7 @@ def leaks_in(updates, seat, record, people=None):
 
 class Findings:
     def __init__(self):
-        self.faults = {
-            kind: [] for kind in ("lost", "doubled", "misreported", "stuck", "leaks", "results")
-        }
+        self.faults = {kind: [] for kind in KINDS}
         self.counts = Counter()
 
     @property
@@ -87,6 +87,22 @@ class Findings:
         for sitting in sittings:
             self._check_moves(table_id, history, sitting)
             self._check_stream(table_id, by_version, sitting, record)
+
+    def check_account(self, account_id, bot, standings, last_states):
+        """Each search ended at exactly one table, and each result counted once."""
+        own = {key: s for key, s in last_states.items() if s.setup.seat_of(account_id) is not None}
+        sat_at = [sitting.table_id for sitting in bot.sittings]
+        never_told_of = own.keys() - set(sat_at)
+        if len(sat_at) > len(set(sat_at)) or len(never_told_of) > bot.searches_given_up:
+            self.faults["tickets"].append(
+                f"{account_id} sat at {sat_at}, and was seated at {list(own)}"
+            )
+        decided = [state for state in own.values() if state.match.winner is not None]
+        won = sum(state.match.winner == state.setup.seat_of(account_id) % 2 for state in decided)
+        counted = sum(each.played for each in standings), sum(each.won for each in standings)
+        self.counts["results"] += counted[0]
+        if counted != (len(decided), won):
+            self.faults["results"].append(f"{account_id}: {counted}, not {(len(decided), won)}")
 
     def _check_moves(self, table_id, history, sitting):
         made = {}

@@ -1,0 +1,1 @@
+"""Crowds of bots that play through the public API, for load and chaos runs."""

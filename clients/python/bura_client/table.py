@@ -69,7 +69,11 @@ class Table:
             raise self._failure
 
     async def play(
-        self, move: game_pb2.Move | str, view: game_pb2.View | None = None
+        self,
+        move: game_pb2.Move | str,
+        view: game_pb2.View | None = None,
+        *,
+        request_id: str | None = None,
     ) -> game_pb2.Position:
         """Makes a move chosen from `view`, by default the last one given out.
 
@@ -77,7 +81,7 @@ class Table:
         """
         request = table_pb2.MakeMoveRequest(
             table_id=self.id,
-            request_id=secrets.token_urlsafe(12),
+            request_id=request_id or secrets.token_urlsafe(12),
             expected_position=(view or self.view).position,
             move=parse_move(move) if isinstance(move, str) else move,
         )

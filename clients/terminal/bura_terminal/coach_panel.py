@@ -22,9 +22,9 @@ def advice_text(advice: coach_pb2.Advice, side: int) -> Text:
         call = advice.call
         lines += [
             Text(
-                f"Accept: {call.new_stake}×(2×{advice.win_chance:.0%}−1) = {call.accept_value:+.2f}"
+                f"Accept {call.new_stake}×(2×{advice.win_chance:.0%}−1) = {call.accept_value:+.2f}"
             ),
-            Text(f"Fold: {call.fold_value:+.0f}. Even at {call.threshold:.1%},"),
+            Text(f"Fold {call.fold_value:+.0f}. Even at {call.threshold:.1%},"),
             Text(f"at this score {call.at_this_score.threshold:.1%}."),
         ]
     ours = advice.counts[side]

@@ -41,7 +41,7 @@ def card_face(card: game.Card, is_trump: bool = False) -> list[Text]:
 
 
 def card_back(label: str = "") -> list[Text]:
-    return [Text(f"{row:░^{CARD_WIDTH}}", _BACK) for row in ("", label, "")]
+    return [Text(f"{row:░^{CARD_WIDTH}}", _BACK) for row in ("", f"{label:^{CARD_WIDTH}}", "")]
 
 
 def side_by_side(cards: Sequence[Sequence[Text]]) -> Text:

@@ -16,14 +16,11 @@ _NAME_WIDTH = 12
 def scoreboard(view: game.View, narrator: Narrator) -> Text:
     rules, ours = view.rules, view.seat % 2
     stake = max(view.stake, 1)
-    sides = (narrator.names[ours], narrator.names[1 - ours])
-    if len(narrator.names) == 4:
-        sides = ("Us", "Them") if view.HasField("seat") else (narrator.side(0), narrator.side(1))
     return Text.assemble(
         f"{variant_text(rules.variant)} to {rules.target}{', sukhoi' if rules.sukhoi else ''}  │  ",
-        _fitted(sides[0], pad=False),
+        _side(view, narrator, ours),
         (f" {view.score[ours]} – {view.score[1 - ours]} ", "bold"),
-        _fitted(sides[1], pad=False),
+        _side(view, narrator, 1 - ours),
         f"  │  hand {view.hand_number}  │  ",
         (
             f"stake {stake}" + (f" ({CALLS[stake]})" if stake > 1 else ""),
@@ -79,7 +76,7 @@ def taken(view: game.View, narrator: Narrator) -> Text:
     for side in (view.seat % 2, 1 - view.seat % 2) if view.piles else ():
         pile = view.piles[side]
         line = Text.assemble(
-            (_fitted(narrator.side(side), pad=False) + ": ", "dim"), f"{pile.seen_points} points"
+            (_side(view, narrator, side) + ": ", "dim"), f"{pile.seen_points} points"
         )
         if pile.unseen_count:
             line.append(f" and {pile.unseen_count} unseen")
@@ -126,7 +123,13 @@ def _clock(view: game.View, seat: int, elapsed: float) -> Text:
     )
 
 
-def _fitted(name: str, width: int = _NAME_WIDTH, pad: bool = True) -> str:
+def _side(view: game.View, narrator: Narrator, side: int) -> str:
+    if len(narrator.names) == 4 and view.HasField("seat"):
+        return "Us" if side == view.seat % 2 else "Them"
+    return _fitted(narrator.side(side), 20).rstrip()
+
+
+def _fitted(name: str, width: int = _NAME_WIDTH) -> str:
     text = Text(name)
-    text.truncate(width if pad else 2 * width, overflow="ellipsis", pad=pad)
+    text.truncate(width, overflow="ellipsis", pad=True)
     return text.plain

@@ -104,9 +104,7 @@ class Narrator:
             line.append(_DOES[move.verb] + " " * bool(move.cards)).append(inline_cards(move.cards))
         lines = [line.append(_NOT_BY_THEM.get(made.origin, ""), "dim")]
         if made.HasField("finished_trick"):
-            lines.append(
-                Text(f"  {self.names[made.finished_trick.winning_seat]} takes the trick", "dim")
-            )
+            lines.append(Text(f"  {self.names[made.finished_trick.winning_seat]} takes it", "dim"))
         for draw in made.draws:
             if view.trump_card in draw.cards:
                 lines.append(Text(f"  {self.names[draw.seat]} draws the face-up trump", "dim"))

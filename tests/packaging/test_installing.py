@@ -1,0 +1,66 @@
+"""What a user installs works away from the checkout."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from bura_cli.private_redis import find_redis_server
+from tests.support.processes import BURA, ROOT, Process, clean_environment, free_port
+
+pytestmark = pytest.mark.timeout(900)
+
+UV = ROOT / ".tools" / "uv" / "bin" / "uv"
+
+
+def run(*command, cwd, check=True, **environment):
+    environment = clean_environment() | environment
+    result = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True
+    )
+    assert not check or result.returncode == 0, result.stderr[-3000:]
+    return result
+
+
+def installed(folder, what):
+    run(UV, "venv", "--seed", "--python", sys.executable, "venv", cwd=folder)
+    run(folder / "venv/bin/pip", "install", "--no-compile", what, cwd=folder)
+    return folder / "venv" / "bin"
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_demo_runs_once_installed(tmp_path, source):
+    what = f"git+file://{ROOT}"
+    if source == "wheel":
+        run(UV, "build", "--out-dir", tmp_path, ROOT, cwd=tmp_path)
+        (what,) = tmp_path.glob("*.whl")
+    command = installed(tmp_path, what) / "bura"
+    without_redis = run(
+        command, "demo", cwd=tmp_path, check=False, PATH=str(tmp_path), BURA_REDIS_SERVER=""
+    )
+    assert "apt install redis-server" in without_redis.stderr
+    demo = run(
+        command, "demo", cwd=tmp_path, BURA_REDIS_SERVER=os.path.realpath(find_redis_server())
+    )
+    assert "wins the match" in demo.stdout
+
+
+def test_the_thin_client_needs_only_grpcio_and_protobuf(tmp_path):
+    programs = installed(tmp_path, ROOT / "clients" / "python")
+    run(programs / "python", "-c", "import bura_client, bura.v1.table_pb2", cwd=tmp_path)
+    names = set(re.findall(r"^[\w-]+", run(programs / "pip", "freeze", cwd=tmp_path).stdout, re.M))
+    assert names - {"typing_extensions", "packaging"} == {"bura-client", "grpcio", "protobuf"}
+
+
+async def test_the_grpcurl_example_in_the_docs(tmp_path):
+    assert shutil.which("grpcurl"), "run this through make test-install"
+    port = free_port()
+    up = await Process([BURA, "up", "--port", port, "--data", tmp_path], tmp_path / "log").start()
+    example = re.search(r"```sh\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.S)[1]
+    output = run("bash", "-ec", example.replace("50051", str(port)), cwd=tmp_path).stdout
+    await up.stop()
+    assert all(words in output for words in ("bura.v1.TableService", "SERVING", "tableId"))
+    assert "internal" not in output
