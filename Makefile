@@ -57,5 +57,7 @@ $(REDIS_8): | install
 $(GRPCURL): | install
 	@$(PYTHON) scripts/install.py grpcurl grpcurl
 
+-include clients/web/web.mk
+
 clean:
 	rm -rf .venv .tools dist

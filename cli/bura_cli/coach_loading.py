@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from bura_coach.service import CoachService
-    from bura_coach.settings import CoachSettings
+    from bura_coach.settings import CoachPeers, CoachSettings
+    from bura_serving.server import Server
 
 
 def warn_if_compiling() -> None:
@@ -17,8 +18,10 @@ def warn_if_compiling() -> None:
         )
 
 
-def coach_service(settings: "CoachSettings") -> "CoachService":
+def coach_service(
+    settings: "CoachSettings", peers: "CoachPeers", server: "Server"
+) -> "CoachService":
     from bura_coach.service import CoachService
 
     warn_if_compiling()
-    return CoachService(settings)
+    return CoachService(settings, peers, server)

@@ -64,3 +64,13 @@ def running_address(folder: Path) -> str | None:
             return None if try_lock(lock) else (folder / "address").read_text().strip()
     except OSError:
         return None
+
+
+def private_redis_url(folder: Path) -> str | None:
+    """Of the Redis that was last started for this folder."""
+    try:
+        lines = (folder / "redis" / "redis.conf").read_text().splitlines()
+    except OSError:
+        return None
+    settings = dict(line.split(" ", 1) for line in lines)
+    return f"redis://:{settings['requirepass']}@127.0.0.1:{settings['port']}"

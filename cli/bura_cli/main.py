@@ -12,6 +12,7 @@ from bura_cli.failure import Failure
 COMMANDS = {
     "up": "Run every service behind one port.",
     "play": "Play at a table in the terminal.",
+    "watch": "List the live public tables, or watch one.",
     "demo": "Watch two clients play a narrated match.",
     "replay": "Check match records against the rules.",
     "hint": "Ask the coach what to play at the end of each record.",
@@ -19,6 +20,7 @@ COMMANDS = {
     "odds": "Count how often a lead to the first trick is beaten.",
     "arena": "Measure two computer players against each other.",
     "serve": "Run one service, as in production.",
+    "admin": "Operate a service: tokens, bans, reports, maintenance, exports and backups.",
 }
 
 

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
+import grpc
 import typer
 
 import bura_client
@@ -19,8 +20,42 @@ ServerOption = Annotated[
     str | None, typer.Option(envvar="BURA_SERVER", metavar="HOST:PORT", help="The service to use.")
 ]
 TlsOption = Annotated[bool, typer.Option("--tls", envvar="BURA_TLS", help="Reach it over TLS.")]
+CaOption = Annotated[
+    Path | None,
+    typer.Option(
+        envvar="BURA_CA",
+        metavar="FILE",
+        exists=True,
+        dir_okay=False,
+        help="Reach it over TLS, trusting this authority.",
+    ),
+]
+TableServerOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="BURA_TABLE_SERVER", metavar="HOST:PORT", help="Its tables, if no proxy is in front."
+    ),
+]
+CoachServerOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="BURA_COACH_SERVER", metavar="HOST:PORT", help="Its coach, if no proxy is in front."
+    ),
+]
 
 _USUAL_PORT = 50051
+
+
+class Whereabouts(NamedTuple):
+    server: str | None
+    tls: bool = False
+    ca: Path | None = None
+    table_server: str | None = None
+    coach_server: str | None = None
+
+    @property
+    def credentials(self) -> grpc.ChannelCredentials | bool:
+        return grpc.ssl_channel_credentials(self.ca.read_bytes()) if self.ca else self.tls
 
 
 class Reached(NamedTuple):
@@ -30,18 +65,26 @@ class Reached(NamedTuple):
 
 
 @asynccontextmanager
-async def reach(server: str | None, tls: bool, data: Path) -> AsyncIterator[Reached]:
+async def reach(
+    where: Whereabouts, data: Path, may_start: bool = False, patience: float = 300
+) -> AsyncIterator[Reached]:
     async with AsyncExitStack() as exits:
-        address, name = server, server
-        if not server:
-            address, name = running_address(data), "own"
-            if not address and _is_listening(_USUAL_PORT):
-                address = name = DEFAULT_SERVER
-        if not address:
-            address = await _start_own_stack(data, exits)
+        address, name, tls = where.server, where.server, where.credentials
+        if not address and (address := running_address(data)):
+            name, tls = "own", False
+        elif not address and (_is_listening(_USUAL_PORT) or not may_start):
+            address = name = DEFAULT_SERVER
+        elif not address:
+            address, name, tls = await _start_own_stack(data, exits), "own", False
+        connecting = bura_client.connect(
+            address,
+            table_server=where.table_server,
+            coach_server=where.coach_server,
+            tls=tls,
+            patience=patience,
+        )
         try:
-            client = await exits.enter_async_context(bura_client.connect(address, tls=tls))
-            yield Reached(client, name or address)
+            yield Reached(await exits.enter_async_context(connecting), name or address)
         except bura_client.BuraError as error:
             raise Failure(plain(str(error))) from None
 

@@ -14,7 +14,7 @@ Command = TypeVar("Command", bound=Callable[..., None])
 Kind = TypeVar("Kind", bound=Settings)
 
 _ALIASES = {"redis_url": ["--redis"]}
-_PLACEHOLDERS = {int: "N", float: "NUMBER"}
+_PLACEHOLDERS = {int: "N", int | None: "N", float: "NUMBER"}
 
 
 def with_settings(*kinds: type[Settings], **shown_defaults: str) -> Callable[[Command], Command]:
@@ -27,7 +27,7 @@ def with_settings(*kinds: type[Settings], **shown_defaults: str) -> Callable[[Co
             usual = field.default
             usual = usual.get_secret_value() if isinstance(usual, SecretStr) else usual
             default = shown_defaults.get(
-                name, "" if field.is_required() or usual is None else usual
+                name, "" if field.is_required() or usual in (None, ()) else usual
             )
             option = typer.Option(
                 _flag(name),
@@ -47,7 +47,7 @@ def with_settings(*kinds: type[Settings], **shown_defaults: str) -> Callable[[Co
 
 
 def read_settings(kind: type[Kind], given: Mapping[str, Any], **defaults: Any) -> Kind:
-    values = {name: value for name, value in given.items() if value is not None}
+    values = {name: value for name, value in given.items() if value not in (None, "")}
     try:
         return kind.model_validate(defaults | values)
     except ValidationError as errors:

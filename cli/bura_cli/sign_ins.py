@@ -1,5 +1,6 @@
 """Sign-ins saved on this machine, so that a player is the same player next time."""
 
+import getpass
 import hashlib
 import json
 from collections.abc import AsyncIterator
@@ -17,7 +18,7 @@ FORMAT = 1
 
 @asynccontextmanager
 async def signed_in(
-    client: Client, data: Path, server: str, name: str
+    client: Client, data: Path, server: str, name: str, password: str = "", register: bool = False
 ) -> AsyncIterator[account_pb2.Account]:
     """A second terminal under the same name is a second guest, so that the two can play."""
     folder = data / "sign-ins"
@@ -31,7 +32,12 @@ async def signed_in(
                     break
         except OSError as error:
             raise Failure(f"Cannot keep sign-ins in {folder}: {error.strerror}.") from None
-        account = await _resume(client, path) or await client.sign_in_as_guest(name)
+        if password and not register:
+            account = await client.sign_in(name, password)
+        else:
+            account = await _resume(client, path) or await client.sign_in_as_guest(name)
+        if register:
+            account = await client.register(name, password)
         saved = {
             "format": FORMAT,
             "server": server,
@@ -49,6 +55,7 @@ async def _resume(client: Client, path: Path) -> account_pb2.Account | None:
     except BuraError as error:
         if error.reason != "REFRESH_TOKEN_INVALID":
             raise
+    print("Your saved sign-in has ended, so you are a new guest. With a password, use --sign-in.")
     return None
 
 
@@ -61,3 +68,10 @@ def _saved_token(path: Path) -> str | None:
         raise Failure(
             f"The saved sign-in {path} is unreadable. Delete it to start afresh."
         ) from None
+
+
+def own_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "Guest"

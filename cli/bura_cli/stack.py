@@ -10,7 +10,7 @@ from bura_cli.coach_loading import coach_service
 from bura_cli.data_folder import holding, kept_secret, write_privately
 from bura_cli.private_redis import PrivateRedis, private_redis
 from bura_cli.setting_flags import read_settings
-from bura_coach.settings import CoachSettings
+from bura_coach.settings import CoachPeers, CoachSettings
 from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_serving.redis.client import Redis
@@ -39,7 +39,7 @@ async def stack(data: Path, given: Mapping[str, Any], durable: bool = True) -> A
     async with AsyncExitStack() as exits:
         exits.enter_context(holding(data))
         secret = given.get("secret") or kept_secret(data)
-        server = Server(read_settings(ServerSettings, given, secret=secret))
+        server = Server(read_settings(ServerSettings, given, secret=secret), calls_itself=True)
         own_redis = None
         if not given.get("redis_url"):
             own_redis = await exits.enter_async_context(private_redis(data, durable))
@@ -47,15 +47,15 @@ async def stack(data: Path, given: Mapping[str, Any], durable: bool = True) -> A
         redis = await Redis.connect(read_settings(RedisSettings, given, redis_url=url))
         exits.push_async_callback(redis.close)
 
-        here, tokens = server.own_address, server.tokens
+        here = server.own_address
         table_peers = TablePeers(coach_address=here, matchmaker_address=here)
         exits.push_async_callback(server.stop)
         await server.start(
             [
-                coach_service(coach_settings),
-                TableService(table_settings, table_peers, redis, tokens),
+                coach_service(coach_settings, CoachPeers(matchmaker_address=here), server),
+                TableService(table_settings, table_peers, redis, server),
                 MatchmakerService(
-                    matchmaker_settings, MatchmakerPeers(table_address=here), redis, tokens
+                    matchmaker_settings, MatchmakerPeers(table_address=here), redis, server
                 ),
             ]
         )

@@ -110,7 +110,7 @@ def _live_tables(bots):
 
 
 def _pauses(kills, bots):
-    """For each seat that a kill touched, the longest that it went without stream, answer or move."""
+    """For each seat that a kill touched, its longest wait for a stream, an answer or a move."""
     for killed_at, gaps in kills:
         for sitting in (sitting for bot in bots for sitting in bot.sittings):
             waits = [

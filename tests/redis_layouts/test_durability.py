@@ -68,7 +68,7 @@ async def test_neither_a_move_nor_its_repeat_is_acknowledged_before_the_replicas
 
 async def test_a_result_is_not_delivered_before_the_replicas_have_it(deploy, guests, stub):
     services = await deploy("sentinel")
-    table, client, other, _ = await dealt(services, guests)
+    table, client, _other, _ = await dealt(services, guests)
     services.matchmakers[0].settings["redis_wait_replicas"] = (
         0  # Or it would hold the result back itself.
     )
@@ -165,7 +165,7 @@ async def _has_same_log(one, other, table):
 async def test_after_a_rollback_no_move_is_judged_against_the_lost_history(deploy, guests):
     """A primary that keeps only snapshots restarts in the past, as its replicas then would."""
     services = await deploy("single", tables=2)
-    table, client, other, _ = await dealt(services, guests)
+    table, _client, other, _ = await dealt(services, guests)
     (redis,) = services.redis.nodes
     await redis.do("SAVE")
     await table.play("raise")

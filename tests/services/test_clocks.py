@@ -99,7 +99,7 @@ async def test_unstarted_and_idle_tables_end_and_all_their_keys_expire(deploy, g
 
     await eventually(is_all_gone)
     assert sum(standing.played for standing in await client.standings()) == 1
-    assert set(await services.redis.keys("bura:{pairing}*")) <= {"bura:{pairing}:writes"}
+    assert set(await services.redis.keys("bura:{pairing}*")) <= {"bura:{pairing}:state"}
 
 
 async def test_a_finished_log_becomes_an_archive_that_still_resumes(deploy, guests, stub):
@@ -110,7 +110,7 @@ async def test_a_finished_log_becomes_an_archive_that_still_resumes(deploy, gues
     record = await client.get_record(table.id)
 
     async def is_archived():
-        return [key.rpartition(":")[2] for key in await services.redis.keys(f"*{table.id}*")] == [
+        return [key.rpartition(":")[2] for key in await services.redis.keys(f"*:{table.id}:*")] == [
             "archive"
         ]
 

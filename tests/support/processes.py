@@ -32,6 +32,7 @@ def free_port():
 
 def clean_environment(**settings):
     kept = {k: v for k, v in os.environ.items() if k == "BURA_REDIS_SERVER" or k[:5] != "BURA_"}
+    settings = {"http_port": 0} | settings
     return kept | {f"BURA_{name.upper()}": str(value) for name, value in settings.items()}
 
 

@@ -1,27 +1,30 @@
 """bura play"""
 
-import getpass
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from bura_cli.choices import (
-    DataOption,
-    LevelOption,
-    SukhoiOption,
-    TargetOption,
-    VariantName,
-)
+from bura.v1 import matchmaker_pb2
+from bura_cli.choices import DataOption, LevelOption, SukhoiOption, TargetOption, VariantName
 from bura_cli.data_folder import data_folder
 from bura_cli.failure import Failure
-from bura_cli.reaching import ServerOption, TlsOption, reach
+from bura_cli.reaching import (
+    CaOption,
+    CoachServerOption,
+    ServerOption,
+    TableServerOption,
+    TlsOption,
+    Whereabouts,
+    reach,
+)
 from bura_cli.running import run
-from bura_cli.sign_ins import signed_in
-from bura_client import Client, Table
+from bura_cli.sign_ins import own_name, signed_in
+from bura_client import Client, Invitation, Table
 from bura_client.notation import variant_text
 from bura_rules.levels import Level
 from bura_terminal.app import TableApp
+from bura_terminal.lobby import LobbyApp
 
 
 def command(
@@ -32,6 +35,31 @@ def command(
     target: TargetOption = 11,
     sukhoi: SukhoiOption = False,
     queue: Annotated[bool, typer.Option("--queue", help="Wait for other people.")] = False,
+    partner: Annotated[
+        str,
+        typer.Option(
+            metavar="WORD", help="Queue for two-vs-two with a friend who gives the same word."
+        ),
+    ] = "",
+    computer_after: Annotated[
+        float | None,
+        typer.Option(
+            min=0, max=3600, metavar="SECONDS", help="Queue, but play the computer after this long."
+        ),
+    ] = None,
+    invite: Annotated[
+        bool, typer.Option("--invite", help="Make a private table, and get its code.")
+    ] = False,
+    join: Annotated[str, typer.Option(metavar="CODE", help="Join a friend's private table.")] = "",
+    seat: Annotated[
+        int | None, typer.Option(min=1, max=4, help="With --join, which seat, from 1.")
+    ] = None,
+    rated: Annotated[
+        bool, typer.Option("--rated", help="Play people for rating, with no coach.")
+    ] = False,
+    public: Annotated[
+        bool, typer.Option("--public", help="Let anyone watch. The queue always does.")
+    ] = False,
     level: LevelOption = Level.NORMAL,
     pace: Annotated[
         float, typer.Option(min=0, max=10, help="The computer's seconds a move.")
@@ -42,43 +70,101 @@ def command(
     name: Annotated[
         str | None, typer.Option(envvar="BURA_NAME", help="What others call you.")
     ] = None,
+    register: Annotated[
+        bool, typer.Option("--register", help="Make that name yours, with a password.")
+    ] = False,
+    sign_in: Annotated[
+        bool, typer.Option("--sign-in", help="Sign in to that name. It is remembered.")
+    ] = False,
     server: ServerOption = None,
     tls: TlsOption = False,
+    ca: CaOption = None,
+    table_server: TableServerOption = None,
+    coach_server: CoachServerOption = None,
     data: DataOption = None,
 ) -> None:
     """Against the computer, unless you ask for people. With no server, it starts its own."""
+    queue = (
+        queue or bool(partner) or computer_after is not None or (rated and not invite and not join)
+    )
+    if queue + invite + bool(join) > 1:
+        raise Failure("Choose one of the queue, --invite and --join.")
     if not sys.stdin.isatty() or not sys.stdout.isatty():
         raise Failure("bura play needs a terminal. For a match without one, try bura demo.")
+    name = name or own_name()
+    password = (
+        typer.prompt(f"Password for {name}", hide_input=True, confirmation_prompt=register)
+        if register or sign_in
+        else ""
+    )
+    variant = variant or (VariantName.TWO_VS_TWO if partner else None)
+    game = (variant or VariantName.THREE_CARD).value
+    terms: dict[str, Any] = {"target": target, "sukhoi": sukhoi, "level": level.value, "pace": pace}
+    join_command = f"bura play {f'--server {server} ' if server else ''}{'--tls ' * tls}--join"
 
-    async def find_table(client: Client) -> Table:
-        for seating in [] if new else await client.live_tables():
-            if variant is None or variant_text(seating.rules.variant) == variant.value:
-                table = await client.join(seating.table_id)
-                has_others = sum(not player.computer for player in table.info.players) > 1
-                if not table.view.HasField("match_result") and (has_others or not queue):
-                    return table
-                await table.close()
-        game = (variant or VariantName.THREE_CARD).value
-        if not queue:
-            return await client.play_computer(
-                game, target=target, sukhoi=sukhoi, level=level.value, pace=pace
+    async def gather_players(client: Client, invitation: Invitation) -> Table | None:
+        if not invitation.info.HasField("seating"):
+            lobby = LobbyApp(invitation, client.credentials.account.id, join_command)
+            if parting := await lobby.run_async():
+                print(parting)
+                return None
+        return await invitation.table()
+
+    async def find_table(client: Client) -> Table | None:
+        if join:
+            return await gather_players(
+                client, await client.join_invitation(join, seat=seat and seat - 1)
             )
+        if invite:
+            return await gather_players(
+                client, await client.invite(game, rated=rated, public=public, **terms)
+            )
+        if not new and (table := await _unfinished_table(client, variant, with_people=queue)):
+            return table
+        if not queue:
+            return await client.play_computer(game, public=public, **terms)
         print(f"Waiting for others who want {game} to {target}. Ctrl-C leaves the queue.")
-        return await client.find_match(game, target=target, sukhoi=sukhoi)
+        return await client.find_match(
+            game,
+            rated=rated,
+            partner_code=partner,
+            computer_after=computer_after,
+            on_waiting=_show_wait,
+            **terms,
+        )
 
     async def play() -> None:
-        folder = data_folder(data)
+        folder, where = data_folder(data), Whereabouts(server, tls, ca, table_server, coach_server)
         async with (
-            reach(server, tls, folder) as (client, server_name),
-            signed_in(client, folder, server_name, name or _own_name()),
+            reach(where, folder, may_start=True) as (client, server_name),
+            signed_in(client, folder, server_name, name, password, register),
         ):
-            print(await TableApp(client, await find_table(client)).run_async() or "")
+            table = await find_table(client)
+            while table:
+                print("\r\x1b[K" + (await (app := TableApp(client, table)).run_async() or ""))
+                table = (
+                    await gather_players(client, await client.rematch(table.id))
+                    if app.wants_rematch
+                    else None
+                )
 
     run(play())
 
 
-def _own_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "Guest"
+async def _unfinished_table(
+    client: Client, variant: VariantName | None, with_people: bool
+) -> Table | None:
+    for seating in await client.live_tables():
+        if variant is None or variant_text(seating.rules.variant) == variant.value:
+            table = await client.join(seating.table_id)
+            has_others = sum(not player.computer for player in table.info.players) > 1
+            if not table.view.HasField("match_result") and (has_others or not with_people):
+                return table
+            await table.close()
+    return None
+
+
+def _show_wait(waiting: matchmaker_pb2.Waiting) -> None:
+    news = f"{waiting.players_waiting} waiting; ratings within {waiting.rating_window}"
+    news = "your partner is not here yet" if waiting.awaiting_partner else news
+    print(f"\r\x1b[K{waiting.waited_ms // 1000} s: {news}.", end="", flush=True)

@@ -9,7 +9,7 @@ import typer
 from bura_cli.coach_loading import coach_service
 from bura_cli.running import run
 from bura_cli.setting_flags import read_settings, with_settings
-from bura_coach.settings import CoachSettings
+from bura_coach.settings import CoachPeers, CoachSettings
 from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_serving.logs import configure_logging
@@ -28,11 +28,11 @@ command = typer.Typer(no_args_is_help=True)
 @command.command()
 @with_settings(ServerSettings, RedisSettings, MatchmakerSettings, MatchmakerPeers)
 def matchmaker(**given: str | None) -> None:
-    """Accounts, the queue and standings."""
+    """Accounts, the queue, invitations and standings."""
 
     async def build(server: Server, exits: AsyncExitStack) -> Service:
         settings = read_settings(MatchmakerSettings, given), read_settings(MatchmakerPeers, given)
-        return MatchmakerService(*settings, await _redis(given, exits), server.tokens)
+        return MatchmakerService(*settings, await _redis(given, exits), server)
 
     _serve("matchmaker", read_settings(ServerSettings, given), build)
 
@@ -44,18 +44,20 @@ def table(**given: str | None) -> None:
 
     async def build(server: Server, exits: AsyncExitStack) -> Service:
         settings = read_settings(TableSettings, given), read_settings(TablePeers, given)
-        return TableService(*settings, await _redis(given, exits), server.tokens)
+        return TableService(*settings, await _redis(given, exits), server)
 
     _serve("table", read_settings(ServerSettings, given, port=50052), build)
 
 
 @command.command()
-@with_settings(ServerSettings, CoachSettings, port="50053")
+@with_settings(ServerSettings, CoachSettings, CoachPeers, port="50053")
 def coach(**given: str | None) -> None:
     """Advice, reviews and the computer's moves. It needs no Redis."""
 
     async def build(server: Server, exits: AsyncExitStack) -> Service:
-        return coach_service(read_settings(CoachSettings, given))
+        return coach_service(
+            read_settings(CoachSettings, given), read_settings(CoachPeers, given), server
+        )
 
     _serve("coach", read_settings(ServerSettings, given, port=50053), build)
 
@@ -76,5 +78,5 @@ def _serve(name: str, settings: ServerSettings, build: Build) -> None:
             print(f"ready on {server.address}, as the {name}")
             await asyncio.Event().wait()
 
-    configure_logging()
+    configure_logging(settings.log_level)
     run(serve(), status_if_stopped=0)

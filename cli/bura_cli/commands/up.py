@@ -7,12 +7,12 @@ import sys
 from bura_cli.choices import DataOption
 from bura_cli.data_folder import data_folder
 from bura_cli.running import run
-from bura_cli.setting_flags import with_settings
+from bura_cli.setting_flags import read_settings, with_settings
 from bura_cli.stack import stack
 from bura_coach.settings import CoachSettings
 from bura_matchmaker.settings import MatchmakerSettings
 from bura_serving.logs import configure_logging
-from bura_serving.settings import RedisSettings, ServerSettings
+from bura_serving.settings import ListenSettings, RedisSettings, ServerSettings
 from bura_table.settings import TableSettings
 
 
@@ -40,7 +40,7 @@ def command(
             print(f"To play, run this in another terminal: {_own_command()} play{elsewhere}")
             await running.run_forever()
 
-    configure_logging()
+    configure_logging(read_settings(ListenSettings, given).log_level)
     run(serve(), status_if_stopped=0)
 
 

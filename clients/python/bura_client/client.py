@@ -1,34 +1,33 @@
-"""Signing in, finding a table, and asking the coach."""
+"""Connecting, and finding a table."""
 
 import asyncio
 import json
 import secrets
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
 import grpc
 
 from bura.v1 import (
-    account_pb2,
-    coach_pb2,
-    coach_pb2_grpc,
     game_pb2,
+    invitation_pb2,
+    invitation_pb2_grpc,
     matchmaker_pb2,
     matchmaker_pb2_grpc,
     table_pb2,
     table_pb2_grpc,
 )
-from bura_client.errors import BuraError, Unavailable, unreachable
-from bura_client.link import Link, Request, Response
-from bura_client.notation import parse_cards, parse_level, parse_variant
+from bura_client.accounts import AccountCalls
+from bura_client.admin import Admin
+from bura_client.coaching import CoachCalls
+from bura_client.invitation import Invitation
+from bura_client.link import Link
+from bura_client.notation import parse_level, parse_variant
+from bura_client.standings import StandingsCalls
 from bura_client.table import Table
 
 DEFAULT_SERVER = "localhost:50051"
-
-Method = grpc.aio.UnaryUnaryMultiCallable
-
-_COACH_PATIENCE_SECONDS = 0.3
 
 
 @asynccontextmanager
@@ -54,28 +53,17 @@ async def connect(
         await client.close()
 
 
-class Client:
+class Client(AccountCalls, StandingsCalls, CoachCalls):
+    """Times are in seconds: `pace` is the computer's for a move, and `clock` is a turn's and the
+    reserve's."""
+
     def __init__(self, link: Link) -> None:
-        self._link = link
+        for calls in (AccountCalls, StandingsCalls, CoachCalls):
+            calls.__init__(self, link)
         self._matchmaker = matchmaker_pb2_grpc.MatchmakerServiceStub(link.matchmaker.channel)
+        self._invitations = invitation_pb2_grpc.InvitationServiceStub(link.matchmaker.channel)
         self._table = table_pb2_grpc.TableServiceStub(link.table.channel)
-        self._coach = coach_pb2_grpc.CoachServiceStub(link.coach.channel)
         self._tables: set[Table] = set()
-
-    @property
-    def credentials(self) -> account_pb2.Credentials:
-        """Keep its `refresh_token`, to come back with `sign_in_with_token`."""
-        if self._link.credentials is None:
-            raise BuraError("TOKEN_MISSING", "Sign in first.", grpc.StatusCode.UNAUTHENTICATED)
-        return self._link.credentials
-
-    async def sign_in_as_guest(self, name: str = "") -> account_pb2.Account:
-        request = account_pb2.SignInAsGuestRequest(name=name)
-        response = await self._ask_matchmaker(self._link.accounts.SignInAsGuest, request)
-        return self._link.adopt(response.credentials)
-
-    async def sign_in_with_token(self, refresh_token: str) -> account_pb2.Account:
-        return await self._link.refresh(refresh_token)
 
     async def play_computer(
         self,
@@ -87,16 +75,17 @@ class Client:
         level: str = "normal",
         pace: float = 0,
         clock: tuple[float, float] | None = None,
+        public: bool = False,
     ) -> Table:
-        """`pace` is the computer's seconds a move; `clock` is seconds a turn and in reserve."""
         request = matchmaker_pb2.PlayComputerRequest(
             rules=_rules(variant, target, sukhoi, raises),
             clock=_clock(clock),
             computer_pace_ms=round(pace * 1000),
             computer_level=parse_level(level),
+            public=public,
             request_id=secrets.token_urlsafe(12),
         )
-        response = await self._ask_matchmaker(self._matchmaker.PlayComputer, request)
+        response = await self._link.ask(self._matchmaker.PlayComputer, request)
         return await self.join(response.seating.table_id)
 
     async def find_match(
@@ -107,95 +96,119 @@ class Client:
         sukhoi: bool = False,
         raises: bool = True,
         clock: tuple[float, float] | None = None,
+        rated: bool = False,
+        partner_code: str = "",
+        computer_after: float | None = None,
+        level: str = "normal",
+        pace: float = 0,
         on_waiting: Callable[[matchmaker_pb2.Waiting], object] = lambda waiting: None,
     ) -> Table:
-        """Waits in the queue. Cancel it to leave."""
+        """Waits in the queue. Cancel it to leave. Two who give one `partner_code` are partners."""
         request = matchmaker_pb2.FindMatchRequest(
             rules=_rules(variant, target, sukhoi, raises),
             clock=_clock(clock),
+            rated=rated,
+            partner_code=partner_code,
+            computer_after_ms=None if computer_after is None else round(computer_after * 1000),
+            computer_level=parse_level(level),
+            computer_pace_ms=round(pace * 1000),
             request_id=secrets.token_urlsafe(12),
         )
-        backoff = self._link.backoff()
-        while True:
-            stream = self._matchmaker.FindMatch(request, metadata=self._link.metadata)
-            try:
-                while response := await self._link.read(self._link.matchmaker, stream):
-                    backoff.reset()
-                    if response.HasField("seating"):
-                        break
-                    on_waiting(response.waiting)
-                else:
-                    raise unreachable("The search ended with no table.")
-            except BuraError as error:
-                await self._link.recover_from(error, backoff)
-            else:
-                return await self.join(response.seating.table_id)
-            finally:
-                stream.cancel()
+        async with aclosing(self._link.follow(self._matchmaker.FindMatch, request)) as responses:
+            while not (response := await anext(responses)).HasField("seating"):
+                on_waiting(response.waiting)
+        return await self.join(response.seating.table_id)
+
+    async def invite(
+        self,
+        variant: str = "three-card",
+        *,
+        target: int = 11,
+        sukhoi: bool = False,
+        raises: bool = True,
+        clock: tuple[float, float] | None = None,
+        rated: bool = False,
+        public: bool = False,
+        level: str = "normal",
+        pace: float = 0,
+        start_when_full: bool = True,
+    ) -> Invitation:
+        """Makes a private table. Pass its `code` on, and await its `table()`."""
+        options = invitation_pb2.TableOptions(
+            rules=_rules(variant, target, sukhoi, raises),
+            clock=_clock(clock),
+            rated=rated,
+            public=public,
+            computer_level=parse_level(level),
+            computer_pace_ms=round(pace * 1000),
+            start_when_full=start_when_full,
+        )
+        request = invitation_pb2.CreateInvitationRequest(
+            options=options, request_id=secrets.token_urlsafe(12)
+        )
+        response = await self._link.ask(self._invitations.CreateInvitation, request)
+        return Invitation(self._link, response.invitation, self.join)
+
+    async def join_invitation(self, code: str, *, seat: int | None = None) -> Invitation:
+        invitation = Invitation(self._link, invitation_pb2.Invitation(code=code), self.join)
+        await invitation.join(seat)
+        return invitation
+
+    async def rematch(self, table_id: str, *, accept: bool = True) -> Invitation:
+        """It starts when all the match's players accept. Without `accept`, this only looks."""
+        request = invitation_pb2.OpenRematchRequest(table_id=table_id)
+        response = await self._link.ask(self._invitations.OpenRematch, request)
+        invitation = Invitation(self._link, response.invitation, self.join)
+        if accept:
+            await invitation.join()
+        return invitation
 
     async def join(self, table_id: str, *, client_seed: bytes | None = None) -> Table:
         """Takes, or returns to, this account's seat. The seed is random unless one is given."""
-        table = Table(self._link, table_id, client_seed)
-        self._tables.add(table)
-        table.follower.add_done_callback(lambda _: self._tables.discard(table))
-        return await table.opened()
+        return await self._follow(Table(self._link, table_id, client_seed))
+
+    async def watch(self, table_id: str) -> Table:
+        """Follows a public table as a spectator."""
+        return await self._follow(Table(self._link, table_id, spectate=True))
 
     async def live_tables(self) -> list[matchmaker_pb2.Seating]:
         request = matchmaker_pb2.ListLiveTablesRequest()
-        return list((await self._ask_matchmaker(self._matchmaker.ListLiveTables, request)).seatings)
+        return list((await self._link.ask(self._matchmaker.ListLiveTables, request)).seatings)
 
-    async def standings(self) -> list[matchmaker_pb2.Standing]:
-        request = matchmaker_pb2.GetStandingsRequest()
-        return list((await self._ask_matchmaker(self._matchmaker.GetStandings, request)).standings)
+    async def public_tables(
+        self, *, page_size: int = 0
+    ) -> AsyncIterator[matchmaker_pb2.ListedTable]:
+        """Newest first, fetching each page as it is reached."""
+        request = matchmaker_pb2.ListPublicTablesRequest(page_size=page_size)
+        async for page in self._link.pages(
+            self._link.matchmaker, self._matchmaker.ListPublicTables, request
+        ):
+            for table in page.tables:
+                yield table
+
+    async def activity(self) -> matchmaker_pb2.GetActivityResponse:
+        return await self._link.ask(
+            self._matchmaker.GetActivity, matchmaker_pb2.GetActivityRequest()
+        )
 
     async def get_record(self, table_id: str) -> dict[str, Any]:
         request = table_pb2.GetRecordRequest(table_id=table_id)
         response = await self._link.call(self._link.table, self._table.GetRecord, request)
         return dict(json.loads(response.record_json))
 
-    async def advise(self, view: game_pb2.View, *, timeout: float = 3) -> coach_pb2.Advice:
-        """Raises `Unavailable` soon, rather than wait for a coach that is slow, full or gone."""
-        request = coach_pb2.AdviseRequest(view=view)
-        return (await self._ask_coach(self._coach.Advise, request, timeout)).advice
-
-    async def review(
-        self, record: dict[str, Any], *, timeout: float = 120
-    ) -> coach_pb2.ReviewMatchResponse:
-        request = coach_pb2.ReviewMatchRequest(record_json=json.dumps(record))
-        return await self._ask_coach(self._coach.ReviewMatch, request, timeout)
-
-    async def odds(
-        self, variant: str, *, hand: str = "", trump: str = "", lead: str = ""
-    ) -> coach_pb2.GetOddsResponse:
-        request = coach_pb2.GetOddsRequest(
-            variant=parse_variant(variant),
-            hand=parse_cards(hand),
-            trump_card=next(iter(parse_cards(trump)), None),
-            lead=parse_cards(lead),
-        )
-        return await self._ask_coach(self._coach.GetOdds, request, 3)
+    def as_operator(self, token: str) -> Admin:
+        """From here on this client carries the operator's token, in place of any player's."""
+        self._link.act_as(token)
+        return Admin(self._link)
 
     async def close(self) -> None:
         await asyncio.gather(*(table.close() for table in list(self._tables)))
         await self._link.close()
 
-    async def _ask_matchmaker(
-        self, method: Method[Request, Response], request: Request
-    ) -> Response:
-        return await self._link.call(self._link.matchmaker, method, request)
-
-    async def _ask_coach(
-        self, method: Method[Request, Response], request: Request, timeout: float
-    ) -> Response:
-        try:
-            return await self._link.call(
-                self._link.coach, method, request, timeout, _COACH_PATIENCE_SECONDS
-            )
-        except BuraError as error:
-            if isinstance(error, Unavailable) or error.reason == "COACH_FULL":
-                sentence = "The coach is unavailable just now."
-                raise Unavailable(error.reason, sentence, error.code, error.retry_after) from error
-            raise
+    async def _follow(self, table: Table) -> Table:
+        self._tables.add(table)
+        table.follower.add_done_callback(lambda _: self._tables.discard(table))
+        return await table.opened()
 
 
 def _rules(variant: str, target: int, sukhoi: bool, raises: bool) -> game_pb2.Rules:

@@ -1,6 +1,7 @@
 """The channels to the services, and the token that goes with each call."""
 
 import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +13,7 @@ from bura_client.errors import BuraError, from_rpc_error, unreachable
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
+Method = grpc.aio.UnaryUnaryMultiCallable
 
 CALL_SECONDS = 5.0
 SILENCE_SECONDS = 14.0
@@ -56,7 +58,7 @@ class Link:
     async def call(
         self,
         route: Route,
-        method: grpc.aio.UnaryUnaryMultiCallable[Request, Response],
+        method: Method[Request, Response],
         request: Request,
         timeout: float = CALL_SECONDS,
         patience: float | None = None,
@@ -73,10 +75,41 @@ class Link:
                 return response
             await self.recover_from(failure, backoff)
 
-    async def read(self, route: Route, stream: Any) -> Any:
+    async def ask(self, method: Method[Request, Response], request: Request) -> Response:
+        """Calls the matchmaker."""
+        return await self.call(self.matchmaker, method, request)
+
+    async def pages(
+        self, route: Route, method: Method[Any, Response], request: Any
+    ) -> AsyncIterator[Response]:
+        while True:
+            page: Any = await self.call(route, method, request)
+            yield page
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def follow(
+        self, method: grpc.aio.UnaryStreamMultiCallable[Request, Response], request: Request
+    ) -> AsyncGenerator[Response, None]:
+        """A matchmaker's stream, opened again whenever it ends. Close it at its last message."""
+        backoff = self.backoff()
+        while True:
+            stream = method(request, metadata=self.metadata)
+            try:
+                while response := await self.read(self.matchmaker, stream):
+                    backoff.reset()
+                    yield response
+                raise unreachable("The matchmaker's stream ended too soon.")
+            except BuraError as error:
+                await self.recover_from(error, backoff)
+            finally:
+                stream.cancel()
+
+    async def read(self, route: Route, stream: Any, silence: float | None = SILENCE_SECONDS) -> Any:
         """A stream's next message, or None at its end. Raises `BuraError`."""
         try:
-            async with asyncio.timeout(SILENCE_SECONDS):
+            async with asyncio.timeout(silence):
                 message = await stream.read()
         except grpc.aio.AioRpcError as error:
             raise from_rpc_error(error, route.address) from None
@@ -89,10 +122,10 @@ class Link:
 
     async def recover_from(self, error: BuraError, backoff: Backoff) -> None:
         """Returns when it is worth trying again, or raises `error`."""
-        if error.reason == "TOKEN_EXPIRED" and self.credentials and self.credentials.refresh_token:
+        if error.reason in ("TOKEN_EXPIRED", "TOKEN_INVALID") and self.credentials:
             await self.refresh(self.credentials.refresh_token)
-        else:
-            await backoff.wait_or_raise(error)
+            error.is_passing = True
+        await backoff.wait_or_raise(error)
 
     async def refresh(self, refresh_token: str) -> account_pb2.Account:
         request = account_pb2.RefreshTokenRequest(refresh_token=refresh_token)
@@ -100,12 +133,17 @@ class Link:
         return self.adopt(response.credentials)
 
     def adopt(self, credentials: account_pb2.Credentials) -> account_pb2.Account:
+        self.act_as(credentials.access_token)
         self.credentials = credentials
-        self.metadata = (("authorization", f"Bearer {credentials.access_token}"),)
-        if self._refresher and self._refresher is not asyncio.current_task():
-            self._refresher.cancel()
         self._refresher = asyncio.create_task(self._refresh_early(credentials))
         return credentials.account
+
+    def act_as(self, token: str) -> None:
+        """With a token that cannot be refreshed, or with none."""
+        self.credentials = None
+        self.metadata = (("authorization", f"Bearer {token.strip()}"),) if token else ()
+        if self._refresher and self._refresher is not asyncio.current_task():
+            self._refresher.cancel()
 
     async def close(self) -> None:
         if self._refresher:

@@ -25,7 +25,9 @@ def view_in(update: table_pb2.Update) -> game_pb2.View | None:
 class Table:
     """Iterate over it for each view in turn, or over `updates()` to see what happened as well."""
 
-    def __init__(self, link: Link, table_id: str, client_seed: bytes | None = None) -> None:
+    def __init__(
+        self, link: Link, table_id: str, client_seed: bytes | None = None, spectate: bool = False
+    ) -> None:
         self.id = table_id
         self.client_seed = secrets.token_bytes(16) if client_seed is None else client_seed
         self.info = table_pb2.Table()
@@ -34,6 +36,8 @@ class Table:
         self.is_connected = False
         self.reconnections = 0
         self._link = link
+        self._spectate = spectate
+        self._chat_after = 0
         self._stub = table_pb2_grpc.TableServiceStub(link.table.channel)
         self._position: game_pb2.Position | None = None
         self._unread: asyncio.Queue[table_pb2.Update | None] = asyncio.Queue(_MOST_UNREAD)
@@ -100,6 +104,21 @@ class Table:
         request = table_pb2.ReclaimSeatRequest(table_id=self.id)
         await self._link.call(self._link.table, self._stub.ReclaimSeat, request)
 
+    async def say(self, text: str) -> None:
+        """To every seat. It comes back among the `updates()`, as others' messages do."""
+        request = table_pb2.SendChatRequest(
+            table_id=self.id, text=text, request_id=secrets.token_urlsafe(12)
+        )
+        await self._link.call(self._link.table, self._stub.SendChat, request)
+
+    async def mute(self, seat: int, muted: bool = True) -> None:
+        request = table_pb2.MuteSeatRequest(table_id=self.id, seat=seat, muted=muted)
+        await self._link.call(self._link.table, self._stub.MuteSeat, request)
+
+    async def report(self, seat: int, note: str = "") -> None:
+        request = table_pb2.ReportSeatRequest(table_id=self.id, seat=seat, note=note)
+        await self._link.call(self._link.table, self._stub.ReportSeat, request)
+
     def reconnect(self) -> None:
         """Drops the stream and resumes on a new one, as after a change of network."""
         if self._stream:
@@ -148,7 +167,11 @@ class Table:
 
     async def _follow_one_stream(self, on_progress: Callable[[], None]) -> None:
         subscription = table_pb2.Subscription(
-            table_id=self.id, resume_from=self._position, client_seed=self.client_seed
+            table_id=self.id,
+            resume_from=self._position,
+            client_seed=self.client_seed,
+            spectate=self._spectate,
+            chat_after=self._chat_after,
         )
         stream = self._stream = self._stub.Play(metadata=self._link.metadata)
         try:
@@ -172,6 +195,8 @@ class Table:
     async def _take(self, update: table_pb2.Update) -> None:
         if view := view_in(update):
             self._position = view.position
+        if update.HasField("chat"):
+            self._chat_after = update.chat.number
         if update.HasField("snapshot") and not self._has_opened.is_set():
             self.info, self.view = update.snapshot.table, update.snapshot.view
             self._has_opened.set()

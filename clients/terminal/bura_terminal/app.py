@@ -9,13 +9,14 @@ from textual import work
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Button, Footer, RichLog, Static
+from textual.widgets import Button, Footer, Input, RichLog, Static
 
 from bura.v1 import coach_pb2, table_pb2
 from bura.v1 import game_pb2 as game
 from bura_client import BuraError, Client, Table
 from bura_client.notation import verb_text
 from bura_terminal import felt
+from bura_terminal.chat import ChatLine, chat_text, send_line
 from bura_terminal.coach_panel import advice_text
 from bura_terminal.drawing import plain
 from bura_terminal.hand import HandWidget
@@ -37,7 +38,7 @@ _RESIGN_TWICE_WITHIN = 3
 
 
 class TableApp(App[str]):
-    """Exits with a line to leave on the screen."""
+    """For a seat or a spectator. Exits with a line to leave on the screen."""
 
     CSS_PATH = "table.tcss"
     TITLE = "Bura"
@@ -49,7 +50,9 @@ class TableApp(App[str]):
         Binding("enter", "lay", "Play picked"),
         Binding("h", "pick_advice", "Pick best"),
         Binding("c", "toggle_coach", "Coach"),
+        Binding("slash", "chat", "Chat"),
         Binding("x", "resign", "Resign"),
+        Binding("n", "rematch", "Rematch"),
         Binding("q", "leave", "Leave"),
         Binding("ctrl+c", "leave", show=False, priority=True),
     ]
@@ -66,6 +69,9 @@ class TableApp(App[str]):
         self._moved_at: game.Position | None = None
         self._resign_asked_at = -float("inf")
         self._hand = HandWidget()
+        self._chat = ChatLine()
+        self._is_seated = table.view.HasField("seat")
+        self.wants_rematch = False
 
     def compose(self) -> ComposeResult:
         yield Static(id="scoreboard")
@@ -83,6 +89,7 @@ class TableApp(App[str]):
             with Vertical(id="side"):
                 yield Static(id="coach")
                 yield RichLog(id="log", wrap=True, min_width=20, max_lines=2000)
+        yield self._chat
         yield Footer()
 
     def on_mount(self) -> None:
@@ -90,9 +97,43 @@ class TableApp(App[str]):
         self.query_one(RichLog).border_title = "Match"
         for widget in self.query("Button, RichLog"):
             widget.can_focus = False
+        self._part("coach").display = self._has_coach
+        self._hand.display = self._is_seated
         self._show_view()
         self.set_interval(0.25, self._show_seats)
         self._follow()
+
+    @property
+    def _has_coach(self) -> bool:
+        return self._is_seated and not self.table.info.rated
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_over = self.table.view.HasField("match_result")
+        if action in ("pick_advice", "toggle_coach"):
+            return self._has_coach and not is_over
+        if action in ("toggle_card", "move", "lay", "resign", "chat", "rematch"):
+            return self._is_seated and is_over == (action == "rematch")
+        return True
+
+    def action_chat(self) -> None:
+        self._chat.open()
+
+    @work
+    async def on_input_submitted(self, event: Input.Submitted) -> None:
+        self._chat.clear()
+        self._chat.action_close()
+        try:
+            if event.value.strip() and (
+                answer := await send_line(event.value, self.table, self._narrator)
+            ):
+                self._prompt(answer)
+        except BuraError as error:
+            self._chat.open(event.value)
+            self._prompt(str(error), refused=True)
+
+    def action_rematch(self) -> None:
+        self.wants_rematch = True
+        self.action_leave()
 
     def action_toggle_card(self, place: int) -> None:
         self._hand.toggle(place)
@@ -138,7 +179,9 @@ class TableApp(App[str]):
         if view.HasField("match_result"):
             self.exit(self._narrator.match_result(view))
         else:
-            self.exit("The match goes on. Run the same command to return to your seat.")
+            self.exit(
+                "The match goes on." + " Run bura play to return to your seat." * self._is_seated
+            )
 
     @work
     async def _follow(self) -> None:
@@ -151,6 +194,9 @@ class TableApp(App[str]):
     async def _show_update(self, update: table_pb2.Update) -> None:
         if update.HasField("presence"):
             self._presence = update.presence
+            return
+        if update.HasField("chat"):
+            self.query_one(RichLog).write(chat_text(update.chat, self._narrator))
             return
         for line in self._narrator.lines(update.event):
             self.query_one(RichLog).write(line)
@@ -193,6 +239,8 @@ class TableApp(App[str]):
         for button in self.query(Button):
             button.display = button.id in open_verbs
         self._prompt(self._instruction(view))
+        if view.HasField("match_result"):
+            self.refresh_bindings()
 
     def _show_seats(self) -> None:
         view, elapsed = self.table.view, time.monotonic() - self._viewed_at
@@ -204,7 +252,8 @@ class TableApp(App[str]):
 
     def _instruction(self, view: game.View) -> str:
         if view.HasField("match_result"):
-            return f"{self._narrator.match_result(view)} Press q to leave."
+            keys = "n for a rematch, or " * self._is_seated + "q to leave"
+            return f"{self._narrator.match_result(view)} Press {keys}."
         if view.HasField("hand_result"):
             return self._narrator.hand_result(view)
         if not view.legal_moves:

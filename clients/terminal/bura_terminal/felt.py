@@ -6,9 +6,9 @@ from rich.text import Text
 
 from bura.v1 import game_pb2 as game
 from bura.v1 import table_pb2
-from bura_client.notation import variant_text, verb_text
+from bura_client.notation import verb_text
 from bura_terminal.drawing import card_back, card_face, inline_cards, side_by_side, small_cards
-from bura_terminal.narration import CALLS, Narrator
+from bura_terminal.narration import CALLS, Narrator, terms_text
 
 _NAME_WIDTH = 12
 
@@ -17,7 +17,7 @@ def scoreboard(view: game.View, narrator: Narrator) -> Text:
     rules, ours = view.rules, view.seat % 2
     stake = max(view.stake, 1)
     return Text.assemble(
-        f"{variant_text(rules.variant)} to {rules.target}{', sukhoi' if rules.sukhoi else ''}  │  ",
+        f"{terms_text(rules, narrator.table.rated)}  │  ",
         _side(view, narrator, ours),
         (f" {view.score[ours]} – {view.score[1 - ours]} ", "bold"),
         _side(view, narrator, 1 - ours),
@@ -43,6 +43,10 @@ def seat_rows(
         row.append(_clock(view, seat, elapsed))
         if view.HasField("seat") and seat == (view.seat + 2) % 4:
             row.append(" partner", "white")
+        if narrator.table.rated:
+            row.append(f" {narrator.table.players[seat].rating}", "dim")
+        if presence.seats and presence.seats[seat].muted:
+            row.append(" muted", "dim")
         if presence.seats and presence.seats[seat].stand_in:
             row.append(" stand-in", "#ff7b72")
         elif presence.seats and not presence.seats[seat].connected:

@@ -2,8 +2,9 @@
 
 from rich.text import Text
 
+from bura.v1 import account_pb2, table_pb2
 from bura.v1 import game_pb2 as game
-from bura.v1 import table_pb2
+from bura_client.notation import variant_text
 from bura_terminal.drawing import inline_cards, plain
 
 CALLS = {2: "davi", 3: "se", 4: "chari", 5: "panji", 6: "shashi"}
@@ -36,9 +37,25 @@ _NOT_BY_THEM = {
 }
 
 
+def terms_text(rules: game.Rules, is_rated: bool) -> str:
+    extras = ", sukhoi" * rules.sukhoi + ", rated" * is_rated
+    return f"{variant_text(rules.variant)} to {rules.target}{extras}"
+
+
+def marked_name(player: table_pb2.Player) -> str:
+    return "BOT " * (player.kind == account_pb2.ACCOUNT_KIND_BOT) + plain(player.name)
+
+
+def listing_text(table: table_pb2.Table) -> str:
+    narrator = Narrator(table)
+    sides = f"{narrator.side(0)} against {narrator.side(1)}"
+    return f"{table.id}  {terms_text(table.rules, table.rated)}: {sides}"
+
+
 class Narrator:
     def __init__(self, table: table_pb2.Table) -> None:
-        names = [plain(player.name) for player in table.players]
+        self.table = table
+        names = [marked_name(player) for player in table.players]
         self.names = [
             f"{name} {seat + 1}" if names.count(name) > 1 else name
             for seat, name in enumerate(names)

@@ -15,10 +15,11 @@ class StopReason(Enum):
     FORFEITED = "forfeited"
     ABANDONED = "abandoned"
     ABORTED = "aborted"
+    CANCELLED = "cancelled"
 
     @property
     def has_loser(self) -> bool:
-        return self is not StopReason.ABORTED
+        return self not in (StopReason.ABORTED, StopReason.CANCELLED)
 
 
 class Stop(NamedTuple):

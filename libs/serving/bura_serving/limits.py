@@ -1,5 +1,6 @@
 """Counting what each caller uses, within one process."""
 
+import secrets
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -10,6 +11,11 @@ from bura_serving.refusals import Reason, Refused
 MAX_MESSAGE_BYTES = 64 * 1024
 MAX_REQUEST_ID_LENGTH = 128
 BURST_SECONDS = 2.0
+
+
+def request_id_or_new(request_id: str) -> str:
+    check_request_id(request_id)
+    return request_id or secrets.token_hex(16)
 
 
 def check_request_id(request_id: str) -> None:

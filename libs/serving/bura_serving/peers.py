@@ -20,11 +20,17 @@ _CHANNEL_OPTIONS = (
 )
 
 
+def channel_to(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Channel:
+    if tls:
+        return grpc.aio.secure_channel(address, tls, _CHANNEL_OPTIONS)
+    return grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)
+
+
 class Peer:
     """A channel to a service, and this service's own token to show it."""
 
-    def __init__(self, address: str, tokens: Tokens, own_name: str) -> None:
-        self.channel = grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)
+    def __init__(self, channel: grpc.aio.Channel, tokens: Tokens, own_name: str) -> None:
+        self.channel = channel
         self._tokens = tokens
         self._identity = Identity(Role.SERVICE, own_name)
         self._token = ""

@@ -10,6 +10,7 @@ from grpc import StatusCode
 from bura.v1 import refusal_pb2
 
 ERROR_DOMAIN = "bura"
+_TRAILER = "bura-refusal-bin"
 
 
 class Reason(Enum):
@@ -27,21 +28,36 @@ class Reason(Enum):
     TOKEN_INVALID = StatusCode.UNAUTHENTICATED
     TOKEN_EXPIRED = StatusCode.UNAUTHENTICATED
     REFRESH_TOKEN_INVALID = StatusCode.UNAUTHENTICATED
+    WRONG_PASSWORD = StatusCode.UNAUTHENTICATED
+    ACCOUNT_BANNED = StatusCode.PERMISSION_DENIED
+    NOT_THE_HOST = StatusCode.PERMISSION_DENIED
     WRONG_KIND_OF_TOKEN = StatusCode.PERMISSION_DENIED
     NOT_YOUR_TABLE = StatusCode.PERMISSION_DENIED
 
     MALFORMED_REQUEST = StatusCode.INVALID_ARGUMENT
     MALFORMED_MOVE = StatusCode.INVALID_ARGUMENT
     INVALID_NAME = StatusCode.INVALID_ARGUMENT
+    INVALID_PASSWORD = StatusCode.INVALID_ARGUMENT
+    INVALID_TEXT = StatusCode.INVALID_ARGUMENT
     INVALID_TERMS = StatusCode.INVALID_ARGUMENT
     IMPOSSIBLE_VIEW = StatusCode.INVALID_ARGUMENT
     BAD_RECORD = StatusCode.INVALID_ARGUMENT
 
     TABLE_NOT_FOUND = StatusCode.NOT_FOUND
+    ACCOUNT_NOT_FOUND = StatusCode.NOT_FOUND
+    INVITATION_NOT_FOUND = StatusCode.NOT_FOUND
+    NAME_TAKEN = StatusCode.ALREADY_EXISTS
     REQUEST_ID_REUSED = StatusCode.ALREADY_EXISTS
     STALE_POSITION = StatusCode.ABORTED
     TICKET_REPLACED = StatusCode.ABORTED
 
+    WRONG_KIND_OF_ACCOUNT = StatusCode.FAILED_PRECONDITION
+    MAINTENANCE = StatusCode.FAILED_PRECONDITION
+    PARTNER_CODE_IN_USE = StatusCode.FAILED_PRECONDITION
+    SEAT_TAKEN = StatusCode.FAILED_PRECONDITION
+    INVITATION_CLOSED = StatusCode.FAILED_PRECONDITION
+    RATED_MATCH = StatusCode.FAILED_PRECONDITION
+    CHAT_CLOSED = StatusCode.FAILED_PRECONDITION
     MATCH_NOT_OVER = StatusCode.FAILED_PRECONDITION
     MATCH_OVER = StatusCode.FAILED_PRECONDITION
     HAND_OVER = StatusCode.FAILED_PRECONDITION
@@ -64,6 +80,14 @@ class Reason(Enum):
     TOO_MANY_CALLS = StatusCode.RESOURCE_EXHAUSTED
     TOO_MANY_STREAMS = StatusCode.RESOURCE_EXHAUSTED
     TOO_MANY_TABLES = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_SIGN_UPS = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_ATTEMPTS = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_KEYS = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_INVITATIONS = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_MESSAGES = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_REPORTS = StatusCode.RESOURCE_EXHAUSTED
+    TOO_MANY_SPECTATORS = StatusCode.RESOURCE_EXHAUSTED
+    SERVICE_FULL = StatusCode.RESOURCE_EXHAUSTED
     READER_TOO_SLOW = StatusCode.RESOURCE_EXHAUSTED
     COACH_FULL = StatusCode.RESOURCE_EXHAUSTED
 
@@ -91,6 +115,16 @@ class Refused(Exception):
             retry_delay_ms=round(self.retry_after * 1000),
         )
 
+    @classmethod
+    def passed_on(cls, error: grpc.RpcError, otherwise: "Refused", *reasons: Reason) -> "Refused":
+        """Another service's refusal, if it is for one of `reasons`."""
+        trailers: Any = error.trailing_metadata() or ()
+        refusal = refusal_pb2.Refusal.FromString(dict(tuple(trailers)).get(_TRAILER, b""))
+        for reason in reasons:
+            if refusal.reason == reason.name:
+                return cls(reason, refusal.message, refusal.retry_delay_ms / 1000)
+        return otherwise
+
     async def abort(self, context: grpc.aio.ServicerContext[Any, Any]) -> NoReturn:
         refusal = self.as_message()
         status = status_pb2.Status(code=refusal.code, message=refusal.message)
@@ -102,7 +136,7 @@ class Refused(Exception):
             status.details.add().Pack(retry)
         trailers = (
             ("grpc-status-details-bin", status.SerializeToString()),
-            ("bura-refusal-bin", refusal.SerializeToString()),
+            (_TRAILER, refusal.SerializeToString()),
         )
         await context.abort(self.reason.code, refusal.message, trailers)
 
@@ -113,3 +147,7 @@ def draining() -> Refused:
 
 def internal_error() -> Refused:
     return Refused(Reason.INTERNAL, "Something went wrong on our side.")
+
+
+def service_full() -> Refused:
+    return Refused(Reason.SERVICE_FULL, "The service is full. Try again shortly.", retry_after=5)

@@ -1,10 +1,11 @@
-"""What happens around every call: who is calling, the limits, and errors.
+"""What happens around every call: who is calling, the limits, errors and metrics.
 
 A servicer's method is named as its RPC is, and takes the request and a `Call`. A streaming one is
-an async generator. It refuses by raising `Refused`.
+an async generator, of messages or their bytes. It refuses by raising `Refused`.
 """
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -15,8 +16,11 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
-from bura_serving.limits import MAX_MESSAGE_BYTES, RateLimit, StreamLimit
+from bura_serving import metrics
+from bura_serving.addresses import Network, client_address
+from bura_serving.limits import MAX_MESSAGE_BYTES, MAX_REQUEST_ID_LENGTH, RateLimit, StreamLimit
 from bura_serving.refusals import Reason, Refused, internal_error
+from bura_serving.revocations import Revocations
 from bura_serving.settings import ServerSettings
 from bura_serving.tokens import Identity, Role, Tokens
 
@@ -27,6 +31,8 @@ ANONYMOUS_ALLOWANCE = 5
 
 Request = TypeVar("Request", bound=Message)
 Context = grpc.aio.ServicerContext[bytes, bytes]
+
+_NOBODY = Identity(Role.PLAYER, "")
 
 
 class Api(NamedTuple):
@@ -42,6 +48,21 @@ class Api(NamedTuple):
 class Call(NamedTuple):
     caller: Identity
     context: Context
+    trusted_proxies: tuple[Network, ...]
+
+    @property
+    def token(self) -> str:
+        scheme, _, token = self._header("authorization").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else ""
+
+    @property
+    def address(self) -> str:
+        forwarded_for = self._header("x-forwarded-for")
+        return client_address(self.context.peer(), forwarded_for, self.trusted_proxies)
+
+    def _header(self, name: str) -> str:
+        metadata: Any = self.context.invocation_metadata() or ()
+        return ",".join([value for key, value in metadata if key == name])
 
 
 class Received(NamedTuple, Generic[Request]):
@@ -52,8 +73,10 @@ class Received(NamedTuple, Generic[Request]):
 
 
 class Gate:
-    def __init__(self, settings: ServerSettings, tokens: Tokens) -> None:
+    def __init__(self, settings: ServerSettings, tokens: Tokens, revocations: Revocations) -> None:
         self._tokens = tokens
+        self._revocations = revocations
+        self._trusted_proxies = settings.trusted_proxies
         self._calls = RateLimit(settings.calls_per_second)
         self._anonymous_calls = RateLimit(settings.calls_per_second * ANONYMOUS_ALLOWANCE)
         self._streams = StreamLimit(settings.streams_per_account)
@@ -79,34 +102,39 @@ class Gate:
                 if method.client_streaming
                 else _parse(request_type, data)
             )
-            responses: AsyncGenerator[Message, None] = serve(requests, call)
-            with self._streams.holding(call.caller.id):
-                async with aclosing(responses):
+            responses: AsyncGenerator[Message | bytes, None] = serve(requests, call)
+            with self._streams.holding(call.caller.id), open_streams.track_inprogress():
+                async with aclosing(responses), self._revocations.guarding(call.caller):
                     async for response in responses:
-                        await context.write(response.SerializeToString())
+                        await context.write(
+                            response
+                            if isinstance(response, bytes)
+                            else response.SerializeToString()
+                        )
 
+        if not method.server_streaming:
+            return grpc.unary_unary_rpc_method_handler(_observed(unary, method))
+        open_streams = metrics.OPEN_STREAMS.labels(method.full_name)
         if method.client_streaming:
-            return grpc.stream_stream_rpc_method_handler(_with_errors(streaming, method))
-        if method.server_streaming:
-            return grpc.unary_stream_rpc_method_handler(_with_errors(streaming, method))
-        return grpc.unary_unary_rpc_method_handler(_with_errors(unary, method))
+            return grpc.stream_stream_rpc_method_handler(_observed(streaming, method))
+        return grpc.unary_stream_rpc_method_handler(_observed(streaming, method))
 
     def _admit(self, role: Role | None, context: Context) -> Call:
+        call = Call(_NOBODY, context, self._trusted_proxies)
         if role is None:
-            self._anonymous_calls.charge(context.peer().rpartition(":")[0])
-            return Call(Identity(Role.PLAYER, ""), context)
-        metadata = dict(tuple(context.invocation_metadata() or ()))
-        scheme, _, token = str(metadata.get("authorization", "")).partition(" ")
-        if scheme.lower() != "bearer":
+            self._anonymous_calls.charge(call.address)
+            return call
+        if not (token := call.token):
             raise Refused(
                 Reason.TOKEN_MISSING, 'Sign in first, and send "authorization: Bearer <token>".'
             )
-        caller = self._tokens.verify(token.strip())
+        caller = self._tokens.verify(token)
         if caller.role is not role:
-            raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"Only a {role.value} may make this call.")
+            raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"This call is for {role.value}s only.")
         if role is Role.PLAYER:
+            self._revocations.check(caller)
             self._calls.charge(caller.id)
-        return Call(caller, context)
+        return Call(caller, context, self._trusted_proxies)
 
     async def _receive(self, kind: type[Request], call: Call) -> AsyncIterator[Received[Request]]:
         while isinstance(data := await call.context.read(), bytes):
@@ -123,6 +151,9 @@ class Gate:
 def _parse(kind: type[Request], data: bytes) -> Request:
     request = kind()
     _read_into(request, data)
+    for name in ("table_id", "request_id"):
+        if value := getattr(request, name, ""):
+            structlog.contextvars.bind_contextvars(**{name: value[:MAX_REQUEST_ID_LENGTH]})
     return request
 
 
@@ -140,20 +171,34 @@ def _read_into(request: Message, data: bytes) -> None:
         )
 
 
-def _with_errors(
+def _observed(
     handle: Callable[[bytes, Context], Awaitable[bytes | None]], method: MethodDescriptor
 ) -> Any:
-    async def handle_with_errors(data: bytes, context: Context) -> bytes | None:
-        try:
-            return await handle(data, context)
-        except Refused as refused:
-            refusal = refused
-        except (grpc.aio.InternalError, grpc.aio.UsageError, asyncio.InvalidStateError):
-            return None  # How gRPC reports a write to a caller who has gone.
-        except Exception:
-            # Left to itself, gRPC would send the caller the exception's text.
-            log.exception("call failed", method=method.full_name)
-            refusal = internal_error()
-        return await refusal.abort(context)
+    name = method.full_name
+    seconds = None if method.server_streaming else metrics.CALL_SECONDS.labels(name)
 
-    return handle_with_errors
+    async def handle_observed(data: bytes, context: Context) -> bytes | None:
+        began, code, reason = time.perf_counter(), "CANCELLED", ""
+        try:
+            try:
+                response = await handle(data, context)
+            except Refused as refused:
+                refusal = refused
+            except (grpc.aio.InternalError, grpc.aio.UsageError, asyncio.InvalidStateError):
+                return None  # How gRPC reports a write to a caller who has gone.
+            except Exception:
+                # Left to itself, gRPC would send the caller the exception's text.
+                log.exception("call failed", method=name)
+                refusal = internal_error()
+            else:
+                code = "OK"
+                return response
+            code, reason = refusal.reason.code.name, refusal.reason.name
+            return await refusal.abort(context)
+        finally:
+            metrics.CALLS.labels(name, code, reason).inc()
+            if seconds:
+                seconds.observe(time.perf_counter() - began)
+            log.debug("call ended", method=name, code=code, reason=reason)
+
+    return handle_observed

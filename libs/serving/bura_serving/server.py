@@ -10,10 +10,14 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from bura_serving import metrics
 from bura_serving.errors import CannotStart
+from bura_serving.peers import Peer, channel_to
+from bura_serving.revocations import Fetch, Revocations
 from bura_serving.rpc import Api, Gate
 from bura_serving.settings import ServerSettings
 from bura_serving.tasks import Tasks
+from bura_serving.tls import peer_credentials, server_credentials
 from bura_serving.tokens import Role, Tokens
 
 LIVENESS = "liveness"
@@ -53,32 +57,46 @@ class Service(Protocol):
 class Server:
     """Holds its port from the moment it is made, so that a busy port is found before slow work."""
 
-    def __init__(self, settings: ServerSettings) -> None:
-        self.tokens = Tokens(settings.secret.get_secret_value())
+    def __init__(self, settings: ServerSettings, calls_itself: bool = False) -> None:
+        others = [secret.get_secret_value() for secret in settings.other_secrets]
+        self.tokens = Tokens(settings.secret.get_secret_value(), others)
+        self.revocations = Revocations()
+        self.lag = metrics.LoopLag()
         self._settings = settings
         self._services: list[Service] = []
+        self._peers: list[Peer] = []
+        self._peer_tls = None if calls_itself else peer_credentials(settings)
         self._tasks = Tasks()
         self._health = health.aio.HealthServicer()
         self._host = f"[{settings.host}]" if ":" in settings.host else settings.host
-        _check_port(settings.host, settings.port)
-        self._grpc = grpc.aio.server(options=_OPTIONS)
-        try:
-            self.port = self._grpc.add_insecure_port(f"{self._host}:{settings.port}")
-        except RuntimeError:
-            raise CannotStart(f"Cannot listen on {self._host}:{settings.port}.") from None
-
-    @property
-    def address(self) -> str:
-        return f"{self._host}:{self.port}"
-
-    @property
-    def own_address(self) -> str:
+        age_ms = int(settings.max_connection_age * 1000)
+        ageing = [("grpc.max_connection_age_ms", age_ms)] if age_ms else []
+        self._grpc = grpc.aio.server(options=[*_OPTIONS, *ageing])
+        tls = server_credentials(settings)
+        self.port = self._listen(self._grpc, settings.port, "--port", tls)
+        self.address = f"{self._host}:{self.port}"
+        loopback = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}.get(self._host, self._host)
+        self.own_address = f"{loopback}:{self.port}"
         """Where this machine reaches the server."""
-        loopbacks = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}
-        return f"{loopbacks.get(self._host, self._host)}:{self.port}"
+        if tls and calls_itself:  # Its certificate does not name the loopback address.
+            self.own_address = f"127.0.0.1:{self._grpc.add_insecure_port('127.0.0.1:0')}"
+        self._probes = None
+        if settings.probe_port:
+            self._probes = grpc.aio.server(options=_OPTIONS)
+            self._listen(self._probes, settings.probe_port, "--probe-port")
+            health_pb2_grpc.add_HealthServicer_to_server(self._health, self._probes)
+        self._stop_metrics = metrics.serve_metrics(settings.host, settings.metrics_port)
+
+    def peer(self, address: str, own_name: str) -> Peer:
+        """It is closed when the server stops."""
+        self._peers.append(Peer(channel_to(address, self._peer_tls), self.tokens, own_name))
+        return self._peers[-1]
+
+    def follow_revocations(self, fetch: Fetch) -> None:
+        self._tasks.start(self.revocations.keep_following(fetch))
 
     async def start(self, services: Sequence[Service]) -> None:
-        gate = Gate(self._settings, self.tokens)
+        gate = Gate(self._settings, self.tokens, self.revocations)
         apis = [api for service in services for api in service.apis]
         self._grpc.add_generic_rpc_handlers([gate.handler(api) for api in apis])
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
@@ -91,6 +109,9 @@ class Server:
             await service.start()
         await self._report_health()
         await self._grpc.start()
+        if self._probes:
+            await self._probes.start()
+        self._tasks.start(self.lag.keep_measuring())
         self._tasks.start(self._keep_reporting_health())
 
     async def stop(self) -> None:
@@ -104,6 +125,27 @@ class Server:
         await stopped
         for service in self._services:
             await service.stop()
+        for peer in self._peers:
+            await peer.close()
+        if self._probes:
+            await self._probes.stop(0)
+        self._stop_metrics()
+
+    def _listen(
+        self,
+        server: grpc.aio.Server,
+        port: int,
+        flag: str,
+        tls: grpc.ServerCredentials | None = None,
+    ) -> int:
+        check_port(self._settings.host, port, flag)
+        address = f"{self._host}:{port}"
+        try:
+            return (
+                server.add_secure_port(address, tls) if tls else server.add_insecure_port(address)
+            )
+        except RuntimeError:
+            raise CannotStart(f"Cannot listen on {address}.") from None
 
     async def _keep_reporting_health(self) -> None:
         reported = None
@@ -119,22 +161,21 @@ class Server:
             for service in self._services
             for api in service.apis
         }
+        metrics.READY.set(all(ready.values()))
         response = health_pb2.HealthCheckResponse
         for name, is_up in {**ready, "": all(ready.values()), LIVENESS: True}.items():
             await self._health.set(name, response.SERVING if is_up else response.NOT_SERVING)
 
 
-def _check_port(host: str, port: int) -> None:
+def check_port(host: str, port: int, flag: str) -> None:
     """gRPC's own failure is several lines that do not name the cause."""
     try:
-        for family, kind, _, _, address in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[
-            :1
-        ]:
-            with socket.socket(family, kind) as probe:
-                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                probe.bind(address)
+        family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        with socket.socket(family, kind) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind(address)
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise CannotStart(f"Port {port} is in use. Choose another with --port.") from None
+            raise CannotStart(f"Port {port} is in use. Choose another with {flag}.") from None
         cause = getattr(error, "strerror", None) or error
         raise CannotStart(f"Cannot listen on {host!r}, port {port}: {cause}.") from None

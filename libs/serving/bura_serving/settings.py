@@ -1,7 +1,11 @@
 """Settings that services share. Each field is also a flag and a BURA_* variable."""
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
+from ipaddress import ip_network
+from typing import Literal
 
+from pydantic import BaseModel, ConfigDict, Field, FilePath, SecretStr, field_validator
+
+from bura_serving.addresses import Network
 from bura_serving.redis.url import RedisUrl
 
 MIN_SECRET_LENGTH = 16
@@ -11,28 +15,87 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True, allow_inf_nan=False)
 
 
-class ServerSettings(Settings):
+class ListenSettings(Settings):
     host: str = Field("127.0.0.1", description="The address to listen on; 0.0.0.0 for all.")
-    port: int = Field(50051, ge=0, le=65535, description="The gRPC port; 0 picks a free one.")
+    port: int = Field(50051, ge=0, le=65535, description="The port; 0 picks a free one.")
+    metrics_port: int | None = Field(
+        None, ge=1, le=65535, description="Where to serve Prometheus metrics. Default: nowhere."
+    )
+    drain_delay: float = Field(
+        0, ge=0, description="Seconds to go on serving after SIGTERM, while balancers catch up."
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="debug, which logs every call; info; warning; or error."
+    )
+    tls_cert: FilePath | None = Field(None, description="A PEM certificate chain, to serve TLS.")
+    tls_key: FilePath | None = Field(None, description="That certificate's PEM key.")
+    peer_ca: FilePath | None = Field(
+        None, description="The authority to trust, if the other services serve TLS."
+    )
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, level: str) -> str:
+        return level.strip().lower()
+
+
+class SecretSettings(Settings):
     secret: SecretStr = Field(
         description=f"Signs tokens: {MIN_SECRET_LENGTH} or more random characters, the same for "
         "every service. `openssl rand -hex 32` makes one."
-    )
-    calls_per_second: float = Field(
-        200, ge=1, description="Calls and streamed moves a second, for each account."
-    )
-    streams_per_account: int = Field(64, ge=1, description="Open streams, for each account.")
-    drain_delay: float = Field(
-        0, ge=0, description="Seconds to go on serving after SIGTERM, while balancers catch up."
     )
 
     @field_validator("secret")
     @classmethod
     def _long_enough(cls, secret: SecretStr) -> SecretStr:
-        text = secret.get_secret_value().strip()
-        if len(text) < MIN_SECRET_LENGTH:
-            raise ValueError(f"it needs at least {MIN_SECRET_LENGTH} characters")
-        return SecretStr(text)
+        return SecretStr(_checked_secret(secret.get_secret_value()))
+
+
+class ServerSettings(SecretSettings, ListenSettings):
+    other_secrets: tuple[SecretStr, ...] = Field(
+        (), description="Secrets whose tokens are accepted too, with commas between, for rotation."
+    )
+    probe_port: int | None = Field(
+        None, ge=1, le=65535, description="A port with health checks alone, and never TLS."
+    )
+    trusted_proxies: tuple[Network, ...] = Field(
+        (), description="Addresses or CIDR ranges, with commas, whose x-forwarded-for is believed."
+    )
+    calls_per_second: float = Field(
+        200, ge=1, description="Calls and streamed moves a second, for each account."
+    )
+    streams_per_account: int = Field(64, ge=1, description="Open streams, for each account.")
+    max_connection_age: float = Field(
+        0,
+        ge=0,
+        le=86_400,
+        description="Seconds until callers connect anew, and so find new replicas; 0 for never.",
+    )
+
+    @field_validator("other_secrets", mode="before")
+    @classmethod
+    def _secrets(cls, text: str) -> list[str]:
+        return [_checked_secret(secret) for secret in text.split(",") if secret.strip()]
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _networks(cls, text: str) -> list[Network]:
+        return [ip_network(word, strict=False) for word in text.replace(",", " ").split()]
+
+
+class RetentionSettings(Settings):
+    record_days: float = Field(
+        90,
+        gt=0,
+        le=36_500,
+        description="Days to keep a finished match, as a record and in histories.",
+    )
+
+
+def _checked_secret(secret: str) -> str:
+    if len(secret.strip()) < MIN_SECRET_LENGTH:
+        raise ValueError(f"it needs at least {MIN_SECRET_LENGTH} characters")
+    return secret.strip()
 
 
 class RedisSettings(Settings):

@@ -2,13 +2,15 @@
 
 import hmac
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
 import jwt
 
+from bura.v1 import account_pb2
 from bura_serving.refusals import Reason, Refused
 
 _ALGORITHM = "HS256"
@@ -17,40 +19,53 @@ _ALGORITHM = "HS256"
 class Role(Enum):
     PLAYER = "player"
     SERVICE = "service"
+    OPERATOR = "operator"
+    LOAD_TESTER = "load-tester"
+    """It may make load tests' accounts past the sign-up limit, and nothing else."""
 
 
 class Identity(NamedTuple):
     role: Role
     id: str
     name: str = ""
+    kind: account_pb2.AccountKind.ValueType = account_pb2.ACCOUNT_KIND_UNSPECIFIED
+    sign_in: str = ""
+    """Which of the account's sign-ins or keys the token came from."""
+    generation: int = 0
+    """An account revokes all its tokens by moving to the next."""
 
 
 class Tokens:
-    def __init__(self, secret: str, now: Callable[[], float] = time.time) -> None:
-        self._key = hmac.digest(secret.encode(), b"bura tokens", "sha256")
+    def __init__(
+        self, secret: str, other_secrets: Sequence[str] = (), now: Callable[[], float] = time.time
+    ) -> None:
+        """It signs with `secret`, and also accepts what the others signed."""
+        self._keys = [
+            hmac.digest(each.encode(), b"bura tokens", "sha256")
+            for each in (secret, *other_secrets)
+        ]
         self._now = now
-        self._decode = lru_cache(maxsize=4096)(self._decode_afresh)
+        self._decode = lru_cache(maxsize=16_384)(self._decode_afresh)
 
-    def issue(self, identity: Identity, seconds: int) -> str:
-        claims = {
-            "role": identity.role.value,
-            "sub": identity.id,
-            "name": identity.name,
-            "exp": self._now() + seconds,
-        }
-        return jwt.encode(claims, self._key, _ALGORITHM)
+    def issue(self, identity: Identity, seconds: float) -> str:
+        claims = identity._asdict() | {"role": identity.role.value, "exp": self._now() + seconds}
+        claims["sub"] = claims.pop("id")
+        return jwt.encode(claims, self._keys[0], _ALGORITHM)
 
     def verify(self, token: str) -> Identity:
         identity, expires_at = self._decode(token)
         if self._now() >= expires_at:
-            raise Refused(Reason.TOKEN_EXPIRED, "Your access token has expired. Refresh it.")
+            raise token_expired()
         return identity
 
     def _decode_afresh(self, token: str) -> tuple[Identity, float]:
-        try:
-            claims = jwt.decode(token, self._key, [_ALGORITHM], options={"verify_exp": False})
-            return Identity(Role(claims["role"]), claims["sub"], claims["name"]), claims["exp"]
-        except (jwt.InvalidTokenError, KeyError, ValueError):
-            raise Refused(
-                Reason.TOKEN_INVALID, "That access token is not one of ours. Sign in again."
-            ) from None
+        for key in self._keys:
+            with suppress(jwt.InvalidTokenError, KeyError, ValueError):
+                claims = jwt.decode(token, key, [_ALGORITHM], options={"verify_exp": False})
+                details = [claims[name] for name in Identity._fields[2:]]
+                return Identity(Role(claims["role"]), claims["sub"], *details), claims["exp"]
+        raise Refused(Reason.TOKEN_INVALID, "That access token is not one of ours. Sign in again.")
+
+
+def token_expired() -> Refused:
+    return Refused(Reason.TOKEN_EXPIRED, "Your access token has expired. Refresh it.")

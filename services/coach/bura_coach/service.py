@@ -4,10 +4,13 @@ from bura.internal.v1 import computer_pb2
 from bura.v1 import coach_pb2
 from bura_coach.cores import usable_cores
 from bura_coach.engine.warm_up import warm_up
+from bura_coach.fair_play import FairPlay
 from bura_coach.servicer import CoachServicer
-from bura_coach.settings import CoachSettings
+from bura_coach.settings import CoachPeers, CoachSettings
 from bura_coach.workers import Workers
+from bura_serving.revocations import fetch_from
 from bura_serving.rpc import Api
+from bura_serving.server import Server
 from bura_serving.threads import in_background_thread
 from bura_serving.tokens import Role
 
@@ -15,10 +18,12 @@ from bura_serving.tokens import Role
 class CoachService:
     is_ready = True
 
-    def __init__(self, settings: CoachSettings) -> None:
+    def __init__(self, settings: CoachSettings, peers: CoachPeers, server: Server) -> None:
+        matchmaker = server.peer(peers.matchmaker_address, "coach")
+        server.follow_revocations(fetch_from(matchmaker))
         count = settings.coach_workers or usable_cores()
         self._workers = Workers(count, count * settings.coach_queue)
-        servicer = CoachServicer(self._workers)
+        servicer = CoachServicer(self._workers, FairPlay(matchmaker))
         self.apis = [
             Api(coach_pb2.DESCRIPTOR.services_by_name["CoachService"], servicer, Role.PLAYER),
             Api(

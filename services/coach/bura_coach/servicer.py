@@ -20,6 +20,7 @@ from bura_coach.engine.player import STYLES, choose_move
 from bura_coach.engine.position import NothingToJudge, Position
 from bura_coach.engine.review import judge, summarise, turns_of
 from bura_coach.engine.search import Hurry
+from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message, review_message
 from bura_coach.workers import Priority, Workers
 from bura_rules.errors import RulesError
@@ -42,7 +43,8 @@ _MOST_REVIEWS = 32
 
 
 class CoachServicer:
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: Workers, fair_play: FairPlay) -> None:
+        self._fair_play = fair_play
         self._workers = workers
         self._reviewers: set[str] = set()
 
@@ -50,6 +52,7 @@ class CoachServicer:
         def work(hurry: Hurry) -> api.Advice:
             return advice_message(advise(_position(request.view), hurry=hurry))
 
+        await self._fair_play.check(call.caller.id)
         advice = await self._workers.run(work, Priority.ADVICE, _deadline(call))
         return api.AdviseResponse(advice=advice)
 
@@ -78,6 +81,7 @@ class CoachServicer:
     async def ReviewMatch(
         self, request: api.ReviewMatchRequest, call: Call
     ) -> api.ReviewMatchResponse:
+        await self._fair_play.check(call.caller.id)  # A record can be written for a live hand.
         if call.caller.id in self._reviewers or len(self._reviewers) >= _MOST_REVIEWS:
             raise Refused(Reason.COACH_FULL, "Another review is under way.", retry_after=3)
         self._reviewers.add(call.caller.id)
@@ -91,6 +95,7 @@ class CoachServicer:
             variant = rules_from_proto(game_pb2.Rules(variant=request.variant)).variant
         with _refusing(Reason.IMPOSSIBLE_VIEW):
             if request.hand or request.lead:
+                await self._fair_play.check(call.caller.id)
                 hand = distinct([card_from_proto(card) for card in request.hand])
                 lead = distinct([card_from_proto(card) for card in request.lead])
                 odds = odds_for(variant, hand, card_from_proto(request.trump_card), lead)

@@ -10,3 +10,9 @@ class CoachSettings(Settings):
         0, ge=0, le=256, description="Searches at once; 0 for every core that the CPU quota allows."
     )
     coach_queue: int = Field(64, ge=1, description="Searches that may wait, for each worker.")
+
+
+class CoachPeers(Settings):
+    matchmaker_address: str = Field(
+        "127.0.0.1:50051", description="Where the coach learns of bans and rated matches."
+    )

@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from enum import IntEnum
 from typing import TypeVar
 
+from bura_coach import metrics
 from bura_coach.engine.search import Hurry
 from bura_serving.refusals import Reason, Refused
 
@@ -22,7 +23,8 @@ class Priority(IntEnum):
     REVIEW = 2
 
 
-def _full() -> Refused:
+def _shed(priority: Priority) -> Refused:
+    metrics.SHED.labels(priority.name.lower()).inc()
     return Refused(Reason.COACH_FULL, "The coach is busy. Ask again in a moment.", retry_after=1)
 
 
@@ -33,6 +35,11 @@ class Workers:
         self._most_waiting = most_waiting
         self._threads = ThreadPoolExecutor(count, "coach")
         self._queues: list[deque[asyncio.Future[None]]] = [deque() for _ in Priority]
+        metrics.WORKERS.set(count)
+        metrics.QUEUED.set_function(lambda: self.waiting)
+        metrics.BUSY.set_function(lambda: self.busy)
+        for priority in Priority:
+            metrics.SHED.labels(priority.name.lower())
 
     @property
     def waiting(self) -> int:
@@ -68,17 +75,18 @@ class Workers:
         else:
             await self._wait(priority)
         try:
-            yield
+            with metrics.WORK_SECONDS.labels(priority.name.lower()).time():
+                yield
         finally:
             self._pass_turn_on()
 
     async def _wait(self, priority: Priority) -> None:
         if self.waiting >= self._most_waiting:
-            less_urgent = [queue for queue in self._queues[priority + 1 :] if queue]
+            less_urgent = [other for other in Priority if other > priority and self._queues[other]]
             if not less_urgent:
-                raise _full()
-            if not (shed := less_urgent[-1].pop()).done():
-                shed.set_exception(_full())
+                raise _shed(priority)
+            if not (shed := self._queues[less_urgent[-1]].pop()).done():
+                shed.set_exception(_shed(less_urgent[-1]))
         turn = asyncio.get_running_loop().create_future()
         self._queues[priority].append(turn)
         try:

@@ -1,52 +1,88 @@
 """The matchmaker, put together."""
 
-from bura.internal.v1 import results_pb2
-from bura.v1 import account_pb2, matchmaker_pb2
-from bura_matchmaker.accounts.servicer import OPEN_METHODS, AccountServicer
-from bura_matchmaker.accounts.store import Accounts
+from bura.internal.v1 import access_pb2, results_pb2
+from bura.v1 import account_pb2, admin_pb2, invitation_pb2, matchmaker_pb2, standings_pb2
+from bura_matchmaker.accounts import servicer as accounts_servicer
+from bura_matchmaker.accounts.accounts import Accounts
+from bura_matchmaker.accounts.revocations import RevocationList
+from bura_matchmaker.accounts.store import AccountStore
+from bura_matchmaker.admin_servicer import AdminServicer
+from bura_matchmaker.internal_servicer import InternalServicer
+from bura_matchmaker.pairing import servicer as pairing_servicer
+from bura_matchmaker.pairing.alarms import Alarms
+from bura_matchmaker.pairing.invitation_servicer import InvitationServicer
 from bura_matchmaker.pairing.opener import Opener
+from bura_matchmaker.pairing.players import Players
 from bura_matchmaker.pairing.queue import Queue
 from bura_matchmaker.pairing.store import PairingStore
-from bura_matchmaker.results_servicer import ResultsServicer
-from bura_matchmaker.servicer import MatchmakerServicer
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
-from bura_matchmaker.standings.store import Standings
-from bura_serving.peers import Peer
+from bura_matchmaker.standings.servicer import StandingsServicer
+from bura_matchmaker.standings.standings import Standings
+from bura_matchmaker.throttle import Throttle
 from bura_serving.redis.client import Redis
+from bura_serving.refusals import Reason
 from bura_serving.rpc import Api
+from bura_serving.server import Server
 from bura_serving.tasks import Tasks
-from bura_serving.tokens import Role, Tokens
+from bura_serving.tokens import Role
 
 
 class MatchmakerService:
     def __init__(
-        self, settings: MatchmakerSettings, peers: MatchmakerPeers, redis: Redis, tokens: Tokens
+        self, settings: MatchmakerSettings, peers: MatchmakerPeers, redis: Redis, server: Server
     ) -> None:
         self._redis = redis
         self._tasks = Tasks()
-        self._tables = Peer(peers.table_address, tokens, "matchmaker")
-        accounts = Accounts(redis, settings.guest_days)
-        pairing = PairingStore(redis, settings.tables_per_account)
-        standings = Standings(redis)
-        self._opener = Opener(pairing, self._tables)
-        self._queue = Queue(pairing, self._opener, self._tasks)
+        revocations = RevocationList(redis, settings.token_seconds, server.revocations)
+        server.follow_revocations(revocations.since)
+        accounts = Accounts(redis, AccountStore(redis, settings.guest_days), revocations)
+        sign_ups = Throttle(
+            redis,
+            "sign-ups from your network",
+            settings.sign_ups_per_hour,
+            Reason.TOO_MANY_SIGN_UPS,
+        )
+        standings = self._standings = Standings(redis, accounts.store, settings.record_days)
+        pairing, players = (
+            PairingStore(redis, settings.tables_per_account),
+            Players(standings.store),
+        )
+        opener = self._opener = Opener(pairing, server.peer(peers.table_address, "matchmaker"))
+        alarms = self._alarms = Alarms(redis.subscriptions)
+        queue = Queue(pairing, opener, alarms, self._tasks)
+        internal = InternalServicer(standings, pairing, revocations)
         self.apis = [
             Api(
                 account_pb2.DESCRIPTOR.services_by_name["AccountService"],
-                AccountServicer(accounts, tokens, settings.token_seconds),
+                accounts_servicer.AccountServicer(
+                    accounts, sign_ups, server.tokens, settings.token_seconds, standings.forgetting
+                ),
                 Role.PLAYER,
-                OPEN_METHODS,
+                accounts_servicer.OPEN_METHODS,
             ),
             Api(
                 matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"],
-                MatchmakerServicer(pairing, self._queue, self._opener, standings),
+                pairing_servicer.MatchmakerServicer(pairing, queue, opener, players),
+                Role.PLAYER,
+                pairing_servicer.OPEN_METHODS,
+            ),
+            Api(
+                invitation_pb2.DESCRIPTOR.services_by_name["InvitationService"],
+                InvitationServicer(redis, pairing, opener, alarms, players),
                 Role.PLAYER,
             ),
             Api(
-                results_pb2.DESCRIPTOR.services_by_name["ResultsService"],
-                ResultsServicer(standings, pairing),
-                Role.SERVICE,
+                standings_pb2.DESCRIPTOR.services_by_name["StandingsService"],
+                StandingsServicer(standings, accounts.store),
+                Role.PLAYER,
             ),
+            Api(
+                admin_pb2.DESCRIPTOR.services_by_name["AdminService"],
+                AdminServicer(accounts, pairing, standings.store),
+                Role.OPERATOR,
+            ),
+            Api(results_pb2.DESCRIPTOR.services_by_name["ResultsService"], internal, Role.SERVICE),
+            Api(access_pb2.DESCRIPTOR.services_by_name["AccessService"], internal, Role.SERVICE),
         ]
 
     @property
@@ -55,10 +91,10 @@ class MatchmakerService:
 
     async def start(self) -> None:
         self._tasks.start(self._opener.keep_opening())
+        self._tasks.start(self._standings.keep_tidying())
 
     def drain(self) -> None:
-        self._queue.drain()
+        self._alarms.drain()
 
     async def stop(self) -> None:
         await self._tasks.stop()
-        await self._tables.close()

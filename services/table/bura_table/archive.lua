@@ -1,13 +1,13 @@
--- Swaps a finished table's log for its archive. Given no head, drops the deadline of a table that
--- has no log.
-local log, archive, presence, deadlines = unpack(KEYS)
+-- Swaps a finished table's log for its archive. Given no head, tidies up after a table that has no
+-- log, or has an archive already.
+local log, archive, presence, chat, deadlines = unpack(KEYS)
 local table_id, head, packed, keep_ms = unpack(ARGV)
 
 local last = redis.call('LINDEX', log, -1)
-if string.sub(last or '', 1, 8) == head then
-  if last then
-    redis.call('SET', archive, packed, 'PX', keep_ms)
-  end
-  redis.call('DEL', log, presence)
+if last and string.sub(last, 1, 8) == head then
+  redis.call('SET', archive, packed, 'PX', keep_ms)
+end
+if not last or redis.call('EXISTS', archive) == 1 then
+  redis.call('DEL', log, presence, chat)
   redis.call('ZREM', deadlines, table_id)
 end

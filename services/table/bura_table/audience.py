@@ -3,11 +3,14 @@
 import time
 
 from bura.v1 import table_pb2
-from bura_serving.refusals import Refused
+from bura_serving.refusals import Reason, Refused
+from bura_table.chat import Chat
 from bura_table.events import Returned
 from bura_table.messages import presence_message, snapshot_message
 from bura_table.state import Position, TableState
 from bura_table.subscriber import Item, Subscriber
+
+MAX_SPECTATORS = 500
 
 _HEARTBEAT = table_pb2.Update(heartbeat=table_pb2.Heartbeat())
 
@@ -16,22 +19,32 @@ class Audience:
     def __init__(self) -> None:
         self.subscribers: list[Subscriber] = []
         self.last_told = time.monotonic()
-        self._presence_told: tuple[int, list[bool]] | None = None
+        self.connected = 0
+        """The seats with a stream open on any replica, as a bit mask."""
+        self.chat = Chat()
+        self._presence_told: tuple[int, int, list[bool]] | None = None
 
-    @property
-    def seats(self) -> int:
-        """As a bit mask."""
-        return sum({1 << subscriber.seat for subscriber in self.subscribers})
+    def seats(self, joining: int | None = None) -> int:
+        """Those with a stream open here, as a bit mask."""
+        seats = {joining, *[subscriber.seat for subscriber in self.subscribers]}
+        return sum([1 << seat for seat in seats if seat is not None])
+
+    def presence(self, state: TableState, viewer: int | None) -> table_pb2.Presence:
+        return presence_message(state, self.connected, self.chat, viewer)
 
     def admit(
         self,
         subscriber: Subscriber,
         resume_from: Position | None,
         history: list[TableState],
-        connected: int,
         now: int,
     ) -> None:
         """`history` ends with the present, and reaches back to `resume_from` if that is in it."""
+        spectators = sum(each.seat is None for each in self.subscribers)
+        if subscriber.seat is None and spectators >= MAX_SPECTATORS:
+            raise Refused(
+                Reason.TOO_MANY_SPECTATORS, "This table has all the spectators it can take.", 10
+            )
         state, positions = history[-1], [each.position for each in history]
         backlog: list[Item]
         if resume_from in positions:
@@ -40,9 +53,10 @@ class Audience:
         else:
             snapshot = snapshot_message(state, subscriber.seat, now, reset=resume_from is not None)
             backlog = [table_pb2.Update(snapshot=snapshot)]
-        backlog.append(table_pb2.Update(presence=presence_message(state, connected)))
+        backlog += self._unheard_chat(subscriber)
+        backlog.append(table_pb2.Update(presence=self.presence(state, subscriber.seat)))
         subscriber.start_with(backlog)
-        subscriber.finish(state.match.is_over)
+        _finish_if_over(subscriber, state)
         self.subscribers.append(subscriber)
 
     def tell_steps(self, steps: list[TableState]) -> None:
@@ -51,29 +65,65 @@ class Audience:
                 self._tell(state)
         if steps and steps[-1].match.is_over:
             for subscriber in self.subscribers:
-                subscriber.finish()
+                _finish_if_over(subscriber, steps[-1])
 
     def tell_reset(self, state: TableState, now: int) -> None:
         for subscriber in self.subscribers:
             snapshot = snapshot_message(state, subscriber.seat, now, reset=True)
             subscriber.add(table_pb2.Update(snapshot=snapshot))
-            subscriber.finish(state.match.is_over)
+            _finish_if_over(subscriber, state)
 
-    def tell_presence(self, state: TableState, connected: int) -> None:
-        presence = connected, [seat.has_stand_in for seat in state.seats]
-        if presence != self._presence_told:
-            self._presence_told = presence
-            if self.subscribers:
-                self._tell(table_pb2.Update(presence=presence_message(state, connected)))
+    def tell_presence(self, state: TableState) -> None:
+        presence = self.connected, self.chat.mutes, [seat.has_stand_in for seat in state.seats]
+        before, self._presence_told = self._presence_told, presence
+        if presence == before:
+            return
+        for subscriber in self.subscribers:
+            # A message after another seat's mute would give that mute away.
+            if before is None or _seen_by(subscriber.seat, *before) != _seen_by(
+                subscriber.seat, *presence
+            ):
+                subscriber.add(table_pb2.Update(presence=self.presence(state, subscriber.seat)))
+
+    def tell_chat(self, chat: Chat) -> None:
+        self.chat = chat
+        for subscriber in self.subscribers:
+            for update in self._unheard_chat(subscriber):
+                subscriber.add(update)
 
     def tell_heartbeat(self) -> None:
         self._tell(_HEARTBEAT)
+
+    def dismiss(self) -> None:
+        """Ends the streams that stayed for the chat."""
+        for subscriber in self.subscribers:
+            subscriber.finish()
 
     def cut(self, refusal: Refused) -> None:
         for subscriber in self.subscribers:
             subscriber.cut(refusal)
 
+    def _unheard_chat(self, subscriber: Subscriber) -> list[table_pb2.Update]:
+        if subscriber.seat is None:
+            return []
+        after, messages = subscriber.chat_after, self.chat.messages
+        subscriber.chat_after = messages[-1].number if messages else 0
+        return [
+            table_pb2.Update(chat=message)
+            for message in messages
+            if message.number > after and not self.chat.has_muted(subscriber.seat, message.seat)
+        ]
+
     def _tell(self, item: Item) -> None:
         self.last_told = time.monotonic()
         for subscriber in self.subscribers:
             subscriber.add(item)
+
+
+def _finish_if_over(subscriber: Subscriber, state: TableState) -> None:
+    subscriber.finish(state.match.is_over and not subscriber.stays_for_chat)
+
+
+def _seen_by(seat: int | None, connected: int, mutes: int, stand_ins: list[bool]) -> object:
+    chat = Chat(mutes=mutes)
+    return connected, stand_ins, [chat.has_muted(seat, other) for other in range(len(stand_ins))]

@@ -2,7 +2,7 @@
 -- With no entries it only confirms that. Returns 'stored', 'conflict', or the shard's time.
 local log, archive, clock, deadlines, outbox, channel = unpack(KEYS)
 local table_id, head, stamped_at, deadline, result, news = unpack(ARGV, 1, 6)
-local FIRST_ENTRY, STALEST_STAMP_MS = 7, 1000
+local FIRST_ENTRY, STALEST_STAMP_MS, RESULT_LEASE_MS = 7, 1000, 1000
 
 local last = redis.call('LINDEX', log, -1)
 if string.sub(last or '', 1, 8) ~= head or (not last and redis.call('EXISTS', archive) == 1) then
@@ -20,7 +20,7 @@ else
   end
   redis.call('RPUSH', log, unpack(ARGV, FIRST_ENTRY))
   if result ~= '' then
-    redis.call('ZADD', outbox, 0, result)
+    redis.call('ZADD', outbox, now + RESULT_LEASE_MS, result) -- The caller delivers it first.
   end
   redis.call('SPUBLISH', channel, news)
 end

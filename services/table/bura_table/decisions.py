@@ -45,6 +45,10 @@ def make_server_move(state: TableState, now: int, move: Move, origin: Origin) ->
 
 def resign(state: TableState, now: int, seat: int) -> Steps:
     stop = Stop(StopReason.RESIGNED, seat) if state.match.hand else Stop(StopReason.ABORTED)
+    return stop_match(state, now, stop)
+
+
+def stop_match(state: TableState, now: int, stop: Stop) -> Steps:
     if state.match.stop == stop:
         return []
     if state.match.is_over:

@@ -44,7 +44,7 @@ Event = Opened | SeatTaken | Dealt | Moved | Stopped | Returned
 _KINDS = (Opened, SeatTaken, Dealt, Moved, Stopped, Returned)
 _VERBS = tuple(map(Verb, "lead beat throw bura malyutka declare raise accept fold".split()))  # noqa: SIM905
 _ORIGINS = tuple(map(Origin, ["player", "computer", "fallback", "timeout", "stand-in"]))
-_REASONS = tuple(map(StopReason, ["resigned", "forfeited", "abandoned", "aborted"]))
+_REASONS = tuple(map(StopReason, ["resigned", "forfeited", "abandoned", "aborted", "cancelled"]))
 
 _KIND_AND_ELAPSED = struct.Struct(">BI")
 

@@ -22,10 +22,11 @@ class TableKeys(NamedTuple):
     log: str
     archive: str
     presence: str
+    chat: str
     channel: str
 
 
-def _prefix(shard: int) -> str:
+def _prefix(shard: int | str) -> str:
     return f"bura:{{tables-{shard}}}"
 
 
@@ -39,3 +40,15 @@ def table_keys(table_id: str) -> TableKeys:
     shard = zlib.crc32(table_id.encode()) % SHARDS
     names = (f"{_prefix(shard)}:{table_id}:{name}" for name in TableKeys._fields[2:])
     return TableKeys(table_id, shard, *names)
+
+
+def pattern_of(name: str) -> str:
+    """Matches that key of every table."""
+    return f"{_prefix('*')}:*:{name}"
+
+
+def table_id_in(key: str) -> str:
+    return key.split(":")[2]
+
+
+REPORT_KEYS = ("bura:{reports}:order", "bura:{reports}:texts")

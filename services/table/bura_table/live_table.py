@@ -5,13 +5,16 @@ import time
 from collections.abc import Callable
 from types import TracebackType
 
+from bura_rules.record import Origin
 from bura_serving.redis.client import StorageUnavailable
 from bura_serving.refusals import Reason, Refused
 from bura_serving.tasks import Tasks
+from bura_table import metrics
 from bura_table.audience import Audience
 from bura_table.decisions import Steps
+from bura_table.events import Moved
 from bura_table.keys import table_keys
-from bura_table.packing import NewEntries, NewPresence, unpack_news
+from bura_table.packing import NewChat, NewEntries, NewPresence, unpack_news
 from bura_table.setup import Setup
 from bura_table.state import BrokenLog, Position, TableState, fold
 from bura_table.store import TableStore
@@ -21,6 +24,8 @@ HEARTBEAT_SECONDS = 6.0
 _SYNC_SECONDS = 10.0
 _MAX_ATTEMPTS = 8
 _MAX_WAITING_NEWS = 32
+
+_MOVES_BY = {origin: metrics.MOVES.labels(origin.value) for origin in Origin}
 
 Decide = Callable[[TableState, int], Steps]
 
@@ -58,7 +63,6 @@ class LiveTable:
         self.keys = table_keys(table_id)
         self.audience = Audience()
         self.cached: TableState | None = None
-        self.connected = 0
         self.is_archived = False
         self._store = store
         self._tasks = tasks
@@ -117,14 +121,22 @@ class LiveTable:
                         return steps
         raise StorageUnavailable
 
+    async def known(self) -> TableState:
+        """The cached state, or if there is none the stored one."""
+        if self.cached is None:
+            await self.sync()
+        return self.state
+
     async def subscribe(self, subscriber: Subscriber, resume_from: Position | None) -> None:
         async with self._busy:
-            history = await self._sync(joining=1 << subscriber.seat)
+            history = await self._sync(joining=subscriber.seat)
             if resume_from and all(state.position != resume_from for state in history):
-                history = await self._sync(whole=True, joining=1 << subscriber.seat)
+                history = await self._sync(whole=True, joining=subscriber.seat)
             if not history:
                 raise not_found()
-            self.audience.admit(subscriber, resume_from, history, self.connected, self.now())
+            self.audience.admit(subscriber, resume_from, history, self.now())
+            if self.is_archived:
+                self.audience.dismiss()
             if self._pulse is None:
                 self._store.subscriptions.add(self.keys.channel, self._hear)
                 self._beat_after(HEARTBEAT_SECONDS)
@@ -146,20 +158,26 @@ class LiveTable:
         if steps:
             self._advance(steps)
             self._after_commit(self)
+            if isinstance(event := steps[0].event, Moved):
+                _MOVES_BY[event.origin].inc()
         return True
 
     def _advance(self, steps: Steps) -> None:
         self.cached = steps[-1] if steps else self.cached
         self.audience.tell_steps(steps)
-        self.audience.tell_presence(self.state, self.connected)
+        self.audience.tell_presence(self.state)
 
-    async def _sync(self, whole: bool = False, joining: int = 0) -> list[TableState]:
+    async def _sync(self, whole: bool = False, joining: int | None = None) -> list[TableState]:
         """Catches up. Returns the states from the cached one on, or from the start."""
         known = self.cached
-        seats_here = self.audience.seats | joining
-        reading = await self._store.read(self.keys, None if whole else known, seats_here)
+        seats_here, chat_version = self.audience.seats(joining), self.audience.chat.version
+        reading = await self._store.read(
+            self.keys, None if whole else known, seats_here, chat_version
+        )
         self._synced_at = time.monotonic()
-        self.connected, self.is_archived = reading.connected, reading.archived
+        self.audience.connected, self.is_archived = reading.connected, reading.archived
+        if reading.chat:
+            self.audience.tell_chat(reading.chat)
         if known and reading.continues:
             steps = list(fold(reading.entries, known))
             self._advance(steps)
@@ -173,6 +191,8 @@ class LiveTable:
         else:
             self.audience.tell_reset(self.state, self.now())
             self._advance([])
+        if self.is_archived:
+            self.audience.dismiss()
         return history
 
     def _sync_soon(self) -> None:
@@ -203,8 +223,10 @@ class LiveTable:
     def _read_news(self, message: bytes) -> None:
         state = self.cached
         match unpack_news(message):
-            case NewPresence(connected) if connected != self.connected:
+            case NewPresence(connected) if connected != self.audience.connected:
                 self._sync_soon()  # It may be older than the last reading, so read again.
+            case NewChat():
+                self._sync_soon()
             case NewEntries(length, entries) if state and length >= state.length:
                 if entries[-1] != state.entry:
                     try:

@@ -1,12 +1,16 @@
 """A table's state as API messages. Whatever has to do with cards goes through `view_of`."""
 
+from datetime import datetime
+
 from bura.internal.v1 import results_pb2
-from bura.v1 import game_pb2, table_pb2
+from bura.v1 import game_pb2, standings_pb2, table_pb2
 from bura_rules.view import View, view_of
+from bura_table.chat import Chat
 from bura_table.events import Dealt, Moved, SeatTaken, Stopped
 from bura_table.setup import Setup
 from bura_table.state import Position, TableState
 from bura_wire.terms import level_to_proto, rules_to_proto
+from bura_wire.times import time_to_proto
 from bura_wire.views import last_move_to_proto, match_result_to_proto, view_to_proto
 
 
@@ -15,13 +19,15 @@ def table_message(setup: Setup) -> table_pb2.Table:
         id=setup.table_id,
         rules=rules_to_proto(setup.rules),
         players=[
-            table_pb2.Player(account_id=account_id, name=name, computer=not account_id)
-            for account_id, name in setup.players
+            table_pb2.Player(**player._asdict(), computer=not player.account_id)
+            for player in setup.players
         ],
         clock=game_pb2.Clock(**setup.clock._asdict()) if setup.clock else None,
         computer_pace_ms=setup.computer_pace_ms,
         computer_level=level_to_proto(setup.computer_level),
         secret_hash=setup.secret_hash,
+        rated=setup.rated,
+        public=setup.public,
     )
 
 
@@ -33,20 +39,27 @@ def result_message(state: TableState) -> game_pb2.MatchResult | None:
     return match_result_to_proto(view_of(state.match, None)) if state.match.is_over else None
 
 
-def result_report(state: TableState) -> results_pb2.RecordResultRequest:
-    return results_pb2.RecordResultRequest(
-        table=table_message(state.setup), result=result_message(state), score=state.match.score
+def result_report(state: TableState) -> bytes:
+    """What the outbox holds: the same bytes on any replica, at any time."""
+    setup = state.setup
+    lasted = (state.at - setup.opened_at) / 1000
+    match = standings_pb2.FinishedMatch(
+        table=table_message(setup),
+        result=result_message(state),
+        score=state.match.score,
+        finished_at=time_to_proto(datetime.fromisoformat(setup.opened_on).timestamp() + lasted),
     )
+    return results_pb2.RecordResultRequest(match=match).SerializeToString(deterministic=True)
 
 
 def snapshot_message(
-    state: TableState, seat: int, now: int, reset: bool = False
+    state: TableState, seat: int | None, now: int, reset: bool = False
 ) -> table_pb2.Snapshot:
     view = _view_message(state, view_of(state.match, seat), now)
     return table_pb2.Snapshot(table=table_message(state.setup), view=view, reset=reset)
 
 
-def event_message(state: TableState, seat: int, now: int) -> table_pb2.Event:
+def event_message(state: TableState, seat: int | None, now: int) -> table_pb2.Event:
     """The game event that led to `state`, as `seat` saw it."""
     view = view_of(state.match, seat)
     message = table_pb2.Event(view=_view_message(state, view, now))
@@ -62,12 +75,15 @@ def event_message(state: TableState, seat: int, now: int) -> table_pb2.Event:
     return message
 
 
-def presence_message(state: TableState, connected: int) -> table_pb2.Presence:
+def presence_message(
+    state: TableState, connected: int, chat: Chat, viewer: int | None
+) -> table_pb2.Presence:
     return table_pb2.Presence(
         seats=[
             table_pb2.SeatPresence(
                 connected=bool(connected >> number & 1) or not state.setup.is_person(number),
                 stand_in=seat.has_stand_in,
+                muted=chat.has_muted(viewer, number),
             )
             for number, seat in enumerate(state.seats)
         ]

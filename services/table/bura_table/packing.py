@@ -18,15 +18,21 @@ class NewPresence(NamedTuple):
     """Seats, as a bit mask."""
 
 
+class NewChat(NamedTuple):
+    """It is read from storage."""
+
+
 def pack_news(steps: list[TableState]) -> bytes:
     return b"E" + steps[-1].length.to_bytes(4) + _joined([step.entry for step in steps])
 
 
-def unpack_news(message: bytes) -> NewEntries | NewPresence | None:
+def unpack_news(message: bytes) -> NewEntries | NewPresence | NewChat | None:
     """None for news that only a later release understands."""
     if message.startswith(b"E"):
         return NewEntries(int.from_bytes(message[1:5]), list(_split(message[5:])))
-    return NewPresence(message[1]) if message.startswith(b"P") else None
+    if message.startswith(b"P"):
+        return NewPresence(message[1])
+    return NewChat() if message == b"C" else None
 
 
 def pack_archive(entries: Iterable[bytes]) -> bytes:

@@ -21,6 +21,7 @@ def record_of(history: list[TableState]) -> dict[str, Any]:
     return {
         "table_id": setup.table_id,
         "opened": setup.opened_on,
+        "rated": setup.rated,
         "players": [
             {"name": player.name, "account_id": player.account_id or None}
             for player in setup.players

@@ -1,4 +1,4 @@
-"""Does what falls to the server at a table: computers' moves, timeouts and archiving.
+"""Does what falls to the server at a table: computers' moves, timeouts, results and archiving.
 
 Two replicas may do the same duty at once. The commit lets only one of them through.
 """
@@ -11,6 +11,8 @@ from bura_serving.tasks import Tasks
 from bura_table import decisions
 from bura_table.computer import Computer
 from bura_table.live_table import LiveTable
+from bura_table.messages import result_report
+from bura_table.outbox import Outbox
 from bura_table.schedule import Duty, next_duty
 from bura_table.settings import TableSettings
 from bura_table.state import TableState
@@ -24,18 +26,23 @@ class Referee:
         tables: Tables,
         store: TableStore,
         computer: Computer,
+        outbox: Outbox,
         settings: TableSettings,
         tasks: Tasks,
     ) -> None:
         self._tables = tables
         self._store = store
         self._computer = computer
+        self._outbox = outbox
         self._settings = settings
         self._tasks = tasks
         self._thinking_about: set[bytes] = set()
 
-    def start_any_computer_turn(self, table: LiveTable) -> None:
+    def follow_up(self, table: LiveTable) -> None:
+        """After this replica's own commit. Should it die first, a sweep does the same."""
         state = table.state
+        if state.match.is_over:
+            self._tasks.start(self._outbox.deliver(table.keys.shard, result_report(state)))
         is_computer_turn = state.match.to_act and not state.people_to_act
         if is_computer_turn and state.head not in self._thinking_about:
             self._thinking_about.add(state.head)
@@ -50,7 +57,7 @@ class Referee:
                 return
             due = next_duty(table.state, self._settings)
             if due.duty is Duty.COMPUTER_MOVE:
-                self.start_any_computer_turn(table)
+                self.follow_up(table)
             elif due.duty is Duty.ARCHIVE and due.at <= table.now():
                 history = await table.history()
                 if history and history[-1].match.is_over:

@@ -1,15 +1,19 @@
 """The table service, put together."""
 
 from bura.internal.v1 import hosting_pb2
-from bura.v1 import table_pb2
-from bura_serving.peers import Peer
+from bura.v1 import admin_pb2, table_pb2
 from bura_serving.redis.client import Redis
+from bura_serving.revocations import fetch_from
 from bura_serving.rpc import Api
+from bura_serving.server import Server
 from bura_serving.tasks import Tasks
-from bura_serving.tokens import Role, Tokens
+from bura_serving.tokens import Role
+from bura_table.admin_servicer import TableAdminServicer
 from bura_table.computer import Computer
 from bura_table.hosting_servicer import HostingServicer
+from bura_table.outbox import Outbox
 from bura_table.referee import Referee
+from bura_table.reports import Reports
 from bura_table.servicer import TableServicer
 from bura_table.settings import TablePeers, TableSettings
 from bura_table.store import TableStore
@@ -19,23 +23,30 @@ from bura_table.tables import Tables
 
 class TableService:
     def __init__(
-        self, settings: TableSettings, peers: TablePeers, redis: Redis, tokens: Tokens
+        self, settings: TableSettings, peers: TablePeers, redis: Redis, server: Server
     ) -> None:
         self._redis = redis
         self._tasks = Tasks()
-        self._coach = Peer(peers.coach_address, tokens, "table")
-        self._matchmaker = Peer(peers.matchmaker_address, tokens, "table")
-        store = TableStore(redis, settings)
+        computer = Computer(server.peer(peers.coach_address, "table"))
+        matchmaker = server.peer(peers.matchmaker_address, "table")
+        server.follow_revocations(fetch_from(matchmaker))
+        store, reports = TableStore(redis, settings), Reports(redis, settings.record_days)
+        outbox = Outbox(store, matchmaker)
         self._tables = Tables(store, self._tasks)
-        referee = Referee(self._tables, store, Computer(self._coach), settings, self._tasks)
-        self._tables.after_commit = referee.start_any_computer_turn
-        self._sweeper = Sweeper(store, referee, self._matchmaker)
-        self._servicer = TableServicer(self._tables)
+        referee = Referee(self._tables, store, computer, outbox, settings, self._tasks)
+        self._tables.after_commit = referee.follow_up
+        self._sweeper = Sweeper(store, referee, outbox)
+        self._servicer = TableServicer(self._tables, store, reports)
         self.apis = [
             Api(table_pb2.DESCRIPTOR.services_by_name["TableService"], self._servicer, Role.PLAYER),
             Api(
+                admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"],
+                TableAdminServicer(self._tables, store, reports),
+                Role.OPERATOR,
+            ),
+            Api(
                 hosting_pb2.DESCRIPTOR.services_by_name["HostingService"],
-                HostingServicer(self._tables),
+                HostingServicer(self._tables, settings, server.lag),
                 Role.SERVICE,
             ),
         ]
@@ -54,5 +65,3 @@ class TableService:
     async def stop(self) -> None:
         await self._sweeper.stop()
         await self._tasks.stop()
-        await self._coach.close()
-        await self._matchmaker.close()

@@ -5,30 +5,31 @@ import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import structlog
-
+from bura.v1 import admin_pb2
 from bura.v1 import table_pb2 as api
-from bura_rules.fair_deal import MAX_CLIENT_SEED_BYTES
-from bura_serving.redis.client import StorageUnavailable
-from bura_serving.refusals import Reason, Refused, draining, internal_error
-from bura_serving.rpc import Call, Received
-from bura_table import decisions
+from bura_serving.limits import request_id_or_new
+from bura_serving.refusals import Reason, Refused, draining
+from bura_serving.rpc import Call
+from bura_serving.text import clean_text
+from bura_table import decisions, streams
+from bura_table.chat import MAX_TEXT_LENGTH
 from bura_table.live_table import LiveTable
-from bura_table.messages import event_message, presence_message, result_message, snapshot_message
+from bura_table.messages import result_message, snapshot_message, table_message
 from bura_table.moves import make_move
 from bura_table.records import record_of
-from bura_table.state import Position, TableState
+from bura_table.reports import Reports
+from bura_table.setup import Setup
+from bura_table.state import TableState
+from bura_table.store import TableStore
 from bura_table.subscriber import Outcome, Subscriber
 from bura_table.tables import Tables
 
-log = structlog.get_logger()
-
-_SUBSCRIBE_SECONDS = 30
-
 
 class TableServicer:
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Tables, store: TableStore, reports: Reports) -> None:
         self._tables = tables
+        self._store = store
+        self._reports = reports
         self._is_draining = False
 
     def drain(self) -> None:
@@ -36,18 +37,17 @@ class TableServicer:
         for table in self._tables:
             table.audience.cut(draining())
 
-    async def Play(
-        self, requests: AsyncIterator[Received[api.PlayRequest]], call: Call
-    ) -> AsyncIterator[api.PlayResponse]:
-        async with self._subscribed(await _subscription(requests), call) as (table, subscriber):
-            answering = asyncio.create_task(_answer_moves(requests, table, subscriber))
+    async def Play(self, requests: streams.Requests, call: Call) -> AsyncIterator[api.PlayResponse]:
+        subscription = await streams.first_request(requests)
+        async with self._subscribed(subscription, call) as (table, subscriber):
+            answering = asyncio.create_task(streams.answer_moves(requests, table, subscriber))
             try:
                 while (item := await subscriber.next()) is not None:
                     if isinstance(item, Outcome):
-                        yield _play_response(None, item)
+                        yield streams.play_response(None, item)
                     else:
-                        update = _update(item, table, subscriber.seat)
-                        yield _play_response(update, subscriber.next_if_outcome())
+                        update = streams.update_for(item, table, subscriber.seat)
+                        yield streams.play_response(update, subscriber.next_if_outcome())
             finally:
                 answering.cancel()
 
@@ -57,7 +57,9 @@ class TableServicer:
         async with self._subscribed(request.subscription, call) as (table, subscriber):
             while (item := await subscriber.next()) is not None:
                 assert not isinstance(item, Outcome)
-                yield api.WatchTableResponse(update=_update(item, table, subscriber.seat))
+                yield api.WatchTableResponse(
+                    update=streams.update_for(item, table, subscriber.seat)
+                )
 
     async def MakeMove(self, request: api.MakeMoveRequest, call: Call) -> api.MakeMoveResponse:
         async with self._seated(request.table_id, call) as (table, seat):
@@ -68,7 +70,7 @@ class TableServicer:
             await table.sync()
             return api.GetTableResponse(
                 snapshot=snapshot_message(table.state, seat, table.now()),
-                presence=presence_message(table.state, table.connected),
+                presence=table.audience.presence(table.state, seat),
             )
 
     async def Resign(self, request: api.ResignRequest, call: Call) -> api.ResignResponse:
@@ -84,102 +86,83 @@ class TableServicer:
             return api.ReclaimSeatResponse()
 
     async def GetRecord(self, request: api.GetRecordRequest, call: Call) -> api.GetRecordResponse:
-        async with self._seated(request.table_id, call) as (table, _):
+        with self._tables.using(request.table_id) as table:
+            _check_may_watch((await table.known()).setup, call)
             # Confirmed first: the record reveals the secret, so the match must stay over.
             await table.change(_require_over)
             history = await table.history()
             _require_over(table.state, table.now())
             return api.GetRecordResponse(record_json=json.dumps(record_of(history)))
 
+    async def SendChat(self, request: api.SendChatRequest, call: Call) -> api.SendChatResponse:
+        if not (text := clean_text(request.text, "A message", MAX_TEXT_LENGTH)):
+            raise Refused(Reason.INVALID_TEXT, "That message is empty.")
+        request_id = request_id_or_new(request.request_id)
+        async with self._seated(request.table_id, call) as (table, seat):
+            return api.SendChatResponse(
+                number=await self._store.say(table.keys, seat, request_id, text)
+            )
+
+    async def MuteSeat(self, request: api.MuteSeatRequest, call: Call) -> api.MuteSeatResponse:
+        async with self._seated(request.table_id, call) as (table, seat):
+            _check_other_person(table.state.setup, seat, request.seat)
+            await self._store.mute(table.keys, seat, request.seat, request.muted)
+            return api.MuteSeatResponse()
+
+    async def ReportSeat(
+        self, request: api.ReportSeatRequest, call: Call
+    ) -> api.ReportSeatResponse:
+        note = clean_text(request.note, "A note", MAX_TEXT_LENGTH)
+        async with self._seated(request.table_id, call) as (table, seat):
+            _check_other_person(table.state.setup, seat, request.seat)
+            await table.sync()
+            report = admin_pb2.Report(
+                table=table_message(table.state.setup),
+                reporter_seat=seat,
+                reported_seat=request.seat,
+                note=note,
+                chat=table.audience.chat.messages,
+            )
+            await self._reports.add(report)
+            return api.ReportSeatResponse()
+
     @asynccontextmanager
     async def _seated(self, table_id: str, call: Call) -> AsyncIterator[tuple[LiveTable, int]]:
         with self._tables.using(table_id) as table:
-            if table.cached is None:
-                await table.sync()
-            seat = table.state.setup.seat_of(call.caller.id)
-            if seat is None:
-                raise Refused(Reason.NOT_YOUR_TABLE, "You have no seat at this table.")
-            yield table, seat
+            yield table, _seat_of((await table.known()).setup, call)
 
     @asynccontextmanager
     async def _subscribed(
         self, subscription: api.Subscription, call: Call
     ) -> AsyncIterator[tuple[LiveTable, Subscriber]]:
-        seed, resume_from = subscription.client_seed, subscription.resume_from
-        if len(seed) > MAX_CLIENT_SEED_BYTES:
-            raise Refused(
-                Reason.MALFORMED_REQUEST,
-                f"A client seed has at most {MAX_CLIENT_SEED_BYTES} bytes.",
-            )
-        position = Position(resume_from.version, resume_from.tag) if resume_from.tag else None
-        async with self._seated(subscription.table_id, call) as (table, seat):
-            subscriber = Subscriber(seat)
-            await table.subscribe(subscriber, position)
-            try:
+        with self._tables.using(subscription.table_id) as table:
+            setup = (await table.known()).setup
+            _check_may_watch(setup, call)
+            seat = None if subscription.spectate else _seat_of(setup, call)
+            async with streams.subscribed(table, seat, subscription) as subscriber:
                 if self._is_draining:
                     raise draining()
-                if decisions.take_seat(table.state, table.now(), seat, seed):
-                    await table.change(
-                        lambda state, now: decisions.take_seat(state, now, seat, seed)
-                    )
                 yield table, subscriber
-                # An OK sends the client away for good, so no failover may take the ending back.
-                await table.change(lambda state, now: [])
-                if not table.state.match.is_over:
-                    raise StorageUnavailable
-            finally:
-                table.unsubscribe(subscriber)
+
+
+def _seat_of(setup: Setup, call: Call) -> int:
+    seat = setup.seat_of(call.caller.id)
+    if seat is None:
+        raise Refused(Reason.NOT_YOUR_TABLE, "You have no seat at this table.")
+    return seat
+
+
+def _check_may_watch(setup: Setup, call: Call) -> None:
+    if not setup.public:
+        _seat_of(setup, call)
+
+
+def _check_other_person(setup: Setup, own_seat: int, seat: int) -> None:
+    if seat == own_seat or seat >= len(setup.players) or not setup.is_person(seat):
+        raise Refused(Reason.MALFORMED_REQUEST, f"Seat {seat} is not another person's.")
 
 
 def _require_over(state: TableState, now: int) -> decisions.Steps:
     if not state.match.is_over:
         raise Refused(Reason.MATCH_NOT_OVER, "The record is ready once the match is over.")
     return []
-
-
-async def _subscription(requests: AsyncIterator[Received[api.PlayRequest]]) -> api.Subscription:
-    try:
-        async with asyncio.timeout(_SUBSCRIBE_SECONDS):
-            first = await anext(requests, None)
-    except TimeoutError:
-        first = None
-    if first and first.refusal:
-        raise first.refusal
-    if not first or not first.request.HasField("subscribe"):
-        raise Refused(Reason.MALFORMED_REQUEST, "A Play stream starts with a subscription.")
-    return first.request.subscribe
-
-
-async def _answer_moves(
-    requests: AsyncIterator[Received[api.PlayRequest]], table: LiveTable, subscriber: Subscriber
-) -> None:
-    async for request, refusal in requests:
-        subscriber.expect_outcome()
-        outcome: Outcome
-        try:
-            if refusal:
-                raise refusal
-            if not request.HasField("move") or request.move.table_id not in ("", table.keys.id):
-                raise Refused(
-                    Reason.MALFORMED_REQUEST, "This stream takes moves for its own table."
-                )
-            outcome = await make_move(table, subscriber.seat, request.move)
-        except Refused as refused:
-            outcome = refused.as_message(request.move.request_id)
-        except Exception:
-            log.exception("move failed", table_id=table.keys.id)
-            outcome = internal_error().as_message(request.move.request_id)
-        subscriber.add_outcome(outcome)
-
-
-def _update(item: TableState | api.Update, table: LiveTable, seat: int) -> api.Update:
-    if isinstance(item, api.Update):
-        return item
-    now = table.now() if item is table.cached else item.at
-    return api.Update(event=event_message(item, seat, now))
-
-
-def _play_response(update: api.Update | None, outcome: Outcome | None) -> api.PlayResponse:
-    if isinstance(outcome, api.MakeMoveResponse):
-        return api.PlayResponse(update=update, accepted=outcome)
-    return api.PlayResponse(update=update, refusal=outcome)

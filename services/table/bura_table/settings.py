@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from bura_serving.settings import Settings
+from bura_serving.settings import RetentionSettings, Settings
 
 _MONTH = 30 * 86_400
 
 
-class TableSettings(Settings):
+class TableSettings(RetentionSettings):
     start_timeout: float = Field(
         60, gt=0, le=_MONTH, description="Seconds for players to take their seats, or it aborts."
     )
@@ -20,11 +20,18 @@ class TableSettings(Settings):
     retry_window: float = Field(
         300, gt=0, le=_MONTH, description="Seconds after a match in which a move may be repeated."
     )
-    record_days: float = Field(90, gt=0, description="Days to keep a finished match's record.")
+    max_tables: int = Field(
+        10_000, ge=1, description="Tables in a replica's memory at which it refuses new ones."
+    )
+    max_lag: float = Field(
+        0.03,
+        gt=0,
+        description="Seconds of event-loop lag at which a busy replica refuses new tables.",
+    )
 
 
 class TablePeers(Settings):
     coach_address: str = Field("127.0.0.1:50053", description="Where tables reach the coach.")
     matchmaker_address: str = Field(
-        "127.0.0.1:50051", description="Where tables report results to the matchmaker."
+        "127.0.0.1:50051", description="Where tables report results, and learn of bans."
     )

@@ -4,6 +4,7 @@ import hashlib
 import json
 from typing import NamedTuple
 
+from bura.v1 import account_pb2
 from bura_rules.levels import Level
 from bura_rules.variants import VARIANTS, Rules
 
@@ -19,6 +20,8 @@ class Player(NamedTuple):
     account_id: str
     """Empty for the computer."""
     name: str
+    kind: account_pb2.AccountKind.ValueType = account_pb2.ACCOUNT_KIND_UNSPECIFIED
+    rating: int = 0
 
 
 class Clock(NamedTuple):
@@ -38,10 +41,16 @@ class Setup(NamedTuple):
     """On the shard's clock."""
     opened_on: str
     """The date and time, in ISO 8601."""
+    rated: bool = False
+    public: bool = False
 
     @property
     def secret_hash(self) -> str:
         return hashlib.sha256(self.secret).hexdigest()
+
+    @property
+    def is_load_test(self) -> bool:
+        return any(player.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST for player in self.players)
 
     def is_person(self, seat: int) -> bool:
         return bool(self.players[seat].account_id)

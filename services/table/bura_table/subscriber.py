@@ -18,8 +18,11 @@ Item = TableState | table_pb2.Update | Outcome
 class Subscriber:
     """Adding never waits, so a slow reader holds up nobody: it is cut off, and resumes."""
 
-    def __init__(self, seat: int) -> None:
+    def __init__(self, seat: int | None, chat_after: int = 0, stays_for_chat: bool = False) -> None:
         self.seat = seat
+        """None for a spectator."""
+        self.chat_after = chat_after
+        self.stays_for_chat = stays_for_chat
         self._unsent: deque[Item] = deque()
         self._room = MAX_UNSENT
         self._waiter: asyncio.Future[None] | None = None

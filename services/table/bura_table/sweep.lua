@@ -1,6 +1,6 @@
 -- Advances a shard's clock, and leases to the caller the tables and results that are due.
 -- The clock moves only here, and by a second at most, so an outage costs no player any time.
--- Returns the shard's time, the table ids and the results.
+-- Returns the shard's time, the table ids, the results, and how many tables are still overdue.
 local clock, deadlines, outbox = unpack(KEYS)
 local advance, most = ARGV[1] == '1', tonumber(ARGV[2])
 local LONGEST_STEP_MS, TABLE_LEASE_MS, RESULT_LEASE_MS = 1000, 1500, 3000
@@ -12,7 +12,7 @@ local now = tonumber(stored[1]) or 0
 local step = math.max(0, math.min(real - (tonumber(stored[2]) or real), LONGEST_STEP_MS))
 
 if redis.call('EXISTS', deadlines, outbox) == 0 then
-  return { now + step, {}, {} } -- Nothing depends on an empty shard's clock: spare the write.
+  return { now + step, {}, {}, 0 } -- Nothing depends on an empty shard's clock: spare the write.
 end
 if advance then
   now = now + step
@@ -29,4 +29,5 @@ local function lease(set, ms)
   return due
 end
 
-return { now, lease(deadlines, TABLE_LEASE_MS), lease(outbox, RESULT_LEASE_MS) }
+local tables, results = lease(deadlines, TABLE_LEASE_MS), lease(outbox, RESULT_LEASE_MS)
+return { now, tables, results, redis.call('ZCOUNT', deadlines, '-inf', now) }

@@ -3,28 +3,26 @@
 import asyncio
 import time
 
-import grpc
-
-from bura.internal.v1 import results_pb2, results_pb2_grpc
-from bura_serving.peers import Peer
 from bura_serving.redis.client import StorageUnavailable
 from bura_serving.tasks import Tasks
+from bura_table import metrics
 from bura_table.keys import SHARDS
+from bura_table.outbox import Outbox
 from bura_table.referee import Referee
 from bura_table.store import TableStore
 
 SWEEP_SECONDS = 0.25
 _MOST_A_SWEEP = 32
 _MOST_IN_HAND = 2000
-_REPORT_SECONDS = 2.5
 
 
 class Sweeper:
-    def __init__(self, store: TableStore, referee: Referee, matchmaker: Peer) -> None:
+    def __init__(self, store: TableStore, referee: Referee, outbox: Outbox) -> None:
         self._store = store
         self._referee = referee
-        self._matchmaker = matchmaker
-        self._results = results_pb2_grpc.ResultsServiceStub(matchmaker.channel)
+        self._outbox = outbox
+        self._overdue = [0] * SHARDS
+        metrics.OVERDUE.set_function(lambda: sum(self._overdue))
         self._tasks = Tasks()
 
     def start(self) -> None:
@@ -44,21 +42,10 @@ class Sweeper:
             except StorageUnavailable:
                 was_serving = False
             else:
-                was_serving = True
+                was_serving, self._overdue[shard] = True, sweep.overdue
                 for table_id in sweep.table_ids:
                     self._tasks.start(self._referee.attend(table_id))
                 for result in sweep.results:
-                    self._tasks.start(self._report(shard, result))
+                    self._tasks.start(self._outbox.deliver(shard, result))
             # All shards wake together, and so share one round trip.
             await asyncio.sleep(SWEEP_SECONDS - (time.monotonic() + 0.01) % SWEEP_SECONDS + 0.01)
-
-    async def _report(self, shard: int, result: bytes) -> None:
-        try:
-            await self._results.RecordResult(
-                results_pb2.RecordResultRequest.FromString(result),
-                metadata=self._matchmaker.metadata,
-                timeout=_REPORT_SECONDS,
-            )
-        except grpc.RpcError:
-            return  # It stays in the outbox, and comes due again.
-        await self._store.mark_delivered(shard, result)

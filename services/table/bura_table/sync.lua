@@ -1,8 +1,9 @@
 -- Reads what a replica lacks of a table, and renews its word on which seats are connected to it.
 -- Returns how much was read ('rest', 'whole' or 'archive'), the entries, the connected seats as a
--- bit mask, and the shard's time.
-local log, archive, clock, presence, channel = unpack(KEYS)
+-- bit mask, the shard's time, and the chat if it has changed.
+local log, archive, clock, presence, chat, channel = unpack(KEYS)
 local length, head, replica, seats = tonumber(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
+local chat_version = ARGV[5]
 local PRESENCE_SECONDS = 25
 
 local function read()
@@ -42,5 +43,11 @@ local function renew_presence()
   return after
 end
 
+local function changed_chat()
+  return (redis.call('HGET', chat, 'version') or '') ~= chat_version
+    and redis.call('HMGET', chat, 'version', 'messages', 'mutes')
+end
+
 local extent, entries = read()
-return { extent, entries, renew_presence(), tonumber(redis.call('HGET', clock, 'now')) or 0 }
+local now = tonumber(redis.call('HGET', clock, 'now')) or 0
+return { extent, entries, seats and renew_presence() or 0, now, changed_chat() }

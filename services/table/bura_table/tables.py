@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from bura_serving.tasks import Tasks
+from bura_table import metrics
 from bura_table.keys import TABLE_ID
 from bura_table.live_table import LiveTable, not_found
 from bura_table.store import TableStore
@@ -22,9 +23,13 @@ class Tables:
         self._tables: dict[str, LiveTable] = {}
         self._users: Counter[str] = Counter()
         self._unused_since: dict[str, float] = {}
+        metrics.LIVE_TABLES.set_function(self.__len__)
 
     def __iter__(self) -> Iterator[LiveTable]:
         return iter(self._tables.values())
+
+    def __len__(self) -> int:
+        return len(self._tables)
 
     @contextmanager
     def using(self, table_id: str) -> Iterator[LiveTable]:

@@ -26,8 +26,9 @@ if _version_not_supported:
 
 
 class AccountServiceStub:
-    """Who a player is. Every call of the other services needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED.
+    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
+    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
+    account gets PERMISSION_DENIED.
     """
 
     def __init__(self, channel):
@@ -41,30 +42,139 @@ class AccountServiceStub:
                 request_serializer=bura_dot_v1_dot_account__pb2.SignInAsGuestRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_account__pb2.SignInAsGuestResponse.FromString,
                 _registered_method=True)
+        self.Register = channel.unary_unary(
+                '/bura.v1.AccountService/Register',
+                request_serializer=bura_dot_v1_dot_account__pb2.RegisterRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.RegisterResponse.FromString,
+                _registered_method=True)
+        self.SignIn = channel.unary_unary(
+                '/bura.v1.AccountService/SignIn',
+                request_serializer=bura_dot_v1_dot_account__pb2.SignInRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.SignInResponse.FromString,
+                _registered_method=True)
         self.RefreshToken = channel.unary_unary(
                 '/bura.v1.AccountService/RefreshToken',
                 request_serializer=bura_dot_v1_dot_account__pb2.RefreshTokenRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_account__pb2.RefreshTokenResponse.FromString,
                 _registered_method=True)
+        self.SignOut = channel.unary_unary(
+                '/bura.v1.AccountService/SignOut',
+                request_serializer=bura_dot_v1_dot_account__pb2.SignOutRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.SignOutResponse.FromString,
+                _registered_method=True)
+        self.ChangePassword = channel.unary_unary(
+                '/bura.v1.AccountService/ChangePassword',
+                request_serializer=bura_dot_v1_dot_account__pb2.ChangePasswordRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.ChangePasswordResponse.FromString,
+                _registered_method=True)
+        self.DeleteAccount = channel.unary_unary(
+                '/bura.v1.AccountService/DeleteAccount',
+                request_serializer=bura_dot_v1_dot_account__pb2.DeleteAccountRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.DeleteAccountResponse.FromString,
+                _registered_method=True)
+        self.CreateBotKey = channel.unary_unary(
+                '/bura.v1.AccountService/CreateBotKey',
+                request_serializer=bura_dot_v1_dot_account__pb2.CreateBotKeyRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.CreateBotKeyResponse.FromString,
+                _registered_method=True)
+        self.ListBotKeys = channel.unary_unary(
+                '/bura.v1.AccountService/ListBotKeys',
+                request_serializer=bura_dot_v1_dot_account__pb2.ListBotKeysRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.ListBotKeysResponse.FromString,
+                _registered_method=True)
+        self.RevokeBotKey = channel.unary_unary(
+                '/bura.v1.AccountService/RevokeBotKey',
+                request_serializer=bura_dot_v1_dot_account__pb2.RevokeBotKeyRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.RevokeBotKeyResponse.FromString,
+                _registered_method=True)
 
 
 class AccountServiceServicer:
-    """Who a player is. Every call of the other services needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED.
+    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
+    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
+    account gets PERMISSION_DENIED.
     """
 
     def SignInAsGuest(self, request, context):
         """Makes a new guest account. Needs no token. A retry makes another account.
-        Errors: INVALID_ARGUMENT for a bad name.
+        Errors: INVALID_ARGUMENT for a bad name; RESOURCE_EXHAUSTED past the sign-up limit. An
+        operator's or a load tester's token lifts it for load tests' accounts.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Register(self, request, context):
+        """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
+        ratings and history, and no longer expires. Safe to retry.
+        Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
+        FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignIn(self, request, context):
+        """Starts a sign-in by name and password. Needs no token. A retry starts another.
+        Errors: UNAUTHENTICATED for a wrong name or password; RESOURCE_EXHAUSTED after too many of those.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RefreshToken(self, request, context):
-        """Gives a new access token, and keeps the account from expiring. Needs no access token, so it
+        """Gives a new access token, and keeps the sign-in from expiring. Needs no access token, so it
         works after the old one has expired. Safe to retry.
-        Errors: UNAUTHENTICATED for a refresh token that is unknown or has expired.
+        Errors: UNAUTHENTICATED for a refresh token that is unknown, signed out or expired.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignOut(self, request, context):
+        """Ends the caller's sign-in, or all of the account's. A guest cannot come back afterwards.
+        Within two seconds every access token of the account expires and its streams end, so other
+        devices refresh and resume. A bot's keys stay until they are revoked. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangePassword(self, request, context):
+        """Sets a new password, and ends the account's other sign-ins. Safe to retry.
+        Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteAccount(self, request, context):
+        """Deletes the caller's account, ratings and history for good, and frees its name. Other players'
+        records of its matches stay until they expire. Safe to retry. Errors: as SignIn.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateBotKey(self, request, context):
+        """Makes a key for the calling bot: a refresh token that lasts until it is revoked. A retry makes
+        another. Errors: FAILED_PRECONDITION unless the caller is a bot, signed in by password;
+        RESOURCE_EXHAUSTED with 16 keys.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListBotKeys(self, request, context):
+        """Lists the caller's keys, without their secrets. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RevokeBotKey(self, request, context):
+        """Revokes a key, and within two seconds the access tokens that came from it. Safe to retry.
+        Errors: as CreateBotKey.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -78,10 +188,50 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_v1_dot_account__pb2.SignInAsGuestRequest.FromString,
                     response_serializer=bura_dot_v1_dot_account__pb2.SignInAsGuestResponse.SerializeToString,
             ),
+            'Register': grpc.unary_unary_rpc_method_handler(
+                    servicer.Register,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.RegisterRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.RegisterResponse.SerializeToString,
+            ),
+            'SignIn': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignIn,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.SignInRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.SignInResponse.SerializeToString,
+            ),
             'RefreshToken': grpc.unary_unary_rpc_method_handler(
                     servicer.RefreshToken,
                     request_deserializer=bura_dot_v1_dot_account__pb2.RefreshTokenRequest.FromString,
                     response_serializer=bura_dot_v1_dot_account__pb2.RefreshTokenResponse.SerializeToString,
+            ),
+            'SignOut': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignOut,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.SignOutRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.SignOutResponse.SerializeToString,
+            ),
+            'ChangePassword': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangePassword,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.ChangePasswordRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.ChangePasswordResponse.SerializeToString,
+            ),
+            'DeleteAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteAccount,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.DeleteAccountRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.DeleteAccountResponse.SerializeToString,
+            ),
+            'CreateBotKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateBotKey,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.CreateBotKeyRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.CreateBotKeyResponse.SerializeToString,
+            ),
+            'ListBotKeys': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBotKeys,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.ListBotKeysRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.ListBotKeysResponse.SerializeToString,
+            ),
+            'RevokeBotKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.RevokeBotKey,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.RevokeBotKeyRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.RevokeBotKeyResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -92,8 +242,9 @@ def add_AccountServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AccountService:
-    """Who a player is. Every call of the other services needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED.
+    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
+    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
+    account gets PERMISSION_DENIED.
     """
 
     @staticmethod
@@ -124,6 +275,60 @@ class AccountService:
             _registered_method=True)
 
     @staticmethod
+    def Register(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/Register',
+            bura_dot_v1_dot_account__pb2.RegisterRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.RegisterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignIn(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/SignIn',
+            bura_dot_v1_dot_account__pb2.SignInRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.SignInResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def RefreshToken(request,
             target,
             options=(),
@@ -140,6 +345,168 @@ class AccountService:
             '/bura.v1.AccountService/RefreshToken',
             bura_dot_v1_dot_account__pb2.RefreshTokenRequest.SerializeToString,
             bura_dot_v1_dot_account__pb2.RefreshTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignOut(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/SignOut',
+            bura_dot_v1_dot_account__pb2.SignOutRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.SignOutResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangePassword(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/ChangePassword',
+            bura_dot_v1_dot_account__pb2.ChangePasswordRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.ChangePasswordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/DeleteAccount',
+            bura_dot_v1_dot_account__pb2.DeleteAccountRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.DeleteAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateBotKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/CreateBotKey',
+            bura_dot_v1_dot_account__pb2.CreateBotKeyRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.CreateBotKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBotKeys(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/ListBotKeys',
+            bura_dot_v1_dot_account__pb2.ListBotKeysRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.ListBotKeysResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RevokeBotKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/RevokeBotKey',
+            bura_dot_v1_dot_account__pb2.RevokeBotKeyRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.RevokeBotKeyResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,8 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AccountServiceStub:
-    """Who a player is. Every call of the other services needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED.
+    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
+    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
+    account gets PERMISSION_DENIED.
     """
 
     @_typing.overload
@@ -37,34 +38,106 @@ class AccountServiceStub:
     def __new__(cls, channel: _aio.Channel) -> AccountServiceAsyncStub: ...
     SignInAsGuest: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInAsGuestRequest, _account_pb2.SignInAsGuestResponse]
     """Makes a new guest account. Needs no token. A retry makes another account.
-    Errors: INVALID_ARGUMENT for a bad name.
+    Errors: INVALID_ARGUMENT for a bad name; RESOURCE_EXHAUSTED past the sign-up limit. An
+    operator's or a load tester's token lifts it for load tests' accounts.
+    """
+    Register: _grpc.UnaryUnaryMultiCallable[_account_pb2.RegisterRequest, _account_pb2.RegisterResponse]
+    """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
+    ratings and history, and no longer expires. Safe to retry.
+    Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
+    FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
+    """
+    SignIn: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]
+    """Starts a sign-in by name and password. Needs no token. A retry starts another.
+    Errors: UNAUTHENTICATED for a wrong name or password; RESOURCE_EXHAUSTED after too many of those.
     """
     RefreshToken: _grpc.UnaryUnaryMultiCallable[_account_pb2.RefreshTokenRequest, _account_pb2.RefreshTokenResponse]
-    """Gives a new access token, and keeps the account from expiring. Needs no access token, so it
+    """Gives a new access token, and keeps the sign-in from expiring. Needs no access token, so it
     works after the old one has expired. Safe to retry.
-    Errors: UNAUTHENTICATED for a refresh token that is unknown or has expired.
+    Errors: UNAUTHENTICATED for a refresh token that is unknown, signed out or expired.
+    """
+    SignOut: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignOutRequest, _account_pb2.SignOutResponse]
+    """Ends the caller's sign-in, or all of the account's. A guest cannot come back afterwards.
+    Within two seconds every access token of the account expires and its streams end, so other
+    devices refresh and resume. A bot's keys stay until they are revoked. Safe to retry.
+    """
+    ChangePassword: _grpc.UnaryUnaryMultiCallable[_account_pb2.ChangePasswordRequest, _account_pb2.ChangePasswordResponse]
+    """Sets a new password, and ends the account's other sign-ins. Safe to retry.
+    Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
+    """
+    DeleteAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]
+    """Deletes the caller's account, ratings and history for good, and frees its name. Other players'
+    records of its matches stay until they expire. Safe to retry. Errors: as SignIn.
+    """
+    CreateBotKey: _grpc.UnaryUnaryMultiCallable[_account_pb2.CreateBotKeyRequest, _account_pb2.CreateBotKeyResponse]
+    """Makes a key for the calling bot: a refresh token that lasts until it is revoked. A retry makes
+    another. Errors: FAILED_PRECONDITION unless the caller is a bot, signed in by password;
+    RESOURCE_EXHAUSTED with 16 keys.
+    """
+    ListBotKeys: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListBotKeysRequest, _account_pb2.ListBotKeysResponse]
+    """Lists the caller's keys, without their secrets. Changes nothing."""
+    RevokeBotKey: _grpc.UnaryUnaryMultiCallable[_account_pb2.RevokeBotKeyRequest, _account_pb2.RevokeBotKeyResponse]
+    """Revokes a key, and within two seconds the access tokens that came from it. Safe to retry.
+    Errors: as CreateBotKey.
     """
 
 @_typing.type_check_only
 class AccountServiceAsyncStub(AccountServiceStub):
-    """Who a player is. Every call of the other services needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED.
+    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
+    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
+    account gets PERMISSION_DENIED.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignInAsGuest: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInAsGuestRequest, _account_pb2.SignInAsGuestResponse]  # type: ignore[assignment]
     """Makes a new guest account. Needs no token. A retry makes another account.
-    Errors: INVALID_ARGUMENT for a bad name.
+    Errors: INVALID_ARGUMENT for a bad name; RESOURCE_EXHAUSTED past the sign-up limit. An
+    operator's or a load tester's token lifts it for load tests' accounts.
+    """
+    Register: _aio.UnaryUnaryMultiCallable[_account_pb2.RegisterRequest, _account_pb2.RegisterResponse]  # type: ignore[assignment]
+    """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
+    ratings and history, and no longer expires. Safe to retry.
+    Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
+    FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
+    """
+    SignIn: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]  # type: ignore[assignment]
+    """Starts a sign-in by name and password. Needs no token. A retry starts another.
+    Errors: UNAUTHENTICATED for a wrong name or password; RESOURCE_EXHAUSTED after too many of those.
     """
     RefreshToken: _aio.UnaryUnaryMultiCallable[_account_pb2.RefreshTokenRequest, _account_pb2.RefreshTokenResponse]  # type: ignore[assignment]
-    """Gives a new access token, and keeps the account from expiring. Needs no access token, so it
+    """Gives a new access token, and keeps the sign-in from expiring. Needs no access token, so it
     works after the old one has expired. Safe to retry.
-    Errors: UNAUTHENTICATED for a refresh token that is unknown or has expired.
+    Errors: UNAUTHENTICATED for a refresh token that is unknown, signed out or expired.
+    """
+    SignOut: _aio.UnaryUnaryMultiCallable[_account_pb2.SignOutRequest, _account_pb2.SignOutResponse]  # type: ignore[assignment]
+    """Ends the caller's sign-in, or all of the account's. A guest cannot come back afterwards.
+    Within two seconds every access token of the account expires and its streams end, so other
+    devices refresh and resume. A bot's keys stay until they are revoked. Safe to retry.
+    """
+    ChangePassword: _aio.UnaryUnaryMultiCallable[_account_pb2.ChangePasswordRequest, _account_pb2.ChangePasswordResponse]  # type: ignore[assignment]
+    """Sets a new password, and ends the account's other sign-ins. Safe to retry.
+    Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
+    """
+    DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]  # type: ignore[assignment]
+    """Deletes the caller's account, ratings and history for good, and frees its name. Other players'
+    records of its matches stay until they expire. Safe to retry. Errors: as SignIn.
+    """
+    CreateBotKey: _aio.UnaryUnaryMultiCallable[_account_pb2.CreateBotKeyRequest, _account_pb2.CreateBotKeyResponse]  # type: ignore[assignment]
+    """Makes a key for the calling bot: a refresh token that lasts until it is revoked. A retry makes
+    another. Errors: FAILED_PRECONDITION unless the caller is a bot, signed in by password;
+    RESOURCE_EXHAUSTED with 16 keys.
+    """
+    ListBotKeys: _aio.UnaryUnaryMultiCallable[_account_pb2.ListBotKeysRequest, _account_pb2.ListBotKeysResponse]  # type: ignore[assignment]
+    """Lists the caller's keys, without their secrets. Changes nothing."""
+    RevokeBotKey: _aio.UnaryUnaryMultiCallable[_account_pb2.RevokeBotKeyRequest, _account_pb2.RevokeBotKeyResponse]  # type: ignore[assignment]
+    """Revokes a key, and within two seconds the access tokens that came from it. Safe to retry.
+    Errors: as CreateBotKey.
     """
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Who a player is. Every call of the other services needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED.
+    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
+    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
+    account gets PERMISSION_DENIED.
     """
 
     @_abc_1.abstractmethod
@@ -74,7 +147,30 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.SignInAsGuestResponse, _abc.Awaitable[_account_pb2.SignInAsGuestResponse]]:
         """Makes a new guest account. Needs no token. A retry makes another account.
-        Errors: INVALID_ARGUMENT for a bad name.
+        Errors: INVALID_ARGUMENT for a bad name; RESOURCE_EXHAUSTED past the sign-up limit. An
+        operator's or a load tester's token lifts it for load tests' accounts.
+        """
+
+    @_abc_1.abstractmethod
+    def Register(
+        self,
+        request: _account_pb2.RegisterRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.RegisterResponse, _abc.Awaitable[_account_pb2.RegisterResponse]]:
+        """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
+        ratings and history, and no longer expires. Safe to retry.
+        Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
+        FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
+        """
+
+    @_abc_1.abstractmethod
+    def SignIn(
+        self,
+        request: _account_pb2.SignInRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.SignInResponse, _abc.Awaitable[_account_pb2.SignInResponse]]:
+        """Starts a sign-in by name and password. Needs no token. A retry starts another.
+        Errors: UNAUTHENTICATED for a wrong name or password; RESOURCE_EXHAUSTED after too many of those.
         """
 
     @_abc_1.abstractmethod
@@ -83,9 +179,69 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.RefreshTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.RefreshTokenResponse, _abc.Awaitable[_account_pb2.RefreshTokenResponse]]:
-        """Gives a new access token, and keeps the account from expiring. Needs no access token, so it
+        """Gives a new access token, and keeps the sign-in from expiring. Needs no access token, so it
         works after the old one has expired. Safe to retry.
-        Errors: UNAUTHENTICATED for a refresh token that is unknown or has expired.
+        Errors: UNAUTHENTICATED for a refresh token that is unknown, signed out or expired.
+        """
+
+    @_abc_1.abstractmethod
+    def SignOut(
+        self,
+        request: _account_pb2.SignOutRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.SignOutResponse, _abc.Awaitable[_account_pb2.SignOutResponse]]:
+        """Ends the caller's sign-in, or all of the account's. A guest cannot come back afterwards.
+        Within two seconds every access token of the account expires and its streams end, so other
+        devices refresh and resume. A bot's keys stay until they are revoked. Safe to retry.
+        """
+
+    @_abc_1.abstractmethod
+    def ChangePassword(
+        self,
+        request: _account_pb2.ChangePasswordRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.ChangePasswordResponse, _abc.Awaitable[_account_pb2.ChangePasswordResponse]]:
+        """Sets a new password, and ends the account's other sign-ins. Safe to retry.
+        Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteAccount(
+        self,
+        request: _account_pb2.DeleteAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.DeleteAccountResponse, _abc.Awaitable[_account_pb2.DeleteAccountResponse]]:
+        """Deletes the caller's account, ratings and history for good, and frees its name. Other players'
+        records of its matches stay until they expire. Safe to retry. Errors: as SignIn.
+        """
+
+    @_abc_1.abstractmethod
+    def CreateBotKey(
+        self,
+        request: _account_pb2.CreateBotKeyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.CreateBotKeyResponse, _abc.Awaitable[_account_pb2.CreateBotKeyResponse]]:
+        """Makes a key for the calling bot: a refresh token that lasts until it is revoked. A retry makes
+        another. Errors: FAILED_PRECONDITION unless the caller is a bot, signed in by password;
+        RESOURCE_EXHAUSTED with 16 keys.
+        """
+
+    @_abc_1.abstractmethod
+    def ListBotKeys(
+        self,
+        request: _account_pb2.ListBotKeysRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.ListBotKeysResponse, _abc.Awaitable[_account_pb2.ListBotKeysResponse]]:
+        """Lists the caller's keys, without their secrets. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def RevokeBotKey(
+        self,
+        request: _account_pb2.RevokeBotKeyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.RevokeBotKeyResponse, _abc.Awaitable[_account_pb2.RevokeBotKeyResponse]]:
+        """Revokes a key, and within two seconds the access tokens that came from it. Safe to retry.
+        Errors: as CreateBotKey.
         """
 
 def add_AccountServiceServicer_to_server(servicer: AccountServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

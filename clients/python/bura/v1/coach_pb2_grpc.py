@@ -28,6 +28,8 @@ if _version_not_supported:
 class CoachServiceStub:
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
     safe to retry. Given a deadline, it answers with what it has by then.
+
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
 
     def __init__(self, channel):
@@ -56,6 +58,8 @@ class CoachServiceStub:
 class CoachServiceServicer:
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
     safe to retry. Given a deadline, it answers with what it has by then.
+
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
 
     def Advise(self, request, context):
@@ -113,6 +117,8 @@ def add_CoachServiceServicer_to_server(servicer, server):
 class CoachService:
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
     safe to retry. Given a deadline, it answers with what it has by then.
+
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
 
     @staticmethod

@@ -29,6 +29,8 @@ GRPC_VERSION: str
 class CoachServiceStub:
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
     safe to retry. Given a deadline, it answers with what it has by then.
+
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
 
     @_typing.overload
@@ -54,6 +56,8 @@ class CoachServiceStub:
 class CoachServiceAsyncStub(CoachServiceStub):
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
     safe to retry. Given a deadline, it answers with what it has by then.
+
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -75,6 +79,8 @@ class CoachServiceAsyncStub(CoachServiceStub):
 class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
     safe to retry. Given a deadline, it answers with what it has by then.
+
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
 
     @_abc_1.abstractmethod

@@ -269,6 +269,8 @@ class _MatchEndEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MatchEnd.Val
     """At a table with no clock, a player stayed idle past the server's limit."""
     MATCH_END_ABORTED: _MatchEnd.ValueType  # 5
     """It never started. It has no winner and counts for nothing."""
+    MATCH_END_CANCELLED: _MatchEnd.ValueType  # 6
+    """An operator ended it. It has no winner and counts for nothing."""
 
 class MatchEnd(_MatchEnd, metaclass=_MatchEndEnumTypeWrapper):
     """How a match ended."""
@@ -285,6 +287,8 @@ MATCH_END_ABANDONED: MatchEnd.ValueType  # 4
 """At a table with no clock, a player stayed idle past the server's limit."""
 MATCH_END_ABORTED: MatchEnd.ValueType  # 5
 """It never started. It has no winner and counts for nothing."""
+MATCH_END_CANCELLED: MatchEnd.ValueType  # 6
+"""An operator ended it. It has no winner and counts for nothing."""
 Global___MatchEnd: _TypeAlias = MatchEnd  # noqa: Y015
 
 @_typing.final
@@ -555,7 +559,7 @@ class MatchResult(_message.Message):
     end: Global___MatchEnd.ValueType
     """How it ended."""
     winning_side: _builtins.int
-    """Unset if it was aborted."""
+    """Unset if it was aborted or cancelled."""
     stopped_by: _builtins.int
     """The seat that resigned, forfeited or abandoned it."""
     def __init__(

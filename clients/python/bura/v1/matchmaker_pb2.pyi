@@ -4,9 +4,11 @@ isort:skip_file
 """
 
 from bura.v1 import game_pb2 as _game_pb2
+from bura.v1 import table_pb2 as _table_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
@@ -68,8 +70,25 @@ class FindMatchRequest(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    PARTNER_CODE_FIELD_NUMBER: _builtins.int
+    COMPUTER_AFTER_MS_FIELD_NUMBER: _builtins.int
+    COMPUTER_PACE_MS_FIELD_NUMBER: _builtins.int
+    COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Up to 128 characters, new for each search. Without one, a repeat cannot be recognised."""
+    rated: _builtins.bool
+    """Whether the match changes ratings. Rated and casual players do not meet."""
+    partner_code: _builtins.str
+    """In two-vs-two, up to 64 characters that two friends both send, with the same terms, to be
+    partners. Neither is paired without the other. Case and spaces do not matter.
+    """
+    computer_after_ms: _builtins.int
+    """If set, the computer fills the table once the ticket has waited this long. That match is casual."""
+    computer_pace_ms: _builtins.int
+    """How long that computer takes over each move, up to 10,000."""
+    computer_level: _game_pb2.Level.ValueType
+    """How well it plays."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """Required."""
@@ -84,12 +103,19 @@ class FindMatchRequest(_message.Message):
         rules: _game_pb2.Rules | None = ...,
         clock: _game_pb2.Clock | None = ...,
         request_id: _builtins.str = ...,
+        rated: _builtins.bool = ...,
+        partner_code: _builtins.str = ...,
+        computer_after_ms: _builtins.int | None = ...,
+        computer_pace_ms: _builtins.int = ...,
+        computer_level: _game_pb2.Level.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms", "clock", b"clock", "computer_after_ms", b"computer_after_ms", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms", "clock", b"clock", "computer_after_ms", b"computer_after_ms", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "partner_code", b"partner_code", "rated", b"rated", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__computer_after_ms: _TypeAlias = _typing.Literal["computer_after_ms"]  # noqa: Y015
+    _WhichOneofArgType__computer_after_ms: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__computer_after_ms) -> _WhichOneofReturnType__computer_after_ms | None: ...
 
 Global___FindMatchRequest: _TypeAlias = FindMatchRequest  # noqa: Y015
 
@@ -132,16 +158,32 @@ class Waiting(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     WAITED_MS_FIELD_NUMBER: _builtins.int
+    TICKET_ID_FIELD_NUMBER: _builtins.int
+    RATING_WINDOW_FIELD_NUMBER: _builtins.int
+    PLAYERS_WAITING_FIELD_NUMBER: _builtins.int
+    AWAITING_PARTNER_FIELD_NUMBER: _builtins.int
     waited_ms: _builtins.int
     """How long it has been there."""
+    ticket_id: _builtins.str
+    """Opaque. It is the same for every search that shares the ticket."""
+    rating_window: _builtins.int
+    """How far from the caller's rating an opponent's may be by now."""
+    players_waiting: _builtins.int
+    """How many are waiting for these terms, the caller included."""
+    awaiting_partner: _builtins.bool
+    """Whether the caller's partner has yet to send the partner code, or is away."""
     def __init__(
         self,
         *,
         waited_ms: _builtins.int = ...,
+        ticket_id: _builtins.str = ...,
+        rating_window: _builtins.int = ...,
+        players_waiting: _builtins.int = ...,
+        awaiting_partner: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["waited_ms", b"waited_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaiting_partner", b"awaiting_partner", "players_waiting", b"players_waiting", "rating_window", b"rating_window", "ticket_id", b"ticket_id", "waited_ms", b"waited_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -158,12 +200,15 @@ class PlayComputerRequest(_message.Message):
     COMPUTER_PACE_MS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
+    PUBLIC_FIELD_NUMBER: _builtins.int
     computer_pace_ms: _builtins.int
     """How long the computer takes over each move, up to 10,000. With 0 it does not wait."""
     request_id: _builtins.str
     """Up to 128 characters, new for each table. Without one, a retry opens a second table."""
     computer_level: _game_pb2.Level.ValueType
     """How well the computer plays."""
+    public: _builtins.bool
+    """Whether anyone may watch, and read the record. Tables from the queue always allow that."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """Required."""
@@ -180,10 +225,11 @@ class PlayComputerRequest(_message.Message):
         computer_pace_ms: _builtins.int = ...,
         request_id: _builtins.str = ...,
         computer_level: _game_pb2.Level.ValueType = ...,
+        public: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "public", b"public", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -255,8 +301,92 @@ class ListLiveTablesResponse(_message.Message):
 Global___ListLiveTablesResponse: _TypeAlias = ListLiveTablesResponse  # noqa: Y015
 
 @_typing.final
-class GetStandingsRequest(_message.Message):
-    """See MatchmakerService.GetStandings."""
+class ListedTable(_message.Message):
+    """A live table, in a list."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    OPENED_AT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table(self) -> _table_pb2.Table:
+        """Who plays, and on what terms."""
+
+    @_builtins.property
+    def opened_at(self) -> _timestamp_pb2.Timestamp:
+        """When its players were matched."""
+
+    def __init__(
+        self,
+        *,
+        table: _table_pb2.Table | None = ...,
+        opened_at: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["opened_at", b"opened_at", "table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["opened_at", b"opened_at", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListedTable: _TypeAlias = ListedTable  # noqa: Y015
+
+@_typing.final
+class ListPublicTablesRequest(_message.Message):
+    """See MatchmakerService.ListPublicTables."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """At most 100. 0 means 20."""
+    page_token: _builtins.str
+    """From the page before, or empty for the first."""
+    def __init__(
+        self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPublicTablesRequest: _TypeAlias = ListPublicTablesRequest  # noqa: Y015
+
+@_typing.final
+class ListPublicTablesResponse(_message.Message):
+    """See MatchmakerService.ListPublicTables."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListedTable]:
+        """This page."""
+
+    def __init__(
+        self,
+        *,
+        tables: _abc.Iterable[Global___ListedTable] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPublicTablesResponse: _TypeAlias = ListPublicTablesResponse  # noqa: Y015
+
+@_typing.final
+class GetActivityRequest(_message.Message):
+    """See MatchmakerService.GetActivity."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -269,58 +399,42 @@ class GetStandingsRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetStandingsRequest: _TypeAlias = GetStandingsRequest  # noqa: Y015
+Global___GetActivityRequest: _TypeAlias = GetActivityRequest  # noqa: Y015
 
 @_typing.final
-class GetStandingsResponse(_message.Message):
-    """See MatchmakerService.GetStandings."""
+class GetActivityResponse(_message.Message):
+    """See MatchmakerService.GetActivity. Load tests are not counted."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    STANDINGS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
-        """One for each variant."""
-
+    PLAYERS_WAITING_FIELD_NUMBER: _builtins.int
+    PLAYERS_PLAYING_FIELD_NUMBER: _builtins.int
+    LIVE_TABLES_FIELD_NUMBER: _builtins.int
+    MAINTENANCE_FIELD_NUMBER: _builtins.int
+    NOTICE_FIELD_NUMBER: _builtins.int
+    players_waiting: _builtins.int
+    """Players in the queue."""
+    players_playing: _builtins.int
+    """Seats that people hold at live tables."""
+    live_tables: _builtins.int
+    """Unfinished matches."""
+    maintenance: _builtins.bool
+    """Whether new matches are stopped."""
+    notice: _builtins.str
+    """What the operator says about that."""
     def __init__(
         self,
         *,
-        standings: _abc.Iterable[Global___Standing] | None = ...,
+        players_waiting: _builtins.int = ...,
+        players_playing: _builtins.int = ...,
+        live_tables: _builtins.int = ...,
+        maintenance: _builtins.bool = ...,
+        notice: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["standings", b"standings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["live_tables", b"live_tables", "maintenance", b"maintenance", "notice", b"notice", "players_playing", b"players_playing", "players_waiting", b"players_waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetStandingsResponse: _TypeAlias = GetStandingsResponse  # noqa: Y015
-
-@_typing.final
-class Standing(_message.Message):
-    """How an account has done in one variant. Aborted matches do not count."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    VARIANT_FIELD_NUMBER: _builtins.int
-    PLAYED_FIELD_NUMBER: _builtins.int
-    WON_FIELD_NUMBER: _builtins.int
-    variant: _game_pb2.Variant.ValueType
-    """The variant."""
-    played: _builtins.int
-    """Matches finished, against people or the computer."""
-    won: _builtins.int
-    """How many of them it won."""
-    def __init__(
-        self,
-        *,
-        variant: _game_pb2.Variant.ValueType = ...,
-        played: _builtins.int = ...,
-        won: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["played", b"played", "variant", b"variant", "won", b"won"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Standing: _TypeAlias = Standing  # noqa: Y015
+Global___GetActivityResponse: _TypeAlias = GetActivityResponse  # noqa: Y015

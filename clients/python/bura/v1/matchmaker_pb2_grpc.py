@@ -27,6 +27,10 @@ if _version_not_supported:
 
 class MatchmakerServiceStub:
     """Finds players a table.
+
+    An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
+    if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
+    during maintenance.
     """
 
     def __init__(self, channel):
@@ -50,33 +54,41 @@ class MatchmakerServiceStub:
                 request_serializer=bura_dot_v1_dot_matchmaker__pb2.ListLiveTablesRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_matchmaker__pb2.ListLiveTablesResponse.FromString,
                 _registered_method=True)
-        self.GetStandings = channel.unary_unary(
-                '/bura.v1.MatchmakerService/GetStandings',
-                request_serializer=bura_dot_v1_dot_matchmaker__pb2.GetStandingsRequest.SerializeToString,
-                response_deserializer=bura_dot_v1_dot_matchmaker__pb2.GetStandingsResponse.FromString,
+        self.ListPublicTables = channel.unary_unary(
+                '/bura.v1.MatchmakerService/ListPublicTables',
+                request_serializer=bura_dot_v1_dot_matchmaker__pb2.ListPublicTablesRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_matchmaker__pb2.ListPublicTablesResponse.FromString,
+                _registered_method=True)
+        self.GetActivity = channel.unary_unary(
+                '/bura.v1.MatchmakerService/GetActivity',
+                request_serializer=bura_dot_v1_dot_matchmaker__pb2.GetActivityRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_matchmaker__pb2.GetActivityResponse.FromString,
                 _registered_method=True)
 
 
 class MatchmakerServiceServicer:
     """Finds players a table.
+
+    An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
+    if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
+    during maintenance.
     """
 
     def FindMatch(self, request, context):
-        """Waits in the queue of players who want the same terms. Sends `waiting` at once and every few
-        seconds, then `seating`, and ends. Cancel the call to leave the queue.
-        An account has one ticket. For 30 seconds after a lost connection, a repeat with the same
-        request id keeps its place or returns the table already found.
-        Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED with too many live tables; ABORTED
-        if the account goes on to ask for other terms.
+        """Waits in the queue for players who want the same terms and have a near rating. Sends `waiting`
+        at once and every few seconds, then `seating`, and ends. Cancel the call to leave the queue.
+        An account has one ticket. For 30 seconds after a lost connection the ticket is not paired, and
+        a repeat with the same request id keeps its place or returns the table already found.
+        Errors: ABORTED if the account goes on to ask for other terms; FAILED_PRECONDITION if two
+        others are using the partner code.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def PlayComputer(self, request, context):
-        """Opens a table with the caller in seat 0 and the computer in every other.
+        """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
         Safe to retry with the same request id.
-        Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED with too many live tables.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -90,8 +102,15 @@ class MatchmakerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def GetStandings(self, request, context):
-        """Counts the caller's finished matches. Changes nothing.
+    def ListPublicTables(self, request, context):
+        """Lists live tables that anyone may watch, newest first. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetActivity(self, request, context):
+        """Counts who is waiting and playing. Needs no token. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -115,10 +134,15 @@ def add_MatchmakerServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_v1_dot_matchmaker__pb2.ListLiveTablesRequest.FromString,
                     response_serializer=bura_dot_v1_dot_matchmaker__pb2.ListLiveTablesResponse.SerializeToString,
             ),
-            'GetStandings': grpc.unary_unary_rpc_method_handler(
-                    servicer.GetStandings,
-                    request_deserializer=bura_dot_v1_dot_matchmaker__pb2.GetStandingsRequest.FromString,
-                    response_serializer=bura_dot_v1_dot_matchmaker__pb2.GetStandingsResponse.SerializeToString,
+            'ListPublicTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPublicTables,
+                    request_deserializer=bura_dot_v1_dot_matchmaker__pb2.ListPublicTablesRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_matchmaker__pb2.ListPublicTablesResponse.SerializeToString,
+            ),
+            'GetActivity': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetActivity,
+                    request_deserializer=bura_dot_v1_dot_matchmaker__pb2.GetActivityRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_matchmaker__pb2.GetActivityResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -130,6 +154,10 @@ def add_MatchmakerServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class MatchmakerService:
     """Finds players a table.
+
+    An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
+    if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
+    during maintenance.
     """
 
     @staticmethod
@@ -214,7 +242,7 @@ class MatchmakerService:
             _registered_method=True)
 
     @staticmethod
-    def GetStandings(request,
+    def ListPublicTables(request,
             target,
             options=(),
             channel_credentials=None,
@@ -227,9 +255,36 @@ class MatchmakerService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/bura.v1.MatchmakerService/GetStandings',
-            bura_dot_v1_dot_matchmaker__pb2.GetStandingsRequest.SerializeToString,
-            bura_dot_v1_dot_matchmaker__pb2.GetStandingsResponse.FromString,
+            '/bura.v1.MatchmakerService/ListPublicTables',
+            bura_dot_v1_dot_matchmaker__pb2.ListPublicTablesRequest.SerializeToString,
+            bura_dot_v1_dot_matchmaker__pb2.ListPublicTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetActivity(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.MatchmakerService/GetActivity',
+            bura_dot_v1_dot_matchmaker__pb2.GetActivityRequest.SerializeToString,
+            bura_dot_v1_dot_matchmaker__pb2.GetActivityResponse.FromString,
             options,
             channel_credentials,
             insecure,

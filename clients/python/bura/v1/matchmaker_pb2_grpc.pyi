@@ -27,59 +27,76 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class MatchmakerServiceStub:
-    """Finds players a table."""
+    """Finds players a table.
+
+    An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
+    if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
+    during maintenance.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> MatchmakerServiceAsyncStub: ...
     FindMatch: _grpc.UnaryStreamMultiCallable[_matchmaker_pb2.FindMatchRequest, _matchmaker_pb2.FindMatchResponse]
-    """Waits in the queue of players who want the same terms. Sends `waiting` at once and every few
-    seconds, then `seating`, and ends. Cancel the call to leave the queue.
-    An account has one ticket. For 30 seconds after a lost connection, a repeat with the same
-    request id keeps its place or returns the table already found.
-    Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED with too many live tables; ABORTED
-    if the account goes on to ask for other terms.
+    """Waits in the queue for players who want the same terms and have a near rating. Sends `waiting`
+    at once and every few seconds, then `seating`, and ends. Cancel the call to leave the queue.
+    An account has one ticket. For 30 seconds after a lost connection the ticket is not paired, and
+    a repeat with the same request id keeps its place or returns the table already found.
+    Errors: ABORTED if the account goes on to ask for other terms; FAILED_PRECONDITION if two
+    others are using the partner code.
     """
     PlayComputer: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.PlayComputerRequest, _matchmaker_pb2.PlayComputerResponse]
-    """Opens a table with the caller in seat 0 and the computer in every other.
+    """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
     Safe to retry with the same request id.
-    Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED with too many live tables.
     """
     ListLiveTables: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.ListLiveTablesRequest, _matchmaker_pb2.ListLiveTablesResponse]
     """Lists the caller's unfinished matches. One that has just ended may linger for a moment.
     Changes nothing.
     """
-    GetStandings: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.GetStandingsRequest, _matchmaker_pb2.GetStandingsResponse]
-    """Counts the caller's finished matches. Changes nothing."""
+    ListPublicTables: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.ListPublicTablesRequest, _matchmaker_pb2.ListPublicTablesResponse]
+    """Lists live tables that anyone may watch, newest first. Changes nothing."""
+    GetActivity: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.GetActivityRequest, _matchmaker_pb2.GetActivityResponse]
+    """Counts who is waiting and playing. Needs no token. Changes nothing."""
 
 @_typing.type_check_only
 class MatchmakerServiceAsyncStub(MatchmakerServiceStub):
-    """Finds players a table."""
+    """Finds players a table.
+
+    An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
+    if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
+    during maintenance.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     FindMatch: _aio.UnaryStreamMultiCallable[_matchmaker_pb2.FindMatchRequest, _matchmaker_pb2.FindMatchResponse]  # type: ignore[assignment]
-    """Waits in the queue of players who want the same terms. Sends `waiting` at once and every few
-    seconds, then `seating`, and ends. Cancel the call to leave the queue.
-    An account has one ticket. For 30 seconds after a lost connection, a repeat with the same
-    request id keeps its place or returns the table already found.
-    Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED with too many live tables; ABORTED
-    if the account goes on to ask for other terms.
+    """Waits in the queue for players who want the same terms and have a near rating. Sends `waiting`
+    at once and every few seconds, then `seating`, and ends. Cancel the call to leave the queue.
+    An account has one ticket. For 30 seconds after a lost connection the ticket is not paired, and
+    a repeat with the same request id keeps its place or returns the table already found.
+    Errors: ABORTED if the account goes on to ask for other terms; FAILED_PRECONDITION if two
+    others are using the partner code.
     """
     PlayComputer: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.PlayComputerRequest, _matchmaker_pb2.PlayComputerResponse]  # type: ignore[assignment]
-    """Opens a table with the caller in seat 0 and the computer in every other.
+    """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
     Safe to retry with the same request id.
-    Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED with too many live tables.
     """
     ListLiveTables: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.ListLiveTablesRequest, _matchmaker_pb2.ListLiveTablesResponse]  # type: ignore[assignment]
     """Lists the caller's unfinished matches. One that has just ended may linger for a moment.
     Changes nothing.
     """
-    GetStandings: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.GetStandingsRequest, _matchmaker_pb2.GetStandingsResponse]  # type: ignore[assignment]
-    """Counts the caller's finished matches. Changes nothing."""
+    ListPublicTables: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.ListPublicTablesRequest, _matchmaker_pb2.ListPublicTablesResponse]  # type: ignore[assignment]
+    """Lists live tables that anyone may watch, newest first. Changes nothing."""
+    GetActivity: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.GetActivityRequest, _matchmaker_pb2.GetActivityResponse]  # type: ignore[assignment]
+    """Counts who is waiting and playing. Needs no token. Changes nothing."""
 
 class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Finds players a table."""
+    """Finds players a table.
+
+    An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
+    if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
+    during maintenance.
+    """
 
     @_abc_1.abstractmethod
     def FindMatch(
@@ -87,12 +104,12 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaker_pb2.FindMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_matchmaker_pb2.FindMatchResponse], _abc.AsyncIterator[_matchmaker_pb2.FindMatchResponse]]:
-        """Waits in the queue of players who want the same terms. Sends `waiting` at once and every few
-        seconds, then `seating`, and ends. Cancel the call to leave the queue.
-        An account has one ticket. For 30 seconds after a lost connection, a repeat with the same
-        request id keeps its place or returns the table already found.
-        Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED with too many live tables; ABORTED
-        if the account goes on to ask for other terms.
+        """Waits in the queue for players who want the same terms and have a near rating. Sends `waiting`
+        at once and every few seconds, then `seating`, and ends. Cancel the call to leave the queue.
+        An account has one ticket. For 30 seconds after a lost connection the ticket is not paired, and
+        a repeat with the same request id keeps its place or returns the table already found.
+        Errors: ABORTED if the account goes on to ask for other terms; FAILED_PRECONDITION if two
+        others are using the partner code.
         """
 
     @_abc_1.abstractmethod
@@ -101,9 +118,8 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaker_pb2.PlayComputerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaker_pb2.PlayComputerResponse, _abc.Awaitable[_matchmaker_pb2.PlayComputerResponse]]:
-        """Opens a table with the caller in seat 0 and the computer in every other.
+        """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
         Safe to retry with the same request id.
-        Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED with too many live tables.
         """
 
     @_abc_1.abstractmethod
@@ -117,11 +133,19 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
-    def GetStandings(
+    def ListPublicTables(
         self,
-        request: _matchmaker_pb2.GetStandingsRequest,
+        request: _matchmaker_pb2.ListPublicTablesRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_matchmaker_pb2.GetStandingsResponse, _abc.Awaitable[_matchmaker_pb2.GetStandingsResponse]]:
-        """Counts the caller's finished matches. Changes nothing."""
+    ) -> _typing.Union[_matchmaker_pb2.ListPublicTablesResponse, _abc.Awaitable[_matchmaker_pb2.ListPublicTablesResponse]]:
+        """Lists live tables that anyone may watch, newest first. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def GetActivity(
+        self,
+        request: _matchmaker_pb2.GetActivityRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_matchmaker_pb2.GetActivityResponse, _abc.Awaitable[_matchmaker_pb2.GetActivityResponse]]:
+        """Counts who is waiting and playing. Needs no token. Changes nothing."""
 
 def add_MatchmakerServiceServicer_to_server(servicer: MatchmakerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

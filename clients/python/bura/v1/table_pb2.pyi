@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from bura.v1 import account_pb2 as _account_pb2
 from bura.v1 import game_pb2 as _game_pb2
 from bura.v1 import refusal_pb2 as _refusal_pb2
 from collections import abc as _abc
@@ -70,6 +71,8 @@ class Table(_message.Message):
     COMPUTER_PACE_MS_FIELD_NUMBER: _builtins.int
     SECRET_HASH_FIELD_NUMBER: _builtins.int
     COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    PUBLIC_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque."""
     computer_pace_ms: _builtins.int
@@ -78,6 +81,10 @@ class Table(_message.Message):
     """In hexadecimal, the SHA-256 of the secret that the table deals from. The record reveals it."""
     computer_level: _game_pb2.Level.ValueType
     """How well the computer plays."""
+    rated: _builtins.bool
+    """Whether the match changes ratings. The coach gives its players no advice."""
+    public: _builtins.bool
+    """Whether anyone may watch, and read the record."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """The terms of the match."""
@@ -100,10 +107,12 @@ class Table(_message.Message):
         computer_pace_ms: _builtins.int = ...,
         secret_hash: _builtins.str = ...,
         computer_level: _game_pb2.Level.ValueType = ...,
+        rated: _builtins.bool = ...,
+        public: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "id", b"id", "players", b"players", "rules", b"rules", "secret_hash", b"secret_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "id", b"id", "players", b"players", "public", b"public", "rated", b"rated", "rules", b"rules", "secret_hash", b"secret_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -118,22 +127,30 @@ class Player(_message.Message):
     ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     COMPUTER_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
     account_id: _builtins.str
     """Empty for the computer."""
     name: _builtins.str
     """Show it as text, never as markup."""
     computer: _builtins.bool
     """Whether the seat is the computer's."""
+    kind: _account_pb2.AccountKind.ValueType
+    """What kind of account it is."""
+    rating: _builtins.int
+    """The rating in this variant when the table opened. 0 for the computer."""
     def __init__(
         self,
         *,
         account_id: _builtins.str = ...,
         name: _builtins.str = ...,
         computer: _builtins.bool = ...,
+        kind: _account_pb2.AccountKind.ValueType = ...,
+        rating: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "computer", b"computer", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "computer", b"computer", "kind", b"kind", "name", b"name", "rating", b"rating"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -148,10 +165,19 @@ class Subscription(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     RESUME_FROM_FIELD_NUMBER: _builtins.int
     CLIENT_SEED_FIELD_NUMBER: _builtins.int
+    SPECTATE_FIELD_NUMBER: _builtins.int
+    CHAT_AFTER_FIELD_NUMBER: _builtins.int
+    STAY_FOR_CHAT_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """Required."""
     client_seed: _builtins.bytes
     """Up to 64 random bytes to mix into every shuffle. Only a seat's first subscription counts."""
+    spectate: _builtins.bool
+    """Whether to take no seat, and see only what all seats know."""
+    chat_after: _builtins.int
+    """The number of the last chat message received. The stream sends those after it, of the last 50."""
+    stay_for_chat: _builtins.bool
+    """Whether the stream stays open after the match's last event, until the chat closes."""
     @_builtins.property
     def resume_from(self) -> _game_pb2.Position:
         """The position of the last view received. The stream then starts with the event after it.
@@ -164,10 +190,13 @@ class Subscription(_message.Message):
         table_id: _builtins.str = ...,
         resume_from: _game_pb2.Position | None = ...,
         client_seed: _builtins.bytes = ...,
+        spectate: _builtins.bool = ...,
+        chat_after: _builtins.int = ...,
+        stay_for_chat: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["resume_from", b"resume_from"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["client_seed", b"client_seed", "resume_from", b"resume_from", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat_after", b"chat_after", "client_seed", b"client_seed", "resume_from", b"resume_from", "spectate", b"spectate", "stay_for_chat", b"stay_for_chat", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -183,6 +212,7 @@ class Update(_message.Message):
     EVENT_FIELD_NUMBER: _builtins.int
     PRESENCE_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def snapshot(self) -> Global___Snapshot:
         """The whole table."""
@@ -199,6 +229,10 @@ class Update(_message.Message):
     def heartbeat(self) -> Global___Heartbeat:
         """Sent after 6 quiet seconds. Treat 14 seconds of silence as a dead stream."""
 
+    @_builtins.property
+    def chat(self) -> Global___ChatMessage:
+        """A seat said something. It never makes a move stale."""
+
     def __init__(
         self,
         *,
@@ -206,12 +240,13 @@ class Update(_message.Message):
         event: Global___Event | None = ...,
         presence: Global___Presence | None = ...,
         heartbeat: Global___Heartbeat | None = ...,
+        chat: Global___ChatMessage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "heartbeat", b"heartbeat", "kind", b"kind", "presence", b"presence", "snapshot", b"snapshot"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "event", b"event", "heartbeat", b"heartbeat", "kind", b"kind", "presence", b"presence", "snapshot", b"snapshot"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "heartbeat", b"heartbeat", "kind", b"kind", "presence", b"presence", "snapshot", b"snapshot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "event", b"event", "heartbeat", b"heartbeat", "kind", b"kind", "presence", b"presence", "snapshot", b"snapshot"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["snapshot", "event", "presence", "heartbeat"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["snapshot", "event", "presence", "heartbeat", "chat"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -468,19 +503,23 @@ class SeatPresence(_message.Message):
 
     CONNECTED_FIELD_NUMBER: _builtins.int
     STAND_IN_FIELD_NUMBER: _builtins.int
+    MUTED_FIELD_NUMBER: _builtins.int
     connected: _builtins.bool
     """Whether its owner has a stream open. Always true for a computer seat."""
     stand_in: _builtins.bool
     """Whether the computer is playing for its owner, who ran out of time too often."""
+    muted: _builtins.bool
+    """Whether the viewer has muted it."""
     def __init__(
         self,
         *,
         connected: _builtins.bool = ...,
         stand_in: _builtins.bool = ...,
+        muted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "stand_in", b"stand_in"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "muted", b"muted", "stand_in", b"stand_in"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -867,3 +906,179 @@ class GetRecordResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetRecordResponse: _TypeAlias = GetRecordResponse  # noqa: Y015
+
+@_typing.final
+class ChatMessage(_message.Message):
+    """Something that a seat said."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """Counts the table's messages from 1."""
+    seat: _builtins.int
+    """Who said it."""
+    text: _builtins.str
+    """One line, with no control characters. Show it as text, never as markup."""
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChatMessage: _TypeAlias = ChatMessage  # noqa: Y015
+
+@_typing.final
+class SendChatRequest(_message.Message):
+    """See TableService.SendChat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    text: _builtins.str
+    """Up to 300 characters. Line breaks become spaces, and other control characters are dropped."""
+    request_id: _builtins.str
+    """Up to 128 characters, new for each message. Without one, a retry says it twice."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        text: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "table_id", b"table_id", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SendChatRequest: _TypeAlias = SendChatRequest  # noqa: Y015
+
+@_typing.final
+class SendChatResponse(_message.Message):
+    """See TableService.SendChat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """The message's number."""
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SendChatResponse: _TypeAlias = SendChatResponse  # noqa: Y015
+
+@_typing.final
+class MuteSeatRequest(_message.Message):
+    """See TableService.MuteSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    MUTED_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    seat: _builtins.int
+    """Whose chat."""
+    muted: _builtins.bool
+    """False to hear them again."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+        muted: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["muted", b"muted", "seat", b"seat", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MuteSeatRequest: _TypeAlias = MuteSeatRequest  # noqa: Y015
+
+@_typing.final
+class MuteSeatResponse(_message.Message):
+    """See TableService.MuteSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MuteSeatResponse: _TypeAlias = MuteSeatResponse  # noqa: Y015
+
+@_typing.final
+class ReportSeatRequest(_message.Message):
+    """See TableService.ReportSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    seat: _builtins.int
+    """Whom to report."""
+    note: _builtins.str
+    """Up to 300 characters on what they did."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+        note: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["note", b"note", "seat", b"seat", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReportSeatRequest: _TypeAlias = ReportSeatRequest  # noqa: Y015
+
+@_typing.final
+class ReportSeatResponse(_message.Message):
+    """See TableService.ReportSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReportSeatResponse: _TypeAlias = ReportSeatResponse  # noqa: Y015

@@ -74,6 +74,21 @@ class TableServiceStub:
                 request_serializer=bura_dot_v1_dot_table__pb2.GetRecordRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_table__pb2.GetRecordResponse.FromString,
                 _registered_method=True)
+        self.SendChat = channel.unary_unary(
+                '/bura.v1.TableService/SendChat',
+                request_serializer=bura_dot_v1_dot_table__pb2.SendChatRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_table__pb2.SendChatResponse.FromString,
+                _registered_method=True)
+        self.MuteSeat = channel.unary_unary(
+                '/bura.v1.TableService/MuteSeat',
+                request_serializer=bura_dot_v1_dot_table__pb2.MuteSeatRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_table__pb2.MuteSeatResponse.FromString,
+                _registered_method=True)
+        self.ReportSeat = channel.unary_unary(
+                '/bura.v1.TableService/ReportSeat',
+                request_serializer=bura_dot_v1_dot_table__pb2.ReportSeatRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_table__pb2.ReportSeatResponse.FromString,
+                _registered_method=True)
 
 
 class TableServiceServicer:
@@ -95,7 +110,7 @@ class TableServiceServicer:
 
     def WatchTable(self, request, context):
         """Takes the caller's seat, and streams what it may know. Ends with OK after the match's last event.
-        Safe to retry. Several streams may be open on one seat.
+        Safe to retry. Several streams may be open on one seat. Anyone may spectate at a public table.
         Errors: RESOURCE_EXHAUSTED with too many streams, or for a reader too slow to keep up.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -137,8 +152,36 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetRecord(self, request, context):
-        """The record of a finished match, with every card shown. Changes nothing.
-        Errors: FAILED_PRECONDITION while the match goes on.
+        """The record of a finished match, with every card shown. Anyone may read that of a public table.
+        Changes nothing. Errors: FAILED_PRECONDITION while the match goes on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SendChat(self, request, context):
+        """Says something to every seat. There is no private channel, and spectators neither read nor
+        write. Safe to retry with the same request id.
+        Errors: INVALID_ARGUMENT for empty or long text; RESOURCE_EXHAUSTED past a burst of 5 messages,
+        then one every 2 seconds; FAILED_PRECONDITION a few minutes after the match, when the chat closes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MuteSeat(self, request, context):
+        """Stops, or starts again, sending another seat's chat to the caller. That seat is not told.
+        Safe to retry. Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once
+        the chat has closed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReportSeat(self, request, context):
+        """Reports another seat to the operators, with the latest chat. Safe to retry: the caller has one
+        report on each seat of a table. Errors: INVALID_ARGUMENT unless another person has the seat;
+        RESOURCE_EXHAUSTED while 10,000 reports are unread.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -181,6 +224,21 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.GetRecord,
                     request_deserializer=bura_dot_v1_dot_table__pb2.GetRecordRequest.FromString,
                     response_serializer=bura_dot_v1_dot_table__pb2.GetRecordResponse.SerializeToString,
+            ),
+            'SendChat': grpc.unary_unary_rpc_method_handler(
+                    servicer.SendChat,
+                    request_deserializer=bura_dot_v1_dot_table__pb2.SendChatRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_table__pb2.SendChatResponse.SerializeToString,
+            ),
+            'MuteSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.MuteSeat,
+                    request_deserializer=bura_dot_v1_dot_table__pb2.MuteSeatRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_table__pb2.MuteSeatResponse.SerializeToString,
+            ),
+            'ReportSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReportSeat,
+                    request_deserializer=bura_dot_v1_dot_table__pb2.ReportSeatRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_table__pb2.ReportSeatResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -377,6 +435,87 @@ class TableService:
             '/bura.v1.TableService/GetRecord',
             bura_dot_v1_dot_table__pb2.GetRecordRequest.SerializeToString,
             bura_dot_v1_dot_table__pb2.GetRecordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SendChat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.TableService/SendChat',
+            bura_dot_v1_dot_table__pb2.SendChatRequest.SerializeToString,
+            bura_dot_v1_dot_table__pb2.SendChatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MuteSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.TableService/MuteSeat',
+            bura_dot_v1_dot_table__pb2.MuteSeatRequest.SerializeToString,
+            bura_dot_v1_dot_table__pb2.MuteSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReportSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.TableService/ReportSeat',
+            bura_dot_v1_dot_table__pb2.ReportSeatRequest.SerializeToString,
+            bura_dot_v1_dot_table__pb2.ReportSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

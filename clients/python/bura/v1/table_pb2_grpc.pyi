@@ -45,7 +45,7 @@ class TableServiceStub:
     """
     WatchTable: _grpc.UnaryStreamMultiCallable[_table_pb2.WatchTableRequest, _table_pb2.WatchTableResponse]
     """Takes the caller's seat, and streams what it may know. Ends with OK after the match's last event.
-    Safe to retry. Several streams may be open on one seat.
+    Safe to retry. Several streams may be open on one seat. Anyone may spectate at a public table.
     Errors: RESOURCE_EXHAUSTED with too many streams, or for a reader too slow to keep up.
     """
     MakeMove: _grpc.UnaryUnaryMultiCallable[_table_pb2.MakeMoveRequest, _table_pb2.MakeMoveResponse]
@@ -66,8 +66,24 @@ class TableServiceStub:
     move does the same. Safe to retry, and changes nothing if nobody is standing in.
     """
     GetRecord: _grpc.UnaryUnaryMultiCallable[_table_pb2.GetRecordRequest, _table_pb2.GetRecordResponse]
-    """The record of a finished match, with every card shown. Changes nothing.
-    Errors: FAILED_PRECONDITION while the match goes on.
+    """The record of a finished match, with every card shown. Anyone may read that of a public table.
+    Changes nothing. Errors: FAILED_PRECONDITION while the match goes on.
+    """
+    SendChat: _grpc.UnaryUnaryMultiCallable[_table_pb2.SendChatRequest, _table_pb2.SendChatResponse]
+    """Says something to every seat. There is no private channel, and spectators neither read nor
+    write. Safe to retry with the same request id.
+    Errors: INVALID_ARGUMENT for empty or long text; RESOURCE_EXHAUSTED past a burst of 5 messages,
+    then one every 2 seconds; FAILED_PRECONDITION a few minutes after the match, when the chat closes.
+    """
+    MuteSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.MuteSeatRequest, _table_pb2.MuteSeatResponse]
+    """Stops, or starts again, sending another seat's chat to the caller. That seat is not told.
+    Safe to retry. Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once
+    the chat has closed.
+    """
+    ReportSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.ReportSeatRequest, _table_pb2.ReportSeatResponse]
+    """Reports another seat to the operators, with the latest chat. Safe to retry: the caller has one
+    report on each seat of a table. Errors: INVALID_ARGUMENT unless another person has the seat;
+    RESOURCE_EXHAUSTED while 10,000 reports are unread.
     """
 
 @_typing.type_check_only
@@ -87,7 +103,7 @@ class TableServiceAsyncStub(TableServiceStub):
     """
     WatchTable: _aio.UnaryStreamMultiCallable[_table_pb2.WatchTableRequest, _table_pb2.WatchTableResponse]  # type: ignore[assignment]
     """Takes the caller's seat, and streams what it may know. Ends with OK after the match's last event.
-    Safe to retry. Several streams may be open on one seat.
+    Safe to retry. Several streams may be open on one seat. Anyone may spectate at a public table.
     Errors: RESOURCE_EXHAUSTED with too many streams, or for a reader too slow to keep up.
     """
     MakeMove: _aio.UnaryUnaryMultiCallable[_table_pb2.MakeMoveRequest, _table_pb2.MakeMoveResponse]  # type: ignore[assignment]
@@ -108,8 +124,24 @@ class TableServiceAsyncStub(TableServiceStub):
     move does the same. Safe to retry, and changes nothing if nobody is standing in.
     """
     GetRecord: _aio.UnaryUnaryMultiCallable[_table_pb2.GetRecordRequest, _table_pb2.GetRecordResponse]  # type: ignore[assignment]
-    """The record of a finished match, with every card shown. Changes nothing.
-    Errors: FAILED_PRECONDITION while the match goes on.
+    """The record of a finished match, with every card shown. Anyone may read that of a public table.
+    Changes nothing. Errors: FAILED_PRECONDITION while the match goes on.
+    """
+    SendChat: _aio.UnaryUnaryMultiCallable[_table_pb2.SendChatRequest, _table_pb2.SendChatResponse]  # type: ignore[assignment]
+    """Says something to every seat. There is no private channel, and spectators neither read nor
+    write. Safe to retry with the same request id.
+    Errors: INVALID_ARGUMENT for empty or long text; RESOURCE_EXHAUSTED past a burst of 5 messages,
+    then one every 2 seconds; FAILED_PRECONDITION a few minutes after the match, when the chat closes.
+    """
+    MuteSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.MuteSeatRequest, _table_pb2.MuteSeatResponse]  # type: ignore[assignment]
+    """Stops, or starts again, sending another seat's chat to the caller. That seat is not told.
+    Safe to retry. Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once
+    the chat has closed.
+    """
+    ReportSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.ReportSeatRequest, _table_pb2.ReportSeatResponse]  # type: ignore[assignment]
+    """Reports another seat to the operators, with the latest chat. Safe to retry: the caller has one
+    report on each seat of a table. Errors: INVALID_ARGUMENT unless another person has the seat;
+    RESOURCE_EXHAUSTED while 10,000 reports are unread.
     """
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -138,7 +170,7 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_table_pb2.WatchTableResponse], _abc.AsyncIterator[_table_pb2.WatchTableResponse]]:
         """Takes the caller's seat, and streams what it may know. Ends with OK after the match's last event.
-        Safe to retry. Several streams may be open on one seat.
+        Safe to retry. Several streams may be open on one seat. Anyone may spectate at a public table.
         Errors: RESOURCE_EXHAUSTED with too many streams, or for a reader too slow to keep up.
         """
 
@@ -189,8 +221,42 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.GetRecordRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.GetRecordResponse, _abc.Awaitable[_table_pb2.GetRecordResponse]]:
-        """The record of a finished match, with every card shown. Changes nothing.
-        Errors: FAILED_PRECONDITION while the match goes on.
+        """The record of a finished match, with every card shown. Anyone may read that of a public table.
+        Changes nothing. Errors: FAILED_PRECONDITION while the match goes on.
+        """
+
+    @_abc_1.abstractmethod
+    def SendChat(
+        self,
+        request: _table_pb2.SendChatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.SendChatResponse, _abc.Awaitable[_table_pb2.SendChatResponse]]:
+        """Says something to every seat. There is no private channel, and spectators neither read nor
+        write. Safe to retry with the same request id.
+        Errors: INVALID_ARGUMENT for empty or long text; RESOURCE_EXHAUSTED past a burst of 5 messages,
+        then one every 2 seconds; FAILED_PRECONDITION a few minutes after the match, when the chat closes.
+        """
+
+    @_abc_1.abstractmethod
+    def MuteSeat(
+        self,
+        request: _table_pb2.MuteSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.MuteSeatResponse, _abc.Awaitable[_table_pb2.MuteSeatResponse]]:
+        """Stops, or starts again, sending another seat's chat to the caller. That seat is not told.
+        Safe to retry. Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once
+        the chat has closed.
+        """
+
+    @_abc_1.abstractmethod
+    def ReportSeat(
+        self,
+        request: _table_pb2.ReportSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.ReportSeatResponse, _abc.Awaitable[_table_pb2.ReportSeatResponse]]:
+        """Reports another seat to the operators, with the latest chat. Safe to retry: the caller has one
+        report on each seat of a table. Errors: INVALID_ARGUMENT unless another person has the seat;
+        RESOURCE_EXHAUSTED while 10,000 reports are unread.
         """
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,15 +1,16 @@
 """Running scripts on whichever server is the primary for their keys."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from enum import Enum, auto
 from typing import Any, Self
 
 import structlog
-from redis.exceptions import AuthenticationError, MovedError, ResponseError
+from redis.exceptions import AuthenticationError, MovedError
 
 from bura_serving.errors import CannotStart
 from bura_serving.redis.connections import FAILURES, Argument, connection_to
+from bura_serving.redis.fitness import check_no_eviction, check_version
 from bura_serving.redis.lane import Lane, Unconfirmed
 from bura_serving.redis.script import Script
 from bura_serving.redis.subscriptions import Subscriptions
@@ -21,7 +22,11 @@ from bura_serving.tasks import Tasks
 
 log = structlog.get_logger()
 
-OLDEST_REDIS = (7, 0)
+FORMAT = 1
+"""Of all that is stored in Redis. A release raises it once earlier ones could misread its data."""
+FORMAT_KEY = "bura:{format}:version"
+
+_FORMAT = Script(__file__, "format", when_full=True)
 _WATCH_SECONDS = 0.5
 
 
@@ -101,6 +106,19 @@ class Redis:
                 address = Address(*error.node_addr) if moved else self._primaries.of(keys[0])  # type: ignore[union-attr]
         raise StorageUnavailable
 
+    async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
+        """Every key that matches throughout, in batches. One may come twice."""
+        for address in set(self._primaries.addresses):
+            cursor = None
+            while cursor != b"0":
+                words = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 500)
+                try:
+                    cursor, keys = await self._lane(address, _Use.PLAIN).send(*words)
+                except FAILURES as error:
+                    self._note_failure(error)
+                    raise StorageUnavailable from None
+                yield [key.decode() for key in keys]
+
     async def close(self) -> None:
         await self._tasks.stop()
         await self.subscriptions.close()
@@ -122,18 +140,14 @@ class Redis:
 
     async def _check_servers(self) -> None:
         for address in set(self._primaries.addresses):
-            lane = self._lane(address, _Use.PROBE)
-            try:
-                hello = await lane.send("HELLO", 2)
-            except ResponseError as error:
-                if "unknown command" not in str(error):
-                    raise
-                hello = [b"version", b"5", b"mode", b""]
-            version, mode = (hello[hello.index(key) + 1].decode() for key in (b"version", b"mode"))
-            if tuple(map(int, version.split(".")[:2])) < OLDEST_REDIS:
-                raise CannotStart(f"Redis at {address} is version {version}; Bura needs 7.0.")
-            if mode in ("sentinel", "cluster") and mode != self._url.layout.value:
-                raise CannotStart(f"Redis at {address} runs as a {mode}: use redis+{mode}://.")
+            await check_version(self._lane(address, _Use.PROBE), address, self._url.layout)
+            await check_no_eviction(self._lane(address, _Use.PROBE), address)
+        lane = self._lane(self._primaries.of(FORMAT_KEY), _Use.PROBE)
+        if (stored := await lane.send(1, FORMAT_KEY, FORMAT, script=_FORMAT)) > FORMAT:
+            raise CannotStart(
+                f"Redis holds data of format {stored}, and this release knows only {FORMAT}. "
+                "Run a later release."
+            )
 
     async def _watch(self) -> None:
         while True:

@@ -3,15 +3,52 @@
 import unicodedata
 
 from bura_serving.refusals import Reason, Refused
+from bura_serving.text import JOINERS, is_control, one_line
 
 MAX_NAME_LENGTH = 40
-_JOINERS = "\u200c\u200d"  # Some scripts, and some emoji, are spelt with them.
+
+_SEPARATORS = " ._-" + JOINERS
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
+_NUSKHURI_TO_MKHEDRULI = {0x2D00 + place: 0x10D0 + place for place in range(38)}
+# Cyrillic and Greek letters that look Latin in either case, and digits that look like letters.
+_LOOK_ALIKES = str.maketrans("авекмнорстухіјѕαβεζηικμνορτυχ01i", "abekmhopctyxljsabezhlkmnoptyxoll")
 
 
 def clean_name(text: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", text).split())
+    name = one_line(text)
     if len(name) > MAX_NAME_LENGTH:
         raise Refused(Reason.INVALID_NAME, f"A name has at most {MAX_NAME_LENGTH} characters.")
-    if any(unicodedata.category(c) in ("Cc", "Cf") for c in name.strip() if c not in _JOINERS):
+    if any(map(is_control, name)):
         raise Refused(Reason.INVALID_NAME, "A name cannot have control characters.")
     return name
+
+
+def clean_own_name(text: str) -> str:
+    """For a name that will be one account's alone."""
+    name = clean_name(text)
+    letters = [c for c in name if c not in _SEPARATORS]
+    if any(unicodedata.category(c)[0] not in "LMN" or c in _BLANK_LETTERS for c in letters):
+        raise Refused(Reason.INVALID_NAME, "A name has only letters, digits, spaces and . _ -")
+    if len(skeleton_of(name)) < 2:
+        raise Refused(Reason.INVALID_NAME, "A name needs at least 2 letters or digits.")
+    if skeleton_of(name) in map(skeleton_of, ("Computer", "Guest", "კომპიუტერი", "სტუმარი")):
+        raise name_taken()
+    return name
+
+
+def skeleton_of(name: str) -> str:
+    """Equal for names that a reader would take for the same. Part of the stored format."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    seen = (c for c in one_line(folded) if c not in _SEPARATORS and not _is_invisible_mark(c))
+    return "".join(seen).translate(_NUSKHURI_TO_MKHEDRULI).translate(_LOOK_ALIKES)
+
+
+def name_taken() -> Refused:
+    return Refused(Reason.NAME_TAKEN, "That name, or one that looks like it, is taken.")
+
+
+def _is_invisible_mark(character: str) -> bool:
+    return any(
+        words in unicodedata.name(character, "")
+        for words in ("VARIATION SELECTOR", "GRAPHEME JOINER")
+    )

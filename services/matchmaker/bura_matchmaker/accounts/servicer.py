@@ -1,37 +1,136 @@
 """bura.v1.AccountService."""
 
-from bura.v1 import account_pb2 as api
-from bura_matchmaker.accounts.names import clean_name
-from bura_matchmaker.accounts.store import Accounts, SignedIn
-from bura_serving.rpc import Call
-from bura_serving.tokens import Identity, Role, Tokens
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 
-OPEN_METHODS = frozenset({"SignInAsGuest", "RefreshToken"})
+from bura.v1 import account_pb2 as api
+from bura_matchmaker.accounts.account import Account, RefreshToken
+from bura_matchmaker.accounts.accounts import Accounts, SignedIn
+from bura_matchmaker.accounts.names import MAX_NAME_LENGTH, clean_name, clean_own_name
+from bura_matchmaker.throttle import Throttle
+from bura_serving.refusals import Reason, Refused
+from bura_serving.rpc import Call
+from bura_serving.text import clean_text
+from bura_serving.tokens import Identity, Role, Tokens
+from bura_wire.times import time_to_proto
+
+OPEN_METHODS = frozenset({"SignInAsGuest", "SignIn", "RefreshToken"})
 
 
 class AccountServicer:
-    def __init__(self, accounts: Accounts, tokens: Tokens, token_seconds: int) -> None:
+    def __init__(
+        self,
+        accounts: Accounts,
+        sign_ups: Throttle,
+        tokens: Tokens,
+        token_seconds: int,
+        forgetting: Callable[[str], AbstractAsyncContextManager[None]],
+    ) -> None:
+        """`forgetting` wraps an account's deletion, and removes what else is kept about it."""
         self._accounts = accounts
+        self._sign_ups = sign_ups
         self._tokens = tokens
         self._token_seconds = token_seconds
+        self._forgetting = forgetting
 
     async def SignInAsGuest(
         self, request: api.SignInAsGuestRequest, call: Call
     ) -> api.SignInAsGuestResponse:
-        signed_in = await self._accounts.create_guest(clean_name(request.name) or "Guest")
-        return api.SignInAsGuestResponse(credentials=self._credentials(signed_in))
+        name = clean_name(request.name) or "Guest"
+        if not (request.load_test and self._lifts_limit(call)):
+            await self._sign_ups.charge(call.address)
+        kind = api.ACCOUNT_KIND_LOAD_TEST if request.load_test else api.ACCOUNT_KIND_GUEST
+        return api.SignInAsGuestResponse(
+            credentials=self._credentials(await self._accounts.add_guest(name, kind))
+        )
+
+    async def Register(self, request: api.RegisterRequest, call: Call) -> api.RegisterResponse:
+        name = clean_own_name(request.name)
+        await self._sign_ups.charge(call.address)
+        signed_in = await self._accounts.register(
+            call.caller, name, request.password, request.bot, call.address
+        )
+        return api.RegisterResponse(credentials=self._credentials(signed_in))
+
+    async def SignIn(self, request: api.SignInRequest, call: Call) -> api.SignInResponse:
+        signed_in = await self._accounts.sign_in(
+            clean_name(request.name), request.password, call.address
+        )
+        return api.SignInResponse(credentials=self._credentials(signed_in))
 
     async def RefreshToken(
         self, request: api.RefreshTokenRequest, call: Call
     ) -> api.RefreshTokenResponse:
-        signed_in = await self._accounts.refresh(request.refresh_token)
+        signed_in = await self._accounts.refresh(RefreshToken.parse(request.refresh_token))
         return api.RefreshTokenResponse(credentials=self._credentials(signed_in))
 
+    async def SignOut(self, request: api.SignOutRequest, call: Call) -> api.SignOutResponse:
+        await self._accounts.sign_out(call.caller, request.everywhere)
+        return api.SignOutResponse()
+
+    async def ChangePassword(
+        self, request: api.ChangePasswordRequest, call: Call
+    ) -> api.ChangePasswordResponse:
+        await self._accounts.change_password(
+            call.caller, request.password, request.new_password, call.address
+        )
+        return api.ChangePasswordResponse()
+
+    async def DeleteAccount(
+        self, request: api.DeleteAccountRequest, call: Call
+    ) -> api.DeleteAccountResponse:
+        account = await self._accounts.confirm_deletion(call.caller, request.password, call.address)
+        async with self._forgetting(call.caller.id):
+            await self._accounts.delete(
+                call.caller.id, account.name if account else call.caller.name
+            )
+        return api.DeleteAccountResponse()
+
+    async def CreateBotKey(
+        self, request: api.CreateBotKeyRequest, call: Call
+    ) -> api.CreateBotKeyResponse:
+        label = clean_text(request.label, "A label", MAX_NAME_LENGTH)
+        account, token = await self._accounts.add_key(call.caller, label)
+        return api.CreateBotKeyResponse(key=_key_message(account, token.sign_in), secret=str(token))
+
+    async def ListBotKeys(
+        self, request: api.ListBotKeysRequest, call: Call
+    ) -> api.ListBotKeysResponse:
+        account = await self._accounts.store.find(call.caller.id, "")
+        return api.ListBotKeysResponse(keys=[_key_message(account, key) for key in account.keys])
+
+    async def RevokeBotKey(
+        self, request: api.RevokeBotKeyRequest, call: Call
+    ) -> api.RevokeBotKeyResponse:
+        await self._accounts.revoke_key(call.caller, request.id)
+        return api.RevokeBotKeyResponse()
+
+    def _lifts_limit(self, call: Call) -> bool:
+        if call.token and self._tokens.verify(call.token).role not in (
+            Role.LOAD_TESTER,
+            Role.OPERATOR,
+        ):
+            raise Refused(Reason.WRONG_KIND_OF_TOKEN, "That is not a load tester's token.")
+        return bool(call.token)
+
     def _credentials(self, signed_in: SignedIn) -> api.Credentials:
-        identity = Identity(Role.PLAYER, signed_in.account_id, signed_in.name)
+        account, shown = signed_in.account, signed_in.account.as_message()
+        identity = Identity(
+            Role.PLAYER,
+            shown.id,
+            shown.name,
+            shown.kind,
+            signed_in.token.sign_in,
+            account.generation,
+        )
         return api.Credentials(
-            account=api.Account(id=identity.id, name=identity.name),
+            account=shown,
             access_token=self._tokens.issue(identity, self._token_seconds),
             expires_in_seconds=self._token_seconds,
-            refresh_token=signed_in.refresh_token,
+            refresh_token=str(signed_in.token),
         )
+
+
+def _key_message(account: Account, key_id: str) -> api.BotKey:
+    key = account.keys[key_id]
+    return api.BotKey(id=key_id, label=key.key_label or "", created_at=time_to_proto(key.made_at))

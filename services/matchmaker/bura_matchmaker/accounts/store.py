@@ -1,54 +1,102 @@
-"""Accounts in Redis. A refresh token is stored only as a digest."""
+"""Accounts, and whose each name is, in Redis."""
 
 import hashlib
-import re
-import secrets
-from typing import NamedTuple
+import time
+from collections.abc import Callable
 
-from bura_serving.redis.client import Redis
+from bura.v1 import account_pb2
+from bura_matchmaker.accounts.account import ACCOUNT_ID, Account, account_not_found
+from bura_matchmaker.accounts.names import name_taken, skeleton_of
+from bura_matchmaker.values import MAX_ATTEMPTS, read_value
+from bura_serving.redis.client import Redis, StorageUnavailable
 from bura_serving.redis.script import Script
-from bura_serving.refusals import Reason, Refused
 
-_CREATE = Script(__file__, "create")
-_REFRESH = Script(__file__, "refresh", when_full=True)
-_REFRESH_TOKEN = re.compile(r"(?P<account>[0-9a-f]{20})\.[\w-]+", re.ASCII)
-
-
-class SignedIn(NamedTuple):
-    account_id: str
-    name: str
-    refresh_token: str
+_SWAP = Script(__file__, "swap")
+_LOAD_TEST_SECONDS = 86_400
+_CLAIM_SECONDS = 60
 
 
-class Accounts:
+class AccountStore:
     def __init__(self, redis: Redis, guest_days: float) -> None:
+        self.idle_seconds = guest_days * 86_400
         self._redis = redis
-        self._keep_ms = max(1, int(guest_days * 86_400_000))
 
-    async def create_guest(self, name: str) -> SignedIn:
-        account_id = secrets.token_hex(10)
-        token = f"{account_id}.{secrets.token_urlsafe(24)}"
-        await self._redis.run(
-            _CREATE, [_key(account_id)], name, _digest(token), self._keep_ms, durable=True
-        )
-        return SignedIn(account_id, name, token)
+    def expiry_of(self, account: Account) -> float | None:
+        if account.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST:
+            return account.created_at + min(_LOAD_TEST_SECONDS, self.idle_seconds)
+        return account.used_at + self.idle_seconds if account.is_guest else None
 
-    async def refresh(self, token: str) -> SignedIn:
-        if match := _REFRESH_TOKEN.fullmatch(token):
-            account_id = match["account"]
-            name = await self._redis.run(
-                _REFRESH, [_key(account_id)], _digest(token), self._keep_ms
-            )
-            if name is not None:
-                return SignedIn(account_id, name.decode(), token)
-        raise Refused(
-            Reason.REFRESH_TOKEN_INVALID, "That sign-in is no longer valid. Sign in again."
-        )
+    async def get(self, account_id: str) -> Account | None:
+        stored = await self._read(account_id)
+        return Account.model_validate_json(stored) if stored else None
+
+    async def named(self, name: str) -> Account | None:
+        holder = (await read_value(self._redis, _name_key(name))).decode().partition(" ")[0]
+        account = await self.get(holder)
+        return account if account and _has_name(account, name) else None
+
+    async def find(self, account_id: str, name: str) -> Account:
+        if account := await self.get(account_id) or await self.named(name):
+            return account
+        raise account_not_found()
+
+    async def add(self, account: Account) -> None:
+        await self._write(account, b"")
+
+    async def change(self, account_id: str, edit: Callable[[Account], None]) -> Account:
+        for _ in range(MAX_ATTEMPTS):
+            if not (stored := await self._read(account_id)):
+                raise account_not_found()
+            edit(account := Account.model_validate_json(stored))
+            if await self._write(account, stored):
+                return account
+        raise StorageUnavailable
+
+    async def delete(self, account_id: str) -> None:
+        while stored := await self._read(account_id):
+            await self._swap(_account_key(account_id), stored, b"")
+
+    async def claim_name(self, name: str, account_id: str) -> None:
+        """A name and its account are in different slots, so the name is claimed first. A claim
+        whose account never came to have the name, or has gone, lapses."""
+        for _ in range(MAX_ATTEMPTS):
+            claim = await read_value(self._redis, _name_key(name))
+            holder, _, since = claim.decode().partition(" ")
+            is_others = claim and holder != account_id
+            if is_others and (
+                time.time() - float(since) < _CLAIM_SECONDS or await self.named(name)
+            ):
+                raise name_taken()
+            if await self._swap(_name_key(name), claim, f"{account_id} {time.time():.3f}".encode()):
+                return
+        raise StorageUnavailable
+
+    async def release_name(self, name: str, account_id: str) -> None:
+        claim = await read_value(self._redis, _name_key(name))
+        if claim.startswith(account_id.encode()) and not await self.named(name):
+            await self._swap(_name_key(name), claim, b"")
+
+    async def _read(self, account_id: str) -> bytes:
+        is_id = ACCOUNT_ID.fullmatch(account_id)
+        return await read_value(self._redis, _account_key(account_id)) if is_id else b""
+
+    async def _write(self, account: Account, stored: bytes) -> bool:
+        expiry = self.expiry_of(account)
+        keep_ms = max(1, int((expiry - time.time()) * 1000)) if expiry else ""
+        edited = account.model_dump_json(exclude_defaults=True).encode()
+        return await self._swap(_account_key(account.id), stored, edited, keep_ms)
+
+    async def _swap(self, key: str, old: bytes, new: bytes, keep_ms: int | str = "") -> bool:
+        return bool(await self._redis.run(_SWAP, [key], old, new, keep_ms, durable=True))
 
 
-def _key(account_id: str) -> str:
+def _has_name(account: Account, name: str) -> bool:
+    return not account.is_guest and skeleton_of(account.name) == skeleton_of(name)
+
+
+def _account_key(account_id: str) -> str:
     return f"bura:account:{{{account_id}}}"
 
 
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()[:32]
+def _name_key(name: str) -> str:
+    return f"bura:name:{{{hashlib.sha256(skeleton_of(name).encode()).hexdigest()[:32]}}}"

@@ -1,1 +1,1 @@
-"""The queue, and which tables each account sits at."""
+"""The queue, invitations, and which tables each account sits at."""

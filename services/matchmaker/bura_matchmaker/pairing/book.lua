@@ -1,9 +1,11 @@
--- Books a table for players who need no queue. Returns the booking, or nothing if the first of them
--- has too many tables.
-local table_id, terms, players, most_tables = ARGV[1], ARGV[2], cjson.decode(ARGV[3]), ARGV[4]
-redis.call('INCR', writes)
-local booking = redis.call('HGET', bookings, table_id)
-if not booking and #starting_with(seats, players[1].id .. '|') < tonumber(most_tables) then
-  booking = book(table_id, terms, players)
+-- Books a table for players who need no queue. Returns 'booked' and the booking, or an objection.
+local booking, most_tables = cjson.decode(ARGV[1]), tonumber(ARGV[2])
+always_write()
+if redis.call('HEXISTS', bookings, booking.id) == 0 then
+  local objection = objection_to(booking.players, most_tables)
+  if objection then
+    return objection
+  end
+  book(booking)
 end
-return booking
+return { 'booked', redis.call('HGET', bookings, booking.id) }

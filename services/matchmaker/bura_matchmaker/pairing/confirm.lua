@@ -7,6 +7,7 @@ if booking then
   booking.secret_hash = secret_hash
   redis.call('HSET', bookings, table_id, cjson.encode(booking))
   redis.call('ZADD', checks, now + RECHECK_MS, table_id)
+  redis.call('ZADD', listed, 0, listed_place(booking))
   for _, player in ipairs(booking.players) do
     wake(player.id)
   end

@@ -1,58 +1,50 @@
 """Holding a player's ticket for as long as their stream is open."""
 
-import asyncio
+import time
 from collections.abc import AsyncGenerator
-from contextlib import suppress
 
+from prometheus_client import Histogram
+
+from bura.v1.matchmaker_pb2 import Waiting
+from bura_matchmaker.pairing.alarms import RENEW_SECONDS, Alarms
+from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.opener import Opener
-from bura_matchmaker.pairing.store import Booking, PairingStore, Search, wake_channel
-from bura_serving.refusals import Refused, draining
+from bura_matchmaker.pairing.store import PairingStore, Search
+from bura_serving.refusals import Refused
 from bura_serving.tasks import Tasks
 
-RENEW_SECONDS = 5
+_WAITS = Histogram(
+    "bura_queue_wait_seconds",
+    "Time that a search took to find a seat.",
+    buckets=(0.1, 0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300),
+)
 
 
 class Queue:
-    def __init__(self, store: PairingStore, opener: Opener, tasks: Tasks) -> None:
+    def __init__(self, store: PairingStore, opener: Opener, alarms: Alarms, tasks: Tasks) -> None:
         self._store = store
         self._opener = opener
+        self._alarms = alarms
         self._tasks = tasks
-        self._alarms: set[asyncio.Event] = set()
-        self._is_draining = False
 
-    def drain(self) -> None:
-        self._is_draining = True
-        for alarm in self._alarms:
-            alarm.set()
-
-    async def wait(self, search: Search) -> AsyncGenerator[Booking | int, None]:
-        """Yields the milliseconds waited, every few seconds, and last the table."""
-        alarm, channel = asyncio.Event(), wake_channel(search.player.id)
-
-        def ring(message: bytes | None) -> None:
-            alarm.set()
-
-        self._alarms.add(alarm)
-        self._store.subscriptions.add(channel, ring)
+    async def wait(self, search: Search) -> AsyncGenerator[Booking | Waiting, None]:
+        """Yields how the wait stands, every few seconds, and last the table."""
+        began, renewing, waiting = time.monotonic(), False, Waiting()
         try:
-            renewing = False
-            while not self._is_draining:
-                alarm.clear()
-                found = await self._store.search(search, renewing)
-                renewing = True
-                if isinstance(found, Booking) and found.secret_hash:
-                    yield found
-                    return
-                if isinstance(found, Booking) and await self._opens(found):
-                    continue
-                yield found if isinstance(found, int) else 0
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(RENEW_SECONDS):
-                        await alarm.wait()
-            raise draining()
+            with self._alarms.listening(search.player.id) as sleep:
+                while True:
+                    found, renewing = await self._store.search(search, renewing), True
+                    if isinstance(found, Waiting):
+                        waiting = found
+                    elif found.secret_hash:
+                        _WAITS.observe(time.monotonic() - began)
+                        yield found
+                        return
+                    elif await self._opens(found):
+                        continue
+                    yield waiting
+                    await sleep(_until_next_look(search, waiting))
         finally:
-            self._alarms.discard(alarm)
-            self._store.subscriptions.remove(channel, ring)
             self._tasks.start(self._store.step_away(search))
 
     async def _opens(self, booking: Booking) -> bool:
@@ -61,3 +53,10 @@ class Queue:
         except Refused:
             return False  # The sweep will open it, and wake us.
         return True
+
+
+def _until_next_look(search: Search, waiting: Waiting) -> float:
+    """Each look has a wider window, which matters most early on."""
+    seconds = min(RENEW_SECONDS, 2 + waiting.waited_ms / 2000)
+    until_computer = ((search.computer_after_ms or 0) - waiting.waited_ms) / 1000
+    return min(seconds, until_computer + 0.01) if until_computer > 0 else seconds

@@ -1,7 +1,8 @@
 -- Makes or renews an account's ticket, and pairs it if it can.
--- Returns 'waiting' and for how long, 'booked' and the booking, 'replaced' or 'full'.
+-- Returns 'waiting' and how that stands, 'booked' and the booking, or an objection.
 local search = cjson.decode(ARGV[1])
-local account = search.player.id
+local account, pool = search.player.id, search.listing .. '|' .. search.terms .. '|'
+local partner_prefix = search.partner_code ~= '' and pool .. search.partner_code .. '|' or ''
 local CONNECTED_MS, MOST_REQUESTS = 12000, 16
 
 local function knows_request(ticket)
@@ -14,20 +15,12 @@ local function knows_request(ticket)
 end
 
 -- The account's ticket, unless this search should have a new one.
-local function ticket_to_keep()
-  local ticket = load(tickets, account)
-  if not ticket then
-    return nil
-  end
+local function ticket_to_keep(ticket)
   local is_mine = knows_request(ticket)
-  if search.renewing and not is_mine then
-    return nil, 'replaced'
-  end
   local lapsed = tonumber(redis.call('ZSCORE', expiries, account)) < now and not search.renewing
   local spent = ticket.table_id and redis.call('HEXISTS', bookings, ticket.table_id) == 0
-  if lapsed or spent or ticket.terms ~= search.terms or (ticket.delivered and not is_mine) then
-    drop_ticket(ticket)
-    wake(account)
+  local differs = ticket.pool ~= pool or ticket.partner_prefix ~= partner_prefix
+  if lapsed or spent or differs or (ticket.delivered and not is_mine) then
     return nil
   end
   if not is_mine then
@@ -37,61 +30,86 @@ local function ticket_to_keep()
   return ticket
 end
 
-local function longest_waiting(count)
-  local found = {}
-  while #found < count do
-    local place = starting_with(waiting, search.terms .. '|', 'LIMIT', #found, 1)[1]
-    if not place then
-      return nil
-    end
-    local ticket = load(tickets, string.match(place, '[^|]*$'))
-    if ticket.connected_until >= now then
-      table.insert(found, ticket)
-    else -- Its matchmaker died without saying so.
-      redis.call('ZREM', waiting, place)
-    end
+local function objection_to_new_ticket()
+  local others = partner_prefix == '' and {} or starting_with(partners, partner_prefix)
+  if #others == 2 and last_part(others[1]) ~= account and last_part(others[2]) ~= account then
+    return { 'partner code in use', '' }
   end
-  return found
+  return objection_to({ search.player }, search.most_tables)
 end
 
-local function pair()
-  local found = longest_waiting(search.seats)
-  if found then
-    local players = {}
-    for seat, ticket in ipairs(found) do
-      players[seat] = ticket.player
+local function new_ticket()
+  local ticket = { id = search.holder, player = search.player, since = now, requests = { search.request } }
+  ticket.pool, ticket.partner_prefix = pool, partner_prefix
+  ticket.place = string.format('%s%05.0f|%015.0f|%s', pool, math.max(0, search.player.rating), now, account)
+  ticket.partner_place = string.format('%s%015.0f|%s', partner_prefix, now, account)
+  if partner_prefix ~= '' then
+    redis.call('ZADD', partners, 0, ticket.partner_place)
+  end
+  return ticket
+end
+
+local function seat(parties, terms)
+  local by_seat, players = seated(parties, search.seats), {}
+  for number = 1, search.seats do
+    local ticket = by_seat[number]
+    players[number] = ticket and ticket.player or search.computer
+    if ticket then
       ticket.table_id = search.new_table_id
       redis.call('ZREM', waiting, ticket.place)
+      redis.call('ZREM', partners, ticket.partner_place)
       save_ticket(ticket)
     end
-    book(search.new_table_id, search.terms, players)
+  end
+  book({ id = search.new_table_id, terms = terms, listing = search.listing, players = players })
+end
+
+local function pair(ticket, own)
+  local rivals = rivals_of(own, pool)
+  local people = fill_with_people(own, rivals, search.seats)
+  if people then
+    seat(people, search.terms)
+  elseif takes_computer(own) and now - ticket.since >= ticket.computer_after_ms then
+    local willing = gather(own, rivals, search.seats, takes_computer)
+    seat(willing, search.computer_terms)
   end
 end
 
-redis.call('INCR', writes)
-local ticket, refusal = ticket_to_keep()
-if refusal then
-  return { refusal }
+always_write()
+local old = load(tickets, account)
+if old and search.renewing and not knows_request(old) then
+  return { 'replaced', '' }
 end
-if not ticket then
-  if #starting_with(seats, account .. '|') >= search.most_tables then
-    return { 'full' }
-  end
-  ticket = { format = FORMAT, player = search.player, terms = search.terms, since = now }
-  ticket.requests = { search.request }
-  ticket.place = string.format('%s|%015.0f|%s', search.terms, now, account)
+local ticket = old and ticket_to_keep(old)
+local objection = not ticket and objection_to_new_ticket() or (ticket and not ticket.table_id and maintenance())
+if objection then
+  return objection
 end
+if old and not ticket then
+  drop_ticket(old)
+  wake(account)
+end
+ticket = ticket or new_ticket()
 ticket.holder, ticket.connected_until = search.holder, now + CONNECTED_MS
+ticket.computer_after_ms = search.computer_after_ms ~= cjson.null and search.computer_after_ms or nil
 redis.call('ZADD', expiries, ticket.connected_until + TICKET_GRACE_MS, account)
 save_ticket(ticket)
 
-if not ticket.table_id then
-  redis.call('ZADD', waiting, 0, ticket.place)
-  pair()
-  ticket = load(tickets, account)
+local party = party_of(ticket)
+if party then
+  for _, member in ipairs(party) do
+    redis.call('ZADD', waiting, 0, member.place)
+  end
+  if not is_full() then
+    pair(ticket, party)
+    ticket = load(tickets, account)
+  end
 end
 if not ticket.table_id then
-  return { 'waiting', now - ticket.since }
+  local progress = { waited_ms = math.max(0, now - ticket.since), ticket_id = ticket.id }
+  progress.rating_window, progress.awaiting_partner = window_of(ticket), not party
+  progress.players_waiting = count_starting_with(waiting, pool) + (party and 0 or 1)
+  return { 'waiting', cjson.encode(progress) }
 end
 if load(bookings, ticket.table_id).secret_hash then
   ticket.delivered = true

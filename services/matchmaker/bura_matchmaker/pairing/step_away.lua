@@ -2,6 +2,8 @@
 local account, holder = unpack(ARGV)
 local ticket = load(tickets, account)
 if ticket and ticket.holder == holder then
+  ticket.connected_until = 0
+  save_ticket(ticket)
   redis.call('ZREM', waiting, ticket.place)
   redis.call('ZADD', expiries, now + TICKET_GRACE_MS, account)
   wake(account) -- Another device may be waiting on the same ticket.

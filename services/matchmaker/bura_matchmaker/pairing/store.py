@@ -1,50 +1,32 @@
-"""Tickets and bookings in Redis. shared.lua says what each key holds."""
+"""Tickets, invitations and bookings in Redis. shared.lua says what each key holds."""
 
-import hashlib
 import json
 import secrets
 from typing import NamedTuple
 
+from bura.v1 import matchmaker_pb2 as api
+from bura_matchmaker.pairing.booking import COMPUTER, Booking, Player
 from bura_matchmaker.pairing.terms import Terms
+from bura_matchmaker.values import read_value
+from bura_serving.pages import Page, bad_page_token
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
-from bura_serving.refusals import Reason, Refused
+from bura_serving.refusals import Reason, Refused, service_full
 
-_KEYS = [
-    f"bura:{{pairing}}:{name}"
-    for name in ("tickets", "waiting", "expiries", "bookings", "seats", "checks", "writes", "wake:")
-]
-_SEARCH = Script(__file__, "shared", "search")
+_PREFIX = "bura:{pairing}:"
+_NAMES = "tickets waiting partners expiries bookings seats listed checks state wake:"
+_KEYS = [_PREFIX + name for name in _NAMES.split()]
+
+_SEARCH = Script(__file__, "shared", "matching", "search")
 _STEP_AWAY = Script(__file__, "shared", "step_away", when_full=True)
 _BOOK = Script(__file__, "shared", "book")
+_INVITE = Script(__file__, "shared", "invite")
 _CONFIRM = Script(__file__, "shared", "confirm")
+_NOTE_FULL = Script(__file__, "shared", "note_full", when_full=True)
 _RELEASE = Script(__file__, "shared", "release", when_full=True)
 _LIST = Script(__file__, "shared", "list", when_full=True)
+_ACTIVITY = Script(__file__, "shared", "activity", when_full=True)
 _SWEEP = Script(__file__, "shared", "sweep", when_full=True)
-
-
-class Player(NamedTuple):
-    id: str
-    name: str
-
-
-COMPUTER = Player("", "Computer")
-
-
-class Booking(NamedTuple):
-    """A table that players have been promised."""
-
-    table_id: str
-    terms: Terms
-    players: tuple[Player, ...]
-    secret_hash: str | None
-    """None until the table is known to exist."""
-
-    @classmethod
-    def decode(cls, text: bytes) -> "Booking":
-        stored = json.loads(text)
-        players = tuple(Player(**player) for player in stored["players"])
-        return cls(stored["id"], Terms.decode(stored["terms"]), players, stored.get("secret_hash"))
 
 
 class Search(NamedTuple):
@@ -53,68 +35,134 @@ class Search(NamedTuple):
     request_id: str
     holder: str
     """Tells this stream from others on the same ticket."""
+    partner_code: str = ""
+    """As a digest."""
+    computer_after_ms: int | None = None
 
 
-def wake_channel(account_id: str) -> str:
-    return _KEYS[-1] + account_id
+def wake_channel(account_id_or_code: str) -> str:
+    return _KEYS[-1] + account_id_or_code
 
 
 class PairingStore:
     def __init__(self, redis: Redis, tables_per_account: int) -> None:
-        self.subscriptions = redis.subscriptions
         self._redis = redis
         self._most_tables = tables_per_account
 
-    async def search(self, search: Search, renewing: bool) -> Booking | int:
-        """The table found, or how many milliseconds the ticket has waited."""
+    async def search(self, search: Search, renewing: bool) -> Booking | api.Waiting:
         arguments = {
             "player": search.player._asdict(),
-            "terms": search.terms.encode(),
+            "terms": search.terms.for_people_alone().encode(),
+            "listing": search.terms.listing,
             "seats": search.terms.rules.variant.seats,
+            "partner_code": search.partner_code,
+            "computer": COMPUTER._asdict(),
+            "computer_after_ms": search.computer_after_ms,
+            "computer_terms": search.terms._replace(rated=False).encode(),
             "request": search.request_id,
             "holder": search.holder,
             "renewing": renewing,
             "new_table_id": secrets.token_hex(12),
             "most_tables": self._most_tables,
         }
-        match await self._redis.run(_SEARCH, _KEYS, json.dumps(arguments), durable=True):
-            case [b"waiting", waited_ms]:
-                return max(0, int(waited_ms))
-            case [b"booked", booking]:
-                return Booking.decode(booking)
-            case [b"full"]:
-                raise self._too_many_tables()
-        raise Refused(Reason.TICKET_REPLACED, "You have started another search since this one.")
+        outcome, details = await self._decide(_SEARCH, _KEYS, json.dumps(arguments))
+        return (
+            api.Waiting(**json.loads(details)) if outcome == b"waiting" else Booking.decode(details)
+        )
 
     async def step_away(self, search: Search) -> None:
         await self._redis.run(_STEP_AWAY, _KEYS, search.player.id, search.holder)
 
-    async def book(self, terms: Terms, players: list[Player], request_id: str) -> Booking:
-        """The first player is the one asking. Their request id decides the table's id."""
-        table_id = hashlib.sha256(f"{players[0].id}:{request_id}".encode()).hexdigest()[:24]
-        seated = json.dumps([player._asdict() for player in players])
-        booking = await self._redis.run(
-            _BOOK, _KEYS, table_id, terms.encode(), seated, self._most_tables, durable=True
+    async def book(self, booking: Booking) -> Booking:
+        """Or if its table's id is booked already, returns that booking."""
+        _, stored = await self._decide(
+            _BOOK, _KEYS, json.dumps(booking.as_json()), self._most_tables
         )
-        if booking is None:
-            raise self._too_many_tables()
-        return Booking.decode(booking)
+        return Booking.decode(stored)
+
+    async def read_invitation(self, code: str) -> bytes:
+        return await read_value(self._redis, _invitation_key(code))
+
+    async def swap_invitation(
+        self, code: str, old: bytes, new: bytes, starting: Booking | None
+    ) -> bool:
+        booking = json.dumps(starting.as_json()) if starting else ""
+        keys = [*_KEYS, _invitation_key(code)]
+        outcome, _ = await self._decide(_INVITE, keys, code, old, new, booking, self._most_tables)
+        return outcome == b"stored"
 
     async def confirm(self, table_id: str, secret_hash: str) -> None:
         await self._redis.run(_CONFIRM, _KEYS, table_id, secret_hash)
 
+    async def note_full(self, unwanted_table_id: str) -> None:
+        await self._redis.run(_NOTE_FULL, _KEYS, unwanted_table_id)
+
     async def release(self, table_id: str) -> None:
         await self._redis.run(_RELEASE, _KEYS, table_id, durable=True)
 
+    async def booking_of(self, table_id: str) -> Booking | None:
+        return next(iter((await self._list("table", table_id)).values()), None)
+
     async def bookings_of(self, account_id: str) -> list[Booking]:
-        return list(map(Booking.decode, await self._redis.run(_LIST, _KEYS, account_id)))
+        return list((await self._list("account", account_id)).values())
+
+    async def listed(self, page: Page, listing: str = "") -> tuple[list[api.ListedTable], str]:
+        """A page of one listing, or of all, and the next page's token."""
+        if page.after and not page.after.startswith(listing.encode()):
+            raise bad_page_token()
+        before = page.after or listing.encode() + b"\xff"
+        found = await self._list("listed", b"(" + before, "[" + listing, page.size + 1)
+        return [each.as_listed() for each in found.values()][: page.size], page.next_token(
+            list(found)
+        )
+
+    async def activity(self) -> api.GetActivityResponse:
+        waiting, playing, tables, notice = await self._redis.run(_ACTIVITY, _KEYS)
+        return api.GetActivityResponse(
+            players_waiting=waiting,
+            players_playing=playing,
+            live_tables=tables,
+            maintenance=notice is not None,
+            notice=notice and notice.decode(),
+        )
+
+    async def set_maintenance(self, notice: str | None) -> None:
+        change = ["off"] if notice is None else ["on", notice]
+        await self._redis.run(_ACTIVITY, _KEYS, *change, durable=True)
 
     async def sweep(self) -> list[Booking]:
         return list(map(Booking.decode, await self._redis.run(_SWEEP, _KEYS)))
 
-    def _too_many_tables(self) -> Refused:
-        return Refused(
-            Reason.TOO_MANY_TABLES,
-            f"You have {self._most_tables} matches going, the most allowed. Finish or resign one.",
-            retry_after=5,
-        )
+    async def _list(self, *which: str | bytes | int) -> dict[bytes, Booking]:
+        found = await self._redis.run(_LIST, _KEYS, *which)
+        return {place: Booking.decode(stored) for place, stored in found if stored}
+
+    async def _decide(
+        self, script: Script, keys: list[str], *args: str | bytes | int
+    ) -> tuple[bytes, bytes]:
+        """Raises the script's objection, if it has one."""
+        outcome, details = await self._redis.run(script, keys, *args, durable=True)
+        match outcome:
+            case b"too many tables":
+                sentence = (
+                    f"{details.decode()} has {self._most_tables} matches going, the most allowed."
+                )
+                raise Refused(Reason.TOO_MANY_TABLES, f"{sentence} Finish or resign one.", 5)
+            case b"maintenance":
+                sentence = f"No new matches are starting just now. {details.decode()}"
+                raise Refused(Reason.MAINTENANCE, sentence.strip())
+            case b"full":
+                raise service_full()
+            case b"replaced":
+                raise Refused(
+                    Reason.TICKET_REPLACED, "You have started another search since this one."
+                )
+            case b"partner code in use":
+                raise Refused(
+                    Reason.PARTNER_CODE_IN_USE, "Two others have that partner code. Pick another."
+                )
+        return outcome, details
+
+
+def _invitation_key(code: str) -> str:
+    return f"{_PREFIX}invitation:{code}"

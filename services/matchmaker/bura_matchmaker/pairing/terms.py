@@ -1,14 +1,24 @@
 """What a player asks of a table. Players meet in the queue only if their terms are equal."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bura.v1 import game_pb2
+from google.protobuf.message import Message
+
+from bura.v1 import account_pb2, game_pb2, invitation_pb2
 from bura_rules.errors import Malformed
 from bura_rules.levels import Level
 from bura_rules.variants import SUKHOI_SCORE, VARIANTS, Rules
 from bura_serving.refusals import Reason, Refused
-from bura_wire.terms import check_clock, check_computer_pace, level_from_proto, rules_from_proto
+from bura_serving.tokens import Identity
+from bura_wire.terms import (
+    check_clock,
+    check_computer_pace,
+    level_from_proto,
+    level_to_proto,
+    rules_from_proto,
+    rules_to_proto,
+)
 
 STANDARD_CLOCK = game_pb2.Clock(turn_ms=30_000, reserve_ms=60_000)
 
@@ -16,44 +26,67 @@ STANDARD_CLOCK = game_pb2.Clock(turn_ms=30_000, reserve_ms=60_000)
 class Terms(NamedTuple):
     rules: Rules
     clock: game_pb2.Clock | None
-    computer_pace_ms: int = 0
-    computer_level: Level = Level.NORMAL
+    computer_pace_ms: int
+    computer_level: Level
+    rated: bool
+    public: bool
+    load_test: bool
 
     @classmethod
-    def asked_for(
-        cls,
-        rules: game_pb2.Rules,
-        clock: game_pb2.Clock | None,
-        computer_pace_ms: int = 0,
-        computer_level: game_pb2.Level.ValueType = game_pb2.LEVEL_NORMAL,
-    ) -> "Terms":
+    def asked_for(cls, options: invitation_pb2.TableOptions, caller: Identity) -> "Terms":
+        usual_clock = STANDARD_CLOCK if options.rated else None
+        clock = options.clock if options.HasField("clock") else usual_clock
         try:
-            asked = rules_from_proto(rules)
-            level = level_from_proto(computer_level)
-            check_computer_pace(computer_pace_ms)
+            rules, level = rules_from_proto(options.rules), level_from_proto(options.computer_level)
+            check_computer_pace(options.computer_pace_ms)
             if clock:
                 check_clock(clock)
         except Malformed as error:
             raise Refused(Reason.INVALID_TERMS, str(error)) from None
-        sukhoi_matters = asked.target > SUKHOI_SCORE
-        return cls(
-            asked._replace(sukhoi=asked.sukhoi and sukhoi_matters), clock, computer_pace_ms, level
+        rules = rules._replace(sukhoi=rules.sukhoi and rules.target > SUKHOI_SCORE)
+        load_test = caller.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST
+        rated = options.rated and not load_test
+        return cls(rules, clock, options.computer_pace_ms, level, rated, options.public, load_test)
+
+    @property
+    def listing(self) -> str:
+        """Which list of live tables its table is in."""
+        return "test" if self.load_test else "public" if self.public else "private"
+
+    def for_people_alone(self) -> "Terms":
+        return self._replace(computer_pace_ms=0, computer_level=Level.NORMAL)
+
+    def as_options(self) -> invitation_pb2.TableOptions:
+        return invitation_pb2.TableOptions(
+            rules=rules_to_proto(self.rules),
+            clock=self.clock,
+            rated=self.rated,
+            public=self.public,
+            computer_pace_ms=self.computer_pace_ms,
+            computer_level=level_to_proto(self.computer_level),
         )
 
     def encode(self) -> str:
         variant, *options = self.rules
         clock = self.clock and [self.clock.turn_ms, self.clock.reserve_ms]
-        return json.dumps(
-            [variant.name, *options, clock, self.computer_pace_ms, self.computer_level.value],
-            separators=(",", ":"),
-        )
+        computer = [self.computer_pace_ms, self.computer_level.value]
+        flags = [self.rated, self.public, self.load_test]
+        return json.dumps([variant.name, *options, clock, *computer, *flags], separators=(",", ":"))
 
     @classmethod
     def decode(cls, text: str) -> "Terms":
-        variant, target, sukhoi, raises, clock, pace_ms, level = json.loads(text)
+        variant, target, sukhoi, raises, clock, pace_ms, level, *flags = json.loads(text)
         return cls(
             Rules(VARIANTS[variant], target, sukhoi, raises),
             clock and game_pb2.Clock(turn_ms=clock[0], reserve_ms=clock[1]),
             pace_ms,
             Level(level),
+            *flags,
         )
+
+
+def options_in(message: Message, **defaults: Any) -> invitation_pb2.TableOptions:
+    """From a request or a table, whichever of the options it has under the same names."""
+    given = {field.name: value for field, value in message.ListFields()}
+    names = invitation_pb2.TableOptions.DESCRIPTOR.fields_by_name
+    return invitation_pb2.TableOptions(**defaults | {n: v for n, v in given.items() if n in names})

@@ -1,14 +1,23 @@
--- Counts a match for its players, once. After the table's id come pairs: an account, and 1 if it won.
-local applied, played, won = unpack(KEYS)
+-- Counts a match once. After the rating changes come fours: an account, its standing as it was read,
+-- its new standing, and its score on the leaderboard if it is to have one.
+-- Returns the rating changes as first applied, or nothing if a standing has changed since.
+local standings, board, applied = unpack(KEYS)
 local REMEMBERED_SECONDS = 30 * 86400
 
-local time = redis.call('TIME')
--- The score changes on a repeat too, so that the script always writes.
-local is_new = redis.call('ZADD', applied, time[1] .. '.' .. time[2], ARGV[1]) == 1
-if is_new then
-  for index = 2, #ARGV, 2 do
-    redis.call('HINCRBY', played, ARGV[index], 1)
-    redis.call('HINCRBY', won, ARGV[index], ARGV[index + 1])
+local changes = redis.call('GET', applied)
+if not changes then
+  for index = 2, #ARGV, 4 do
+    if (redis.call('HGET', standings, ARGV[index]) or '') ~= ARGV[index + 1] then
+      return nil
+    end
   end
+  for index = 2, #ARGV, 4 do
+    redis.call('HSET', standings, ARGV[index], ARGV[index + 2])
+    if ARGV[index + 3] ~= '' then
+      redis.call('ZADD', board, ARGV[index + 3], ARGV[index])
+    end
+  end
+  changes = ARGV[1]
 end
-redis.call('ZREMRANGEBYSCORE', applied, '-inf', time[1] - REMEMBERED_SECONDS)
+redis.call('SET', applied, changes, 'EX', REMEMBERED_SECONDS) -- On a repeat too, so that it writes.
+return changes

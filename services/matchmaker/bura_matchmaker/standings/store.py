@@ -1,32 +1,89 @@
-"""Standings in Redis. A variant's counts and the ids of its counted matches share a hash tag."""
+"""Standings in Redis. A variant's standings and the ids of its counted matches share a hash tag."""
 
+import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from bura_rules.variants import Variant
-from bura_serving.redis.client import Redis
+from bura_matchmaker.standings.ratings import Standing, after_match
+from bura_matchmaker.values import MAX_ATTEMPTS
+from bura_rules.variants import VARIANTS, Variant
+from bura_serving.redis.client import Redis, StorageUnavailable
 from bura_serving.redis.script import Script
 
 _APPLY = Script(__file__, "apply")
 _READ = Script(__file__, "read", when_full=True)
+_UNLIST = Script(__file__, "unlist", when_full=True)
 
 
-class Standing(NamedTuple):
-    played: int
-    won: int
+class Row(NamedTuple):
+    account_id: str
+    stored: bytes
+    rank: int
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(*json.loads(self.stored or b"[]"))
 
 
-class Standings:
+class Seat(NamedTuple):
+    account_id: str
+    """Empty for the computer, or for an account that has gone."""
+    may_be_listed: bool
+
+
+class StandingStore:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
 
-    async def apply(self, variant: Variant, table_id: str, has_won: dict[str, bool]) -> None:
-        pairs = [word for account, won in has_won.items() for word in (account, str(int(won)))]
-        await self._redis.run(_APPLY, _keys(variant), table_id, *pairs, durable=True)
+    async def apply(
+        self,
+        variant: Variant,
+        table_id: str,
+        seats: Sequence[Seat],
+        winning_side: int,
+        is_rated: bool,
+    ) -> list[int]:
+        """Returns the rating changes by seat, the same on a repeat."""
+        keys = [*_keys(variant), f"{_prefix(variant)}:applied:{table_id}"]
+        for _ in range(MAX_ATTEMPTS):
+            _, rows = await self._read(variant, "accounts", *(seat.account_id for seat in seats))
+            before = [row.standing for row in rows]
+            after = after_match(before, winning_side, is_rated)
+            changes = [new.rating - old.rating for old, new in zip(before, after, strict=True)]
+            words: list[str | bytes | int] = [json.dumps(changes if is_rated else [])]
+            for seat, row, new in zip(seats, rows, after, strict=True):
+                if seat.account_id:
+                    score = new.rank_score if is_rated and seat.may_be_listed else ""
+                    words += [seat.account_id, row.stored, json.dumps(new), score]
+            if applied := await self._redis.run(_APPLY, keys, *words, durable=True):
+                return list(json.loads(applied))
+        raise StorageUnavailable
 
-    async def of(self, variant: Variant, account_id: str) -> Standing:
-        played, won = await self._redis.run(_READ, _keys(variant), account_id)
-        return Standing(int(played or 0), int(won or 0))
+    async def of(self, variant: Variant, account_id: str) -> Row:
+        return (await self._read(variant, "accounts", account_id))[1][0]
+
+    async def leaders(self, variant: Variant, skipped: int, count: int) -> tuple[int, list[Row]]:
+        """And first, how many there are in all."""
+        return await self._read(variant, "ranks", skipped, skipped + count - 1)
+
+    async def set_listed(self, account_id: str, is_listed: bool) -> None:
+        for variant in VARIANTS.values():
+            standing = (await self.of(variant, account_id)).standing
+            how = standing.rank_score if is_listed and standing.rated_played else "hide"
+            await self._redis.run(_UNLIST, _keys(variant), account_id, how)
+
+    async def forget(self, account_id: str) -> None:
+        for variant in VARIANTS.values():
+            await self._redis.run(_UNLIST, _keys(variant), account_id, "forget")
+
+    async def _read(self, variant: Variant, *which: str | int) -> tuple[int, list[Row]]:
+        total, rows = await self._redis.run(_READ, _keys(variant), *which)
+        return total, [Row(account.decode(), stored, rank) for account, stored, rank in rows]
+
+
+def _prefix(variant: Variant) -> str:
+    return f"bura:{{standings-{variant.name}}}"
 
 
 def _keys(variant: Variant) -> list[str]:
-    return [f"bura:{{standings-{variant.name}}}:{name}" for name in ("applied", "played", "won")]
+    return [f"{_prefix(variant)}:{name}" for name in ("standings", "board")]

@@ -26,7 +26,7 @@ from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"\xc8\x01\n\x12\x43reateTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x1d\n\x05rules\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Rules\x12 \n\x07players\x18\x03 \x03(\x0b\x32\x0f.bura.v1.Player\x12\x1d\n\x05\x63lock\x18\x04 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\x18\n\x10\x63omputer_pace_ms\x18\x05 \x01(\r\x12&\n\x0e\x63omputer_level\x18\x06 \x01(\x0e\x32\x0e.bura.v1.Level\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult2l\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"3\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"(\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\\\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult2\xce\x01\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,10 +34,14 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.hosting_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\014HostingProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_CREATETABLEREQUEST']._serialized_start=94
-  _globals['_CREATETABLEREQUEST']._serialized_end=294
-  _globals['_CREATETABLERESPONSE']._serialized_start=296
-  _globals['_CREATETABLERESPONSE']._serialized_end=386
-  _globals['_HOSTINGSERVICE']._serialized_start=388
-  _globals['_HOSTINGSERVICE']._serialized_end=496
+  _globals['_CREATETABLEREQUEST']._serialized_start=93
+  _globals['_CREATETABLEREQUEST']._serialized_end=144
+  _globals['_CREATETABLERESPONSE']._serialized_start=146
+  _globals['_CREATETABLERESPONSE']._serialized_end=236
+  _globals['_DESCRIBETABLEREQUEST']._serialized_start=238
+  _globals['_DESCRIBETABLEREQUEST']._serialized_end=278
+  _globals['_DESCRIBETABLERESPONSE']._serialized_start=280
+  _globals['_DESCRIBETABLERESPONSE']._serialized_end=372
+  _globals['_HOSTINGSERVICE']._serialized_start=375
+  _globals['_HOSTINGSERVICE']._serialized_end=581
 # @@protoc_insertion_point(module_scope)

@@ -5,10 +5,8 @@ isort:skip_file
 
 from bura.v1 import game_pb2 as _game_pb2
 from bura.v1 import table_pb2 as _table_pb2
-from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -26,43 +24,21 @@ class CreateTableRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    TABLE_ID_FIELD_NUMBER: _builtins.int
-    RULES_FIELD_NUMBER: _builtins.int
-    PLAYERS_FIELD_NUMBER: _builtins.int
-    CLOCK_FIELD_NUMBER: _builtins.int
-    COMPUTER_PACE_MS_FIELD_NUMBER: _builtins.int
-    COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
-    table_id: _builtins.str
-    """24 hexadecimal digits, in lower case."""
-    computer_pace_ms: _builtins.int
-    """How long the computer takes over each move."""
-    computer_level: _game_pb2.Level.ValueType
-    """How well the computer plays."""
+    TABLE_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def rules(self) -> _game_pb2.Rules:
-        """The terms of the match."""
-
-    @_builtins.property
-    def players(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Player]:
-        """By seat, who plays. At least one is a person."""
-
-    @_builtins.property
-    def clock(self) -> _game_pb2.Clock:
-        """Unset for no clock."""
+    def table(self) -> _table_pb2.Table:
+        """All but the secret's hash. Its id is 24 hexadecimal digits in lower case, and at least one
+        player is a person.
+        """
 
     def __init__(
         self,
         *,
-        table_id: _builtins.str = ...,
-        rules: _game_pb2.Rules | None = ...,
-        players: _abc.Iterable[_table_pb2.Player] | None = ...,
-        clock: _game_pb2.Clock | None = ...,
-        computer_pace_ms: _builtins.int = ...,
-        computer_level: _game_pb2.Level.ValueType = ...,
+        table: _table_pb2.Table | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "players", b"players", "rules", b"rules", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -97,3 +73,55 @@ class CreateTableResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateTableResponse: _TypeAlias = CreateTableResponse  # noqa: Y015
+
+@_typing.final
+class DescribeTableRequest(_message.Message):
+    """See HostingService.DescribeTable."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeTableRequest: _TypeAlias = DescribeTableRequest  # noqa: Y015
+
+@_typing.final
+class DescribeTableResponse(_message.Message):
+    """See HostingService.DescribeTable."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table(self) -> _table_pb2.Table:
+        """The table."""
+
+    @_builtins.property
+    def result(self) -> _game_pb2.MatchResult:
+        """Set if its match is over."""
+
+    def __init__(
+        self,
+        *,
+        table: _table_pb2.Table | None = ...,
+        result: _game_pb2.MatchResult | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DescribeTableResponse: _TypeAlias = DescribeTableResponse  # noqa: Y015

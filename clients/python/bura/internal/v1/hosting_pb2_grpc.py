@@ -40,6 +40,11 @@ class HostingServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableResponse.FromString,
                 _registered_method=True)
+        self.DescribeTable = channel.unary_unary(
+                '/bura.internal.v1.HostingService/DescribeTable',
+                request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.DescribeTableRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.DescribeTableResponse.FromString,
+                _registered_method=True)
 
 
 class HostingServiceServicer:
@@ -48,6 +53,14 @@ class HostingServiceServicer:
 
     def CreateTable(self, request, context):
         """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
+        Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DescribeTable(self, request, context):
+        """Reports on a table. Changes nothing. Errors: NOT_FOUND.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -60,6 +73,11 @@ def add_HostingServiceServicer_to_server(servicer, server):
                     servicer.CreateTable,
                     request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableResponse.SerializeToString,
+            ),
+            'DescribeTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.DescribeTable,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.DescribeTableRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.DescribeTableResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +108,33 @@ class HostingService:
             '/bura.internal.v1.HostingService/CreateTable',
             bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DescribeTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.HostingService/DescribeTable',
+            bura_dot_internal_dot_v1_dot_hosting__pb2.DescribeTableRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_hosting__pb2.DescribeTableResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -34,7 +34,11 @@ class HostingServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> HostingServiceAsyncStub: ...
     CreateTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.CreateTableRequest, _hosting_pb2.CreateTableResponse]
-    """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it."""
+    """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
+    Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
+    """
+    DescribeTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.DescribeTableRequest, _hosting_pb2.DescribeTableResponse]
+    """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
 
 @_typing.type_check_only
 class HostingServiceAsyncStub(HostingServiceStub):
@@ -42,7 +46,11 @@ class HostingServiceAsyncStub(HostingServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreateTableRequest, _hosting_pb2.CreateTableResponse]  # type: ignore[assignment]
-    """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it."""
+    """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
+    Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
+    """
+    DescribeTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.DescribeTableRequest, _hosting_pb2.DescribeTableResponse]  # type: ignore[assignment]
+    """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
 
 class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
     """Served by tables, for the matchmaker. Needs a service token."""
@@ -53,6 +61,16 @@ class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _hosting_pb2.CreateTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_hosting_pb2.CreateTableResponse, _abc.Awaitable[_hosting_pb2.CreateTableResponse]]:
-        """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it."""
+        """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
+        Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
+        """
+
+    @_abc_1.abstractmethod
+    def DescribeTable(
+        self,
+        request: _hosting_pb2.DescribeTableRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.DescribeTableResponse, _abc.Awaitable[_hosting_pb2.DescribeTableResponse]]:
+        """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
 
 def add_HostingServiceServicer_to_server(servicer: HostingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

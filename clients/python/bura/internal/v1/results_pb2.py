@@ -22,11 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
-from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
-from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
+from bura.v1 import standings_pb2 as bura_dot_v1_dot_standings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/results.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"i\n\x13RecordResultRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12\r\n\x05score\x18\x03 \x03(\r\"\x16\n\x14RecordResultResponse2o\n\x0eResultsService\x12]\n\x0cRecordResult\x12%.bura.internal.v1.RecordResultRequest\x1a&.bura.internal.v1.RecordResultResponseBN\n\x10\x62ura.internal.v1B\x0cResultsProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/results.proto\x12\x10\x62ura.internal.v1\x1a\x17\x62ura/v1/standings.proto\"<\n\x13RecordResultRequest\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\"\x16\n\x14RecordResultResponse2o\n\x0eResultsService\x12]\n\x0cRecordResult\x12%.bura.internal.v1.RecordResultRequest\x1a&.bura.internal.v1.RecordResultResponseBN\n\x10\x62ura.internal.v1B\x0cResultsProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,10 +33,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.results_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\014ResultsProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_RECORDRESULTREQUEST']._serialized_start=93
-  _globals['_RECORDRESULTREQUEST']._serialized_end=198
-  _globals['_RECORDRESULTRESPONSE']._serialized_start=200
-  _globals['_RECORDRESULTRESPONSE']._serialized_end=222
-  _globals['_RESULTSSERVICE']._serialized_start=224
-  _globals['_RESULTSSERVICE']._serialized_end=335
+  _globals['_RECORDRESULTREQUEST']._serialized_start=77
+  _globals['_RECORDRESULTREQUEST']._serialized_end=137
+  _globals['_RECORDRESULTRESPONSE']._serialized_start=139
+  _globals['_RECORDRESULTRESPONSE']._serialized_end=161
+  _globals['_RESULTSSERVICE']._serialized_start=163
+  _globals['_RESULTSSERVICE']._serialized_end=274
 # @@protoc_insertion_point(module_scope)

@@ -3,12 +3,9 @@
 isort:skip_file
 """
 
-from bura.v1 import game_pb2 as _game_pb2
-from bura.v1 import table_pb2 as _table_pb2
-from collections import abc as _abc
+from bura.v1 import standings_pb2 as _standings_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -26,31 +23,19 @@ class RecordResultRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    TABLE_FIELD_NUMBER: _builtins.int
-    RESULT_FIELD_NUMBER: _builtins.int
-    SCORE_FIELD_NUMBER: _builtins.int
+    MATCH_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def table(self) -> _table_pb2.Table:
-        """Who played, and on what terms."""
-
-    @_builtins.property
-    def result(self) -> _game_pb2.MatchResult:
-        """How it ended."""
-
-    @_builtins.property
-    def score(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By side, the final score."""
+    def match(self) -> _standings_pb2.FinishedMatch:
+        """The match, with no rating changes yet."""
 
     def __init__(
         self,
         *,
-        table: _table_pb2.Table | None = ...,
-        result: _game_pb2.MatchResult | None = ...,
-        score: _abc.Iterable[_builtins.int] | None = ...,
+        match: _standings_pb2.FinishedMatch | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "score", b"score", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,60 @@
+"""The client's calls to the coach."""
+
+import json
+from typing import Any
+
+from bura.v1 import coach_pb2, coach_pb2_grpc, game_pb2
+from bura_client.errors import BuraError, Unavailable
+from bura_client.link import Link, Method, Request, Response
+from bura_client.notation import parse_cards, parse_variant
+
+_COACH_PATIENCE_SECONDS = 0.3
+_RESULT_SECONDS = 2
+"""A rated match that has just ended still silences the coach, until its result is counted."""
+
+
+class CoachCalls:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._coach = coach_pb2_grpc.CoachServiceStub(link.coach.channel)
+
+    async def advise(self, view: game_pb2.View, *, timeout: float = 3) -> coach_pb2.Advice:
+        """Raises `Unavailable` soon, rather than wait for a coach that is slow, full or gone."""
+        request = coach_pb2.AdviseRequest(view=view)
+        return (await self._ask_coach(self._coach.Advise, request, timeout)).advice
+
+    async def review(
+        self, record: dict[str, Any], *, timeout: float = 120
+    ) -> coach_pb2.ReviewMatchResponse:
+        request = coach_pb2.ReviewMatchRequest(record_json=json.dumps(record))
+        backoff = self._link.backoff(_RESULT_SECONDS)
+        while True:
+            try:
+                return await self._ask_coach(self._coach.ReviewMatch, request, timeout)
+            except BuraError as error:
+                error.is_passing = error.reason == "RATED_MATCH"
+                await backoff.wait_or_raise(error)
+
+    async def odds(
+        self, variant: str, *, hand: str = "", trump: str = "", lead: str = ""
+    ) -> coach_pb2.GetOddsResponse:
+        request = coach_pb2.GetOddsRequest(
+            variant=parse_variant(variant),
+            hand=parse_cards(hand),
+            trump_card=next(iter(parse_cards(trump)), None),
+            lead=parse_cards(lead),
+        )
+        return await self._ask_coach(self._coach.GetOdds, request, 3)
+
+    async def _ask_coach(
+        self, method: Method[Request, Response], request: Request, timeout: float
+    ) -> Response:
+        try:
+            return await self._link.call(
+                self._link.coach, method, request, timeout, _COACH_PATIENCE_SECONDS
+            )
+        except BuraError as error:
+            if isinstance(error, Unavailable) or error.reason == "COACH_FULL":
+                sentence = "The coach is unavailable just now."
+                raise Unavailable(error.reason, sentence, error.code, error.retry_after) from error
+            raise

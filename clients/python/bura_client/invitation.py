@@ -1,0 +1,72 @@
+"""A private table, or a rematch, that is gathering its players."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing
+
+import grpc
+
+from bura.v1 import invitation_pb2 as api
+from bura.v1 import invitation_pb2_grpc
+from bura_client.errors import BuraError
+from bura_client.link import Link
+from bura_client.table import Table
+
+
+class Invitation:
+    def __init__(
+        self, link: Link, info: api.Invitation, join_table: Callable[[str], Awaitable[Table]]
+    ) -> None:
+        self.info = info
+        """As it last stood."""
+        self._link = link
+        self._stub = invitation_pb2_grpc.InvitationServiceStub(link.matchmaker.channel)
+        self._join_table = join_table
+
+    @property
+    def code(self) -> str:
+        return self.info.code
+
+    async def join(self, seat: int | None = None) -> None:
+        """Takes a free seat or moves to another, or accepts a rematch."""
+        request = api.JoinInvitationRequest(code=self.code, seat=seat)
+        self._note((await self._link.ask(self._stub.JoinInvitation, request)).invitation)
+
+    async def leave(self) -> None:
+        await self._link.ask(self._stub.LeaveInvitation, api.LeaveInvitationRequest(code=self.code))
+
+    async def start(self) -> None:
+        """For the host: the computer takes every free seat."""
+        request = api.StartInvitationRequest(code=self.code)
+        self._note((await self._link.ask(self._stub.StartInvitation, request)).invitation)
+
+    async def changes(self) -> AsyncIterator[api.Invitation]:
+        """How it stands now and after each change, until it starts or is called off."""
+        request, last = api.WatchInvitationRequest(code=self.code), None
+        async with aclosing(self._link.follow(self._stub.WatchInvitation, request)) as responses:
+            async for response in responses:
+                if response.invitation != last:
+                    self._note(last := response.invitation)
+                    yield last
+                if self.info.state != api.INVITATION_STATE_OPEN and self.info == last:
+                    return
+
+    async def table(self) -> Table:
+        """Waits for the match to start, and takes this account's seat."""
+        if not self.info.HasField("seating"):
+            async for _ in self.changes():
+                pass
+        if not self.info.HasField("seating"):
+            what = (
+                "started without you"
+                if self.info.state == api.INVITATION_STATE_STARTED
+                else "was called off"
+            )
+            raise BuraError(
+                "INVITATION_CLOSED", f"That match {what}.", grpc.StatusCode.FAILED_PRECONDITION
+            )
+        return await self._join_table(self.info.seating.table_id)
+
+    def _note(self, info: api.Invitation) -> None:
+        """An answer that was overtaken must not reopen it."""
+        if info.state >= self.info.state:
+            self.info = info

@@ -1,0 +1,41 @@
+"""The client's calls about ratings and finished matches."""
+
+from collections.abc import AsyncIterator
+
+from bura.v1 import standings_pb2 as api
+from bura.v1 import standings_pb2_grpc
+from bura_client.link import Link
+from bura_client.notation import parse_variant
+
+
+class StandingsCalls:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._standings = standings_pb2_grpc.StandingsServiceStub(link.matchmaker.channel)
+
+    async def profile(self, *, account_id: str = "", name: str = "") -> api.GetProfileResponse:
+        """By default, this account's."""
+        request = api.GetProfileRequest(account_id=account_id, name=name)
+        return await self._link.ask(self._standings.GetProfile, request)
+
+    async def standings(self) -> list[api.Standing]:
+        return list((await self.profile()).standings)
+
+    async def leaderboard(
+        self, variant: str = "three-card", *, page_size: int = 0, page_token: str = ""
+    ) -> api.GetLeaderboardResponse:
+        request = api.GetLeaderboardRequest(
+            variant=parse_variant(variant), page_size=page_size, page_token=page_token
+        )
+        return await self._link.ask(self._standings.GetLeaderboard, request)
+
+    async def history(
+        self, account_id: str = "", *, page_size: int = 0
+    ) -> AsyncIterator[api.FinishedMatch]:
+        """Newest first, fetching each page as it is reached."""
+        request = api.ListMatchesRequest(account_id=account_id, page_size=page_size)
+        async for page in self._link.pages(
+            self._link.matchmaker, self._standings.ListMatches, request
+        ):
+            for match in page.matches:
+                yield match

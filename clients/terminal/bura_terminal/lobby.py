@@ -1,0 +1,107 @@
+"""Waiting for friends: an invitation's seats, until its match starts."""
+
+from collections.abc import Awaitable
+from typing import ClassVar
+
+from rich.text import Text
+from textual import work
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Footer, Static
+
+from bura.v1 import invitation_pb2 as api
+from bura_client import BuraError, Invitation
+from bura_terminal.drawing import plain
+from bura_terminal.narration import marked_name, terms_text
+
+
+class LobbyApp(App[str]):
+    """Exits with nothing once the invitation closes, or else with why the player has left."""
+
+    CSS = """
+    #lobby { padding: 1 2; height: 1fr; background: #14532d; }
+    #prompt { padding: 0 2; color: #ffb4ab; }
+    """
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(str(seat + 1), f"sit({seat})", show=False) for seat in range(4)),
+        Binding("s", "start", "Start now"),
+        Binding("q", "leave", "Leave"),
+        Binding("ctrl+c", "leave", show=False, priority=True),
+    ]
+
+    def __init__(self, invitation: Invitation, account_id: str, join_command: str) -> None:
+        super().__init__()
+        self._invitation = invitation
+        self._account_id = account_id
+        self._join_command = join_command
+
+    def compose(self) -> ComposeResult:
+        yield Static(self._text(self._invitation.info), id="lobby")
+        yield Static(id="prompt")
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self._follow()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "start" or self._invitation.info.host_id == self._account_id
+
+    def action_sit(self, seat: int) -> None:
+        if seat < len(self._invitation.info.seats):
+            self._try(self._invitation.join(seat))
+
+    def action_start(self) -> None:
+        self._try(self._invitation.start())
+
+    @work
+    async def action_leave(self) -> None:
+        await self._try(self._invitation.leave()).wait()
+        self.exit("You have left.")
+
+    @work
+    async def _try(self, call: Awaitable[None]) -> None:
+        try:
+            await call
+        except BuraError as error:
+            self.query_one("#prompt", Static).update(Text(plain(str(error))))
+
+    @work
+    async def _follow(self) -> None:
+        try:
+            async for info in self._invitation.changes():
+                self.query_one("#lobby", Static).update(self._text(info))
+                self.query_one("#prompt", Static).update("")
+        except BuraError as error:
+            self.exit(plain(str(error)), return_code=1)
+        else:
+            self.exit("")
+
+    def _text(self, info: api.Invitation) -> Text:
+        text = Text.assemble((terms_text(info.options.rules, info.options.rated), "bold"), "\n\n")
+        if info.host_id:
+            text.append("Friends join with:  ").append(
+                f"{self._join_command} {info.code}\n\n", "bold yellow"
+            )
+        for number, seat in enumerate(info.seats):
+            side = f"side {'AB'[number % 2]}  " if len(info.seats) == 4 else ""
+            text.append(f"  {number + 1}  {side}", "#9db7e8")
+            text.append(
+                marked_name(seat.player) if seat.HasField("player") else "free",
+                "bold" if seat.joined else "dim",
+            )
+            is_awaited = seat.HasField("player") and not seat.joined
+            note = (
+                " (you)"
+                if seat.player.account_id == self._account_id
+                else " (yet to accept)" * is_awaited
+            )
+            text.append(f"{note}\n")
+        if not info.host_id:
+            return text.append("\nThe rematch starts when everyone has accepted.")
+        text.append("\nPress a number to change seats.")
+        if info.options.start_when_full:
+            text.append(" The match starts when the table is full.")
+        if info.host_id == self._account_id:
+            text.append("\nPress s to start now, with the computer in the free seats.")
+        return text

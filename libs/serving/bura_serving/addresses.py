@@ -1,0 +1,32 @@
+"""Where a call comes from, for limits that cannot go by account."""
+
+from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from urllib.parse import unquote
+
+Network = IPv4Network | IPv6Network
+
+
+def client_address(peer: str, forwarded_for: str, trusted: Sequence[Network]) -> str:
+    """Each proxy appends its own peer, so the list is believed from the right, while it is trusted.
+
+    `peer` is as gRPC writes it. An IPv6 address counts by its /64, which one subscriber holds.
+    """
+    address = _parse(unquote(peer).partition(":")[2])
+    hops = forwarded_for.split(",")
+    while address and hops and any(address in network for network in trusted):
+        if not (earlier := _parse(hops.pop().strip())):
+            break
+        address = earlier
+    if isinstance(address, IPv6Address):
+        return str(IPv6Network((int(address), 64), strict=False))
+    return str(address)
+
+
+def _parse(text: str) -> IPv4Address | IPv6Address | None:
+    has_port = "]:" in text or text.count(":") == 1
+    try:
+        address = ip_address((text.rpartition(":")[0] if has_port else text).strip("[]"))
+    except ValueError:
+        return None
+    return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address

@@ -1,0 +1,54 @@
+"""The Prometheus metrics that every service has. No label takes a value that a caller chose."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics, start_http_server
+
+from bura_serving.errors import CannotStart
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+
+SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+_LAG_SAMPLE_SECONDS = 0.1
+_LAG_SMOOTHING = 0.15
+
+CALLS = Counter("bura_calls", "Calls that have ended.", ["method", "code", "reason"])
+CALL_SECONDS = Histogram(
+    "bura_call_seconds", "Time to answer a unary call.", ["method"], buckets=SECONDS
+)
+OPEN_STREAMS = Gauge("bura_open_streams", "Streams that are open.", ["method"])
+READY = Gauge("bura_ready", "1 while the process reports that it is ready.")
+LOOP_LAG = Histogram(
+    "bura_event_loop_lag_seconds", "How late the event loop runs a timer.", buckets=SECONDS
+)
+
+
+def serve_metrics(host: str, port: int | None) -> Callable[[], None]:
+    """Serves /metrics from a thread, if given a port. Returns what stops it."""
+    if port is None:
+        return lambda: None
+    try:
+        server, _ = start_http_server(port, host)
+    except OSError as error:
+        raise CannotStart(
+            f"Cannot serve metrics on port {port}: {error.strerror}. "
+            "Choose another with --metrics-port."
+        ) from None
+    return server.shutdown
+
+
+class LoopLag:
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        """Smoothed over about a second."""
+
+    async def keep_measuring(self) -> None:
+        while True:
+            due = time.monotonic() + _LAG_SAMPLE_SECONDS
+            await asyncio.sleep(_LAG_SAMPLE_SECONDS)
+            lag = max(0.0, time.monotonic() - due)
+            LOOP_LAG.observe(lag)
+            # One long stall is not a load, so a sample counts only up to a limit.
+            self.seconds += _LAG_SMOOTHING * (min(lag, 0.25) - self.seconds)

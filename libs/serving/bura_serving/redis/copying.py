@@ -1,0 +1,67 @@
+"""Copying Bura's keys out of a Redis and into another, by their contents and so across versions."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable
+from typing import NamedTuple
+
+from bura_serving.redis.client import FORMAT_KEY, Redis
+from bura_serving.redis.script import Script
+
+_DUMP = Script(__file__, "dump", when_full=True)
+_LOAD = Script(__file__, "load")
+_ALL = "bura:*"
+_PART = 1000
+
+
+class StoredKey(NamedTuple):
+    name: str
+    kind: str
+    life_ms: int
+    """Negative for a key that does not expire."""
+    contents: list[bytes]
+
+
+async def read_all(redis: Redis) -> AsyncIterator[StoredKey]:
+    """The lasting keys of one hash tag are read at one instant, as scripts change them together.
+
+    Expiring keys come afterwards, from a scan of their own: a log that became an archive meanwhile
+    is then found, and a match is never in the ratings without its mark of having been counted.
+    """
+    lasting: dict[str, set[str]] = defaultdict(set)
+    async for names in redis.scan(_ALL):
+        for name in names:
+            lasting[_tag_of(name)].add(name)
+    groups = [sorted(names) for names in lasting.values()]
+    for start in range(0, len(groups), 100):
+        for key in await _dump(redis, groups[start : start + 100], "lasting"):
+            yield key
+    async for names in redis.scan(_ALL):
+        for key in await _dump(redis, [[name] for name in names], "expiring"):
+            yield key
+
+
+async def holds_data(redis: Redis) -> bool:
+    async for names in redis.scan(_ALL):
+        if set(names) - {FORMAT_KEY}:
+            return True
+    return False
+
+
+async def write_key(redis: Redis, key: StoredKey) -> None:
+    for start in range(0, len(key.contents), _PART):
+        part = key.contents[start : start + _PART]
+        await redis.run(_LOAD, [key.name], key.kind, key.life_ms, start, *part)
+
+
+async def _dump(redis: Redis, groups: Iterable[list[str]], which: str) -> list[StoredKey]:
+    dumps = await asyncio.gather(*(redis.run(_DUMP, names, which) for names in groups))
+    return [
+        StoredKey(name.decode(), kind.decode(), life_ms, contents)
+        for dump in dumps
+        for name, kind, life_ms, contents in dump
+    ]
+
+
+def _tag_of(name: str) -> str:
+    return name.partition("{")[2].partition("}")[0]

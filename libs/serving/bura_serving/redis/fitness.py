@@ -1,0 +1,45 @@
+"""Whether a Redis server is one that can be trusted with the data."""
+
+import re
+
+import structlog
+from redis.exceptions import ResponseError
+
+from bura_serving.errors import CannotStart
+from bura_serving.redis.lane import Lane
+from bura_serving.redis.url import Address, Layout
+
+log = structlog.get_logger()
+
+OLDEST_REDIS = (7, 0)
+
+
+async def check_version(lane: Lane, address: Address, layout: Layout) -> None:
+    try:
+        hello = await lane.send("HELLO", 2)
+    except ResponseError as error:
+        if "unknown command" not in str(error):
+            raise
+        hello = [b"version", b"5", b"mode", b""]
+    version, mode = (hello[hello.index(key) + 1].decode() for key in (b"version", b"mode"))
+    if tuple(map(int, version.split(".")[:2])) < OLDEST_REDIS:
+        raise CannotStart(f"Redis at {address} is version {version}; Bura needs 7.0.")
+    if mode in ("sentinel", "cluster") and mode != layout.value:
+        raise CannotStart(f"Redis at {address} runs as a {mode}: use redis+{mode}://.")
+
+
+async def check_no_eviction(lane: Lane, address: Address) -> None:
+    """By INFO, since a managed Redis denies CONFIG. Accounts and records expire, so even the
+    policies that evict only expiring keys would lose them."""
+    try:
+        info = (await lane.send("INFO", "memory")).decode()
+    except ResponseError:
+        log.warning("cannot check that redis never evicts keys", address=str(address))
+        return
+    facts = dict(re.findall(r"^(\w+):(\S+)", info, re.MULTILINE))
+    policy = facts.get("maxmemory_policy", "noeviction")
+    if policy != "noeviction" and facts.get("maxmemory") != "0":
+        raise CannotStart(
+            f"Redis at {address} would evict Bura's keys: "
+            f"set its maxmemory-policy to noeviction, not {policy}."
+        )

@@ -1,0 +1,24 @@
+"""Making what a player typed safe to store and to show."""
+
+import unicodedata
+
+from bura_serving.refusals import Reason, Refused
+
+JOINERS = "\u200c\u200d"
+"""Invisible, but some scripts, and some emoji, are spelt with them."""
+
+
+def is_control(character: str) -> bool:
+    return unicodedata.category(character) in ("Cc", "Cf") and character not in JOINERS
+
+
+def one_line(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def clean_text(text: str, what: str, most: int) -> str:
+    """One line with no control characters. Markup stays as it is: clients show it as text."""
+    cleaned = one_line("".join(c for c in one_line(text) if not is_control(c)))
+    if len(cleaned) > most:
+        raise Refused(Reason.INVALID_TEXT, f"{what} has at most {most} characters.")
+    return cleaned

@@ -1,0 +1,111 @@
+"""An account, as it is stored. A refresh token is kept only as a digest."""
+
+import hashlib
+import hmac
+import re
+import secrets
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from bura.v1 import account_pb2 as api
+from bura_serving.refusals import Reason, Refused
+
+ACCOUNT_ID = re.compile("[0-9a-f]{20}")
+MAX_SIGN_INS, MAX_KEYS = 32, 16
+
+
+class RefreshToken(NamedTuple):
+    account_id: str
+    sign_in: str
+    secret: str
+
+    @classmethod
+    def new(cls, account_id: str) -> "RefreshToken":
+        return cls(account_id, secrets.token_hex(4), secrets.token_urlsafe(24))
+
+    @classmethod
+    def parse(cls, text: str) -> "RefreshToken":
+        parts = text.strip().split(".")
+        if len(parts) != len(cls._fields):
+            raise sign_in_invalid()
+        return cls(*parts)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.secret.encode()).hexdigest()[:32]
+
+    def __str__(self) -> str:
+        return ".".join(self)
+
+
+class SignIn(BaseModel):
+    digest: str
+    made_at: float
+    used_at: float
+    key_label: str | None = None
+    """Set for a bot's key, which never lapses."""
+
+
+class Account(BaseModel):
+    # A field that a later release adds must survive this one's edits.
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    name: str
+    kind: int
+    created_at: float
+    password: str = ""
+    ban: str | None = None
+    generation: int = 0
+    sign_ins: dict[str, SignIn] = {}
+
+    @property
+    def is_guest(self) -> bool:
+        return not self.password
+
+    @property
+    def used_at(self) -> float:
+        return max([self.created_at, *(each.used_at for each in self.sign_ins.values())])
+
+    @property
+    def keys(self) -> dict[str, SignIn]:
+        return {name: each for name, each in self.sign_ins.items() if each.key_label is not None}
+
+    def as_message(self) -> api.Account:
+        return api.Account(id=self.id, name=self.name, kind=api.AccountKind.ValueType(self.kind))
+
+    def add_sign_in(self, token: RefreshToken, now: float, key_label: str | None = None) -> None:
+        if key_label is not None and len(self.keys) >= MAX_KEYS:
+            raise Refused(
+                Reason.TOO_MANY_KEYS, f"A bot has at most {MAX_KEYS} keys. Revoke one.", 60
+            )
+        by_use = sorted(
+            self.sign_ins.keys() - self.keys.keys(), key=lambda n: self.sign_ins[n].used_at
+        )
+        for name in by_use[: 1 - MAX_SIGN_INS]:
+            del self.sign_ins[name]
+        self.sign_ins[token.sign_in] = SignIn(
+            digest=token.digest, made_at=now, used_at=now, key_label=key_label
+        )
+
+    def sign_in_of(self, token: RefreshToken, lapsed_before: float) -> SignIn:
+        found = self.sign_ins.get(token.sign_in)
+        if not found or not hmac.compare_digest(found.digest, token.digest):
+            raise sign_in_invalid()
+        if found.key_label is None and found.used_at < lapsed_before:
+            raise sign_in_invalid()
+        return found
+
+    def end_sign_ins(self, but: str = "") -> None:
+        self.sign_ins = {
+            name: each for name, each in self.sign_ins.items() if name == but
+        } | self.keys
+
+
+def sign_in_invalid() -> Refused:
+    return Refused(Reason.REFRESH_TOKEN_INVALID, "That sign-in is no longer valid. Sign in again.")
+
+
+def account_not_found() -> Refused:
+    return Refused(Reason.ACCOUNT_NOT_FOUND, "There is no such account.")

@@ -1,0 +1,215 @@
+"""What can be done with an account, from signing up to deleting it."""
+
+import secrets
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bura.v1 import account_pb2 as api
+from bura_matchmaker.accounts.account import Account, RefreshToken, sign_in_invalid
+from bura_matchmaker.accounts.names import skeleton_of
+from bura_matchmaker.accounts.passwords import Passwords, random_password
+from bura_matchmaker.accounts.revocations import RevocationList
+from bura_matchmaker.accounts.store import AccountStore
+from bura_matchmaker.throttle import Throttle
+from bura_serving.redis.client import Redis
+from bura_serving.refusals import Reason, Refused
+from bura_serving.revocations import banned
+from bura_serving.tokens import Identity
+
+_LAST_GENERATION = 2**32 - 1
+
+
+class SignedIn(NamedTuple):
+    account: Account
+    token: RefreshToken
+
+
+class Accounts:
+    def __init__(self, redis: Redis, store: AccountStore, revocations: RevocationList) -> None:
+        self.store = store
+        self._revocations = revocations
+        self._passwords = Passwords()
+        self._wrong_at_address, self._wrong_for_name, self._wrong_for_both = (
+            Throttle(redis, what, per_hour, Reason.TOO_MANY_ATTEMPTS)
+            for what, per_hour in (
+                ("wrong passwords from your network", 2000),
+                ("wrong passwords for that name", 200),
+                ("wrong passwords", 15),
+            )
+        )
+
+    async def add_guest(self, name: str, kind: api.AccountKind.ValueType) -> SignedIn:
+        account = Account(id=secrets.token_hex(10), name=name, kind=kind, created_at=time.time())
+        account.add_sign_in(token := RefreshToken.new(account.id), account.created_at)
+        await self.store.add(account)
+        return SignedIn(account, token)
+
+    async def register(
+        self, caller: Identity, name: str, password: str, is_bot: bool, address: str
+    ) -> SignedIn:
+        account = await self._own(caller)
+        kind = api.ACCOUNT_KIND_BOT if is_bot else api.ACCOUNT_KIND_REGISTERED
+        if (account.name, account.kind) == (name, kind):  # A retry, if the password is the same.
+            return await self.sign_in(name, password, address)
+        hashed, token = await self._passwords.hash(password), RefreshToken.new(account.id)
+
+        def take_name(account: Account) -> None:
+            _check_is_guest(account)
+            account.name, account.kind, account.password = name, kind, hashed
+            account.add_sign_in(token, time.time())
+
+        _check_is_guest(account)
+        await self.store.claim_name(name, account.id)
+        try:
+            # A bot must not play on under its unmarked token.
+            change = self._change_and_revoke if is_bot else self.store.change
+            return SignedIn(await change(account.id, take_name), token)
+        except Refused as refusal:
+            if refusal.reason is not Reason.STORAGE_UNAVAILABLE:
+                await self.store.release_name(name, account.id)
+            raise
+
+    async def sign_in(self, name: str, password: str, address: str) -> SignedIn:
+        found = await self._check_password(await self.store.named(name), name, address, password)
+        token = RefreshToken.new(found.id)
+
+        def add_sign_in(account: Account) -> None:
+            if account.password != found.password:
+                raise _wrong_password()
+            _check_not_banned(account)
+            account.add_sign_in(token, time.time())
+
+        return SignedIn(await self.store.change(found.id, add_sign_in), token)
+
+    async def refresh(self, token: RefreshToken) -> SignedIn:
+        now, idle_seconds = time.time(), self.store.idle_seconds
+
+        def note_use(account: Account) -> None:
+            account.sign_in_of(token, now - idle_seconds).used_at = now
+
+        if not (account := await self.store.get(token.account_id)):
+            raise sign_in_invalid()
+        if now - account.sign_in_of(token, now - idle_seconds).used_at > min(60, idle_seconds / 10):
+            account = await self.store.change(account.id, note_use)
+        _check_not_banned(account)
+        return SignedIn(account, token)
+
+    async def sign_out(self, caller: Identity, everywhere: bool) -> None:
+        def end(account: Account) -> None:
+            if everywhere:
+                account.end_sign_ins()
+            elif caller.sign_in not in account.keys:
+                account.sign_ins.pop(caller.sign_in, None)
+
+        await self._change_and_revoke(caller.id, end)
+
+    async def change_password(self, caller: Identity, old: str, new: str, address: str) -> None:
+        account = await self._own(caller)
+        _check_has_password(account)
+        hashed = await self._passwords.hash(new)
+        await self._check_password(account, account.name, address, old, new)  # `new`, on a retry.
+        await self._set_password(account.id, hashed, caller.sign_in)
+
+    async def reset_password(self, account: Account) -> str:
+        _check_has_password(account)
+        await self._set_password(
+            account.id, await self._passwords.hash(password := random_password())
+        )
+        return password
+
+    async def confirm_deletion(
+        self, caller: Identity, password: str, address: str
+    ) -> Account | None:
+        """None if it has gone already."""
+        account = await self.store.get(caller.id)
+        if account and not account.is_guest:
+            await self._check_password(account, account.name, address, password)
+        return account
+
+    async def delete(self, account_id: str, name: str) -> None:
+        await self.store.delete(account_id)
+        await self.store.release_name(name, account_id)
+        await self._revocations.add(account_id, _LAST_GENERATION)
+
+    async def set_ban(self, account_id: str, ban: str | None) -> Account:
+        return await self._change_and_revoke(
+            account_id, lambda account: setattr(account, "ban", ban)
+        )
+
+    async def add_key(self, caller: Identity, label: str) -> SignedIn:
+        token = RefreshToken.new(caller.id)
+
+        def add(account: Account) -> None:
+            _check_may_manage_keys(account, caller)
+            account.add_sign_in(token, time.time(), label)
+
+        return SignedIn(await self.store.change(caller.id, add), token)
+
+    async def revoke_key(self, caller: Identity, key_id: str) -> None:
+        def revoke(account: Account) -> None:
+            _check_may_manage_keys(account, caller)
+            if key_id in account.keys:
+                del account.sign_ins[key_id]
+
+        await self._change_and_revoke(caller.id, revoke)
+
+    async def _own(self, caller: Identity) -> Account:
+        return await self.store.find(caller.id, "")
+
+    async def _check_password(
+        self, account: Account | None, name: str, address: str, *tried: str
+    ) -> Account:
+        skeleton, wrong = skeleton_of(name), Reason.WRONG_PASSWORD
+        async with (
+            self._wrong_for_both.counting(f"{address} {skeleton}", wrong),
+            self._wrong_for_name.counting(skeleton, wrong),
+            self._wrong_at_address.counting(address, wrong),
+        ):
+            for password in tried:
+                if account and await self._passwords.matches(account.password, password):
+                    return account
+            raise _wrong_password()
+
+    async def _set_password(self, account_id: str, hashed: str, kept_sign_in: str = "") -> None:
+        def set_password(account: Account) -> None:
+            account.password = hashed
+            account.end_sign_ins(but=kept_sign_in)
+
+        await self._change_and_revoke(account_id, set_password)
+
+    async def _change_and_revoke(self, account_id: str, edit: Callable[[Account], None]) -> Account:
+        def edit_and_move_on(account: Account) -> None:
+            edit(account)
+            account.generation += 1
+
+        account = await self.store.change(account_id, edit_and_move_on)
+        await self._revocations.add(account.id, account.generation, account.ban is not None)
+        return account
+
+
+def _wrong_password() -> Refused:
+    return Refused(Reason.WRONG_PASSWORD, "The name or the password is wrong.")
+
+
+def _check_not_banned(account: Account) -> None:
+    if account.ban is not None:
+        raise banned(account.ban)
+
+
+def _check_is_guest(account: Account) -> None:
+    if account.kind != api.ACCOUNT_KIND_GUEST:
+        raise Refused(Reason.WRONG_KIND_OF_ACCOUNT, "Only a guest can take a name.")
+
+
+def _check_has_password(account: Account) -> None:
+    if account.is_guest:
+        raise Refused(Reason.WRONG_KIND_OF_ACCOUNT, "A guest has no password.")
+
+
+def _check_may_manage_keys(account: Account, caller: Identity) -> None:
+    by_password = caller.sign_in in account.sign_ins.keys() - account.keys.keys()
+    if account.kind != api.ACCOUNT_KIND_BOT or not by_password:
+        raise Refused(
+            Reason.WRONG_KIND_OF_ACCOUNT, "Only a bot, signed in by password, manages keys."
+        )

@@ -1,0 +1,56 @@
+"""Argon2id, off the event loop."""
+
+import asyncio
+import secrets
+import unicodedata
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import argon2
+
+from bura_serving.refusals import Reason, Refused, service_full
+
+T = TypeVar("T")
+
+PASSWORD_LENGTHS = range(8, 257)
+_MOST_WAITING = 600
+
+
+class Passwords:
+    def __init__(self) -> None:
+        self._hasher = argon2.PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+        self._threads = ThreadPoolExecutor(2, "passwords")
+        self._waiting = 0
+
+    async def hash(self, password: str) -> str:
+        if len(password) not in PASSWORD_LENGTHS:
+            low, high = PASSWORD_LENGTHS[0], PASSWORD_LENGTHS[-1]
+            raise Refused(Reason.INVALID_PASSWORD, f"A password has {low} to {high} characters.")
+        return await self._in_thread(lambda: self._hasher.hash(_normal(password)))
+
+    async def matches(self, hashed: str, password: str) -> bool:
+        if not hashed or len(password) not in PASSWORD_LENGTHS:
+            return False
+        try:
+            return await self._in_thread(lambda: self._hasher.verify(hashed, _normal(password)))
+        except argon2.exceptions.VerificationError:
+            return False
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        if self._waiting >= _MOST_WAITING:
+            raise service_full()
+        self._waiting += 1
+        try:
+            return await asyncio.wrap_future(self._threads.submit(work))
+        finally:
+            self._waiting -= 1
+
+
+def random_password() -> str:
+    return "-".join(secrets.token_hex(3) for _ in range(4))
+
+
+def _normal(password: str) -> str:
+    """Keyboards differ in how they compose the same letters."""
+    return unicodedata.normalize("NFKC", password)

@@ -1,0 +1,34 @@
+"""bura.internal.v1.ResultsService and bura.internal.v1.AccessService."""
+
+from bura.internal.v1 import access_pb2, results_pb2
+from bura_matchmaker.accounts.revocations import RevocationList
+from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.standings.standings import Standings
+from bura_serving.rpc import Call
+
+
+class InternalServicer:
+    def __init__(
+        self, standings: Standings, pairing: PairingStore, revocations: RevocationList
+    ) -> None:
+        self._standings = standings
+        self._pairing = pairing
+        self._revocations = revocations
+
+    async def RecordResult(
+        self, request: results_pb2.RecordResultRequest, call: Call
+    ) -> results_pb2.RecordResultResponse:
+        await self._standings.count(request.match)
+        await self._pairing.release(request.match.table.id)
+        return results_pb2.RecordResultResponse()
+
+    async def ListRevocations(
+        self, request: access_pb2.ListRevocationsRequest, call: Call
+    ) -> access_pb2.ListRevocationsResponse:
+        return await self._revocations.since(request.cursor)
+
+    async def CheckRatedSeat(
+        self, request: access_pb2.CheckRatedSeatRequest, call: Call
+    ) -> access_pb2.CheckRatedSeatResponse:
+        bookings = await self._pairing.bookings_of(request.account_id)
+        return access_pb2.CheckRatedSeatResponse(seated=any(each.terms.rated for each in bookings))

@@ -1,0 +1,11 @@
+-- Turns maintenance on or off, if asked to. Returns who is waiting and playing, and any notice.
+if ARGV[1] then
+  always_write()
+  redis.call(ARGV[1] == 'on' and 'HSET' or 'HDEL', state, 'maintenance', unpack(ARGV, 2))
+end
+return {
+  count_starting_with(waiting, 'public|'),
+  tonumber(redis.call('HGET', state, 'playing')) or 0,
+  redis.call('ZCARD', listed) - count_starting_with(listed, 'test|'),
+  redis.call('HGET', state, 'maintenance'),
+}

@@ -1,0 +1,83 @@
+"""A table that players have been promised."""
+
+import json
+from typing import Any, NamedTuple
+
+from bura.v1 import account_pb2, matchmaker_pb2, table_pb2
+from bura_matchmaker.pairing.terms import Terms
+from bura_wire.terms import level_to_proto, rules_to_proto
+from bura_wire.times import time_to_proto
+
+
+class Player(NamedTuple):
+    id: str
+    name: str
+    kind: int = account_pb2.ACCOUNT_KIND_UNSPECIFIED
+    rating: int = 0
+
+    def as_message(self) -> table_pb2.Player:
+        return table_pb2.Player(
+            account_id=self.id,
+            name=self.name,
+            computer=not self.id,
+            kind=account_pb2.AccountKind.ValueType(self.kind),
+            rating=self.rating,
+        )
+
+
+COMPUTER = Player("", "Computer")
+
+
+class Booking(NamedTuple):
+    table_id: str
+    terms: Terms
+    players: tuple[Player, ...]
+    secret_hash: str | None = None
+    """None until the table is known to exist."""
+    booked_ms: int = 0
+
+    @classmethod
+    def decode(cls, text: bytes) -> "Booking":
+        stored = json.loads(text)
+        players = tuple(Player(**player) for player in stored["players"])
+        terms = Terms.decode(stored["terms"])
+        return cls(stored["id"], terms, players, stored.get("secret_hash"), stored["at"])
+
+    def as_json(self) -> dict[str, Any]:
+        """What `book`, in shared.lua, takes."""
+        players = [player._asdict() for player in self.players]
+        return {
+            "id": self.table_id,
+            "terms": self.terms.encode(),
+            "listing": self.terms.listing,
+            "players": players,
+        }
+
+    def as_table(self) -> table_pb2.Table:
+        terms = self.terms
+        return table_pb2.Table(
+            id=self.table_id,
+            rules=rules_to_proto(terms.rules),
+            players=[player.as_message() for player in self.players],
+            clock=terms.clock,
+            computer_pace_ms=terms.computer_pace_ms,
+            computer_level=level_to_proto(terms.computer_level),
+            secret_hash=self.secret_hash or "",
+            rated=terms.rated,
+            public=terms.public,
+        )
+
+    def as_listed(self) -> matchmaker_pb2.ListedTable:
+        opened_at = time_to_proto(self.booked_ms / 1000)
+        return matchmaker_pb2.ListedTable(table=self.as_table(), opened_at=opened_at)
+
+    def seating_of(self, account_id: str) -> matchmaker_pb2.Seating | None:
+        ids = [player.id for player in self.players]
+        if account_id not in ids:
+            return None
+        return matchmaker_pb2.Seating(
+            table_id=self.table_id,
+            seat=ids.index(account_id),
+            rules=rules_to_proto(self.terms.rules),
+            secret_hash=self.secret_hash or "",
+        )

@@ -1,0 +1,93 @@
+"""bura.v1.MatchmakerService."""
+
+import hashlib
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+
+from bura.v1 import matchmaker_pb2 as api
+from bura_matchmaker.pairing.booking import COMPUTER, Booking
+from bura_matchmaker.pairing.opener import Opener
+from bura_matchmaker.pairing.players import Players
+from bura_matchmaker.pairing.queue import Queue
+from bura_matchmaker.pairing.store import PairingStore, Search
+from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms, options_in
+from bura_serving.limits import request_id_or_new
+from bura_serving.pages import Page
+from bura_serving.refusals import Reason, Refused
+from bura_serving.rpc import Call
+
+OPEN_METHODS = frozenset({"GetActivity"})
+MAX_PARTNER_CODE_LENGTH = 64
+
+
+class MatchmakerServicer:
+    def __init__(self, store: PairingStore, queue: Queue, opener: Opener, players: Players) -> None:
+        self._store = store
+        self._queue = queue
+        self._opener = opener
+        self._players = players
+
+    async def FindMatch(
+        self, request: api.FindMatchRequest, call: Call
+    ) -> AsyncIterator[api.FindMatchResponse]:
+        terms = Terms.asked_for(options_in(request, clock=STANDARD_CLOCK, public=True), call.caller)
+        search = Search(
+            player=await self._players.at(terms, call.caller),
+            terms=terms,
+            request_id=request_id_or_new(request.request_id),
+            holder=secrets.token_hex(8),
+            partner_code=_partner_code(request.partner_code, terms),
+            computer_after_ms=request.computer_after_ms
+            if request.HasField("computer_after_ms")
+            else None,
+        )
+        async with aclosing(self._queue.wait(search)) as progress:
+            async for found in progress:
+                if isinstance(found, Booking):
+                    yield api.FindMatchResponse(seating=found.seating_of(call.caller.id))
+                else:
+                    yield api.FindMatchResponse(waiting=found)
+
+    async def PlayComputer(
+        self, request: api.PlayComputerRequest, call: Call
+    ) -> api.PlayComputerResponse:
+        terms = Terms.asked_for(options_in(request), call.caller)
+        table_id = _digest(f"{call.caller.id}:{request_id_or_new(request.request_id)}")
+        computers = [COMPUTER] * (terms.rules.variant.seats - 1)
+        booking = Booking(table_id, terms, (await self._players.at(terms, call.caller), *computers))
+        booking = await self._opener.open(await self._store.book(booking), drop_if_full=True)
+        return api.PlayComputerResponse(seating=booking.seating_of(call.caller.id))
+
+    async def ListLiveTables(
+        self, request: api.ListLiveTablesRequest, call: Call
+    ) -> api.ListLiveTablesResponse:
+        bookings = await self._store.bookings_of(call.caller.id)
+        seatings = [each.seating_of(call.caller.id) for each in bookings if each.secret_hash]
+        return api.ListLiveTablesResponse(seatings=filter(None, seatings))
+
+    async def ListPublicTables(
+        self, request: api.ListPublicTablesRequest, call: Call
+    ) -> api.ListPublicTablesResponse:
+        tables, token = await self._store.listed(Page.asked_for(request), "public")
+        return api.ListPublicTablesResponse(tables=tables, next_page_token=token)
+
+    async def GetActivity(
+        self, request: api.GetActivityRequest, call: Call
+    ) -> api.GetActivityResponse:
+        return await self._store.activity()
+
+
+def _partner_code(text: str, terms: Terms) -> str:
+    if not (code := "".join(text.split()).casefold()):
+        return ""
+    if terms.rules.variant.seats != 4:
+        raise Refused(Reason.INVALID_TERMS, "Only two-vs-two has partners.")
+    if len(text) > MAX_PARTNER_CODE_LENGTH:
+        sentence = f"A partner code has at most {MAX_PARTNER_CODE_LENGTH} characters."
+        raise Refused(Reason.INVALID_TERMS, sentence)
+    return _digest(code)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]

@@ -1,0 +1,10 @@
+-- When to look whether each account still exists. Sets one time or clears it, and lists those due.
+local checks = KEYS[1]
+local now, account, at = unpack(ARGV)
+if at == '' then
+  redis.call('ZREM', checks, account)
+elseif at then
+  redis.call('ZADD', checks, at, account)
+else
+  return redis.call('ZRANGE', checks, '-inf', now, 'BYSCORE', 'LIMIT', 0, 200)
+end

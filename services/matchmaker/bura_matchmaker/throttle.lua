@@ -1,0 +1,13 @@
+-- Charges one use, or with a negative cost gives one back. Returns how long to wait, or 0.
+local cost_ms, window_ms = tonumber(ARGV[1]), tonumber(ARGV[2])
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local owed = math.max((tonumber(redis.call('GET', KEYS[1])) or 0) - now, 0) + cost_ms
+if owed > window_ms then
+  return math.ceil(owed - window_ms)
+elseif owed >= 1 then
+  redis.call('SET', KEYS[1], string.format('%.3f', now + owed), 'PX', math.ceil(owed))
+else
+  redis.call('DEL', KEYS[1])
+end
+return 0

@@ -1,0 +1,47 @@
+"""Slow rates, counted in Redis so that they hold across replicas."""
+
+import hashlib
+import math
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bura_serving.redis.client import Redis
+from bura_serving.redis.script import Script
+from bura_serving.refusals import Reason, Refused
+
+_THROTTLE = Script(__file__, "throttle", when_full=True)
+_HOUR_MS = 3_600_000
+
+
+class Throttle:
+    """Lets each subject use `per_hour` at once, and gives them back evenly over an hour."""
+
+    def __init__(self, redis: Redis, what: str, per_hour: int, reason: Reason) -> None:
+        self._redis = redis
+        self._what = what
+        self._cost_ms = math.floor(_HOUR_MS / per_hour * 1000) / 1000
+        self._reason = reason
+
+    async def charge(self, subject: str) -> None:
+        if wait_ms := await self._run(subject, self._cost_ms):
+            seconds = math.ceil(wait_ms / 1000)
+            raise Refused(
+                self._reason, f"Too many {self._what}. Try again in {seconds} s.", seconds
+            )
+
+    @asynccontextmanager
+    async def counting(self, subject: str, failure: Reason) -> AsyncIterator[None]:
+        """Charges first, so that a burst cannot outrun it, and refunds on all but `failure`."""
+        await self.charge(subject)
+        try:
+            yield
+        except Refused as refusal:
+            if refusal.reason is not failure:
+                await self._run(subject, -self._cost_ms)
+            raise
+        await self._run(subject, -self._cost_ms)
+
+    async def _run(self, subject: str, cost_ms: float) -> int:
+        digest = hashlib.sha256(f"{self._what}:{subject}".encode()).hexdigest()[:24]
+        key = f"bura:throttle:{{{digest}}}"
+        return int(await self._redis.run(_THROTTLE, [key], str(cost_ms), _HOUR_MS))

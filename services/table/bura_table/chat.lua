@@ -1,0 +1,46 @@
+-- Adds a message to a table's chat, or sets a mute. The chat closes when the log is archived.
+-- Returns 'closed', 'wait' and for how long, or 'done' and the message's number.
+local log, chat, channel = unpack(KEYS)
+local MESSAGES_KEPT, MS_A_MESSAGE, BURST = 50, 2000, 5
+
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+
+local function say(seat, request, text)
+  local messages = cjson.decode(redis.call('HGET', chat, 'messages') or '[]')
+  for _, message in ipairs(messages) do
+    if message.seat == seat and message.request == request then
+      return { 'done', message.number }
+    end
+  end
+  local paid_until = math.max(tonumber(redis.call('HGET', chat, 'paid:' .. seat)) or 0, now)
+  local early = paid_until - now - (BURST - 1) * MS_A_MESSAGE
+  if early > 0 then
+    return { 'wait', early }
+  end
+  local number = redis.call('HINCRBY', chat, 'count', 1)
+  table.insert(messages, { number = number, seat = seat, request = request, text = text })
+  if #messages > MESSAGES_KEPT then
+    table.remove(messages, 1)
+  end
+  redis.call('HSET', chat, 'messages', cjson.encode(messages), 'paid:' .. seat, paid_until + MS_A_MESSAGE)
+  return { 'done', number }
+end
+
+local function mute(which, is_muted)
+  local others = bit.band(tonumber(redis.call('HGET', chat, 'mutes')) or 0, bit.bnot(which))
+  redis.call('HSET', chat, 'mutes', others + (is_muted and which or 0))
+  return { 'done', 0 }
+end
+
+if redis.call('EXISTS', log) == 0 then
+  return { 'closed', 0 }
+end
+local outcome = ARGV[1] == 'say' and say(tonumber(ARGV[2]), ARGV[3], ARGV[4])
+  or mute(tonumber(ARGV[2]), ARGV[3] == '1')
+if outcome[1] == 'done' then
+  -- The time, not a count: after a rollback a count could come round again.
+  redis.call('HSET', chat, 'version', time[1] .. '.' .. time[2])
+  redis.call('SPUBLISH', channel, 'C')
+end
+return outcome

@@ -1,0 +1,30 @@
+"""A table's one chat channel, as it is stored."""
+
+import json
+from typing import NamedTuple
+
+from bura.v1 import table_pb2
+
+MAX_TEXT_LENGTH = 300
+
+
+class Chat(NamedTuple):
+    version: bytes = b""
+    """Changes with each message and each mute."""
+    messages: tuple[table_pb2.ChatMessage, ...] = ()
+    mutes: int = 0
+
+    @classmethod
+    def decode(cls, version: bytes | None, messages: bytes | None, mutes: bytes | None) -> "Chat":
+        said = tuple(
+            table_pb2.ChatMessage(number=each["number"], seat=each["seat"], text=each["text"])
+            for each in json.loads(messages or b"[]")
+        )
+        return cls(version or b"", said, int(mutes or 0))
+
+    def has_muted(self, listener: int | None, speaker: int) -> bool:
+        return listener is not None and bool(self.mutes & mute_bit(listener, speaker))
+
+
+def mute_bit(listener: int, speaker: int) -> int:
+    return 1 << (4 * listener + speaker)

@@ -1,0 +1,98 @@
+"""Serving one stream: a seat's or a spectator's."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import structlog
+
+from bura.v1 import table_pb2 as api
+from bura_rules.fair_deal import MAX_CLIENT_SEED_BYTES
+from bura_serving.redis.client import StorageUnavailable
+from bura_serving.refusals import Reason, Refused, internal_error
+from bura_serving.rpc import Received
+from bura_table import decisions
+from bura_table.live_table import LiveTable
+from bura_table.messages import event_message
+from bura_table.moves import make_move
+from bura_table.state import Position, TableState
+from bura_table.subscriber import Outcome, Subscriber
+
+log = structlog.get_logger()
+
+_SUBSCRIBE_SECONDS = 30
+
+Requests = AsyncIterator[Received[api.PlayRequest]]
+
+
+async def first_request(requests: Requests) -> api.Subscription:
+    try:
+        async with asyncio.timeout(_SUBSCRIBE_SECONDS):
+            first = await anext(requests, None)
+    except TimeoutError:
+        first = None
+    if first and first.refusal:
+        raise first.refusal
+    if not first or not first.request.HasField("subscribe"):
+        raise Refused(Reason.MALFORMED_REQUEST, "A Play stream starts with a subscription.")
+    return first.request.subscribe
+
+
+@asynccontextmanager
+async def subscribed(
+    table: LiveTable, seat: int | None, subscription: api.Subscription
+) -> AsyncIterator[Subscriber]:
+    structlog.contextvars.bind_contextvars(table_id=table.keys.id)
+    seed, resume_from = subscription.client_seed, subscription.resume_from
+    if len(seed) > MAX_CLIENT_SEED_BYTES:
+        raise Refused(
+            Reason.MALFORMED_REQUEST, f"A client seed has at most {MAX_CLIENT_SEED_BYTES} bytes."
+        )
+    position = Position(resume_from.version, resume_from.tag) if resume_from.tag else None
+    subscriber = Subscriber(seat, subscription.chat_after, subscription.stay_for_chat)
+    await table.subscribe(subscriber, position)
+    try:
+        if seat is not None and decisions.take_seat(table.state, table.now(), seat, seed):
+            await table.change(lambda state, now: decisions.take_seat(state, now, seat, seed))
+        yield subscriber
+        # An OK sends the client away for good, so no failover may take the ending back.
+        await table.change(lambda state, now: [])
+        if not table.state.match.is_over:
+            raise StorageUnavailable
+    finally:
+        table.unsubscribe(subscriber)
+
+
+async def answer_moves(requests: Requests, table: LiveTable, subscriber: Subscriber) -> None:
+    async for request, refusal in requests:
+        subscriber.expect_outcome()
+        outcome: Outcome
+        try:
+            if refusal:
+                raise refusal
+            if not request.HasField("move") or request.move.table_id not in ("", table.keys.id):
+                raise Refused(
+                    Reason.MALFORMED_REQUEST, "This stream takes moves for its own table."
+                )
+            if subscriber.seat is None:
+                raise Refused(Reason.NOT_YOUR_TABLE, "A spectator cannot move.")
+            outcome = await make_move(table, subscriber.seat, request.move)
+        except Refused as refused:
+            outcome = refused.as_message(request.move.request_id)
+        except Exception:
+            log.exception("move failed", request_id=request.move.request_id)
+            outcome = internal_error().as_message(request.move.request_id)
+        subscriber.add_outcome(outcome)
+
+
+def update_for(item: TableState | api.Update, table: LiveTable, seat: int | None) -> api.Update:
+    if isinstance(item, api.Update):
+        return item
+    now = table.now() if item is table.cached else item.at
+    return api.Update(event=event_message(item, seat, now))
+
+
+def play_response(update: api.Update | None, outcome: Outcome | None) -> api.PlayResponse:
+    if isinstance(outcome, api.MakeMoveResponse):
+        return api.PlayResponse(update=update, accepted=outcome)
+    return api.PlayResponse(update=update, refusal=outcome)
