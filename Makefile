@@ -17,7 +17,7 @@ install: .venv/.installed
 	@touch $@
 
 test: install
-	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/packaging --ignore tests/chaos
+	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/packaging --ignore tests/chaos --ignore tests/deploy --ignore tests/examples
 
 # The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8.
 test-redis: install $(REDIS_7) $(REDIS_8)
@@ -57,7 +57,7 @@ $(REDIS_8): | install
 $(GRPCURL): | install
 	@$(PYTHON) scripts/install.py grpcurl grpcurl
 
--include clients/web/web.mk
+-include clients/web/web.mk deploy/deploy.mk
 
 clean:
 	rm -rf .venv .tools dist

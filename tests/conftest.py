@@ -89,3 +89,15 @@ def stub(exits):
         return kind(channel)
 
     return make
+
+
+@pytest.fixture
+def operator(exits):
+    from bura_serving.tokens import Role
+    from tests.support.accounts import token_for
+
+    async def connect(deployment):
+        client = await exits.enter_async_context(deployment.connect())
+        return client.as_operator(token_for(Role.OPERATOR))
+
+    return connect

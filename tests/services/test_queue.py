@@ -6,7 +6,7 @@ import pytest
 from bura.v1 import game_pb2 as game
 from bura.v1 import matchmaker_pb2 as api
 from bura.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
-from tests.support.playing import bearer, refused
+from tests.support.playing import bearer, refused, resigned_match, seat_together
 from tests.support.waiting import eventually
 
 
@@ -16,12 +16,28 @@ def search(services, stub):
     matchmakers = [stub(MatchmakerServiceStub, process) for process in services.matchmakers]
     clock = {"turn_ms": random.SystemRandom().randrange(400_000, 500_000)}
 
-    async def start(client, on=0, request_id="", **rules):
+    async def start(client, on=0, request_id="", wish=None, **rules):
         rules = {"variant": game.VARIANT_THREE_CARD} | rules
-        request = api.FindMatchRequest(rules=rules, clock=clock, request_id=request_id)
+        request = api.FindMatchRequest(
+            rules=rules, clock=clock, request_id=request_id, **wish or {}
+        )
         stream = matchmakers[on].FindMatch(request, metadata=bearer(client))
+        streams.append((client, stream))
         return stream, await stream.read()
 
+    async def hang_up(client):
+        """Returns once the matchmaker has noticed."""
+        before = (await client.activity()).players_waiting
+        for owner, stream in streams:
+            if owner is client:
+                stream.cancel()
+
+        async def has_left():
+            return (await client.activity()).players_waiting < before
+
+        await eventually(has_left)
+
+    start.hang_up, streams = hang_up, []
     return start
 
 
@@ -124,3 +140,75 @@ async def test_a_result_waits_for_the_matchmaker_and_counts_once(deploy, guests)
 
     await eventually(is_delivered)
     assert [(s.played, s.won) for s in await client.standings() if s.played] == [(1, 0)]
+
+
+async def test_a_ticket_is_not_paired_while_away_and_keeps_its_place(services, guests, search):
+    away, other, third = await guests(services, 3)
+    _, first = await search(away, request_id="mine")
+    assert (await search(away, request_id="twice"))[1].waiting.ticket_id == first.waiting.ticket_id
+    await search.hang_up(away)
+
+    others = await search(other)
+    assert others[1].waiting.players_waiting == 1
+    await search.hang_up(other)
+    back = await search(away, on=1, request_id="mine")
+    assert back[1].waiting.ticket_id == first.waiting.ticket_id
+    assert (await seating_of(*await search(third))).table_id == (await seating_of(*back)).table_id
+
+
+async def test_rated_and_casual_players_do_not_meet(services, guests, search):
+    clients = await guests(services, 2)
+    searches = [await search(c, wish={"rated": bool(n)}) for n, c in enumerate(clients)]
+    assert [first.waiting.players_waiting for _, first in searches] == [1, 1]
+
+
+async def test_far_ratings_meet_only_once_the_window_has_widened(services, guests, search):
+    weak, strong = await guests(services, 2)
+    await resigned_match([weak, strong], variant="three-card", rated=True)
+    gap = (await strong.standings())[0].rating - (await weak.standings())[0].rating
+    weaks, strongs = await search(weak), await search(strong)
+    assert strongs[1].waiting.rating_window < gap
+    windows = [weaks[1].waiting.rating_window]
+    while (response := await weaks[0].read()).HasField("waiting"):
+        windows.append(response.waiting.rating_window)
+    assert windows == sorted(windows) != [windows[0]] * len(windows)
+    assert response.seating.table_id == (await seating_of(*strongs)).table_id
+
+
+@pytest.mark.parametrize(
+    "codes", [["a", "", "A ", ""], ["a", "b", "", "a", "b"], ["", "", "a", "a"]]
+)
+async def test_partners_sit_opposite(services, guests, search, codes):
+    clients = await guests(services, len(codes))
+    searches = [
+        await search(client, on=n % 2, wish={"partner_code": code}, variant=game.VARIANT_TWO_VS_TWO)
+        for n, (client, code) in enumerate(zip(clients, codes, strict=True))
+    ]
+    assert searches[0][1].waiting.awaiting_partner == bool(codes[0])
+    for word in {code.strip().lower() for code in codes} - {""}:
+        one, other = [
+            await seating_of(*s)
+            for s, c in zip(searches, codes, strict=True)
+            if c.strip().lower() == word
+        ]
+        assert (one.table_id, abs(one.seat - other.seat)) == (other.table_id, 2)
+
+
+async def test_a_partner_code_is_for_two_and_for_two_vs_two(services, guests, search):
+    clients, wish = await guests(services, 3), {"partner_code": "ours"}
+    for client in clients[:2]:
+        await search(client, wish=wish, variant=game.VARIANT_TWO_VS_TWO)
+    with refused("PARTNER_CODE_IN_USE", "FAILED_PRECONDITION"):
+        await search(clients[2], wish=wish, variant=game.VARIANT_TWO_VS_TWO)
+    with refused("INVALID_TERMS"):
+        await search(clients[2], wish=wish)
+
+
+async def test_the_computer_fills_the_table_after_a_wait(services, guests):
+    clients = await guests(services, 2)
+    tables = await seat_together(
+        clients, "two-vs-two", rated=True, partner_code="us", computer_after=0.3, level="easy"
+    )
+    info = tables[0].info
+    assert [player.computer for player in info.players] == [False, True, False, True]
+    assert (info.rated, info.computer_level) == (False, game.LEVEL_EASY)

@@ -13,6 +13,7 @@ from bura.v1 import game_pb2 as game
 from bura.v1 import table_pb2
 from bura_client import BuraError, StaleMove
 from bura_client.errors import from_rpc_error
+from tests.support.waiting import eventually
 
 
 async def play_out(table, seed=0, until=lambda view: False):
@@ -117,3 +118,22 @@ def refused(reason, code=None):
         error = from_rpc_error(error, "")
     assert error.reason == reason
     assert code is None or error.code.name == code
+
+
+async def played(client):
+    return sum(standing.played for standing in await client.standings())
+
+
+async def resigned_match(clients, **terms):
+    """The first client resigns, and the match has been counted. Returns their table."""
+    before = await played(clients[0])
+    tables = await seat_together(clients, **terms)
+    await tables[0].resign()
+
+    async def is_counted():
+        return await played(clients[0]) > before and tables[0].id not in [
+            seating.table_id for seating in await clients[0].live_tables()
+        ]
+
+    await eventually(is_counted)
+    return tables[0]

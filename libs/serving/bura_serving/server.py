@@ -58,7 +58,7 @@ class Server:
     """Holds its port from the moment it is made, so that a busy port is found before slow work."""
 
     def __init__(self, settings: ServerSettings, calls_itself: bool = False) -> None:
-        others = [secret.get_secret_value() for secret in settings.other_secrets]
+        others = [settings.other_secret.get_secret_value()] if settings.other_secret else []
         self.tokens = Tokens(settings.secret.get_secret_value(), others)
         self.revocations = Revocations()
         self.lag = metrics.LoopLag()

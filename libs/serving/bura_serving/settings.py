@@ -45,15 +45,18 @@ class SecretSettings(Settings):
         "every service. `openssl rand -hex 32` makes one."
     )
 
-    @field_validator("secret")
+    @field_validator("secret", "other_secret", check_fields=False)
     @classmethod
     def _long_enough(cls, secret: SecretStr) -> SecretStr:
-        return SecretStr(_checked_secret(secret.get_secret_value()))
+        text = secret.get_secret_value().strip()
+        if len(text) < MIN_SECRET_LENGTH:
+            raise ValueError(f"it needs at least {MIN_SECRET_LENGTH} characters")
+        return SecretStr(text)
 
 
 class ServerSettings(SecretSettings, ListenSettings):
-    other_secrets: tuple[SecretStr, ...] = Field(
-        (), description="Secrets whose tokens are accepted too, with commas between, for rotation."
+    other_secret: SecretStr | None = Field(
+        None, description="A second secret whose tokens are accepted too, for rotation."
     )
     probe_port: int | None = Field(
         None, ge=1, le=65535, description="A port with health checks alone, and never TLS."
@@ -72,11 +75,6 @@ class ServerSettings(SecretSettings, ListenSettings):
         description="Seconds until callers connect anew, and so find new replicas; 0 for never.",
     )
 
-    @field_validator("other_secrets", mode="before")
-    @classmethod
-    def _secrets(cls, text: str) -> list[str]:
-        return [_checked_secret(secret) for secret in text.split(",") if secret.strip()]
-
     @field_validator("trusted_proxies", mode="before")
     @classmethod
     def _networks(cls, text: str) -> list[Network]:
@@ -90,12 +88,6 @@ class RetentionSettings(Settings):
         le=36_500,
         description="Days to keep a finished match, as a record and in histories.",
     )
-
-
-def _checked_secret(secret: str) -> str:
-    if len(secret.strip()) < MIN_SECRET_LENGTH:
-        raise ValueError(f"it needs at least {MIN_SECRET_LENGTH} characters")
-    return secret.strip()
 
 
 class RedisSettings(Settings):

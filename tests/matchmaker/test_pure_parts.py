@@ -1,0 +1,51 @@
+"""Names, addresses and ratings, with no server."""
+
+from ipaddress import ip_network
+
+import pytest
+
+from bura_matchmaker.accounts.names import clean_own_name, skeleton_of
+from bura_matchmaker.standings.ratings import Standing, after_match
+from bura_serving.addresses import client_address
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["ნინო", "ᲜᲘᲜᲝ", "ნი ნო", "ნი\u200dნო", "ႬႨႬႭ"],
+        ["Tamar", "TAMAR", "ta_mar.", "Ｔａｍａｒ", "Таmаr", "Tamar\ufe0f"],
+        ["Ilo", "1L0", "llo"],
+        ["José", "Jose\u0301"],
+    ],
+)
+def test_look_alikes_are_one_name(names):
+    assert len({skeleton_of(clean_own_name(name)) for name in names}) == 1
+
+
+def test_different_names_stay_different():
+    names = ["ნინო", "ნინა", "Nino", "Nina", "Nino 2", "José", "Jose", "李明"]
+    assert len({skeleton_of(clean_own_name(name)) for name in names}) == len(names)
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "believed"),
+    [
+        ("ipv4:192.0.2.1:5", "198.51.100.7", "192.0.2.1"),
+        ("ipv4:10.0.0.1:5", "203.0.113.9, 198.51.100.7, 10.0.0.2", "198.51.100.7"),
+        ("ipv4:10.0.0.1:5", "198.51.100.7:443", "198.51.100.7"),
+        ("ipv4:10.0.0.1:5", "nonsense", "10.0.0.1"),
+        ("ipv4:10.0.0.1:5", "", "10.0.0.1"),
+        ("ipv6:%5B::ffff:10.0.0.1%5D:5", "2001:db8::1:2", "2001:db8::/64"),
+    ],
+)
+def test_a_forwarded_address_is_believed_only_as_far_as_proxies_are_trusted(
+    peer, forwarded, believed
+):
+    assert client_address(peer, forwarded, [ip_network("10.0.0.0/8")]) == believed
+
+
+def test_an_upset_moves_ratings_more_than_the_expected_result():
+    weak, strong = Standing(mu=20), Standing(mu=30)
+    upset, _ = after_match([weak, strong], 0, is_rated=True)
+    _, expected = after_match([weak, strong], 1, is_rated=True)
+    assert upset.rating - weak.rating > expected.rating - strong.rating > 0
