@@ -1,0 +1,47 @@
+import { ReviewPage } from "./coach/ReviewPage";
+import { AccountPage } from "./pages/AccountPage";
+import { HowPage } from "./pages/HowPage";
+import { InvitationPage } from "./pages/InvitationPage";
+import { LeadersPage } from "./pages/LeadersPage";
+import { Lobby } from "./pages/Lobby";
+import { PlayerPage } from "./pages/PlayerPage";
+import { QueuePage } from "./pages/QueuePage";
+import { WatchPage } from "./pages/WatchPage";
+import { TopBar } from "./parts/TopBar";
+import { route } from "./route";
+import { TablePage } from "./table/TablePage";
+
+function pageAt({ page, id, extra }: typeof route.value) {
+  switch (page) {
+    case "table":
+      return <TablePage id={id} isSpectator={false} />;
+    case "watch":
+      return id ? <TablePage id={id} isSpectator /> : <WatchPage />;
+    case "queue":
+      return <QueuePage requestId={id} partnerCode={extra} />;
+    case "join":
+      return <InvitationPage code={id} />;
+    case "review":
+      return <ReviewPage id={id} />;
+    case "leaders":
+      return <LeadersPage />;
+    case "history":
+      return <PlayerPage accountId={id} />;
+    case "account":
+      return <AccountPage />;
+    case "how":
+      return <HowPage />;
+    default:
+      return <Lobby />;
+  }
+}
+
+export function App() {
+  const { page, id } = route.value;
+  return (
+    <>
+      <TopBar />
+      <main key={`${page}/${id}`}>{pageAt(route.value)}</main>
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+/** Reading why a call failed. */
+
+import { Code, ConnectError } from "@connectrpc/connect";
+import { type Refusal, RefusalSchema } from "../gen/bura/v1/refusal_pb";
+
+const PASSING_REASONS = ["TOO_MANY_CALLS", "READER_TOO_SLOW", "TOKEN_EXPIRED", "TOKEN_INVALID"];
+
+export function refusalIn(error: unknown): Refusal | undefined {
+  return error instanceof ConnectError ? error.findDetails(RefusalSchema)[0] : undefined;
+}
+
+export function reasonOf(error: unknown): string {
+  return refusalIn(error)?.reason ?? "";
+}
+
+/** Whether the same call is likely to work in a moment. With no reason, it was lost on the way. */
+export function isPassing(error: unknown): boolean {
+  if (!(error instanceof ConnectError)) return false;
+  const reason = reasonOf(error);
+  return !reason || error.code === Code.Unavailable || PASSING_REASONS.includes(reason);
+}

@@ -1,0 +1,100 @@
+/** Calls and streams that outlast a lost connection, a restart or an expired token. */
+
+import { type CallOptions, Code, ConnectError } from "@connectrpc/connect";
+import { isPassing, reasonOf, refusalIn } from "./refusals";
+import { forgetAccessToken } from "./session";
+
+const SILENCE_MS = 14_000;
+const LONGEST_WAIT_MS = 3000;
+
+/** Ends early if `signal` aborts or the network comes back. */
+export function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
+    function wake() {
+      clearTimeout(timer);
+      removeEventListener("online", wake);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    }
+    addEventListener("online", wake);
+    signal?.addEventListener("abort", wake);
+  });
+}
+
+async function recover(error: unknown, failures: number, signal?: AbortSignal): Promise<void> {
+  if (reasonOf(error).startsWith("TOKEN_")) forgetAccessToken();
+  // Jitter, so that everyone who lost a server does not come back at the same instant.
+  const backoff = Math.min(100 * 2 ** failures, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
+  await pause(Math.max(backoff, refusalIn(error)?.retryDelayMs ?? 0), signal);
+  signal?.throwIfAborted();
+}
+
+interface Asking {
+  signal?: AbortSignal;
+  timeoutMs?: number;
+  patienceMs?: number;
+  /** More reasons that are worth waiting out. */
+  despite?: string[];
+}
+
+/** Repeats a call until it is answered, so a call that changes something needs a request id. */
+export async function ask<Answer>(
+  call: (options: CallOptions) => Promise<Answer>,
+  { signal, timeoutMs = 6000, patienceMs = 8000, despite = [] }: Asking = {},
+): Promise<Answer> {
+  const giveUpAt = performance.now() + patienceMs;
+  for (let failures = 0; ; failures++) {
+    try {
+      return await call({ signal, timeoutMs });
+    } catch (error) {
+      const isWorthIt = isPassing(error) || despite.includes(reasonOf(error));
+      if (!isWorthIt || performance.now() > giveUpAt) throw error;
+      await recover(error, failures, signal);
+    }
+  }
+}
+
+interface Following<Message> {
+  signal: AbortSignal;
+  onMessage(message: Message): void;
+  onLost?(): void;
+}
+
+/** Reads a stream to its end, opening it again for as long as it takes. */
+export async function follow<Message>(
+  open: (options: CallOptions) => AsyncIterable<Message>,
+  { signal, onMessage, onLost }: Following<Message>,
+): Promise<void> {
+  for (let failures = 0; ; failures++) {
+    signal.throwIfAborted();
+    const attempt = new AbortController();
+    const drop = () => attempt.abort(new ConnectError("The stream is dead.", Code.Unavailable));
+    let watchdog = setTimeout(drop, SILENCE_MS);
+    signal.addEventListener("abort", drop);
+    addEventListener("offline", drop);
+    const openedAt = performance.now();
+    try {
+      for await (const message of open({ signal: attempt.signal })) {
+        signal.throwIfAborted();
+        clearTimeout(watchdog);
+        watchdog = setTimeout(drop, SILENCE_MS);
+        if (performance.now() - openedAt > 1000) failures = 0;
+        onMessage(message);
+      }
+      return;
+    } catch (error) {
+      signal.throwIfAborted();
+      // A stream of ours that was lost may still count against the limit for a moment.
+      const isOwnGhost = failures > 0 && reasonOf(error) === "TOO_MANY_STREAMS";
+      if (!isPassing(error) && !isOwnGhost) throw error;
+      onLost?.();
+      await recover(error, failures, signal);
+    } finally {
+      clearTimeout(watchdog);
+      signal.removeEventListener("abort", drop);
+      removeEventListener("offline", drop);
+      attempt.abort();
+    }
+  }
+}

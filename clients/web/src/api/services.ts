@@ -1,0 +1,35 @@
+/** The public API. Make each call inside `ask` or `follow`. */
+
+import { createClient, type Interceptor } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { AccountService } from "../gen/bura/v1/account_pb";
+import { CoachService } from "../gen/bura/v1/coach_pb";
+import { InvitationService } from "../gen/bura/v1/invitation_pb";
+import { MatchmakerService } from "../gen/bura/v1/matchmaker_pb";
+import { StandingsService } from "../gen/bura/v1/standings_pb";
+import { TableService } from "../gen/bura/v1/table_pb";
+import { accessToken, anonymous, TRANSPORT } from "./session";
+
+const withToken: Interceptor = (next) => async (request) => {
+  request.header.set("authorization", `Bearer ${await accessToken()}`);
+  return next(request);
+};
+
+const transport = createConnectTransport({ ...TRANSPORT, interceptors: [withToken] });
+
+export const accounts = createClient(AccountService, transport);
+export const coach = createClient(CoachService, transport);
+export const invitations = createClient(InvitationService, transport);
+export const matchmaker = createClient(MatchmakerService, transport);
+export const standings = createClient(StandingsService, transport);
+export const tables = createClient(TableService, transport);
+export const { getActivity } = createClient(MatchmakerService, anonymous);
+
+export function randomBytes(): Uint8Array {
+  return crypto.getRandomValues(new Uint8Array(16));
+}
+
+/** Not `crypto.randomUUID`, which a page served over plain HTTP to friends does not have. */
+export function newRequestId(): string {
+  return Array.from(randomBytes(), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,113 @@
+/** Who is signed in, and the token that proves it. */
+
+import { createClient } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { signal } from "@preact/signals";
+import { AccountKind, AccountService, type Credentials } from "../gen/bura/v1/account_pb";
+import { load, save } from "../saved";
+import { reasonOf } from "./refusals";
+
+const KEY = "bura.sign-in";
+
+export interface SignIn {
+  refreshToken: string;
+  id: string;
+  name: string;
+  isGuest: boolean;
+  /** A guest made only to read a page. It gives way to a named one when its visitor first plays. */
+  isOnlooker: boolean;
+}
+
+export const TRANSPORT = { baseUrl: new URL("api", location.href).href, useBinaryFormat: true };
+
+/** For the calls that need no token. */
+export const anonymous = createConnectTransport({ ...TRANSPORT, defaultTimeoutMs: 10_000 });
+const accounts = createClient(AccountService, anonymous);
+
+function saved(): SignIn | undefined {
+  const found = load(KEY);
+  const isWhole = ["refreshToken", "id", "name"].every((key) => typeof found?.[key] === "string");
+  return isWhole ? (found as unknown as SignIn) : undefined;
+}
+
+export const me = signal(saved());
+
+let access: { token: string; renewAt: number; expiresAt: number } | undefined;
+let renewal: Promise<string> | undefined;
+
+// Another tab signed in or out.
+addEventListener("storage", ({ key }) => {
+  if (key !== KEY) return;
+  if (saved()?.refreshToken !== me.value?.refreshToken) access = undefined;
+  me.value = saved();
+});
+
+function remember(signIn: SignIn | undefined): void {
+  me.value = signIn;
+  save(KEY, signIn);
+}
+
+export function adopt(credentials: Credentials | undefined, isOnlooker = false): string {
+  if (!credentials?.account) throw new Error("The server sent no credentials.");
+  const { account, accessToken, refreshToken, expiresInSeconds } = credentials;
+  const life = expiresInSeconds * 1000;
+  access = { token: accessToken, renewAt: Date.now() + life / 2, expiresAt: Date.now() + life };
+  const isGuest = account.kind === AccountKind.GUEST;
+  remember({ refreshToken, id: account.id, name: account.name, isGuest, isOnlooker });
+  return accessToken;
+}
+
+export function forgetSignIn(): void {
+  access = undefined;
+  remember(undefined);
+}
+
+export function forgetAccessToken(): void {
+  access = undefined;
+}
+
+async function renew(): Promise<string> {
+  const known = saved();
+  if (known) {
+    try {
+      const { credentials } = await accounts.refreshToken({ refreshToken: known.refreshToken });
+      return adopt(credentials, me.value?.isOnlooker);
+    } catch (error) {
+      if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
+      if (!known.isGuest) {
+        forgetSignIn();
+        throw error;
+      }
+    }
+  }
+  const { credentials } = await accounts.signInAsGuest({ name: known?.name ?? "" });
+  return adopt(credentials, known?.isOnlooker ?? true);
+}
+
+/** Signs in as a guest if need be. It renews early, so that play goes on while accounts are away. */
+export async function accessToken(): Promise<string> {
+  if (access && Date.now() < access.renewAt) return access.token;
+  renewal ??= renew().finally(() => {
+    renewal = undefined;
+  });
+  if (!access || Date.now() >= access.expiresAt) return renewal;
+  renewal.catch(() => {});
+  return access.token;
+}
+
+export function isNameless(): boolean {
+  return me.value?.isOnlooker ?? true;
+}
+
+/** Call it before taking a seat. `name` counts only for a visitor who has not yet played. */
+export async function becomePlayer(name: string): Promise<void> {
+  await renewal?.catch(() => {});
+  if (!isNameless()) return;
+  if (me.value && !name.trim()) remember({ ...me.value, isOnlooker: false });
+  else adopt((await accounts.signInAsGuest({ name })).credentials);
+}
+
+export async function signIn(name: string, password: string): Promise<void> {
+  await renewal?.catch(() => {});
+  adopt((await accounts.signIn({ name, password })).credentials);
+}

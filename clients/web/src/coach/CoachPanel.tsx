@@ -1,0 +1,125 @@
+import type { Signal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { ask } from "../api/retrying";
+import { coach } from "../api/services";
+import type { Face } from "../cards/cards";
+import type { Advice, PointsCount } from "../gen/bura/v1/coach_pb";
+import type { View } from "../gen/bura/v1/game_pb";
+import type { Table } from "../gen/bura/v1/table_pb";
+import { useAnswer } from "../parts/hooks";
+import { prefer, preferences } from "../preferences";
+import { MoveText } from "../table/MoveText";
+import { Side } from "../table/Side";
+import { sidesOf } from "../table/seating";
+import { words } from "../words";
+import { CallSum } from "./CallSum";
+import { percent, reasonText } from "./figures";
+
+const MOVES_SHOWN = 3;
+
+export function useAdvice(view: View | undefined) {
+  const latest = useRef<Advice | undefined>(undefined);
+  const { answer, error } = useAnswer(async (signal) => {
+    if (!view) return undefined;
+    const { advice } = await ask((options) => coach.advise({ view }, options), {
+      signal,
+      patienceMs: 3000,
+      despite: ["COACH_FULL"],
+    });
+    return advice;
+  }, view);
+  latest.current = answer ?? latest.current;
+  return { answer, error, latest: latest.current };
+}
+
+interface Props {
+  table: Table;
+  view: View;
+  advice: ReturnType<typeof useAdvice>;
+  picks: Signal<Face[]>;
+}
+
+export function CoachPanel({ table, view, advice: { answer, latest, error }, picks }: Props) {
+  const w = words.value;
+  const isShown = preferences.value.coach;
+  // The last figures stay while the next are worked out, so that the panel does not flicker.
+  const figures = isShown && !error ? (answer ?? latest) : undefined;
+  const best = isShown ? answer?.moves[0] : undefined;
+  return (
+    <section class={`panel coach ${isShown ? "open" : ""}`} aria-label={w.coach}>
+      <header>
+        <h2>{w.coach}</h2>
+        <p class="glance" aria-hidden="true">
+          {figures && <b>{percent(figures.winChance)}</b>}{" "}
+          <MoveText move={best?.move} view={view} />
+        </p>
+        <button type="button" aria-expanded={isShown} onClick={() => prefer({ coach: !isShown })}>
+          {isShown ? w.hide : w.show}
+        </button>
+      </header>
+      {isShown && Boolean(error) && <p class="quiet">{w.coachAway}</p>}
+      {figures && (
+        <div class={answer ? "" : "stale"}>
+          <Chances advice={figures} />
+          <Counts {...{ table, view }} counts={figures.counts} />
+        </div>
+      )}
+      {best && <h3>{w.bestMove}</h3>}
+      {best &&
+        answer?.moves.slice(0, MOVES_SHOWN).map((ranked) => (
+          <button
+            key={ranked}
+            type="button"
+            class={`ranked ${ranked === best ? "best" : ""}`}
+            onClick={() => {
+              picks.value = ranked.move?.cards ?? [];
+            }}
+          >
+            <MoveText move={ranked.move} view={view} />
+            <b>{percent(ranked.winChance)}</b>
+            {ranked === best && <small>{reasonText(ranked.reason)}</small>}
+          </button>
+        ))}
+      {isShown && answer?.call && <CallSum sum={answer.call} winChance={answer.winChance} />}
+    </section>
+  );
+}
+
+function Chances({ advice }: { advice: Advice }) {
+  const w = words.value;
+  return (
+    <>
+      <p class="figure">
+        <span>{w.handChance}</span> <b class="large">{percent(advice.winChance)}</b>
+      </p>
+      <div class="gauge" style={{ "--share": percent(advice.winChance) }} />
+      <p class="figure">
+        <span>{w.matchChance}</span> <b>{percent(advice.matchChance)}</b>
+      </p>
+    </>
+  );
+}
+
+function Counts({ table, view, counts }: { table: Table; view: View; counts: PointsCount[] }) {
+  const w = words.value;
+  return (
+    <>
+      <h3>{w.pointsTaken}</h3>
+      {sidesOf(view).map((side) => {
+        const count = counts[side];
+        if (!count) return null;
+        return (
+          <p key={side} class="figure">
+            <span>
+              <Side {...{ table, view, side }} />
+            </span>
+            {!count.exact && (
+              <small>{w.estimate(count.seen, percent(count.chanceOf31 ?? 0))}</small>
+            )}
+            <b>{count.exact ? count.seen : `≈ ${Math.round(count.expected)}`}</b>
+          </p>
+        );
+      })}
+    </>
+  );
+}

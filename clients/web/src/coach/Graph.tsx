@@ -1,0 +1,58 @@
+import { type Decision, Label } from "../gen/bura/v1/coach_pb";
+import { words } from "../words";
+
+interface Props {
+  decisions: Decision[];
+  current: Decision | undefined;
+  onPick(decision: Decision): void;
+}
+
+/** One seat's chances through the match, as that seat could judge them. */
+export function Graph({ decisions, current, onPick }: Props) {
+  const w = words.value;
+  const x = (index: number) => (decisions.length > 1 ? (100 * index) / (decisions.length - 1) : 50);
+  const y = (chance: number) => 100 - 100 * chance;
+  const startsHand = (index: number) => decisions[index]?.hand !== decisions[index - 1]?.hand;
+  const trace = (chanceAt: (decision: Decision) => number, breaksAt: (index: number) => boolean) =>
+    decisions.map((each, i) => `${breaksAt(i) ? "M" : "L"}${x(i)} ${y(chanceAt(each))}`).join("");
+  const match = trace(
+    (each) => each.matchChance,
+    (index) => index === 0,
+  );
+  const dividers = decisions.map((_, i) => (i && startsHand(i) ? `M${x(i - 0.5)} 0V100` : ""));
+  return (
+    <figure class="graph">
+      <div class="plot">
+        <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label={w.graphLabel}>
+          <path class="grid" d={`M0 0H100M0 50H100M0 100H100${dividers.join("")}`} />
+          <path class="area" d={match && `${match}V50H${x(0)}Z`} />
+          <path class="hand-line" d={trace((each) => each.winChance, startsHand)} />
+          <path class="match-line" d={match} />
+        </svg>
+        {[1, 0.5, 0].map((chance) => (
+          <span key={chance} style={{ top: `${y(chance)}%` }}>
+            {chance * 100}%
+          </span>
+        ))}
+        {decisions.map(
+          (decision, index) =>
+            decision.label !== Label.UNSPECIFIED && (
+              <button
+                key={decision}
+                type="button"
+                class={`mark label-${decision.label}`}
+                style={{ left: `${x(index)}%`, top: `${y(decision.winChance)}%` }}
+                aria-label={`${w.labels[decision.label]}, ${w.handNumber(decision.hand)}`}
+                aria-pressed={decision === current}
+                onClick={() => onPick(decision)}
+              />
+            ),
+        )}
+      </div>
+      <figcaption>
+        <span class="match-line">{w.matchChance}</span>
+        <span class="hand-line">{w.handChance}</span>
+      </figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,54 @@
+import { CardFace } from "../cards/Card";
+import { arranged, codeOf, holds } from "../cards/cards";
+import type { Decision } from "../gen/bura/v1/coach_pb";
+import { MoveText } from "../table/MoveText";
+import { Stock } from "../table/Stock";
+import { sidesOf } from "../table/seating";
+import { Trick } from "../table/Trick";
+import { words } from "../words";
+import { percent, reasonText } from "./figures";
+
+/** The table as its player saw it, with what was played and what was better. */
+export function Mistake({ decision }: { decision: Decision }) {
+  const w = words.value;
+  const { view, move, best, label } = decision;
+  if (!view) return null;
+  const call = view.callUnanswered && w.calls[view.calls.at(-1)?.stake ?? 0];
+  const pair = (value: (side: number) => number | undefined) =>
+    sidesOf(view).map(value).join(" : ");
+  return (
+    <div class="mistake">
+      <div class="position">
+        <Stock view={view} />
+        <Trick view={view} trick={view.trick} moment="play" seats={view.handSizes.length} />
+        {call && <p class="bubble shout">{call}!</p>}
+        <div class="fan">
+          {arranged(view.cards, view.trumpCard?.suit).map((card) => (
+            <span key={codeOf(card)} class={holds(best?.cards ?? [], card) ? "advised" : ""}>
+              <CardFace card={card} />
+            </span>
+          ))}
+        </div>
+      </div>
+      <div aria-live="polite">
+        <h3 class={`label-${label}`}>
+          {w.labels[label]} −{percent(decision.givenAway)}
+        </h3>
+        <p class="quiet">
+          {w.handNumber(decision.hand)} · {w.score} {pair((side) => view.score[side])} · {w.stake} ×
+          {view.stake}
+        </p>
+        <p class="figure">
+          <span>{w.pointsSeen}</span> <b>{pair((side) => view.piles[side]?.seenPoints)}</b>
+        </p>
+        <p class="figure">
+          <span>{w.played}</span> <MoveText move={move} view={view} />
+        </p>
+        <p class="figure">
+          <span>{w.bestMove}</span> <MoveText move={best} view={view} />
+        </p>
+        <p>{reasonText(decision.reason)}</p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+import { useState } from "preact/hooks";
+import { ask } from "../api/retrying";
+import { coach, tables } from "../api/services";
+import { me } from "../api/session";
+import { Label, type ReviewMatchResponse } from "../gen/bura/v1/coach_pb";
+import { Choice } from "../parts/controls";
+import { useAnswer } from "../parts/hooks";
+import { Awaiting, DeadEnd } from "../parts/Problem";
+import { useKeys } from "../table/keys";
+import { words } from "../words";
+import { signed } from "./figures";
+import { Graph } from "./Graph";
+import { Mistake } from "./Mistake";
+
+interface RecordedPlayer {
+  name: string;
+  account_id: string | null;
+}
+
+export function ReviewPage({ id }: { id: string }) {
+  const w = words.value;
+  const record = useAnswer(
+    (signal) => ask((options) => tables.getRecord({ tableId: id }, options), { signal }),
+    id,
+  );
+  const recordJson = record.answer?.recordJson;
+  const review = useAnswer(async (signal) => {
+    if (!recordJson) return undefined;
+    // The coach may take a moment to hear that a rated match is over.
+    return ask((options) => coach.reviewMatch({ recordJson }, options), {
+      signal,
+      timeoutMs: 100_000,
+      patienceMs: 12_000,
+      despite: ["RATED_MATCH", "COACH_FULL"],
+    });
+  }, recordJson);
+  if (record.error) return <DeadEnd error={record.error} />;
+  return (
+    <section class="sheet">
+      <header class="row spread">
+        <h1>{w.reviewTitle}</h1>
+        {recordJson && (
+          <button type="button" onClick={() => download(`bura-${id}.json`, recordJson)}>
+            {w.downloadRecord}
+          </button>
+        )}
+      </header>
+      {review.answer && recordJson ? (
+        <Review review={review.answer} players={JSON.parse(recordJson).players} />
+      ) : (
+        <Awaiting error={review.error} text={w.reviewing} />
+      )}
+    </section>
+  );
+}
+
+function download(name: string, json: string): void {
+  const href = URL.createObjectURL(new Blob([json, "\n"], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function Review({ review, players }: { review: ReviewMatchResponse; players: RecordedPlayer[] }) {
+  const w = words.value;
+  const ownSeat = players.findIndex((player) => player.account_id === me.value?.id);
+  const [{ seat, step }, setPlace] = useState({ seat: Math.max(0, ownSeat), step: 0 });
+  const decisions = review.decisions.filter((decision) => decision.seat === seat);
+  const mistakes = decisions.filter((decision) => decision.label !== Label.UNSPECIFIED);
+  const current = mistakes[step];
+  const stepTo = (next: number) => mistakes[next] && setPlace({ seat, step: next });
+  useKeys({ ArrowLeft: () => stepTo(step - 1), ArrowRight: () => stepTo(step + 1) });
+
+  const [played, side] = [review.seats[seat], review.sides[seat % 2]];
+  const tallies = [
+    [w.tallies.inaccuracies, played?.inaccuracies, "label-1"],
+    [w.tallies.mistakes, played?.mistakes, "label-2"],
+    [w.tallies.blunders, played?.blunders, "label-3"],
+    [w.tallies.skill, signed(side?.skill ?? 0, 1), ""],
+    [w.tallies.luck, signed(side?.luck ?? 0, 1), ""],
+  ] as const;
+  return (
+    <>
+      <Choice
+        label={w.player}
+        options={players.map((each, index) => [
+          index,
+          `${index + 1}. ${each.account_id ? each.name : w.computer}`,
+        ])}
+        value={seat}
+        onChange={(next) => setPlace({ seat: next, step: 0 })}
+      />
+      {!review.complete && <p class="problem">{w.reviewCutShort}</p>}
+      <Graph {...{ decisions, current }} onPick={(picked) => stepTo(mistakes.indexOf(picked))} />
+      <div class="tallies">
+        {tallies.map(([name, value, tone]) => (
+          <p key={name}>
+            <b class={tone}>{value}</b> {name}
+          </p>
+        ))}
+      </div>
+      <p class="quiet">{w.skillAndLuck}</p>
+      {current ? (
+        <>
+          <div class="row spread">
+            <button type="button" disabled={step === 0} onClick={() => stepTo(step - 1)}>
+              ← {w.previous}
+            </button>
+            <h2 class="step">
+              {step + 1} / {mistakes.length}
+            </h2>
+            <button type="button" disabled={!mistakes[step + 1]} onClick={() => stepTo(step + 1)}>
+              {w.next} →
+            </button>
+          </div>
+          <Mistake decision={current} />
+        </>
+      ) : (
+        <p>{w.noMistakes}</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { App } from "./App";
+import { preferences } from "./preferences";
+import { words } from "./words";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/top-bar.css";
+import "./styles/cards.css";
+import "./styles/felt.css";
+import "./styles/seats.css";
+import "./styles/trick.css";
+import "./styles/panels.css";
+import "./styles/pages.css";
+import "./styles/review.css";
+
+effect(() => {
+  document.documentElement.lang = preferences.value.language;
+});
+effect(() => {
+  document.title = words.value.bura;
+});
+
+const root = document.getElementById("app");
+if (root) render(<App />, root);

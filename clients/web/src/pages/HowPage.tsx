@@ -1,0 +1,124 @@
+import type { ComponentChildren } from "preact";
+import { ask } from "../api/retrying";
+import { coach } from "../api/services";
+import { CardFace } from "../cards/Card";
+import { codeOf, facesOf, POINTS } from "../cards/cards";
+import { percent } from "../coach/figures";
+import { Variant } from "../gen/bura/v1/game_pb";
+import { useAnswer } from "../parts/hooks";
+import { Awaiting } from "../parts/Problem";
+import { words } from "../words";
+
+const STAKES = [2, 3, 4, 5, 6];
+const ODDS_VARIANTS = [Variant.THREE_CARD, Variant.FIVE_CARD];
+
+export function HowPage() {
+  const w = words.value;
+  const { how } = w;
+  return (
+    <article class="sheet how">
+      <h1>{w.pages.how}</h1>
+      <p class="lede">{how.lede}</p>
+      <Topic {...how.cards}>
+        <div class="values">
+          {facesOf("AS 10H KC QD JS 9H").map((card) => (
+            <p key={codeOf(card)}>
+              <CardFace card={card} /> <b>{POINTS[card.rank]}</b>
+            </p>
+          ))}
+        </div>
+      </Topic>
+      <Topic {...how.hand} />
+      <Topic {...how.variants} />
+      <Topic {...how.specials} />
+      <Topic {...how.stakes}>
+        <Grid
+          head={how.stakesHead}
+          rows={STAKES.map((stake) => [w.calls[stake], `×${stake}`, percent(0.5 / stake, 1)])}
+        />
+      </Topic>
+      <Topic {...how.match} />
+      <Topic {...how.odds}>
+        <Odds />
+      </Topic>
+      <Topic {...how.rulings} />
+    </article>
+  );
+}
+
+interface TopicProps {
+  title: string;
+  /** Paragraphs. One that starts "Word: " is led by that word in bold. */
+  text: string[];
+  children?: ComponentChildren;
+}
+
+function Topic({ title, text, children }: TopicProps) {
+  return (
+    <section>
+      <h2>{title}</h2>
+      {text.map((paragraph) => {
+        const [, term, rest] = /^(?:([^:.,]{1,22}): )?(.*)$/.exec(paragraph) ?? [];
+        return (
+          <p key={paragraph}>
+            {term && <b>{term}. </b>}
+            {rest}
+          </p>
+        );
+      })}
+      {children}
+    </section>
+  );
+}
+
+function Grid({ head, rows }: { head: (string | undefined)[]; rows: ComponentChildren[][] }) {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {head.map((name) => (
+            <th key={name}>{name}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(([name, ...cells]) => (
+          <tr key={name}>
+            <th scope="row">{name}</th>
+            {[...cells.entries()].map(([column, cell]) => (
+              <td key={column}>{cell}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Odds() {
+  const w = words.value;
+  const { answer: tables, error } = useAnswer(
+    (signal) =>
+      Promise.all(
+        ODDS_VARIANTS.map((variant) => ask((o) => coach.getOdds({ variant }, o), { signal })),
+      ),
+    "once",
+  );
+  if (!tables) return <Awaiting error={error} />;
+  const rows = tables[0]?.leads.map(({ lead }) => [
+    lead,
+    ...tables.map(({ leads, total }) => {
+      const beaten = leads.find((each) => each.lead === lead)?.beaten ?? 0;
+      return (
+        <span key={total}>
+          {percent(beaten / total, 1)}{" "}
+          <small>
+            {w.number(beaten)} / {w.number(total)}
+          </small>
+        </span>
+      );
+    }),
+  ]);
+  const head = [w.how.lead, ...ODDS_VARIANTS.map((variant) => w.variants[variant])];
+  return <Grid head={head} rows={rows ?? []} />;
+}

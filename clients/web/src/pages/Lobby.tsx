@@ -1,0 +1,154 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { ask, pause } from "../api/retrying";
+import { getActivity, invitations, matchmaker, newRequestId } from "../api/services";
+import { isNameless, me } from "../api/session";
+import { CardFace } from "../cards/Card";
+import { codeOf, facesOf } from "../cards/cards";
+import { Level, Variant } from "../gen/bura/v1/game_pb";
+import type { GetActivityResponse } from "../gen/bura/v1/matchmaker_pb";
+import { Choice, Field, Form, Switch } from "../parts/controls";
+import { GuestName, getReadyToSit } from "../parts/GuestName";
+import { useAction, useAnswer, useIsVisible, useWork } from "../parts/hooks";
+import { termsText } from "../parts/names";
+import { Problem } from "../parts/Problem";
+import { chosenTerms, prefer, preferences } from "../preferences";
+import { go, link } from "../route";
+import { words } from "../words";
+
+const ACTIVITY_MS = 10_000;
+const LEVELS = [Level.EASY, Level.NORMAL, Level.STRONG] as const;
+
+async function playComputer() {
+  const request = { ...chosenTerms(), requestId: newRequestId() };
+  const { seating } = await ask((options) => matchmaker.playComputer(request, options));
+  go("table", seating?.tableId ?? "");
+}
+
+async function invite() {
+  // Four players need time to choose partners, so their host starts the match.
+  const startWhenFull = preferences.value.variant !== Variant.TWO_VS_TWO;
+  const options = { ...chosenTerms(), public: preferences.value.public, startWhenFull };
+  const request = { options, requestId: newRequestId() };
+  const { invitation } = await ask((call) => invitations.createInvitation(request, call));
+  go("join", invitation?.code ?? "");
+}
+
+export function Lobby() {
+  const w = words.value;
+  const { variant, level } = preferences.value;
+  const shown = facesOf(variant === Variant.THREE_CARD ? "AH KH QH" : "AH 10H KH QH JH");
+  return (
+    <div class="lobby">
+      <section class="welcome">
+        <div>
+          <h1>{w.variantTitles[variant]}</h1>
+          <p>{w.variantBlurbs[variant]}</p>
+          <p>
+            <a href={link("how")}>{w.pages.how} →</a>
+          </p>
+          <GuestName />
+        </div>
+        <div class="fan" aria-hidden="true">
+          {shown.map((card, index) => (
+            <span key={codeOf(card)} style={{ "--offset": index - (shown.length - 1) / 2 }}>
+              <CardFace card={card} />
+            </span>
+          ))}
+        </div>
+      </section>
+      <LiveTables />
+      <div class="ways">
+        <Way text={w.ways.computer} start={playComputer}>
+          <Choice
+            label={w.level}
+            options={LEVELS.map((each) => [each, w.levels[each] ?? ""])}
+            value={level}
+            onChange={(chosen) => prefer({ level: chosen })}
+          />
+        </Way>
+        <Way
+          text={w.ways.queue}
+          start={async (field) => go("queue", newRequestId(), field("partner").trim())}
+        >
+          <Switch name="rated" label={w.ratedNoCoach} />
+          {variant === Variant.TWO_VS_TWO && (
+            <Field label={w.partnerCode} name="partner" maxLength={64} placeholder={w.optional} />
+          )}
+        </Way>
+        <Way text={w.ways.friends} start={invite}>
+          <Switch name="public" label={w.letOthersWatch} />
+        </Way>
+      </div>
+      <footer class="row spread">
+        <Form class="row joined" onSend={(field) => go("join", field("code").trim())}>
+          <Field label={w.haveCode} name="code" maxLength={20} required />
+          <button type="submit">{w.join}</button>
+        </Form>
+        <Activity />
+      </footer>
+    </div>
+  );
+}
+
+interface WayProps {
+  text: { title: string; blurb: string; button: string };
+  start(field: (name: string) => string): Promise<void>;
+  children: ComponentChildren;
+}
+
+function Way({ text, start, children }: WayProps) {
+  const action = useAction();
+  return (
+    <Form
+      class="way"
+      onSend={(field) => action.run(() => getReadyToSit().then(() => start(field)))}
+    >
+      <h2>{text.title}</h2>
+      <p class="quiet">{text.blurb}</p>
+      {children}
+      <Problem error={action.error} />
+      <button type="submit" class="primary" disabled={action.isBusy}>
+        {text.button}
+      </button>
+    </Form>
+  );
+}
+
+function LiveTables() {
+  const w = words.value;
+  const { answer } = useAnswer(async (signal) => {
+    if (isNameless()) return undefined;
+    return ask((options) => matchmaker.listLiveTables({}, options), { signal });
+  }, me.value?.id);
+  return (
+    <>
+      {answer?.seatings.map(({ tableId, rules }) => (
+        <a key={tableId} class="unfinished" href={link("table", tableId)}>
+          <b>{w.returnToMatch}</b> <span>{termsText(rules)}</span>
+        </a>
+      ))}
+    </>
+  );
+}
+
+function Activity() {
+  const w = words.value;
+  const [activity, setActivity] = useState<GetActivityResponse>();
+  const isVisible = useIsVisible();
+  useWork(async (signal) => {
+    while (isVisible && !signal.aborted) {
+      await getActivity({}, { signal }).then(setActivity, () => setActivity(undefined));
+      await pause(ACTIVITY_MS, signal);
+    }
+  }, isVisible);
+  if (!activity) return null;
+  if (activity.maintenance) {
+    return (
+      <p class="problem">
+        {w.maintenance} {activity.notice}
+      </p>
+    );
+  }
+  return <p class="quiet">{w.activity(activity.playersPlaying, activity.playersWaiting)}</p>;
+}

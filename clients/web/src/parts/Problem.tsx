@@ -1,0 +1,41 @@
+import { ConnectError } from "@connectrpc/connect";
+import { refusalIn } from "../api/refusals";
+import { words } from "../words";
+
+export function explain(error: unknown): string {
+  const w = words.value;
+  const refusal = refusalIn(error);
+  if (refusal) return w.refusals[refusal.reason] ?? refusal.message;
+  return error instanceof ConnectError ? w.unreachable : `${w.pageFailed} ${error}`;
+}
+
+export function Problem({ error }: { error: unknown }) {
+  if (!error) return null;
+  return (
+    <p class="problem" role="alert">
+      {explain(error)}
+    </p>
+  );
+}
+
+/** Stands where an answer will be. */
+export function Awaiting({ error, text }: { error?: unknown; text?: string }) {
+  if (error) return <Problem error={error} />;
+  return (
+    <p class="awaiting" role="status">
+      {text ?? words.value.loading}
+    </p>
+  );
+}
+
+/** A page that could not be shown. */
+export function DeadEnd({ error }: { error: unknown }) {
+  return (
+    <section class="sheet narrow centred">
+      <Problem error={error} />
+      <a class="button" href="#/">
+        {words.value.toLobby}
+      </a>
+    </section>
+  );
+}

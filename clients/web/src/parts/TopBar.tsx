@@ -1,0 +1,95 @@
+import { signal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { isNameless, me } from "../api/session";
+import { Sun } from "../cards/Card";
+import type { Rules } from "../gen/bura/v1/game_pb";
+import { prefer, preferences, VARIANTS } from "../preferences";
+import { link, route } from "../route";
+import { words } from "../words";
+import { Choice, Switch } from "./controls";
+import { termsText } from "./names";
+
+/** At a table the terms are settled, so the bar states them instead of offering them. */
+export const fixedTerms = signal<{ rules?: Rules; rated: boolean } | undefined>(undefined);
+
+const PAGES = ["", "watch", "leaders", "history", "how"] as const;
+const PAGES_WITH_OWN_TERMS = ["table", "queue", "join", "review"];
+
+function VariantChoice() {
+  const w = words.value;
+  return (
+    <Choice
+      label={w.variant}
+      options={VARIANTS.map((variant) => [variant, w.variants[variant] ?? ""])}
+      value={preferences.value.variant}
+      onChange={(variant) => prefer({ variant })}
+    />
+  );
+}
+
+function Terms() {
+  const w = words.value;
+  const { target } = preferences.value;
+  const { page, id } = route.value;
+  if (fixedTerms.value || PAGES_WITH_OWN_TERMS.includes(page) || (page === "watch" && id)) {
+    return <p class="terms fixed">{termsText(fixedTerms.value?.rules, fixedTerms.value?.rated)}</p>;
+  }
+  return (
+    <div class="terms">
+      <VariantChoice />
+      <Choice
+        label={w.target}
+        options={([11, 7] as const).map((each) => [each, String(each)])}
+        value={target}
+        onChange={(chosen) => prefer({ target: chosen })}
+      />
+      <Switch name="sukhoi" label={w.sukhoi} disabled={target === 7} />
+    </div>
+  );
+}
+
+export function TopBar() {
+  const w = words.value;
+  const [openAt, setOpenAt] = useState<unknown>();
+  const isMenuOpen = openAt === route.value;
+  const other = preferences.value.language === "en" ? "ka" : "en";
+  const entry = (page: string, text: string | undefined) => (
+    <a key={page} href={link(page)} aria-current={route.value.page === page ? "page" : undefined}>
+      <bdi>{text}</bdi>
+    </a>
+  );
+  return (
+    <header class="top-bar">
+      <a class="brand" href="#/">
+        <svg viewBox="-25 -25 50 50" aria-hidden="true">
+          <Sun />
+        </svg>
+        {w.bura}
+      </a>
+      <Terms />
+      <nav class={isMenuOpen ? "open" : ""}>
+        {PAGES.map((page) => entry(page, w.pages[page]))}
+        {entry("account", isNameless() ? w.signIn : me.value?.name)}
+      </nav>
+      <button
+        type="button"
+        class="language"
+        lang={other}
+        onClick={() => prefer({ language: other })}
+      >
+        {other === "ka" ? "ქართული" : "English"}
+      </button>
+      <button
+        type="button"
+        class="menu"
+        aria-label={w.menu}
+        aria-expanded={isMenuOpen}
+        onClick={() => setOpenAt(isMenuOpen ? undefined : route.value)}
+      >
+        <svg viewBox="0 0 20 20" aria-hidden="true">
+          <path d="M3 5h14M3 10h14M3 15h14" />
+        </svg>
+      </button>
+    </header>
+  );
+}

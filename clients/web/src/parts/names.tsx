@@ -1,0 +1,57 @@
+/** Saying who plays, and on what terms. */
+
+import type { AccountKind } from "../gen/bura/v1/account_pb";
+import type { Rules } from "../gen/bura/v1/game_pb";
+import type { Table } from "../gen/bura/v1/table_pb";
+import { words } from "../words";
+
+type Terms = Pick<Rules, "variant" | "target" | "sukhoi"> & { noRaises?: boolean };
+
+interface Named {
+  name: string;
+  kind: AccountKind;
+  computer?: boolean;
+}
+
+/** `bdi` keeps a right-to-left name from reordering the words around it. */
+export function Name({ of }: { of: Named }) {
+  const w = words.value;
+  const kind = w.accountKinds[of.kind];
+  return (
+    <span class="name">
+      <bdi>{of.computer ? w.computer : of.name}</bdi>
+      {kind && <small> {kind}</small>}
+    </span>
+  );
+}
+
+/** Several computers at one table are told apart by number. */
+export function seatName(table: Table, seat: number): string {
+  const player = table.players[seat];
+  if (!player?.computer) return player?.name ?? "";
+  const computers = table.players.filter((each) => each.computer);
+  const number = computers.length > 1 ? ` ${computers.indexOf(player) + 1}` : "";
+  return words.value.computer + number;
+}
+
+export function SideNames({ table, side }: { table: Table; side: number }) {
+  const seats = [side, side + 2].filter((seat) => seat < table.players.length);
+  return (
+    <>
+      {seats.map((seat) => (
+        <span key={seat}>
+          {seat > 1 && " + "}
+          <bdi>{seatName(table, seat)}</bdi>
+        </span>
+      ))}
+    </>
+  );
+}
+
+export function termsText(rules: Terms | undefined, isRated = false): string {
+  if (!rules) return "";
+  const w = words.value;
+  const terms = [w.variants[rules.variant], w.toTarget(rules.target || 11)];
+  const extras = [rules.sukhoi && w.sukhoi, rules.noRaises && w.noRaises, isRated && w.rated];
+  return [...terms, ...extras].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,55 @@
+/** The player's choices, kept in this browser. */
+
+import { computed, signal } from "@preact/signals";
+import { Level, Variant } from "./gen/bura/v1/game_pb";
+import { load, save } from "./saved";
+
+const KEY = "bura.preferences";
+
+export const VARIANTS = [Variant.THREE_CARD, Variant.FIVE_CARD, Variant.TWO_VS_TWO] as const;
+
+/** What each may be. The first is the default. */
+export const CHOICES = {
+  language: navigator.language.startsWith("ka") ? (["ka", "en"] as const) : (["en", "ka"] as const),
+  variant: VARIANTS,
+  target: [11, 7],
+  sukhoi: [false, true],
+  level: [Level.NORMAL, Level.EASY, Level.STRONG],
+  pace: ["normal", "relaxed", "quick"],
+  rated: [false, true],
+  public: [false, true],
+  coach: [true, false],
+  sound: [true, false],
+} as const;
+
+export type Preferences = { [Name in keyof typeof CHOICES]: (typeof CHOICES)[Name][number] };
+
+function loadPreferences(): Preferences {
+  const saved = load(KEY) ?? {};
+  const entries = Object.entries(CHOICES).map(([name, allowed]: [string, readonly unknown[]]) => [
+    name,
+    allowed.includes(saved[name]) ? saved[name] : allowed[0],
+  ]);
+  return Object.fromEntries(entries);
+}
+
+export const preferences = signal(loadPreferences());
+
+export function prefer(changes: Partial<Preferences>): void {
+  preferences.value = { ...preferences.value, ...changes };
+  save(KEY, preferences.value);
+}
+
+/** Multiplies every pause at the table, the computer's included. */
+export const slowness = computed(
+  () => ({ relaxed: 1.6, normal: 1, quick: 0.3 })[preferences.value.pace],
+);
+
+export function chosenTerms() {
+  const { variant, target, sukhoi, level } = preferences.value;
+  return {
+    rules: { variant, target, sukhoi: sukhoi && target !== 7 },
+    computerLevel: level,
+    computerPaceMs: Math.round(900 * slowness.value),
+  };
+}

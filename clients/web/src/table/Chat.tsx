@@ -1,0 +1,110 @@
+import { useRef, useState } from "preact/hooks";
+import { ask } from "../api/retrying";
+import { newRequestId, tables } from "../api/services";
+import type { Table } from "../gen/bura/v1/table_pb";
+import { Field, Form } from "../parts/controls";
+import { useAction } from "../parts/hooks";
+import { seatName } from "../parts/names";
+import { Problem } from "../parts/Problem";
+import { Scroller } from "../parts/Scroller";
+import { words } from "../words";
+import type { LiveTable } from "./live-table";
+
+const MOST_CHARACTERS = 300;
+
+interface Props {
+  live: LiveTable;
+  table: Table;
+  /** The other people's seats. */
+  company: number[];
+}
+
+export function Chat({ live, table, company }: Props) {
+  const w = words.value;
+  const input = useRef<HTMLInputElement>(null);
+  const [error, setError] = useState<unknown>();
+
+  async function say(text: string, form: HTMLFormElement) {
+    if (!text.trim()) return;
+    const request = { tableId: table.id, text, requestId: newRequestId() };
+    form.reset();
+    setError(undefined);
+    try {
+      await ask((options) => tables.sendChat(request, options));
+    } catch (failure) {
+      setError(failure);
+      if (input.current) input.current.value ||= text;
+    }
+  }
+
+  const heard = live.chat.value.filter(({ seat }) => !live.presence.value[seat]?.muted);
+  return (
+    <section class="panel chat">
+      <h2>{w.chat}</h2>
+      <Scroller label={w.chat}>
+        {table.players.length > 2 && <p class="quiet">{w.noTableTalk}</p>}
+        {heard.map(({ number, seat, text }) => (
+          <p key={number}>
+            <b>
+              <bdi>{seatName(table, seat)}</bdi>
+            </b>{" "}
+            <bdi>{text}</bdi>
+          </p>
+        ))}
+      </Scroller>
+      <Form class="row joined" onSend={(field, form) => say(field("text"), form)}>
+        <input
+          ref={input}
+          name="text"
+          maxLength={MOST_CHARACTERS}
+          autoComplete="off"
+          aria-label={w.message}
+          placeholder={w.message}
+        />
+        <button type="submit">{w.send}</button>
+      </Form>
+      <Problem error={error} />
+      <details>
+        <summary>{w.muteOrReport}</summary>
+        {company.map((seat) => (
+          <Neighbour key={seat} {...{ live, table, seat }} />
+        ))}
+      </details>
+    </section>
+  );
+}
+
+function Neighbour({ live, table, seat }: { live: LiveTable; table: Table; seat: number }) {
+  const w = words.value;
+  const action = useAction();
+  const [report, setReport] = useState<"unasked" | "writing" | "sent">("unasked");
+  const muted = !live.presence.value[seat]?.muted;
+  const target = { tableId: table.id, seat };
+  const mute = () => ask((options) => tables.muteSeat({ ...target, muted }, options));
+  async function send(note: string) {
+    await ask((options) => tables.reportSeat({ ...target, note }, options));
+    setReport("sent");
+  }
+  return (
+    <fieldset class="neighbour">
+      <legend>
+        <bdi>{seatName(table, seat)}</bdi>
+      </legend>
+      <div class="row">
+        <button type="button" onClick={() => action.run(mute)}>
+          {muted ? w.mute : w.unmute}
+        </button>
+        <button type="button" disabled={report !== "unasked"} onClick={() => setReport("writing")}>
+          {report === "sent" ? w.reported : w.report}
+        </button>
+      </div>
+      {report === "writing" && (
+        <Form class="row joined" onSend={(field) => action.run(() => send(field("note")))}>
+          <Field label={w.whatHappened} name="note" maxLength={MOST_CHARACTERS} />
+          <button type="submit">{w.send}</button>
+        </Form>
+      )}
+      <Problem error={action.error} />
+    </fieldset>
+  );
+}

@@ -1,0 +1,72 @@
+import type { ComponentChildren } from "preact";
+import { ask } from "../api/retrying";
+import { tables } from "../api/services";
+import { Sun } from "../cards/Card";
+import type { Table } from "../gen/bura/v1/table_pb";
+import { useAction } from "../parts/hooks";
+import { Problem } from "../parts/Problem";
+import { words } from "../words";
+import type { Frame } from "./frames";
+import type { LiveTable } from "./live-table";
+import { Piles } from "./Piles";
+import { Prompt } from "./Prompt";
+import { HandResult, MatchResult } from "./Results";
+import { Scoreboard } from "./Scoreboard";
+import { Seat } from "./Seat";
+import { Stock } from "./Stock";
+import { Trick } from "./Trick";
+
+interface Props {
+  live: LiveTable;
+  table: Table;
+  frame: Frame;
+  children: ComponentChildren;
+}
+
+export function Felt({ live, table, frame, children }: Props) {
+  const { view, moment } = frame;
+  const seats = table.players.length;
+  const hasStandIn = view.seat !== undefined && live.presence.value[view.seat]?.standIn;
+  return (
+    <div class="rim">
+      <div class={`felt for-${seats}`} data-version={view.position?.version}>
+        <svg class="emblem" viewBox="-25 -25 50 50" aria-hidden="true">
+          <Sun />
+        </svg>
+        <Scoreboard {...{ table, view }} />
+        {[...table.players.keys()].map((seat) => (
+          <Seat key={seat} {...{ live, table, frame, seat }} />
+        ))}
+        <Stock view={view} />
+        <Trick {...frame} trick={moment === "result" ? undefined : frame.trick} seats={seats} />
+        <Piles {...{ table, view }} />
+        <Prompt {...{ live, table, frame }} />
+        {children}
+        {view.matchResult ? (
+          <MatchResult {...{ table, view }} />
+        ) : hasStandIn ? (
+          <StandIn tableId={table.id} />
+        ) : (
+          moment === "result" && (
+            <HandResult {...{ table, view }} onContinue={live.projector.skip} />
+          )
+        )}
+      </div>
+    </div>
+  );
+}
+
+function StandIn({ tableId }: { tableId: string }) {
+  const w = words.value;
+  const action = useAction();
+  const reclaim = () => ask((options) => tables.reclaimSeat({ tableId }, options));
+  return (
+    <div class="plaque">
+      <p role="alert">{w.computerHasYourSeat}</p>
+      <button type="button" class="primary" onClick={() => action.run(reclaim)}>
+        {w.reclaimSeat}
+      </button>
+      <Problem error={action.error} />
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { CardBacks } from "../cards/Card";
+import type { View } from "../gen/bura/v1/game_pb";
+import type { Table } from "../gen/bura/v1/table_pb";
+import { words } from "../words";
+import { Side } from "./Side";
+import { sidesOf } from "./seating";
+
+/** Only how many cards. Counting their points is the player's skill, or the coach's job. */
+export function Piles({ table, view }: { table: Table; view: View }) {
+  const w = words.value;
+  if (!view.handNumber) return null;
+  return (
+    <section class="piles" aria-label={w.piles}>
+      {sidesOf(view).map((side) => {
+        const size = view.piles[side]?.size ?? 0;
+        return (
+          <div key={side} class="pile">
+            <div role="img" aria-label={w.cardCount(size)}>
+              <CardBacks count={Math.min(3, Math.ceil(size / 4))} />
+              {size > 0 && <b>{size}</b>}
+            </div>
+            <p>
+              <Side {...{ table, view, side }} />
+            </p>
+          </div>
+        );
+      })}
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+import { Chips } from "../cards/Card";
+import { POINTS } from "../cards/cards";
+import type { View } from "../gen/bura/v1/game_pb";
+import type { Table } from "../gen/bura/v1/table_pb";
+import { seatName } from "../parts/names";
+import { link } from "../route";
+import { words } from "../words";
+import { Rematch } from "./Rematch";
+import { Side } from "./Side";
+import { sidesOf } from "./seating";
+
+interface Props {
+  table: Table;
+  view: View;
+}
+
+/** "Computer +2", or that it was drawn, and how the hand ended. */
+export function HandVerdict({ table, view }: Props) {
+  const { end = 0, winningSide: side } = view.handResult ?? {};
+  return (
+    <>
+      {words.value.handEnds[end]}
+      {side !== undefined && (
+        <>
+          {" · "}
+          <Side {...{ table, view, side }} /> +{view.stake}
+        </>
+      )}
+    </>
+  );
+}
+
+function CountedPiles({ table, view }: Props) {
+  if (!view.piles.some((pile) => pile.countedCards.length)) return null;
+  return (
+    <div class="counted">
+      {sidesOf(view).map((side) => (
+        <div key={side}>
+          <p>
+            <Side {...{ table, view, side }} /> <b>{view.piles[side]?.seenPoints}</b>
+          </p>
+          <Chips cards={view.piles[side]?.countedCards.filter(({ rank }) => POINTS[rank]) ?? []} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function verdict(view: View, winner: number | undefined): "won" | "lost" | undefined {
+  if (view.seat === undefined || winner === undefined) return undefined;
+  return view.seat % 2 === winner ? "won" : "lost";
+}
+
+export function HandResult({ table, view, onContinue }: Props & { onContinue(): void }) {
+  const w = words.value;
+  const outcome = verdict(view, view.handResult?.winningSide);
+  return (
+    <div class={`plaque ${outcome ?? ""}`}>
+      <h2>{w.handOutcomes[outcome ?? "over"]}</h2>
+      <p>
+        <HandVerdict {...{ table, view }} />
+      </p>
+      <CountedPiles {...{ table, view }} />
+      <button type="button" onClick={onContinue}>
+        {w.continue}
+      </button>
+    </div>
+  );
+}
+
+export function MatchResult({ table, view }: Props) {
+  const w = words.value;
+  const { end = 0, winningSide: side, stoppedBy } = view.matchResult ?? {};
+  const outcome = verdict(view, side);
+  return (
+    <section class={`plaque final ${outcome ?? ""}`} aria-label={w.matchOutcomes.over}>
+      <div role="alert">
+        <h2>{w.matchOutcomes[outcome ?? "over"]}</h2>
+      </div>
+      <p class="final-score">
+        {sidesOf(view)
+          .map((each) => view.score[each] ?? 0)
+          .join(" : ")}
+      </p>
+      <p>
+        {stoppedBy !== undefined && <bdi>{seatName(table, stoppedBy)}: </bdi>}
+        {w.matchEnds[end] ?? <HandVerdict {...{ table, view }} />}
+      </p>
+      <CountedPiles {...{ table, view }} />
+      {view.seat !== undefined && <Rematch table={table} seat={view.seat} />}
+      <div class="row">
+        {view.handNumber > 0 && (
+          <a class="button" href={link("review", table.id)}>
+            {w.review}
+          </a>
+        )}
+        <a class="button" href="#/">
+          {w.toLobby}
+        </a>
+      </div>
+    </section>
+  );
+}

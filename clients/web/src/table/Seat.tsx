@@ -1,0 +1,94 @@
+import { CardBacks } from "../cards/Card";
+import { Verb } from "../gen/bura/v1/game_pb";
+import type { Table } from "../gen/bura/v1/table_pb";
+import { useNow } from "../parts/hooks";
+import { seatName } from "../parts/names";
+import { words } from "../words";
+import type { Frame } from "./frames";
+import type { LiveTable } from "./live-table";
+import { placeOf } from "./seating";
+
+const BUBBLE_MS = 6000;
+const HURRY_MS = 8000;
+const SPOKEN = [Verb.ACCEPT, Verb.FOLD, Verb.BURA, Verb.MALYUTKA, Verb.DECLARE];
+
+interface Props {
+  live: LiveTable;
+  table: Table;
+  frame: Frame;
+  seat: number;
+}
+
+export function Seat(props: Props) {
+  const { live, table, frame, seat } = props;
+  const w = words.value;
+  const { view } = frame;
+  const player = table.players[seat];
+  const presence = live.presence.value[seat];
+  const held = view.handSizes[seat] ?? 0;
+  const isAway = presence?.connected === false && !view.matchResult;
+  const usual = player?.computer
+    ? w.levels[table.computerLevel]
+    : [w.accountKinds[player?.kind ?? 0], table.rated && player?.rating]
+        .filter(Boolean)
+        .join(" · ");
+  const place = placeOf(seat, view, table.players.length);
+  return (
+    <div class={`seat ${place} ${view.seatsToAct.includes(seat) ? "to-act" : ""}`}>
+      {seat !== view.seat && (
+        <div class="held" role="img" aria-label={w.cardCount(held)}>
+          <CardBacks count={held} />
+        </div>
+      )}
+      <div class="plate">
+        <div>
+          <bdi>{seatName(table, seat)}</bdi>
+          <small class={isAway ? "away" : ""}>
+            {presence?.standIn ? w.standIn : isAway ? w.away : usual}
+          </small>
+        </div>
+        {table.clock && !player?.computer && <Clock {...props} />}
+      </div>
+      <Bubble {...props} />
+    </div>
+  );
+}
+
+/** Runs by the newest view, since the server does not wait for the screen. */
+function Clock({ live, table, seat }: Props) {
+  const { view, at = 0 } = live.latest.value ?? {};
+  const isRunning = Boolean(view?.timeLeft && view.seatsToAct.includes(seat));
+  const now = useNow(250, isRunning);
+  if (!view?.timeLeft || !table.clock) return null;
+  const turn = isRunning ? view.timeLeft.turnMs - (now - at) : table.clock.turnMs;
+  const reserve = Math.max(0, (view.timeLeft.reserveMs[seat] ?? 0) + Math.min(0, turn));
+  const seconds = (ms: number) => Math.ceil(Math.max(0, ms) / 1000);
+  const isLow = isRunning && (turn <= 0 || turn + reserve < HURRY_MS);
+  return (
+    <span
+      class={`clock ${isRunning ? "running" : ""} ${isLow ? "low" : ""}`}
+      role="timer"
+      aria-label={words.value.timeLeft(seconds(turn), seconds(reserve))}
+    >
+      <b>{seconds(turn > 0 ? turn : reserve)}</b>
+      {turn > 0 && <small>+{seconds(reserve)}</small>}
+    </span>
+  );
+}
+
+/** What the seat has just called or said. Screen readers get both from the lists. */
+function Bubble({ live, frame: { view, move }, seat }: Props) {
+  const w = words.value;
+  const said = live.chat.value.findLast((message) => message.seat === seat);
+  const isFresh = said !== undefined && performance.now() - said.at < BUBBLE_MS;
+  useNow(500, isFresh);
+  const call = view.callUnanswered && !view.handResult ? view.calls.at(-1) : undefined;
+  const exclaimed = move?.seat === seat && SPOKEN.includes(move.verb) && w.said[move.verb];
+  const shout = call?.seat === seat ? `${w.calls[call.stake]}!` : exclaimed;
+  if (!shout && !isFresh) return null;
+  return (
+    <p key={shout || said?.number} class={`bubble ${shout ? "shout" : ""}`} aria-hidden="true">
+      <bdi>{shout || said?.text}</bdi>
+    </p>
+  );
+}

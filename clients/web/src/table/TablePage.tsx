@@ -1,0 +1,89 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
+import { reasonOf } from "../api/refusals";
+import type { Face } from "../cards/cards";
+import { CoachPanel, useAdvice } from "../coach/CoachPanel";
+import type { Table } from "../gen/bura/v1/table_pb";
+import { useWork } from "../parts/hooks";
+import { Awaiting, DeadEnd } from "../parts/Problem";
+import { fixedTerms } from "../parts/TopBar";
+import { prefer, preferences } from "../preferences";
+import { moveOn } from "../route";
+import { words } from "../words";
+import { Chat } from "./Chat";
+import { Controls } from "./Controls";
+import { Felt } from "./Felt";
+import type { Frame } from "./frames";
+import { useKeys } from "./keys";
+import { LiveTable } from "./live-table";
+import { Moves } from "./Moves";
+import { TableMenu } from "./TableMenu";
+
+export function TablePage({ id, isSpectator }: { id: string; isSpectator: boolean }) {
+  const live = useMemo(() => new LiveTable(id, isSpectator), [id, isSpectator]);
+  const error = useWork(async (signal) => {
+    try {
+      await live.follow(signal);
+    } catch (failure) {
+      // A player's own address, passed to a friend, is an offer to watch.
+      if (isSpectator || live.info.value || reasonOf(failure) !== "NOT_YOUR_TABLE") throw failure;
+      moveOn("watch", id);
+    }
+  }, live);
+  const [table, frame] = [live.info.value, live.projector.frame.value];
+  if (error) return <DeadEnd error={error} />;
+  if (table && frame) return <Room {...{ live, table, frame }} />;
+  return <Awaiting text={live.isLost.value ? words.value.reconnecting : undefined} />;
+}
+
+function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Frame }) {
+  const w = words.value;
+  const { view } = frame;
+  const picks = useSignal<Face[]>([]);
+  const isSeated = view.seat !== undefined;
+  const hasCoach = isSeated && !table.rated && !view.matchResult;
+  const isCoachShown = hasCoach && preferences.value.coach;
+  const isSettled = frame.moment === "play" && view === live.latest.value?.view;
+  const advice = useAdvice(isCoachShown && isSettled && view.handNumber ? view : undefined);
+  const company = [...table.players.keys()].filter(
+    (seat) => seat !== view.seat && !table.players[seat]?.computer,
+  );
+
+  useKeys({ C: () => prefer({ coach: !preferences.value.coach }) });
+
+  useLayoutEffect(() => {
+    picks.value = [];
+  }, [view.handNumber]);
+
+  useLayoutEffect(() => {
+    fixedTerms.value = table;
+    return () => {
+      fixedTerms.value = undefined;
+    };
+  }, [table]);
+
+  const isOwnTurn = view.legalMoves.length > 0;
+  useEffect(() => {
+    document.title = isOwnTurn ? `● ${w.yourTurn} · ${w.bura}` : w.bura;
+    return () => {
+      document.title = w.bura;
+    };
+  }, [isOwnTurn, w]);
+
+  return (
+    <div class="room">
+      <h1 class="unseen">{w.table}</h1>
+      <Felt {...{ live, table, frame }}>
+        {isSeated && !view.matchResult && (
+          <Controls {...{ live, view, picks }} best={advice.answer?.moves[0]?.move} />
+        )}
+      </Felt>
+      <div class="aside">
+        {hasCoach && <CoachPanel {...{ table, view, advice, picks }} />}
+        {isSeated && company.length > 0 && <Chat {...{ live, table, company }} />}
+        <Moves lines={live.history.value} table={table} />
+        <TableMenu tableId={table.id} view={view} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,127 @@
+/** One table, followed on one stream that is resumed for as long as the page is open. */
+
+import { batch, computed, signal } from "@preact/signals";
+import { reasonOf } from "../api/refusals";
+import { ask, follow } from "../api/retrying";
+import { newRequestId, randomBytes, tables } from "../api/services";
+import type { Move, View } from "../gen/bura/v1/game_pb";
+import type { ChatMessage, SeatPresence, Table, Update } from "../gen/bura/v1/table_pb";
+import { type Frame, framesOf, stillFrame } from "./frames";
+import { type Line, linesOfEvent, linesOfView } from "./history";
+import { Projector } from "./projector";
+import { soundFor } from "./sound-for";
+
+const MOST_LINES = 200;
+/** A restart is over sooner than this, and is not worth a word to the player. */
+const QUIET_LOSS_MS = 2500;
+
+export class LiveTable {
+  readonly info = signal<Table | undefined>(undefined);
+  /** The newest view, which the screen may not have reached, and when it came. */
+  readonly latest = signal<{ view: View; at: number } | undefined>(undefined);
+  readonly presence = signal<SeatPresence[]>([]);
+  readonly chat = signal<(ChatMessage & { at: number })[]>([]);
+  readonly history = signal<Line[]>([]);
+  readonly isLost = signal(false);
+  readonly problem = signal<unknown>(undefined);
+  readonly projector = new Projector((frame) => this.#shown(frame));
+
+  /** The view that a move is on its way from. */
+  readonly #movedFrom = signal<View | undefined>(undefined);
+  readonly legalMoves = computed(() => {
+    const view = this.projector.frame.value?.view;
+    const isCurrent = view === this.latest.value?.view && view !== this.#movedFrom.value;
+    return view && isCurrent ? view.legalMoves : [];
+  });
+
+  #life: AbortSignal | undefined;
+  #lossTimer: ReturnType<typeof setTimeout> | undefined;
+  #isCaughtUp = false;
+
+  constructor(
+    readonly id: string,
+    readonly isSpectator: boolean,
+  ) {}
+
+  async follow(life: AbortSignal): Promise<void> {
+    this.#life = life;
+    life.addEventListener("abort", () => this.projector.stop());
+    const clientSeed = this.isSpectator ? undefined : randomBytes();
+    const subscription = () => ({
+      tableId: this.id,
+      clientSeed,
+      spectate: this.isSpectator,
+      stayForChat: !this.isSpectator,
+      resumeFrom: this.latest.value?.view.position,
+      chatAfter: this.chat.value.at(-1)?.number,
+    });
+    try {
+      await follow((options) => tables.watchTable({ subscription: subscription() }, options), {
+        signal: life,
+        onMessage: ({ update }) => batch(() => this.#take(update)),
+        onLost: () => {
+          this.#lossTimer ??= setTimeout(() => {
+            this.isLost.value = true;
+          }, QUIET_LOSS_MS);
+        },
+      });
+    } finally {
+      this.#found();
+    }
+  }
+
+  /** The same request id goes with every try, so the move is made at most once. */
+  async play(move: Move): Promise<void> {
+    const view = this.latest.value?.view;
+    if (!view || !this.legalMoves.value.includes(move)) return;
+    this.#movedFrom.value = view;
+    this.problem.value = undefined;
+    const request = { tableId: this.id, requestId: newRequestId(), move };
+    try {
+      await ask(
+        (options) => tables.makeMove({ ...request, expectedPosition: view.position }, options),
+        { signal: this.#life, patienceMs: Number.POSITIVE_INFINITY },
+      );
+    } catch (error) {
+      // If a partner answered first, or time ran out, the stream is about to say so.
+      if (reasonOf(error) === "STALE_POSITION" || this.#life?.aborted) return;
+      this.#movedFrom.value = undefined;
+      this.problem.value = error;
+    }
+  }
+
+  #take(update: Update | undefined): void {
+    this.#found();
+    const kind = update?.kind;
+    const at = performance.now();
+    if (kind?.case === "snapshot" && kind.value.view) {
+      this.info.value = kind.value.table;
+      this.latest.value = { view: kind.value.view, at };
+      this.history.value = linesOfView(kind.value.view);
+      this.projector.cutTo(stillFrame(kind.value.view));
+    } else if (kind?.case === "event" && kind.value.view) {
+      const { view } = kind.value;
+      const before = this.latest.value?.view ?? view;
+      this.latest.value = { view, at };
+      this.projector.add(framesOf(kind.value, view, before));
+    } else if (kind?.case === "presence") {
+      this.presence.value = kind.value.seats;
+      this.#isCaughtUp = true;
+    } else if (kind?.case === "chat") {
+      const message = { ...kind.value, at: this.#isCaughtUp ? at : Number.NEGATIVE_INFINITY };
+      this.chat.value = [...this.chat.value, message].slice(-MOST_LINES);
+    }
+  }
+
+  #found(): void {
+    clearTimeout(this.#lossTimer);
+    this.#lossTimer = undefined;
+    this.isLost.value = false;
+  }
+
+  #shown(frame: Frame): void {
+    soundFor(frame);
+    if (!frame.news) return;
+    this.history.value = [...this.history.value, ...linesOfEvent(frame.news)].slice(-MOST_LINES);
+  }
+}

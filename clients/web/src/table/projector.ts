@@ -1,0 +1,48 @@
+/** Shows frames in order, each for its time. */
+
+import { batch, signal } from "@preact/signals";
+import { slowness } from "../preferences";
+import type { Frame } from "./frames";
+
+/** Past this many waiting frames it stops dwelling, so as never to fall far behind the clock. */
+const MOST_WAITING = 9;
+
+export class Projector {
+  readonly frame = signal<Frame | undefined>(undefined);
+  readonly isBehind = signal(false);
+  #waiting: Frame[] = [];
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(private readonly onShow: (frame: Frame) => void) {}
+
+  add(frames: Frame[]): void {
+    this.#waiting.push(...frames);
+    this.isBehind.value = true;
+    if (this.#timer === undefined) this.skip();
+    // A hidden tab's timers are slowed, and nobody is watching it.
+    while (this.#waiting.length > (document.hidden ? 0 : MOST_WAITING)) this.skip();
+  }
+
+  cutTo(frame: Frame): void {
+    this.#waiting = [frame];
+    this.skip();
+  }
+
+  /** Goes on to the next frame now, if there is one. */
+  skip = (): void => {
+    this.stop();
+    const next = this.#waiting.shift();
+    if (!next) return;
+    batch(() => {
+      this.frame.value = next;
+      this.isBehind.value = this.#waiting.length > 0;
+      this.onShow(next);
+    });
+    this.#timer = setTimeout(this.skip, next.dwellMs * slowness.peek());
+  };
+
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+}

@@ -1,0 +1,48 @@
+import { Label } from "../../gen/bura/v1/coach_pb";
+import { byNumber, type Reasons } from "../shapes";
+
+/** The coach's own sentences are in English. */
+const reasons: Reasons = {};
+
+export const coach = {
+  coach: "Coach",
+  hide: "Hide",
+  show: "Show",
+  coachAway: "The coach cannot advise just now. The match goes on.",
+  handChance: "Chance to win the hand",
+  matchChance: "Chance to win the match",
+  bestMove: "Best move",
+  pointsTaken: "Points taken",
+  pointsSeen: "Points seen",
+  estimate: (seen: number, chance: string) => `${seen} seen · 31+: ${chance}`,
+  sum: {
+    thisHand: "What each answer is worth",
+    thisScore: "Chance to win the match after it",
+    accept: "Accept",
+    fold: "Fold",
+    needed: "Chance needed",
+  },
+  review: "Review",
+  reviewTitle: "Match review",
+  reviewing: "The coach is going over every move…",
+  reviewCutShort: "The coach ran out of time, so this covers only part of the match.",
+  downloadRecord: "Download the record",
+  graphLabel: "The chances to win the hand and the match, move by move",
+  labels: byNumber({
+    [Label.INACCURACY]: "Inaccuracy",
+    [Label.MISTAKE]: "Mistake",
+    [Label.BLUNDER]: "Blunder",
+  }),
+  tallies: {
+    inaccuracies: "Inaccuracies",
+    mistakes: "Mistakes",
+    blunders: "Blunders",
+    skill: "Skill",
+    luck: "Luck",
+  },
+  skillAndLuck:
+    "Skill and luck are counted in hands won above an even share. Each move is judged only on what its player could know.",
+  played: "Played",
+  noMistakes: "The coach found nothing to fault.",
+  reasons,
+};

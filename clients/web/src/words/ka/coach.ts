@@ -1,0 +1,68 @@
+import { ReasonCode as Code, Label } from "../../gen/bura/v1/coach_pb";
+import { byNumber, type Reasons } from "../shapes";
+
+const reasons: Reasons = {
+  [Code.WINS_AT_ONCE]: () => "ბურა დარიგებას მაშინვე იგებს.",
+  [Code.CERTAIN_WIN]: () => "ეს სვლა ნებისმიერ პასუხზე იგებს.",
+  [Code.CERTAIN_DRAW]: () => "საუკეთესო პასუხზე ყაიმი გამოდის.",
+  [Code.CERTAIN_LOSS]: () => "საუკეთესო პასუხზე ეს სვლა აგებს.",
+  [Code.CERTAIN_31]: () => "31 ქულა ნამდვილად გაქვთ.",
+  [Code.CHANCE_OF_31]: (f) => `შანსი, რომ 31 ან მეტი გაქვთ: ${f.chance}.`,
+  [Code.BEATEN_SOMETIMES]: (f) => `შანსი, რომ გაგიჭრიან: ${f.chance}.`,
+  [Code.EMPTIES_STOCK]: (f) => `დასტა დაიცლება. შანსი, რომ გაგიჭრიან: ${f.chance}.`,
+  [Code.TAKES_TRICK]: (f) => `იღებთ ${f.points} ქულას.`,
+  [Code.TAKES_TRICK_WITH_TRUMPS]: (f) => `იღებთ ${f.points} ქულას და ხარჯავთ ${f.trumps} კოზირს.`,
+  [Code.DRAWS_FOR_BURA]: (f) =>
+    `ამ ხელის დათმობით ღია კოზირს აიღებთ და თქვენს ${f.trumps} კოზირთან ბურა გამოვა.`,
+  [Code.DRAWS_FACE_UP_TRUMP]: () => "ამ ხელის დათმობით ღია კოზირს აიღებთ.",
+  [Code.FEEDS_PARTNER]: (f) => `მეწყვილეს ${f.points} ქულას უმატებთ.`,
+  [Code.GIVES_AWAY]: (f) => `ატანთ ${f.points} ქულას.`,
+  [Code.WORTH_RAISING]: (f) => `მოგების შანსია ${f.chance}: ფსონის აწევა ღირს.`,
+  [Code.TOO_SOON_TO_RAISE]: (f) => `მოგების შანსია ${f.chance}: ფსონის აწევა ჯერ ადრეა.`,
+  [Code.ABOVE_THRESHOLD]: (f) => `მოგების შანსია ${f.chance}, მისაღებად კი ${f.threshold} კმარა.`,
+  [Code.BELOW_THRESHOLD]: (f) =>
+    `მოგების შანსი მხოლოდ ${f.chance}-ია, მისაღებად კი ${f.threshold} არის საჭირო.`,
+};
+
+export const coach = {
+  coach: "მწვრთნელი",
+  hide: "დამალვა",
+  show: "ჩვენება",
+  coachAway: "მწვრთნელი ახლა მიუწვდომელია. მატჩი გრძელდება.",
+  handChance: "დარიგების მოგების შანსი",
+  matchChance: "მატჩის მოგების შანსი",
+  bestMove: "საუკეთესო სვლა",
+  pointsTaken: "წაღებული ქულები",
+  pointsSeen: "ნანახი ქულები",
+  estimate: (seen: number, chance: string) => `ნანახი ${seen} · 31+: ${chance}`,
+  sum: {
+    thisHand: "რა ღირს თითო პასუხი",
+    thisScore: "მატჩის მოგების შანსი პასუხის შემდეგ",
+    accept: "მიღება",
+    fold: "დათმობა",
+    needed: "საჭირო შანსი",
+  },
+  review: "გარჩევა",
+  reviewTitle: "მატჩის გარჩევა",
+  reviewing: "მწვრთნელი ყველა სვლას არჩევს…",
+  reviewCutShort: "მწვრთნელს დრო არ ეყო და მატჩის მხოლოდ ნაწილი გაარჩია.",
+  downloadRecord: "ჩანაწერის ჩამოტვირთვა",
+  graphLabel: "დარიგებისა და მატჩის მოგების შანსები, სვლების მიხედვით",
+  labels: byNumber({
+    [Label.INACCURACY]: "უზუსტობა",
+    [Label.MISTAKE]: "შეცდომა",
+    [Label.BLUNDER]: "უხეში შეცდომა",
+  }),
+  tallies: {
+    inaccuracies: "უზუსტობა",
+    mistakes: "შეცდომა",
+    blunders: "უხეში შეცდომა",
+    skill: "ოსტატობა",
+    luck: "იღბალი",
+  },
+  skillAndLuck:
+    "ოსტატობა და იღბალი ნახევარზე მეტად მოგებული დარიგებებით იზომება. სვლა ფასდება მხოლოდ იმით, რაც მოთამაშეს შეეძლო სცოდნოდა.",
+  played: "ნათამაშები",
+  noMistakes: "მწვრთნელმა შეცდომა ვერ იპოვა.",
+  reasons,
+};

@@ -1,0 +1,1 @@
+"""The public API over HTTP, by the Connect protocol, and the web table."""

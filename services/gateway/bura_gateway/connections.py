@@ -1,0 +1,57 @@
+"""The listening socket, and how long a connection may dawdle."""
+
+import asyncio
+import errno
+import socket
+
+import h11
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from bura_serving.errors import CannotStart
+
+REQUEST_SECONDS = 10
+"""For a request to arrive whole, from the connection's start or the request's first byte."""
+UNREAD_SECONDS = 30
+"""For a peer to take what it is sent."""
+HEADER_BYTES = 16 * 1024
+
+
+def listen(host: str, port: int, flag: str) -> socket.socket:
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(
+            address, family=family, backlog=2048, dualstack_ipv6=host == "::"
+        )
+    except (OSError, ValueError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CannotStart(f"Port {port} is in use. Choose another with {flag}.") from None
+        cause = getattr(error, "strerror", None) or error
+        raise CannotStart(f"Cannot serve HTTP on {host!r}, port {port}: {cause}.") from None
+    if option := getattr(socket, "TCP_USER_TIMEOUT", None):  # Linux. Connections inherit it.
+        listener.setsockopt(socket.IPPROTO_TCP, option, UNREAD_SECONDS * 1000)
+    return listener
+
+
+class ImpatientProtocol(H11Protocol):
+    """Uvicorn alone would wait for ever for the rest of a request."""
+
+    _cut_off: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._expect_request(True)
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        self._expect_request(self.conn.their_state in (h11.IDLE, h11.SEND_BODY))
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._expect_request(False)
+        super().connection_lost(exc)
+
+    def _expect_request(self, is_unfinished: bool) -> None:
+        if is_unfinished and not self._cut_off:
+            self._cut_off = self.loop.call_later(REQUEST_SECONDS, self.transport.abort)
+        elif self._cut_off and not is_unfinished:
+            self._cut_off.cancel()
+            self._cut_off = None

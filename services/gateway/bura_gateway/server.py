@@ -1,0 +1,98 @@
+"""One HTTP port, from start to drain."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+import grpc
+import structlog
+import uvicorn
+
+from bura.v1 import account_pb2, coach_pb2, invitation_pb2, matchmaker_pb2, standings_pb2, table_pb2
+from bura_gateway.app import App
+from bura_gateway.connections import HEADER_BYTES, ImpatientProtocol, listen
+from bura_gateway.relay import Relay, Upstream
+from bura_gateway.settings import GatewayPeers, GatewaySettings
+from bura_serving.server import GRACE_SECONDS
+
+log = structlog.get_logger()
+
+IDLE_SECONDS = 120
+"""Longer than proxies keep an idle connection, so that they never reuse one that is closing."""
+
+# Admin and internal services are left out, so nothing here can reach them.
+_MATCHMAKER_FILES = (account_pb2, matchmaker_pb2, invitation_pb2, standings_pb2)
+
+
+class Gateway:
+    """Holds its port from the moment it is made, so that a busy port is found before slow work."""
+
+    def __init__(self, settings: GatewaySettings, host: str, port: int, port_flag: str) -> None:
+        self._settings = settings
+        self._listener = listen(host, port, port_flag)
+        self._host = f"[{host}]" if ":" in host else host
+        self.port: int = self._listener.getsockname()[1]
+
+    @property
+    def address(self) -> str:
+        return f"{self._host}:{self.port}"
+
+    async def start(self, peers: GatewayPeers, connect: Callable[[str], grpc.aio.Channel]) -> None:
+        self._upstreams = [
+            Upstream(
+                name,
+                connect(address),
+                tuple(s for file in files for s in file.DESCRIPTOR.services_by_name.values()),
+            )
+            for name, address, files in (
+                ("matchmaker", peers.matchmaker_address, _MATCHMAKER_FILES),
+                ("table service", peers.table_address, (table_pb2,)),
+                ("coach", peers.coach_address, (coach_pb2,)),
+            )
+        ]
+        self._relay = Relay(self._upstreams)
+        self._app = App(self._relay, self._settings.origins)
+        config = uvicorn.Config(
+            self._app,
+            http=ImpatientProtocol,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=self._settings.http_connections + 1,  # It counts the newcomer.
+            h11_max_incomplete_event_size=HEADER_BYTES,
+            timeout_keep_alive=IDLE_SECONDS,
+            timeout_graceful_shutdown=GRACE_SECONDS,
+        )
+        _log_failures_of_uvicorn()
+        # `Server.serve` would take the process's signals for itself.
+        config.load()
+        self._http = uvicorn.Server(config)
+        self._http.lifespan = config.lifespan_class(config)
+        await self._http.startup([self._listener])
+        self._ticking = asyncio.create_task(self._http.main_loop())
+
+    async def stop(self, drain_delay: float) -> None:
+        self._app.is_ready = False
+        await asyncio.sleep(drain_delay)
+        self._ticking.cancel()
+        stopped = asyncio.create_task(self._http.shutdown())
+        await asyncio.sleep(0)  # Turn new calls away first, or browsers would resume right here.
+        self._relay.drain()
+        await stopped
+        for upstream in self._upstreams:
+            await upstream.channel.close()
+
+
+class _ToOurLog(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        log.error("http server failed", cause=record.getMessage(), exc_info=record.exc_info)
+
+
+def _log_failures_of_uvicorn() -> None:
+    """Not its warnings: any stranger can cause as many of those as they like."""
+    logger = logging.getLogger("uvicorn.error")
+    logger.handlers, logger.propagate = [_ToOurLog()], False
+    logger.setLevel(logging.ERROR)

@@ -1,0 +1,49 @@
+"""The gateway's own settings."""
+
+import re
+
+from pydantic import Field, field_validator
+
+from bura_serving.settings import Settings
+
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
+
+
+class GatewaySettings(Settings):
+    allowed_origins: str = Field(
+        "",
+        description="Other sites whose pages may call the HTTP API, such as "
+        "https://example.com, with commas between; * for all.",
+    )
+    http_connections: int = Field(
+        10_000, ge=1, description="Open HTTP connections; any more are answered with 503."
+    )
+
+    @property
+    def origins(self) -> frozenset[str]:
+        return _origins_in(self.allowed_origins)
+
+    @field_validator("allowed_origins")
+    @classmethod
+    def _are_origins(cls, text: str) -> str:
+        for origin in _origins_in(text) - {"*"}:
+            if not _ORIGIN.fullmatch(origin):
+                raise ValueError(
+                    f"{origin!r} is not an origin: give a scheme and a host with no path, "
+                    "as in https://example.com"
+                )
+        return text
+
+
+class GatewayPeers(Settings):
+    matchmaker_address: str = Field(
+        "127.0.0.1:50051", description="Where the gateway reaches the matchmaker."
+    )
+    table_address: str = Field("127.0.0.1:50052", description="Where it reaches the tables.")
+    coach_address: str = Field("127.0.0.1:50053", description="Where it reaches the coach.")
+
+
+def _origins_in(text: str) -> frozenset[str]:
+    """As browsers write them: in lower case, and with no default port."""
+    written = (each.lower().removesuffix("/") for each in text.replace(",", " ").split())
+    return frozenset(re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", o) for o in written)
