@@ -1,0 +1,54 @@
+import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
+import { Server } from "./server";
+
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+export const DESKTOP = { viewport: { width: 1440, height: 900 } };
+
+/** Opens the site in a browser of its own, as a first-time visitor. */
+type Visit = (options?: { device?: object; locale?: string; at?: string }) => Promise<Page>;
+
+export const test = base.extend<{ visit: Visit }, { server: Server }>({
+  server: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
+    async ({}, use) => {
+      const server = new Server();
+      await server.start();
+      await use(server);
+      await server.remove();
+      expect(server.output).not.toMatch(/Traceback|"level": "error"/);
+    },
+    { scope: "worker" },
+  ],
+
+  visit: async ({ browser, server }, use) => {
+    const contexts: BrowserContext[] = [];
+    const faults: string[] = [];
+    await use(async ({ device = DESKTOP, locale = "en-GB", at = "" } = {}) => {
+      const preferences = {
+        name: "bura.preferences",
+        value: JSON.stringify({ version: 1, pace: "quick", sound: false }),
+      };
+      const context = await browser.newContext({
+        ...device,
+        locale,
+        reducedMotion: "reduce",
+        storageState: {
+          cookies: [],
+          origins: [{ origin: server.url, localStorage: [preferences] }],
+        },
+      });
+      contexts.push(context);
+      const page = await context.newPage();
+      page.on("pageerror", (error) => faults.push(String(error.stack)));
+      page.on("console", (message) => {
+        // A refused call is logged too. What is left includes breaches of the security policy.
+        const isFault = message.type() === "error" && !/Failed to load res/.test(message.text());
+        if (isFault) faults.push(message.text());
+      });
+      await page.goto(new URL(at, server.url).href);
+      return page;
+    });
+    for (const context of contexts) await context.close();
+    expect(faults).toEqual([]);
+  },
+});

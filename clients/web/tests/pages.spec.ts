@@ -1,0 +1,83 @@
+import { expect, type Page } from "@playwright/test";
+import { DESKTOP, PHONE, test } from "./fixtures";
+import { button, making, ownTurn, playCarelessly, start } from "./playing";
+import { expectSound } from "./soundness";
+
+async function fillIn(page: Page, title: string, name: string, password: string): Promise<void> {
+  const form = page.locator("form", { has: button(page, title) });
+  await form.getByLabel("Name").fill(name);
+  await form.getByLabel("Password").fill(password);
+  await form.getByRole("button").click();
+}
+
+test("a guest takes a name, and plays on from another device", async ({ visit, server }) => {
+  const name = `ნინო ${Date.now()}`;
+  const first = await visit();
+  await start(first, "Nino", "Play the computer");
+  await ownTurn(first);
+  await first.getByRole("link", { name: "Nino" }).click();
+  await fillIn(first, "Take a name", name, "long enough");
+  await expect(button(first, "Sign out")).toBeVisible();
+  await expectSound(first);
+
+  const second = await visit({ at: "#/account" });
+  await fillIn(second, "Take a name", name, "long enough");
+  await expect(second.getByRole("alert")).toContainText("taken");
+  await button(second, "ქართული").click();
+  await expect(second.getByRole("alert")).toHaveText("ეს სახელი დაკავებულია.");
+  await button(second, "English").click();
+  await fillIn(second, "Sign in", name, "long enough");
+  await second.getByRole("link", { name: "Return to your match" }).click();
+  await ownTurn(second);
+
+  // Signing out here expires the other device's token, which must refresh without a word.
+  const refreshed = second.waitForResponse(/RefreshToken/);
+  await button(first, "Sign out").click();
+  await expect(first.getByLabel("Your name")).toBeVisible();
+  await refreshed;
+  await making(second, () => playCarelessly(second));
+
+  await second.goto(`${server.url}/#/account`);
+  second.on("dialog", (dialog) => dialog.accept());
+  await second.locator("form").last().getByLabel("Password").fill("long enough");
+  await button(second, "Delete account").click();
+  await expect(second.getByLabel("Your name")).toBeVisible();
+  await first.getByRole("link", { name: "Sign in" }).click();
+  await fillIn(first, "Sign in", name, "long enough");
+  await expect(first.getByRole("alert")).toContainText("password");
+});
+
+for (const [locale, device, heading] of [
+  ["en-GB", DESKTOP, "How Bura works"],
+  ["ka-GE", PHONE, "ბურას წესები"],
+] as const) {
+  test(`the rules show the coach's odds, and every page is sound: ${locale}`, async ({ visit }) => {
+    const page = await visit({ locale, device });
+    await expectSound(page);
+    await page.locator(".welcome a").click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(heading);
+    await expect(page.locator("tr", { hasText: "340 / 560" })).toContainText(/116.172 \/ 142.506/);
+    await expectSound(page);
+    for (const name of ["watch", "leaders", "history", "account"]) {
+      await page.goto(new URL(`#/${name}`, page.url()).href);
+      await expect(page.locator("h1")).not.toHaveText(heading);
+      await expect(page.locator(".awaiting")).toHaveCount(0);
+      await expectSound(page);
+    }
+  });
+}
+
+test("wrong addresses and damaged storage are explained or survived", async ({ visit, server }) => {
+  const page = await visit({ at: "#/join/NOSUCH" });
+  await expect(page.getByRole("alert")).toContainText("no invitation with that code");
+  await page.goto(`${server.url}/#/table/%E0`);
+  await expect(page.getByRole("alert")).toContainText("table");
+  await page.evaluate(() => {
+    localStorage.setItem("bura.preferences", '{"version": 1, "variant": 9, "language": {}}');
+    const signIn = JSON.parse(localStorage.getItem("bura.sign-in") ?? "");
+    localStorage.setItem("bura.sign-in", JSON.stringify({ ...signIn, refreshToken: "forgotten" }));
+  });
+  await page.goto(server.url);
+  await button(page, "Play the computer").click();
+  await expect(page.locator(".hand button")).toHaveCount(3);
+});

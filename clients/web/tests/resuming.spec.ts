@@ -1,0 +1,47 @@
+import { expect, type Page } from "@playwright/test";
+import { test } from "./fixtures";
+import { cardsIn, choose, making, ownTurn, playCarelessly, start, version } from "./playing";
+
+async function inMidHand(page: Page): Promise<Page> {
+  await choose(page, "5 cards");
+  await start(page, "Nino", "Play the computer");
+  while ((await ownTurn(page)) && !(await page.locator(".pile b").count())) {
+    await making(page, () => playCarelessly(page));
+  }
+  return page;
+}
+
+const sight = async (page: Page) => [await version(page), await cardsIn(page, ".felt")];
+
+test("a reload, or the lobby, returns to the same seat", async ({ visit }) => {
+  const page = await inMidHand(await visit());
+  const before = await sight(page);
+  await page.reload();
+  await ownTurn(page);
+  expect(await sight(page)).toEqual(before);
+  await expect(page.locator(".line-taken").first()).toBeAttached();
+
+  await page.getByRole("link", { name: "Play", exact: true }).click();
+  await page.getByRole("link", { name: "Return to your match" }).click();
+  await ownTurn(page);
+  expect(await sight(page)).toEqual(before);
+  await making(page, () => playCarelessly(page));
+});
+
+for (const outage of ["SIGTERM", "SIGKILL", "no network"] as const) {
+  test(`a move made during an outage lands afterwards: ${outage}`, async ({ visit, server }) => {
+    const page = await inMidHand(await visit());
+    const ownMoves = page.locator(".line-move", { hasText: "Nino" });
+    const made = await ownMoves.count();
+    const isNetwork = outage === "no network";
+    await (isNetwork ? page.context().setOffline(true) : server.stop(outage));
+    await playCarelessly(page);
+    await expect(page.getByText("Reconnecting")).toBeVisible();
+    await (isNetwork ? page.context().setOffline(false) : server.start());
+    await expect(page.getByText("Reconnecting")).toBeHidden();
+    await expect(ownMoves).toHaveCount(made + 1);
+    await ownTurn(page);
+    await expect(page.locator(".problem, .trouble")).toHaveCount(0);
+    await expect(ownMoves).toHaveCount(made + 1);
+  });
+}

@@ -1,0 +1,48 @@
+/** A real `bura up`, with its own Redis, on loopback. */
+
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const BURA = fileURLToPath(new URL("../../../.venv/bin/bura", import.meta.url));
+
+export class Server {
+  url = "";
+  output = "";
+  #data = mkdtempSync(join(tmpdir(), "bura-"));
+  #process: ChildProcess | undefined;
+
+  /** A restart comes back on the same port. */
+  start(): Promise<void> {
+    const port = this.url ? new URL(this.url).port : "0";
+    const env = Object.entries(process.env).filter(([name]) => !name.startsWith("BURA_"));
+    const child = spawn(BURA, ["up", "--port", "0", "--http-port", port, "--data", this.#data], {
+      env: Object.fromEntries(env),
+    });
+    this.#process = child;
+    return new Promise((resolve, reject) => {
+      for (const pipe of [child.stdout, child.stderr]) {
+        pipe.on("data", (text) => {
+          this.output += text;
+          const address = /open (http:\S+)/.exec(String(text))?.[1];
+          if (!address) return;
+          this.url = address;
+          resolve();
+        });
+      }
+      child.on("error", reject).on("exit", () => reject(new Error(this.output)));
+    });
+  }
+
+  async stop(how: "SIGTERM" | "SIGKILL"): Promise<void> {
+    if (this.#process?.kill(how)) await once(this.#process, "exit");
+  }
+
+  async remove(): Promise<void> {
+    await this.stop("SIGTERM");
+    rmSync(this.#data, { recursive: true });
+  }
+}

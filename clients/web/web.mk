@@ -1,0 +1,45 @@
+# The web table and the examples. Only these targets need Node: the build is committed.
+
+WEB := clients/web
+WEB_BUILD := services/gateway/bura_gateway/static
+TS_EXAMPLE := examples/typescript
+NODE := $(if $(shell command -v npm),,.tools/nodejs/bin/npm)
+JQ := $(if $(shell command -v jq),,.tools/jq/bin/jq)
+WEB_TOOLS := $(abspath $(dir $(NODE) $(JQ) $(GRPCURL)) $(WEB)/node_modules/.bin $(BIN))
+
+.PHONY: web test-web web-stubs lint-web
+
+web test-web web-stubs lint-web %/node_modules/.installed: \
+	export PATH := $(subst $() ,:,$(WEB_TOOLS)):$(PATH)
+
+# After a change to clients/web or proto/.
+web: web-stubs
+	cd $(WEB) && biome check --write && vite build
+	$(BIN)/python scripts/generate_reference.py
+
+lint-web: web-stubs
+	cd $(WEB) && biome ci --error-on-warnings . ../../$(TS_EXAMPLE)/play.ts
+	tsc -p $(WEB) && tsc -p $(TS_EXAMPLE)
+	cd $(WEB) && vite build --logLevel warn --outDir node_modules/.fresh
+	@diff -rq $(WEB)/node_modules/.fresh $(WEB_BUILD) || \
+		{ echo "The web table's build is out of date. Run: make web"; exit 1; }
+	$(BIN)/python scripts/generate_reference.py --check
+
+test-web: lint-web $(GRPCURL) $(JQ)
+	$(PYTEST) tests/examples/check_examples.py
+	$(WEB)/install-chromium.sh
+	cd $(WEB) && playwright test $(ARGS)
+
+web-stubs: install $(WEB)/node_modules/.installed $(TS_EXAMPLE)/node_modules/.installed
+	cd $(WEB) && buf generate
+	cd $(TS_EXAMPLE) && npm run --silent generate
+
+%/node_modules/.installed: %/package.json %/package-lock.json | $(NODE)
+	cd $* && npm ci --no-audit --no-fund --ignore-scripts
+	@touch $@
+
+.tools/nodejs/bin/npm: | install
+	@$(PYTHON) scripts/install.py nodejs "nodejs>=22"
+
+.tools/jq/bin/jq: | install
+	@$(PYTHON) scripts/install.py jq jq

@@ -1,0 +1,83 @@
+"""The guide's examples, against a real server. `make test-web` runs this, since it needs Node."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from bura_rules.replay import replay
+from tests.support.processes import BURA, ROOT, Process, free_port
+from tests.support.waiting import eventually
+
+EXAMPLES = ROOT / "examples"
+TYPESCRIPT = ["npm", "--prefix", EXAMPLES / "typescript", "--silent", "start"]
+
+
+@pytest.fixture(scope="module")
+async def up(tmp_path_factory):
+    folder, port, http_port = tmp_path_factory.mktemp("examples"), free_port(), free_port()
+    command = [BURA, "up", "--port", port, "--http-port", http_port, "--data", folder / "data"]
+    process = Process(command, folder / "log", port)
+    process.url = f"http://127.0.0.1:{http_port}"
+    yield await process.start()
+    process.kill()
+
+
+def output_of(*command):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=150)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def assert_played_out(record_json):
+    match = replay(json.loads(record_json)).match
+    assert max(match.score) >= 7
+
+
+def test_the_python_bot_plays_a_match_in_30_lines(up):
+    output = output_of(sys.executable, EXAMPLES / "bot.py", up.address)
+    *score, hands = map(int, re.fullmatch(r"\[(\d+), (\d+)\] (\d+) hands\n", output).groups())
+    assert max(score) >= 7
+    assert hands >= 2
+    assert len((EXAMPLES / "bot.py").read_text().splitlines()) <= 30
+
+
+def test_curl_plays_a_match(up):
+    assert_played_out(output_of(EXAMPLES / "curl.sh", up.url))
+
+
+def test_grpcurl_moves_and_resigns(up):
+    record = json.loads(output_of(EXAMPLES / "grpcurl.sh", up.address))
+    assert any(move.startswith("0 ") for move in record["hands"][0]["moves"])
+    assert replay(record).match.winner == 1
+
+
+async def test_typescript_plays_a_match_through_a_restart(up, tmp_path):
+    player = await Process([*TYPESCRIPT, up.url], tmp_path / "log").start(ready="Hand 1")
+    up.kill()
+    assert player.is_running
+    await up.start()
+    await eventually(lambda: not player.is_running, 120)
+    assert player.popen.returncode == 0, player.output
+    assert_played_out(player.output.splitlines()[-1])
+
+
+def test_the_guides_own_commands_answer_as_it_says(up):
+    guide = (ROOT / "docs" / "writing-a-client.md").read_text()
+    sessions = re.findall(r"```console\n(.*?)```", guide, re.S)
+    assert sessions
+    for session in sessions:
+        for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:[^$].*\n)*)", session, re.M):
+            command = command.replace("http://localhost:8080", up.url)
+            assert output_of("bash", "-c", command.replace("localhost:50051", up.address)) == shown
+
+
+def test_the_guide_quotes_the_examples_as_they_are():
+    guide = (ROOT / "docs" / "writing-a-client.md").read_text()
+    quoted = re.findall(r"```(python|ts|bash)\n(.*?)```", guide, re.S)
+    files = {"python": "bot.py", "ts": "typescript/play.ts", "bash": "curl.sh"}
+    assert {language for language, _ in quoted} == set(files)
+    for language, code in quoted:
+        assert code in (EXAMPLES / files[language]).read_text()
