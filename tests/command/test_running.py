@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 
+import httpx
 import psutil
 import pytest
 
@@ -95,6 +96,22 @@ def test_a_busy_port_is_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"Port {port} is in use" in one_line(bura("up", "--port", port, "--data", tmp_path))
+        busy = one_line(bura("up", "--port", 0, "--data", tmp_path, http_port=port))
+        assert f"Port {port} is in use. Choose another with --http-port." in busy
+
+
+async def test_up_serves_the_web_table_and_tells_its_visitors_apart(tmp_path):
+    command = [BURA, "up", "--port", 0, "--data", tmp_path / "data"]
+    up = await Process(command, tmp_path / "log", sign_ups_per_hour=1).start(ready="terminal")
+    url = re.search(r"open (http://\S+)", up.output)[1]
+
+    def sign_up_from(address):
+        with httpx.Client(transport=httpx.HTTPTransport(local_address=address)) as http:
+            assert "<title>Bura</title>" in http.get(url).text
+            return http.post(f"{url}/api/bura.v1.AccountService/SignInAsGuest", json={}).status_code
+
+    assert [sign_up_from(f"127.0.0.{last}") for last in (2, 2, 3)] == [200, 429, 200]
+    assert await up.stop() == 0
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,9 @@ class Caller:
     async def open_table(self):
         await self.sign_in()
         rules = {"variant": "VARIANT_THREE_CARD", "target": 7}
-        return (await self.call("MatchmakerService/PlayComputer", rules=rules))["seating"]["tableId"]
+        return (await self.call("MatchmakerService/PlayComputer", rules=rules))["seating"][
+            "tableId"
+        ]
 
     async def frames(self, method, message, codec):
         """Yields each frame's flags and bytes."""

@@ -89,7 +89,9 @@ async def test_connections_are_limited_and_dawdlers_are_cut_off(start_gateway):
         f"POST {ACTIVITY} HTTP/1.1\r\nhost: x\r\ncontent-type: application/json\r\n"
         "content-length: 2\r\n\r\n{".encode(),
     ]
-    dawdlers = [await asyncio.open_connection("127.0.0.1", gateway.process.port) for _ in unfinished]
+    dawdlers = [
+        await asyncio.open_connection("127.0.0.1", gateway.process.port) for _ in unfinished
+    ]
     for (_, writer), start in zip(dawdlers, unfinished, strict=True):
         writer.write(start)
     assert (await gateway.http.get("/")).status_code == 503
@@ -132,7 +134,9 @@ async def test_it_serves_tls_and_takes_up_a_renewed_certificate(start_gateway, t
 )
 def test_bad_settings_are_one_line(settings, words):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        given = {name: value.format(taken=taken.getsockname()[1]) for name, value in settings.items()}
+        given = {
+            name: value.format(taken=taken.getsockname()[1]) for name, value in settings.items()
+        }
         result = bura("serve", "gateway", **{"port": 0} | given)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1), result.stderr
     assert words in result.stderr

@@ -10,12 +10,15 @@ from bura_cli.coach_loading import coach_service
 from bura_cli.running import run
 from bura_cli.setting_flags import read_settings, with_settings
 from bura_coach.settings import CoachPeers, CoachSettings
+from bura_gateway.settings import DEFAULT_PORT, GatewayPeers, GatewaySettings
 from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
+from bura_serving import metrics
 from bura_serving.logs import configure_logging
 from bura_serving.redis.client import Redis
 from bura_serving.server import Server, Service
-from bura_serving.settings import RedisSettings, ServerSettings
+from bura_serving.settings import ListenSettings, RedisSettings, ServerSettings
+from bura_serving.tls import peer_credentials
 from bura_table.service import TableService
 from bura_table.settings import TablePeers, TableSettings
 
@@ -60,6 +63,28 @@ def coach(**given: str | None) -> None:
         )
 
     _serve("coach", read_settings(ServerSettings, given, port=50053), build)
+
+
+@command.command()
+@with_settings(ListenSettings, GatewaySettings, GatewayPeers, port=str(DEFAULT_PORT))
+def gateway(**given: str | None) -> None:
+    """The API over HTTP, and the web table. It needs no secret and no Redis."""
+    from bura_gateway.server import Gateway  # Slow to import, and the other services need none.
+
+    where = read_settings(ListenSettings, given, port=DEFAULT_PORT)
+    settings, peers = read_settings(GatewaySettings, given), read_settings(GatewayPeers, given)
+
+    async def serve() -> None:
+        async with AsyncExitStack() as exits:
+            server = Gateway(settings, where)
+            exits.callback(metrics.serve_metrics(where.host, where.metrics_port))
+            await server.start(peers, peer_credentials(where))
+            exits.push_async_callback(server.stop)
+            print(f"ready on {server.address}, as the gateway")
+            await asyncio.Event().wait()
+
+    configure_logging(where.log_level)
+    run(serve(), status_if_stopped=0)
 
 
 async def _redis(given: Given, exits: AsyncExitStack) -> Redis:

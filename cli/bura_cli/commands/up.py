@@ -10,6 +10,7 @@ from bura_cli.running import run
 from bura_cli.setting_flags import read_settings, with_settings
 from bura_cli.stack import stack
 from bura_coach.settings import CoachSettings
+from bura_gateway.settings import GatewaySettings, HttpPortSettings
 from bura_matchmaker.settings import MatchmakerSettings
 from bura_serving.logs import configure_logging
 from bura_serving.settings import ListenSettings, RedisSettings, ServerSettings
@@ -18,6 +19,8 @@ from bura_table.settings import TableSettings
 
 @with_settings(
     ServerSettings,
+    HttpPortSettings,
+    GatewaySettings,
     RedisSettings,
     TableSettings,
     MatchmakerSettings,
@@ -33,11 +36,13 @@ def command(
 
     async def serve() -> None:
         folder = data_folder(data)
-        async with stack(folder, given) as running:
+        async with stack(folder, given, with_gateway=True) as running:
+            assert running.gateway
             print(f"ready on {running.server.address}, with data in {folder}")
             port = running.server.port
             elsewhere = "" if port == 50051 else f" --server {running.server.own_address}"
-            print(f"To play, run this in another terminal: {_own_command()} play{elsewhere}")
+            print(f"To play, open {running.gateway.url}")
+            print(f"Or run this in another terminal: {_own_command()} play{elsewhere}")
             await running.run_forever()
 
     configure_logging(read_settings(ListenSettings, given).log_level)

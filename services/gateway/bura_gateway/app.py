@@ -51,7 +51,7 @@ class App:
             return await reply.send_to(send)
         # The library reads headers as UTF-8, and fails on any other bytes.
         readable = [(n, value.decode("latin-1").encode()) for n, value in scope["headers"]]
-        await self._relay(scope | {"headers": readable}, receive, send)
+        return await self._relay(scope | {"headers": readable}, receive, send)
 
     def _page(self, method: str, path: str, headers: Mapping[str, str]) -> Reply:
         if method not in ("GET", "HEAD"):

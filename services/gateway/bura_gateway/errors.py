@@ -28,7 +28,7 @@ class _ReadableDetail(ErrorDetail):
         super().__init__(wkt.Any(type_url=kind, value=message.SerializeToString()))
         self._readable = wkt.Struct.from_json(MessageToJson(message))
 
-    def value(self, *_: Any) -> Any:  # type: ignore[override]
+    def value(self, *_: Any) -> Any:
         return self._readable
 
 

@@ -132,6 +132,7 @@ def _answering(upstream: Upstream, method: MethodDescriptor) -> Iterator[None]:
         raise failure from None
     finally:
         metrics.CALLS.labels(method.name, outcome).inc()
+        log.debug("call relayed", method=method.name, code=outcome)
 
 
 def _as_connect_error(

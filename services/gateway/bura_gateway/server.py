@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from ipaddress import ip_address
 
 import grpc
 import structlog
@@ -13,7 +13,12 @@ from bura_gateway.app import App
 from bura_gateway.connections import HEADER_BYTES, ImpatientProtocol, listen
 from bura_gateway.relay import Relay, Upstream
 from bura_gateway.settings import GatewayPeers, GatewaySettings
+from bura_gateway.tls import https_context
+from bura_serving import metrics
+from bura_serving.peers import channel_to
 from bura_serving.server import GRACE_SECONDS
+from bura_serving.settings import ListenSettings
+from bura_serving.tasks import Tasks
 
 log = structlog.get_logger()
 
@@ -27,21 +32,26 @@ _MATCHMAKER_FILES = (account_pb2, matchmaker_pb2, invitation_pb2, standings_pb2)
 class Gateway:
     """Holds its port from the moment it is made, so that a busy port is found before slow work."""
 
-    def __init__(self, settings: GatewaySettings, host: str, port: int, port_flag: str) -> None:
+    def __init__(
+        self, settings: GatewaySettings, where: ListenSettings, port_flag: str = "--port"
+    ) -> None:
         self._settings = settings
-        self._listener = listen(host, port, port_flag)
-        self._host = f"[{host}]" if ":" in host else host
-        self.port: int = self._listener.getsockname()[1]
+        self._drain_delay = where.drain_delay
+        self._tasks = Tasks()
+        self._tls = https_context(where)
+        self._listener = listen(where.host, where.port, port_flag)
+        bound, port = self._listener.getsockname()[:2]
+        host = f"[{where.host}]" if ":" in where.host else where.host
+        self.address = f"{host}:{port}"
+        is_open_to_all = ip_address(bound).is_unspecified
+        scheme = "https" if self._tls else "http"
+        self.url = f"{scheme}://{'localhost' if is_open_to_all else host}:{port}"
 
-    @property
-    def address(self) -> str:
-        return f"{self._host}:{self.port}"
-
-    async def start(self, peers: GatewayPeers, connect: Callable[[str], grpc.aio.Channel]) -> None:
+    async def start(self, peers: GatewayPeers, peer_tls: grpc.ChannelCredentials | None) -> None:
         self._upstreams = [
             Upstream(
                 name,
-                connect(address),
+                channel_to(address, peer_tls),
                 tuple(s for file in files for s in file.DESCRIPTOR.services_by_name.values()),
             )
             for name, address, files in (
@@ -69,15 +79,19 @@ class Gateway:
         _log_failures_of_uvicorn()
         # `Server.serve` would take the process's signals for itself.
         config.load()
+        config.ssl = self._tls
         self._http = uvicorn.Server(config)
         self._http.lifespan = config.lifespan_class(config)
         await self._http.startup([self._listener])
-        self._ticking = asyncio.create_task(self._http.main_loop())
+        self._tasks.start(self._http.main_loop())
+        self._tasks.start(metrics.LoopLag().keep_measuring())
+        metrics.READY.set(1)
 
-    async def stop(self, drain_delay: float) -> None:
+    async def stop(self) -> None:
         self._app.is_ready = False
-        await asyncio.sleep(drain_delay)
-        self._ticking.cancel()
+        metrics.READY.set(0)
+        await asyncio.sleep(self._drain_delay)
+        await self._tasks.stop()
         stopped = asyncio.create_task(self._http.shutdown())
         await asyncio.sleep(0)  # Turn new calls away first, or browsers would resume right here.
         self._relay.drain()

@@ -6,6 +6,8 @@ from pydantic import Field, field_validator
 
 from bura_serving.settings import Settings
 
+DEFAULT_PORT = 8080
+
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
 
 
@@ -33,6 +35,14 @@ class GatewaySettings(Settings):
                     "as in https://example.com"
                 )
         return text
+
+
+class HttpPortSettings(Settings):
+    """For a gateway that shares a process with gRPC, which has `port`."""
+
+    http_port: int = Field(
+        DEFAULT_PORT, ge=0, le=65535, description="The web table's port; 0 picks a free one."
+    )
 
 
 class GatewayPeers(Settings):
