@@ -28,7 +28,9 @@ async def test_the_first_load_is_small_strict_and_cached(gateway):
     assert {path.rpartition(".")[2] for path in paths} == {"js", "css", "svg"}
     files = [await gateway.http.get(path) for path in paths]
     assert {file.status_code for file in files} == {200}
-    assert sum(file.num_bytes_downloaded for file in [page, *files]) < FIRST_LOAD_BUDGET
+    size = sum(file.num_bytes_downloaded for file in [page, *files])
+    print(f"First load: {size / 1000:.0f} KB")
+    assert size < FIRST_LOAD_BUDGET
     assert all("immutable" in f.headers["cache-control"] for f in files if "assets" in f.url.path)
 
     again = await gateway.http.get("/", headers={"if-none-match": page.headers["etag"]})
