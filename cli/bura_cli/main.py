@@ -20,6 +20,7 @@ COMMANDS = {
     "odds": "Count how often a lead to the first trick is beaten.",
     "arena": "Measure two computer players against each other.",
     "serve": "Run one service, as in production.",
+    "loadtest": "Play many matches at once, and measure the service.",
     "admin": "Operate a service: tokens, bans, reports, maintenance, exports and backups.",
 }
 

@@ -5,7 +5,6 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -14,12 +13,11 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from bura_cli.children import free_port, last_line, start_child, stop_child
 from bura_cli.data_folder import try_lock, write_privately
 from bura_serving.errors import CannotStart
 
 _PATIENCE_SECONDS = 60
-# A shell waits on our end of a pipe, so that Redis is stopped even if we are killed outright.
-_TETHER = 'exec 3<&0; (read _ <&3; kill 0) & exec "$0" "$@"'
 
 
 class PrivateRedis(NamedTuple):
@@ -29,8 +27,9 @@ class PrivateRedis(NamedTuple):
 
     def check_alive(self) -> None:
         if self.process.poll() is not None:
-            lines = self.log.read_text(errors="replace").strip().splitlines() or [""]
-            raise CannotStart(f"Redis stopped. The last line of {self.log} is: {lines[-1]}")
+            raise CannotStart(
+                f"Redis stopped. The last line of {self.log} is: {last_line(self.log)}"
+            )
 
 
 def find_redis_server() -> str:
@@ -49,14 +48,9 @@ def find_redis_server() -> str:
     )
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
 @asynccontextmanager
 async def private_redis(data: Path, durable: bool = True) -> AsyncIterator[PrivateRedis]:
-    program, folder = find_redis_server(), data / "redis"
+    program, folder = _absolute(find_redis_server()), data / "redis"
     folder.mkdir(exist_ok=True)
     port, password = free_port(), secrets.token_hex(16)
     settings = [
@@ -71,7 +65,8 @@ async def private_redis(data: Path, durable: bool = True) -> AsyncIterator[Priva
     with (folder / "lock").open("a") as lock:
         await _end_any_survivor(lock, folder / "pid")
         write_privately(folder / "redis.conf", "\n".join(settings) + "\n")
-        process = _start(program, folder, lock)
+        command = [program, "./redis.conf"]
+        process = start_child(command, folder / "log", pass_fds=[lock.fileno()])
     redis = PrivateRedis(f"redis://:{password}@127.0.0.1:{port}", process, folder / "log")
     try:
         while not await _answers(port, password):
@@ -79,31 +74,11 @@ async def private_redis(data: Path, durable: bool = True) -> AsyncIterator[Priva
             await asyncio.sleep(0.01)
         yield redis
     finally:
-        _stop(process)
+        stop_child(process)
 
 
-def _start(program: str, folder: Path, lock: IO[str]) -> subprocess.Popen[bytes]:
-    with (folder / "log").open("w") as log:
-        return subprocess.Popen(
-            ["/bin/sh", "-c", _TETHER, str(Path(program).absolute()), "./redis.conf"],
-            cwd=folder,
-            stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-            pass_fds=[lock.fileno()],
-            start_new_session=True,  # Ctrl-C must not reach it before the services have drained.
-        )
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    assert process.stdin is not None
-    process.stdin.close()
-    process.terminate()
-    try:
-        process.wait(_PATIENCE_SECONDS)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.wait()
+def _absolute(program: str) -> str:
+    return str(Path(program).absolute())
 
 
 async def _end_any_survivor(lock: IO[str], pid_file: Path) -> None:

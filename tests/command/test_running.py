@@ -14,7 +14,7 @@ import bura_client
 from bura_rules.replay import replay
 from tests.support.deployment import SECRET
 from tests.support.playing import play_out, versions
-from tests.support.processes import BURA, ROOT, Process, bura, free_port
+from tests.support.processes import BURA, ROOT, Process, bura, free_port, have_ended
 from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
 
@@ -27,16 +27,6 @@ async def up(tmp_path):
     )
     yield await process.start()
     process.kill()
-
-
-def have_ended(processes):
-    def has_ended(process):
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    return all(map(has_ended, processes))
 
 
 def one_line(result):

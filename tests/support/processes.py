@@ -10,6 +10,8 @@ import sys
 from itertools import count
 from pathlib import Path
 
+import psutil
+
 from tests.support.waiting import eventually
 
 BURA = str(Path(sys.executable).with_name("bura"))
@@ -47,6 +49,16 @@ def bura(*arguments, stdin=None, cwd=None, **settings):
         text=True,
         timeout=150,
     )
+
+
+def have_ended(processes):
+    def has_ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return all(map(has_ended, processes))
 
 
 class Process:

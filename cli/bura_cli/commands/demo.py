@@ -15,7 +15,7 @@ from rich.console import Console
 
 import bura_client
 from bura_cli.choices import SukhoiOption, TargetOption, VariantName, VariantOption
-from bura_cli.failure import Failure
+from bura_cli.output_files import check_writable, write_file
 from bura_cli.running import run
 from bura_cli.stack import stack
 from bura_rules.variants import VARIANTS
@@ -35,10 +35,7 @@ def command(
     ] = None,
 ) -> None:
     """It starts its own stack and needs no keyboard. Piped, it runs at full speed."""
-    if record and (record.is_dir() or not os.access(record.parent, os.W_OK)):
-        raise Failure(
-            f"Cannot write {record}: it needs a file name, in a folder that you can write to."
-        )
+    check_writable(record)
 
     async def play() -> None:
         console = Console(highlight=False, soft_wrap=True)
@@ -67,8 +64,5 @@ def command(
 
 
 def _save(record: dict[str, Any], path: Path) -> None:
-    try:
-        path.write_text(json.dumps(record, ensure_ascii=False) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise Failure(f"Cannot write {path}: {error.strerror}.") from None
+    write_file(path, json.dumps(record, ensure_ascii=False) + "\n")
     print(f"The record is in {path}. Try: bura review {path}")

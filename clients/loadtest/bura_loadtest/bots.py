@@ -15,6 +15,13 @@ from bura_loadtest.journal import Attempt, Sitting
 _RARE_VERBS = (game_pb2.VERB_RAISE, game_pb2.VERB_FOLD, game_pb2.VERB_DECLARE)
 
 
+def random_move(view: game_pb2.View, rng: random.Random, boldness: float = 0.15) -> game_pb2.Move:
+    """A raise, a fold or a declaration is `boldness` times as likely as another move."""
+    while (move := rng.choice(view.legal_moves)).verb in _RARE_VERBS and rng.random() > boldness:
+        pass
+    return move
+
+
 class Habits(NamedTuple):
     think: float
     """Seconds a move, on average."""
@@ -79,8 +86,7 @@ class Bot:
     async def _take_turn(
         self, table: Table, sitting: Sitting, view: game_pb2.View, earlier: game_pb2.View | None
     ) -> None:
-        weights = [0.3 if move.verb in _RARE_VERBS else 1 for move in view.legal_moves]
-        (move,) = self._rng.choices(view.legal_moves, weights)
+        move = random_move(view, self._rng, boldness=0.3)
         if not self._is_leaving:
             await asyncio.sleep(self._rng.uniform(0, 2 * self._habits.think))
         if (

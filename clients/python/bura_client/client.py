@@ -22,7 +22,7 @@ from bura_client.accounts import AccountCalls
 from bura_client.admin import Admin
 from bura_client.coaching import CoachCalls
 from bura_client.invitation import Invitation
-from bura_client.link import Link
+from bura_client.link import Link, routes_to
 from bura_client.notation import parse_level, parse_variant
 from bura_client.standings import StandingsCalls
 from bura_client.table import Table
@@ -38,19 +38,23 @@ async def connect(
     coach_server: str | None = None,
     tls: bool | grpc.ChannelCredentials = False,
     patience: float = 300,
+    own_connection: bool = False,
 ) -> AsyncIterator["Client"]:
     """`table_server` and `coach_server` are for services with no proxy in front of them.
 
     Calls and streams are retried for up to `patience` seconds before they raise `Unavailable`.
+    gRPC shares a connection among one program's clients, unless they ask for an `own_connection`.
     """
     credentials = grpc.ssl_channel_credentials() if tls is True else tls or None
-    client = Client(
-        Link([server, table_server or server, coach_server or server], credentials, patience)
-    )
+    addresses = [server, table_server or server, coach_server or server]
+    routes = routes_to(addresses, credentials, own_connection)
+    client = Client(Link(routes, patience))
     try:
         yield client
     finally:
         await client.close()
+        for route in routes:
+            await route.channel.close()
 
 
 class Client(AccountCalls, StandingsCalls, CoachCalls):
@@ -201,9 +205,14 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         self._link.act_as(token)
         return Admin(self._link)
 
+    def another(self) -> "Client":
+        """A client for one more account, on this one's connections. Close it before this one."""
+        return Client(self._link.another())
+
     async def close(self) -> None:
+        """Stops following its tables. Their matches go on."""
         await asyncio.gather(*(table.close() for table in list(self._tables)))
-        await self._link.close()
+        self._link.close()
 
     async def _follow(self, table: Table) -> Table:
         self._tables.add(table)

@@ -35,14 +35,22 @@ class Route(NamedTuple):
     channel: grpc.aio.Channel
 
 
+def routes_to(
+    addresses: list[str], tls: grpc.ChannelCredentials | None, own_connection: bool
+) -> list[Route]:
+    options = (*_CHANNEL_OPTIONS, ("grpc.use_local_subchannel_pool", int(own_connection)))
+    channels = {
+        address: grpc.aio.secure_channel(address, tls, options)
+        if tls
+        else grpc.aio.insecure_channel(address, options)
+        for address in set(addresses)
+    }
+    return [Route(address, channels[address]) for address in addresses]
+
+
 class Link:
-    def __init__(
-        self, addresses: list[str], tls: grpc.ChannelCredentials | None, patience: float
-    ) -> None:
-        self._routes = {
-            address: Route(address, _channel(address, tls)) for address in set(addresses)
-        }
-        self.matchmaker, self.table, self.coach = (self._routes[address] for address in addresses)
+    def __init__(self, routes: list[Route], patience: float) -> None:
+        self.matchmaker, self.table, self.coach = routes
         self.accounts = account_pb2_grpc.AccountServiceStub(self.matchmaker.channel)
         self.credentials: account_pb2.Credentials | None = None
         self.metadata: tuple[tuple[str, str], ...] = ()
@@ -145,20 +153,17 @@ class Link:
         if self._refresher and self._refresher is not asyncio.current_task():
             self._refresher.cancel()
 
-    async def close(self) -> None:
+    def another(self) -> "Link":
+        link = Link([self.matchmaker, self.table, self.coach], self._patience)
+        link._has_made_contact = self._has_made_contact
+        return link
+
+    def close(self) -> None:
         if self._refresher:
             self._refresher.cancel()
-        for route in self._routes.values():
-            await route.channel.close()
 
     async def _refresh_early(self, credentials: account_pb2.Credentials) -> None:
         """So that a stream can be resumed while the matchmaker is away."""
         await asyncio.sleep(credentials.expires_in_seconds / 2)
         with suppress(BuraError):
             await self.refresh(credentials.refresh_token)
-
-
-def _channel(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Channel:
-    if tls:
-        return grpc.aio.secure_channel(address, tls, _CHANNEL_OPTIONS)
-    return grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)

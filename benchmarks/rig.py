@@ -1,0 +1,66 @@
+"""Loading a stack of separate processes, while reading what each of them uses."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import psutil
+
+from bura_cli.separate_stack import SeparateStack, ServiceProcess
+from bura_loadtest.plan import Plan
+from bura_loadtest.results import Results
+from bura_loadtest.runner import run_load
+
+
+class Reading(NamedTuple):
+    at: float
+    moves: int
+    cpu: Mapping[str, float]
+    """Seconds so far, of the tables and of Redis."""
+    table_memory: int
+
+
+class Run(NamedTuple):
+    results: Results
+    readings: list[Reading]
+    """As measuring began, and after each second."""
+
+    def cpu_us(self, part: str, first: int = 0, last: int = -1) -> float:
+        """A move, between two readings."""
+        start, end = self.readings[first], self.readings[last]
+        return 1e6 * (end.cpu[part] - start.cpu[part]) / (end.moves - start.moves)
+
+    def move_us(self, first: int = 0, last: int = -1) -> float:
+        return self.cpu_us("tables", first, last) + self.cpu_us("redis", first, last)
+
+
+def process_of(service: ServiceProcess) -> psutil.Process:
+    assert service.process
+    return psutil.Process(service.process.pid)
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    """Of all its threads, in user space and in the kernel."""
+    times = process.cpu_times()
+    return times.user + times.system
+
+
+async def load(
+    stack: SeparateStack, plan: Plan, each_second: Callable[[Run], object] = lambda run: None
+) -> Run:
+    run = Run(Results(plan), [])
+
+    def read() -> None:
+        if run.results.is_measuring:
+            running = [each for each in stack.tables if each.process and not each.process.poll()]
+            tables = list(map(process_of, running))
+            cpu = {
+                "tables": sum(map(cpu_seconds, tables)),
+                "redis": cpu_seconds(psutil.Process(stack.redis.process.pid)),
+            }
+            memory = sum(table.memory_info().rss for table in tables)
+            run.readings.append(Reading(time.monotonic(), run.results.counts["moves"], cpu, memory))
+            each_second(run)
+
+    await run_load(stack.target, run.results, read)
+    return run

@@ -1,0 +1,177 @@
+"""bura loadtest"""
+
+import json
+import math
+import os
+import sys
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bura_cli.choices import JsonOption, LevelOption, VariantName, VariantOption
+from bura_cli.failure import Failure
+from bura_cli.output_files import check_writable, write_file
+from bura_cli.reaching import (
+    CaOption,
+    CoachServerOption,
+    ServerOption,
+    TableServerOption,
+    TlsOption,
+)
+from bura_cli.running import run
+from bura_cli.separate_stack import separate_stack
+from bura_loadtest.plan import Plan, Target
+from bura_loadtest.report import html_report
+from bura_loadtest.results import Results
+from bura_loadtest.runner import CannotLoad, run_load
+from bura_loadtest.summary import progress_line, summary_rows
+from bura_loadtest.thresholds import Thresholds
+from bura_rules.levels import Level
+from bura_terminal.drawing import plain
+
+_USUAL_TABLES = 10
+_TABLES_A_WORKER = 2000
+_SECONDS_A_PIPED_LINE = 5
+
+
+def _number(words: str, most: float, metavar: str = "N", least: float = 0) -> Any:
+    return typer.Option(min=least, max=most, metavar=metavar, help=words)
+
+
+def command(
+    tables: Annotated[
+        int | None, _number(f"Tables at once. Default: {_USUAL_TABLES}.", 1_000_000)
+    ] = None,
+    duration: Annotated[
+        float, _number("How long to measure, after the ramp.", 82_800, "SECONDS", 0.1)
+    ] = 30,
+    variant: VariantOption = VariantName.THREE_CARD,
+    think: Annotated[
+        float, _number("Mean time between a table's moves; 0 for full speed.", 180, "SECONDS")
+    ] = 0,
+    ramp: Annotated[
+        float, _number("Seat the tables over at least this long.", 3600, "SECONDS")
+    ] = 0,
+    computer: Annotated[float, _number("Of tables, those against the computer.", 1, "SHARE")] = 0,
+    level: LevelOption = Level.NORMAL,
+    advice: Annotated[float, _number("Of moves, those that ask for advice.", 1, "SHARE")] = 0,
+    reconnects: Annotated[
+        float, _number("Of moves, those after which the seat reconnects.", 1, "SHARE")
+    ] = 0,
+    spectators: Annotated[float, _number("At each table, on average.", 500)] = 0,
+    advice_rate: Annotated[
+        float, _number("Advice calls a second. Without --tables, the coach alone.", 1_000_000)
+    ] = 0,
+    workers: Annotated[
+        int | None, _number("Tester processes. Default: by the tables and the cores.", 256, least=1)
+    ] = None,
+    players_per_connection: Annotated[
+        int, _number("As behind a proxy; 1 for a connection each.", 10_000, least=1)
+    ] = 100,
+    seed: Annotated[int, typer.Option(metavar="N", help="For the bots' choices.")] = 1,
+    max_p99: Annotated[float | None, _number("Fail past this latency.", 1e9, "MS")] = None,
+    max_errors: Annotated[int | None, _number("Fail past this many errors.", 10**9)] = None,
+    max_shed: Annotated[
+        int | None, _number("Fail past this many shed advice calls and fallback moves.", 10**9)
+    ] = None,
+    max_refused: Annotated[
+        int | None, _number("Fail past this many refused tables.", 10**9)
+    ] = None,
+    min_rate: Annotated[float | None, _number("Fail under this many moves a second.", 1e9)] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write an HTML report with plots.")
+    ] = None,
+    as_json: JsonOption = False,
+    server: ServerOption = None,
+    tls: TlsOption = False,
+    ca: CaOption = None,
+    table_server: TableServerOption = None,
+    coach_server: CoachServerOption = None,
+    token: Annotated[
+        str,
+        typer.Option(
+            envvar="BURA_LOADTEST_TOKEN",
+            help="Lifts the sign-up limit. From bura admin token --role load-tester.",
+        ),
+    ] = "",
+) -> None:
+    """With no --server, it starts its own stack of separate processes."""
+    if tables is None:
+        tables = 0 if advice_rate else _USUAL_TABLES
+    if not tables and not advice_rate:
+        raise Failure("There is nothing to do. Give --tables, or --advice-rate.")
+    if not server and (table_server or coach_server or tls or ca):
+        raise Failure("--table-server, --coach-server, --tls and --ca go with --server.")
+    check_writable(report)
+    results = Results(
+        Plan(
+            tables=tables,
+            duration=duration,
+            variant=variant.value,
+            think=think,
+            ramp=ramp,
+            computer_share=computer,
+            level=level.value,
+            advice_share=advice,
+            reconnect_share=reconnects,
+            spectators=spectators,
+            advice_rate=advice_rate,
+            players_per_connection=players_per_connection,
+            workers=workers or _usual_workers(tables, think, shares_machine=not server),
+            seed=seed,
+        )
+    )
+    target = None
+    if server:
+        ca_pem = ca.read_text("utf-8-sig", "replace") if ca else ""
+        target = Target(server, [table_server or server], coach_server, tls, ca_pem, token)
+    thresholds = Thresholds(max_p99, max_errors, max_shed, max_refused, min_rate)
+    failures = []
+    try:
+        run(_load(target, results))
+    finally:  # What was measured before a Ctrl-C is still worth having.
+        if results.seconds:
+            failures = thresholds.broken_by(results.as_json())
+            _show(results.as_json(), failures, as_json)
+            if report:
+                write_file(report, html_report(results, server or "its own stack", failures))
+                print(f"The report is in {report}.", file=sys.stderr)
+    if failures:
+        raise Failure(f"The load test failed: {'; '.join(failures)}.")
+
+
+def _usual_workers(tables: int, think: float, shares_machine: bool) -> int:
+    cores = (os.cpu_count() or 1) // (2 if shares_machine else 1)
+    return max(1, min(cores, math.ceil(tables / (_TABLES_A_WORKER if think else 50))))
+
+
+async def _load(target: Target | None, results: Results) -> None:
+    async with AsyncExitStack() as exits:
+        if target is None:
+            print("Starting a stack of separate processes.", file=sys.stderr)
+            target = (await exits.enter_async_context(separate_stack())).target
+        try:
+            await run_load(target, results, lambda: _show_progress(results))
+        except CannotLoad as error:
+            raise Failure(plain(str(error))) from None
+        finally:
+            print("\r\x1b[K" * sys.stderr.isatty(), end="", file=sys.stderr, flush=True)
+
+
+def _show_progress(results: Results) -> None:
+    if sys.stderr.isatty():
+        print(f"\r\x1b[K{progress_line(results)}", end="", file=sys.stderr, flush=True)
+    elif len(results.timeline) % _SECONDS_A_PIPED_LINE == 0:
+        print(progress_line(results), file=sys.stderr)
+
+
+def _show(figures: dict[str, Any], failures: list[str], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(figures | {"failures": failures}))
+    else:
+        for name, text in summary_rows(figures):
+            print(f"{name:19}{plain(text)}")
+    for warning in figures["warnings"]:
+        print(f"Warning: {warning}", file=sys.stderr)

@@ -1,0 +1,81 @@
+"""Asking the coach, without waiting for it."""
+
+import asyncio
+import random
+import time
+
+from bura.v1 import game_pb2
+from bura_client import BuraError, Client, Table, Unavailable
+from bura_loadtest.bots import random_move
+from bura_loadtest.crowd import Crowd
+from bura_loadtest.plan import Plan
+from bura_loadtest.tally import Recorder
+
+_MOST_UNANSWERED = 5000
+_CALLS_A_SECOND_AN_ACCOUNT = 50
+_VIEWS = 200
+
+
+class Adviser:
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._unanswered: dict[asyncio.Task[None], float] = {}
+
+    def ask(self, client: Client, view: game_pb2.View, due: float) -> None:
+        if len(self._unanswered) >= _MOST_UNANSWERED:
+            self._recorder.count("advice_shed")
+            return
+        task = asyncio.create_task(self._ask(client, view, due))
+        self._unanswered[task] = due
+        task.add_done_callback(self._unanswered.pop)
+
+    def stop(self) -> None:
+        for task, due in self._unanswered.items():
+            if task.cancel():
+                self._recorder.waited("advice", due)
+
+    async def _ask(self, client: Client, view: game_pb2.View, due: float) -> None:
+        try:
+            await client.advise(view)
+        except Unavailable:
+            self._recorder.count("advice_shed")
+        except BuraError as error:
+            self._recorder.error(error.reason)
+        else:
+            self._recorder.count("advice")
+            self._recorder.waited("advice", due)
+
+
+class AdviceLoad:
+    """Calls at a steady rate, however the coach answers, about views from real play."""
+
+    def __init__(self, plan: Plan, crowd: Crowd, adviser: Adviser, rng: random.Random) -> None:
+        self._plan = plan
+        self._crowd = crowd
+        self._adviser = adviser
+        self._rng = rng
+        self._clients: list[Client] = []
+        self._views: list[game_pb2.View] = []
+
+    async def prepare(self) -> None:
+        for _ in range(1 + int(self._plan.advice_rate / _CALLS_A_SECOND_AN_ACCOUNT)):
+            self._clients.append(await self._crowd.new_account(0))
+        while len(self._views) < _VIEWS:
+            await self._collect(
+                await self._clients[0].play_computer(self._plan.variant, level="easy")
+            )
+
+    async def run(self) -> None:
+        due = time.monotonic()
+        while True:
+            due += self._rng.expovariate(self._plan.advice_rate)
+            await asyncio.sleep(due - time.monotonic())
+            self._adviser.ask(self._rng.choice(self._clients), self._rng.choice(self._views), due)
+
+    async def _collect(self, table: Table) -> None:
+        async for view in table:
+            if view.legal_moves and len(self._views) >= _VIEWS:
+                await table.resign()
+            elif view.legal_moves:
+                self._views.append(view)
+                await table.play(random_move(view, self._rng))

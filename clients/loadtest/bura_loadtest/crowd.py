@@ -1,0 +1,51 @@
+"""A worker's accounts, a stated number to each connection."""
+
+from collections import Counter
+from contextlib import AsyncExitStack
+
+import grpc
+
+import bura_client
+from bura_client import Client
+from bura_loadtest.plan import Target
+
+PATIENCE_SECONDS = 30
+"""A call or a stream that has not worked for this long is an error."""
+
+_PLACES = 5
+"""Four seats, and the spectators."""
+
+
+class Crowd:
+    def __init__(self, target: Target, per_connection: int, exits: AsyncExitStack) -> None:
+        self._target = target
+        self._per_connection = per_connection
+        self._exits = exits
+        self._latest_connections: dict[int, Client] = {}
+        self._counts: Counter[int] = Counter()
+
+    async def new_account(self, place: int) -> Client:
+        """Accounts in different places at a table never share a connection."""
+        place = min(place, _PLACES - 1)
+        if self._counts[place] % self._per_connection:
+            client = self._latest_connections[place].another()
+            self._exits.push_async_callback(client.close)
+        else:
+            client = self._latest_connections[place] = await self._connect(place)
+        self._counts[place] += 1
+        await client.sign_in_for_load_test(f"Load {self._counts.total()}", token=self._target.token)
+        return client
+
+    async def _connect(self, place: int) -> Client:
+        target = self._target
+        tls = grpc.ssl_channel_credentials(target.ca_pem.encode()) if target.ca_pem else target.tls
+        table_servers = target.table_servers or [target.server]
+        connecting = bura_client.connect(
+            target.server,
+            table_server=table_servers[place % len(table_servers)],
+            coach_server=target.coach_server,
+            tls=tls,
+            patience=PATIENCE_SECONDS,
+            own_connection=True,
+        )
+        return await self._exits.enter_async_context(connecting)

@@ -1,0 +1,166 @@
+"""The accounts that fill one table, and play match after match at it."""
+
+import asyncio
+import random
+import secrets
+import time
+from contextlib import suppress
+
+from grpc import StatusCode
+
+from bura.v1 import game_pb2, table_pb2
+from bura_client import BuraError, Client, Table
+from bura_client.table import view_in
+from bura_loadtest.advice import Adviser
+from bura_loadtest.bots import random_move
+from bura_loadtest.crowd import PATIENCE_SECONDS, Crowd
+from bura_loadtest.plan import Plan, portion
+from bura_loadtest.schedule import Schedule
+from bura_loadtest.tally import Recorder
+
+_PAUSE_AFTER_TROUBLE_SECONDS = 5
+
+
+class Party:
+    def __init__(
+        self, number: int, plan: Plan, crowd: Crowd, adviser: Adviser, recorder: Recorder
+    ) -> None:
+        self.has_tried = asyncio.Event()
+        """Set once it has had its first table, or its first refusal."""
+        self._plan = plan
+        self._crowd = crowd
+        self._adviser = adviser
+        self._recorder = recorder
+        self._rng = random.Random(f"{plan.seed} {number}")
+        self._schedule = Schedule(plan.think, self._rng)
+        self._plays_computer = bool(portion(plan.computer_share, number))
+        self._people = 1 if self._plays_computer else 4 if plan.variant == "two-vs-two" else 2
+        self._size = self._people + portion(plan.spectators, number)
+        # Only those with equal clocks meet in the queue, so this one keeps the party together.
+        self._clock = (300 + secrets.randbelow(300_000) / 1000, number % 1_800_000 / 1000)
+        self._clients: list[Client] = []
+        self._tables: list[Table] = []
+        self._unseen: dict[int, tuple[int, float]] = {}
+        """By the version that a move makes: the next seat, and when the move was due."""
+
+    @property
+    def is_playing(self) -> bool:
+        return bool(self._tables) and all(table.is_connected for table in self._tables)
+
+    async def run(self) -> None:
+        while True:
+            try:
+                while len(self._clients) < self._size:
+                    self._clients.append(await self._crowd.new_account(len(self._clients)))
+                await self._play_match()
+            except BuraError as error:
+                if error.reason == "SERVICE_FULL":
+                    self._recorder.count("tables_refused")
+                else:
+                    self._recorder.error(error.reason)
+                self.has_tried.set()
+                await self.leave()
+                await asyncio.sleep(_PAUSE_AFTER_TROUBLE_SECONDS * self._rng.uniform(1, 2))
+
+    def note_overdue_moves(self) -> None:
+        """Or a service that had stopped answering would show no slow move at all."""
+        waiting = [due for _, due in self._unseen.values() if due < time.monotonic()]
+        for due in [*waiting, *(self._schedule.missed() if waiting else ())]:
+            self._recorder.waited("move", due)
+        self._unseen.clear()
+
+    async def leave(self) -> None:
+        tables, self._tables = self._tables, []
+        self.note_overdue_moves()
+        for table in tables:
+            await table.close()
+        with suppress(BuraError, TimeoutError):
+            async with asyncio.timeout(_PAUSE_AFTER_TROUBLE_SECONDS):
+                await asyncio.gather(*(table.resign() for table in tables[:1]))
+
+    async def _play_match(self) -> None:
+        began = time.monotonic()
+        await self._sit_down()
+        self._recorder.waited("seating", began)
+        self.has_tried.set()
+        self._schedule.restart()
+        try:
+            async with asyncio.TaskGroup() as group:
+                for table in self._tables:
+                    group.create_task(self._play_seat(table))
+                for client in self._clients[self._people :]:
+                    group.create_task(self._spectate(client, self._tables[0].id))
+        except* BuraError as errors:
+            raise errors.exceptions[0] from None
+        self._recorder.count("matches_finished")
+        self._tables = []
+
+    async def _sit_down(self) -> None:
+        plan = self._plan
+
+        async def take_seat(client: Client) -> None:
+            if self._plays_computer:
+                seating = client.play_computer(
+                    plan.variant,
+                    raises=plan.raises,
+                    level=plan.level,
+                    clock=self._clock,
+                    public=True,
+                )
+            else:
+                seating = client.find_match(plan.variant, raises=plan.raises, clock=self._clock)
+            self._tables.append(await seating)
+
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS), asyncio.TaskGroup() as group:
+                for client in self._clients[: self._people]:
+                    group.create_task(take_seat(client))
+        except* BuraError as errors:
+            raise errors.exceptions[0] from None
+        except* TimeoutError:
+            raise BuraError("NOT_SEATED", "No table came.", StatusCode.DEADLINE_EXCEEDED) from None
+
+    async def _play_seat(self, table: Table) -> None:
+        seat, breaks = table.seat, 0
+        async for update in table.updates():
+            if not (view := view_in(update)):
+                continue
+            self._note_seen(update, view, seat)
+            for _ in range(table.reconnections - breaks):
+                self._recorder.count("reconnections")
+            breaks = table.reconnections
+            if view.legal_moves and (self._plays_computer or view.seats_to_act[0] == seat):
+                await self._move(table, view)
+
+    def _note_seen(self, update: table_pb2.Update, view: game_pb2.View, seat: int) -> None:
+        version = view.position.version
+        if (unseen := self._unseen.get(version)) and unseen[0] == seat:
+            del self._unseen[version]
+            self._recorder.count("moves")
+            self._recorder.waited("move", unseen[1])
+        elif self._plays_computer:
+            origin = update.event.move_made.origin
+            if origin in (table_pb2.MOVE_ORIGIN_COMPUTER, table_pb2.MOVE_ORIGIN_FALLBACK):
+                self._recorder.count("computer_moves")
+            if origin == table_pb2.MOVE_ORIGIN_FALLBACK:
+                self._recorder.count("fallback_moves")
+
+    async def _move(self, table: Table, view: game_pb2.View) -> None:
+        if self._rng.random() < self._plan.advice_share:
+            self._adviser.ask(self._clients[view.seat % self._people], view, time.monotonic())
+        due = self._schedule.next_due()
+        self._unseen[view.position.version + 1] = ((view.seat + 1) % self._people, due)
+        if (early := due - time.monotonic()) > 0:
+            await asyncio.sleep(early)
+            self._recorder.waited("tester_lag", due)
+        await table.play(random_move(view, self._rng), view)
+        if self._rng.random() < self._plan.reconnect_share:
+            table.reconnect()
+
+    async def _spectate(self, client: Client, table_id: str) -> None:
+        table = await client.watch(table_id)
+        try:
+            async for _ in table:
+                self._recorder.count("spectator_views")
+        finally:
+            await table.close()

@@ -1,0 +1,50 @@
+"""What a load test does, and to whom."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Target:
+    server: str
+    table_servers: Sequence[str] = ()
+    """A table's seats go to these in turn."""
+    coach_server: str | None = None
+    tls: bool = False
+    ca_pem: str = ""
+    token: str = ""
+    """A load tester's, which lifts the sign-up limit."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Times are in seconds, and a share is from 0 to 1."""
+
+    tables: int
+    duration: float
+    variant: str = "three-card"
+    think: float = 0
+    ramp: float = 0
+    raises: bool = True
+    computer_share: float = 0
+    """Of the tables."""
+    level: str = "normal"
+    advice_share: float = 0
+    """Of the moves."""
+    reconnect_share: float = 0
+    """Of the moves."""
+    spectators: float = 0
+    """At each table, on average."""
+    advice_rate: float = 0
+    """Calls a second, beside any that the tables make."""
+    players_per_connection: int = 100
+    workers: int = 1
+    seed: int = 1
+
+    def for_one_worker(self) -> "Plan":
+        return replace(self, advice_rate=self.advice_rate / self.workers)
+
+
+def portion(share: float, number: int) -> int:
+    """What falls to the thing of this number, when each is owed `share` and none can be split."""
+    return int((number + 1) * share + 0.5) - int(number * share + 0.5)

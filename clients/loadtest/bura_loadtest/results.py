@@ -1,0 +1,127 @@
+"""What a load test measured: in all, and second by second."""
+
+from collections import Counter, defaultdict
+from typing import Any, NamedTuple
+
+from hdrh.histogram import HdrHistogram
+
+from bura_loadtest.plan import Plan
+from bura_loadtest.tally import Tally
+
+_LONGEST_US = 3600 * 10**6
+_PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9, "max": 100}
+_COUNTS = (
+    "matches_finished",
+    "tables_refused",
+    "computer_moves",
+    "fallback_moves",
+    "advice",
+    "advice_shed",
+    "reconnections",
+    "spectator_views",
+)
+_TROUBLE = ("tables_refused", "fallback_moves", "advice_shed")
+"""Counted during the ramp too, as errors are."""
+_BUSIEST_WORKER = 0.85
+_NOTICEABLE_LAG_MS = 10
+_SIGN_UP_LIMIT = (
+    "The sign-up limit was reached. Pass --token, from bura admin token --role load-tester."
+)
+
+
+class Second(NamedTuple):
+    at: float
+    """When it ended, from the start of the ramp."""
+    is_measured: bool
+    tables_playing: int
+    rates: dict[str, float]
+    """Each count, and errors, a second."""
+    p50_ms: dict[str, float]
+    p99_ms: dict[str, float]
+    tester_busy: float
+
+
+class Results:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.is_measuring = False
+        self.seconds = 0.0
+        """Measured so far, after the ramp."""
+        self.timeline: list[Second] = []
+        self.counts: Counter[str] = Counter()
+        self.errors: Counter[str] = Counter()
+        self._waits: dict[str, Any] = defaultdict(lambda: HdrHistogram(1, _LONGEST_US, 3))
+
+    def add(self, tally: Tally, seconds: float) -> None:
+        self.timeline.append(self._second_of(tally, seconds))
+        self.errors.update(tally.errors)
+        self.seconds += seconds * self.is_measuring
+        for name, count in tally.counts.items():
+            self.counts[name] += count * (self.is_measuring or name in _TROUBLE)
+        for name, waits in tally.waits.items():
+            for microseconds in waits if self.is_measuring or name == "seating" else ():
+                self._waits[name].record_value(min(microseconds, _LONGEST_US))
+
+    def wait_ms(self, name: str, percentile: float) -> float:
+        return float(round(self._waits[name].get_value_at_percentile(percentile) / 1000, 2))
+
+    def as_json(self) -> dict[str, Any]:
+        def percentiles(name: str) -> dict[str, float]:
+            return {label: self.wait_ms(name, share) for label, share in _PERCENTILES.items()}
+
+        def rate(name: str) -> float:
+            return round(self.counts[name] / self.seconds, 1) if self.seconds else 0
+
+        return {
+            "tables": self.plan.tables,
+            "tables_playing": round(self._mean("tables_playing")),
+            "variant": self.plan.variant,
+            "seconds": round(self.seconds, 2),
+            "moves": self.counts["moves"],
+            "moves_per_second": rate("moves"),
+            "latency_ms": percentiles("move"),
+            "errors": self.errors.total(),
+            "errors_by_reason": dict(self.errors.most_common()),
+            **{name: self.counts[name] for name in _COUNTS},
+            "advice_per_second": rate("advice"),
+            "advice_latency_ms": percentiles("advice"),
+            "seating_ms": percentiles("seating"),
+            "tester_busy": round(self._mean("tester_busy"), 2),
+            "tester_lag_ms": percentiles("tester_lag"),
+            "warnings": self.warnings(),
+        }
+
+    def warnings(self) -> list[str]:
+        busy, lag = self._mean("tester_busy"), self.wait_ms("tester_lag", 99)
+        is_lagging = lag > max(_NOTICEABLE_LAG_MS, self.wait_ms("move", 99) / 2)
+        refused, fallbacks, shed = (self.counts[name] for name in _TROUBLE)
+        slow_tester = (
+            f"The tester is the bottleneck: its busiest worker used {busy:.0%} of a core, and its "
+            f"p99 lateness was {lag:.0f} ms. Give it more --workers, or a machine of its own."
+        )
+        coach = "The coach is overloaded or away"
+        warnings = {
+            slow_tester: busy > _BUSIEST_WORKER or is_lagging,
+            f"{coach}: {shed:,} calls got no advice.": shed,
+            f"{coach}: the computer made {fallbacks:,} moves without it.": fallbacks,
+            f"The service was full, and refused a table {refused:,} times.": refused,
+            _SIGN_UP_LIMIT: self.errors["TOO_MANY_SIGN_UPS"],
+        }
+        return [warning for warning, applies in warnings.items() if applies]
+
+    def _mean(self, name: str) -> float:
+        values = [getattr(second, name) for second in self.timeline if second.is_measured]
+        return float(sum(values) / max(1, len(values)))
+
+    def _second_of(self, tally: Tally, seconds: float) -> Second:
+        waits = {name: sorted(waits) for name, waits in tally.waits.items() if waits}
+        counts = {**tally.counts, "errors": sum(tally.errors.values())}
+        return Second(
+            at=seconds + (self.timeline[-1].at if self.timeline else 0),
+            is_measured=self.is_measuring,
+            tables_playing=tally.tables_playing,
+            rates={name: count / max(seconds, 1e-3) for name, count in counts.items()},
+            p50_ms={name: each[len(each) // 2] / 1000 for name, each in waits.items()},
+            p99_ms={name: each[len(each) * 99 // 100] / 1000 for name, each in waits.items()},
+            tester_busy=tally.busy,
+        )

@@ -1,0 +1,54 @@
+"""A load test's figures, in words."""
+
+from typing import Any
+
+from bura_loadtest.results import Results
+
+
+def progress_line(results: Results) -> str:
+    second, plan = results.timeline[-1], results.plan
+    stage = f"{results.seconds:.0f} of {plan.duration:g} s" if second.is_measured else "ramp"
+    parts = [f"{second.tables_playing:,} of {plan.tables:,} tables"] if plan.tables else []
+    for count, wait in (("moves", "move"), ("advice", "advice")):
+        if wait in second.p99_ms:
+            parts.append(
+                f"{second.rates.get(count, 0):,.0f} {count}/s, p99 {second.p99_ms[wait]:,.1f} ms"
+            )
+    return f"{stage}: {'; '.join([*parts, f'{results.errors.total():,} errors'])}"
+
+
+def summary_rows(figures: dict[str, Any]) -> list[tuple[str, str]]:
+    def spread(key: str) -> str:
+        return (
+            ", ".join(f"{name} {figures[key][name]:,.1f}" for name in ("p50", "p99", "max")) + " ms"
+        )
+
+    def words(template: str) -> str:
+        return template.format_map(figures)
+
+    reasons = "".join(f", {count:,} {why}" for why, count in figures["errors_by_reason"].items())
+    has_tables, has_advice = figures["tables"], figures["advice"] + figures["advice_shed"]
+    rows = [
+        ("Tables", words("{tables_playing:,} playing of {tables:,}, {variant}"), has_tables),
+        ("Moves", words("{moves:,} in {seconds:g} s, {moves_per_second:,} a second"), has_tables),
+        ("Move to next seat", spread("latency_ms"), has_tables),
+        ("Matches finished", words("{matches_finished:,}"), has_tables),
+        ("Search to seat", spread("seating_ms"), has_tables),
+        ("Tables refused", words("{tables_refused:,}"), figures["tables_refused"]),
+        (
+            "Computer's moves",
+            words("{computer_moves:,}, with {fallback_moves:,} fallbacks"),
+            figures["computer_moves"],
+        ),
+        (
+            "Advice",
+            words("{advice:,}, {advice_per_second:,} a second, and {advice_shed:,} shed"),
+            has_advice,
+        ),
+        ("Wait for advice", spread("advice_latency_ms"), has_advice),
+        ("Reconnections", words("{reconnections:,}"), figures["reconnections"]),
+        ("Spectators' views", words("{spectator_views:,}"), figures["spectator_views"]),
+        ("Errors", words("{errors:,}") + reasons, True),
+        ("Tester", words("busiest worker at {tester_busy:.0%} of a core"), True),
+    ]
+    return [(name, text) for name, text, is_shown in rows if is_shown]

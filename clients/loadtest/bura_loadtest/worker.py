@@ -1,0 +1,102 @@
+"""One process's share of a load test.
+
+It reads its orders as a line of JSON and seats its tables. From then on it answers each line of its
+input with a line that reports all it has seen since. At the end of its input it clears up.
+"""
+
+import asyncio
+import gc
+import json
+import random
+import sys
+from contextlib import AsyncExitStack
+
+import uvloop
+
+from bura_client import BuraError
+from bura_loadtest.advice import AdviceLoad, Adviser
+from bura_loadtest.crowd import Crowd
+from bura_loadtest.party import Party
+from bura_loadtest.plan import Plan, Target
+from bura_loadtest.tally import Recorder
+
+LAST_REPORT = b"last\n"
+_AT_ONCE = 50
+
+
+class Worker:
+    def __init__(self, number: int, plan: Plan, crowd: Crowd) -> None:
+        self._plan = plan
+        self._recorder = Recorder()
+        self._adviser = Adviser(self._recorder)
+        self._advice = AdviceLoad(
+            plan, crowd, self._adviser, random.Random(f"{plan.seed}/{number}")
+        )
+        self._parties = [
+            Party(each, plan, crowd, self._adviser, self._recorder)
+            for each in range(number, plan.tables, plan.workers)
+        ]
+        self._ramp = asyncio.create_task(self._ramp_up())
+        self._tasks = [self._ramp]
+
+    def report(self, is_last: bool) -> str:
+        for task in self._tasks:
+            if task.done() and isinstance(error := task.exception(), BuraError):
+                return json.dumps({"failure": str(error)})
+            if task.done():
+                task.result()
+        if is_last:
+            self._adviser.stop()
+            for party in self._parties:
+                party.note_overdue_moves()
+        tally = self._recorder.take(sum(party.is_playing for party in self._parties))
+        return json.dumps({"is_ready": self._ramp.done(), "tally": vars(tally)})
+
+    async def stop(self) -> None:
+        self._adviser.stop()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.wait(self._tasks)
+        for start in range(0, len(self._parties), _AT_ONCE):
+            await asyncio.gather(
+                *(each.leave() for each in self._parties[start : start + _AT_ONCE])
+            )
+
+    async def _ramp_up(self) -> None:
+        """No faster than the service seats them."""
+        if self._plan.advice_rate:
+            await self._advice.prepare()
+        loop = asyncio.get_running_loop()
+        began = loop.time()
+        for place, party in enumerate(self._parties):
+            await asyncio.sleep(began + self._plan.ramp * place / len(self._parties) - loop.time())
+            if place >= _AT_ONCE:
+                await self._parties[place - _AT_ONCE].has_tried.wait()
+            self._tasks.append(asyncio.create_task(party.run()))
+        for party in self._parties:
+            await party.has_tried.wait()
+        gc.freeze()  # A full collection over all the accounts would show as the service's latency.
+        if self._plan.advice_rate:
+            self._tasks.append(asyncio.create_task(self._advice.run()))
+
+
+async def _work() -> None:
+    lines = asyncio.StreamReader(limit=2**20)
+    await asyncio.get_running_loop().connect_read_pipe(
+        lambda: asyncio.StreamReaderProtocol(lines), sys.stdin
+    )
+    orders = json.loads(await lines.readline())
+    plan = Plan(**orders["plan"])
+    async with AsyncExitStack() as exits:
+        crowd = Crowd(Target(**orders["target"]), plan.players_per_connection, exits)
+        worker = Worker(orders["number"], plan, crowd)
+        try:
+            async for line in lines:
+                print(worker.report(line == LAST_REPORT), flush=True)
+        finally:
+            await worker.stop()
+
+
+if __name__ == "__main__":
+    gc.set_threshold(50_000)
+    uvloop.run(_work())
