@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from bura.v1 import game_pb2
+from bura.v1 import game_pb2, table_pb2
 from bura_rules.match import Match
 from bura_rules.moves import Verb
 from bura_rules.replay import BadRecord, replay
+from bura_table.event_writer import EventWriter
 from bura_table.events import Moved, Returned
-from bura_table.messages import event_message, snapshot_message
+from bura_table.messages import moment_of, snapshot_message
 from bura_table.records import record_of
 from bura_table.state import Position, request_digest
 from bura_wire.cards import card_from_proto, move_from_proto
@@ -154,9 +155,11 @@ class Findings:
                 continue
             kept.append(update)
             state = by_version[version]
-            true = (event_message if is_event else snapshot_message)(state, sitting.seat, state.at)
-            if not is_event:
-                true.reset = told.reset
+            if is_event:
+                written = EventWriter(sitting.seat).update(state, moment_of(state, state.at))
+                true = table_pb2.Update.FromString(written).event
+            else:
+                true = snapshot_message(state, sitting.seat, state.at, told.reset)
             for message in (told, true):
                 message.view.ClearField("time_left")
             if told != true:

@@ -25,7 +25,8 @@ from bura_rules.notation import parse_card
 from bura_rules.replay import replay
 from bura_rules.variants import FIVE_CARD, THREE_CARD, VARIANTS, Rules
 from bura_rules.view import view_of
-from bura_wire.views import view_from_proto, view_to_proto
+from bura_wire.view_writer import view_to_proto
+from bura_wire.views import view_from_proto
 from tests.support.games import cards, random_positions, read_cases, written
 
 HANDS = ["AS 10S KS", "QS JD JH"]

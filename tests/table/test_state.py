@@ -11,7 +11,7 @@ from bura_rules.variants import FIVE_CARD, THREE_CARD, TWO_VS_TWO, Rules
 from bura_rules.view import view_of
 from bura_serving.refusals import Refused
 from bura_table import decisions
-from bura_table.messages import event_message
+from bura_table.messages import snapshot_message
 from bura_table.packing import pack_archive, unpack_archive
 from bura_table.schedule import Duty, next_duty
 from bura_table.settings import TableSettings
@@ -84,7 +84,7 @@ def test_the_reserve_pays_for_what_the_turn_does_not():
     table = Table(FIVE_CARD, [0, 1])
     seat = table.state.match.to_act[0]
     assert table.due.at == 15_000
-    left = event_message(table.state, seat, 11_500).view.time_left
+    left = snapshot_message(table.state, seat, 11_500).view.time_left
     assert (left.turn_ms, left.reserve_ms[seat], left.reserve_ms[1 - seat]) == (0, 3500, 5000)
     table.move(after_ms=12_000)
     table.move(after_ms=9000)

@@ -1,4 +1,4 @@
-"""What a seat may know. `view_of` is the only way from true state to anything shown or sent."""
+"""What a seat may know. A `Viewer` is the only way from true state to anything shown or sent."""
 
 from typing import NamedTuple
 
@@ -77,67 +77,95 @@ class View(NamedTuple):
     stop: Stop | None = None
 
 
+_NO_TRICK = SeenTrick()
+_NO_PILES = SeenPile(NO_CARDS, 0), SeenPile(NO_CARDS, 0)
+
+
+class Viewer:
+    """One seat's eyes on one match. It remembers the finished tricks, and so looks at each once."""
+
+    def __init__(self, seat: int | None) -> None:
+        self._seat = seat
+        self._tricks: tuple[Trick, ...] = ()
+        self._seen_tricks: tuple[SeenTrick, ...] = ()
+        self._piles = _NO_PILES
+
+    def view_of(self, match: Match) -> View:
+        rules, score, hand, number, stop = match
+        winner = match.winner
+        seen = self._hand_view(hand, match.to_act) if hand else None
+        is_over = stop is not None or winner is not None
+        return View(rules, self._seat, score, number, seen, is_over, winner, stop)
+
+    def _hand_view(self, hand: Hand, to_act: tuple[int, ...]) -> HandView:
+        seat, hides_throws = self._seat, hand.rules.variant.hides_throws
+        if hand.tricks is not self._tricks:
+            self._catch_up(hand.tricks, hides_throws)
+        piles = self._piles
+        if hand.outcome and hand.outcome.end.counts_piles:
+            # Ruling: both piles are shown when they are counted. A fold or a bura shows neither.
+            piles = SeenPile(hand.pile(0), 0), SeenPile(hand.pile(1), 0)
+        moves = hand.turn_of(seat).legal_moves() if seat is not None and seat in to_act else ()
+        return HandView(
+            cards=NO_CARDS if seat is None else hand.held[seat],
+            hand_sizes=tuple(map(len, hand.held)),
+            trump_card=hand.trump_card,
+            trump_drawn_by=hand.trump_drawn_by,
+            stock_size=len(hand.stock),
+            turn=hand.turn,
+            to_act=to_act,
+            stakes=hand.stakes,
+            calls=hand.calls,
+            trick=self._seen_trick(hand.trick, hides_throws) if hand.trick.plays else _NO_TRICK,
+            tricks=self._seen_tricks,
+            piles=piles,
+            legal_moves=tuple(moves),
+            outcome=hand.outcome,
+            last_move=self._seen_play(hand.last_move, hides_throws) if hand.last_move else None,
+            draws=_draws(hand, seat),
+        )
+
+    def _catch_up(self, tricks: tuple[Trick, ...], hides_throws: bool) -> None:
+        if tricks[: len(self._tricks)] != self._tricks:
+            self._tricks, self._seen_tricks, self._piles = (), (), _NO_PILES
+        new = tuple([self._seen_trick(each, hides_throws) for each in tricks[len(self._tricks) :]])
+        self._tricks, self._seen_tricks = tricks, self._seen_tricks + new
+        self._piles = piles_of(new, self._piles)
+
+    def _seen_trick(self, trick: Trick, hides_throws: bool) -> SeenTrick:
+        plays = tuple([self._seen_play(play, hides_throws) for play in trick.plays])
+        return SeenTrick(plays, trick.winner, trick.winning)
+
+    def _seen_play(self, play: Move, hides_throws: bool) -> SeenPlay:
+        seat, verb, cards = play
+        if hides_throws and seat != self._seat and verb is Verb.THROW:
+            return SeenPlay(seat, verb, NO_CARDS, len(cards))
+        return SeenPlay(seat, verb, cards)
+
+
 def view_of(match: Match, seat: int | None) -> View:
-    hand = _hand_view(match.hand, seat, match.to_act) if match.hand else None
-    over, winner = match.is_over, match.winner
-    return View(match.rules, seat, match.score, match.hand_number, hand, over, winner, match.stop)
+    return Viewer(seat).view_of(match)
 
 
-def piles_of(tricks: tuple[SeenTrick, ...]) -> tuple[SeenPile, SeenPile]:
-    cards: tuple[set[Card], set[Card]] = (set(), set())
-    unseen = [0, 0]
+def piles_of(
+    tricks: tuple[SeenTrick, ...], before: tuple[SeenPile, SeenPile] = _NO_PILES
+) -> tuple[SeenPile, SeenPile]:
+    piles = list(before)
     for trick in tricks:
-        side = side_of(trick.winner)
+        cards, unseen = piles[side := side_of(trick.winner)]
         for play in trick.plays:
-            cards[side].update(play.cards)
-            unseen[side] += play.unseen
-    return SeenPile(frozenset(cards[0]), unseen[0]), SeenPile(frozenset(cards[1]), unseen[1])
-
-
-def _hand_view(hand: Hand, seat: int | None, to_act: tuple[int, ...]) -> HandView:
-    hides_throws = hand.rules.variant.hides_throws
-
-    def seen_play(play: Move) -> SeenPlay:
-        if hides_throws and play.verb is Verb.THROW and play.seat != seat:
-            return SeenPlay(play.seat, play.verb, NO_CARDS, len(play.cards))
-        return SeenPlay(play.seat, play.verb, play.cards)
-
-    def seen_trick(trick: Trick) -> SeenTrick:
-        return SeenTrick(tuple(map(seen_play, trick.plays)), trick.winner, trick.winning)
-
-    tricks = tuple(map(seen_trick, hand.tricks))
-    if hand.outcome and hand.outcome.end.counts_piles:
-        # Ruling: both piles are shown when they are counted. A fold or a bura shows neither.
-        piles = SeenPile(hand.pile(0), 0), SeenPile(hand.pile(1), 0)
-    else:
-        piles = piles_of(tricks)
-    legal_moves = hand.turn_of(seat).legal_moves() if seat is not None and seat in to_act else ()
-    return HandView(
-        cards=NO_CARDS if seat is None else hand.held[seat],
-        hand_sizes=tuple(map(len, hand.held)),
-        trump_card=hand.trump_card,
-        trump_drawn_by=hand.trump_drawn_by,
-        stock_size=len(hand.stock),
-        turn=hand.turn,
-        to_act=to_act,
-        stakes=hand.stakes,
-        calls=hand.calls,
-        trick=seen_trick(hand.trick),
-        tricks=tricks,
-        piles=piles,
-        legal_moves=tuple(legal_moves),
-        outcome=hand.outcome,
-        last_move=seen_play(hand.last_move) if hand.last_move else None,
-        draws=_draws(hand, seat),
-    )
+            cards, unseen = cards | play.cards, unseen + play.unseen
+        piles[side] = SeenPile(cards, unseen)
+    return piles[0], piles[1]
 
 
 def _draws(hand: Hand, seat: int | None) -> tuple[SeenDraw, ...]:
-    if not hand.tricks or hand.last_move != hand.tricks[-1].plays[-1] or hand.trick.plays:
+    if hand.trick.plays or not hand.tricks or hand.last_move != hand.tricks[-1].plays[-1]:
         return ()
     face_up = frozenset([hand.trump_card])
-    return tuple(
+    draws = [
         SeenDraw(drawer, len(cards), cards if drawer == seat else cards & face_up)
         for drawer in hand.rules.variant.clockwise_from(hand.turn)
         if (cards := hand.drawn[drawer])
-    )
+    ]
+    return tuple(draws)

@@ -1,63 +1,16 @@
-"""A seat's view, to and from messages."""
+"""A seat's view, from a message that anyone may have made."""
 
-from bura.v1 import game_pb2, table_pb2
+from bura.v1 import game_pb2
 from bura_rules.errors import ImpossibleView
-from bura_rules.hand import Call, HandEnd
-from bura_rules.match import StopReason
+from bura_rules.hand import Call
 from bura_rules.notation import distinct
-from bura_rules.record import Origin
 from bura_rules.sketch import Sketch
-from bura_rules.view import HandView, SeenPile, SeenTrick, View
+from bura_rules.view import View
 from bura_wire.cards import (
     card_from_proto,
-    cards_to_proto,
-    move_to_proto,
     seen_play_from_proto,
-    seen_play_to_proto,
 )
-from bura_wire.terms import rules_from_proto, rules_to_proto
-
-_HAND_ENDS = {end: game_pb2.HandEnd.Value(f"HAND_END_{end.name}") for end in HandEnd}
-_MATCH_ENDS = {end: game_pb2.MatchEnd.Value(f"MATCH_END_{end.name}") for end in StopReason}
-_ORIGINS = {origin: table_pb2.MoveOrigin.Value(f"MOVE_ORIGIN_{origin.name}") for origin in Origin}
-
-
-def view_to_proto(view: View) -> game_pb2.View:
-    message = _hand_to_proto(view.hand) if view.hand else game_pb2.View()
-    message.MergeFrom(
-        game_pb2.View(
-            rules=rules_to_proto(view.rules),
-            seat=view.seat,
-            score=view.score,
-            hand_number=view.hand_number,
-            match_result=match_result_to_proto(view) if view.is_over else None,
-        )
-    )
-    return message
-
-
-def match_result_to_proto(view: View) -> game_pb2.MatchResult:
-    return game_pb2.MatchResult(
-        end=_MATCH_ENDS[view.stop.reason] if view.stop else game_pb2.MATCH_END_SCORE,
-        winning_side=view.winner,
-        stopped_by=view.stop.seat if view.stop else None,
-    )
-
-
-def last_move_to_proto(hand: HandView, origin: Origin) -> table_pb2.MoveMade:
-    assert hand.last_move is not None
-    took_trick = (
-        hand.tricks and not hand.trick.plays and hand.tricks[-1].plays[-1] == hand.last_move
-    )
-    return table_pb2.MoveMade(
-        move=seen_play_to_proto(hand.last_move),
-        origin=_ORIGINS[origin],
-        finished_trick=_trick_to_proto(hand.tricks[-1]) if took_trick else None,
-        draws=[
-            table_pb2.Draw(seat=draw.seat, count=draw.size, cards=cards_to_proto(draw.cards))
-            for draw in hand.draws
-        ],
-    )
+from bura_wire.terms import rules_from_proto
 
 
 def view_from_proto(message: game_pb2.View) -> View:
@@ -82,46 +35,3 @@ def view_from_proto(message: game_pb2.View) -> View:
         calls=tuple(Call(c.seat, c.stake, c.tricks_before, c.plays_before) for c in message.calls),
         call_unanswered=message.call_unanswered,
     ).completed()
-
-
-def _hand_to_proto(hand: HandView) -> game_pb2.View:
-    outcome = hand.outcome
-    counted = outcome is not None and outcome.end.counts_piles
-    return game_pb2.View(
-        cards=cards_to_proto(hand.cards),
-        legal_moves=map(move_to_proto, hand.legal_moves),
-        seats_to_act=hand.to_act,
-        turn=hand.turn,
-        hand_sizes=hand.hand_sizes,
-        trump_card=cards_to_proto([hand.trump_card])[0],
-        trump_drawn_by=hand.trump_drawn_by,
-        stock_size=hand.stock_size,
-        stake=hand.stakes.stake,
-        calls=[game_pb2.Call(**call._asdict()) for call in hand.calls],
-        call_unanswered=hand.stakes.unanswered,
-        trick=_trick_to_proto(hand.trick) if hand.trick.plays else None,
-        tricks=map(_trick_to_proto, hand.tricks),
-        piles=[_pile_to_proto(pile, counted) for pile in hand.piles],
-        hand_result=(
-            game_pb2.HandResult(end=_HAND_ENDS[outcome.end], winning_side=outcome.winner)
-            if outcome
-            else None
-        ),
-    )
-
-
-def _trick_to_proto(trick: SeenTrick) -> game_pb2.Trick:
-    return game_pb2.Trick(
-        plays=map(seen_play_to_proto, trick.plays),
-        winning_seat=trick.winner,
-        winning_cards=cards_to_proto(trick.winning),
-    )
-
-
-def _pile_to_proto(pile: SeenPile, counted: bool) -> game_pb2.Pile:
-    return game_pb2.Pile(
-        size=len(pile.cards) + pile.unseen,
-        unseen_count=pile.unseen,
-        seen_points=pile.points,
-        counted_cards=cards_to_proto(pile.cards) if counted else None,
-    )

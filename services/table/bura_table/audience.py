@@ -5,14 +5,16 @@ import time
 from bura.v1 import table_pb2
 from bura_serving.refusals import Reason, Refused
 from bura_table.chat import Chat
+from bura_table.event_writer import EventWriter
 from bura_table.events import Returned
-from bura_table.messages import presence_message, snapshot_message
+from bura_table.messages import moment_of, presence_message, snapshot_message
 from bura_table.state import Position, TableState
-from bura_table.subscriber import Item, Subscriber
+from bura_table.subscriber import Subscriber
 
 MAX_SPECTATORS = 500
 
-_HEARTBEAT = table_pb2.Update(heartbeat=table_pb2.Heartbeat())
+_HEARTBEAT = table_pb2.Update(heartbeat=table_pb2.Heartbeat()).SerializeToString()
+_SPECTATING = 1 << 4
 
 
 class Audience:
@@ -22,12 +24,13 @@ class Audience:
         self.connected = 0
         """The seats with a stream open on any replica, as a bit mask."""
         self.chat = Chat()
+        self._writers: dict[int | None, EventWriter] = {}
         self._presence_told: tuple[int, int, list[bool]] | None = None
 
-    def seats(self, joining: int | None = None) -> int:
-        """Those with a stream open here, as a bit mask."""
-        seats = {joining, *[subscriber.seat for subscriber in self.subscribers]}
-        return sum([1 << seat for seat in seats if seat is not None])
+    def seats(self, joining: Subscriber | None = None) -> int:
+        """Those with a stream open here, as a bit mask. Spectators count as a fifth."""
+        seats = {each.seat for each in [*self.subscribers, joining] if each}
+        return sum([_SPECTATING if seat is None else 1 << seat for seat in seats])
 
     def presence(self, state: TableState, viewer: int | None) -> table_pb2.Presence:
         return presence_message(state, self.connected, self.chat, viewer)
@@ -46,31 +49,33 @@ class Audience:
                 Reason.TOO_MANY_SPECTATORS, "This table has all the spectators it can take.", 10
             )
         state, positions = history[-1], [each.position for each in history]
-        backlog: list[Item]
+        writer = self._writers.setdefault(subscriber.seat, EventWriter(subscriber.seat))
         if resume_from in positions:
-            missed = history[positions.index(resume_from) + 1 :]
-            backlog = [each for each in missed if not isinstance(each.event, Returned)]
+            backlog = [
+                writer.update(each, moment_of(each, now if each is state else each.at))
+                for each in history[positions.index(resume_from) + 1 :]
+                if not isinstance(each.event, Returned)
+            ]
         else:
-            snapshot = snapshot_message(state, subscriber.seat, now, reset=resume_from is not None)
-            backlog = [table_pb2.Update(snapshot=snapshot)]
+            backlog = [_snapshot(state, subscriber.seat, now, reset=resume_from is not None)]
         backlog += self._unheard_chat(subscriber)
-        backlog.append(table_pb2.Update(presence=self.presence(state, subscriber.seat)))
+        backlog.append(self._presence_update(state, subscriber.seat))
         subscriber.start_with(backlog)
         _finish_if_over(subscriber, state)
         self.subscribers.append(subscriber)
 
-    def tell_steps(self, steps: list[TableState]) -> None:
-        for state in steps:
+    def tell_steps(self, steps: list[TableState], now: int) -> None:
+        """Serializing here, and not as each is sent, lets gRPC batch a loop turn's writes."""
+        for state in steps if self.subscribers else ():
             if not isinstance(state.event, Returned):
-                self._tell(state)
+                self._tell_event(state, moment_of(state, now if state is steps[-1] else state.at))
         if steps and steps[-1].match.is_over:
             for subscriber in self.subscribers:
                 _finish_if_over(subscriber, steps[-1])
 
     def tell_reset(self, state: TableState, now: int) -> None:
         for subscriber in self.subscribers:
-            snapshot = snapshot_message(state, subscriber.seat, now, reset=True)
-            subscriber.add(table_pb2.Update(snapshot=snapshot))
+            subscriber.add(_snapshot(state, subscriber.seat, now, reset=True))
             _finish_if_over(subscriber, state)
 
     def tell_presence(self, state: TableState) -> None:
@@ -83,7 +88,7 @@ class Audience:
             if before is None or _seen_by(subscriber.seat, *before) != _seen_by(
                 subscriber.seat, *presence
             ):
-                subscriber.add(table_pb2.Update(presence=self.presence(state, subscriber.seat)))
+                subscriber.add(self._presence_update(state, subscriber.seat))
 
     def tell_chat(self, chat: Chat) -> None:
         self.chat = chat
@@ -92,7 +97,9 @@ class Audience:
                 subscriber.add(update)
 
     def tell_heartbeat(self) -> None:
-        self._tell(_HEARTBEAT)
+        self.last_told = time.monotonic()
+        for subscriber in self.subscribers:
+            subscriber.add(_HEARTBEAT)
 
     def dismiss(self) -> None:
         """Ends the streams that stayed for the chat."""
@@ -103,21 +110,30 @@ class Audience:
         for subscriber in self.subscribers:
             subscriber.cut(refusal)
 
-    def _unheard_chat(self, subscriber: Subscriber) -> list[table_pb2.Update]:
+    def _unheard_chat(self, subscriber: Subscriber) -> list[bytes]:
         if subscriber.seat is None:
             return []
         after, messages = subscriber.chat_after, self.chat.messages
         subscriber.chat_after = messages[-1].number if messages else 0
         return [
-            table_pb2.Update(chat=message)
+            table_pb2.Update(chat=message).SerializeToString()
             for message in messages
             if message.number > after and not self.chat.has_muted(subscriber.seat, message.seat)
         ]
 
-    def _tell(self, item: Item) -> None:
-        self.last_told = time.monotonic()
+    def _presence_update(self, state: TableState, seat: int | None) -> bytes:
+        return table_pb2.Update(presence=self.presence(state, seat)).SerializeToString()
+
+    def _tell_event(self, state: TableState, moment: bytes) -> None:
+        self.last_told, updates = time.monotonic(), {}
         for subscriber in self.subscribers:
-            subscriber.add(item)
+            if (seat := subscriber.seat) not in updates:
+                updates[seat] = self._writers[seat].update(state, moment)
+            subscriber.add(updates[seat])
+
+
+def _snapshot(state: TableState, seat: int | None, now: int, reset: bool) -> bytes:
+    return table_pb2.Update(snapshot=snapshot_message(state, seat, now, reset)).SerializeToString()
 
 
 def _finish_if_over(subscriber: Subscriber, state: TableState) -> None:

@@ -129,9 +129,9 @@ class LiveTable:
 
     async def subscribe(self, subscriber: Subscriber, resume_from: Position | None) -> None:
         async with self._busy:
-            history = await self._sync(joining=subscriber.seat)
+            history = await self._sync(joining=subscriber)
             if resume_from and all(state.position != resume_from for state in history):
-                history = await self._sync(whole=True, joining=subscriber.seat)
+                history = await self._sync(whole=True, joining=subscriber)
             if not history:
                 raise not_found()
             self.audience.admit(subscriber, resume_from, history, self.now())
@@ -164,10 +164,12 @@ class LiveTable:
 
     def _advance(self, steps: Steps) -> None:
         self.cached = steps[-1] if steps else self.cached
-        self.audience.tell_steps(steps)
+        self.audience.tell_steps(steps, self.now())
         self.audience.tell_presence(self.state)
 
-    async def _sync(self, whole: bool = False, joining: int | None = None) -> list[TableState]:
+    async def _sync(
+        self, whole: bool = False, joining: Subscriber | None = None
+    ) -> list[TableState]:
         """Catches up. Returns the states from the cached one on, or from the start."""
         known = self.cached
         seats_here, chat_version = self.audience.seats(joining), self.audience.chat.version

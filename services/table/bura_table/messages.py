@@ -4,14 +4,13 @@ from datetime import datetime
 
 from bura.internal.v1 import results_pb2
 from bura.v1 import game_pb2, standings_pb2, table_pb2
-from bura_rules.view import View, view_of
+from bura_rules.view import view_of
 from bura_table.chat import Chat
-from bura_table.events import Dealt, Moved, SeatTaken, Stopped
 from bura_table.setup import Setup
 from bura_table.state import Position, TableState
 from bura_wire.terms import level_to_proto, rules_to_proto
 from bura_wire.times import time_to_proto
-from bura_wire.views import last_move_to_proto, match_result_to_proto, view_to_proto
+from bura_wire.view_writer import match_result_to_proto, view_to_proto
 
 
 def table_message(setup: Setup) -> table_pb2.Table:
@@ -55,24 +54,9 @@ def result_report(state: TableState) -> bytes:
 def snapshot_message(
     state: TableState, seat: int | None, now: int, reset: bool = False
 ) -> table_pb2.Snapshot:
-    view = _view_message(state, view_of(state.match, seat), now)
+    view = view_to_proto(view_of(state.match, seat))
+    view.MergeFromString(moment_of(state, now))
     return table_pb2.Snapshot(table=table_message(state.setup), view=view, reset=reset)
-
-
-def event_message(state: TableState, seat: int | None, now: int) -> table_pb2.Event:
-    """The game event that led to `state`, as `seat` saw it."""
-    view = view_of(state.match, seat)
-    message = table_pb2.Event(view=_view_message(state, view, now))
-    match state.event:
-        case Moved(origin=origin) if view.hand:
-            message.move_made.CopyFrom(last_move_to_proto(view.hand, origin))
-        case Dealt() if view.hand:
-            message.hand_dealt.leader = view.hand.turn
-        case SeatTaken(seat=taken):
-            message.seat_taken.seat = taken
-        case Stopped():
-            message.match_stopped.SetInParent()
-    return message
 
 
 def presence_message(
@@ -90,15 +74,17 @@ def presence_message(
     )
 
 
-def _view_message(state: TableState, view: View, now: int) -> game_pb2.View:
-    message = view_to_proto(view)
-    message.position.CopyFrom(position_message(state.position))
-    if state.setup.clock and state.match.to_act:
-        turn_left = state.setup.clock.turn_ms - max(0, now - state.turn_began_at)
-        late = state.people_to_act if turn_left < 0 else ()
-        message.time_left.turn_ms = max(0, turn_left)
-        message.time_left.reserve_ms.extend(
-            max(0, seat.reserve_ms + turn_left) if number in late else seat.reserve_ms
-            for number, seat in enumerate(state.seats)
-        )
-    return message
+def moment_of(state: TableState, now: int) -> bytes:
+    """The part of a serialized view that is the table's, not the game's: position and clocks."""
+    message = game_pb2.View()
+    position, clock = message.position, state.setup.clock
+    position.version, position.tag = state.position
+    if clock and state.match.to_act:
+        turn_left = clock.turn_ms - max(0, now - state.turn_began_at)
+        reserves = [seat.reserve_ms for seat in state.seats]
+        for seat in state.people_to_act if turn_left < 0 else ():
+            reserves[seat] = max(0, reserves[seat] + turn_left)
+        time_left = message.time_left
+        time_left.turn_ms = max(0, turn_left)
+        time_left.reserve_ms.extend(reserves)
+    return message.SerializeToString()

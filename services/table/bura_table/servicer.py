@@ -21,7 +21,7 @@ from bura_table.reports import Reports
 from bura_table.setup import Setup
 from bura_table.state import TableState
 from bura_table.store import TableStore
-from bura_table.subscriber import Outcome, Subscriber
+from bura_table.subscriber import Subscriber
 from bura_table.tables import Tables
 
 
@@ -37,29 +37,25 @@ class TableServicer:
         for table in self._tables:
             table.audience.cut(draining())
 
-    async def Play(self, requests: streams.Requests, call: Call) -> AsyncIterator[api.PlayResponse]:
+    async def Play(self, requests: streams.Requests, call: Call) -> AsyncIterator[bytes]:
         subscription = await streams.first_request(requests)
         async with self._subscribed(subscription, call) as (table, subscriber):
             answering = asyncio.create_task(streams.answer_moves(requests, table, subscriber))
             try:
                 while (item := await subscriber.next()) is not None:
-                    if isinstance(item, Outcome):
-                        yield streams.play_response(None, item)
+                    if isinstance(item, bytes):
+                        outcome = streams.outcome_response(subscriber.next_if_outcome())
+                        yield streams.as_play_response(item) + outcome
                     else:
-                        update = streams.update_for(item, table, subscriber.seat)
-                        yield streams.play_response(update, subscriber.next_if_outcome())
+                        yield streams.outcome_response(item)
             finally:
                 answering.cancel()
 
-    async def WatchTable(
-        self, request: api.WatchTableRequest, call: Call
-    ) -> AsyncIterator[api.WatchTableResponse]:
-        async with self._subscribed(request.subscription, call) as (table, subscriber):
+    async def WatchTable(self, request: api.WatchTableRequest, call: Call) -> AsyncIterator[bytes]:
+        async with self._subscribed(request.subscription, call) as (_, subscriber):
             while (item := await subscriber.next()) is not None:
-                assert not isinstance(item, Outcome)
-                yield api.WatchTableResponse(
-                    update=streams.update_for(item, table, subscriber.seat)
-                )
+                assert isinstance(item, bytes)
+                yield streams.as_watch_response(item)
 
     async def MakeMove(self, request: api.MakeMoveRequest, call: Call) -> api.MakeMoveResponse:
         async with self._seated(request.table_id, call) as (table, seat):

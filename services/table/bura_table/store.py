@@ -70,8 +70,9 @@ class TableStore:
         shard, began = SHARD_KEYS[keys.shard], time.perf_counter()
         reply = await self._redis.run(
             _COMMIT,
-            (keys.log, keys.archive, shard.clock, shard.deadlines, shard.outbox, keys.channel),
+            (keys.log, keys.archive, *shard, keys.presence, keys.channel),
             keys.id,
+            self._replica,
             base.head if base else b"",
             last.at,
             next_duty(last, self._settings).stored_deadline,

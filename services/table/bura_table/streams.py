@@ -13,14 +13,17 @@ from bura_serving.refusals import Reason, Refused, internal_error
 from bura_serving.rpc import Received
 from bura_table import decisions
 from bura_table.live_table import LiveTable
-from bura_table.messages import event_message
 from bura_table.moves import make_move
-from bura_table.state import Position, TableState
+from bura_table.state import Position
 from bura_table.subscriber import Outcome, Subscriber
+from bura_wire.splicing import nesting
 
 log = structlog.get_logger()
 
 _SUBSCRIBE_SECONDS = 30
+
+as_play_response = nesting(api.PlayResponse, "update")
+as_watch_response = nesting(api.WatchTableResponse, "update")
 
 Requests = AsyncIterator[Received[api.PlayRequest]]
 
@@ -66,33 +69,28 @@ async def subscribed(
 async def answer_moves(requests: Requests, table: LiveTable, subscriber: Subscriber) -> None:
     async for request, refusal in requests:
         subscriber.expect_outcome()
+        move = request.move
         outcome: Outcome
         try:
             if refusal:
                 raise refusal
-            if not request.HasField("move") or request.move.table_id not in ("", table.keys.id):
+            if not request.HasField("move") or move.table_id not in ("", table.keys.id):
                 raise Refused(
                     Reason.MALFORMED_REQUEST, "This stream takes moves for its own table."
                 )
             if subscriber.seat is None:
                 raise Refused(Reason.NOT_YOUR_TABLE, "A spectator cannot move.")
-            outcome = await make_move(table, subscriber.seat, request.move)
+            outcome = await make_move(table, subscriber.seat, move)
         except Refused as refused:
-            outcome = refused.as_message(request.move.request_id)
+            outcome = refused.as_message(move.request_id)
         except Exception:
-            log.exception("move failed", request_id=request.move.request_id)
-            outcome = internal_error().as_message(request.move.request_id)
+            log.exception("move failed", request_id=move.request_id)
+            outcome = internal_error().as_message(move.request_id)
         subscriber.add_outcome(outcome)
 
 
-def update_for(item: TableState | api.Update, table: LiveTable, seat: int | None) -> api.Update:
-    if isinstance(item, api.Update):
-        return item
-    now = table.now() if item is table.cached else item.at
-    return api.Update(event=event_message(item, seat, now))
-
-
-def play_response(update: api.Update | None, outcome: Outcome | None) -> api.PlayResponse:
+def outcome_response(outcome: Outcome | None) -> bytes:
+    """A serialized PlayResponse, which may be joined to one that has an update."""
     if isinstance(outcome, api.MakeMoveResponse):
-        return api.PlayResponse(update=update, accepted=outcome)
-    return api.PlayResponse(update=update, refusal=outcome)
+        return api.PlayResponse(accepted=outcome).SerializeToString()
+    return api.PlayResponse(refusal=outcome).SerializeToString() if outcome else b""

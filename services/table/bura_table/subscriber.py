@@ -6,13 +6,12 @@ from collections.abc import Iterable
 
 from bura.v1 import refusal_pb2, table_pb2
 from bura_serving.refusals import Reason, Refused
-from bura_table.state import TableState
 
 MAX_UNSENT = 128
 
 Outcome = table_pb2.MakeMoveResponse | refusal_pb2.Refusal
-Item = TableState | table_pb2.Update | Outcome
-"""A state stands for the game event that led to it."""
+Item = bytes | Outcome
+"""The bytes are a serialized bura.v1.Update."""
 
 
 class Subscriber:
@@ -72,7 +71,7 @@ class Subscriber:
         return self._unsent.popleft()
 
     def next_if_outcome(self) -> Outcome | None:
-        if self._unsent and isinstance(outcome := self._unsent[0], Outcome):
+        if self._unsent and not isinstance(outcome := self._unsent[0], bytes):
             self._unsent.popleft()
             return outcome
         return None

@@ -5,6 +5,7 @@ local log, archive, clock, presence, chat, channel = unpack(KEYS)
 local length, head, replica, seats = tonumber(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
 local chat_version = ARGV[5]
 local PRESENCE_SECONDS = 25
+local SEATS = 15 -- The bit above these is for spectators.
 
 local function read()
   if length > 0 then
@@ -37,6 +38,7 @@ local function renew_presence()
     redis.call('HSET', presence, replica, seats .. ' ' .. (now + PRESENCE_SECONDS))
     redis.call('EXPIRE', presence, PRESENCE_SECONDS)
   end
+  before, after = bit.band(before, SEATS), bit.band(after, SEATS)
   if after ~= before then
     redis.call('SPUBLISH', channel, 'P' .. string.char(after))
   end
