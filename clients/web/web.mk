@@ -18,6 +18,8 @@ web: web-stubs
 	$(BIN)/python scripts/generate_reference.py
 
 lint-web: web-stubs
+	@! grep -l '"resolved"' $(WEB)/package-lock.json $(TS_EXAMPLE)/package-lock.json || \
+		{ echo "That lock file names a registry. Lock again with its .npmrc in place."; exit 1; }
 	cd $(WEB) && biome ci --error-on-warnings . ../../$(TS_EXAMPLE)/play.ts
 	tsc -p $(WEB) && tsc -p $(TS_EXAMPLE)
 	cd $(WEB) && vite build --logLevel warn --outDir node_modules/.fresh

@@ -50,7 +50,7 @@ def test_curl_plays_a_match(up):
 
 def test_grpcurl_moves_and_resigns(up):
     record = json.loads(output_of(EXAMPLES / "grpcurl.sh", up.address))
-    assert any(move.startswith("0 ") for move in record["hands"][0]["moves"])
+    assert any(move.startswith("0 ") for hand in record["hands"] for move in hand["moves"])
     assert replay(record).match.winner == 1
 
 

@@ -27,6 +27,9 @@ async def test_the_first_load_is_small_strict_and_cached(gateway):
     paths = re.findall(r'(?:src|href)="\.(/[^"]+)"', page.text)
     assert {path.rpartition(".")[2] for path in paths} == {"js", "css", "svg"}
     files = [await gateway.http.get(path) for path in paths]
+    styles = next(file.text for file in files if file.url.path.endswith(".css"))
+    images = set(re.findall(r"url\(\./([^)]+)\)", styles))
+    files += [await gateway.http.get(f"/assets/{name}") for name in images]
     assert {file.status_code for file in files} == {200}
     size = sum(file.num_bytes_downloaded for file in [page, *files])
     print(f"First load: {size / 1000:.0f} KB")

@@ -24,10 +24,10 @@ test("four browsers share a table, a chat and a rematch; markup stays text", asy
   const pages = [host];
   for (const name of ["Nino", "Levan", "Tamar"]) {
     const page = await visit({ at, device: name === "Tamar" ? PHONE : undefined });
-    await expect(page.locator(".list")).toContainText(MARKUP_NAME);
+    await expect(page.locator(".places")).toContainText(MARKUP_NAME);
     await page.getByLabel("Your name").fill(name);
     await button(page, "Sit here").first().click();
-    await expect(host.locator(".list")).toContainText(name);
+    await expect(host.locator(".places")).toContainText(name);
     pages.push(page);
   }
   await expectSound(host);
@@ -35,7 +35,7 @@ test("four browsers share a table, a chat and a rematch; markup stays text", asy
   for (const page of pages) await expect(page.locator(".hand button")).toHaveCount(5);
   const hands = await Promise.all(pages.map((page) => cardsIn(page, ".hand")));
   expect(new Set(hands.flat()).size).toBe(20);
-  await expect(host.locator(".seat.far")).toContainText("Levan");
+  await expect(host.locator(".seat.far")).toContainText(/Levan\s*partner/);
   await expect(host.locator(".seat.left")).toContainText("Nino");
 
   await say(host, MARKUP_CHAT);
@@ -126,6 +126,8 @@ test("a rated match from the queue is watched, reviewed and ranked", async ({ vi
 
   await resign(levan);
   await expect(watcher.locator(".plaque.final")).toContainText("Levan: resigned");
+  await expect(nino.locator(".rating-change")).toHaveText(/Rating \+\d+/);
+  await expect(levan.locator(".rating-change")).toHaveText(/Rating −\d+/);
   await levan.getByRole("link", { name: "Review" }).click();
   await expect(levan.locator(".graph")).toBeVisible();
   await nino.getByRole("link", { name: "Leaderboard" }).click();

@@ -73,7 +73,7 @@ export async function playToTheEnd(page: Page, play: () => Promise<void>): Promi
 export async function replayedScore(page: Page): Promise<number[]> {
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    page.locator(".sheet header button").click(),
+    page.locator(".download").click(),
   ]);
   const input = readFileSync(await download.path());
   return JSON.parse(execFileSync(BURA, ["replay", "-", "--json"], { input }).toString()).score;

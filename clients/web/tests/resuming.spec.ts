@@ -1,6 +1,15 @@
 import { expect, type Page } from "@playwright/test";
 import { test } from "./fixtures";
-import { cardsIn, choose, making, ownTurn, playCarelessly, start, version } from "./playing";
+import {
+  button,
+  cardsIn,
+  choose,
+  making,
+  ownTurn,
+  playCarelessly,
+  start,
+  version,
+} from "./playing";
 
 async function inMidHand(page: Page): Promise<Page> {
   await choose(page, "5 cards");
@@ -26,6 +35,21 @@ test("a reload, or the lobby, returns to the same seat", async ({ visit }) => {
   await ownTurn(page);
   expect(await sight(page)).toEqual(before);
   await making(page, () => playCarelessly(page));
+});
+
+test("leaving the queue for the computer, whose coach comes back within a turn", async ({
+  visit,
+}) => {
+  const page = await visit();
+  await page.route(/Advise/, (route) => route.abort());
+  await start(page, "Nino", "Find a match");
+  await button(page, "Play the computer instead").click();
+  await ownTurn(page);
+  await expect(page.getByText("The coach cannot advise just now")).toBeVisible();
+  await page.unrouteAll();
+  await expect(page.locator(".ranked.best")).toBeVisible();
+  await expect(page.locator(".actions .advised")).toHaveCount(1);
+  await expect(page.getByText("The coach cannot advise just now")).toBeHidden();
 });
 
 for (const outage of ["SIGTERM", "SIGKILL", "no network"] as const) {

@@ -10,29 +10,16 @@ export function CallSum({ sum, winChance }: { sum: Sum; winChance: number }) {
     [w.sum.accept, `${newStake} × (2 × ${percent(winChance)} − 1) = ${signed(sum.acceptValue)}`],
     [w.sum.fold, signed(sum.foldValue, 0)],
     [w.sum.needed, `1 / (2 × ${newStake}) = ${percent(sum.threshold, 1)}`],
-  ];
-  const atScore = match && [
-    [w.sum.accept, percent(match.accept)],
-    [w.sum.fold, percent(match.fold)],
-    ...(match.counter === undefined ? [] : [[w.calls[newStake + 1], percent(match.counter)]]),
+    ...(match ? [[w.sum.neededAtThisScore, percent(match.threshold)]] : []),
   ];
   return (
     <div class="call-sum">
-      <Figures title={w.sum.thisHand} rows={rows} />
-      {atScore && <Figures title={w.sum.thisScore} rows={atScore} />}
-    </div>
-  );
-}
-
-function Figures({ title, rows }: { title: string; rows: (string | undefined)[][] }) {
-  return (
-    <>
-      <h3>{title}</h3>
+      <h3>{w.sum.thisHand}</h3>
       {rows.map(([name, value]) => (
         <p key={name} class="figure">
           <span>{name}</span> <b>{value}</b>
         </p>
       ))}
-    </>
+    </div>
   );
 }

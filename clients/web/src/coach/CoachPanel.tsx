@@ -1,36 +1,18 @@
 import type { Signal } from "@preact/signals";
-import { useRef } from "preact/hooks";
-import { ask } from "../api/retrying";
-import { coach } from "../api/services";
 import type { Face } from "../cards/cards";
-import type { Advice, PointsCount } from "../gen/bura/v1/coach_pb";
-import type { View } from "../gen/bura/v1/game_pb";
+import type { Advice, PointsCount, RankedMove } from "../gen/bura/v1/coach_pb";
+import { Verb, type View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useAnswer } from "../parts/hooks";
 import { prefer, preferences } from "../preferences";
 import { MoveText } from "../table/MoveText";
 import { Side } from "../table/Side";
 import { sidesOf } from "../table/seating";
 import { words } from "../words";
+import type { useAdvice } from "./advice";
 import { CallSum } from "./CallSum";
 import { percent, reasonText } from "./figures";
 
 const MOVES_SHOWN = 3;
-
-export function useAdvice(view: View | undefined) {
-  const latest = useRef<Advice | undefined>(undefined);
-  const { answer, error } = useAnswer(async (signal) => {
-    if (!view) return undefined;
-    const { advice } = await ask((options) => coach.advise({ view }, options), {
-      signal,
-      patienceMs: 3000,
-      despite: ["COACH_FULL"],
-    });
-    return advice;
-  }, view);
-  latest.current = answer ?? latest.current;
-  return { answer, error, latest: latest.current };
-}
 
 interface Props {
   table: Table;
@@ -39,17 +21,17 @@ interface Props {
   picks: Signal<Face[]>;
 }
 
-export function CoachPanel({ table, view, advice: { answer, latest, error }, picks }: Props) {
+export function CoachPanel({ table, view, advice: { answer, latest, isAway }, picks }: Props) {
   const w = words.value;
   const isShown = preferences.value.coach;
   // The last figures stay while the next are worked out, so that the panel does not flicker.
-  const figures = isShown && !error ? (answer ?? latest) : undefined;
+  const figures = isShown && !isAway ? (answer ?? latest) : undefined;
   const best = isShown ? answer?.moves[0] : undefined;
   return (
     <section class={`panel coach ${isShown ? "open" : ""}`} aria-label={w.coach}>
       <header>
         <h2>{w.coach}</h2>
-        <p class="glance" aria-hidden="true">
+        <p class={`glance ${answer ? "" : "stale"}`} aria-hidden="true">
           {figures && <b>{percent(figures.winChance)}</b>}{" "}
           <MoveText move={best?.move} view={view} />
         </p>
@@ -57,14 +39,15 @@ export function CoachPanel({ table, view, advice: { answer, latest, error }, pic
           {isShown ? w.hide : w.show}
         </button>
       </header>
-      {isShown && Boolean(error) && <p class="quiet">{w.coachAway}</p>}
+      {isShown && isAway && <p class="quiet">{w.coachAway}</p>}
       {figures && (
         <div class={answer ? "" : "stale"}>
           <Chances advice={figures} />
           <Counts {...{ table, view }} counts={figures.counts} />
         </div>
       )}
-      {best && <h3>{w.bestMove}</h3>}
+      {isShown && !isAway && !view.legalMoves.length && <p class="quiet">{w.adviceOnYourTurn}</p>}
+      {best && <h3>{answer?.call?.atThisScore ? w.sum.answers : w.bestMove}</h3>}
       {best &&
         answer?.moves.slice(0, MOVES_SHOWN).map((ranked) => (
           <button
@@ -76,13 +59,21 @@ export function CoachPanel({ table, view, advice: { answer, latest, error }, pic
             }}
           >
             <MoveText move={ranked.move} view={view} />
-            <b>{percent(ranked.winChance)}</b>
+            <b>{percent(chanceAfter(ranked, answer))}</b>
             {ranked === best && <small>{reasonText(ranked.reason)}</small>}
           </button>
         ))}
       {isShown && answer?.call && <CallSum sum={answer.call} winChance={answer.winChance} />}
     </section>
   );
+}
+
+/** Answers to a call differ only in what they do for the match, and other moves in the hand. */
+function chanceAfter({ move, winChance }: RankedMove, { call }: Advice): number {
+  const match = call?.atThisScore;
+  if (!match) return winChance;
+  if (move?.verb === Verb.RAISE) return match.counter ?? match.accept;
+  return move?.verb === Verb.FOLD ? match.fold : match.accept;
 }
 
 function Chances({ advice }: { advice: Advice }) {

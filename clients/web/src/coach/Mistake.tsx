@@ -1,5 +1,5 @@
 import { CardFace } from "../cards/Card";
-import { arranged, codeOf, holds } from "../cards/cards";
+import { arranged, codeOf, type Face, holds } from "../cards/cards";
 import type { Decision } from "../gen/bura/v1/coach_pb";
 import { MoveText } from "../table/MoveText";
 import { Stock } from "../table/Stock";
@@ -16,6 +16,8 @@ export function Mistake({ decision }: { decision: Decision }) {
   const call = view.callUnanswered && w.calls[view.calls.at(-1)?.stake ?? 0];
   const pair = (value: (side: number) => number | undefined) =>
     sidesOf(view).map(value).join(" : ");
+  const marksOf = (card: Face) =>
+    `${holds(best?.cards ?? [], card) ? "advised" : ""} ${holds(move?.cards ?? [], card) ? "played" : ""}`;
   return (
     <div class="mistake">
       <div class="position">
@@ -24,7 +26,7 @@ export function Mistake({ decision }: { decision: Decision }) {
         {call && <p class="bubble shout">{call}!</p>}
         <div class="fan">
           {arranged(view.cards, view.trumpCard?.suit).map((card) => (
-            <span key={codeOf(card)} class={holds(best?.cards ?? [], card) ? "advised" : ""}>
+            <span key={codeOf(card)} class={marksOf(card)}>
               <CardFace card={card} />
             </span>
           ))}
@@ -44,10 +46,12 @@ export function Mistake({ decision }: { decision: Decision }) {
         <p class="figure">
           <span>{w.played}</span> <MoveText move={move} view={view} />
         </p>
-        <p class="figure">
-          <span>{w.bestMove}</span> <MoveText move={best} view={view} />
-        </p>
-        <p>{reasonText(decision.reason)}</p>
+        <div class="better">
+          <p class="figure">
+            <span>{w.bestMove}</span> <MoveText move={best} view={view} />
+          </p>
+          <small>{reasonText(decision.reason)}</small>
+        </div>
       </div>
     </div>
   );

@@ -5,6 +5,7 @@ import { me } from "../api/session";
 import { Label, type ReviewMatchResponse } from "../gen/bura/v1/coach_pb";
 import { Choice } from "../parts/controls";
 import { useAnswer } from "../parts/hooks";
+import { seatName } from "../parts/names";
 import { Awaiting, DeadEnd } from "../parts/Problem";
 import { useKeys } from "../table/keys";
 import { words } from "../words";
@@ -36,19 +37,21 @@ export function ReviewPage({ id }: { id: string }) {
   }, recordJson);
   if (record.error) return <DeadEnd error={record.error} />;
   return (
-    <section class="sheet">
-      <header class="row spread">
-        <h1>{w.reviewTitle}</h1>
-        {recordJson && (
-          <button type="button" onClick={() => download(`bura-${id}.json`, recordJson)}>
-            {w.downloadRecord}
-          </button>
-        )}
-      </header>
+    <section class="sheet review">
+      <h1>{w.reviewTitle}</h1>
       {review.answer && recordJson ? (
         <Review review={review.answer} players={JSON.parse(recordJson).players} />
       ) : (
         <Awaiting error={review.error} text={w.reviewing} />
+      )}
+      {recordJson && (
+        <button
+          type="button"
+          class="download"
+          onClick={() => download(`bura-${id}.json`, recordJson)}
+        >
+          {w.downloadRecord}
+        </button>
       )}
     </section>
   );
@@ -64,6 +67,9 @@ function Review({ review, players }: { review: ReviewMatchResponse; players: Rec
   const w = words.value;
   const ownSeat = players.findIndex((player) => player.account_id === me.value?.id);
   const [{ seat, step }, setPlace] = useState({ seat: Math.max(0, ownSeat), step: 0 });
+  const seated = {
+    players: players.map(({ name, account_id }) => ({ name, computer: !account_id })),
+  };
   const decisions = review.decisions.filter((decision) => decision.seat === seat);
   const mistakes = decisions.filter((decision) => decision.label !== Label.UNSPECIFIED);
   const current = mistakes[step];
@@ -82,23 +88,12 @@ function Review({ review, players }: { review: ReviewMatchResponse; players: Rec
     <>
       <Choice
         label={w.player}
-        options={players.map((each, index) => [
-          index,
-          `${index + 1}. ${each.account_id ? each.name : w.computer}`,
-        ])}
+        options={players.map((_, index) => [index, seatName(seated, index)])}
         value={seat}
         onChange={(next) => setPlace({ seat: next, step: 0 })}
       />
       {!review.complete && <p class="problem">{w.reviewCutShort}</p>}
       <Graph {...{ decisions, current }} onPick={(picked) => stepTo(mistakes.indexOf(picked))} />
-      <div class="tallies">
-        {tallies.map(([name, value, tone]) => (
-          <p key={name}>
-            <b class={tone}>{value}</b> {name}
-          </p>
-        ))}
-      </div>
-      <p class="quiet">{w.skillAndLuck}</p>
       {current ? (
         <>
           <div class="row spread">
@@ -117,6 +112,14 @@ function Review({ review, players }: { review: ReviewMatchResponse; players: Rec
       ) : (
         <p>{w.noMistakes}</p>
       )}
+      <div class="tallies">
+        {tallies.map(([name, value, tone]) => (
+          <p key={name}>
+            <b class={tone}>{value}</b> {name}
+          </p>
+        ))}
+      </div>
+      <p class="quiet">{w.skillAndLuck}</p>
     </>
   );
 }

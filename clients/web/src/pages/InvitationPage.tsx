@@ -58,11 +58,11 @@ export function InvitationPage({ code }: { code: string }) {
       <h1>{isSeated ? w.yourTable : w.youAreInvited}</h1>
       <p>{termsText(options?.rules, options?.rated)}</p>
       {isSeated ? <Sharing code={invitation.code} /> : <GuestName />}
-      <ol class="list">
+      <ol class={`places for-${seats.length}`}>
         {[...seats.entries()].map(([seat, { player }]) => (
-          <li key={seat}>
+          <li key={seat} class={player ? "taken" : ""}>
             {seats.length > 2 && <small>{w.team((seat % 2) + 1)}</small>}
-            {player ? <Name of={player} /> : <span class="name quiet">{w.freeSeat}</span>}
+            {player ? <Name of={player} /> : <span class="name">{w.freeSeat}</span>}
             {!player && (!isSeated || seats.length > 2) && (
               <button type="button" class={isSeated ? "" : "primary"} onClick={() => sit(seat)}>
                 {w.sitHere}

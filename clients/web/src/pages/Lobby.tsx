@@ -15,15 +15,10 @@ import { Problem } from "../parts/Problem";
 import { chosenTerms, prefer, preferences } from "../preferences";
 import { go, link } from "../route";
 import { words } from "../words";
+import { openComputerTable } from "./play-computer";
 
 const ACTIVITY_MS = 10_000;
 const LEVELS = [Level.EASY, Level.NORMAL, Level.STRONG] as const;
-
-async function playComputer() {
-  const request = { ...chosenTerms(), requestId: newRequestId() };
-  const { seating } = await ask((options) => matchmaker.playComputer(request, options));
-  go("table", seating?.tableId ?? "");
-}
 
 async function invite() {
   // Four players need time to choose partners, so their host starts the match.
@@ -59,7 +54,7 @@ export function Lobby() {
       </section>
       <LiveTables />
       <div class="ways">
-        <Way text={w.ways.computer} start={playComputer}>
+        <Way text={w.ways.computer} start={async () => go("table", await openComputerTable())}>
           <Choice
             label={w.level}
             options={LEVELS.map((each) => [each, w.levels[each] ?? ""])}

@@ -3,18 +3,21 @@ import { follow } from "../api/retrying";
 import { matchmaker } from "../api/services";
 import { CardBacks } from "../cards/Card";
 import type { Waiting } from "../gen/bura/v1/matchmaker_pb";
-import { useNow, useWork } from "../parts/hooks";
+import { useAction, useNow, useWork } from "../parts/hooks";
 import { termsText } from "../parts/names";
-import { DeadEnd } from "../parts/Problem";
+import { DeadEnd, Problem } from "../parts/Problem";
 import { chosenTerms, preferences } from "../preferences";
 import { moveOn } from "../route";
 import { words } from "../words";
+import { openComputerTable } from "./play-computer";
 
 /** The request id is in the address, so a reload keeps its place in the queue. */
 export function QueuePage({ requestId, partnerCode }: { requestId: string; partnerCode: string }) {
   const w = words.value;
   const [terms] = useState({ ...chosenTerms(), rated: preferences.value.rated });
   const [waiting, setWaiting] = useState<Waiting & { at: number }>();
+  const action = useAction();
+  const playComputer = () => action.run(async () => moveOn("table", await openComputerTable()));
   const now = useNow(500);
   const error = useWork(
     (signal) =>
@@ -40,6 +43,10 @@ export function QueuePage({ requestId, partnerCode }: { requestId: string; partn
         {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, "0")}
       </p>
       <p class="quiet">{waiting && w.inQueue(waiting.playersWaiting)}</p>
+      <button type="button" disabled={action.isBusy} onClick={playComputer}>
+        {w.computerInstead}
+      </button>
+      <Problem error={action.error} />
       <button type="button" onClick={() => moveOn("")}>
         {w.cancel}
       </button>

@@ -5,9 +5,16 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 export function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
   const box = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(true);
-  useLayoutEffect(() => {
+  function keepUp() {
     if (isAtEnd.current) box.current?.scrollTo(0, box.current.scrollHeight);
-  });
+  }
+  useLayoutEffect(keepUp);
+  // The panels around it grow and shrink.
+  useLayoutEffect(() => {
+    const resizes = new ResizeObserver(keepUp);
+    if (box.current) resizes.observe(box.current);
+    return () => resizes.disconnect();
+  }, []);
   return (
     <div
       ref={box}

@@ -26,7 +26,10 @@ export function Name({ of }: { of: Named }) {
 }
 
 /** Several computers at one table are told apart by number. */
-export function seatName(table: Table, seat: number): string {
+export function seatName(
+  table: { players: Pick<Named, "name" | "computer">[] },
+  seat: number,
+): string {
   const player = table.players[seat];
   if (!player?.computer) return player?.name ?? "";
   const computers = table.players.filter((each) => each.computer);

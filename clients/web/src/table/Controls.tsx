@@ -20,6 +20,9 @@ const BUTTON_ORDER = [
 ];
 const PROMINENT = [Verb.BURA, Verb.LEAD, Verb.BEAT, Verb.MALYUTKA, Verb.ACCEPT];
 
+const toneOf = (verb: Verb) =>
+  PROMINENT.includes(verb) ? "primary" : verb === Verb.RAISE ? "call" : "";
+
 interface Props {
   live: LiveTable;
   view: View;
@@ -71,7 +74,7 @@ export function Controls({ live, view, picks, best }: Props) {
           <button
             key={verb}
             type="button"
-            class={PROMINENT.includes(verb) ? "primary" : verb === Verb.RAISE ? "call" : ""}
+            class={`${toneOf(verb)} ${verb === best?.verb ? "advised" : ""}`}
             disabled={!moveWith(verb, picked, legal)}
             aria-keyshortcuts={VERB_KEYS[verb]}
             onClick={() => play(verb)}

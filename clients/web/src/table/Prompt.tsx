@@ -21,6 +21,7 @@ function whatNow(table: Table, { view, moment }: Frame): string {
   if (first(Verb.BURA)) return w.youHoldBura;
   const count = first(Verb.THROW)?.cards.length;
   if (count === undefined) return w.yourLead;
+  if (first(Verb.MALYUTKA)) return w.youHoldMalyutka;
   if (count === 0) return w.allLaid;
   return first(Verb.BEAT) ? w.beatOrThrow(count) : w.onlyThrow(count);
 }

@@ -5,6 +5,7 @@ import type { Table } from "../gen/bura/v1/table_pb";
 import { seatName } from "../parts/names";
 import { link } from "../route";
 import { words } from "../words";
+import { RatingChange } from "./RatingChange";
 import { Rematch } from "./Rematch";
 import { Side } from "./Side";
 import { sidesOf } from "./seating";
@@ -23,7 +24,8 @@ export function HandVerdict({ table, view }: Props) {
       {side !== undefined && (
         <>
           {" · "}
-          <Side {...{ table, view, side }} /> +{view.stake}
+          <Side {...{ table, view, side }} />
+          &nbsp;+{view.stake}
         </>
       )}
     </>
@@ -87,6 +89,7 @@ export function MatchResult({ table, view }: Props) {
         {w.matchEnds[end] ?? <HandVerdict {...{ table, view }} />}
       </p>
       <CountedPiles {...{ table, view }} />
+      {view.seat !== undefined && table.rated && <RatingChange table={table} seat={view.seat} />}
       {view.seat !== undefined && <Rematch table={table} seat={view.seat} />}
       <div class="row">
         {view.handNumber > 0 && (

@@ -11,7 +11,7 @@ export function Scoreboard({ table, view }: { table: Table; view: View }) {
     <>
       <section class="scoreboard" aria-label={w.score}>
         {sidesOf(view).map((side) => (
-          <p key={side}>
+          <p key={side} class={view.seat !== undefined && side === view.seat % 2 ? "own" : ""}>
             <span>
               <Side {...{ table, view, side }} />
             </span>

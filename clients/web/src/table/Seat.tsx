@@ -1,4 +1,5 @@
 import { CardBacks } from "../cards/Card";
+import { AccountKind } from "../gen/bura/v1/account_pb";
 import { Verb } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useNow } from "../parts/hooks";
@@ -27,12 +28,12 @@ export function Seat(props: Props) {
   const presence = live.presence.value[seat];
   const held = view.handSizes[seat] ?? 0;
   const isAway = presence?.connected === false && !view.matchResult;
-  const usual = player?.computer
-    ? w.levels[table.computerLevel]
-    : [w.accountKinds[player?.kind ?? 0], table.rated && player?.rating]
-        .filter(Boolean)
-        .join(" · ");
   const place = placeOf(seat, view, table.players.length);
+  const isPartner = view.seat !== undefined && seat !== view.seat && seat % 2 === view.seat % 2;
+  const kind = player?.computer ? w.levels[table.computerLevel] : w.accountKinds[player?.kind ?? 0];
+  // A bot is always named as one, even to its partner.
+  const role = isPartner && player?.kind !== AccountKind.BOT ? w.partner : kind;
+  const usual = [role, table.rated && player?.rating].filter(Boolean).join(" · ");
   return (
     <div class={`seat ${place} ${view.seatsToAct.includes(seat) ? "to-act" : ""}`}>
       {seat !== view.seat && (
@@ -48,8 +49,8 @@ export function Seat(props: Props) {
           </small>
         </div>
         {table.clock && !player?.computer && <Clock {...props} />}
+        <Bubble {...props} />
       </div>
-      <Bubble {...props} />
     </div>
   );
 }

@@ -2,7 +2,8 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { reasonOf } from "../api/refusals";
 import type { Face } from "../cards/cards";
-import { CoachPanel, useAdvice } from "../coach/CoachPanel";
+import { useAdvice } from "../coach/advice";
+import { CoachPanel } from "../coach/CoachPanel";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useWork } from "../parts/hooks";
 import { Awaiting, DeadEnd } from "../parts/Problem";
@@ -44,7 +45,10 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
   const hasCoach = isSeated && !table.rated && !view.matchResult;
   const isCoachShown = hasCoach && preferences.value.coach;
   const isSettled = frame.moment === "play" && view === live.latest.value?.view;
-  const advice = useAdvice(isCoachShown && isSettled && view.handNumber ? view : undefined);
+  const advice = useAdvice(
+    isCoachShown && isSettled && view.handNumber ? view : undefined,
+    view.handResult ? 0 : view.handNumber,
+  );
   const company = [...table.players.keys()].filter(
     (seat) => seat !== view.seat && !table.players[seat]?.computer,
   );

@@ -23,7 +23,13 @@ export function stillFrame(view: View): Frame {
 export function framesOf(event: Event, view: View, before: View): Frame[] {
   const made = event.kind.case === "moveMade" ? event.kind.value : undefined;
   const move = made?.move;
-  const last = { ...stillFrame(view), move, dwellMs: view.handResult ? 3800 : move ? 450 : 200 };
+  const moveMs = move?.verb === Verb.MALYUTKA ? 1400 : 450;
+  const resultMs = view.piles.some((pile) => pile.countedCards.length) ? 5500 : 3200;
+  const last = {
+    ...stillFrame(view),
+    move,
+    dwellMs: view.handResult ? resultMs : move ? moveMs : 200,
+  };
   const trick = made?.finishedTrick ?? (move?.verb === Verb.BURA ? view.trick : undefined);
   if (!made || !trick) return [{ ...last, news: event }];
 

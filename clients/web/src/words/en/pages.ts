@@ -55,6 +55,7 @@ export const pages = {
   maintenance: "New matches are paused for maintenance.",
   activity: (playing: number, waiting: number) => `${playing} playing · ${waiting} waiting`,
   searching: "Looking for players…",
+  computerInstead: "Play the computer instead",
   awaitingPartner: "Waiting for your partner…",
   inQueue: (count: number) => `${count} in this queue, you included`,
   yourTable: "Your table",

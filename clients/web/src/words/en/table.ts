@@ -12,6 +12,7 @@ export const table = {
   yourCards: "Your cards",
   yourMoves: "Your moves",
   yourTurn: "Your turn",
+  partner: "partner",
   away: "away",
   standIn: "computer stands in",
   timeLeft: (turn: number, reserve: number) => `${turn} seconds, and ${reserve} in reserve`,
@@ -19,6 +20,7 @@ export const table = {
   waitingFor: (names: string) => `Waiting for ${names}`,
   answerCall: (call: string, stake: number) => `${call}! Play on for ${stake}, or fold?`,
   youHoldBura: "All trumps: you hold a bura!",
+  youHoldMalyutka: "All one suit: you may take over with a malyutka",
   yourLead: "Your lead: one card, or several of one suit",
   allLaid: "Your cards are already down: beat or throw",
   beatOrThrow: (count: number) =>

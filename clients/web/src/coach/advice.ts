@@ -1,0 +1,37 @@
+import { useMemo, useState } from "preact/hooks";
+import { isPassing, reasonOf } from "../api/refusals";
+import { ask, pause } from "../api/retrying";
+import { coach } from "../api/services";
+import type { Advice } from "../gen/bura/v1/coach_pb";
+import type { View } from "../gen/bura/v1/game_pb";
+import { useAnswer } from "../parts/hooks";
+
+const ASK_AGAIN_MS = 5000;
+
+/** A coach that is away or full is asked again for as long as the view lasts. */
+async function adviceOn(view: View, signal: AbortSignal, onAway: () => void) {
+  while (!signal.aborted) {
+    try {
+      const asking = { signal, patienceMs: 3000, despite: ["COACH_FULL"] };
+      return (await ask((options) => coach.advise({ view }, options), asking)).advice;
+    } catch (error) {
+      if (signal.aborted || !(isPassing(error) || reasonOf(error) === "COACH_FULL")) throw error;
+      onAway();
+      await pause(ASK_AGAIN_MS, signal);
+    }
+  }
+  return undefined;
+}
+
+/** `latest` is the last advice given in `hand`, which is 0 between hands. */
+export function useAdvice(view: View | undefined, hand: number) {
+  const latest = useMemo<{ current?: Advice }>(() => ({}), [hand]);
+  const [awayAt, setAwayAt] = useState<View>();
+  const { answer, error } = useAnswer(
+    async (signal) => view && adviceOn(view, signal, () => setAwayAt(view)),
+    view,
+  );
+  latest.current = answer ?? latest.current;
+  const isAway = Boolean(error || (view && view === awayAt && !answer));
+  return { answer, isAway, latest: latest.current };
+}
