@@ -1,0 +1,117 @@
+# Bura on one machine. From the top of the repository:
+#   deploy/make-secrets.sh localhost
+#   docker compose -f deploy/compose/compose.yaml --env-file deploy/secrets/bura.env up -d --build
+name: bura
+
+x-locked: &locked
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  tmpfs: [/tmp]
+
+x-service: &service
+  <<: *locked
+  build: {context: ../.., dockerfile: deploy/Dockerfile}
+  stop_grace_period: 30s
+
+x-peers: &peers
+  BURA_MATCHMAKER_ADDRESS: matchmaker:50051
+  BURA_TABLE_ADDRESS: table:50052
+  BURA_COACH_ADDRESS: coach:50053
+  BURA_METRICS_PORT: "9100"
+
+x-grpc: &grpc
+  <<: *peers
+  BURA_SECRET: ${BURA_SECRET:?Run deploy/make-secrets.sh, and pass --env-file}
+  BURA_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+  BURA_MAX_CONNECTION_AGE: "30"
+
+x-stored: &stored
+  <<: *service
+  environment:
+    <<: *grpc
+    BURA_REDIS_URL: redis://:${REDIS_PASSWORD:?}@redis:6379
+  depends_on:
+    redis: {condition: service_healthy}
+
+services:
+  matchmaker:
+    <<: *stored
+    command: [serve, matchmaker]
+
+  table:
+    <<: *stored
+    command: [serve, table]
+
+  coach:
+    <<: *service
+    command: [serve, coach]
+    environment: *grpc
+
+  gateway:
+    <<: *service
+    command: [serve, gateway]
+    environment: *peers
+
+  edge:
+    <<: *locked
+    image: traefik:v3.7
+    user: "65532:65532"
+    entrypoint: [traefik]
+    command:
+      - --entrypoints.public.address=:8443
+      # The default ends every Play stream after 60 seconds, however busy it is.
+      - --entrypoints.public.transport.respondingtimeouts.readtimeout=0
+      - --providers.file.filename=/etc/bura/routes.yaml
+      - --global.checknewversion=false
+    ports: ["${BURA_PUBLISH:-127.0.0.1:8443}:8443"]
+    volumes:
+      - ./routes.yaml:/etc/bura/routes.yaml:ro
+      - ${BURA_SECRETS:-../secrets}/tls.crt:/etc/bura/tls.crt:ro
+      - ${BURA_SECRETS:-../secrets}/tls.key:/etc/bura/tls.key:ro
+
+  redis:
+    <<: *locked
+    image: redis:8.8
+    user: "999:999"
+    entrypoint: [redis-server]
+    command: >-
+      --dir /data --requirepass ${REDIS_PASSWORD:?} --appendonly yes --appendfsync always --save ""
+      --maxmemory 1gb --maxmemory-policy noeviction
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?}
+    healthcheck:
+      test: [CMD, redis-cli, -e, ping]
+      interval: 2s
+      retries: 60
+    volumes: ["redis:/data"]
+
+  prometheus:
+    <<: *locked
+    image: prom/prometheus:v3.5.0
+    entrypoint: [prometheus]
+    command: [--config.file=/etc/prometheus/prometheus.yaml, --storage.tsdb.path=/prometheus]
+    ports: ["127.0.0.1:9090:9090"]
+    volumes:
+      - ./prometheus.yaml:/etc/prometheus/prometheus.yaml:ro
+      - ../kubernetes/components/monitoring/config/alerts.yaml:/etc/prometheus/alerts.yaml:ro
+      - prometheus:/prometheus
+
+  grafana:
+    <<: *locked
+    image: grafana/grafana:12.1.0
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/bura/dashboard.json
+    ports: ["127.0.0.1:3000:3000"]
+    volumes:
+      - ../kubernetes/components/monitoring/config/datasources.yaml:/etc/grafana/provisioning/datasources/bura.yaml:ro
+      - ../kubernetes/components/monitoring/config/dashboards.yaml:/etc/grafana/provisioning/dashboards/bura.yaml:ro
+      - ../kubernetes/components/monitoring/config/dashboard.json:/etc/bura/dashboard.json:ro
+      - grafana:/var/lib/grafana
+
+volumes:
+  redis:
+  prometheus:
+  grafana:

@@ -1,0 +1,11 @@
+global:
+  scrape_interval: 15s
+  evaluation_interval: 15s
+rule_files: [alerts.yaml]
+scrape_configs:
+  - job_name: bura
+    static_configs:
+      - {targets: ["matchmaker:9100"], labels: {service: matchmaker}}
+      - {targets: ["table:9100"], labels: {service: table}}
+      - {targets: ["coach:9100"], labels: {service: coach}}
+      - {targets: ["gateway:9100"], labels: {service: gateway}}

@@ -1,0 +1,29 @@
+# The public API, by gRPC service name. No route leads to a bura.internal service: a call to one
+# falls through to the gateway, which refuses it.
+http:
+  routers:
+    matchmaker:
+      rule: PathRegexp(`^/bura\.v1\.(Account|Admin|Invitation|Matchmaker|Standings)Service/`)
+      service: matchmaker
+      tls: {}
+    table:
+      rule: PathRegexp(`^/bura\.v1\.(Table|TableAdmin)Service/`)
+      service: table
+      tls: {}
+    coach:
+      rule: PathPrefix(`/bura.v1.CoachService/`)
+      service: coach
+      tls: {}
+    gateway:
+      rule: PathPrefix(`/`)
+      service: gateway
+      tls: {}
+  services:
+    matchmaker: {loadBalancer: {servers: [{url: "h2c://matchmaker:50051"}]}}
+    table: {loadBalancer: {servers: [{url: "h2c://table:50052"}]}}
+    coach: {loadBalancer: {servers: [{url: "h2c://coach:50053"}]}}
+    gateway: {loadBalancer: {servers: [{url: "http://gateway:8080"}]}}
+tls:
+  stores:
+    default:
+      defaultCertificate: {certFile: /etc/bura/tls.crt, keyFile: /etc/bura/tls.key}

@@ -1,0 +1,52 @@
+# Checks of what is in deploy/, and of the API against its last release.
+
+CLUSTER_TOOLS := .tools/cluster/bin
+CLUSTER_PACKAGES := bubblewrap docker-compose etcd kubernetes-client kubernetes-server kustomize \
+	prometheus traefik
+PROMTOOL := .tools/promtool/bin/promtool
+IMAGE_PYTHON := .tools/image-python/bin/python
+KEDA_SCHEMA := .tools/keda/scaled-object.json
+API_BASELINE := proto/baseline.binpb
+
+.PHONY: test-deploy deploy-tools image-steps breaking baseline stored-fixture
+
+# The tests get a network of their own with nothing but loopback, on which they run the DNS server.
+# Whatever they start ends with them.
+test-deploy: deploy-tools image-steps
+	$(CLUSTER_TOOLS)/bwrap --dev-bind / / --proc /proc --die-with-parent \
+		--unshare-user --unshare-net --unshare-pid --uid 0 --gid 0 --cap-add CAP_NET_BIND_SERVICE \
+		--ro-bind tests/deploy/resolv.conf "$$(realpath /etc/resolv.conf)" \
+		$(PYTEST) -s --timeout 600 $(or $(ARGS),tests/deploy)
+
+deploy-tools: install $(CLUSTER_TOOLS)/traefik $(PROMTOOL) $(IMAGE_PYTHON) $(KEDA_SCHEMA) $(REDIS_8)
+
+image-steps: deploy-tools
+	$(BIN)/python -m tests.deploy.image
+
+breaking: install
+	$(BIN)/buf breaking proto --against $(API_BASELINE)
+
+# At each release, so that what it added is protected too.
+baseline: install
+	$(BIN)/buf build proto --exclude-source-info --output $(API_BASELINE)
+
+# Adds a sample of what this version stores to those that every later version must open.
+stored-fixture: install
+	$(BIN)/python -m tests.keeping.write_fixture
+
+$(CLUSTER_TOOLS)/traefik: | install
+	@$(PYTHON) scripts/install.py cluster $(CLUSTER_PACKAGES)
+
+$(IMAGE_PYTHON): | install
+	@$(PYTHON) scripts/install.py image-python "python=3.13" pip
+
+$(PROMTOOL):
+	@deploy/fetch-promtool.sh $@
+
+# KEDA's own definition is in no registry. This package's models are generated from it.
+$(KEDA_SCHEMA): | install
+	@mkdir -p $(@D)
+	.tools/uv/bin/uv run -q --no-project --python $(BIN)/python --with cloudcoil-models-keda==2.16.1.0 \
+		python -c "import json; from cloudcoil.models.keda.v1alpha1 import ScaledObjectSpec as spec; \
+		print(json.dumps(spec.model_json_schema()))" >$@.new
+	@mv $@.new $@

@@ -1,0 +1,22 @@
+# The four services. An overlay adds Redis, the edge proxy and monitoring.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: bura
+resources:
+  - namespace.yaml
+  - matchmaker.yaml
+  - table.yaml
+  - coach.yaml
+  - coach-autoscaler.yaml
+  - gateway.yaml
+  - routes.yaml
+  - network-policies.yaml
+configMapGenerator:
+  - name: bura-settings
+    envs: [settings.env]
+patches:
+  - path: every-service.yaml
+    target: {kind: Deployment}
+  - path: grpc-services.yaml
+    target: {kind: Deployment, name: matchmaker|table|coach}
+  - path: sizes.yaml

@@ -1,0 +1,57 @@
+# What one pod of each service is given. docs/deploy.md says where the figures come from.
+# A service runs one event loop, so more than a core is wasted: add replicas instead. Only the
+# coach has a CPU limit, since throttling an event loop delays every player on it.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: table
+spec:
+  template:
+    spec:
+      containers:
+        - name: bura
+          resources:
+            requests: {cpu: "1", memory: 768Mi}
+            limits: {memory: 1Gi}
+          env:
+            - {name: BURA_MAX_TABLES, value: "5000"}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: matchmaker
+spec:
+  template:
+    spec:
+      containers:
+        - name: bura
+          resources:
+            requests: {cpu: 250m, memory: 192Mi}
+            limits: {memory: 512Mi}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: coach
+spec:
+  template:
+    spec:
+      containers:
+        - name: bura
+          # It runs as many searches at once as its limit has cores.
+          resources:
+            requests: {cpu: "1", memory: 256Mi}
+            limits: {cpu: "1", memory: 512Mi}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: gateway
+spec:
+  template:
+    spec:
+      containers:
+        - name: bura
+          resources:
+            requests: {cpu: 250m, memory: 192Mi}
+            limits: {memory: 768Mi}

@@ -1,0 +1,116 @@
+# Each alert has an entry in docs/runbook.md, and a test in tests/deploy/alert_cases.yaml.
+groups:
+  - name: bura
+    rules:
+      - alert: BuraServiceDown
+        expr: |
+          absent(bura_ready{service="matchmaker"} == 1) or absent(bura_ready{service="table"} == 1)
+          or absent(bura_ready{service="coach"} == 1) or absent(bura_ready{service="gateway"} == 1)
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "No {{ $labels.service }} is ready."
+          runbook: docs/runbook.md#buraservicedown
+
+      - alert: BuraReplicaDown
+        expr: max by (instance) (up{job="bura"} == 0 or bura_ready == 0)
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} is not ready, or does not answer."
+          runbook: docs/runbook.md#burareplicadown
+
+      - alert: BuraReplicaRestarting
+        expr: max by (instance) (changes(process_start_time_seconds{job="bura"}[30m])) >= 3
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} keeps restarting."
+          runbook: docs/runbook.md#burareplicarestarting
+
+      - alert: BuraCallsFailing
+        expr: |
+          sum by (service) (rate(bura_calls_total{code=~"INTERNAL|UNAVAILABLE", reason!="DRAINING"}[5m]))
+          / sum by (service) (rate(bura_calls_total[5m])) > 0.02
+          or sum by (service) (rate(bura_gateway_calls_total{code=~"INTERNAL|UNAVAILABLE"}[5m]))
+          / sum by (service) (rate(bura_gateway_calls_total[5m])) > 0.02
+        for: 10m
+        labels: {severity: page}
+        annotations:
+          summary: "Over 2% of calls to the {{ $labels.service }} fail."
+          runbook: docs/runbook.md#buracallsfailing
+
+      - alert: BuraRedisFailing
+        expr: sum(rate(bura_redis_failures_total[1m])) > 0
+        for: 3m
+        labels: {severity: page}
+        annotations:
+          summary: Redis is away, or is refusing commands.
+          runbook: docs/runbook.md#buraredisfailing
+
+      - alert: BuraRedisNearlyFull
+        expr: max(bura_redis_memory_ratio) > 0.8
+        for: 10m
+        labels: {severity: page}
+        annotations:
+          summary: Redis has used over 80% of its memory.
+          runbook: docs/runbook.md#buraredisnearlyfull
+
+      - alert: BuraCommitsSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(bura_commit_seconds_bucket[5m]))) > 0.25
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: One move in a hundred takes over 250 ms to store.
+          runbook: docs/runbook.md#buracommitsslow
+
+      - alert: BuraEventLoopLagging
+        expr: |
+          rate(bura_event_loop_lag_seconds_sum[5m]) / rate(bura_event_loop_lag_seconds_count[5m])
+          > 0.03
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} is short of CPU."
+          runbook: docs/runbook.md#buraeventlooplagging
+
+      - alert: BuraTablesRefused
+        expr: sum(rate(bura_calls_total{service="table", reason="SERVICE_FULL"}[2m])) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: The table service is full, and refuses new matches.
+          runbook: docs/runbook.md#buratablesrefused
+
+      - alert: BuraDeadlinesOverdue
+        expr: max(bura_overdue_deadlines) > 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: Turn clocks and computer moves are running late.
+          runbook: docs/runbook.md#buradeadlinesoverdue
+
+      - alert: BuraResultsStuck
+        expr: max(bura_outbox_lag_seconds) > 60
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: Finished matches are not reaching the standings.
+          runbook: docs/runbook.md#buraresultsstuck
+
+      - alert: BuraCoachShedding
+        expr: sum(rate(bura_coach_shed_total[5m])) > 0.1
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: The coach is turning searches away.
+          runbook: docs/runbook.md#buracoachshedding
+
+      - alert: BuraComputerFallingBack
+        expr: |
+          sum(rate(bura_moves_total{origin="fallback"}[5m]))
+          / sum(rate(bura_moves_total{origin=~"computer|fallback"}[5m])) > 0.05
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: Over 5% of the computer's moves are made without the coach.
+          runbook: docs/runbook.md#buracomputerfallingback

@@ -1,0 +1,3 @@
+apiVersion: 1
+providers:
+  - {name: Bura, type: file, options: {path: /etc/bura}}

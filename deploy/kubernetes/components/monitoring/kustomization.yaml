@@ -1,0 +1,11 @@
+# Prometheus with the alert rules, and Grafana with the dashboard. Compose uses config/ too.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources: [prometheus.yaml, access.yaml, grafana.yaml, network-policies.yaml]
+configMapGenerator:
+  - name: prometheus
+    namespace: bura
+    files: [config/prometheus.yaml, config/alerts.yaml]
+  - name: grafana
+    namespace: bura
+    files: [config/dashboard.json, config/dashboards.yaml, config/datasources.yaml]

@@ -1,0 +1,13 @@
+# Two of everything, so that losing a pod or a node stops no match.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+replicas:
+  - {name: matchmaker, count: 2}
+  - {name: table, count: 2}
+  - {name: gateway, count: 2}
+  - {name: edge, count: 2}
+patches:
+  - target: {kind: HorizontalPodAutoscaler, name: coach}
+    patch: |
+      - {op: replace, path: /spec/minReplicas, value: 2}
+      - {op: replace, path: /spec/maxReplicas, value: 20}

@@ -1,0 +1,17 @@
+# Two pods of each service, on a Redis that someone else runs. The secret bura-redis says where.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: bura
+images:
+  - {name: bura, newName: registry.example.com/bura, newTag: 0.1.0}
+resources:
+  - ../../base
+  - reach-redis.yaml
+components:
+  - ../../components/edge
+  - ../../components/monitoring
+  - ../../components/production
+  # - ../../components/keda
+patches:
+  - path: use-redis.yaml
+    target: {kind: Deployment, name: matchmaker|table}

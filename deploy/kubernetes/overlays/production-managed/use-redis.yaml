@@ -1,0 +1,18 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: use-redis
+spec:
+  template:
+    spec:
+      containers:
+        - name: bura
+          env:
+            - name: BURA_REDIS_URL
+              valueFrom: {secretKeyRef: {name: bura-redis, key: url}}
+            # 0 if it has no replica, or if it does not offer WAIT.
+            - {name: BURA_REDIS_WAIT_REPLICAS, value: "1"}
+          volumeMounts:
+            - {name: redis, mountPath: /etc/redis}
+      volumes:
+        - {name: redis, secret: {secretName: bura-redis}}

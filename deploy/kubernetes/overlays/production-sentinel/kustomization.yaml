@@ -1,0 +1,22 @@
+# Two pods of each service, on three Redis servers that three Sentinels watch.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: bura
+images:
+  - {name: bura, newName: registry.example.com/bura, newTag: 0.1.0}
+resources:
+  - ../../base
+  - redis.yaml
+  - sentinel.yaml
+  - addresses.yaml
+components:
+  - ../../components/edge
+  - ../../components/monitoring
+  - ../../components/production
+  # - ../../components/keda
+patches:
+  - path: use-redis.yaml
+    target: {kind: Deployment, name: matchmaker|table}
+configMapGenerator:
+  - name: redis-scripts
+    files: [start-redis.sh, start-sentinel.sh, redis-is-ready.sh]

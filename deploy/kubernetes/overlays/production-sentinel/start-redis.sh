@@ -1,0 +1,33 @@
+#!/bin/sh
+# Starts as the primary only if most Sentinels say that this pod is, and otherwise as its replica.
+set -eu
+
+ask() {
+  timeout 3 redis-cli -e -h "$1" -p 26379 sentinel "$2" bura 2>/dev/null
+}
+
+agreed_primary() {
+  for sentinel in sentinel-0 sentinel-1 sentinel-2; do
+    ask "$sentinel" get-master-addr-by-name | head -n 1
+  done | grep '^redis-' | sort | uniq -d
+}
+
+# A primary that came back without its volume would empty its replicas, so one of them must take
+# over first. The Sentinels know of no replica only when all is new.
+would_erase_replicas() {
+  [ "$primary" = "$POD_NAME" ] && [ ! -e /data/appendonlydir ] &&
+    for sentinel in sentinel-0 sentinel-1 sentinel-2; do ask "$sentinel" replicas; done |
+    grep -q '^redis-'
+}
+
+until primary=$(agreed_primary) && [ -n "$primary" ] && ! would_erase_replicas; do
+  echo "Waiting for the Sentinels to agree on a primary."
+  sleep 1
+done
+[ "$primary" = "$POD_NAME" ] || set -- --replicaof "$primary" 6379
+
+# Without appendfsync always, a primary that restarts before a failover takes back recent moves.
+exec redis-server --dir /data --bind "$POD_IP" --replica-announce-ip "$POD_NAME" \
+  --requirepass "$REDISCLI_AUTH" --masterauth "$REDISCLI_AUTH" \
+  --appendonly yes --appendfsync always --save "" --repl-diskless-sync-delay 0 \
+  --maxmemory 2gb --maxmemory-policy noeviction "$@"

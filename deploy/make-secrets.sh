@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Writes random secrets, and a self-signed certificate for HOST, keeping any that are there already.
+set -euo pipefail
+host="${1:?Usage: make-secrets.sh HOST [FOLDER]}"
+folder="${2:-$(dirname "$0")/secrets}"
+
+# The folder keeps other users out. The files must be readable by the users inside containers.
+mkdir -p "$folder"
+chmod 700 "$folder"
+cd "$folder"
+umask 022
+
+if [[ ! -e bura.env ]]; then
+  for name in BURA_SECRET REDIS_PASSWORD GRAFANA_PASSWORD; do
+    value=$(openssl rand -hex 32)
+    echo "$name=$value"
+  done >bura.env.new
+  mv bura.env.new bura.env
+fi
+
+if [[ ! -e tls.crt ]]; then
+  [[ $host =~ ^[0-9.]+$|: ]] && kind=IP || kind=DNS
+  openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 \
+    -subj /CN=Bura -addext "subjectAltName=$kind:$host" -keyout tls.key -out tls.crt
+  chmod 644 tls.key
+fi
+echo "The secrets are in $PWD."
