@@ -16,9 +16,11 @@ from bura_cli.failure import Failure
 from bura_serving.redis.client import FORMAT, Redis, StorageUnavailable
 from bura_serving.redis.copying import StoredKey, holds_data, read_all, write_key
 from bura_serving.settings import RedisSettings
+from bura_table.keys import SHARD_KEYS
 
 _FILE_FORMAT = 1
 _KINDS = ("string", "list", "hash", "zset")
+_DUE_WORK = {name for keys in SHARD_KEYS for name in (keys.deadlines, keys.outbox)}
 
 
 async def back_up(settings: RedisSettings, path: Path) -> None:
@@ -30,7 +32,7 @@ async def back_up(settings: RedisSettings, path: Path) -> None:
         "made": datetime.now(UTC).isoformat(),
     }
     try:
-        async with _connected(settings) as redis:
+        async with _connected(settings, only_reads=True) as redis:
             descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
             with os.fdopen(descriptor, "wb") as file:
                 with gzip.open(file, "wt", compresslevel=5) as lines:
@@ -55,15 +57,26 @@ async def restore(settings: RedisSettings, path: Path) -> None:
     async with _connected(settings) as redis:
         if await holds_data(redis):
             raise Failure("That Redis holds Bura's data already. Restore into an empty one.")
-        keys = _keys_in(path)
+        keys = _due_work_last(_keys_in(path))
         while batch := {key.name: key for key in islice(keys, 200)}:
             await asyncio.gather(*(write_key(redis, key) for key in batch.values()))
     print(f"Restored {count:,} keys.")
 
 
+def _due_work_last(keys: Iterator[StoredKey]) -> Iterator[StoredKey]:
+    """A running table service drops a deadline whose table is not there yet."""
+    held_back = []
+    for key in keys:
+        if key.name in _DUE_WORK:
+            held_back.append(key)
+        else:
+            yield key
+    yield from held_back
+
+
 @asynccontextmanager
-async def _connected(settings: RedisSettings) -> AsyncIterator[Redis]:
-    redis = await Redis.connect(settings)
+async def _connected(settings: RedisSettings, only_reads: bool = False) -> AsyncIterator[Redis]:
+    redis = await Redis.connect(settings, only_reads)
     try:
         yield redis
     except StorageUnavailable:

@@ -23,6 +23,10 @@ READY = Gauge("bura_ready", "1 while the process reports that it is ready.")
 LOOP_LAG = Histogram(
     "bura_event_loop_lag_seconds", "How late the event loop runs a timer.", buckets=SECONDS
 )
+REDIS_FAILURES = Counter("bura_redis_failures", "Commands and probes that Redis did not carry out.")
+REDIS_MEMORY = Gauge(
+    "bura_redis_memory_ratio", "The share of maxmemory in use on the fullest primary; 0 if unknown."
+)
 
 
 def serve_metrics(host: str, port: int | None) -> Callable[[], None]:

@@ -86,7 +86,7 @@ class Relay(ConnectASGIApplication[None]):
         )
 
         async def unary(request: Message, context: Context) -> Any:
-            with _answering(upstream, method):
+            with _answering(upstream, method), metrics.CALL_SECONDS.labels(method.name).time():
                 seconds = min(_seconds_left(context) or UNARY_SECONDS, UNARY_SECONDS)
                 return await send(request, metadata=_metadata(context), timeout=seconds)
 

@@ -8,9 +8,10 @@ from typing import Any, Self
 import structlog
 from redis.exceptions import AuthenticationError, MovedError
 
+from bura_serving import metrics
 from bura_serving.errors import CannotStart
 from bura_serving.redis.connections import FAILURES, Argument, connection_to
-from bura_serving.redis.fitness import check_no_eviction, check_version
+from bura_serving.redis.fitness import check_no_eviction, check_version, memory_ratio
 from bura_serving.redis.lane import Lane, Unconfirmed
 from bura_serving.redis.script import Script
 from bura_serving.redis.subscriptions import Subscriptions
@@ -28,6 +29,7 @@ FORMAT_KEY = "bura:{format}:version"
 
 _FORMAT = Script(__file__, "format", when_full=True)
 _WATCH_SECONDS = 0.5
+_MEASURE_SECONDS = 10
 
 
 class StorageUnavailable(Refused):
@@ -62,13 +64,13 @@ class Redis:
         self._tasks = Tasks()
 
     @classmethod
-    async def connect(cls, settings: RedisSettings) -> Self:
+    async def connect(cls, settings: RedisSettings, only_reads: bool = False) -> Self:
         url = RedisUrl.parse(settings.redis_url.get_secret_value())
         topology = Topology(url)
         redis = None
         try:
             redis = cls(url, topology, await topology.discover(), settings.redis_wait_replicas)
-            await redis._check_servers()
+            await redis._check_servers(0 if only_reads else FORMAT)
         except BaseException as error:
             await (redis or topology).close()
             if isinstance(error, AuthenticationError):
@@ -78,6 +80,7 @@ class Redis:
                 raise CannotStart(f"Cannot reach Redis at {url}: {cause}.") from None
             raise
         redis._tasks.start(redis._watch())
+        redis._tasks.start(redis._keep_measuring())
         return redis
 
     @property
@@ -134,16 +137,17 @@ class Redis:
         return lane
 
     def _note_failure(self, error: Exception) -> None:
+        metrics.REDIS_FAILURES.inc()
         if (kind := type(error).__name__) != self._last_failure:
             self._last_failure = kind
             log.warning("redis command failed", kind=kind, cause=str(error))
 
-    async def _check_servers(self) -> None:
+    async def _check_servers(self, written_format: int) -> None:
         for address in set(self._primaries.addresses):
             await check_version(self._lane(address, _Use.PROBE), address, self._url.layout)
             await check_no_eviction(self._lane(address, _Use.PROBE), address)
         lane = self._lane(self._primaries.of(FORMAT_KEY), _Use.PROBE)
-        if (stored := await lane.send(1, FORMAT_KEY, FORMAT, script=_FORMAT)) > FORMAT:
+        if (stored := await lane.send(1, FORMAT_KEY, written_format, script=_FORMAT)) > FORMAT:
             raise CannotStart(
                 f"Redis holds data of format {stored}, and this release knows only {FORMAT}. "
                 "Run a later release."
@@ -157,6 +161,12 @@ class Redis:
             except FAILURES as error:
                 self._note_failure(error)  # The primaries last known may well still serve.
             await asyncio.gather(*map(self._probe, set(self._primaries.addresses)))
+
+    async def _keep_measuring(self) -> None:
+        while True:
+            lanes = [self._lane(address, _Use.PROBE) for address in set(self._primaries.addresses)]
+            metrics.REDIS_MEMORY.set(max(await asyncio.gather(*map(memory_ratio, lanes))))
+            await asyncio.sleep(_MEASURE_SECONDS)
 
     async def _follow(self, primaries: Primaries) -> None:
         if primaries != self._primaries:
@@ -173,6 +183,7 @@ class Redis:
         try:
             await self._lane(address, _Use.PROBE).send("PING")
         except FAILURES as error:
+            metrics.REDIS_FAILURES.inc()
             if address not in self._down:
                 log.warning("redis is away", address=str(address), cause=str(error))
             self._down.add(address)

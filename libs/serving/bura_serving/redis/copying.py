@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import NamedTuple
 
 from bura_serving.redis.client import FORMAT_KEY, Redis
@@ -12,6 +12,7 @@ _DUMP = Script(__file__, "dump", when_full=True)
 _LOAD = Script(__file__, "load")
 _ALL = "bura:*"
 _PART = 1000
+_KEYS_AT_ONCE = 200
 
 
 class StoredKey(NamedTuple):
@@ -32,9 +33,8 @@ async def read_all(redis: Redis) -> AsyncIterator[StoredKey]:
     async for names in redis.scan(_ALL):
         for name in names:
             lasting[_tag_of(name)].add(name)
-    groups = [sorted(names) for names in lasting.values()]
-    for start in range(0, len(groups), 100):
-        for key in await _dump(redis, groups[start : start + 100], "lasting"):
+    for groups in _in_parts(lasting.values()):
+        for key in await _dump(redis, groups, "lasting"):
             yield key
     async for names in redis.scan(_ALL):
         for key in await _dump(redis, [[name] for name in names], "expiring"):
@@ -49,6 +49,8 @@ async def holds_data(redis: Redis) -> bool:
 
 
 async def write_key(redis: Redis, key: StoredKey) -> None:
+    if key.name == FORMAT_KEY:
+        return  # Connecting has set it, and an older backup's would lower it.
     for start in range(0, len(key.contents), _PART):
         part = key.contents[start : start + _PART]
         await redis.run(_LOAD, [key.name], key.kind, key.life_ms, start, *part)
@@ -61,6 +63,18 @@ async def _dump(redis: Redis, groups: Iterable[list[str]], which: str) -> list[S
         for dump in dumps
         for name, kind, life_ms, contents in dump
     ]
+
+
+def _in_parts(groups: Iterable[set[str]]) -> Iterator[list[list[str]]]:
+    """Redis does nothing else while it reads a part, and must answer before the lane gives up."""
+    part: list[list[str]] = []
+    size = 0
+    for names in groups:
+        part.append(sorted(names))
+        if (size := size + len(names)) >= _KEYS_AT_ONCE:
+            yield part
+            part, size = [], 0
+    yield part
 
 
 def _tag_of(name: str) -> str:

@@ -6,6 +6,7 @@ import structlog
 from redis.exceptions import ResponseError
 
 from bura_serving.errors import CannotStart
+from bura_serving.redis.connections import FAILURES
 from bura_serving.redis.lane import Lane
 from bura_serving.redis.url import Address, Layout
 
@@ -32,14 +33,28 @@ async def check_no_eviction(lane: Lane, address: Address) -> None:
     """By INFO, since a managed Redis denies CONFIG. Accounts and records expire, so even the
     policies that evict only expiring keys would lose them."""
     try:
-        info = (await lane.send("INFO", "memory")).decode()
+        facts = await _memory_facts(lane)
     except ResponseError:
         log.warning("cannot check that redis never evicts keys", address=str(address))
         return
-    facts = dict(re.findall(r"^(\w+):(\S+)", info, re.MULTILINE))
     policy = facts.get("maxmemory_policy", "noeviction")
     if policy != "noeviction" and facts.get("maxmemory") != "0":
         raise CannotStart(
             f"Redis at {address} would evict Bura's keys: "
             f"set its maxmemory-policy to noeviction, not {policy}."
         )
+
+
+async def memory_ratio(lane: Lane) -> float:
+    """The share of its limit that it uses; 0 if it has no limit, or does not say."""
+    try:
+        facts = await _memory_facts(lane)
+    except FAILURES:
+        return 0
+    limit = int(facts.get("maxmemory", 0))
+    return int(facts.get("used_memory", 0)) / limit if limit else 0
+
+
+async def _memory_facts(lane: Lane) -> dict[str, str]:
+    info = (await lane.send("INFO", "memory")).decode()
+    return dict(re.findall(r"^(\w+):(\S+)", info, re.MULTILINE))
