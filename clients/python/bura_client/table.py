@@ -186,6 +186,9 @@ class Table:
                     await self._take(response.update)
                 if outcome := response.WhichOneof("outcome"):
                     self._answer(getattr(response, outcome).request_id, response)
+                if _is_last(response):
+                    async with self._writing:
+                        await _write(stream, None)
         finally:
             self.is_connected = False
             stream.cancel()
@@ -208,10 +211,16 @@ class Table:
             answer.set_result(response)
 
 
-async def _write(stream: Any, request: table_pb2.PlayRequest) -> None:
-    """If the stream has failed, whoever reads it will find out why."""
+def _is_last(response: table_pb2.PlayResponse) -> bool:
+    """Some proxies pass a stream's status on only once the caller has closed its own half."""
+    view = view_in(response.update)
+    return response.refusal.reason == "DRAINING" or bool(view and view.HasField("match_result"))
+
+
+async def _write(stream: Any, request: table_pb2.PlayRequest | None) -> None:
+    """None closes our half. If the stream has failed, whoever reads it will find out why."""
     try:
-        await stream.write(request)
+        await (stream.done_writing() if request is None else stream.write(request))
     except (grpc.RpcError, asyncio.InvalidStateError, grpc.aio.InternalError):
         return
     except asyncio.CancelledError:

@@ -48,6 +48,10 @@ class TableServicer:
                         yield streams.as_play_response(item) + outcome
                     else:
                         yield streams.outcome_response(item)
+            except Refused as refused:
+                if refused.reason is Reason.DRAINING:  # A proxy may hold the status back.
+                    yield streams.outcome_response(refused.as_message())
+                raise
             finally:
                 answering.cancel()
 
