@@ -4,8 +4,9 @@ groups:
     rules:
       - alert: BuraServiceDown
         expr: |
-          absent(bura_ready{service="matchmaker"} == 1) or absent(bura_ready{service="table"} == 1)
-          or absent(bura_ready{service="coach"} == 1) or absent(bura_ready{service="gateway"} == 1)
+          max by (service) (bura_ready) == 0
+          or absent(bura_ready{service="matchmaker"}) or absent(bura_ready{service="table"})
+          or absent(bura_ready{service="coach"}) or absent(bura_ready{service="gateway"})
         for: 2m
         labels: {severity: page}
         annotations:
@@ -40,8 +41,8 @@ groups:
           runbook: docs/runbook.md#buracallsfailing
 
       - alert: BuraRedisFailing
-        expr: sum(rate(bura_redis_failures_total[1m])) > 0
-        for: 3m
+        expr: sum(rate(bura_redis_failures_total[2m])) > 0
+        for: 4m
         labels: {severity: page}
         annotations:
           summary: Redis is away, or is refusing commands.

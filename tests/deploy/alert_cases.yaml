@@ -1,0 +1,263 @@
+# For promtool. A series has a sample a minute: "0+5x30" starts at 0 and grows by 5, 30 times.
+rule_files: [../../deploy/kubernetes/components/monitoring/config/alerts.yaml]
+tests:
+  - name: a busy, healthy service with a brief upset raises nothing
+    interval: 1m
+    input_series:
+      - series: 'bura_ready{service="matchmaker", instance="matchmaker-1"}'
+        values: 1+0x30
+      - series: 'bura_ready{service="table", instance="table-1"}'
+        values: 1 0 1+0x28
+      - series: 'bura_ready{service="coach", instance="coach-1"}'
+        values: 1+0x30
+      - series: 'bura_ready{service="gateway", instance="gateway-1"}'
+        values: 1+0x30
+      - series: 'bura_calls_total{service="table", code="OK", reason=""}'
+        values: 0+1000x30
+      - series: 'bura_gateway_calls_total{service="gateway", code="OK"}'
+        values: 0+1000x30
+      - series: 'bura_calls_total{service="table", code="UNAVAILABLE", reason="DRAINING"}'
+        values: 0+500x30
+      - series: 'bura_calls_total{service="table", code="ABORTED", reason="STALE_POSITION"}'
+        values: 0+500x30
+      - series: 'bura_gateway_calls_total{service="gateway", code="UNAVAILABLE"}'
+        values: 0+5x30
+      - series: 'up{job="bura", instance="table-1"}'
+        values: 1+0x30
+      - series: 'process_start_time_seconds{job="bura", instance="table-1"}'
+        values: 1+0x9 600+0x20
+      - series: 'bura_redis_failures_total'
+        values: 0+0x17 40+0x12
+      - series: 'bura_redis_memory_ratio'
+        values: 0.7+0x30
+      - series: 'bura_commit_seconds_bucket{le="0.25"}'
+        values: 0+995x30
+      - series: 'bura_commit_seconds_bucket{le="0.5"}'
+        values: 0+1000x30
+      - series: 'bura_commit_seconds_bucket{le="+Inf"}'
+        values: 0+1000x30
+      - series: 'bura_event_loop_lag_seconds_sum{instance="table-1"}'
+        values: 0+2x30
+      - series: 'bura_event_loop_lag_seconds_count{instance="table-1"}'
+        values: 0+500x30
+      - series: 'bura_overdue_deadlines'
+        values: 0+0x17 9 9 9 0
+      - series: 'bura_outbox_lag_seconds'
+        values: 5+0x30
+      - series: 'bura_coach_shed_total'
+        values: 0+1x30
+      - series: 'bura_moves_total{origin="computer"}'
+        values: 0+1000x30
+      - series: 'bura_moves_total{origin="fallback"}'
+        values: 0+10x30
+    promql_expr_test:
+      - expr: 'ALERTS{alertstate="firing"}'
+        eval_time: 20m
+        exp_samples: []
+
+  - name: no table is ready
+    interval: 1m
+    input_series:
+      - series: 'bura_ready{service="matchmaker", instance="matchmaker-1"}'
+        values: 1+0x30
+      - series: 'bura_ready{service="table", instance="table-1"}'
+        values: 1 1 0+0x28
+      - series: 'bura_ready{service="coach", instance="coach-1"}'
+        values: 1+0x30
+      - series: 'bura_ready{service="gateway", instance="gateway-1"}'
+        values: 1+0x30
+    promql_expr_test:
+      - expr: 'ALERTS{alertstate="firing"}'
+        eval_time: 3m
+        exp_samples: []
+      - expr: 'ALERTS{alertstate="firing"}'
+        eval_time: 5m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraServiceDown", alertstate="firing", service="table", severity="page"}', value: 1}
+
+  # The rest leave out bura_ready, and so the alert that its absence raises.
+  - name: one replica is unready and another is silent
+    interval: 1m
+    input_series:
+      - series: 'bura_ready{instance="table-1"}'
+        values: 0+0x30
+      - series: 'up{job="bura", instance="table-2"}'
+        values: 0+0x30
+    promql_expr_test:
+      - expr: &firing 'ALERTS{alertstate="firing", alertname!="BuraServiceDown"}'
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraReplicaDown", alertstate="firing", instance="table-1", severity="ticket"}', value: 1}
+          - {labels: 'ALERTS{alertname="BuraReplicaDown", alertstate="firing", instance="table-2", severity="ticket"}', value: 1}
+
+  - name: a replica keeps restarting
+    interval: 1m
+    input_series:
+      - series: 'process_start_time_seconds{job="bura", instance="coach-1"}'
+        values: 1+0x4 300+0x4 600+0x4 900+0x9
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 12m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraReplicaRestarting", alertstate="firing", instance="coach-1", severity="ticket"}', value: 1}
+
+  - name: calls fail
+    interval: 1m
+    input_series:
+      - series: 'bura_calls_total{service="table", code="OK", reason=""}'
+        values: 0+1000x30
+      - series: 'bura_gateway_calls_total{service="gateway", code="OK"}'
+        values: 0+1000x30
+      - series: 'bura_calls_total{service="table", code="INTERNAL", reason="INTERNAL"}'
+        values: 0+50x30
+      - series: 'bura_gateway_calls_total{service="gateway", code="UNAVAILABLE"}'
+        values: 0+50x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraCallsFailing", alertstate="firing", service="table", severity="page"}', value: 1}
+          - {labels: 'ALERTS{alertname="BuraCallsFailing", alertstate="firing", service="gateway", severity="page"}', value: 1}
+
+  - name: Redis is away
+    interval: 1m
+    input_series:
+      - series: 'bura_redis_failures_total'
+        values: 0+100x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 2m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraRedisFailing", alertstate="firing", severity="page"}', value: 1}
+
+  - name: Redis fills up
+    interval: 1m
+    input_series:
+      - series: 'bura_redis_memory_ratio'
+        values: 0.76+0.01x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 12m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraRedisNearlyFull", alertstate="firing", severity="page"}', value: 1}
+
+  - name: commits are slow
+    interval: 1m
+    input_series:
+      - series: 'bura_commit_seconds_bucket{le="0.25"}'
+        values: 0+950x30
+      - series: 'bura_commit_seconds_bucket{le="0.5"}'
+        values: 0+1000x30
+      - series: 'bura_commit_seconds_bucket{le="+Inf"}'
+        values: 0+1000x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraCommitsSlow", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: an event loop lags
+    interval: 1m
+    input_series:
+      - series: 'bura_event_loop_lag_seconds_sum{instance="table-1"}'
+        values: 0+25x30
+      - series: 'bura_event_loop_lag_seconds_count{instance="table-1"}'
+        values: 0+500x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraEventLoopLagging", alertstate="firing", instance="table-1", severity="ticket"}', value: 1}
+
+  - name: the tables are full
+    interval: 1m
+    input_series:
+      - series: 'bura_calls_total{service="table", code="RESOURCE_EXHAUSTED", reason="SERVICE_FULL"}'
+        values: 0+3x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraTablesRefused", alertstate="firing", severity="page"}', value: 1}
+
+  - name: deadlines pile up
+    interval: 1m
+    input_series:
+      - series: 'bura_overdue_deadlines'
+        values: 0+40x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraDeadlinesOverdue", alertstate="firing", severity="page"}', value: 1}
+
+  - name: results do not get through
+    interval: 1m
+    input_series:
+      - series: 'bura_outbox_lag_seconds'
+        values: 0+60x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 5m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraResultsStuck", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: the coach sheds load
+    interval: 1m
+    input_series:
+      - series: 'bura_coach_shed_total{work="advice"}'
+        values: 0+60x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraCoachShedding", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: the computer plays without the coach
+    interval: 1m
+    input_series:
+      - series: 'bura_moves_total{origin="computer"}'
+        values: 0+800x30
+      - series: 'bura_moves_total{origin="fallback"}'
+        values: 0+200x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraComputerFallingBack", alertstate="firing", severity="ticket"}', value: 1}

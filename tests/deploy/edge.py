@@ -1,0 +1,49 @@
+"""The one TLS address, as players and operators reach it."""
+
+import ssl
+from contextlib import asynccontextmanager
+
+import grpc
+import httpx
+
+import bura_client
+from tests.gateway.calling import Caller
+from tests.support.waiting import eventually
+
+
+class Edge:
+    HOST = "edge"
+    ADDRESS = f"{HOST}:8443"
+
+    def __init__(self, secrets):
+        self.certificate = secrets / "tls.crt"
+        self.secrets = dict(line.split("=") for line in (secrets / "bura.env").read_text().split())
+        self._credentials = grpc.ssl_channel_credentials(self.certificate.read_bytes())
+
+    def connect(self):
+        return bura_client.connect(self.ADDRESS, tls=self._credentials, patience=90)
+
+    def channel(self):
+        """Unlike the client, it repeats no call that fails."""
+        options = [("grpc.enable_retries", 0)]
+        return grpc.aio.secure_channel(self.ADDRESS, self._credentials, options)
+
+    @asynccontextmanager
+    async def browser(self):
+        async with httpx.AsyncClient(
+            base_url=f"https://{self.ADDRESS}",
+            verify=ssl.create_default_context(cafile=self.certificate),
+            timeout=60,
+            trust_env=False,
+        ) as http:
+            yield Caller(None, http)
+
+    async def reaches_everything(self):
+        """Services that started before their peers had names take a moment to find them."""
+
+        async def is_reached():
+            async with self.browser() as caller:
+                await caller.call("TableService/Resign", tableId=await caller.open_table())
+                return await caller.call("CoachService/GetOdds", variant="VARIANT_THREE_CARD")
+
+        await eventually(is_reached, 180, ignoring=(AssertionError, httpx.TransportError))

@@ -1,0 +1,35 @@
+"""Reading network policies as a network plugin would, for pods of one namespace."""
+
+
+def allows(policies, source, target, port):
+    """`source` and `target` are pods' labels, or None for what is outside the cluster."""
+    specs = [policy["spec"] for policy in policies]
+    return _lets(specs, "egress", "to", source, target, port) and _lets(
+        specs, "ingress", "from", target, source, port
+    )
+
+
+def _lets(specs, direction, peers, pod, other, port):
+    governing = [
+        spec
+        for spec in specs
+        if pod and direction.title() in spec["policyTypes"] and _selects(spec["podSelector"], pod)
+    ]
+    return not governing or any(
+        ("ports" not in rule or port in [each["port"] for each in rule["ports"]])
+        and (peers not in rule or any(_is_peer(peer, other) for peer in rule[peers]))
+        for spec in governing
+        for rule in spec.get(direction, [])
+    )
+
+
+def _is_peer(peer, pod):
+    return pod and peer.keys() == {"podSelector"} and _selects(peer["podSelector"], pod)
+
+
+def _selects(selector, labels):
+    expressions = selector.get("matchExpressions", [])
+    assert all(each["operator"] == "In" for each in expressions)
+    return selector.get("matchLabels", {}).items() <= labels.items() and all(
+        labels.get(each["key"]) in each["values"] for each in expressions
+    )

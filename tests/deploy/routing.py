@@ -1,0 +1,37 @@
+"""What the one address must reach, and what it must not."""
+
+from importlib import import_module
+
+import grpc
+import pytest
+
+from bura_serving.tokens import Identity, Role, Tokens
+from tests.support.playing import bearer
+from tests.support.processes import ROOT
+
+
+def _first_unary_methods(package):
+    for proto in sorted((ROOT / "proto" / package.replace(".", "/")).glob("*.proto")):
+        file = import_module(f"{package}.{proto.stem}_pb2").DESCRIPTOR
+        for service in file.services_by_name.values():
+            method = next(each for each in service.methods if not each.server_streaming)
+            yield f"/{service.full_name}/{method.name}"
+
+
+async def check_routes(edge):
+    token = Tokens(edge.secrets["BURA_SECRET"]).issue(Identity(Role.SERVICE, "tests"), 600)
+    public, internal = (list(_first_unary_methods(p)) for p in ("bura.v1", "bura.internal.v1"))
+    assert len(public) > len(internal) > 0
+    async with edge.channel() as channel, edge.browser() as browser:
+        for path in public:
+            with pytest.raises(grpc.aio.AioRpcError) as caught:
+                await channel.unary_unary(path)(b"\xff", timeout=60)
+            # Only a service that has this method gives a reason.
+            assert "bura-refusal-bin" in dict(tuple(caught.value.trailing_metadata())), path
+        for path in internal:
+            with pytest.raises(grpc.aio.AioRpcError, match="405"):
+                await channel.unary_unary(path)(b"", metadata=bearer(token), timeout=60)
+            assert (await browser.http.post(f"/api{path}", json={})).status_code == 404
+        for path in ("/metrics", "/ping", "/dashboard/"):
+            assert (await browser.http.get(path)).status_code == 404
+        assert "<html" in (await browser.http.get("/")).text

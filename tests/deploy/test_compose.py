@@ -1,0 +1,74 @@
+"""The Compose file as Compose reads it, with each container as a sandboxed process."""
+
+import json
+from pathlib import Path
+
+from tests.deploy import prometheus
+from tests.deploy.cluster import SERVICES
+from tests.deploy.dns import serving_names
+from tests.deploy.edge import Edge
+from tests.deploy.image import image_named
+from tests.deploy.players import play_both_ways
+from tests.deploy.routing import check_routes
+from tests.deploy.sandbox import Container, Mount
+from tests.deploy.tools import DEPLOY, attempt, output_of, tool
+from tests.support.processes import clean_environment
+from tests.support.waiting import eventually
+
+
+def container_for(name, service, address, folder):
+    image = image_named(service.get("image", "bura"))
+    mounts = []
+    for volume in service.get("volumes", []) + [{"target": path} for path in service["tmpfs"]]:
+        if volume.get("type") == "bind":
+            assert Path(volume["source"]).is_file()
+            mounts.append(Mount(Path(volume["source"]), volume["target"]))
+        else:
+            (source := folder / f"{name}-{len(mounts)}").mkdir()
+            mounts.append(Mount(source, volume["target"], writable=True))
+    # Here they share one network, so each takes one address in place of all.
+    environment = service.get("environment", {}) | {"BURA_HOST": address}
+    return image and Container(
+        image,
+        service["entrypoint"],
+        service["command"],
+        environment,
+        mounts,
+        int(service.get("user", str(image.user)).partition(":")[0]),
+        folder / f"{name}.log",
+    )
+
+
+async def test_it_plays_and_is_scraped(tmp_path, exits):
+    secrets = tmp_path / "secrets"
+    await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, secrets)
+    compose = [tool("docker-compose"), "-f", DEPLOY / "compose" / "compose.yaml"]
+    assert "make-secrets.sh" in (await attempt(*compose, "config", env=clean_environment())).stderr
+    config = await output_of(
+        *[*compose, "--env-file", secrets / "bura.env", "config", "--format=json"],
+        env=clean_environment(secrets=secrets),
+    )
+    services = json.loads(config)["services"]
+    published = [port for service in services.values() for port in service.get("ports", [])]
+    assert {port["host_ip"] for port in published} == {"127.0.0.1"}
+
+    names = exits.enter_context(serving_names())
+    names |= {name: [f"127.2.0.{number}"] for number, name in enumerate(services, 1)}
+    for name in sorted(services, key=lambda name: name != "redis"):
+        if container := container_for(name, services[name], names[name][0], tmp_path):
+            exits.callback(container.kill)
+            container.start()
+        if check := services[name].get("healthcheck"):
+            command = container.beside(check["test"][1:])
+            await eventually(lambda: output_of(*command), ignoring=AssertionError)  # noqa: B023
+
+    edge = Edge(secrets)
+    await edge.reaches_everything()
+    await play_both_ways(edge)
+    await check_routes(edge)
+
+    async def all_are_scraped():
+        return await prometheus.ready_replicas() == dict.fromkeys(SERVICES, 1)
+
+    await eventually(all_are_scraped)
+    assert (await prometheus.ask("rules"))["groups"]

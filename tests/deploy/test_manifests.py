@@ -1,0 +1,134 @@
+"""Every overlay, with and without KEDA, before a real API server."""
+
+import json
+import os
+import shutil
+
+import pytest
+import yaml
+
+from tests.deploy.cluster import SERVICES
+from tests.deploy.control_plane import control_plane
+from tests.deploy.keda import scaled_object_definition
+from tests.deploy.policies import allows
+from tests.deploy.probes import port_number
+from tests.deploy.tools import DEPLOY, output_of, tool
+
+OVERLAYS = sorted(os.listdir(DEPLOY / "kubernetes" / "overlays"))  # noqa: PTH208
+STRICTLY = ("--dry-run=server", "--validate=strict", "-f", "-")
+EXPECTED_WARNING = 'annotation "kubernetes.io/ingress.class" is deprecated'
+
+
+@pytest.fixture(scope="module")
+async def plane(tmp_path_factory):
+    async with control_plane(tmp_path_factory.mktemp("manifests")) as plane:
+        await plane.kubectl("apply", "-f", DEPLOY / "kubernetes" / "base" / "namespace.yaml")
+        await plane.kubectl("create", "-f", "-", stdin=json.dumps(scaled_object_definition()))
+        await plane.kubectl("wait", "--for=condition=Established", "crd", "--all")
+        for account in ("edge", "prometheus"):
+            await plane.kubectl("create", "serviceaccount", account, "--save-config")
+        await plane.kubectl("wait", "--for=create", "serviceaccount/default", "--timeout=120s")
+        yield plane
+
+
+async def rendered(overlay, folder, keda=False):
+    shutil.copytree(DEPLOY / "kubernetes", folder, dirs_exist_ok=True)
+    file = folder / "overlays" / overlay / "kustomization.yaml"
+    if keda:
+        file.write_text(
+            file.read_text().replace("# - ../../components/keda", "- ../../components/keda")
+        )
+    return list(yaml.safe_load_all(await output_of(tool("kustomize"), "build", file.parent)))
+
+
+def of_kind(objects, *kinds):
+    return {each["metadata"]["name"]: each for each in objects if each["kind"] in kinds}
+
+
+def pod_of(workload):
+    template = workload["spec"]["template"]
+    claims = [
+        {"name": claim["metadata"]["name"], "persistentVolumeClaim": {"claimName": "any"}}
+        for claim in workload["spec"].get("volumeClaimTemplates", [])
+    ]
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": template["metadata"] | {"name": workload["metadata"]["name"]},
+        "spec": template["spec"] | {"volumes": template["spec"].get("volumes", []) + claims},
+    }
+
+
+@pytest.mark.parametrize("keda", [False, True], ids=["on-cpu", "keda"])
+@pytest.mark.parametrize("overlay", OVERLAYS)
+async def test_it_is_accepted_strictly_and_its_pods_are_restricted(plane, tmp_path, overlay, keda):
+    objects = await rendered(overlay, tmp_path, keda)
+    # The restricted level is enforced on pods, and only warned of on what makes them.
+    pods = map(pod_of, of_kind(objects, "Deployment", "StatefulSet").values())
+    text = yaml.safe_dump_all([*objects, *pods])
+    done = await plane.try_kubectl("apply", *STRICTLY, "--output=json", stdin=text)
+    assert [line for line in done.stderr.splitlines() if EXPECTED_WARNING not in line] == []
+    assert done.returncode == 0
+    assert not of_kind(objects, "Secret")
+    scalers = [each["kind"] for each in objects if "scaleTargetRef" in each.get("spec", {})]
+    assert scalers == ["ScaledObject" if keda else "HorizontalPodAutoscaler"]
+    assert "replicas" not in of_kind(objects, "Deployment")["coach"]["spec"]
+
+
+async def test_the_api_server_refuses_what_is_wrong(plane, tmp_path):
+    objects = await rendered("small", tmp_path, keda=True)
+    table, scaler = (
+        of_kind(objects, "Deployment")["table"],
+        of_kind(objects, "ScaledObject")["coach"],
+    )
+    pod = pod_of(table)
+    del pod["spec"]["securityContext"]
+    table["spec"]["replica"] = scaler["spec"]["maxReplicas"] = 2
+    for wrong, why in (
+        (pod, "violates PodSecurity"),
+        (table, "unknown field"),
+        (scaler, "unknown field"),
+    ):
+        done = await plane.try_kubectl("create", *STRICTLY, stdin=json.dumps(wrong))
+        assert done.returncode
+        assert why in done.stderr
+
+
+@pytest.mark.parametrize("overlay", OVERLAYS)
+async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
+    objects = await rendered(overlay, tmp_path)
+    text = yaml.safe_dump_all(of_kind(objects, "NetworkPolicy").values())
+    filled_in = await plane.kubectl("apply", *STRICTLY, "--output=json", stdin=text)
+    policies = json.loads(filled_in)["items"]
+    pods = {n: pod_of(w) for n, w in of_kind(objects, "Deployment", "StatefulSet").items()}
+    labels = {name: pod["metadata"]["labels"] for name, pod in pods.items()} | {"anyone": None}
+    reached_by = {
+        f"{name} {port['name']}": callers
+        for name, pod in pods.items()
+        for port in pod["spec"]["containers"][0]["ports"]
+        if (
+            callers := {
+                caller
+                for caller in labels
+                if allows(policies, labels[caller], labels[name], port["containerPort"])
+            }
+        )
+    }
+    storage = {"matchmaker", "table"} | ({"redis", "sentinel"} if "sentinel" in pods else set())
+    assert reached_by == {
+        "edge public": set(labels),
+        "gateway http": {"edge"},
+        "matchmaker grpc": {"edge", "gateway", "table", "coach"},
+        "table grpc": {"edge", "gateway", "matchmaker"},
+        "coach grpc": {"edge", "gateway", "table"},
+        "prometheus http": {"grafana"},
+        **{f"{service} metrics": {"prometheus"} for service in SERVICES},
+        **{f"{name} {name}": storage for name in ("redis", "sentinel") if name in pods},
+    }
+    may_leave = {name for name in pods if allows(policies, labels[name], None, 6379)}
+    assert may_leave == (set() if "redis" in pods else storage)
+    services = of_kind(objects, "Service").values()
+    (public,) = [each["spec"] for each in services if "type" in each["spec"]]
+    assert (
+        port_number(pods["edge"]["spec"]["containers"][0], public["ports"][0]["targetPort"]) == 8443
+    )

@@ -1,0 +1,45 @@
+"""The small and the managed overlay, installed and played on."""
+
+from tests.deploy.cluster import SERVICES, installed
+from tests.deploy.players import play_both_ways
+from tests.deploy.tools import output_of
+from tests.support.managed_redis import managed_redis
+from tests.support.playing import play_out, view_where
+
+
+async def test_the_small_overlay_plays_and_is_backed_up_and_restored_from_a_pod(tmp_path):
+    async with installed("small", tmp_path) as cluster, cluster.edge.connect() as client:
+        for pod in cluster.pods(*SERVICES):
+            megabytes = pod.container.process.memory_info().rss / 2**20
+            print(f"\nAn idle {pod.app} holds {megabytes:.0f} MiB.", end="")
+        await play_both_ways(cluster.edge)
+
+        await client.sign_in_as_guest()
+        table = await client.play_computer(target=7, level="easy")
+        view = await view_where(table, lambda view: view.legal_moves)
+        await table.close()
+        ((table_pod,), (redis_pod,)) = cluster.pods("table"), cluster.pods("redis")
+        for pod, *command in (
+            (table_pod, "bura", "admin", "backup", "/tmp/bura.gz"),
+            (redis_pod, "redis-cli", "-e", "flushall"),
+            (table_pod, "bura", "admin", "restore", "/tmp/bura.gz"),
+        ):
+            await output_of(*pod.container.beside(command))
+        table = await client.join(table.id)
+        assert table.view.position == view.position
+        await play_out(table)
+        assert table.view.HasField("match_result")
+
+
+async def test_the_managed_overlay_plays_on_a_private_ca_with_no_admin_rights(tmp_path):
+    async with managed_redis(tmp_path / "redis", replicas=1) as redis:
+        url = redis.url.replace(str(redis.ca), "/etc/redis/ca.crt")
+        secret = (
+            "generic",
+            "bura-redis",
+            f"--from-literal=url={url}",
+            f"--from-file=ca.crt={redis.ca}",
+        )
+        async with installed("production-managed", tmp_path, [secret]) as cluster:
+            await play_both_ways(cluster.edge)
+        assert await redis.denials() == []

@@ -1,0 +1,204 @@
+"""The Sentinel overlay in use. The tests share a cluster, and those that restart it come last."""
+
+import asyncio
+import re
+import shutil
+import signal
+import time
+from contextlib import AsyncExitStack, ExitStack, suppress
+
+import grpc
+import pytest
+import yaml
+
+from bura.v1 import coach_pb2, coach_pb2_grpc
+from tests.deploy import prometheus
+from tests.deploy.cluster import SERVICES, installed, measured
+from tests.deploy.cpu_quota import limited_to
+from tests.deploy.players import BrowserPlayer, IdlePlayers, crowd_on, play_both_ways
+from tests.deploy.policies import allows
+from tests.deploy.routing import check_routes
+from tests.deploy.tools import DEPLOY, MONITORING, output_of
+from tests.support.playing import bearer, view_where
+from tests.support.processes import BURA, clean_environment
+from tests.support.waiting import eventually
+
+TRAEFIKS_USUAL_READ_TIMEOUT = 60
+COACH_CORES = 0.2
+"""Each coach is held to this, so that two have room on a busy machine, as on separate nodes."""
+
+
+@pytest.fixture(scope="module")
+async def cluster(tmp_path_factory):
+    async with installed("production-sentinel", tmp_path_factory.mktemp("production")) as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="module", autouse=True)
+async def idle(cluster):
+    async with AsyncExitStack() as exits:
+        players = await IdlePlayers().sit_down(cluster.edge, exits)
+        players.since = time.monotonic()
+        yield players
+
+
+async def test_one_address_serves_the_public_api_and_nothing_else(cluster):
+    await play_both_ways(cluster.edge)
+    await check_routes(cluster.edge)
+    edge = cluster.edge
+    environment = clean_environment(secret=edge.secrets["BURA_SECRET"], ca=edge.certificate)
+    listing = await output_of(BURA, "admin", "tables", "--server", edge.ADDRESS, env=environment)
+    assert re.search(r"Live tables: [1-9]", listing)
+
+
+async def test_prometheus_has_data_for_every_query_and_the_policies_allow_the_traffic(cluster):
+    scaler = next(
+        yaml.safe_load_all((DEPLOY / "kubernetes/components/keda/coach-scaler.yaml").read_text())
+    )
+    waiting = {*prometheus.dashboard_queries(), scaler["spec"]["triggers"][0]["metadata"]["query"]}
+    # An alert may rightly have nothing to say, but whatever it reads must be there.
+    rules = (MONITORING / "alerts.yaml").read_text()
+    waiting |= set(re.findall(r"\b(?:bura|process)_\w+", rules))
+    print(f"\n{len(waiting)} queries to answer.", end="")
+
+    async def every_query_has_data():
+        await browser.post("TableService/GetTable", {"tableId": "none"})
+        for query in list(waiting):
+            if await prometheus.has_data(query):
+                waiting.remove(query)
+        await asyncio.sleep(1)
+        return not waiting
+
+    async with crowd_on(cluster.edge, copies=1), cluster.edge.browser() as browser:
+        with suppress(AssertionError):
+            await eventually(every_query_has_data, 150)
+        assert not waiting
+        await _check_policies(cluster)
+    assert await prometheus.ready_replicas() == {app: len(cluster.pods(app)) for app in SERVICES}
+    (group,) = (await prometheus.ask("rules"))["groups"]
+    assert {rule["health"] for rule in group["rules"]} == {"ok"}
+    assert [rule["name"] for rule in group["rules"] if rule["state"] == "firing"] == []
+
+
+async def _check_policies(cluster):
+    policies = (await cluster.plane.get("networkpolicies", "apis/networking.k8s.io/v1"))["items"]
+    by_address, seen = {pod.address: pod for pod in cluster.pods()}, set()
+    for pod in cluster.pods():
+        for connection in pod.container.process.net_connections("tcp"):
+            if connection.raddr and (target := by_address.get(connection.raddr.ip)):
+                seen.add((pod.app, target.app))
+                assert allows(policies, pod.labels, target.labels, connection.raddr.port)
+    assert {("edge", "table"), ("table", "sentinel"), ("prometheus", "coach")} <= seen
+
+
+async def test_another_coach_adds_throughput_and_leaves_without_losing_a_call(cluster, exits):
+    client = await exits.enter_async_context(cluster.edge.connect())
+    await client.sign_in_as_guest()
+    table = await client.play_computer("five-card", level="easy")
+    request = coach_pb2.AdviseRequest(view=await view_where(table, lambda view: view.legal_moves))
+    coach = coach_pb2_grpc.CoachServiceStub(await exits.enter_async_context(cluster.edge.channel()))
+    browser = await exits.enter_async_context(cluster.edge.browser())
+    await browser.sign_in()
+    answers, failures, is_asking = [], [], True
+
+    async def keep_asking():
+        while is_asking:
+            try:
+                answers.append(await coach.Advise(request, metadata=bearer(client), timeout=60))
+            except grpc.aio.AioRpcError as error:
+                failures.append(error)
+            await asyncio.sleep(0.1)  # Keeps all of them within one account's rate limit.
+
+    async def advice_a_second():
+        with ExitStack() as limits:
+            for pod in cluster.pods("coach"):
+                limits.enter_context(limited_to(COACH_CORES, pod.container.process))
+            await asyncio.sleep(2)
+            before, began = len(answers), time.monotonic()
+            await asyncio.sleep(10)
+            return (len(answers) - before) / (time.monotonic() - began)
+
+    async def other_services_have_found(pod):
+        await browser.call("CoachService/GetOdds", variant="VARIANT_THREE_CARD")
+        await play_both_ways(cluster.edge)
+        return all(
+            [
+                await measured(pod, "bura_calls_total", method=method, code="OK")
+                for method in (
+                    "bura.v1.CoachService.GetOdds",
+                    "bura.internal.v1.ComputerService.ChooseMove",
+                )
+            ]
+        )
+
+    (first,) = cluster.pods("coach")
+    async with asyncio.TaskGroup() as group:
+        for _ in range(16):
+            group.create_task(keep_asking())
+        with_one = await advice_a_second()
+        with limited_to(COACH_CORES, first.container.process):
+            await cluster.kubectl("scale", "deployment/coach", "--replicas=2")
+            await cluster.settled()
+        (second,) = set(cluster.pods("coach")) - {first}
+        await eventually(lambda: measured(second, "bura_coach_work_seconds_count", work="advice"))
+        with_two = await advice_a_second()
+        await eventually(lambda: other_services_have_found(second), 120)
+        await cluster.kubectl("scale", "deployment/coach", "--replicas=1")
+        await cluster.settled()
+        is_asking = False
+    print(
+        f"\nAdvice a second, at {COACH_CORES} cores a coach: {with_one:.1f} from one, "
+        f"{with_two:.1f} from two. {len(failures)} of {len(answers)} calls were lost.",
+        end="",
+    )
+    assert failures == []
+    assert all(answer.HasField("advice") for answer in answers)
+    assert with_two > 1.25 * with_one
+
+
+async def test_idle_streams_stay_open(idle):
+    await eventually(lambda: time.monotonic() - idle.since > TRAEFIKS_USUAL_READ_TIMEOUT + 5, 90)
+    assert (idle.table.reconnections, idle.browser.resumptions) == (0, 0)
+    assert idle.table.is_connected
+
+
+async def test_no_player_sees_a_rolling_restart_of_every_service(cluster, idle):
+    apps = (*SERVICES, "edge")
+    before = cluster.pods(*apps)
+    async with crowd_on(cluster.edge) as crowd, cluster.edge.browser() as browser:
+        player = BrowserPlayer(browser)
+        await player.sit_down()
+        browsing = asyncio.create_task(player.play(lambda: asyncio.sleep(0 if restarted else 2)))
+        restarted = False
+        await cluster.kubectl("rollout", "restart", *(f"deployment/{app}" for app in apps))
+        await cluster.settled()
+        restarted = True
+        assert await browsing
+    print(f"\nAcross a rolling restart, {crowd}.", end="")
+    assert all(pod.is_gone for pod in before)
+    assert min(idle.table.reconnections, idle.browser.resumptions) > 0
+    await idle.finish()
+
+
+async def test_no_move_is_lost_as_redis_restarts_or_its_primary_loses_its_volume(cluster):
+    async def primary():
+        for pod in cluster.pods("redis"):
+            role = pod.container.beside(["redis-cli", "-h", pod.address, "role"])
+            if (await output_of(*role)).startswith("master"):
+                return pod
+        raise AssertionError("there is no primary")
+
+    before = cluster.pods("redis", "sentinel")
+    async with crowd_on(cluster.edge, copies=1) as crowd:
+        await cluster.kubectl("rollout", "restart", "statefulset/redis", "statefulset/sentinel")
+        await cluster.settled()
+        assert all(pod.is_gone for pod in before)
+        await crowd.plays_on()
+
+        lost = await primary()
+        lost.container.signal(signal.SIGKILL)
+        shutil.rmtree(cluster.folder / "pods" / f"data-{lost.name}" / "appendonlydir")
+        await eventually(lambda: not lost.is_ready)
+        await cluster.settled()
+        assert await primary() is not lost
+    print(f"\nAcross Redis's restart and failover, {crowd}.", end="")
