@@ -5,7 +5,7 @@ REDIS_7 := .tools/redis-7.0/bin/redis-server
 REDIS_8 := .tools/redis-8/bin/redis-server
 GRPCURL := .tools/grpcurl/bin/grpcurl
 
-.PHONY: run install test test-redis test-install chaos chaos-short lint api clean
+.PHONY: run install test test-redis test-install chaos chaos-short bench lint api clean
 
 run: install
 	@exec $(BIN)/bura up --data "$${BURA_DATA:-.bura}" $(ARGS)
@@ -34,6 +34,11 @@ chaos: install
 
 chaos-short: install
 	$(PYTEST) -s tests/chaos
+
+# The floor, the table and the peer. ARGS names other benchmarks, or "all".
+bench: export PATH := $(CURDIR)/.tools/nodejs/bin:$(PATH)
+bench: install benchmarks/peer/node_modules/.installed
+	$(BIN)/python -m benchmarks $(or $(ARGS),cost)
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,12 +1,15 @@
 """Loading a stack of separate processes, while reading what each of them uses."""
 
+import asyncio
 import time
 from collections.abc import Callable, Mapping
+from contextlib import AsyncExitStack
 from typing import NamedTuple
 
 import psutil
 
-from bura_cli.separate_stack import SeparateStack, ServiceProcess
+from bura_cli.separate_stack import SeparateStack, ServiceProcess, address_of
+from bura_client import Client, connect
 from bura_loadtest.plan import Plan
 from bura_loadtest.results import Results
 from bura_loadtest.runner import run_load
@@ -43,6 +46,19 @@ def cpu_seconds(process: psutil.Process) -> float:
     """Of all its threads, in user space and in the kernel."""
     times = process.cpu_times()
     return times.user + times.system
+
+
+async def guests(stack: SeparateStack, count: int, exits: AsyncExitStack) -> list[Client]:
+    """Ordinary ones, whose matches count. They share a connection."""
+    first = await exits.enter_async_context(
+        connect(stack.target.server, table_server=address_of(stack.tables))
+    )
+    clients = [first.another() for _ in range(count)]
+    for start in range(0, count, 100):
+        await asyncio.gather(*(each.sign_in_as_guest() for each in clients[start : start + 100]))
+    for client in clients:
+        exits.push_async_callback(client.close)
+    return clients
 
 
 async def load(

@@ -30,7 +30,7 @@ def run(work: Coroutine[Any, Any, None], status_if_stopped: int = 130) -> None:
             task.result()
         return task.cancelled()
 
-    _allow_many_connections()
+    allow_many_connections()
     try:
         was_stopped = uvloop.run(until_signalled())
     except CannotStart as error:
@@ -39,7 +39,7 @@ def run(work: Coroutine[Any, Any, None], status_if_stopped: int = 130) -> None:
         sys.exit(status_if_stopped)
 
 
-def _allow_many_connections() -> None:
+def allow_many_connections() -> None:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -1,10 +1,11 @@
 """Holds what clients were told against the tables' final logs."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 from bura.v1 import game_pb2, table_pb2
+from bura_matchmaker.standings.ratings import Standing
 from bura_rules.match import Match
 from bura_rules.moves import Verb
 from bura_rules.replay import BadRecord, replay
@@ -89,8 +90,9 @@ class Findings:
             self._check_moves(table_id, history, sitting)
             self._check_stream(table_id, by_version, sitting, record)
 
-    def check_account(self, account_id, bot, standings, last_states):
+    def check_account(self, bot, standings, history, last_states):
         """Each search ended at exactly one table, and each result counted once."""
+        account_id = bot.client.credentials.account.id
         own = {key: s for key, s in last_states.items() if s.setup.seat_of(account_id) is not None}
         sat_at = [sitting.table_id for sitting in bot.sittings]
         never_told_of = own.keys() - set(sat_at)
@@ -104,6 +106,27 @@ class Findings:
         self.counts["results"] += counted[0]
         if counted != (len(decided), won):
             self.faults["results"].append(f"{account_id}: {counted}, not {(len(decided), won)}")
+        if sorted(m.table.id for m in history) != sorted(s.setup.table_id for s in decided):
+            self.faults["results"].append(f"{account_id}'s history is not the matches it played")
+        rated = [match for match in history if match.table.rated]
+        seats = [last_states[match.table.id].setup.seat_of(account_id) for match in rated]
+        earned = sum(match.rating_changes[seat] for match, seat in zip(rated, seats, strict=True))
+        self.counts["rated results"] += len(rated)
+        if earned != sum(each.rating - Standing().rating for each in standings if each.played):
+            self.faults["results"].append(f"{account_id}'s rating is not the sum of its changes")
+
+    def check_company(self, bots, companies):
+        """Partners and friends met at each table that got as far as a deal."""
+        seats = defaultdict(lambda: defaultdict(list))
+        for bot, company in zip(bots, companies, strict=True):
+            for sitting in bot.sittings if company else ():
+                if any(update.event.view.hand_number for update in sitting.updates):
+                    seats[company][sitting.table_id].append(sitting.seat)
+        for company, tables in seats.items():
+            self.counts[f"tables of {company.split()[0]}"] += len(tables)
+            for table_id, taken in tables.items():
+                if len(taken) != 2 or (company.startswith("partners") and sum(taken) % 2):
+                    self.faults["tickets"].append(f"{company} had seats {taken} at {table_id}")
 
     def _check_moves(self, table_id, history, sitting):
         made = {}

@@ -11,6 +11,7 @@ from bura_loadtest.bots import Bot, Habits
 from bura_table.state import BrokenLog, fold
 from tests.chaos.checker import Findings
 from tests.chaos.faults import Faults
+from tests.chaos.ways import ways_to_find_a_table
 from tests.support.deployment import Deployment, target
 from tests.support.processes import BURA, ROOT
 from tests.support.proxy import Proxy
@@ -27,30 +28,6 @@ class Report:
     faults: Counter = field(default_factory=Counter)
     tables_at_each_fault: list = field(default_factory=list)
     pauses: list = field(default_factory=list)
-
-
-def ways_to_find_a_table(tables):
-    """Four tables in ten are of people alone, and the rest against the computer."""
-
-    def against_computer(variant, clock):
-        return lambda client: client.play_computer(variant, level="easy", pace=0.3, clock=clock)
-
-    def from_queue(variant):
-        return lambda client: client.find_match(variant, clock=(20, 40))
-
-    mix = [
-        [from_queue("three-card")] * 2,
-        [against_computer("five-card", None)],
-        [against_computer("five-card", (1.9, 0))],  # A long think races its own timeout.
-        [from_queue("five-card")] * 2,
-        [against_computer("two-vs-two", (20, 40))],
-        [from_queue("two-vs-two")] * 4,
-        [against_computer("three-card", (20, 40))],
-        [from_queue("five-card")] * 2,
-        [against_computer("five-card", (20, 40))],
-        [against_computer("three-card", None)],
-    ]
-    return [way for number in range(tables) for way in mix[number % len(mix)]]
 
 
 async def run(report, folder, layout, seed, tables, faults, without=None, say=print):
@@ -76,12 +53,17 @@ async def run(report, folder, layout, seed, tables, faults, without=None, say=pr
         proxies = [await exits.enter_async_context(Proxy(each.port)) for each in services.tables]
 
         bots = []
-        for number, way in enumerate(ways_to_find_a_table(tables)):
+        for number, way in enumerate(ways := ways_to_find_a_table(tables)):
             connecting = services.connect(table_server=target(proxies), patience=120)
             client = await exits.enter_async_context(connecting)
             await client.sign_in_as_guest(f"Bot {number}")
             bots.append(
-                Bot(client, way, Habits(think=1, clumsiness=0.03), random.Random(rng.random()))
+                Bot(
+                    client,
+                    way.find_table,
+                    Habits(think=1, clumsiness=0.03),
+                    random.Random(rng.random()),
+                )
             )
         playing = [asyncio.create_task(bot.run()) for bot in bots]
         for task in playing:
@@ -103,6 +85,7 @@ async def run(report, folder, layout, seed, tables, faults, without=None, say=pr
         await asyncio.wait(playing, timeout=10 if without else FINISHING_SECONDS)
         report.pauses += _pauses(harm.kills, bots)
         await _check(report.findings, services, bots, playing, patience=0 if without else 90)
+        report.findings.check_company(bots, [way.company for way in ways])
 
 
 def _live_tables(bots):
@@ -152,9 +135,8 @@ async def _check(findings, services, bots, playing, patience):
             last_states[table_id] = history[-1]
         await asyncio.sleep(0)
     for bot in bots:
-        findings.check_account(
-            bot.client.credentials.account.id, bot, await bot.client.standings(), last_states
-        )
+        history = [match async for match in bot.client.history(page_size=100)]
+        findings.check_account(bot, await bot.client.standings(), history, last_states)
     findings.faults["errors"] += services.failures_logged
 
 

@@ -35,9 +35,10 @@ class Proxy:
             client_writer.transport.abort()
             return
         self._links.add(link := (client_writer, server_writer))
-        await asyncio.gather(
-            self._pipe(client_reader, server_writer), self._pipe(server_reader, client_writer)
-        )
+        with suppress(asyncio.CancelledError):  # Python 3.11 logs a cancelled handler as an error.
+            await asyncio.gather(
+                self._pipe(client_reader, server_writer), self._pipe(server_reader, client_writer)
+            )
         self._links.discard(link)
 
     async def _pipe(self, reader, writer):

@@ -2,11 +2,8 @@
 
 from bura_terminal.app import VERB_KEYS, TableApp
 from tests.support.playing import leader_first, seat_together, view_where
+from tests.support.screens import screen_text
 from tests.support.waiting import eventually
-
-
-def screen_text(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
 async def test_a_whole_match_by_following_the_coach(services, guests):

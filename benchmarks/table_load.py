@@ -1,0 +1,159 @@
+"""One table process under load: crowds, storms, churn and too much. Some draw plots."""
+
+import asyncio
+import os
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from benchmarks.rig import Run, load, process_of
+from bura_cli.separate_stack import separate_stack
+from bura_loadtest.plan import Plan
+from bura_loadtest.plots import Points, line_plot
+
+_DOCS = Path(__file__).parents[1] / "docs"
+_CROWD = 5000
+_MB = 1024 * 1024
+
+
+async def _loaded(plan: Plan, tables: int = 1) -> Run:
+    async with separate_stack(tables, coaches=0) as stack:
+        return await load(stack, plan)
+
+
+def _figures(run: Run) -> dict[str, Any]:
+    figures = run.results.as_json()
+    kept = ("tables_playing", "moves_per_second", "latency_ms", "errors", "tables_refused")
+    return {name: figures[name] for name in (*kept, "tester_busy", "tester_lag_ms")}
+
+
+def _latency(run: Run) -> dict[str, Points]:
+    seconds = [each for each in run.results.timeline if each.is_measured and "move" in each.p99_ms]
+    start = seconds[0].at - 1
+    return {
+        "p50": [(each.at - start, each.p50_ms["move"]) for each in seconds],
+        "p99": [(each.at - start, each.p99_ms["move"]) for each in seconds],
+    }
+
+
+def _draw(name: str, title: str, lines: Mapping[str, Points]) -> None:
+    (_DOCS / f"{name}.svg").write_text(line_plot(title, lines))
+
+
+async def crowd(players_per_connection: int = 100) -> dict[str, Any]:
+    plan = Plan(_CROWD, 90, think=5, ramp=90, players_per_connection=players_per_connection)
+    async with separate_stack(coaches=0) as stack:
+        idle = process_of(stack.tables[0]).memory_info().rss
+        run = await load(stack, plan)
+    if players_per_connection > 1:
+        _draw("latency", "Move to next seat at 5,000 tables (ms)", _latency(run))
+    memory = run.readings[-1].table_memory
+    return _figures(run) | {
+        "table_us": round(run.cpu_us("tables")),
+        "redis_us": round(run.cpu_us("redis")),
+        "idle_mb": round(idle / _MB),
+        "loaded_mb": round(memory / _MB),
+        "kb_a_table": round((memory - idle) / 1024 / _CROWD, 1),
+    }
+
+
+async def crowd_unproxied() -> dict[str, Any]:
+    return await crowd(players_per_connection=1)
+
+
+async def scaling() -> dict[str, Any]:
+    """At 1,000 moves a second throughout."""
+    figures = {}
+    for tables in (100, 1000):
+        run = await _loaded(Plan(tables, 30, think=tables / 1000))
+        figures[f"us_at_{tables}_tables"] = round(run.move_us())
+    # These matches start together, and none can end before its eleventh hand.
+    run = await _loaded(Plan(100, 45, "five-card", think=0.1, raises=False))
+    return figures | {
+        "us_in_moves_50_to_150": round(run.move_us(5, 15)),
+        "us_in_moves_350_to_450": round(run.move_us(35, 45)),
+    }
+
+
+async def replicas() -> dict[str, Any]:
+    """Each seat of a table is on a replica of its own, or both on one."""
+    plan = Plan(100, 20)
+    one, two = [(await _loaded(plan, tables)).move_us() for tables in (1, 2)]
+    return {
+        "one_replica_us": round(one),
+        "two_replicas_us": round(two),
+        "ratio": round(two / one, 2),
+    }
+
+
+async def storm() -> dict[str, Any]:
+    """The process is killed, so every stream comes back at once to one that knows no table."""
+    kill_at, restarts = 30, []
+    async with separate_stack(coaches=0) as stack:
+
+        async def kill_and_restart() -> float:
+            began = time.monotonic()
+            stack.tables[0].stop()
+            await stack.tables[0].start()
+            return time.monotonic() - began
+
+        def strike(run: Run) -> None:
+            if len(run.readings) == kill_at + 1:
+                restarts.append(asyncio.create_task(kill_and_restart()))
+
+        run = await load(stack, Plan(_CROWD, 75, think=5, ramp=90), strike)
+    seconds = [each for each in run.results.timeline if each.is_measured]
+    before, after = seconds[kill_at - 10 : kill_at], seconds[kill_at:]
+    killed, usual = before[-1].at, min(each.tables_playing for each in before)
+    playing = [(each.at - before[0].at, each.tables_playing) for each in before + after]
+    _draw("storm", "Tables playing, around a kill -9 of their process", {"tables": playing})
+    back = (each.at - killed for each in after if each.tables_playing >= usual)
+    slow = (each.at - killed for each in after if each.p99_ms.get("move", 1e9) > 100)
+    return {
+        "tables_before": usual,
+        "restart_s": round(await restarts[0], 1),
+        "all_playing_after_s": round(next(back, float("inf")), 1),
+        "last_slow_second": round(max(slow, default=0), 1),
+        "reconnections": run.results.counts["reconnections"],
+        "errors": dict(run.results.errors),
+    }
+
+
+async def churn() -> dict[str, Any]:
+    plan = Plan(40, 600, think=0.05, reconnect_share=0.04, spectators=0.5)
+    async with separate_stack(coaches=0, settings={"retry_window": 10}) as stack:
+        run = await load(stack, plan)
+    memory = [(each.at - run.readings[0].at, each.table_memory / _MB) for each in run.readings]
+    _draw("churn", "Memory of a table process under churn (MB)", {"resident": memory})
+    return _figures(run) | {
+        "matches_finished": run.results.counts["matches_finished"],
+        "reconnections": run.results.counts["reconnections"],
+        "mb_by_minute": [round(megabytes, 1) for _, megabytes in memory[::60]],
+    }
+
+
+async def busy_coach() -> dict[str, Any]:
+    """The coach has the last core, and everything else the others. For Linux."""
+    figures, cores = {}, sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, cores[:-1])
+    try:
+        for name, advice_rate in (("idle", 0), ("saturated", 150)):
+            async with separate_stack(settings={"coach_workers": 1}) as stack:
+                for thread in process_of(stack.coaches[0]).threads():
+                    psutil.Process(thread.id).cpu_affinity(cores[-1:])
+                run = await load(stack, Plan(1000, 30, think=5, advice_rate=advice_rate))
+            shed = {key: run.results.counts[key] for key in ("advice", "advice_shed")}
+            figures[name] = _figures(run) | shed
+    finally:
+        os.sched_setaffinity(0, cores)
+    return figures
+
+
+async def overload() -> dict[str, Any]:
+    """Tables with a move each half second: twice as many as full speed says that it can carry."""
+    most = (await _loaded(Plan(100, 10))).results.as_json()["moves_per_second"]
+    run = await _loaded(Plan(round(most), 60, think=0.5, ramp=40))
+    return {"full_speed_moves_per_second": most, "tables": round(most)} | _figures(run)
