@@ -1,6 +1,7 @@
 """bura serve"""
 
 import asyncio
+import gc
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack
 
@@ -93,6 +94,13 @@ async def _redis(given: Given, exits: AsyncExitStack) -> Redis:
     return redis
 
 
+def _shorten_collections() -> None:
+    """A collection stops every table. Most garbage here has no cycles, and so needs none."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def _serve(name: str, settings: ServerSettings, build: Build) -> None:
     async def serve() -> None:
         async with AsyncExitStack() as exits:
@@ -100,6 +108,7 @@ def _serve(name: str, settings: ServerSettings, build: Build) -> None:
             service = await build(server, exits)
             exits.push_async_callback(server.stop)
             await server.start([service])
+            _shorten_collections()
             print(f"ready on {server.address}, as the {name}")
             await asyncio.Event().wait()
 
