@@ -62,5 +62,5 @@ async def test_the_grpcurl_example_in_the_docs(tmp_path):
     example = re.search(r"```sh\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.S)[1]
     output = run("bash", "-ec", example.replace("50051", str(port)), cwd=tmp_path).stdout
     await up.stop()
-    assert all(words in output for words in ("bura.v1.TableService", "SERVING", "tableId"))
+    assert all(words in output for words in ("bura.v1.TableService", "SERVING", "table_id"))
     assert "internal" not in output
