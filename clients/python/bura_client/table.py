@@ -213,8 +213,10 @@ class Table:
 
 def _is_last(response: table_pb2.PlayResponse) -> bool:
     """Some proxies pass a stream's status on only once the caller has closed its own half."""
+    if response.HasField("refusal") and not response.refusal.request_id:
+        return True
     view = view_in(response.update)
-    return response.refusal.reason == "DRAINING" or bool(view and view.HasField("match_result"))
+    return bool(view and view.HasField("match_result"))
 
 
 async def _write(stream: Any, request: table_pb2.PlayRequest | None) -> None:

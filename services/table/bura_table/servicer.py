@@ -49,7 +49,8 @@ class TableServicer:
                     else:
                         yield streams.outcome_response(item)
             except Refused as refused:
-                if refused.reason is Reason.DRAINING:  # A proxy may hold the status back.
+                # A proxy may hold the status back, and the client should resume at once.
+                if refused.reason in (Reason.DRAINING, Reason.STORAGE_UNAVAILABLE):
                     yield streams.outcome_response(refused.as_message())
                 raise
             finally:

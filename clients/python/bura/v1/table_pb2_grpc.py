@@ -102,9 +102,9 @@ class TableServiceServicer:
     def Play(self, request_iterator, context):
         """WatchTable and MakeMove on one stream: the fast way to play. Send `subscribe` first, then moves.
         Each move gets one `accepted` or `refusal`, in order, and a refusal leaves the stream open.
-        The stream ends with OK after the match's last event. A replica that is stopping sends a last
-        `refusal`, DRAINING, that answers no move. Close your half of the stream on either: some proxies
-        hold the status back until you do.
+        The stream ends with OK after the match's last event. A replica that is stopping, or has lost
+        its storage, sends a last `refusal` with no request id. Close your half of the stream on either:
+        some proxies hold the status back until you do.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -41,9 +41,9 @@ class TableServiceStub:
     Play: _grpc.StreamStreamMultiCallable[_table_pb2.PlayRequest, _table_pb2.PlayResponse]
     """WatchTable and MakeMove on one stream: the fast way to play. Send `subscribe` first, then moves.
     Each move gets one `accepted` or `refusal`, in order, and a refusal leaves the stream open.
-    The stream ends with OK after the match's last event. A replica that is stopping sends a last
-    `refusal`, DRAINING, that answers no move. Close your half of the stream on either: some proxies
-    hold the status back until you do.
+    The stream ends with OK after the match's last event. A replica that is stopping, or has lost
+    its storage, sends a last `refusal` with no request id. Close your half of the stream on either:
+    some proxies hold the status back until you do.
     """
     WatchTable: _grpc.UnaryStreamMultiCallable[_table_pb2.WatchTableRequest, _table_pb2.WatchTableResponse]
     """Takes the caller's seat, and streams what it may know. Ends with OK after the match's last event.
@@ -101,9 +101,9 @@ class TableServiceAsyncStub(TableServiceStub):
     Play: _aio.StreamStreamMultiCallable[_table_pb2.PlayRequest, _table_pb2.PlayResponse]  # type: ignore[assignment]
     """WatchTable and MakeMove on one stream: the fast way to play. Send `subscribe` first, then moves.
     Each move gets one `accepted` or `refusal`, in order, and a refusal leaves the stream open.
-    The stream ends with OK after the match's last event. A replica that is stopping sends a last
-    `refusal`, DRAINING, that answers no move. Close your half of the stream on either: some proxies
-    hold the status back until you do.
+    The stream ends with OK after the match's last event. A replica that is stopping, or has lost
+    its storage, sends a last `refusal` with no request id. Close your half of the stream on either:
+    some proxies hold the status back until you do.
     """
     WatchTable: _aio.UnaryStreamMultiCallable[_table_pb2.WatchTableRequest, _table_pb2.WatchTableResponse]  # type: ignore[assignment]
     """Takes the caller's seat, and streams what it may know. Ends with OK after the match's last event.
@@ -164,9 +164,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_abc.Iterator[_table_pb2.PlayResponse], _abc.AsyncIterator[_table_pb2.PlayResponse]]:
         """WatchTable and MakeMove on one stream: the fast way to play. Send `subscribe` first, then moves.
         Each move gets one `accepted` or `refusal`, in order, and a refusal leaves the stream open.
-        The stream ends with OK after the match's last event. A replica that is stopping sends a last
-        `refusal`, DRAINING, that answers no move. Close your half of the stream on either: some proxies
-        hold the status back until you do.
+        The stream ends with OK after the match's last event. A replica that is stopping, or has lost
+        its storage, sends a last `refusal` with no request id. Close your half of the stream on either:
+        some proxies hold the status back until you do.
         """
 
     @_abc_1.abstractmethod
