@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 import httpx
 
@@ -24,30 +24,43 @@ class BrowserPlayer:
 
     def __init__(self, caller):
         self.caller, self.resumptions, self.moves = caller, 0, 0
+        self.turn = None
+        """The view that it has yet to move from."""
 
-    async def sit_down(self):
+    async def sit_down(self, exits):
         self.table_id = await self.caller.open_table()
+        self._following = asyncio.create_task(self._follow())
+        exits.callback(self._following.cancel)
+        await eventually(lambda: self.turn)
 
-    async def play(self, before_each_move):
+    async def _follow(self):
+        """Returns the match's result."""
         while True:
-            try:
-                return await self._follow_one_stream(before_each_move)
-            except (httpx.TransportError, ConnectionError):
-                self.resumptions += 1
-                await asyncio.sleep(0.2)
+            with suppress(httpx.TransportError):
+                if result := await self._follow_one_stream():
+                    return result
+            self.resumptions += 1
+            await asyncio.sleep(0.2)
 
-    async def _follow_one_stream(self, before_each_move):
+    async def finish(self, think=lambda: 0.02):
+        while not self._following.done():
+            await asyncio.sleep(think())
+            if view := self.turn:
+                with suppress(httpx.TransportError):
+                    await self._move(view)
+        assert self._following.result()
+        assert self.moves
+
+    async def _follow_one_stream(self):
         watching = self.caller.watch(tableId=self.table_id, clientSeed="c2VlZA==")
         async with aclosing(watching) as views:
             async for view in views:
+                self.turn = view if view.get("legalMoves") else None
                 if "matchResult" in view:
                     return view["matchResult"]
                 if "end" in view:
                     assert view["end"]["error"]["code"] == "unavailable", view
-                elif view.get("legalMoves"):
-                    await before_each_move()
-                    await self._move(view)
-        raise ConnectionError
+        return None
 
     async def _move(self, view):
         request = {
@@ -57,10 +70,10 @@ class BrowserPlayer:
             "move": view["legalMoves"][0],
         }
         response = await self.caller.post("TableService/MakeMove", request)
-        if response.status_code in (502, 503):
-            raise ConnectionError
-        assert response.is_success, response.text
-        self.moves += 1
+        if response.status_code not in (502, 503):
+            assert response.is_success, response.text
+            self.moves += 1
+            self.turn = None if self.turn is view else self.turn
 
 
 class IdlePlayers:
@@ -72,26 +85,15 @@ class IdlePlayers:
         self.table = await self._client.play_computer(target=7, level="easy")
         await view_where(self.table, lambda view: view.legal_moves)
         self.browser = BrowserPlayer(await exits.enter_async_context(edge.browser()))
-        await self.browser.sit_down()
-        has_turn, self._wake = asyncio.Event(), asyncio.Event()
-
-        async def doze():
-            has_turn.set()
-            await self._wake.wait()
-
-        self._playing = asyncio.create_task(self.browser.play(doze))
-        exits.callback(self._playing.cancel)
-        await eventually(has_turn.is_set)
+        await self.browser.sit_down(exits)
         return self
 
     async def finish(self):
-        self._wake.set()
         if self.table.view.legal_moves:
             await self.table.play(self.table.view.legal_moves[0])
         await play_out(self.table)
         assert replay(await self._client.get_record(self.table.id))
-        assert await self._playing
-        assert self.browser.moves
+        await self.browser.finish()
 
 
 async def play_both_ways(edge):
@@ -132,17 +134,26 @@ async def crowd_on(edge, copies=2):
             await client.sign_in_as_guest()
             bots.append(Bot(client, way, Habits(think=0.4), random.Random(seed)))
         async with asyncio.TaskGroup() as group:
-            for bot in bots:
-                group.create_task(bot.run())
+            runs = {bot: group.create_task(bot.run()) for bot in bots}
             crowd = Crowd(bots)
             await crowd.plays_on()
             yield crowd
             await crowd.plays_on()
             for bot in bots:
                 bot.leave()
+                group.create_task(_take_stray_seats(bot, runs))
         for bot in bots:
             for sitting in bot.sittings:
                 await _check(bot.client, sitting)
+
+
+async def _take_stray_seats(bot, runs):
+    """A search that was called off just as it succeeded leaves an opponent waiting."""
+    await runs[bot]
+    while bot.searches_given_up and not all(run.done() for run in runs.values()):
+        for seating in await bot.client.live_tables():
+            await play_out(await bot.client.join(seating.table_id))
+        await asyncio.sleep(0.5)
 
 
 async def _check(client, sitting):
@@ -155,4 +166,4 @@ async def _check(client, sitting):
     ]
     acknowledged = [attempt for attempt in sitting.attempts if attempt.stored_at]
     assert len(stored) == len(acknowledged)
-    assert "stopped" not in record or not record["hands"]
+    assert "stopped" not in record

@@ -88,7 +88,12 @@ async def _check_policies(cluster):
             if connection.raddr and (target := by_address.get(connection.raddr.ip)):
                 seen.add((pod.app, target.app))
                 assert allows(policies, pod.labels, target.labels, connection.raddr.port)
-    assert {("edge", "table"), ("table", "sentinel"), ("prometheus", "coach")} <= seen
+    assert {
+        ("edge", "table"),
+        ("table", "sentinel"),
+        ("gateway", "table"),
+        ("redis", "redis"),
+    } <= seen
 
 
 async def test_another_coach_adds_throughput_and_leaves_without_losing_a_call(cluster, exits):
@@ -162,18 +167,18 @@ async def test_idle_streams_stay_open(idle):
     assert idle.table.is_connected
 
 
-async def test_no_player_sees_a_rolling_restart_of_every_service(cluster, idle):
+async def test_no_player_sees_a_rolling_restart_of_every_service(cluster, idle, exits):
     apps = (*SERVICES, "edge")
     before = cluster.pods(*apps)
     async with crowd_on(cluster.edge) as crowd, cluster.edge.browser() as browser:
         player = BrowserPlayer(browser)
-        await player.sit_down()
-        browsing = asyncio.create_task(player.play(lambda: asyncio.sleep(0 if restarted else 2)))
+        await player.sit_down(exits)
         restarted = False
+        browsing = asyncio.create_task(player.finish(lambda: 0.02 if restarted else 1))
         await cluster.kubectl("rollout", "restart", *(f"deployment/{app}" for app in apps))
         await cluster.settled()
         restarted = True
-        assert await browsing
+        await browsing
     print(f"\nAcross a rolling restart, {crowd}.", end="")
     assert all(pod.is_gone for pod in before)
     assert min(idle.table.reconnections, idle.browser.resumptions) > 0

@@ -40,8 +40,8 @@ spec:
         - name: bura
           # It runs as many searches at once as its limit has cores.
           resources:
-            requests: {cpu: "1", memory: 256Mi}
-            limits: {cpu: "1", memory: 512Mi}
+            requests: {cpu: "1", memory: 320Mi}
+            limits: {cpu: "1", memory: 640Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
