@@ -18,11 +18,11 @@ async def test_the_small_overlay_plays_and_is_backed_up_and_restored_from_a_pod(
         table = await client.play_computer(target=7, level="easy")
         view = await view_where(table, lambda view: view.legal_moves)
         await table.close()
-        ((table_pod,), (redis_pod,)) = cluster.pods("table"), cluster.pods("redis")
+        ((matchmaker,), (redis_pod,)) = cluster.pods("matchmaker"), cluster.pods("redis")
         for pod, *command in (
-            (table_pod, "bura", "admin", "backup", "/tmp/bura.gz"),
+            (matchmaker, "bura", "admin", "backup", "/tmp/bura.gz"),
             (redis_pod, "redis-cli", "-e", "flushall"),
-            (table_pod, "bura", "admin", "restore", "/tmp/bura.gz"),
+            (matchmaker, "bura", "admin", "restore", "/tmp/bura.gz"),
         ):
             await output_of(*pod.container.beside(command))
         table = await client.join(table.id)

@@ -24,7 +24,7 @@ from tests.support.processes import BURA, clean_environment
 from tests.support.waiting import eventually
 
 TRAEFIKS_USUAL_READ_TIMEOUT = 60
-COACH_CORES = 0.2
+COACH_CORES = 0.1
 """Each coach is held to this, so that two have room on a busy machine, as on separate nodes."""
 
 
@@ -85,7 +85,8 @@ async def _check_policies(cluster):
     by_address, seen = {pod.address: pod for pod in cluster.pods()}, set()
     for pod in cluster.pods():
         for connection in pod.container.process.net_connections("tcp"):
-            if connection.raddr and (target := by_address.get(connection.raddr.ip)):
+            address = connection.raddr and connection.raddr.ip.removeprefix("::ffff:")
+            if target := by_address.get(address):
                 seen.add((pod.app, target.app))
                 assert allows(policies, pod.labels, target.labels, connection.raddr.port)
     assert {

@@ -4,13 +4,13 @@ import asyncio
 import gzip
 
 import pytest
-from tests.keeping.world import check_and_finish, populate
-from tests.keeping.write_fixture import STORED
 
 from bura_cli.backups import back_up, restore
 from bura_cli.failure import Failure
 from bura_serving.redis.client import FORMAT, FORMAT_KEY
 from bura_serving.settings import RedisSettings
+from tests.keeping.world import check_and_finish, populate
+from tests.keeping.write_fixture import STORED
 from tests.support.deployment import deployed
 from tests.support.managed_redis import managed_redis
 from tests.support.processes import bura
@@ -69,6 +69,18 @@ async def test_large_keys_and_their_lifetimes_survive_and_others_keys_stay_out(r
     assert await contents() == before
     assert 800 < await redis.do("TTL", "bura:{c}:brief") <= 1000
     assert await redis.do("TTL", "bura:{a}:list") == -1
+
+
+async def test_tables_and_standings_survive_a_move_to_a_cluster_and_back(redis, tmp_path):
+    await restore(redis.reached, BACKUP)
+    before = sorted(await redis.keys("*{*-*}*"))
+    await redis.do("FLUSHALL")
+    async with local_redis("cluster", tmp_path / "cluster", tls=False) as cluster:
+        await restore(RedisSettings(redis_url=cluster.url), BACKUP)
+        assert all([await node.do("DBSIZE") for node in await cluster.primaries()])
+        await back_up(RedisSettings(redis_url=cluster.url), tmp_path / "bura.gz")
+    await restore(redis.reached, tmp_path / "bura.gz")
+    assert sorted(await redis.keys("*{*-*}*")) == before != []
 
 
 async def test_a_damaged_or_later_file_restores_nothing(redis, tmp_path):

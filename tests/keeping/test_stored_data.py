@@ -3,9 +3,9 @@
 import json
 
 import pytest
+
 from tests.keeping.world import FOR_A_CENTURY, check_and_finish
 from tests.keeping.write_fixture import STORED
-
 from tests.support.deployment import deployed
 from tests.support.processes import bura
 from tests.support.redis_servers import local_redis

@@ -10,7 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.keeping.world import FOR_A_CENTURY, populate
-
 from tests.support.deployment import deployed
 from tests.support.processes import bura
 from tests.support.redis_servers import local_redis

@@ -7,7 +7,7 @@ spec:
   replicas: 3
   podManagementPolicy: Parallel
   # Time for a failover to end before a rollout takes the next one.
-  minReadySeconds: 15
+  minReadySeconds: 10
   selector:
     matchLabels: {app.kubernetes.io/name: redis}
   template:
