@@ -1,6 +1,7 @@
 """Loading a stack of separate processes, while reading what each of them uses."""
 
 import asyncio
+import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack
@@ -13,6 +14,9 @@ from bura_client import Client, connect
 from bura_loadtest.plan import Plan
 from bura_loadtest.results import Results
 from bura_loadtest.runner import run_load
+from bura_loadtest.summary import progress_line
+
+_SECONDS_A_PROGRESS_LINE = 15
 
 
 class Reading(NamedTuple):
@@ -67,6 +71,8 @@ async def load(
     run = Run(Results(plan), [])
 
     def read() -> None:
+        if len(run.results.timeline) % _SECONDS_A_PROGRESS_LINE == 0:
+            print(progress_line(run.results), file=sys.stderr)
         if run.results.is_measuring:
             running = [each for each in stack.tables if each.process and not each.process.poll()]
             tables = list(map(process_of, running))

@@ -16,7 +16,7 @@ from bura_table.packing import pack_archive, unpack_archive
 from bura_table.schedule import Duty, next_duty
 from bura_table.settings import TableSettings
 from bura_table.setup import Clock, Player, Setup, UnknownFormat
-from bura_table.state import BrokenLog, TableState, fold, request_digest
+from bura_table.state import BrokenLog, TableState, fold, fold_from_deal, request_digest
 
 
 class Table:
@@ -53,6 +53,21 @@ class Table:
     def play_until(self, condition, silent=()):
         while not condition(self.state):
             self.time_out() if set(self.state.people_to_act) & set(silent) else self.move()
+
+
+def test_starting_from_any_deal_gives_the_same_states():
+    table = Table(TWO_VS_TWO, [0, 1, 2])
+    table.play_until(lambda state: state.seats[2].has_stand_in, silent=[2])
+    table.play_until(lambda state: state.match.hand_number == 3)
+    table.history += decisions.reclaim_seat(table.state, table.state.at + 70, 2)
+    table.move(after_ms=11_000)
+    table.play_until(lambda state: state.match.is_over)
+    entries = [state.entry for state in table.history]
+    for version in [*range(0, len(entries), 7), 10**9]:
+        states = fold_from_deal(entries, version)
+        assert states == table.history[-len(states) :]
+        assert states[0].position.version <= version
+    assert {state.match.hand_number for state in states} == {table.state.match.hand_number}
 
 
 def test_the_log_and_its_archive_fold_to_the_same_match():

@@ -55,6 +55,10 @@ class Party:
                 await self._play_match()
             except BuraError as error:
                 if error.reason == "SERVICE_FULL":
+                    self._recorder.was_full_at = time.monotonic()
+                # A full service refuses new tickets, and keeps those that it has waiting.
+                was_full = time.monotonic() - self._recorder.was_full_at < PATIENCE_SECONDS
+                if was_full and error.reason in ("SERVICE_FULL", "NOT_SEATED"):
                     self._recorder.count("tables_refused")
                 else:
                     self._recorder.error(error.reason)

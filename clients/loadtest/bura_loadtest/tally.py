@@ -1,5 +1,6 @@
 """What a worker has seen since it last reported."""
 
+import math
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ class Tally:
 
 class Recorder:
     def __init__(self) -> None:
+        self.was_full_at = -math.inf
         self._tally = Tally()
         self._began = time.monotonic(), time.process_time()
 

@@ -9,7 +9,7 @@ import gc
 import json
 import random
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 import uvloop
 
@@ -22,6 +22,8 @@ from bura_loadtest.tally import Recorder
 
 LAST_REPORT = b"last\n"
 _AT_ONCE = 50
+_RESIGNING_SECONDS = 30
+_LONGEST_HOLD_UP_SECONDS = 5
 
 
 class Worker:
@@ -57,21 +59,26 @@ class Worker:
         for task in self._tasks:
             task.cancel()
         await asyncio.wait(self._tasks)
-        for start in range(0, len(self._parties), _AT_ONCE):
-            await asyncio.gather(
-                *(each.leave() for each in self._parties[start : start + _AT_ONCE])
-            )
+        with suppress(TimeoutError):  # Any match that is left will end on its clock.
+            async with asyncio.timeout(_RESIGNING_SECONDS):
+                for start in range(0, len(self._parties), _AT_ONCE):
+                    parties = self._parties[start : start + _AT_ONCE]
+                    await asyncio.gather(*(party.leave() for party in parties))
 
     async def _ramp_up(self) -> None:
-        """No faster than the service seats them."""
+        """It slows down for a service that is slow to seat them, but does not stop."""
         if self._plan.advice_rate:
             await self._advice.prepare()
         loop = asyncio.get_running_loop()
         began = loop.time()
+        starts: list[float] = []
         for place, party in enumerate(self._parties):
             await asyncio.sleep(began + self._plan.ramp * place / len(self._parties) - loop.time())
             if place >= _AT_ONCE:
-                await self._parties[place - _AT_ONCE].has_tried.wait()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout_at(starts[-_AT_ONCE] + _LONGEST_HOLD_UP_SECONDS):
+                        await self._parties[place - _AT_ONCE].has_tried.wait()
+            starts.append(loop.time())
             self._tasks.append(asyncio.create_task(party.run()))
         for party in self._parties:
             await party.has_tried.wait()

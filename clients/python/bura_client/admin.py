@@ -14,8 +14,8 @@ class Admin:
 
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._admin = admin_pb2_grpc.AdminServiceStub(link.matchmaker.channel)
-        self._tables = admin_pb2_grpc.TableAdminServiceStub(link.table.channel)
+        self._admin = link.matchmaker.stub(admin_pb2_grpc.AdminServiceStub)
+        self._tables = link.table.stub(admin_pb2_grpc.TableAdminServiceStub)
 
     async def reset_password(self, account: str) -> api.ResetPasswordResponse:
         return await self._link.ask(

@@ -64,9 +64,9 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
     def __init__(self, link: Link) -> None:
         for calls in (AccountCalls, StandingsCalls, CoachCalls):
             calls.__init__(self, link)
-        self._matchmaker = matchmaker_pb2_grpc.MatchmakerServiceStub(link.matchmaker.channel)
-        self._invitations = invitation_pb2_grpc.InvitationServiceStub(link.matchmaker.channel)
-        self._table = table_pb2_grpc.TableServiceStub(link.table.channel)
+        self._matchmaker = link.matchmaker.stub(matchmaker_pb2_grpc.MatchmakerServiceStub)
+        self._invitations = link.matchmaker.stub(invitation_pb2_grpc.InvitationServiceStub)
+        self._table = link.table.stub(table_pb2_grpc.TableServiceStub)
         self._tables: set[Table] = set()
 
     async def play_computer(

@@ -16,7 +16,7 @@ _RESULT_SECONDS = 2
 class CoachCalls:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._coach = coach_pb2_grpc.CoachServiceStub(link.coach.channel)
+        self._coach = link.coach.stub(coach_pb2_grpc.CoachServiceStub)
 
     async def advise(self, view: game_pb2.View, *, timeout: float = 3) -> coach_pb2.Advice:
         """Raises `Unavailable` soon, rather than wait for a coach that is slow, full or gone."""

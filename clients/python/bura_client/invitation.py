@@ -19,7 +19,7 @@ class Invitation:
         self.info = info
         """As it last stood."""
         self._link = link
-        self._stub = invitation_pb2_grpc.InvitationServiceStub(link.matchmaker.channel)
+        self._stub = link.matchmaker.stub(invitation_pb2_grpc.InvitationServiceStub)
         self._join_table = join_table
 
     @property

@@ -1,9 +1,9 @@
 """The channels to the services, and the token that goes with each call."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import grpc
 
@@ -13,6 +13,7 @@ from bura_client.errors import BuraError, from_rpc_error, unreachable
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
+Stub = TypeVar("Stub")
 Method = grpc.aio.UnaryUnaryMultiCallable
 
 CALL_SECONDS = 5.0
@@ -30,9 +31,18 @@ _CHANNEL_OPTIONS = (
 )
 
 
-class Route(NamedTuple):
-    address: str
-    channel: grpc.aio.Channel
+class Route:
+    def __init__(self, address: str, channel: grpc.aio.Channel) -> None:
+        self.address = address
+        self.channel = channel
+        self._stubs: dict[object, Any] = {}
+
+    def stub(self, kind: Callable[[grpc.aio.Channel], Stub]) -> Stub:
+        """Shared, since a crowd of clients would otherwise be mostly stubs."""
+        if kind not in self._stubs:
+            self._stubs[kind] = kind(self.channel)
+        stub: Stub = self._stubs[kind]
+        return stub
 
 
 def routes_to(
@@ -51,7 +61,7 @@ def routes_to(
 class Link:
     def __init__(self, routes: list[Route], patience: float) -> None:
         self.matchmaker, self.table, self.coach = routes
-        self.accounts = account_pb2_grpc.AccountServiceStub(self.matchmaker.channel)
+        self.accounts = self.matchmaker.stub(account_pb2_grpc.AccountServiceStub)
         self.credentials: account_pb2.Credentials | None = None
         self.metadata: tuple[tuple[str, str], ...] = ()
         self._patience = patience

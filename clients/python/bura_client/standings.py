@@ -11,7 +11,7 @@ from bura_client.notation import parse_variant
 class StandingsCalls:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._standings = standings_pb2_grpc.StandingsServiceStub(link.matchmaker.channel)
+        self._standings = link.matchmaker.stub(standings_pb2_grpc.StandingsServiceStub)
 
     async def profile(self, *, account_id: str = "", name: str = "") -> api.GetProfileResponse:
         """By default, this account's."""

@@ -38,7 +38,7 @@ class Table:
         self._link = link
         self._spectate = spectate
         self._chat_after = 0
-        self._stub = table_pb2_grpc.TableServiceStub(link.table.channel)
+        self._stub = link.table.stub(table_pb2_grpc.TableServiceStub)
         self._position: game_pb2.Position | None = None
         self._unread: asyncio.Queue[table_pb2.Update | None] = asyncio.Queue(_MOST_UNREAD)
         self._answers: dict[str, asyncio.Future[table_pb2.PlayResponse | None]] = {}

@@ -84,4 +84,5 @@ def _with_any_deal(state: TableState, event: Event, now: int, request: bytes = N
         return [state]
     if any(seat.client_seed is None for seat in state.seats):
         return [state]
-    return [state, state.then(Dealt(), now)]
+    clocks = tuple([(seat.reserve_ms, seat.misses) for seat in state.seats])
+    return [state, state.then(Dealt(state.match.score, state.match.next_leader, clocks), now)]

@@ -16,7 +16,7 @@ from bura_table.events import Moved
 from bura_table.keys import table_keys
 from bura_table.packing import NewChat, NewEntries, NewPresence, unpack_news
 from bura_table.setup import Setup
-from bura_table.state import BrokenLog, Position, TableState, fold
+from bura_table.state import BrokenLog, Position, TableState, fold, fold_from_deal
 from bura_table.store import TableStore
 from bura_table.subscriber import Subscriber
 
@@ -89,7 +89,7 @@ class LiveTable:
     async def history(self) -> list[TableState]:
         """Every state so far, read afresh. Empty if there is no such table."""
         async with self._busy:
-            return await self._sync(whole=True)
+            return await self._sync(back_to=0)
 
     async def open(self, make_setup: Callable[[int], Setup]) -> None:
         """Creates the table, unless it exists."""
@@ -131,7 +131,7 @@ class LiveTable:
         async with self._busy:
             history = await self._sync(joining=subscriber)
             if resume_from and all(state.position != resume_from for state in history):
-                history = await self._sync(whole=True, joining=subscriber)
+                history = await self._sync(resume_from.version, joining=subscriber)
             if not history:
                 raise not_found()
             self.audience.admit(subscriber, resume_from, history, self.now())
@@ -168,13 +168,13 @@ class LiveTable:
         self.audience.tell_presence(self.state)
 
     async def _sync(
-        self, whole: bool = False, joining: Subscriber | None = None
+        self, back_to: int | None = None, joining: Subscriber | None = None
     ) -> list[TableState]:
-        """Catches up. Returns the states from the cached one on, or from the start."""
+        """Catches up. Returns the latest states, from the cached one or that version at least."""
         known = self.cached
         seats_here, chat_version = self.audience.seats(joining), self.audience.chat.version
         reading = await self._store.read(
-            self.keys, None if whole else known, seats_here, chat_version
+            self.keys, known if back_to is None else None, seats_here, chat_version
         )
         self._synced_at = time.monotonic()
         self.audience.connected, self.is_archived = reading.connected, reading.archived
@@ -184,7 +184,10 @@ class LiveTable:
             steps = list(fold(reading.entries, known))
             self._advance(steps)
             return [known, *steps]
-        history = list(fold(reading.entries))
+        version = known.position.version if known else len(reading.entries)
+        history = fold_from_deal(
+            reading.entries, version if back_to is None else min(version, back_to)
+        )
         self.cached = history[-1] if history else None
         if not history:
             self.audience.cut(not_found())

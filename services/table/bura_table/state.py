@@ -117,8 +117,8 @@ class TableState(NamedTuple):
         match event:
             case Moved(move):
                 match, seats = match.play(move), self._seats_after(event, at)
-            case Dealt():
-                number, leader = match.hand_number + 1, match.next_leader
+            case Dealt(leader=leader):
+                number = match.hand_number + 1
                 match = match.deal(self.seeds.deal(setup.rules.variant, number, leader))
             case SeatTaken(seat, client_seed):
                 seats = _with(seats, seat, seats[seat]._replace(client_seed=client_seed))
@@ -157,6 +157,33 @@ def fold(entries: Iterable[bytes], state: TableState | None = None) -> Iterator[
     for entry in entries:
         state = state.after_entry(entry) if state else _first_state(entry)
         yield state
+
+
+def fold_from_deal(entries: list[bytes], version: int) -> list[TableState]:
+    """The states from a deal at or before `version` on. Earlier hands are hashed, not played."""
+    peeked = [events.peek(entry[BODY_START:]) for entry in entries[: version + 1]]
+    deals = [index for index, (kind, _) in enumerate(peeked) if kind is Dealt]
+    if len(deals) < 2:
+        return list(fold(entries))
+    first, last = deals[0], deals[-1]
+    *_, state = fold(entries[:first])
+    (number, tag), at = state.position, state.at
+    for entry, (kind, elapsed_ms) in zip(entries[first:last], peeked[first:last], strict=True):
+        at += elapsed_ms
+        if kind is not Returned:
+            number, tag = number + 1, _tag(state.setup, tag, entry[BODY_START:])
+    dealt, _ = events.decode(entries[last][BODY_START:])
+    assert isinstance(dealt, Dealt)
+    seats = zip(state.seats, dealt.clocks, strict=True)
+    between_hands = state._replace(
+        match=Match(state.setup.rules, dealt.score, hand_number=len(deals) - 1),
+        seats=tuple([Seat(seat.client_seed, *clock) for seat, clock in seats]),
+        position=Position(number, tag),
+        at=at,
+        entry=entries[last - 1],
+        requests=b"".join([entry[HASH_BYTES:BODY_START] for entry in entries[:last]]),
+    )
+    return list(fold(entries[last:], between_hands))
 
 
 def relinked(bodies: Iterable[bytes]) -> Iterator[bytes]:

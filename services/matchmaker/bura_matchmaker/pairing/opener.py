@@ -13,6 +13,7 @@ from bura_serving.refusals import Reason, Refused
 
 _CALL_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5
+_FEWEST_A_SWEEP, _MOST_A_SWEEP = 16, 512
 
 
 class Opener:
@@ -49,14 +50,21 @@ class Opener:
 
     async def keep_opening(self) -> None:
         """Finishes what a matchmaker that died, or found the tables away, left undone."""
+        most = _FEWEST_A_SWEEP
         while True:
             with suppress(Refused):
-                await asyncio.gather(*map(self._try_to_open, await self._store.sweep()))
+                opened = await asyncio.gather(
+                    *map(self._try_to_open, await self._store.sweep(most))
+                )
+                # Tables that are struggling must not also have to turn a whole backlog away.
+                is_going_well = len(opened) == most and 2 * sum(opened) > most
+                most = min(2 * most, _MOST_A_SWEEP) if is_going_well else _FEWEST_A_SWEEP
             await asyncio.sleep(_SWEEP_SECONDS)
 
-    async def _try_to_open(self, booking: Booking) -> None:
+    async def _try_to_open(self, booking: Booking) -> bool:
         with suppress(Refused):
-            await self.open(booking)
+            return bool(await self.open(booking))
+        return False
 
 
 def _tables_away() -> Refused:

@@ -130,8 +130,8 @@ class PairingStore:
         change = ["off"] if notice is None else ["on", notice]
         await self._redis.run(_ACTIVITY, _KEYS, *change, durable=True)
 
-    async def sweep(self) -> list[Booking]:
-        return list(map(Booking.decode, await self._redis.run(_SWEEP, _KEYS)))
+    async def sweep(self, most: int) -> list[Booking]:
+        return list(map(Booking.decode, await self._redis.run(_SWEEP, _KEYS, most)))
 
     async def _list(self, *which: str | bytes | int) -> dict[bytes, Booking]:
         found = await self._redis.run(_LIST, _KEYS, *which)
