@@ -35,12 +35,12 @@ class PrivateRedis(NamedTuple):
 def find_redis_server() -> str:
     if named := os.environ.get("BURA_REDIS_SERVER"):
         if found := shutil.which(named):
-            return found
+            return str(Path(found).absolute())
         raise CannotStart(f"BURA_REDIS_SERVER names {named}, which is not a program.")
     # `make install` links the Redis that it chose next to the `bura` command.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     if found := shutil.which("redis-server", path=path) or shutil.which("valkey-server", path=path):
-        return found
+        return str(Path(found).absolute())
     raise CannotStart(
         "Bura needs Redis 7 or later, and there is no redis-server on PATH. Get it with "
         "`apt install redis-server`, `brew install redis` or "
@@ -50,7 +50,7 @@ def find_redis_server() -> str:
 
 @asynccontextmanager
 async def private_redis(data: Path, durable: bool = True) -> AsyncIterator[PrivateRedis]:
-    program, folder = _absolute(find_redis_server()), data / "redis"
+    program, folder = find_redis_server(), data / "redis"
     folder.mkdir(exist_ok=True)
     port, password = free_port(), secrets.token_hex(16)
     settings = [
@@ -75,10 +75,6 @@ async def private_redis(data: Path, durable: bool = True) -> AsyncIterator[Priva
         yield redis
     finally:
         stop_child(process)
-
-
-def _absolute(program: str) -> str:
-    return str(Path(program).absolute())
 
 
 async def _end_any_survivor(lock: IO[str], pid_file: Path) -> None:
