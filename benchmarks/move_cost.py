@@ -15,6 +15,7 @@ from benchmarks.rig import load
 from bura_cli.separate_stack import separate_stack
 from bura_loadtest.plan import Plan
 
+WARM_UP_SECONDS = 5
 IN_FLIGHT = 100
 """Tables, or echo streams. Each sends its next message as soon as the last has come through."""
 
@@ -22,15 +23,15 @@ IN_FLIGHT = 100
 async def measure(variant: str = "three-card", seconds: float = 10) -> dict[str, float]:
     floor = await echo_us(IN_FLIGHT, seconds / 2)
     async with separate_stack(coaches=0) as stack:
-        run = await load(stack, Plan(IN_FLIGHT, seconds, variant))
+        run = await load(stack, Plan(IN_FLIGHT, WARM_UP_SECONDS + seconds, variant))
     if run.results.errors:
         raise SystemExit(f"The run had errors: {dict(run.results.errors)}")
     return {
         "echo_us": round(floor, 1),
-        "move_us": round(run.move_us(), 1),
-        "ratio": round(run.move_us() / floor, 2),
-        "table_us": round(run.cpu_us("tables"), 1),
-        "redis_us": round(run.cpu_us("redis"), 1),
+        "move_us": round(run.move_us(WARM_UP_SECONDS), 1),
+        "ratio": round(run.move_us(WARM_UP_SECONDS) / floor, 2),
+        "table_us": round(run.cpu_us("tables", WARM_UP_SECONDS), 1),
+        "redis_us": round(run.cpu_us("redis", WARM_UP_SECONDS), 1),
         "moves_per_second": run.results.as_json()["moves_per_second"],
         "matches_finished": run.results.counts["matches_finished"],
     }

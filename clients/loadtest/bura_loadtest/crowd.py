@@ -9,7 +9,7 @@ import bura_client
 from bura_client import Client
 from bura_loadtest.plan import Target
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 45
 """A call or a stream that has not worked for this long is an error."""
 
 _PLACES = 5

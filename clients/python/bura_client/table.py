@@ -10,10 +10,13 @@ import grpc
 
 from bura.v1 import game_pb2, table_pb2, table_pb2_grpc
 from bura_client.errors import BuraError, from_refusal
-from bura_client.link import CALL_SECONDS, Link
+from bura_client.link import CALL_SECONDS, SILENCE_SECONDS, Link
 from bura_client.notation import parse_move
 
 _MOST_UNREAD = 1000
+_TRIES_ON_STREAMS = 3
+_OPENING_SECONDS = 30.0
+"""After a restart a stream waits its turn, and giving up would only send it to the back."""
 
 
 def view_in(update: table_pb2.Update) -> game_pb2.View | None:
@@ -45,6 +48,8 @@ class Table:
         self._stream: Any = None
         self._writing = asyncio.Lock()
         self._has_opened = asyncio.Event()
+        self._is_settled = asyncio.Event()
+        """Clear while a stream is being opened."""
         self._failure: BuraError | None = None
         self.follower = asyncio.create_task(self._follow())
 
@@ -89,7 +94,9 @@ class Table:
             expected_position=(view or self.view).position,
             move=parse_move(move) if isinstance(move, str) else move,
         )
-        answer = await self._ask_on_stream(request)
+        answer = None
+        for _ in range(_TRIES_ON_STREAMS):
+            answer = answer or await self._ask_on_stream(request)
         if answer and answer.HasField("accepted"):
             return answer.accepted.position
         if answer:
@@ -132,6 +139,8 @@ class Table:
     async def _ask_on_stream(
         self, request: table_pb2.MakeMoveRequest
     ) -> table_pb2.PlayResponse | None:
+        # After a restart, a crowd's calls would only hold up its own streams.
+        await self._is_settled.wait()
         if not self.is_connected:
             return None
         stream, answer = self._stream, asyncio.get_running_loop().create_future()
@@ -162,6 +171,7 @@ class Table:
             self._failure = error
         finally:
             self._has_opened.set()
+            self._is_settled.set()
             with suppress(asyncio.QueueFull):
                 self._unread.put_nowait(None)
 
@@ -174,12 +184,15 @@ class Table:
             chat_after=self._chat_after,
         )
         stream = self._stream = self._stub.Play(metadata=self._link.metadata)
+        silence = _OPENING_SECONDS
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(CALL_SECONDS):
                     await _write(stream, table_pb2.PlayRequest(subscribe=subscription))
-            while response := await self._link.read(self._link.table, stream):
+            while response := await self._link.read(self._link.table, stream, silence):
+                silence = SILENCE_SECONDS
                 self.is_connected = True
+                self._is_settled.set()
                 if response.HasField("update"):
                     if not response.update.HasField("presence"):
                         on_progress()
@@ -191,6 +204,7 @@ class Table:
                         await _write(stream, None)
         finally:
             self.is_connected = False
+            self._is_settled.clear()
             stream.cancel()
             for request_id in self._answers:
                 self._answer(request_id, None)

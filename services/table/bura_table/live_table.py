@@ -21,7 +21,9 @@ from bura_table.store import TableStore
 from bura_table.subscriber import Subscriber
 
 HEARTBEAT_SECONDS = 6.0
-_SYNC_SECONDS = 10.0
+_SYNC_SECONDS = 11.0
+"""And then at the next beat. It renews presence, and makes up for any news that was lost."""
+_BEAT_GRID_SECONDS = 0.1
 _MAX_ATTEMPTS = 8
 _MAX_WAITING_NEWS = 32
 
@@ -240,13 +242,13 @@ class LiveTable:
                         self._sync_soon()
 
     def _beat_after(self, seconds: float) -> None:
+        seconds += -(time.monotonic() + seconds) % _BEAT_GRID_SECONDS  # To share their writes.
         self._pulse = asyncio.get_running_loop().call_later(seconds, self._beat)
 
     def _beat(self) -> None:
         now = time.monotonic()
-        is_quiet = now - self.audience.last_told >= HEARTBEAT_SECONDS - 0.05
-        if is_quiet:
+        if now - self.audience.last_told >= HEARTBEAT_SECONDS - 0.05:
             self.audience.tell_heartbeat()
-        if is_quiet or now - self._synced_at >= _SYNC_SECONDS:
+        if now - self._synced_at >= _SYNC_SECONDS:
             self._sync_soon()
         self._beat_after(self.audience.last_told + HEARTBEAT_SECONDS - now)
