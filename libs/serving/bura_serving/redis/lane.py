@@ -1,8 +1,6 @@
 """One connection, on which the commands of one loop turn travel together."""
 
 import asyncio
-import math
-import time
 from typing import Any, NamedTuple
 
 from redis.asyncio.connection import Connection
@@ -15,9 +13,6 @@ TIMEOUT_SECONDS = 2.0
 WAIT_MS = 1000
 MAX_BATCH = 500
 MAX_QUEUED = 100_000
-_GATHERING_SECONDS = 0.008
-_ENOUGH_TO_SEND = 32
-_BUSY_COMMANDS_A_SECOND, _BUSY_WINDOW_SECONDS = 600, 0.5
 
 
 class Unconfirmed(RedisError):
@@ -36,7 +31,6 @@ class Lane:
         self._wait_replicas = wait_replicas
         self._queue: list[_Command] = []
         self._loaded: set[Script] = set()
-        self._recent_commands = self._counted_at = 0.0
         self._sender: asyncio.Task[None] | None = None
 
     def send(self, *words: Argument, script: Script | None = None) -> asyncio.Future[Any]:
@@ -45,7 +39,6 @@ class Lane:
         loop = asyncio.get_running_loop()
         reply = loop.create_future()
         self._queue.append(_Command(words, script, reply))
-        self._recent_commands += 1
         if self._sender is None:
             self._sender = loop.create_task(self._send_queue())
         return reply
@@ -58,8 +51,6 @@ class Lane:
     async def _send_queue(self) -> None:
         try:
             while self._queue:
-                if self._is_busy() and len(self._queue) < _ENOUGH_TO_SEND:
-                    await asyncio.sleep(_GATHERING_SECONDS)
                 batch, self._queue = self._queue[:MAX_BATCH], self._queue[MAX_BATCH:]
                 try:
                     async with asyncio.timeout(TIMEOUT_SECONDS):
@@ -78,13 +69,6 @@ class Lane:
                         command.reply.set_result(reply)
         finally:
             self._sender = None
-
-    def _is_busy(self) -> bool:
-        """Then a short wait for more commands spares wake-ups and writes, here and in gRPC."""
-        now = time.monotonic()
-        self._recent_commands *= math.exp((self._counted_at - now) / _BUSY_WINDOW_SECONDS)
-        self._counted_at = now
-        return self._recent_commands > _BUSY_COMMANDS_A_SECOND * _BUSY_WINDOW_SECONDS
 
     async def _exchange(self, batch: list[_Command]) -> list[Any]:
         if not self._connection.is_connected:
