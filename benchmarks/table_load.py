@@ -44,7 +44,7 @@ def _draw(name: str, title: str, lines: Mapping[str, Points]) -> None:
 
 
 async def crowd(players_per_connection: int = 100) -> dict[str, Any]:
-    plan = Plan(_CROWD, 90, think=5, ramp=90, players_per_connection=players_per_connection)
+    plan = Plan(_CROWD, 60, think=5, ramp=90, players_per_connection=players_per_connection)
     async with separate_stack(coaches=0) as stack:
         idle = process_of(stack.tables[0]).memory_info().rss
         run = await load(stack, plan)
@@ -91,7 +91,7 @@ async def replicas() -> dict[str, Any]:
 
 async def storm() -> dict[str, Any]:
     """The process is killed, so every stream comes back at once to one that knows no table."""
-    kill_at, restarts = 20, []
+    kill_at, restarts = 10, []
     async with separate_stack(coaches=0) as stack:
 
         async def kill_and_restart() -> float:
@@ -104,7 +104,7 @@ async def storm() -> dict[str, Any]:
             if len(run.readings) == kill_at + 1:
                 restarts.append(asyncio.create_task(kill_and_restart()))
 
-        run = await load(stack, Plan(_CROWD, 90, think=5, ramp=90), strike)
+        run = await load(stack, Plan(_CROWD, 85, think=5, ramp=90), strike)
     seconds = [each for each in run.results.timeline if each.is_measured]
     before, after = seconds[kill_at - 10 : kill_at], seconds[kill_at:]
     killed, usual = before[-1].at, min(each.tables_playing for each in before)

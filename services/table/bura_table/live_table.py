@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from types import TracebackType
+from functools import partial
 
 from bura_rules.record import Origin
 from bura_serving.redis.client import StorageUnavailable
@@ -19,6 +19,7 @@ from bura_table.setup import Setup
 from bura_table.state import BrokenLog, Position, TableState, fold, fold_from_deal
 from bura_table.store import TableStore
 from bura_table.subscriber import Subscriber
+from bura_table.turnstile import Turnstile
 
 HEARTBEAT_SECONDS = 6.0
 _SYNC_SECONDS = 11.0
@@ -36,24 +37,6 @@ def not_found() -> Refused:
     return Refused(Reason.TABLE_NOT_FOUND, "There is no such table. It may have expired.")
 
 
-class _Turnstile:
-    """A lock that runs `on_leaving` before anyone else can take it."""
-
-    def __init__(self, on_leaving: Callable[[], None]) -> None:
-        self._lock = asyncio.Lock()
-        self._on_leaving = on_leaving
-        self.is_held = self._lock.locked
-
-    async def __aenter__(self) -> None:
-        await self._lock.acquire()
-
-    async def __aexit__(
-        self, kind: object, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self._lock.release()
-        self._on_leaving()
-
-
 class LiveTable:
     def __init__(
         self,
@@ -69,8 +52,7 @@ class LiveTable:
         self._store = store
         self._tasks = tasks
         self._after_commit = after_commit
-        self._busy = _Turnstile(self._read_waiting_news)
-        self._waiting_news: list[bytes] = []
+        self._busy = Turnstile()
         self._synced_at = 0.0
         self._sync_is_planned = False
         self._pulse: asyncio.TimerHandle | None = None
@@ -216,16 +198,10 @@ class LiveTable:
                 self.audience.cut(refusal)  # Another replica may still reach Redis.
 
     def _hear(self, message: bytes | None) -> None:
-        if message is None or len(self._waiting_news) >= _MAX_WAITING_NEWS:
+        if message is None or len(self._busy.deferred) >= _MAX_WAITING_NEWS:
             self._sync_soon()
-        elif self._busy.is_held():
-            self._waiting_news.append(message)
         else:
-            self._read_news(message)
-
-    def _read_waiting_news(self) -> None:
-        while self._waiting_news:
-            self._read_news(self._waiting_news.pop(0))
+            self._busy.when_free(partial(self._read_news, message))
 
     def _read_news(self, message: bytes) -> None:
         state = self.cached
