@@ -44,7 +44,7 @@ def _draw(name: str, title: str, lines: Mapping[str, Points]) -> None:
 
 
 async def crowd(players_per_connection: int = 100) -> dict[str, Any]:
-    plan = Plan(_CROWD, 60, think=5, ramp=90, players_per_connection=players_per_connection)
+    plan = Plan(_CROWD, 60, think=5, ramp=150, players_per_connection=players_per_connection)
     async with separate_stack(coaches=0) as stack:
         idle = process_of(stack.tables[0]).memory_info().rss
         run = await load(stack, plan)

@@ -79,3 +79,19 @@ async def test_bad_terms_are_refused(services, guests, terms):
     with refused("INVALID_TERMS", "INVALID_ARGUMENT"):
         await client.play_computer(**terms)
     assert await client.live_tables() == []
+
+
+async def test_a_full_replica_does_not_stop_one_with_room(deploy, guests):
+    services = await deploy(tables=2)
+    full = services.tables[0]
+    await full.stop()
+    full.settings = full.settings | {"max_tables": 1, "log_level": "debug"}
+    await full.start()
+    (client,) = await guests(services, 1, replica=0)
+
+    async def has_refused():
+        await (await client.play_computer()).resign()
+        return "SERVICE_FULL" in full.output
+
+    await client.play_computer()
+    await eventually(has_refused)

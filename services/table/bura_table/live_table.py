@@ -21,9 +21,9 @@ from bura_table.store import TableStore
 from bura_table.subscriber import Subscriber
 from bura_table.turnstile import Turnstile
 
-HEARTBEAT_SECONDS = 6.0
-_SYNC_SECONDS = 11.0
-"""And then at the next beat. It renews presence, and makes up for any news that was lost."""
+HEARTBEAT_SECONDS = 10.0
+_SYNC_SECONDS = 25.0
+"""A busy table renews its presence at the first beat after this long."""
 _BEAT_GRID_SECONDS = 0.1
 _MAX_ATTEMPTS = 8
 _MAX_WAITING_NEWS = 32
@@ -223,8 +223,9 @@ class LiveTable:
 
     def _beat(self) -> None:
         now = time.monotonic()
-        if now - self.audience.last_told >= HEARTBEAT_SECONDS - 0.05:
+        is_quiet = now - self.audience.last_told >= HEARTBEAT_SECONDS - 0.05
+        if is_quiet:
             self.audience.tell_heartbeat()
-        if now - self._synced_at >= _SYNC_SECONDS:
+        if is_quiet or now - self._synced_at >= _SYNC_SECONDS:
             self._sync_soon()
         self._beat_after(self.audience.last_told + HEARTBEAT_SECONDS - now)

@@ -4,7 +4,7 @@
 local log, archive, clock, presence, chat, channel = unpack(KEYS)
 local length, head, replica, seats = tonumber(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
 local chat_version = ARGV[5]
-local PRESENCE_SECONDS = 25
+local PRESENCE_SECONDS = 45
 local SEATS = 15 -- The bit above these is for spectators.
 
 local function read()

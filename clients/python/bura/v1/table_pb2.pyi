@@ -227,7 +227,7 @@ class Update(_message.Message):
 
     @_builtins.property
     def heartbeat(self) -> Global___Heartbeat:
-        """Sent after 6 quiet seconds. Treat 14 seconds of silence as a dead stream."""
+        """Sent after 10 quiet seconds. Treat 14 seconds of silence as a dead stream."""
 
     @_builtins.property
     def chat(self) -> Global___ChatMessage:

@@ -13,6 +13,7 @@ from bura_serving.refusals import Reason, Refused
 
 _CALL_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5
+_REPLICAS_TRIED = 3
 _FEWEST_A_SWEEP, _MOST_A_SWEEP = 16, 512
 
 
@@ -23,16 +24,12 @@ class Opener:
         self._hosting = hosting_pb2_grpc.HostingServiceStub(tables.channel)
 
     async def open(self, booking: Booking, drop_if_full: bool = False) -> Booking:
-        request = hosting_pb2.CreateTableRequest(table=booking.as_table())
         try:
-            opened = await self._hosting.CreateTable(
-                request, metadata=self._tables.metadata, timeout=_CALL_SECONDS
-            )
-        except grpc.RpcError as error:
-            refusal = Refused.passed_on(error, _tables_away(), Reason.SERVICE_FULL)
+            opened = await self._create(hosting_pb2.CreateTableRequest(table=booking.as_table()))
+        except Refused as refusal:
             if refusal.reason is Reason.SERVICE_FULL:
                 await self._store.note_full(booking.table_id if drop_if_full else "")
-            raise refusal from None
+            raise
         if opened.HasField("result"):
             await self._store.release(booking.table_id)
         else:
@@ -60,6 +57,21 @@ class Opener:
                 is_going_well = len(opened) == most and 2 * sum(opened) > most
                 most = min(2 * most, _MOST_A_SWEEP) if is_going_well else _FEWEST_A_SWEEP
             await asyncio.sleep(_SWEEP_SECONDS)
+
+    async def _create(
+        self, request: hosting_pb2.CreateTableRequest
+    ) -> hosting_pb2.CreateTableResponse:
+        """Each try goes to the next replica, so one that is full does not stop the others."""
+        for _ in range(_REPLICAS_TRIED):
+            try:
+                return await self._hosting.CreateTable(
+                    request, metadata=self._tables.metadata, timeout=_CALL_SECONDS
+                )
+            except grpc.RpcError as error:
+                refusal = Refused.passed_on(error, _tables_away(), Reason.SERVICE_FULL)
+                if refusal.reason is not Reason.SERVICE_FULL:
+                    break
+        raise refusal
 
     async def _try_to_open(self, booking: Booking) -> bool:
         with suppress(Refused):
