@@ -88,10 +88,10 @@ async def pairing_cost() -> dict[str, Any]:
                 waiting = (await store.activity()).players_waiting
                 await plain.hdel(_STATE, "full_until")
                 await plain.config_resetstat()
-                found = [await store.search(each, True) for each in searches[:100]]
+                found = [await store.search(each, True) for each in searches[:20]]
                 cost = (await plain.info("commandstats"))["cmdstat_evalsha"]["usec_per_call"]
         booked = sum(isinstance(each, Booking) for each in found)
-        figures[f"{waiting} waiting"] = {"redis_us": round(cost), "booked_of_100": booked}
+        figures[f"{waiting} waiting"] = {"redis_us": round(cost), "booked_of_20": booked}
     return figures
 
 

@@ -3,7 +3,7 @@
 local search = cjson.decode(ARGV[1])
 local account, pool = search.player.id, search.listing .. '|' .. search.terms .. '|'
 local partner_prefix = search.partner_code ~= '' and pool .. search.partner_code .. '|' or ''
-local CONNECTED_MS, MOST_REQUESTS = 12000, 16
+local CONNECTED_MS, MOST_REQUESTS, MOST_OPENING = 12000, 16, 24
 
 local function knows_request(ticket)
   for _, request in ipairs(ticket.requests) do
@@ -75,6 +75,11 @@ local function pair(ticket, own)
   end
 end
 
+-- Tables too busy to answer cannot even say that they are full. Tickets wait until they catch up.
+local function is_backed_up()
+  return redis.call('ZCOUNT', checks, '-inf', now + OPENING_LEASE_MS) >= MOST_OPENING
+end
+
 always_write()
 local old = load(tickets, account)
 if old and search.renewing and not knows_request(old) then
@@ -100,7 +105,7 @@ if party then
   for _, member in ipairs(party) do
     redis.call('ZADD', waiting, 0, member.place)
   end
-  if not is_full() then
+  if not is_full() and not is_backed_up() then
     pair(ticket, party)
     ticket = load(tickets, account)
   end
