@@ -165,5 +165,5 @@ async def _check(client, sitting):
         if recorded.move.seat == sitting.seat
     ]
     acknowledged = [attempt for attempt in sitting.attempts if attempt.stored_at]
-    assert len(stored) == len(acknowledged)
+    assert len(stored) == len(acknowledged), f"{len(stored)} stored, {len(acknowledged)} told"
     assert "stopped" not in record

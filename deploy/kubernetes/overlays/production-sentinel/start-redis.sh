@@ -12,17 +12,20 @@ agreed_primary() {
   done | grep '^redis-' | sort | uniq -d
 }
 
-# A primary that came back without its volume would empty its replicas, so one of them must take
-# over first. The Sentinels know of no replica only when all is new.
-would_erase_replicas() {
-  [ "$primary" = "$POD_NAME" ] && [ ! -e /data/appendonlydir ] &&
+# A primary that restarts lets a replica take over. If it came back in mid-failover, it would take
+# moves that the new primary never gets; and without its volume, it would empty its replicas.
+# The Sentinels know of no replica only when all is new.
+should_give_way() {
+  [ "$primary" = "$POD_NAME" ] && { [ "$waited" -lt 20 ] || [ ! -e /data/appendonlydir ]; } &&
     for sentinel in sentinel-0 sentinel-1 sentinel-2; do ask "$sentinel" replicas; done |
     grep -q '^redis-'
 }
 
-until primary=$(agreed_primary) && [ -n "$primary" ] && ! would_erase_replicas; do
+waited=0
+until primary=$(agreed_primary) && [ -n "$primary" ] && ! should_give_way; do
   echo "Waiting for the Sentinels to agree on a primary."
   sleep 1
+  waited=$((waited + 1))
 done
 [ "$primary" = "$POD_NAME" ] || set -- --replicaof "$primary" 6379
 
