@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from bura_loadtest.plots import Points, line_plot
 
 _DOCS = Path(__file__).parents[1] / "docs"
 _CROWD = 5000
+_STEADY_SECONDS = 45
 _MB = 1024 * 1024
 
 
@@ -43,32 +43,61 @@ def _draw(name: str, title: str, lines: Mapping[str, Points]) -> None:
     (_DOCS / f"{name}.svg").write_text(line_plot(title, lines))
 
 
-async def crowd(players_per_connection: int = 100) -> dict[str, Any]:
-    plan = Plan(_CROWD, 60, think=5, ramp=150, players_per_connection=players_per_connection)
+async def crowd() -> dict[str, Any]:
+    """It plays for a while. Then its process is killed, and every stream comes back at once."""
+    restarts, steady = [], {}
     async with separate_stack(coaches=0) as stack:
         idle = process_of(stack.tables[0]).memory_info().rss
-        run = await load(stack, plan)
-    if players_per_connection > 1:
-        _draw("latency", "Move to next seat at 5,000 tables (ms)", _latency(run))
-    memory = run.readings[-1].table_memory
+
+        async def kill_and_restart() -> None:
+            stack.tables[0].stop()
+            await stack.tables[0].start()
+
+        def strike(run: Run) -> None:
+            if len(run.readings) == _STEADY_SECONDS + 1:
+                steady.update(_steady_figures(run, idle))
+                _draw("latency", "Move to next seat in the crowd (ms)", _latency(run))
+                restarts.append(asyncio.create_task(kill_and_restart()))
+
+        run = await load(stack, Plan(_CROWD, _STEADY_SECONDS + 65, think=5, ramp=150), strike)
+        await restarts[0]
+    return {"steady": steady, "after_the_kill": _storm_figures(run)}
+
+
+def _steady_figures(run: Run, idle_memory: int) -> dict[str, Any]:
+    memory, tables = run.readings[-1].table_memory, run.results.timeline[-1].tables_playing
     return _figures(run) | {
         "table_us": round(run.cpu_us("tables")),
         "redis_us": round(run.cpu_us("redis")),
-        "idle_mb": round(idle / _MB),
         "loaded_mb": round(memory / _MB),
-        "kb_a_table": round((memory - idle) / 1024 / _CROWD, 1),
+        "kb_a_table": round((memory - idle_memory) / 1024 / tables, 1),
     }
 
 
-async def crowd_unproxied() -> dict[str, Any]:
-    return await crowd(players_per_connection=1)
+def _storm_figures(run: Run) -> dict[str, Any]:
+    seconds = [each for each in run.results.timeline if each.is_measured]
+    before, after = seconds[_STEADY_SECONDS - 10 : _STEADY_SECONDS], seconds[_STEADY_SECONDS:]
+    killed, usual = before[-1].at, min(each.tables_playing for each in before)
+    playing = [(each.at - before[0].at, each.tables_playing) for each in before + after]
+    _draw("storm", "Tables playing, around a kill -9 of their process", {"tables": playing})
+
+    def seconds_until(share: float) -> int | None:
+        back = (each.at - killed for each in after[3:] if each.tables_playing >= share * usual)
+        return next(map(round, back), None)
+
+    return {
+        "tables_before": usual,
+        "half_playing_after_s": seconds_until(0.5),
+        "all_playing_after_s": seconds_until(1),
+        "errors": dict(run.results.errors),
+    }
 
 
 async def scaling() -> dict[str, Any]:
     """At 1,000 moves a second throughout."""
     figures = {}
     for tables in (100, 1000):
-        run = await _loaded(Plan(tables, 30, think=tables / 1000))
+        run = await _loaded(Plan(tables, 20, think=tables / 1000))
         figures[f"us_at_{tables}_tables"] = round(run.move_us())
     # These matches start together, and none can end before its eleventh hand.
     run = await _loaded(Plan(100, 45, "five-card", think=0.1, raises=False))
@@ -80,45 +109,12 @@ async def scaling() -> dict[str, Any]:
 
 async def replicas() -> dict[str, Any]:
     """Each seat of a table is on a replica of its own, or both on one."""
-    plan = Plan(100, 20)
+    plan = Plan(100, 12)
     one, two = [(await _loaded(plan, tables)).move_us() for tables in (1, 2)]
     return {
         "one_replica_us": round(one),
         "two_replicas_us": round(two),
         "ratio": round(two / one, 2),
-    }
-
-
-async def storm() -> dict[str, Any]:
-    """The process is killed, so every stream comes back at once to one that knows no table."""
-    kill_at, restarts = 10, []
-    async with separate_stack(coaches=0) as stack:
-
-        async def kill_and_restart() -> float:
-            began = time.monotonic()
-            stack.tables[0].stop()
-            await stack.tables[0].start()
-            return time.monotonic() - began
-
-        def strike(run: Run) -> None:
-            if len(run.readings) == kill_at + 1:
-                restarts.append(asyncio.create_task(kill_and_restart()))
-
-        run = await load(stack, Plan(_CROWD, 85, think=5, ramp=90), strike)
-    seconds = [each for each in run.results.timeline if each.is_measured]
-    before, after = seconds[kill_at - 10 : kill_at], seconds[kill_at:]
-    killed, usual = before[-1].at, min(each.tables_playing for each in before)
-    playing = [(each.at - before[0].at, each.tables_playing) for each in before + after]
-    _draw("storm", "Tables playing, around a kill -9 of their process", {"tables": playing})
-    back = (each.at - killed for each in after if each.tables_playing >= usual)
-    slow = (each.at - killed for each in after if each.p99_ms.get("move", 1e9) > 100)
-    return {
-        "tables_before": usual,
-        "restart_s": round(await restarts[0], 1),
-        "all_playing_after_s": round(next(back, float("inf")), 1),
-        "last_slow_second": round(max(slow, default=0), 1),
-        "reconnections": run.results.counts["reconnections"],
-        "errors": dict(run.results.errors),
     }
 
 
@@ -144,7 +140,7 @@ async def busy_coach() -> dict[str, Any]:
             async with separate_stack(settings={"coach_workers": 1}) as stack:
                 for thread in process_of(stack.coaches[0]).threads():
                     psutil.Process(thread.id).cpu_affinity(cores[-1:])
-                run = await load(stack, Plan(1000, 30, think=5, advice_rate=advice_rate))
+                run = await load(stack, Plan(1000, 20, think=5, advice_rate=advice_rate))
             shed = {key: run.results.counts[key] for key in ("advice", "advice_shed")}
             figures[name] = _figures(run) | shed
     finally:
