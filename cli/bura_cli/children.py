@@ -1,11 +1,17 @@
 """Child processes that end when we do, however we end."""
 
+import random
 import socket
 import subprocess
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from bura_serving.errors import CannotStart
+
 _PATIENCE_SECONDS = 60
+# Below those that the system gives out, one of which could be taken before the child has started.
+_PORTS = iter(random.sample(range(20_000, 32_000), 1000))
 # A shell waits on our end of a pipe, so that the child is stopped even if we are killed outright.
 _TETHER = 'exec 3<&0; (read _ <&3; kill 0) & exec "$0" "$@"'
 
@@ -46,5 +52,8 @@ def last_line(log: Path) -> str:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+    """Another each time."""
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise CannotStart("There is no free port on this machine.")
