@@ -14,6 +14,7 @@ BENCHMARKS = {
         against_peers.cost,
         against_peers.cost_unbatched,
         table_load.crowd,
+        table_load.small_crowd,
         table_load.scaling,
         table_load.replicas,
         table_load.churn,

@@ -25,6 +25,8 @@ from bura_serving.settings import RedisSettings
 
 _TERMS = Terms(Rules(THREE_CARD), STANDARD_CLOCK, 0, Level.NORMAL, False, True, False)
 _STATE = "bura:{pairing}:state"
+_EXPIRIES = "bura:{pairing}:expiries"
+_FAR_OFF = 2**50
 _CROWD = 10_000
 
 
@@ -64,7 +66,8 @@ async def _held_back(url: str, searches: list[Search]) -> AsyncIterator[PairingS
                     for step in (store.search(each, False), store.step_away(each))
                 )
             )
-        await plain.hset(_STATE, "full_until", 2**50)
+            await plain.zadd(_EXPIRIES, {each.player.id: _FAR_OFF for each in batch})
+        await plain.hset(_STATE, "full_until", _FAR_OFF)
         try:
             yield store
         finally:

@@ -14,8 +14,7 @@ from bura_loadtest.plan import Plan
 from bura_loadtest.plots import Points, line_plot
 
 _DOCS = Path(__file__).parents[1] / "docs"
-_CROWD = 5000
-_STEADY_SECONDS = 45
+_STEADY_SECONDS = 30
 _MB = 1024 * 1024
 
 
@@ -43,8 +42,9 @@ def _draw(name: str, title: str, lines: Mapping[str, Points]) -> None:
     (_DOCS / f"{name}.svg").write_text(line_plot(title, lines))
 
 
-async def crowd() -> dict[str, Any]:
+async def crowd(tables: int = 5000) -> dict[str, Any]:
     """It plays for a while. Then its process is killed, and every stream comes back at once."""
+    plan = Plan(tables, _STEADY_SECONDS + tables / 70, think=5, ramp=tables / 33)
     restarts, steady = [], {}
     async with separate_stack(coaches=0) as stack:
         idle = process_of(stack.tables[0]).memory_info().rss
@@ -59,9 +59,13 @@ async def crowd() -> dict[str, Any]:
                 _draw("latency", "Move to next seat in the crowd (ms)", _latency(run))
                 restarts.append(asyncio.create_task(kill_and_restart()))
 
-        run = await load(stack, Plan(_CROWD, _STEADY_SECONDS + 65, think=5, ramp=150), strike)
+        run = await load(stack, plan, strike)
         await restarts[0]
     return {"steady": steady, "after_the_kill": _storm_figures(run)}
+
+
+async def small_crowd() -> dict[str, Any]:
+    return await crowd(2000)
 
 
 def _steady_figures(run: Run, idle_memory: int) -> dict[str, Any]:

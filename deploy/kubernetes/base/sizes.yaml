@@ -1,4 +1,4 @@
-# What one pod of each service is given. docs/deploy.md says where the figures come from.
+# What one pod of each service is given. docs/performance.md says where the figures come from.
 # A service runs one event loop, so more than a core is wasted: add replicas instead. Only the
 # coach has a CPU limit, since throttling an event loop delays every player on it.
 apiVersion: apps/v1
@@ -11,10 +11,10 @@ spec:
       containers:
         - name: bura
           resources:
-            requests: {cpu: "1", memory: 768Mi}
+            requests: {cpu: "1", memory: 512Mi}
             limits: {memory: 1Gi}
           env:
-            - {name: BURA_MAX_TABLES, value: "5000"}
+            - {name: BURA_MAX_TABLES, value: "3000"}
 ---
 apiVersion: apps/v1
 kind: Deployment

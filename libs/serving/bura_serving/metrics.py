@@ -13,7 +13,7 @@ disable_created_metrics()  # type: ignore[no-untyped-call]
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 _LAG_SAMPLE_SECONDS = 0.1
 _LAG_SMOOTHING = 0.15
-_LONGEST_LAG_SAMPLE = 0.05
+_LONGEST_LAG_SAMPLE = 0.025
 
 CALLS = Counter("bura_calls", "Calls that have ended.", ["method", "code", "reason"])
 CALL_SECONDS = Histogram(
