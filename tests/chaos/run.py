@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 
+from bura_client import BuraError
 from bura_loadtest.bots import Bot, Habits
 from bura_table.state import BrokenLog, fold
 from tests.chaos.checker import Findings
@@ -112,6 +113,14 @@ async def _check(findings, services, bots, playing, patience):
             findings.faults["stuck"].append("a bot's match never ended")
         elif task.exception():
             findings.faults["errors"].append(f"a bot met {task.exception()!r}")
+
+    sat_at = {sitting.table_id for bot in bots for sitting in bot.sittings}
+    for bot in (bot for bot in bots if bot.searches_given_up):
+        # A search called off just as it took its seat leaves a table that rightly waits.
+        for seating in await bot.client.live_tables():
+            if seating.table_id not in sat_at:
+                with suppress(BuraError):
+                    await (await bot.client.join(seating.table_id)).resign()
 
     async def is_all_reported():
         return not await services.redis.keys("*:bookings") and not await services.redis.keys(

@@ -7,8 +7,10 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+import grpc
+
 from bura.v1 import game_pb2
-from bura_client import Client, StaleMove, Table
+from bura_client import BuraError, Client, StaleMove, Table
 from bura_client.table import view_in
 from bura_loadtest.journal import Attempt, Sitting
 
@@ -94,7 +96,13 @@ class Bot:
             and earlier.position != view.position
             and self._rng.random() < self._habits.clumsiness
         ):
-            await _attempt(table, sitting, move, earlier, secrets.token_hex(8))
+            try:
+                await _attempt(table, sitting, move, earlier, secrets.token_hex(8))
+            except BuraError as refusal:
+                # After a rollback the earlier view is current again, and the rules judge the move.
+                if refusal.code is not grpc.StatusCode.FAILED_PRECONDITION:
+                    raise
+                sitting.attempts[-1].refusal = refusal
         request_id = secrets.token_hex(8)
         await _attempt(table, sitting, move, view, request_id)
         if sitting.attempts[-1].stored_at and self._rng.random() < self._habits.clumsiness:
