@@ -168,16 +168,18 @@ async def test_after_a_rollback_no_move_is_judged_against_the_lost_history(deplo
     table, _client, other, _ = await dealt(services, guests)
     (redis,) = services.redis.nodes
     await redis.do("SAVE")
-    await table.play("raise")
+    # Two different leads: the same move at the same time on the clock would be the same history.
+    first, second, *_ = [move for move in table.view.legal_moves if len(move.cards) == 1]
+    await table.play(first)
     lost = await view_where(other, lambda view: view.legal_moves)
     await other.close()  # Its replica now keeps the lost history, and hears of nothing new.
     redis.kill()
     await redis.start()
 
     await update_where(table, lambda update: update.snapshot.reset)
-    assert (await table.play("raise")).version == lost.position.version
+    assert (await table.play(second)).version == lost.position.version
     with pytest.raises(StaleMove):
-        await other.play("fold", lost)
+        await other.play("raise", lost)  # Legal in both histories.
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP], ids=["dead", "hung"])
