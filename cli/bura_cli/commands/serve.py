@@ -1,7 +1,6 @@
 """bura serve"""
 
 import asyncio
-import gc
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack
 
@@ -15,6 +14,7 @@ from bura_gateway.settings import DEFAULT_PORT, GatewayPeers, GatewaySettings
 from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_serving import metrics
+from bura_serving.collector import keep_collecting
 from bura_serving.logs import configure_logging
 from bura_serving.redis.client import Redis
 from bura_serving.server import Server, Service
@@ -94,13 +94,6 @@ async def _redis(given: Given, exits: AsyncExitStack) -> Redis:
     return redis
 
 
-def _shorten_collections() -> None:
-    """A collection stops every table. Most garbage here has no cycles, and so needs none."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000)
-
-
 def _serve(name: str, settings: ServerSettings, build: Build) -> None:
     async def serve() -> None:
         async with AsyncExitStack() as exits:
@@ -108,9 +101,8 @@ def _serve(name: str, settings: ServerSettings, build: Build) -> None:
             service = await build(server, exits)
             exits.push_async_callback(server.stop)
             await server.start([service])
-            _shorten_collections()
             print(f"ready on {server.address}, as the {name}")
-            await asyncio.Event().wait()
+            await keep_collecting()
 
     configure_logging(settings.log_level)
     run(serve(), status_if_stopped=0)

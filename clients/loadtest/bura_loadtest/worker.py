@@ -10,6 +10,7 @@ import json
 import random
 import sys
 from contextlib import AsyncExitStack, suppress
+from itertools import count
 
 import uvloop
 
@@ -24,6 +25,7 @@ LAST_REPORT = b"last\n"
 _AT_ONCE = 50
 _RESIGNING_SECONDS = 30
 _LONGEST_HOLD_UP_SECONDS = 5
+_COLLECT_SECONDS, _COLLECT_ALL_SECONDS = 0.05, 900
 
 
 class Worker:
@@ -39,7 +41,7 @@ class Worker:
             for each in range(number, plan.tables, plan.workers)
         ]
         self._ramp = asyncio.create_task(self._ramp_up())
-        self._tasks = [self._ramp]
+        self._tasks = [self._ramp, asyncio.create_task(_keep_collecting())]
 
     def report(self, is_last: bool) -> str:
         for task in self._tasks:
@@ -82,9 +84,16 @@ class Worker:
             self._tasks.append(asyncio.create_task(party.run()))
         for party in self._parties:
             await party.has_tried.wait()
-        gc.freeze()  # A full collection over all the accounts would show as the service's latency.
         if self._plan.advice_rate:
             self._tasks.append(asyncio.create_task(self._advice.run()))
+
+
+async def _keep_collecting() -> None:
+    """Often, and young objects alone: a long collection would show as the service's latency."""
+    gc.disable()
+    for step in count(1):
+        await asyncio.sleep(_COLLECT_SECONDS)
+        gc.collect(1 if step % round(_COLLECT_ALL_SECONDS / _COLLECT_SECONDS) else 2)
 
 
 async def _work() -> None:
@@ -105,5 +114,4 @@ async def _work() -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000)
     uvloop.run(_work())

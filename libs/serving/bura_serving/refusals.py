@@ -1,7 +1,7 @@
 """Every reason to refuse a call, and how a refusal reaches the caller."""
 
 from enum import Enum
-from typing import Any, NoReturn
+from typing import Any, NamedTuple
 
 import grpc
 from google.rpc import error_details_pb2, status_pb2
@@ -98,6 +98,14 @@ class Reason(Enum):
     INTERNAL = StatusCode.INTERNAL
 
 
+class Status(NamedTuple):
+    """How a refused call ends."""
+
+    reason: Reason
+    sentence: str
+    trailers: tuple[tuple[str, bytes], ...]
+
+
 class Refused(Exception):
     """Raise it anywhere under a servicer. Its text is a sentence for a player."""
 
@@ -125,7 +133,7 @@ class Refused(Exception):
                 return cls(reason, refusal.message, refusal.retry_delay_ms / 1000)
         return otherwise
 
-    async def abort(self, context: grpc.aio.ServicerContext[Any, Any]) -> NoReturn:
+    def as_status(self) -> Status:
         refusal = self.as_message()
         status = status_pb2.Status(code=refusal.code, message=refusal.message)
         info = error_details_pb2.ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN)
@@ -138,7 +146,7 @@ class Refused(Exception):
             ("grpc-status-details-bin", status.SerializeToString()),
             (_TRAILER, refusal.SerializeToString()),
         )
-        await context.abort(self.reason.code, refusal.message, trailers)
+        return Status(self.reason, refusal.message, trailers)
 
 
 def draining() -> Refused:

@@ -183,19 +183,20 @@ def _observed(
             try:
                 response = await handle(data, context)
             except Refused as refused:
-                refusal = refused
+                status = refused.as_status()
             except (grpc.aio.InternalError, grpc.aio.UsageError, asyncio.InvalidStateError):
                 return None  # How gRPC reports a write to a caller who has gone.
             except Exception:
                 # Left to itself, gRPC would send the caller the exception's text.
                 log.exception("call failed", method=name)
-                refusal = internal_error()
+                status = internal_error().as_status()
             else:
                 code = "OK"
                 return response
-            code, reason = refusal.reason.code.name, refusal.reason.name
-            return await refusal.abort(context)
+            code, reason = status.reason.code.name, status.reason.name
+            return await context.abort(status.reason.code, status.sentence, status.trailers)
         finally:
+            del context  # It keeps an abort's traceback, and so this frame: a cycle.
             metrics.CALLS.labels(name, code, reason).inc()
             if seconds:
                 seconds.observe(time.perf_counter() - began)
