@@ -108,7 +108,9 @@ class LiveTable:
     async def known(self) -> TableState:
         """The cached state, or if there is none the stored one."""
         if self.cached is None:
-            await self.sync()
+            async with self._busy:
+                if self.cached is None:  # Another seat may have been ahead in the line.
+                    await self._sync()
         return self.state
 
     async def subscribe(self, subscriber: Subscriber, resume_from: Position | None) -> None:

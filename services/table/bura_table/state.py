@@ -61,11 +61,12 @@ class TableState(NamedTuple):
     """The request digest of every entry, end to end."""
 
     @classmethod
-    def opened(cls, setup: Setup) -> "TableState":
+    def opened(cls, setup: Setup, stored_body: bytes = b"") -> "TableState":
+        """A stored body is kept as it is: a later release may write the same setup differently."""
         reserve_ms = setup.clock.reserve_ms if setup.clock else 0
         seats = tuple(Seat(None if p.account_id else b"", reserve_ms) for p in setup.players)
         at, event = setup.opened_at, Opened(setup)
-        body = events.encode(event, 0)
+        body = stored_body or events.encode(event, 0)
         entry = _link(b"", NO_REQUEST + body)
         position = Position(0, _tag(setup, "", body))
         return cls(setup, Match(setup.rules), seats, position, at, at, event, entry, NO_REQUEST)
@@ -89,6 +90,11 @@ class TableState(NamedTuple):
 
     def is_played_by_person(self, seat: int) -> bool:
         return self.setup.is_person(seat) and not self.seats[seat].has_stand_in
+
+    def awaits_owner(self, seat: int) -> bool:
+        """Whether they have yet to take it, or to take it back from a stand-in."""
+        is_away = self.seats[seat].client_seed is None or self.seats[seat].has_stand_in
+        return is_away and not self.match.is_over
 
     def index_of_request(self, digest: bytes) -> int | None:
         offset = self.requests.find(digest)
@@ -198,9 +204,7 @@ def _first_state(entry: bytes) -> TableState:
     event, _ = events.decode(entry[BODY_START:])
     if not isinstance(event, Opened):
         raise BrokenLog("the log does not start with the table's opening")
-    # Taken from the stored bytes: a later release may write the same setup differently.
-    position = Position(0, _tag(event.setup, "", entry[BODY_START:]))
-    return TableState.opened(event.setup)._replace(entry=entry, position=position)
+    return TableState.opened(event.setup, entry[BODY_START:])._replace(entry=entry)
 
 
 def _link(head: bytes, rest: bytes) -> bytes:

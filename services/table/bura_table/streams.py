@@ -55,7 +55,7 @@ async def subscribed(
     subscriber = Subscriber(seat, subscription.chat_after, subscription.stay_for_chat)
     await table.subscribe(subscriber, position)
     try:
-        if seat is not None and decisions.take_seat(table.state, table.now(), seat, seed):
+        if seat is not None and table.state.awaits_owner(seat):
             await table.change(lambda state, now: decisions.take_seat(state, now, seat, seed))
         yield subscriber
         # An OK sends the client away for good, so no failover may take the ending back.
