@@ -5,13 +5,15 @@ import socket
 import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 from bura_serving.errors import CannotStart
 
 _PATIENCE_SECONDS = 60
 # Below those that the system gives out, one of which could be taken before the child has started.
-_PORTS = iter(random.sample(range(20_000, 32_000), 1000))
+_PORTS = range(10_000, 32_000)
+_ports_in_turn = islice(cycle(_PORTS), random.SystemRandom().randrange(len(_PORTS)), None)
 # A shell waits on our end of a pipe, so that the child is stopped even if we are killed outright.
 _TETHER = 'exec 3<&0; (read _ <&3; kill 0) & exec "$0" "$@"'
 
@@ -53,7 +55,7 @@ def last_line(log: Path) -> str:
 
 def free_port() -> int:
     """Another each time."""
-    for port in _PORTS:
+    for port in islice(_ports_in_turn, len(_PORTS)):
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
     raise CannotStart("There is no free port on this machine.")

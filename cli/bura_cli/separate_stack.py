@@ -59,7 +59,6 @@ class SeparateStack(NamedTuple):
     matchmaker: ServiceProcess
     tables: list[ServiceProcess]
     coaches: list[ServiceProcess]
-    secret: str
 
 
 def address_of(services: list[ServiceProcess]) -> str:
@@ -101,4 +100,4 @@ async def separate_stack(
             service.environment = environment
             exits.callback(service.stop)
         await asyncio.gather(*(service.start() for service in services))
-        yield SeparateStack(target, redis, matchmaker, table_replicas, coach_replicas, secret)
+        yield SeparateStack(target, redis, matchmaker, table_replicas, coach_replicas)

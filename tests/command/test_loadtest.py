@@ -8,6 +8,7 @@ import signal
 import psutil
 import pytest
 
+from bura_cli.children import free_port
 from bura_loadtest.plan import Plan, Target, portion
 from bura_loadtest.results import Results
 from bura_loadtest.runner import run_load
@@ -15,7 +16,7 @@ from bura_loadtest.tally import Tally
 from bura_serving.tokens import Role
 from tests.support.accounts import token_for
 from tests.support.deployment import target
-from tests.support.processes import BURA, Process, bura, free_port, have_ended
+from tests.support.processes import BURA, Process, bura, have_ended
 from tests.support.waiting import eventually
 
 

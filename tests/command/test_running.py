@@ -11,10 +11,11 @@ import psutil
 import pytest
 
 import bura_client
+from bura_cli.children import free_port
 from bura_rules.replay import replay
 from tests.support.deployment import SECRET
 from tests.support.playing import play_out, versions
-from tests.support.processes import BURA, ROOT, Process, bura, free_port, have_ended
+from tests.support.processes import BURA, ROOT, Process, bura, have_ended
 from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
 

@@ -8,8 +8,9 @@ from contextlib import asynccontextmanager
 import httpx
 import trustme
 
+from bura_cli.children import free_port
 from tests.deploy.tools import attempt, output_of, tool
-from tests.support.processes import Process, free_port
+from tests.support.processes import Process
 from tests.support.waiting import eventually
 
 _CONTROLLERS = "deployment,replicaset,statefulset,serviceaccount"

@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
+from bura_cli.children import free_port
 from bura_rules.replay import replay
-from tests.support.processes import BURA, ROOT, Process, free_port
+from tests.support.processes import BURA, ROOT, Process
 from tests.support.waiting import eventually
 
 EXAMPLES = ROOT / "examples"

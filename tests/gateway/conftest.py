@@ -1,9 +1,10 @@
 import httpx
 import pytest
 
+from bura_cli.children import free_port
 from tests.gateway.calling import Caller
 from tests.support.deployment import target
-from tests.support.processes import BURA, Process, free_port
+from tests.support.processes import BURA, Process
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from google.rpc import error_details_pb2
 
 from bura.internal.v1 import access_pb2, computer_pb2, hosting_pb2, results_pb2
 from bura.v1 import admin_pb2, game_pb2, refusal_pb2, table_pb2
+from bura_cli.children import free_port
 from bura_rules.replay import replay
 from tests.gateway.calling import END_OF_STREAM, detail
-from tests.support.processes import free_port
 from tests.support.waiting import eventually
 
 JSON = {"content-type": "application/json"}

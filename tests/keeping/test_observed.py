@@ -14,6 +14,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
 from bura.v1.table_pb2_grpc import TableServiceStub
+from bura_cli.children import free_port
 from bura_client import BuraError, Unavailable
 from bura_rules.cards import ALL_CARDS
 from bura_rules.record import Origin
@@ -21,7 +22,7 @@ from bura_serving.refusals import Reason
 from tests.support.accounts import PASSWORD, unique_name
 from tests.support.deployment import SECRET, Deployment
 from tests.support.playing import bearer, move_request, play_out, refused, view_where
-from tests.support.processes import ROOT, bura, free_port
+from tests.support.processes import ROOT, bura
 from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
 

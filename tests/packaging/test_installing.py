@@ -8,8 +8,9 @@ import sys
 
 import pytest
 
+from bura_cli.children import free_port
 from bura_cli.private_redis import find_redis_server
-from tests.support.processes import BURA, ROOT, Process, clean_environment, free_port
+from tests.support.processes import BURA, ROOT, Process, clean_environment
 
 pytestmark = pytest.mark.timeout(900)
 

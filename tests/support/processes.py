@@ -2,12 +2,9 @@
 
 import atexit
 import os
-import random
 import signal
-import socket
 import subprocess
 import sys
-from itertools import count
 from pathlib import Path
 
 import psutil
@@ -16,20 +13,6 @@ from tests.support.waiting import eventually
 
 BURA = str(Path(sys.executable).with_name("bura"))
 ROOT = Path(__file__).parents[2]
-
-# Below the ports that the system gives to outgoing connections, so a restart finds its own free.
-_ports = (10_000 + n % 22_000 for n in count(random.SystemRandom().randrange(22_000)))
-
-
-def free_port():
-    for port in _ports:
-        with socket.socket() as probe:
-            try:
-                probe.bind(("127.0.0.1", port))
-            except OSError:
-                continue
-            return port
-    raise AssertionError
 
 
 def clean_environment(**settings):

@@ -9,8 +9,9 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
+from bura_cli.children import free_port
 from bura_cli.private_redis import find_redis_server
-from tests.support.processes import Process, free_port
+from tests.support.processes import Process
 from tests.support.waiting import eventually
 
 PASSWORD, QUOTED_PASSWORD = "p@ss/word", "p%40ss%2Fword"
