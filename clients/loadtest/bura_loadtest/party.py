@@ -18,7 +18,7 @@ from bura_loadtest.plan import Plan, portion
 from bura_loadtest.schedule import Schedule
 from bura_loadtest.tally import Recorder
 
-_PAUSE_AFTER_TROUBLE_SECONDS = 5
+_PAUSE_AFTER_TROUBLE_SECONDS, _LONGEST_PAUSE_SECONDS = 5, 40
 
 
 class Party:
@@ -48,11 +48,13 @@ class Party:
         return bool(self._tables) and all(table.is_connected for table in self._tables)
 
     async def run(self) -> None:
+        pause = _PAUSE_AFTER_TROUBLE_SECONDS
         while True:
             try:
                 while len(self._clients) < self._size:
                     self._clients.append(await self._crowd.new_account(len(self._clients)))
                 await self._play_match()
+                pause = _PAUSE_AFTER_TROUBLE_SECONDS
             except BuraError as error:
                 if error.reason == "SERVICE_FULL":
                     self._recorder.was_full_at = time.monotonic()
@@ -64,7 +66,8 @@ class Party:
                     self._recorder.error(error.reason)
                 self.has_tried.set()
                 await self.leave()
-                await asyncio.sleep(_PAUSE_AFTER_TROUBLE_SECONDS * self._rng.uniform(1, 2))
+                await asyncio.sleep(pause * self._rng.uniform(1, 2))
+                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
     def note_overdue_moves(self) -> None:
         """Or a service that had stopped answering would show no slow move at all."""

@@ -58,9 +58,9 @@ class Worker:
 
     async def stop(self) -> None:
         self._adviser.stop()
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.wait(self._tasks)
+        # A task group that is already failing swallows a cancellation, so one may not be enough.
+        while running := [task for task in self._tasks if task.cancel()]:
+            await asyncio.wait(running, timeout=1)
         with suppress(TimeoutError):  # Any match that is left will end on its clock.
             async with asyncio.timeout(_RESIGNING_SECONDS):
                 for start in range(0, len(self._parties), _AT_ONCE):
