@@ -1,7 +1,5 @@
 """The Prometheus metrics that every service has. No label takes a value that a caller chose."""
 
-import asyncio
-import time
 from collections.abc import Callable
 
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics, start_http_server
@@ -11,9 +9,6 @@ from bura_serving.errors import CannotStart
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
-_LAG_SAMPLE_SECONDS = 0.1
-_LAG_SMOOTHING = 0.15
-_LONGEST_LAG_SAMPLE = 0.025
 
 CALLS = Counter("bura_calls", "Calls that have ended.", ["method", "code", "reason"])
 CALL_SECONDS = Histogram(
@@ -42,18 +37,3 @@ def serve_metrics(host: str, port: int | None) -> Callable[[], None]:
             "Choose another with --metrics-port."
         ) from None
     return server.shutdown
-
-
-class LoopLag:
-    def __init__(self) -> None:
-        self.seconds = 0.0
-        """Smoothed over about a second."""
-
-    async def keep_measuring(self) -> None:
-        while True:
-            due = time.monotonic() + _LAG_SAMPLE_SECONDS
-            await asyncio.sleep(_LAG_SAMPLE_SECONDS)
-            lag = max(0.0, time.monotonic() - due)
-            LOOP_LAG.observe(lag)
-            # One long stall is not a load, so a sample counts only up to a limit.
-            self.seconds += _LAG_SMOOTHING * (min(lag, _LONGEST_LAG_SAMPLE) - self.seconds)

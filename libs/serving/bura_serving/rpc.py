@@ -19,6 +19,7 @@ from google.protobuf.message_factory import GetMessageClass
 from bura_serving import metrics
 from bura_serving.addresses import Network, client_address
 from bura_serving.limits import MAX_MESSAGE_BYTES, MAX_REQUEST_ID_LENGTH, RateLimit, StreamLimit
+from bura_serving.pacing import Pacer
 from bura_serving.refusals import Reason, Refused, internal_error
 from bura_serving.revocations import Revocations
 from bura_serving.settings import ServerSettings
@@ -73,7 +74,10 @@ class Received(NamedTuple, Generic[Request]):
 
 
 class Gate:
-    def __init__(self, settings: ServerSettings, tokens: Tokens, revocations: Revocations) -> None:
+    def __init__(
+        self, settings: ServerSettings, tokens: Tokens, revocations: Revocations, pacer: Pacer
+    ) -> None:
+        self._pacer = pacer
         self._tokens = tokens
         self._revocations = revocations
         self._trusted_proxies = settings.trusted_proxies
@@ -120,6 +124,7 @@ class Gate:
         return grpc.unary_stream_rpc_method_handler(_observed(streaming, method))
 
     def _admit(self, role: Role | None, context: Context) -> Call:
+        self._pacer.note_call()
         call = Call(_NOBODY, context, self._trusted_proxies)
         if role is None:
             self._anonymous_calls.charge(call.address)
@@ -137,8 +142,11 @@ class Gate:
         return Call(caller, context, self._trusted_proxies)
 
     async def _receive(self, kind: type[Request], call: Call) -> AsyncIterator[Received[Request]]:
+        is_first = True
         while isinstance(data := await call.context.read(), bytes):
-            request = kind()
+            if not is_first:  # The first belongs to the call, which has had its wait.
+                await self._pacer.take_turn()
+            is_first, request = False, kind()
             try:
                 _read_into(request, data)
                 self._calls.charge(call.caller.id)

@@ -12,6 +12,8 @@ from grpc_reflection.v1alpha import reflection
 
 from bura_serving import metrics
 from bura_serving.errors import CannotStart
+from bura_serving.lag import LoopLag
+from bura_serving.pacing import Pacer
 from bura_serving.peers import Peer, channel_to
 from bura_serving.revocations import Fetch, Revocations
 from bura_serving.rpc import Api, Gate
@@ -61,7 +63,8 @@ class Server:
         others = [settings.other_secret.get_secret_value()] if settings.other_secret else []
         self.tokens = Tokens(settings.secret.get_secret_value(), others)
         self.revocations = Revocations()
-        self.lag = metrics.LoopLag()
+        self._pacer = Pacer()
+        self.lag = LoopLag(self._pacer)
         self._settings = settings
         self._services: list[Service] = []
         self._peers: list[Peer] = []
@@ -96,7 +99,7 @@ class Server:
         self._tasks.start(self.revocations.keep_following(fetch))
 
     async def start(self, services: Sequence[Service]) -> None:
-        gate = Gate(self._settings, self.tokens, self.revocations)
+        gate = Gate(self._settings, self.tokens, self.revocations, self._pacer)
         apis = [api for service in services for api in service.apis]
         self._grpc.add_generic_rpc_handlers([gate.handler(api) for api in apis])
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)

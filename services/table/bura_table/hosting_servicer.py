@@ -9,7 +9,7 @@ from bura.internal.v1 import hosting_pb2 as api
 from bura.v1 import table_pb2
 from bura_rules.errors import Malformed
 from bura_rules.fair_deal import SECRET_BYTES
-from bura_serving.metrics import LoopLag
+from bura_serving.lag import LoopLag
 from bura_serving.refusals import Reason, Refused, service_full
 from bura_serving.rpc import Call
 from bura_table.messages import result_message, table_message

@@ -24,7 +24,7 @@ class TableSettings(RetentionSettings):
         10_000, ge=1, description="Tables in a replica's memory at which it refuses new ones."
     )
     max_lag: float = Field(
-        0.008,
+        0.02,
         gt=0,
         description="Seconds of event-loop lag at which a busy replica refuses new tables.",
     )
