@@ -44,7 +44,7 @@ def _draw(name: str, title: str, lines: Mapping[str, Points]) -> None:
 
 async def crowd(tables: int = 5000) -> dict[str, Any]:
     """It plays for a while. Then its process is killed, and every stream comes back at once."""
-    plan = Plan(tables, _STEADY_SECONDS + tables / 70, think=5, ramp=tables / 33)
+    plan = Plan(tables, _STEADY_SECONDS + tables / 70, think=5, ramp=tables / 20)
     restarts, steady = [], {}
     # It may not refuse tables for lag, or the figures would be those of a smaller crowd.
     async with separate_stack(coaches=0, settings={"max_lag": 1}) as stack:

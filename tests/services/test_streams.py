@@ -3,6 +3,7 @@
 import asyncio
 
 import grpc
+import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
@@ -73,6 +74,23 @@ async def test_a_move_whose_answer_is_lost_is_made_once_and_a_silent_stream_is_r
         assert other.reconnections
         await table.resign()
         assert (await client.get_record(table.id))["hands"][0]["moves"] == [f"{table.seat} raise"]
+
+
+async def test_a_stream_that_takes_longer_to_connect_than_a_call_may_still_subscribes(
+    deploy, guests, stub, monkeypatch
+):
+    services = await deploy()
+    (client,) = await guests(services, 1)
+    table = await client.play_computer()
+    (late,) = await guests(services, 1, own_connection=True)
+    await late.sign_in_with_token(client.credentials.refresh_token)
+    monkeypatch.setattr("bura_client.table.CALL_SECONDS", 0.05)
+    services.tables[0].pause()
+    joining = asyncio.create_task(late.join(table.id))
+    with pytest.raises(grpc.RpcError, match="DEADLINE_EXCEEDED"):
+        await stub(HealthStub, services.tables[0]).Check(HealthCheckRequest(), timeout=0.5)
+    services.tables[0].resume()
+    assert (await joining).info.id == table.id
 
 
 async def test_a_quiet_stream_carries_heartbeats(services, guests, stub):

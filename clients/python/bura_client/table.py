@@ -9,7 +9,7 @@ from typing import Any
 import grpc
 
 from bura.v1 import game_pb2, table_pb2, table_pb2_grpc
-from bura_client.errors import BuraError, from_refusal
+from bura_client.errors import BuraError, from_refusal, unreachable
 from bura_client.link import CALL_SECONDS, SILENCE_SECONDS, Link
 from bura_client.notation import parse_move
 
@@ -186,9 +186,7 @@ class Table:
         stream = self._stream = self._stub.Play(metadata=self._link.metadata)
         silence = _OPENING_SECONDS
         try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(CALL_SECONDS):
-                    await _write(stream, table_pb2.PlayRequest(subscribe=subscription))
+            await self._subscribe(stream, subscription)
             while response := await self._link.read(self._link.table, stream, silence):
                 silence = SILENCE_SECONDS
                 self.is_connected = True
@@ -208,6 +206,13 @@ class Table:
             stream.cancel()
             for request_id in self._answers:
                 self._answer(request_id, None)
+
+    async def _subscribe(self, stream: Any, subscription: table_pb2.Subscription) -> None:
+        try:
+            async with asyncio.timeout(_OPENING_SECONDS):
+                await _write(stream, table_pb2.PlayRequest(subscribe=subscription))
+        except TimeoutError:
+            raise unreachable(f"Cannot reach {self._link.table.address}.") from None
 
     async def _take(self, update: table_pb2.Update) -> None:
         if view := view_in(update):

@@ -13,7 +13,7 @@ _RISE, _FALL = 0.1, 0.02
 
 
 class LoopLag:
-    def __init__(self, pacer: Pacer) -> None:
+    def __init__(self, pacer: Pacer | None = None) -> None:
         self.seconds = 0.0
         """What a stream's message waits. It rises in a second, but outlasts a lull of a few."""
         self._pacer = pacer
@@ -22,7 +22,8 @@ class LoopLag:
         while True:
             due = time.monotonic() + _SAMPLE_SECONDS
             await asyncio.sleep(_SAMPLE_SECONDS)
-            await self._pacer.take_turn()
+            if self._pacer:
+                await self._pacer.take_turn()
             lag = max(0.0, time.monotonic() - due)
             metrics.LOOP_LAG.observe(lag)
             change = min(lag, _LONGEST_SAMPLE) - self.seconds

@@ -15,6 +15,7 @@ from bura_gateway.relay import Relay, Upstream
 from bura_gateway.settings import GatewayPeers, GatewaySettings
 from bura_gateway.tls import https_context
 from bura_serving import metrics
+from bura_serving.lag import LoopLag
 from bura_serving.peers import channel_to
 from bura_serving.server import GRACE_SECONDS
 from bura_serving.settings import ListenSettings
@@ -84,7 +85,7 @@ class Gateway:
         self._http.lifespan = config.lifespan_class(config)
         await self._http.startup([self._listener])
         self._tasks.start(self._http.main_loop())
-        self._tasks.start(metrics.LoopLag().keep_measuring())
+        self._tasks.start(LoopLag().keep_measuring())
         metrics.READY.set(1)
 
     async def stop(self) -> None:
