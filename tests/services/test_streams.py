@@ -90,7 +90,7 @@ async def test_a_stream_that_takes_longer_to_connect_than_a_call_may_still_subsc
     with pytest.raises(grpc.RpcError, match="DEADLINE_EXCEEDED"):
         await stub(HealthStub, services.tables[0]).Check(HealthCheckRequest(), timeout=0.5)
     services.tables[0].resume()
-    assert (await joining).info.id == table.id
+    assert (await joining).reconnections == 0
 
 
 async def test_a_quiet_stream_carries_heartbeats(services, guests, stub):

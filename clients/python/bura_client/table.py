@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Any
@@ -17,6 +18,8 @@ _MOST_UNREAD = 1000
 _TRIES_ON_STREAMS = 3
 _OPENING_SECONDS = 30.0
 """After a restart a stream waits its turn, and giving up would only send it to the back."""
+_CROWDED_SECONDS = 60.0
+"""For this long after it has resumed, a slow answer more likely means a crowd than a fault."""
 
 
 def view_in(update: table_pb2.Update) -> game_pb2.View | None:
@@ -51,6 +54,7 @@ class Table:
         self._is_settled = asyncio.Event()
         """Clear while a stream is being opened."""
         self._failure: BuraError | None = None
+        self._crowded_until = 0.0
         self.follower = asyncio.create_task(self._follow())
 
     @property
@@ -145,8 +149,9 @@ class Table:
             return None
         stream, answer = self._stream, asyncio.get_running_loop().create_future()
         self._answers[request.request_id] = answer
+        is_crowded = time.monotonic() < self._crowded_until
         try:
-            async with asyncio.timeout(CALL_SECONDS):
+            async with asyncio.timeout(_OPENING_SECONDS if is_crowded else CALL_SECONDS):
                 async with self._writing:
                     await _write(stream, table_pb2.PlayRequest(move=request))
                 return await answer  # type: ignore[no-any-return]
@@ -167,6 +172,7 @@ class Table:
                     error.is_passing |= error.reason == "TOO_MANY_STREAMS" and bool(self._position)
                     await self._link.recover_from(error, backoff)
                     self.reconnections += 1
+                    self._crowded_until = time.monotonic() + _CROWDED_SECONDS
         except BuraError as error:
             self._failure = error
         finally:
