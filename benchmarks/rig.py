@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
+from bura_cli import load_worker
 from bura_cli.separate_stack import SeparateStack, ServiceProcess, address_of
 from bura_client import Client, connect
 from bura_loadtest.plan import Plan
@@ -84,5 +85,5 @@ async def load(
             run.readings.append(Reading(time.monotonic(), run.results.counts["moves"], cpu, memory))
             each_second(run)
 
-    await run_load(stack.target, run.results, read)
+    await run_load(stack.target, run.results, load_worker.__name__, read)
     return run

@@ -12,6 +12,7 @@ import uvloop
 
 from bura_cli.failure import Failure
 from bura_serving.errors import CannotStart
+from bura_serving.event_loop import ServingLoop
 
 
 def run(work: Coroutine[Any, Any, None], status_if_stopped: int = 130) -> None:
@@ -32,7 +33,7 @@ def run(work: Coroutine[Any, Any, None], status_if_stopped: int = 130) -> None:
 
     allow_many_connections()
     try:
-        was_stopped = uvloop.run(until_signalled())
+        was_stopped = uvloop.run(until_signalled(), loop_factory=ServingLoop)
     except CannotStart as error:
         raise Failure(str(error)) from None
     if was_stopped:

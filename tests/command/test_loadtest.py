@@ -8,6 +8,7 @@ import signal
 import psutil
 import pytest
 
+from bura_cli import load_worker
 from bura_cli.children import free_port
 from bura_loadtest.plan import Plan, Target, portion
 from bura_loadtest.results import Results
@@ -84,7 +85,7 @@ async def test_a_service_that_stalls_to_the_end_cannot_hide(deploy):
             services.tables[0].resume() if results.seconds >= 3 else services.tables[0].pause()
 
     where = Target(target(services.matchmakers), [target(services.tables)])
-    await run_load(where, results, stall_while_measured)
+    await run_load(where, results, load_worker.__name__, stall_while_measured)
     assert results.wait_ms("move", 50) > 1000
 
 

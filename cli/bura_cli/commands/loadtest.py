@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from bura_cli import load_worker
 from bura_cli.choices import JsonOption, LevelOption, VariantName, VariantOption
 from bura_cli.failure import Failure
 from bura_cli.output_files import check_writable, write_file
@@ -153,7 +154,7 @@ async def _load(target: Target | None, results: Results) -> None:
             print("Starting a stack of separate processes.", file=sys.stderr)
             target = (await exits.enter_async_context(separate_stack())).target
         try:
-            await run_load(target, results, lambda: _show_progress(results))
+            await run_load(target, results, load_worker.__name__, lambda: _show_progress(results))
         except CannotLoad as error:
             raise Failure(plain(str(error))) from None
         finally:

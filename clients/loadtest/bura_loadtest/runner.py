@@ -26,17 +26,18 @@ class CannotLoad(Exception):
 
 
 async def run_load(
-    target: Target, results: Results, on_progress: Callable[[], object] = lambda: None
+    target: Target, results: Results, worker_module: str, on_progress: Callable[[], object]
 ) -> None:
     """Fills in `results` as it goes, so they hold what was measured even if it is cancelled.
 
+    Running `worker_module` must call `worker.work`.
     `on_progress` is called each second, and at the moments that measuring starts and ends.
     """
     await _check_reachable(target)
     plan = results.plan
     async with AsyncExitStack() as exits:
         workers = [
-            await exits.enter_async_context(_worker(number, plan, target))
+            await exits.enter_async_context(_worker(worker_module, number, plan, target))
             for number in range(plan.workers)
         ]
         for worker in workers:  # So that they clear up together.
@@ -95,10 +96,10 @@ async def _collect(
 
 @asynccontextmanager
 async def _worker(
-    number: int, plan: Plan, target: Target
+    module: str, number: int, plan: Plan, target: Target
 ) -> AsyncIterator[asyncio.subprocess.Process]:
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "bura_loadtest.worker"),
+        *(sys.executable, "-m", module),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         limit=_LONGEST_REPORT_BYTES,

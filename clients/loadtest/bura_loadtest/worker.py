@@ -5,14 +5,10 @@ input with a line that reports all it has seen since. At the end of its input it
 """
 
 import asyncio
-import gc
 import json
 import random
 import sys
 from contextlib import AsyncExitStack, suppress
-from itertools import count
-
-import uvloop
 
 from bura_client import BuraError
 from bura_loadtest.advice import AdviceLoad, Adviser
@@ -25,7 +21,6 @@ LAST_REPORT = b"last\n"
 _AT_ONCE = 50
 _RESIGNING_SECONDS = 30
 _LONGEST_HOLD_UP_SECONDS = 5
-_COLLECT_SECONDS, _COLLECT_ALL_SECONDS = 0.05, 900
 
 
 class Worker:
@@ -41,7 +36,7 @@ class Worker:
             for each in range(number, plan.tables, plan.workers)
         ]
         self._ramp = asyncio.create_task(self._ramp_up())
-        self._tasks = [self._ramp, asyncio.create_task(_keep_collecting())]
+        self._tasks = [self._ramp]
 
     def report(self, is_last: bool) -> str:
         for task in self._tasks:
@@ -88,15 +83,7 @@ class Worker:
             self._tasks.append(asyncio.create_task(self._advice.run()))
 
 
-async def _keep_collecting() -> None:
-    """Often, and young objects alone: a long collection would show as the service's latency."""
-    gc.disable()
-    for step in count(1):
-        await asyncio.sleep(_COLLECT_SECONDS)
-        gc.collect(1 if step % round(_COLLECT_ALL_SECONDS / _COLLECT_SECONDS) else 2)
-
-
-async def _work() -> None:
+async def work() -> None:
     lines = asyncio.StreamReader(limit=2**20)
     await asyncio.get_running_loop().connect_read_pipe(
         lambda: asyncio.StreamReaderProtocol(lines), sys.stdin
@@ -111,7 +98,3 @@ async def _work() -> None:
                 print(worker.report(line == LAST_REPORT), flush=True)
         finally:
             await worker.stop()
-
-
-if __name__ == "__main__":
-    uvloop.run(_work())
