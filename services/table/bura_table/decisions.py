@@ -15,7 +15,9 @@ Steps = list[TableState]
 
 
 def take_seat(state: TableState, now: int, seat: int, client_seed: bytes) -> Steps:
-    if state.seats[seat].client_seed is None and not state.match.is_over:
+    if not state.awaits_owner(seat):
+        return []
+    if state.seats[seat].client_seed is None:
         return _with_any_deal(state, SeatTaken(seat, client_seed), now)
     return reclaim_seat(state, now, seat)
 
