@@ -6,7 +6,7 @@ from benchmarks.boardgame_io import peer_us
 from benchmarks.echo import echo_us
 from benchmarks.move_cost import IN_FLIGHT, measure
 from benchmarks.rig import load
-from bura_cli.separate_stack import separate_stack
+from bura_cli.hosting.separate_stack import separate_stack
 from bura_loadtest.plan import Plan
 
 

@@ -12,7 +12,7 @@ if not __package__:  # Run as a file, it would find its neighbours but not their
 
 from benchmarks.echo import echo_us
 from benchmarks.rig import load
-from bura_cli.separate_stack import separate_stack
+from bura_cli.hosting.separate_stack import separate_stack
 from bura_loadtest.plan import Plan
 
 WARM_UP_SECONDS = 5

@@ -13,8 +13,8 @@ import numpy as np
 from redis.asyncio import Redis as PlainRedis
 
 from benchmarks.rig import guests
-from bura_cli.private_redis import private_redis
-from bura_cli.separate_stack import separate_stack
+from bura_cli.hosting.private_redis import private_redis
+from bura_cli.hosting.separate_stack import separate_stack
 from bura_matchmaker.pairing.booking import Booking, Player
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms

@@ -9,7 +9,7 @@ from typing import Any
 from redis.asyncio import Redis
 
 from benchmarks.rig import guests
-from bura_cli.separate_stack import separate_stack
+from bura_cli.hosting.separate_stack import separate_stack
 from bura_client import Client, Table
 from bura_loadtest.bots import random_move
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import psutil
 
-from bura_cli import load_worker
-from bura_cli.separate_stack import SeparateStack, ServiceProcess, address_of
+from bura_cli.hosting import load_worker
+from bura_cli.hosting.separate_stack import SeparateStack, ServiceProcess, address_of
 from bura_client import Client, connect
 from bura_loadtest.plan import Plan
 from bura_loadtest.results import Results

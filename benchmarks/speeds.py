@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.rig import load
-from bura_cli.separate_stack import separate_stack
+from bura_cli.hosting.separate_stack import separate_stack
 from bura_coach.engine import model
 from bura_coach.engine.kernel.trials import try_with_greedy, try_with_model
 from bura_coach.engine.position import Position

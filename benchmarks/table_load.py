@@ -9,7 +9,7 @@ from typing import Any
 import psutil
 
 from benchmarks.rig import Run, load, process_of
-from bura_cli.separate_stack import separate_stack
+from bura_cli.hosting.separate_stack import separate_stack
 from bura_loadtest.plan import Plan
 from bura_loadtest.plots import Points, line_plot
 

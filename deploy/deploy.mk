@@ -32,7 +32,7 @@ baseline: install
 
 # Adds a sample of what this version stores to those that every later version must open.
 stored-fixture: install
-	$(BIN)/python -m tests.keeping.write_fixture
+	$(BIN)/python -m tests.compatibility.write_fixture
 
 $(CLUSTER_TOOLS)/traefik: | install
 	@$(PYTHON) scripts/install.py cluster $(CLUSTER_PACKAGES)

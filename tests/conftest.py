@@ -24,6 +24,12 @@ def pytest_addoption(parser):
     parser.addoption("--redis-layout", default="single", choices=["single", "sentinel", "cluster"])
 
 
+def pytest_collection_modifyitems(config, items):
+    """On another layout, only the tests that use it are worth running again."""
+    if config.getoption("--redis-layout") != "single":
+        items[:] = [item for item in items if "layout_name" in item.fixturenames]
+
+
 @pytest.fixture(scope="session")
 def layout_name(request):
     return request.config.getoption("--redis-layout")
@@ -93,7 +99,7 @@ def stub(exits):
 
 @pytest.fixture
 def operator(exits):
-    from bura_serving.tokens import Role
+    from bura_serving.auth.tokens import Role
     from tests.support.accounts import token_for
 
     async def connect(deployment):

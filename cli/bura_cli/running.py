@@ -12,7 +12,7 @@ import uvloop
 
 from bura_cli.failure import Failure
 from bura_serving.errors import CannotStart
-from bura_serving.event_loop import ServingLoop
+from bura_serving.runtime.event_loop import ServingLoop
 
 
 def run(work: Coroutine[Any, Any, None], status_if_stopped: int = 130) -> None:

@@ -9,11 +9,11 @@ from bura_matchmaker.standings.ratings import Standing
 from bura_rules.match import Match
 from bura_rules.moves import Verb
 from bura_rules.replay import BadRecord, replay
-from bura_table.event_writer import EventWriter
-from bura_table.events import Moved, Returned
-from bura_table.messages import moment_of, snapshot_message
-from bura_table.records import record_of
-from bura_table.state import Position, request_digest
+from bura_table.domain.events import Moved, Returned
+from bura_table.domain.records import record_of
+from bura_table.domain.state import Position, request_digest
+from bura_table.wire.event_writer import EventWriter
+from bura_table.wire.messages import moment_of, snapshot_message
 from bura_wire.cards import card_from_proto, move_from_proto
 
 KINDS = ("lost", "doubled", "misreported", "stuck", "leaks", "results", "tickets", "errors")

@@ -4,8 +4,9 @@ import hashlib
 import sys
 
 from bura_cli.main import main
-from bura_table import decisions, store
-from bura_table.state import TableState
+from bura_table.domain import decisions
+from bura_table.domain.state import TableState
+from bura_table.storage import store
 
 
 def without_the_position_check():

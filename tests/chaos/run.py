@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from bura_client import BuraError
 from bura_loadtest.bots import Bot, Habits
-from bura_table.state import BrokenLog, fold
+from bura_table.domain.state import BrokenLog, fold
 from tests.chaos.checker import Findings
 from tests.chaos.faults import Faults
 from tests.chaos.ways import ways_to_find_a_table

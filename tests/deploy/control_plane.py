@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import httpx
 import trustme
 
-from bura_cli.children import free_port
+from bura_cli.hosting.children import free_port
 from tests.deploy.tools import attempt, output_of, tool
 from tests.support.processes import Process
 from tests.support.waiting import eventually

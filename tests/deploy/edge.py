@@ -7,7 +7,7 @@ import grpc
 import httpx
 
 import bura_client
-from tests.gateway.calling import Caller
+from tests.services.gateway.calling import Caller
 from tests.support.waiting import eventually
 
 

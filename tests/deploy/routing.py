@@ -5,7 +5,7 @@ from importlib import import_module
 import grpc
 import pytest
 
-from bura_serving.tokens import Identity, Role, Tokens
+from bura_serving.auth.tokens import Identity, Role, Tokens
 from tests.support.playing import bearer
 from tests.support.processes import ROOT
 

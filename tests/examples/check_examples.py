@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from bura_cli.children import free_port
+from bura_cli.hosting.children import free_port
 from bura_rules.replay import replay
 from tests.support.processes import BURA, ROOT, Process
 from tests.support.waiting import eventually

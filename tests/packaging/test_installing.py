@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from bura_cli.children import free_port
-from bura_cli.private_redis import find_redis_server
+from bura_cli.hosting.children import free_port
+from bura_cli.hosting.private_redis import find_redis_server
 from tests.support.processes import BURA, ROOT, Process, clean_environment
 
 pytestmark = pytest.mark.timeout(900)

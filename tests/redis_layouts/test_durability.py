@@ -12,7 +12,7 @@ from bura.v1 import table_pb2
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_client import StaleMove
 from bura_loadtest.bots import Bot, Habits
-from bura_table.state import fold
+from bura_table.domain.state import fold
 from tests.chaos.checker import Findings
 from tests.chaos.run import stored_logs
 from tests.support.playing import (

@@ -13,7 +13,7 @@ from bura.v1 import coach_pb2, matchmaker_pb2, table_pb2
 from bura.v1.coach_pb2_grpc import CoachServiceStub
 from bura.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
 from bura.v1.table_pb2_grpc import TableServiceStub
-from bura_serving.tokens import Identity, Role, Tokens
+from bura_serving.auth.tokens import Identity, Role, Tokens
 from tests.support.deployment import SECRET
 from tests.support.playing import bearer, move_request, play_out, refused, verb, view_where
 from tests.support.waiting import eventually

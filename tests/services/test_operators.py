@@ -2,7 +2,7 @@ import asyncio
 
 from bura.v1 import game_pb2 as game
 from bura_rules.replay import replay
-from bura_serving.tokens import Role
+from bura_serving.auth.tokens import Role
 from tests.support.accounts import PASSWORD, token_for, unique_name
 from tests.support.playing import (
     play_out,

@@ -1,6 +1,6 @@
 import secrets
 
-from bura_serving.tokens import Identity, Tokens
+from bura_serving.auth.tokens import Identity, Tokens
 from tests.support.deployment import SECRET
 
 PASSWORD = "სამი კარტი ხელში"

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 import bura_client
-from bura_cli.children import free_port
+from bura_cli.hosting.children import free_port
 from tests.support.processes import BURA, Process
 
 SECRET = "only for tests, never for play"

@@ -10,7 +10,7 @@ from bura_rules.moves import STAKE_VERBS, Verb
 from bura_rules.notation import parse_card, parse_move
 from bura_rules.variants import VARIANTS, Rules
 
-CASES = Path(__file__).parents[1] / "rules" / "cases"
+CASES = Path(__file__).parents[1] / "libs" / "rules" / "cases"
 RARE_VERBS = (*STAKE_VERBS, Verb.DECLARE)
 
 

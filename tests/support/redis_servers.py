@@ -9,8 +9,8 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
-from bura_cli.children import free_port
-from bura_cli.private_redis import find_redis_server
+from bura_cli.hosting.children import free_port
+from bura_cli.hosting.private_redis import find_redis_server
 from tests.support.processes import Process
 from tests.support.waiting import eventually
 

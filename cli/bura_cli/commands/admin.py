@@ -10,12 +10,19 @@ from typing import Annotated, Any
 import typer
 
 from bura.v1 import admin_pb2, table_pb2
-from bura_cli import backups
-from bura_cli.choices import DataOption, JsonOption
-from bura_cli.data_folder import data_folder, kept_secret, private_redis_url, running_address
 from bura_cli.failure import Failure
-from bura_cli.message_output import print_message
-from bura_cli.reaching import (
+from bura_cli.files.message_output import print_message
+from bura_cli.hosting import backups
+from bura_cli.hosting.data_folder import (
+    data_folder,
+    kept_secret,
+    private_redis_url,
+    running_address,
+)
+from bura_cli.options.choices import DataOption, JsonOption
+from bura_cli.options.setting_flags import read_settings
+from bura_cli.running import run
+from bura_cli.session.reaching import (
     CaOption,
     ServerOption,
     TableServerOption,
@@ -23,12 +30,10 @@ from bura_cli.reaching import (
     Whereabouts,
     reach,
 )
-from bura_cli.running import run
-from bura_cli.setting_flags import read_settings
-from bura_cli.sign_ins import own_name
+from bura_cli.session.sign_ins import own_name
 from bura_client import Admin
+from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.settings import RedisSettings, SecretSettings
-from bura_serving.tokens import Identity, Role, Tokens
 from bura_terminal.narration import Narrator, listing_text
 
 command = typer.Typer(no_args_is_help=True)

@@ -9,9 +9,15 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from bura_cli.choices import JsonOption, SukhoiOption, TargetOption, VariantName, VariantOption
 from bura_cli.coach_loading import warn_if_compiling
 from bura_cli.failure import Failure
+from bura_cli.options.choices import (
+    JsonOption,
+    SukhoiOption,
+    TargetOption,
+    VariantName,
+    VariantOption,
+)
 from bura_coach.arena.contest import Contest, PlayerFailed, play_deals, summary_of
 from bura_coach.arena.players import NAMES, UnknownPlayer, player_named
 from bura_coach.cores import usable_cores

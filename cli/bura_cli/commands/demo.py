@@ -14,10 +14,10 @@ import typer
 from rich.console import Console
 
 import bura_client
-from bura_cli.choices import SukhoiOption, TargetOption, VariantName, VariantOption
-from bura_cli.output_files import check_writable, write_file
+from bura_cli.files.output_files import check_writable, write_file
+from bura_cli.hosting.stack import stack
+from bura_cli.options.choices import SukhoiOption, TargetOption, VariantName, VariantOption
 from bura_cli.running import run
-from bura_cli.stack import stack
 from bura_rules.variants import VARIANTS
 from bura_serving.logs import configure_logging
 from bura_terminal.demo import narrate_match

@@ -5,9 +5,9 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from bura_cli.choices import JsonOption, LevelOption, RecordsArgument
 from bura_cli.coach_loading import warn_if_compiling
-from bura_cli.reporting import report_on_records
+from bura_cli.files.reporting import report_on_records
+from bura_cli.options.choices import JsonOption, LevelOption, RecordsArgument
 from bura_coach.engine import model
 from bura_coach.engine.advice import Advice, advise
 from bura_coach.engine.player import STYLES

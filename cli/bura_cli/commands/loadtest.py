@@ -10,19 +10,19 @@ from typing import Annotated, Any
 
 import typer
 
-from bura_cli import load_worker
-from bura_cli.choices import JsonOption, LevelOption, VariantName, VariantOption
 from bura_cli.failure import Failure
-from bura_cli.output_files import check_writable, write_file
-from bura_cli.reaching import (
+from bura_cli.files.output_files import check_writable, write_file
+from bura_cli.hosting import load_worker
+from bura_cli.hosting.separate_stack import separate_stack
+from bura_cli.options.choices import JsonOption, LevelOption, VariantName, VariantOption
+from bura_cli.running import run
+from bura_cli.session.reaching import (
     CaOption,
     CoachServerOption,
     ServerOption,
     TableServerOption,
     TlsOption,
 )
-from bura_cli.running import run
-from bura_cli.separate_stack import separate_stack
 from bura_loadtest.plan import Plan, Target
 from bura_loadtest.report import html_report
 from bura_loadtest.results import Results

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bura_cli.choices import JsonOption, VariantName, VariantOption
 from bura_cli.failure import Failure
+from bura_cli.options.choices import JsonOption, VariantName, VariantOption
 from bura_coach.engine.odds import odds_for, usual_odds
 from bura_rules.cards import Cards
 from bura_rules.errors import RulesError

@@ -6,10 +6,17 @@ from typing import Annotated, Any
 import typer
 
 from bura.v1 import matchmaker_pb2
-from bura_cli.choices import DataOption, LevelOption, SukhoiOption, TargetOption, VariantName
-from bura_cli.data_folder import data_folder
 from bura_cli.failure import Failure
-from bura_cli.reaching import (
+from bura_cli.hosting.data_folder import data_folder
+from bura_cli.options.choices import (
+    DataOption,
+    LevelOption,
+    SukhoiOption,
+    TargetOption,
+    VariantName,
+)
+from bura_cli.running import run
+from bura_cli.session.reaching import (
     CaOption,
     CoachServerOption,
     ServerOption,
@@ -18,8 +25,7 @@ from bura_cli.reaching import (
     Whereabouts,
     reach,
 )
-from bura_cli.running import run
-from bura_cli.sign_ins import own_name, signed_in
+from bura_cli.session.sign_ins import own_name, signed_in
 from bura_client import Client, Invitation, Table
 from bura_client.notation import variant_text
 from bura_rules.levels import Level

@@ -1,7 +1,7 @@
 """bura replay"""
 
-from bura_cli.choices import JsonOption, RecordsArgument
-from bura_cli.reporting import report_on_records
+from bura_cli.files.reporting import report_on_records
+from bura_cli.options.choices import JsonOption, RecordsArgument
 from bura_rules.hand import Hand, HandEnd
 from bura_rules.replay import Replay
 

@@ -3,9 +3,9 @@
 from rich.console import Console
 from rich.progress import track
 
-from bura_cli.choices import JsonOption, RecordsArgument
 from bura_cli.coach_loading import warn_if_compiling
-from bura_cli.reporting import report_on_records
+from bura_cli.files.reporting import report_on_records
+from bura_cli.options.choices import JsonOption, RecordsArgument
 from bura_coach.engine.review import Decision, Review, judge, summarise, turns_of
 from bura_rules.replay import Replay
 from bura_rules.variants import side_of

@@ -7,19 +7,19 @@ from contextlib import AsyncExitStack
 import typer
 
 from bura_cli.coach_loading import coach_service
+from bura_cli.options.setting_flags import read_settings, with_settings
 from bura_cli.running import run
-from bura_cli.setting_flags import read_settings, with_settings
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_gateway.settings import DEFAULT_PORT, GatewayPeers, GatewaySettings
 from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_serving import metrics
-from bura_serving.collector import keep_collecting
+from bura_serving.auth.tls import peer_credentials
 from bura_serving.logs import configure_logging
 from bura_serving.redis.client import Redis
+from bura_serving.runtime.collector import keep_collecting
 from bura_serving.server import Server, Service
 from bura_serving.settings import ListenSettings, RedisSettings, ServerSettings
-from bura_serving.tls import peer_credentials
 from bura_table.service import TableService
 from bura_table.settings import TablePeers, TableSettings
 

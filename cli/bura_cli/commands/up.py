@@ -4,11 +4,11 @@ import os
 import shutil
 import sys
 
-from bura_cli.choices import DataOption
-from bura_cli.data_folder import data_folder
+from bura_cli.hosting.data_folder import data_folder
+from bura_cli.hosting.stack import stack
+from bura_cli.options.choices import DataOption
+from bura_cli.options.setting_flags import read_settings, with_settings
 from bura_cli.running import run
-from bura_cli.setting_flags import read_settings, with_settings
-from bura_cli.stack import stack
 from bura_coach.settings import CoachSettings
 from bura_gateway.settings import GatewaySettings, HttpPortSettings
 from bura_matchmaker.settings import MatchmakerSettings

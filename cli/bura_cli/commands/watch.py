@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from bura_cli.choices import DataOption, JsonOption
-from bura_cli.data_folder import data_folder
-from bura_cli.message_output import print_message
-from bura_cli.reaching import (
+from bura_cli.files.message_output import print_message
+from bura_cli.hosting.data_folder import data_folder
+from bura_cli.options.choices import DataOption, JsonOption
+from bura_cli.running import run
+from bura_cli.session.reaching import (
     CaOption,
     ServerOption,
     TableServerOption,
@@ -17,8 +18,7 @@ from bura_cli.reaching import (
     Whereabouts,
     reach,
 )
-from bura_cli.running import run
-from bura_cli.sign_ins import signed_in
+from bura_cli.session.sign_ins import signed_in
 from bura_client import Client, Table
 from bura_terminal.app import TableApp
 from bura_terminal.narration import Narrator, listing_text

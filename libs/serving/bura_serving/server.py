@@ -11,16 +11,16 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from bura_serving import metrics
+from bura_serving.auth.peers import Peer, channel_to
+from bura_serving.auth.revocations import Fetch, Revocations
+from bura_serving.auth.tls import peer_credentials, server_credentials
+from bura_serving.auth.tokens import Role, Tokens
+from bura_serving.calls.rpc import Api, Gate
 from bura_serving.errors import CannotStart
-from bura_serving.lag import LoopLag
-from bura_serving.pacing import Pacer
-from bura_serving.peers import Peer, channel_to
-from bura_serving.revocations import Fetch, Revocations
-from bura_serving.rpc import Api, Gate
+from bura_serving.runtime.lag import LoopLag
+from bura_serving.runtime.pacing import Pacer
+from bura_serving.runtime.tasks import Tasks
 from bura_serving.settings import ServerSettings
-from bura_serving.tasks import Tasks
-from bura_serving.tls import peer_credentials, server_credentials
-from bura_serving.tokens import Role, Tokens
 
 LIVENESS = "liveness"
 GRACE_SECONDS = 5

@@ -6,7 +6,7 @@ from contextlib import suppress
 import grpc
 
 from bura.internal.v1 import access_pb2, access_pb2_grpc
-from bura_serving.peers import Peer
+from bura_serving.auth.peers import Peer
 from bura_serving.refusals import Reason, Refused
 
 _TRUSTED_SECONDS = 1.0

@@ -8,11 +8,11 @@ from bura_coach.fair_play import FairPlay
 from bura_coach.servicer import CoachServicer
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_coach.workers import Workers
-from bura_serving.revocations import fetch_from
-from bura_serving.rpc import Api
+from bura_serving.auth.revocations import fetch_from
+from bura_serving.auth.tokens import Role
+from bura_serving.calls.rpc import Api
+from bura_serving.runtime.threads import in_background_thread
 from bura_serving.server import Server
-from bura_serving.threads import in_background_thread
-from bura_serving.tokens import Role
 
 
 class CoachService:

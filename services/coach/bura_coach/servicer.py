@@ -28,8 +28,8 @@ from bura_rules.levels import Level
 from bura_rules.moves import Move
 from bura_rules.notation import distinct
 from bura_rules.replay import BadRecord, replay
+from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
-from bura_serving.rpc import Call
 from bura_wire.cards import card_from_proto, move_to_proto
 from bura_wire.terms import level_from_proto, rules_from_proto
 from bura_wire.views import view_from_proto

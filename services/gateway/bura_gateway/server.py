@@ -15,11 +15,11 @@ from bura_gateway.relay import Relay, Upstream
 from bura_gateway.settings import GatewayPeers, GatewaySettings
 from bura_gateway.tls import https_context
 from bura_serving import metrics
-from bura_serving.lag import LoopLag
-from bura_serving.peers import channel_to
+from bura_serving.auth.peers import channel_to
+from bura_serving.runtime.lag import LoopLag
+from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import GRACE_SECONDS
 from bura_serving.settings import ListenSettings
-from bura_serving.tasks import Tasks
 
 log = structlog.get_logger()
 

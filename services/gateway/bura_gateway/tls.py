@@ -5,8 +5,8 @@ from pathlib import Path
 
 import structlog
 
+from bura_serving.auth.tls import server_credentials
 from bura_serving.settings import ListenSettings
-from bura_serving.tls import server_credentials
 
 log = structlog.get_logger()
 

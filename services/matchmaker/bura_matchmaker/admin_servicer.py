@@ -6,9 +6,9 @@ from bura.v1 import admin_pb2 as api
 from bura_matchmaker.accounts.accounts import Accounts
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.standings.store import StandingStore
-from bura_serving.pages import Page
-from bura_serving.rpc import Call
-from bura_serving.text import clean_text
+from bura_serving.calls.pages import Page
+from bura_serving.calls.rpc import Call
+from bura_serving.calls.text import clean_text
 
 log = structlog.get_logger()
 

@@ -4,7 +4,7 @@ from bura.internal.v1 import access_pb2, results_pb2
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.standings.standings import Standings
-from bura_serving.rpc import Call
+from bura_serving.calls.rpc import Call
 
 
 class InternalServicer:

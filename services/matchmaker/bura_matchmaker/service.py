@@ -19,12 +19,12 @@ from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_matchmaker.standings.servicer import StandingsServicer
 from bura_matchmaker.standings.standings import Standings
 from bura_matchmaker.throttle import Throttle
+from bura_serving.auth.tokens import Role
+from bura_serving.calls.rpc import Api
 from bura_serving.redis.client import Redis
 from bura_serving.refusals import Reason
-from bura_serving.rpc import Api
+from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import Server
-from bura_serving.tasks import Tasks
-from bura_serving.tokens import Role
 
 
 class MatchmakerService:

@@ -2,23 +2,23 @@
 
 from bura.internal.v1 import hosting_pb2
 from bura.v1 import admin_pb2, table_pb2
+from bura_serving.auth.revocations import fetch_from
+from bura_serving.auth.tokens import Role
+from bura_serving.calls.rpc import Api
 from bura_serving.redis.client import Redis
-from bura_serving.revocations import fetch_from
-from bura_serving.rpc import Api
+from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import Server
-from bura_serving.tasks import Tasks
-from bura_serving.tokens import Role
-from bura_table.admin_servicer import TableAdminServicer
-from bura_table.computer import Computer
-from bura_table.hosting_servicer import HostingServicer
-from bura_table.outbox import Outbox
-from bura_table.referee import Referee
-from bura_table.reports import Reports
-from bura_table.servicer import TableServicer
+from bura_table.api.admin_servicer import TableAdminServicer
+from bura_table.api.hosting_servicer import HostingServicer
+from bura_table.api.servicer import TableServicer
+from bura_table.background.computer import Computer
+from bura_table.background.outbox import Outbox
+from bura_table.background.referee import Referee
+from bura_table.background.sweeper import Sweeper
+from bura_table.live.tables import Tables
 from bura_table.settings import TablePeers, TableSettings
-from bura_table.store import TableStore
-from bura_table.sweeper import Sweeper
-from bura_table.tables import Tables
+from bura_table.storage.reports import Reports
+from bura_table.storage.store import TableStore
 
 
 class TableService:

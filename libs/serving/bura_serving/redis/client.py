@@ -18,8 +18,8 @@ from bura_serving.redis.subscriptions import Subscriptions
 from bura_serving.redis.topology import Primaries, Topology
 from bura_serving.redis.url import Address, RedisUrl
 from bura_serving.refusals import Reason, Refused
+from bura_serving.runtime.tasks import Tasks
 from bura_serving.settings import RedisSettings
-from bura_serving.tasks import Tasks
 
 log = structlog.get_logger()
 

@@ -8,7 +8,7 @@ from redis.asyncio.connection import Connection
 from bura_serving.redis.connections import FAILURES, connection_to, pack
 from bura_serving.redis.topology import Primaries
 from bura_serving.redis.url import Address, RedisUrl
-from bura_serving.tasks import Tasks
+from bura_serving.runtime.tasks import Tasks
 
 Listener = Callable[[bytes | None], None]
 """Gets each message, and None whenever the subscription has just been made or made again."""

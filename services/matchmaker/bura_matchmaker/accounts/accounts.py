@@ -12,10 +12,10 @@ from bura_matchmaker.accounts.passwords import Passwords, random_password
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.throttle import Throttle
+from bura_serving.auth.revocations import banned
+from bura_serving.auth.tokens import Identity
 from bura_serving.redis.client import Redis
 from bura_serving.refusals import Reason, Refused
-from bura_serving.revocations import banned
-from bura_serving.tokens import Identity
 
 _LAST_GENERATION = 2**32 - 1
 

@@ -2,8 +2,8 @@
 
 import unicodedata
 
+from bura_serving.calls.text import JOINERS, is_control, one_line
 from bura_serving.refusals import Reason, Refused
-from bura_serving.text import JOINERS, is_control, one_line
 
 MAX_NAME_LENGTH = 40
 

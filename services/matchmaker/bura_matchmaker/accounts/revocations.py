@@ -1,9 +1,9 @@
 """The list of revocations that every service follows."""
 
 from bura.internal.v1 import access_pb2
+from bura_serving.auth.revocations import Revocations
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
-from bura_serving.revocations import Revocations
 
 _REVOCATIONS = Script(__file__, "revocations", when_full=True)
 _KEYS = ["bura:{revocations}:list"]

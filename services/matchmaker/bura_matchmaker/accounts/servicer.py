@@ -8,10 +8,10 @@ from bura_matchmaker.accounts.account import Account, RefreshToken
 from bura_matchmaker.accounts.accounts import Accounts, SignedIn
 from bura_matchmaker.accounts.names import MAX_NAME_LENGTH, clean_name, clean_own_name
 from bura_matchmaker.throttle import Throttle
+from bura_serving.auth.tokens import Identity, Role, Tokens
+from bura_serving.calls.rpc import Call
+from bura_serving.calls.text import clean_text
 from bura_serving.refusals import Reason, Refused
-from bura_serving.rpc import Call
-from bura_serving.text import clean_text
-from bura_serving.tokens import Identity, Role, Tokens
 from bura_wire.times import time_to_proto
 
 OPEN_METHODS = frozenset({"SignInAsGuest", "SignIn", "RefreshToken"})

@@ -19,10 +19,10 @@ from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.pairing.terms import Terms, options_in
 from bura_matchmaker.throttle import Throttle
 from bura_matchmaker.values import MAX_ATTEMPTS
-from bura_serving.limits import request_id_or_new
+from bura_serving.calls.limits import request_id_or_new
+from bura_serving.calls.rpc import Call
 from bura_serving.redis.client import Redis, StorageUnavailable
 from bura_serving.refusals import Reason, Refused
-from bura_serving.rpc import Call
 
 
 class InvitationServicer:

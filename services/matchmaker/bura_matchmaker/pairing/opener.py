@@ -8,7 +8,7 @@ import grpc
 from bura.internal.v1 import hosting_pb2, hosting_pb2_grpc
 from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.store import PairingStore
-from bura_serving.peers import Peer
+from bura_serving.auth.peers import Peer
 from bura_serving.refusals import Reason, Refused
 
 _CALL_SECONDS = 2.5

@@ -3,7 +3,7 @@
 from bura_matchmaker.pairing.booking import Player
 from bura_matchmaker.pairing.terms import Terms
 from bura_matchmaker.standings.store import StandingStore
-from bura_serving.tokens import Identity
+from bura_serving.auth.tokens import Identity
 
 
 class Players:

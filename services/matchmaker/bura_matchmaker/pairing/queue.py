@@ -11,7 +11,7 @@ from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.opener import Opener
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_serving.refusals import Refused
-from bura_serving.tasks import Tasks
+from bura_serving.runtime.tasks import Tasks
 
 _WAITS = Histogram(
     "bura_queue_wait_seconds",

@@ -12,10 +12,10 @@ from bura_matchmaker.pairing.players import Players
 from bura_matchmaker.pairing.queue import Queue
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms, options_in
-from bura_serving.limits import request_id_or_new
-from bura_serving.pages import Page
+from bura_serving.calls.limits import request_id_or_new
+from bura_serving.calls.pages import Page
+from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
-from bura_serving.rpc import Call
 
 OPEN_METHODS = frozenset({"GetActivity"})
 MAX_PARTNER_CODE_LENGTH = 64

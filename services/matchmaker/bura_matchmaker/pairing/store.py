@@ -8,7 +8,7 @@ from bura.v1 import matchmaker_pb2 as api
 from bura_matchmaker.pairing.booking import COMPUTER, Booking, Player
 from bura_matchmaker.pairing.terms import Terms
 from bura_matchmaker.values import read_value
-from bura_serving.pages import Page, bad_page_token
+from bura_serving.calls.pages import Page, bad_page_token
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 from bura_serving.refusals import Reason, Refused, service_full

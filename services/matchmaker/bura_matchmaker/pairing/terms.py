@@ -9,8 +9,8 @@ from bura.v1 import account_pb2, game_pb2, invitation_pb2
 from bura_rules.errors import Malformed
 from bura_rules.levels import Level
 from bura_rules.variants import SUKHOI_SCORE, VARIANTS, Rules
+from bura_serving.auth.tokens import Identity
 from bura_serving.refusals import Reason, Refused
-from bura_serving.tokens import Identity
 from bura_wire.terms import (
     check_clock,
     check_computer_pace,

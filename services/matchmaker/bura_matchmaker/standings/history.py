@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from bura.v1 import standings_pb2 as api
-from bura_serving.pages import Page
+from bura_serving.calls.pages import Page
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 

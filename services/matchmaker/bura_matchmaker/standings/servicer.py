@@ -9,9 +9,9 @@ from bura_matchmaker.standings.standings import Standings
 from bura_matchmaker.standings.store import Row
 from bura_rules.errors import Malformed
 from bura_rules.variants import VARIANTS, Variant
-from bura_serving.pages import Page, bad_page_token, token_after
+from bura_serving.calls.pages import Page, bad_page_token, token_after
+from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
-from bura_serving.rpc import Call
 from bura_wire.terms import rules_from_proto, variant_to_proto
 from bura_wire.times import time_to_proto
 

@@ -1,0 +1,1 @@
+"""Reading records in, and writing reports and messages out."""

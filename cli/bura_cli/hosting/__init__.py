@@ -1,0 +1,1 @@
+"""Running services and a Redis on this machine, and keeping their data."""

@@ -1,0 +1,103 @@
+"""A stack for load tests: each service in a process of its own, on a Redis that syncs its log."""
+
+import asyncio
+import os
+import secrets
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from bura_cli.hosting.children import free_port, last_line, start_child, stop_child
+from bura_cli.hosting.private_redis import PrivateRedis, private_redis
+from bura_loadtest.plan import Target
+from bura_serving.auth.tokens import Identity, Role, Tokens
+from bura_serving.errors import CannotStart
+
+_TOKEN_SECONDS = 30 * 86_400
+_OURS_TO_SET = (
+    "HOST",
+    "PORT",
+    "PROBE_PORT",
+    "TLS_CERT",
+    "TLS_KEY",
+    "PEER_CA",
+    "REDIS_WAIT_REPLICAS",
+)
+
+
+class ServiceProcess:
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name = name
+        self.port = free_port()
+        self.metrics_port = free_port()
+        self.log = folder / f"{name}-{self.port}.log"
+        self.environment: dict[str, str] = {}
+        self.process: subprocess.Popen[bytes] | None = None
+
+    async def start(self) -> None:
+        ports = ["--port", str(self.port), "--metrics-port", str(self.metrics_port)]
+        command = [sys.executable, "-m", "bura_cli", "serve", self.name, *ports]
+        self.process = start_child(command, self.log, self.environment)
+        while b"ready on" not in self.log.read_bytes():
+            if self.process.poll() is not None:
+                raise CannotStart(f"The {self.name} did not start: {last_line(self.log)}")
+            await asyncio.sleep(0.02)
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.kill()  # Its data is thrown away, so it has nothing to drain for.
+            stop_child(self.process)
+
+
+class SeparateStack(NamedTuple):
+    target: Target
+    redis: PrivateRedis
+    matchmaker: ServiceProcess
+    tables: list[ServiceProcess]
+    coaches: list[ServiceProcess]
+
+
+def address_of(services: list[ServiceProcess]) -> str:
+    return "ipv4:" + ",".join(f"127.0.0.1:{service.port}" for service in services)
+
+
+@asynccontextmanager
+async def separate_stack(
+    tables: int = 1, coaches: int = 1, settings: Mapping[str, object] | None = None
+) -> AsyncIterator[SeparateStack]:
+    """Its services take other BURA_* settings from the environment."""
+    async with AsyncExitStack() as exits:
+        folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="bura-loadtest-")))
+        redis = await exits.enter_async_context(private_redis(folder))
+        matchmaker, secret = ServiceProcess("matchmaker", folder), secrets.token_hex(32)
+        table_replicas = [ServiceProcess("table", folder) for _ in range(tables)]
+        coach_replicas = [ServiceProcess("coach", folder) for _ in range(coaches)]
+        target = Target(
+            server=address_of([matchmaker]),
+            table_servers=[address_of([replica]) for replica in table_replicas],
+            coach_server=address_of(coach_replicas or [ServiceProcess("coach", folder)]),
+            token=Tokens(secret).issue(Identity(Role.LOAD_TESTER, "loadtest"), _TOKEN_SECONDS),
+        )
+        own = {
+            "secret": secret,
+            "redis_url": redis.url,
+            "matchmaker_address": target.server,
+            "table_address": address_of(table_replicas),
+            "coach_address": target.coach_server,
+            **(settings or {}),
+        }
+        environment = {
+            name: value
+            for name, value in os.environ.items()
+            if not (name.startswith("BURA_") and name.removeprefix("BURA_") in _OURS_TO_SET)
+        } | {f"BURA_{name.upper()}": str(value) for name, value in own.items()}
+        services = [matchmaker, *table_replicas, *coach_replicas]
+        for service in services:
+            service.environment = environment
+            exits.callback(service.stop)
+        await asyncio.gather(*(service.start() for service in services))
+        yield SeparateStack(target, redis, matchmaker, table_replicas, coach_replicas)

@@ -1,0 +1,97 @@
+"""All the services in one process, behind one port. They still reach each other only by gRPC."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from ipaddress import ip_network
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bura_cli.coach_loading import coach_service
+from bura_cli.hosting.data_folder import holding, kept_secret, write_privately
+from bura_cli.hosting.private_redis import PrivateRedis, private_redis
+from bura_cli.options.setting_flags import read_settings
+from bura_coach.settings import CoachPeers, CoachSettings
+from bura_gateway.settings import GatewayPeers, GatewaySettings, HttpPortSettings
+from bura_matchmaker.service import MatchmakerService
+from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
+from bura_serving.redis.client import Redis
+from bura_serving.server import Server
+from bura_serving.settings import RedisSettings, ServerSettings
+from bura_table.service import TableService
+from bura_table.settings import TablePeers, TableSettings
+
+if TYPE_CHECKING:
+    from bura_gateway.server import Gateway
+
+
+class Stack(NamedTuple):
+    server: Server
+    own_redis: PrivateRedis | None
+    gateway: "Gateway | None"
+
+    async def run_forever(self) -> None:
+        while True:
+            await asyncio.sleep(0.5)
+            if self.own_redis:
+                self.own_redis.check_alive()
+
+
+@asynccontextmanager
+async def stack(
+    data: Path, given: Mapping[str, Any], durable: bool = True, with_gateway: bool = False
+) -> AsyncIterator[Stack]:
+    table_settings = read_settings(TableSettings, given)
+    matchmaker_settings = read_settings(MatchmakerSettings, given)
+    coach_settings = read_settings(CoachSettings, given)
+    async with AsyncExitStack() as exits:
+        exits.enter_context(holding(data))
+        secret = given.get("secret") or kept_secret(data)
+        settings = read_settings(ServerSettings, given, secret=secret)
+        if with_gateway:
+            settings = _trusting_this_machine(settings)
+        server = Server(settings, calls_itself=True)
+        gateway = _gateway(given, settings) if with_gateway else None
+        own_redis = None
+        if not given.get("redis_url"):
+            own_redis = await exits.enter_async_context(private_redis(data, durable))
+        url = own_redis.url if own_redis else None
+        redis = await Redis.connect(read_settings(RedisSettings, given, redis_url=url))
+        exits.push_async_callback(redis.close)
+
+        here = server.own_address
+        table_peers = TablePeers(coach_address=here, matchmaker_address=here)
+        stops = [server.stop]  # Together, so that they share one drain delay.
+        exits.push_async_callback(lambda: asyncio.gather(*(stop() for stop in stops)))
+        await server.start(
+            [
+                coach_service(coach_settings, CoachPeers(matchmaker_address=here), server),
+                TableService(table_settings, table_peers, redis, server),
+                MatchmakerService(
+                    matchmaker_settings, MatchmakerPeers(table_address=here), redis, server
+                ),
+            ]
+        )
+        if gateway:
+            peers = GatewayPeers(matchmaker_address=here, table_address=here, coach_address=here)
+            await gateway.start(peers, peer_tls=None)
+            stops.append(gateway.stop)
+        write_privately(data / "address", here + "\n")
+        yield Stack(server, own_redis, gateway)
+
+
+def _gateway(given: Mapping[str, Any], settings: ServerSettings) -> "Gateway":
+    from bura_gateway.server import Gateway  # Slow to import, and the terminal table needs none.
+
+    where = settings.model_copy(update={"port": read_settings(HttpPortSettings, given).http_port})
+    return Gateway(read_settings(GatewaySettings, given), where, "--http-port")
+
+
+def _trusting_this_machine(settings: ServerSettings) -> ServerSettings:
+    """Or the services would count every browser as one caller: the gateway."""
+    own = {"127.0.0.1", "::1"}
+    with suppress(OSError, UnicodeError):  # The server is about to refuse a bad host.
+        own |= {str(found[4][0]) for found in socket.getaddrinfo(settings.host, None)}
+    trusted = (*settings.trusted_proxies, *map(ip_network, own))
+    return settings.model_copy(update={"trusted_proxies": trusted})

@@ -1,0 +1,1 @@
+"""Who is calling, and proving it to other services: tokens, revocations and TLS."""

@@ -1,0 +1,1 @@
+"""What happens around a call: its limits, its errors, its pages and its text."""

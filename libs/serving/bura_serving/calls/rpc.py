@@ -1,0 +1,218 @@
+"""What happens around every call: who is calling, the limits, errors and metrics.
+
+A servicer's method is named as its RPC is, and takes the request and a `Call`. A streaming one is
+an async generator, of messages or their bytes. It refuses by raising `Refused`.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import grpc
+import structlog
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+from bura_serving import metrics
+from bura_serving.addresses import Network, client_address
+from bura_serving.auth.revocations import Revocations
+from bura_serving.auth.tokens import Identity, Role, Tokens
+from bura_serving.calls.limits import (
+    MAX_MESSAGE_BYTES,
+    MAX_REQUEST_ID_LENGTH,
+    RateLimit,
+    StreamLimit,
+)
+from bura_serving.refusals import Reason, Refused, internal_error
+from bura_serving.runtime.pacing import Pacer
+from bura_serving.settings import ServerSettings
+
+log = structlog.get_logger()
+
+# Many players can share an address, so calls made with no token get this many accounts' worth.
+ANONYMOUS_ALLOWANCE = 5
+
+Request = TypeVar("Request", bound=Message)
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+_NOBODY = Identity(Role.PLAYER, "")
+
+
+class Api(NamedTuple):
+    """One gRPC service, and who may call it."""
+
+    descriptor: ServiceDescriptor
+    servicer: object
+    role: Role
+    open_methods: frozenset[str] = frozenset()
+    """Those that need no token."""
+
+
+class Call(NamedTuple):
+    caller: Identity
+    context: Context
+    trusted_proxies: tuple[Network, ...]
+
+    @property
+    def token(self) -> str:
+        scheme, _, token = self._header("authorization").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else ""
+
+    @property
+    def address(self) -> str:
+        forwarded_for = self._header("x-forwarded-for")
+        return client_address(self.context.peer(), forwarded_for, self.trusted_proxies)
+
+    def _header(self, name: str) -> str:
+        metadata: Any = self.context.invocation_metadata() or ()
+        return ",".join([value for key, value in metadata if key == name])
+
+
+class Received(NamedTuple, Generic[Request]):
+    """One message of a client's stream. A refused one need not end the stream."""
+
+    request: Request
+    refusal: Refused | None
+
+
+class Gate:
+    def __init__(
+        self, settings: ServerSettings, tokens: Tokens, revocations: Revocations, pacer: Pacer
+    ) -> None:
+        self._pacer = pacer
+        self._tokens = tokens
+        self._revocations = revocations
+        self._trusted_proxies = settings.trusted_proxies
+        self._calls = RateLimit(settings.calls_per_second)
+        self._anonymous_calls = RateLimit(settings.calls_per_second * ANONYMOUS_ALLOWANCE)
+        self._streams = StreamLimit(settings.streams_per_account)
+
+    def handler(self, api: Api) -> grpc.GenericRpcHandler:
+        methods = {method.name: self._method(api, method) for method in api.descriptor.methods}
+        return grpc.method_handlers_generic_handler(api.descriptor.full_name, methods)
+
+    def _method(self, api: Api, method: MethodDescriptor) -> "grpc.RpcMethodHandler[Any, Any]":
+        serve = getattr(api.servicer, method.name)
+        request_type = GetMessageClass(method.input_type)
+        role = None if method.name in api.open_methods else api.role
+
+        async def unary(data: bytes, context: Context) -> bytes:
+            call = self._admit(role, context)
+            response: Message = await serve(_parse(request_type, data), call)
+            return response.SerializeToString()
+
+        async def streaming(data: bytes, context: Context) -> None:
+            call = self._admit(role, context)
+            requests = (
+                self._receive(request_type, call)
+                if method.client_streaming
+                else _parse(request_type, data)
+            )
+            responses: AsyncGenerator[Message | bytes, None] = serve(requests, call)
+            with self._streams.holding(call.caller.id), open_streams.track_inprogress():
+                async with aclosing(responses), self._revocations.guarding(call.caller):
+                    async for response in responses:
+                        await context.write(
+                            response
+                            if isinstance(response, bytes)
+                            else response.SerializeToString()
+                        )
+
+        if not method.server_streaming:
+            return grpc.unary_unary_rpc_method_handler(_observed(unary, method))
+        open_streams = metrics.OPEN_STREAMS.labels(method.full_name)
+        if method.client_streaming:
+            return grpc.stream_stream_rpc_method_handler(_observed(streaming, method))
+        return grpc.unary_stream_rpc_method_handler(_observed(streaming, method))
+
+    def _admit(self, role: Role | None, context: Context) -> Call:
+        self._pacer.note_call()
+        call = Call(_NOBODY, context, self._trusted_proxies)
+        if role is None:
+            self._anonymous_calls.charge(call.address)
+            return call
+        if not (token := call.token):
+            raise Refused(
+                Reason.TOKEN_MISSING, 'Sign in first, and send "authorization: Bearer <token>".'
+            )
+        caller = self._tokens.verify(token)
+        if caller.role is not role:
+            raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"This call is for {role.value}s only.")
+        if role is Role.PLAYER:
+            self._revocations.check(caller)
+            self._calls.charge(caller.id)
+        return Call(caller, context, self._trusted_proxies)
+
+    async def _receive(self, kind: type[Request], call: Call) -> AsyncIterator[Received[Request]]:
+        is_first = True
+        while isinstance(data := await call.context.read(), bytes):
+            if not is_first:  # The first belongs to the call, which has had its wait.
+                await self._pacer.take_turn()
+            is_first, request = False, kind()
+            try:
+                _read_into(request, data)
+                self._calls.charge(call.caller.id)
+            except Refused as refusal:
+                yield Received(request, refusal)
+            else:
+                yield Received(request, None)
+
+
+def _parse(kind: type[Request], data: bytes) -> Request:
+    request = kind()
+    _read_into(request, data)
+    for name in ("table_id", "request_id"):
+        if value := getattr(request, name, ""):
+            structlog.contextvars.bind_contextvars(**{name: value[:MAX_REQUEST_ID_LENGTH]})
+    return request
+
+
+def _read_into(request: Message, data: bytes) -> None:
+    try:
+        request.ParseFromString(data)
+    except DecodeError:
+        name = request.DESCRIPTOR.full_name
+        raise Refused(Reason.MALFORMED_REQUEST, f"That is not a {name} message.") from None
+    if len(data) > MAX_MESSAGE_BYTES:
+        raise Refused(
+            Reason.MESSAGE_TOO_LARGE,
+            f"That message has {len(data):,} bytes, and the limit is {MAX_MESSAGE_BYTES:,}.",
+            retry_after=1,
+        )
+
+
+def _observed(
+    handle: Callable[[bytes, Context], Awaitable[bytes | None]], method: MethodDescriptor
+) -> Any:
+    name = method.full_name
+    seconds = None if method.server_streaming else metrics.CALL_SECONDS.labels(name)
+
+    async def handle_observed(data: bytes, context: Context) -> bytes | None:
+        began, code, reason = time.perf_counter(), "CANCELLED", ""
+        try:
+            try:
+                response = await handle(data, context)
+            except Refused as refused:
+                status = refused.as_status()
+            except (grpc.aio.InternalError, grpc.aio.UsageError, asyncio.InvalidStateError):
+                return None  # How gRPC reports a write to a caller who has gone.
+            except Exception:
+                # Left to itself, gRPC would send the caller the exception's text.
+                log.exception("call failed", method=name)
+                status = internal_error().as_status()
+            else:
+                code = "OK"
+                return response
+            code, reason = status.reason.code.name, status.reason.name
+            return await context.abort(status.reason.code, status.sentence, status.trailers)
+        finally:
+            del context  # It keeps an abort's traceback, and so this frame: a cycle.
+            metrics.CALLS.labels(name, code, reason).inc()
+            if seconds:
+                seconds.observe(time.perf_counter() - began)
+            log.debug("call ended", method=name, code=code, reason=reason)
+
+    return handle_observed

@@ -1,0 +1,1 @@
+"""Keeping one event loop responsive: scheduling, lag, garbage and background tasks."""

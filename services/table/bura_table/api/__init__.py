@@ -1,0 +1,1 @@
+"""Answers calls: the servicers, their streams and the moves made on them."""

@@ -1,0 +1,88 @@
+"""bura.internal.v1.HostingService."""
+
+import secrets
+from datetime import UTC, datetime
+
+import structlog
+
+from bura.internal.v1 import hosting_pb2 as api
+from bura.v1 import table_pb2
+from bura_rules.errors import Malformed
+from bura_rules.fair_deal import SECRET_BYTES
+from bura_serving.calls.rpc import Call
+from bura_serving.refusals import Reason, Refused, service_full
+from bura_serving.runtime.lag import LoopLag
+from bura_table.domain.setup import Clock, Player, Setup
+from bura_table.live.tables import Tables
+from bura_table.settings import TableSettings
+from bura_table.wire.messages import result_message, table_message
+from bura_wire.terms import check_clock, check_computer_pace, level_from_proto, rules_from_proto
+
+log = structlog.get_logger()
+
+_TOO_FEW_TO_BLAME = 250
+"""With fewer tables than this, lag has some other cause, and refusing would not help."""
+
+
+class HostingServicer:
+    def __init__(self, tables: Tables, settings: TableSettings, lag: LoopLag) -> None:
+        self._tables = tables
+        self._settings = settings
+        self._lag = lag
+
+    async def CreateTable(
+        self, request: api.CreateTableRequest, call: Call
+    ) -> api.CreateTableResponse:
+        try:
+            setup = _setup_of(request.table)
+        except Malformed as error:
+            raise Refused(Reason.INVALID_TERMS, str(error)) from None
+        is_full = self._is_full()
+        with self._tables.using(setup.table_id) as table:
+            if is_full:
+                await table.sync()
+                if table.cached is None:
+                    raise service_full()
+            await table.open(lambda now: setup._replace(opened_at=now))
+            log.info("table open", table_id=setup.table_id)
+            return api.CreateTableResponse(
+                table=table_message(table.state.setup), result=result_message(table.state)
+            )
+
+    async def DescribeTable(
+        self, request: api.DescribeTableRequest, call: Call
+    ) -> api.DescribeTableResponse:
+        with self._tables.using(request.table_id) as table:
+            await table.sync()
+            return api.DescribeTableResponse(
+                table=table_message(table.state.setup), result=result_message(table.state)
+            )
+
+    def _is_full(self) -> bool:
+        count, is_lagging = len(self._tables), self._lag.seconds > self._settings.max_lag
+        return count >= self._settings.max_tables or (is_lagging and count >= _TOO_FEW_TO_BLAME)
+
+
+def _setup_of(table: table_pb2.Table) -> Setup:
+    rules = rules_from_proto(table.rules)
+    people = [player.account_id for player in table.players if player.account_id]
+    if len(table.players) != rules.variant.seats or not 0 < len(people) == len(set(people)):
+        raise Malformed("Every seat needs a different player, and at least one must be a person.")
+    check_computer_pace(table.computer_pace_ms)
+    clock = None
+    if table.HasField("clock"):
+        check_clock(table.clock)
+        clock = Clock(table.clock.turn_ms, table.clock.reserve_ms)
+    return Setup(
+        table_id=table.id,
+        rules=rules,
+        players=tuple(Player(p.account_id, p.name, p.kind, p.rating) for p in table.players),
+        clock=clock,
+        computer_pace_ms=table.computer_pace_ms,
+        computer_level=level_from_proto(table.computer_level),
+        secret=secrets.token_bytes(SECRET_BYTES),
+        opened_at=0,
+        opened_on=datetime.now(UTC).isoformat(timespec="milliseconds"),
+        rated=table.rated,
+        public=table.public,
+    )

@@ -1,0 +1,170 @@
+"""bura.v1.TableService."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bura.v1 import admin_pb2
+from bura.v1 import table_pb2 as api
+from bura_serving.calls.limits import request_id_or_new
+from bura_serving.calls.rpc import Call
+from bura_serving.calls.text import clean_text
+from bura_serving.refusals import Reason, Refused, draining
+from bura_table.api import streams
+from bura_table.api.moves import make_move
+from bura_table.domain import decisions
+from bura_table.domain.chat import MAX_TEXT_LENGTH
+from bura_table.domain.records import record_of
+from bura_table.domain.setup import Setup
+from bura_table.domain.state import TableState
+from bura_table.live.live_table import LiveTable
+from bura_table.live.subscriber import Subscriber
+from bura_table.live.tables import Tables
+from bura_table.storage.reports import Reports
+from bura_table.storage.store import TableStore
+from bura_table.wire.messages import result_message, snapshot_message, table_message
+
+
+class TableServicer:
+    def __init__(self, tables: Tables, store: TableStore, reports: Reports) -> None:
+        self._tables = tables
+        self._store = store
+        self._reports = reports
+        self._is_draining = False
+
+    def drain(self) -> None:
+        self._is_draining = True
+        for table in self._tables:
+            table.audience.cut(draining())
+
+    async def Play(self, requests: streams.Requests, call: Call) -> AsyncIterator[bytes]:
+        subscription = await streams.first_request(requests)
+        async with self._subscribed(subscription, call) as (table, subscriber):
+            answering = asyncio.create_task(streams.answer_moves(requests, table, subscriber))
+            try:
+                while (item := await subscriber.next()) is not None:
+                    if isinstance(item, bytes):
+                        outcome = streams.outcome_response(subscriber.next_if_outcome())
+                        yield streams.as_play_response(item) + outcome
+                    else:
+                        yield streams.outcome_response(item)
+            except Refused as refused:
+                # A proxy may hold the status back, and the client should resume at once.
+                if refused.reason in (Reason.DRAINING, Reason.STORAGE_UNAVAILABLE):
+                    yield streams.outcome_response(refused.as_message())
+                raise
+            finally:
+                answering.cancel()
+
+    async def WatchTable(self, request: api.WatchTableRequest, call: Call) -> AsyncIterator[bytes]:
+        async with self._subscribed(request.subscription, call) as (_, subscriber):
+            while (item := await subscriber.next()) is not None:
+                assert isinstance(item, bytes)
+                yield streams.as_watch_response(item)
+
+    async def MakeMove(self, request: api.MakeMoveRequest, call: Call) -> api.MakeMoveResponse:
+        async with self._seated(request.table_id, call) as (table, seat):
+            return await make_move(table, seat, request)
+
+    async def GetTable(self, request: api.GetTableRequest, call: Call) -> api.GetTableResponse:
+        async with self._seated(request.table_id, call) as (table, seat):
+            await table.sync()
+            return api.GetTableResponse(
+                snapshot=snapshot_message(table.state, seat, table.now()),
+                presence=table.audience.presence(table.state, seat),
+            )
+
+    async def Resign(self, request: api.ResignRequest, call: Call) -> api.ResignResponse:
+        async with self._seated(request.table_id, call) as (table, seat):
+            await table.change(lambda state, now: decisions.resign(state, now, seat))
+            return api.ResignResponse(result=result_message(table.state))
+
+    async def ReclaimSeat(
+        self, request: api.ReclaimSeatRequest, call: Call
+    ) -> api.ReclaimSeatResponse:
+        async with self._seated(request.table_id, call) as (table, seat):
+            await table.change(lambda state, now: decisions.reclaim_seat(state, now, seat))
+            return api.ReclaimSeatResponse()
+
+    async def GetRecord(self, request: api.GetRecordRequest, call: Call) -> api.GetRecordResponse:
+        with self._tables.using(request.table_id) as table:
+            _check_may_watch((await table.known()).setup, call)
+            # Confirmed first: the record reveals the secret, so the match must stay over.
+            await table.change(_require_over)
+            history = await table.history()
+            _require_over(table.state, table.now())
+            return api.GetRecordResponse(record_json=json.dumps(record_of(history)))
+
+    async def SendChat(self, request: api.SendChatRequest, call: Call) -> api.SendChatResponse:
+        if not (text := clean_text(request.text, "A message", MAX_TEXT_LENGTH)):
+            raise Refused(Reason.INVALID_TEXT, "That message is empty.")
+        request_id = request_id_or_new(request.request_id)
+        async with self._seated(request.table_id, call) as (table, seat):
+            return api.SendChatResponse(
+                number=await self._store.say(table.keys, seat, request_id, text)
+            )
+
+    async def MuteSeat(self, request: api.MuteSeatRequest, call: Call) -> api.MuteSeatResponse:
+        async with self._seated(request.table_id, call) as (table, seat):
+            _check_other_person(table.state.setup, seat, request.seat)
+            await self._store.mute(table.keys, seat, request.seat, request.muted)
+            return api.MuteSeatResponse()
+
+    async def ReportSeat(
+        self, request: api.ReportSeatRequest, call: Call
+    ) -> api.ReportSeatResponse:
+        note = clean_text(request.note, "A note", MAX_TEXT_LENGTH)
+        async with self._seated(request.table_id, call) as (table, seat):
+            _check_other_person(table.state.setup, seat, request.seat)
+            await table.sync()
+            report = admin_pb2.Report(
+                table=table_message(table.state.setup),
+                reporter_seat=seat,
+                reported_seat=request.seat,
+                note=note,
+                chat=table.audience.chat.messages,
+            )
+            await self._reports.add(report)
+            return api.ReportSeatResponse()
+
+    @asynccontextmanager
+    async def _seated(self, table_id: str, call: Call) -> AsyncIterator[tuple[LiveTable, int]]:
+        with self._tables.using(table_id) as table:
+            yield table, _seat_of((await table.known()).setup, call)
+
+    @asynccontextmanager
+    async def _subscribed(
+        self, subscription: api.Subscription, call: Call
+    ) -> AsyncIterator[tuple[LiveTable, Subscriber]]:
+        with self._tables.using(subscription.table_id) as table:
+            setup = (await table.known()).setup
+            _check_may_watch(setup, call)
+            seat = None if subscription.spectate else _seat_of(setup, call)
+            async with streams.subscribed(table, seat, subscription) as subscriber:
+                if self._is_draining:
+                    raise draining()
+                yield table, subscriber
+
+
+def _seat_of(setup: Setup, call: Call) -> int:
+    seat = setup.seat_of(call.caller.id)
+    if seat is None:
+        raise Refused(Reason.NOT_YOUR_TABLE, "You have no seat at this table.")
+    return seat
+
+
+def _check_may_watch(setup: Setup, call: Call) -> None:
+    if not setup.public:
+        _seat_of(setup, call)
+
+
+def _check_other_person(setup: Setup, own_seat: int, seat: int) -> None:
+    if seat == own_seat or seat >= len(setup.players) or not setup.is_person(seat):
+        raise Refused(Reason.MALFORMED_REQUEST, f"Seat {seat} is not another person's.")
+
+
+def _require_over(state: TableState, now: int) -> decisions.Steps:
+    if not state.match.is_over:
+        raise Refused(Reason.MATCH_NOT_OVER, "The record is ready once the match is over.")
+    return []

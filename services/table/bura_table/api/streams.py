@@ -1,0 +1,96 @@
+"""Serving one stream: a seat's or a spectator's."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import structlog
+
+from bura.v1 import table_pb2 as api
+from bura_rules.fair_deal import MAX_CLIENT_SEED_BYTES
+from bura_serving.calls.rpc import Received
+from bura_serving.redis.client import StorageUnavailable
+from bura_serving.refusals import Reason, Refused, internal_error
+from bura_table.api.moves import make_move
+from bura_table.domain import decisions
+from bura_table.domain.state import Position
+from bura_table.live.live_table import LiveTable
+from bura_table.live.subscriber import Outcome, Subscriber
+from bura_wire.splicing import nesting
+
+log = structlog.get_logger()
+
+_SUBSCRIBE_SECONDS = 30
+
+as_play_response = nesting(api.PlayResponse, "update")
+as_watch_response = nesting(api.WatchTableResponse, "update")
+
+Requests = AsyncIterator[Received[api.PlayRequest]]
+
+
+async def first_request(requests: Requests) -> api.Subscription:
+    try:
+        async with asyncio.timeout(_SUBSCRIBE_SECONDS):
+            first = await anext(requests, None)
+    except TimeoutError:
+        first = None
+    if first and first.refusal:
+        raise first.refusal
+    if not first or not first.request.HasField("subscribe"):
+        raise Refused(Reason.MALFORMED_REQUEST, "A Play stream starts with a subscription.")
+    return first.request.subscribe
+
+
+@asynccontextmanager
+async def subscribed(
+    table: LiveTable, seat: int | None, subscription: api.Subscription
+) -> AsyncIterator[Subscriber]:
+    structlog.contextvars.bind_contextvars(table_id=table.keys.id)
+    seed, resume_from = subscription.client_seed, subscription.resume_from
+    if len(seed) > MAX_CLIENT_SEED_BYTES:
+        raise Refused(
+            Reason.MALFORMED_REQUEST, f"A client seed has at most {MAX_CLIENT_SEED_BYTES} bytes."
+        )
+    position = Position(resume_from.version, resume_from.tag) if resume_from.tag else None
+    subscriber = Subscriber(seat, subscription.chat_after, subscription.stay_for_chat)
+    await table.subscribe(subscriber, position)
+    try:
+        if seat is not None and table.state.awaits_owner(seat):
+            await table.change(lambda state, now: decisions.take_seat(state, now, seat, seed))
+        yield subscriber
+        # An OK sends the client away for good, so no failover may take the ending back.
+        await table.change(lambda state, now: [])
+        if not table.state.match.is_over:
+            raise StorageUnavailable
+    finally:
+        table.unsubscribe(subscriber)
+
+
+async def answer_moves(requests: Requests, table: LiveTable, subscriber: Subscriber) -> None:
+    async for request, refusal in requests:
+        subscriber.expect_outcome()
+        move = request.move
+        outcome: Outcome
+        try:
+            if refusal:
+                raise refusal
+            if not request.HasField("move") or move.table_id not in ("", table.keys.id):
+                raise Refused(
+                    Reason.MALFORMED_REQUEST, "This stream takes moves for its own table."
+                )
+            if subscriber.seat is None:
+                raise Refused(Reason.NOT_YOUR_TABLE, "A spectator cannot move.")
+            outcome = await make_move(table, subscriber.seat, move)
+        except Refused as refused:
+            outcome = refused.as_message(move.request_id)
+        except Exception:
+            log.exception("move failed", request_id=move.request_id)
+            outcome = internal_error().as_message(move.request_id)
+        subscriber.add_outcome(outcome)
+
+
+def outcome_response(outcome: Outcome | None) -> bytes:
+    """A serialized PlayResponse, which may be joined to one that has an update."""
+    if isinstance(outcome, api.MakeMoveResponse):
+        return api.PlayResponse(accepted=outcome).SerializeToString()
+    return api.PlayResponse(refusal=outcome).SerializeToString() if outcome else b""

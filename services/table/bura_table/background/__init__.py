@@ -1,0 +1,1 @@
+"""Does what falls due: computers' moves, timeouts and delivering results."""

@@ -1,0 +1,41 @@
+"""A computer seat's move: the coach's if it answers in time, and otherwise a simple one."""
+
+import grpc
+
+from bura.internal.v1 import computer_pb2, computer_pb2_grpc
+from bura_rules.errors import Malformed
+from bura_rules.levels import Level
+from bura_rules.moves import Move
+from bura_rules.plain_moves import simple_move
+from bura_rules.record import Origin
+from bura_rules.view import View
+from bura_serving.auth.peers import Peer
+from bura_wire.cards import move_from_proto
+from bura_wire.terms import level_to_proto
+from bura_wire.view_writer import view_to_proto
+
+_LEAST_PATIENCE_SECONDS = 0.75
+
+
+class Computer:
+    def __init__(self, coach: Peer) -> None:
+        self._coach = coach
+        self._stub = computer_pb2_grpc.ComputerServiceStub(coach.channel)
+
+    async def choose(self, view: View, level: Level, due_in_seconds: float) -> tuple[Move, Origin]:
+        assert view.hand is not None
+        assert view.seat is not None
+        try:
+            answer = await self._stub.ChooseMove(
+                computer_pb2.ChooseMoveRequest(
+                    view=view_to_proto(view), level=level_to_proto(level)
+                ),
+                metadata=self._coach.metadata,
+                timeout=max(due_in_seconds, _LEAST_PATIENCE_SECONDS),
+            )
+            move = move_from_proto(answer.move, view.seat)
+        except (grpc.RpcError, Malformed):
+            move = None
+        if move and move in view.hand.legal_moves:
+            return move, Origin.COMPUTER
+        return simple_move(view.hand), Origin.FALLBACK

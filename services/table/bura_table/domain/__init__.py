@@ -1,0 +1,1 @@
+"""The event log, the state folded from it, and the decisions that extend it. Pure."""

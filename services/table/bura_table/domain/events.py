@@ -1,0 +1,104 @@
+"""What a table's log can say, and the few bytes that each event is stored as."""
+
+import struct
+from typing import NamedTuple
+
+from bura_rules.cards import ALL_CARDS
+from bura_rules.match import Stop, StopReason
+from bura_rules.moves import Move, Verb
+from bura_rules.record import Origin
+from bura_table.domain.setup import Setup, UnknownFormat
+
+
+class Opened(NamedTuple):
+    setup: Setup
+
+
+class SeatTaken(NamedTuple):
+    seat: int
+    client_seed: bytes
+
+
+class Dealt(NamedTuple):
+    """The cards follow from the seeds. The rest lets a reader start here, past earlier hands."""
+
+    score: tuple[int, int]
+    leader: int | None
+    """None in the first hand, whose leader also follows from the seeds."""
+    clocks: tuple[tuple[int, int], ...]
+    """By seat: the reserve that is left, and the turns missed in a row."""
+
+
+class Moved(NamedTuple):
+    move: Move
+    origin: Origin
+
+
+class Stopped(NamedTuple):
+    stop: Stop
+
+
+class Returned(NamedTuple):
+    """A player took their seat back from a stand-in. Not a game event: no move goes stale by it."""
+
+    seat: int
+
+
+Event = Opened | SeatTaken | Dealt | Moved | Stopped | Returned
+
+# Each is stored as its place in its list, so only ever add to the end of these.
+_KINDS: tuple[type[Event], ...] = (Opened, SeatTaken, Dealt, Moved, Stopped, Returned)
+_VERBS = tuple(map(Verb, "lead beat throw bura malyutka declare raise accept fold".split()))  # noqa: SIM905
+_ORIGINS = tuple(map(Origin, ["player", "computer", "fallback", "timeout", "stand-in"]))
+_REASONS = tuple(map(StopReason, ["resigned", "forfeited", "abandoned", "aborted", "cancelled"]))
+
+_KIND_AND_ELAPSED = struct.Struct(">BI")
+_CLOCK = struct.Struct(">IB")
+_NOBODY = 255
+
+
+def encode(event: Event, elapsed_ms: int) -> bytes:
+    match event:
+        case Moved(move, origin):
+            numbers = [move.seat, _VERBS.index(move.verb), _ORIGINS.index(origin)]
+            details = bytes(numbers + sorted(move.cards))
+        case Opened(setup):
+            details = setup.encode()
+        case SeatTaken(seat, client_seed):
+            details = bytes([seat]) + client_seed
+        case Dealt(score, leader, clocks):
+            details = bytes([*score, _NOBODY if leader is None else leader])
+            details += b"".join([_CLOCK.pack(*clock) for clock in clocks])
+        case Stopped(Stop(reason, seat)):
+            details = bytes([_REASONS.index(reason), *([] if seat is None else [seat])])
+        case Returned(seat):
+            details = bytes([seat])
+    return _KIND_AND_ELAPSED.pack(_KINDS.index(type(event)), elapsed_ms) + details
+
+
+def peek(body: bytes) -> tuple[type[Event], int]:
+    """The event's kind, and the milliseconds since the one before."""
+    number, elapsed_ms = _KIND_AND_ELAPSED.unpack_from(body)
+    if number >= len(_KINDS):
+        raise UnknownFormat(f"a table has an event of kind {number}, new to this release")
+    return _KINDS[number], elapsed_ms
+
+
+def decode(body: bytes) -> tuple[Event, int]:
+    (kind, elapsed_ms), details = peek(body), body[_KIND_AND_ELAPSED.size :]
+    event: Event
+    if kind is Moved:
+        cards = frozenset([ALL_CARDS[place] for place in details[3:]])
+        event = Moved(Move(details[0], _VERBS[details[1]], cards), _ORIGINS[details[2]])
+    elif kind is Opened:
+        event = Opened(Setup.decode(details))
+    elif kind is SeatTaken:
+        event = SeatTaken(details[0], details[1:])
+    elif kind is Stopped:
+        event = Stopped(Stop(_REASONS[details[0]], details[1] if details[1:] else None))
+    elif kind is Dealt:
+        leader = None if details[2] == _NOBODY else details[2]
+        event = Dealt((details[0], details[1]), leader, tuple(_CLOCK.iter_unpack(details[3:])))
+    else:
+        event = Returned(details[0])
+    return event, elapsed_ms

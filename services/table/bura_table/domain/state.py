@@ -1,0 +1,220 @@
+"""A table's state, as a pure fold of its log.
+
+A log entry is an 8-byte hash of the log so far, an 8-byte digest of the request that caused it (or
+zeros), and the event.
+"""
+
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+from typing import NamedTuple
+
+from bura_rules.errors import RulesError
+from bura_rules.fair_deal import Seeds
+from bura_rules.match import Match
+from bura_rules.record import Origin
+from bura_table.domain import events
+from bura_table.domain.events import Dealt, Event, Moved, Opened, Returned, SeatTaken, Stopped
+from bura_table.domain.setup import Setup
+
+HASH_BYTES = 8
+BODY_START = 2 * HASH_BYTES
+NO_REQUEST = bytes(HASH_BYTES)
+MISSES_ALLOWED = 2
+"""Turns in a row that a player may run out of time. The next costs them the seat."""
+
+
+class BrokenLog(Exception):
+    """An entry does not follow from those before it."""
+
+
+class Position(NamedTuple):
+    version: int
+    tag: str
+
+
+def request_digest(seat: int, request_id: str) -> bytes:
+    return blake2b(f"{seat}:{request_id}".encode(), digest_size=HASH_BYTES).digest()
+
+
+class Seat(NamedTuple):
+    client_seed: bytes | None
+    """None until its owner takes it."""
+    reserve_ms: int
+    misses: int = 0
+
+    @property
+    def has_stand_in(self) -> bool:
+        return self.misses > MISSES_ALLOWED
+
+
+class TableState(NamedTuple):
+    setup: Setup
+    match: Match
+    seats: tuple[Seat, ...]
+    position: Position
+    at: int
+    """When the last entry was made, on the shard's clock."""
+    turn_began_at: int
+    event: Event
+    entry: bytes
+    requests: bytes
+    """The request digest of every entry, end to end."""
+
+    @classmethod
+    def opened(cls, setup: Setup, stored_body: bytes = b"") -> "TableState":
+        """A stored body is kept as it is: a later release may write the same setup differently."""
+        reserve_ms = setup.clock.reserve_ms if setup.clock else 0
+        seats = tuple(Seat(None if p.account_id else b"", reserve_ms) for p in setup.players)
+        at, event = setup.opened_at, Opened(setup)
+        body = stored_body or events.encode(event, 0)
+        entry = _link(b"", NO_REQUEST + body)
+        position = Position(0, _tag(setup, "", body))
+        return cls(setup, Match(setup.rules), seats, position, at, at, event, entry, NO_REQUEST)
+
+    @property
+    def head(self) -> bytes:
+        return self.entry[:HASH_BYTES]
+
+    @property
+    def length(self) -> int:
+        return len(self.requests) // HASH_BYTES
+
+    @property
+    def seeds(self) -> Seeds:
+        return Seeds(self.setup.secret, tuple(seat.client_seed or b"" for seat in self.seats))
+
+    @property
+    def people_to_act(self) -> list[int]:
+        """Those whose clocks run. A computer acts only when there are none."""
+        return [seat for seat in self.match.to_act if self.is_played_by_person(seat)]
+
+    def is_played_by_person(self, seat: int) -> bool:
+        return self.setup.is_person(seat) and not self.seats[seat].has_stand_in
+
+    def awaits_owner(self, seat: int) -> bool:
+        """Whether they have yet to take it, or to take it back from a stand-in."""
+        is_away = self.seats[seat].client_seed is None or self.seats[seat].has_stand_in
+        return is_away and not self.match.is_over
+
+    def index_of_request(self, digest: bytes) -> int | None:
+        offset = self.requests.find(digest)
+        while offset > 0 and offset % HASH_BYTES:
+            offset = self.requests.find(digest, offset + 1)
+        return offset // HASH_BYTES if offset >= 0 else None
+
+    def then(self, event: Event, now: int, request: bytes = NO_REQUEST) -> "TableState":
+        """The state after a new event. Raises `IllegalMove` if the rules forbid it."""
+        elapsed_ms = max(0, now - self.at)
+        entry = _link(self.head, request + events.encode(event, elapsed_ms))
+        return self._after(event, self.at + elapsed_ms, entry)
+
+    def after_entry(self, entry: bytes) -> "TableState":
+        if entry != _link(self.head, entry[HASH_BYTES:]):
+            raise BrokenLog(f"entry {self.length} does not continue the log")
+        event, elapsed_ms = events.decode(entry[BODY_START:])
+        try:
+            return self._after(event, self.at + elapsed_ms, entry)
+        except RulesError:  # Its text could name hidden cards, so it goes no further.
+            raise BrokenLog(f"entry {self.length} breaks the rules") from None
+
+    def _after(self, event: Event, at: int, entry: bytes) -> "TableState":
+        setup, match, seats = self.setup, self.match, self.seats
+        requests = self.requests + entry[HASH_BYTES:BODY_START]
+        match event:
+            case Moved(move):
+                match, seats = match.play(move), self._seats_after(event, at)
+            case Dealt(leader=leader):
+                number = match.hand_number + 1
+                match = match.deal(self.seeds.deal(setup.rules.variant, number, leader))
+            case SeatTaken(seat, client_seed):
+                seats = _with(seats, seat, seats[seat]._replace(client_seed=client_seed))
+            case Stopped(stop):
+                match = match.stopped(stop)
+            case Returned(seat):
+                return self._replace(
+                    seats=_with(seats, seat, seats[seat]._replace(misses=MISSES_ALLOWED)),
+                    turn_began_at=at if seat in match.to_act else self.turn_began_at,
+                    at=at,
+                    event=event,
+                    entry=entry,
+                    requests=requests,
+                )
+        version, tag = self.position
+        position = Position(version + 1, _tag(setup, tag, entry[BODY_START:]))
+        return TableState(setup, match, seats, position, at, at, event, entry, requests)
+
+    def _seats_after(self, moved: Moved, at: int) -> tuple[Seat, ...]:
+        seats, mover = self.seats, moved.move.seat
+        overtime = at - self.turn_began_at - self.setup.clock.turn_ms if self.setup.clock else 0
+        missed = moved.origin is Origin.TIMEOUT
+        if overtime > 0 or missed:
+            for seat in self.people_to_act:
+                seed, reserve_ms, misses = seats[seat]
+                seats = _with(
+                    seats, seat, Seat(seed, max(0, reserve_ms - overtime), misses + missed)
+                )
+        if moved.origin is Origin.PLAYER and seats[mover].misses:
+            seats = _with(seats, mover, seats[mover]._replace(misses=0))
+        return seats
+
+
+def fold(entries: Iterable[bytes], state: TableState | None = None) -> Iterator[TableState]:
+    """The state after each entry, from the start of the log or from `state`."""
+    for entry in entries:
+        state = state.after_entry(entry) if state else _first_state(entry)
+        yield state
+
+
+def fold_from_deal(entries: list[bytes], version: int) -> list[TableState]:
+    """The states from a deal at or before `version` on. Earlier hands are hashed, not played."""
+    peeked = [events.peek(entry[BODY_START:]) for entry in entries[: version + 1]]
+    deals = [index for index, (kind, _) in enumerate(peeked) if kind is Dealt]
+    if len(deals) < 2:
+        return list(fold(entries))
+    first, last = deals[0], deals[-1]
+    *_, state = fold(entries[:first])
+    (number, tag), at = state.position, state.at
+    for entry, (kind, elapsed_ms) in zip(entries[first:last], peeked[first:last], strict=True):
+        at += elapsed_ms
+        if kind is not Returned:
+            number, tag = number + 1, _tag(state.setup, tag, entry[BODY_START:])
+    dealt, _ = events.decode(entries[last][BODY_START:])
+    assert isinstance(dealt, Dealt)
+    seats = zip(state.seats, dealt.clocks, strict=True)
+    between_hands = state._replace(
+        match=Match(state.setup.rules, dealt.score, hand_number=len(deals) - 1),
+        seats=tuple([Seat(seat.client_seed, *clock) for seat, clock in seats]),
+        position=Position(number, tag),
+        at=at,
+        entry=entries[last - 1],
+        requests=b"".join([entry[HASH_BYTES:BODY_START] for entry in entries[:last]]),
+    )
+    return list(fold(entries[last:], between_hands))
+
+
+def relinked(bodies: Iterable[bytes]) -> Iterator[bytes]:
+    """A log with these events and no request digests. Its positions are those of the original."""
+    entry = b""
+    for body in bodies:
+        entry = _link(entry[:HASH_BYTES], NO_REQUEST + body)
+        yield entry
+
+
+def _first_state(entry: bytes) -> TableState:
+    event, _ = events.decode(entry[BODY_START:])
+    if not isinstance(event, Opened):
+        raise BrokenLog("the log does not start with the table's opening")
+    return TableState.opened(event.setup, entry[BODY_START:])._replace(entry=entry)
+
+
+def _link(head: bytes, rest: bytes) -> bytes:
+    return blake2b(head + rest, digest_size=HASH_BYTES).digest() + rest
+
+
+def _tag(setup: Setup, previous: str, body: bytes) -> str:
+    # Keyed, or a client could try each face-down card against it.
+    return blake2b(previous.encode() + body, digest_size=HASH_BYTES, key=setup.secret).hexdigest()
+
+
+def _with(seats: tuple[Seat, ...], number: int, seat: Seat) -> tuple[Seat, ...]:
+    return (*seats[:number], seat, *seats[number + 1 :])

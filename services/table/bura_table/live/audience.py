@@ -1,0 +1,145 @@
+"""The streams that are open on one table, on this replica."""
+
+import time
+
+from bura.v1 import table_pb2
+from bura_serving.refusals import Reason, Refused
+from bura_table.domain.chat import Chat
+from bura_table.domain.events import Returned
+from bura_table.domain.state import Position, TableState
+from bura_table.live.subscriber import Subscriber
+from bura_table.wire.event_writer import EventWriter
+from bura_table.wire.messages import moment_of, presence_message, snapshot_message
+
+MAX_SPECTATORS = 500
+
+_HEARTBEAT = table_pb2.Update(heartbeat=table_pb2.Heartbeat()).SerializeToString()
+_SPECTATING = 1 << 4
+
+
+class Audience:
+    def __init__(self) -> None:
+        self.subscribers: list[Subscriber] = []
+        self.last_told = time.monotonic()
+        self.connected = 0
+        """The seats with a stream open on any replica, as a bit mask."""
+        self.chat = Chat()
+        self._writers: dict[int | None, EventWriter] = {}
+        self._presence_told: tuple[int, int, list[bool]] | None = None
+
+    def seats(self, joining: Subscriber | None = None) -> int:
+        """Those with a stream open here, as a bit mask. Spectators count as a fifth."""
+        seats = {each.seat for each in [*self.subscribers, joining] if each}
+        return sum([_SPECTATING if seat is None else 1 << seat for seat in seats])
+
+    def presence(self, state: TableState, viewer: int | None) -> table_pb2.Presence:
+        return presence_message(state, self.connected, self.chat, viewer)
+
+    def admit(
+        self,
+        subscriber: Subscriber,
+        resume_from: Position | None,
+        history: list[TableState],
+        now: int,
+    ) -> None:
+        """`history` ends with the present, and reaches back to `resume_from` if that is in it."""
+        spectators = sum(each.seat is None for each in self.subscribers)
+        if subscriber.seat is None and spectators >= MAX_SPECTATORS:
+            raise Refused(
+                Reason.TOO_MANY_SPECTATORS, "This table has all the spectators it can take.", 10
+            )
+        state, positions = history[-1], [each.position for each in history]
+        writer = self._writers.setdefault(subscriber.seat, EventWriter(subscriber.seat))
+        if resume_from in positions:
+            backlog = [
+                writer.update(each, moment_of(each, now if each is state else each.at))
+                for each in history[positions.index(resume_from) + 1 :]
+                if not isinstance(each.event, Returned)
+            ]
+        else:
+            backlog = [_snapshot(state, subscriber.seat, now, reset=resume_from is not None)]
+        backlog += self._unheard_chat(subscriber)
+        backlog.append(self._presence_update(state, subscriber.seat))
+        subscriber.start_with(backlog)
+        _finish_if_over(subscriber, state)
+        self.subscribers.append(subscriber)
+
+    def tell_steps(self, steps: list[TableState], now: int) -> None:
+        """Serializing here, and not as each is sent, lets gRPC batch a loop turn's writes."""
+        for state in steps if self.subscribers else ():
+            if not isinstance(state.event, Returned):
+                self._tell_event(state, moment_of(state, now if state is steps[-1] else state.at))
+        if steps and steps[-1].match.is_over:
+            for subscriber in self.subscribers:
+                _finish_if_over(subscriber, steps[-1])
+
+    def tell_reset(self, state: TableState, now: int) -> None:
+        for subscriber in self.subscribers:
+            subscriber.add(_snapshot(state, subscriber.seat, now, reset=True))
+            _finish_if_over(subscriber, state)
+
+    def tell_presence(self, state: TableState) -> None:
+        presence = self.connected, self.chat.mutes, [seat.has_stand_in for seat in state.seats]
+        before, self._presence_told = self._presence_told, presence
+        if presence == before:
+            return
+        for subscriber in self.subscribers:
+            # A message after another seat's mute would give that mute away.
+            if before is None or _seen_by(subscriber.seat, *before) != _seen_by(
+                subscriber.seat, *presence
+            ):
+                subscriber.add(self._presence_update(state, subscriber.seat))
+
+    def tell_chat(self, chat: Chat) -> None:
+        self.chat = chat
+        for subscriber in self.subscribers:
+            for update in self._unheard_chat(subscriber):
+                subscriber.add(update)
+
+    def tell_heartbeat(self) -> None:
+        self.last_told = time.monotonic()
+        for subscriber in self.subscribers:
+            subscriber.add(_HEARTBEAT)
+
+    def dismiss(self) -> None:
+        """Ends the streams that stayed for the chat."""
+        for subscriber in self.subscribers:
+            subscriber.finish()
+
+    def cut(self, refusal: Refused) -> None:
+        for subscriber in self.subscribers:
+            subscriber.cut(refusal)
+
+    def _unheard_chat(self, subscriber: Subscriber) -> list[bytes]:
+        if subscriber.seat is None:
+            return []
+        after, messages = subscriber.chat_after, self.chat.messages
+        subscriber.chat_after = messages[-1].number if messages else 0
+        return [
+            table_pb2.Update(chat=message).SerializeToString()
+            for message in messages
+            if message.number > after and not self.chat.has_muted(subscriber.seat, message.seat)
+        ]
+
+    def _presence_update(self, state: TableState, seat: int | None) -> bytes:
+        return table_pb2.Update(presence=self.presence(state, seat)).SerializeToString()
+
+    def _tell_event(self, state: TableState, moment: bytes) -> None:
+        self.last_told, updates = time.monotonic(), {}
+        for subscriber in self.subscribers:
+            if (seat := subscriber.seat) not in updates:
+                updates[seat] = self._writers[seat].update(state, moment)
+            subscriber.add(updates[seat])
+
+
+def _snapshot(state: TableState, seat: int | None, now: int, reset: bool) -> bytes:
+    return table_pb2.Update(snapshot=snapshot_message(state, seat, now, reset)).SerializeToString()
+
+
+def _finish_if_over(subscriber: Subscriber, state: TableState) -> None:
+    subscriber.finish(state.match.is_over and not subscriber.stays_for_chat)
+
+
+def _seen_by(seat: int | None, connected: int, mutes: int, stand_ins: list[bool]) -> object:
+    chat = Chat(mutes=mutes)
+    return connected, stand_ins, [chat.has_muted(seat, other) for other in range(len(stand_ins))]

@@ -1,0 +1,1 @@
+"""Tables' event logs, deadlines, chat and reports in Redis."""

@@ -1,0 +1,1 @@
+"""A table's state as API messages."""

@@ -1,0 +1,36 @@
+"""Game events as one seat sees them, serialized."""
+
+from bura.v1 import table_pb2
+from bura_rules.view import HandView, Viewer
+from bura_table.domain.events import Dealt, Event, Moved, SeatTaken
+from bura_table.domain.state import TableState
+from bura_wire.splicing import nesting
+from bura_wire.view_writer import ViewWriter
+
+_as_update = nesting(table_pb2.Update, "event")
+_as_view = nesting(table_pb2.Event, "view")
+_as_move_made = nesting(table_pb2.Event, "move_made")
+
+
+class EventWriter:
+    def __init__(self, seat: int | None) -> None:
+        self._viewer = Viewer(seat)
+        self._writer = ViewWriter()
+
+    def update(self, state: TableState, moment: bytes) -> bytes:
+        """A bura.v1.Update with the event that led to `state`. `moment` is from `moment_of`."""
+        view = self._viewer.view_of(state.match)
+        seen = _as_view(self._writer.view(view) + moment)
+        return _as_update(seen + self._what_happened(state.event, view.hand))
+
+    def _what_happened(self, event: Event, hand: HandView | None) -> bytes:
+        if isinstance(event, Moved) and hand:
+            return _as_move_made(self._writer.last_move(hand, event.origin))
+        message = table_pb2.Event()
+        if isinstance(event, Dealt) and hand:
+            message.hand_dealt.leader = hand.turn
+        elif isinstance(event, SeatTaken):
+            message.seat_taken.seat = event.seat
+        else:
+            message.match_stopped.SetInParent()
+        return message.SerializeToString()

@@ -1,0 +1,90 @@
+"""A table's state as API messages. Whatever has to do with cards goes through `view_of`."""
+
+from datetime import datetime
+
+from bura.internal.v1 import results_pb2
+from bura.v1 import game_pb2, standings_pb2, table_pb2
+from bura_rules.view import view_of
+from bura_table.domain.chat import Chat
+from bura_table.domain.setup import Setup
+from bura_table.domain.state import Position, TableState
+from bura_wire.terms import level_to_proto, rules_to_proto
+from bura_wire.times import time_to_proto
+from bura_wire.view_writer import match_result_to_proto, view_to_proto
+
+
+def table_message(setup: Setup) -> table_pb2.Table:
+    return table_pb2.Table(
+        id=setup.table_id,
+        rules=rules_to_proto(setup.rules),
+        players=[
+            table_pb2.Player(**player._asdict(), computer=not player.account_id)
+            for player in setup.players
+        ],
+        clock=game_pb2.Clock(**setup.clock._asdict()) if setup.clock else None,
+        computer_pace_ms=setup.computer_pace_ms,
+        computer_level=level_to_proto(setup.computer_level),
+        secret_hash=setup.secret_hash,
+        rated=setup.rated,
+        public=setup.public,
+    )
+
+
+def position_message(position: Position) -> game_pb2.Position:
+    return game_pb2.Position(version=position.version, tag=position.tag)
+
+
+def result_message(state: TableState) -> game_pb2.MatchResult | None:
+    return match_result_to_proto(view_of(state.match, None)) if state.match.is_over else None
+
+
+def result_report(state: TableState) -> bytes:
+    """What the outbox holds: the same bytes on any replica, at any time."""
+    setup = state.setup
+    lasted = (state.at - setup.opened_at) / 1000
+    match = standings_pb2.FinishedMatch(
+        table=table_message(setup),
+        result=result_message(state),
+        score=state.match.score,
+        finished_at=time_to_proto(datetime.fromisoformat(setup.opened_on).timestamp() + lasted),
+    )
+    return results_pb2.RecordResultRequest(match=match).SerializeToString(deterministic=True)
+
+
+def snapshot_message(
+    state: TableState, seat: int | None, now: int, reset: bool = False
+) -> table_pb2.Snapshot:
+    view = view_to_proto(view_of(state.match, seat))
+    view.MergeFromString(moment_of(state, now))
+    return table_pb2.Snapshot(table=table_message(state.setup), view=view, reset=reset)
+
+
+def presence_message(
+    state: TableState, connected: int, chat: Chat, viewer: int | None
+) -> table_pb2.Presence:
+    return table_pb2.Presence(
+        seats=[
+            table_pb2.SeatPresence(
+                connected=bool(connected >> number & 1) or not state.setup.is_person(number),
+                stand_in=seat.has_stand_in,
+                muted=chat.has_muted(viewer, number),
+            )
+            for number, seat in enumerate(state.seats)
+        ]
+    )
+
+
+def moment_of(state: TableState, now: int) -> bytes:
+    """The part of a serialized view that is the table's, not the game's: position and clocks."""
+    message = game_pb2.View()
+    position, clock = message.position, state.setup.clock
+    position.version, position.tag = state.position
+    if clock and state.match.to_act:
+        turn_left = clock.turn_ms - max(0, now - state.turn_began_at)
+        reserves = [seat.reserve_ms for seat in state.seats]
+        for seat in state.people_to_act if turn_left < 0 else ():
+            reserves[seat] = max(0, reserves[seat] + turn_left)
+        time_left = message.time_left
+        time_left.turn_ms = max(0, turn_left)
+        time_left.reserve_ms.extend(reserves)
+    return message.SerializeToString()

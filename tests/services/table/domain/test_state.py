@@ -1,0 +1,152 @@
+"""The log and the clocks, with time passed in."""
+
+import pytest
+
+from bura_rules.levels import Level
+from bura_rules.match import Stop, StopReason
+from bura_rules.moves import Move, Verb
+from bura_rules.plain_moves import simple_move
+from bura_rules.record import Origin
+from bura_rules.variants import FIVE_CARD, THREE_CARD, TWO_VS_TWO, Rules
+from bura_rules.view import view_of
+from bura_serving.refusals import Refused
+from bura_table.domain import decisions
+from bura_table.domain.schedule import Duty, next_duty
+from bura_table.domain.setup import Clock, Player, Setup, UnknownFormat
+from bura_table.domain.state import BrokenLog, TableState, fold, fold_from_deal, request_digest
+from bura_table.settings import TableSettings
+from bura_table.storage.packing import pack_archive, unpack_archive
+from bura_table.wire.messages import snapshot_message
+
+
+class Table:
+    def __init__(self, variant, people, secret=b"s" * 32):
+        players = tuple(Player(f"id{n}" * (n in people), "name") for n in range(variant.seats))
+        setup = Setup(
+            "0" * 24, Rules(variant), players, Clock(10_000, 5000), 0, Level.EASY, secret, 0, ""
+        )
+        self.history = [TableState.opened(setup)]
+        for seat in people:
+            self.history += decisions.take_seat(self.state, 0, seat, b"seed")
+
+    @property
+    def state(self):
+        return self.history[-1]
+
+    @property
+    def due(self):
+        return next_duty(self.state, TableSettings())
+
+    def move(self, after_ms=0, verb=None):
+        seat, now = self.state.match.to_act[0], self.state.at + after_ms
+        move = Move(seat, verb) if verb else simple_move(view_of(self.state.match, seat).hand)
+        if self.due.duty is Duty.COMPUTER_MOVE:
+            self.history += decisions.make_server_move(self.state, now, move, Origin.COMPUTER)
+        else:
+            request = request_digest(seat, str(len(self.history)))
+            self.history += decisions.make_move(self.state, now, move, self.state.position, request)
+        return seat
+
+    def time_out(self):
+        self.history += decisions.run_out_of_time(self.state, self.due.at)
+
+    def play_until(self, condition, silent=()):
+        while not condition(self.state):
+            self.time_out() if set(self.state.people_to_act) & set(silent) else self.move()
+
+
+def test_starting_from_any_deal_gives_the_same_states():
+    table = Table(TWO_VS_TWO, [0, 1, 2])
+    table.play_until(lambda state: state.seats[2].has_stand_in, silent=[2])
+    table.play_until(lambda state: state.match.hand_number == 3)
+    table.history += decisions.reclaim_seat(table.state, table.state.at + 70, 2)
+    table.move(after_ms=11_000)
+    table.play_until(lambda state: state.match.is_over)
+    entries = [state.entry for state in table.history]
+    for version in [*range(0, len(entries), 7), 10**9]:
+        states = fold_from_deal(entries, version)
+        assert states == table.history[-len(states) :]
+        assert states[0].position.version <= version
+    assert {state.match.hand_number for state in states} == {table.state.match.hand_number}
+
+
+def test_the_log_and_its_archive_fold_to_the_same_match():
+    table = Table(TWO_VS_TWO, [0, 1])
+    table.play_until(lambda state: state.match.is_over)
+    entries = [state.entry for state in table.history]
+    assert list(fold(entries)) == table.history
+    archived = list(fold(unpack_archive(pack_archive(entries))))
+    assert [(s.position, s.match) for s in archived] == [
+        (s.position, s.match) for s in table.history
+    ]
+    with pytest.raises(BrokenLog):
+        list(fold(entries[:5] + entries[6:]))
+
+
+def test_a_newer_format_is_refused():
+    with pytest.raises(UnknownFormat):
+        Setup.decode(
+            Table(FIVE_CARD, [0]).state.setup.encode().replace(b'"format":1', b'"format":2')
+        )
+
+
+def test_positions_depend_on_the_secret():
+    one, other = Table(THREE_CARD, [0, 1]), Table(THREE_CARD, [0, 1], b"t" * 32)
+    assert not {s.position.tag for s in one.history} & {s.position.tag for s in other.history}
+
+
+def test_the_reserve_pays_for_what_the_turn_does_not():
+    table = Table(FIVE_CARD, [0, 1])
+    seat = table.state.match.to_act[0]
+    assert table.due.at == 15_000
+    left = snapshot_message(table.state, seat, 11_500).view.time_left
+    assert (left.turn_ms, left.reserve_ms[seat], left.reserve_ms[1 - seat]) == (0, 3500, 5000)
+    table.move(after_ms=12_000)
+    table.move(after_ms=9000)
+    assert (table.state.seats[seat].reserve_ms, table.state.seats[1 - seat].reserve_ms) == (
+        3000,
+        5000,
+    )
+
+
+def test_an_unanswered_call_folds_and_the_late_answer_is_stale():
+    table = Table(FIVE_CARD, [0, 1])
+    caller = table.move(verb=Verb.RAISE)
+    called = table.state
+    table.time_out()
+    assert table.history[-2].event == (Move(1 - caller, Verb.FOLD), Origin.TIMEOUT)
+    with pytest.raises(Refused, match="moved on"):
+        decisions.make_move(
+            table.state, 0, Move(1 - caller, Verb.ACCEPT), called.position, b"12345678"
+        )
+
+
+def test_only_misses_in_a_row_forfeit():
+    table = Table(FIVE_CARD, [0, 1])
+    table.play_until(lambda state: state.seats[0].misses == 2, silent=[0])
+    table.play_until(lambda state: state.seats[0].misses == 0)
+    table.play_until(lambda state: state.match.is_over, silent=[0])
+    assert table.state.match.stop == Stop(StopReason.FORFEITED, 0)
+    assert (
+        sum(getattr(state.event, "origin", None) is Origin.TIMEOUT for state in table.history) == 4
+    )
+
+
+def test_a_return_makes_no_move_stale_and_a_side_with_nobody_left_forfeits():
+    table = Table(TWO_VS_TWO, [0, 1, 2, 3])
+    table.play_until(lambda state: state.seats[0].has_stand_in, silent=[0])
+    (returned,) = decisions.reclaim_seat(table.state, table.state.at, 0)
+    assert (returned.position, returned.seats[0].has_stand_in) == (table.state.position, False)
+    table.play_until(lambda state: state.match.is_over, silent=[2])
+    assert table.state.match.stop == Stop(StopReason.FORFEITED, 2)
+
+
+def test_a_computer_leaves_a_call_to_its_human_partner():
+    table = Table(TWO_VS_TWO, [0])
+    table.play_until(lambda state: state.match.to_act == (1,))
+    table.move(verb=Verb.RAISE)
+    assert (table.state.match.to_act, table.state.people_to_act, table.due.duty) == (
+        (0, 2),
+        [0],
+        Duty.TIME_OUT,
+    )
