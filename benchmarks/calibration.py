@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from bura_coach.arena.players import player_named
 from bura_coach.cores import usable_cores
 from bura_coach.engine import model
+from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.player import STYLES
-from bura_coach.engine.position import Position
 from bura_coach.engine.search import search
 from bura_rules.fair_deal import Seeds
 from bura_rules.levels import Level
@@ -40,8 +40,8 @@ def judged_positions(variant: str, number: int) -> list[tuple[float, float]]:
     while match.to_act:
         view = view_of(match, match.to_act[0])
         if turn in chosen:
-            findings = search(Position(view, model.load(), rng), STYLES[Level.STRONG].effort)
-            judged.append((findings.best.win_chance, side_of(match.to_act[0])))
+            result = search(InfoSet(view, model.load(), rng), STYLES[Level.STRONG].budget)
+            judged.append((result.best.win_chance, side_of(match.to_act[0])))
         move = player(view, rng)
         assert isinstance(move, Move)
         match, turn = match.play(move), turn + 1

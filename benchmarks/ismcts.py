@@ -13,10 +13,10 @@ import pyspiel
 from open_spiel.python.algorithms.ismcts import ISMCTSBot
 
 from bura_coach.engine import model
+from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import random_below
 from bura_coach.engine.kernel.jit import Ints, entry
-from bura_coach.engine.position import Position
 from bura_rules.moves import Move
 from bura_rules.view import View
 
@@ -101,9 +101,9 @@ class RandomPlayouts:
 
 
 def play(view: View) -> Move:
-    began, position = time.thread_time(), Position(view, model.load(), _RNG)
+    began, info_set = time.thread_time(), InfoSet(view, model.load(), _RNG)
     simulations = max(20, int(SECONDS_A_DECISION * _simulations_a_second[0]))
-    deals = iter(position.imagine(simulations, memory=0)[0])
+    deals = iter(info_set.sample_deals(simulations, memory=0)[0])
 
     def resample(state: State, player: int) -> State:
         deal = next(deals)
@@ -112,8 +112,8 @@ def play(view: View) -> Move:
 
     bot: Any = ISMCTSBot(_GAME, RandomPlayouts(), uct_c=1.4, max_simulations=simulations)
     bot.set_resampler(resample)
-    action = int(bot.step(State(position.state)))
-    if len(position.plays) > 1:
+    action = int(bot.step(State(info_set.state)))
+    if len(info_set.plays) > 1:
         rate = simulations / (time.thread_time() - began)
         _simulations_a_second[0] = 0.5 * _simulations_a_second[0] + 0.5 * rate
-    return position.plays[action]
+    return info_set.plays[action]

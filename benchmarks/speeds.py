@@ -15,8 +15,8 @@ import numpy as np
 from benchmarks.rig import load
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_coach.engine import model
-from bura_coach.engine.kernel.trials import try_with_greedy, try_with_model
-from bura_coach.engine.position import Position
+from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.kernel.playouts import try_with_greedy, try_with_model
 from bura_loadtest.plan import Plan
 from bura_rules.fair_deal import Seeds
 from bura_rules.match import Match
@@ -77,12 +77,12 @@ async def playouts() -> dict[str, Any]:
     counts, seconds = {"greedy": 0, "model": 0}, {"greedy": 0.0, "model": 0.0}
     for number in range(41):
         match = Match(rules).deal(Seeds(bytes([number]), ()).deal(FIVE_CARD, 1, None))
-        position = Position(view_of(match, match.to_act[0]), model.load(), rng)
-        moves, (deals, _) = np.array(list(position.plays)), position.imagine(10_000, memory=0)
+        info_set = InfoSet(view_of(match, match.to_act[0]), model.load(), rng)
+        moves, (deals, _) = np.array(list(info_set.plays)), info_set.sample_deals(10_000, memory=0)
         began = time.process_time()
-        try_with_greedy(deals, moves, position.scratch)
+        try_with_greedy(deals, moves, info_set.scratch)
         between = time.process_time()
-        try_with_model(position.weights, deals[:50], moves, 99, position.scratch)
+        try_with_model(info_set.weights, deals[:50], moves, 99, info_set.scratch)
         if number:  # The first loads the kernel.
             seconds["greedy"] += between - began
             seconds["model"] += time.process_time() - between

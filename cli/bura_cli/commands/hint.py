@@ -10,8 +10,8 @@ from bura_cli.files.reporting import report_on_records
 from bura_cli.options.choices import JsonOption, LevelOption, RecordsArgument
 from bura_coach.engine import model
 from bura_coach.engine.advice import Advice, advise
+from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.player import STYLES
-from bura_coach.engine.position import Position
 from bura_rules.levels import Level
 from bura_rules.replay import BadRecord, Replay
 from bura_rules.view import view_of
@@ -38,7 +38,7 @@ def command(
             raise BadRecord(0, 0, f"{match.rules.variant.name} has no seat {seat}.")
         view = view_of(match, match.to_act[0] if seat is None else seat)
         rng = np.random.default_rng(None if seed is None else seed % 2**64)
-        return advise(Position(view, model.load(), rng), STYLES[level])
+        return advise(InfoSet(view, model.load(), rng), STYLES[level])
 
     warn_if_compiling()
     report_on_records(file, as_json, examine, _show)

@@ -67,7 +67,7 @@ def _decision_message(decision: Decision) -> api.Decision:
 
 def _reason_message(reason: Reason) -> api.Reason:
     return api.Reason(
-        code=api.ReasonCode.Value(f"REASON_CODE_{reason.why.name}"),
+        code=api.ReasonCode.Value(f"REASON_CODE_{reason.code.name}"),
         text=str(reason),
         chance=reason.chance,
         points=reason.points,

@@ -15,11 +15,11 @@ from bura.v1 import coach_pb2 as api
 from bura.v1 import game_pb2
 from bura_coach.engine import model
 from bura_coach.engine.advice import advise
+from bura_coach.engine.info_set import InfoSet, NothingToJudge
 from bura_coach.engine.odds import odds_for, usual_odds
 from bura_coach.engine.player import STYLES, choose_move
-from bura_coach.engine.position import NothingToJudge, Position
 from bura_coach.engine.review import judge, summarise, turns_of
-from bura_coach.engine.search import Hurry
+from bura_coach.engine.search import ShouldStop
 from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message, review_message
 from bura_coach.workers import Priority, Workers
@@ -49,8 +49,8 @@ class CoachServicer:
         self._reviewers: set[str] = set()
 
     async def Advise(self, request: api.AdviseRequest, call: Call) -> api.AdviseResponse:
-        def work(hurry: Hurry) -> api.Advice:
-            return advice_message(advise(_position(request.view), hurry=hurry))
+        def work(should_stop: ShouldStop) -> api.Advice:
+            return advice_message(advise(_info_set(request.view), should_stop=should_stop))
 
         await self._fair_play.check(call.caller.id)
         advice = await self._workers.run(work, Priority.ADVICE, _deadline(call))
@@ -62,14 +62,14 @@ class CoachServicer:
         with _refusing(Reason.INVALID_TERMS):
             level = level_from_proto(request.level)
 
-        def work(hurry: Hurry) -> tuple[Move, float]:
+        def work(should_stop: ShouldStop) -> tuple[Move, float]:
             answer_at = time.monotonic() + THINKING_SECONDS[level]
             stop_at = answer_at - THINKING_SECONDS[level] * _LAST_ROUND_SHARE
-            position = _position(request.view)
-            if not position.hand.legal_moves:
+            info_set = _info_set(request.view)
+            if not info_set.hand.legal_moves:
                 raise Refused(Reason.NOT_YOUR_TURN, "That seat is not to act.")
             move = choose_move(
-                position, STYLES[level], lambda: hurry() or time.monotonic() > stop_at
+                info_set, STYLES[level], lambda: should_stop() or time.monotonic() > stop_at
             )
             return move, answer_at
 
@@ -136,11 +136,11 @@ def _deadline(call: Call) -> float:
     return time.monotonic() + left - max(min(_ANSWERING_SECONDS, left / 2), min(left / 10, 1))
 
 
-def _position(view: game_pb2.View) -> Position:
+def _info_set(view: game_pb2.View) -> InfoSet:
     try:
         if view.HasField("hand_result") or view.HasField("match_result"):
             raise NothingToJudge("The hand is over.")
-        return Position(view_from_proto(view), model.load(), np.random.default_rng())
+        return InfoSet(view_from_proto(view), model.load(), np.random.default_rng())
     except RulesError as error:
         reason = Reason.HAND_OVER if isinstance(error, NothingToJudge) else Reason.IMPOSSIBLE_VIEW
         raise Refused(reason, str(error)) from None

@@ -11,7 +11,7 @@ from enum import IntEnum
 from typing import TypeVar
 
 from bura_coach import metrics
-from bura_coach.engine.search import Hurry
+from bura_coach.engine.search import ShouldStop
 from bura_serving.refusals import Reason, Refused
 
 T = TypeVar("T")
@@ -49,8 +49,8 @@ class Workers:
     def busy(self) -> int:
         return self.count - self._idle
 
-    async def run(self, work: Callable[[Hurry], T], priority: Priority, deadline: float) -> T:
-        """`work` is told to hurry at the deadline, on the monotonic clock, or if nobody waits."""
+    async def run(self, work: Callable[[ShouldStop], T], priority: Priority, deadline: float) -> T:
+        """`work` is told to stop at the deadline, on the monotonic clock, or if nobody waits."""
         abandoned = threading.Event()
         async with self._turn(priority):
             job = asyncio.wrap_future(

@@ -13,13 +13,13 @@ from bura_coach.engine.kernel.jit import Floats
 from bura_coach.engine.kernel.scratch import Scratch
 from bura_rules.cards import ALL_CARDS
 from bura_rules.variants import VARIANTS
-from training.self_play import adam_step, learn_from_hands, share_against_greedy
+from training.self_play import accumulate_gradients, adam_step, share_against_greedy
 
 HANDS = {"five-card": 4_000_000, "two-vs-two": 2_000_000, "three-card": 6_000_000}
 _HANDS_A_STEP = {"five-card": 128, "two-vs-two": 96, "three-card": 256}
 _RATE = 1e-3
-_CURIOSITY = (0.02, 0.004)
-"""The reward for keeping moves open, at the start and at the end."""
+_ENTROPY_BONUS = (0.02, 0.004)
+"""Its weight at the start and at the end."""
 
 
 def new_weights(rng: np.random.Generator) -> Floats:
@@ -36,17 +36,17 @@ def new_weights(rng: np.random.Generator) -> Floats:
 def train(variant: str, hands: int, seed: int) -> Floats:
     rng = np.random.default_rng(seed)
     weights, scratch = new_weights(rng), Scratch.seeded(rng)
-    slopes, mean, square = (np.zeros_like(weights) for _ in range(3))
+    gradients, mean, square = (np.zeros_like(weights) for _ in range(3))
     opening = opening_state(VARIANTS[variant], ALL_CARDS[0], leader=0)
     steps = max(1, hands // _HANDS_A_STEP[variant])
     for step in range(1, steps + 1):
         done = step / steps
-        curiosity = _CURIOSITY[0] * (_CURIOSITY[1] / _CURIOSITY[0]) ** done
-        decisions, entropy = learn_from_hands(
-            weights, slopes, opening, _HANDS_A_STEP[variant], curiosity, scratch
+        entropy_bonus = _ENTROPY_BONUS[0] * (_ENTROPY_BONUS[1] / _ENTROPY_BONUS[0]) ** done
+        decisions, entropy = accumulate_gradients(
+            weights, gradients, opening, _HANDS_A_STEP[variant], entropy_bonus, scratch
         )
         rate = _RATE * min(step / 300, 1.02 - done)
-        adam_step(weights.ravel(), slopes.ravel(), mean.ravel(), square.ravel(), rate)
+        adam_step(weights.ravel(), gradients.ravel(), mean.ravel(), square.ravel(), rate)
         if step % max(1, steps // 10) == 0:
             share = share_against_greedy(weights, opening, 20_000, scratch)
             print(

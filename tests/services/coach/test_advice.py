@@ -11,11 +11,11 @@ from bura_coach.engine import model
 from bura_coach.engine.advice import advise
 from bura_coach.engine.encoding import bits_of
 from bura_coach.engine.equity import Equity, match_equity
+from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.odds import odds_for, usual_odds
 from bura_coach.engine.player import STYLES, choose_move
-from bura_coach.engine.position import Position
-from bura_coach.engine.reasons import Why
+from bura_coach.engine.reasons import ReasonCode
 from bura_coach.engine.review import Label, judge, summarise, turns_of
 from bura_coach.engine.staking import by_match_equity, by_rule_of_thumb
 from bura_rules.cards import covers
@@ -32,9 +32,9 @@ from tests.support.games import cards, random_positions, read_cases, written
 HANDS = ["AS 10S KS", "QS JD JH"]
 
 
-def position_of(match, seat=None):
+def info_set_of(match, seat=None):
     view = view_of(match, match.to_act[0] if seat is None else seat)
-    return Position(view, model.load(), np.random.default_rng(1))
+    return InfoSet(view, model.load(), np.random.default_rng(1))
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))
@@ -47,7 +47,7 @@ def test_any_view_survives_the_wire_and_gets_sound_advice(variant):
                 latest = {"last_move": None, "draws": ()}
                 assert told.hand._replace(**latest) == view.hand._replace(**latest)
                 if (seed + number + seat) % 7 == 0:
-                    advice = advise(position_of(match, seat), hurry=lambda: True)
+                    advice = advise(info_set_of(match, seat), should_stop=lambda: True)
                     assert sorted(str(r.move) for r in advice.moves) == sorted(
                         map(str, view.hand.legal_moves)
                     )
@@ -66,25 +66,25 @@ def test_every_level_declares_on_a_certain_31(level):
         raises=False,
         stock="AD KD QH AH 10H QD",
     )
-    assert str(choose_move(position_of(match), STYLES[level])) == "0 declare"
-    best = advise(position_of(match)).moves[0]
+    assert str(choose_move(info_set_of(match), STYLES[level])) == "0 declare"
+    best = advise(info_set_of(match)).moves[0]
     assert (best.estimate.win_chance, str(best.reason)) == (1, "you hold 31 for certain")
 
 
 def test_with_a_bura_it_raises_first():
-    advice = advise(position_of(written("three-card", ["AC KC QC", HANDS[1]], "JC")))
+    advice = advise(info_set_of(written("three-card", ["AC KC QC", HANDS[1]], "JC")))
     assert [str(ranked.move) for ranked in advice.moves[:2]] == ["0 raise", "0 bura"]
 
 
 def test_the_chance_that_a_lead_is_beaten_matches_the_exact_odds():
-    advice = advise(position_of(written("three-card", ["AS 10S QH", HANDS[1]], "JC")))
+    advice = advise(info_set_of(written("three-card", ["AS 10S QH", HANDS[1]], "JC")))
     reason = next(ranked.reason for ranked in advice.moves if str(ranked.move) == "0 lead AS 10S")
-    assert reason.why is Why.BEATEN_SOMETIMES
+    assert reason.code is ReasonCode.BEATEN_SOMETIMES
     assert reason.chance == pytest.approx(76 / 560, abs=0.04)
 
 
 def chance_that_seat_1_holds(match, wanted, memory):
-    deals, weights = position_of(match, 0).imagine(4000, memory)
+    deals, weights = info_set_of(match, 0).sample_deals(4000, memory)
     holds = deals[:, s.HAND + 1] & bits_of(cards(wanted), match.hand.trump_card.suit) != 0
     return np.average(holds, weights=weights)
 
@@ -125,13 +125,13 @@ def near_the_stocks_end(own, other, leader_moves, last_two):
 
 def test_it_throws_a_card_that_could_beat_to_draw_the_trump_for_a_bura():
     match = near_the_stocks_end("6S 6H 7H 6D 7D", "AS 6C 7C 8C 9C", ["0 lead 6S"], "8D JC")
-    best = advise(position_of(match)).moves[0]
-    assert (str(best.move), best.reason.why) == ("1 throw AS", Why.DRAWS_FOR_BURA)
+    best = advise(info_set_of(match)).moves[0]
+    assert (str(best.move), best.reason.code) == ("1 throw AS", ReasonCode.DRAWS_FOR_BURA)
 
 
 def test_it_leads_several_cards_to_stop_that():
     match = near_the_stocks_end("6S 7S 6H 6D 7D", "AS 6C 7C 8C 9C", [], "QC JC")
-    assert len(advise(position_of(match)).moves[0].move.cards) > 1
+    assert len(advise(info_set_of(match)).moves[0].move.cards) > 1
 
 
 def test_match_equity_is_fair_and_ordered():

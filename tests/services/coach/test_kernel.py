@@ -7,16 +7,16 @@ import pytest
 
 from bura_coach.engine import model
 from bura_coach.engine.encoding import bits_of, encode_move, opening_state
+from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.jit import entry
-from bura_coach.engine.kernel.trials import (
+from bura_coach.engine.kernel.playouts import (
     WAIT,
-    at_a_glance,
+    evaluate_view,
     greedy_choice,
     try_with_greedy,
     try_with_model,
 )
-from bura_coach.engine.position import Position
 from bura_rules.variants import FIVE_CARD, VARIANTS, Rules
 from bura_rules.view import view_of
 from tests.support.games import random_positions
@@ -56,8 +56,8 @@ def kernel_games(variant, seeds):
             yield match, state.copy()
 
 
-def position_of(match, seat):
-    return Position(view_of(match, seat), model.load(), np.random.default_rng(0))
+def info_set_of(match, seat):
+    return InfoSet(view_of(match, seat), model.load(), np.random.default_rng(0))
 
 
 @each_variant
@@ -82,10 +82,10 @@ def test_moves_hands_and_results_are_those_of_the_rules(variant):
 
 
 @each_variant
-def test_imagined_deals_agree_with_all_that_the_seat_knows(variant):
+def test_sampled_deals_agree_with_all_that_the_seat_knows(variant):
     for match, true in kernel_games(variant, range(25)):
         for seat in range(2) if match.to_act else ():
-            deals, weights = position_of(match, seat).imagine(8, memory=3)
+            deals, weights = info_set_of(match, seat).sample_deals(8, memory=3)
             assert (weights > 0).all()
             for deal in deals:
                 assert list(deal[: s.HAND]) == list(true[: s.HAND])
@@ -109,19 +109,19 @@ def test_imagined_deals_agree_with_all_that_the_seat_knows(variant):
 def test_in_playouts_a_seat_acts_on_its_own_view_only(variant):
     for match, true in kernel_games(variant, range(25)):
         if match.to_act:
-            position = position_of(match, match.hand.turn)
-            scratch = position.scratch
-            glances = []
-            for deal in (true, *position.imagine(3, memory=0)[0]):
-                found, *rest = at_a_glance(position.weights, deal, position.seat, scratch)
-                glances.append((*rest, *scratch.scores[:found], greedy_choice(deal)))
-            assert len(set(glances)) == 1
+            info_set = info_set_of(match, match.hand.turn)
+            scratch = info_set.scratch
+            priors = []
+            for deal in (true, *info_set.sample_deals(3, memory=0)[0]):
+                found, *rest = evaluate_view(info_set.weights, deal, info_set.seat, scratch)
+                priors.append((*rest, *scratch.scores[:found], greedy_choice(deal)))
+            assert len(set(priors)) == 1
 
 
 def test_fast_greedy_playouts_end_as_move_by_move_ones_do():
     for match, state in kernel_games(FIVE_CARD, range(60)):
         if match.to_act:
-            scratch, deals = position_of(match, 0).scratch, state[None].copy()
+            scratch, deals = info_set_of(match, 0).scratch, state[None].copy()
             share = try_with_greedy(deals, np.array([WAIT]), scratch)[0]
             shuffled = deals[0]
             while shuffled[s.RESULT] == s.PLAYING:
@@ -144,9 +144,9 @@ def test_the_endgame_solver_agrees_with_trying_everything():
     solved = set()
     for match, state in kernel_games(FIVE_CARD, range(40)):
         if match.to_act and not match.hand.stock and sum(map(len, match.hand.held)) <= 9:
-            position = position_of(match, 0)
+            info_set = info_set_of(match, 0)
             found = try_with_model(
-                position.weights, state[None], np.array([WAIT]), 0, position.scratch
+                info_set.weights, state[None], np.array([WAIT]), 0, info_set.scratch
             )
             assert found[0, 0, 0] * 2 == best_result(match.hand)
             solved.add(best_result(match.hand))

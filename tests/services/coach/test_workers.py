@@ -10,8 +10,8 @@ from bura_coach.workers import Priority, Workers
 from tests.support.waiting import eventually
 
 
-def until_hurried(hurry):
-    while not hurry():
+def until_hurried(should_stop):
+    while not should_stop():
         time.sleep(0.001)
     return "what it had"
 

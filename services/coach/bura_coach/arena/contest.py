@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bura_coach.arena.players import Player, player_named
+from bura_coach.arena.players import Agent, player_named
 from bura_rules.errors import RulesError
 from bura_rules.fair_deal import Seeds
 from bura_rules.match import Match
@@ -107,7 +107,7 @@ def summary_of(contest: Contest, results: list[DealResult]) -> dict[str, Any]:
 
 
 @cache
-def _player(name: str) -> Player:
+def _player(name: str) -> Agent:
     return player_named(name)
 
 

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from bura_coach.engine import model
-from bura_coach.engine.kernel.trials import greedy_choice, try_with_greedy
+from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.kernel.playouts import greedy_choice, try_with_greedy
 from bura_coach.engine.player import STYLES, choose_move
-from bura_coach.engine.position import Position
 from bura_coach.engine.staking import Staking, by_match_equity, by_rule_of_thumb
 from bura_rules.levels import Level
 from bura_rules.moves import Move, Verb
 from bura_rules.view import View
 
-Player = Callable[[View, np.random.Generator], object]
+Agent = Callable[[View, np.random.Generator], object]
 
 NAMES = ("easy", "normal", "strong", "policy", "greedy", "flat")
 _FLAT_DEALS = 300
@@ -26,7 +26,7 @@ class UnknownPlayer(ValueError):
     pass
 
 
-def player_named(name: str) -> Player:
+def player_named(name: str) -> Agent:
     """Reads `module:function`, or `NAME[@RAISING][=MODEL.npz]` as docs/coach.md describes."""
     base, _, model_path = name.partition("=")
     base, _, raising = base.partition("@")
@@ -38,7 +38,7 @@ def player_named(name: str) -> Player:
         weights = model.load(Path(model_path)) if model_path else model.load()
     except (OSError, ValueError) as error:
         raise UnknownPlayer(f"Cannot read the model {model_path!r}: {error}") from None
-    choose: Callable[[Position], Move]
+    choose: Callable[[InfoSet], Move]
     if base in ("greedy", "flat"):
         choose = partial(_accepting, _greedy if base == "greedy" else _flat)
     elif base == "policy":
@@ -48,7 +48,7 @@ def player_named(name: str) -> Player:
         choose = partial(
             choose_move, style=style._replace(staking=_staking(raising) or style.staking)
         )
-    return lambda view, rng: choose(Position(view, weights, rng))
+    return lambda view, rng: choose(InfoSet(view, weights, rng))
 
 
 def _staking(text: str) -> Staking | None:
@@ -59,7 +59,7 @@ def _staking(text: str) -> Staking | None:
     return by_match_equity if text else None
 
 
-def _imported(name: str) -> Player:
+def _imported(name: str) -> Agent:
     module, _, attribute = name.partition(":")
     try:
         function = getattr(importlib.import_module(module), attribute)
@@ -68,31 +68,31 @@ def _imported(name: str) -> Player:
     return lambda view, rng: function(view)
 
 
-def _accepting(play: Callable[[Position], Move], position: Position) -> Move:
+def _accepting(play: Callable[[InfoSet], Move], info_set: InfoSet) -> Move:
     """The baselines never raise or fold."""
-    return play(position) if position.plays else Move(position.seat, Verb.ACCEPT)
+    return play(info_set) if info_set.plays else Move(info_set.seat, Verb.ACCEPT)
 
 
-def _greedy(position: Position) -> Move:
-    return position.plays[greedy_choice(position.state)]
+def _greedy(info_set: InfoSet) -> Move:
+    return info_set.plays[greedy_choice(info_set.state)]
 
 
-def _flat(position: Position) -> Move:
+def _flat(info_set: InfoSet) -> Move:
     """Tries each move on 300 uniformly drawn deals, played out by `greedy`."""
-    moves = np.array(list(position.plays))
-    deals, _ = position.imagine(_FLAT_DEALS, memory=0)
-    shares = position.own_share(try_with_greedy(deals, moves, position.scratch))
-    return position.plays[int(moves[shares.argmax()])]
+    moves = np.array(list(info_set.plays))
+    deals, _ = info_set.sample_deals(_FLAT_DEALS, memory=0)
+    shares = info_set.own_share(try_with_greedy(deals, moves, info_set.scratch))
+    return info_set.plays[int(moves[shares.argmax()])]
 
 
-def _policy_alone(staking: Staking, position: Position) -> Move:
-    """The model's first thought: no search, and so fast enough for experiments on stakes."""
-    if position.is_solved:
-        return choose_move(position, STYLES[Level.STRONG]._replace(staking=staking))
-    if len(position.plays) < len(position.hand.legal_moves):
-        for verb in staking(position.view, position.glance.win_chance):
+def _policy_alone(staking: Staking, info_set: InfoSet) -> Move:
+    """The bare policy: no search, and so fast enough for experiments on stakes."""
+    if info_set.is_solved:
+        return choose_move(info_set, STYLES[Level.STRONG]._replace(staking=staking))
+    if len(info_set.plays) < len(info_set.hand.legal_moves):
+        for verb in staking(info_set.view, info_set.prior.win_chance):
             if verb is None:
                 break
-            if (move := Move(position.seat, verb)) in position.hand.legal_moves:
+            if (move := Move(info_set.seat, verb)) in info_set.hand.legal_moves:
                 return move
-    return position.plays[position.glance.favourite]
+    return info_set.plays[info_set.prior.likeliest]

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 from bura_coach.engine import reasons
 from bura_coach.engine.equity import CallValues, Equity
-from bura_coach.engine.kernel.trials import pile_points
+from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.kernel.playouts import pile_points
 from bura_coach.engine.player import STYLES, Style, ranked_moves
-from bura_coach.engine.position import Position
 from bura_coach.engine.reasons import Reason
-from bura_coach.engine.search import Beliefs, Estimate, Hurry, never, search
+from bura_coach.engine.search import Beliefs, Estimate, ShouldStop, never, search
 from bura_rules.levels import Level
 from bura_rules.moves import Move, Verb
 from bura_rules.stakes import chance_needed_to_accept
@@ -55,7 +55,7 @@ class Advice(NamedTuple):
                 {
                     "move": str(move),
                     **_estimate_as_json(estimate),
-                    "reason": {"code": reason.why.name, "text": str(reason)},
+                    "reason": {"code": reason.code.name, "text": str(reason)},
                 }
                 for move, estimate, reason in self.moves
             ],
@@ -67,14 +67,16 @@ class Advice(NamedTuple):
         return written
 
 
-def advise(position: Position, style: Style = STYLES[Level.STRONG], hurry: Hurry = never) -> Advice:
-    findings = search(position, style.effort, hurry)
-    chance, equity = findings.best.win_chance, Equity(position.view)
-    counts = [_count(position, side, findings.beliefs) for side in (0, 1)]
-    ranked = ranked_moves(position, findings, style)
+def advise(
+    info_set: InfoSet, style: Style = STYLES[Level.STRONG], should_stop: ShouldStop = never
+) -> Advice:
+    result = search(info_set, style.budget, should_stop)
+    chance, equity = result.best.win_chance, Equity(info_set.view)
+    counts = [_count(info_set, side, result.beliefs) for side in (0, 1)]
+    ranked = ranked_moves(info_set, result, style)
     call = None
-    if Move(position.seat, Verb.ACCEPT) in ranked:
-        stake = position.hand.stakes.called
+    if Move(info_set.seat, Verb.ACCEPT) in ranked:
+        stake = info_set.hand.stakes.called
         plain = chance_needed_to_accept(stake), stake * (2 * chance - 1), 1 - stake
         call = CallSum(stake, *plain, equity.of_call(chance))
 
@@ -86,18 +88,18 @@ def advise(position: Position, style: Style = STYLES[Level.STRONG], hurry: Hurry
             threshold = call.at_this_score.threshold if by_equity else call.threshold
             return reasons.reason_for_answer(chance, threshold)
         if move.verb is Verb.DECLARE:
-            return reasons.reason_for_declaring(position, counts[position.side].chance_of_31 or 0)
-        return reasons.reason_for_play(position, move, found, findings.beliefs)
+            return reasons.reason_for_declaring(info_set, counts[info_set.side].chance_of_31 or 0)
+        return reasons.reason_for_play(info_set, move, found, result.beliefs)
 
     moves = [RankedMove(move, found, reason_for(move, found)) for move, found in ranked.items()]
-    return Advice(findings.best, equity.of_turn(chance).play_on, moves, call, counts)
+    return Advice(result.best, equity.of_turn(chance).play_on, moves, call, counts)
 
 
-def _count(position: Position, side: int, beliefs: Beliefs) -> PointsCount:
-    pile, totals = position.hand.piles[side], pile_points(beliefs.deals, side)
+def _count(info_set: InfoSet, side: int, beliefs: Beliefs) -> PointsCount:
+    pile, totals = info_set.hand.piles[side], pile_points(beliefs.deals, side)
     expected = float(beliefs.weights @ totals) if pile.unseen else pile.points
     chance_of_31 = None
-    if position.view.rules.variant.has_declaring:
+    if info_set.view.rules.variant.has_declaring:
         chance_of_31 = round(float(beliefs.weights @ (totals >= DECLARING_POINTS)), 9)
     return PointsCount(pile.points, not pile.unseen, expected, chance_of_31)
 

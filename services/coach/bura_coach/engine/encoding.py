@@ -52,7 +52,7 @@ def opening_state(variant: Variant, trump_card: Card, leader: int) -> Ints:
     return state
 
 
-class Story(NamedTuple):
+class History(NamedTuple):
     """A hand so far, as one seat saw it."""
 
     seat: int
@@ -62,7 +62,7 @@ class Story(NamedTuple):
     """For each: its verb, the cards seen, how many were unseen, and who raised just before it."""
 
 
-def story_of(variant: Variant, seat: int, hand: HandView) -> Story:
+def history_of(variant: Variant, seat: int, hand: HandView) -> History:
     trump, tricks = hand.trump_card.suit, (*hand.tricks, hand.trick)
     plays = [play for trick in tricks for play in trick.plays]
     rows = [[VERBS[play.verb], bits_of(play.cards, trump), play.unseen, 0] for play in plays]
@@ -71,4 +71,4 @@ def story_of(variant: Variant, seat: int, hand: HandView) -> Story:
         before = sum(len(trick.plays) for trick in tricks[: call.tricks_before]) + call.plays_before
         rows[before][3] |= 1 << call.seat
     opening = opening_state(variant, hand.trump_card, plays[0].seat if plays else hand.turn)
-    return Story(seat, bits_of(hand.cards, trump), opening, np.array(rows, np.int64))
+    return History(seat, bits_of(hand.cards, trump), opening, np.array(rows, np.int64))

@@ -9,9 +9,9 @@ import numpy as np
 from bura_coach.engine import model
 from bura_coach.engine.advice import advise
 from bura_coach.engine.equity import Equity
-from bura_coach.engine.position import Position
+from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.reasons import Reason
-from bura_coach.engine.search import Hurry, never
+from bura_coach.engine.search import ShouldStop, never
 from bura_coach.engine.staking import stake_values
 from bura_rules.hand import HandEnd
 from bura_rules.match import Match
@@ -32,7 +32,7 @@ class Label(Enum):
     INACCURACY = 0.04
 
 
-class Turn(NamedTuple):
+class PlayedTurn(NamedTuple):
     """A move that a player chose, and the view that they chose it from."""
 
     hand: int
@@ -42,7 +42,7 @@ class Turn(NamedTuple):
 
 
 class Decision(NamedTuple):
-    turn: Turn
+    turn: PlayedTurn
     best: Move
     reason: Reason
     """For the best move."""
@@ -91,7 +91,7 @@ class Review(NamedTuple):
                     "seat": decision.turn.move.seat,
                     "move": str(decision.turn.move),
                     "best": str(decision.best),
-                    "reason": {"code": decision.reason.why.name, "text": str(decision.reason)},
+                    "reason": {"code": decision.reason.code.name, "text": str(decision.reason)},
                     "win_chance": decision.win_chance,
                     "match_chance": decision.match_chance,
                     "given_away": decision.given_away,
@@ -104,21 +104,21 @@ class Review(NamedTuple):
         }
 
 
-def turns_of(record: Record) -> Iterator[Turn]:
+def turns_of(record: Record) -> Iterator[PlayedTurn]:
     """Skips the moves that the server made for a seat."""
     match = Match(record.rules, record.score)
     for hand in record.hands:
         match = match.deal(hand.deal)
         for number, (move, origin) in enumerate(hand.moves, 1):
             if origin in (Origin.PLAYER, Origin.COMPUTER):
-                yield Turn(match.hand_number, number, view_of(match, move.seat), move)
+                yield PlayedTurn(match.hand_number, number, view_of(match, move.seat), move)
             match = match.play(move)
 
 
-def judge(turn: Turn, hurry: Hurry = never) -> Decision:
+def judge(turn: PlayedTurn, should_stop: ShouldStop = never) -> Decision:
     """The same every time, so that a review can be quoted."""
     rng = np.random.default_rng([turn.hand, turn.number])
-    advice = advise(Position(turn.view, model.load(), rng), hurry=hurry)
+    advice = advise(InfoSet(turn.view, model.load(), rng), should_stop=should_stop)
     chance, best = advice.estimate.win_chance, advice.moves[0]
     played = next(ranked for ranked in advice.moves if ranked.move == turn.move)
     is_play = turn.move.verb not in STAKE_VERBS

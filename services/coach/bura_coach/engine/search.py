@@ -1,15 +1,15 @@
-"""Monte Carlo search: imagine deals, race the moves on them, and drop those that fall behind."""
+"""Determinized Monte Carlo search, with successive elimination of the moves that fall behind."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel.jit import Doubles, Ints
-from bura_coach.engine.kernel.trials import WAIT, try_with_greedy, try_with_model
-from bura_coach.engine.position import Position
+from bura_coach.engine.kernel.playouts import WAIT, try_with_greedy, try_with_model
 
-Hurry = Callable[[], bool]
+ShouldStop = Callable[[], bool]
 """Asked between small pieces of work. Once it says True, the search answers with what it has."""
 
 _DEALS_A_PIECE = 250
@@ -23,9 +23,9 @@ _GAP_PER_LOG_ODDS, _WIDEST_PRIOR_GAP, _PRIOR_SPREAD = 0.004, 0.04, 0.015
 _DROP_AT_ERRORS = 2.5
 
 
-class Effort(NamedTuple):
+class Budget(NamedTuple):
     deals: int
-    """How many to imagine."""
+    """How many to sample."""
     memory: int
     """How many of the others' last plays to weigh them by. Three-card uses twice as many."""
     playouts: int
@@ -48,7 +48,7 @@ class Beliefs(NamedTuple):
     """They sum to 1."""
 
 
-class Findings(NamedTuple):
+class SearchResult(NamedTuple):
     moves: dict[int, Estimate]
     """Best first, by kernel number. When another seat is to play it has only `WAIT`."""
     beliefs: Beliefs
@@ -62,48 +62,48 @@ def never() -> bool:
     return False
 
 
-def search(position: Position, effort: Effort, hurry: Hurry = never) -> Findings:
-    moves = np.array(list(position.plays or position.glance.policy) or [WAIT])
-    if position.is_solved:
-        return _solve(position, moves)
-    beliefs = _imagine(position, effort, hurry)
-    return Findings(_race(position, moves, beliefs, effort, hurry), beliefs)
+def search(info_set: InfoSet, budget: Budget, should_stop: ShouldStop = never) -> SearchResult:
+    moves = np.array(list(info_set.plays or info_set.prior.policy) or [WAIT])
+    if info_set.is_solved:
+        return _solve(info_set, moves)
+    beliefs = _sample_beliefs(info_set, budget, should_stop)
+    return SearchResult(_eliminate(info_set, moves, beliefs, budget, should_stop), beliefs)
 
 
-def _solve(position: Position, moves: Ints) -> Findings:
-    deals, weights = position.imagine(1, 0)
-    results = try_with_model(position.weights, deals, moves, 0, position.scratch)[0]
-    chances = position.own_share(results[:, 0])
+def _solve(info_set: InfoSet, moves: Ints) -> SearchResult:
+    deals, weights = info_set.sample_deals(1, 0)
+    results = try_with_model(info_set.weights, deals, moves, 0, info_set.scratch)[0]
+    chances = info_set.own_share(results[:, 0])
     # Of equal moves, take one that also does well against an opponent who may go wrong.
-    against_greedy = position.own_share(try_with_greedy(deals, moves, position.scratch))
+    against_greedy = info_set.own_share(try_with_greedy(deals, moves, info_set.scratch))
     order = np.lexsort((moves, -against_greedy, -chances))
     estimates = {int(moves[i]): Estimate(float(chances[i]), float(results[i, 1]), 0) for i in order}
-    return Findings(estimates, Beliefs(deals, weights))
+    return SearchResult(estimates, Beliefs(deals, weights))
 
 
-def _imagine(position: Position, effort: Effort, hurry: Hurry) -> Beliefs:
-    variant = position.view.rules.variant
-    memory = effort.memory * (2 if variant.hides_throws else 1)
+def _sample_beliefs(info_set: InfoSet, budget: Budget, should_stop: ShouldStop) -> Beliefs:
+    variant = info_set.view.rules.variant
+    memory = budget.memory * (2 if variant.hides_throws else 1)
     pieces: list[tuple[Ints, Doubles]] = []
-    for start in range(0, effort.deals, _DEALS_A_PIECE):
-        pieces.append(position.imagine(min(_DEALS_A_PIECE, effort.deals - start), memory))
-        if hurry():
+    for start in range(0, budget.deals, _DEALS_A_PIECE):
+        pieces.append(info_set.sample_deals(min(_DEALS_A_PIECE, budget.deals - start), memory))
+        if should_stop():
             break
     weights = np.concatenate([weights for _, weights in pieces])
     return Beliefs(np.concatenate([deals for deals, _ in pieces]), weights / weights.sum())
 
 
-def _race(
-    position: Position, moves: Ints, beliefs: Beliefs, effort: Effort, hurry: Hurry
+def _eliminate(
+    info_set: InfoSet, moves: Ints, beliefs: Beliefs, budget: Budget, should_stop: ShouldStop
 ) -> dict[int, Estimate]:
-    has_declaring = position.view.rules.variant.has_declaring
-    tricks_ahead = _TO_THE_END if has_declaring else effort.tricks_ahead
-    playouts = effort.playouts * 2 // position.view.rules.variant.seats
+    has_declaring = info_set.view.rules.variant.has_declaring
+    tricks_ahead = _TO_THE_END if has_declaring else budget.tricks_ahead
+    playouts = budget.playouts * 2 // info_set.view.rules.variant.seats
     most_rows = max(_FIRST_ROUND, playouts // 3)
-    picks = _spread_picks(beliefs.weights, most_rows, position.rng)
+    picks = _low_discrepancy_picks(beliefs.weights, most_rows, info_set.rng)
     chances, draws = np.zeros((2, most_rows, len(moves)))
     rows = np.zeros(len(moves), np.int64)
-    policy = position.glance.policy
+    policy = info_set.prior.policy
     prior = _GAP_PER_LOG_ODDS * np.log([policy.get(int(move), 0) + 1e-12 for move in moves])
     alive, best = np.arange(len(moves)), int(prior.argmax())
     while True:
@@ -111,16 +111,16 @@ def _race(
         end = min(most_rows, start + min(max(start, _FIRST_ROUND), _LONGEST_ROUND))
         deals = beliefs.deals[picks[start:end]]
         tried = try_with_model(
-            position.weights, deals, moves[alive], tricks_ahead, position.scratch
+            info_set.weights, deals, moves[alive], tricks_ahead, info_set.scratch
         )
-        chances[start:end, alive] = position.own_share(tried[..., 0])
+        chances[start:end, alive] = info_set.own_share(tried[..., 0])
         draws[start:end, alive], rows[alive] = tried[..., 1], end
         gaps, errors = _gaps(chances[:end], rows, prior, best)
         best = int(alive[gaps[alive].argmax()])
         alive = alive[gaps[alive] + _DROP_AT_ERRORS * errors[alive] >= gaps[best]]
         is_settled = len(alive) == 1 and end * 8 >= playouts
-        work = rows.sum() + position.scratch.solver_steps[0] // _SOLVER_STEPS_A_PLAYOUT
-        if is_settled or end == most_rows or work >= playouts or hurry():
+        work = rows.sum() + info_set.scratch.solver_steps[0] // _SOLVER_STEPS_A_PLAYOUT
+        if is_settled or end == most_rows or work >= playouts or should_stop():
             break
 
     gaps, errors = _gaps(chances[:end], rows, prior, best)
@@ -153,7 +153,7 @@ def _gaps(chances: Doubles, rows: Ints, prior: Doubles, best: int) -> tuple[Doub
     return trust * mean + (1 - trust) * prior_gap, np.sqrt(trust * variance)
 
 
-def _spread_picks(weights: Doubles, count: int, rng: np.random.Generator) -> Ints:
+def _low_discrepancy_picks(weights: Doubles, count: int, rng: np.random.Generator) -> Ints:
     """Picks by weight, so that every run of picks from the first is evenly spread."""
     golden_ratio = (5**0.5 - 1) / 2
     marks = (rng.random() + np.arange(count) * golden_ratio) % 1

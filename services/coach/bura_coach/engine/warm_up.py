@@ -4,9 +4,9 @@ import numpy as np
 
 from bura_coach.engine import model
 from bura_coach.engine.advice import advise
+from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel.jit import CACHE_FOLDER
-from bura_coach.engine.kernel.trials import WAIT, greedy_choice, try_with_greedy
-from bura_coach.engine.position import Position
+from bura_coach.engine.kernel.playouts import WAIT, greedy_choice, try_with_greedy
 from bura_rules.deal import Deal
 from bura_rules.match import Match
 from bura_rules.variants import FIVE_CARD, Rules
@@ -14,12 +14,12 @@ from bura_rules.view import view_of
 
 
 def is_compiled() -> bool:
-    return any(CACHE_FOLDER.glob("*/trials.try_with_greedy*"))
+    return any(CACHE_FOLDER.glob("*/playouts.try_with_greedy*"))
 
 
 def warm_up() -> None:
     match = Match(Rules(FIVE_CARD)).deal(Deal.from_deck(FIVE_CARD, 0, sorted(FIVE_CARD.deck)))
-    position = Position(view_of(match, 0), model.load(), np.random.default_rng(0))
-    advise(position, hurry=lambda: True)
-    greedy_choice(position.state)
-    try_with_greedy(position.imagine(1, 0)[0], np.array([WAIT]), position.scratch)
+    info_set = InfoSet(view_of(match, 0), model.load(), np.random.default_rng(0))
+    advise(info_set, should_stop=lambda: True)
+    greedy_choice(info_set.state)
+    try_with_greedy(info_set.sample_deals(1, 0)[0], np.array([WAIT]), info_set.scratch)

@@ -1,4 +1,4 @@
-"""The deals that a view allows, each weighted by how well it explains what the others did."""
+"""Importance sampling of the deals that a view allows, weighted by the others' likelihood."""
 
 import numpy as np
 
@@ -6,15 +6,15 @@ from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import random_below, random_cards
 from bura_coach.engine.kernel.endgame import is_endgame
 from bura_coach.engine.kernel.jit import Doubles, Floats, Ints, count, entry, inner
-from bura_coach.engine.kernel.network import chance_of
-from bura_coach.engine.kernel.policy import hunch, weigh_moves
+from bura_coach.engine.kernel.network import sigmoid
+from bura_coach.engine.kernel.policy import move_probabilities, view_value
 from bura_coach.engine.kernel.scratch import Scratch
 from bura_coach.engine.kernel.state import at
 
 # Columns of `plays`.
 VERB, SEEN, UNSEEN, RAISERS = range(4)
 
-_WHIM = 0.06
+_EPSILON = 0.06
 """How often a seat is taken to play at random: people do not play just as the model does."""
 _BLUFF, _USUAL_RAISE, _RAISE_SPREAD = 0.1, 0.66, 0.06
 _MOST_REDEALS = 100
@@ -76,15 +76,15 @@ def _deal_unseen(frames: Ints, plays: Ints, seat: int, state: Ints, laid: Ints, 
 
 @inner
 def _chance_of_move(model: Floats, state: Ints, move: int, scratch: Scratch) -> float:
-    found = weigh_moves(model, state, scratch)
+    found = move_probabilities(model, state, scratch)
     for index in range(found):
         if scratch.moves[index] == move:
-            return (1 - _WHIM) * float(scratch.scores[index]) + _WHIM / found
-    return _WHIM / 100  # It held back a bura.
+            return (1 - _EPSILON) * float(scratch.scores[index]) + _EPSILON / found
+    return _EPSILON / 100  # It held back a bura.
 
 
 @inner
-def _weight(
+def _likelihood(
     model: Floats,
     frames: Ints,
     plays: Ints,
@@ -121,14 +121,14 @@ def _weight(
             memory -= 1
         for other in range(at(frame, s.SEATS)):
             if other != seat and plays[index, RAISERS] >> other & 1:
-                margin = (hunch(model, past, other, scratch) - _USUAL_RAISE) / _RAISE_SPREAD
-                weight *= _BLUFF + (1 - _BLUFF) * chance_of(margin)
+                margin = (view_value(model, past, other, scratch) - _USUAL_RAISE) / _RAISE_SPREAD
+                weight *= _BLUFF + (1 - _BLUFF) * sigmoid(margin)
                 raises_left -= 1
     return weight
 
 
 @entry
-def imagine(
+def sample_deals(
     model: Floats, frames: Ints, plays: Ints, seat: int, deals: int, memory: int, scratch: Scratch
 ) -> tuple[Ints, Doubles]:
     """Deals and their weights, judged by the last `memory` plays of others and by their raises.
@@ -145,5 +145,7 @@ def imagine(
             weights[index] = 0
         if memory and weights[index]:
             deal = states[index]
-            weights[index] = _weight(model, frames, plays, seat, deal, laid, memory, past, scratch)
+            weights[index] = _likelihood(
+                model, frames, plays, seat, deal, laid, memory, past, scratch
+            )
     return states, weights

@@ -1,4 +1,4 @@
-"""A small network over on-or-off features: two hidden layers, and two outputs.
+"""A small network over binary features: two hidden layers, and two outputs.
 
 Its weights are rows of one array: one for each feature, one for each unit of the second layer,
 and two for that layer's biases and the outputs.
@@ -19,7 +19,7 @@ DRAW_AND_OFFSETS = BIASES_AND_MAIN + 1
 ROWS = DRAW_AND_OFFSETS + 1
 
 # A variant's model is three such networks.
-POLICY, VALUE, HUNCH = range(3)
+POLICY, VALUE, VIEW_VALUE = range(3)
 
 # Rows of `layers`.
 SHARED, FIRST, SECOND = range(3)
@@ -73,5 +73,5 @@ def draw_output(net: Floats, layers: Floats) -> float:
 
 
 @tiny
-def chance_of(output: float) -> float:
+def sigmoid(output: float) -> float:
     return 1 / (1 + math.exp(-min(max(output, -30.0), 30.0)))

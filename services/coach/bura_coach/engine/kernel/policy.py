@@ -12,7 +12,7 @@ from bura_coach.engine.kernel.state import at
 
 
 @inner
-def weigh_moves(model: Floats, state: Ints, scratch: Scratch) -> int:
+def move_probabilities(model: Floats, state: Ints, scratch: Scratch) -> int:
     """Puts the moves worth making in `scratch.moves`, and their chances in `scratch.scores`."""
     moves, scores, net = scratch.moves, scratch.scores, model[network.POLICY]
     found = s.legal_moves(state, moves)
@@ -36,22 +36,22 @@ def weigh_moves(model: Floats, state: Ints, scratch: Scratch) -> int:
 
 
 @inner
-def favourite_move(model: Floats, state: Ints, scratch: Scratch) -> int:
+def likeliest_move(model: Floats, state: Ints, scratch: Scratch) -> int:
     best = 0
-    for index in range(weigh_moves(model, state, scratch)):
+    for index in range(move_probabilities(model, state, scratch)):
         if scratch.scores[index] > scratch.scores[best]:
             best = index
     return int(scratch.moves[best])
 
 
 @inner
-def hunch(model: Floats, state: Ints, seat: int, scratch: Scratch) -> float:
-    """The seat's chance to win, at a glance, from its own view."""
+def view_value(model: Floats, state: Ints, seat: int, scratch: Scratch) -> float:
+    """The seat's chance to win, from its own view, with no search."""
     cursor = view_features(scratch.features, state, seat)
     end = move_features(scratch.features, cursor, state, seat, NO_MOVE)
-    network.begin(model[network.HUNCH], scratch.features, end, scratch.layers)
-    return network.chance_of(
-        network.finish(model[network.HUNCH], scratch.features, end, end, scratch.layers)
+    network.begin(model[network.VIEW_VALUE], scratch.features, end, scratch.layers)
+    return network.sigmoid(
+        network.finish(model[network.VIEW_VALUE], scratch.features, end, end, scratch.layers)
     )
 
 
@@ -65,8 +65,8 @@ def value(model: Floats, state: Ints, scratch: Scratch) -> tuple[float, float]:
         return result / 2, 1.0 if result == s.DRAWN else 0.0
     net, end = model[network.VALUE], true_features(scratch.features, state)
     network.begin(net, scratch.features, end, scratch.layers)
-    chance = network.chance_of(network.finish(net, scratch.features, end, end, scratch.layers))
-    draw = network.chance_of(network.draw_output(net, scratch.layers))
+    chance = network.sigmoid(network.finish(net, scratch.features, end, end, scratch.layers))
+    draw = network.sigmoid(network.draw_output(net, scratch.layers))
     return 1 - chance if at(state, s.TURN) & 1 else chance, draw
 
 
@@ -76,5 +76,5 @@ def playout(model: Floats, state: Ints, last_trick: int, scratch: Scratch) -> tu
     while at(state, s.RESULT) == s.PLAYING and at(state, s.TRICKS) < last_trick:
         if is_endgame(state):
             break
-        s.play(state, favourite_move(model, state, scratch))
+        s.play(state, likeliest_move(model, state, scratch))
     return value(model, state, scratch)

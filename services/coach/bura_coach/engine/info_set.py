@@ -1,16 +1,16 @@
-"""A view, made ready for the kernel."""
+"""An information set: what one seat knows, made ready for the kernel."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from bura_coach.engine.encoding import encode_move, story_of
+from bura_coach.engine.encoding import encode_move, history_of
 from bura_coach.engine.kernel import state as s
-from bura_coach.engine.kernel.beliefs import frames_of, imagine
+from bura_coach.engine.kernel.beliefs import frames_of, sample_deals
 from bura_coach.engine.kernel.jit import Doubles, Ints
+from bura_coach.engine.kernel.playouts import evaluate_view
 from bura_coach.engine.kernel.scratch import Scratch
-from bura_coach.engine.kernel.trials import at_a_glance
 from bura_coach.engine.model import Model
 from bura_rules.errors import RulesError
 from bura_rules.moves import STAKE_VERBS, Move
@@ -22,8 +22,8 @@ class NothingToJudge(RulesError):
     pass
 
 
-class Glance(NamedTuple):
-    """What the model thinks before any search."""
+class Prior(NamedTuple):
+    """The networks' estimates before any search."""
 
     policy: dict[int, float]
     """The chance that it makes each move. Empty when another seat is to play."""
@@ -31,11 +31,11 @@ class Glance(NamedTuple):
     least_points: int
 
     @property
-    def favourite(self) -> int:
+    def likeliest(self) -> int:
         return max(self.policy, key=lambda move: self.policy[move])
 
 
-class Position:
+class InfoSet:
     def __init__(self, view: View, model: Model, rng: np.random.Generator) -> None:
         if view.seat is None or view.hand is None or not view.hand.to_act:
             raise NothingToJudge("No hand is in progress.")
@@ -43,9 +43,9 @@ class Position:
         self.weights = model[view.rules.variant.name]
         self.rng = rng
         self.scratch = Scratch.seeded(rng)
-        self._story = story_of(view.rules.variant, view.seat, view.hand)
+        self._history = history_of(view.rules.variant, view.seat, view.hand)
         self._frames = frames_of(
-            self._story.opening, self._story.plays, self.seat, self._story.cards
+            self._history.opening, self._history.plays, self.seat, self._history.cards
         )
         self.state: Ints = self._frames[-1]
 
@@ -56,10 +56,10 @@ class Position:
         return {encode_move(move, self.hand): move for move in legal}
 
     @cached_property
-    def glance(self) -> Glance:
-        found, chance, least = at_a_glance(self.weights, self.state, self.seat, self.scratch)
+    def prior(self) -> Prior:
+        found, chance, least = evaluate_view(self.weights, self.state, self.seat, self.scratch)
         moves, chances = self.scratch.moves[:found].tolist(), self.scratch.scores[:found].tolist()
-        return Glance(dict(zip(moves, chances, strict=True)), chance, least)
+        return Prior(dict(zip(moves, chances, strict=True)), chance, least)
 
     @property
     def is_solved(self) -> bool:
@@ -67,9 +67,11 @@ class Position:
         variant = self.view.rules.variant
         return not self.state[s.STOCK_SIZE] and variant.seats == 2 and not variant.hides_throws
 
-    def imagine(self, deals: int, memory: int) -> tuple[Ints, Doubles]:
-        plays = self._story.plays
-        return imagine(self.weights, self._frames, plays, self.seat, deals, memory, self.scratch)
+    def sample_deals(self, deals: int, memory: int) -> tuple[Ints, Doubles]:
+        plays = self._history.plays
+        return sample_deals(
+            self.weights, self._frames, plays, self.seat, deals, memory, self.scratch
+        )
 
     def own_share(self, of_side_0: Doubles) -> Doubles:
         return 1 - of_side_0 if self.side else of_side_0

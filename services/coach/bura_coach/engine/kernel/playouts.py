@@ -1,4 +1,4 @@
-"""Trying moves on imagined deals. Every move meets the same deals and the same stock order."""
+"""Trying moves on sampled deals. Every move meets the same deals and the same stock order."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import cheapest_cover
 from bura_coach.engine.kernel.greedy import greedy_move, greedy_playout, least_points
 from bura_coach.engine.kernel.jit import Doubles, Floats, Ints, entry
-from bura_coach.engine.kernel.policy import hunch, playout, weigh_moves
+from bura_coach.engine.kernel.policy import move_probabilities, playout, view_value
 from bura_coach.engine.kernel.scratch import Scratch
 
 WAIT = -1
@@ -45,11 +45,13 @@ def try_with_greedy(deals: Ints, moves: Ints, scratch: Scratch) -> Doubles:
 
 
 @entry
-def at_a_glance(model: Floats, state: Ints, seat: int, scratch: Scratch) -> tuple[int, float, int]:
+def evaluate_view(
+    model: Floats, state: Ints, seat: int, scratch: Scratch
+) -> tuple[int, float, int]:
     """With no search: how many moves the policy left in `scratch`, the seat's chance, and the
     fewest points that its pile can hold."""
-    found = weigh_moves(model, state, scratch) if state[s.TURN] == seat else 0
-    return found, hunch(model, state, seat, scratch), least_points(state, seat)
+    found = move_probabilities(model, state, scratch) if state[s.TURN] == seat else 0
+    return found, view_value(model, state, seat, scratch), least_points(state, seat)
 
 
 @entry
