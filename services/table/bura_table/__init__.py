@@ -1,1 +1,1 @@
-"""Runs matches and keeps their records. Redis holds the truth; a replica only caches it."""
+"""Runs matches by event sourcing. The log in Redis is the truth, and a replica only caches it."""

@@ -6,7 +6,7 @@ from bura_serving.metrics import SECONDS
 
 LIVE_TABLES = Gauge("bura_live_tables", "Tables in this replica's memory.")
 COMMIT_SECONDS = Histogram("bura_commit_seconds", "Time to store events in Redis.", buckets=SECONDS)
-CONFLICTS = Counter("bura_commit_conflicts", "Commits that another replica had got ahead of.")
+CONFLICTS = Counter("bura_commit_conflicts", "Commits retried because another replica wrote first.")
 MOVES = Counter("bura_moves", "Moves stored, by who chose them.", ["origin"])
 OVERDUE = Gauge(
     "bura_overdue_deadlines", "Tables, in all shards, past a deadline that no replica has taken up."

@@ -15,6 +15,7 @@ from bura_table.background.computer import Computer
 from bura_table.background.outbox import Outbox
 from bura_table.background.referee import Referee
 from bura_table.background.sweeper import Sweeper
+from bura_table.live.committer import Committer
 from bura_table.live.tables import Tables
 from bura_table.settings import TablePeers, TableSettings
 from bura_table.storage.reports import Reports
@@ -30,12 +31,12 @@ class TableService:
         computer = Computer(server.peer(peers.coach_address, "table"))
         matchmaker = server.peer(peers.matchmaker_address, "table")
         server.follow_revocations(fetch_from(matchmaker))
-        store, reports = TableStore(redis, settings), Reports(redis, settings.record_days)
+        store, reports = TableStore(redis), Reports(redis, settings.record_days)
         outbox = Outbox(store, matchmaker)
-        self._tables = Tables(store, self._tasks)
-        referee = Referee(self._tables, store, computer, outbox, settings, self._tasks)
-        self._tables.after_commit = referee.follow_up
-        self._sweeper = Sweeper(store, referee, outbox)
+        self._committer = Committer(store, settings)
+        self._tables = Tables(store, self._committer, self._tasks)
+        self._referee = Referee(self._tables, store, computer, outbox, settings, self._tasks)
+        self._sweeper = Sweeper(store, self._referee, outbox)
         self._servicer = TableServicer(self._tables, store, reports)
         self.apis = [
             Api(table_pb2.DESCRIPTOR.services_by_name["TableService"], self._servicer, Role.PLAYER),
@@ -57,6 +58,7 @@ class TableService:
 
     async def start(self) -> None:
         self._sweeper.start()
+        self._tasks.start(self._referee.keep_following_up(self._committer.follow_ups))
         self._tasks.start(self._tables.keep_evicting())
 
     def drain(self) -> None:

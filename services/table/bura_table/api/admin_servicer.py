@@ -60,8 +60,8 @@ class TableAdminServicer:
         self, request: api.ExportRecordsRequest, call: Call
     ) -> AsyncIterator[api.ExportRecordsResponse]:
         async for table_id in self._store.table_ids():
-            reading = await self._store.read(table_keys(table_id), None, None, b"")
-            if history := list(fold(reading.entries)):
+            stored = await self._store.read(table_keys(table_id), None, None, b"")
+            if history := list(fold(stored.entries)):
                 match = history[-1].match
                 if match.is_over and match.hand and not history[-1].setup.is_load_test:
                     yield api.ExportRecordsResponse(record_json=json.dumps(record_of(history)))

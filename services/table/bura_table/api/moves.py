@@ -1,4 +1,4 @@
-"""Making a player's move exactly once."""
+"""Making a player's move idempotently: a repeated request id returns the original outcome."""
 
 from bura.v1 import table_pb2
 from bura_rules.errors import Malformed
@@ -23,7 +23,7 @@ async def make_move(
     steps = await table.change(
         lambda state, now: decisions.make_move(state, now, move, expected, digest)
     )
-    after = steps[0] if steps else await _first_outcome(table, move, digest)
+    after = steps[0] if steps else await _original_outcome(table, move, digest)
     return table_pb2.MakeMoveResponse(
         request_id=request.request_id, position=position_message(after.position)
     )
@@ -41,7 +41,7 @@ def _read_move(request: table_pb2.MakeMoveRequest, seat: int) -> Move:
         raise Refused(Reason.MALFORMED_MOVE, str(error)) from None
 
 
-async def _first_outcome(table: LiveTable, move: Move, digest: bytes) -> TableState:
+async def _original_outcome(table: LiveTable, move: Move, digest: bytes) -> TableState:
     history = await table.history()
     index = history[-1].index_of_request(digest) if history else None
     if index is None:

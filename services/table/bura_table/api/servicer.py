@@ -36,7 +36,7 @@ class TableServicer:
     def drain(self) -> None:
         self._is_draining = True
         for table in self._tables:
-            table.audience.cut(draining())
+            table.audience.abort_streams(draining())
 
     async def Play(self, requests: streams.Requests, call: Call) -> AsyncIterator[bytes]:
         subscription = await streams.first_request(requests)
@@ -89,7 +89,7 @@ class TableServicer:
 
     async def GetRecord(self, request: api.GetRecordRequest, call: Call) -> api.GetRecordResponse:
         with self._tables.using(request.table_id) as table:
-            _check_may_watch((await table.known()).setup, call)
+            _check_may_watch((await table.load()).setup, call)
             # Confirmed first: the record reveals the secret, so the match must stay over.
             await table.change(_require_over)
             history = await table.history()
@@ -102,7 +102,7 @@ class TableServicer:
         request_id = request_id_or_new(request.request_id)
         async with self._seated(request.table_id, call) as (table, seat):
             return api.SendChatResponse(
-                number=await self._store.say(table.keys, seat, request_id, text)
+                number=await self._store.add_chat_message(table.keys, seat, request_id, text)
             )
 
     async def MuteSeat(self, request: api.MuteSeatRequest, call: Call) -> api.MuteSeatResponse:
@@ -131,14 +131,14 @@ class TableServicer:
     @asynccontextmanager
     async def _seated(self, table_id: str, call: Call) -> AsyncIterator[tuple[LiveTable, int]]:
         with self._tables.using(table_id) as table:
-            yield table, _seat_of((await table.known()).setup, call)
+            yield table, _seat_of((await table.load()).setup, call)
 
     @asynccontextmanager
     async def _subscribed(
         self, subscription: api.Subscription, call: Call
     ) -> AsyncIterator[tuple[LiveTable, Subscriber]]:
         with self._tables.using(subscription.table_id) as table:
-            setup = (await table.known()).setup
+            setup = (await table.load()).setup
             _check_may_watch(setup, call)
             seat = None if subscription.spectate else _seat_of(setup, call)
             async with streams.subscribed(table, seat, subscription) as subscriber:

@@ -58,8 +58,8 @@ async def subscribed(
         if seat is not None and table.state.awaits_owner(seat):
             await table.change(lambda state, now: decisions.take_seat(state, now, seat, seed))
         yield subscriber
-        # An OK sends the client away for good, so no failover may take the ending back.
-        await table.change(lambda state, now: [])
+        # A client does not resume after an OK, so the match's end must survive a failover.
+        await table.confirm()
         if not table.state.match.is_over:
             raise StorageUnavailable
     finally:

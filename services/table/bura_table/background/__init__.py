@@ -1,1 +1,1 @@
-"""Does what falls due: computers' moves, timeouts and delivering results."""
+"""Work that no call asks for: computers' moves, timeouts, archiving and the outbox."""

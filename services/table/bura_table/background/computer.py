@@ -14,7 +14,7 @@ from bura_wire.cards import move_from_proto
 from bura_wire.terms import level_to_proto
 from bura_wire.view_writer import view_to_proto
 
-_LEAST_PATIENCE_SECONDS = 0.75
+_MIN_TIMEOUT_SECONDS = 0.75
 
 
 class Computer:
@@ -31,7 +31,7 @@ class Computer:
                     view=view_to_proto(view), level=level_to_proto(level)
                 ),
                 metadata=self._coach.metadata,
-                timeout=max(due_in_seconds, _LEAST_PATIENCE_SECONDS),
+                timeout=max(due_in_seconds, _MIN_TIMEOUT_SECONDS),
             )
             move = move_from_proto(answer.move, view.seat)
         except (grpc.RpcError, Malformed):

@@ -1,4 +1,4 @@
-"""Delivering results to the matchmaker, until it confirms them."""
+"""The transactional outbox's relay: delivers each result to the matchmaker at least once."""
 
 import time
 
@@ -12,8 +12,8 @@ from bura_table.storage.store import TableStore
 
 log = structlog.get_logger()
 
-_CALL_SECONDS = 2.5
-_LAG_MEMORY_SECONDS = 10
+_TIMEOUT_SECONDS = 2.5
+_LAG_WINDOW_SECONDS = 10
 
 
 class Outbox:
@@ -28,9 +28,9 @@ class Outbox:
         request = results_pb2.RecordResultRequest.FromString(result)
         try:
             await self._results.RecordResult(
-                request, metadata=self._matchmaker.metadata, timeout=_CALL_SECONDS
+                request, metadata=self._matchmaker.metadata, timeout=_TIMEOUT_SECONDS
             )
-        except grpc.RpcError:  # It stays in the outbox, and comes due again.
+        except grpc.RpcError:  # It stays in the outbox, and is retried when its lease expires.
             if (lag := time.time() - request.match.finished_at.seconds) >= self._recent_lag():
                 self._lag, self._lag_seen_at = lag, time.monotonic()
         else:
@@ -38,4 +38,4 @@ class Outbox:
             await self._store.mark_delivered(shard, result)
 
     def _recent_lag(self) -> float:
-        return self._lag if time.monotonic() - self._lag_seen_at < _LAG_MEMORY_SECONDS else 0
+        return self._lag if time.monotonic() - self._lag_seen_at < _LAG_WINDOW_SECONDS else 0

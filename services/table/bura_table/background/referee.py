@@ -1,6 +1,6 @@
-"""Does what falls to the server at a table: computers' moves, timeouts, results and archiving.
+"""The server's own actions at a table: computers' moves, timeouts, results and archiving.
 
-Two replicas may do the same duty at once. The commit lets only one of them through.
+Two replicas may take the same action at once. Optimistic concurrency lets only one of them commit.
 """
 
 import asyncio
@@ -11,13 +11,13 @@ from bura_serving.runtime.tasks import Tasks
 from bura_table.background.computer import Computer
 from bura_table.background.outbox import Outbox
 from bura_table.domain import decisions
-from bura_table.domain.schedule import Duty, next_duty
+from bura_table.domain.schedule import Duty, archive_ttl_seconds, next_duty
 from bura_table.domain.state import TableState
-from bura_table.live.live_table import LiveTable
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
+from bura_table.storage.keys import table_keys
 from bura_table.storage.store import TableStore
-from bura_table.wire.messages import result_report
+from bura_table.wire.messages import outbox_entry
 
 
 class Referee:
@@ -36,32 +36,34 @@ class Referee:
         self._outbox = outbox
         self._settings = settings
         self._tasks = tasks
-        self._thinking_about: set[bytes] = set()
+        self._turns_in_progress: set[bytes] = set()
+        """Computers' turns that this replica is playing, each by the head of its log."""
 
-    def follow_up(self, table: LiveTable) -> None:
-        """After this replica's own commit. Should it die first, a sweep does the same."""
-        state = table.state
-        if state.match.is_over:
-            self._tasks.start(self._outbox.deliver(table.keys.shard, result_report(state)))
-        is_computer_turn = state.match.to_act and not state.people_to_act
-        if is_computer_turn and state.head not in self._thinking_about:
-            self._thinking_about.add(state.head)
-            self._tasks.start(self._play_computer_turn(state))
+    async def keep_following_up(self, committed: asyncio.Queue[TableState]) -> None:
+        """Acts at once on this replica's own commits. If it dies first, a sweep does the same."""
+        while True:
+            state = await committed.get()
+            if state.match.is_over:
+                shard = table_keys(state.setup.table_id).shard
+                self._tasks.start(self._outbox.deliver(shard, outbox_entry(state)))
+            else:
+                self._start_computer_turn(state)
 
-    async def attend(self, table_id: str) -> None:
+    async def handle_deadline(self, table_id: str) -> None:
         """For a table whose stored deadline has passed."""
         with self._tables.using(table_id) as table:
             await table.sync()
             if table.cached is None or table.is_archived:
-                await self._store.archive(table.keys, [])
+                await self._store.clean_up(table.keys)
                 return
             due = next_duty(table.state, self._settings)
             if due.duty is Duty.COMPUTER_MOVE:
-                self.follow_up(table)
+                self._start_computer_turn(table.state)
             elif due.duty is Duty.ARCHIVE and due.at <= table.now():
                 history = await table.history()
                 if history and history[-1].match.is_over:
-                    await self._store.archive(table.keys, history)
+                    ttl_seconds = archive_ttl_seconds(history[-1], self._settings)
+                    await self._store.archive(table.keys, history, ttl_seconds)
             else:
                 await table.change(self._time_out_if_due)
 
@@ -69,7 +71,12 @@ class Referee:
         due = next_duty(state, self._settings)
         if due.duty is Duty.TIME_OUT and due.at <= now:
             return decisions.run_out_of_time(state, now)
-        return []  # Confirming the log also sets its deadline right.
+        return []  # Confirming the log also corrects its stored deadline.
+
+    def _start_computer_turn(self, state: TableState) -> None:
+        if state.is_computer_turn and state.head not in self._turns_in_progress:
+            self._turns_in_progress.add(state.head)
+            self._tasks.start(self._play_computer_turn(state))
 
     async def _play_computer_turn(self, state: TableState) -> None:
         try:
@@ -93,4 +100,4 @@ class Referee:
                     )
                 )
         finally:
-            self._thinking_about.discard(state.head)
+            self._turns_in_progress.discard(state.head)

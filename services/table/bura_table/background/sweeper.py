@@ -1,4 +1,4 @@
-"""Keeps each shard's clock going, and takes up the tables and results that are due."""
+"""Polls each shard: advances its clock, and leases the deadlines and outbox entries now due."""
 
 import asyncio
 import time
@@ -12,8 +12,8 @@ from bura_table.storage.keys import SHARDS
 from bura_table.storage.store import TableStore
 
 SWEEP_SECONDS = 0.25
-_MOST_A_SWEEP = 32
-_MOST_IN_HAND = 2000
+_BATCH_SIZE = 32
+_MAX_TASKS = 2000
 
 
 class Sweeper:
@@ -36,15 +36,15 @@ class Sweeper:
         # After a sweep that failed, nobody could move, so the next one leaves the clock alone.
         was_serving = False
         while True:
-            most = _MOST_A_SWEEP if len(self._tasks) < _MOST_IN_HAND else 0
+            limit = _BATCH_SIZE if len(self._tasks) < _MAX_TASKS else 0
             try:
-                sweep = await self._store.sweep(shard, was_serving, most)
+                sweep = await self._store.sweep(shard, was_serving, limit)
             except StorageUnavailable:
                 was_serving = False
             else:
                 was_serving, self._overdue[shard] = True, sweep.overdue
                 for table_id in sweep.table_ids:
-                    self._tasks.start(self._referee.attend(table_id))
+                    self._tasks.start(self._referee.handle_deadline(table_id))
                 for result in sweep.results:
                     self._tasks.start(self._outbox.deliver(shard, result))
             # All shards wake together, and so share one round trip.

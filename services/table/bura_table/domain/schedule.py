@@ -3,11 +3,13 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from bura_rules.match import StopReason
 from bura_table.domain.state import TableState
 from bura_table.settings import TableSettings
 
 COMPUTER_LEASE_MS = 1000
-"""The replica that brings on a computer's turn plays it. After this long, any other may."""
+"""The replica whose commit starts a computer's turn plays it. After this long, any other may."""
+_LOAD_TEST_ARCHIVE_SECONDS = 3600
 
 
 class Duty(Enum):
@@ -37,3 +39,12 @@ def next_duty(state: TableState, settings: TableSettings) -> Due:
         return Due(Duty.TIME_OUT, began + int(settings.idle_timeout * 1000))
     reserve_ms = max([state.seats[seat].reserve_ms for seat in people])
     return Due(Duty.TIME_OUT, began + setup.clock.turn_ms + reserve_ms)
+
+
+def archive_ttl_seconds(final: TableState, settings: TableSettings) -> float:
+    seconds = settings.record_days * 86_400
+    if (stop := final.match.stop) and stop.reason is StopReason.ABORTED:
+        seconds = min(seconds, settings.retry_window)
+    if final.setup.is_load_test:
+        seconds = min(seconds, _LOAD_TEST_ARCHIVE_SECONDS)
+    return seconds

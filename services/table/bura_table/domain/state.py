@@ -67,7 +67,7 @@ class TableState(NamedTuple):
         seats = tuple(Seat(None if p.account_id else b"", reserve_ms) for p in setup.players)
         at, event = setup.opened_at, Opened(setup)
         body = stored_body or events.encode(event, 0)
-        entry = _link(b"", NO_REQUEST + body)
+        entry = _chained(b"", NO_REQUEST + body)
         position = Position(0, _tag(setup, "", body))
         return cls(setup, Match(setup.rules), seats, position, at, at, event, entry, NO_REQUEST)
 
@@ -88,6 +88,10 @@ class TableState(NamedTuple):
         """Those whose clocks run. A computer acts only when there are none."""
         return [seat for seat in self.match.to_act if self.is_played_by_person(seat)]
 
+    @property
+    def is_computer_turn(self) -> bool:
+        return bool(self.match.to_act) and not self.people_to_act
+
     def is_played_by_person(self, seat: int) -> bool:
         return self.setup.is_person(seat) and not self.seats[seat].has_stand_in
 
@@ -105,11 +109,11 @@ class TableState(NamedTuple):
     def then(self, event: Event, now: int, request: bytes = NO_REQUEST) -> "TableState":
         """The state after a new event. Raises `IllegalMove` if the rules forbid it."""
         elapsed_ms = max(0, now - self.at)
-        entry = _link(self.head, request + events.encode(event, elapsed_ms))
+        entry = _chained(self.head, request + events.encode(event, elapsed_ms))
         return self._after(event, self.at + elapsed_ms, entry)
 
     def after_entry(self, entry: bytes) -> "TableState":
-        if entry != _link(self.head, entry[HASH_BYTES:]):
+        if entry != _chained(self.head, entry[HASH_BYTES:]):
             raise BrokenLog(f"entry {self.length} does not continue the log")
         event, elapsed_ms = events.decode(entry[BODY_START:])
         try:
@@ -192,11 +196,11 @@ def fold_from_deal(entries: list[bytes], version: int) -> list[TableState]:
     return list(fold(entries[last:], between_hands))
 
 
-def relinked(bodies: Iterable[bytes]) -> Iterator[bytes]:
+def rechained(bodies: Iterable[bytes]) -> Iterator[bytes]:
     """A log with these events and no request digests. Its positions are those of the original."""
     entry = b""
     for body in bodies:
-        entry = _link(entry[:HASH_BYTES], NO_REQUEST + body)
+        entry = _chained(entry[:HASH_BYTES], NO_REQUEST + body)
         yield entry
 
 
@@ -207,7 +211,7 @@ def _first_state(entry: bytes) -> TableState:
     return TableState.opened(event.setup, entry[BODY_START:])._replace(entry=entry)
 
 
-def _link(head: bytes, rest: bytes) -> bytes:
+def _chained(head: bytes, rest: bytes) -> bytes:
     return blake2b(head + rest, digest_size=HASH_BYTES).digest() + rest
 
 

@@ -1,4 +1,4 @@
-"""The streams that are open on one table, on this replica."""
+"""Fans a table's updates out to the streams that are open on it, on this replica."""
 
 import time
 
@@ -20,15 +20,15 @@ _SPECTATING = 1 << 4
 class Audience:
     def __init__(self) -> None:
         self.subscribers: list[Subscriber] = []
-        self.last_told = time.monotonic()
+        self.last_broadcast_at = time.monotonic()
         self.connected = 0
         """The seats with a stream open on any replica, as a bit mask."""
         self.chat = Chat()
         self._writers: dict[int | None, EventWriter] = {}
-        self._presence_told: tuple[int, int, list[bool]] | None = None
+        self._last_presence: tuple[int, int, list[bool]] | None = None
 
-    def seats(self, joining: Subscriber | None = None) -> int:
-        """Those with a stream open here, as a bit mask. Spectators count as a fifth."""
+    def local_seats(self, joining: Subscriber | None = None) -> int:
+        """The seats with a stream on this replica, as a bit mask. The fifth bit is spectators."""
         seats = {each.seat for each in [*self.subscribers, joining] if each}
         return sum([_SPECTATING if seat is None else 1 << seat for seat in seats])
 
@@ -42,7 +42,10 @@ class Audience:
         history: list[TableState],
         now: int,
     ) -> None:
-        """`history` ends with the present, and reaches back to `resume_from` if that is in it."""
+        """Starts the stream with the events since `resume_from`, or else with a snapshot.
+
+        `history` ends at the current state, and includes `resume_from` if the log does.
+        """
         spectators = sum(each.seat is None for each in self.subscribers)
         if subscriber.seat is None and spectators >= MAX_SPECTATORS:
             raise Refused(
@@ -58,59 +61,61 @@ class Audience:
             ]
         else:
             backlog = [_snapshot(state, subscriber.seat, now, reset=resume_from is not None)]
-        backlog += self._unheard_chat(subscriber)
+        backlog += self._unsent_chat(subscriber)
         backlog.append(self._presence_update(state, subscriber.seat))
         subscriber.start_with(backlog)
         _finish_if_over(subscriber, state)
         self.subscribers.append(subscriber)
 
-    def tell_steps(self, steps: list[TableState], now: int) -> None:
+    def broadcast_events(self, steps: list[TableState], now: int) -> None:
         """Serializing here, and not as each is sent, lets gRPC batch a loop turn's writes."""
         for state in steps if self.subscribers else ():
             if not isinstance(state.event, Returned):
-                self._tell_event(state, moment_of(state, now if state is steps[-1] else state.at))
+                self._broadcast_event(
+                    state, moment_of(state, now if state is steps[-1] else state.at)
+                )
         if steps and steps[-1].match.is_over:
             for subscriber in self.subscribers:
                 _finish_if_over(subscriber, steps[-1])
 
-    def tell_reset(self, state: TableState, now: int) -> None:
+    def broadcast_reset(self, state: TableState, now: int) -> None:
         for subscriber in self.subscribers:
             subscriber.add(_snapshot(state, subscriber.seat, now, reset=True))
             _finish_if_over(subscriber, state)
 
-    def tell_presence(self, state: TableState) -> None:
+    def broadcast_presence(self, state: TableState) -> None:
         presence = self.connected, self.chat.mutes, [seat.has_stand_in for seat in state.seats]
-        before, self._presence_told = self._presence_told, presence
+        before, self._last_presence = self._last_presence, presence
         if presence == before:
             return
         for subscriber in self.subscribers:
-            # A message after another seat's mute would give that mute away.
-            if before is None or _seen_by(subscriber.seat, *before) != _seen_by(
+            # A message after another seat's mute would reveal that mute.
+            if before is None or _presence_seen_by(subscriber.seat, *before) != _presence_seen_by(
                 subscriber.seat, *presence
             ):
                 subscriber.add(self._presence_update(state, subscriber.seat))
 
-    def tell_chat(self, chat: Chat) -> None:
+    def broadcast_chat(self, chat: Chat) -> None:
         self.chat = chat
         for subscriber in self.subscribers:
-            for update in self._unheard_chat(subscriber):
+            for update in self._unsent_chat(subscriber):
                 subscriber.add(update)
 
-    def tell_heartbeat(self) -> None:
-        self.last_told = time.monotonic()
+    def broadcast_heartbeat(self) -> None:
+        self.last_broadcast_at = time.monotonic()
         for subscriber in self.subscribers:
             subscriber.add(_HEARTBEAT)
 
-    def dismiss(self) -> None:
+    def finish_streams(self) -> None:
         """Ends the streams that stayed for the chat."""
         for subscriber in self.subscribers:
             subscriber.finish()
 
-    def cut(self, refusal: Refused) -> None:
+    def abort_streams(self, refusal: Refused) -> None:
         for subscriber in self.subscribers:
-            subscriber.cut(refusal)
+            subscriber.abort(refusal)
 
-    def _unheard_chat(self, subscriber: Subscriber) -> list[bytes]:
+    def _unsent_chat(self, subscriber: Subscriber) -> list[bytes]:
         if subscriber.seat is None:
             return []
         after, messages = subscriber.chat_after, self.chat.messages
@@ -124,8 +129,8 @@ class Audience:
     def _presence_update(self, state: TableState, seat: int | None) -> bytes:
         return table_pb2.Update(presence=self.presence(state, seat)).SerializeToString()
 
-    def _tell_event(self, state: TableState, moment: bytes) -> None:
-        self.last_told, updates = time.monotonic(), {}
+    def _broadcast_event(self, state: TableState, moment: bytes) -> None:
+        self.last_broadcast_at, updates = time.monotonic(), {}
         for subscriber in self.subscribers:
             if (seat := subscriber.seat) not in updates:
                 updates[seat] = self._writers[seat].update(state, moment)
@@ -140,6 +145,8 @@ def _finish_if_over(subscriber: Subscriber, state: TableState) -> None:
     subscriber.finish(state.match.is_over and not subscriber.stays_for_chat)
 
 
-def _seen_by(seat: int | None, connected: int, mutes: int, stand_ins: list[bool]) -> object:
+def _presence_seen_by(
+    seat: int | None, connected: int, mutes: int, stand_ins: list[bool]
+) -> object:
     chat = Chat(mutes=mutes)
     return connected, stand_ins, [chat.has_muted(seat, other) for other in range(len(stand_ins))]

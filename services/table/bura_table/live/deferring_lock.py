@@ -1,20 +1,20 @@
-"""A lock that can be left things to do."""
+"""A lock that runs queued callbacks when it is released."""
 
 import asyncio
 from collections.abc import Callable
 
 
-class Turnstile:
+class DeferringLock:
     def __init__(self) -> None:
         self.deferred: list[Callable[[], None]] = []
         self._lock = asyncio.Lock()
 
-    def when_free(self, act: Callable[[], None]) -> None:
-        """At once, or as the holder leaves and before anyone else can enter."""
+    def call_when_free(self, callback: Callable[[], None]) -> None:
+        """Calls it now if the lock is free, or else on release, before the next holder runs."""
         if self._lock.locked():
-            self.deferred.append(act)
+            self.deferred.append(callback)
         else:
-            act()
+            callback()
 
     async def __aenter__(self) -> None:
         await self._lock.acquire()

@@ -1,4 +1,4 @@
-"""What one stream has yet to be sent."""
+"""One stream's bounded send queue."""
 
 import asyncio
 from collections import deque
@@ -15,7 +15,7 @@ Item = bytes | Outcome
 
 
 class Subscriber:
-    """Adding never waits, so a slow reader holds up nobody: it is cut off, and resumes."""
+    """Adding never blocks. A slow consumer is disconnected instead, and resumes."""
 
     def __init__(self, seat: int | None, chat_after: int = 0, stays_for_chat: bool = False) -> None:
         self.seat = seat
@@ -23,54 +23,56 @@ class Subscriber:
         self.chat_after = chat_after
         self.stays_for_chat = stays_for_chat
         self._unsent: deque[Item] = deque()
-        self._room = MAX_UNSENT
+        self._capacity = MAX_UNSENT
         self._waiter: asyncio.Future[None] | None = None
-        self._cut_by: Refused | None = None
-        self._is_last_added = False
-        self._owes_outcome = False
+        self._aborted_by: Refused | None = None
+        self._is_finished = False
+        self._is_outcome_pending = False
 
     def start_with(self, backlog: Iterable[Item]) -> None:
         self._unsent.extend(backlog)
-        self._room += len(self._unsent)
+        self._capacity += len(self._unsent)
 
     def add(self, item: Item) -> None:
-        if len(self._unsent) >= self._room:
+        if len(self._unsent) >= self._capacity:
             sentence = "You fell too far behind. Resume from your last position."
-            self.cut(Refused(Reason.READER_TOO_SLOW, sentence, retry_after=0.1))
-        elif not self._cut_by:
+            self.abort(Refused(Reason.READER_TOO_SLOW, sentence, retry_after=0.1))
+        elif not self._aborted_by:
             self._unsent.append(item)
             self._wake()
 
     def expect_outcome(self) -> None:
         """Keeps the stream open for the answer to a move, though that move may end the match."""
-        self._owes_outcome = True
+        self._is_outcome_pending = True
 
     def add_outcome(self, outcome: Outcome) -> None:
-        self._owes_outcome = False
+        self._is_outcome_pending = False
         self.add(outcome)
 
     def finish(self, finished: bool = True) -> None:
-        self._is_last_added = finished
+        """Ends the stream once its queue is empty. False cancels that, as after a rollback."""
+        self._is_finished = finished
         self._wake()
 
-    def cut(self, refusal: Refused) -> None:
-        self._cut_by = self._cut_by or refusal
+    def abort(self, refusal: Refused) -> None:
+        self._aborted_by = self._aborted_by or refusal
         self._unsent.clear()
         self._wake()
 
     async def next(self) -> Item | None:
-        """None once there is no more to send. Raises `Refused` if the stream was cut."""
+        """None once there is no more to send. Raises `Refused` if the stream was aborted."""
         while not self._unsent:
-            if self._cut_by:
-                raise self._cut_by
-            if self._is_last_added and not self._owes_outcome:
+            if self._aborted_by:
+                raise self._aborted_by
+            if self._is_finished and not self._is_outcome_pending:
                 return None
-            self._room = MAX_UNSENT
+            self._capacity = MAX_UNSENT
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter
         return self._unsent.popleft()
 
     def next_if_outcome(self) -> Outcome | None:
+        """Lets a move's answer share one message with the update before it."""
         if self._unsent and not isinstance(outcome := self._unsent[0], bytes):
             self._unsent.popleft()
             return outcome

@@ -1,7 +1,7 @@
 -- Adds a message to a table's chat, or sets a mute. The chat closes when the log is archived.
 -- Returns 'closed', 'wait' and for how long, or 'done' and the message's number.
 local log, chat, channel = unpack(KEYS)
-local MESSAGES_KEPT, MS_A_MESSAGE, BURST = 50, 2000, 5
+local MESSAGES_KEPT, MS_PER_MESSAGE, BURST = 50, 2000, 5
 
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -13,8 +13,9 @@ local function say(seat, request, text)
       return { 'done', message.number }
     end
   end
+  -- A rate limit by GCRA: `paid_until` is the seat's theoretical arrival time.
   local paid_until = math.max(tonumber(redis.call('HGET', chat, 'paid:' .. seat)) or 0, now)
-  local early = paid_until - now - (BURST - 1) * MS_A_MESSAGE
+  local early = paid_until - now - (BURST - 1) * MS_PER_MESSAGE
   if early > 0 then
     return { 'wait', early }
   end
@@ -23,7 +24,7 @@ local function say(seat, request, text)
   if #messages > MESSAGES_KEPT then
     table.remove(messages, 1)
   end
-  redis.call('HSET', chat, 'messages', cjson.encode(messages), 'paid:' .. seat, paid_until + MS_A_MESSAGE)
+  redis.call('HSET', chat, 'messages', cjson.encode(messages), 'paid:' .. seat, paid_until + MS_PER_MESSAGE)
   return { 'done', number }
 end
 
@@ -39,7 +40,7 @@ end
 local outcome = ARGV[1] == 'say' and say(tonumber(ARGV[2]), ARGV[3], ARGV[4])
   or mute(tonumber(ARGV[2]), ARGV[3] == '1')
 if outcome[1] == 'done' then
-  -- The time, not a count: after a rollback a count could come round again.
+  -- The time, not a count: after a rollback a count could repeat.
   redis.call('HSET', chat, 'version', time[1] .. '.' .. time[2])
   redis.call('SPUBLISH', channel, 'C')
 end

@@ -1,8 +1,9 @@
--- Appends entries to a table's log, if the log still ends where the caller thinks it does.
--- With no entries it only confirms that. Returns 'stored', 'conflict', or the shard's time.
+-- Compare-and-append: adds entries to a table's log if its head is still the one expected.
+-- With no entries it only confirms the head. Returns 'stored', 'conflict', or, if the entries'
+-- timestamp is stale, the shard's time.
 local log, archive, clock, deadlines, outbox, presence, channel = unpack(KEYS)
-local table_id, replica, head, stamped_at, deadline, result, news = unpack(ARGV, 1, 7)
-local FIRST_ENTRY, STALEST_STAMP_MS, RESULT_LEASE_MS = 8, 1000, 1000
+local table_id, replica, head, stamped_at, deadline, result, notification = unpack(ARGV, 1, 7)
+local FIRST_ENTRY, MAX_STAMP_AGE_MS, RESULT_LEASE_MS = 8, 1000, 1000
 
 local last = redis.call('LINDEX', log, -1)
 if string.sub(last or '', 1, 8) ~= head or (not last and redis.call('EXISTS', archive) == 1) then
@@ -10,21 +11,21 @@ if string.sub(last or '', 1, 8) ~= head or (not last and redis.call('EXISTS', ar
 end
 
 if #ARGV < FIRST_ENTRY then
-  -- WAIT vouches for what came before only if this connection has just written.
+  -- WAIT covers earlier writes only if this connection has just written.
   redis.call('HINCRBY', clock, 'confirmations', 1)
 else
   -- A replica that was paused would start the next player's turn in the past.
   local now = tonumber(redis.call('HGET', clock, 'now')) or 0
-  if now - tonumber(stamped_at) > STALEST_STAMP_MS then
+  if now - tonumber(stamped_at) > MAX_STAMP_AGE_MS then
     return now
   end
   redis.call('RPUSH', log, unpack(ARGV, FIRST_ENTRY))
   if result ~= '' then
-    redis.call('ZADD', outbox, now + RESULT_LEASE_MS, result) -- The caller delivers it first.
+    redis.call('ZADD', outbox, now + RESULT_LEASE_MS, result) -- The caller holds the first lease.
   end
-  -- A replica with streams on the table has a place in `presence`, from the moment that it reads.
+  -- A replica with streams on the table holds a lease in `presence`, from its first sync.
   if redis.call('HLEN', presence) > redis.call('HEXISTS', presence, replica) then
-    redis.call('SPUBLISH', channel, news)
+    redis.call('SPUBLISH', channel, notification)
   end
 end
 redis.call('ZADD', deadlines, deadline, table_id)

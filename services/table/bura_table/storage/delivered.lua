@@ -1,2 +1,2 @@
--- Takes a result that the matchmaker has confirmed out of the outbox.
+-- Takes a result that the matchmaker has acknowledged out of the outbox.
 redis.call('ZREM', KEYS[1], ARGV[1])

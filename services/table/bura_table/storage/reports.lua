@@ -1,7 +1,7 @@
--- Players' reports. `order` is sorted by name: a report's id is its time, then its subject.
+-- Players' reports. `order` is sorted lexically: a report's id is its time, then its subject.
 local order, texts = unpack(KEYS)
 local action, oldest_kept = ARGV[1], ARGV[2]
-local MOST = 10000
+local MAX_REPORTS = 10000
 
 local function subject_of(id)
   return string.match(id, '[^.]*$')
@@ -19,7 +19,7 @@ end
 
 if action == 'add' then -- Returns whether there was room.
   local id, text = ARGV[3], ARGV[4]
-  if redis.call('ZCARD', order) >= MOST then
+  if redis.call('ZCARD', order) >= MAX_REPORTS then
     return 0
   end
   if redis.call('HSETNX', texts, subject_of(id), text) == 1 then

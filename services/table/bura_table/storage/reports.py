@@ -1,4 +1,4 @@
-"""Players' reports in Redis, until they are dismissed or as old as a record gets."""
+"""Players' reports in Redis, until they are dismissed or outlive the retention of records."""
 
 import time
 from typing import Any

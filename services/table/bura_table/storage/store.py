@@ -1,22 +1,19 @@
-"""Tables in Redis."""
+"""The event store: tables' logs in Redis, and the deadlines, outbox and chat beside them."""
 
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable
 from typing import NamedTuple
 
-from bura_rules.match import StopReason
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 from bura_serving.refusals import Reason, Refused
 from bura_table import metrics
 from bura_table.domain.chat import Chat, mute_bit
-from bura_table.domain.schedule import next_duty
 from bura_table.domain.state import TableState, request_digest
-from bura_table.settings import TableSettings
+from bura_table.storage import notifications
 from bura_table.storage.keys import SHARD_KEYS, SHARDS, TableKeys, pattern_of, table_id_in
-from bura_table.storage.packing import pack_archive, pack_news, unpack_archive
-from bura_table.wire.messages import result_report
+from bura_table.storage.packing import pack_archive, unpack_archive
 
 _COMMIT = Script(__file__, "commit")
 _SYNC = Script(__file__, "sync", when_full=True)
@@ -25,16 +22,16 @@ _SWEEP = Script(__file__, "sweep")
 _ARCHIVE = Script(__file__, "archive", when_full=True)
 _DELIVERED = Script(__file__, "delivered", when_full=True)
 
-_LONGEST_GUESS_SECONDS = 1.0
-_LOAD_TEST_RECORD_SECONDS = 3600
+_MAX_EXTRAPOLATION_SECONDS = 1.0
 
 
-class Reading(NamedTuple):
+class StoredTable(NamedTuple):
     entries: list[bytes]
-    continues: bool
+    is_suffix: bool
     """Whether they follow the state that was given. If not, they are the whole log."""
-    archived: bool
+    is_archived: bool
     connected: int
+    """The seats with a stream open on any replica, as a bit mask."""
     chat: Chat | None
     """None if it has not changed."""
 
@@ -46,12 +43,9 @@ class Sweep(NamedTuple):
 
 
 class TableStore:
-    def __init__(
-        self, redis: Redis, settings: TableSettings, now: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, redis: Redis, now: Callable[[], float] = time.monotonic) -> None:
         self.subscriptions = redis.subscriptions
         self._redis = redis
-        self._settings = settings
         self._replica = secrets.token_hex(4)
         self._local_now = now
         self._clocks = [(0, now())] * SHARDS
@@ -59,12 +53,21 @@ class TableStore:
     def now(self, shard: int) -> int:
         """The shard's clock, in milliseconds: its last reading, plus up to a second since."""
         reading, read_at = self._clocks[shard]
-        return reading + int(min(self._local_now() - read_at, _LONGEST_GUESS_SECONDS) * 1000)
+        return reading + int(min(self._local_now() - read_at, _MAX_EXTRAPOLATION_SECONDS) * 1000)
 
     async def commit(
-        self, keys: TableKeys, base: TableState | None, steps: list[TableState]
+        self,
+        keys: TableKeys,
+        base: TableState | None,
+        steps: list[TableState],
+        deadline: int,
+        result: bytes | None,
     ) -> bool:
-        """Stores `steps` if the log still ends at `base`. If not, catch up and decide again."""
+        """Compare-and-append: stores `steps` if the log still ends at `base`.
+
+        The same script sets the table's deadline, and puts any `result` in the outbox. False means
+        that another writer came first, or that the steps' time is stale: sync, and decide again.
+        """
         last = steps[-1] if steps else base
         assert last is not None
         shard, began = SHARD_KEYS[keys.shard], time.perf_counter()
@@ -75,9 +78,9 @@ class TableStore:
             self._replica,
             base.head if base else b"",
             last.at,
-            next_duty(last, self._settings).stored_deadline,
-            result_report(last) if steps and last.match.is_over else b"",
-            pack_news(steps) if steps else b"",
+            deadline,
+            result or b"",
+            notifications.encode_appended(steps) if steps else b"",
             *[step.entry for step in steps],
             durable=True,
         )
@@ -89,9 +92,13 @@ class TableStore:
         return bool(reply == b"stored")
 
     async def read(
-        self, keys: TableKeys, after: TableState | None, seats_here: int | None, chat_version: bytes
-    ) -> Reading:
-        """With no `seats_here`, it leaves this replica's word on presence as it is."""
+        self,
+        keys: TableKeys,
+        after: TableState | None,
+        local_seats: int | None,
+        chat_version: bytes,
+    ) -> StoredTable:
+        """Also renews this replica's presence lease for `local_seats`, unless that is None."""
         extent, entries, connected, now, changed_chat = await self._redis.run(
             _SYNC,
             (
@@ -105,35 +112,29 @@ class TableStore:
             after.length if after else 0,
             after.head if after else b"",
             self._replica,
-            "" if seats_here is None else seats_here,
+            "" if local_seats is None else local_seats,
             chat_version,
         )
         chat = Chat.decode(*changed_chat) if changed_chat else None
         if now > self.now(keys.shard):
             self._set_clock(keys.shard, now)
         if extent == b"archive":
-            return Reading(unpack_archive(entries[0]), False, True, connected, chat)
-        return Reading(entries, extent == b"rest", False, connected, chat)
+            return StoredTable(unpack_archive(entries[0]), False, True, connected, chat)
+        return StoredTable(entries, extent == b"rest", False, connected, chat)
 
-    async def archive(self, keys: TableKeys, history: list[TableState]) -> None:
-        """With no history, forgets a deadline whose table has gone."""
-        head, packed, keep_seconds = b"", b"", self._settings.record_days * 86_400
-        if history:
-            head, packed = history[-1].head, pack_archive(state.entry for state in history)
-            if (stop := history[-1].match.stop) and stop.reason is StopReason.ABORTED:
-                keep_seconds = min(keep_seconds, self._settings.retry_window)
-            if history[-1].setup.is_load_test:
-                keep_seconds = min(keep_seconds, _LOAD_TEST_RECORD_SECONDS)
-        await self._redis.run(
-            _ARCHIVE,
-            (keys.log, keys.archive, keys.presence, keys.chat, SHARD_KEYS[keys.shard].deadlines),
-            *(keys.id, head, packed, max(1, int(keep_seconds * 1000))),
-        )
+    async def archive(self, keys: TableKeys, history: list[TableState], ttl_seconds: float) -> None:
+        """Replaces the log with its archive, if the log still ends where `history` does."""
+        packed = pack_archive(state.entry for state in history)
+        await self._replace_log(keys, history[-1].head, packed, max(1, int(ttl_seconds * 1000)))
 
-    async def sweep(self, shard: int, advance: bool, most: int) -> Sweep:
-        """Durable, so that no result is delivered that a failover could still take back."""
+    async def clean_up(self, keys: TableKeys) -> None:
+        """Deletes the deadline and live keys of a table that is archived, or has no log."""
+        await self._replace_log(keys, head=b"", archive=b"", ttl_ms=0)
+
+    async def sweep(self, shard: int, advance_clock: bool, limit: int) -> Sweep:
+        """Leases what is due. Durable, so that no failover can roll back a delivered result."""
         now, table_ids, results, overdue = await self._redis.run(
-            _SWEEP, SHARD_KEYS[shard], int(advance), most, durable=True
+            _SWEEP, SHARD_KEYS[shard], int(advance_clock), limit, durable=True
         )
         self._set_clock(shard, now)
         return Sweep([table_id.decode() for table_id in table_ids], results, overdue)
@@ -141,7 +142,7 @@ class TableStore:
     async def mark_delivered(self, shard: int, result: bytes) -> None:
         await self._redis.run(_DELIVERED, [SHARD_KEYS[shard].outbox], result)
 
-    async def say(self, keys: TableKeys, seat: int, request_id: str, text: str) -> int:
+    async def add_chat_message(self, keys: TableKeys, seat: int, request_id: str, text: str) -> int:
         """Returns the message's number."""
         return await self._change_chat(
             keys, "say", seat, request_digest(seat, request_id).hex(), text
@@ -151,13 +152,20 @@ class TableStore:
         await self._change_chat(keys, "mute", mute_bit(listener, speaker), int(muted))
 
     async def table_ids(self) -> AsyncIterator[str]:
-        """Each once. Logs come first, so that a table archived meanwhile is not missed."""
+        """Each id once. Logs come first, so that a table archived meanwhile is not missed."""
         seen: set[str] = set()
         for name in ("log", "archive"):
             async for keys in self._redis.scan(pattern_of(name)):
                 for table_id in set(map(table_id_in, keys)) - seen:
                     seen.add(table_id)
                     yield table_id
+
+    async def _replace_log(self, keys: TableKeys, head: bytes, archive: bytes, ttl_ms: int) -> None:
+        await self._redis.run(
+            _ARCHIVE,
+            (keys.log, keys.archive, keys.presence, keys.chat, SHARD_KEYS[keys.shard].deadlines),
+            *(keys.id, head, archive, ttl_ms),
+        )
 
     async def _change_chat(self, keys: TableKeys, *change: str | int) -> int:
         outcome, number = await self._redis.run(

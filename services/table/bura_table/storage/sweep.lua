@@ -2,27 +2,27 @@
 -- The clock moves only here, and by a second at most, so an outage costs no player any time.
 -- Returns the shard's time, the table ids, the results, and how many tables are still overdue.
 local clock, deadlines, outbox = unpack(KEYS)
-local advance, most = ARGV[1] == '1', tonumber(ARGV[2])
-local LONGEST_STEP_MS, TABLE_LEASE_MS, RESULT_LEASE_MS = 1000, 1500, 3000
+local advance, limit = ARGV[1] == '1', tonumber(ARGV[2])
+local MAX_STEP_MS, TABLE_LEASE_MS, RESULT_LEASE_MS = 1000, 1500, 3000
 
 local time = redis.call('TIME')
 local real = time[1] * 1000 + math.floor(time[2] / 1000)
 local stored = redis.call('HMGET', clock, 'now', 'real')
 local now = tonumber(stored[1]) or 0
-local step = math.max(0, math.min(real - (tonumber(stored[2]) or real), LONGEST_STEP_MS))
+local step = math.max(0, math.min(real - (tonumber(stored[2]) or real), MAX_STEP_MS))
 
 if redis.call('EXISTS', deadlines, outbox) == 0 then
-  return { now + step, {}, {}, 0 } -- Nothing depends on an empty shard's clock: spare the write.
+  return { now + step, {}, {}, 0 } -- Nothing depends on an empty shard's clock: skip the write.
 end
 if advance then
   now = now + step
 else
-  most = 0
+  limit = 0
 end
 redis.call('HSET', clock, 'now', now, 'real', real)
 
 local function lease(set, ms)
-  local due = redis.call('ZRANGE', set, '-inf', now, 'BYSCORE', 'LIMIT', 0, most)
+  local due = redis.call('ZRANGE', set, '-inf', now, 'BYSCORE', 'LIMIT', 0, limit)
   for _, member in ipairs(due) do
     redis.call('ZADD', set, now + ms, member)
   end

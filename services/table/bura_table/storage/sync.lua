@@ -1,4 +1,4 @@
--- Reads what a replica lacks of a table, and renews its word on which seats are connected to it.
+-- Reads what a replica lacks of a table, and renews its presence lease: the seats connected to it.
 -- Returns how much was read ('rest', 'whole' or 'archive'), the entries, the connected seats as a
 -- bit mask, the shard's time, and the chat if it has changed.
 local log, archive, clock, presence, chat, channel = unpack(KEYS)
@@ -24,14 +24,14 @@ end
 local function renew_presence()
   local now = tonumber(redis.call('TIME')[1])
   local before, after = 0, seats
-  local claims = redis.call('HGETALL', presence)
-  for index = 1, #claims, 2 do
-    local claimed, expires = string.match(claims[index + 1], '(%d+) (%d+)')
-    before = bit.bor(before, tonumber(claimed))
-    if claims[index] == replica or tonumber(expires) < now then
-      redis.call('HDEL', presence, claims[index])
+  local leases = redis.call('HGETALL', presence)
+  for index = 1, #leases, 2 do
+    local leased_seats, expires = string.match(leases[index + 1], '(%d+) (%d+)')
+    before = bit.bor(before, tonumber(leased_seats))
+    if leases[index] == replica or tonumber(expires) < now then
+      redis.call('HDEL', presence, leases[index])
     else
-      after = bit.bor(after, tonumber(claimed))
+      after = bit.bor(after, tonumber(leased_seats))
     end
   end
   if seats > 0 then

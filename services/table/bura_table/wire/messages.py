@@ -38,8 +38,8 @@ def result_message(state: TableState) -> game_pb2.MatchResult | None:
     return match_result_to_proto(view_of(state.match, None)) if state.match.is_over else None
 
 
-def result_report(state: TableState) -> bytes:
-    """What the outbox holds: the same bytes on any replica, at any time."""
+def outbox_entry(state: TableState) -> bytes:
+    """A finished match's result. Deterministic, since the outbox identifies it by its bytes."""
     setup = state.setup
     lasted = (state.at - setup.opened_at) / 1000
     match = standings_pb2.FinishedMatch(

@@ -1,0 +1,50 @@
+"""One attempt to append events to a table's log, with the deadline and result that they imply."""
+
+import asyncio
+
+from bura_rules.record import Origin
+from bura_table import metrics
+from bura_table.domain.decisions import Steps
+from bura_table.domain.events import Moved
+from bura_table.domain.schedule import next_duty
+from bura_table.domain.state import TableState
+from bura_table.live.cache import TableCache
+from bura_table.settings import TableSettings
+from bura_table.storage.store import TableStore
+from bura_table.wire.messages import outbox_entry
+
+_MOVES_BY = {origin: metrics.MOVES.labels(origin.value) for origin in Origin}
+
+
+class Committer:
+    def __init__(self, store: TableStore, settings: TableSettings) -> None:
+        self.follow_ups: asyncio.Queue[TableState] = asyncio.Queue()
+        """Committed states that need the server next: a computer's turn, or the end of a match.
+
+        Its consumer never blocks, so it holds at most the commits of one turn of the event loop.
+        """
+        self._store = store
+        self._settings = settings
+
+    async def commit(self, cache: TableCache, steps: Steps) -> bool:
+        """Appends `steps` if the log still ends at the cached state. With none, only checks that.
+
+        Otherwise it syncs the cache and returns False. The caller holds the cache's lock.
+        """
+        if cache.is_archived:
+            return True  # An archive never changes, so there is nothing to add or confirm.
+        last = steps[-1] if steps else cache.state
+        assert last is not None
+        ends_match = bool(steps) and last.match.is_over
+        deadline = next_duty(last, self._settings).stored_deadline
+        result = outbox_entry(last) if ends_match else None
+        if not await self._store.commit(cache.keys, cache.state, steps, deadline, result):
+            await cache.sync()
+            return False
+        if steps:
+            cache.advance(steps)
+            if ends_match or last.is_computer_turn:
+                self.follow_ups.put_nowait(last)
+            if isinstance(event := steps[0].event, Moved):
+                _MOVES_BY[event.origin].inc()
+        return True
