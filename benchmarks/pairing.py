@@ -1,6 +1,7 @@
 """How fast the queue seats people, alone and in a crowd."""
 
 import asyncio
+import itertools
 import random
 import tempfile
 import time
@@ -15,7 +16,7 @@ from redis.asyncio import Redis as PlainRedis
 from benchmarks.rig import guests
 from bura_cli.hosting.private_redis import private_redis
 from bura_cli.hosting.separate_stack import separate_stack
-from bura_matchmaker.pairing.booking import Booking, Player
+from bura_matchmaker.pairing.booking import Player
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms
 from bura_rules.levels import Level
@@ -26,6 +27,11 @@ from bura_serving.settings import RedisSettings
 _TERMS = Terms(Rules(THREE_CARD), STANDARD_CLOCK, 0, Level.NORMAL, False, True, False)
 _STATE = "bura:{pairing}:state"
 _EXPIRIES = "bura:{pairing}:expiries"
+_CHECKS = "bura:{pairing}:checks"
+_BOOKINGS = "bura:{pairing}:bookings"
+_SEATS = "bura:{pairing}:seats"
+_ROUNDS, _ROUND = 10, 20
+"""A round books fewer tables than may be unopened at once."""
 _FAR_OFF = 2**50
 _CROWD = 10_000
 
@@ -49,14 +55,22 @@ async def second_ticket() -> dict[str, Any]:
 
 
 @asynccontextmanager
+async def _store_at(url: str) -> AsyncIterator[PairingStore]:
+    """With connections of its own, as each matchmaker has."""
+    redis = await Redis.connect(RedisSettings.model_validate({"redis_url": url}))
+    try:
+        yield PairingStore(redis, 1)
+    finally:
+        await redis.close()
+
+
+@asynccontextmanager
 async def _held_back(url: str, searches: list[Search]) -> AsyncIterator[PairingStore]:
     """Tickets in one pool, none paired: the queue has been told that the tables are full.
 
     That is how a crowd comes to wait at all, since otherwise each ticket pairs as it arrives.
     """
-    redis = await Redis.connect(RedisSettings.model_validate({"redis_url": url}))
-    store = PairingStore(redis, 1)
-    async with PlainRedis.from_url(url) as plain:
+    async with _store_at(url) as store, PlainRedis.from_url(url) as plain:
         for start in range(0, len(searches), 200):
             batch = searches[start : start + 200]
             await asyncio.gather(
@@ -72,30 +86,54 @@ async def _held_back(url: str, searches: list[Search]) -> AsyncIterator[PairingS
             yield store
         finally:
             await plain.hdel(_STATE, "full_until")
-    await redis.close()
 
 
 async def pairing_cost() -> dict[str, Any]:
-    """Redis's own time for a search that finds a rival, with ratings spread as people's are."""
-    figures, rng = {}, random.Random(1)
-    for size in (1000, _CROWD):
-        players = (Player(f"{n:020x}", "", rating=round(rng.gauss(1500, 300))) for n in range(size))
-        searches = [Search(player, _TERMS, "request", "holder") for player in players]
-        with tempfile.TemporaryDirectory() as folder:
-            async with (
-                private_redis(Path(folder)) as server,
-                PlainRedis.from_url(server.url) as plain,
-                _held_back(server.url, searches) as store,
-            ):
-                await asyncio.gather(*(store.search(each, True) for each in searches))
-                waiting = (await store.activity()).players_waiting
-                await plain.hdel(_STATE, "full_until")
-                await plain.config_resetstat()
-                found = [await store.search(each, True) for each in searches[:20]]
-                cost = (await plain.info("commandstats"))["cmdstat_evalsha"]["usec_per_call"]
-        booked = sum(isinstance(each, Booking) for each in found)
-        figures[f"{waiting} waiting"] = {"redis_us": round(cost), "booked_of_20": booked}
-    return figures
+    """The cost of booking one table from the queue, alone and under contention.
+
+    In a burst every rating is equal, as new players' are, so all the searches want the same rival.
+    """
+    rng = random.Random(1)
+    figures = {
+        f"{size} waiting": await _cost([round(rng.gauss(1500, 300)) for _ in range(size)], 1)
+        for size in (1000, _CROWD)
+    }
+    return figures | {"1000 waiting, in bursts": await _cost([1500] * 1000, _ROUND)}
+
+
+async def _cost(ratings: list[int], at_once: int) -> dict[str, Any]:
+    players = [Player(f"{n:020x}", "", rating=rating) for n, rating in enumerate(ratings)]
+    searches = [Search(player, _TERMS, "request", "holder") for player in players]
+    with tempfile.TemporaryDirectory() as folder:
+        async with (
+            private_redis(Path(folder)) as server,
+            PlainRedis.from_url(server.url) as plain,
+            _held_back(server.url, searches) as store,
+            _store_at(server.url) as other_store,
+        ):
+            await asyncio.gather(*(store.search(each, True) for each in searches))
+            await plain.hdel(_STATE, "full_until")
+            await plain.config_resetstat()
+            stores, cpu, wall = itertools.cycle([store, other_store]), 0.0, 0.0
+            for _ in range(_ROUNDS):
+                cpu, wall = cpu - time.process_time(), wall - time.perf_counter()
+                for _ in range(_ROUND // at_once):
+                    await asyncio.gather(
+                        *(next(stores).search(searches.pop(), True) for _ in range(at_once))
+                    )
+                cpu, wall = cpu + time.process_time(), wall + time.perf_counter()
+                await plain.delete(_CHECKS)  # No table opens here, which would stop the pairing.
+            scripts = (await plain.info("commandstats"))["cmdstat_evalsha"]
+            tables = await plain.hlen(_BOOKINGS)
+            seated = [each.partition(b"|")[0] for each in await plain.zrange(_SEATS, 0, -1)]
+    return {
+        "tables": tables,
+        "seated_twice": len(seated) - len(set(seated)),
+        "scripts": round(scripts["calls"] / tables, 1),
+        "redis_us": round(scripts["usec"] / tables),
+        "matchmaker_us": round(1e6 * cpu / tables),
+        "elapsed_us": round(1e6 * wall / tables),
+    }
 
 
 async def crowd_seated() -> dict[str, Any]:
