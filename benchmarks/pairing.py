@@ -16,7 +16,7 @@ from redis.asyncio import Redis as PlainRedis
 from benchmarks.rig import guests
 from bura_cli.hosting.private_redis import private_redis
 from bura_cli.hosting.separate_stack import separate_stack
-from bura_matchmaker.pairing.booking import Player
+from bura_matchmaker.pairing.booking import Participant
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms
 from bura_rules.levels import Level
@@ -32,7 +32,7 @@ _BOOKINGS = "bura:{pairing}:bookings"
 _SEATS = "bura:{pairing}:seats"
 _ROUNDS, _ROUND = 10, 20
 """A round books fewer tables than may be unopened at once."""
-_FAR_OFF = 2**50
+_FAR_FUTURE = 2**50
 _CROWD = 10_000
 
 
@@ -65,8 +65,8 @@ async def _store_at(url: str) -> AsyncIterator[PairingStore]:
 
 
 @asynccontextmanager
-async def _held_back(url: str, searches: list[Search]) -> AsyncIterator[PairingStore]:
-    """Tickets in one pool, none paired: the queue has been told that the tables are full.
+async def _unpaired(url: str, searches: list[Search]) -> AsyncIterator[PairingStore]:
+    """Tickets in one pool, none paired: the tables are marked as having no spare capacity.
 
     That is how a crowd comes to wait at all, since otherwise each ticket pairs as it arrives.
     """
@@ -77,11 +77,11 @@ async def _held_back(url: str, searches: list[Search]) -> AsyncIterator[PairingS
                 *(
                     step
                     for each in batch
-                    for step in (store.search(each, False), store.step_away(each))
+                    for step in (store.search(each, False), store.disconnect(each))
                 )
             )
-            await plain.zadd(_EXPIRIES, {each.player.id: _FAR_OFF for each in batch})
-        await plain.hset(_STATE, "full_until", _FAR_OFF)
+            await plain.zadd(_EXPIRIES, {each.player.id: _FAR_FUTURE for each in batch})
+        await plain.hset(_STATE, "full_until", _FAR_FUTURE)
         try:
             yield store
         finally:
@@ -91,7 +91,7 @@ async def _held_back(url: str, searches: list[Search]) -> AsyncIterator[PairingS
 async def pairing_cost() -> dict[str, Any]:
     """The cost of booking one table from the queue, alone and under contention.
 
-    In a burst every rating is equal, as new players' are, so all the searches want the same rival.
+    In a burst every rating is equal, as new players' are, so all the searches want the same ticket.
     """
     rng = random.Random(1)
     figures = {
@@ -102,13 +102,13 @@ async def pairing_cost() -> dict[str, Any]:
 
 
 async def _cost(ratings: list[int], at_once: int) -> dict[str, Any]:
-    players = [Player(f"{n:020x}", "", rating=rating) for n, rating in enumerate(ratings)]
-    searches = [Search(player, _TERMS, "request", "holder") for player in players]
+    players = [Participant(f"{n:020x}", "", rating=rating) for n, rating in enumerate(ratings)]
+    searches = [Search(player, _TERMS, "request", "stream") for player in players]
     with tempfile.TemporaryDirectory() as folder:
         async with (
             private_redis(Path(folder)) as server,
             PlainRedis.from_url(server.url) as plain,
-            _held_back(server.url, searches) as store,
+            _unpaired(server.url, searches) as store,
             _store_at(server.url) as other_store,
         ):
             await asyncio.gather(*(store.search(each, True) for each in searches))
@@ -143,9 +143,11 @@ async def crowd_seated() -> dict[str, Any]:
     ):
         clients = await guests(stack, _CROWD, exits)
         accounts = [client.credentials.account for client in clients]
-        searches = [Search(Player(a.id, a.name, a.kind, 1500), _TERMS, "", "") for a in accounts]
+        searches = [
+            Search(Participant(a.id, a.name, a.kind, 1500), _TERMS, "", "") for a in accounts
+        ]
         waiting: set[int] = set()
-        async with _held_back(stack.redis.url, searches), asyncio.timeout(120):
+        async with _unpaired(stack.redis.url, searches), asyncio.timeout(120):
             seating = [
                 asyncio.create_task(client.find_match(on_waiting=lambda _, n=n: waiting.add(n)))  # type: ignore[misc]
                 for n, client in enumerate(clients)

@@ -25,8 +25,8 @@ def _simulate(seats: int) -> dict[str, float]:
         queue = np.argsort(ratings + rng.normal(0, 150, _PLAYERS))  # Near ratings meet.
         for table in queue.reshape(-1, seats):
             rng.shuffle(table)
-            edge = skills[table[1::2]].mean() - skills[table[::2]].mean()
-            winner = int(rng.random() < 1 / (1 + np.exp(-edge)))
+            skill_gap = skills[table[1::2]].mean() - skills[table[::2]].mean()
+            winner = int(rng.random() < 1 / (1 + np.exp(-skill_gap)))
             after = after_match([standings[each] for each in table], winner, is_rated=True)
             for player, standing in zip(table, after, strict=True):
                 standings[player] = standing

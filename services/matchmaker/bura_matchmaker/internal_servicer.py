@@ -18,7 +18,7 @@ class InternalServicer:
     async def RecordResult(
         self, request: results_pb2.RecordResultRequest, call: Call
     ) -> results_pb2.RecordResultResponse:
-        await self._standings.count(request.match)
+        await self._standings.record(request.match)
         await self._pairing.release(request.match.table.id)
         return results_pb2.RecordResultResponse()
 

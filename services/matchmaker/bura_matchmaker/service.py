@@ -1,4 +1,4 @@
-"""The matchmaker, put together."""
+"""Wires the matchmaker's parts together."""
 
 from bura.internal.v1 import access_pb2, results_pb2
 from bura.v1 import account_pb2, admin_pb2, invitation_pb2, matchmaker_pb2, standings_pb2
@@ -9,10 +9,10 @@ from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.admin_servicer import AdminServicer
 from bura_matchmaker.internal_servicer import InternalServicer
 from bura_matchmaker.pairing import servicer as pairing_servicer
-from bura_matchmaker.pairing.alarms import Alarms
 from bura_matchmaker.pairing.invitation_servicer import InvitationServicer
+from bura_matchmaker.pairing.notifications import Notifications
 from bura_matchmaker.pairing.opener import Opener
-from bura_matchmaker.pairing.players import Players
+from bura_matchmaker.pairing.participants import Participants
 from bura_matchmaker.pairing.queue import Queue
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
@@ -43,32 +43,34 @@ class MatchmakerService:
             Reason.TOO_MANY_SIGN_UPS,
         )
         standings = self._standings = Standings(redis, accounts.store, settings.record_days)
-        pairing, players = (
-            PairingStore(redis, settings.tables_per_account),
-            Players(standings.store),
-        )
+        pairing = PairingStore(redis, settings.tables_per_account)
+        participants = Participants(standings.store)
         opener = self._opener = Opener(pairing, server.peer(peers.table_address, "matchmaker"))
-        alarms = self._alarms = Alarms(redis.subscriptions)
-        queue = Queue(pairing, opener, alarms, self._tasks)
+        notifications = self._notifications = Notifications(redis.subscriptions)
+        queue = Queue(pairing, opener, notifications, self._tasks)
         internal = InternalServicer(standings, pairing, revocations)
         self.apis = [
             Api(
                 account_pb2.DESCRIPTOR.services_by_name["AccountService"],
                 accounts_servicer.AccountServicer(
-                    accounts, sign_ups, server.tokens, settings.token_seconds, standings.forgetting
+                    accounts,
+                    sign_ups,
+                    server.tokens,
+                    settings.token_seconds,
+                    standings.cascade_deletion,
                 ),
                 Role.PLAYER,
                 accounts_servicer.OPEN_METHODS,
             ),
             Api(
                 matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"],
-                pairing_servicer.MatchmakerServicer(pairing, queue, opener, players),
+                pairing_servicer.MatchmakerServicer(pairing, queue, opener, participants),
                 Role.PLAYER,
                 pairing_servicer.OPEN_METHODS,
             ),
             Api(
                 invitation_pb2.DESCRIPTOR.services_by_name["InvitationService"],
-                InvitationServicer(redis, pairing, opener, alarms, players),
+                InvitationServicer(redis, pairing, opener, notifications, participants),
                 Role.PLAYER,
             ),
             Api(
@@ -91,10 +93,10 @@ class MatchmakerService:
 
     async def start(self) -> None:
         self._tasks.start(self._opener.keep_opening())
-        self._tasks.start(self._standings.keep_tidying())
+        self._tasks.start(self._standings.keep_sweeping())
 
     def drain(self) -> None:
-        self._alarms.drain()
+        self._notifications.drain()
 
     async def stop(self) -> None:
         await self._tasks.stop()

@@ -1,4 +1,5 @@
--- Charges one use, or with a negative cost gives one back. Returns how long to wait, or 0.
+-- A token bucket, as GCRA: the key holds the time at which the bucket will be full again.
+-- Takes a token, or with a negative cost refunds one. Returns how long to wait, or 0.
 local cost_ms, window_ms = tonumber(ARGV[1]), tonumber(ARGV[2])
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)

@@ -1,4 +1,4 @@
-"""Slow rates, counted in Redis so that they hold across replicas."""
+"""Hourly rate limits, kept in Redis so that they hold across replicas."""
 
 import hashlib
 import math
@@ -14,7 +14,7 @@ _HOUR_MS = 3_600_000
 
 
 class Throttle:
-    """Lets each subject use `per_hour` at once, and gives them back evenly over an hour."""
+    """A token bucket for each subject, which holds `per_hour` and refills in an hour."""
 
     def __init__(self, redis: Redis, what: str, per_hour: int, reason: Reason) -> None:
         self._redis = redis
@@ -30,8 +30,8 @@ class Throttle:
             )
 
     @asynccontextmanager
-    async def counting(self, subject: str, failure: Reason) -> AsyncIterator[None]:
-        """Charges first, so that a burst cannot outrun it, and refunds on all but `failure`."""
+    async def charging_failures(self, subject: str, failure: Reason) -> AsyncIterator[None]:
+        """Charges first, to count concurrent attempts, and refunds on all but `failure`."""
         await self.charge(subject)
         try:
             yield

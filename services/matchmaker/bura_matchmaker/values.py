@@ -1,10 +1,10 @@
-"""Reading one stored value, to edit it and then swap it in."""
+"""The read of a read-modify-write under optimistic concurrency."""
 
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 
 MAX_ATTEMPTS = 12
-"""At a swap that others keep getting in ahead of."""
+"""Attempts at a compare-and-swap under contention."""
 
 _GET = Script(__file__, "get", when_full=True)
 

@@ -1,4 +1,4 @@
-"""How far behind its work a process is."""
+"""Event-loop lag: how late a timer's work runs."""
 
 import asyncio
 import time
@@ -7,15 +7,16 @@ from bura_serving import metrics
 from bura_serving.runtime.pacing import Pacer
 
 _SAMPLE_SECONDS = 0.1
-_LONGEST_SAMPLE = 0.05
-"""One long stall is not a load, so a sample counts only up to this."""
-_RISE, _FALL = 0.1, 0.02
+_MAX_SAMPLE_SECONDS = 0.05
+"""Samples are clamped, so that one long stall does not read as overload."""
+_RISING_WEIGHT, _FALLING_WEIGHT = 0.1, 0.02
+"""The lag rises in a second but falls over several, so that a lull does not admit a burst."""
 
 
 class LoopLag:
     def __init__(self, pacer: Pacer | None = None) -> None:
         self.seconds = 0.0
-        """What a stream's message waits. It rises in a second, but outlasts a lull of a few."""
+        """An exponential moving average of how long a stream's message waits for the loop."""
         self._pacer = pacer
 
     async def keep_measuring(self) -> None:
@@ -26,5 +27,5 @@ class LoopLag:
                 await self._pacer.take_turn()
             lag = max(0.0, time.monotonic() - due)
             metrics.LOOP_LAG.observe(lag)
-            change = min(lag, _LONGEST_SAMPLE) - self.seconds
-            self.seconds += change * (_RISE if change > 0 else _FALL)
+            change = min(lag, _MAX_SAMPLE_SECONDS) - self.seconds
+            self.seconds += change * (_RISING_WEIGHT if change > 0 else _FALLING_WEIGHT)

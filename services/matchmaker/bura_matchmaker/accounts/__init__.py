@@ -1,1 +1,1 @@
-"""Who players are."""
+"""Accounts, names, sign-ins and their revocation."""

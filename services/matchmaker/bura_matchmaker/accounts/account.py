@@ -44,7 +44,7 @@ class SignIn(BaseModel):
     made_at: float
     used_at: float
     key_label: str | None = None
-    """Set for a bot's key, which never lapses."""
+    """Set for a bot's key, which never expires."""
 
 
 class Account(BaseModel):
@@ -89,11 +89,11 @@ class Account(BaseModel):
             digest=token.digest, made_at=now, used_at=now, key_label=key_label
         )
 
-    def sign_in_of(self, token: RefreshToken, lapsed_before: float) -> SignIn:
+    def sign_in_of(self, token: RefreshToken, expired_before: float) -> SignIn:
         found = self.sign_ins.get(token.sign_in)
         if not found or not hmac.compare_digest(found.digest, token.digest):
             raise sign_in_invalid()
-        if found.key_label is None and found.used_at < lapsed_before:
+        if found.key_label is None and found.used_at < expired_before:
             raise sign_in_invalid()
         return found
 

@@ -48,7 +48,7 @@ class Accounts:
     async def register(
         self, caller: Identity, name: str, password: str, is_bot: bool, address: str
     ) -> SignedIn:
-        account = await self._own(caller)
+        account = await self._account_of(caller)
         kind = api.ACCOUNT_KIND_BOT if is_bot else api.ACCOUNT_KIND_REGISTERED
         if (account.name, account.kind) == (name, kind):  # A retry, if the password is the same.
             return await self.sign_in(name, password, address)
@@ -62,7 +62,7 @@ class Accounts:
         _check_is_guest(account)
         await self.store.claim_name(name, account.id)
         try:
-            # A bot must not play on under its unmarked token.
+            # A bot must not play on with a token that calls it a guest.
             change = self._change_and_revoke if is_bot else self.store.change
             return SignedIn(await change(account.id, take_name), token)
         except Refused as refusal:
@@ -85,13 +85,13 @@ class Accounts:
     async def refresh(self, token: RefreshToken) -> SignedIn:
         now, idle_seconds = time.time(), self.store.idle_seconds
 
-        def note_use(account: Account) -> None:
+        def record_use(account: Account) -> None:
             account.sign_in_of(token, now - idle_seconds).used_at = now
 
         if not (account := await self.store.get(token.account_id)):
             raise sign_in_invalid()
         if now - account.sign_in_of(token, now - idle_seconds).used_at > min(60, idle_seconds / 10):
-            account = await self.store.change(account.id, note_use)
+            account = await self.store.change(account.id, record_use)
         _check_not_banned(account)
         return SignedIn(account, token)
 
@@ -105,7 +105,7 @@ class Accounts:
         await self._change_and_revoke(caller.id, end)
 
     async def change_password(self, caller: Identity, old: str, new: str, address: str) -> None:
-        account = await self._own(caller)
+        account = await self._account_of(caller)
         _check_has_password(account)
         hashed = await self._passwords.hash(new)
         await self._check_password(account, account.name, address, old, new)  # `new`, on a retry.
@@ -121,7 +121,7 @@ class Accounts:
     async def confirm_deletion(
         self, caller: Identity, password: str, address: str
     ) -> Account | None:
-        """None if it has gone already."""
+        """None if it is already deleted."""
         account = await self.store.get(caller.id)
         if account and not account.is_guest:
             await self._check_password(account, account.name, address, password)
@@ -154,7 +154,7 @@ class Accounts:
 
         await self._change_and_revoke(caller.id, revoke)
 
-    async def _own(self, caller: Identity) -> Account:
+    async def _account_of(self, caller: Identity) -> Account:
         return await self.store.find(caller.id, "")
 
     async def _check_password(
@@ -162,9 +162,9 @@ class Accounts:
     ) -> Account:
         skeleton, wrong = skeleton_of(name), Reason.WRONG_PASSWORD
         async with (
-            self._wrong_for_both.counting(f"{address} {skeleton}", wrong),
-            self._wrong_for_name.counting(skeleton, wrong),
-            self._wrong_at_address.counting(address, wrong),
+            self._wrong_for_both.charging_failures(f"{address} {skeleton}", wrong),
+            self._wrong_for_name.charging_failures(skeleton, wrong),
+            self._wrong_at_address.charging_failures(address, wrong),
         ):
             for password in tried:
                 if account and await self._passwords.matches(account.password, password):
@@ -179,11 +179,11 @@ class Accounts:
         await self._change_and_revoke(account_id, set_password)
 
     async def _change_and_revoke(self, account_id: str, edit: Callable[[Account], None]) -> Account:
-        def edit_and_move_on(account: Account) -> None:
+        def edit_and_bump_generation(account: Account) -> None:
             edit(account)
             account.generation += 1
 
-        account = await self.store.change(account_id, edit_and_move_on)
+        account = await self.store.change(account_id, edit_and_bump_generation)
         await self._revocations.add(account.id, account.generation, account.ban is not None)
         return account
 

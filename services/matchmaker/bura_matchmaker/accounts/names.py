@@ -11,7 +11,7 @@ _SEPARATORS = " ._-" + JOINERS
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
 _NUSKHURI_TO_MKHEDRULI = {0x2D00 + place: 0x10D0 + place for place in range(38)}
 # Cyrillic and Greek letters that look Latin in either case, and digits that look like letters.
-_LOOK_ALIKES = str.maketrans("авекмнорстухіјѕαβεζηικμνορτυχ01i", "abekmhopctyxljsabezhlkmnoptyxoll")
+_HOMOGLYPHS = str.maketrans("авекмнорстухіјѕαβεζηικμνορτυχ01i", "abekmhopctyxljsabezhlkmnoptyxoll")
 
 
 def clean_name(text: str) -> str:
@@ -23,8 +23,8 @@ def clean_name(text: str) -> str:
     return name
 
 
-def clean_own_name(text: str) -> str:
-    """For a name that will be one account's alone."""
+def clean_registered_name(text: str) -> str:
+    """For a registered name, which must be unique."""
     name = clean_name(text)
     letters = [c for c in name if c not in _SEPARATORS]
     if any(unicodedata.category(c)[0] not in "LMN" or c in _BLANK_LETTERS for c in letters):
@@ -40,7 +40,7 @@ def skeleton_of(name: str) -> str:
     """Equal for names that a reader would take for the same. Part of the stored format."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     seen = (c for c in one_line(folded) if c not in _SEPARATORS and not _is_invisible_mark(c))
-    return "".join(seen).translate(_NUSKHURI_TO_MKHEDRULI).translate(_LOOK_ALIKES)
+    return "".join(seen).translate(_NUSKHURI_TO_MKHEDRULI).translate(_HOMOGLYPHS)
 
 
 def name_taken() -> Refused:

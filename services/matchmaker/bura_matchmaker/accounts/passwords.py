@@ -14,7 +14,7 @@ from bura_serving.refusals import Reason, Refused, service_full
 T = TypeVar("T")
 
 PASSWORD_LENGTHS = range(8, 257)
-_MOST_WAITING = 600
+_MAX_WAITING = 600
 
 
 class Passwords:
@@ -27,18 +27,18 @@ class Passwords:
         if len(password) not in PASSWORD_LENGTHS:
             low, high = PASSWORD_LENGTHS[0], PASSWORD_LENGTHS[-1]
             raise Refused(Reason.INVALID_PASSWORD, f"A password has {low} to {high} characters.")
-        return await self._in_thread(lambda: self._hasher.hash(_normal(password)))
+        return await self._in_thread(lambda: self._hasher.hash(_normalised(password)))
 
     async def matches(self, hashed: str, password: str) -> bool:
         if not hashed or len(password) not in PASSWORD_LENGTHS:
             return False
         try:
-            return await self._in_thread(lambda: self._hasher.verify(hashed, _normal(password)))
+            return await self._in_thread(lambda: self._hasher.verify(hashed, _normalised(password)))
         except argon2.exceptions.VerificationError:
             return False
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
-        if self._waiting >= _MOST_WAITING:
+        if self._waiting >= _MAX_WAITING:
             raise service_full()
         self._waiting += 1
         try:
@@ -51,6 +51,6 @@ def random_password() -> str:
     return "-".join(secrets.token_hex(3) for _ in range(4))
 
 
-def _normal(password: str) -> str:
+def _normalised(password: str) -> str:
     """Keyboards differ in how they compose the same letters."""
     return unicodedata.normalize("NFKC", password)

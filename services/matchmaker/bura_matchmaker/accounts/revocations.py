@@ -1,4 +1,4 @@
-"""The list of revocations that every service follows."""
+"""The list of revocations that every service polls."""
 
 from bura.internal.v1 import access_pb2
 from bura_serving.auth.revocations import Revocations
@@ -9,14 +9,14 @@ _REVOCATIONS = Script(__file__, "revocations", when_full=True)
 _KEYS = ["bura:{revocations}:list"]
 _PAGE_SIZE = 1000
 _OVERLAP_MICROSECONDS = 5_000_000
-"""After a failover the clock is another server's, and may be a little behind."""
+"""Allows for clock skew: after a failover, another server's clock scores the entries."""
 
 
 class RevocationList:
-    def __init__(self, redis: Redis, token_seconds: int, here: Revocations) -> None:
+    def __init__(self, redis: Redis, token_seconds: int, local: Revocations) -> None:
         self._redis = redis
         self._keep_seconds = max(token_seconds, 3600) + 60
-        self._here = here
+        self._local = local
 
     async def add(self, account_id: str, generation: int, banned: bool = False) -> None:
         revocation = access_pb2.Revocation(
@@ -33,7 +33,7 @@ class RevocationList:
             revocation.SerializeToString(),
             durable=True,
         )
-        self._here.apply(revocation)
+        self._local.apply(revocation)
 
     async def since(self, cursor: str) -> access_pb2.ListRevocationsResponse:
         now, found = await self._redis.run(_REVOCATIONS, _KEYS, "list", 0, cursor or 0, _PAGE_SIZE)

@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from bura.v1 import account_pb2 as api
 from bura_matchmaker.accounts.account import Account, RefreshToken
 from bura_matchmaker.accounts.accounts import Accounts, SignedIn
-from bura_matchmaker.accounts.names import MAX_NAME_LENGTH, clean_name, clean_own_name
+from bura_matchmaker.accounts.names import MAX_NAME_LENGTH, clean_name, clean_registered_name
 from bura_matchmaker.throttle import Throttle
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.calls.rpc import Call
@@ -24,20 +24,20 @@ class AccountServicer:
         sign_ups: Throttle,
         tokens: Tokens,
         token_seconds: int,
-        forgetting: Callable[[str], AbstractAsyncContextManager[None]],
+        cascade_deletion: Callable[[str], AbstractAsyncContextManager[None]],
     ) -> None:
-        """`forgetting` wraps an account's deletion, and removes what else is kept about it."""
+        """`cascade_deletion` wraps an account's deletion, and deletes its other data."""
         self._accounts = accounts
         self._sign_ups = sign_ups
         self._tokens = tokens
         self._token_seconds = token_seconds
-        self._forgetting = forgetting
+        self._cascade_deletion = cascade_deletion
 
     async def SignInAsGuest(
         self, request: api.SignInAsGuestRequest, call: Call
     ) -> api.SignInAsGuestResponse:
         name = clean_name(request.name) or "Guest"
-        if not (request.load_test and self._lifts_limit(call)):
+        if not (request.load_test and self._is_exempt_from_limit(call)):
             await self._sign_ups.charge(call.address)
         kind = api.ACCOUNT_KIND_LOAD_TEST if request.load_test else api.ACCOUNT_KIND_GUEST
         return api.SignInAsGuestResponse(
@@ -45,7 +45,7 @@ class AccountServicer:
         )
 
     async def Register(self, request: api.RegisterRequest, call: Call) -> api.RegisterResponse:
-        name = clean_own_name(request.name)
+        name = clean_registered_name(request.name)
         await self._sign_ups.charge(call.address)
         signed_in = await self._accounts.register(
             call.caller, name, request.password, request.bot, call.address
@@ -80,7 +80,7 @@ class AccountServicer:
         self, request: api.DeleteAccountRequest, call: Call
     ) -> api.DeleteAccountResponse:
         account = await self._accounts.confirm_deletion(call.caller, request.password, call.address)
-        async with self._forgetting(call.caller.id):
+        async with self._cascade_deletion(call.caller.id):
             await self._accounts.delete(
                 call.caller.id, account.name if account else call.caller.name
             )
@@ -105,7 +105,7 @@ class AccountServicer:
         await self._accounts.revoke_key(call.caller, request.id)
         return api.RevokeBotKeyResponse()
 
-    def _lifts_limit(self, call: Call) -> bool:
+    def _is_exempt_from_limit(self, call: Call) -> bool:
         if call.token and self._tokens.verify(call.token).role not in (
             Role.LOAD_TESTER,
             Role.OPERATOR,

@@ -1,4 +1,4 @@
-"""Accounts, and whose each name is, in Redis."""
+"""Accounts, and the unique index of their names, in Redis."""
 
 import hashlib
 import time
@@ -11,9 +11,9 @@ from bura_matchmaker.values import MAX_ATTEMPTS, read_value
 from bura_serving.redis.client import Redis, StorageUnavailable
 from bura_serving.redis.script import Script
 
-_SWAP = Script(__file__, "swap")
+_COMPARE_AND_SWAP = Script(__file__, "compare_and_swap")
 _LOAD_TEST_SECONDS = 86_400
-_CLAIM_SECONDS = 60
+_CLAIM_LEASE_SECONDS = 60
 
 
 class AccountStore:
@@ -54,27 +54,29 @@ class AccountStore:
 
     async def delete(self, account_id: str) -> None:
         while stored := await self._read(account_id):
-            await self._swap(_account_key(account_id), stored, b"")
+            await self._compare_and_swap(_account_key(account_id), stored, b"")
 
     async def claim_name(self, name: str, account_id: str) -> None:
-        """A name and its account are in different slots, so the name is claimed first. A claim
-        whose account never came to have the name, or has gone, lapses."""
+        """A name and its account are in different Cluster slots, so the name is claimed first.
+        The claim is a lease: it expires unless its account exists and has taken the name."""
         for _ in range(MAX_ATTEMPTS):
             claim = await read_value(self._redis, _name_key(name))
             holder, _, since = claim.decode().partition(" ")
             is_others = claim and holder != account_id
             if is_others and (
-                time.time() - float(since) < _CLAIM_SECONDS or await self.named(name)
+                time.time() - float(since) < _CLAIM_LEASE_SECONDS or await self.named(name)
             ):
                 raise name_taken()
-            if await self._swap(_name_key(name), claim, f"{account_id} {time.time():.3f}".encode()):
+            if await self._compare_and_swap(
+                _name_key(name), claim, f"{account_id} {time.time():.3f}".encode()
+            ):
                 return
         raise StorageUnavailable
 
     async def release_name(self, name: str, account_id: str) -> None:
         claim = await read_value(self._redis, _name_key(name))
         if claim.startswith(account_id.encode()) and not await self.named(name):
-            await self._swap(_name_key(name), claim, b"")
+            await self._compare_and_swap(_name_key(name), claim, b"")
 
     async def _read(self, account_id: str) -> bytes:
         is_id = ACCOUNT_ID.fullmatch(account_id)
@@ -82,12 +84,14 @@ class AccountStore:
 
     async def _write(self, account: Account, stored: bytes) -> bool:
         expiry = self.expiry_of(account)
-        keep_ms = max(1, int((expiry - time.time()) * 1000)) if expiry else ""
+        ttl_ms = max(1, int((expiry - time.time()) * 1000)) if expiry else ""
         edited = account.model_dump_json(exclude_defaults=True).encode()
-        return await self._swap(_account_key(account.id), stored, edited, keep_ms)
+        return await self._compare_and_swap(_account_key(account.id), stored, edited, ttl_ms)
 
-    async def _swap(self, key: str, old: bytes, new: bytes, keep_ms: int | str = "") -> bool:
-        return bool(await self._redis.run(_SWAP, [key], old, new, keep_ms, durable=True))
+    async def _compare_and_swap(
+        self, key: str, old: bytes, new: bytes, ttl_ms: int | str = ""
+    ) -> bool:
+        return bool(await self._redis.run(_COMPARE_AND_SWAP, [key], old, new, ttl_ms, durable=True))
 
 
 def _has_name(account: Account, name: str) -> bool:

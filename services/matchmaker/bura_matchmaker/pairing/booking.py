@@ -1,4 +1,4 @@
-"""A table that players have been promised."""
+"""A reservation of a table for its players, from pairing until the match's result."""
 
 import json
 from typing import Any, NamedTuple
@@ -9,7 +9,9 @@ from bura_wire.terms import level_to_proto, rules_to_proto
 from bura_wire.times import time_to_proto
 
 
-class Player(NamedTuple):
+class Participant(NamedTuple):
+    """A person or the computer, in a ticket, an invitation or a booking."""
+
     id: str
     name: str
     kind: int = account_pb2.ACCOUNT_KIND_UNSPECIFIED
@@ -25,13 +27,13 @@ class Player(NamedTuple):
         )
 
 
-COMPUTER = Player("", "Computer")
+COMPUTER = Participant("", "Computer")
 
 
 class Booking(NamedTuple):
     table_id: str
     terms: Terms
-    players: tuple[Player, ...]
+    players: tuple[Participant, ...]
     secret_hash: str | None = None
     """None until the table is known to exist."""
     booked_ms: int = 0
@@ -39,12 +41,12 @@ class Booking(NamedTuple):
     @classmethod
     def decode(cls, text: bytes) -> "Booking":
         stored = json.loads(text)
-        players = tuple(Player(**player) for player in stored["players"])
+        players = tuple(Participant(**player) for player in stored["players"])
         terms = Terms.decode(stored["terms"])
         return cls(stored["id"], terms, players, stored.get("secret_hash"), stored["at"])
 
     def as_json(self) -> dict[str, Any]:
-        """What `book`, in shared.lua, takes."""
+        """What `book`, in bookings.lua, takes."""
         players = [player._asdict() for player in self.players]
         return {
             "id": self.table_id,

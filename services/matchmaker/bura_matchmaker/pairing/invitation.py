@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel, ConfigDict
 
 from bura.v1 import invitation_pb2 as api
-from bura_matchmaker.pairing.booking import COMPUTER, Booking, Player
+from bura_matchmaker.pairing.booking import COMPUTER, Booking, Participant
 from bura_matchmaker.pairing.terms import Terms
 from bura_serving.refusals import Reason, Refused
 
@@ -17,7 +17,7 @@ _CODE = re.compile(f"[{_ALPHABET}]{{{_CODE_LENGTH}}}")
 
 
 def codes_for(origin: str) -> Iterator[str]:
-    """The same every time, so that a retry finds what the first call made."""
+    """Deterministic, so that a retry finds the invitation that the first call made."""
     digest = hashlib.sha512(origin.encode()).digest()
     for start in range(0, len(digest), 8):
         number, base = int.from_bytes(digest[start : start + 8]), len(_ALPHABET)
@@ -43,7 +43,7 @@ class Invitation(BaseModel):
     origin: str
     """The request that made it, or the table that it is the rematch of."""
     encoded_terms: str
-    seats: list[Player | None]
+    seats: list[Participant | None]
     table_id: str
     host_id: str = ""
     awaited: list[str] = []
@@ -62,7 +62,7 @@ class Invitation(BaseModel):
         terms = self.terms._replace(rated=self.terms.rated and COMPUTER not in players)
         return Booking(self.table_id, terms, players)
 
-    def join(self, player: Player, seat: int | None) -> None:
+    def join(self, player: Participant, seat: int | None) -> None:
         own = self._seat_of(player.id)
         if self.has_started and own is not None and seat in (None, own):
             return

@@ -5,16 +5,16 @@ from collections.abc import AsyncIterator, Callable
 
 from bura.v1 import account_pb2
 from bura.v1 import invitation_pb2 as api
-from bura_matchmaker.pairing.alarms import RENEW_SECONDS, Alarms
-from bura_matchmaker.pairing.booking import Player
+from bura_matchmaker.pairing.booking import Participant
 from bura_matchmaker.pairing.invitation import (
     Invitation,
     codes_for,
     invitation_not_found,
     read_code,
 )
+from bura_matchmaker.pairing.notifications import RENEW_SECONDS, Notifications
 from bura_matchmaker.pairing.opener import Opener
-from bura_matchmaker.pairing.players import Players
+from bura_matchmaker.pairing.participants import Participants
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.pairing.terms import Terms, options_in
 from bura_matchmaker.throttle import Throttle
@@ -27,12 +27,17 @@ from bura_serving.refusals import Reason, Refused
 
 class InvitationServicer:
     def __init__(
-        self, redis: Redis, store: PairingStore, opener: Opener, alarms: Alarms, players: Players
+        self,
+        redis: Redis,
+        store: PairingStore,
+        opener: Opener,
+        notifications: Notifications,
+        participants: Participants,
     ) -> None:
         self._store = store
         self._opener = opener
-        self._alarms = alarms
-        self._players = players
+        self._notifications = notifications
+        self._participants = participants
         self._creations = Throttle(redis, "invitations", 120, Reason.TOO_MANY_INVITATIONS)
         self._guesses = Throttle(redis, "wrong codes", 60, Reason.TOO_MANY_ATTEMPTS)
 
@@ -44,7 +49,7 @@ class InvitationServicer:
             origin=f"{call.caller.id}:{request_id_or_new(request.request_id)}",
             encoded_terms=terms.encode(),
             seats=[
-                await self._players.at(terms, call.caller),
+                await self._participants.of(terms, call.caller),
                 *[None] * (terms.rules.variant.seats - 1),
             ],
             table_id=secrets.token_hex(12),
@@ -66,7 +71,7 @@ class InvitationServicer:
         invitation = Invitation(
             origin=last.table.id,
             encoded_terms=Terms.asked_for(options_in(last.table), call.caller).encode(),
-            seats=[Player(p.account_id, p.name, p.kind, p.rating) for p in last.table.players],
+            seats=[Participant(p.account_id, p.name, p.kind, p.rating) for p in last.table.players],
             table_id=secrets.token_hex(12),
             awaited=people,
             start_when_full=True,
@@ -77,7 +82,7 @@ class InvitationServicer:
         self, request: api.JoinInvitationRequest, call: Call
     ) -> api.JoinInvitationResponse:
         code, invitation = await self._find(request.code, call)
-        player = await self._players.at(invitation.terms, call.caller)
+        player = await self._participants.of(invitation.terms, call.caller)
         seat = request.seat if request.HasField("seat") else None
         invitation = await self._change(code, lambda each: each.join(player, seat))
         return api.JoinInvitationResponse(invitation=await self._message(code, invitation, call))
@@ -100,7 +105,7 @@ class InvitationServicer:
         self, request: api.WatchInvitationRequest, call: Call
     ) -> AsyncIterator[api.WatchInvitationResponse]:
         code, _ = await self._find(request.code, call)
-        with self._alarms.listening(code) as sleep:
+        with self._notifications.subscribe(code) as wait_for_change:
             while True:
                 message = await self._message(
                     code, _parsed(await self._store.read_invitation(code)), call
@@ -108,7 +113,7 @@ class InvitationServicer:
                 yield api.WatchInvitationResponse(invitation=message)
                 if message.state != api.INVITATION_STATE_OPEN:
                     return
-                await sleep(RENEW_SECONDS)
+                await wait_for_change(RENEW_SECONDS)
 
     async def _add(self, invitation: Invitation, call: Call) -> api.Invitation:
         for code in codes_for(invitation.origin):
@@ -122,7 +127,7 @@ class InvitationServicer:
         raise StorageUnavailable
 
     async def _find(self, text: str, call: Call) -> tuple[str, Invitation]:
-        async with self._guesses.counting(call.caller.id, Reason.INVITATION_NOT_FOUND):
+        async with self._guesses.charging_failures(call.caller.id, Reason.INVITATION_NOT_FOUND):
             invitation = _parsed(await self._store.read_invitation(code := read_code(text)))
             if invitation.terms.load_test != (
                 call.caller.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST

@@ -1,7 +1,7 @@
--- Replaces an invitation if it is still the one that was read, and books its table if it has started.
--- Returns 'stored', 'conflict', or an objection to the table.
+-- Compare-and-swap of an invitation, which also books its table if it has started.
+-- Returns 'stored', 'conflict', or a refusal of the table.
 local invitation = KEYS[11]
-local code, old, new, booking, most_tables = unpack(ARGV)
+local code, old, new, booking, max_tables = unpack(ARGV)
 local KEEP_SECONDS = 3600
 
 local present = redis.call('GET', invitation) or ''
@@ -10,12 +10,12 @@ if present ~= old and present ~= new then
 end
 if booking ~= '' and present ~= new then
   booking = cjson.decode(booking)
-  local objection = objection_to(booking.players, tonumber(most_tables))
-  if objection then
-    return objection
+  local refusal = refusal_for(booking.players, tonumber(max_tables))
+  if refusal then
+    return refusal
   end
   book(booking)
 end
 redis.call('SET', invitation, new, 'EX', KEEP_SECONDS)
-wake(code)
+notify(code)
 return { 'stored', '' }

@@ -1,4 +1,4 @@
-"""Turns bookings into tables, repeating the step until it is confirmed."""
+"""Turns bookings into tables, retrying the idempotent CreateTable until it succeeds."""
 
 import asyncio
 from contextlib import suppress
@@ -11,10 +11,9 @@ from bura_matchmaker.pairing.store import PairingStore
 from bura_serving.auth.peers import Peer
 from bura_serving.refusals import Reason, Refused
 
-_CALL_SECONDS = 2.5
+_TIMEOUT_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5
 _REPLICAS_TRIED = 3
-_FEWEST_A_SWEEP, _MOST_A_SWEEP = 16, 512
 
 
 class Opener:
@@ -28,7 +27,7 @@ class Opener:
             opened = await self._create(hosting_pb2.CreateTableRequest(table=booking.as_table()))
         except Refused as refusal:
             if refusal.reason is Reason.SERVICE_FULL:
-                await self._store.note_full(booking.table_id if drop_if_full else "")
+                await self._store.back_off(booking.table_id if drop_if_full else "")
             raise
         if opened.HasField("result"):
             await self._store.release(booking.table_id)
@@ -40,22 +39,18 @@ class Opener:
         request = hosting_pb2.DescribeTableRequest(table_id=table_id)
         try:
             return await self._hosting.DescribeTable(
-                request, metadata=self._tables.metadata, timeout=_CALL_SECONDS
+                request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS
             )
         except grpc.RpcError as error:
-            raise Refused.passed_on(error, _tables_away(), Reason.TABLE_NOT_FOUND) from None
+            raise Refused.passed_on(error, _tables_unavailable(), Reason.TABLE_NOT_FOUND) from None
 
     async def keep_opening(self) -> None:
-        """Finishes what a matchmaker that died, or found the tables away, left undone."""
-        most = _FEWEST_A_SWEEP
+        """Retries the bookings left unopened by a matchmaker's crash or the tables' outage."""
+        opened = 0
         while True:
             with suppress(Refused):
-                opened = await asyncio.gather(
-                    *map(self._try_to_open, await self._store.sweep(most))
-                )
-                # Tables that are struggling must not also have to turn a whole backlog away.
-                is_going_well = len(opened) == most and 2 * sum(opened) > most
-                most = min(2 * most, _MOST_A_SWEEP) if is_going_well else _FEWEST_A_SWEEP
+                due = await self._store.sweep(opened)
+                opened = sum(await asyncio.gather(*map(self._try_to_open, due)))
             await asyncio.sleep(_SWEEP_SECONDS)
 
     async def _create(
@@ -65,10 +60,10 @@ class Opener:
         for _ in range(_REPLICAS_TRIED):
             try:
                 return await self._hosting.CreateTable(
-                    request, metadata=self._tables.metadata, timeout=_CALL_SECONDS
+                    request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS
                 )
             except grpc.RpcError as error:
-                refusal = Refused.passed_on(error, _tables_away(), Reason.SERVICE_FULL)
+                refusal = Refused.passed_on(error, _tables_unavailable(), Reason.SERVICE_FULL)
                 if refusal.reason is not Reason.SERVICE_FULL:
                     break
         raise refusal
@@ -79,5 +74,5 @@ class Opener:
         return False
 
 
-def _tables_away() -> Refused:
+def _tables_unavailable() -> Refused:
     return Refused(Reason.TABLES_UNAVAILABLE, "No table can be opened just now.", retry_after=0.25)

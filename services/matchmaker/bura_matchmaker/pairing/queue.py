@@ -1,4 +1,4 @@
-"""Holding a player's ticket for as long as their stream is open."""
+"""Renewing the lease on a player's ticket for as long as their stream is open."""
 
 import time
 from collections.abc import AsyncGenerator
@@ -6,8 +6,8 @@ from collections.abc import AsyncGenerator
 from prometheus_client import Histogram
 
 from bura.v1.matchmaker_pb2 import Waiting
-from bura_matchmaker.pairing.alarms import RENEW_SECONDS, Alarms
 from bura_matchmaker.pairing.booking import Booking
+from bura_matchmaker.pairing.notifications import RENEW_SECONDS, Notifications
 from bura_matchmaker.pairing.opener import Opener
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_serving.refusals import Refused
@@ -21,17 +21,19 @@ _WAITS = Histogram(
 
 
 class Queue:
-    def __init__(self, store: PairingStore, opener: Opener, alarms: Alarms, tasks: Tasks) -> None:
+    def __init__(
+        self, store: PairingStore, opener: Opener, notifications: Notifications, tasks: Tasks
+    ) -> None:
         self._store = store
         self._opener = opener
-        self._alarms = alarms
+        self._notifications = notifications
         self._tasks = tasks
 
     async def wait(self, search: Search) -> AsyncGenerator[Booking | Waiting, None]:
-        """Yields how the wait stands, every few seconds, and last the table."""
+        """Yields the search's progress every few seconds, and finally its booking."""
         began, renewing, waiting = time.monotonic(), False, Waiting()
         try:
-            with self._alarms.listening(search.player.id) as sleep:
+            with self._notifications.subscribe(search.player.id) as wait_for_change:
                 while True:
                     found, renewing = await self._store.search(search, renewing), True
                     if isinstance(found, Waiting):
@@ -40,23 +42,23 @@ class Queue:
                         _WAITS.observe(time.monotonic() - began)
                         yield found
                         return
-                    elif await self._opens(found):
+                    elif await self._try_to_open(found):
                         continue
                     yield waiting
-                    await sleep(_until_next_look(search, waiting))
+                    await wait_for_change(_until_next_search(search, waiting))
         finally:
-            self._tasks.start(self._store.step_away(search))
+            self._tasks.start(self._store.disconnect(search))
 
-    async def _opens(self, booking: Booking) -> bool:
+    async def _try_to_open(self, booking: Booking) -> bool:
         try:
             await self._opener.open(booking)
         except Refused:
-            return False  # The sweep will open it, and wake us.
+            return False  # The sweep will open it, and notify us.
         return True
 
 
-def _until_next_look(search: Search, waiting: Waiting) -> float:
-    """Each look has a wider window, which matters most early on."""
+def _until_next_search(search: Search, waiting: Waiting) -> float:
+    """Each search has a wider rating window, which matters most early on."""
     seconds = min(RENEW_SECONDS, 2 + waiting.waited_ms / 2000)
     until_computer = ((search.computer_after_ms or 0) - waiting.waited_ms) / 1000
     return min(seconds, until_computer + 0.01) if until_computer > 0 else seconds

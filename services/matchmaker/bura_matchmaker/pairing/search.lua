@@ -1,11 +1,11 @@
 -- Makes or renews an account's ticket, and pairs it if it can.
--- Returns 'waiting' and how that stands, 'booked' and the booking, or an objection.
+-- Returns 'waiting' and its progress, 'booked' and the booking, or a refusal.
 local search = cjson.decode(ARGV[1])
 local account, pool = search.player.id, search.listing .. '|' .. search.terms .. '|'
 local partner_prefix = search.partner_code ~= '' and pool .. search.partner_code .. '|' or ''
-local CONNECTED_MS, MOST_REQUESTS, MOST_OPENING = 12000, 16, 24
+local CONNECTION_LEASE_MS, MAX_REQUEST_IDS = 12000, 16
 
-local function knows_request(ticket)
+local function has_request_id(ticket)
   for _, request in ipairs(ticket.requests) do
     if request == search.request then
       return true
@@ -16,30 +16,30 @@ end
 
 -- The account's ticket, unless this search should have a new one.
 local function ticket_to_keep(ticket)
-  local is_mine = knows_request(ticket)
-  local lapsed = tonumber(redis.call('ZSCORE', expiries, account)) < now and not search.renewing
-  local spent = ticket.table_id and redis.call('HEXISTS', bookings, ticket.table_id) == 0
+  local is_same_request = has_request_id(ticket)
+  local expired = tonumber(redis.call('ZSCORE', expiries, account)) < now and not search.renewing
+  local finished = ticket.table_id and redis.call('HEXISTS', bookings, ticket.table_id) == 0
   local differs = ticket.pool ~= pool or ticket.partner_prefix ~= partner_prefix
-  if lapsed or spent or differs or (ticket.delivered and not is_mine) then
+  if expired or finished or differs or (ticket.delivered and not is_same_request) then
     return nil
   end
-  if not is_mine then
+  if not is_same_request then
     table.insert(ticket.requests, 1, search.request)
-    ticket.requests[MOST_REQUESTS + 1] = nil
+    ticket.requests[MAX_REQUEST_IDS + 1] = nil
   end
   return ticket
 end
 
-local function objection_to_new_ticket()
+local function refusal_of_new_ticket()
   local others = partner_prefix == '' and {} or starting_with(partners, partner_prefix)
-  if #others == 2 and last_part(others[1]) ~= account and last_part(others[2]) ~= account then
+  if #others == 2 and id_in(others[1]) ~= account and id_in(others[2]) ~= account then
     return { 'partner code in use', '' }
   end
-  return objection_to({ search.player }, search.most_tables)
+  return refusal_for({ search.player }, search.max_tables)
 end
 
 local function new_ticket()
-  local ticket = { id = search.holder, player = search.player, since = now, requests = { search.request } }
+  local ticket = { id = search.stream_id, player = search.player, since = now, requests = { search.request } }
   ticket.pool, ticket.partner_prefix = pool, partner_prefix
   ticket.place = string.format('%s%05.0f|%015.0f|%s', pool, math.max(0, search.player.rating), now, account)
   ticket.partner_place = string.format('%s%015.0f|%s', partner_prefix, now, account)
@@ -49,8 +49,9 @@ local function new_ticket()
   return ticket
 end
 
-local function seat(parties, terms)
-  local by_seat, players = seated(parties, search.seats), {}
+-- Claims the chosen tickets and books their table.
+local function claim(by_seat, terms)
+  local players = {}
   for number = 1, search.seats do
     local ticket = by_seat[number]
     players[number] = ticket and ticket.player or search.computer
@@ -64,38 +65,22 @@ local function seat(parties, terms)
   book({ id = search.new_table_id, terms = terms, listing = search.listing, players = players })
 end
 
-local function pair(ticket, own)
-  local rivals = rivals_of(own, pool)
-  local people = fill_with_people(own, rivals, search.seats)
-  if people then
-    seat(people, search.terms)
-  elseif takes_computer(own) and now - ticket.since >= ticket.computer_after_ms then
-    local willing = gather(own, rivals, search.seats, takes_computer)
-    seat(willing, search.computer_terms)
-  end
-end
-
--- Tables too busy to answer cannot even say that they are full. Tickets wait until they catch up.
-local function is_backed_up()
-  return redis.call('ZCOUNT', checks, '-inf', now + OPENING_LEASE_MS) >= MOST_OPENING
-end
-
 always_write()
 local old = load(tickets, account)
-if old and search.renewing and not knows_request(old) then
+if old and search.renewing and not has_request_id(old) then
   return { 'replaced', '' }
 end
 local ticket = old and ticket_to_keep(old)
-local objection = not ticket and objection_to_new_ticket() or (ticket and not ticket.table_id and maintenance())
-if objection then
-  return objection
+local refusal = not ticket and refusal_of_new_ticket() or (ticket and not ticket.table_id and maintenance())
+if refusal then
+  return refusal
 end
 if old and not ticket then
   drop_ticket(old)
-  wake(account)
+  notify(account)
 end
 ticket = ticket or new_ticket()
-ticket.holder, ticket.connected_until = search.holder, now + CONNECTED_MS
+ticket.holder, ticket.connected_until = search.stream_id, now + CONNECTION_LEASE_MS
 ticket.computer_after_ms = search.computer_after_ms ~= cjson.null and search.computer_after_ms or nil
 redis.call('ZADD', expiries, ticket.connected_until + TICKET_GRACE_MS, account)
 save_ticket(ticket)
@@ -105,14 +90,17 @@ if party then
   for _, member in ipairs(party) do
     redis.call('ZADD', waiting, 0, member.place)
   end
-  if not is_full() and not is_backed_up() then
-    pair(ticket, party)
-    ticket = load(tickets, account)
+  if spare_capacity('queue') > 0 then
+    local by_seat, has_computer = choose_table(ticket, party, neighbours_of(party, pool), search.seats, now)
+    if by_seat then
+      claim(by_seat, has_computer and search.computer_terms or search.terms)
+      ticket = load(tickets, account)
+    end
   end
 end
 if not ticket.table_id then
   local progress = { waited_ms = math.max(0, now - ticket.since), ticket_id = ticket.id }
-  progress.rating_window, progress.awaiting_partner = window_of(ticket), not party
+  progress.rating_window, progress.awaiting_partner = rating_window(ticket, now), not party
   progress.players_waiting = count_starting_with(waiting, pool) + (party and 0 or 1)
   return { 'waiting', cjson.encode(progress) }
 end

@@ -5,7 +5,7 @@ import secrets
 from typing import NamedTuple
 
 from bura.v1 import matchmaker_pb2 as api
-from bura_matchmaker.pairing.booking import COMPUTER, Booking, Player
+from bura_matchmaker.pairing.booking import COMPUTER, Booking, Participant
 from bura_matchmaker.pairing.terms import Terms
 from bura_matchmaker.values import read_value
 from bura_serving.calls.pages import Page, bad_page_token
@@ -17,42 +17,43 @@ _PREFIX = "bura:{pairing}:"
 _NAMES = "tickets waiting partners expiries bookings seats listed checks state wake:"
 _KEYS = [_PREFIX + name for name in _NAMES.split()]
 
-_SEARCH = Script(__file__, "shared", "matching", "search")
-_STEP_AWAY = Script(__file__, "shared", "step_away", when_full=True)
-_BOOK = Script(__file__, "shared", "book")
-_INVITE = Script(__file__, "shared", "invite")
-_CONFIRM = Script(__file__, "shared", "confirm")
-_NOTE_FULL = Script(__file__, "shared", "note_full", when_full=True)
-_RELEASE = Script(__file__, "shared", "release", when_full=True)
-_LIST = Script(__file__, "shared", "list", when_full=True)
-_ACTIVITY = Script(__file__, "shared", "activity", when_full=True)
-_SWEEP = Script(__file__, "shared", "sweep", when_full=True)
+_PRELUDE = ("shared", "capacity", "bookings")
+_SEARCH = Script(__file__, *_PRELUDE, "choice", "neighbours", "search")
+_DISCONNECT = Script(__file__, *_PRELUDE, "disconnect", when_full=True)
+_BOOK = Script(__file__, *_PRELUDE, "book")
+_INVITE = Script(__file__, *_PRELUDE, "invite")
+_CONFIRM = Script(__file__, *_PRELUDE, "confirm")
+_BACK_OFF = Script(__file__, *_PRELUDE, "back_off", when_full=True)
+_RELEASE = Script(__file__, *_PRELUDE, "release", when_full=True)
+_LIST = Script(__file__, *_PRELUDE, "list", when_full=True)
+_ACTIVITY = Script(__file__, *_PRELUDE, "activity", when_full=True)
+_SWEEP = Script(__file__, *_PRELUDE, "sweep", when_full=True)
 
 
 class Search(NamedTuple):
-    player: Player
+    player: Participant
     terms: Terms
     request_id: str
-    holder: str
+    stream_id: str
     """Tells this stream from others on the same ticket."""
     partner_code: str = ""
     """As a digest."""
     computer_after_ms: int | None = None
 
 
-def wake_channel(account_id_or_code: str) -> str:
+def notification_channel(account_id_or_code: str) -> str:
     return _KEYS[-1] + account_id_or_code
 
 
 class PairingStore:
     def __init__(self, redis: Redis, tables_per_account: int) -> None:
         self._redis = redis
-        self._most_tables = tables_per_account
+        self._max_tables = tables_per_account
 
     async def search(self, search: Search, renewing: bool) -> Booking | api.Waiting:
         arguments = {
             "player": search.player._asdict(),
-            "terms": search.terms.for_people_alone().encode(),
+            "terms": search.terms.without_computer_settings().encode(),
             "listing": search.terms.listing,
             "seats": search.terms.rules.variant.seats,
             "partner_code": search.partner_code,
@@ -60,23 +61,23 @@ class PairingStore:
             "computer_after_ms": search.computer_after_ms,
             "computer_terms": search.terms._replace(rated=False).encode(),
             "request": search.request_id,
-            "holder": search.holder,
+            "stream_id": search.stream_id,
             "renewing": renewing,
             "new_table_id": secrets.token_hex(12),
-            "most_tables": self._most_tables,
+            "max_tables": self._max_tables,
         }
-        outcome, details = await self._decide(_SEARCH, _KEYS, json.dumps(arguments))
+        outcome, details = await self._run_or_refuse(_SEARCH, _KEYS, json.dumps(arguments))
         return (
             api.Waiting(**json.loads(details)) if outcome == b"waiting" else Booking.decode(details)
         )
 
-    async def step_away(self, search: Search) -> None:
-        await self._redis.run(_STEP_AWAY, _KEYS, search.player.id, search.holder)
+    async def disconnect(self, search: Search) -> None:
+        await self._redis.run(_DISCONNECT, _KEYS, search.player.id, search.stream_id)
 
     async def book(self, booking: Booking) -> Booking:
-        """Or if its table's id is booked already, returns that booking."""
-        _, stored = await self._decide(
-            _BOOK, _KEYS, json.dumps(booking.as_json()), self._most_tables
+        """Idempotent: if its table's id is booked already, returns that booking."""
+        _, stored = await self._run_or_refuse(
+            _BOOK, _KEYS, json.dumps(booking.as_json()), self._max_tables
         )
         return Booking.decode(stored)
 
@@ -88,14 +89,17 @@ class PairingStore:
     ) -> bool:
         booking = json.dumps(starting.as_json()) if starting else ""
         keys = [*_KEYS, _invitation_key(code)]
-        outcome, _ = await self._decide(_INVITE, keys, code, old, new, booking, self._most_tables)
+        outcome, _ = await self._run_or_refuse(
+            _INVITE, keys, code, old, new, booking, self._max_tables
+        )
         return outcome == b"stored"
 
     async def confirm(self, table_id: str, secret_hash: str) -> None:
         await self._redis.run(_CONFIRM, _KEYS, table_id, secret_hash)
 
-    async def note_full(self, unwanted_table_id: str) -> None:
-        await self._redis.run(_NOTE_FULL, _KEYS, unwanted_table_id)
+    async def back_off(self, unwanted_table_id: str) -> None:
+        """Records that the tables have no spare capacity, and cancels that booking, if any."""
+        await self._redis.run(_BACK_OFF, _KEYS, unwanted_table_id)
 
     async def release(self, table_id: str) -> None:
         await self._redis.run(_RELEASE, _KEYS, table_id, durable=True)
@@ -130,22 +134,23 @@ class PairingStore:
         change = ["off"] if notice is None else ["on", notice]
         await self._redis.run(_ACTIVITY, _KEYS, *change, durable=True)
 
-    async def sweep(self, most: int) -> list[Booking]:
-        return list(map(Booking.decode, await self._redis.run(_SWEEP, _KEYS, most)))
+    async def sweep(self, last_opened: int) -> list[Booking]:
+        """Leases the bookings to retry, given how many of the last sweep's were opened."""
+        return list(map(Booking.decode, await self._redis.run(_SWEEP, _KEYS, last_opened)))
 
     async def _list(self, *which: str | bytes | int) -> dict[bytes, Booking]:
         found = await self._redis.run(_LIST, _KEYS, *which)
-        return {place: Booking.decode(stored) for place, stored in found if stored}
+        return {entry: Booking.decode(stored) for entry, stored in found if stored}
 
-    async def _decide(
+    async def _run_or_refuse(
         self, script: Script, keys: list[str], *args: str | bytes | int
     ) -> tuple[bytes, bytes]:
-        """Raises the script's objection, if it has one."""
+        """Raises the script's refusal, if it has one."""
         outcome, details = await self._redis.run(script, keys, *args, durable=True)
         match outcome:
             case b"too many tables":
                 sentence = (
-                    f"{details.decode()} has {self._most_tables} matches going, the most allowed."
+                    f"{details.decode()} has {self._max_tables} matches going, the most allowed."
                 )
                 raise Refused(Reason.TOO_MANY_TABLES, f"{sentence} Finish or resign one.", 5)
             case b"maintenance":

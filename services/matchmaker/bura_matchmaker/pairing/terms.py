@@ -53,7 +53,8 @@ class Terms(NamedTuple):
         """Which list of live tables its table is in."""
         return "test" if self.load_test else "public" if self.public else "private"
 
-    def for_people_alone(self) -> "Terms":
+    def without_computer_settings(self) -> "Terms":
+        """The computer's settings must not keep people in different pools."""
         return self._replace(computer_pace_ms=0, computer_level=Level.NORMAL)
 
     def as_options(self) -> invitation_pb2.TableOptions:

@@ -1,1 +1,1 @@
-"""What comes of finished matches."""
+"""Ratings, leaderboards and match histories."""

@@ -1,8 +1,8 @@
--- Counts a match once. After the rating changes come fours: an account, its standing as it was read,
--- its new standing, and its score on the leaderboard if it is to have one.
+-- Applies a match exactly once, by compare-and-swap. After the rating changes come four arguments for
+-- each account: its id, its standing as read, its new standing, and any score on the leaderboard.
 -- Returns the rating changes as first applied, or nothing if a standing has changed since.
 local standings, board, applied = unpack(KEYS)
-local REMEMBERED_SECONDS = 30 * 86400
+local DEDUPLICATION_SECONDS = 30 * 86400
 
 local changes = redis.call('GET', applied)
 if not changes then
@@ -19,5 +19,5 @@ if not changes then
   end
   changes = ARGV[1]
 end
-redis.call('SET', applied, changes, 'EX', REMEMBERED_SECONDS) -- On a repeat too, so that it writes.
+redis.call('SET', applied, changes, 'EX', DEDUPLICATION_SECONDS) -- On a repeat too, for WAIT to confirm.
 return changes

@@ -10,7 +10,7 @@ from bura_serving.redis.script import Script
 
 _HISTORY = Script(__file__, "history")
 _TIME_BYTES = 6
-_PLACE_BYTES = _TIME_BYTES + 4
+_SORT_KEY_BYTES = _TIME_BYTES + 4
 """The time, and enough of the table's id to tell apart matches that end together."""
 
 
@@ -20,11 +20,11 @@ class History:
         self._keep_ms = max(1, int(keep_days * 86_400_000))
 
     async def add(self, account_id: str, match: api.FinishedMatch) -> None:
-        """Safe to repeat: the same match is the same bytes."""
-        place = match.finished_at.ToMilliseconds().to_bytes(_TIME_BYTES) + bytes.fromhex(
+        """Idempotent: the same match is the same bytes."""
+        sort_key = match.finished_at.ToMilliseconds().to_bytes(_TIME_BYTES) + bytes.fromhex(
             match.table.id
         )
-        entry = place[:_PLACE_BYTES] + match.SerializeToString(deterministic=True)
+        entry = sort_key[:_SORT_KEY_BYTES] + match.SerializeToString(deterministic=True)
         await self._run(account_id, "add", entry, self._keep_ms, durable=True)
 
     async def page(self, account_id: str, page: Page) -> api.ListMatchesResponse:
@@ -32,13 +32,14 @@ class History:
         entries = await self._run(account_id, "list", before, page.size + 1)
         return api.ListMatchesResponse(
             matches=[
-                api.FinishedMatch.FromString(each[_PLACE_BYTES:]) for each in entries[: page.size]
+                api.FinishedMatch.FromString(each[_SORT_KEY_BYTES:])
+                for each in entries[: page.size]
             ],
-            next_page_token=page.next_token([each[:_PLACE_BYTES] for each in entries]),
+            next_page_token=page.next_token([each[:_SORT_KEY_BYTES] for each in entries]),
         )
 
-    async def forget(self, account_id: str) -> None:
-        await self._run(account_id, "forget")
+    async def delete(self, account_id: str) -> None:
+        await self._run(account_id, "delete")
 
     async def _run(
         self, account_id: str, action: str, *details: bytes | int, durable: bool = False

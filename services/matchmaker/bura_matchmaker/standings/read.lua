@@ -5,7 +5,7 @@ local accounts = ARGV[1] == 'ranks' and redis.call('ZRANGE', board, ARGV[2], ARG
   or { unpack(ARGV, 2) }
 local rows = {}
 for index, account in ipairs(accounts) do
-  local place = redis.call('ZREVRANK', board, account)
-  rows[index] = { account, redis.call('HGET', standings, account) or '', place and place + 1 or 0 }
+  local rank = redis.call('ZREVRANK', board, account)
+  rows[index] = { account, redis.call('HGET', standings, account) or '', rank and rank + 1 or 0 }
 end
 return { redis.call('ZCARD', board), rows }

@@ -1,4 +1,4 @@
-"""Standings in Redis. A variant's standings and the ids of its counted matches share a hash tag."""
+"""Standings in Redis. A variant's standings and the ids of its applied matches share a hash tag."""
 
 import json
 from collections.abc import Sequence
@@ -25,9 +25,9 @@ class Row(NamedTuple):
         return Standing(*json.loads(self.stored or b"[]"))
 
 
-class Seat(NamedTuple):
+class Competitor(NamedTuple):
     account_id: str
-    """Empty for the computer, or for an account that has gone."""
+    """Empty for the computer, or for a deleted account."""
     may_be_listed: bool
 
 
@@ -39,7 +39,7 @@ class StandingStore:
         self,
         variant: Variant,
         table_id: str,
-        seats: Sequence[Seat],
+        seats: Sequence[Competitor],
         winning_side: int,
         is_rated: bool,
     ) -> list[int]:
@@ -50,12 +50,12 @@ class StandingStore:
             before = [row.standing for row in rows]
             after = after_match(before, winning_side, is_rated)
             changes = [new.rating - old.rating for old, new in zip(before, after, strict=True)]
-            words: list[str | bytes | int] = [json.dumps(changes if is_rated else [])]
+            arguments: list[str | bytes | int] = [json.dumps(changes if is_rated else [])]
             for seat, row, new in zip(seats, rows, after, strict=True):
                 if seat.account_id:
                     score = new.rank_score if is_rated and seat.may_be_listed else ""
-                    words += [seat.account_id, row.stored, json.dumps(new), score]
-            if applied := await self._redis.run(_APPLY, keys, *words, durable=True):
+                    arguments += [seat.account_id, row.stored, json.dumps(new), score]
+            if applied := await self._redis.run(_APPLY, keys, *arguments, durable=True):
                 return list(json.loads(applied))
         raise StorageUnavailable
 
@@ -63,7 +63,7 @@ class StandingStore:
         return (await self._read(variant, "accounts", account_id))[1][0]
 
     async def leaders(self, variant: Variant, skipped: int, count: int) -> tuple[int, list[Row]]:
-        """And first, how many there are in all."""
+        """Returns the leaderboard's size, and the rows."""
         return await self._read(variant, "ranks", skipped, skipped + count - 1)
 
     async def set_listed(self, account_id: str, is_listed: bool) -> None:
@@ -72,9 +72,9 @@ class StandingStore:
             how = standing.rank_score if is_listed and standing.rated_played else "hide"
             await self._redis.run(_UNLIST, _keys(variant), account_id, how)
 
-    async def forget(self, account_id: str) -> None:
+    async def delete(self, account_id: str) -> None:
         for variant in VARIANTS.values():
-            await self._redis.run(_UNLIST, _keys(variant), account_id, "forget")
+            await self._redis.run(_UNLIST, _keys(variant), account_id, "delete")
 
     async def _read(self, variant: Variant, *which: str | int) -> tuple[int, list[Row]]:
         total, rows = await self._redis.run(_READ, _keys(variant), *which)

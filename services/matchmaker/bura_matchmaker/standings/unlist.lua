@@ -1,8 +1,9 @@
--- Takes an account off the leaderboard, and forgets its standing too, or puts it back at a score.
+-- Takes an account off the leaderboard, and with 'delete' deletes its standing too. Given a score,
+-- puts it back.
 local standings, board = unpack(KEYS)
 local account, how = unpack(ARGV)
 redis.call('ZREM', board, account)
-if how == 'forget' then
+if how == 'delete' then
   redis.call('HDEL', standings, account)
 elseif how ~= 'hide' then
   redis.call('ZADD', board, how, account)

@@ -20,8 +20,8 @@ from bura_wire.terms import check_clock, check_computer_pace, level_from_proto, 
 
 log = structlog.get_logger()
 
-_TOO_FEW_TO_BLAME = 250
-"""With fewer tables than this, lag has some other cause, and refusing would not help."""
+_MIN_TABLES_TO_SHED = 250
+"""With fewer tables than this, lag has some other cause, and shedding load would not help."""
 
 
 class HostingServicer:
@@ -37,9 +37,9 @@ class HostingServicer:
             setup = _setup_of(request.table)
         except Malformed as error:
             raise Refused(Reason.INVALID_TERMS, str(error)) from None
-        is_full = self._is_full()
+        is_admitted = self._spare_capacity() > 0
         with self._tables.using(setup.table_id) as table:
-            if is_full:
+            if not is_admitted:  # A retry for a table that exists still succeeds.
                 await table.sync()
                 if table.cached is None:
                     raise service_full()
@@ -58,9 +58,12 @@ class HostingServicer:
                 table=table_message(table.state.setup), result=result_message(table.state)
             )
 
-    def _is_full(self) -> bool:
-        count, is_lagging = len(self._tables), self._lag.seconds > self._settings.max_lag
-        return count >= self._settings.max_tables or (is_lagging and count >= _TOO_FEW_TO_BLAME)
+    def _spare_capacity(self) -> int:
+        """How many more tables this replica can take. At 0 it answers SERVICE_FULL."""
+        limit = self._settings.max_tables
+        if self._lag.seconds > self._settings.max_lag:
+            limit = min(limit, _MIN_TABLES_TO_SHED)
+        return max(0, limit - len(self._tables))
 
 
 def _setup_of(table: table_pb2.Table) -> Setup:

@@ -1,4 +1,4 @@
--- When to look whether each account still exists. Sets one time or clears it, and lists those due.
+-- When to check whether each account has expired. Sets or clears one time, or lists those due.
 local checks = KEYS[1]
 local now, account, at = unpack(ARGV)
 if at == '' then

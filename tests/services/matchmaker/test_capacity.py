@@ -1,0 +1,81 @@
+"""Admission control, on a Redis with no table service, so that bookings stay unopened."""
+
+import asyncio
+
+import pytest
+
+from bura_matchmaker.pairing.booking import COMPUTER, Booking, Participant
+from bura_matchmaker.pairing.store import PairingStore, Search
+from bura_matchmaker.pairing.terms import Terms
+from bura_rules.levels import Level
+from bura_rules.variants import THREE_CARD, Rules
+from bura_serving.refusals import Reason, Refused
+
+TERMS = Terms(Rules(THREE_CARD), None, 0, Level.NORMAL, False, True, False)
+ATTEMPTS = "bura:{pairing}:checks"
+
+
+def search_by(name):
+    return Search(Participant(name, name, rating=1500), TERMS, "request", "stream")
+
+
+def direct(number):
+    return Booking(f"table{number}", TERMS, (Participant(f"host{number}", ""), COMPUTER))
+
+
+@pytest.fixture
+async def store(connect):
+    return PairingStore(await connect(), 32)
+
+
+@pytest.fixture
+def make_due(bare_server):
+    """As if every booking's lease had run out."""
+    return lambda: bare_server.nodes[0].do("ZUNIONSTORE", ATTEMPTS, 1, ATTEMPTS, "WEIGHTS", 0)
+
+
+async def test_a_backlog_stops_the_queue_but_not_a_direct_booking(store, connect):
+    stores = [store, PairingStore(await connect(), 32)]
+    found = await asyncio.gather(
+        *(stores[n % 2].search(search_by(f"p{n}"), False) for n in range(60))
+    )
+    bookings = [each for each in found if isinstance(each, Booking)]
+    assert len(bookings) == 24
+    assert len({player.id for each in bookings for player in each.players}) == 48
+
+    await store.book(direct(0))
+    await store.confirm("table0", "hash")
+    assert not isinstance(await store.search(search_by("late"), False), Booking)
+    await store.confirm(bookings[0].table_id, "hash")
+    assert isinstance(await store.search(search_by("late"), True), Booking)
+
+
+async def test_a_refusal_stops_all_but_a_few_retries(store, make_due):
+    await asyncio.gather(*(store.book(direct(number)) for number in range(20)))
+    await make_due()
+    await store.back_off("")
+    *searches, booked, retried = await asyncio.gather(
+        store.search(search_by("a"), False),
+        store.search(search_by("b"), False),
+        store.book(direct(20)),
+        store.sweep(100),
+        return_exceptions=True,
+    )
+    assert all(isinstance(each, Refused) for each in [*searches, booked])
+    assert {each.reason for each in [*searches, booked]} == {Reason.SERVICE_FULL}
+    assert len(retried) == 16
+
+
+async def test_after_a_refusal_tickets_wait_unpaired(store):
+    await store.search(search_by("a"), False)
+    await store.disconnect(search_by("a"))
+    await store.search(search_by("b"), False)
+    await store.back_off("")
+    assert (await store.search(search_by("a"), True)).players_waiting == 2
+
+
+async def test_retries_start_slowly_and_grow_with_success(store, make_due):
+    await asyncio.gather(*(store.book(direct(number)) for number in range(600)))
+    for last_opened, leased in [(0, 16), (16, 32), (32, 64), (3, 16), (512, 512)]:
+        await make_due()
+        assert len(await store.sweep(last_opened)) == leased
