@@ -125,10 +125,10 @@ async def _cost(ratings: list[int], at_once: int) -> dict[str, Any]:
                 await plain.delete(_CHECKS)  # No table opens here, which would stop the pairing.
             scripts = (await plain.info("commandstats"))["cmdstat_evalsha"]
             tables = await plain.hlen(_BOOKINGS)
-            seated = [each.partition(b"|")[0] for each in await plain.zrange(_SEATS, 0, -1)]
+            seats = {entry async for entry, _ in plain.zscan_iter(_SEATS)}
     return {
         "tables": tables,
-        "seated_twice": len(seated) - len(set(seated)),
+        "seated_twice": len(seats) - len({entry.partition(b"|")[0] for entry in seats}),
         "scripts": round(scripts["calls"] / tables, 1),
         "redis_us": round(scripts["usec"] / tables),
         "matchmaker_us": round(1e6 * cpu / tables),
