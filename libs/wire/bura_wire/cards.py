@@ -24,7 +24,7 @@ _VERBS = {number: verb for verb, number in _VERB_NUMBERS.items()}
 
 
 def cards_to_proto(cards: Iterable[Card]) -> list[game_pb2.Card]:
-    """In written order, so that the order tells nothing. Messages copy them; do not edit them."""
+    """Sorted, so that the order leaks nothing. The messages are shared: do not edit them."""
     return [_CARD_MESSAGES[card] for card in sorted(cards)]
 
 

@@ -1,7 +1,7 @@
 """Building serialized messages out of serialized parts.
 
-Two serialized messages of one type, end to end, read as one message with the fields of both. So a
-part that recurs is serialized once, and after that costs no more than copying its bytes.
+Protobuf parses two concatenated messages of one type as their merge. So a part that recurs is
+serialized once, and after that costs no more than copying its bytes.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,7 @@ _LENGTH_DELIMITED = 2
 
 
 def nesting(kind: type[Message], field: str) -> Callable[[bytes], bytes]:
-    """What makes a serialized message the value of that field, or one of its values."""
+    """A function that wraps a serialized message as that field of `kind`, or as one element."""
     tag = _varint(kind.DESCRIPTOR.fields_by_name[field].number << 3 | _LENGTH_DELIMITED)
     return lambda message: tag + _varint(len(message)) + message
 

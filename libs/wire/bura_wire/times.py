@@ -1,4 +1,4 @@
-"""Moments, to messages."""
+"""Unix times, to messages."""
 
 from google.protobuf.timestamp_pb2 import Timestamp
 

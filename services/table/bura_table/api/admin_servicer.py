@@ -16,7 +16,7 @@ from bura_table.live.tables import Tables
 from bura_table.storage.keys import table_keys
 from bura_table.storage.reports import Reports
 from bura_table.storage.store import TableStore
-from bura_table.wire.messages import result_message, snapshot_message
+from bura_table.wire.messages import chat_message, result_message, snapshot_message
 
 log = structlog.get_logger()
 
@@ -35,7 +35,7 @@ class TableAdminServicer:
             return api.InspectTableResponse(
                 snapshot=snapshot_message(table.state, None, table.now()),
                 presence=table.audience.presence(table.state, None),
-                chat=table.audience.chat.messages,
+                chat=map(chat_message, table.audience.chat.messages),
             )
 
     async def EndTable(self, request: api.EndTableRequest, call: Call) -> api.EndTableResponse:

@@ -8,7 +8,7 @@ from bura_serving.redis.client import StorageUnavailable
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain import decisions
 from bura_table.domain.events import Moved
-from bura_table.domain.state import Position, TableState, request_digest
+from bura_table.domain.state import LogPosition, TableState, request_digest
 from bura_table.live.live_table import LiveTable
 from bura_table.wire.messages import position_message
 from bura_wire.cards import move_from_proto
@@ -18,7 +18,7 @@ async def make_move(
     table: LiveTable, seat: int, request: table_pb2.MakeMoveRequest
 ) -> table_pb2.MakeMoveResponse:
     move = _read_move(request, seat)
-    expected = Position(request.expected_position.version, request.expected_position.tag)
+    expected = LogPosition(request.expected_position.version, request.expected_position.tag)
     digest = request_digest(seat, request.request_id)
     steps = await table.change(
         lambda state, now: decisions.make_move(state, now, move, expected, digest)

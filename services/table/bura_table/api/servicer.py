@@ -23,7 +23,7 @@ from bura_table.live.subscriber import Subscriber
 from bura_table.live.tables import Tables
 from bura_table.storage.reports import Reports
 from bura_table.storage.store import TableStore
-from bura_table.wire.messages import result_message, snapshot_message, table_message
+from bura_table.wire.messages import chat_message, result_message, snapshot_message, table_message
 
 
 class TableServicer:
@@ -123,7 +123,7 @@ class TableServicer:
                 reporter_seat=seat,
                 reported_seat=request.seat,
                 note=note,
-                chat=table.audience.chat.messages,
+                chat=map(chat_message, table.audience.chat.messages),
             )
             await self._reports.add(report)
             return api.ReportSeatResponse()

@@ -13,7 +13,7 @@ from bura_serving.redis.client import StorageUnavailable
 from bura_serving.refusals import Reason, Refused, internal_error
 from bura_table.api.moves import make_move
 from bura_table.domain import decisions
-from bura_table.domain.state import Position
+from bura_table.domain.state import LogPosition
 from bura_table.live.live_table import LiveTable
 from bura_table.live.subscriber import Outcome, Subscriber
 from bura_wire.splicing import nesting
@@ -51,7 +51,7 @@ async def subscribed(
         raise Refused(
             Reason.MALFORMED_REQUEST, f"A client seed has at most {MAX_CLIENT_SEED_BYTES} bytes."
         )
-    position = Position(resume_from.version, resume_from.tag) if resume_from.tag else None
+    position = LogPosition(resume_from.version, resume_from.tag) if resume_from.tag else None
     subscriber = Subscriber(seat, subscription.chat_after, subscription.stay_for_chat)
     await table.subscribe(subscriber, position)
     try:

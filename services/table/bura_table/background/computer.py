@@ -12,7 +12,7 @@ from bura_rules.view import View
 from bura_serving.auth.peers import Peer
 from bura_wire.cards import move_from_proto
 from bura_wire.terms import level_to_proto
-from bura_wire.view_writer import view_to_proto
+from bura_wire.views import view_to_proto
 
 _MIN_TIMEOUT_SECONDS = 0.75
 

@@ -3,24 +3,29 @@
 import json
 from typing import NamedTuple
 
-from bura.v1 import table_pb2
-
 MAX_TEXT_LENGTH = 300
+
+
+class ChatMessage(NamedTuple):
+    number: int
+    seat: int
+    text: str
 
 
 class Chat(NamedTuple):
     version: bytes = b""
     """Changes with each message and each mute."""
-    messages: tuple[table_pb2.ChatMessage, ...] = ()
+    messages: tuple[ChatMessage, ...] = ()
     mutes: int = 0
+    """A mask of `mute_bit`s."""
 
     @classmethod
     def decode(cls, version: bytes | None, messages: bytes | None, mutes: bytes | None) -> "Chat":
-        said = tuple(
-            table_pb2.ChatMessage(number=each["number"], seat=each["seat"], text=each["text"])
+        decoded = tuple(
+            ChatMessage(number=each["number"], seat=each["seat"], text=each["text"])
             for each in json.loads(messages or b"[]")
         )
-        return cls(version or b"", said, int(mutes or 0))
+        return cls(version or b"", decoded, int(mutes or 0))
 
     def has_muted(self, listener: int | None, speaker: int) -> bool:
         return listener is not None and bool(self.mutes & mute_bit(listener, speaker))

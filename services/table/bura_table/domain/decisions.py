@@ -1,4 +1,4 @@
-"""What each request adds to a table's log. Pure: each returns the states that it leads through."""
+"""Command handlers: each validates a request against a state, and decides its events. Pure."""
 
 from bura_rules.errors import IllegalMove
 from bura_rules.match import Stop, StopReason
@@ -9,9 +9,10 @@ from bura_rules.variants import side_of
 from bura_rules.view import view_of
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain.events import Dealt, Event, Moved, Returned, SeatTaken, Stopped
-from bura_table.domain.state import MISSES_ALLOWED, NO_REQUEST, Position, TableState
+from bura_table.domain.state import MISSES_ALLOWED, NO_REQUEST, LogPosition, TableState
 
 Steps = list[TableState]
+"""New events, each as the state that it leads to. Empty if there is nothing to append."""
 
 
 def take_seat(state: TableState, now: int, seat: int, client_seed: bytes) -> Steps:
@@ -28,7 +29,9 @@ def reclaim_seat(state: TableState, now: int, seat: int) -> Steps:
     return []
 
 
-def make_move(state: TableState, now: int, move: Move, expected: Position, request: bytes) -> Steps:
+def make_move(
+    state: TableState, now: int, move: Move, expected: LogPosition, request: bytes
+) -> Steps:
     if state.index_of_request(request) is not None:
         return []
     if expected != state.position:

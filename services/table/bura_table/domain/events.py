@@ -1,4 +1,4 @@
-"""What a table's log can say, and the few bytes that each event is stored as."""
+"""The events of a table's log, and their binary encoding."""
 
 import struct
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class SeatTaken(NamedTuple):
 
 
 class Dealt(NamedTuple):
-    """The cards follow from the seeds. The rest lets a reader start here, past earlier hands."""
+    """The cards follow from the seeds. The fields are a checkpoint, where a replay can start."""
 
     score: tuple[int, int]
     leader: int | None
@@ -46,7 +46,7 @@ class Returned(NamedTuple):
 
 Event = Opened | SeatTaken | Dealt | Moved | Stopped | Returned
 
-# Each is stored as its place in its list, so only ever add to the end of these.
+# Each is stored as its index in its tuple, so only ever append to these.
 _KINDS: tuple[type[Event], ...] = (Opened, SeatTaken, Dealt, Moved, Stopped, Returned)
 _VERBS = tuple(map(Verb, "lead beat throw bura malyutka declare raise accept fold".split()))  # noqa: SIM905
 _ORIGINS = tuple(map(Origin, ["player", "computer", "fallback", "timeout", "stand-in"]))
@@ -88,7 +88,7 @@ def decode(body: bytes) -> tuple[Event, int]:
     (kind, elapsed_ms), details = peek(body), body[_KIND_AND_ELAPSED.size :]
     event: Event
     if kind is Moved:
-        cards = frozenset([ALL_CARDS[place] for place in details[3:]])
+        cards = frozenset([ALL_CARDS[index] for index in details[3:]])
         event = Moved(Move(details[0], _VERBS[details[1]], cards), _ORIGINS[details[2]])
     elif kind is Opened:
         event = Opened(Setup.decode(details))

@@ -1,4 +1,4 @@
-"""What is settled when a table opens, and never changes."""
+"""A table's immutable configuration, fixed when it opens."""
 
 import hashlib
 import json

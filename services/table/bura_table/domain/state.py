@@ -1,7 +1,7 @@
 """A table's state, as a pure fold of its log.
 
-A log entry is an 8-byte hash of the log so far, an 8-byte digest of the request that caused it (or
-zeros), and the event.
+The log is a hash chain. An entry is an 8-byte hash of the log so far, an 8-byte digest of the
+request id that caused it (its idempotency key, or zeros), and the event. The last hash is the head.
 """
 
 from collections.abc import Iterable, Iterator
@@ -27,16 +27,23 @@ class BrokenLog(Exception):
     """An entry does not follow from those before it."""
 
 
-class Position(NamedTuple):
+class LogPosition(NamedTuple):
+    """A point in a table's history: the version that a move expects, and a stream's cursor."""
+
     version: int
+    """The number of game events so far."""
     tag: str
+    """A keyed hash chain over them, which tells apart histories that diverged in a failover."""
+
+
+Position = LogPosition
 
 
 def request_digest(seat: int, request_id: str) -> bytes:
     return blake2b(f"{seat}:{request_id}".encode(), digest_size=HASH_BYTES).digest()
 
 
-class Seat(NamedTuple):
+class SeatState(NamedTuple):
     client_seed: bytes | None
     """None until its owner takes it."""
     reserve_ms: int
@@ -50,25 +57,25 @@ class Seat(NamedTuple):
 class TableState(NamedTuple):
     setup: Setup
     match: Match
-    seats: tuple[Seat, ...]
-    position: Position
+    seats: tuple[SeatState, ...]
+    position: LogPosition
     at: int
     """When the last entry was made, on the shard's clock."""
     turn_began_at: int
     event: Event
     entry: bytes
     requests: bytes
-    """The request digest of every entry, end to end."""
+    """The request digest of every entry, concatenated."""
 
     @classmethod
     def opened(cls, setup: Setup, stored_body: bytes = b"") -> "TableState":
         """A stored body is kept as it is: a later release may write the same setup differently."""
         reserve_ms = setup.clock.reserve_ms if setup.clock else 0
-        seats = tuple(Seat(None if p.account_id else b"", reserve_ms) for p in setup.players)
+        seats = tuple(SeatState(None if p.account_id else b"", reserve_ms) for p in setup.players)
         at, event = setup.opened_at, Opened(setup)
         body = stored_body or events.encode(event, 0)
         entry = _chained(b"", NO_REQUEST + body)
-        position = Position(0, _tag(setup, "", body))
+        position = LogPosition(0, _tag(setup, "", body))
         return cls(setup, Match(setup.rules), seats, position, at, at, event, entry, NO_REQUEST)
 
     @property
@@ -118,7 +125,7 @@ class TableState(NamedTuple):
         event, elapsed_ms = events.decode(entry[BODY_START:])
         try:
             return self._after(event, self.at + elapsed_ms, entry)
-        except RulesError:  # Its text could name hidden cards, so it goes no further.
+        except RulesError:  # Its text could name hidden cards, so it is dropped.
             raise BrokenLog(f"entry {self.length} breaks the rules") from None
 
     def _after(self, event: Event, at: int, entry: bytes) -> "TableState":
@@ -144,10 +151,10 @@ class TableState(NamedTuple):
                     requests=requests,
                 )
         version, tag = self.position
-        position = Position(version + 1, _tag(setup, tag, entry[BODY_START:]))
+        position = LogPosition(version + 1, _tag(setup, tag, entry[BODY_START:]))
         return TableState(setup, match, seats, position, at, at, event, entry, requests)
 
-    def _seats_after(self, moved: Moved, at: int) -> tuple[Seat, ...]:
+    def _seats_after(self, moved: Moved, at: int) -> tuple[SeatState, ...]:
         seats, mover = self.seats, moved.move.seat
         overtime = at - self.turn_began_at - self.setup.clock.turn_ms if self.setup.clock else 0
         missed = moved.origin is Origin.TIMEOUT
@@ -155,7 +162,7 @@ class TableState(NamedTuple):
             for seat in self.people_to_act:
                 seed, reserve_ms, misses = seats[seat]
                 seats = _with(
-                    seats, seat, Seat(seed, max(0, reserve_ms - overtime), misses + missed)
+                    seats, seat, SeatState(seed, max(0, reserve_ms - overtime), misses + missed)
                 )
         if moved.origin is Origin.PLAYER and seats[mover].misses:
             seats = _with(seats, mover, seats[mover]._replace(misses=0))
@@ -170,7 +177,7 @@ def fold(entries: Iterable[bytes], state: TableState | None = None) -> Iterator[
 
 
 def fold_from_deal(entries: list[bytes], version: int) -> list[TableState]:
-    """The states from a deal at or before `version` on. Earlier hands are hashed, not played."""
+    """The states from a deal at or before `version` on. Earlier hands are hashed, not replayed."""
     peeked = [events.peek(entry[BODY_START:]) for entry in entries[: version + 1]]
     deals = [index for index, (kind, _) in enumerate(peeked) if kind is Dealt]
     if len(deals) < 2:
@@ -187,8 +194,8 @@ def fold_from_deal(entries: list[bytes], version: int) -> list[TableState]:
     seats = zip(state.seats, dealt.clocks, strict=True)
     between_hands = state._replace(
         match=Match(state.setup.rules, dealt.score, hand_number=len(deals) - 1),
-        seats=tuple([Seat(seat.client_seed, *clock) for seat, clock in seats]),
-        position=Position(number, tag),
+        seats=tuple([SeatState(seat.client_seed, *clock) for seat, clock in seats]),
+        position=LogPosition(number, tag),
         at=at,
         entry=entries[last - 1],
         requests=b"".join([entry[HASH_BYTES:BODY_START] for entry in entries[:last]]),
@@ -220,5 +227,5 @@ def _tag(setup: Setup, previous: str, body: bytes) -> str:
     return blake2b(previous.encode() + body, digest_size=HASH_BYTES, key=setup.secret).hexdigest()
 
 
-def _with(seats: tuple[Seat, ...], number: int, seat: Seat) -> tuple[Seat, ...]:
+def _with(seats: tuple[SeatState, ...], number: int, seat: SeatState) -> tuple[SeatState, ...]:
     return (*seats[:number], seat, *seats[number + 1 :])

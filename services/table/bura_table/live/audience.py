@@ -6,10 +6,15 @@ from bura.v1 import table_pb2
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain.chat import Chat
 from bura_table.domain.events import Returned
-from bura_table.domain.state import Position, TableState
+from bura_table.domain.state import LogPosition, TableState
 from bura_table.live.subscriber import Subscriber
 from bura_table.wire.event_writer import EventWriter
-from bura_table.wire.messages import moment_of, presence_message, snapshot_message
+from bura_table.wire.messages import (
+    chat_message,
+    position_and_clocks,
+    presence_message,
+    snapshot_message,
+)
 
 MAX_SPECTATORS = 500
 
@@ -38,7 +43,7 @@ class Audience:
     def admit(
         self,
         subscriber: Subscriber,
-        resume_from: Position | None,
+        resume_from: LogPosition | None,
         history: list[TableState],
         now: int,
     ) -> None:
@@ -55,7 +60,7 @@ class Audience:
         writer = self._writers.setdefault(subscriber.seat, EventWriter(subscriber.seat))
         if resume_from in positions:
             backlog = [
-                writer.update(each, moment_of(each, now if each is state else each.at))
+                writer.update(each, position_and_clocks(each, now if each is state else each.at))
                 for each in history[positions.index(resume_from) + 1 :]
                 if not isinstance(each.event, Returned)
             ]
@@ -71,9 +76,7 @@ class Audience:
         """Serializing here, and not as each is sent, lets gRPC batch a loop turn's writes."""
         for state in steps if self.subscribers else ():
             if not isinstance(state.event, Returned):
-                self._broadcast_event(
-                    state, moment_of(state, now if state is steps[-1] else state.at)
-                )
+                self._broadcast_event(state, now if state is steps[-1] else state.at)
         if steps and steps[-1].match.is_over:
             for subscriber in self.subscribers:
                 _finish_if_over(subscriber, steps[-1])
@@ -121,7 +124,7 @@ class Audience:
         after, messages = subscriber.chat_after, self.chat.messages
         subscriber.chat_after = messages[-1].number if messages else 0
         return [
-            table_pb2.Update(chat=message).SerializeToString()
+            table_pb2.Update(chat=chat_message(message)).SerializeToString()
             for message in messages
             if message.number > after and not self.chat.has_muted(subscriber.seat, message.seat)
         ]
@@ -129,11 +132,12 @@ class Audience:
     def _presence_update(self, state: TableState, seat: int | None) -> bytes:
         return table_pb2.Update(presence=self.presence(state, seat)).SerializeToString()
 
-    def _broadcast_event(self, state: TableState, moment: bytes) -> None:
+    def _broadcast_event(self, state: TableState, at: int) -> None:
         self.last_broadcast_at, updates = time.monotonic(), {}
+        table_fields = position_and_clocks(state, at)
         for subscriber in self.subscribers:
             if (seat := subscriber.seat) not in updates:
-                updates[seat] = self._writers[seat].update(state, moment)
+                updates[seat] = self._writers[seat].update(state, table_fields)
             subscriber.add(updates[seat])
 
 

@@ -7,7 +7,7 @@ from bura_serving.refusals import Refused
 from bura_serving.runtime.tasks import Tasks
 from bura_table.domain.decisions import Steps
 from bura_table.domain.setup import Setup
-from bura_table.domain.state import Position, TableState
+from bura_table.domain.state import LogPosition, TableState
 from bura_table.live.audience import Audience
 from bura_table.live.cache import TableCache, not_found
 from bura_table.live.committer import Committer
@@ -104,7 +104,7 @@ class LiveTable:
         """Returns once `state` is the end of the log, and as durable as an acknowledged move."""
         await self.change(_append_nothing)
 
-    async def subscribe(self, subscriber: Subscriber, resume_from: Position | None) -> None:
+    async def subscribe(self, subscriber: Subscriber, resume_from: LogPosition | None) -> None:
         async with self._cache.lock:
             history = await self._cache.sync(joining=subscriber)
             if resume_from and all(state.position != resume_from for state in history):

@@ -17,13 +17,16 @@ class EventWriter:
         self._viewer = Viewer(seat)
         self._writer = ViewWriter()
 
-    def update(self, state: TableState, moment: bytes) -> bytes:
-        """A bura.v1.Update with the event that led to `state`. `moment` is from `moment_of`."""
-        view = self._viewer.view_of(state.match)
-        seen = _as_view(self._writer.view(view) + moment)
-        return _as_update(seen + self._what_happened(state.event, view.hand))
+    def update(self, state: TableState, table_fields: bytes) -> bytes:
+        """A bura.v1.Update with the event that led to `state`.
 
-    def _what_happened(self, event: Event, hand: HandView | None) -> bytes:
+        `table_fields` comes from `position_and_clocks`, and is the same for every seat.
+        """
+        view = self._viewer.view_of(state.match)
+        seen = _as_view(self._writer.view(view) + table_fields)
+        return _as_update(seen + self._event_details(state.event, view.hand))
+
+    def _event_details(self, event: Event, hand: HandView | None) -> bytes:
         if isinstance(event, Moved) and hand:
             return _as_move_made(self._writer.last_move(hand, event.origin))
         message = table_pb2.Event()

@@ -5,12 +5,12 @@ from datetime import datetime
 from bura.internal.v1 import results_pb2
 from bura.v1 import game_pb2, standings_pb2, table_pb2
 from bura_rules.view import view_of
-from bura_table.domain.chat import Chat
+from bura_table.domain.chat import Chat, ChatMessage
 from bura_table.domain.setup import Setup
-from bura_table.domain.state import Position, TableState
+from bura_table.domain.state import LogPosition, TableState
 from bura_wire.terms import level_to_proto, rules_to_proto
 from bura_wire.times import time_to_proto
-from bura_wire.view_writer import match_result_to_proto, view_to_proto
+from bura_wire.views import match_result_to_proto, view_to_proto
 
 
 def table_message(setup: Setup) -> table_pb2.Table:
@@ -30,7 +30,7 @@ def table_message(setup: Setup) -> table_pb2.Table:
     )
 
 
-def position_message(position: Position) -> game_pb2.Position:
+def position_message(position: LogPosition) -> game_pb2.Position:
     return game_pb2.Position(version=position.version, tag=position.tag)
 
 
@@ -55,8 +55,12 @@ def snapshot_message(
     state: TableState, seat: int | None, now: int, reset: bool = False
 ) -> table_pb2.Snapshot:
     view = view_to_proto(view_of(state.match, seat))
-    view.MergeFromString(moment_of(state, now))
+    view.MergeFromString(position_and_clocks(state, now))
     return table_pb2.Snapshot(table=table_message(state.setup), view=view, reset=reset)
+
+
+def chat_message(message: ChatMessage) -> table_pb2.ChatMessage:
+    return table_pb2.ChatMessage(**message._asdict())
 
 
 def presence_message(
@@ -74,8 +78,8 @@ def presence_message(
     )
 
 
-def moment_of(state: TableState, now: int) -> bytes:
-    """The part of a serialized view that is the table's, not the game's: position and clocks."""
+def position_and_clocks(state: TableState, now: int) -> bytes:
+    """A serialized bura.v1.View with only the fields that the rules know nothing of."""
     message = game_pb2.View()
     position, clock = message.position, state.setup.clock
     position.version, position.tag = state.position
@@ -88,3 +92,6 @@ def moment_of(state: TableState, now: int) -> bytes:
         time_left.turn_ms = max(0, turn_left)
         time_left.reserve_ms.extend(reserves)
     return message.SerializeToString()
+
+
+moment_of = position_and_clocks
