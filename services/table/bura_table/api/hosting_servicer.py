@@ -12,7 +12,7 @@ from bura_rules.fair_deal import SECRET_BYTES
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused, service_full
 from bura_serving.runtime.lag import LoopLag
-from bura_table.domain.setup import Clock, Player, Setup
+from bura_table.domain.setup import Clock, Participant, Setup
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
 from bura_table.wire.messages import result_message, table_message
@@ -79,7 +79,7 @@ def _setup_of(table: table_pb2.Table) -> Setup:
     return Setup(
         table_id=table.id,
         rules=rules,
-        players=tuple(Player(p.account_id, p.name, p.kind, p.rating) for p in table.players),
+        players=tuple(Participant(p.account_id, p.name, p.kind, p.rating) for p in table.players),
         clock=clock,
         computer_pace_ms=table.computer_pace_ms,
         computer_level=level_from_proto(table.computer_level),

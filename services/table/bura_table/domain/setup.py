@@ -16,7 +16,7 @@ class UnknownFormat(Exception):
     pass
 
 
-class Player(NamedTuple):
+class Participant(NamedTuple):
     account_id: str
     """Empty for the computer."""
     name: str
@@ -32,7 +32,7 @@ class Clock(NamedTuple):
 class Setup(NamedTuple):
     table_id: str
     rules: Rules
-    players: tuple[Player, ...]
+    players: tuple[Participant, ...]
     clock: Clock | None
     computer_pace_ms: int
     computer_level: Level
@@ -77,7 +77,7 @@ class Setup(NamedTuple):
         stored["rules"] = Rules(
             **stored["rules"] | {"variant": VARIANTS[stored["rules"]["variant"]]}
         )
-        stored["players"] = tuple(Player(*player) for player in stored["players"])
+        stored["players"] = tuple(Participant(*player) for player in stored["players"])
         stored["clock"] = stored["clock"] and Clock(*stored["clock"])
         stored["computer_level"] = Level(stored["computer_level"])
         stored["secret"] = bytes.fromhex(stored["secret"])

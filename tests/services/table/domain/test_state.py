@@ -12,7 +12,7 @@ from bura_rules.view import view_of
 from bura_serving.refusals import Refused
 from bura_table.domain import decisions
 from bura_table.domain.schedule import Duty, next_duty
-from bura_table.domain.setup import Clock, Player, Setup, UnknownFormat
+from bura_table.domain.setup import Clock, Participant, Setup, UnknownFormat
 from bura_table.domain.state import BrokenLog, TableState, fold, fold_from_deal, request_digest
 from bura_table.settings import TableSettings
 from bura_table.storage.packing import pack_archive, unpack_archive
@@ -21,7 +21,7 @@ from bura_table.wire.messages import snapshot_message
 
 class Table:
     def __init__(self, variant, people, secret=b"s" * 32):
-        players = tuple(Player(f"id{n}" * (n in people), "name") for n in range(variant.seats))
+        players = tuple(Participant(f"id{n}" * (n in people), "name") for n in range(variant.seats))
         setup = Setup(
             "0" * 24, Rules(variant), players, Clock(10_000, 5000), 0, Level.EASY, secret, 0, ""
         )
