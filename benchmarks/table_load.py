@@ -45,7 +45,7 @@ def _draw(name: str, title: str, lines: Mapping[str, Points]) -> None:
 async def crowd(tables: int = 5000) -> dict[str, Any]:
     """It plays for a while. Then its process is killed, and every stream comes back at once."""
     plan = Plan(tables, _STEADY_SECONDS + tables / 70, think=5, ramp=tables / 20)
-    restarts, steady = [], {}
+    restarts, steady, latency = [], {}, {}
     # It may not refuse tables for lag, or the figures would be those of a smaller crowd.
     async with separate_stack(coaches=0, settings={"max_lag": 1}) as stack:
         idle = process_of(stack.tables[0]).memory_info().rss
@@ -57,11 +57,13 @@ async def crowd(tables: int = 5000) -> dict[str, Any]:
         def strike(run: Run) -> None:
             if len(run.readings) == _STEADY_SECONDS + 1:
                 steady.update(_steady_figures(run, idle))
-                _draw("latency", "Move to next seat in the crowd (ms)", _latency(run))
+                latency.update(_latency(run))
                 restarts.append(asyncio.create_task(kill_and_restart()))
 
         run = await load(stack, plan, strike)
         await restarts[0]
+    # Drawn afterwards, since drawing would hold up the measurement.
+    _draw("latency", "Move to next seat in the crowd (ms)", latency)
     return {"steady": steady, "after_the_kill": _storm_figures(run)}
 
 

@@ -24,7 +24,6 @@ from bura_cli.session.reaching import (
     TlsOption,
 )
 from bura_loadtest.plan import Plan, Target
-from bura_loadtest.report import html_report
 from bura_loadtest.results import Results
 from bura_loadtest.runner import CannotLoad, run_load
 from bura_loadtest.summary import progress_line, summary_rows
@@ -137,6 +136,8 @@ def command(
             failures = thresholds.broken_by(results.as_json())
             _show(results.as_json(), failures, as_json)
             if report:
+                from bura_loadtest.report import html_report  # matplotlib is slow to import.
+
                 write_file(report, html_report(results, server or "its own stack", failures))
                 print(f"The report is in {report}.", file=sys.stderr)
     if failures:

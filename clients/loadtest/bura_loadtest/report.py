@@ -1,49 +1,34 @@
-"""A load test as one HTML page that needs nothing else."""
+"""A load test as one self-contained HTML page."""
 
 import json
 from collections.abc import Callable
 from dataclasses import asdict
-from html import escape
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bura_loadtest.plots import Points, line_plot
 from bura_loadtest.results import Results, Second
 from bura_loadtest.summary import summary_rows
 
-_STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; color: #1f2328; max-width: 1160px; margin: 2em auto;
-  padding: 0 1em; background: #fff }
-th { text-align: left; padding-right: 2em; font-weight: 500; color: #59636e }
-.warning, .failure { padding: .5em 1em; border-radius: 6px; background: #fff8c5 }
-.failure { background: #ffebe9 }
-.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 440px), 1fr));
-  gap: 1em }
-"""
+_TEMPLATES = Environment(
+    loader=PackageLoader("bura_loadtest"), autoescape=True, undefined=StrictUndefined
+)
 
 
 def html_report(results: Results, target: str, failures: list[str]) -> str:
     figures = results.as_json()
-    notes = [("failure", f"Failed: {each}.") for each in failures]
-    notes += [("warning", each) for each in figures["warnings"]]
-    details = json.dumps({"plan": asdict(results.plan), "results": figures}, indent=2)
-    return "\n".join(
-        [
-            '<!doctype html><html lang="en"><meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>Bura load test</title><style>{_STYLE}</style>",
-            f"<h1>Load test of {escape(target)}</h1>",
-            *(f'<p class="{kind}">{escape(note)}</p>' for kind, note in notes),
-            "<table>",
-            *(f"<tr><th>{escape(a)}<td>{escape(b)}" for a, b in summary_rows(figures)),
-            "</table>",
-            "<p>The ramp is shaded. It counts only toward the figures for trouble and seating.",
-            f'<div class="plots">{"".join(_plots(results))}</div>',
-            f"<details><summary>The plan, and every figure</summary><pre>{escape(details)}</pre>",
-            "</details></html>\n",
-        ]
+    return _TEMPLATES.get_template("report.html").render(
+        target=target,
+        failures=failures,
+        warnings=figures["warnings"],
+        rows=summary_rows(figures),
+        plots=_plots(results),
+        details=json.dumps({"plan": asdict(results.plan), "results": figures}, indent=2),
     )
 
 
-def _plots(results: Results) -> list[str]:
+def _plots(results: Results) -> dict[str, str]:
+    """Each plot's SVG, by its title."""
     timeline = results.timeline
     ramp = max((second.at for second in timeline if not second.is_measured), default=0)
 
@@ -67,11 +52,11 @@ def _plots(results: Results) -> list[str]:
     if results.counts["advice"] + results.counts["advice_shed"]:
         plots["Wait for advice (ms)"] = latency("advice")
         plots["Advice a second"] = {"given": rate("advice"), "shed": rate("advice_shed")}
-    plots["Trouble a second"] = {
+    plots["Reconnections and failures a second"] = {
         name.replace("_", " "): rate(name)
         for name in ("reconnections", "errors", "tables_refused", "fallback_moves")
     }
     plots["The tester's busiest worker (% of a core)"] = {
         "CPU": line(lambda second: 100 * second.tester_busy)
     }
-    return [line_plot(title, lines, shaded_until=ramp) for title, lines in plots.items()]
+    return {title: line_plot(title, lines, shaded_until=ramp) for title, lines in plots.items()}

@@ -40,7 +40,7 @@ async def test_every_mix_at_once_with_a_report(services, guests, tmp_path):
     assert 0 < figures["latency_ms"]["p50"] <= figures["latency_ms"]["p99"]
     assert figures["moves_per_second"] == pytest.approx(figures["moves"] / figures["seconds"], 0.02)
     page = report.read_text()
-    assert page.count("<polyline") >= 10
+    assert len(re.findall(r'<g id="line-\d+">\s*<path d="M ', page)) >= 10
     assert not re.search(r"<script|<link|src=", page)
 
 
