@@ -1,6 +1,5 @@
 """Reading files of match records, however they were saved."""
 
-import codecs
 import io
 import json
 import sys
@@ -14,12 +13,6 @@ from bura_rules.replay import BadRecord, Replay, replay
 
 MAX_RECORD_CHARACTERS = 10_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _BLANKS = " \t\r\n\ufeff\u00a0\x1a"
 _TOO_LONG = BadRecord(0, 0, f"A record has at most {MAX_RECORD_CHARACTERS:,} characters.")
 _DECODER = json.JSONDecoder(strict=False)
@@ -59,11 +52,8 @@ def _replayed(document: object) -> Replay | BadRecord:
 
 
 def _as_text(source: io.BufferedReader) -> TextIO:
-    start = source.peek(4)[:4]
-    encoding = next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in start[:2]:  # UTF-16 with no mark.
-        encoding = "utf-16-be" if start[0] == 0 else "utf-16-le"
-    # A name in some older encoding does no harm, and a spoilt card is still reported.
+    encoding = json.detect_encoding(source.peek(4)[:4])
+    # A name in a legacy encoding does no harm, and a corrupt card is still reported.
     return io.TextIOWrapper(source, encoding, errors="replace")
 
 
