@@ -1,4 +1,4 @@
-"""Measurements. docs/figures.md has their results."""
+"""Benchmarks. docs/performance.md and docs/coach.md have their results."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Server CPU a move: the floor, our table and boardgame.io, in one run."""
+"""Server CPU per move, in one run, of a bare gRPC echo, our table and boardgame.io."""
 
 from typing import Any
 

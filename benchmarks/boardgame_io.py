@@ -11,7 +11,7 @@ import psutil
 from benchmarks.rig import cpu_seconds
 
 _WARM_UP_SECONDS = 8
-"""For its compiler to settle."""
+"""Time for Node's JIT compiler to warm up."""
 
 
 async def peer_us(tables: int, seconds: float) -> float:

@@ -1,4 +1,4 @@
-"""The floor: a bare grpc.aio server that echoes bytes on bidirectional streams."""
+"""The baseline: a bare grpc.aio server that echoes bytes on bidirectional streams."""
 
 import asyncio
 import sys
@@ -27,7 +27,7 @@ async def echo_us(streams: int, seconds: float) -> float:
     assert server.stdout
     echoes = 0
 
-    async def keep_asking(stream: Any) -> None:
+    async def keep_echoing(stream: Any) -> None:
         nonlocal echoes
         while True:
             await stream.write(_MESSAGE)
@@ -38,7 +38,7 @@ async def echo_us(streams: int, seconds: float) -> float:
         port, process = int(await server.stdout.readline()), psutil.Process(server.pid)
         async with grpc.aio.insecure_channel(f"127.0.0.1:{port}") as channel:
             method: Any = channel.stream_stream("/floor.Echo/Echo")
-            asking = [asyncio.create_task(keep_asking(method())) for _ in range(streams)]
+            asking = [asyncio.create_task(keep_echoing(method())) for _ in range(streams)]
             await asyncio.sleep(_WARM_UP_SECONDS)
             cpu_before, echoes = cpu_seconds(process), 0
             await asyncio.sleep(seconds)

@@ -11,7 +11,7 @@ from redis.asyncio import Redis
 from benchmarks.rig import guests
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_client import Client, Table
-from bura_loadtest.bots import random_move
+from bura_loadtest.moves import random_move
 
 _TABLES = 50
 _HANDS = 12

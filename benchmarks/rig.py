@@ -17,24 +17,24 @@ from bura_loadtest.results import Results
 from bura_loadtest.runner import run_load
 from bura_loadtest.summary import progress_line
 
-_SECONDS_A_PROGRESS_LINE = 15
+_SECONDS_PER_PROGRESS_LINE = 15
 
 
 class Reading(NamedTuple):
     at: float
     moves: int
     cpu: Mapping[str, float]
-    """Seconds so far, of the tables and of Redis."""
+    """Cumulative CPU seconds of the tables and of Redis."""
     table_memory: int
 
 
 class Run(NamedTuple):
     results: Results
     readings: list[Reading]
-    """As measuring began, and after each second."""
+    """One as measuring began, and one after each second."""
 
     def cpu_us(self, part: str, first: int = 0, last: int = -1) -> float:
-        """A move, between two readings."""
+        """CPU microseconds per move, between two readings."""
         start, end = self.readings[first], self.readings[last]
         return 1e6 * (end.cpu[part] - start.cpu[part]) / (end.moves - start.moves)
 
@@ -54,7 +54,7 @@ def cpu_seconds(process: psutil.Process) -> float:
 
 
 async def guests(stack: SeparateStack, count: int, exits: AsyncExitStack) -> list[Client]:
-    """Ordinary ones, whose matches count. They share a connection."""
+    """Ordinary guests, whose matches count. They share a connection."""
     first = await exits.enter_async_context(
         connect(stack.target.server, table_server=address_of(stack.tables))
     )
@@ -72,7 +72,7 @@ async def load(
     run = Run(Results(plan), [])
 
     def read() -> None:
-        if len(run.results.timeline) % _SECONDS_A_PROGRESS_LINE == 0:
+        if len(run.results.timeline) % _SECONDS_PER_PROGRESS_LINE == 0:
             print(progress_line(run.results), file=sys.stderr)
         if run.results.is_measuring:
             running = [each for each in stack.tables if each.process and not each.process.poll()]

@@ -1,4 +1,4 @@
-"""One table process under load: crowds, storms, churn and too much. Some draw plots."""
+"""One table process under load: many tables, a reconnection storm, churn and overload."""
 
 import asyncio
 import os
@@ -43,7 +43,7 @@ def _draw(name: str, title: str, lines: Mapping[str, Points]) -> None:
 
 
 async def crowd(tables: int = 5000) -> dict[str, Any]:
-    """It plays for a while. Then its process is killed, and every stream comes back at once."""
+    """Steady play. Then the table process is killed, and every stream reconnects at once."""
     plan = Plan(tables, _STEADY_SECONDS + tables / 70, think=5, ramp=tables / 20)
     restarts, steady, latency = [], {}, {}
     # It may not refuse tables for lag, or the figures would be those of a smaller crowd.
@@ -54,13 +54,13 @@ async def crowd(tables: int = 5000) -> dict[str, Any]:
             stack.tables[0].stop()
             await stack.tables[0].start()
 
-        def strike(run: Run) -> None:
+        def kill_when_steady(run: Run) -> None:
             if len(run.readings) == _STEADY_SECONDS + 1:
                 steady.update(_steady_figures(run, idle))
                 latency.update(_latency(run))
                 restarts.append(asyncio.create_task(kill_and_restart()))
 
-        run = await load(stack, plan, strike)
+        run = await load(stack, plan, kill_when_steady)
         await restarts[0]
     # Drawn afterwards, since drawing would hold up the measurement.
     _draw("latency", "Move to next seat in the crowd (ms)", latency)
@@ -156,7 +156,7 @@ async def busy_coach() -> dict[str, Any]:
 
 
 async def overload() -> dict[str, Any]:
-    """Tables with a move each half second: twice as many as full speed says that it can carry."""
+    """Tables with a move each half second: twice the throughput measured at full speed."""
     most = (await _loaded(Plan(100, 10))).results.as_json()["moves_per_second"]
     run = await _loaded(Plan(round(most), 60, think=0.5, ramp=40))
     return {"full_speed_moves_per_second": most, "tables": round(most)} | _figures(run)

@@ -1,4 +1,4 @@
-"""Importing the coach, which is slow, and warning when it will be slower."""
+"""Importing the coach lazily, since it is slow, and warning when its kernel must be compiled."""
 
 import sys
 from typing import TYPE_CHECKING

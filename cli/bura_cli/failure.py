@@ -1,4 +1,4 @@
-"""How a command gives up."""
+"""The error with which a command fails."""
 
 
 class Failure(Exception):

@@ -1,4 +1,4 @@
-"""Holds what clients were told against the tables' final logs."""
+"""Checks what clients were told against the tables' final logs."""
 
 import re
 from collections import Counter, defaultdict
@@ -115,18 +115,18 @@ class Findings:
         if earned != sum(each.rating - Standing().rating for each in standings if each.played):
             self.faults["results"].append(f"{account_id}'s rating is not the sum of its changes")
 
-    def check_company(self, bots, companies):
+    def check_groups(self, bots, groups):
         """Partners and friends met at each table that got as far as a deal."""
         seats = defaultdict(lambda: defaultdict(list))
-        for bot, company in zip(bots, companies, strict=True):
-            for sitting in bot.sittings if company else ():
+        for bot, group in zip(bots, groups, strict=True):
+            for sitting in bot.sittings if group else ():
                 if any(update.event.view.hand_number for update in sitting.updates):
-                    seats[company][sitting.table_id].append(sitting.seat)
-        for company, tables in seats.items():
-            self.counts[f"tables of {company.split()[0]}"] += len(tables)
+                    seats[group][sitting.table_id].append(sitting.seat)
+        for group, tables in seats.items():
+            self.counts[f"tables of {group.split()[0]}"] += len(tables)
             for table_id, taken in tables.items():
-                if len(taken) != 2 or (company.startswith("partners") and sum(taken) % 2):
-                    self.faults["tickets"].append(f"{company} had seats {taken} at {table_id}")
+                if len(taken) != 2 or (group.startswith("partners") and sum(taken) % 2):
+                    self.faults["tickets"].append(f"{group} had seats {taken} at {table_id}")
 
     def _check_moves(self, table_id, history, sitting):
         made = {}
@@ -157,7 +157,7 @@ class Findings:
 
     def _check_stream(self, table_id, by_version, sitting, record):
         """Each event comes once and in order. One that the log lacks must be undone by a reset."""
-        version, astray, kept = None, False, []
+        version, has_diverged, kept = None, False, []
         where = f"{table_id}: seat {sitting.seat}"
         for update in sitting.updates:
             is_event = update.HasField("event")
@@ -172,8 +172,8 @@ class Findings:
                 )
             self.counts["resets"] += not is_event and told.reset
             version = position.version
-            astray = version >= len(by_version) or by_version[version].position != position
-            if astray:
+            has_diverged = version >= len(by_version) or by_version[version].position != position
+            if has_diverged:
                 self.counts["rolled back"] += 1
                 continue
             kept.append(update)
@@ -187,7 +187,7 @@ class Findings:
                 message.view.ClearField("time_left")
             if told != true:
                 self.faults["misreported"].append(f"{where} was told otherwise at {version}")
-        if astray or version != len(by_version) - 1:
+        if has_diverged or version != len(by_version) - 1:
             self.faults["misreported"].append(f"{where} was left at {version}, not at the end")
         people = sum(bool(player.account_id) for player in by_version[0].setup.players)
         self.counts["messages"] += len(kept)

@@ -1,16 +1,16 @@
-"""The harm that a chaos run does. Each fault is mended before the next begins."""
+"""The faults that a chaos run injects. Each is repaired before the next begins."""
 
 import asyncio
 import time
 
 
-class Faults:
+class FaultInjector:
     def __init__(self, deployment, proxies, bots, rng):
         self._deployment, self._proxies, self._bots, self._rng = deployment, proxies, bots, rng
         self.kills = []
         """For each table replica killed: when, and by sitting how long a lost stream was gone."""
 
-    def menu(self):
+    def catalogue(self):
         services = self._deployment
         faults = {
             "kill table": self._kill_table,

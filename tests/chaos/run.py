@@ -1,4 +1,4 @@
-"""One chaos run: a crowd plays on one Redis layout while faults strike, and then all is checked."""
+"""One chaos run: bots play on one Redis layout under injected faults, and the logs are checked."""
 
 import asyncio
 import random
@@ -11,15 +11,15 @@ from bura_client import BuraError
 from bura_loadtest.bots import Bot, Habits
 from bura_table.domain.state import BrokenLog, fold
 from tests.chaos.checker import Findings
-from tests.chaos.faults import Faults
-from tests.chaos.ways import ways_to_find_a_table
+from tests.chaos.faults import FaultInjector
+from tests.chaos.table_finders import table_finders
 from tests.support.deployment import Deployment, target
 from tests.support.processes import BURA, ROOT
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import DURABLE, local_redis
 from tests.support.waiting import eventually
 
-CALM_SECONDS = 1.5
+SECONDS_BETWEEN_FAULTS = 1.5
 FINISHING_SECONDS = 150
 
 
@@ -54,15 +54,15 @@ async def run(report, folder, layout, seed, tables, faults, without=None, say=pr
         proxies = [await exits.enter_async_context(Proxy(each.port)) for each in services.tables]
 
         bots = []
-        for number, way in enumerate(ways := ways_to_find_a_table(tables)):
+        for number, finder in enumerate(finders := table_finders(tables)):
             connecting = services.connect(table_server=target(proxies), patience=120)
             client = await exits.enter_async_context(connecting)
             await client.sign_in_as_guest(f"Bot {number}")
             bots.append(
                 Bot(
                     client,
-                    way.find_table,
-                    Habits(think=1, clumsiness=0.03),
+                    finder.find_table,
+                    Habits(think=1, mistake_rate=0.03),
                     random.Random(rng.random()),
                 )
             )
@@ -71,22 +71,22 @@ async def run(report, folder, layout, seed, tables, faults, without=None, say=pr
             exits.callback(task.cancel)
         await eventually(lambda: _live_tables(bots) >= 0.9 * tables)
 
-        harm = Faults(services, proxies, bots, rng)
-        menu = harm.menu()
-        plan = menu[:faults] + [rng.choice(menu) for _ in range(faults - len(menu))]
-        for number, (name, strike) in enumerate(rng.sample(plan, len(plan)), 1):
-            await asyncio.sleep(CALM_SECONDS)
+        injector = FaultInjector(services, proxies, bots, rng)
+        catalogue = injector.catalogue()
+        plan = catalogue[:faults] + [rng.choice(catalogue) for _ in range(faults - len(catalogue))]
+        for number, (name, inject) in enumerate(rng.sample(plan, len(plan)), 1):
+            await asyncio.sleep(SECONDS_BETWEEN_FAULTS)
             report.tables_at_each_fault.append(_live_tables(bots))
             say(f"{layout} {number}/{faults}: {name}, with {_live_tables(bots)} tables playing")
-            await strike()
+            await inject()
             report.faults[name] += 1
 
         for bot in bots:
             bot.leave()
         await asyncio.wait(playing, timeout=10 if without else FINISHING_SECONDS)
-        report.pauses += _pauses(harm.kills, bots)
+        report.pauses += _pauses(injector.kills, bots)
         await _check(report.findings, services, bots, playing, patience=0 if without else 90)
-        report.findings.check_company(bots, [way.company for way in ways])
+        report.findings.check_groups(bots, [finder.group for finder in finders])
 
 
 def _live_tables(bots):

@@ -1,4 +1,4 @@
-"""Short chaos runs, and proof that the checker can fail."""
+"""Short chaos runs, and mutation tests that show that the checker can fail."""
 
 import pytest
 

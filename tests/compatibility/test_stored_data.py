@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.compatibility.world import FOR_A_CENTURY, check_and_finish
+from tests.compatibility.sample_data import NO_EXPIRY, check_and_finish
 from tests.compatibility.write_fixture import STORED
 from tests.support.deployment import deployed
 from tests.support.processes import bura
@@ -18,5 +18,5 @@ async def test_its_live_tables_are_finished_and_nothing_is_forgotten(release, tm
     async with local_redis("single", tmp_path) as redis:
         done = bura("admin", "restore", STORED / f"{release}.backup.gz", redis_url=redis.url)
         assert done.returncode == 0, done.stderr
-        async with deployed(tmp_path, redis, coaches=0, **FOR_A_CENTURY) as deployment:
+        async with deployed(tmp_path, redis, coaches=0, **NO_EXPIRY) as deployment:
             await check_and_finish(deployment, json.loads((STORED / f"{release}.json").read_text()))

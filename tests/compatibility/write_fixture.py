@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.compatibility.world import FOR_A_CENTURY, populate
+from tests.compatibility.sample_data import NO_EXPIRY, populate
 from tests.support.deployment import deployed
 from tests.support.processes import bura
 from tests.support.redis_servers import local_redis
@@ -21,7 +21,7 @@ STORED = Path(__file__).with_name("stored")
 async def write(folder, release):
     async with (
         local_redis("single", folder) as redis,
-        deployed(folder, redis, coaches=0, retry_window=0.1, **FOR_A_CENTURY) as deployment,
+        deployed(folder, redis, coaches=0, retry_window=0.1, **NO_EXPIRY) as deployment,
     ):
         expected = await populate(deployment)
         await eventually(lambda: redis.keys("*:archive"))

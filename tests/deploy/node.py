@@ -6,7 +6,7 @@ from tests.deploy.image import image_named
 from tests.deploy.pod import Pod
 from tests.deploy.probes import port_number
 
-_LOOK_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 _DISCOVERY = "apis/discovery.k8s.io/v1"
 
 
@@ -29,12 +29,12 @@ class Node:
         async with asyncio.TaskGroup() as group:
             while True:
                 for description in (await self._plane.get("pods"))["items"]:
-                    self._attend(description, group)
+                    self._reconcile(description, group)
                 for service in services:
                     await self._publish(service)
-                await asyncio.sleep(_LOOK_SECONDS)
+                await asyncio.sleep(_POLL_SECONDS)
 
-    def _attend(self, description, group):
+    def _reconcile(self, description, group):
         metadata, (container,) = description["metadata"], description["spec"]["containers"]
         if metadata["uid"] not in self._by_uid:
             if not image_named(container["image"]):

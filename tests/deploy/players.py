@@ -11,7 +11,7 @@ from bura_rules.replay import replay
 from tests.support.playing import play_out, view_where
 from tests.support.waiting import eventually
 
-_WAYS_TO_A_TABLE = (
+_TABLE_FINDERS = (
     *[lambda client: client.find_match("three-card", target=7, clock=(300, 300))] * 2,
     *[lambda client: client.find_match("five-card", target=7, clock=(300, 300))] * 4,
     *[lambda client: client.play_computer("five-card", target=7, level="easy", pace=0.3)] * 3,
@@ -96,7 +96,7 @@ class IdlePlayers:
         await self.browser.finish()
 
 
-async def play_both_ways(edge):
+async def play_over_grpc_and_http(edge):
     async with AsyncExitStack() as exits:
         await (await IdlePlayers().sit_down(edge, exits)).finish()
 
@@ -129,10 +129,10 @@ async def crowd_on(edge, copies=2):
     """On leaving, every match is played to its end and checked against its record."""
     async with AsyncExitStack() as exits:
         bots = []
-        for seed, way in enumerate(_WAYS_TO_A_TABLE * copies):
+        for seed, find_table in enumerate(_TABLE_FINDERS * copies):
             client = await exits.enter_async_context(edge.connect())
             await client.sign_in_as_guest()
-            bots.append(Bot(client, way, Habits(think=0.4), random.Random(seed)))
+            bots.append(Bot(client, find_table, Habits(think=0.4), random.Random(seed)))
         async with asyncio.TaskGroup() as group:
             runs = {bot: group.create_task(bot.run()) for bot in bots}
             crowd = Crowd(bots)

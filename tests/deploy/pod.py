@@ -20,7 +20,7 @@ class Pod:
         self.container, self.is_ready, self.is_gone = None, False, False
         self.leaving = asyncio.Event()
         self.complaints = []
-        """What the kubelet would have killed it for, or it should not have done."""
+        """Probe failures that a kubelet would have killed it for, and unclean exits."""
 
     async def live(self, folder):
         binding = {"metadata": {"name": self.name}, "target": {"name": "node"}}
@@ -51,23 +51,23 @@ class Pod:
 
     async def _keep_probing(self):
         if "startupProbe" in self.spec:
-            async for verdict in self._verdicts("startupProbe"):
+            async for verdict in self._probe_results("startupProbe"):
                 if verdict:
                     break
                 self.complaints.append("its startup probe failed")
         async with asyncio.TaskGroup() as group:
             if "livenessProbe" in self.spec:
                 group.create_task(self._watch_liveness())
-            async for verdict in self._verdicts("readinessProbe"):
+            async for verdict in self._probe_results("readinessProbe"):
                 if verdict != self.is_ready:
                     await self._report(ready=verdict)
 
     async def _watch_liveness(self):
-        async for verdict in self._verdicts("livenessProbe"):
+        async for verdict in self._probe_results("livenessProbe"):
             if not verdict:
                 self.complaints.append("its liveness probe failed")
 
-    async def _verdicts(self, kind):
+    async def _probe_results(self, kind):
         probe, failures = self.spec[kind], 0
         await asyncio.sleep(probe.get("initialDelaySeconds", 0))
         while True:

@@ -8,7 +8,7 @@ from tests.deploy.cluster import SERVICES
 from tests.deploy.dns import serving_names
 from tests.deploy.edge import Edge
 from tests.deploy.image import image_named
-from tests.deploy.players import play_both_ways
+from tests.deploy.players import play_over_grpc_and_http
 from tests.deploy.routing import check_routes
 from tests.deploy.sandbox import Container, Mount
 from tests.deploy.tools import DEPLOY, attempt, output_of, tool
@@ -64,7 +64,7 @@ async def test_it_plays_and_is_scraped(tmp_path, exits):
 
     edge = Edge(secrets)
     await edge.reaches_everything()
-    await play_both_ways(edge)
+    await play_over_grpc_and_http(edge)
     await check_routes(edge)
 
     async def all_are_scraped():

@@ -1,7 +1,7 @@
 """The small and the managed overlay, installed and played on."""
 
 from tests.deploy.cluster import SERVICES, installed
-from tests.deploy.players import play_both_ways
+from tests.deploy.players import play_over_grpc_and_http
 from tests.deploy.tools import output_of
 from tests.support.managed_redis import managed_redis
 from tests.support.playing import play_out, view_where
@@ -12,7 +12,7 @@ async def test_the_small_overlay_plays_and_is_backed_up_and_restored_from_a_pod(
         for pod in cluster.pods(*SERVICES):
             megabytes = pod.container.process.memory_info().rss / 2**20
             print(f"\nAn idle {pod.app} holds {megabytes:.0f} MiB.", end="")
-        await play_both_ways(cluster.edge)
+        await play_over_grpc_and_http(cluster.edge)
 
         await client.sign_in_as_guest()
         table = await client.play_computer(target=7, level="easy")
@@ -41,5 +41,5 @@ async def test_the_managed_overlay_plays_on_a_private_ca_with_no_admin_rights(tm
             f"--from-file=ca.crt={redis.ca}",
         )
         async with installed("production-managed", tmp_path, [secret]) as cluster:
-            await play_both_ways(cluster.edge)
+            await play_over_grpc_and_http(cluster.edge)
         assert await redis.denials() == []

@@ -15,7 +15,7 @@ from bura.v1 import coach_pb2, coach_pb2_grpc
 from tests.deploy import prometheus
 from tests.deploy.cluster import SERVICES, installed, measured
 from tests.deploy.cpu_quota import limited_to
-from tests.deploy.players import BrowserPlayer, IdlePlayers, crowd_on, play_both_ways
+from tests.deploy.players import BrowserPlayer, IdlePlayers, crowd_on, play_over_grpc_and_http
 from tests.deploy.policies import allows
 from tests.deploy.routing import check_routes
 from tests.deploy.tools import DEPLOY, MONITORING, output_of
@@ -43,7 +43,7 @@ async def idle(cluster):
 
 
 async def test_one_address_serves_the_public_api_and_nothing_else(cluster):
-    await play_both_ways(cluster.edge)
+    await play_over_grpc_and_http(cluster.edge)
     await check_routes(cluster.edge)
     edge = cluster.edge
     environment = clean_environment(secret=edge.secrets["BURA_SECRET"], ca=edge.certificate)
@@ -129,7 +129,7 @@ async def test_another_coach_takes_a_share_and_leaves_without_losing_a_call(clus
 
     async def other_services_have_found(pod):
         await browser.call("CoachService/GetOdds", variant="VARIANT_THREE_CARD")
-        await play_both_ways(cluster.edge)
+        await play_over_grpc_and_http(cluster.edge)
         return all(
             [
                 await measured(pod, "bura_calls_total", method=method, code="OK")

@@ -25,7 +25,7 @@ class Proxy:
                 writer.transport.abort()
 
     def silence(self, only_answers=False):
-        """The connections now open lose everything from here on, with no error."""
+        """The connections now open drop all data from here on, with no error."""
         self._silenced.update(w for link in self._links for w in link[: 1 if only_answers else 2])
 
     async def _relay(self, client_reader, client_writer):

@@ -15,20 +15,20 @@ from bura_cli.files.message_output import print_message
 from bura_cli.hosting import backups
 from bura_cli.hosting.data_folder import (
     data_folder,
-    kept_secret,
     private_redis_url,
     running_address,
+    stored_secret,
 )
 from bura_cli.options.choices import DataOption, JsonOption
 from bura_cli.options.setting_flags import read_settings
 from bura_cli.running import run
-from bura_cli.session.reaching import (
+from bura_cli.session.connecting import (
     CaOption,
+    Endpoints,
     ServerOption,
     TableServerOption,
     TlsOption,
-    Whereabouts,
-    reach,
+    connect_to,
 )
 from bura_cli.session.sign_ins import own_name
 from bura_client import Admin
@@ -63,10 +63,10 @@ RedisOption = Annotated[
 ]
 Operation = Callable[..., Awaitable[None]]
 
-_PATIENCE_SECONDS = 15
+_TIMEOUT_SECONDS = 15
 
 
-class Holder(Enum):
+class TokenRole(Enum):
     OPERATOR = Role.OPERATOR.value
     LOAD_TESTER = Role.LOAD_TESTER.value
 
@@ -79,9 +79,9 @@ class Switch(Enum):
 @command.command()
 def token(
     role: Annotated[
-        Holder,
+        TokenRole,
         typer.Option(case_sensitive=False, help="A load tester can only pass the sign-up limit."),
-    ] = Holder.OPERATOR,
+    ] = TokenRole.OPERATOR,
     hours: Annotated[float, typer.Option(min=0.01, max=8760, help="How long it lasts.")] = 12,
     secret: SecretOption = None,
     data: DataOption = None,
@@ -92,7 +92,7 @@ def token(
 
 def _token(role: Role, hours: float, secret: str | None, data: Path | None) -> str:
     if not secret and (data_folder(data) / "secret").is_file():
-        secret = kept_secret(data_folder(data))
+        secret = stored_secret(data_folder(data))
     if not secret:
         raise Failure(
             "Set BURA_SECRET to the service's secret, or give its data folder with --data."
@@ -116,8 +116,11 @@ def _operation(operate: Operation) -> Operation:
         **own: Any,
     ) -> None:
         async def work() -> None:
-            where = Whereabouts(server, tls, ca, table_server)
-            async with reach(where, data_folder(data), patience=_PATIENCE_SECONDS) as (client, _):
+            where = Endpoints(server, tls, ca, table_server)
+            async with connect_to(where, data_folder(data), patience=_TIMEOUT_SECONDS) as (
+                client,
+                _,
+            ):
                 await operate(client.as_operator(credential), **own)
 
         credential = token or _token(Role.OPERATOR, 1, secret, data)
@@ -162,7 +165,9 @@ async def inspect_table(admin: Admin, table: TableId, as_json: JsonOption = Fals
     for seat, (player, here) in enumerate(zip(info.players, found.presence.seats, strict=True)):
         where = "here" if here.connected else "away"
         lines.append(f"  seat {seat}  {player.account_id:20}  {where}  {player.name}")
-    print_message(found, as_json, "\n".join([*lines, *(_said(each, info) for each in found.chat)]))
+    print_message(
+        found, as_json, "\n".join([*lines, *(_chat_line(each, info) for each in found.chat)])
+    )
 
 
 @_operation
@@ -262,7 +267,7 @@ def _redis_settings(url: str | None, data: Path | None) -> RedisSettings:
     return read_settings(RedisSettings, {"redis_url": url})
 
 
-def _said(message: table_pb2.ChatMessage, table: table_pb2.Table) -> str:
+def _chat_line(message: table_pb2.ChatMessage, table: table_pb2.Table) -> str:
     return f"  | seat {message.seat}, {table.players[message.seat].name}: {message.text}"
 
 
@@ -274,4 +279,4 @@ def _report_text(report: admin_pb2.Report) -> str:
         f"{report.id}  {report.made_at.ToDatetime():%Y-%m-%d %H:%M} UTC\n"
         f"  {reporter.name} reports {reported.name} ({reported.account_id}): {report.note}"
     )
-    return "\n".join([heading, *(_said(each, report.table) for each in report.chat)])
+    return "\n".join([heading, *(_chat_line(each, report.table) for each in report.chat)])

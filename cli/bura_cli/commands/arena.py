@@ -24,7 +24,7 @@ from bura_coach.cores import usable_cores
 from bura_coach.engine.warm_up import warm_up
 from bura_rules.variants import VARIANTS, Rules
 
-_WORTH_MORE_PROCESSES = 50
+_MIN_DEALS_FOR_PARALLEL = 50
 
 
 def command(
@@ -56,7 +56,7 @@ def command(
         warn_if_compiling()
         warm_up()
         played = play_deals(
-            contest, deals, jobs or (usable_cores() if deals >= _WORTH_MORE_PROCESSES else 1)
+            contest, deals, jobs or (usable_cores() if deals >= _MIN_DEALS_FOR_PARALLEL else 1)
         )
         results = list(
             track(
@@ -71,10 +71,10 @@ def command(
     except (UnknownPlayer, PlayerFailed) as error:
         raise Failure(str(error)) from None
     summary = summary_of(contest, results)
-    print(json.dumps(summary) if as_json else _in_words(summary))
+    print(json.dumps(summary) if as_json else _summary_text(summary))
 
 
-def _in_words(summary: dict[str, Any]) -> str:
+def _summary_text(summary: dict[str, Any]) -> str:
     (first, second), (low, high) = summary["players"], summary["interval"]
     lines = [
         f"{first} won {summary['win_rate']:.1%} of {2 * summary['deals']:,} {summary['variant']} "

@@ -23,7 +23,7 @@ from bura_serving.logs import configure_logging
 from bura_terminal.demo import narrate_match
 
 _NAMES = ("North", "East", "South", "West")
-_SECONDS_A_MOVE = 0.5
+_SECONDS_PER_MOVE = 0.5
 
 
 def command(
@@ -54,7 +54,7 @@ def command(
             tables = await asyncio.gather(
                 *(each.find_match(variant.value, **terms) for each in clients)
             )
-            pause = _SECONDS_A_MOVE if sys.stdout.isatty() else 0
+            pause = _SECONDS_PER_MOVE if sys.stdout.isatty() else 0
             await narrate_match(list(zip(clients, tables, strict=True)), console, pause)
             if record:
                 _save(await clients[0].get_record(tables[0].id), record)

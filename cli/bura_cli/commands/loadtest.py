@@ -16,7 +16,7 @@ from bura_cli.hosting import load_worker
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_cli.options.choices import JsonOption, LevelOption, VariantName, VariantOption
 from bura_cli.running import run
-from bura_cli.session.reaching import (
+from bura_cli.session.connecting import (
     CaOption,
     CoachServerOption,
     ServerOption,
@@ -31,9 +31,9 @@ from bura_loadtest.thresholds import Thresholds
 from bura_rules.levels import Level
 from bura_terminal.drawing import plain
 
-_USUAL_TABLES = 10
-_TABLES_A_WORKER = 2000
-_SECONDS_A_PIPED_LINE = 5
+_DEFAULT_TABLES = 10
+_TABLES_PER_WORKER = 2000
+_SECONDS_PER_PIPED_LINE = 5
 
 
 def _number(words: str, most: float, metavar: str = "N", least: float = 0) -> Any:
@@ -42,7 +42,7 @@ def _number(words: str, most: float, metavar: str = "N", least: float = 0) -> An
 
 def command(
     tables: Annotated[
-        int | None, _number(f"Tables at once. Default: {_USUAL_TABLES}.", 1_000_000)
+        int | None, _number(f"Tables at once. Default: {_DEFAULT_TABLES}.", 1_000_000)
     ] = None,
     duration: Annotated[
         float, _number("How long to measure, after the ramp.", 82_800, "SECONDS", 0.1)
@@ -99,7 +99,7 @@ def command(
 ) -> None:
     """With no --server, it starts its own stack of separate processes."""
     if tables is None:
-        tables = 0 if advice_rate else _USUAL_TABLES
+        tables = 0 if advice_rate else _DEFAULT_TABLES
     if not tables and not advice_rate:
         raise Failure("There is nothing to do. Give --tables, or --advice-rate.")
     if not server and (table_server or coach_server or tls or ca):
@@ -119,7 +119,7 @@ def command(
             spectators=spectators,
             advice_rate=advice_rate,
             players_per_connection=players_per_connection,
-            workers=workers or _usual_workers(tables, think, shares_machine=not server),
+            workers=workers or _default_workers(tables, think, shares_machine=not server),
             seed=seed,
         )
     )
@@ -144,9 +144,9 @@ def command(
         raise Failure(f"The load test failed: {'; '.join(failures)}.")
 
 
-def _usual_workers(tables: int, think: float, shares_machine: bool) -> int:
+def _default_workers(tables: int, think: float, shares_machine: bool) -> int:
     cores = (os.cpu_count() or 1) // (2 if shares_machine else 1)
-    return max(1, min(cores, math.ceil(tables / (_TABLES_A_WORKER if think else 50))))
+    return max(1, min(cores, math.ceil(tables / (_TABLES_PER_WORKER if think else 50))))
 
 
 async def _load(target: Target | None, results: Results) -> None:
@@ -165,7 +165,7 @@ async def _load(target: Target | None, results: Results) -> None:
 def _show_progress(results: Results) -> None:
     if sys.stderr.isatty():
         print(f"\r\x1b[K{progress_line(results)}", end="", file=sys.stderr, flush=True)
-    elif len(results.timeline) % _SECONDS_A_PIPED_LINE == 0:
+    elif len(results.timeline) % _SECONDS_PER_PIPED_LINE == 0:
         print(progress_line(results), file=sys.stderr)
 
 

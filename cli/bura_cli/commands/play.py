@@ -16,14 +16,14 @@ from bura_cli.options.choices import (
     VariantName,
 )
 from bura_cli.running import run
-from bura_cli.session.reaching import (
+from bura_cli.session.connecting import (
     CaOption,
     CoachServerOption,
+    Endpoints,
     ServerOption,
     TableServerOption,
     TlsOption,
-    Whereabouts,
-    reach,
+    connect_to,
 )
 from bura_cli.session.sign_ins import own_name, signed_in
 from bura_client import Client, Invitation, Table
@@ -111,8 +111,8 @@ def command(
     async def gather_players(client: Client, invitation: Invitation) -> Table | None:
         if not invitation.info.HasField("seating"):
             lobby = LobbyApp(invitation, client.credentials.account.id, join_command)
-            if parting := await lobby.run_async():
-                print(parting)
+            if exit_message := await lobby.run_async():
+                print(exit_message)
                 return None
         return await invitation.table()
 
@@ -140,9 +140,9 @@ def command(
         )
 
     async def play() -> None:
-        folder, where = data_folder(data), Whereabouts(server, tls, ca, table_server, coach_server)
+        folder, where = data_folder(data), Endpoints(server, tls, ca, table_server, coach_server)
         async with (
-            reach(where, folder, may_start=True) as (client, server_name),
+            connect_to(where, folder, may_start=True) as (client, server_name),
             signed_in(client, folder, server_name, name, password, register),
         ):
             table = await find_table(client)
@@ -171,6 +171,6 @@ async def _unfinished_table(
 
 
 def _show_wait(waiting: matchmaker_pb2.Waiting) -> None:
-    news = f"{waiting.players_waiting} waiting; ratings within {waiting.rating_window}"
-    news = "your partner is not here yet" if waiting.awaiting_partner else news
-    print(f"\r\x1b[K{waiting.waited_ms // 1000} s: {news}.", end="", flush=True)
+    status = f"{waiting.players_waiting} waiting; ratings within {waiting.rating_window}"
+    status = "your partner is not here yet" if waiting.awaiting_partner else status
+    print(f"\r\x1b[K{waiting.waited_ms // 1000} s: {status}.", end="", flush=True)

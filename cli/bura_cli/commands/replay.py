@@ -5,7 +5,7 @@ from bura_cli.options.choices import JsonOption, RecordsArgument
 from bura_rules.hand import Hand, HandEnd
 from bura_rules.replay import Replay
 
-_HOW = {
+_HOW_WON = {
     HandEnd.POINTS: "on points",
     HandEnd.BURA: "with a bura",
     HandEnd.DECLARED: "by declaring",
@@ -42,4 +42,4 @@ def _ending(hand: Hand) -> str:
         return f"unfinished, at stake {hand.stakes.stake}"
     if hand.outcome.winner is None:
         return "a draw"
-    return f"side {hand.outcome.winner} wins {hand.stakes.stake} {_HOW[hand.outcome.end]}"
+    return f"side {hand.outcome.winner} wins {hand.stakes.stake} {_HOW_WON[hand.outcome.end]}"

@@ -10,20 +10,20 @@ from bura_cli.files.message_output import print_message
 from bura_cli.hosting.data_folder import data_folder
 from bura_cli.options.choices import DataOption, JsonOption
 from bura_cli.running import run
-from bura_cli.session.reaching import (
+from bura_cli.session.connecting import (
     CaOption,
+    Endpoints,
     ServerOption,
     TableServerOption,
     TlsOption,
-    Whereabouts,
-    reach,
+    connect_to,
 )
 from bura_cli.session.sign_ins import signed_in
 from bura_client import Client, Table
 from bura_terminal.app import TableApp
 from bura_terminal.narration import Narrator, listing_text
 
-_MOST_LISTED = 100
+_MAX_LISTED = 100
 
 
 def command(
@@ -40,7 +40,7 @@ def command(
     async def watch() -> None:
         folder = data_folder(data)
         async with (
-            reach(Whereabouts(server, tls, ca, table_server), folder) as (client, server_name),
+            connect_to(Endpoints(server, tls, ca, table_server), folder) as (client, server_name),
             signed_in(client, folder, server_name, "Spectator"),
         ):
             if not table:
@@ -58,9 +58,9 @@ def command(
 
 async def _list(client: Client, as_json: bool) -> None:
     count = 0
-    async for listed in client.public_tables(page_size=_MOST_LISTED):
+    async for listed in client.public_tables(page_size=_MAX_LISTED):
         print_message(listed, as_json, listing_text(listed.table))
-        if (count := count + 1) == _MOST_LISTED:
+        if (count := count + 1) == _MAX_LISTED:
             break
     if not as_json:
         activity = await client.activity()

@@ -9,7 +9,7 @@ from bura_terminal.drawing import plain
 
 
 def print_message(message: Message, as_json: bool = True, words: str = "") -> None:
-    """The JSON has the proto's own field names, and its zeros too."""
+    """The JSON has the proto's own field names, and includes default values."""
     if as_json:
         print(
             json.dumps(

@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 
 
 def read_records(name: str) -> Iterator[Entry]:
-    """Each record as soon as its line has arrived."""
+    """Yields each record as soon as its line has arrived."""
     shown, found = "standard input" if name == "-" else name, 0
     try:
         with ExitStack() as exits:
@@ -58,7 +58,7 @@ def _as_text(source: io.BufferedReader) -> TextIO:
 
 
 def _documents(text: TextIO, may_span_lines: bool) -> Iterator[tuple[int, object]]:
-    """A first line that is only an opening brace starts a long record in any kind of file."""
+    """A first line that is only an opening brace starts a multi-line record in any kind of file."""
     number, is_first = 0, True
     while line := text.readline(MAX_RECORD_CHARACTERS + 1):
         number += 1
@@ -85,7 +85,7 @@ def _parse_rest(first_line: str, text: TextIO, number: int) -> Iterator[tuple[in
 
 
 def _parse(text: str, number: int) -> Iterator[tuple[int, object]]:
-    """The JSON values in `text`, which starts on line `number`, up to the first fault."""
+    """The JSON values in `text`, which starts on line `number`, up to the first error."""
     while rest := text.lstrip(_BLANKS):
         number += text.count("\n", 0, len(text) - len(rest))
         try:

@@ -1,4 +1,4 @@
-"""The loop that the commands on records share."""
+"""Reporting on each record of a file, for replay, hint and review."""
 
 import json
 import sys

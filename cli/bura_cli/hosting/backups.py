@@ -1,4 +1,4 @@
-"""The backup file: gzipped JSON Lines. A heading, a line for each key, and last their count."""
+"""The backup file: gzipped JSON Lines. A header, a line for each key, and last their count."""
 
 import asyncio
 import gzip
@@ -20,23 +20,23 @@ from bura_table.storage.keys import SHARD_KEYS
 
 _FILE_FORMAT = 1
 _KINDS = ("string", "list", "hash", "zset")
-_DUE_WORK = {name for keys in SHARD_KEYS for name in (keys.deadlines, keys.outbox)}
+_SCHEDULE_KEYS = {name for keys in SHARD_KEYS for name in (keys.deadlines, keys.outbox)}
 
 
 async def back_up(settings: RedisSettings, path: Path) -> None:
-    """An earlier file of that name stays until the new one is whole."""
-    draft, count = path.with_name(path.name + ".new"), 0
-    heading = {
+    """An earlier file of that name stays until the new one is complete."""
+    temporary, count = path.with_name(path.name + ".new"), 0
+    header = {
         "bura_backup": _FILE_FORMAT,
         "data_format": FORMAT,
         "made": datetime.now(UTC).isoformat(),
     }
     try:
         async with _connected(settings, only_reads=True) as redis:
-            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+            descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
             with os.fdopen(descriptor, "wb") as file:
                 with gzip.open(file, "wt", compresslevel=5) as lines:
-                    print(json.dumps(heading), file=lines)
+                    print(json.dumps(header), file=lines)
                     async for key in read_all(redis):
                         contents = [b64encode(each).decode() for each in key.contents]
                         print(json.dumps(key._asdict() | {"contents": contents}), file=lines)
@@ -44,11 +44,11 @@ async def back_up(settings: RedisSettings, path: Path) -> None:
                     print(json.dumps({"keys": count}), file=lines)
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}.") from None
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     print(f"Saved {count:,} keys in {path}. It holds cards and password hashes: keep it private.")
 
 
@@ -57,17 +57,17 @@ async def restore(settings: RedisSettings, path: Path) -> None:
     async with _connected(settings) as redis:
         if await holds_data(redis):
             raise Failure("That Redis holds Bura's data already. Restore into an empty one.")
-        keys = _due_work_last(_keys_in(path))
+        keys = _schedule_keys_last(_keys_in(path))
         while batch := {key.name: key for key in islice(keys, 200)}:
             await asyncio.gather(*(write_key(redis, key) for key in batch.values()))
     print(f"Restored {count:,} keys.")
 
 
-def _due_work_last(keys: Iterator[StoredKey]) -> Iterator[StoredKey]:
+def _schedule_keys_last(keys: Iterator[StoredKey]) -> Iterator[StoredKey]:
     """A running table service drops a deadline whose table is not there yet."""
     held_back = []
     for key in keys:
-        if key.name in _DUE_WORK:
+        if key.name in _SCHEDULE_KEYS:
             held_back.append(key)
         else:
             yield key
@@ -96,8 +96,8 @@ def _keys_in(path: Path) -> Iterator[StoredKey]:
                 for line in (gzip.GzipFile(fileobj=file) if is_gzipped else file)
                 if line.strip()
             )
-            heading = next(entries)
-            if heading["bura_backup"] > _FILE_FORMAT or heading["data_format"] > FORMAT:
+            header = next(entries)
+            if header["bura_backup"] > _FILE_FORMAT or header["data_format"] > FORMAT:
                 raise Failure(f"{path} was made by a later release. Restore it with that one.")
             for count, entry in enumerate(entries):
                 if entry.get("keys") == count:

@@ -1,4 +1,4 @@
-"""Child processes that end when we do, however we end."""
+"""Child processes that never outlive their parent, even if it is killed."""
 
 import random
 import socket
@@ -10,12 +10,12 @@ from pathlib import Path
 
 from bura_serving.errors import CannotStart
 
-_PATIENCE_SECONDS = 60
-# Below those that the system gives out, one of which could be taken before the child has started.
+_TIMEOUT_SECONDS = 60
+# Below the ephemeral range, where a port could be taken before the child has started.
 _PORTS = range(10_000, 32_000)
 _ports_in_turn = islice(cycle(_PORTS), random.SystemRandom().randrange(len(_PORTS)), None)
 # A shell waits on our end of a pipe, so that the child is stopped even if we are killed outright.
-_TETHER = 'exec 3<&0; (read _ <&3; kill 0) & exec "$0" "$@"'
+_WATCHDOG = 'exec 3<&0; (read _ <&3; kill 0) & exec "$0" "$@"'
 
 
 def start_child(
@@ -24,10 +24,10 @@ def start_child(
     environment: Mapping[str, str] | None = None,
     pass_fds: Sequence[int] = (),
 ) -> subprocess.Popen[bytes]:
-    """It runs in its log's folder."""
+    """The child's working directory is its log's folder."""
     with log.open("w") as output:
         return subprocess.Popen(
-            ["/bin/sh", "-c", _TETHER, *command],
+            ["/bin/sh", "-c", _WATCHDOG, *command],
             cwd=log.parent,
             env=environment,
             stdin=subprocess.PIPE,
@@ -43,7 +43,7 @@ def stop_child(process: subprocess.Popen[bytes]) -> None:
     process.stdin.close()
     process.terminate()
     try:
-        process.wait(_PATIENCE_SECONDS)
+        process.wait(_TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired:
         process.kill()
         process.wait()
@@ -54,7 +54,7 @@ def last_line(log: Path) -> str:
 
 
 def free_port() -> int:
-    """Another each time."""
+    """Returns a different port on each call."""
     for port in islice(_ports_in_turn, len(_PORTS)):
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port

@@ -18,7 +18,7 @@ def data_folder(given: Path | None) -> Path:
 
 
 def try_lock(file: IO[str]) -> bool:
-    """The system lets go of it when its holders have ended, however they end."""
+    """The system releases the lock when its holders exit, even if they are killed."""
     try:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -27,7 +27,7 @@ def try_lock(file: IO[str]) -> bool:
 
 
 @contextmanager
-def holding(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (folder / "lock").open("a")
@@ -39,7 +39,7 @@ def holding(folder: Path) -> Iterator[None]:
         yield
 
 
-def kept_secret(folder: Path) -> str:
+def stored_secret(folder: Path) -> str:
     path = folder / "secret"
     if not path.exists():
         write_privately(path, secrets.token_hex(32) + "\n")
@@ -47,14 +47,14 @@ def kept_secret(folder: Path) -> str:
 
 
 def write_privately(path: Path, text: str) -> None:
-    """All or nothing, and readable only by its owner."""
-    draft = path.with_name(path.name + ".new")
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+    """Replaces the file atomically, with one that only its owner can read."""
+    temporary = path.with_name(path.name + ".new")
+    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
     with os.fdopen(descriptor, "w", encoding="utf-8") as file:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())
-    draft.replace(path)
+    temporary.replace(path)
 
 
 def running_address(folder: Path) -> str | None:
@@ -67,7 +67,7 @@ def running_address(folder: Path) -> str | None:
 
 
 def private_redis_url(folder: Path) -> str | None:
-    """Of the Redis that was last started for this folder."""
+    """The URL of the Redis that was last started for this folder."""
     try:
         lines = (folder / "redis" / "redis.conf").read_text().splitlines()
     except OSError:

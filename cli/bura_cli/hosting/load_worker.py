@@ -1,4 +1,4 @@
-"""A process of `bura loadtest`, tuned as the services are, or its stalls would pass for theirs."""
+"""A load test's worker, tuned as the services are so that its pauses do not count as theirs."""
 
 import asyncio
 

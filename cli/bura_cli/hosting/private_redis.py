@@ -1,4 +1,4 @@
-"""A redis-server of our own, which ends when we do."""
+"""A redis-server that runs as a child of this process."""
 
 import asyncio
 import os
@@ -17,7 +17,7 @@ from bura_cli.hosting.children import free_port, last_line, start_child, stop_ch
 from bura_cli.hosting.data_folder import try_lock, write_privately
 from bura_serving.errors import CannotStart
 
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
 class PrivateRedis(NamedTuple):
@@ -60,16 +60,16 @@ async def private_redis(data: Path, durable: bool = True) -> AsyncIterator[Priva
         'save ""',
         "pidfile pid",
     ]
-    if durable:  # Each write is on the disk before it is answered.
+    if durable:  # Each write is synced to disk before it is acknowledged.
         settings += ["appendonly yes", "appendfsync always"]
     with (folder / "lock").open("a") as lock:
-        await _end_any_survivor(lock, folder / "pid")
+        await _stop_orphan(lock, folder / "pid")
         write_privately(folder / "redis.conf", "\n".join(settings) + "\n")
         command = [program, "./redis.conf"]
         process = start_child(command, folder / "log", pass_fds=[lock.fileno()])
     redis = PrivateRedis(f"redis://:{password}@127.0.0.1:{port}", process, folder / "log")
     try:
-        while not await _answers(port, password):
+        while not await _answers_ping(port, password):
             redis.check_alive()
             await asyncio.sleep(0.01)
         yield redis
@@ -77,12 +77,12 @@ async def private_redis(data: Path, durable: bool = True) -> AsyncIterator[Priva
         stop_child(process)
 
 
-async def _end_any_survivor(lock: IO[str], pid_file: Path) -> None:
-    """Only a Redis that we started holds the lock, so while it is held the pid file is true."""
+async def _stop_orphan(lock: IO[str], pid_file: Path) -> None:
+    """Only a Redis that we started holds the lock, so while it is held the pid file is valid."""
     began, has_asked = time.monotonic(), False
     while not try_lock(lock):
         waited = time.monotonic() - began
-        if waited > _PATIENCE_SECONDS:
+        if waited > _TIMEOUT_SECONDS:
             raise CannotStart(f"An earlier redis-server is still using {pid_file.parent}.")
         if waited > 1 and not has_asked:
             has_asked = True
@@ -91,7 +91,7 @@ async def _end_any_survivor(lock: IO[str], pid_file: Path) -> None:
         await asyncio.sleep(0.02)
 
 
-async def _answers(port: int, password: str) -> bool:
+async def _answers_ping(port: int, password: str) -> bool:
     """Redis listens before it has loaded its data, and until then refuses a PING."""
     try:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)

@@ -1,4 +1,4 @@
-"""A stack for load tests: each service in a process of its own, on a Redis that syncs its log."""
+"""A stack for load tests: each service in a process of its own, on a Redis that syncs its AOF."""
 
 import asyncio
 import os
@@ -18,7 +18,7 @@ from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.errors import CannotStart
 
 _TOKEN_SECONDS = 30 * 86_400
-_OURS_TO_SET = (
+_NOT_INHERITED = (
     "HOST",
     "PORT",
     "PROBE_PORT",
@@ -93,7 +93,7 @@ async def separate_stack(
         environment = {
             name: value
             for name, value in os.environ.items()
-            if not (name.startswith("BURA_") and name.removeprefix("BURA_") in _OURS_TO_SET)
+            if not (name.startswith("BURA_") and name.removeprefix("BURA_") in _NOT_INHERITED)
         } | {f"BURA_{name.upper()}": str(value) for name, value in own.items()}
         services = [matchmaker, *table_replicas, *coach_replicas]
         for service in services:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bura_cli.coach_loading import coach_service
-from bura_cli.hosting.data_folder import holding, kept_secret, write_privately
+from bura_cli.hosting.data_folder import locked, stored_secret, write_privately
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
 from bura_cli.options.setting_flags import read_settings
 from bura_coach.settings import CoachPeers, CoachSettings
@@ -46,8 +46,8 @@ async def stack(
     matchmaker_settings = read_settings(MatchmakerSettings, given)
     coach_settings = read_settings(CoachSettings, given)
     async with AsyncExitStack() as exits:
-        exits.enter_context(holding(data))
-        secret = given.get("secret") or kept_secret(data)
+        exits.enter_context(locked(data))
+        secret = given.get("secret") or stored_secret(data)
         settings = read_settings(ServerSettings, given, secret=secret)
         if with_gateway:
             settings = _trusting_this_machine(settings)
@@ -89,7 +89,7 @@ def _gateway(given: Mapping[str, Any], settings: ServerSettings) -> "Gateway":
 
 
 def _trusting_this_machine(settings: ServerSettings) -> ServerSettings:
-    """Or the services would count every browser as one caller: the gateway."""
+    """Trusts the gateway as a proxy, or the services would count all browsers as one caller."""
     own = {"127.0.0.1", "::1"}
     with suppress(OSError, UnicodeError):  # The server is about to refuse a bad host.
         own |= {str(found[4][0]) for found in socket.getaddrinfo(settings.host, None)}

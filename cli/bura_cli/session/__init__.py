@@ -1,1 +1,1 @@
-"""Reaching a server as a player, with a sign-in saved on this machine."""
+"""Connecting to a server as a player, with a sign-in saved on this machine."""

@@ -1,1 +1,1 @@
-"""Crowds of bots that play through the public API, for load and chaos runs."""
+"""The load tester: bots that play through the public API, and the latencies that they see."""

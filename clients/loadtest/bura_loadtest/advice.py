@@ -1,4 +1,4 @@
-"""Asking the coach, without waiting for it."""
+"""Open-loop load on the coach: no call waits for an earlier one to be answered."""
 
 import asyncio
 import random
@@ -6,33 +6,35 @@ import time
 
 from bura.v1 import game_pb2
 from bura_client import BuraError, Client, Table, Unavailable
-from bura_loadtest.bots import random_move
-from bura_loadtest.crowd import Crowd
+from bura_loadtest.accounts import AccountPool
+from bura_loadtest.moves import random_move
 from bura_loadtest.plan import Plan
 from bura_loadtest.tally import Recorder
 
-_MOST_UNANSWERED = 5000
-_CALLS_A_SECOND_AN_ACCOUNT = 50
+_MAX_IN_FLIGHT = 5000
+_CALLS_PER_SECOND_PER_ACCOUNT = 50
 _VIEWS = 200
 
 
-class Adviser:
+class AdviceCalls:
+    """The calls in flight. Each one's latency runs from when it was due."""
+
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        self._unanswered: dict[asyncio.Task[None], float] = {}
+        self._in_flight: dict[asyncio.Task[None], float] = {}
 
     def ask(self, client: Client, view: game_pb2.View, due: float) -> None:
-        if len(self._unanswered) >= _MOST_UNANSWERED:
+        if len(self._in_flight) >= _MAX_IN_FLIGHT:
             self._recorder.count("advice_shed")
             return
         task = asyncio.create_task(self._ask(client, view, due))
-        self._unanswered[task] = due
-        task.add_done_callback(self._unanswered.pop)
+        self._in_flight[task] = due
+        task.add_done_callback(self._in_flight.pop)
 
     def stop(self) -> None:
-        for task, due in self._unanswered.items():
+        for task, due in self._in_flight.items():
             if task.cancel():
-                self._recorder.waited("advice", due)
+                self._recorder.record_wait("advice", due)
 
     async def _ask(self, client: Client, view: game_pb2.View, due: float) -> None:
         try:
@@ -43,23 +45,25 @@ class Adviser:
             self._recorder.error(error.reason)
         else:
             self._recorder.count("advice")
-            self._recorder.waited("advice", due)
+            self._recorder.record_wait("advice", due)
 
 
 class AdviceLoad:
-    """Calls at a steady rate, however the coach answers, about views from real play."""
+    """Calls that arrive as a Poisson process, about views collected from real play."""
 
-    def __init__(self, plan: Plan, crowd: Crowd, adviser: Adviser, rng: random.Random) -> None:
+    def __init__(
+        self, plan: Plan, accounts: AccountPool, advice_calls: AdviceCalls, rng: random.Random
+    ) -> None:
         self._plan = plan
-        self._crowd = crowd
-        self._adviser = adviser
+        self._accounts = accounts
+        self._advice_calls = advice_calls
         self._rng = rng
         self._clients: list[Client] = []
         self._views: list[game_pb2.View] = []
 
     async def prepare(self) -> None:
-        for _ in range(1 + int(self._plan.advice_rate / _CALLS_A_SECOND_AN_ACCOUNT)):
-            self._clients.append(await self._crowd.new_account(0))
+        for _ in range(1 + int(self._plan.advice_rate / _CALLS_PER_SECOND_PER_ACCOUNT)):
+            self._clients.append(await self._accounts.new_account(0))
         while len(self._views) < _VIEWS:
             await self._collect(
                 await self._clients[0].play_computer(self._plan.variant, level="easy")
@@ -70,7 +74,9 @@ class AdviceLoad:
         while True:
             due += self._rng.expovariate(self._plan.advice_rate)
             await asyncio.sleep(due - time.monotonic())
-            self._adviser.ask(self._rng.choice(self._clients), self._rng.choice(self._views), due)
+            self._advice_calls.ask(
+                self._rng.choice(self._clients), self._rng.choice(self._views), due
+            )
 
     async def _collect(self, table: Table) -> None:
         async for view in table:

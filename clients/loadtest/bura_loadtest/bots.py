@@ -1,4 +1,4 @@
-"""A player that makes random legal moves, one match after another."""
+"""A player that makes random legal moves, match after match, and keeps a journal of them."""
 
 import asyncio
 import random
@@ -13,22 +13,14 @@ from bura.v1 import game_pb2
 from bura_client import BuraError, Client, StaleMove, Table
 from bura_client.table import view_in
 from bura_loadtest.journal import Attempt, Sitting
-
-_RARE_VERBS = (game_pb2.VERB_RAISE, game_pb2.VERB_FOLD, game_pb2.VERB_DECLARE)
-
-
-def random_move(view: game_pb2.View, rng: random.Random, boldness: float = 0.15) -> game_pb2.Move:
-    """A raise, a fold or a declaration is `boldness` times as likely as another move."""
-    while (move := rng.choice(view.legal_moves)).verb in _RARE_VERBS and rng.random() > boldness:
-        pass
-    return move
+from bura_loadtest.moves import random_move
 
 
 class Habits(NamedTuple):
     think: float
     """Seconds a move, on average."""
-    clumsiness: float = 0
-    """How often it also sends a move twice, or from a view that is out of date."""
+    mistake_rate: float = 0
+    """How often it also sends a move twice, or from a stale view."""
 
 
 class Bot:
@@ -61,7 +53,7 @@ class Bot:
             self.table = None
 
     def leave(self) -> None:
-        """It finishes its match at full speed, and starts no other."""
+        """Makes the bot finish its match with no think time, and start no other."""
         self._is_leaving = True
         if self._search:
             self._search.cancel()
@@ -88,13 +80,13 @@ class Bot:
     async def _take_turn(
         self, table: Table, sitting: Sitting, view: game_pb2.View, earlier: game_pb2.View | None
     ) -> None:
-        move = random_move(view, self._rng, boldness=0.3)
+        move = random_move(view, self._rng, rare_weight=0.3)
         if not self._is_leaving:
             await asyncio.sleep(self._rng.uniform(0, 2 * self._habits.think))
         if (
             earlier
             and earlier.position != view.position
-            and self._rng.random() < self._habits.clumsiness
+            and self._rng.random() < self._habits.mistake_rate
         ):
             try:
                 await _attempt(table, sitting, move, earlier, secrets.token_hex(8))
@@ -105,7 +97,7 @@ class Bot:
                 sitting.attempts[-1].refusal = refusal
         request_id = secrets.token_hex(8)
         await _attempt(table, sitting, move, view, request_id)
-        if sitting.attempts[-1].stored_at and self._rng.random() < self._habits.clumsiness:
+        if sitting.attempts[-1].stored_at and self._rng.random() < self._habits.mistake_rate:
             await _attempt(table, sitting, move, view, request_id)
 
 

@@ -1,4 +1,4 @@
-"""What a bot asked for, and what it was told."""
+"""The requests that a bot sent and the responses that it got, for checking afterwards."""
 
 from dataclasses import dataclass, field
 

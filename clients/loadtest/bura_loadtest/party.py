@@ -11,25 +11,30 @@ from grpc import StatusCode
 from bura.v1 import game_pb2, table_pb2
 from bura_client import BuraError, Client, Table
 from bura_client.table import view_in
-from bura_loadtest.advice import Adviser
-from bura_loadtest.bots import random_move
-from bura_loadtest.crowd import PATIENCE_SECONDS, Crowd
+from bura_loadtest.accounts import RETRY_SECONDS, AccountPool
+from bura_loadtest.advice import AdviceCalls
+from bura_loadtest.moves import random_move
 from bura_loadtest.plan import Plan, portion
 from bura_loadtest.schedule import Schedule
 from bura_loadtest.tally import Recorder
 
-_PAUSE_AFTER_TROUBLE_SECONDS, _LONGEST_PAUSE_SECONDS = 5, 40
+_FIRST_BACKOFF_SECONDS, _MAX_BACKOFF_SECONDS = 5, 40
 
 
 class Party:
     def __init__(
-        self, number: int, plan: Plan, crowd: Crowd, adviser: Adviser, recorder: Recorder
+        self,
+        number: int,
+        plan: Plan,
+        accounts: AccountPool,
+        advice_calls: AdviceCalls,
+        recorder: Recorder,
     ) -> None:
         self.has_tried = asyncio.Event()
         """Set once it has had its first table, or its first refusal."""
         self._plan = plan
-        self._crowd = crowd
-        self._adviser = adviser
+        self._accounts = accounts
+        self._advice_calls = advice_calls
         self._recorder = recorder
         self._rng = random.Random(f"{plan.seed} {number}")
         self._schedule = Schedule(plan.think, self._rng)
@@ -48,47 +53,47 @@ class Party:
         return bool(self._tables) and all(table.is_connected for table in self._tables)
 
     async def run(self) -> None:
-        pause = _PAUSE_AFTER_TROUBLE_SECONDS
+        backoff = _FIRST_BACKOFF_SECONDS
         while True:
             try:
                 while len(self._clients) < self._size:
-                    self._clients.append(await self._crowd.new_account(len(self._clients)))
+                    self._clients.append(await self._accounts.new_account(len(self._clients)))
                 await self._play_match()
-                pause = _PAUSE_AFTER_TROUBLE_SECONDS
+                backoff = _FIRST_BACKOFF_SECONDS
             except BuraError as error:
                 if error.reason == "SERVICE_FULL":
                     self._recorder.was_full_at = time.monotonic()
                 # A full service refuses new tickets, and keeps those that it has waiting.
-                was_full = time.monotonic() - self._recorder.was_full_at < PATIENCE_SECONDS
+                was_full = time.monotonic() - self._recorder.was_full_at < RETRY_SECONDS
                 if was_full and error.reason in ("SERVICE_FULL", "NOT_SEATED"):
                     self._recorder.count("tables_refused")
                 else:
                     self._recorder.error(error.reason)
                 self.has_tried.set()
                 await self.leave()
-                await asyncio.sleep(pause * self._rng.uniform(1, 2))
-                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+                await asyncio.sleep(backoff * self._rng.uniform(1, 2))
+                backoff = min(2 * backoff, _MAX_BACKOFF_SECONDS)
 
-    def note_overdue_moves(self) -> None:
-        """Or a service that had stopped answering would show no slow move at all."""
+    def record_overdue_moves(self) -> None:
+        """Without this, a service that had stopped answering would show no slow move at all."""
         waiting = [due for _, due in self._unseen.values() if due < time.monotonic()]
         for due in [*waiting, *(self._schedule.missed() if waiting else ())]:
-            self._recorder.waited("move", due)
+            self._recorder.record_wait("move", due)
         self._unseen.clear()
 
     async def leave(self) -> None:
         tables, self._tables = self._tables, []
-        self.note_overdue_moves()
+        self.record_overdue_moves()
         for table in tables:
             await table.close()
         with suppress(BuraError, TimeoutError):
-            async with asyncio.timeout(_PAUSE_AFTER_TROUBLE_SECONDS):
+            async with asyncio.timeout(_FIRST_BACKOFF_SECONDS):
                 await asyncio.gather(*(table.resign() for table in tables[:1]))
 
     async def _play_match(self) -> None:
         began = time.monotonic()
-        await self._sit_down()
-        self._recorder.waited("seating", began)
+        await self._take_seats()
+        self._recorder.record_wait("seating", began)
         self.has_tried.set()
         self._schedule.restart()
         try:
@@ -102,7 +107,7 @@ class Party:
         self._recorder.count("matches_finished")
         self._tables = []
 
-    async def _sit_down(self) -> None:
+    async def _take_seats(self) -> None:
         plan = self._plan
 
         async def take_seat(client: Client) -> None:
@@ -119,7 +124,7 @@ class Party:
             self._tables.append(await seating)
 
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS), asyncio.TaskGroup() as group:
+            async with asyncio.timeout(RETRY_SECONDS), asyncio.TaskGroup() as group:
                 for client in self._clients[: self._people]:
                     group.create_task(take_seat(client))
         except* BuraError as errors:
@@ -128,23 +133,23 @@ class Party:
             raise BuraError("NOT_SEATED", "No table came.", StatusCode.DEADLINE_EXCEEDED) from None
 
     async def _play_seat(self, table: Table) -> None:
-        seat, breaks = table.seat, 0
+        seat, reconnections_seen = table.seat, 0
         async for update in table.updates():
             if not (view := view_in(update)):
                 continue
-            self._note_seen(update, view, seat)
-            for _ in range(table.reconnections - breaks):
+            self._record_seen(update, view, seat)
+            for _ in range(table.reconnections - reconnections_seen):
                 self._recorder.count("reconnections")
-            breaks = table.reconnections
+            reconnections_seen = table.reconnections
             if view.legal_moves and (self._plays_computer or view.seats_to_act[0] == seat):
                 await self._move(table, view)
 
-    def _note_seen(self, update: table_pb2.Update, view: game_pb2.View, seat: int) -> None:
+    def _record_seen(self, update: table_pb2.Update, view: game_pb2.View, seat: int) -> None:
         version = view.position.version
         if (unseen := self._unseen.get(version)) and unseen[0] == seat:
             del self._unseen[version]
             self._recorder.count("moves")
-            self._recorder.waited("move", unseen[1])
+            self._recorder.record_wait("move", unseen[1])
         elif self._plays_computer:
             origin = update.event.move_made.origin
             if origin in (table_pb2.MOVE_ORIGIN_COMPUTER, table_pb2.MOVE_ORIGIN_FALLBACK):
@@ -154,12 +159,12 @@ class Party:
 
     async def _move(self, table: Table, view: game_pb2.View) -> None:
         if self._rng.random() < self._plan.advice_share:
-            self._adviser.ask(self._clients[view.seat % self._people], view, time.monotonic())
+            self._advice_calls.ask(self._clients[view.seat % self._people], view, time.monotonic())
         due = self._schedule.next_due()
         self._unseen[view.position.version + 1] = ((view.seat + 1) % self._people, due)
         if (early := due - time.monotonic()) > 0:
             await asyncio.sleep(early)
-            self._recorder.waited("tester_lag", due)
+            self._recorder.record_wait("tester_lag", due)
         await table.play(random_move(view, self._rng), view)
         if self._rng.random() < self._plan.reconnect_share:
             table.reconnect()

@@ -1,4 +1,4 @@
-"""What a load test does, and to whom."""
+"""A load test's target and workload."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 class Target:
     server: str
     table_servers: Sequence[str] = ()
-    """A table's seats go to these in turn."""
+    """A table's seats are spread over these, round robin."""
     coach_server: str | None = None
     tls: bool = False
     ca_pem: str = ""
     token: str = ""
-    """A load tester's, which lifts the sign-up limit."""
+    """A load tester's token, which lifts the sign-up limit."""
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,12 @@ class Plan:
     ramp: float = 0
     raises: bool = True
     computer_share: float = 0
-    """Of the tables."""
+    """The share of tables that play against the computer."""
     level: str = "normal"
     advice_share: float = 0
-    """Of the moves."""
+    """The share of moves that ask the coach."""
     reconnect_share: float = 0
-    """Of the moves."""
+    """The share of moves after which the seat reconnects."""
     spectators: float = 0
     """At each table, on average."""
     advice_rate: float = 0
@@ -46,5 +46,5 @@ class Plan:
 
 
 def portion(share: float, number: int) -> int:
-    """What falls to the thing of this number, when each is owed `share` and none can be split."""
+    """The whole units that item `number` gets, so that the items average `share` each."""
     return int((number + 1) * share + 0.5) - int(number * share + 0.5)

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bura_loadtest.plots import Points, line_plot
-from bura_loadtest.results import Results, Second
+from bura_loadtest.results import Results, Sample
 from bura_loadtest.summary import summary_rows
 
 _TEMPLATES = Environment(
@@ -32,7 +32,7 @@ def _plots(results: Results) -> dict[str, str]:
     timeline = results.timeline
     ramp = max((second.at for second in timeline if not second.is_measured), default=0)
 
-    def line(value_of: Callable[[Second], float | None]) -> Points:
+    def line(value_of: Callable[[Sample], float | None]) -> Points:
         return [(each.at, value) for each in timeline if (value := value_of(each)) is not None]
 
     def rate(name: str) -> Points:

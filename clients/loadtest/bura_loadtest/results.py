@@ -1,4 +1,4 @@
-"""What a load test measured: in all, and second by second."""
+"""What a load test measured: totals, and a sample for each second."""
 
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from hdrh.histogram import HdrHistogram
 from bura_loadtest.plan import Plan
 from bura_loadtest.tally import Tally
 
-_LONGEST_US = 3600 * 10**6
+_MAX_LATENCY_US = 3600 * 10**6
 _PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9, "max": 100}
 _COUNTS = (
     "matches_finished",
@@ -20,22 +20,22 @@ _COUNTS = (
     "reconnections",
     "spectator_views",
 )
-_TROUBLE = ("tables_refused", "fallback_moves", "advice_shed")
-"""Counted during the ramp too, as errors are."""
-_BUSIEST_WORKER = 0.85
+_OVERLOAD_COUNTS = ("tables_refused", "fallback_moves", "advice_shed")
+"""These are counted during the ramp too, as errors are."""
+_SATURATED_CPU_SHARE = 0.85
 _NOTICEABLE_LAG_MS = 10
 _SIGN_UP_LIMIT = (
     "The sign-up limit was reached. Pass --token, from bura admin token --role load-tester."
 )
 
 
-class Second(NamedTuple):
+class Sample(NamedTuple):
     at: float
     """When it ended, from the start of the ramp."""
     is_measured: bool
     tables_playing: int
     rates: dict[str, float]
-    """Each count, and errors, a second."""
+    """Each count, and the errors, per second."""
     p50_ms: dict[str, float]
     p99_ms: dict[str, float]
     tester_busy: float
@@ -47,20 +47,20 @@ class Results:
         self.is_measuring = False
         self.seconds = 0.0
         """Measured so far, after the ramp."""
-        self.timeline: list[Second] = []
+        self.timeline: list[Sample] = []
         self.counts: Counter[str] = Counter()
         self.errors: Counter[str] = Counter()
-        self._waits: dict[str, Any] = defaultdict(lambda: HdrHistogram(1, _LONGEST_US, 3))
+        self._waits: dict[str, Any] = defaultdict(lambda: HdrHistogram(1, _MAX_LATENCY_US, 3))
 
     def add(self, tally: Tally, seconds: float) -> None:
-        self.timeline.append(self._second_of(tally, seconds))
+        self.timeline.append(self._sample_of(tally, seconds))
         self.errors.update(tally.errors)
         self.seconds += seconds * self.is_measuring
         for name, count in tally.counts.items():
-            self.counts[name] += count * (self.is_measuring or name in _TROUBLE)
+            self.counts[name] += count * (self.is_measuring or name in _OVERLOAD_COUNTS)
         for name, waits in tally.waits.items():
             for microseconds in waits if self.is_measuring or name == "seating" else ():
-                self._waits[name].record_value(min(microseconds, _LONGEST_US))
+                self._waits[name].record_value(min(microseconds, _MAX_LATENCY_US))
 
     def wait_ms(self, name: str, percentile: float) -> float:
         return float(round(self._waits[name].get_value_at_percentile(percentile) / 1000, 2))
@@ -94,14 +94,14 @@ class Results:
     def warnings(self) -> list[str]:
         busy, lag = self._mean("tester_busy"), self.wait_ms("tester_lag", 99)
         is_lagging = lag > max(_NOTICEABLE_LAG_MS, self.wait_ms("move", 99) / 2)
-        refused, fallbacks, shed = (self.counts[name] for name in _TROUBLE)
+        refused, fallbacks, shed = (self.counts[name] for name in _OVERLOAD_COUNTS)
         slow_tester = (
             f"The tester is the bottleneck: its busiest worker used {busy:.0%} of a core, and its "
             f"p99 lateness was {lag:.0f} ms. Give it more --workers, or a machine of its own."
         )
         coach = "The coach is overloaded or away"
         warnings = {
-            slow_tester: busy > _BUSIEST_WORKER or is_lagging,
+            slow_tester: busy > _SATURATED_CPU_SHARE or is_lagging,
             f"{coach}: {shed:,} calls got no advice.": shed,
             f"{coach}: the computer made {fallbacks:,} moves without it.": fallbacks,
             f"The service was full, and refused a table {refused:,} times.": refused,
@@ -113,10 +113,10 @@ class Results:
         values = [getattr(second, name) for second in self.timeline if second.is_measured]
         return float(sum(values) / max(1, len(values)))
 
-    def _second_of(self, tally: Tally, seconds: float) -> Second:
+    def _sample_of(self, tally: Tally, seconds: float) -> Sample:
         waits = {name: sorted(waits) for name, waits in tally.waits.items() if waits}
         counts = {**tally.counts, "errors": sum(tally.errors.values())}
-        return Second(
+        return Sample(
             at=seconds + (self.timeline[-1].at if self.timeline else 0),
             is_measured=self.is_measuring,
             tables_playing=tally.tables_playing,

@@ -10,15 +10,15 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import asdict
 
 from bura_client import BuraError
-from bura_loadtest.crowd import Crowd
+from bura_loadtest.accounts import AccountPool
 from bura_loadtest.plan import Plan, Target
 from bura_loadtest.results import Results
 from bura_loadtest.tally import Tally
 from bura_loadtest.worker import LAST_REPORT
 
-_CLEARING_UP_SECONDS = 60
+_CLEANUP_SECONDS = 60
 _RAMP_POLL_SECONDS = 0.1
-_LONGEST_REPORT_BYTES = 2**28
+_MAX_REPORT_BYTES = 2**28
 
 
 class CannotLoad(Exception):
@@ -40,7 +40,7 @@ async def run_load(
             await exits.enter_async_context(_worker(worker_module, number, plan, target))
             for number in range(plan.workers)
         ]
-        for worker in workers:  # So that they clear up together.
+        for worker in workers:  # Closing every input first lets them clean up in parallel.
             assert worker.stdin
             exits.callback(worker.stdin.close)
         await _ramp_up(workers, results, on_progress)
@@ -55,7 +55,7 @@ async def run_load(
 async def _check_reachable(target: Target) -> None:
     try:
         async with AsyncExitStack() as exits:
-            await Crowd(target, 1, exits).new_account(0)
+            await AccountPool(target, 1, exits).new_account(0)
     except BuraError as error:
         raise CannotLoad(str(error)) from None
 
@@ -78,7 +78,7 @@ async def _ramp_up(
 async def _collect(
     workers: list[asyncio.subprocess.Process], is_last: bool = False
 ) -> tuple[Tally, bool]:
-    """With whether every worker has finished its ramp."""
+    """Returns the workers' combined tally, and whether all have finished their ramp."""
     for worker in workers:
         assert worker.stdin
         with suppress(RuntimeError):  # It has ended, which the read below finds.
@@ -102,18 +102,18 @@ async def _worker(
         *(sys.executable, "-m", module),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
-        limit=_LONGEST_REPORT_BYTES,
+        limit=_MAX_REPORT_BYTES,
         start_new_session=True,  # After Ctrl-C it still has matches to resign.
     )
     assert process.stdin
-    orders = {"number": number, "plan": asdict(plan.for_one_worker()), "target": asdict(target)}
-    process.stdin.write(json.dumps(orders).encode() + b"\n")
+    job = {"number": number, "plan": asdict(plan.for_one_worker()), "target": asdict(target)}
+    process.stdin.write(json.dumps(job).encode() + b"\n")
     try:
         yield process
     finally:
         process.stdin.close()
         try:
-            await asyncio.wait_for(process.wait(), _CLEARING_UP_SECONDS)
+            await asyncio.wait_for(process.wait(), _CLEANUP_SECONDS)
         except TimeoutError:
             process.kill()
             await process.wait()

@@ -4,12 +4,12 @@ import random
 import time
 from collections.abc import Iterator
 
-FASTEST_MOVES_A_SECOND = 150
+MAX_MOVES_PER_SECOND = 150
 """Just under the calls that a service allows one account by default."""
 
 
 class Schedule:
-    """With think time it never slips: after a stall, the moves that were missed are all late."""
+    """With think time, a stall never shifts the schedule, which avoids coordinated omission."""
 
     def __init__(self, think: float, rng: random.Random) -> None:
         self._think = think
@@ -23,7 +23,7 @@ class Schedule:
         if self._think:
             self._last_due += self._think * self._rng.uniform(0.5, 1.5)
         else:
-            self._last_due = max(time.monotonic(), self._last_due + 1 / FASTEST_MOVES_A_SECOND)
+            self._last_due = max(time.monotonic(), self._last_due + 1 / MAX_MOVES_PER_SECOND)
         return self._last_due
 
     def missed(self) -> Iterator[float]:

@@ -4,7 +4,11 @@ from typing import Any
 
 from bura_loadtest.results import Results
 
-_TROUBLE = {"tables_refused": "refused", "advice_shed": "shed", "fallback_moves": "fallbacks"}
+_OVERLOAD_COUNTS = {
+    "tables_refused": "refused",
+    "advice_shed": "shed",
+    "fallback_moves": "fallbacks",
+}
 
 
 def progress_line(results: Results) -> str:
@@ -16,7 +20,9 @@ def progress_line(results: Results) -> str:
             parts.append(
                 f"{second.rates.get(count, 0):,.0f} {count}/s, p99 {second.p99_ms[wait]:,.1f} ms"
             )
-    parts += [f"{n:,} {words}" for name, words in _TROUBLE.items() if (n := results.counts[name])]
+    parts += [
+        f"{n:,} {words}" for name, words in _OVERLOAD_COUNTS.items() if (n := results.counts[name])
+    ]
     return f"{stage}: {'; '.join([*parts, f'{results.errors.total():,} errors'])}"
 
 

@@ -40,7 +40,7 @@ class Recorder:
     def error(self, reason: str) -> None:
         self._tally.errors[reason] += 1
 
-    def waited(self, name: str, since: float) -> None:
+    def record_wait(self, name: str, since: float) -> None:
         self._tally.waits[name].append(max(0, round((time.monotonic() - since) * 1e6)))
 
     def take(self, tables_playing: int) -> Tally:

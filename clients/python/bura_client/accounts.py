@@ -25,7 +25,8 @@ class AccountCalls:
         )
 
     async def sign_in_for_load_test(self, name: str = "", *, token: str = "") -> api.Account:
-        """A guest that meets only its own kind. A load tester's `token` lifts the sign-up limit."""
+        """A guest matched only with other such guests. A load tester's `token` lifts the
+        sign-up limit."""
         self._link.act_as(token)
         request = api.SignInAsGuestRequest(name=name, load_test=True)
         return self._link.adopt(
@@ -39,7 +40,7 @@ class AccountCalls:
         )
 
     async def sign_in_with_token(self, refresh_token: str) -> api.Account:
-        """Or with a bot's key."""
+        """Takes a refresh token or a bot's key."""
         return await self._link.refresh(refresh_token)
 
     async def register(self, name: str, password: str, *, bot: bool = False) -> api.Account:

@@ -1,4 +1,4 @@
-"""Waiting between tries."""
+"""Waiting between retries."""
 
 import asyncio
 import random
@@ -6,11 +6,11 @@ import time
 
 from bura_client.errors import BuraError
 
-_FIRST_SECONDS, _LONGEST_SECONDS = 0.05, 1.5
+_FIRST_SECONDS, _MAX_SECONDS = 0.05, 1.5
 
 
 class Backoff:
-    """Longer each time, and jittered, so that a crowd does not come back all at once."""
+    """Exponential backoff with jitter, which gives up after `patience` seconds of failures."""
 
     def __init__(self, patience: float) -> None:
         self._patience = patience
@@ -18,10 +18,10 @@ class Backoff:
 
     def reset(self) -> None:
         self._delay = _FIRST_SECONDS
-        self._worked_at = time.monotonic()
+        self._succeeded_at = time.monotonic()
 
     async def wait_or_raise(self, error: BuraError) -> None:
-        if not error.is_passing or time.monotonic() - self._worked_at >= self._patience:
+        if not error.is_passing or time.monotonic() - self._succeeded_at >= self._patience:
             raise error
         await asyncio.sleep(max(error.retry_after, self._delay / 2) * random.uniform(1, 2))
-        self._delay = min(self._delay * 2, _LONGEST_SECONDS)
+        self._delay = min(self._delay * 2, _MAX_SECONDS)

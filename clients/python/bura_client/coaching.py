@@ -10,7 +10,7 @@ from bura_client.notation import parse_cards, parse_variant
 
 _COACH_PATIENCE_SECONDS = 0.3
 _RESULT_SECONDS = 2
-"""A rated match that has just ended still silences the coach, until its result is counted."""
+"""A rated match that has just ended still blocks the coach, until its result is counted."""
 
 
 class CoachCalls:

@@ -9,26 +9,26 @@ from bura.v1 import refusal_pb2
 
 _CODES = {code.value[0]: code for code in StatusCode}
 # With no reason attached, these come from the connection or a proxy, not from the service.
-_LOST_ON_THE_WAY = (
+_TRANSPORT_CODES = (
     StatusCode.UNAVAILABLE,
     StatusCode.DEADLINE_EXCEEDED,
     StatusCode.CANCELLED,
     StatusCode.INTERNAL,
     StatusCode.UNKNOWN,
 )
-_PASSING_REASONS = ("TOO_MANY_CALLS", "READER_TOO_SLOW")
+_RETRYABLE_REASONS = ("TOO_MANY_CALLS", "READER_TOO_SLOW")
 
 
 class BuraError(Exception):
-    """The service said no. `str()` is a sentence for a player, and `reason` is for programs."""
+    """A call failed. `str()` is a sentence for a player, and `reason` is for programs."""
 
     def __init__(self, reason: str, message: str, code: StatusCode, retry_after: float = 0) -> None:
         super().__init__(message)
         self.reason = reason
         self.code = code
         self.retry_after = retry_after
-        self.is_passing = code is StatusCode.UNAVAILABLE or reason in _PASSING_REASONS
-        """Whether the same call is likely to work in a moment."""
+        self.is_passing = code is StatusCode.UNAVAILABLE or reason in _RETRYABLE_REASONS
+        """Whether the failure is transient, so that a retry is likely to work."""
 
 
 class Unavailable(BuraError):
@@ -56,7 +56,7 @@ def from_rpc_error(error: grpc.aio.AioRpcError, address: str) -> BuraError:
     for key, value in trailers:
         if key == "bura-refusal-bin":
             return from_refusal(refusal_pb2.Refusal.FromString(value))
-    if error.code() in _LOST_ON_THE_WAY:
+    if error.code() in _TRANSPORT_CODES:
         failure = unreachable(f"Cannot reach the Bura service at {address}.")
         failure.add_note(error.details() or "")
         return failure

@@ -17,7 +17,7 @@ class Invitation:
         self, link: Link, info: api.Invitation, join_table: Callable[[str], Awaitable[Table]]
     ) -> None:
         self.info = info
-        """As it last stood."""
+        """The latest known state."""
         self._link = link
         self._stub = link.matchmaker.stub(invitation_pb2_grpc.InvitationServiceStub)
         self._join_table = join_table
@@ -29,7 +29,7 @@ class Invitation:
     async def join(self, seat: int | None = None) -> None:
         """Takes a free seat or moves to another, or accepts a rematch."""
         request = api.JoinInvitationRequest(code=self.code, seat=seat)
-        self._note((await self._link.ask(self._stub.JoinInvitation, request)).invitation)
+        self._update_info((await self._link.ask(self._stub.JoinInvitation, request)).invitation)
 
     async def leave(self) -> None:
         await self._link.ask(self._stub.LeaveInvitation, api.LeaveInvitationRequest(code=self.code))
@@ -37,15 +37,15 @@ class Invitation:
     async def start(self) -> None:
         """For the host: the computer takes every free seat."""
         request = api.StartInvitationRequest(code=self.code)
-        self._note((await self._link.ask(self._stub.StartInvitation, request)).invitation)
+        self._update_info((await self._link.ask(self._stub.StartInvitation, request)).invitation)
 
     async def changes(self) -> AsyncIterator[api.Invitation]:
-        """How it stands now and after each change, until it starts or is called off."""
+        """Its state now and after each change, until it starts or is called off."""
         request, last = api.WatchInvitationRequest(code=self.code), None
         async with aclosing(self._link.follow(self._stub.WatchInvitation, request)) as responses:
             async for response in responses:
                 if response.invitation != last:
-                    self._note(last := response.invitation)
+                    self._update_info(last := response.invitation)
                     yield last
                 if self.info.state != api.INVITATION_STATE_OPEN and self.info == last:
                     return
@@ -66,7 +66,7 @@ class Invitation:
             )
         return await self._join_table(self.info.seating.table_id)
 
-    def _note(self, info: api.Invitation) -> None:
-        """An answer that was overtaken must not reopen it."""
+    def _update_info(self, info: api.Invitation) -> None:
+        """A response that arrives out of order must not reopen the invitation."""
         if info.state >= self.info.state:
             self.info = info

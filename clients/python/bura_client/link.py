@@ -38,7 +38,7 @@ class Route:
         self._stubs: dict[object, Any] = {}
 
     def stub(self, kind: Callable[[grpc.aio.Channel], Stub]) -> Stub:
-        """Shared, since a crowd of clients would otherwise be mostly stubs."""
+        """Cached, since stubs would otherwise take most of the memory of many clients."""
         if kind not in self._stubs:
             self._stubs[kind] = kind(self.channel)
         stub: Stub = self._stubs[kind]
@@ -69,7 +69,7 @@ class Link:
         self._refresher: asyncio.Task[None] | None = None
 
     def backoff(self, patience: float | None = None) -> Backoff:
-        """A wrong address should fail quickly, so patience starts with the first answer."""
+        """A wrong address should fail quickly, so long retries start after the first response."""
         usual = self._patience if self._has_made_contact else _FIRST_CONTACT_SECONDS
         return Backoff(min(self._patience, usual if patience is None else patience))
 
@@ -81,7 +81,7 @@ class Link:
         timeout: float = CALL_SECONDS,
         patience: float | None = None,
     ) -> Response:
-        """Repeats it until it is answered, so only for calls that are safe to repeat."""
+        """Retries on transient failures, so the call must be idempotent."""
         backoff = self.backoff(patience)
         while True:
             try:
@@ -157,7 +157,7 @@ class Link:
         return credentials.account
 
     def act_as(self, token: str) -> None:
-        """With a token that cannot be refreshed, or with none."""
+        """Uses a token that cannot be refreshed, or none if it is empty."""
         self.credentials = None
         self.metadata = (("authorization", f"Bearer {token.strip()}"),) if token else ()
         if self._refresher and self._refresher is not asyncio.current_task():
@@ -173,7 +173,7 @@ class Link:
             self._refresher.cancel()
 
     async def _refresh_early(self, credentials: account_pb2.Credentials) -> None:
-        """So that a stream can be resumed while the matchmaker is away."""
+        """Keeps the token fresh, so that a stream can resume while the matchmaker is down."""
         await asyncio.sleep(credentials.expires_in_seconds / 2)
         with suppress(BuraError):
             await self.refresh(credentials.refresh_token)

@@ -14,12 +14,12 @@ from bura_client.errors import BuraError, from_refusal, unreachable
 from bura_client.link import CALL_SECONDS, SILENCE_SECONDS, Link
 from bura_client.notation import parse_move
 
-_MOST_UNREAD = 1000
+_MAX_UNREAD = 1000
 _TRIES_ON_STREAMS = 3
 _OPENING_SECONDS = 30.0
-"""After a restart a stream waits its turn, and giving up would only send it to the back."""
-_CROWDED_SECONDS = 60.0
-"""For this long after it has resumed, a slow answer more likely means a crowd than a fault."""
+"""After a restart the server queues new streams, and a retry would go to the back."""
+_RECONNECT_STORM_SECONDS = 60.0
+"""For this long after it has resumed, a slow answer more likely means overload than a fault."""
 
 
 def view_in(update: table_pb2.Update) -> game_pb2.View | None:
@@ -46,7 +46,7 @@ class Table:
         self._chat_after = 0
         self._stub = link.table.stub(table_pb2_grpc.TableServiceStub)
         self._position: game_pb2.Position | None = None
-        self._unread: asyncio.Queue[table_pb2.Update | None] = asyncio.Queue(_MOST_UNREAD)
+        self._unread: asyncio.Queue[table_pb2.Update | None] = asyncio.Queue(_MAX_UNREAD)
         self._answers: dict[str, asyncio.Future[table_pb2.PlayResponse | None]] = {}
         self._stream: Any = None
         self._writing = asyncio.Lock()
@@ -54,7 +54,7 @@ class Table:
         self._is_settled = asyncio.Event()
         """Clear while a stream is being opened."""
         self._failure: BuraError | None = None
-        self._crowded_until = 0.0
+        self._storm_until = 0.0
         self.follower = asyncio.create_task(self._follow())
 
     @property
@@ -143,15 +143,15 @@ class Table:
     async def _ask_on_stream(
         self, request: table_pb2.MakeMoveRequest
     ) -> table_pb2.PlayResponse | None:
-        # After a restart, a crowd's calls would only hold up its own streams.
+        # After a restart, unary calls from every client would only delay their streams.
         await self._is_settled.wait()
         if not self.is_connected:
             return None
         stream, answer = self._stream, asyncio.get_running_loop().create_future()
         self._answers[request.request_id] = answer
-        is_crowded = time.monotonic() < self._crowded_until
+        may_be_storm = time.monotonic() < self._storm_until
         try:
-            async with asyncio.timeout(_OPENING_SECONDS if is_crowded else CALL_SECONDS):
+            async with asyncio.timeout(_OPENING_SECONDS if may_be_storm else CALL_SECONDS):
                 async with self._writing:
                     await _write(stream, table_pb2.PlayRequest(move=request))
                 return await answer  # type: ignore[no-any-return]
@@ -172,7 +172,7 @@ class Table:
                     error.is_passing |= error.reason == "TOO_MANY_STREAMS" and bool(self._position)
                     await self._link.recover_from(error, backoff)
                     self.reconnections += 1
-                    self._crowded_until = time.monotonic() + _CROWDED_SECONDS
+                    self._storm_until = time.monotonic() + _RECONNECT_STORM_SECONDS
         except BuraError as error:
             self._failure = error
         finally:
@@ -200,7 +200,7 @@ class Table:
                 if response.HasField("update"):
                     if not response.update.HasField("presence"):
                         on_progress()
-                    await self._take(response.update)
+                    await self._on_update(response.update)
                 if outcome := response.WhichOneof("outcome"):
                     self._answer(getattr(response, outcome).request_id, response)
                 if _is_last(response):
@@ -220,7 +220,7 @@ class Table:
         except TimeoutError:
             raise unreachable(f"Cannot reach {self._link.table.address}.") from None
 
-    async def _take(self, update: table_pb2.Update) -> None:
+    async def _on_update(self, update: table_pb2.Update) -> None:
         if view := view_in(update):
             self._position = view.position
         if update.HasField("chat"):

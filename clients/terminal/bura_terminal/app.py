@@ -15,7 +15,7 @@ from bura.v1 import coach_pb2, table_pb2
 from bura.v1 import game_pb2 as game
 from bura_client import BuraError, Client, Table
 from bura_client.notation import verb_text
-from bura_terminal import felt
+from bura_terminal import table_panels
 from bura_terminal.chat import ChatLine, chat_text, send_line
 from bura_terminal.coach_panel import advice_text
 from bura_terminal.drawing import plain
@@ -93,11 +93,11 @@ class TableApp(App[str]):
         yield Footer()
 
     def on_mount(self) -> None:
-        self._part("coach").border_title = "Coach"
+        self._panel("coach").border_title = "Coach"
         self.query_one(RichLog).border_title = "Match"
         for widget in self.query("Button, RichLog"):
             widget.can_focus = False
-        self._part("coach").display = self._has_coach
+        self._panel("coach").display = self._has_coach
         self._hand.display = self._is_seated
         self._show_view()
         self.set_interval(0.25, self._show_seats)
@@ -160,7 +160,7 @@ class TableApp(App[str]):
             self._prompt(f"Press {VERB_KEYS[best.verb]} to {verb_text(best.verb)}.")
 
     def action_toggle_coach(self) -> None:
-        self._part("coach").display = not self._part("coach").display
+        self._panel("coach").display = not self._panel("coach").display
         self._ask_coach()
 
     @work
@@ -217,7 +217,7 @@ class TableApp(App[str]):
 
     @work(exclusive=True, group="coach")
     async def _ask_coach(self) -> None:
-        view, panel, self.advice = self.table.view, self._part("coach"), None
+        view, panel, self.advice = self.table.view, self._panel("coach"), None
         if not panel.display or not view.seats_to_act:
             panel.update("")
             return
@@ -230,9 +230,9 @@ class TableApp(App[str]):
 
     def _show_view(self) -> None:
         view = self.table.view
-        self._part("scoreboard").update(felt.scoreboard(view, self._narrator))
-        self._part("centre").update(felt.centre(view, self._narrator))
-        self._part("taken").update(felt.taken(view, self._narrator))
+        self._panel("scoreboard").update(table_panels.scoreboard(view, self._narrator))
+        self._panel("centre").update(table_panels.centre(view, self._narrator))
+        self._panel("taken").update(table_panels.taken(view, self._narrator))
         self._show_seats()
         self._hand.show(view)
         open_verbs = {verb_text(move.verb) for move in view.legal_moves}
@@ -244,7 +244,7 @@ class TableApp(App[str]):
 
     def _show_seats(self) -> None:
         view, elapsed = self.table.view, time.monotonic() - self._viewed_at
-        rows = felt.seat_rows(view, self._narrator, self._presence, elapsed)
+        rows = table_panels.seat_rows(view, self._narrator, self._presence, elapsed)
         if not self.table.is_connected and not view.HasField("match_result"):
             rows.append("  reconnecting…", "bold #ff7b72")
         for seats in self.query("#seats").results(Static):  # None once the app is closing.
@@ -269,7 +269,7 @@ class TableApp(App[str]):
         return f"Your answer: pick {sizes[0]}, then beat or throw." if sizes else "You hold a bura!"
 
     def _prompt(self, words: str, refused: bool = False) -> None:
-        self._part("prompt").set_class(refused, "refused").update(Text(plain(words)))
+        self._panel("prompt").set_class(refused, "refused").update(Text(plain(words)))
 
-    def _part(self, name: str) -> Static:
+    def _panel(self, name: str) -> Static:
         return self.query_one(f"#{name}", Static)

@@ -1,4 +1,4 @@
-"""Cards and names as styled text. Nothing here reads markup, so players' words stay words."""
+"""Cards and names as styled text. Nothing here reads markup, so players' text is shown as it is."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,7 @@ _BACK = "#9db7e8 on #27447c"
 
 
 def plain(words: str) -> str:
-    """With anything that a terminal would obey taken out."""
+    """The text without control characters, which a terminal would interpret."""
     return "".join(c for c in words if unicodedata.category(c) != "Cc")
 
 

@@ -22,7 +22,7 @@ class HandWidget(Widget):
             self.picked = []
         self._cards, self._trump = list(view.cards), view.trump_card.suit
         sets = {str(move.cards) for move in view.legal_moves if move.cards}
-        if len(sets) == 1:  # There is only one set to lay, so spare the picking.
+        if len(sets) == 1:  # There is only one set to lay, so it is picked already.
             self.picked = next(list(move.cards) for move in view.legal_moves if move.cards)
         self.refresh()
 

@@ -9,7 +9,7 @@ from bura_terminal.drawing import inline_cards, plain
 
 CALLS = {2: "davi", 3: "se", 4: "chari", 5: "panji", 6: "shashi"}
 
-_DOES = {
+_VERB_PHRASES = {
     game.VERB_LEAD: "leads",
     game.VERB_BEAT: "beats with",
     game.VERB_THROW: "throws",
@@ -31,7 +31,7 @@ _STOPS = {
     game.MATCH_END_FORFEITED: "ran out of time",
     game.MATCH_END_ABANDONED: "left",
 }
-_NOT_BY_THEM = {
+_ORIGIN_NOTES = {
     table_pb2.MOVE_ORIGIN_TIMEOUT: " (out of time)",
     table_pb2.MOVE_ORIGIN_STAND_IN: " (stand-in)",
 }
@@ -116,10 +116,12 @@ class Narrator:
         elif move.unseen_count:
             line.append(f"throws {move.unseen_count} face down")
         elif move.verb in (game.VERB_BEAT, game.VERB_THROW) and not move.cards:
-            line.append(f"{_DOES[move.verb]} the cards already laid")
+            line.append(f"{_VERB_PHRASES[move.verb]} the cards already laid")
         else:
-            line.append(_DOES[move.verb] + " " * bool(move.cards)).append(inline_cards(move.cards))
-        lines = [line.append(_NOT_BY_THEM.get(made.origin, ""), "dim")]
+            line.append(_VERB_PHRASES[move.verb] + " " * bool(move.cards)).append(
+                inline_cards(move.cards)
+            )
+        lines = [line.append(_ORIGIN_NOTES.get(made.origin, ""), "dim")]
         if made.HasField("finished_trick"):
             lines.append(Text(f"  {self.names[made.finished_trick.winning_seat]} takes it", "dim"))
         for draw in made.draws:

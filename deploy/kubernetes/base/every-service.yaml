@@ -5,7 +5,7 @@ metadata:
 spec:
   strategy:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
-  # A new pod must be in DNS and known to the proxy before an old one is told to leave.
+  # A new pod must be in DNS and known to the proxy before an old one is terminated.
   minReadySeconds: 5
   template:
     metadata:

@@ -26,7 +26,7 @@ spec:
             periodSeconds: 5
             timeoutSeconds: 3
             failureThreshold: 4
-          # This one passes while Redis is away, since a restart would not help.
+          # This one passes while Redis is unreachable, since a restart would not help.
           livenessProbe:
             grpc: {port: 8081, service: liveness}
             periodSeconds: 10

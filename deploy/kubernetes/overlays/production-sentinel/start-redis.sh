@@ -14,7 +14,7 @@ agreed_primary() {
 
 # A primary that restarts lets a replica take over. If it came back in mid-failover, it would take
 # moves that the new primary never gets; and without its volume, it would empty its replicas.
-# The Sentinels know of no replica only when all is new.
+# The Sentinels know of no replica only on a first install.
 should_give_way() {
   [ "$primary" = "$POD_NAME" ] && { [ "$waited" -lt 20 ] || [ ! -e /data/appendonlydir ]; } &&
     for sentinel in sentinel-0 sentinel-1 sentinel-2; do ask "$sentinel" replicas; done |
@@ -29,7 +29,7 @@ until primary=$(agreed_primary) && [ -n "$primary" ] && ! should_give_way; do
 done
 [ "$primary" = "$POD_NAME" ] || set -- --replicaof "$primary" 6379
 
-# Without appendfsync always, a primary that restarts before a failover takes back recent moves.
+# Without appendfsync always, a primary that restarts before a failover loses recent moves.
 exec redis-server --dir /data --bind "$POD_IP" --replica-announce-ip "$POD_NAME" \
   --requirepass "$REDISCLI_AUTH" --masterauth "$REDISCLI_AUTH" \
   --appendonly yes --appendfsync always --save "" --repl-diskless-sync-delay 0 \

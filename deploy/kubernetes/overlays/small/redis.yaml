@@ -33,7 +33,7 @@ spec:
             - always
             - --save
             - ""
-            # Half of the limit: rewriting the log can copy every page.
+            # Half of the limit: rewriting the append-only file can copy every page.
             - --maxmemory
             - 512mb
             - --maxmemory-policy

@@ -1,4 +1,4 @@
-"""Reaching a server for a player: the one named, the one running here, or one of our own."""
+"""Connecting to a server: the one named, the one running on this machine, or a new one."""
 
 import logging
 import socket
@@ -43,10 +43,10 @@ CoachServerOption = Annotated[
     ),
 ]
 
-_USUAL_PORT = 50051
+_DEFAULT_PORT = 50051
 
 
-class Whereabouts(NamedTuple):
+class Endpoints(NamedTuple):
     server: str | None
     tls: bool = False
     ca: Path | None = None
@@ -58,21 +58,21 @@ class Whereabouts(NamedTuple):
         return grpc.ssl_channel_credentials(self.ca.read_bytes()) if self.ca else self.tls
 
 
-class Reached(NamedTuple):
+class Connection(NamedTuple):
     client: bura_client.Client
     name: str
-    """What its sign-ins are saved under."""
+    """The key under which sign-ins to this server are saved."""
 
 
 @asynccontextmanager
-async def reach(
-    where: Whereabouts, data: Path, may_start: bool = False, patience: float = 300
-) -> AsyncIterator[Reached]:
+async def connect_to(
+    where: Endpoints, data: Path, may_start: bool = False, patience: float = 300
+) -> AsyncIterator[Connection]:
     async with AsyncExitStack() as exits:
         address, name, tls = where.server, where.server, where.credentials
         if not address and (address := running_address(data)):
             name, tls = "own", False
-        elif not address and (_is_listening(_USUAL_PORT) or not may_start):
+        elif not address and (_is_listening(_DEFAULT_PORT) or not may_start):
             address = name = DEFAULT_SERVER
         elif not address:
             address, name, tls = await _start_own_stack(data, exits), "own", False
@@ -84,7 +84,7 @@ async def reach(
             patience=patience,
         )
         try:
-            yield Reached(await exits.enter_async_context(connecting), name or address)
+            yield Connection(await exits.enter_async_context(connecting), name or address)
         except bura_client.BuraError as error:
             raise Failure(plain(str(error))) from None
 

@@ -9,7 +9,7 @@ from bura_cli.failure import Failure
 from bura_cli.hosting.backups import back_up, restore
 from bura_serving.redis.client import FORMAT, FORMAT_KEY
 from bura_serving.settings import RedisSettings
-from tests.compatibility.world import check_and_finish, populate
+from tests.compatibility.sample_data import check_and_finish, populate
 from tests.compatibility.write_fixture import STORED
 from tests.support.deployment import deployed
 from tests.support.managed_redis import managed_redis

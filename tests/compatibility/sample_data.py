@@ -1,4 +1,4 @@
-"""A little of all that Bura stores: making it, and checking that it lives on somewhere else."""
+"""A sample of each kind of stored data: creating it, and checking it on another deployment."""
 
 import asyncio
 from contextlib import AsyncExitStack
@@ -12,7 +12,7 @@ from tests.support.playing import plain_move, play_out, played, resigned_match, 
 from tests.support.waiting import eventually
 
 # So that nothing in a fixture ages out, however late it is opened.
-FOR_A_CENTURY = {"guest_days": 36_500, "record_days": 36_500}
+NO_EXPIRY = {"guest_days": 36_500, "record_days": 36_500}
 _MOVES = 5
 
 
@@ -43,7 +43,7 @@ async def populate(deployment):
                 await tables[seat].play(plain_move(view), view)
             await _next_turn(clients, tables)
             views = [await _view_at(client, tables[0].id) for client in clients[: len(tables)]]
-            live.append({"id": tables[0].id, "views": list(map(_lasting, views))})
+            live.append({"id": tables[0].id, "views": list(map(_without_clock, views))})
         return {
             "refresh_tokens": [client.credentials.refresh_token for client in clients],
             "record": [finished.id, await clients[0].get_record(finished.id)],
@@ -84,7 +84,7 @@ async def check_and_finish(deployment, expected):
 async def _finish(clients, match):
     tables = [await client.join(match["id"]) for client in clients[: len(match["views"])]]
     for table, view in zip(tables, match["views"], strict=True):
-        assert view.items() <= _lasting(table.view).items()
+        assert view.items() <= _without_clock(table.view).items()
     await asyncio.gather(*(play_out(table, seed) for seed, table in enumerate(tables)))
     record = await clients[0].get_record(match["id"])
     assert "stopped" not in record
@@ -107,7 +107,7 @@ async def _view_at(client, table_id):
     return table.view
 
 
-def _lasting(view):
+def _without_clock(view):
     return {name: value for name, value in MessageToDict(view).items() if name != "timeLeft"}
 
 

@@ -1,4 +1,4 @@
-"""How each bot of a chaos run comes by its tables."""
+"""How each bot of a chaos run finds its tables."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,25 +7,31 @@ from typing import NamedTuple
 CLOCK = (20, 40)
 
 
-class Way(NamedTuple):
+class TableFinder(NamedTuple):
     find_table: Callable
-    company: str = ""
-    """Bots with the same company must always sit together, and partners on one side."""
+    group: str = ""
+    """Bots in the same group must always sit together, and partners on one side."""
 
 
 def against_computer(variant, clock):
-    return [Way(lambda client: client.play_computer(variant, level="easy", pace=0.3, clock=clock))]
+    return [
+        TableFinder(
+            lambda client: client.play_computer(variant, level="easy", pace=0.3, clock=clock)
+        )
+    ]
 
 
 def from_queue(variant, seats, rated=False):
-    return [Way(lambda client: client.find_match(variant, clock=CLOCK, rated=rated))] * seats
+    return [
+        TableFinder(lambda client: client.find_match(variant, clock=CLOCK, rated=rated))
+    ] * seats
 
 
 def as_partners(code):
     def find_table(client):
         return client.find_match("two-vs-two", clock=CLOCK, rated=True, partner_code=code)
 
-    return [Way(find_table, f"partners {code}")] * 2
+    return [TableFinder(find_table, f"partners {code}")] * 2
 
 
 def by_invitation(name):
@@ -39,15 +45,15 @@ def by_invitation(name):
     async def friend(client):
         return await (await client.join_invitation(await codes.get())).table()
 
-    return [Way(host, f"friends {name}"), Way(friend, f"friends {name}")]
+    return [TableFinder(host, f"friends {name}"), TableFinder(friend, f"friends {name}")]
 
 
-def ways_to_find_a_table(tables):
+def table_finders(tables):
     """Four tables in ten are of people alone, and the rest against the computer."""
     mix = [
         lambda number: from_queue("three-card", 2, rated=True),
         lambda number: against_computer("five-card", None),
-        lambda number: against_computer("five-card", (1.9, 0)),  # A think races its own timeout.
+        lambda number: against_computer("five-card", (1.9, 0)),  # Think time races the turn clock.
         lambda number: from_queue("five-card", 2),
         lambda number: against_computer("two-vs-two", CLOCK),
         lambda number: as_partners(str(number)) + from_queue("two-vs-two", 2, rated=True),
@@ -56,4 +62,4 @@ def ways_to_find_a_table(tables):
         lambda number: against_computer("five-card", CLOCK),
         lambda number: against_computer("three-card", None),
     ]
-    return [way for number in range(tables) for way in mix[number % len(mix)](number)]
+    return [finder for number in range(tables) for finder in mix[number % len(mix)](number)]

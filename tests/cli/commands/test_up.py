@@ -1,6 +1,5 @@
-"""bura up, serve and demo."""
+"""bura up."""
 
-import json
 import re
 import signal
 import socket
@@ -13,10 +12,9 @@ import pytest
 import bura_client
 from bura_cli.hosting.children import free_port
 from bura_rules.replay import replay
-from tests.support.deployment import SECRET
+from tests.cli.output import one_line
 from tests.support.playing import play_out, versions
 from tests.support.processes import BURA, ROOT, Process, bura, have_ended
-from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
 
 
@@ -28,11 +26,6 @@ async def up(tmp_path):
     )
     yield await process.start()
     process.kill()
-
-
-def one_line(result):
-    assert (result.returncode, result.stderr.count("\n")) == (1, 1), result.stderr
-    return result.stderr
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "killed"])
@@ -58,8 +51,8 @@ async def test_a_match_goes_on_after_a_restart_and_no_child_is_left(up, how):
 
 async def test_a_redis_that_outlived_everything_is_stopped_by_the_next_up(up):
     (redis,) = psutil.Process(up.popen.pid).children()
-    for tether in redis.children():
-        tether.kill()
+    for watchdog in redis.children():
+        watchdog.kill()
     up.kill()
     await up.start()
     assert have_ended([redis])
@@ -103,50 +96,3 @@ async def test_up_serves_the_web_table_and_tells_its_visitors_apart(tmp_path):
 
     assert [sign_up_from(f"127.0.0.{last}") for last in (2, 2, 3)] == [200, 429, 200]
     assert await up.stop() == 0
-
-
-@pytest.mark.parametrize(
-    ("settings", "words"),
-    [
-        ({}, "Set BURA_SECRET"),
-        ({"secret": "short"}, "at least 16"),
-        ({"secret": SECRET, "calls_per_second": "lots"}, "BURA_CALLS_PER_SECOND"),
-        ({"secret": SECRET, "redis_url": "http://:hunter2@localhost"}, "must start with redis://"),
-        ({"secret": SECRET, "redis_url": "redis+sentinel://localhost"}, "name the primary"),
-        (
-            {"secret": SECRET, "redis_url": "redis://:hunter2@127.0.0.1:{port}"},
-            "Cannot reach Redis",
-        ),
-        (
-            {"secret": SECRET, "redis_url": "redis+cluster://:hunter2@127.0.0.1:{port}"},
-            "Cannot reach Redis",
-        ),
-        (
-            {"secret": SECRET, "redis_url": "redis+sentinel://:hunter2@127.0.0.1:{port}/a"},
-            "Cannot reach Redis",
-        ),
-    ],
-)
-def test_serve_refuses_bad_settings_in_one_line(settings, words):
-    settings = {name: value.format(port=free_port()) for name, value in settings.items()}
-    error = one_line(bura("serve", "table", "--port", 0, **settings))
-    assert words in error
-    assert "hunter2" not in error
-
-
-async def test_a_wrong_redis_password_is_named(tmp_path):
-    async with local_redis("single", tmp_path) as redis:
-        url = f"redis://:wrong@{redis.nodes[0].address}"
-        assert "password" in one_line(
-            bura("serve", "matchmaker", "--port", 0, secret=SECRET, redis_url=url)
-        )
-
-
-def test_the_demo_narrates_a_match_and_saves_it(tmp_path):
-    result = bura(
-        "demo", "--variant", "two-vs-two", "--target", 7, "--record", tmp_path / "match.json"
-    )
-    assert (result.returncode, "Traceback" in result.stderr) == (0, False)
-    assert re.search(r"coach: +\d+% to win", result.stdout)
-    score = replay(json.loads((tmp_path / "match.json").read_text())).match.score
-    assert f"win the match, {max(score)}-{min(score)}." in result.stdout

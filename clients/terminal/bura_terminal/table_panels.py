@@ -1,4 +1,4 @@
-"""The parts of the table, drawn from a view."""
+"""The panels of the table, drawn from a view."""
 
 from rich.console import Group
 from rich.table import Table as Grid

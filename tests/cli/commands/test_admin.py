@@ -1,4 +1,4 @@
-"""bura admin and bura watch."""
+"""bura admin."""
 
 import asyncio
 import json
@@ -7,21 +7,9 @@ import pytest
 
 from bura_rules.replay import replay
 from tests.support.accounts import PASSWORD
-from tests.support.deployment import SECRET, target
+from tests.support.deployment import SECRET
 from tests.support.playing import refused, seat_together
-from tests.support.processes import BURA, Process, bura
-from tests.support.waiting import eventually
-
-
-@pytest.fixture
-async def own_services(deploy):
-    return await deploy()
-
-
-@pytest.fixture
-def settings(own_services, tmp_path):
-    where = {"server": own_services.matchmakers, "table_server": own_services.tables}
-    return {name: target(processes) for name, processes in where.items()} | {"data": tmp_path}
+from tests.support.processes import bura
 
 
 @pytest.fixture
@@ -62,17 +50,3 @@ async def test_from_a_report_to_a_ban(own_services, guests, admin):
         await clients[0].play_computer()
     await admin("end-table", table.id)
     assert replay(json.loads(await admin("export"))).match.stop.reason.value == "cancelled"
-
-
-async def test_watch_lists_a_table_and_narrates_it(own_services, guests, settings, tmp_path):
-    table, _ = await seat_together(await guests(own_services, 2))
-    assert table.id in (await asyncio.to_thread(bura, "watch", **settings)).stdout
-    watcher = Process([BURA, "watch", table.id], tmp_path / "watched", **settings)
-    await watcher.start(ready="Player 0")
-    await table.resign()
-    await eventually(lambda: not watcher.is_running)
-    assert (watcher.popen.returncode, "resigned" in watcher.output) == (0, True)
-
-    missing = await asyncio.to_thread(bura, "watch", "nonsense", **settings)
-    assert (missing.returncode, missing.stderr.count("\n")) == (1, 1)
-    assert "no such table" in missing.stderr

@@ -1,4 +1,4 @@
-"""A worker's accounts, a stated number to each connection."""
+"""A worker's accounts, multiplexed over connections at a set number each."""
 
 from collections import Counter
 from contextlib import AsyncExitStack
@@ -9,14 +9,14 @@ import bura_client
 from bura_client import Client
 from bura_loadtest.plan import Target
 
-PATIENCE_SECONDS = 45
+RETRY_SECONDS = 45
 """A call or a stream that has not worked for this long is an error."""
 
-_PLACES = 5
-"""Four seats, and the spectators."""
+_CONNECTION_GROUPS = 5
+"""One for each of four seats, and one for the spectators."""
 
 
-class Crowd:
+class AccountPool:
     def __init__(self, target: Target, per_connection: int, exits: AsyncExitStack) -> None:
         self._target = target
         self._per_connection = per_connection
@@ -26,7 +26,7 @@ class Crowd:
 
     async def new_account(self, place: int) -> Client:
         """Accounts in different places at a table never share a connection."""
-        place = min(place, _PLACES - 1)
+        place = min(place, _CONNECTION_GROUPS - 1)
         if self._counts[place] % self._per_connection:
             client = self._latest_connections[place].another()
             self._exits.push_async_callback(client.close)
@@ -45,7 +45,7 @@ class Crowd:
             table_server=table_servers[place % len(table_servers)],
             coach_server=target.coach_server,
             tls=tls,
-            patience=PATIENCE_SECONDS,
+            patience=RETRY_SECONDS,
             own_connection=True,
         )
         return await self._exits.enter_async_context(connecting)
