@@ -16,7 +16,7 @@ from redis.asyncio import Redis as PlainRedis
 from benchmarks.rig import guests
 from bura_cli.hosting.private_redis import private_redis
 from bura_cli.hosting.separate_stack import separate_stack
-from bura_matchmaker.pairing.booking import Participant
+from bura_matchmaker.pairing.booking import Entrant
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms
 from bura_rules.levels import Level
@@ -102,7 +102,7 @@ async def pairing_cost() -> dict[str, Any]:
 
 
 async def _cost(ratings: list[int], at_once: int) -> dict[str, Any]:
-    players = [Participant(f"{n:020x}", "", rating=rating) for n, rating in enumerate(ratings)]
+    players = [Entrant(f"{n:020x}", "", rating=rating) for n, rating in enumerate(ratings)]
     searches = [Search(player, _TERMS, "request", "stream") for player in players]
     with tempfile.TemporaryDirectory() as folder:
         async with (
@@ -143,9 +143,7 @@ async def crowd_seated() -> dict[str, Any]:
     ):
         clients = await guests(stack, _CROWD, exits)
         accounts = [client.credentials.account for client in clients]
-        searches = [
-            Search(Participant(a.id, a.name, a.kind, 1500), _TERMS, "", "") for a in accounts
-        ]
+        searches = [Search(Entrant(a.id, a.name, a.kind, 1500), _TERMS, "", "") for a in accounts]
         waiting: set[int] = set()
         async with _unpaired(stack.redis.url, searches), asyncio.timeout(120):
             seating = [

@@ -9,10 +9,10 @@ from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.admin_servicer import AdminServicer
 from bura_matchmaker.internal_servicer import InternalServicer
 from bura_matchmaker.pairing import servicer as pairing_servicer
+from bura_matchmaker.pairing.entrants import Entrants
 from bura_matchmaker.pairing.invitation_servicer import InvitationServicer
 from bura_matchmaker.pairing.notifications import Notifications
 from bura_matchmaker.pairing.opener import Opener
-from bura_matchmaker.pairing.participants import Participants
 from bura_matchmaker.pairing.queue import Queue
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
@@ -44,7 +44,7 @@ class MatchmakerService:
         )
         standings = self._standings = Standings(redis, accounts.store, settings.record_days)
         pairing = PairingStore(redis, settings.tables_per_account)
-        participants = Participants(standings.store)
+        entrants = Entrants(standings.store)
         opener = self._opener = Opener(pairing, server.peer(peers.table_address, "matchmaker"))
         notifications = self._notifications = Notifications(redis.subscriptions)
         queue = Queue(pairing, opener, notifications, self._tasks)
@@ -64,13 +64,13 @@ class MatchmakerService:
             ),
             Api(
                 matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"],
-                pairing_servicer.MatchmakerServicer(pairing, queue, opener, participants),
+                pairing_servicer.MatchmakerServicer(pairing, queue, opener, entrants),
                 Role.PLAYER,
                 pairing_servicer.OPEN_METHODS,
             ),
             Api(
                 invitation_pb2.DESCRIPTOR.services_by_name["InvitationService"],
-                InvitationServicer(redis, pairing, opener, notifications, participants),
+                InvitationServicer(redis, pairing, opener, notifications, entrants),
                 Role.PLAYER,
             ),
             Api(

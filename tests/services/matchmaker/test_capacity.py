@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bura_matchmaker.pairing.booking import COMPUTER, Booking, Participant
+from bura_matchmaker.pairing.booking import COMPUTER, Booking, Entrant
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_matchmaker.pairing.terms import Terms
 from bura_rules.levels import Level
@@ -16,11 +16,11 @@ ATTEMPTS = "bura:{pairing}:checks"
 
 
 def search_by(name):
-    return Search(Participant(name, name, rating=1500), TERMS, "request", "stream")
+    return Search(Entrant(name, name, rating=1500), TERMS, "request", "stream")
 
 
 def direct(number):
-    return Booking(f"table{number}", TERMS, (Participant(f"host{number}", ""), COMPUTER))
+    return Booking(f"table{number}", TERMS, (Entrant(f"host{number}", ""), COMPUTER))
 
 
 @pytest.fixture

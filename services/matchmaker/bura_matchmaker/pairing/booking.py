@@ -9,7 +9,7 @@ from bura_wire.terms import level_to_proto, rules_to_proto
 from bura_wire.times import time_to_proto
 
 
-class Participant(NamedTuple):
+class Entrant(NamedTuple):
     """A person or the computer, in a ticket, an invitation or a booking."""
 
     id: str
@@ -27,13 +27,13 @@ class Participant(NamedTuple):
         )
 
 
-COMPUTER = Participant("", "Computer")
+COMPUTER = Entrant("", "Computer")
 
 
 class Booking(NamedTuple):
     table_id: str
     terms: Terms
-    players: tuple[Participant, ...]
+    players: tuple[Entrant, ...]
     secret_hash: str | None = None
     """None until the table is known to exist."""
     booked_ms: int = 0
@@ -41,7 +41,7 @@ class Booking(NamedTuple):
     @classmethod
     def decode(cls, text: bytes) -> "Booking":
         stored = json.loads(text)
-        players = tuple(Participant(**player) for player in stored["players"])
+        players = tuple(Entrant(**player) for player in stored["players"])
         terms = Terms.decode(stored["terms"])
         return cls(stored["id"], terms, players, stored.get("secret_hash"), stored["at"])
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pydantic import BaseModel, ConfigDict
 
 from bura.v1 import invitation_pb2 as api
-from bura_matchmaker.pairing.booking import COMPUTER, Booking, Participant
+from bura_matchmaker.pairing.booking import COMPUTER, Booking, Entrant
 from bura_matchmaker.pairing.terms import Terms
 from bura_serving.refusals import Reason, Refused
 
@@ -43,7 +43,7 @@ class Invitation(BaseModel):
     origin: str
     """The request that made it, or the table that it is the rematch of."""
     encoded_terms: str
-    seats: list[Participant | None]
+    seats: list[Entrant | None]
     table_id: str
     host_id: str = ""
     awaited: list[str] = []
@@ -62,7 +62,7 @@ class Invitation(BaseModel):
         terms = self.terms._replace(rated=self.terms.rated and COMPUTER not in players)
         return Booking(self.table_id, terms, players)
 
-    def join(self, player: Participant, seat: int | None) -> None:
+    def join(self, player: Entrant, seat: int | None) -> None:
         own = self._seat_of(player.id)
         if self.has_started and own is not None and seat in (None, own):
             return

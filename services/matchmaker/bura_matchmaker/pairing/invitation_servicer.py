@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator, Callable
 
 from bura.v1 import account_pb2
 from bura.v1 import invitation_pb2 as api
-from bura_matchmaker.pairing.booking import Participant
+from bura_matchmaker.pairing.booking import Entrant
+from bura_matchmaker.pairing.entrants import Entrants
 from bura_matchmaker.pairing.invitation import (
     Invitation,
     codes_for,
@@ -14,7 +15,6 @@ from bura_matchmaker.pairing.invitation import (
 )
 from bura_matchmaker.pairing.notifications import RENEW_SECONDS, Notifications
 from bura_matchmaker.pairing.opener import Opener
-from bura_matchmaker.pairing.participants import Participants
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.pairing.terms import Terms, options_in
 from bura_matchmaker.throttle import Throttle
@@ -32,12 +32,12 @@ class InvitationServicer:
         store: PairingStore,
         opener: Opener,
         notifications: Notifications,
-        participants: Participants,
+        entrants: Entrants,
     ) -> None:
         self._store = store
         self._opener = opener
         self._notifications = notifications
-        self._participants = participants
+        self._entrants = entrants
         self._creations = Throttle(redis, "invitations", 120, Reason.TOO_MANY_INVITATIONS)
         self._guesses = Throttle(redis, "wrong codes", 60, Reason.TOO_MANY_ATTEMPTS)
 
@@ -49,7 +49,7 @@ class InvitationServicer:
             origin=f"{call.caller.id}:{request_id_or_new(request.request_id)}",
             encoded_terms=terms.encode(),
             seats=[
-                await self._participants.of(terms, call.caller),
+                await self._entrants.of(terms, call.caller),
                 *[None] * (terms.rules.variant.seats - 1),
             ],
             table_id=secrets.token_hex(12),
@@ -71,7 +71,7 @@ class InvitationServicer:
         invitation = Invitation(
             origin=last.table.id,
             encoded_terms=Terms.asked_for(options_in(last.table), call.caller).encode(),
-            seats=[Participant(p.account_id, p.name, p.kind, p.rating) for p in last.table.players],
+            seats=[Entrant(p.account_id, p.name, p.kind, p.rating) for p in last.table.players],
             table_id=secrets.token_hex(12),
             awaited=people,
             start_when_full=True,
@@ -82,7 +82,7 @@ class InvitationServicer:
         self, request: api.JoinInvitationRequest, call: Call
     ) -> api.JoinInvitationResponse:
         code, invitation = await self._find(request.code, call)
-        player = await self._participants.of(invitation.terms, call.caller)
+        player = await self._entrants.of(invitation.terms, call.caller)
         seat = request.seat if request.HasField("seat") else None
         invitation = await self._change(code, lambda each: each.join(player, seat))
         return api.JoinInvitationResponse(invitation=await self._message(code, invitation, call))

@@ -7,8 +7,8 @@ from contextlib import aclosing
 
 from bura.v1 import matchmaker_pb2 as api
 from bura_matchmaker.pairing.booking import COMPUTER, Booking
+from bura_matchmaker.pairing.entrants import Entrants
 from bura_matchmaker.pairing.opener import Opener
-from bura_matchmaker.pairing.participants import Participants
 from bura_matchmaker.pairing.queue import Queue
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms, options_in
@@ -23,19 +23,19 @@ MAX_PARTNER_CODE_LENGTH = 64
 
 class MatchmakerServicer:
     def __init__(
-        self, store: PairingStore, queue: Queue, opener: Opener, participants: Participants
+        self, store: PairingStore, queue: Queue, opener: Opener, entrants: Entrants
     ) -> None:
         self._store = store
         self._queue = queue
         self._opener = opener
-        self._participants = participants
+        self._entrants = entrants
 
     async def FindMatch(
         self, request: api.FindMatchRequest, call: Call
     ) -> AsyncIterator[api.FindMatchResponse]:
         terms = Terms.asked_for(options_in(request, clock=STANDARD_CLOCK, public=True), call.caller)
         search = Search(
-            player=await self._participants.of(terms, call.caller),
+            player=await self._entrants.of(terms, call.caller),
             terms=terms,
             request_id=request_id_or_new(request.request_id),
             stream_id=secrets.token_hex(8),
@@ -58,7 +58,7 @@ class MatchmakerServicer:
         table_id = _digest(f"{call.caller.id}:{request_id_or_new(request.request_id)}")
         computers = [COMPUTER] * (terms.rules.variant.seats - 1)
         booking = Booking(
-            table_id, terms, (await self._participants.of(terms, call.caller), *computers)
+            table_id, terms, (await self._entrants.of(terms, call.caller), *computers)
         )
         booking = await self._opener.open(await self._store.book(booking), drop_if_full=True)
         return api.PlayComputerResponse(seating=booking.seating_of(call.caller.id))

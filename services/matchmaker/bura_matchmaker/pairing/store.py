@@ -5,7 +5,7 @@ import secrets
 from typing import NamedTuple
 
 from bura.v1 import matchmaker_pb2 as api
-from bura_matchmaker.pairing.booking import COMPUTER, Booking, Participant
+from bura_matchmaker.pairing.booking import COMPUTER, Booking, Entrant
 from bura_matchmaker.pairing.terms import Terms
 from bura_matchmaker.values import read_value
 from bura_serving.calls.pages import Page, bad_page_token
@@ -31,7 +31,7 @@ _SWEEP = Script(__file__, *_PRELUDE, "sweep", when_full=True)
 
 
 class Search(NamedTuple):
-    player: Participant
+    player: Entrant
     terms: Terms
     request_id: str
     stream_id: str
