@@ -10,9 +10,9 @@ from redis.exceptions import AuthenticationError, MovedError
 
 from bura_serving import metrics
 from bura_serving.errors import CannotStart
+from bura_serving.redis.checks import check_no_eviction, check_version, memory_ratio
 from bura_serving.redis.connections import FAILURES, Argument, connection_to
-from bura_serving.redis.fitness import check_no_eviction, check_version, memory_ratio
-from bura_serving.redis.lane import Lane, Unconfirmed
+from bura_serving.redis.pipelining import PipelinedConnection, Unconfirmed
 from bura_serving.redis.script import Script
 from bura_serving.redis.subscriptions import Subscriptions
 from bura_serving.redis.topology import Primaries, Topology
@@ -58,7 +58,7 @@ class Redis:
         self._topology = topology
         self._primaries = primaries
         self._wait_replicas = wait
-        self._lanes: dict[tuple[Address, _Use], Lane] = {}
+        self._connections: dict[tuple[Address, _Use], PipelinedConnection] = {}
         self._down: set[Address] = set()
         self._last_failure = ""
         self._tasks = Tasks()
@@ -100,7 +100,9 @@ class Redis:
             if address in self._down:
                 break
             try:
-                return await self._lane(address, use).send(len(keys), *keys, *args, script=script)
+                return await self._connection(address, use).send(
+                    len(keys), *keys, *args, script=script
+                )
             except FAILURES as error:
                 self._note_failure(error)
                 if isinstance(error, Unconfirmed):
@@ -116,7 +118,7 @@ class Redis:
             while cursor != b"0":
                 words = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 500)
                 try:
-                    cursor, keys = await self._lane(address, _Use.PLAIN).send(*words)
+                    cursor, keys = await self._connection(address, _Use.PLAIN).send(*words)
                 except FAILURES as error:
                     self._note_failure(error)
                     raise StorageUnavailable from None
@@ -126,15 +128,18 @@ class Redis:
         await self._tasks.stop()
         await self.subscriptions.close()
         await asyncio.gather(
-            self._topology.close(), *(lane.close() for lane in self._lanes.values())
+            self._topology.close(),
+            *(connection.close() for connection in self._connections.values()),
         )
 
-    def _lane(self, address: Address, use: _Use) -> Lane:
-        lane = self._lanes.get((address, use))
-        if lane is None:
+    def _connection(self, address: Address, use: _Use) -> PipelinedConnection:
+        connection = self._connections.get((address, use))
+        if connection is None:
             wait = self._wait_replicas if use is _Use.DURABLE else 0
-            lane = self._lanes[address, use] = Lane(connection_to(address, self._url), wait)
-        return lane
+            connection = self._connections[address, use] = PipelinedConnection(
+                connection_to(address, self._url), wait
+            )
+        return connection
 
     def _note_failure(self, error: Exception) -> None:
         metrics.REDIS_FAILURES.inc()
@@ -144,10 +149,12 @@ class Redis:
 
     async def _check_servers(self, written_format: int) -> None:
         for address in set(self._primaries.addresses):
-            await check_version(self._lane(address, _Use.PROBE), address, self._url.layout)
-            await check_no_eviction(self._lane(address, _Use.PROBE), address)
-        lane = self._lane(self._primaries.of(FORMAT_KEY), _Use.PROBE)
-        if (stored := await lane.send(1, FORMAT_KEY, written_format, script=_FORMAT)) > FORMAT:
+            await check_version(self._connection(address, _Use.PROBE), address, self._url.layout)
+            await check_no_eviction(self._connection(address, _Use.PROBE), address)
+        connection = self._connection(self._primaries.of(FORMAT_KEY), _Use.PROBE)
+        if (
+            stored := await connection.send(1, FORMAT_KEY, written_format, script=_FORMAT)
+        ) > FORMAT:
             raise CannotStart(
                 f"Redis holds data of format {stored}, and this release knows only {FORMAT}. "
                 "Run a later release."
@@ -164,8 +171,10 @@ class Redis:
 
     async def _keep_measuring(self) -> None:
         while True:
-            lanes = [self._lane(address, _Use.PROBE) for address in set(self._primaries.addresses)]
-            metrics.REDIS_MEMORY.set(max(await asyncio.gather(*map(memory_ratio, lanes))))
+            connections = [
+                self._connection(address, _Use.PROBE) for address in set(self._primaries.addresses)
+            ]
+            metrics.REDIS_MEMORY.set(max(await asyncio.gather(*map(memory_ratio, connections))))
             await asyncio.sleep(_MEASURE_SECONDS)
 
     async def _follow(self, primaries: Primaries) -> None:
@@ -176,12 +185,12 @@ class Redis:
             self._primaries = primaries
             self._down.clear()
             self.subscriptions.move_to(primaries)
-            for key in [key for key in self._lanes if key[0] not in primaries.addresses]:
-                self._tasks.start(self._lanes.pop(key).close())
+            for key in [key for key in self._connections if key[0] not in primaries.addresses]:
+                self._tasks.start(self._connections.pop(key).close())
 
     async def _probe(self, address: Address) -> None:
         try:
-            await self._lane(address, _Use.PROBE).send("PING")
+            await self._connection(address, _Use.PROBE).send("PING")
         except FAILURES as error:
             metrics.REDIS_FAILURES.inc()
             if address not in self._down:

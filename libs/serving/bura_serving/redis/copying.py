@@ -66,7 +66,7 @@ async def _dump(redis: Redis, groups: Iterable[list[str]], which: str) -> list[S
 
 
 def _in_parts(groups: Iterable[set[str]]) -> Iterator[list[list[str]]]:
-    """Redis does nothing else while it reads a part, and must answer before the lane gives up."""
+    """Redis does nothing else while it reads a part, and must answer within the timeout."""
     part: list[list[str]] = []
     size = 0
     for names in groups:

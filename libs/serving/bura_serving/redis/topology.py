@@ -9,7 +9,7 @@ from redis.crc import key_slot
 from redis.exceptions import RedisError
 
 from bura_serving.redis.connections import FAILURES, connection_to
-from bura_serving.redis.lane import Lane
+from bura_serving.redis.pipelining import PipelinedConnection
 from bura_serving.redis.url import Address, Layout, RedisUrl
 
 _STRAGGLER_SECONDS = 0.2
@@ -34,7 +34,7 @@ def _slot_of(tag: str) -> int:
 class Topology:
     def __init__(self, url: RedisUrl) -> None:
         self._url = url
-        self._lanes: dict[Address, Lane] = {}
+        self._connections: dict[Address, PipelinedConnection] = {}
         self._cluster_nodes: list[Address] = []
 
     async def discover(self) -> Primaries:
@@ -45,14 +45,16 @@ class Topology:
         return Primaries((0,), self._url.addresses)
 
     async def close(self) -> None:
-        for lane in list(self._lanes.values()):
-            await lane.close()
+        for connection in list(self._connections.values()):
+            await connection.close()
 
-    def _lane(self, address: Address) -> Lane:
-        if address not in self._lanes:
+    def _connection(self, address: Address) -> PipelinedConnection:
+        if address not in self._connections:
             sentinel = self._url.layout is Layout.SENTINEL
-            self._lanes[address] = Lane(connection_to(address, self._url, sentinel))
-        return self._lanes[address]
+            self._connections[address] = PipelinedConnection(
+                connection_to(address, self._url, sentinel)
+            )
+        return self._connections[address]
 
     async def _ask_sentinels(self) -> Address:
         """Sentinels disagree for a moment after a failover, and the newest epoch is right."""
@@ -72,11 +74,11 @@ class Topology:
         return max(opinions)[1]
 
     async def _ask_sentinel(self, sentinel: Address) -> tuple[int, Address] | Exception:
-        lane, name = self._lane(sentinel), self._url.primary_name
+        connection, name = self._connection(sentinel), self._url.primary_name
         try:
             facts, (host, port) = await asyncio.gather(
-                lane.send("SENTINEL", "MASTER", name),
-                lane.send("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name),
+                connection.send("SENTINEL", "MASTER", name),
+                connection.send("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name),
             )
         except FAILURES as error:
             return error
@@ -86,7 +88,7 @@ class Topology:
         failure: Exception = RedisError("the cluster has no slots assigned")
         for node in dict.fromkeys([*self._cluster_nodes, *self._url.addresses]):
             try:
-                ranges = sorted(await self._lane(node).send("CLUSTER", "SLOTS"))
+                ranges = sorted(await self._connection(node).send("CLUSTER", "SLOTS"))
             except FAILURES as error:
                 failure = error
                 continue

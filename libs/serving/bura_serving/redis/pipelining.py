@@ -25,7 +25,7 @@ class _Command(NamedTuple):
     reply: asyncio.Future[Any]
 
 
-class Lane:
+class PipelinedConnection:
     def __init__(self, connection: Connection, wait_replicas: int = 0) -> None:
         self._connection = connection
         self._wait_replicas = wait_replicas

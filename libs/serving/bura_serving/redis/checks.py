@@ -7,7 +7,7 @@ from redis.exceptions import ResponseError
 
 from bura_serving.errors import CannotStart
 from bura_serving.redis.connections import FAILURES
-from bura_serving.redis.lane import Lane
+from bura_serving.redis.pipelining import PipelinedConnection
 from bura_serving.redis.url import Address, Layout
 
 log = structlog.get_logger()
@@ -15,9 +15,9 @@ log = structlog.get_logger()
 OLDEST_REDIS = (7, 0)
 
 
-async def check_version(lane: Lane, address: Address, layout: Layout) -> None:
+async def check_version(connection: PipelinedConnection, address: Address, layout: Layout) -> None:
     try:
-        hello = await lane.send("HELLO", 2)
+        hello = await connection.send("HELLO", 2)
     except ResponseError as error:
         if "unknown command" not in str(error):
             raise
@@ -29,11 +29,11 @@ async def check_version(lane: Lane, address: Address, layout: Layout) -> None:
         raise CannotStart(f"Redis at {address} runs as a {mode}: use redis+{mode}://.")
 
 
-async def check_no_eviction(lane: Lane, address: Address) -> None:
+async def check_no_eviction(connection: PipelinedConnection, address: Address) -> None:
     """By INFO, since a managed Redis denies CONFIG. Accounts and records expire, so even the
     policies that evict only expiring keys would lose them."""
     try:
-        facts = await _memory_facts(lane)
+        facts = await _memory_facts(connection)
     except ResponseError:
         log.warning("cannot check that redis never evicts keys", address=str(address))
         return
@@ -45,16 +45,16 @@ async def check_no_eviction(lane: Lane, address: Address) -> None:
         )
 
 
-async def memory_ratio(lane: Lane) -> float:
+async def memory_ratio(connection: PipelinedConnection) -> float:
     """The share of its limit that it uses; 0 if it has no limit, or does not say."""
     try:
-        facts = await _memory_facts(lane)
+        facts = await _memory_facts(connection)
     except FAILURES:
         return 0
     limit = int(facts.get("maxmemory", 0))
     return int(facts.get("used_memory", 0)) / limit if limit else 0
 
 
-async def _memory_facts(lane: Lane) -> dict[str, str]:
-    info = (await lane.send("INFO", "memory")).decode()
+async def _memory_facts(connection: PipelinedConnection) -> dict[str, str]:
+    info = (await connection.send("INFO", "memory")).decode()
     return dict(re.findall(r"^(\w+):(\S+)", info, re.MULTILINE))
