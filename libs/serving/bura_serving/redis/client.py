@@ -11,7 +11,7 @@ from redis.exceptions import AuthenticationError, MovedError
 from bura_serving import metrics
 from bura_serving.errors import CannotStart
 from bura_serving.redis.checks import check_no_eviction, check_version, memory_ratio
-from bura_serving.redis.connections import FAILURES, Argument, connection_to
+from bura_serving.redis.connections import FAILURES, Argument, pool_for
 from bura_serving.redis.pipelining import PipelinedConnection, Unconfirmed
 from bura_serving.redis.script import Script
 from bura_serving.redis.subscriptions import Subscriptions
@@ -137,7 +137,7 @@ class Redis:
         if connection is None:
             wait = self._wait_replicas if use is _Use.DURABLE else 0
             connection = self._connections[address, use] = PipelinedConnection(
-                connection_to(address, self._url), wait
+                pool_for(address, self._url), wait
             )
         return connection
 

@@ -1,40 +1,40 @@
-"""Plain connections, with the library's own retries and timeouts off."""
+"""How redis-py connects: RESP2, with its own retries and timeouts off."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
-import hiredis
-from redis.asyncio.connection import Connection, SSLConnection
+from redis.asyncio import Connection, ConnectionPool, SSLConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import RedisClusterException, RedisError
 
 from bura_serving.redis.url import Address, RedisUrl
 
 Argument = bytes | str | int
 
-pack = cast(Callable[[tuple[Argument, ...]], bytes], hiredis.pack_command)
-
-FAILURES = (RedisError, OSError)
-"""What a connection raises when Redis is away. Timeouts are among them."""
+FAILURES = (RedisError, RedisClusterException, OSError)
+"""What redis-py raises when Redis is unreachable. Timeouts are among them."""
 
 
-def connection_to(address: Address, url: RedisUrl, sentinel: bool = False) -> Connection:
-    settings: dict[str, Any] = {
-        "host": address.host,
-        "port": address.port,
+def connection_options(url: RedisUrl, sentinel: bool = False) -> dict[str, Any]:
+    options: dict[str, Any] = {
         "username": url.options.get("sentinel_username") if sentinel else url.username,
         "password": url.options.get("sentinel_password") if sentinel else url.password,
         "db": 0 if sentinel else url.database,
         "protocol": 2,
-        "retry": Retry(NoBackoff(), 0),
+        # Even with no retries, `PubSub` would reconnect after a supported error, with no timeout.
+        "retry": Retry(NoBackoff(), 0, supported_errors=()),
         "socket_timeout": None,
         "socket_connect_timeout": None,
         "driver_info": None,
     }
-    if not url.tls:
-        return Connection(**settings)
-    settings |= {name: value for name, value in url.options.items() if name.startswith("ssl_")}
-    check_hostname = url.options.get("ssl_check_hostname", "true").lower()
-    settings["ssl_check_hostname"] = check_hostname not in ("false", "no", "0")
-    return SSLConnection(**settings)
+    if url.tls:
+        options |= {name: value for name, value in url.options.items() if name.startswith("ssl_")}
+        check_hostname = url.options.get("ssl_check_hostname", "true").lower()
+        options["ssl_check_hostname"] = check_hostname not in ("false", "no", "0")
+    return options
+
+
+def pool_for(address: Address, url: RedisUrl, sentinel: bool = False) -> ConnectionPool:
+    kind = SSLConnection if url.tls else Connection
+    options = connection_options(url, sentinel)
+    return ConnectionPool(kind, host=address.host, port=address.port, **options)

@@ -1,12 +1,18 @@
-"""One connection, on which the commands of one loop turn travel together."""
+"""Automatic pipelining: the commands of one event-loop iteration are sent as one batch.
+
+`WAIT` covers only the writes made on its own connection. redis-py's clients take any connection
+from a pool for each command, and so cannot share one `WAIT` among concurrent callers.
+"""
 
 import asyncio
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
-from redis.asyncio.connection import Connection
+import hiredis
+from redis.asyncio import Connection, ConnectionPool
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
-from bura_serving.redis.connections import FAILURES, Argument, pack
+from bura_serving.redis.connections import FAILURES, Argument
 from bura_serving.redis.script import Script
 
 TIMEOUT_SECONDS = 2.0
@@ -14,9 +20,11 @@ WAIT_MS = 1000
 MAX_BATCH = 500
 MAX_QUEUED = 100_000
 
+_encode = cast(Callable[[tuple[Argument, ...]], bytes], hiredis.pack_command)
+
 
 class Unconfirmed(RedisError):
-    """The command may or may not have run, and asking again at once would not help."""
+    """The command may or may not have run, and an immediate retry would not help."""
 
 
 class _Command(NamedTuple):
@@ -26,8 +34,8 @@ class _Command(NamedTuple):
 
 
 class PipelinedConnection:
-    def __init__(self, connection: Connection, wait_replicas: int = 0) -> None:
-        self._connection = connection
+    def __init__(self, pool: ConnectionPool, wait_replicas: int = 0) -> None:
+        self._connection: Connection = pool.make_connection()  # type: ignore[no-untyped-call]
         self._wait_replicas = wait_replicas
         self._queue: list[_Command] = []
         self._loaded: set[Script] = set()
@@ -75,8 +83,7 @@ class PipelinedConnection:
             self._loaded.clear()
         packed = [self._pack(command) for command in batch]
         if self._wait_replicas:
-            # WAIT vouches only for writes made on its own connection, so it rides with the batch.
-            packed.append(pack(("WAIT", self._wait_replicas, WAIT_MS)))
+            packed.append(_encode(("WAIT", self._wait_replicas, WAIT_MS)))
         await self._connection.send_packed_command(b"".join(packed), check_health=False)
         replies = [await self._read_reply() for _ in packed]
         if self._wait_replicas:
@@ -93,7 +100,7 @@ class PipelinedConnection:
         elif script:
             self._loaded.add(script)
             words = (b"EVAL", script.source, *words)
-        return pack(words)
+        return _encode(words)
 
     async def _read_reply(self) -> Any:
         try:

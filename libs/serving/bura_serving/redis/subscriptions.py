@@ -1,11 +1,16 @@
-"""Sharded pub/sub, which may lose messages: a listener is told when it may have missed some."""
+"""Sharded pub/sub, which delivers at most once: a listener is told when it may have missed some.
+
+Each primary has one redis-py `PubSub`. Its `ClusterPubSub` would cover them all, but polls them in
+turn, so a message waits while idle ones time out, and a timeout short enough keeps the CPU busy.
+"""
 
 import asyncio
 from collections.abc import Callable
 
-from redis.asyncio.connection import Connection
+from redis.asyncio import ConnectionPool
+from redis.asyncio.client import PubSub
 
-from bura_serving.redis.connections import FAILURES, connection_to, pack
+from bura_serving.redis.connections import FAILURES, pool_for
 from bura_serving.redis.topology import Primaries
 from bura_serving.redis.url import Address, RedisUrl
 from bura_serving.runtime.tasks import Tasks
@@ -22,7 +27,7 @@ class Subscriptions:
         self._url = url
         self._primaries = primaries
         self._listeners: dict[str, list[Listener]] = {}
-        self._feeds: dict[Address, _Feed] = {}
+        self._subscribers: dict[Address, _Subscriber] = {}
         self._tasks = Tasks()
 
     def add(self, channel: str, listener: Listener) -> None:
@@ -30,50 +35,50 @@ class Subscriptions:
             self._listeners[channel].append(listener)
         else:
             self._listeners[channel] = [listener]
-            self._feed_of(channel).subscribe(channel)
+            self._subscriber_of(channel).subscribe(channel)
 
     def remove(self, channel: str, listener: Listener) -> None:
         self._listeners[channel].remove(listener)
         if not self._listeners[channel]:
             del self._listeners[channel]
-            self._feed_of(channel).unsubscribe(channel)
+            self._subscriber_of(channel).unsubscribe(channel)
 
     def move_to(self, primaries: Primaries) -> None:
-        """A subscriber is not told that its server was demoted, so each is moved by hand."""
+        """Redis does not tell subscribers that their server was demoted, so all resubscribe."""
         self._primaries = primaries
-        for feed in self._feeds.values():
-            feed.task.cancel()
-        self._feeds = {}
+        for subscriber in self._subscribers.values():
+            subscriber.task.cancel()
+        self._subscribers = {}
         for channel in self._listeners:
-            self._feed_of(channel).subscribe(channel)
+            self._subscriber_of(channel).subscribe(channel)
 
     async def close(self) -> None:
         await self._tasks.stop()
 
-    def _feed_of(self, channel: str) -> "_Feed":
+    def _subscriber_of(self, channel: str) -> "_Subscriber":
         address = self._primaries.of(channel)
-        if address not in self._feeds:
-            connection = connection_to(address, self._url)
-            self._feeds[address] = _Feed(connection, self._deliver, self._tasks)
-        return self._feeds[address]
+        if address not in self._subscribers:
+            pool = pool_for(address, self._url)
+            self._subscribers[address] = _Subscriber(pool, self._deliver, self._tasks)
+        return self._subscribers[address]
 
     def _deliver(self, channel: str, message: bytes | None) -> None:
         for listener in tuple(self._listeners.get(channel, ())):
             listener(message)
 
 
-class _Feed:
+class _Subscriber:
     """The subscriptions on one server."""
 
     def __init__(
-        self, connection: Connection, deliver: Callable[[str, bytes | None], None], tasks: Tasks
+        self, pool: ConnectionPool, deliver: Callable[[str, bytes | None], None], tasks: Tasks
     ) -> None:
-        self._connection = connection
+        self._pubsub = PubSub(pool)
         self._deliver = deliver
         self._channels: set[str] = set()
         self._changed: set[str] = set()
         self._wake = asyncio.Event()
-        self._was_heard = True
+        self._has_replied = True
         self.task = tasks.start(self._run())
 
     def subscribe(self, channel: str) -> None:
@@ -92,8 +97,8 @@ class _Feed:
         while True:
             try:
                 async with asyncio.timeout(_PING_SECONDS):
-                    await self._connection.connect()  # type: ignore[no-untyped-call]
-                self._changed, self._was_heard = set(self._channels), True
+                    await self._pubsub.connect()  # type: ignore[no-untyped-call]
+                self._changed, self._has_replied = set(self._channels), True
                 self._wake.set()
                 async with asyncio.TaskGroup() as group:
                     group.create_task(self._read())
@@ -102,37 +107,34 @@ class _Feed:
             except* FAILURES:
                 self._changed.clear()
             finally:
-                await self._connection.disconnect(nowait=True)
+                await self._pubsub.aclose()
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _read(self) -> None:
         while True:
-            kind, channel, *rest = await self._connection.read_response()
-            self._was_heard = True
-            if kind == b"smessage":
-                self._deliver(channel.decode(), rest[0])
-            elif kind == b"ssubscribe":
-                self._deliver(channel.decode(), None)
-            elif kind == b"sunsubscribe" and channel.decode() in self._channels:
-                self._note_change(channel.decode())
+            match await self._pubsub.get_message(timeout=None):
+                case {"type": "smessage", "channel": channel, "data": data}:
+                    self._deliver(channel.decode(), data)
+                case {"type": "ssubscribe", "channel": channel}:
+                    self._deliver(channel.decode(), None)
+                case {"type": "sunsubscribe", "channel": name} if name.decode() in self._channels:
+                    self._note_change(name.decode())  # As when its slot has moved.
+            self._has_replied = True
 
     async def _send_changes(self) -> None:
+        """One channel to a command, since a Cluster refuses a command that spans slots."""
         while await self._wake.wait():
             self._wake.clear()
-            changed, self._changed = self._changed, set()
-            await self._send(
-                *[("SSUBSCRIBE" if c in self._channels else "SUNSUBSCRIBE", c) for c in changed]
-            )
+            while self._changed:
+                if (channel := self._changed.pop()) in self._channels:
+                    await self._pubsub.ssubscribe(channel)
+                else:
+                    await self._pubsub.sunsubscribe(channel)
 
     async def _ping(self) -> None:
-        while self._was_heard:
-            self._was_heard = False
-            await self._send(("PING",))
+        """`PubSub`'s own health check does not notice a PING that goes unanswered."""
+        while self._has_replied:
+            self._has_replied = False
+            await self._pubsub.ping()
             await asyncio.sleep(_PING_SECONDS)
         raise TimeoutError
-
-    async def _send(self, *commands: tuple[str, ...]) -> None:
-        if not self._connection.is_connected:
-            raise ConnectionError
-        packed = b"".join(map(pack, commands))
-        await self._connection.send_packed_command(packed, check_health=False)

@@ -1,15 +1,24 @@
-"""Finding which server is the primary for each key."""
+"""Discovering which server is the primary for each key.
+
+redis-py discovers a Cluster. Its `Sentinel.discover_master` is not used: it believes the first
+Sentinel that answers, and reads only `SENTINEL MASTERS`. That gives the old primary on the leader
+of a failover until the failover is over, and on a partitioned Sentinel until the partition heals.
+Writes that the old primary acknowledges meanwhile are lost.
+"""
 
 import asyncio
 from bisect import bisect_right
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from redis.asyncio.cluster import ClusterNode, RedisCluster
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
 from redis.crc import key_slot
-from redis.exceptions import RedisError
+from redis.exceptions import RedisClusterException, RedisError
 
-from bura_serving.redis.connections import FAILURES, connection_to
-from bura_serving.redis.pipelining import PipelinedConnection
+from bura_serving.redis.connections import FAILURES, connection_options, pool_for
+from bura_serving.redis.pipelining import TIMEOUT_SECONDS, PipelinedConnection
 from bura_serving.redis.url import Address, Layout, RedisUrl
 
 _STRAGGLER_SECONDS = 0.2
@@ -34,31 +43,28 @@ def _slot_of(tag: str) -> int:
 class Topology:
     def __init__(self, url: RedisUrl) -> None:
         self._url = url
-        self._connections: dict[Address, PipelinedConnection] = {}
-        self._cluster_nodes: list[Address] = []
+        self._cluster = _cluster_client(url) if url.layout is Layout.CLUSTER else None
+        self._sentinels = [
+            PipelinedConnection(pool_for(address, url, sentinel=True))
+            for address in (url.addresses if url.layout is Layout.SENTINEL else ())
+        ]
 
     async def discover(self) -> Primaries:
-        if self._url.layout is Layout.SENTINEL:
+        if self._sentinels:
             return Primaries((0,), (await self._ask_sentinels(),))
-        if self._url.layout is Layout.CLUSTER:
-            return await self._ask_cluster()
+        if self._cluster:
+            return await _ask_cluster(self._cluster)
         return Primaries((0,), self._url.addresses)
 
     async def close(self) -> None:
-        for connection in list(self._connections.values()):
-            await connection.close()
-
-    def _connection(self, address: Address) -> PipelinedConnection:
-        if address not in self._connections:
-            sentinel = self._url.layout is Layout.SENTINEL
-            self._connections[address] = PipelinedConnection(
-                connection_to(address, self._url, sentinel)
-            )
-        return self._connections[address]
+        for sentinel in self._sentinels:
+            await sentinel.close()
+        if self._cluster:
+            await self._cluster.aclose()
 
     async def _ask_sentinels(self) -> Address:
-        """Sentinels disagree for a moment after a failover, and the newest epoch is right."""
-        asked = [asyncio.create_task(self._ask_sentinel(each)) for each in self._url.addresses]
+        """Sentinels disagree for a moment after a failover, and the highest epoch is right."""
+        asked = [asyncio.create_task(self._ask_sentinel(each)) for each in self._sentinels]
         try:
             for answer in asyncio.as_completed(asked):
                 if isinstance(await answer, tuple):
@@ -68,38 +74,39 @@ class Topology:
         finally:
             for task in asked:
                 task.cancel()
-        opinions = [answer for answer in answers if isinstance(answer, tuple)]
-        if not opinions:
+        by_epoch = [answer for answer in answers if isinstance(answer, tuple)]
+        if not by_epoch:
             raise RedisError(f"no Sentinel named a primary ({answers[0]})")
-        return max(opinions)[1]
+        return max(by_epoch)[1]
 
-    async def _ask_sentinel(self, sentinel: Address) -> tuple[int, Address] | Exception:
-        connection, name = self._connection(sentinel), self._url.primary_name
+    async def _ask_sentinel(self, sentinel: PipelinedConnection) -> tuple[int, Address] | Exception:
         try:
-            facts, (host, port) = await asyncio.gather(
-                connection.send("SENTINEL", "MASTER", name),
-                connection.send("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name),
+            state, (host, port) = await asyncio.gather(
+                sentinel.send("SENTINEL", "MASTER", self._url.primary_name),
+                sentinel.send("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._url.primary_name),
             )
         except FAILURES as error:
             return error
-        return int(facts[facts.index(b"config-epoch") + 1]), Address(host.decode(), int(port))
-
-    async def _ask_cluster(self) -> Primaries:
-        failure: Exception = RedisError("the cluster has no slots assigned")
-        for node in dict.fromkeys([*self._cluster_nodes, *self._url.addresses]):
-            try:
-                ranges = sorted(await self._connection(node).send("CLUSTER", "SLOTS"))
-            except FAILURES as error:
-                failure = error
-                continue
-            if ranges:
-                others = [_address(member, node) for each in ranges for member in each[2:]]
-                self._cluster_nodes = [node, *others]
-                primaries = tuple(_address(each[2], node) for each in ranges)
-                return Primaries(tuple(each[0] for each in ranges), primaries)
-        raise failure
+        return int(state[state.index(b"config-epoch") + 1]), Address(host.decode(), int(port))
 
 
-def _address(member: list[Any], asked: Address) -> Address:
-    """An empty host means "the one that you reached me at"."""
-    return Address(member[0].decode() if member[0] else asked.host, member[1])
+def _cluster_client(url: RedisUrl) -> RedisCluster:
+    options = connection_options(url)
+    options["retry"] = Retry(NoBackoff(), 1)  # The retry goes to another node.
+    options["socket_timeout"] = options["socket_connect_timeout"] = TIMEOUT_SECONDS
+    seeds = [ClusterNode(*address) for address in url.addresses]
+    return RedisCluster(startup_nodes=seeds, dynamic_startup_nodes=False, ssl=url.tls, **options)
+
+
+async def _ask_cluster(cluster: RedisCluster) -> Primaries:
+    """By `CLUSTER SLOTS`: refreshing the client's own slot map would stall the event loop."""
+    try:
+        slots: Any = await cluster.cluster_slots()
+    except RedisClusterException as error:
+        raise error.__cause__ or error from None  # It wraps even a wrong password.
+    if not slots:
+        raise RedisError("the cluster has no slots assigned")
+    ranges = sorted((first, *shard["primary"]) for (first, _), shard in slots.items())
+    asked = cluster.get_default_node().host  # What an empty host stands for.
+    primaries = tuple(Address(host or asked, port) for _, host, port in ranges)
+    return Primaries(tuple(first for first, _, _ in ranges), primaries)
