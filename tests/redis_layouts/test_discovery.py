@@ -35,7 +35,7 @@ async def test_a_cluster_that_cannot_be_used_is_refused_with_the_cause(tmp_path)
             await connect(server.url.replace("redis://", "redis+cluster://"))
 
 
-async def test_a_sentinel_that_missed_a_failover_is_outvoted(exits, tmp_path):
+async def test_a_sentinel_that_missed_a_failover_is_overruled_by_a_higher_epoch(exits, tmp_path):
     servers = await exits.enter_async_context(local_redis("sentinel", tmp_path))
     topology = Topology(RedisUrl.parse(servers.url))
     exits.push_async_callback(topology.close)

@@ -141,7 +141,7 @@ async def test_a_primary_that_syncs_its_log_restarts_with_every_move(deploy, gue
 
 
 async def test_waiting_for_one_of_two_replicas_can_lose_a_move_and_then_says_so(deploy, guests):
-    """The replica that is promoted was cut off, so the other one's word counted for nothing."""
+    """The replica that is promoted was cut off, so the other's acknowledgement was moot."""
     services = await deploy("sentinel", redis_wait_replicas=1)
     table, *_ = await dealt(services, guests)
     before, primary = table.view, await primary_of(services.redis, table)
@@ -172,7 +172,7 @@ async def test_after_a_rollback_no_move_is_judged_against_the_lost_history(deplo
     first, second, *_ = [move for move in table.view.legal_moves if len(move.cards) == 1]
     await table.play(first)
     lost = await view_where(other, lambda view: view.legal_moves)
-    await other.close()  # Its replica now keeps the lost history, and hears of nothing new.
+    await other.close()  # Its replica now keeps the lost history, and is notified of nothing.
     redis.kill()
     await redis.start()
 

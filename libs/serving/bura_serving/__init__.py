@@ -1,1 +1,1 @@
-"""Being a service: starting, draining, settings, tokens, errors, limits and reaching Redis."""
+"""What every service needs: a gRPC server, settings, authentication, limits and a Redis client."""

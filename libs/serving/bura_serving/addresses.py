@@ -1,4 +1,4 @@
-"""Where a call comes from, for limits that cannot go by account."""
+"""A caller's IP address, for rate limits that cannot go by account."""
 
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
@@ -8,7 +8,7 @@ Network = IPv4Network | IPv6Network
 
 
 def client_address(peer: str, forwarded_for: str, trusted: Sequence[Network]) -> str:
-    """Each proxy appends its own peer, so the list is believed from the right, while it is trusted.
+    """Each proxy appends its own peer, so the list is read from the right, up to an untrusted hop.
 
     `peer` is as gRPC writes it. An IPv6 address counts by its /64, which one subscriber holds.
     """

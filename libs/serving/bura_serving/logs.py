@@ -1,4 +1,4 @@
-"""Log lines on standard error. Give a logger ids and counts, never a token or a card."""
+"""Structured logs on standard error. Give a logger ids and counts, never a token or a card."""
 
 import logging
 import sys
@@ -24,7 +24,7 @@ def configure_logging(level: int | str = logging.INFO) -> None:
 
 
 class _LibraryHandler(logging.Handler):
-    """What asyncio and gRPC have to say becomes JSON too."""
+    """Turns the standard `logging` records of libraries into JSON too."""
 
     def emit(self, record: logging.LogRecord) -> None:
         level = min(max(record.levelno // 10 * 10, logging.DEBUG), logging.CRITICAL)

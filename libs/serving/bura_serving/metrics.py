@@ -26,7 +26,7 @@ REDIS_MEMORY = Gauge(
 
 
 def serve_metrics(host: str, port: int | None) -> Callable[[], None]:
-    """Serves /metrics from a thread, if given a port. Returns what stops it."""
+    """Serves /metrics from a thread, if given a port. Returns a function that stops it."""
     if port is None:
         return lambda: None
     try:

@@ -99,10 +99,10 @@ class Reason(Enum):
 
 
 class Status(NamedTuple):
-    """How a refused call ends."""
+    """The gRPC status that a refused call ends with."""
 
     reason: Reason
-    sentence: str
+    message: str
     trailers: tuple[tuple[str, bytes], ...]
 
 

@@ -15,7 +15,7 @@ from bura_serving.auth.peers import Peer, channel_to
 from bura_serving.auth.revocations import Fetch, Revocations
 from bura_serving.auth.tls import peer_credentials, server_credentials
 from bura_serving.auth.tokens import Role, Tokens
-from bura_serving.calls.rpc import Api, Gate
+from bura_serving.calls.rpc import Api, Middleware
 from bura_serving.errors import CannotStart
 from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.pacing import Pacer
@@ -57,7 +57,7 @@ class Service(Protocol):
 
 
 class Server:
-    """Holds its port from the moment it is made, so that a busy port is found before slow work."""
+    """Binds its port on construction, so that a busy port is found before slow work."""
 
     def __init__(self, settings: ServerSettings, calls_itself: bool = False) -> None:
         others = [settings.other_secret.get_secret_value()] if settings.other_secret else []
@@ -96,12 +96,12 @@ class Server:
         return self._peers[-1]
 
     def follow_revocations(self, fetch: Fetch) -> None:
-        self._tasks.start(self.revocations.keep_following(fetch))
+        self._tasks.start(self.revocations.keep_polling(fetch))
 
     async def start(self, services: Sequence[Service]) -> None:
-        gate = Gate(self._settings, self.tokens, self.revocations, self._pacer)
+        middleware = Middleware(self._settings, self.tokens, self.revocations, self._pacer)
         apis = [api for service in services for api in service.apis]
-        self._grpc.add_generic_rpc_handlers([gate.handler(api) for api in apis])
+        self._grpc.add_generic_rpc_handlers([middleware.handler(api) for api in apis])
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
         listed = [api.descriptor.full_name for api in apis if api.role is not Role.SERVICE]
         reflection.enable_server_reflection(
@@ -122,7 +122,7 @@ class Server:
         await self._report_health(draining=True)
         await asyncio.sleep(self._settings.drain_delay)
         stopped = asyncio.create_task(self._grpc.stop(GRACE_SECONDS))
-        await asyncio.sleep(0)  # Turn new calls away first, or clients would resume right here.
+        await asyncio.sleep(0)  # Reject new calls first, or clients would resume right here.
         for service in self._services:
             service.drain()
         await stopped

@@ -1,13 +1,13 @@
-"""Which request goes where, and the headers that keep a browser safe."""
+"""HTTP routing, CORS and security headers."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from bura_gateway.relay import PREFIX, Relay
-from bura_gateway.replies import Reply, Send, api_error, encoded, sentence
+from bura_gateway.replies import Reply, Send, api_error, encoded, text_reply
 from bura_gateway.site import load_site
 
-_SAFETY = encoded(
+_SECURITY_HEADERS = encoded(
     {
         "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
         "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
@@ -16,7 +16,7 @@ _SAFETY = encoded(
         "referrer-policy": "no-referrer",
     }
 )
-# Proxies such as nginx hold a stream back unless they are told not to.
+# Proxies such as nginx buffer a stream unless they are told not to.
 _UNCACHED = {"cache-control": "no-store", "vary": "origin", "x-accel-buffering": "no"}
 _PREFLIGHT = {
     "access-control-allow-methods": "POST",
@@ -41,13 +41,15 @@ class App:
         method, path = scope["method"], scope["path"]
         headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
         if not path.startswith(f"{PREFIX}/"):
-            return await self._page(method, path, headers).send_to(_adding(_SAFETY, send))
+            return await self._page(method, path, headers).send_to(
+                _with_headers(_SECURITY_HEADERS, send)
+            )
 
         origin = headers.get("origin", "")
         is_allowed = bool(origin and self._origins & {origin, "*"})
-        shared = {"access-control-allow-origin": origin} if is_allowed else {}
-        send = _adding(_SAFETY + encoded(_UNCACHED | shared), send)
-        if reply := self._instead_of_call(method, path, headers, is_allowed):
+        cors = {"access-control-allow-origin": origin} if is_allowed else {}
+        send = _with_headers(_SECURITY_HEADERS + encoded(_UNCACHED | cors), send)
+        if reply := self._preflight_or_error(method, path, headers, is_allowed):
             return await reply.send_to(send)
         # The library reads headers as UTF-8, and fails on any other bytes.
         readable = [(n, value.decode("latin-1").encode()) for n, value in scope["headers"]]
@@ -55,19 +57,19 @@ class App:
 
     def _page(self, method: str, path: str, headers: Mapping[str, str]) -> Reply:
         if method not in ("GET", "HEAD"):
-            return sentence(405, f"Calls go under {PREFIX}/.", allow="GET, HEAD")
+            return text_reply(405, f"Calls go under {PREFIX}/.", allow="GET, HEAD")
         if path == "/healthz":
-            return sentence(200, "alive")
+            return text_reply(200, "alive")
         if path == "/readyz":
-            return sentence(200, "ready") if self.is_ready else sentence(503, "draining")
+            return text_reply(200, "ready") if self.is_ready else text_reply(503, "draining")
         if file := self._site.get(path):
             return file.reply(headers)
-        return sentence(404, "There is no such page. The table is at /.")
+        return text_reply(404, "There is no such page. The table is at /.")
 
-    def _instead_of_call(
+    def _preflight_or_error(
         self, method: str, path: str, headers: Mapping[str, str], is_allowed: bool
     ) -> Reply | None:
-        """A browser asks first before it sends any of these content types to another site."""
+        """A browser sends none of these content types to another origin without a preflight."""
         if method == "OPTIONS":
             if is_allowed:
                 return Reply(204, _PREFLIGHT)
@@ -84,7 +86,7 @@ class App:
         return None
 
 
-def _adding(headers: list[tuple[bytes, bytes]], send: Send) -> Send:
+def _with_headers(headers: list[tuple[bytes, bytes]], send: Send) -> Send:
     async def send_with_headers(message: Any) -> None:
         if message["type"] == "http.response.start":
             message["headers"] = [*message["headers"], *headers]

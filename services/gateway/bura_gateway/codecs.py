@@ -1,4 +1,4 @@
-"""Reading requests in JSON or binary, and saying what is wrong with a bad one."""
+"""Decoding requests from JSON or binary, and saying what is wrong with a bad one."""
 
 from typing import Any
 
@@ -10,10 +10,10 @@ from google.protobuf.message import DecodeError, Message
 from bura_gateway.errors import from_refused
 from bura_serving.refusals import Reason, Refused
 
-_MOST_CAUSE_CHARACTERS = 300
+_MAX_CAUSE_LENGTH = 300
 
 
-class _Refusing:
+class _ValidatingCodec:
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
 
@@ -27,14 +27,14 @@ class _Refusing:
         try:
             return self._codec.decode(bytes(data), message_class)
         except (ParseError, DecodeError, ValueError, RecursionError) as error:
-            cause = " ".join(str(error).split())[:_MOST_CAUSE_CHARACTERS]
-            cause = cause.encode(errors="replace").decode()  # JSON can hold half a character.
+            cause = " ".join(str(error).split())[:_MAX_CAUSE_LENGTH]
+            cause = cause.encode(errors="replace").decode()  # JSON can hold a lone surrogate.
             sentence = f"That is not a {message_class.DESCRIPTOR.full_name} message: {cause}"
             raise from_refused(Refused(Reason.MALFORMED_REQUEST, sentence)) from None
 
 
 CODECS: list[Codec] = [
-    _Refusing(google_protobuf_binary_codec()),
+    _ValidatingCodec(google_protobuf_binary_codec()),
     # A misspelt field would otherwise be dropped, and the call would quietly do something else.
-    _Refusing(google_protobuf_json_codec(ignore_unknown_fields=False)),
+    _ValidatingCodec(google_protobuf_json_codec(ignore_unknown_fields=False)),
 ]

@@ -1,4 +1,4 @@
-"""The listening socket, and how long a connection may dawdle."""
+"""The listening socket, and timeouts for slow clients."""
 
 import asyncio
 import errno
@@ -12,7 +12,7 @@ from bura_serving.errors import CannotStart
 REQUEST_SECONDS = 10
 """For a request to arrive whole, from the connection's start or the request's first byte."""
 UNREAD_SECONDS = 30
-"""For a peer to take what it is sent."""
+"""For a peer to read what it is sent."""
 HEADER_BYTES = 16 * 1024
 
 
@@ -32,10 +32,10 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
     return listener
 
 
-class ImpatientProtocol(H11Protocol):
-    """Uvicorn alone would wait for ever for the rest of a request."""
+class RequestTimeoutProtocol(H11Protocol):
+    """Uvicorn has no read timeout, nor a public hook for one, so this extends a private class."""
 
-    _cut_off: asyncio.TimerHandle | None = None
+    _timer: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -50,8 +50,8 @@ class ImpatientProtocol(H11Protocol):
         super().connection_lost(exc)
 
     def _expect_request(self, is_unfinished: bool) -> None:
-        if is_unfinished and not self._cut_off:
-            self._cut_off = self.loop.call_later(REQUEST_SECONDS, self.transport.abort)
-        elif self._cut_off and not is_unfinished:
-            self._cut_off.cancel()
-            self._cut_off = None
+        if is_unfinished and not self._timer:
+            self._timer = self.loop.call_later(REQUEST_SECONDS, self.transport.abort)
+        elif self._timer and not is_unfinished:
+            self._timer.cancel()
+            self._timer = None

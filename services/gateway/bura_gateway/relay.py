@@ -1,4 +1,4 @@
-"""Passing each public call on to the service that answers it. Nothing here knows the game."""
+"""A reverse proxy from Connect to each public gRPC service. Nothing here knows the game."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
@@ -86,16 +86,16 @@ class Relay(ConnectASGIApplication[None]):
         )
 
         async def unary(request: Message, context: Context) -> Any:
-            with _answering(upstream, method), metrics.CALL_SECONDS.labels(method.name).time():
+            with _instrumented(upstream, method), metrics.CALL_SECONDS.labels(method.name).time():
                 seconds = min(_seconds_left(context) or UNARY_SECONDS, UNARY_SECONDS)
                 return await send(request, metadata=_metadata(context), timeout=seconds)
 
         async def stream(request: Message, context: Context) -> AsyncIterator[Any]:
-            with _answering(upstream, method):
+            with _instrumented(upstream, method):
                 if self._is_draining:
                     raise draining()
                 call = send(request, metadata=_metadata(context), timeout=_seconds_left(context))
-                with self._holding(call):
+                with self._tracking(call):
                     while (response := await call.read()) is not grpc.aio.EOF:
                         yield response
 
@@ -104,7 +104,7 @@ class Relay(ConnectASGIApplication[None]):
         return Endpoint.unary(info, unary)
 
     @contextmanager
-    def _holding(self, call: grpc.aio.Call) -> Iterator[None]:
+    def _tracking(self, call: grpc.aio.Call) -> Iterator[None]:
         self._streams.add(call)
         try:
             with metrics.STREAMS.track_inprogress():
@@ -120,7 +120,7 @@ class Relay(ConnectASGIApplication[None]):
 
 
 @contextmanager
-def _answering(upstream: Upstream, method: MethodDescriptor) -> Iterator[None]:
+def _instrumented(upstream: Upstream, method: MethodDescriptor) -> Iterator[None]:
     """Counts the call, and turns whatever ended it into a Connect error."""
     outcome = Code.CANCELED.name
     try:
@@ -152,7 +152,7 @@ def _seconds_left(context: Context) -> float | None:
 
 
 def _metadata(context: Context) -> list[tuple[str, str]]:
-    """The services decide whose word to take for an address, so this only adds to the list."""
+    """The services decide which proxies to trust, so this only appends to x-forwarded-for."""
     headers = context.request_headers
     peer = (context.client_address or "").rpartition(":")[0]
     metadata = [("x-forwarded-for", ", ".join([*headers.getall("x-forwarded-for"), peer]))]

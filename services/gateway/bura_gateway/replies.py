@@ -1,4 +1,4 @@
-"""A whole HTTP response."""
+"""HTTP responses that are not streamed."""
 
 import json
 from collections.abc import Awaitable, Callable, Mapping
@@ -19,7 +19,7 @@ class Reply(NamedTuple):
         await send({"type": "http.response.body", "body": self.body})
 
 
-def sentence(status: int, text: str, **headers: str) -> Reply:
+def text_reply(status: int, text: str, **headers: str) -> Reply:
     plain = {"content-type": "text/plain; charset=utf-8", "cache-control": "no-store"}
     return Reply(status, plain | headers, f"{text}\n".encode())
 

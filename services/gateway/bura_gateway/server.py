@@ -10,7 +10,7 @@ import uvicorn
 
 from bura.v1 import account_pb2, coach_pb2, invitation_pb2, matchmaker_pb2, standings_pb2, table_pb2
 from bura_gateway.app import App
-from bura_gateway.connections import HEADER_BYTES, ImpatientProtocol, listen
+from bura_gateway.connections import HEADER_BYTES, RequestTimeoutProtocol, listen
 from bura_gateway.relay import Relay, Upstream
 from bura_gateway.settings import GatewayPeers, GatewaySettings
 from bura_gateway.tls import https_context
@@ -31,7 +31,7 @@ _MATCHMAKER_FILES = (account_pb2, matchmaker_pb2, invitation_pb2, standings_pb2)
 
 
 class Gateway:
-    """Holds its port from the moment it is made, so that a busy port is found before slow work."""
+    """Binds its port on construction, so that a busy port is found before slow work."""
 
     def __init__(
         self, settings: GatewaySettings, where: ListenSettings, port_flag: str = "--port"
@@ -65,20 +65,20 @@ class Gateway:
         self._app = App(self._relay, self._settings.origins)
         config = uvicorn.Config(
             self._app,
-            http=ImpatientProtocol,
+            http=RequestTimeoutProtocol,
             ws="none",
             lifespan="off",
             log_config=None,
             access_log=False,
             proxy_headers=False,
             server_header=False,
-            limit_concurrency=self._settings.http_connections + 1,  # It counts the newcomer.
+            limit_concurrency=self._settings.http_connections + 1,  # It counts the new connection.
             h11_max_incomplete_event_size=HEADER_BYTES,
             timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
         _log_failures_of_uvicorn()
-        # `Server.serve` would take the process's signals for itself.
+        # `Server.serve` would install its own signal handlers.
         config.load()
         config.ssl = self._tls
         self._http = uvicorn.Server(config)
@@ -94,20 +94,20 @@ class Gateway:
         await asyncio.sleep(self._drain_delay)
         await self._tasks.stop()
         stopped = asyncio.create_task(self._http.shutdown())
-        await asyncio.sleep(0)  # Turn new calls away first, or browsers would resume right here.
+        await asyncio.sleep(0)  # Reject new calls first, or browsers would resume right here.
         self._relay.drain()
         await stopped
         for upstream in self._upstreams:
             await upstream.channel.close()
 
 
-class _ToOurLog(logging.Handler):
+class _StructlogHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         log.error("http server failed", cause=record.getMessage(), exc_info=record.exc_info)
 
 
 def _log_failures_of_uvicorn() -> None:
-    """Not its warnings: any stranger can cause as many of those as they like."""
+    """Not its warnings: any client can cause as many of those as they like."""
     logger = logging.getLogger("uvicorn.error")
-    logger.handlers, logger.propagate = [_ToOurLog()], False
+    logger.handlers, logger.propagate = [_StructlogHandler()], False
     logger.setLevel(logging.ERROR)

@@ -18,30 +18,30 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".txt": "text/plain; charset=utf-8",
 }
-_TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
+_ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
 
 
 class File:
     def __init__(self, path: Path) -> None:
         self._content = path.read_bytes()
-        self._tag = f'W/"{hashlib.sha256(self._content).hexdigest()[:20]}"'
-        is_named_by_content = path.parent.name == "assets"
+        self._etag = f'W/"{hashlib.sha256(self._content).hexdigest()[:20]}"'
+        is_content_hashed = path.parent.name == "assets"
         self._headers = {
             "content-type": _TYPES[path.suffix],
-            "cache-control": "max-age=31536000, immutable" if is_named_by_content else "no-cache",
-            "etag": self._tag,
+            "cache-control": "max-age=31536000, immutable" if is_content_hashed else "no-cache",
+            "etag": self._etag,
             "vary": "accept-encoding",
         }
 
     @cached_property
-    def _packed(self) -> bytes:
+    def _gzipped(self) -> bytes:
         return gzip.compress(self._content, mtime=0)
 
     def reply(self, request_headers: Mapping[str, str]) -> Reply:
-        if self._tag in request_headers.get("if-none-match", ""):
+        if self._etag in request_headers.get("if-none-match", ""):
             return Reply(304, self._headers)
-        if _TAKES_GZIP.search(request_headers.get("accept-encoding", "")):
-            return Reply(200, self._headers | {"content-encoding": "gzip"}, self._packed)
+        if _ACCEPTS_GZIP.search(request_headers.get("accept-encoding", "")):
+            return Reply(200, self._headers | {"content-encoding": "gzip"}, self._gzipped)
         return Reply(200, self._headers, self._content)
 
 

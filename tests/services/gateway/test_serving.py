@@ -86,7 +86,7 @@ async def test_a_draining_gateway_hands_its_streams_to_another(start_gateway):
     await resumed.aclose()
 
 
-async def test_connections_are_limited_and_dawdlers_are_cut_off(start_gateway):
+async def test_connections_are_limited_and_slow_clients_are_cut_off(start_gateway):
     gateway = await start_gateway(http_connections=3)
     unfinished = [
         b"",
@@ -94,13 +94,13 @@ async def test_connections_are_limited_and_dawdlers_are_cut_off(start_gateway):
         f"POST {ACTIVITY} HTTP/1.1\r\nhost: x\r\ncontent-type: application/json\r\n"
         "content-length: 2\r\n\r\n{".encode(),
     ]
-    dawdlers = [
+    slow_clients = [
         await asyncio.open_connection("127.0.0.1", gateway.process.port) for _ in unfinished
     ]
-    for (_, writer), start in zip(dawdlers, unfinished, strict=True):
+    for (_, writer), start in zip(slow_clients, unfinished, strict=True):
         writer.write(start)
     assert (await gateway.http.get("/")).status_code == 503
-    for reader, writer in dawdlers:
+    for reader, writer in slow_clients:
         assert await reader.read() == b""
         writer.close()
     assert (await gateway.http.get("/")).status_code == 200

@@ -1,1 +1,1 @@
-"""Who is calling, and proving it to other services: tokens, revocations and TLS."""
+"""Authentication of callers and between services: tokens, revocations and TLS."""

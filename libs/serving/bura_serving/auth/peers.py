@@ -1,4 +1,4 @@
-"""Calling another service."""
+"""Authenticated gRPC channels to other services."""
 
 import time
 
@@ -27,7 +27,7 @@ def channel_to(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Ch
 
 
 class Peer:
-    """A channel to a service, and this service's own token to show it."""
+    """A channel to a service, and the service token that authenticates calls on it."""
 
     def __init__(self, channel: grpc.aio.Channel, tokens: Tokens, own_name: str) -> None:
         self.channel = channel

@@ -1,6 +1,6 @@
-"""Access tokens that stopped holding early: after a ban, a sign-out or a deletion.
+"""The revocation list: access tokens ended early by a ban, a sign-out or a deletion.
 
-Every process keeps the short list of them, so that no call waits on the matchmaker.
+Every process polls for it and keeps a copy, so that no call waits on the matchmaker.
 """
 
 import asyncio
@@ -27,7 +27,7 @@ def banned(why: str = "") -> Refused:
 class Revocations:
     def __init__(self) -> None:
         self._latest: dict[str, access_pb2.Revocation] = {}
-        self._forget_at: dict[str, float] = {}
+        self._expires_at: dict[str, float] = {}
         self._streams: dict[str, dict[asyncio.Timeout, Identity]] = {}
 
     def check(self, caller: Identity) -> None:
@@ -40,7 +40,7 @@ class Revocations:
         if account in self._latest and self._latest[account].generation >= revocation.generation:
             return
         self._latest[account] = revocation
-        self._forget_at[account] = time.monotonic() + revocation.keep_seconds
+        self._expires_at[account] = time.monotonic() + revocation.keep_seconds
         for stream, caller in self._streams.get(account, {}).items():
             if caller.generation < revocation.generation and not stream.expired():
                 stream.reschedule(0)
@@ -61,10 +61,10 @@ class Revocations:
             if not streams:
                 del self._streams[caller.id]
 
-    async def keep_following(self, fetch: Fetch) -> None:
+    async def keep_polling(self, fetch: Fetch) -> None:
         cursor = ""
         while True:
-            with suppress(grpc.RpcError, Refused):  # Play goes on while the matchmaker is away.
+            with suppress(grpc.RpcError, Refused):  # Fails open if the matchmaker is down.
                 page = await fetch(cursor)
                 cursor = page.cursor
                 for revocation in page.revocations:
@@ -72,8 +72,8 @@ class Revocations:
                 if page.more:
                     continue
             now = time.monotonic()
-            for account in [account for account, at in self._forget_at.items() if at < now]:
-                del self._forget_at[account], self._latest[account]
+            for account in [account for account, at in self._expires_at.items() if at < now]:
+                del self._expires_at[account], self._latest[account]
             await asyncio.sleep(_POLL_SECONDS)
 
 

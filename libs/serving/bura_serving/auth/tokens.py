@@ -1,4 +1,4 @@
-"""Signed, expiring tokens: who is calling."""
+"""Access tokens: signed, expiring JWTs that identify a caller."""
 
 import hmac
 import time
@@ -32,7 +32,7 @@ class Identity(NamedTuple):
     sign_in: str = ""
     """Which of the account's sign-ins or keys the token came from."""
     generation: int = 0
-    """An account revokes all its tokens by moving to the next."""
+    """An account revokes all its tokens by incrementing it."""
 
 
 class Tokens:
@@ -45,7 +45,7 @@ class Tokens:
             for each in (secret, *other_secrets)
         ]
         self._now = now
-        self._decode = lru_cache(maxsize=16_384)(self._decode_afresh)
+        self._decode = lru_cache(maxsize=16_384)(self._decode_uncached)
 
     def issue(self, identity: Identity, seconds: float) -> str:
         claims = identity._asdict() | {"role": identity.role.value, "exp": self._now() + seconds}
@@ -58,7 +58,7 @@ class Tokens:
             raise token_expired()
         return identity
 
-    def _decode_afresh(self, token: str) -> tuple[Identity, float]:
+    def _decode_uncached(self, token: str) -> tuple[Identity, float]:
         for key in self._keys:
             with suppress(jwt.InvalidTokenError, KeyError, ValueError):
                 claims = jwt.decode(token, key, [_ALGORITHM], options={"verify_exp": False})

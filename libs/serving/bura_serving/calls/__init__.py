@@ -1,1 +1,1 @@
-"""What happens around a call: its limits, its errors, its pages and its text."""
+"""Handling a call: middleware, rate limits, pagination and sanitising text."""

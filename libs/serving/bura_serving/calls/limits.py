@@ -1,4 +1,4 @@
-"""Counting what each caller uses, within one process."""
+"""Limits on each caller's rate and concurrent streams, counted within one process."""
 
 import secrets
 import time
@@ -27,27 +27,27 @@ def check_request_id(request_id: str) -> None:
 
 
 class RateLimit:
-    """Lets each caller make `per_second` calls, and save up `BURST_SECONDS` of them."""
+    """A token bucket for each caller, holding `BURST_SECONDS` of calls, computed as GCRA."""
 
     def __init__(self, per_second: float, now: Callable[[], float] = time.monotonic) -> None:
         self._per_second = per_second
         self._now = now
-        self._paid_until: dict[str, float] = {}
-        self._next_cleaning = 0.0
+        self._full_at: dict[str, float] = {}
+        self._next_eviction = 0.0
 
     def charge(self, caller: str) -> None:
         now = self._now()
-        paid_until = max(self._paid_until.get(caller, now), now) + 1 / self._per_second
-        if (excess := paid_until - now - BURST_SECONDS) > 0:
+        full_at = max(self._full_at.get(caller, now), now) + 1 / self._per_second
+        if (excess := full_at - now - BURST_SECONDS) > 0:
             raise Refused(
                 Reason.TOO_MANY_CALLS,
                 f"Slow down: the limit is {self._per_second:g} calls a second.",
                 retry_after=max(excess, 0.05),
             )
-        self._paid_until[caller] = paid_until
-        if now > self._next_cleaning:
-            self._paid_until = {key: at for key, at in self._paid_until.items() if at > now}
-            self._next_cleaning = now + 10
+        self._full_at[caller] = full_at
+        if now > self._next_eviction:
+            self._full_at = {key: at for key, at in self._full_at.items() if at > now}
+            self._next_eviction = now + 10
 
 
 class StreamLimit:

@@ -1,4 +1,4 @@
-"""Page sizes and page tokens. A token holds the place where the last page ended."""
+"""Cursor pagination. A page token holds the cursor at which the previous page ended."""
 
 import base64
 from typing import NamedTuple, Protocol
@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from bura_serving.refusals import Reason, Refused
 
 USUAL_PAGE_SIZE, LARGEST_PAGE_SIZE = 20, 100
-_MARK = b"p"
+_TOKEN_PREFIX = b"p"
 
 
 class PageRequest(Protocol):
@@ -22,20 +22,20 @@ class Page(NamedTuple):
     @classmethod
     def asked_for(cls, request: PageRequest) -> "Page":
         try:
-            place = base64.b64decode(request.page_token, b"-_", validate=True)
+            cursor = base64.b64decode(request.page_token, b"-_", validate=True)
         except ValueError:
             raise bad_page_token() from None
-        if place and not place.startswith(_MARK):
+        if cursor and not cursor.startswith(_TOKEN_PREFIX):
             raise bad_page_token()
-        return cls(min(request.page_size or USUAL_PAGE_SIZE, LARGEST_PAGE_SIZE), place[1:])
+        return cls(min(request.page_size or USUAL_PAGE_SIZE, LARGEST_PAGE_SIZE), cursor[1:])
 
-    def next_token(self, places: list[bytes]) -> str:
-        """Given the places of up to `size` + 1 items: the last only shows that there are more."""
-        return token_after(places[self.size - 1]) if len(places) > self.size else ""
+    def next_token(self, cursors: list[bytes]) -> str:
+        """Given the cursors of up to `size` + 1 items: the last only shows that there are more."""
+        return token_after(cursors[self.size - 1]) if len(cursors) > self.size else ""
 
 
-def token_after(place: bytes) -> str:
-    return base64.urlsafe_b64encode(_MARK + place).decode()
+def token_after(cursor: bytes) -> str:
+    return base64.urlsafe_b64encode(_TOKEN_PREFIX + cursor).decode()
 
 
 def bad_page_token() -> Refused:

@@ -1,4 +1,4 @@
-"""What happens around every call: who is calling, the limits, errors and metrics.
+"""The middleware around every call: authentication, limits, error mapping and metrics.
 
 A servicer's method is named as its RPC is, and takes the request and a `Call`. A streaming one is
 an async generator, of messages or their bytes. It refuses by raising `Refused`.
@@ -38,7 +38,7 @@ ANONYMOUS_ALLOWANCE = 5
 Request = TypeVar("Request", bound=Message)
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
-_NOBODY = Identity(Role.PLAYER, "")
+_ANONYMOUS = Identity(Role.PLAYER, "")
 
 
 class Api(NamedTuple):
@@ -78,7 +78,7 @@ class Received(NamedTuple, Generic[Request]):
     refusal: Refused | None
 
 
-class Gate:
+class Middleware:
     def __init__(
         self, settings: ServerSettings, tokens: Tokens, revocations: Revocations, pacer: Pacer
     ) -> None:
@@ -122,15 +122,15 @@ class Gate:
                         )
 
         if not method.server_streaming:
-            return grpc.unary_unary_rpc_method_handler(_observed(unary, method))
+            return grpc.unary_unary_rpc_method_handler(_instrumented(unary, method))
         open_streams = metrics.OPEN_STREAMS.labels(method.full_name)
         if method.client_streaming:
-            return grpc.stream_stream_rpc_method_handler(_observed(streaming, method))
-        return grpc.unary_stream_rpc_method_handler(_observed(streaming, method))
+            return grpc.stream_stream_rpc_method_handler(_instrumented(streaming, method))
+        return grpc.unary_stream_rpc_method_handler(_instrumented(streaming, method))
 
     def _admit(self, role: Role | None, context: Context) -> Call:
         self._pacer.note_call()
-        call = Call(_NOBODY, context, self._trusted_proxies)
+        call = Call(_ANONYMOUS, context, self._trusted_proxies)
         if role is None:
             self._anonymous_calls.charge(call.address)
             return call
@@ -149,7 +149,7 @@ class Gate:
     async def _receive(self, kind: type[Request], call: Call) -> AsyncIterator[Received[Request]]:
         is_first = True
         while isinstance(data := await call.context.read(), bytes):
-            if not is_first:  # The first belongs to the call, which has had its wait.
+            if not is_first:  # The first was already queued as part of the call.
                 await self._pacer.take_turn()
             is_first, request = False, kind()
             try:
@@ -184,13 +184,13 @@ def _read_into(request: Message, data: bytes) -> None:
         )
 
 
-def _observed(
+def _instrumented(
     handle: Callable[[bytes, Context], Awaitable[bytes | None]], method: MethodDescriptor
 ) -> Any:
     name = method.full_name
     seconds = None if method.server_streaming else metrics.CALL_SECONDS.labels(name)
 
-    async def handle_observed(data: bytes, context: Context) -> bytes | None:
+    async def handle_instrumented(data: bytes, context: Context) -> bytes | None:
         began, code, reason = time.perf_counter(), "CANCELLED", ""
         try:
             try:
@@ -198,7 +198,7 @@ def _observed(
             except Refused as refused:
                 status = refused.as_status()
             except (grpc.aio.InternalError, grpc.aio.UsageError, asyncio.InvalidStateError):
-                return None  # How gRPC reports a write to a caller who has gone.
+                return None  # How gRPC reports a write to a caller who has disconnected.
             except Exception:
                 # Left to itself, gRPC would send the caller the exception's text.
                 log.exception("call failed", method=name)
@@ -207,12 +207,12 @@ def _observed(
                 code = "OK"
                 return response
             code, reason = status.reason.code.name, status.reason.name
-            return await context.abort(status.reason.code, status.sentence, status.trailers)
+            return await context.abort(status.reason.code, status.message, status.trailers)
         finally:
-            del context  # It keeps an abort's traceback, and so this frame: a cycle.
+            del context  # It keeps an abort's traceback, and so this frame: a reference cycle.
             metrics.CALLS.labels(name, code, reason).inc()
             if seconds:
                 seconds.observe(time.perf_counter() - began)
             log.debug("call ended", method=name, code=code, reason=reason)
 
-    return handle_observed
+    return handle_instrumented

@@ -1,4 +1,4 @@
-"""Making what a player typed safe to store and to show."""
+"""Sanitising what a player typed, before it is stored or shown."""
 
 import unicodedata
 

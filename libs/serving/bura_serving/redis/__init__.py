@@ -1,1 +1,1 @@
-"""Reaching Redis, whether it is one server, under Sentinel or a Cluster."""
+"""A client for Redis, whether standalone, under Sentinel or a Cluster."""

@@ -1,4 +1,4 @@
-"""Whether a Redis server is one that can be trusted with the data."""
+"""Checks of a Redis server's version, mode, eviction policy and memory use."""
 
 import re
 
@@ -33,12 +33,12 @@ async def check_no_eviction(connection: PipelinedConnection, address: Address) -
     """By INFO, since a managed Redis denies CONFIG. Accounts and records expire, so even the
     policies that evict only expiring keys would lose them."""
     try:
-        facts = await _memory_facts(connection)
+        memory = await _memory_info(connection)
     except ResponseError:
         log.warning("cannot check that redis never evicts keys", address=str(address))
         return
-    policy = facts.get("maxmemory_policy", "noeviction")
-    if policy != "noeviction" and facts.get("maxmemory") != "0":
+    policy = memory.get("maxmemory_policy", "noeviction")
+    if policy != "noeviction" and memory.get("maxmemory") != "0":
         raise CannotStart(
             f"Redis at {address} would evict Bura's keys: "
             f"set its maxmemory-policy to noeviction, not {policy}."
@@ -48,13 +48,13 @@ async def check_no_eviction(connection: PipelinedConnection, address: Address) -
 async def memory_ratio(connection: PipelinedConnection) -> float:
     """The share of its limit that it uses; 0 if it has no limit, or does not say."""
     try:
-        facts = await _memory_facts(connection)
+        memory = await _memory_info(connection)
     except FAILURES:
         return 0
-    limit = int(facts.get("maxmemory", 0))
-    return int(facts.get("used_memory", 0)) / limit if limit else 0
+    limit = int(memory.get("maxmemory", 0))
+    return int(memory.get("used_memory", 0)) / limit if limit else 0
 
 
-async def _memory_facts(connection: PipelinedConnection) -> dict[str, str]:
+async def _memory_info(connection: PipelinedConnection) -> dict[str, str]:
     info = (await connection.send("INFO", "memory")).decode()
     return dict(re.findall(r"^(\w+):(\S+)", info, re.MULTILINE))

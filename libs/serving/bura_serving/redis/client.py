@@ -1,4 +1,4 @@
-"""Running scripts on whichever server is the primary for their keys."""
+"""Routing each script to the primary for its keys, with health checks and failover."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
@@ -24,11 +24,11 @@ from bura_serving.settings import RedisSettings
 log = structlog.get_logger()
 
 FORMAT = 1
-"""Of all that is stored in Redis. A release raises it once earlier ones could misread its data."""
+"""The storage format's version. A release raises it once earlier ones could misread its data."""
 FORMAT_KEY = "bura:{format}:version"
 
 _FORMAT = Script(__file__, "format", when_full=True)
-_WATCH_SECONDS = 0.5
+_MONITOR_SECONDS = 0.5
 _MEASURE_SECONDS = 10
 
 
@@ -43,8 +43,8 @@ class StorageUnavailable(Refused):
         )
 
 
-class _Use(Enum):
-    """Each has its own connection, so that waiting for replicas holds up nothing else."""
+class _Purpose(Enum):
+    """Each has its own connection, so that `WAIT` causes no head-of-line blocking."""
 
     PLAIN = auto()
     DURABLE = auto()
@@ -58,7 +58,7 @@ class Redis:
         self._topology = topology
         self._primaries = primaries
         self._wait_replicas = wait
-        self._connections: dict[tuple[Address, _Use], PipelinedConnection] = {}
+        self._connections: dict[tuple[Address, _Purpose], PipelinedConnection] = {}
         self._down: set[Address] = set()
         self._last_failure = ""
         self._tasks = Tasks()
@@ -79,8 +79,8 @@ class Redis:
                 cause = str(error).rstrip(".")
                 raise CannotStart(f"Cannot reach Redis at {url}: {cause}.") from None
             raise
-        redis._tasks.start(redis._watch())
-        redis._tasks.start(redis._keep_measuring())
+        redis._tasks.start(redis._keep_monitoring())
+        redis._tasks.start(redis._keep_measuring_memory())
         return redis
 
     @property
@@ -94,17 +94,17 @@ class Redis:
 
         A script that writes nothing proves nothing that way, so a durable one must always write.
         """
-        use = _Use.DURABLE if durable and self._wait_replicas else _Use.PLAIN
+        purpose = _Purpose.DURABLE if durable and self._wait_replicas else _Purpose.PLAIN
         address = self._primaries.of(keys[0])
         for _ in range(2):
             if address in self._down:
                 break
             try:
-                return await self._connection(address, use).send(
+                return await self._connection(address, purpose).send(
                     len(keys), *keys, *args, script=script
                 )
             except FAILURES as error:
-                self._note_failure(error)
+                self._record_failure(error)
                 if isinstance(error, Unconfirmed):
                     break
                 moved = isinstance(error, MovedError)
@@ -112,15 +112,15 @@ class Redis:
         raise StorageUnavailable
 
     async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
-        """Every key that matches throughout, in batches. One may come twice."""
+        """In batches, every matching key that exists for the whole scan. Some may come twice."""
         for address in set(self._primaries.addresses):
             cursor = None
             while cursor != b"0":
                 words = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 500)
                 try:
-                    cursor, keys = await self._connection(address, _Use.PLAIN).send(*words)
+                    cursor, keys = await self._connection(address, _Purpose.PLAIN).send(*words)
                 except FAILURES as error:
-                    self._note_failure(error)
+                    self._record_failure(error)
                     raise StorageUnavailable from None
                 yield [key.decode() for key in keys]
 
@@ -132,16 +132,16 @@ class Redis:
             *(connection.close() for connection in self._connections.values()),
         )
 
-    def _connection(self, address: Address, use: _Use) -> PipelinedConnection:
-        connection = self._connections.get((address, use))
+    def _connection(self, address: Address, purpose: _Purpose) -> PipelinedConnection:
+        connection = self._connections.get((address, purpose))
         if connection is None:
-            wait = self._wait_replicas if use is _Use.DURABLE else 0
-            connection = self._connections[address, use] = PipelinedConnection(
+            wait = self._wait_replicas if purpose is _Purpose.DURABLE else 0
+            connection = self._connections[address, purpose] = PipelinedConnection(
                 pool_for(address, self._url), wait
             )
         return connection
 
-    def _note_failure(self, error: Exception) -> None:
+    def _record_failure(self, error: Exception) -> None:
         metrics.REDIS_FAILURES.inc()
         if (kind := type(error).__name__) != self._last_failure:
             self._last_failure = kind
@@ -149,9 +149,10 @@ class Redis:
 
     async def _check_servers(self, written_format: int) -> None:
         for address in set(self._primaries.addresses):
-            await check_version(self._connection(address, _Use.PROBE), address, self._url.layout)
-            await check_no_eviction(self._connection(address, _Use.PROBE), address)
-        connection = self._connection(self._primaries.of(FORMAT_KEY), _Use.PROBE)
+            connection = self._connection(address, _Purpose.PROBE)
+            await check_version(connection, address, self._url.layout)
+            await check_no_eviction(connection, address)
+        connection = self._connection(self._primaries.of(FORMAT_KEY), _Purpose.PROBE)
         if (
             stored := await connection.send(1, FORMAT_KEY, written_format, script=_FORMAT)
         ) > FORMAT:
@@ -160,24 +161,23 @@ class Redis:
                 "Run a later release."
             )
 
-    async def _watch(self) -> None:
+    async def _keep_monitoring(self) -> None:
         while True:
-            await asyncio.sleep(_WATCH_SECONDS)
+            await asyncio.sleep(_MONITOR_SECONDS)
             try:
-                await self._follow(await self._topology.discover())
+                await self._switch_to(await self._topology.discover())
             except FAILURES as error:
-                self._note_failure(error)  # The primaries last known may well still serve.
+                self._record_failure(error)  # The primaries last known may well still serve.
             await asyncio.gather(*map(self._probe, set(self._primaries.addresses)))
 
-    async def _keep_measuring(self) -> None:
+    async def _keep_measuring_memory(self) -> None:
         while True:
-            connections = [
-                self._connection(address, _Use.PROBE) for address in set(self._primaries.addresses)
-            ]
+            addresses = set(self._primaries.addresses)
+            connections = [self._connection(address, _Purpose.PROBE) for address in addresses]
             metrics.REDIS_MEMORY.set(max(await asyncio.gather(*map(memory_ratio, connections))))
             await asyncio.sleep(_MEASURE_SECONDS)
 
-    async def _follow(self, primaries: Primaries) -> None:
+    async def _switch_to(self, primaries: Primaries) -> None:
         if primaries != self._primaries:
             log.info(
                 "redis primaries changed", primaries=sorted(set(map(str, primaries.addresses)))
@@ -190,7 +190,7 @@ class Redis:
 
     async def _probe(self, address: Address) -> None:
         try:
-            await self._connection(address, _Use.PROBE).send("PING")
+            await self._connection(address, _Purpose.PROBE).send("PING")
         except FAILURES as error:
             metrics.REDIS_FAILURES.inc()
             if address not in self._down:

@@ -1,4 +1,4 @@
-"""Copying Bura's keys out of a Redis and into another, by their contents and so across versions."""
+"""Logical dump and restore of Bura's keys, which unlike `DUMP` works across Redis versions."""
 
 import asyncio
 from collections import defaultdict
@@ -11,33 +11,33 @@ from bura_serving.redis.script import Script
 _DUMP = Script(__file__, "dump", when_full=True)
 _LOAD = Script(__file__, "load")
 _ALL = "bura:*"
-_PART = 1000
-_KEYS_AT_ONCE = 200
+_CHUNK = 1000
+_KEYS_PER_BATCH = 200
 
 
 class StoredKey(NamedTuple):
     name: str
     kind: str
     life_ms: int
-    """Negative for a key that does not expire."""
+    """The TTL: negative for a key that does not expire."""
     contents: list[bytes]
 
 
 async def read_all(redis: Redis) -> AsyncIterator[StoredKey]:
-    """The lasting keys of one hash tag are read at one instant, as scripts change them together.
+    """The persistent keys of one hash tag are read atomically, as scripts change them together.
 
-    Expiring keys come afterwards, from a scan of their own: a log that became an archive meanwhile
+    Volatile keys come afterwards, from a scan of their own: a log that became an archive meanwhile
     is then found, and a match is never in the ratings without its mark of having been counted.
     """
-    lasting: dict[str, set[str]] = defaultdict(set)
+    persistent: dict[str, set[str]] = defaultdict(set)
     async for names in redis.scan(_ALL):
         for name in names:
-            lasting[_tag_of(name)].add(name)
-    for groups in _in_parts(lasting.values()):
-        for key in await _dump(redis, groups, "lasting"):
+            persistent[_hash_tag(name)].add(name)
+    for groups in _batches(persistent.values()):
+        for key in await _dump(redis, groups, "persistent"):
             yield key
     async for names in redis.scan(_ALL):
-        for key in await _dump(redis, [[name] for name in names], "expiring"):
+        for key in await _dump(redis, [[name] for name in names], "volatile"):
             yield key
 
 
@@ -51,9 +51,9 @@ async def holds_data(redis: Redis) -> bool:
 async def write_key(redis: Redis, key: StoredKey) -> None:
     if key.name == FORMAT_KEY:
         return  # Connecting has set it, and an older backup's would lower it.
-    for start in range(0, len(key.contents), _PART):
-        part = key.contents[start : start + _PART]
-        await redis.run(_LOAD, [key.name], key.kind, key.life_ms, start, *part)
+    for start in range(0, len(key.contents), _CHUNK):
+        chunk = key.contents[start : start + _CHUNK]
+        await redis.run(_LOAD, [key.name], key.kind, key.life_ms, start, *chunk)
 
 
 async def _dump(redis: Redis, groups: Iterable[list[str]], which: str) -> list[StoredKey]:
@@ -65,17 +65,17 @@ async def _dump(redis: Redis, groups: Iterable[list[str]], which: str) -> list[S
     ]
 
 
-def _in_parts(groups: Iterable[set[str]]) -> Iterator[list[list[str]]]:
-    """Redis does nothing else while it reads a part, and must answer within the timeout."""
-    part: list[list[str]] = []
+def _batches(groups: Iterable[set[str]]) -> Iterator[list[list[str]]]:
+    """Redis does nothing else while it reads a batch, and must answer within the timeout."""
+    batch: list[list[str]] = []
     size = 0
     for names in groups:
-        part.append(sorted(names))
-        if (size := size + len(names)) >= _KEYS_AT_ONCE:
-            yield part
-            part, size = [], 0
-    yield part
+        batch.append(sorted(names))
+        if (size := size + len(names)) >= _KEYS_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
-def _tag_of(name: str) -> str:
+def _hash_tag(name: str) -> str:
     return name.partition("{")[2].partition("}")[0]

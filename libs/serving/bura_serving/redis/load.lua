@@ -1,5 +1,5 @@
--- Writes part of a key as dump.lua read it. A part that is there already changes nothing.
-local key, kind, life_ms, start = KEYS[1], ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+-- Writes a chunk of a key as dump.lua read it. A chunk that is there already changes nothing.
+local key, kind, ttl_ms, start = KEYS[1], ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 if kind == 'string' then
   redis.call('SET', key, ARGV[4])
 elseif kind == 'hash' then
@@ -11,6 +11,6 @@ elseif kind == 'zset' then
     redis.call('ZADD', key, ARGV[index + 1], ARGV[index])
   end
 end
-if life_ms >= 0 then
-  redis.call('PEXPIRE', key, math.max(life_ms, 1))
+if ttl_ms >= 0 then
+  redis.call('PEXPIRE', key, math.max(ttl_ms, 1))
 end

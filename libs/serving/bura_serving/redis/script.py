@@ -1,4 +1,4 @@
-"""A Lua script. Every script must be safe to run twice: one that got no answer is sent again."""
+"""A Lua script. Every script must be idempotent: one that got no reply is retried."""
 
 import hashlib
 from pathlib import Path

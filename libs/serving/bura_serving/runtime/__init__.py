@@ -1,1 +1,1 @@
-"""Keeping one event loop responsive: scheduling, lag, garbage and background tasks."""
+"""Keeping one event loop responsive: scheduling, lag, garbage collection and background tasks."""

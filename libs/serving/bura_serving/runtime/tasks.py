@@ -1,4 +1,4 @@
-"""Background work that is kept alive, logged if it fails, and stopped together."""
+"""Background tasks that are strongly referenced, logged if they fail, and cancelled together."""
 
 import asyncio
 import contextvars
@@ -20,7 +20,7 @@ class Tasks:
         return len(self._running)
 
     def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """`Refused` ends it quietly: start only work that is tried again if it goes undone."""
+        """`Refused` ends it quietly: start only work that something else will retry."""
         task = asyncio.create_task(work, context=contextvars.Context())
         self._running.add(task)
         task.add_done_callback(self._finished)

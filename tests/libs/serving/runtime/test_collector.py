@@ -17,7 +17,7 @@ class Cycle:
 
 @pytest.fixture
 async def collecting(monkeypatch):
-    monkeypatch.setattr(collector, "_STEPS_A_CHECK", 1)
+    monkeypatch.setattr(collector, "_STEPS_PER_CHECK", 1)
     task = asyncio.create_task(collector.keep_collecting())
     await eventually(lambda: not gc.isenabled())
     yield
@@ -37,5 +37,5 @@ async def test_a_young_cycle_goes_at_once_and_an_old_one_at_the_next_full_collec
     young = weakref.ref(Cycle())
     await eventually(lambda: young() is None)
     assert old() is not None
-    monkeypatch.setattr(collector, "_LONGEST_WAIT_SECONDS", 0)
+    monkeypatch.setattr(collector, "_MAX_INTERVAL_SECONDS", 0)
     await eventually(lambda: old() is None)

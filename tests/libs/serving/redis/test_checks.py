@@ -1,4 +1,4 @@
-"""A Redis that must not be trusted with the data."""
+"""Redis servers that a service refuses at start-up."""
 
 import pytest
 
