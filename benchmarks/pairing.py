@@ -22,7 +22,7 @@ from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms
 from bura_rules.levels import Level
 from bura_rules.variants import THREE_CARD, Rules
 from bura_serving.redis.client import Redis
-from bura_serving.settings import RedisSettings
+from bura_serving.redis.settings import RedisSettings
 
 _TERMS = Terms(Rules(THREE_CARD), STANDARD_CLOCK, 0, Level.NORMAL, False, True, False)
 _STATE = "bura:{pairing}:state"

@@ -8,9 +8,9 @@ from redis.exceptions import RedisError
 
 from bura_serving.errors import CannotStart
 from bura_serving.redis.client import Redis
+from bura_serving.redis.settings import RedisSettings
 from bura_serving.redis.topology import Topology
 from bura_serving.redis.url import RedisUrl
-from bura_serving.settings import RedisSettings
 from tests.support.redis_servers import QUOTED_PASSWORD, local_redis
 from tests.support.waiting import eventually
 

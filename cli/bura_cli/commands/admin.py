@@ -33,7 +33,8 @@ from bura_cli.session.connecting import (
 from bura_cli.session.sign_ins import own_name
 from bura_client import Admin
 from bura_serving.auth.tokens import Identity, Role, Tokens
-from bura_serving.settings import RedisSettings, SecretSettings
+from bura_serving.redis.settings import RedisSettings
+from bura_serving.settings import SecretSettings
 from bura_terminal.narration import Narrator, listing_text
 
 command = typer.Typer(no_args_is_help=True)

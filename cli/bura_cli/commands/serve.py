@@ -17,9 +17,10 @@ from bura_serving import metrics
 from bura_serving.auth.tls import peer_credentials
 from bura_serving.logs import configure_logging
 from bura_serving.redis.client import Redis
+from bura_serving.redis.settings import RedisSettings
 from bura_serving.runtime.collector import keep_collecting
 from bura_serving.server import Server, Service
-from bura_serving.settings import ListenSettings, RedisSettings, ServerSettings
+from bura_serving.settings import ListenSettings, ServerSettings
 from bura_table.service import TableService
 from bura_table.settings import TablePeers, TableSettings
 

@@ -13,7 +13,8 @@ from bura_coach.settings import CoachSettings
 from bura_gateway.settings import GatewaySettings, HttpPortSettings
 from bura_matchmaker.settings import MatchmakerSettings
 from bura_serving.logs import configure_logging
-from bura_serving.settings import ListenSettings, RedisSettings, ServerSettings
+from bura_serving.redis.settings import RedisSettings
+from bura_serving.settings import ListenSettings, ServerSettings
 from bura_table.settings import TableSettings
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from bura_cli.failure import Failure
 from bura_serving.redis.client import FORMAT, Redis, StorageUnavailable
 from bura_serving.redis.copying import StoredKey, holds_data, read_all, write_key
-from bura_serving.settings import RedisSettings
+from bura_serving.redis.settings import RedisSettings
 from bura_table.storage.keys import SHARD_KEYS
 
 _FILE_FORMAT = 1

@@ -17,8 +17,9 @@ from bura_gateway.settings import GatewayPeers, GatewaySettings, HttpPortSetting
 from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_serving.redis.client import Redis
+from bura_serving.redis.settings import RedisSettings
 from bura_serving.server import Server
-from bura_serving.settings import RedisSettings, ServerSettings
+from bura_serving.settings import ServerSettings
 from bura_table.service import TableService
 from bura_table.settings import TablePeers, TableSettings
 

@@ -6,7 +6,6 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, FilePath, SecretStr, field_validator
 
 from bura_serving.addresses import Network
-from bura_serving.redis.url import RedisUrl
 
 MIN_SECRET_LENGTH = 16
 
@@ -88,19 +87,3 @@ class RetentionSettings(Settings):
         le=36_500,
         description="Days to keep a finished match, as a record and in histories.",
     )
-
-
-class RedisSettings(Settings):
-    redis_url: SecretStr = Field(
-        SecretStr("redis://127.0.0.1:6379"),
-        description="redis://, redis+sentinel:// or redis+cluster://; rediss for TLS.",
-    )
-    redis_wait_replicas: int = Field(
-        0, ge=0, description="Redis replicas that must hold a write before it is acknowledged."
-    )
-
-    @field_validator("redis_url")
-    @classmethod
-    def _readable(cls, url: SecretStr) -> SecretStr:
-        RedisUrl.parse(url.get_secret_value())
-        return url

@@ -8,7 +8,7 @@ import pytest
 from bura_cli.failure import Failure
 from bura_cli.hosting.backups import back_up, restore
 from bura_serving.redis.client import FORMAT, FORMAT_KEY
-from bura_serving.settings import RedisSettings
+from bura_serving.redis.settings import RedisSettings
 from tests.compatibility.sample_data import check_and_finish, populate
 from tests.compatibility.write_fixture import STORED
 from tests.support.deployment import deployed

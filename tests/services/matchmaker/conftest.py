@@ -1,7 +1,7 @@
 import pytest
 
 from bura_serving.redis.client import Redis
-from bura_serving.settings import RedisSettings
+from bura_serving.redis.settings import RedisSettings
 from tests.support.redis_servers import local_redis
 
 

@@ -14,12 +14,12 @@ from bura_serving.redis.checks import check_no_eviction, check_version, memory_r
 from bura_serving.redis.connections import FAILURES, Argument, pool_for
 from bura_serving.redis.pipelining import PipelinedConnection, Unconfirmed
 from bura_serving.redis.script import Script
+from bura_serving.redis.settings import RedisSettings
 from bura_serving.redis.subscriptions import Subscriptions
 from bura_serving.redis.topology import Primaries, Topology
 from bura_serving.redis.url import Address, RedisUrl
 from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.tasks import Tasks
-from bura_serving.settings import RedisSettings
 
 log = structlog.get_logger()
 

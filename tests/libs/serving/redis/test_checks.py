@@ -4,7 +4,7 @@ import pytest
 
 from bura_serving.errors import CannotStart
 from bura_serving.redis.client import FORMAT, FORMAT_KEY, Redis
-from bura_serving.settings import RedisSettings
+from bura_serving.redis.settings import RedisSettings
 from tests.support.deployment import SECRET
 from tests.support.managed_redis import managed_redis
 from tests.support.processes import bura
