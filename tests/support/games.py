@@ -5,10 +5,11 @@ import random
 from pathlib import Path
 
 from bura_rules.deal import Deal
+from bura_rules.house import HOUSE_RULES, house_of
 from bura_rules.match import Match
 from bura_rules.moves import STAKE_VERBS, Verb
 from bura_rules.notation import parse_card, parse_move
-from bura_rules.variants import VARIANTS, Rules
+from bura_rules.variants import TARGET_RANGE, VARIANTS, Rules
 
 CASES = Path(__file__).parents[1] / "libs" / "rules" / "cases"
 RARE_VERBS = (*STAKE_VERBS, Verb.DECLARE)
@@ -27,15 +28,28 @@ def written(variant, hands, trump, *moves, stock="", leader=0, score=(0, 0), **t
     rules = Rules(VARIANTS[variant], **terms)
     held = tuple(map(cards, hands))
     top, last = [parse_card(card) for card in stock.split()], parse_card(trump)
-    rest = sorted(rules.variant.deck.difference(*held, top, [last]))
+    rest = sorted(rules.deck.difference(*held, top, [last]))
     match = Match(rules, score).deal(Deal(leader, held, (*top, *rest, last)))
     for move in moves:
         match = match.play(parse_move(move))
     return match
 
 
+def random_house(variant, rng):
+    taken = [rule for rule in HOUSE_RULES.values() if rule.is_taken_by(variant)]
+    return house_of(variant, {rule.name: rng.choice(rule.values) for rule in taken})
+
+
+def random_rules(variant, seed, **terms):
+    """The standard game for one seed in three, and otherwise any target and mix of house rules."""
+    if seed % 3 == 0:
+        return Rules(variant, **terms)
+    rng = random.Random(seed)
+    return Rules(variant, rng.choice(TARGET_RANGE), house=random_house(variant, rng), **terms)
+
+
 def random_deal(match, rng):
-    variant = match.rules.variant
+    variant = match.rules.amended_variant
     leader = rng.randrange(variant.seats) if match.next_leader is None else match.next_leader
     return Deal.from_deck(variant, leader, rng.sample(sorted(variant.deck), len(variant.deck)))
 

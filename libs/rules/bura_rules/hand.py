@@ -58,11 +58,12 @@ class Hand(NamedTuple):
     trump_drawn_by: int | None = None
     last_move: Move | None = None
     outcome: Outcome | None = None
+    is_crawford: bool = False
 
     @classmethod
-    def dealt(cls, rules: Rules, deal: Deal) -> "Hand":
-        deal.check(rules.variant)
-        return cls(rules, deal, deal.hands, deal.stock, deal.leader)
+    def dealt(cls, rules: Rules, deal: Deal, is_crawford: bool = False) -> "Hand":
+        deal.check(rules.amended_variant)
+        return cls(rules, deal, deal.hands, deal.stock, deal.leader, is_crawford=is_crawford)
 
     @property
     def trump_card(self) -> Card:
@@ -81,9 +82,10 @@ class Hand(NamedTuple):
         return [move for seat in self.to_act for move in self.turn_of(seat).legal_moves()]
 
     def turn_of(self, seat: int) -> Turn:
-        trump = self.trump_card.suit
-        held = self.held[seat]
-        return Turn(self.rules, seat, held, trump, self.trick, self.stakes, bool(self.tricks))
+        trump, held, has_tricks = self.trump_card.suit, self.held[seat], bool(self.tricks)
+        return Turn(
+            self.rules, seat, held, trump, self.trick, self.stakes, has_tricks, self.is_crawford
+        )
 
     def play(self, move: Move) -> "Hand":
         self._check(move)
@@ -138,9 +140,8 @@ class Hand(NamedTuple):
         first, second = self.points
         points = (first, second + won) if side_of(taker) else (first + won, second)
         count = min(len(self.stock), seats * (self.rules.variant.hand_size - len(held[taker])))
-        drawn = [
-            frozenset(self.stock[(seat - taker) % seats : count : seats]) for seat in range(seats)
-        ]
+        order = self.rules.drawing_order(taker)
+        drawn = [frozenset(self.stock[order.index(seat) : count : seats]) for seat in range(seats)]
         empties_stock = 0 < count == len(self.stock)
         return self._replace(
             last_move=trick.plays[-1],
@@ -151,7 +152,7 @@ class Hand(NamedTuple):
             tricks=(*self.tricks, trick),
             points=points,
             drawn=tuple(drawn),
-            trump_drawn_by=(taker - 1) % seats if empties_stock else self.trump_drawn_by,
+            trump_drawn_by=order[-1] if empties_stock else self.trump_drawn_by,
             outcome=None if held[taker] or count else _counted(points),
         )
 

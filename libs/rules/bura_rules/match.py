@@ -37,6 +37,8 @@ class Match(NamedTuple):
     """The latest hand, finished or not."""
     hand_number: int = 0
     stop: Stop | None = None
+    crawford_played: bool = False
+    """Whether the Crawford hand came before `hand`."""
 
     @property
     def winner(self) -> int | None:
@@ -59,8 +61,9 @@ class Match(NamedTuple):
             return None
         # Ruling: the first lead passes clockwise to the next seat on the side that lost, or just
         # to the next seat after a draw.
-        following = self.hand.deal.leader + 1
-        if side_of(following) == self.hand.outcome.winner:
+        following, winner = self.hand.deal.leader + 1, self.hand.outcome.winner
+        winner_leads = self.rules.house.next_lead == "winner"
+        if winner is not None and (side_of(following) == winner) != winner_leads:
             following += 1
         return following % self.rules.variant.seats
 
@@ -74,7 +77,9 @@ class Match(NamedTuple):
             raise IllegalDeal("The hand before this one is unfinished.")
         if self.next_leader not in (None, deal.leader):
             raise IllegalDeal(f"Seat {self.next_leader} leads this hand.")
-        return Match(self.rules, self.score, Hand.dealt(self.rules, deal), self.hand_number + 1)
+        played = self.crawford_played or bool(self.hand and self.hand.is_crawford)
+        hand = Hand.dealt(self.rules, deal, not played and self.rules.is_crawford_score(self.score))
+        return Match(self.rules, self.score, hand, self.hand_number + 1, None, played)
 
     def play(self, move: Move) -> "Match":
         self._check_not_over()
@@ -86,7 +91,7 @@ class Match(NamedTuple):
             score = (score[0] + hand.stakes.stake, score[1])
         elif hand.outcome and hand.outcome.winner == 1:
             score = (score[0], score[1] + hand.stakes.stake)
-        return Match(self.rules, score, hand, self.hand_number)
+        return Match(self.rules, score, hand, self.hand_number, None, self.crawford_played)
 
     def stopped(self, stop: Stop) -> "Match":
         self._check_not_over()

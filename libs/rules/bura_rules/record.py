@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from bura_rules.deal import Deal
 from bura_rules.fair_deal import Seeds
-from bura_rules.match import Stop
+from bura_rules.match import Match, Stop
 from bura_rules.moves import Move
 from bura_rules.variants import Rules
 
@@ -38,6 +38,13 @@ class Record(NamedTuple):
     """Before the first recorded hand."""
     stop: Stop | None = None
     seeds: Seeds | None = None
+    crawford_played: bool = False
+    """Before the first recorded hand."""
+
+    @property
+    def opening(self) -> Match:
+        """The match before its first recorded deal."""
+        return Match(self.rules, self.score, crawford_played=self.crawford_played)
 
     def as_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {
@@ -48,6 +55,10 @@ class Record(NamedTuple):
             "score": list(self.score),
             "hands": [_hand_as_json(hand) for hand in self.hands],
         }
+        if house := self.rules.house.as_json():
+            record["house"] = house
+        if self.crawford_played:
+            record["crawford_played"] = True
         if self.stop:
             record["stopped"] = stop_as_json(self.stop)
         if self.seeds:

@@ -5,10 +5,11 @@ from typing import Any, TypeVar
 
 from bura_rules.errors import Malformed
 from bura_rules.fair_deal import MAX_CLIENT_SEED_BYTES, Seeds
+from bura_rules.house import house_of
 from bura_rules.match import Stop, StopReason
 from bura_rules.notation import quoted
 from bura_rules.record import Origin
-from bura_rules.variants import TARGETS, VARIANTS, Rules
+from bura_rules.variants import TARGET_RANGE, VARIANTS, Rules
 
 T = TypeVar("T")
 
@@ -57,11 +58,10 @@ class Fields:
 def read_rules(record: Fields) -> Rules:
     variant = record.choice("variant", VARIANTS)
     target = record.get("target", int, 11)
-    if target not in TARGETS:
-        raise record.wrong("target", "7 or 11")
-    return Rules(
-        variant, target, record.get("sukhoi", bool, False), record.get("raises", bool, True)
-    )
+    if target not in TARGET_RANGE:
+        raise record.wrong("target", f"from {TARGET_RANGE[0]} to {TARGET_RANGE[-1]}")
+    sukhoi, raises = record.get("sukhoi", bool, False), record.get("raises", bool, True)
+    return Rules(variant, target, sukhoi, raises, house_of(variant, record.get("house", dict, {})))
 
 
 def read_score(record: Fields) -> tuple[int, int]:

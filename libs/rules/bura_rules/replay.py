@@ -74,16 +74,16 @@ def replay(document: object) -> Replay:
     try:
         fields = Fields(document, "The record")
         rules = read_rules(fields)
-        record = Record(
-            rules, [], read_score(fields), read_stop(fields, rules), read_seeds(fields, rules)
-        )
+        score, stop, seeds = read_score(fields), read_stop(fields, rules), read_seeds(fields, rules)
+        crawford_played = fields.get("crawford_played", bool, False) and rules.house.crawford
+        record = Record(rules, [], score, stop, seeds, crawford_played)
         written = [_read_hand(hand, n) for n, hand in enumerate(fields.get("hands", list), 1)]
         if not written:
             raise Malformed("The record has no hands.")
     except Malformed as error:
         raise BadRecord(0, 0, str(error)) from None
 
-    match = Match(rules, record.score)
+    match = record.opening
     hands = []
     for hand in written:
         match, recorded = _play_hand(match, hand, record.seeds)
@@ -119,7 +119,7 @@ def _play_hand(match: Match, hand: _WrittenHand, seeds: Seeds | None) -> tuple[M
         )
         leader = match.next_leader
         match = match.deal(deal)
-        if seeds and deal != seeds.deal(match.rules.variant, hand_number, leader):
+        if seeds and deal != seeds.deal(match.rules.amended_variant, hand_number, leader):
             raise IllegalDeal("This is not the deal that the record's seeds give.")
         moves = []
         for move_number, text in enumerate(hand.moves, 1):

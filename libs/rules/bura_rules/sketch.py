@@ -27,13 +27,15 @@ class Sketch(NamedTuple):
     """The finished tricks and then, even if it is empty, the one in progress."""
     calls: tuple[Call, ...] = ()
     call_unanswered: bool = False
+    crawford_played: bool = False
 
     def completed(self) -> View:
         """The whole view. Raises `ImpossibleView`, saying why, if no match could look like this."""
         self._check_cards()
         places = _Places(self)
         try:
-            match = Match(self.rules, self.score).deal(places.deal())
+            match = Match(self.rules, self.score, crawford_played=self.crawford_played)
+            match = match.deal(places.deal())
             for move in self._moves(places):
                 match = self._play(match, move)
         except IllegalDeal as error:
@@ -51,7 +53,7 @@ class Sketch(NamedTuple):
         return [*self.cards, *(c for trick in self.tricks for play in trick for c in play.cards)]
 
     def _check_cards(self) -> None:
-        variant, seen = self.rules.variant, self.seen
+        variant, seen = self.rules.amended_variant, self.seen
         plays = [play for trick in self.tricks for play in trick]
         seats = [self.seat, self.leader, *(p.seat for p in plays), *(c.seat for c in self.calls)]
         if max(seats) >= variant.seats:
@@ -63,7 +65,7 @@ class Sketch(NamedTuple):
         for play in plays:
             hidden = variant.hides_throws and play.verb is Verb.THROW and play.seat != self.seat
             if play.cards if hidden else play.unseen:
-                raise ImpossibleView("Another seat's throw in three-card is unseen, and only that.")
+                raise ImpossibleView("Another seat's face-down throw is unseen, and only that.")
 
     def _moves(self, places: "_Places") -> Iterator[Move]:
         laid = iter(places.laid_cards())
@@ -97,7 +99,7 @@ class _Places:
     """Follows each place in the deck into a hand and onto the table, and puts a card in each."""
 
     def __init__(self, sketch: Sketch) -> None:
-        variant = sketch.rules.variant
+        variant = sketch.rules.amended_variant
         self._sketch = sketch
         self._trump_place = len(variant.deck) - 1
         self._trump_is_seen = sketch.trump_card in sketch.seen
@@ -145,18 +147,27 @@ class _Places:
         winners = [play.seat for play in trick if play.verb is not Verb.THROW]
         if not winners:
             raise ImpossibleView("A trick starts with a lead.")
-        variant = self._sketch.rules.variant
-        for seat in variant.clockwise_from(winners[-1]) * variant.hand_size:
-            if len(self._held[seat]) < variant.hand_size:
+        rules = self._sketch.rules
+        for seat in rules.drawing_order(winners[-1]) * rules.variant.hand_size:
+            if len(self._held[seat]) < rules.variant.hand_size:
                 if (place := next(self._stock, None)) is None:
                     return
                 self._held[seat].append(place)
 
     def _fill_unseen(self) -> None:
-        # Any filling will do but one that makes a thrown hand a bura, so plain cards go to those.
-        variant, trump = self._sketch.rules.variant, self._sketch.trump_card.suit
-        spare = sorted(variant.deck - set(self._deck.values()), key=lambda c: c.suit is trump)
-        whole_hands = [min(places) for places in self._laid if len(places) == variant.hand_size]
-        for place in [*whole_hands, *range(len(variant.deck))]:
-            if place not in self._deck:
-                self._deck[place] = spare.pop(0)
+        """Any filling will do but one that makes a hand thrown face down a bura."""
+        rules, deck = self._sketch.rules, self._deck
+        unseen = [place for place in range(len(rules.deck)) if place not in deck]
+        deck.update(zip(unseen, sorted(rules.deck - set(deck.values())), strict=True))
+        hands = [places for places in self._laid if len(places) == rules.variant.hand_size]
+        for hand in hands:
+            swaps = [(ours, other) for ours in hand if ours in unseen for other in unseen]
+            for ours, other in swaps if self._is_bura(hand) else ():
+                deck[ours], deck[other] = deck[other], deck[ours]
+                if not any(self._is_bura(each) for each in hands if ours in each or other in each):
+                    break
+                deck[ours], deck[other] = deck[other], deck[ours]
+
+    def _is_bura(self, places: list[int]) -> bool:
+        cards = frozenset(self._deck[place] for place in places)
+        return self._sketch.rules.bura_kind(cards, self._sketch.trump_card.suit) is not None

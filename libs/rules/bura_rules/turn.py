@@ -8,7 +8,13 @@ from bura_rules.errors import IllegalMove, Offence
 from bura_rules.moves import Move, Verb
 from bura_rules.stakes import CALL_NAMES, TOP_STAKE, Stakes
 from bura_rules.trick import Trick
-from bura_rules.variants import Rules, side_of
+from bura_rules.variants import BuraKind, Rules, side_of
+
+_HANDS = {
+    BuraKind.TRUMPS: "A full hand of trumps",
+    BuraKind.MOLODKA: "A molodka",
+    BuraKind.THREE_ACES: "A hand of three aces",
+}
 
 
 def seats_to_act(seats: int, turn: int, stakes: Stakes) -> tuple[int, ...]:
@@ -28,6 +34,7 @@ class Turn(NamedTuple):
     trick: Trick
     stakes: Stakes
     after_first_trick: bool
+    is_crawford: bool = False
 
     def legal_moves(self) -> list[Move]:
         """A bura first, then other card plays, then declaring, and a raise last."""
@@ -38,7 +45,7 @@ class Turn(NamedTuple):
             if self._holds_bura:
                 # Ruling: a bura may be held back, but all of it is never a lead, beat or throw.
                 moves = [Move(self.seat, Verb.BURA), *(m for m in moves if m.cards != self.held)]
-        if self.rules.raises and self.stakes.open_to(side_of(self.seat)):
+        if self.rules.raises and not self.is_crawford and self.stakes.open_to(side_of(self.seat)):
             moves.append(Move(self.seat, Verb.RAISE))
         return moves
 
@@ -54,7 +61,7 @@ class Turn(NamedTuple):
             raise IllegalMove(Offence.CALL_UNANSWERED, f"Answer the call of {call} first.")
         elif move.verb is Verb.BURA:
             if not self._holds_bura:
-                raise IllegalMove(Offence.NOT_A_BURA, "A bura is a full hand of trumps.")
+                raise IllegalMove(Offence.NOT_A_BURA, self._what_a_bura_is)
         elif move.verb is Verb.MALYUTKA:
             if objection := self._objection_to_malyutka():
                 raise IllegalMove(Offence.NOT_A_MALYUTKA, objection)
@@ -73,7 +80,12 @@ class Turn(NamedTuple):
 
     @property
     def _holds_bura(self) -> bool:
-        return self._suit_of_full_hand is self.trump
+        return self.rules.bura_kind(self.held, self.trump) is not None
+
+    @property
+    def _what_a_bura_is(self) -> str:
+        suit = "one suit" if self.rules.house.molodka else "trumps"
+        return f"A bura is a full hand of {suit}{', or three aces' * self.rules.house.three_aces}."
 
     @property
     def _answer_size(self) -> int:
@@ -107,6 +119,8 @@ class Turn(NamedTuple):
 
     def _objection_to_malyutka(self) -> str | None:
         # Ruling: malyutka is optional, may answer a led one, and takes a trick over only once.
+        if not self.rules.allows_malyutka:
+            return "At this table there is no malyutka over a lead."
         if not self.trick.plays:
             return "A malyutka answers a lead. To lead those cards, use an ordinary lead."
         if self.trick.taken_over:
@@ -126,6 +140,8 @@ class Turn(NamedTuple):
     def _check_raise(self) -> None:
         if not self.rules.raises:
             raise IllegalMove(Offence.CANNOT_RAISE, "This match is played without raises.")
+        if self.is_crawford:
+            raise IllegalMove(Offence.CANNOT_RAISE, "Nobody may raise in the Crawford hand.")
         if self.stakes.called == TOP_STAKE:
             raise IllegalMove(Offence.CANNOT_RAISE, "Nothing follows shashi.")
         if not self.stakes.open_to(side_of(self.seat)):
@@ -162,5 +178,5 @@ class Turn(NamedTuple):
     def _check_may_lay(self, cards: Cards) -> None:
         if not cards <= self.held:
             raise IllegalMove(Offence.CARD_NOT_HELD, f"You hold no {pretty(cards - self.held)}.")
-        if cards == self.held and self._holds_bura:
-            raise IllegalMove(Offence.MUST_CALL_BURA, "A full hand of trumps is put down as bura.")
+        if cards == self.held and (kind := self.rules.bura_kind(cards, self.trump)):
+            raise IllegalMove(Offence.MUST_CALL_BURA, f"{_HANDS[kind]} is put down as bura.")

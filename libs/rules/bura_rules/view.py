@@ -1,5 +1,6 @@
 """What a seat may know. A `Viewer` is the only way from true state to anything shown or sent."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bura_rules.cards import NO_CARDS, Card, Cards, points_of
@@ -8,7 +9,7 @@ from bura_rules.match import Match, Stop
 from bura_rules.moves import Move, Verb
 from bura_rules.stakes import Stakes
 from bura_rules.trick import Trick
-from bura_rules.variants import Rules, side_of
+from bura_rules.variants import BuraKind, Rules, side_of
 
 
 class SeenPlay(NamedTuple):
@@ -62,7 +63,10 @@ class HandView(NamedTuple):
     outcome: Outcome | None = None
     last_move: SeenPlay | None = None
     draws: tuple[SeenDraw, ...] = ()
-    """The draw that the last move brought about, taker first."""
+    """The draw that the last move brought about, in the order of drawing."""
+    is_crawford: bool = False
+    bura_kind: BuraKind | None = None
+    """Of the bura that ended the hand, or else of the one among the seat's legal moves."""
 
 
 class View(NamedTuple):
@@ -75,6 +79,8 @@ class View(NamedTuple):
     is_over: bool = False
     winner: int | None = None
     stop: Stop | None = None
+    crawford_played: bool = False
+    """Whether the Crawford hand came before this one."""
 
 
 _NO_TRICK = SeenTrick()
@@ -91,14 +97,14 @@ class Viewer:
         self._piles = _NO_PILES
 
     def view_of(self, match: Match) -> View:
-        rules, score, hand, number, stop = match
+        rules, score, hand, number, stop, crawford_played = match
         winner = match.winner
         seen = self._hand_view(hand, match.to_act) if hand else None
         is_over = stop is not None or winner is not None
-        return View(rules, self._seat, score, number, seen, is_over, winner, stop)
+        return View(rules, self._seat, score, number, seen, is_over, winner, stop, crawford_played)
 
     def _hand_view(self, hand: Hand, to_act: tuple[int, ...]) -> HandView:
-        seat, hides_throws = self._seat, hand.rules.variant.hides_throws
+        seat, hides_throws = self._seat, hand.rules.hides_throws
         if hand.tricks is not self._tricks:
             self._catch_up(hand.tricks, hides_throws)
         piles = self._piles
@@ -123,6 +129,8 @@ class Viewer:
             outcome=hand.outcome,
             last_move=self._seen_play(hand.last_move, hides_throws) if hand.last_move else None,
             draws=_draws(hand, seat),
+            is_crawford=hand.is_crawford,
+            bura_kind=_bura_kind(hand, moves),
         )
 
     def _catch_up(self, tricks: tuple[Trick, ...], hides_throws: bool) -> None:
@@ -159,13 +167,21 @@ def piles_of(
     return piles[0], piles[1]
 
 
+def _bura_kind(hand: Hand, legal_moves: Sequence[Move]) -> BuraKind | None:
+    if legal_moves and legal_moves[0].verb is Verb.BURA:
+        return hand.rules.bura_kind(hand.held[legal_moves[0].seat], hand.trump_card.suit)
+    if hand.last_move and hand.last_move.verb is Verb.BURA:
+        return hand.rules.bura_kind(hand.last_move.cards, hand.trump_card.suit)
+    return None
+
+
 def _draws(hand: Hand, seat: int | None) -> tuple[SeenDraw, ...]:
     if hand.trick.plays or not hand.tricks or hand.last_move != hand.tricks[-1].plays[-1]:
         return ()
     face_up = frozenset([hand.trump_card])
     draws = [
         SeenDraw(drawer, len(cards), cards if drawer == seat else cards & face_up)
-        for drawer in hand.rules.variant.clockwise_from(hand.turn)
+        for drawer in hand.rules.drawing_order(hand.turn)
         if (cards := hand.drawn[drawer])
     ]
     return tuple(draws)

@@ -8,7 +8,9 @@ from bura_rules.variants import VARIANTS
 from tests.support.games import cards, read_cases
 
 
-@pytest.mark.parametrize("case", read_cases("rules.jsonl"), ids=lambda case: case["name"])
+@pytest.mark.parametrize(
+    "case", read_cases("rules.jsonl") + read_cases("house-rules.jsonl"), ids=lambda c: c["name"]
+)
 def test_worked_case(case):
     if "error" in case["expect"]:
         with pytest.raises(BadRecord) as caught:

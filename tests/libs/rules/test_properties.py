@@ -1,4 +1,4 @@
-"""Checks that hold in every position of every variant."""
+"""Checks that hold in every position of every variant, under any mix of house rules."""
 
 import random
 from itertools import combinations, permutations
@@ -13,14 +13,15 @@ from bura_rules.hand import HandEnd
 from bura_rules.match import Match
 from bura_rules.moves import VERBS_NAMING_CARDS, Move, Verb
 from bura_rules.plain_moves import safest_move, simple_move
-from bura_rules.variants import TARGETS, VARIANTS, Rules
+from bura_rules.sketch import Sketch
+from bura_rules.variants import VARIANTS
 from bura_rules.view import view_of
-from tests.support.games import random_deal, random_move, random_positions
+from tests.support.games import random_deal, random_move, random_positions, random_rules
 
-all_rules = st.builds(
-    Rules, st.sampled_from(list(VARIANTS.values())), st.sampled_from(TARGETS), st.booleans()
-)
 seeds = st.integers(0, 2**32)
+all_rules = st.builds(
+    random_rules, st.sampled_from(list(VARIANTS.values())), seeds, sukhoi=st.booleans()
+)
 
 
 @given(all_rules, seeds)
@@ -29,7 +30,7 @@ def test_no_card_is_lost_or_doubled(rules, seed):
         hand = match.hand
         laid = [play.cards for trick in (*hand.tricks, hand.trick) for play in trick.plays]
         everywhere = [card for place in (*hand.held, hand.stock, *laid) for card in place]
-        assert sorted(everywhere) == sorted(rules.variant.deck)
+        assert sorted(everywhere) == sorted(rules.deck)
 
 
 @given(all_rules, seeds)
@@ -46,7 +47,7 @@ def test_points_total_120(rules, seed):
 @given(all_rules, seeds)
 def test_every_match_ends(rules, seed):
     for count, match in enumerate(random_positions(rules, seed)):
-        assert count < 2000
+        assert count < 200 * max(rules.target, 10)
         assert bool(match.legal_moves()) == (match.hand.outcome is None)
     best, worst = match.score[match.winner], match.score[1 - match.winner]
     assert best >= rules.target or (rules.sukhoi and best >= 7 and worst == 0)
@@ -90,10 +91,33 @@ def test_plain_moves_are_legal_and_the_safest_takes_no_risk(rules, seed):
             assert safest_move(hand).verb not in (Verb.RAISE, Verb.DECLARE, Verb.ACCEPT)
 
 
+@given(all_rules, seeds)
+def test_every_real_view_follows_from_its_sketch(rules, seed):
+    for match in random_positions(rules, seed, hands=2):
+        for seat in match.to_act:
+            view = view_of(match, seat)
+            hand = view.hand
+            told = Sketch(
+                rules,
+                seat,
+                view.score,
+                hand.cards,
+                hand.trump_card,
+                match.hand.deal.leader,
+                tuple(trick.plays for trick in (*hand.tricks, hand.trick)),
+                hand.calls,
+                hand.stakes.unanswered,
+                view.crawford_played,
+            ).completed()
+            latest = {"last_move": None, "draws": ()}
+            assert told.hand._replace(**latest) == hand._replace(**latest)
+
+
 def cards_hidden_from(hand, seat):
     hidden = set(hand.stock).union(*(held for s, held in enumerate(hand.held) if s != seat))
     counted = hand.outcome and hand.outcome.end.counts_piles
-    if hand.rules.variant.name == "three-card" and not counted:
+    face_down = hand.rules.variant.name == "three-card" or hand.rules.house.throws == "closed"
+    if face_down and not counted:
         plays = [play for trick in hand.tricks for play in trick.plays]
         hidden.update(*(p.cards for p in plays if p.verb is Verb.THROW and p.seat != seat))
     return sorted(hidden - {hand.trump_card})

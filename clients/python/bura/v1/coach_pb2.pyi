@@ -146,8 +146,8 @@ class AdviseRequest(_message.Message):
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """A view from a table, or one built by hand. The coach reads `rules`, `seat`, `score`, `cards`,
-        `trump_card`, the plays of `tricks` and `trick`, `calls`, `call_unanswered` and, before the
-        first lead, `turn`. It works out the rest.
+        `trump_card`, the plays of `tricks` and `trick`, `calls`, `call_unanswered`, `crawford_played`
+        and, before the first lead, `turn`. It works out the rest.
         """
 
     def __init__(
@@ -412,7 +412,7 @@ class PointsCount(_message.Message):
     seen: _builtins.int
     """The points of the cards that the seat has seen."""
     exact: _builtins.bool
-    """Whether it has seen them all, as it always has outside three-card."""
+    """Whether it has seen them all, as it always has where throws are face up."""
     expected: _builtins.float
     """The estimate, unseen cards included."""
     chance_of_31: _builtins.float
@@ -651,8 +651,9 @@ class GetOddsRequest(_message.Message):
     HAND_FIELD_NUMBER: _builtins.int
     TRUMP_CARD_FIELD_NUMBER: _builtins.int
     LEAD_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
     variant: _game_pb2.Variant.ValueType
-    """Required."""
+    """Required, unless `rules` is given."""
     @_builtins.property
     def hand(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Card]:
         """The leader's whole hand. If empty, the answer is the usual table: leads of a plain suit, by a
@@ -667,6 +668,10 @@ class GetOddsRequest(_message.Message):
     def lead(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Card]:
         """Cards of the hand. If empty, the answer has every lead that the hand allows."""
 
+    @_builtins.property
+    def rules(self) -> _game_pb2.Rules:
+        """In place of `variant`, for a table with house rules. Of those, only the deck changes the odds."""
+
     def __init__(
         self,
         *,
@@ -674,10 +679,11 @@ class GetOddsRequest(_message.Message):
         hand: _abc.Iterable[_game_pb2.Card] | None = ...,
         trump_card: _game_pb2.Card | None = ...,
         lead: _abc.Iterable[_game_pb2.Card] | None = ...,
+        rules: _game_pb2.Rules | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["trump_card", b"trump_card"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "trump_card", b"trump_card"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "lead", b"lead", "trump_card", b"trump_card", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "lead", b"lead", "rules", b"rules", "trump_card", b"trump_card", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

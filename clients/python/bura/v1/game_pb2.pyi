@@ -131,6 +131,130 @@ VARIANT_TWO_VS_TWO: Variant.ValueType  # 3
 """Four seats, 36 cards, five in hand. A seat's side is its number modulo 2."""
 Global___Variant: _TypeAlias = Variant  # noqa: Y015
 
+class _MalyutkaRule:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _MalyutkaRuleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MalyutkaRule.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    MALYUTKA_RULE_UNSPECIFIED: _MalyutkaRule.ValueType  # 0
+    """The standard."""
+    MALYUTKA_RULE_OVER_A_LEAD: _MalyutkaRule.ValueType  # 1
+    """It may answer any lead (ურიგოდ). This is the standard."""
+    MALYUTKA_RULE_LEAD_ONLY: _MalyutkaRule.ValueType  # 2
+    """It may only be led (რიგით)."""
+
+class MalyutkaRule(_MalyutkaRule, metaclass=_MalyutkaRuleEnumTypeWrapper):
+    """See Rules.malyutka."""
+
+MALYUTKA_RULE_UNSPECIFIED: MalyutkaRule.ValueType  # 0
+"""The standard."""
+MALYUTKA_RULE_OVER_A_LEAD: MalyutkaRule.ValueType  # 1
+"""It may answer any lead (ურიგოდ). This is the standard."""
+MALYUTKA_RULE_LEAD_ONLY: MalyutkaRule.ValueType  # 2
+"""It may only be led (რიგით)."""
+Global___MalyutkaRule: _TypeAlias = MalyutkaRule  # noqa: Y015
+
+class _DrawOrder:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DrawOrderEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DrawOrder.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DRAW_ORDER_UNSPECIFIED: _DrawOrder.ValueType  # 0
+    """The standard."""
+    DRAW_ORDER_TAKER_FIRST: _DrawOrder.ValueType  # 1
+    """The taker. This is the standard."""
+    DRAW_ORDER_TAKER_LAST: _DrawOrder.ValueType  # 2
+    """The seat after the taker, so the face-up trump goes to the taker."""
+
+class DrawOrder(_DrawOrder, metaclass=_DrawOrderEnumTypeWrapper):
+    """See Rules.draw."""
+
+DRAW_ORDER_UNSPECIFIED: DrawOrder.ValueType  # 0
+"""The standard."""
+DRAW_ORDER_TAKER_FIRST: DrawOrder.ValueType  # 1
+"""The taker. This is the standard."""
+DRAW_ORDER_TAKER_LAST: DrawOrder.ValueType  # 2
+"""The seat after the taker, so the face-up trump goes to the taker."""
+Global___DrawOrder: _TypeAlias = DrawOrder  # noqa: Y015
+
+class _Throws:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ThrowsEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Throws.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    THROWS_UNSPECIFIED: _Throws.ValueType  # 0
+    """The variant's own way."""
+    THROWS_OPEN: _Throws.ValueType  # 1
+    """Face up."""
+    THROWS_CLOSED: _Throws.ValueType  # 2
+    """Face down until the piles are counted."""
+
+class Throws(_Throws, metaclass=_ThrowsEnumTypeWrapper):
+    """See Rules.throws."""
+
+THROWS_UNSPECIFIED: Throws.ValueType  # 0
+"""The variant's own way."""
+THROWS_OPEN: Throws.ValueType  # 1
+"""Face up."""
+THROWS_CLOSED: Throws.ValueType  # 2
+"""Face down until the piles are counted."""
+Global___Throws: _TypeAlias = Throws  # noqa: Y015
+
+class _NextLead:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _NextLeadEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NextLead.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    NEXT_LEAD_UNSPECIFIED: _NextLead.ValueType  # 0
+    """The standard."""
+    NEXT_LEAD_LOSER: _NextLead.ValueType  # 1
+    """The side that lost the hand. This is the standard."""
+    NEXT_LEAD_WINNER: _NextLead.ValueType  # 2
+    """The side that won it."""
+
+class NextLead(_NextLead, metaclass=_NextLeadEnumTypeWrapper):
+    """See Rules.next_lead."""
+
+NEXT_LEAD_UNSPECIFIED: NextLead.ValueType  # 0
+"""The standard."""
+NEXT_LEAD_LOSER: NextLead.ValueType  # 1
+"""The side that lost the hand. This is the standard."""
+NEXT_LEAD_WINNER: NextLead.ValueType  # 2
+"""The side that won it."""
+Global___NextLead: _TypeAlias = NextLead  # noqa: Y015
+
+class _BuraKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BuraKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_BuraKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BURA_KIND_UNSPECIFIED: _BuraKind.ValueType  # 0
+    """There is none."""
+    BURA_KIND_TRUMPS: _BuraKind.ValueType  # 1
+    """A full hand of trumps."""
+    BURA_KIND_MOLODKA: _BuraKind.ValueType  # 2
+    """A full hand of a plain suit, under the house rule molodka."""
+    BURA_KIND_THREE_ACES: _BuraKind.ValueType  # 3
+    """Three aces, under that house rule."""
+
+class BuraKind(_BuraKind, metaclass=_BuraKindEnumTypeWrapper):
+    """A hand that is put down by the move bura."""
+
+BURA_KIND_UNSPECIFIED: BuraKind.ValueType  # 0
+"""There is none."""
+BURA_KIND_TRUMPS: BuraKind.ValueType  # 1
+"""A full hand of trumps."""
+BURA_KIND_MOLODKA: BuraKind.ValueType  # 2
+"""A full hand of a plain suit, under the house rule molodka."""
+BURA_KIND_THREE_ACES: BuraKind.ValueType  # 3
+"""Three aces, under that house rule."""
+Global___BuraKind: _TypeAlias = BuraKind  # noqa: Y015
+
 class _Level:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -174,7 +298,7 @@ class _VerbEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Verb.ValueType],
     VERB_THROW: _Verb.ValueType  # 3
     """Answer with any cards, giving up the trick."""
     VERB_BURA: _Verb.ValueType  # 4
-    """Put down a full hand of trumps, and win the hand."""
+    """Put down a full hand of trumps, or what the house rules count as one, and win the hand."""
     VERB_MALYUTKA: _Verb.ValueType  # 5
     """Take over the trick with a full hand of one plain suit."""
     VERB_DECLARE: _Verb.ValueType  # 6
@@ -198,7 +322,7 @@ VERB_BEAT: Verb.ValueType  # 2
 VERB_THROW: Verb.ValueType  # 3
 """Answer with any cards, giving up the trick."""
 VERB_BURA: Verb.ValueType  # 4
-"""Put down a full hand of trumps, and win the hand."""
+"""Put down a full hand of trumps, or what the house rules count as one, and win the hand."""
 VERB_MALYUTKA: Verb.ValueType  # 5
 """Take over the trick with a full hand of one plain suit."""
 VERB_DECLARE: Verb.ValueType  # 6
@@ -319,7 +443,10 @@ Global___Card: _TypeAlias = Card  # noqa: Y015
 
 @_typing.final
 class Rules(_message.Message):
-    """The terms that a match is played on."""
+    """The terms that a match is played on. The fields from `molodka` on are house rules: unset, each
+    means the standard game, and the server sets only those that differ from it. See
+    MatchmakerService.ListHouseRules. A request with a field that the server does not know is refused.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -327,14 +454,38 @@ class Rules(_message.Message):
     TARGET_FIELD_NUMBER: _builtins.int
     SUKHOI_FIELD_NUMBER: _builtins.int
     NO_RAISES_FIELD_NUMBER: _builtins.int
+    MOLODKA_FIELD_NUMBER: _builtins.int
+    THREE_ACES_FIELD_NUMBER: _builtins.int
+    MALYUTKA_FIELD_NUMBER: _builtins.int
+    DRAW_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
+    THROWS_FIELD_NUMBER: _builtins.int
+    NEXT_LEAD_FIELD_NUMBER: _builtins.int
+    CRAWFORD_FIELD_NUMBER: _builtins.int
     variant: Global___Variant.ValueType
     """Required."""
     target: _builtins.int
-    """The score that wins the match: 7 or 11. In a request, 0 means 11."""
+    """The score that wins the match, from 1 to 21. In a request, 0 means 11."""
     sukhoi: _builtins.bool
-    """Whether 7 or more against 0 also wins. It makes no difference at a target of 7."""
+    """Whether 7 or more against 0 also wins. It makes no difference at a target of 7 or less."""
     no_raises: _builtins.bool
     """Whether raising is turned off."""
+    molodka: _builtins.bool
+    """Whether a full hand of any one suit counts as a bura. Nobody then has the move malyutka."""
+    three_aces: _builtins.bool
+    """In three-card, whether a hand of three aces counts as a bura."""
+    malyutka: Global___MalyutkaRule.ValueType
+    """When a malyutka may be put down."""
+    draw: Global___DrawOrder.ValueType
+    """Who draws first after a trick."""
+    deck: _builtins.int
+    """In three-card, 36 brings in the sixes to nines. The standard is 20."""
+    throws: Global___Throws.ValueType
+    """In five-card, how thrown cards lie."""
+    next_lead: Global___NextLead.ValueType
+    """Which side leads the next hand."""
+    crawford: _builtins.bool
+    """Whether nobody may raise in the first hand dealt with a side one point short of the target."""
     def __init__(
         self,
         *,
@@ -342,10 +493,18 @@ class Rules(_message.Message):
         target: _builtins.int = ...,
         sukhoi: _builtins.bool = ...,
         no_raises: _builtins.bool = ...,
+        molodka: _builtins.bool = ...,
+        three_aces: _builtins.bool = ...,
+        malyutka: Global___MalyutkaRule.ValueType = ...,
+        draw: Global___DrawOrder.ValueType = ...,
+        deck: _builtins.int = ...,
+        throws: Global___Throws.ValueType = ...,
+        next_lead: Global___NextLead.ValueType = ...,
+        crawford: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["no_raises", b"no_raises", "sukhoi", b"sukhoi", "target", b"target", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["crawford", b"crawford", "deck", b"deck", "draw", b"draw", "malyutka", b"malyutka", "molodka", b"molodka", "next_lead", b"next_lead", "no_raises", b"no_raises", "sukhoi", b"sukhoi", "target", b"target", "three_aces", b"three_aces", "throws", b"throws", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -394,7 +553,7 @@ class SeenMove(_message.Message):
     verb: Global___Verb.ValueType
     """What it did."""
     unseen_count: _builtins.int
-    """How many cards went face down instead: another seat's throw in three-card."""
+    """How many cards went face down instead: another seat's throw, in three-card or with closed throws."""
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___Card]:
         """The cards laid that the viewer saw, those of a bura or a malyutka included."""
@@ -694,6 +853,9 @@ class View(_message.Message):
     MATCH_RESULT_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
     TIME_LEFT_FIELD_NUMBER: _builtins.int
+    CRAWFORD_HAND_FIELD_NUMBER: _builtins.int
+    CRAWFORD_PLAYED_FIELD_NUMBER: _builtins.int
+    BURA_KIND_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Whose view this is. Unset in a view of only what all seats know."""
     hand_number: _builtins.int
@@ -708,6 +870,12 @@ class View(_message.Message):
     """The last accepted stake."""
     call_unanswered: _builtins.bool
     """Whether the last of `calls` has not been accepted."""
+    crawford_hand: _builtins.bool
+    """Whether this is the Crawford hand, in which nobody may raise."""
+    crawford_played: _builtins.bool
+    """Whether the Crawford hand came before this one."""
+    bura_kind: Global___BuraKind.ValueType
+    """What to call the bura that ended this hand, or else the one among `legal_moves`."""
     @_builtins.property
     def rules(self) -> Global___Rules:
         """The terms of the match."""
@@ -793,10 +961,13 @@ class View(_message.Message):
         match_result: Global___MatchResult | None = ...,
         position: Global___Position | None = ...,
         time_left: Global___TimeLeft | None = ...,
+        crawford_hand: _builtins.bool = ...,
+        crawford_played: _builtins.bool = ...,
+        bura_kind: Global___BuraKind.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_trump_drawn_by", b"_trump_drawn_by", "hand_result", b"hand_result", "match_result", b"match_result", "position", b"position", "rules", b"rules", "seat", b"seat", "time_left", b"time_left", "trick", b"trick", "trump_card", b"trump_card", "trump_drawn_by", b"trump_drawn_by"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_trump_drawn_by", b"_trump_drawn_by", "call_unanswered", b"call_unanswered", "calls", b"calls", "cards", b"cards", "hand_number", b"hand_number", "hand_result", b"hand_result", "hand_sizes", b"hand_sizes", "legal_moves", b"legal_moves", "match_result", b"match_result", "piles", b"piles", "position", b"position", "rules", b"rules", "score", b"score", "seat", b"seat", "seats_to_act", b"seats_to_act", "stake", b"stake", "stock_size", b"stock_size", "time_left", b"time_left", "trick", b"trick", "tricks", b"tricks", "trump_card", b"trump_card", "trump_drawn_by", b"trump_drawn_by", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "_trump_drawn_by", b"_trump_drawn_by", "bura_kind", b"bura_kind", "call_unanswered", b"call_unanswered", "calls", b"calls", "cards", b"cards", "crawford_hand", b"crawford_hand", "crawford_played", b"crawford_played", "hand_number", b"hand_number", "hand_result", b"hand_result", "hand_sizes", b"hand_sizes", "legal_moves", b"legal_moves", "match_result", b"match_result", "piles", b"piles", "position", b"position", "rules", b"rules", "score", b"score", "seat", b"seat", "seats_to_act", b"seats_to_act", "stake", b"stake", "stock_size", b"stock_size", "time_left", b"time_left", "trick", b"trick", "tricks", b"tricks", "trump_card", b"trump_card", "trump_drawn_by", b"trump_drawn_by", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

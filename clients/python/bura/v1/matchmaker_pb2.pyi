@@ -78,7 +78,9 @@ class FindMatchRequest(_message.Message):
     request_id: _builtins.str
     """Up to 128 characters, new for each search. Without one, a repeat cannot be recognised."""
     rated: _builtins.bool
-    """Whether the match changes ratings. Rated and casual players do not meet."""
+    """Whether the match changes ratings. Rated and casual players do not meet. A rated match has no
+    house rules, and is played to 7 or 11.
+    """
     partner_code: _builtins.str
     """In two-vs-two, up to 64 characters that two friends both send, with the same terms, to be
     partners. Neither is paired without the other. Case and spaces do not matter.
@@ -438,3 +440,124 @@ class GetActivityResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetActivityResponse: _TypeAlias = GetActivityResponse  # noqa: Y015
+
+@_typing.final
+class ListHouseRulesRequest(_message.Message):
+    """See MatchmakerService.ListHouseRules."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListHouseRulesRequest: _TypeAlias = ListHouseRulesRequest  # noqa: Y015
+
+@_typing.final
+class ListHouseRulesResponse(_message.Message):
+    """See MatchmakerService.ListHouseRules."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HOUSE_RULES_FIELD_NUMBER: _builtins.int
+    MIN_TARGET_FIELD_NUMBER: _builtins.int
+    MAX_TARGET_FIELD_NUMBER: _builtins.int
+    RATED_TARGETS_FIELD_NUMBER: _builtins.int
+    min_target: _builtins.int
+    """The lowest target."""
+    max_target: _builtins.int
+    """The highest target."""
+    @_builtins.property
+    def house_rules(self) -> _containers.RepeatedCompositeFieldContainer[Global___HouseRule]:
+        """Every house rule."""
+
+    @_builtins.property
+    def rated_targets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The targets that a rated match may have."""
+
+    def __init__(
+        self,
+        *,
+        house_rules: _abc.Iterable[Global___HouseRule] | None = ...,
+        min_target: _builtins.int = ...,
+        max_target: _builtins.int = ...,
+        rated_targets: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["house_rules", b"house_rules", "max_target", b"max_target", "min_target", b"min_target", "rated_targets", b"rated_targets"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListHouseRulesResponse: _TypeAlias = ListHouseRulesResponse  # noqa: Y015
+
+@_typing.final
+class HouseRule(_message.Message):
+    """One thing that a table may choose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    VARIANTS_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name in a record, which is also its field in Rules."""
+    description: _builtins.str
+    """In English, what changes when it is chosen."""
+    @_builtins.property
+    def variants(self) -> _containers.RepeatedScalarFieldContainer[_game_pb2.Variant.ValueType]:
+        """The variants that take it."""
+
+    @_builtins.property
+    def choices(self) -> _containers.RepeatedCompositeFieldContainer[Global___HouseRuleChoice]:
+        """Its values, the standard first."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        description: _builtins.str = ...,
+        variants: _abc.Iterable[_game_pb2.Variant.ValueType] | None = ...,
+        choices: _abc.Iterable[Global___HouseRuleChoice] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "description", b"description", "name", b"name", "variants", b"variants"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HouseRule: _TypeAlias = HouseRule  # noqa: Y015
+
+@_typing.final
+class HouseRuleChoice(_message.Message):
+    """One value of a house rule."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUE_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    value: _builtins.str
+    """As a flag writes it, such as "true", "36" or "taker-last"."""
+    @_builtins.property
+    def rules(self) -> _game_pb2.Rules:
+        """Merge this into a request's Rules to choose it. It is empty for the standard."""
+
+    def __init__(
+        self,
+        *,
+        value: _builtins.str = ...,
+        rules: _game_pb2.Rules | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HouseRuleChoice: _TypeAlias = HouseRuleChoice  # noqa: Y015

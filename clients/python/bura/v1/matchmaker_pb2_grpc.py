@@ -64,6 +64,11 @@ class MatchmakerServiceStub:
                 request_serializer=bura_dot_v1_dot_matchmaker__pb2.GetActivityRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_matchmaker__pb2.GetActivityResponse.FromString,
                 _registered_method=True)
+        self.ListHouseRules = channel.unary_unary(
+                '/bura.v1.MatchmakerService/ListHouseRules',
+                request_serializer=bura_dot_v1_dot_matchmaker__pb2.ListHouseRulesRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_matchmaker__pb2.ListHouseRulesResponse.FromString,
+                _registered_method=True)
 
 
 class MatchmakerServiceServicer:
@@ -116,6 +121,14 @@ class MatchmakerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListHouseRules(self, request, context):
+        """Lists the targets and house rules that a table may choose, so that a client can draw the choices.
+        Needs no token. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_MatchmakerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -143,6 +156,11 @@ def add_MatchmakerServiceServicer_to_server(servicer, server):
                     servicer.GetActivity,
                     request_deserializer=bura_dot_v1_dot_matchmaker__pb2.GetActivityRequest.FromString,
                     response_serializer=bura_dot_v1_dot_matchmaker__pb2.GetActivityResponse.SerializeToString,
+            ),
+            'ListHouseRules': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListHouseRules,
+                    request_deserializer=bura_dot_v1_dot_matchmaker__pb2.ListHouseRulesRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_matchmaker__pb2.ListHouseRulesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -285,6 +303,33 @@ class MatchmakerService:
             '/bura.v1.MatchmakerService/GetActivity',
             bura_dot_v1_dot_matchmaker__pb2.GetActivityRequest.SerializeToString,
             bura_dot_v1_dot_matchmaker__pb2.GetActivityResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListHouseRules(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.MatchmakerService/ListHouseRules',
+            bura_dot_v1_dot_matchmaker__pb2.ListHouseRulesRequest.SerializeToString,
+            bura_dot_v1_dot_matchmaker__pb2.ListHouseRulesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -58,6 +58,10 @@ class MatchmakerServiceStub:
     """Lists live tables that anyone may watch, newest first. Changes nothing."""
     GetActivity: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.GetActivityRequest, _matchmaker_pb2.GetActivityResponse]
     """Counts who is waiting and playing. Needs no token. Changes nothing."""
+    ListHouseRules: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.ListHouseRulesRequest, _matchmaker_pb2.ListHouseRulesResponse]
+    """Lists the targets and house rules that a table may choose, so that a client can draw the choices.
+    Needs no token. Changes nothing.
+    """
 
 @_typing.type_check_only
 class MatchmakerServiceAsyncStub(MatchmakerServiceStub):
@@ -89,6 +93,10 @@ class MatchmakerServiceAsyncStub(MatchmakerServiceStub):
     """Lists live tables that anyone may watch, newest first. Changes nothing."""
     GetActivity: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.GetActivityRequest, _matchmaker_pb2.GetActivityResponse]  # type: ignore[assignment]
     """Counts who is waiting and playing. Needs no token. Changes nothing."""
+    ListHouseRules: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.ListHouseRulesRequest, _matchmaker_pb2.ListHouseRulesResponse]  # type: ignore[assignment]
+    """Lists the targets and house rules that a table may choose, so that a client can draw the choices.
+    Needs no token. Changes nothing.
+    """
 
 class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Finds players a table.
@@ -147,5 +155,15 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaker_pb2.GetActivityResponse, _abc.Awaitable[_matchmaker_pb2.GetActivityResponse]]:
         """Counts who is waiting and playing. Needs no token. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ListHouseRules(
+        self,
+        request: _matchmaker_pb2.ListHouseRulesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_matchmaker_pb2.ListHouseRulesResponse, _abc.Awaitable[_matchmaker_pb2.ListHouseRulesResponse]]:
+        """Lists the targets and house rules that a table may choose, so that a client can draw the choices.
+        Needs no token. Changes nothing.
+        """
 
 def add_MatchmakerServiceServicer_to_server(servicer: MatchmakerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
