@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 from bura_rules.deal import Deal
+from bura_rules.errors import IllegalMove
 from bura_rules.house import HOUSE_RULES, house_of
 from bura_rules.match import Match
 from bura_rules.moves import STAKE_VERBS, Verb
@@ -71,3 +72,39 @@ def random_positions(rules, seed, hands=None):
         while match.to_act:
             match = match.play(random_move(match, rng))
             yield match
+
+
+def cards_hidden_from(hand, seat):
+    hidden = set(hand.stock).union(*(held for s, held in enumerate(hand.held) if s != seat))
+    counted = hand.outcome and hand.outcome.end.counts_piles
+    face_down = hand.rules.variant.name == "three-card" or hand.rules.house.throws == "closed"
+    if face_down and not counted:
+        plays = [play for trick in hand.tricks for play in trick.plays]
+        hidden.update(*(p.cards for p in plays if p.verb is Verb.THROW and p.seat != seat))
+    return sorted(hidden - {hand.trump_card})
+
+
+def twin_matches(rules, seed, length, seat):
+    """A random match, and the same with the cards hidden from `seat` shuffled, if that is legal."""
+    rng = random.Random(seed)
+    deal = random_deal(Match(rules), rng)
+    match, moves = Match(rules).deal(deal), []
+    while match.to_act and len(moves) < length:
+        moves.append(random_move(match, rng))
+        match = match.play(moves[-1])
+    hidden = cards_hidden_from(match.hand, seat)
+    swaps = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
+
+    def swapped(cards):
+        return type(cards)(swaps.get(card, card) for card in cards)
+
+    twin = Match(rules).deal(
+        Deal(deal.leader, tuple(map(swapped, deal.hands)), swapped(deal.stock))
+    )
+    try:
+        for move in moves:
+            twin = twin.play(move._replace(cards=swapped(move.cards)))
+    except IllegalMove as error:  # The swap turned a face-down throw into a bura.
+        assert "bura" in str(error)  # noqa: PT017
+        return match, None
+    return match, twin

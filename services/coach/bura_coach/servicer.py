@@ -92,7 +92,9 @@ class CoachServicer:
 
     async def GetOdds(self, request: api.GetOddsRequest, call: Call) -> api.GetOddsResponse:
         with _refusing(Reason.INVALID_TERMS):
-            variant = rules_from_proto(game_pb2.Rules(variant=request.variant)).variant
+            rules = game_pb2.Rules(variant=request.variant)
+            rules.MergeFrom(request.rules)
+            variant = rules_from_proto(rules).amended_variant
         with _refusing(Reason.IMPOSSIBLE_VIEW):
             if request.hand or request.lead:
                 await self._fair_play.check(call.caller.id)

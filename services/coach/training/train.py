@@ -12,7 +12,7 @@ from bura_coach.engine.kernel import network
 from bura_coach.engine.kernel.jit import Floats
 from bura_coach.engine.kernel.scratch import Scratch
 from bura_rules.cards import ALL_CARDS
-from bura_rules.variants import VARIANTS
+from bura_rules.variants import VARIANTS, Rules
 from training.self_play import accumulate_gradients, adam_step, share_against_greedy
 
 HANDS = {"five-card": 4_000_000, "two-vs-two": 2_000_000, "three-card": 6_000_000}
@@ -37,7 +37,7 @@ def train(variant: str, hands: int, seed: int) -> Floats:
     rng = np.random.default_rng(seed)
     weights, scratch = new_weights(rng), Scratch.seeded(rng)
     gradients, mean, square = (np.zeros_like(weights) for _ in range(3))
-    opening = opening_state(VARIANTS[variant], ALL_CARDS[0], leader=0)
+    opening = opening_state(Rules(VARIANTS[variant]), ALL_CARDS[0], leader=0)
     steps = max(1, hands // _HANDS_A_STEP[variant])
     for step in range(1, steps + 1):
         done = step / steps

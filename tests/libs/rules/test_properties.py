@@ -3,20 +3,22 @@
 import random
 from itertools import combinations, permutations
 
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from bura_rules.cards import ALL_CARDS, DECK_POINTS, Suit, covers, points_of
-from bura_rules.deal import Deal
 from bura_rules.errors import IllegalMove
 from bura_rules.hand import HandEnd
-from bura_rules.match import Match
 from bura_rules.moves import VERBS_NAMING_CARDS, Move, Verb
 from bura_rules.plain_moves import safest_move, simple_move
 from bura_rules.sketch import Sketch
 from bura_rules.variants import VARIANTS
 from bura_rules.view import view_of
-from tests.support.games import random_deal, random_move, random_positions, random_rules
+from tests.support.games import (
+    random_positions,
+    random_rules,
+    twin_matches,
+)
 
 seeds = st.integers(0, 2**32)
 all_rules = st.builds(
@@ -113,37 +115,8 @@ def test_every_real_view_follows_from_its_sketch(rules, seed):
             assert told.hand._replace(**latest) == hand._replace(**latest)
 
 
-def cards_hidden_from(hand, seat):
-    hidden = set(hand.stock).union(*(held for s, held in enumerate(hand.held) if s != seat))
-    counted = hand.outcome and hand.outcome.end.counts_piles
-    face_down = hand.rules.variant.name == "three-card" or hand.rules.house.throws == "closed"
-    if face_down and not counted:
-        plays = [play for trick in hand.tricks for play in trick.plays]
-        hidden.update(*(p.cards for p in plays if p.verb is Verb.THROW and p.seat != seat))
-    return sorted(hidden - {hand.trump_card})
-
-
 @given(all_rules, seeds, st.integers(0, 40), st.sampled_from([0, 1, None]))
 def test_a_view_does_not_change_when_hidden_cards_are_swapped(rules, seed, length, seat):
-    rng = random.Random(seed)
-    deal = random_deal(Match(rules), rng)
-    match, moves = Match(rules).deal(deal), []
-    while match.to_act and len(moves) < length:
-        moves.append(random_move(match, rng))
-        match = match.play(moves[-1])
-    hidden = cards_hidden_from(match.hand, seat)
-    swaps = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
-
-    def swapped(cards):
-        return type(cards)(swaps.get(card, card) for card in cards)
-
-    twin = Match(rules).deal(
-        Deal(deal.leader, tuple(map(swapped, deal.hands)), swapped(deal.stock))
-    )
-    try:
-        for move in moves:
-            twin = twin.play(move._replace(cards=swapped(move.cards)))
-    except IllegalMove as error:  # The swap turned a face-down throw into a bura.
-        assert "bura" in str(error)  # noqa: PT017
-        return
+    match, twin = twin_matches(rules, seed, length, seat)
+    assume(twin)
     assert view_of(twin, seat) == view_of(match, seat)

@@ -19,6 +19,7 @@ from bura_coach.engine.reasons import ReasonCode
 from bura_coach.engine.review import Label, judge, summarise, turns_of
 from bura_coach.engine.staking import by_match_equity, by_rule_of_thumb
 from bura_rules.cards import covers
+from bura_rules.house import House
 from bura_rules.levels import Level
 from bura_rules.moves import Verb
 from bura_rules.notation import parse_card
@@ -27,7 +28,14 @@ from bura_rules.variants import FIVE_CARD, THREE_CARD, VARIANTS, Rules
 from bura_rules.view import view_of
 from bura_wire.view_writer import view_to_proto
 from bura_wire.views import view_from_proto
-from tests.support.games import cards, random_positions, read_cases, written
+from tests.support.games import (
+    cards,
+    random_positions,
+    random_rules,
+    read_cases,
+    twin_matches,
+    written,
+)
 
 HANDS = ["AS 10S KS", "QS JD JH"]
 
@@ -40,7 +48,7 @@ def info_set_of(match, seat=None):
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))
 def test_any_view_survives_the_wire_and_gets_sound_advice(variant):
     for seed in range(40):
-        for number, match in enumerate(random_positions(Rules(variant), seed, hands=1)):
+        for number, match in enumerate(random_positions(random_rules(variant, seed), seed, 1)):
             for seat in range(variant.seats) if match.to_act else ():
                 view = view_of(match, seat)
                 told = view_from_proto(view_to_proto(view))
@@ -143,6 +151,24 @@ def test_match_equity_is_fair_and_ordered():
         Rules(THREE_CARD), (6, 0)
     )
     assert match_equity(Rules(THREE_CARD, raises=False), (10, 9)) == pytest.approx(0.75, abs=0.005)
+
+
+def test_crawford_helps_the_side_that_is_one_point_short():
+    plain, crawford = Rules(THREE_CARD, 5), Rules(THREE_CARD, 5, house=House(crawford=True))
+    assert match_equity(plain, (4, 3)) == pytest.approx(0.5, abs=0.02)  # It is raised at once.
+    assert match_equity(crawford, (4, 3)) == pytest.approx(0.75, abs=0.01)
+    assert match_equity(crawford, (4, 3), crawford_played=True) == match_equity(plain, (4, 3))
+
+
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))
+def test_advice_does_not_change_when_hidden_cards_are_swapped(variant):
+    compared = 0
+    for seed in range(18):
+        match, twin = twin_matches(random_rules(variant, seed), seed, seed, seat=0)
+        if twin and match.to_act:
+            compared += twin.hand != match.hand
+            assert advise(info_set_of(twin, 0)) == advise(info_set_of(match, 0))
+    assert compared >= 5
 
 
 def test_the_score_changes_the_answer_to_a_call():

@@ -1,5 +1,6 @@
-"""The kernel plays the same game as `bura_rules`."""
+"""The kernel plays the same game as `bura_rules`. `make test-kernel` adds bounds checks."""
 
+import os
 from functools import cache
 
 import numpy as np
@@ -17,9 +18,9 @@ from bura_coach.engine.kernel.playouts import (
     try_with_greedy,
     try_with_model,
 )
-from bura_rules.variants import FIVE_CARD, VARIANTS, Rules
+from bura_rules.variants import FIVE_CARD, VARIANTS
 from bura_rules.view import view_of
-from tests.support.games import random_positions
+from tests.support.games import random_positions, random_rules
 
 RESULTS = {0: s.SIDE_0_WON, None: s.DRAWN, 1: s.SIDE_1_WON}
 each_variant = pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))
@@ -36,14 +37,21 @@ def legal_moves(state):
     return moves[: s.legal_moves(state, moves)]
 
 
+@pytest.mark.skipif("NUMBA_BOUNDSCHECK" not in os.environ, reason="for make test-kernel")
+def test_a_write_past_the_state_is_noticed():
+    with pytest.raises(IndexError):
+        play(np.zeros(s.HAND, np.int64), s.LEAD)
+
+
 def kernel_games(variant, seeds):
     """Each position of some random hands, in the rules and in the kernel."""
     before = None
     for seed in seeds:
-        for match in random_positions(Rules(variant, raises=False), seed, hands=1):
+        rules = random_rules(variant, seed, raises=False)
+        for match in random_positions(rules, seed, hands=1):
             hand, trump = match.hand, match.hand.trump_card.suit
             if hand.last_move is None:
-                state = opening_state(variant, hand.trump_card, hand.turn)
+                state = opening_state(rules, hand.trump_card, hand.turn)
                 state[s.HAND : s.HAND + variant.seats] = [
                     bits_of(held, trump) for held in hand.held
                 ]
@@ -142,8 +150,9 @@ def best_result(hand):
 
 def test_the_endgame_solver_agrees_with_trying_everything():
     solved = set()
-    for match, state in kernel_games(FIVE_CARD, range(40)):
-        if match.to_act and not match.hand.stock and sum(map(len, match.hand.held)) <= 9:
+    for match, state in kernel_games(FIVE_CARD, range(60)):
+        is_open = match.to_act and not match.hand.stock and not match.rules.hides_throws
+        if is_open and sum(map(len, match.hand.held)) <= 9:
             info_set = info_set_of(match, 0)
             found = try_with_model(
                 info_set.weights, state[None], np.array([WAIT]), 0, info_set.scratch

@@ -15,6 +15,7 @@ from bura_rules.fair_deal import Seeds
 from bura_rules.match import Match
 from bura_rules.moves import Move
 from bura_rules.notation import parse_move
+from bura_rules.stakes import TOP_STAKE
 from bura_rules.variants import Rules, side_of
 from bura_rules.view import view_of
 
@@ -75,7 +76,9 @@ def play_deal(contest: Contest, number: int) -> DealResult:
         rng = np.random.default_rng([contest.seed, number])
         match = Match(contest.rules)
         while not match.hand or (contest.whole_matches and not match.is_over):
-            deal = seeds.deal(contest.rules.variant, match.hand_number + 1, match.next_leader)
+            deal = seeds.deal(
+                contest.rules.amended_variant, match.hand_number + 1, match.next_leader
+            )
             match = match.deal(deal)
             while match.to_act:
                 player = side_of(match.to_act[0]) ^ first_players_side
@@ -89,7 +92,8 @@ def play_deal(contest: Contest, number: int) -> DealResult:
 
 def summary_of(contest: Contest, results: list[DealResult]) -> dict[str, Any]:
     share = Interval.of([result.share for result in results], (0, 1))
-    points = Interval.of([result.points for result in results], (-16, 16))
+    most = contest.rules.target - 1 + TOP_STAKE
+    points = Interval.of([result.points for result in results], (-most, most))
     timings = [[s * 1000 for result in results for s in result.seconds[n]] or [0] for n in (0, 1)]
     return {
         "players": list(contest.names),
@@ -97,6 +101,8 @@ def summary_of(contest: Contest, results: list[DealResult]) -> dict[str, Any]:
         "deals": len(results),
         "unit": "matches" if contest.whole_matches else "hands",
         "raises": contest.rules.raises,
+        "target": contest.rules.target,
+        "house": contest.rules.house.as_json(),
         "seed": contest.seed,
         "win_rate": share.mean,
         "interval": [share.low, share.high],

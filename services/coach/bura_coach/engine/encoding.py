@@ -10,7 +10,7 @@ from bura_coach.engine.kernel.bits import bit_index
 from bura_coach.engine.kernel.jit import Ints
 from bura_rules.cards import ALL_CARDS, Card, Rank, Suit
 from bura_rules.moves import Move, Verb
-from bura_rules.variants import Variant
+from bura_rules.variants import Rules
 from bura_rules.view import HandView
 
 VERBS = {
@@ -38,9 +38,19 @@ def encode_move(move: Move, hand: HandView) -> int:
     return VERBS[move.verb] << s.VERB_SHIFT | bits_of(cards, hand.trump_card.suit)
 
 
-def opening_state(variant: Variant, trump_card: Card, leader: int) -> Ints:
+def opening_state(rules: Rules, trump_card: Card, leader: int) -> Ints:
     """What everyone knows of a hand that has just been dealt."""
-    state = np.zeros(s.STATE_SIZE, np.int64)
+    variant, state = rules.amended_variant, np.zeros(s.STATE_SIZE, np.int64)
+    assert variant.stock_size <= s.LONGEST_STOCK, "The kernel would write past its state."
+    assert variant.seats == 2 or not variant.hides_throws, "It hides throws only between two seats."
+    state[s.FLAGS] = (
+        s.DECLARING * variant.has_declaring
+        + s.HIDDEN_THROWS * variant.hides_throws
+        + s.MOLODKA * rules.house.molodka
+        + s.THREE_ACES * rules.house.three_aces
+        + s.MALYUTKA_OVER_A_LEAD * rules.allows_malyutka
+    )
+    state[s.FIRST_DRAWER] = rules.drawing_order(0)[0]
     state[s.SEATS] = variant.seats
     state[s.FULL_HAND] = state[s.HAND_SIZE] = variant.hand_size
     state[s.DECK] = bits_of(variant.deck, trump_card.suit)
@@ -62,7 +72,7 @@ class History(NamedTuple):
     """For each: its verb, the cards seen, how many were unseen, and who raised just before it."""
 
 
-def history_of(variant: Variant, seat: int, hand: HandView) -> History:
+def history_of(rules: Rules, seat: int, hand: HandView) -> History:
     trump, tricks = hand.trump_card.suit, (*hand.tricks, hand.trick)
     plays = [play for trick in tricks for play in trick.plays]
     rows = [[VERBS[play.verb], bits_of(play.cards, trump), play.unseen, 0] for play in plays]
@@ -70,5 +80,5 @@ def history_of(variant: Variant, seat: int, hand: HandView) -> History:
     for call in hand.calls:
         before = sum(len(trick.plays) for trick in tricks[: call.tricks_before]) + call.plays_before
         rows[before][3] |= 1 << call.seat
-    opening = opening_state(variant, hand.trump_card, plays[0].seat if plays else hand.turn)
+    opening = opening_state(rules, hand.trump_card, plays[0].seat if plays else hand.turn)
     return History(seat, bits_of(hand.cards, trump), opening, np.array(rows, np.int64))

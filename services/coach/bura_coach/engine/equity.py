@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bura_rules.house import House
 from bura_rules.stakes import TOP_STAKE
-from bura_rules.variants import THREE_CARD, Rules, side_of
+from bura_rules.variants import TARGET_RANGE, THREE_CARD, Rules, side_of
 from bura_rules.view import View
 
 Values = NDArray[np.float64]
@@ -50,6 +51,37 @@ class _Stage(NamedTuple):
     they_call: Values
 
 
+class Standing(NamedTuple):
+    """How a match stands before a deal, for one side, with all that equity ignores left out."""
+
+    rules: Rules
+    score: tuple[int, int]
+
+    @classmethod
+    def of(cls, rules: Rules, score: tuple[int, int], crawford_played: bool = False) -> "Standing":
+        """Matches with as many points to go share a standing, and so a table of equities."""
+        sukhoi = rules.sukhoi and 0 in score
+        target = rules.target if sukhoi else TARGET_RANGE[-1]
+        house = House(crawford=rules.house.crawford and rules.raises and not crawford_played)
+        start = target - rules.target
+        rules = Rules(THREE_CARD, target, sukhoi, rules.raises, house)
+        return cls(rules, (start + score[0], start + score[1]))
+
+    @property
+    def allows_raises(self) -> bool:
+        return self.rules.raises and not self.rules.is_crawford_score(self.score)
+
+    def outcomes(self) -> tuple[Values, Values]:
+        """By stake, our match equity after winning the hand, and after losing it."""
+        rules, (ours, theirs) = self
+        played = rules.is_crawford_score(self.score)
+        stakes = [max(1, stake) for stake in range(TOP_STAKE + 1)]
+        return (
+            np.array([match_equity(rules, (ours + stake, theirs), played) for stake in stakes]),
+            np.array([match_equity(rules, (ours, theirs + stake), played) for stake in stakes]),
+        )
+
+
 class Equity:
     """From the side of the seat whose view it is."""
 
@@ -58,10 +90,10 @@ class Equity:
         assert view.seat is not None
         side, self._stakes = side_of(view.seat), view.hand.stakes
         score = (view.score[side], view.score[1 - side])
-        self._raises = view.rules.raises
-        rules = view.rules._replace(variant=THREE_CARD)  # One table serves every variant.
-        self._wins, self._losses = _outcomes(rules, score)
-        self._stage = _stages(rules, score)[_stage_of(view)]
+        standing = Standing.of(view.rules, score, view.crawford_played)
+        self._raises = standing.allows_raises
+        self._wins, self._losses = standing.outcomes()
+        self._stage = _stages(standing)[_stage_of(view)]
         self._turn = _US if side_of(view.hand.turn) == side else _THEM
         self._caller = {None: _NOBODY, side: _US, 1 - side: _THEM}[self._stakes.caller]
 
@@ -90,19 +122,24 @@ class Equity:
         return CallValues(fold, *self.of_turn(win_chance), float(threshold))
 
 
-@cache
-def match_equity(rules: Rules, score: tuple[int, int]) -> float:
+def match_equity(rules: Rules, score: tuple[int, int], crawford_played: bool = False) -> float:
     """The first side's chance to win the match from `score`, between hands."""
     if (winner := rules.winner_at(score)) is not None:
         return float(winner == 0)
-    start = _stages(rules, score)[0]
-    values = _with_any_raise(start, rules.raises)[_US:, _NOBODY, 1].mean(axis=0)
+    return _equity_at(Standing.of(rules, score, crawford_played))
+
+
+@cache
+def _equity_at(standing: Standing) -> float:
+    values = _with_any_raise(_stages(standing)[0], standing.allows_raises)[_US:, _NOBODY, 1].mean(
+        axis=0
+    )
     return _at(0.5, _steps()[0] @ values)
 
 
 def _stage_of(view: View) -> int:
     assert view.hand is not None
-    variant, piles = view.rules.variant, view.hand.piles
+    variant, piles = view.rules.amended_variant, view.hand.piles
     played = sum(len(pile.cards) + pile.unseen for pile in piles) / len(variant.deck)
     goal = 31 if variant.has_declaring else 61
     nearest = max(pile.points + 4 * pile.unseen for pile in piles) / goal
@@ -113,18 +150,9 @@ def _at(win_chance: float, values: Values) -> float:
     return float(np.interp(win_chance, _CHANCES, values))
 
 
-def _outcomes(rules: Rules, score: tuple[int, int]) -> tuple[Values, Values]:
-    """By stake, our match equity after winning the hand, and after losing it."""
-    stakes = [max(1, stake) for stake in range(TOP_STAKE + 1)]
-    return (
-        np.array([match_equity(rules, (score[0] + stake, score[1])) for stake in stakes]),
-        np.array([match_equity(rules, (score[0], score[1] + stake)) for stake in stakes]),
-    )
-
-
 @lru_cache(maxsize=128)
-def _stages(rules: Rules, score: tuple[int, int]) -> list[_Stage]:
-    wins, losses = _outcomes(rules, score)
+def _stages(standing: Standing) -> list[_Stage]:
+    wins, losses = standing.outcomes()
     at_the_end = losses[:, None] + (wins - losses)[:, None] * _CHANCES
     play_on = np.broadcast_to(at_the_end, (3, 3, *at_the_end.shape))
     stages: list[_Stage] = []
@@ -137,7 +165,7 @@ def _stages(rules: Rules, score: tuple[int, int]) -> list[_Stage]:
             played = np.maximum(play_on[:, _THEM, stake], we_call[:, stake + 1])
             they_call[:, stake] = np.maximum(played, losses[stake - 1])
         stages.insert(0, _Stage(play_on, we_call, they_call))
-        play_on = _with_any_raise(stages[0], rules.raises)[[_NOBODY, _THEM, _US]] @ step.T
+        play_on = _with_any_raise(stages[0], standing.allows_raises)[[_NOBODY, _THEM, _US]] @ step.T
     return stages
 
 

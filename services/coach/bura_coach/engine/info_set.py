@@ -43,7 +43,7 @@ class InfoSet:
         self.weights = model[view.rules.variant.name]
         self.rng = rng
         self.scratch = Scratch.seeded(rng)
-        self._history = history_of(view.rules.variant, view.seat, view.hand)
+        self._history = history_of(view.rules, view.seat, view.hand)
         self._frames = frames_of(
             self._history.opening, self._history.plays, self.seat, self._history.cards
         )
@@ -63,9 +63,9 @@ class InfoSet:
 
     @property
     def is_solved(self) -> bool:
-        """Two-seat five-card with an empty stock, where nothing is hidden any more."""
-        variant = self.view.rules.variant
-        return not self.state[s.STOCK_SIZE] and variant.seats == 2 and not variant.hides_throws
+        """Two seats, open throws and an empty stock: nothing is hidden any more."""
+        rules = self.view.rules
+        return not self.state[s.STOCK_SIZE] and rules.variant.seats == 2 and not rules.hides_throws
 
     def sample_deals(self, deals: int, memory: int) -> tuple[Ints, Doubles]:
         plays = self._history.plays

@@ -81,7 +81,7 @@ def reason_for_play(info_set: InfoSet, move: Move, found: Estimate, beliefs: Bel
 
     if move.verb is Verb.THROW:
         draws_last = empties_stock and not still_to_answer
-        if draws_last and (hand.trick.winner - 1) % variant.seats == move.seat:
+        if draws_last and info_set.view.rules.drawing_order(hand.trick.winner)[-1] == move.seat:
             kept = hand.cards - laid
             for_bura = len(kept) == variant.hand_size - 1 and all(c.suit is trump for c in kept)
             return Reason(

@@ -14,7 +14,6 @@ from bura_coach.engine.reasons import Reason
 from bura_coach.engine.search import ShouldStop, never
 from bura_coach.engine.staking import stake_values
 from bura_rules.hand import HandEnd
-from bura_rules.match import Match
 from bura_rules.moves import STAKE_VERBS, Move
 from bura_rules.record import Origin, Record
 from bura_rules.replay import Replay
@@ -106,7 +105,7 @@ class Review(NamedTuple):
 
 def turns_of(record: Record) -> Iterator[PlayedTurn]:
     """Skips the moves that the server made for a seat."""
-    match = Match(record.rules, record.score)
+    match = record.opening
     for hand in record.hands:
         match = match.deal(hand.deal)
         for number, (move, origin) in enumerate(hand.moves, 1):

@@ -82,8 +82,7 @@ def _solve(info_set: InfoSet, moves: Ints) -> SearchResult:
 
 
 def _sample_beliefs(info_set: InfoSet, budget: Budget, should_stop: ShouldStop) -> Beliefs:
-    variant = info_set.view.rules.variant
-    memory = budget.memory * (2 if variant.hides_throws else 1)
+    memory = budget.memory * (2 if info_set.view.rules.variant.has_declaring else 1)
     pieces: list[tuple[Ints, Doubles]] = []
     for start in range(0, budget.deals, _DEALS_A_PIECE):
         pieces.append(info_set.sample_deals(min(_DEALS_A_PIECE, budget.deals - start), memory))

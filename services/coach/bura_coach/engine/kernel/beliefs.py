@@ -28,7 +28,7 @@ def frames_of(opening: Ints, plays: Ints, seat: int, cards: int) -> Ints:
     for index in range(len(plays) - 1):
         state, verb, seen = frames[index + 1], plays[index, VERB], plays[index, SEEN]
         s.copy_state(frames[index], state)
-        if verb == s.THROW and s.is_three_card(state) and state[s.TURN] == seat:
+        if verb == s.THROW and s.has(state, s.HIDDEN_THROWS) and state[s.TURN] == seat:
             state[s.FACE_DOWN + seat] |= seen
             s.play_in_public(state, verb, 0, count(seen))
         else:

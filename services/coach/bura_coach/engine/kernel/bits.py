@@ -25,6 +25,7 @@ _PLACES = sorted((bit_index(s, suit), s, suit) for s in range(9) for suit in ran
 TRUMPS = _set_of(range(9), [3])
 FIRST_SUIT = _set_of(range(9), [0])
 JACKS, QUEENS, KINGS, TENS, ACES = (_set_of([strength], range(4)) for strength in range(4, 9))
+BLANKS = _set_of(range(4), range(4))
 STRENGTH = np.array([strength for _, strength, _ in _PLACES])
 POINTS = np.array([(0, 0, 0, 0, 2, 3, 4, 10, 11)[strength] for _, strength, _ in _PLACES])
 SAME_SUIT = np.array([_set_of(range(9), [suit]) for _, _, suit in _PLACES])

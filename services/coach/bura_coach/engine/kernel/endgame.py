@@ -1,4 +1,4 @@
-"""Two-seat five-card with an empty stock: both seats know every card, so it is solved exactly."""
+"""With two seats, open throws and no stock, both know every card: that is solved exactly."""
 
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import TRUMPS, points
@@ -12,7 +12,8 @@ _LEFT, _FLOOR, _CEILING = s.MOST_MOVES + 1, s.MOST_MOVES + 2, s.MOST_MOVES + 3
 
 @tiny
 def is_endgame(state: Ints) -> bool:
-    return not at(state, s.STOCK_SIZE) and at(state, s.SEATS) == 2 and not s.is_three_card(state)
+    is_open = at(state, s.SEATS) == 2 and not s.has(state, s.HIDDEN_THROWS)
+    return is_open and not at(state, s.STOCK_SIZE)
 
 
 @tiny

@@ -59,7 +59,7 @@ def _put(features: Ints, cursor: Cursor, value: int, values: int) -> Cursor:
 @tiny
 def _put_points(features: Ints, cursor: Cursor, total: int, state: Ints) -> Cursor:
     """Coarsely, and exactly when near to winning."""
-    goal = 31 if s.is_three_card(state) else 61
+    goal = 31 if s.has(state, s.DECLARING) else 61
     cursor = _put(features, cursor, total * 12 // goal, 13)
     return _put(features, cursor, goal - total, 24)
 
@@ -139,11 +139,10 @@ def move_features(features: Ints, cursor: Cursor, state: Ints, seat: int, move: 
     cursor = _put(features, cursor, count(longest) * 4 + min(points(longest) // 7, 3), 24)
     if move == NO_MOVE:
         return cursor[0]
-    # Near the stock's end it matters who takes the trick, since the loser draws the face-up card.
+    # Near the stock's end it matters who takes the trick, since that says who draws last.
     ending = min(max(draws_left + 1, 0), 4) if stock else 5
-    cursor = _put(
-        features, cursor, (ending * 2 + int(verb == s.THROW)) * 5 + count(kept & TRUMPS), 60
-    )
+    draws_last = int(verb == s.THROW) ^ at(state, s.FIRST_DRAWER)
+    cursor = _put(features, cursor, (ending * 2 + draws_last) * 5 + count(kept & TRUMPS), 60)
     at_stake = points(at(state, s.ON_TABLE) | laid)
     ours, theirs = least_points(state, seat), at(state, s.SHOWN_POINTS + 1 - (seat & 1))
     cursor = _put(features, cursor, (points(laid) + 1) // 3 * 2 + int(verb == s.THROW), 24)

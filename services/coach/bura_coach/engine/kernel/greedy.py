@@ -4,6 +4,7 @@ from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import (
     ACES,
     BEATERS,
+    BLANKS,
     JACKS,
     KINGS,
     QUEENS,
@@ -23,7 +24,7 @@ def least_points(state: Ints, seat: int) -> int:
     """The fewest points that the seat's own pile can hold, for all that it has seen."""
     unseen, missing = s.unseen_by(state, seat), at(state, s.UNSEEN_IN_PILE + (seat & 1))
     total = at(state, s.SHOWN_POINTS + (seat & 1))
-    for rank in (JACKS, QUEENS, KINGS, TENS, ACES):
+    for rank in (BLANKS, JACKS, QUEENS, KINGS, TENS, ACES):
         taken = cheapest(unseen & rank, missing)
         total, missing = total + points(taken), missing - count(taken)
     return total
@@ -37,7 +38,7 @@ def greedy_move(state: Ints) -> int:
         return move_of(s.BURA, held)
     if s.may_declare(state) and least_points(state, seat) >= 31:
         return move_of(s.DECLARE, 0)
-    if s.is_full_suit(state, held) and not at(state, s.TAKEN_OVER):
+    if s.may_take_over(state, held) if winning else s.is_full_suit(state, held):
         return move_of(s.MALYUTKA if winning else s.LEAD, held)
     if not winning:
         return move_of(s.LEAD, lowest(held))
@@ -51,9 +52,10 @@ def greedy_move(state: Ints) -> int:
 @inner
 def greedy_playout(state: Ints) -> int:
     """Plays the hand to its end, and returns the result."""
-    is_five_card = at(state, s.SEATS) == 2 and not s.is_three_card(state)
+    is_five_card = at(state, s.SEATS) == 2 and at(state, s.FULL_HAND) == 5
+    is_common = is_five_card and not s.has(state, s.HIDDEN_THROWS) and not at(state, s.FIRST_DRAWER)
     while at(state, s.RESULT) == s.PLAYING:
-        if is_five_card and not at(state, s.WINNING):
+        if is_common and not at(state, s.WINNING):
             _play_single_card_tricks(state)
         if at(state, s.RESULT) == s.PLAYING:
             s.play(state, greedy_move(state))

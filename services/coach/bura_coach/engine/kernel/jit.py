@@ -23,6 +23,8 @@ def _cache_folder() -> Path:
     kernel = Path(__file__).parent
     sources = b"".join(path.read_bytes() for path in sorted(kernel.glob("*.py")))
     base = Path(os.environ.get("NUMBA_CACHE_DIR") or kernel / "__pycache__")
+    config: Any = numba.config
+    sources += b"bounds checked" if config.BOUNDSCHECK else b""
     return base / f"kernel-{hashlib.sha256(sources).hexdigest()[:12]}"
 
 

@@ -1,6 +1,7 @@
 """One hand as an array of numbers, and the rules that change it. A move is `verb << 40 | cards`."""
 
 from bura_coach.engine.kernel.bits import (
+    ACES,
     TRUMPS,
     cheapest_cover,
     is_one_suit,
@@ -19,18 +20,23 @@ MOST_MOVES = 32
 PLAYING, SIDE_1_WON, DRAWN, SIDE_0_WON = -1, 0, 1, 2
 
 # What every seat knows.
-SEATS, FULL_HAND, DECK, TRUMP_CARD = range(4)
-STOCK_SIZE, HAND_SIZE, TRUMP_DRAWN_BY, TRICKS, SHOWN, RESULT = range(4, 10)
-TURN, WINNER, WINNING, ANSWERS_DUE, TAKEN_OVER, ON_TABLE = range(10, 16)
-LAID = 16  # By seat, its shown cards in this trick.
-SHOWN_POINTS = 20  # By side.
-UNSEEN_IN_PILE = 22  # By side.
+SEATS, FULL_HAND, DECK, FLAGS, TRUMP_CARD = range(5)
+FIRST_DRAWER = 5  # In seats after the taker.
+STOCK_SIZE, HAND_SIZE, TRUMP_DRAWN_BY, TRICKS, SHOWN, RESULT = range(6, 12)
+TURN, WINNER, WINNING, ANSWERS_DUE, TAKEN_OVER, ON_TABLE = range(12, 18)
+LAID = 18  # By seat, its shown cards in this trick.
+SHOWN_POINTS = LAID + 4  # By side.
+UNSEEN_IN_PILE = SHOWN_POINTS + 2  # By side.
 # What only one seat knows.
-HAND = 24  # By seat.
-FACE_DOWN = 28  # By seat, its three-card throws. They all lie in the other side's pile.
+HAND = UNSEEN_IN_PILE + 2  # By seat.
+FACE_DOWN = HAND + 4  # By seat, of two, its hidden throws. They all lie in the other side's pile.
 # What nobody knows.
-STOCK = 30  # One card each, from the face-up trump to the top.
-STATE_SIZE = STOCK + 26
+STOCK = FACE_DOWN + 2  # One card each, from the face-up trump to the top.
+LONGEST_STOCK = 30
+STATE_SIZE = STOCK + LONGEST_STOCK
+
+# The bits of FLAGS.
+DECLARING, HIDDEN_THROWS, MOLODKA, THREE_ACES, MALYUTKA_OVER_A_LEAD = (1 << n for n in range(5))
 
 
 @tiny
@@ -44,8 +50,8 @@ def at(state: Ints, field: int) -> int:
 
 
 @tiny
-def is_three_card(state: Ints) -> bool:
-    return at(state, FULL_HAND) == 3
+def has(state: Ints, flag: int) -> bool:
+    return at(state, FLAGS) & flag != 0
 
 
 @tiny
@@ -73,12 +79,29 @@ def is_full_suit(state: Ints, cards: int) -> bool:
 
 @tiny
 def is_bura(state: Ints, cards: int) -> bool:
-    return count(cards & TRUMPS) == at(state, FULL_HAND)
+    if count(cards & TRUMPS) == at(state, FULL_HAND):
+        return True
+    if has(state, THREE_ACES) and count(cards & ACES) == at(state, FULL_HAND):
+        return True
+    return has(state, MOLODKA) and is_full_suit(state, cards)
+
+
+@tiny
+def may_take_over(state: Ints, cards: int) -> bool:
+    """With a malyutka, if these cards are not a bura."""
+    is_open = has(state, MALYUTKA_OVER_A_LEAD) and not at(state, TAKEN_OVER)
+    return is_open and is_full_suit(state, cards)
+
+
+@tiny
+def drawer(state: Ints, taker: int, card: int) -> int:
+    """Who gets that card of a draw, counting from 0. Card -1 is the last."""
+    return seat_after(state, taker, at(state, FIRST_DRAWER) + card)
 
 
 @tiny
 def may_declare(state: Ints) -> bool:
-    return is_three_card(state) and at(state, TRICKS) > 0 and not at(state, WINNING)
+    return has(state, DECLARING) and at(state, TRICKS) > 0 and not at(state, WINNING)
 
 
 @tiny
@@ -124,7 +147,7 @@ def legal_moves(state: Ints, moves: Ints) -> int:
         if not cards:
             break
         cards = (cards - 1) & held
-    if bura != held and not at(state, TAKEN_OVER) and is_full_suit(state, held):
+    if bura != held and may_take_over(state, held):
         moves[found] = move_of(MALYUTKA, held)
         found += 1
     return found
@@ -151,7 +174,7 @@ def play_in_public(state: Ints, verb: int, shown: int, unseen: int) -> int:
     state[UNSEEN_IN_PILE + (taker & 1)] += unseen
     state[STOCK_SIZE] -= draws * seats
     if draws and not state[STOCK_SIZE]:
-        state[TRUMP_DRAWN_BY] = seat_after(state, taker, -1)
+        state[TRUMP_DRAWN_BY] = drawer(state, taker, -1)
     state[HAND_SIZE], state[TURN] = kept + draws, taker
     state[TRICKS] += 1
     state[WINNING] = state[TAKEN_OVER] = state[ON_TABLE] = 0
@@ -169,13 +192,13 @@ def play(state: Ints, move: int) -> None:
         return
     state[HAND + seat] ^= cards
     top = STOCK + at(state, STOCK_SIZE) - 1
-    if verb == THROW and is_three_card(state):
+    if verb == THROW and has(state, HIDDEN_THROWS):
         state[FACE_DOWN + seat] |= cards
         draws = play_in_public(state, verb, 0, count(cards))
     else:
         draws = play_in_public(state, verb, cards, 0)
     for drawn in range(draws * at(state, SEATS)):
-        state[HAND + seat_after(state, at(state, TURN), drawn)] |= state[top - drawn]
+        state[HAND + drawer(state, at(state, TURN), drawn)] |= state[top - drawn]
     if not state[HAND_SIZE]:
         state[RESULT] = result_of_count(true_points(state, 0))
 
