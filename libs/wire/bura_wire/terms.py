@@ -3,7 +3,8 @@
 from bura.v1 import game_pb2
 from bura_rules.errors import Malformed
 from bura_rules.levels import Level
-from bura_rules.variants import TARGETS, VARIANTS, Rules, Variant
+from bura_rules.variants import TARGET_RANGE, VARIANTS, Rules, Variant
+from bura_wire.house import house_from_proto, house_to_proto
 
 TURN_MS = range(1_000, 600_001)
 RESERVE_MS = range(1_800_001)
@@ -33,12 +34,14 @@ def variant_to_proto(variant: Variant) -> game_pb2.Variant.ValueType:
 
 
 def rules_to_proto(rules: Rules) -> game_pb2.Rules:
-    return game_pb2.Rules(
+    message = game_pb2.Rules(
         variant=variant_to_proto(rules.variant),
         target=rules.target,
         sukhoi=rules.sukhoi,
         no_raises=not rules.raises,
     )
+    message.MergeFrom(house_to_proto(rules.house))
+    return message
 
 
 def rules_from_proto(message: game_pb2.Rules) -> Rules:
@@ -46,9 +49,11 @@ def rules_from_proto(message: game_pb2.Rules) -> Rules:
     if variant is None:
         raise Malformed(f"Choose a variant: {', '.join(VARIANTS)}.")
     target = message.target or 11
-    if target not in TARGETS:
-        raise Malformed(f"A match is played to 7 or 11, not {target}.")
-    return Rules(variant, target, message.sukhoi, not message.no_raises)
+    if target not in TARGET_RANGE:
+        low, high = TARGET_RANGE[0], TARGET_RANGE[-1]
+        raise Malformed(f"A match is played to a target from {low} to {high}, not {target}.")
+    house = house_from_proto(message, variant)
+    return Rules(variant, target, message.sukhoi, not message.no_raises, house)
 
 
 def check_clock(clock: game_pb2.Clock) -> None:

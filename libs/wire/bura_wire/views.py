@@ -87,6 +87,7 @@ def view_from_proto(message: game_pb2.View) -> View:
         tricks=tricks,
         calls=tuple(Call(c.seat, c.stake, c.tricks_before, c.plays_before) for c in message.calls),
         call_unanswered=message.call_unanswered,
+        crawford_played=message.crawford_played,
     ).completed()
 
 
