@@ -17,7 +17,7 @@ from bura_rules.view import HandView, SeenDraw, SeenPile, SeenPlay, SeenTrick, V
 from bura_wire.cards import cards_to_proto, move_to_proto, seen_play_to_proto
 from bura_wire.splicing import nesting
 from bura_wire.terms import rules_to_proto
-from bura_wire.views import hand_result_to_proto, match_result_to_proto
+from bura_wire.views import BURA_KINDS, hand_result_to_proto, match_result_to_proto
 from bura_wire.views import view_to_proto as view_to_proto
 
 _ORIGINS = {
@@ -27,6 +27,9 @@ _ORIGINS = {
     for origin in Origin
 }
 _HELD_CARDS = [game.View(cards=[card]).SerializeToString() for card in cards_to_proto(ALL_CARDS)]
+_CRAWFORD_PLAYED = game.View(crawford_played=True).SerializeToString()
+_CRAWFORD_HAND = game.View(crawford_hand=True).SerializeToString()
+_BURA_KINDS = {kind: game.View(bura_kind=n).SerializeToString() for kind, n in BURA_KINDS.items()}
 
 _as_trick = nesting(game.View, "trick")
 _as_finished_trick = nesting(game.View, "tricks")
@@ -48,6 +51,8 @@ class ViewWriter:
     def view(self, view: View) -> bytes:
         """A bura.v1.View."""
         written = _match_fields(view.rules, view.seat, view.score, view.hand_number)
+        if view.crawford_played:
+            written += _CRAWFORD_PLAYED
         if view.is_over:
             written += game.View(match_result=match_result_to_proto(view)).SerializeToString()
         if not (hand := view.hand):
@@ -60,6 +65,8 @@ class ViewWriter:
             _turn(hand.to_act, hand.turn, hand.hand_sizes, hand.stakes, hand.outcome),
             _stock(hand.trump_card, hand.trump_drawn_by, hand.stock_size),
             *map(_call, hand.calls),
+            _CRAWFORD_HAND if hand.is_crawford else b"",
+            _BURA_KINDS[hand.bura_kind] if hand.bura_kind else b"",
             _as_trick(_trick(hand.trick)) if hand.trick.plays else b"",
             self._written_tricks,
             self._written_piles,

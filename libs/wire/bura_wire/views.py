@@ -9,6 +9,7 @@ from bura_rules.hand import Call, HandEnd, Outcome
 from bura_rules.match import StopReason
 from bura_rules.notation import distinct
 from bura_rules.sketch import Sketch
+from bura_rules.variants import BuraKind
 from bura_rules.view import SeenPile, SeenTrick, View
 from bura_wire.cards import (
     card_from_proto,
@@ -19,6 +20,7 @@ from bura_wire.cards import (
 )
 from bura_wire.terms import rules_from_proto, rules_to_proto
 
+BURA_KINDS = {kind: game_pb2.BuraKind.Value(f"BURA_KIND_{kind.name}") for kind in BuraKind}
 _HAND_ENDS = {end: game_pb2.HandEnd.Value(f"HAND_END_{end.name}") for end in HandEnd}
 _MATCH_ENDS = {end: game_pb2.MatchEnd.Value(f"MATCH_END_{end.name}") for end in StopReason}
 
@@ -30,6 +32,7 @@ def view_to_proto(view: View) -> game_pb2.View:
         score=view.score,
         hand_number=view.hand_number,
         match_result=match_result_to_proto(view) if view.is_over else None,
+        crawford_played=view.crawford_played,
     )
     if hand := view.hand:
         is_counted = hand.outcome is not None and hand.outcome.end.counts_piles
@@ -49,6 +52,8 @@ def view_to_proto(view: View) -> game_pb2.View:
             tricks=[_trick_to_proto(trick) for trick in hand.tricks],
             piles=[_pile_to_proto(pile, is_counted) for pile in hand.piles],
             hand_result=hand_result_to_proto(hand.outcome) if hand.outcome else None,
+            crawford_hand=hand.is_crawford,
+            bura_kind=BURA_KINDS[hand.bura_kind] if hand.bura_kind else None,
         )
         message.MergeFrom(hand_fields)
     return message

@@ -5,13 +5,16 @@ import random
 import pytest
 
 from bura.v1 import game_pb2, table_pb2
+from bura_rules.deal import Deal
+from bura_rules.house import House
 from bura_rules.match import Match, Stop, StopReason
+from bura_rules.moves import Move, Verb
 from bura_rules.record import Origin
 from bura_rules.variants import VARIANTS, Rules
 from bura_rules.view import Viewer, view_of
 from bura_wire.view_writer import ViewWriter
 from bura_wire.views import view_to_proto
-from tests.support.games import random_deal, random_move, random_positions
+from tests.support.games import random_deal, random_move, random_positions, random_rules
 
 SEEDS = range(3)
 TABLE_FIELDS = {"position", "time_left"}
@@ -55,6 +58,13 @@ def test_it_writes_every_view_of_whole_matches(variant):
     for seed in SEEDS:
         rules = Rules(variant, target=11 if seed == 0 else 7, sukhoi=seed == 0)
         fields |= check_writer(variant, [Match(rules), *random_positions(rules, seed)])
+    crawford = Rules(variant, target=2, house=House(crawford=True))
+    for seed in range(3):
+        for rules in (crawford, random_rules(variant, seed + 1)):
+            fields |= check_writer(variant, list(random_positions(rules, seed, hands=3)))
+    sorted_deck = Deal.from_deck(variant, 0, sorted(variant.deck))
+    molodka = Match(Rules(variant, house=House(molodka=True))).deal(sorted_deck)
+    fields |= check_writer(variant, [molodka, molodka.play(Move(0, Verb.BURA))])
     assert fields == set(game_pb2.View.DESCRIPTOR.fields_by_name) - TABLE_FIELDS
 
 
