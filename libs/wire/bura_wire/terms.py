@@ -2,8 +2,9 @@
 
 from bura.v1 import game_pb2
 from bura_rules.errors import Malformed
+from bura_rules.house import STANDARD
 from bura_rules.levels import Level
-from bura_rules.variants import TARGET_RANGE, VARIANTS, Rules, Variant
+from bura_rules.variants import TARGET_RANGE, TARGETS, VARIANTS, Rules, Variant
 from bura_wire.house import house_from_proto, house_to_proto
 
 TURN_MS = range(1_000, 600_001)
@@ -31,6 +32,11 @@ def level_from_proto(number: game_pb2.Level.ValueType) -> Level:
 
 def variant_to_proto(variant: Variant) -> game_pb2.Variant.ValueType:
     return _VARIANT_NUMBERS[variant.name]
+
+
+def is_standard(rules: Rules) -> bool:
+    """Any other rules make a house table, which a server from before house rules must not touch."""
+    return rules.house == STANDARD and rules.target in TARGETS
 
 
 def rules_to_proto(rules: Rules) -> game_pb2.Rules:

@@ -53,7 +53,9 @@ def view_to_proto(view: View) -> game_pb2.View:
             piles=[_pile_to_proto(pile, is_counted) for pile in hand.piles],
             hand_result=hand_result_to_proto(hand.outcome) if hand.outcome else None,
             crawford_hand=hand.is_crawford,
-            bura_kind=BURA_KINDS[hand.bura_kind] if hand.bura_kind else None,
+            bura_kind=BURA_KINDS[hand.bura_kind]
+            if hand.bura_kind
+            else game_pb2.BURA_KIND_UNSPECIFIED,
         )
         message.MergeFrom(hand_fields)
     return message

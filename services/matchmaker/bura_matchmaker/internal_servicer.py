@@ -1,6 +1,7 @@
 """bura.internal.v1.ResultsService and bura.internal.v1.AccessService."""
 
 from bura.internal.v1 import access_pb2, results_pb2
+from bura.v1 import standings_pb2
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.standings.standings import Standings
@@ -18,9 +19,14 @@ class InternalServicer:
     async def RecordResult(
         self, request: results_pb2.RecordResultRequest, call: Call
     ) -> results_pb2.RecordResultResponse:
-        await self._standings.record(request.match)
-        await self._pairing.release(request.match.table.id)
+        await self._record(request.match)
         return results_pb2.RecordResultResponse()
+
+    async def RecordHouseResult(
+        self, request: results_pb2.RecordHouseResultRequest, call: Call
+    ) -> results_pb2.RecordHouseResultResponse:
+        await self._record(request.match)
+        return results_pb2.RecordHouseResultResponse()
 
     async def ListRevocations(
         self, request: access_pb2.ListRevocationsRequest, call: Call
@@ -32,3 +38,7 @@ class InternalServicer:
     ) -> access_pb2.CheckRatedSeatResponse:
         bookings = await self._pairing.bookings_of(request.account_id)
         return access_pb2.CheckRatedSeatResponse(seated=any(each.terms.rated for each in bookings))
+
+    async def _record(self, match: standings_pb2.FinishedMatch) -> None:
+        await self._standings.record(match)
+        await self._pairing.release(match.table.id)

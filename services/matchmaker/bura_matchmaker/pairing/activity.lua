@@ -3,9 +3,13 @@ if ARGV[1] then
   always_write()
   redis.call(ARGV[1] == 'on' and 'HSET' or 'HDEL', state, 'maintenance', unpack(ARGV, 2))
 end
+local tables = 0
+for _, partition in ipairs(partitions) do
+  tables = tables + redis.call('ZCARD', partition.listed) - count_starting_with(partition.listed, 'test|')
+end
 return {
   count_starting_with(waiting, 'public|'),
   tonumber(redis.call('HGET', state, 'playing')) or 0,
-  redis.call('ZCARD', listed) - count_starting_with(listed, 'test|'),
+  tables,
   redis.call('HGET', state, 'maintenance'),
 }

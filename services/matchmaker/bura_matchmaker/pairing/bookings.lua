@@ -19,9 +19,10 @@ local function listing_entry(booking)
 end
 
 local function book(booking)
+  local partition = partition_for(booking.terms)
   booking.at = now
-  redis.call('HSET', bookings, booking.id, cjson.encode(booking))
-  redis.call('ZADD', attempts, now + OPENING_LEASE_MS, booking.id)
+  redis.call('HSET', partition.bookings, booking.id, cjson.encode(booking))
+  redis.call('ZADD', partition.attempts, now + OPENING_LEASE_MS, booking.id)
   for _, player in ipairs(booking.players) do
     if player.id ~= '' then
       redis.call('ZADD', seats, 0, player.id .. '|' .. booking.id)
@@ -31,13 +32,14 @@ local function book(booking)
 end
 
 local function release(booking)
+  local partition = partition_for(booking.terms)
   for _, player in ipairs(booking.players) do
     if player.id ~= '' then
       redis.call('ZREM', seats, player.id .. '|' .. booking.id)
       redis.call('HINCRBY', state, 'playing', booking.listing == 'test' and 0 or -1)
     end
   end
-  redis.call('HDEL', bookings, booking.id)
-  redis.call('ZREM', listed, listing_entry(booking))
-  redis.call('ZREM', attempts, booking.id)
+  redis.call('HDEL', partition.bookings, booking.id)
+  redis.call('ZREM', partition.listed, listing_entry(booking))
+  redis.call('ZREM', partition.attempts, booking.id)
 end

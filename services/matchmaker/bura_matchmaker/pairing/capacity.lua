@@ -11,16 +11,17 @@ end
 -- How many more tables may be requested now, for one class of work:
 --   'direct'  an invitation, or a match against the computer. Its caller gets the tables' own answer.
 --   'queue'   a pairing. A ticket can wait, so it also yields to a backlog, which is the only sign of
---             replicas too busy to answer.
---   'retry'   a booking already made. Slow start: twice as many as the caller's last sweep `opened`,
---             and never none, since the retries are what probes for recovery.
-local function spare_capacity(class, opened)
+--             replicas too busy to answer. It is `given` the ticket's partition, so that house tables
+--             waiting for an upgraded replica hold up no standard one.
+--   'retry'   a booking already made. Slow start: twice as many as the caller's last sweep opened,
+--             which it is `given`, and never none, since the retries are what probes for recovery.
+local function spare_capacity(class, given)
   if (tonumber(redis.call('HGET', state, 'full_until')) or 0) > now then
     return class == 'retry' and MIN_RETRIES or 0
   elseif class == 'queue' then
-    return math.max(0, MAX_BACKLOG - redis.call('ZCOUNT', attempts, '-inf', now + OPENING_LEASE_MS))
+    return math.max(0, MAX_BACKLOG - redis.call('ZCOUNT', given.attempts, '-inf', now + OPENING_LEASE_MS))
   elseif class == 'retry' then
-    return math.max(MIN_RETRIES, math.min(2 * opened, MAX_RETRIES))
+    return math.max(MIN_RETRIES, math.min(2 * given, MAX_RETRIES))
   end
   return math.huge
 end

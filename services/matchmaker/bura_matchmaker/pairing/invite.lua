@@ -1,6 +1,6 @@
 -- Compare-and-swap of an invitation, which also books its table if it has started.
 -- Returns 'stored', 'conflict', or a refusal of the table.
-local invitation = KEYS[11]
+local invitation = KEYS[#KEYS]
 local code, old, new, booking, max_tables = unpack(ARGV)
 local KEEP_SECONDS = 3600
 

@@ -10,10 +10,13 @@ from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.store import PairingStore
 from bura_serving.auth.peers import Peer
 from bura_serving.refusals import Reason, Refused
+from bura_wire.terms import is_standard
 
 _TIMEOUT_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5
 _REPLICAS_TRIED = 3
+
+_Opened = hosting_pb2.CreateTableResponse | hosting_pb2.CreateHouseTableResponse
 
 
 class Opener:
@@ -24,7 +27,7 @@ class Opener:
 
     async def open(self, booking: Booking, drop_if_full: bool = False) -> Booking:
         try:
-            opened = await self._create(hosting_pb2.CreateTableRequest(table=booking.as_table()))
+            opened = await self._create(booking)
         except Refused as refusal:
             if refusal.reason is Reason.SERVICE_FULL:
                 await self._store.back_off(booking.table_id if drop_if_full else "")
@@ -36,7 +39,7 @@ class Opener:
         return booking._replace(secret_hash=opened.table.secret_hash)
 
     async def describe(self, table_id: str) -> hosting_pb2.DescribeTableResponse:
-        request = hosting_pb2.DescribeTableRequest(table_id=table_id)
+        request = hosting_pb2.DescribeTableRequest(table_id=table_id, knows_house_rules=True)
         try:
             return await self._hosting.DescribeTable(
                 request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS
@@ -53,20 +56,31 @@ class Opener:
                 opened = sum(await asyncio.gather(*map(self._try_to_open, due)))
             await asyncio.sleep(_SWEEP_SECONDS)
 
-    async def _create(
-        self, request: hosting_pb2.CreateTableRequest
-    ) -> hosting_pb2.CreateTableResponse:
-        """Each try goes to the next replica, so one that is full does not stop the others."""
+    async def _create(self, booking: Booking) -> _Opened:
+        """Each try goes to the next replica, so one that is full or old does not stop the rest."""
         for _ in range(_REPLICAS_TRIED):
             try:
-                return await self._hosting.CreateTable(
-                    request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS
-                )
+                return await self._ask_a_replica(booking)
             except grpc.RpcError as error:
                 refusal = Refused.passed_on(error, _tables_unavailable(), Reason.SERVICE_FULL)
-                if refusal.reason is not Reason.SERVICE_FULL:
+                is_too_old = error.code() is grpc.StatusCode.UNIMPLEMENTED
+                if refusal.reason is not Reason.SERVICE_FULL and not is_too_old:
                     break
         raise refusal
+
+    async def _ask_a_replica(self, booking: Booking) -> _Opened:
+        table, metadata = booking.as_table(), self._tables.metadata
+        if is_standard(booking.terms.rules):
+            return await self._hosting.CreateTable(
+                hosting_pb2.CreateTableRequest(table=table),
+                metadata=metadata,
+                timeout=_TIMEOUT_SECONDS,
+            )
+        return await self._hosting.CreateHouseTable(
+            hosting_pb2.CreateHouseTableRequest(table=table),
+            metadata=metadata,
+            timeout=_TIMEOUT_SECONDS,
+        )
 
     async def _try_to_open(self, booking: Booking) -> bool:
         with suppress(Refused):

@@ -1,6 +1,6 @@
 -- A match is over: free its seats.
 always_write()
-local booking = load(bookings, ARGV[1])
+local booking = load_booking(ARGV[1])
 if booking then
   release(booking)
 end

@@ -18,7 +18,7 @@ end
 local function ticket_to_keep(ticket)
   local is_same_request = has_request_id(ticket)
   local expired = tonumber(redis.call('ZSCORE', expiries, account)) < now and not search.renewing
-  local finished = ticket.table_id and redis.call('HEXISTS', bookings, ticket.table_id) == 0
+  local finished = ticket.table_id and not stored_booking(ticket.table_id)
   local differs = ticket.pool ~= pool or ticket.partner_prefix ~= partner_prefix
   if expired or finished or differs or (ticket.delivered and not is_same_request) then
     return nil
@@ -90,7 +90,7 @@ if party then
   for _, member in ipairs(party) do
     redis.call('ZADD', waiting, 0, member.place)
   end
-  if spare_capacity('queue') > 0 then
+  if spare_capacity('queue', partition_for(search.terms)) > 0 then
     local by_seat, has_computer = choose_table(ticket, party, neighbours_of(party, pool), search.seats, now)
     if by_seat then
       claim(by_seat, has_computer and search.computer_terms or search.terms)
@@ -104,8 +104,8 @@ if not ticket.table_id then
   progress.players_waiting = count_starting_with(waiting, pool) + (party and 0 or 1)
   return { 'waiting', cjson.encode(progress) }
 end
-if load(bookings, ticket.table_id).secret_hash then
+if load_booking(ticket.table_id).secret_hash then
   ticket.delivered = true
   save_ticket(ticket)
 end
-return { 'booked', redis.call('HGET', bookings, ticket.table_id) }
+return { 'booked', stored_booking(ticket.table_id) }

@@ -16,8 +16,10 @@ from bura_serving.calls.limits import request_id_or_new
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
+from bura_wire.house_list import house_rules_message
+from bura_wire.terms import is_standard
 
-OPEN_METHODS = frozenset({"GetActivity"})
+OPEN_METHODS = frozenset({"GetActivity", "ListHouseRules"})
 MAX_PARTNER_CODE_LENGTH = 64
 
 
@@ -55,7 +57,10 @@ class MatchmakerServicer:
         self, request: api.PlayComputerRequest, call: Call
     ) -> api.PlayComputerResponse:
         terms = Terms.asked_for(options_in(request), call.caller)
-        table_id = _digest(f"{call.caller.id}:{request_id_or_new(request.request_id)}")
+        origin = f"{call.caller.id}:{request_id_or_new(request.request_id)}"
+        # A matchmaker from before house rules takes a retry of this call for a standard table's.
+        # That table must not get the id of the house table.
+        table_id = _digest(origin if is_standard(terms.rules) else f"house:{origin}")
         computers = [COMPUTER] * (terms.rules.variant.seats - 1)
         booking = Booking(
             table_id, terms, (await self._entrants.of(terms, call.caller), *computers)
@@ -80,6 +85,11 @@ class MatchmakerServicer:
         self, request: api.GetActivityRequest, call: Call
     ) -> api.GetActivityResponse:
         return await self._store.activity()
+
+    async def ListHouseRules(
+        self, request: api.ListHouseRulesRequest, call: Call
+    ) -> api.ListHouseRulesResponse:
+        return house_rules_message()
 
 
 def _partner_code(text: str, terms: Terms) -> str:

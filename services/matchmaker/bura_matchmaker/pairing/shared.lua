@@ -4,12 +4,19 @@ local tickets = KEYS[1] -- hash: account -> ticket
 local waiting = KEYS[2] -- lexicographic index: pool|rating|since|account, for tickets that may be paired
 local partners = KEYS[3] -- lexicographic index: pool|partner code|since|account
 local expiries = KEYS[4] -- sorted set: account -> when its ticket expires
-local bookings = KEYS[5] -- hash: table id -> booking, from pairing until the match's result
 local seats = KEYS[6] -- lexicographic index: account|table id
-local listed = KEYS[7] -- lexicographic index: listing|when booked|table id, for tables that exist
-local attempts = KEYS[8] -- sorted set: table id -> when to call CreateTable for it again
 local state = KEYS[9] -- hash: maintenance, full_until, playing, and writes, which durable scripts bump
 local channel_prefix = KEYS[10] -- with an account's id or a code, the channel that its streams subscribe to
+
+-- Bookings are in two partitions. A matchmaker from before house rules knows only the first, so it
+-- never opens, lists or trips over a house table.
+local standard = {
+  bookings = KEYS[5], -- hash: table id -> booking, from pairing until the match's result
+  listed = KEYS[7], -- lexicographic index: listing|when booked|table id, for tables that exist
+  attempts = KEYS[8], -- sorted set: table id -> when to call CreateTable for it again
+}
+local house = { bookings = KEYS[11], listed = KEYS[12], attempts = KEYS[13] }
+local partitions = { standard, house }
 
 -- A stored ticket's `place` and `partner_place` are its entries in `waiting` and `partners`, and its
 -- `holder` is the id of the stream that last renewed it.
@@ -21,6 +28,20 @@ local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
 local function load(hash, field)
   local text = redis.call('HGET', hash, field)
+  return text and cjson.decode(text) or nil
+end
+
+-- See Terms.encode.
+local function partition_for(terms)
+  return string.sub(terms, -2) == '}]' and house or standard
+end
+
+local function stored_booking(table_id)
+  return redis.call('HGET', standard.bookings, table_id) or redis.call('HGET', house.bookings, table_id)
+end
+
+local function load_booking(table_id)
+  local text = stored_booking(table_id)
   return text and cjson.decode(text) or nil
 end
 

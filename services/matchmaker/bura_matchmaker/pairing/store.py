@@ -2,12 +2,15 @@
 
 import json
 import secrets
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from bura.v1 import matchmaker_pb2 as api
 from bura_matchmaker.pairing.booking import COMPUTER, Booking, Entrant
 from bura_matchmaker.pairing.terms import Terms
 from bura_matchmaker.values import read_value
+from bura_rules.errors import Malformed
 from bura_serving.calls.pages import Page, bad_page_token
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
@@ -15,7 +18,8 @@ from bura_serving.refusals import Reason, Refused, service_full
 
 _PREFIX = "bura:{pairing}:"
 _NAMES = "tickets waiting partners expiries bookings seats listed checks state wake:"
-_KEYS = [_PREFIX + name for name in _NAMES.split()]
+_HOUSE_NAMES = "house-bookings house-listed house-checks"
+_KEYS = [_PREFIX + name for name in [*_NAMES.split(), *_HOUSE_NAMES.split()]]
 
 _PRELUDE = ("shared", "capacity", "bookings")
 _SEARCH = Script(__file__, *_PRELUDE, "choice", "neighbours", "search")
@@ -42,7 +46,7 @@ class Search(NamedTuple):
 
 
 def notification_channel(account_id_or_code: str) -> str:
-    return _KEYS[-1] + account_id_or_code
+    return f"{_PREFIX}wake:{account_id_or_code}"
 
 
 class PairingStore:
@@ -105,10 +109,10 @@ class PairingStore:
         await self._redis.run(_RELEASE, _KEYS, table_id, durable=True)
 
     async def booking_of(self, table_id: str) -> Booking | None:
-        return next(iter((await self._list("table", table_id)).values()), None)
+        return next(iter(_readable((await self._list("table", table_id)).values())), None)
 
     async def bookings_of(self, account_id: str) -> list[Booking]:
-        return list((await self._list("account", account_id)).values())
+        return _readable((await self._list("account", account_id)).values())
 
     async def listed(self, page: Page, listing: str = "") -> tuple[list[api.ListedTable], str]:
         """A page of one listing, or of all, and the next page's token."""
@@ -116,9 +120,9 @@ class PairingStore:
             raise bad_page_token()
         before = page.after or listing.encode() + b"\xff"
         found = await self._list("listed", b"(" + before, "[" + listing, page.size + 1)
-        return [each.as_listed() for each in found.values()][: page.size], page.next_token(
-            list(found)
-        )
+        entries = sorted(found, reverse=True)[: page.size + 1]
+        bookings = _readable(found[entry] for entry in entries[: page.size])
+        return [each.as_listed() for each in bookings], page.next_token(entries)
 
     async def activity(self) -> api.GetActivityResponse:
         waiting, playing, tables, notice = await self._redis.run(_ACTIVITY, _KEYS)
@@ -136,11 +140,11 @@ class PairingStore:
 
     async def sweep(self, last_opened: int) -> list[Booking]:
         """Leases the bookings to retry, given how many of the last sweep's were opened."""
-        return list(map(Booking.decode, await self._redis.run(_SWEEP, _KEYS, last_opened)))
+        return _readable(await self._redis.run(_SWEEP, _KEYS, last_opened))
 
-    async def _list(self, *which: str | bytes | int) -> dict[bytes, Booking]:
+    async def _list(self, *which: str | bytes | int) -> dict[bytes, bytes]:
         found = await self._redis.run(_LIST, _KEYS, *which)
-        return {entry: Booking.decode(stored) for entry, stored in found if stored}
+        return {entry: stored for entry, stored in found if stored}
 
     async def _run_or_refuse(
         self, script: Script, keys: list[str], *args: str | bytes | int
@@ -167,6 +171,15 @@ class PairingStore:
                     Reason.PARTNER_CODE_IN_USE, "Two others have that partner code. Pick another."
                 )
         return outcome, details
+
+
+def _readable(stored: Iterable[bytes]) -> list[Booking]:
+    """A booking with a later release's house rule is left to that release's matchmakers."""
+    bookings = []
+    for text in stored:
+        with suppress(Malformed):
+            bookings.append(Booking.decode(text))
+    return bookings
 
 
 def _invitation_key(code: str) -> str:

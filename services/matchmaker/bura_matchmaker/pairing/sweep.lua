@@ -4,8 +4,10 @@ for _, account in ipairs(redis.call('ZRANGE', expiries, '-inf', now, 'BYSCORE', 
   drop_ticket(load(tickets, account))
 end
 local due = {}
-for index, id in ipairs(redis.call('ZRANGE', attempts, '-inf', now, 'BYSCORE', 'LIMIT', 0, limit)) do
-  redis.call('ZADD', attempts, now + OPENING_LEASE_MS, id)
-  due[index] = redis.call('HGET', bookings, id)
+for _, partition in ipairs(partitions) do
+  for _, id in ipairs(redis.call('ZRANGE', partition.attempts, '-inf', now, 'BYSCORE', 'LIMIT', 0, limit - #due)) do
+    redis.call('ZADD', partition.attempts, now + OPENING_LEASE_MS, id)
+    table.insert(due, redis.call('HGET', partition.bookings, id))
+  end
 end
 return due

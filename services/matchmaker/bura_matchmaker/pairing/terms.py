@@ -7,13 +7,15 @@ from google.protobuf.message import Message
 
 from bura.v1 import account_pb2, game_pb2, invitation_pb2
 from bura_rules.errors import Malformed
+from bura_rules.house import house_of
 from bura_rules.levels import Level
-from bura_rules.variants import SUKHOI_SCORE, VARIANTS, Rules
+from bura_rules.variants import SUKHOI_SCORE, TARGETS, VARIANTS, Rules
 from bura_serving.auth.tokens import Identity
 from bura_serving.refusals import Reason, Refused
 from bura_wire.terms import (
     check_clock,
     check_computer_pace,
+    is_standard,
     level_from_proto,
     level_to_proto,
     rules_from_proto,
@@ -43,6 +45,13 @@ class Terms(NamedTuple):
                 check_clock(clock)
         except Malformed as error:
             raise Refused(Reason.INVALID_TERMS, str(error)) from None
+        if options.rated and not is_standard(rules):
+            targets = " or ".join(map(str, TARGETS))
+            raise Refused(
+                Reason.INVALID_TERMS,
+                f"A rated match keeps the standard rules, to {targets}, so that ratings compare. "
+                "Play a casual match for house rules or another target.",
+            )
         rules = rules._replace(sukhoi=rules.sukhoi and rules.target > SUKHOI_SCORE)
         load_test = caller.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST
         rated = options.rated and not load_test
@@ -68,17 +77,29 @@ class Terms(NamedTuple):
         )
 
     def encode(self) -> str:
-        variant, *options = self.rules
+        """A house table's terms end in an object, which shared.lua looks for.
+
+        It is there even if empty, because it makes a release without house rules fail to decode.
+        """
+        rules = self.rules
+        game = [rules.variant.name, rules.target, rules.sukhoi, rules.raises]
         clock = self.clock and [self.clock.turn_ms, self.clock.reserve_ms]
         computer = [self.computer_pace_ms, self.computer_level.value]
         flags = [self.rated, self.public, self.load_test]
-        return json.dumps([variant.name, *options, clock, *computer, *flags], separators=(",", ":"))
+        house = [] if is_standard(rules) else [rules.house.as_json()]
+        return json.dumps(
+            [*game, clock, *computer, *flags, *house], separators=(",", ":"), sort_keys=True
+        )
 
     @classmethod
     def decode(cls, text: str) -> "Terms":
-        variant, target, sukhoi, raises, clock, pace_ms, level, *flags = json.loads(text)
+        """Raises `Malformed` for a house rule that only a later release knows."""
+        stored = json.loads(text)
+        choices = stored.pop() if isinstance(stored[-1], dict) else {}
+        name, target, sukhoi, raises, clock, pace_ms, level, *flags = stored
+        variant = VARIANTS[name]
         return cls(
-            Rules(VARIANTS[variant], target, sukhoi, raises),
+            Rules(variant, target, sukhoi, raises, house_of(variant, choices)),
             clock and game_pb2.Clock(turn_ms=clock[0], reserve_ms=clock[1]),
             pace_ms,
             Level(level),

@@ -13,6 +13,7 @@ from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused, service_full
 from bura_serving.runtime.lag import LoopLag
 from bura_table.domain.setup import Clock, Participant, Setup
+from bura_table.domain.state import TableState
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
 from bura_table.wire.messages import result_message, table_message
@@ -33,8 +34,33 @@ class HostingServicer:
     async def CreateTable(
         self, request: api.CreateTableRequest, call: Call
     ) -> api.CreateTableResponse:
+        state = await self._open(request.table)
+        return api.CreateTableResponse(
+            table=table_message(state.setup), result=result_message(state)
+        )
+
+    async def CreateHouseTable(
+        self, request: api.CreateHouseTableRequest, call: Call
+    ) -> api.CreateHouseTableResponse:
+        state = await self._open(request.table)
+        return api.CreateHouseTableResponse(
+            table=table_message(state.setup), result=result_message(state)
+        )
+
+    async def DescribeTable(
+        self, request: api.DescribeTableRequest, call: Call
+    ) -> api.DescribeTableResponse:
+        with self._tables.using(request.table_id) as table:
+            await table.sync()
+            if table.state.setup.is_house_table and not request.knows_house_rules:
+                raise Refused(Reason.TABLES_UNAVAILABLE, "That table has house rules.")
+            return api.DescribeTableResponse(
+                table=table_message(table.state.setup), result=result_message(table.state)
+            )
+
+    async def _open(self, asked_for: table_pb2.Table) -> TableState:
         try:
-            setup = _setup_of(request.table)
+            setup = _setup_of(asked_for)
         except Malformed as error:
             raise Refused(Reason.INVALID_TERMS, str(error)) from None
         is_admitted = self._spare_capacity() > 0
@@ -45,18 +71,7 @@ class HostingServicer:
                     raise service_full()
             await table.open(lambda now: setup._replace(opened_at=now))
             log.info("table open", table_id=setup.table_id)
-            return api.CreateTableResponse(
-                table=table_message(table.state.setup), result=result_message(table.state)
-            )
-
-    async def DescribeTable(
-        self, request: api.DescribeTableRequest, call: Call
-    ) -> api.DescribeTableResponse:
-        with self._tables.using(request.table_id) as table:
-            await table.sync()
-            return api.DescribeTableResponse(
-                table=table_message(table.state.setup), result=result_message(table.state)
-            )
+            return table.state
 
     def _spare_capacity(self) -> int:
         """How many more tables this replica can take. At 0 it answers SERVICE_FULL."""

@@ -9,6 +9,7 @@ from bura.internal.v1 import results_pb2, results_pb2_grpc
 from bura_serving.auth.peers import Peer
 from bura_table import metrics
 from bura_table.storage.store import TableStore
+from bura_wire.terms import is_standard, rules_from_proto
 
 log = structlog.get_logger()
 
@@ -27,15 +28,24 @@ class Outbox:
     async def deliver(self, shard: int, result: bytes) -> None:
         request = results_pb2.RecordResultRequest.FromString(result)
         try:
-            await self._results.RecordResult(
-                request, metadata=self._matchmaker.metadata, timeout=_TIMEOUT_SECONDS
-            )
+            await self._send(request)
         except grpc.RpcError:  # It stays in the outbox, and is retried when its lease expires.
             if (lag := time.time() - request.match.finished_at.seconds) >= self._recent_lag():
                 self._lag, self._lag_seen_at = lag, time.monotonic()
         else:
             log.info("result delivered", table_id=request.match.table.id)
             await self._store.mark_delivered(shard, result)
+
+    async def _send(self, request: results_pb2.RecordResultRequest) -> None:
+        metadata = self._matchmaker.metadata
+        if is_standard(rules_from_proto(request.match.table.rules)):
+            await self._results.RecordResult(request, metadata=metadata, timeout=_TIMEOUT_SECONDS)
+        else:
+            await self._results.RecordHouseResult(
+                results_pb2.RecordHouseResultRequest(match=request.match),
+                metadata=metadata,
+                timeout=_TIMEOUT_SECONDS,
+            )
 
     def _recent_lag(self) -> float:
         return self._lag if time.monotonic() - self._lag_seen_at < _LAG_WINDOW_SECONDS else 0

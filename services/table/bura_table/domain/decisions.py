@@ -90,4 +90,6 @@ def _with_any_deal(state: TableState, event: Event, now: int, request: bytes = N
     if any(seat.client_seed is None for seat in state.seats):
         return [state]
     clocks = tuple([(seat.reserve_ms, seat.misses) for seat in state.seats])
-    return [state, state.then(Dealt(state.match.score, state.match.next_leader, clocks), now)]
+    match = state.match
+    crawford_played = match.crawford_played or bool(match.hand and match.hand.is_crawford)
+    return [state, state.then(Dealt(match.score, match.next_leader, clocks, crawford_played), now)]

@@ -27,6 +27,8 @@ class Dealt(NamedTuple):
     """None in the first hand, whose leader also follows from the seeds."""
     clocks: tuple[tuple[int, int], ...]
     """By seat: the reserve that is left, and the turns missed in a row."""
+    crawford_played: bool = False
+    """Whether the Crawford hand came before this one."""
 
 
 class Moved(NamedTuple):
@@ -55,6 +57,8 @@ _REASONS = tuple(map(StopReason, ["resigned", "forfeited", "abandoned", "aborted
 _KIND_AND_ELAPSED = struct.Struct(">BI")
 _CLOCK = struct.Struct(">IB")
 _NOBODY = 255
+_CRAWFORD_PLAYED = b"\x01"
+"""Follows a deal's clocks, and only if it is so."""
 
 
 def encode(event: Event, elapsed_ms: int) -> bytes:
@@ -66,9 +70,10 @@ def encode(event: Event, elapsed_ms: int) -> bytes:
             details = setup.encode()
         case SeatTaken(seat, client_seed):
             details = bytes([seat]) + client_seed
-        case Dealt(score, leader, clocks):
+        case Dealt(score, leader, clocks, crawford_played):
             details = bytes([*score, _NOBODY if leader is None else leader])
             details += b"".join([_CLOCK.pack(*clock) for clock in clocks])
+            details += _CRAWFORD_PLAYED if crawford_played else b""
         case Stopped(Stop(reason, seat)):
             details = bytes([_REASONS.index(reason), *([] if seat is None else [seat])])
         case Returned(seat):
@@ -98,7 +103,11 @@ def decode(body: bytes) -> tuple[Event, int]:
         event = Stopped(Stop(_REASONS[details[0]], details[1] if details[1:] else None))
     elif kind is Dealt:
         leader = None if details[2] == _NOBODY else details[2]
-        event = Dealt((details[0], details[1]), leader, tuple(_CLOCK.iter_unpack(details[3:])))
+        clocks_end = len(details) - len(details[3:]) % _CLOCK.size
+        clocks = tuple(_CLOCK.iter_unpack(details[3:clocks_end]))
+        event = Dealt(
+            (details[0], details[1]), leader, clocks, details[clocks_end:] == _CRAWFORD_PLAYED
+        )
     else:
         event = Returned(details[0])
     return event, elapsed_ms

@@ -17,7 +17,7 @@ def record_of(history: list[TableState]) -> dict[str, Any]:
         elif isinstance(state.event, Moved):
             hands[-1].moves.append(RecordedMove(*state.event))
     if not hands:  # A record needs a hand, so an aborted match shows the one it would have had.
-        hands.append(RecordedHand(last.seeds.deal(setup.rules.variant, 1, None), []))
+        hands.append(RecordedHand(last.seeds.deal(setup.rules.amended_variant, 1, None), []))
     return {
         "table_id": setup.table_id,
         "opened": setup.opened_on,

@@ -2,14 +2,19 @@
 
 import hashlib
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bura.v1 import account_pb2
+from bura_rules.errors import Malformed
+from bura_rules.house import house_of
 from bura_rules.levels import Level
 from bura_rules.variants import VARIANTS, Rules
+from bura_wire.terms import is_standard
 
-FORMAT = 1
+FORMAT = 2
 """Of a table's stored log and archive. Whatever reads format N must read every earlier one."""
+_STANDARD_FORMAT = 1
+"""Only a house table needs format 2, so the others still play on a release that knows only 1."""
 
 
 class UnknownFormat(Exception):
@@ -52,6 +57,10 @@ class Setup(NamedTuple):
     def is_load_test(self) -> bool:
         return any(player.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST for player in self.players)
 
+    @property
+    def is_house_table(self) -> bool:
+        return not is_standard(self.rules)
+
     def is_person(self, seat: int) -> bool:
         return bool(self.players[seat].account_id)
 
@@ -60,8 +69,8 @@ class Setup(NamedTuple):
 
     def encode(self) -> bytes:
         stored = self._asdict() | {
-            "format": FORMAT,
-            "rules": self.rules._asdict() | {"variant": self.rules.variant.name},
+            "format": FORMAT if self.is_house_table else _STANDARD_FORMAT,
+            "rules": _encode_rules(self.rules),
             "computer_level": self.computer_level.value,
             "secret": self.secret.hex(),
         }
@@ -74,11 +83,25 @@ class Setup(NamedTuple):
             raise UnknownFormat(
                 f"a table is stored in format {version}; this release knows {FORMAT}"
             )
-        stored["rules"] = Rules(
-            **stored["rules"] | {"variant": VARIANTS[stored["rules"]["variant"]]}
-        )
+        stored["rules"] = _decode_rules(stored["rules"])
         stored["players"] = tuple(Participant(*player) for player in stored["players"])
         stored["clock"] = stored["clock"] and Clock(*stored["clock"])
         stored["computer_level"] = Level(stored["computer_level"])
         stored["secret"] = bytes.fromhex(stored["secret"])
         return cls(**stored)
+
+
+def _encode_rules(rules: Rules) -> dict[str, Any]:
+    stored = rules._asdict() | {"variant": rules.variant.name, "house": rules.house.as_json()}
+    if not stored["house"]:
+        del stored["house"]
+    return stored
+
+
+def _decode_rules(stored: dict[str, Any]) -> Rules:
+    variant = VARIANTS[stored["variant"]]
+    try:
+        house = house_of(variant, stored.get("house", {}))
+    except Malformed as error:
+        raise UnknownFormat(f"a table has a house rule new to this release: {error}") from None
+    return Rules(variant, stored["target"], stored["sukhoi"], stored["raises"], house)

@@ -136,7 +136,7 @@ class TableState(NamedTuple):
                 match, seats = match.play(move), self._seats_after(event, at)
             case Dealt(leader=leader):
                 number = match.hand_number + 1
-                match = match.deal(self.seeds.deal(setup.rules.variant, number, leader))
+                match = match.deal(self.seeds.deal(setup.rules.amended_variant, number, leader))
             case SeatTaken(seat, client_seed):
                 seats = _with(seats, seat, seats[seat]._replace(client_seed=client_seed))
             case Stopped(stop):
@@ -193,7 +193,12 @@ def fold_from_deal(entries: list[bytes], version: int) -> list[TableState]:
     assert isinstance(dealt, Dealt)
     seats = zip(state.seats, dealt.clocks, strict=True)
     between_hands = state._replace(
-        match=Match(state.setup.rules, dealt.score, hand_number=len(deals) - 1),
+        match=Match(
+            state.setup.rules,
+            dealt.score,
+            hand_number=len(deals) - 1,
+            crawford_played=dealt.crawford_played,
+        ),
         seats=tuple([SeatState(seat.client_seed, *clock) for seat, clock in seats]),
         position=LogPosition(number, tag),
         at=at,

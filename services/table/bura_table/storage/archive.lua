@@ -1,6 +1,6 @@
 -- Replaces a finished table's log with its archive. Given no head, cleans up a table that has no
 -- log, or has an archive already.
-local log, archive, presence, chat, deadlines = unpack(KEYS)
+local log, archive, presence, chat, deadlines, house_deadlines = unpack(KEYS)
 local table_id, head, packed, ttl_ms = unpack(ARGV)
 
 local last = redis.call('LINDEX', log, -1)
@@ -10,4 +10,5 @@ end
 if not last or redis.call('EXISTS', archive) == 1 then
   redis.call('DEL', log, presence, chat)
   redis.call('ZREM', deadlines, table_id)
+  redis.call('ZREM', house_deadlines, table_id)
 end

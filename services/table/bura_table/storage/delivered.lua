@@ -1,2 +1,4 @@
--- Takes a result that the matchmaker has acknowledged out of the outbox.
-redis.call('ZREM', KEYS[1], ARGV[1])
+-- Takes a result that the matchmaker has acknowledged out of whichever outbox holds it.
+for _, outbox in ipairs(KEYS) do
+  redis.call('ZREM', outbox, ARGV[1])
+end

@@ -14,6 +14,9 @@ class ShardKeys(NamedTuple):
     clock: str
     deadlines: str
     outbox: str
+    house_deadlines: str
+    house_outbox: str
+    """House tables have their own, where a replica from before house rules cannot lease them."""
 
 
 class TableKeys(NamedTuple):
@@ -31,7 +34,7 @@ def _prefix(shard: int | str) -> str:
 
 
 SHARD_KEYS = [
-    ShardKeys(*(f"{_prefix(shard)}:{name}" for name in ShardKeys._fields))
+    ShardKeys(*(f"{_prefix(shard)}:{name.replace('_', '-')}" for name in ShardKeys._fields))
     for shard in range(SHARDS)
 ]
 

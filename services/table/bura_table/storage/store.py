@@ -71,9 +71,14 @@ class TableStore:
         last = steps[-1] if steps else base
         assert last is not None
         shard, began = SHARD_KEYS[keys.shard], time.perf_counter()
+        due = (
+            (shard.house_deadlines, shard.house_outbox)
+            if last.setup.is_house_table
+            else (shard.deadlines, shard.outbox)
+        )
         reply = await self._redis.run(
             _COMMIT,
-            (keys.log, keys.archive, *shard, keys.presence, keys.channel),
+            (keys.log, keys.archive, shard.clock, *due, keys.presence, keys.channel),
             keys.id,
             self._replica,
             base.head if base else b"",
@@ -140,7 +145,8 @@ class TableStore:
         return Sweep([table_id.decode() for table_id in table_ids], results, overdue)
 
     async def mark_delivered(self, shard: int, result: bytes) -> None:
-        await self._redis.run(_DELIVERED, [SHARD_KEYS[shard].outbox], result)
+        keys = SHARD_KEYS[shard]
+        await self._redis.run(_DELIVERED, [keys.outbox, keys.house_outbox], result)
 
     async def add_chat_message(self, keys: TableKeys, seat: int, request_id: str, text: str) -> int:
         """Returns the message's number."""
@@ -161,9 +167,17 @@ class TableStore:
                     yield table_id
 
     async def _replace_log(self, keys: TableKeys, head: bytes, archive: bytes, ttl_ms: int) -> None:
+        shard = SHARD_KEYS[keys.shard]
         await self._redis.run(
             _ARCHIVE,
-            (keys.log, keys.archive, keys.presence, keys.chat, SHARD_KEYS[keys.shard].deadlines),
+            (
+                keys.log,
+                keys.archive,
+                keys.presence,
+                keys.chat,
+                shard.deadlines,
+                shard.house_deadlines,
+            ),
             *(keys.id, head, archive, ttl_ms),
         )
 

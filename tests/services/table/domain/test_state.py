@@ -86,7 +86,7 @@ def test_the_log_and_its_archive_fold_to_the_same_match():
 def test_a_newer_format_is_refused():
     with pytest.raises(UnknownFormat):
         Setup.decode(
-            Table(FIVE_CARD, [0]).state.setup.encode().replace(b'"format":1', b'"format":2')
+            Table(FIVE_CARD, [0]).state.setup.encode().replace(b'"format":1', b'"format":3')
         )
 
 

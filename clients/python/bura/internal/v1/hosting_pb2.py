@@ -26,7 +26,7 @@ from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"3\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"(\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\\\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult2\xce\x01\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"3\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"8\n\x17\x43reateHouseTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"_\n\x18\x43reateHouseTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"C\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x19\n\x11knows_house_rules\x18\x02 \x01(\x08\"\\\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult2\xb9\x02\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12i\n\x10\x43reateHouseTable\x12).bura.internal.v1.CreateHouseTableRequest\x1a*.bura.internal.v1.CreateHouseTableResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,10 +38,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CREATETABLEREQUEST']._serialized_end=144
   _globals['_CREATETABLERESPONSE']._serialized_start=146
   _globals['_CREATETABLERESPONSE']._serialized_end=236
-  _globals['_DESCRIBETABLEREQUEST']._serialized_start=238
-  _globals['_DESCRIBETABLEREQUEST']._serialized_end=278
-  _globals['_DESCRIBETABLERESPONSE']._serialized_start=280
-  _globals['_DESCRIBETABLERESPONSE']._serialized_end=372
-  _globals['_HOSTINGSERVICE']._serialized_start=375
-  _globals['_HOSTINGSERVICE']._serialized_end=581
+  _globals['_CREATEHOUSETABLEREQUEST']._serialized_start=238
+  _globals['_CREATEHOUSETABLEREQUEST']._serialized_end=294
+  _globals['_CREATEHOUSETABLERESPONSE']._serialized_start=296
+  _globals['_CREATEHOUSETABLERESPONSE']._serialized_end=391
+  _globals['_DESCRIBETABLEREQUEST']._serialized_start=393
+  _globals['_DESCRIBETABLEREQUEST']._serialized_end=460
+  _globals['_DESCRIBETABLERESPONSE']._serialized_start=462
+  _globals['_DESCRIBETABLERESPONSE']._serialized_end=554
+  _globals['_HOSTINGSERVICE']._serialized_start=557
+  _globals['_HOSTINGSERVICE']._serialized_end=870
 # @@protoc_insertion_point(module_scope)

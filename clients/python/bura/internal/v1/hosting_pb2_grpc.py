@@ -40,6 +40,11 @@ class HostingServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableResponse.FromString,
                 _registered_method=True)
+        self.CreateHouseTable = channel.unary_unary(
+                '/bura.internal.v1.HostingService/CreateHouseTable',
+                request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableResponse.FromString,
+                _registered_method=True)
         self.DescribeTable = channel.unary_unary(
                 '/bura.internal.v1.HostingService/DescribeTable',
                 request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.DescribeTableRequest.SerializeToString,
@@ -59,6 +64,14 @@ class HostingServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateHouseTable(self, request, context):
+        """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
+        house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DescribeTable(self, request, context):
         """Reports on a table. Changes nothing. Errors: NOT_FOUND.
         """
@@ -73,6 +86,11 @@ def add_HostingServiceServicer_to_server(servicer, server):
                     servicer.CreateTable,
                     request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableResponse.SerializeToString,
+            ),
+            'CreateHouseTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateHouseTable,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableResponse.SerializeToString,
             ),
             'DescribeTable': grpc.unary_unary_rpc_method_handler(
                     servicer.DescribeTable,
@@ -108,6 +126,33 @@ class HostingService:
             '/bura.internal.v1.HostingService/CreateTable',
             bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateHouseTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.HostingService/CreateHouseTable',
+            bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,6 +37,10 @@ class HostingServiceStub:
     """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
     Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
     """
+    CreateHouseTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.CreateHouseTableRequest, _hosting_pb2.CreateHouseTableResponse]
+    """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
+    house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
+    """
     DescribeTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.DescribeTableRequest, _hosting_pb2.DescribeTableResponse]
     """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
 
@@ -48,6 +52,10 @@ class HostingServiceAsyncStub(HostingServiceStub):
     CreateTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreateTableRequest, _hosting_pb2.CreateTableResponse]  # type: ignore[assignment]
     """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
     Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
+    """
+    CreateHouseTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreateHouseTableRequest, _hosting_pb2.CreateHouseTableResponse]  # type: ignore[assignment]
+    """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
+    house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
     """
     DescribeTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.DescribeTableRequest, _hosting_pb2.DescribeTableResponse]  # type: ignore[assignment]
     """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
@@ -63,6 +71,16 @@ class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_hosting_pb2.CreateTableResponse, _abc.Awaitable[_hosting_pb2.CreateTableResponse]]:
         """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
         Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
+        """
+
+    @_abc_1.abstractmethod
+    def CreateHouseTable(
+        self,
+        request: _hosting_pb2.CreateHouseTableRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.CreateHouseTableResponse, _abc.Awaitable[_hosting_pb2.CreateHouseTableResponse]]:
+        """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
+        house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
         """
 
     @_abc_1.abstractmethod

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from bura.v1 import standings_pb2 as bura_dot_v1_dot_standings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/results.proto\x12\x10\x62ura.internal.v1\x1a\x17\x62ura/v1/standings.proto\"<\n\x13RecordResultRequest\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\"\x16\n\x14RecordResultResponse2o\n\x0eResultsService\x12]\n\x0cRecordResult\x12%.bura.internal.v1.RecordResultRequest\x1a&.bura.internal.v1.RecordResultResponseBN\n\x10\x62ura.internal.v1B\x0cResultsProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/results.proto\x12\x10\x62ura.internal.v1\x1a\x17\x62ura/v1/standings.proto\"<\n\x13RecordResultRequest\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\"\x16\n\x14RecordResultResponse\"A\n\x18RecordHouseResultRequest\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\"\x1b\n\x19RecordHouseResultResponse2\xdd\x01\n\x0eResultsService\x12]\n\x0cRecordResult\x12%.bura.internal.v1.RecordResultRequest\x1a&.bura.internal.v1.RecordResultResponse\x12l\n\x11RecordHouseResult\x12*.bura.internal.v1.RecordHouseResultRequest\x1a+.bura.internal.v1.RecordHouseResultResponseBN\n\x10\x62ura.internal.v1B\x0cResultsProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,6 +37,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RECORDRESULTREQUEST']._serialized_end=137
   _globals['_RECORDRESULTRESPONSE']._serialized_start=139
   _globals['_RECORDRESULTRESPONSE']._serialized_end=161
-  _globals['_RESULTSSERVICE']._serialized_start=163
-  _globals['_RESULTSSERVICE']._serialized_end=274
+  _globals['_RECORDHOUSERESULTREQUEST']._serialized_start=163
+  _globals['_RECORDHOUSERESULTREQUEST']._serialized_end=228
+  _globals['_RECORDHOUSERESULTRESPONSE']._serialized_start=230
+  _globals['_RECORDHOUSERESULTRESPONSE']._serialized_end=257
+  _globals['_RESULTSSERVICE']._serialized_start=260
+  _globals['_RESULTSSERVICE']._serialized_end=481
 # @@protoc_insertion_point(module_scope)

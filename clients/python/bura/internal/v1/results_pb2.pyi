@@ -57,3 +57,44 @@ class RecordResultResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RecordResultResponse: _TypeAlias = RecordResultResponse  # noqa: Y015
+
+@_typing.final
+class RecordHouseResultRequest(_message.Message):
+    """See ResultsService.RecordHouseResult."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def match(self) -> _standings_pb2.FinishedMatch:
+        """As in RecordResultRequest."""
+
+    def __init__(
+        self,
+        *,
+        match: _standings_pb2.FinishedMatch | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordHouseResultRequest: _TypeAlias = RecordHouseResultRequest  # noqa: Y015
+
+@_typing.final
+class RecordHouseResultResponse(_message.Message):
+    """See ResultsService.RecordHouseResult."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordHouseResultResponse: _TypeAlias = RecordHouseResultResponse  # noqa: Y015

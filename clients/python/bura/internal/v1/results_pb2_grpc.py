@@ -40,6 +40,11 @@ class ResultsServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordResultRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordResultResponse.FromString,
                 _registered_method=True)
+        self.RecordHouseResult = channel.unary_unary(
+                '/bura.internal.v1.ResultsService/RecordHouseResult',
+                request_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultResponse.FromString,
+                _registered_method=True)
 
 
 class ResultsServiceServicer:
@@ -53,6 +58,14 @@ class ResultsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RecordHouseResult(self, request, context):
+        """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
+        and answers this with UNIMPLEMENTED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ResultsServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +73,11 @@ def add_ResultsServiceServicer_to_server(servicer, server):
                     servicer.RecordResult,
                     request_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordResultRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordResultResponse.SerializeToString,
+            ),
+            'RecordHouseResult': grpc.unary_unary_rpc_method_handler(
+                    servicer.RecordHouseResult,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +108,33 @@ class ResultsService:
             '/bura.internal.v1.ResultsService/RecordResult',
             bura_dot_internal_dot_v1_dot_results__pb2.RecordResultRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_results__pb2.RecordResultResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RecordHouseResult(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.ResultsService/RecordHouseResult',
+            bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultResponse.FromString,
             options,
             channel_credentials,
             insecure,

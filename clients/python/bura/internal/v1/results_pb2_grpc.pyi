@@ -35,6 +35,10 @@ class ResultsServiceStub:
     def __new__(cls, channel: _aio.Channel) -> ResultsServiceAsyncStub: ...
     RecordResult: _grpc.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]
     """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
+    RecordHouseResult: _grpc.UnaryUnaryMultiCallable[_results_pb2.RecordHouseResultRequest, _results_pb2.RecordHouseResultResponse]
+    """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
+    and answers this with UNIMPLEMENTED.
+    """
 
 @_typing.type_check_only
 class ResultsServiceAsyncStub(ResultsServiceStub):
@@ -43,6 +47,10 @@ class ResultsServiceAsyncStub(ResultsServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     RecordResult: _aio.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]  # type: ignore[assignment]
     """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
+    RecordHouseResult: _aio.UnaryUnaryMultiCallable[_results_pb2.RecordHouseResultRequest, _results_pb2.RecordHouseResultResponse]  # type: ignore[assignment]
+    """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
+    and answers this with UNIMPLEMENTED.
+    """
 
 class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
     """Served by the matchmaker, for tables. Needs a service token."""
@@ -54,5 +62,15 @@ class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_results_pb2.RecordResultResponse, _abc.Awaitable[_results_pb2.RecordResultResponse]]:
         """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
+
+    @_abc_1.abstractmethod
+    def RecordHouseResult(
+        self,
+        request: _results_pb2.RecordHouseResultRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_results_pb2.RecordHouseResultResponse, _abc.Awaitable[_results_pb2.RecordHouseResultResponse]]:
+        """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
+        and answers this with UNIMPLEMENTED.
+        """
 
 def add_ResultsServiceServicer_to_server(servicer: ResultsServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
