@@ -8,11 +8,11 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 
 from bura_client import BuraError
-from bura_loadtest.bots import Bot, Habits
 from bura_table.domain.state import BrokenLog, fold
 from tests.chaos.checker import Findings
 from tests.chaos.faults import FaultInjector
 from tests.chaos.table_finders import table_finders
+from tests.support.bots import Bot, Habits
 from tests.support.deployment import Deployment, target
 from tests.support.processes import BURA, ROOT
 from tests.support.proxy import Proxy

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 import httpx
 
-from bura_loadtest.bots import Bot, Habits
 from bura_rules.replay import replay
+from tests.support.bots import Bot, Habits
 from tests.support.playing import play_out, view_where
 from tests.support.waiting import eventually
 

@@ -12,8 +12,8 @@ import grpc
 from bura.v1 import game_pb2
 from bura_client import BuraError, Client, StaleMove, Table
 from bura_client.table import view_in
-from bura_loadtest.journal import Attempt, Sitting
 from bura_loadtest.moves import random_move
+from tests.support.journal import Attempt, Sitting
 
 
 class Habits(NamedTuple):
