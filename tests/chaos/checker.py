@@ -11,9 +11,9 @@ from bura_rules.moves import Verb
 from bura_rules.replay import BadRecord, replay
 from bura_table.domain.events import Moved, Returned
 from bura_table.domain.records import record_of
-from bura_table.domain.state import Position, request_digest
+from bura_table.domain.state import LogPosition, request_digest
 from bura_table.wire.event_writer import EventWriter
-from bura_table.wire.messages import moment_of, snapshot_message
+from bura_table.wire.messages import position_and_clocks, snapshot_message
 from bura_wire.cards import card_from_proto, move_from_proto
 
 KINDS = ("lost", "doubled", "misreported", "stuck", "leaks", "results", "tickets", "errors")
@@ -179,7 +179,9 @@ class Findings:
             kept.append(update)
             state = by_version[version]
             if is_event:
-                written = EventWriter(sitting.seat).update(state, moment_of(state, state.at))
+                written = EventWriter(sitting.seat).update(
+                    state, position_and_clocks(state, state.at)
+                )
                 true = table_pb2.Update.FromString(written).event
             else:
                 true = snapshot_message(state, sitting.seat, state.at, told.reset)
@@ -195,4 +197,4 @@ class Findings:
 
 
 def _position(message):
-    return Position(message.version, message.tag)
+    return LogPosition(message.version, message.tag)

@@ -5,7 +5,7 @@ import pytest
 from bura.v1 import table_pb2
 from bura_rules.record import Record, RecordedHand
 from bura_rules.view import view_of
-from bura_wire.view_writer import view_to_proto
+from bura_wire.views import view_to_proto
 from tests.chaos.checker import leaks_in
 from tests.chaos.run import Report, run
 from tests.support.games import written

@@ -11,10 +11,10 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 from bura.v1 import table_pb2
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_client import StaleMove
-from bura_loadtest.bots import Bot, Habits
 from bura_table.domain.state import fold
 from tests.chaos.checker import Findings
 from tests.chaos.run import stored_logs
+from tests.support.bots import Bot, Habits
 from tests.support.playing import (
     bearer,
     leader_first,

@@ -18,7 +18,6 @@ from bura_wire.cards import cards_to_proto, move_to_proto, seen_play_to_proto
 from bura_wire.splicing import nesting
 from bura_wire.terms import rules_to_proto
 from bura_wire.views import BURA_KINDS, hand_result_to_proto, match_result_to_proto
-from bura_wire.views import view_to_proto as view_to_proto
 
 _ORIGINS = {
     origin: table_pb2.MoveMade(

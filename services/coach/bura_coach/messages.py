@@ -5,7 +5,7 @@ from bura_coach.engine.advice import Advice, CallSum
 from bura_coach.engine.reasons import Reason
 from bura_coach.engine.review import Decision, Review
 from bura_wire.cards import move_to_proto
-from bura_wire.view_writer import view_to_proto
+from bura_wire.views import view_to_proto
 
 
 def advice_message(advice: Advice) -> api.Advice:

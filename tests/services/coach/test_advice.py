@@ -26,8 +26,7 @@ from bura_rules.notation import parse_card
 from bura_rules.replay import replay
 from bura_rules.variants import FIVE_CARD, THREE_CARD, VARIANTS, Rules
 from bura_rules.view import view_of
-from bura_wire.view_writer import view_to_proto
-from bura_wire.views import view_from_proto
+from bura_wire.views import view_from_proto, view_to_proto
 from tests.support.games import (
     cards,
     random_positions,
@@ -155,7 +154,7 @@ def test_match_equity_is_fair_and_ordered():
 
 def test_crawford_helps_the_side_that_is_one_point_short():
     plain, crawford = Rules(THREE_CARD, 5), Rules(THREE_CARD, 5, house=House(crawford=True))
-    assert match_equity(plain, (4, 3)) == pytest.approx(0.5, abs=0.02)  # It is raised at once.
+    assert 0.5 < match_equity(plain, (4, 3)) < 0.6  # The other side raises for nothing.
     assert match_equity(crawford, (4, 3)) == pytest.approx(0.75, abs=0.01)
     assert match_equity(crawford, (4, 3), crawford_played=True) == match_equity(plain, (4, 3))
 

@@ -62,8 +62,8 @@ class Caller:
             message = json.loads(data)
             if flags & END_OF_STREAM:
                 yield {"end": message}
-            elif news := message["update"].get("snapshot") or message["update"].get("event"):
-                yield news["view"]
+            elif change := message["update"].get("snapshot") or message["update"].get("event"):
+                yield change["view"]
 
     async def move(self, table_id, view):
         return await self.call(

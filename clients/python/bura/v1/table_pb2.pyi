@@ -585,7 +585,7 @@ class PlayResponse(_message.Message):
     REFUSAL_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> Global___Update:
-        """News of the table."""
+        """An update from the table."""
 
     @_builtins.property
     def accepted(self) -> Global___MakeMoveResponse:
@@ -645,7 +645,7 @@ class WatchTableResponse(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> Global___Update:
-        """News of the table."""
+        """An update from the table."""
 
     def __init__(
         self,

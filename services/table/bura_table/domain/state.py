@@ -36,9 +36,6 @@ class LogPosition(NamedTuple):
     """A keyed hash chain over them, which tells apart histories that diverged in a failover."""
 
 
-Position = LogPosition
-
-
 def request_digest(seat: int, request_id: str) -> bytes:
     return blake2b(f"{seat}:{request_id}".encode(), digest_size=HASH_BYTES).digest()
 

@@ -92,6 +92,3 @@ def position_and_clocks(state: TableState, now: int) -> bytes:
         time_left.turn_ms = max(0, turn_left)
         time_left.reserve_ms.extend(reserves)
     return message.SerializeToString()
-
-
-moment_of = position_and_clocks
