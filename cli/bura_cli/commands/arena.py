@@ -11,6 +11,7 @@ from rich.progress import track
 
 from bura_cli.coach_loading import warn_if_compiling
 from bura_cli.failure import Failure
+from bura_cli.files.terms_output import house_note
 from bura_cli.options.choices import (
     JsonOption,
     SukhoiOption,
@@ -18,6 +19,7 @@ from bura_cli.options.choices import (
     VariantName,
     VariantOption,
 )
+from bura_cli.options.house_flag import HouseOption, read_house
 from bura_coach.arena.contest import Contest, PlayerFailed, play_deals, summary_of
 from bura_coach.arena.players import NAMES, UnknownPlayer, player_named
 from bura_coach.cores import usable_cores
@@ -40,6 +42,7 @@ def command(
     ] = False,
     target: TargetOption = 11,
     sukhoi: SukhoiOption = False,
+    house: HouseOption = None,
     seed: Annotated[
         int, typer.Option(min=0, help="Which deals. The same seed gives the same result.")
     ] = 1,
@@ -48,7 +51,9 @@ def command(
 ) -> None:
     """A function takes a bura_rules.view.View, and returns a legal move or its text."""
     sys.path.append(str(Path.cwd()))
-    rules = Rules(VARIANTS[variant.value], target, sukhoi, raises or matches)
+    rules = Rules(
+        VARIANTS[variant.value], target, sukhoi, raises or matches, read_house(variant, house)
+    )
     contest, console = Contest((first, second), rules, seed, matches), Console(stderr=True)
     try:
         for name in contest.names:
@@ -71,14 +76,15 @@ def command(
     except (UnknownPlayer, PlayerFailed) as error:
         raise Failure(str(error)) from None
     summary = summary_of(contest, results)
-    print(json.dumps(summary) if as_json else _summary_text(summary))
+    print(json.dumps(summary) if as_json else _summary_text(summary, rules))
 
 
-def _summary_text(summary: dict[str, Any]) -> str:
+def _summary_text(summary: dict[str, Any], rules: Rules) -> str:
     (first, second), (low, high) = summary["players"], summary["interval"]
+    terms = f" to {rules.target}" * (summary["unit"] == "matches") + house_note(rules.house)
     lines = [
         f"{first} won {summary['win_rate']:.1%} of {2 * summary['deals']:,} {summary['variant']} "
-        f"{summary['unit']} against {second} (95% interval {low:.1%} to {high:.1%})."
+        f"{summary['unit']}{terms} against {second} (95% interval {low:.1%} to {high:.1%})."
     ]
     if summary["raises"]:
         low, high = summary["points_interval"]

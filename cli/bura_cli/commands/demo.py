@@ -17,6 +17,7 @@ import bura_client
 from bura_cli.files.output_files import check_writable, write_file
 from bura_cli.hosting.stack import stack
 from bura_cli.options.choices import SukhoiOption, TargetOption, VariantName, VariantOption
+from bura_cli.options.house_flag import HouseOption, read_house
 from bura_cli.running import run
 from bura_rules.variants import VARIANTS
 from bura_serving.logs import configure_logging
@@ -30,12 +31,14 @@ def command(
     variant: VariantOption = VariantName.THREE_CARD,
     target: TargetOption = 11,
     sukhoi: SukhoiOption = False,
+    house: HouseOption = None,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the match here.")
     ] = None,
 ) -> None:
     """It starts its own stack and needs no keyboard. Piped, it runs at full speed."""
     check_writable(record)
+    chosen = read_house(variant, house).as_json()
 
     async def play() -> None:
         console = Console(highlight=False, soft_wrap=True)
@@ -52,7 +55,7 @@ def command(
                 console.print(f"{name} joins the queue for {variant.value}.")
             terms: dict[str, Any] = {"target": target, "sukhoi": sukhoi, "clock": (600, 1800)}
             tables = await asyncio.gather(
-                *(each.find_match(variant.value, **terms) for each in clients)
+                *(each.find_match(variant.value, house=chosen, **terms) for each in clients)
             )
             pause = _SECONDS_PER_MOVE if sys.stdout.isatty() else 0
             await narrate_match(list(zip(clients, tables, strict=True)), console, pause)

@@ -64,5 +64,7 @@ def _show(advice: Advice) -> None:
     for side, count in enumerate(advice.counts):
         held = f"{count.seen} points"
         if not count.exact:
-            held = f"about {count.expected:.0f} points ({count.chance_of_31:.0%} to hold 31)"
+            held = f"about {count.expected:.0f} points"
+            if count.chance_of_31 is not None:
+                held += f" ({count.chance_of_31:.0%} to hold 31)"
         print(f"Side {side} has {held}.")

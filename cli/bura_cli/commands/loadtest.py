@@ -15,6 +15,7 @@ from bura_cli.files.output_files import check_writable, write_file
 from bura_cli.hosting import load_worker
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_cli.options.choices import JsonOption, LevelOption, VariantName, VariantOption
+from bura_cli.options.house_flag import HouseOption, read_house
 from bura_cli.running import run
 from bura_cli.session.connecting import (
     CaOption,
@@ -48,6 +49,7 @@ def command(
         float, _number("How long to measure, after the ramp.", 82_800, "SECONDS", 0.1)
     ] = 30,
     variant: VariantOption = VariantName.THREE_CARD,
+    house: HouseOption = None,
     think: Annotated[
         float, _number("Mean time between a table's moves; 0 for full speed.", 180, "SECONDS")
     ] = 0,
@@ -121,6 +123,7 @@ def command(
             players_per_connection=players_per_connection,
             workers=workers or _default_workers(tables, think, shares_machine=not server),
             seed=seed,
+            house=read_house(variant, house).as_json(),
         )
     )
     target = None

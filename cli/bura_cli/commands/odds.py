@@ -7,15 +7,17 @@ import typer
 
 from bura_cli.failure import Failure
 from bura_cli.options.choices import JsonOption, VariantName, VariantOption
+from bura_cli.options.house_flag import HouseOption, read_house
 from bura_coach.engine.odds import odds_for, usual_odds
 from bura_rules.cards import Cards
 from bura_rules.errors import RulesError
 from bura_rules.notation import distinct, parse_card
-from bura_rules.variants import VARIANTS
+from bura_rules.variants import VARIANTS, Rules
 
 
 def command(
     variant: VariantOption = VariantName.THREE_CARD,
+    house: HouseOption = None,
     hand: Annotated[str, typer.Option(help='Your whole hand, such as "AS KS QH".')] = "",
     trump: Annotated[str, typer.Option(help="The face-up card. Needed with a hand.")] = "",
     lead: Annotated[str, typer.Option(help="Cards of that hand. Default: every lead.")] = "",
@@ -25,7 +27,7 @@ def command(
     if (hand or trump or lead) and not (hand and trump):
         raise Failure("Give both --hand and --trump, or neither for the usual table.")
     try:
-        game = VARIANTS[variant.value]
+        game = Rules(VARIANTS[variant.value], house=read_house(variant, house)).amended_variant
         odds = (
             odds_for(game, _cards(hand), parse_card(trump), _cards(lead))
             if hand

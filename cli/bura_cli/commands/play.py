@@ -1,12 +1,14 @@
 """bura play"""
 
 import sys
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
-from bura.v1 import matchmaker_pb2
+from bura.v1 import invitation_pb2, matchmaker_pb2
 from bura_cli.failure import Failure
+from bura_cli.files.terms_output import house_note
 from bura_cli.hosting.data_folder import data_folder
 from bura_cli.options.choices import (
     DataOption,
@@ -15,6 +17,7 @@ from bura_cli.options.choices import (
     TargetOption,
     VariantName,
 )
+from bura_cli.options.house_flag import HouseOption, read_house
 from bura_cli.running import run
 from bura_cli.session.connecting import (
     CaOption,
@@ -26,9 +29,11 @@ from bura_cli.session.connecting import (
     connect_to,
 )
 from bura_cli.session.sign_ins import own_name, signed_in
-from bura_client import Client, Invitation, Table
+from bura_client import Client, Invitation, Table, house_of
+from bura_client.house import House
 from bura_client.notation import variant_text
 from bura_rules.levels import Level
+from bura_rules.variants import TARGETS
 from bura_terminal.app import TableApp
 from bura_terminal.lobby import LobbyApp
 
@@ -40,6 +45,7 @@ def command(
     ] = None,
     target: TargetOption = 11,
     sukhoi: SukhoiOption = False,
+    house: HouseOption = None,
     queue: Annotated[bool, typer.Option("--queue", help="Wait for other people.")] = False,
     partner: Annotated[
         str,
@@ -95,6 +101,10 @@ def command(
     )
     if queue + invite + bool(join) > 1:
         raise Failure("Choose one of the queue, --invite and --join.")
+    if join and house:
+        raise Failure("The host chooses the house rules: --house does not go with --join.")
+    variant = variant or (VariantName.TWO_VS_TWO if partner else None)
+    chosen = read_house(variant or VariantName.THREE_CARD, house)
     if not sys.stdin.isatty() or not sys.stdout.isatty():
         raise Failure("bura play needs a terminal. For a match without one, try bura demo.")
     name = name or own_name()
@@ -103,14 +113,20 @@ def command(
         if register or sign_in
         else ""
     )
-    variant = variant or (VariantName.TWO_VS_TWO if partner else None)
     game = (variant or VariantName.THREE_CARD).value
-    terms: dict[str, Any] = {"target": target, "sukhoi": sukhoi, "level": level.value, "pace": pace}
+    terms: dict[str, Any] = {
+        "target": target,
+        "sukhoi": sukhoi,
+        "level": level.value,
+        "pace": pace,
+        "house": chosen.as_json(),
+    }
+    place = seat and seat - 1
     join_command = f"bura play {f'--server {server} ' if server else ''}{'--tls ' * tls}--join"
 
     async def gather_players(client: Client, invitation: Invitation) -> Table | None:
         if not invitation.info.HasField("seating"):
-            lobby = LobbyApp(invitation, client.credentials.account.id, join_command)
+            lobby = LobbyApp(client, invitation, join_command, place)
             if exit_message := await lobby.run_async():
                 print(exit_message)
                 return None
@@ -118,24 +134,25 @@ def command(
 
     async def find_table(client: Client) -> Table | None:
         if join:
-            return await gather_players(
-                client, await client.join_invitation(join, seat=seat and seat - 1)
-            )
+            invitation = await client.get_invitation(join)
+            if not _needs_a_look(invitation.info):
+                await invitation.join(place)
+            return await gather_players(client, invitation)
         if invite:
             return await gather_players(
                 client, await client.invite(game, rated=rated, public=public, **terms)
             )
-        if not new and (table := await _unfinished_table(client, variant, with_people=queue)):
+        wanted = chosen.as_json() if house else None
+        if not new and (table := await _unfinished_table(client, variant, wanted, queue)):
             return table
         if not queue:
             return await client.play_computer(game, public=public, **terms)
-        print(f"Waiting for others who want {game} to {target}. Ctrl-C leaves the queue.")
         return await client.find_match(
             game,
             rated=rated,
             partner_code=partner,
             computer_after=computer_after,
-            on_waiting=_show_wait,
+            on_waiting=_wait_display(f"{game} to {target}{house_note(chosen)}"),
             **terms,
         )
 
@@ -157,11 +174,19 @@ def command(
     run(play())
 
 
+def _needs_a_look(info: invitation_pb2.Invitation) -> bool:
+    """Sitting down may start the match, so unusual terms are shown first."""
+    rules = info.options.rules
+    is_unusual = bool(house_of(rules)) or rules.target not in TARGETS
+    return is_unusual and info.state == invitation_pb2.INVITATION_STATE_OPEN
+
+
 async def _unfinished_table(
-    client: Client, variant: VariantName | None, with_people: bool
+    client: Client, variant: VariantName | None, house: House | None, with_people: bool
 ) -> Table | None:
     for seating in await client.live_tables():
-        if variant is None or variant_text(seating.rules.variant) == variant.value:
+        is_variant = variant is None or variant_text(seating.rules.variant) == variant.value
+        if is_variant and house in (None, house_of(seating.rules)):
             table = await client.join(seating.table_id)
             has_others = sum(not player.computer for player in table.info.players) > 1
             if not table.view.HasField("match_result") and (has_others or not with_people):
@@ -170,7 +195,15 @@ async def _unfinished_table(
     return None
 
 
-def _show_wait(waiting: matchmaker_pb2.Waiting) -> None:
-    status = f"{waiting.players_waiting} waiting; ratings within {waiting.rating_window}"
-    status = "your partner is not here yet" if waiting.awaiting_partner else status
-    print(f"\r\x1b[K{waiting.waited_ms // 1000} s: {status}.", end="", flush=True)
+def _wait_display(terms: str) -> Callable[[matchmaker_pb2.Waiting], None]:
+    """Silent until the queue has taken the ticket, since it may refuse the terms."""
+    heading = f"Waiting for others who want {terms}. Ctrl-C leaves the queue.\n"
+
+    def show(waiting: matchmaker_pb2.Waiting) -> None:
+        nonlocal heading
+        status = f"{waiting.players_waiting} waiting; ratings within {waiting.rating_window}"
+        status = "your partner is not here yet" if waiting.awaiting_partner else status
+        print(f"{heading}\r\x1b[K{waiting.waited_ms // 1000} s: {status}.", end="", flush=True)
+        heading = ""
+
+    return show

@@ -1,16 +1,22 @@
 """bura replay"""
 
 from bura_cli.files.reporting import report_on_records
+from bura_cli.files.terms_output import house_note
 from bura_cli.options.choices import JsonOption, RecordsArgument
 from bura_rules.hand import Hand, HandEnd
 from bura_rules.replay import Replay
+from bura_rules.variants import BuraKind
 
 _HOW_WON = {
     HandEnd.POINTS: "on points",
-    HandEnd.BURA: "with a bura",
     HandEnd.DECLARED: "by declaring",
     HandEnd.MISDECLARED: "on a false declaration",
     HandEnd.FOLD: "on a fold",
+}
+_WITH_BURA = {
+    BuraKind.TRUMPS: "with a bura",
+    BuraKind.MOLODKA: "with a molodka",
+    BuraKind.THREE_ACES: "with three aces",
 }
 
 
@@ -21,9 +27,11 @@ def command(file: RecordsArgument, as_json: JsonOption = False) -> None:
 
 def _show(replayed: Replay) -> None:
     match, rules = replayed.match, replayed.match.rules
-    print(f"{rules.variant.name} to {rules.target}{', with sukhoi' if rules.sukhoi else ''}")
+    extras = ", with sukhoi" * rules.sukhoi + house_note(rules.house)
+    print(f"{rules.variant.name} to {rules.target}{extras}")
     for number, hand in enumerate(replayed.hands, 1):
-        print(f"  hand {number}: {_ending(hand)}, points {hand.points[0]}-{hand.points[1]}")
+        name = f"hand {number}" + " (Crawford)" * hand.is_crawford
+        print(f"  {name}: {_ending(hand)}, points {hand.points[0]}-{hand.points[1]}")
     score = f"{match.score[0]}-{match.score[1]}"
     if match.stop:
         by = "" if match.stop.seat is None else f" by seat {match.stop.seat}"
@@ -42,4 +50,11 @@ def _ending(hand: Hand) -> str:
         return f"unfinished, at stake {hand.stakes.stake}"
     if hand.outcome.winner is None:
         return "a draw"
-    return f"side {hand.outcome.winner} wins {hand.stakes.stake} {_HOW_WON[hand.outcome.end]}"
+    how = _HOW_WON.get(hand.outcome.end) or _with_bura(hand)
+    return f"side {hand.outcome.winner} wins {hand.stakes.stake} {how}"
+
+
+def _with_bura(hand: Hand) -> str:
+    kind = hand.last_move and hand.rules.bura_kind(hand.last_move.cards, hand.trump_card.suit)
+    assert kind
+    return _WITH_BURA[kind]

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from bura_rules.levels import Level
+from bura_rules.variants import TARGET_RANGE
 
 
 class VariantName(Enum):
@@ -15,17 +16,14 @@ class VariantName(Enum):
     TWO_VS_TWO = "two-vs-two"
 
 
-def _check_target(target: int) -> int:
-    if target not in (7, 11):
-        raise typer.BadParameter("a match is played to 7 or 11")
-    return target
-
-
 VariantOption = Annotated[VariantName, typer.Option(case_sensitive=False, help="Which game.")]
 LevelOption = Annotated[
     Level, typer.Option(case_sensitive=False, help="How well the computer plays.")
 ]
-TargetOption = Annotated[int, typer.Option(callback=_check_target, help="Play to 11, or to 7.")]
+TargetOption = Annotated[
+    int,
+    typer.Option(min=TARGET_RANGE[0], max=TARGET_RANGE[-1], help="The score that wins the match."),
+]
 SukhoiOption = Annotated[bool, typer.Option("--sukhoi", help="7 or more against 0 also wins.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
 RecordsArgument = Annotated[

@@ -66,7 +66,9 @@ class AdviceLoad:
             self._clients.append(await self._accounts.new_account(0))
         while len(self._views) < _VIEWS:
             await self._collect(
-                await self._clients[0].play_computer(self._plan.variant, level="easy")
+                await self._clients[0].play_computer(
+                    self._plan.variant, level="easy", house=self._plan.house
+                )
             )
 
     async def run(self) -> None:

@@ -118,9 +118,12 @@ class Party:
                     level=plan.level,
                     clock=self._clock,
                     public=True,
+                    house=plan.house,
                 )
             else:
-                seating = client.find_match(plan.variant, raises=plan.raises, clock=self._clock)
+                seating = client.find_match(
+                    plan.variant, raises=plan.raises, clock=self._clock, house=plan.house
+                )
             self._tables.append(await seating)
 
         try:

@@ -1,7 +1,9 @@
 """A load test's target and workload."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+
+from bura_client.house import House
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Plan:
     players_per_connection: int = 100
     workers: int = 1
     seed: int = 1
+    house: House = field(default_factory=dict)
 
     def for_one_worker(self) -> "Plan":
         return replace(self, advice_rate=self.advice_rate / self.workers)

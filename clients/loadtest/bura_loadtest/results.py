@@ -76,6 +76,7 @@ class Results:
             "tables": self.plan.tables,
             "tables_playing": round(self._mean("tables_playing")),
             "variant": self.plan.variant,
+            "house": dict(self.plan.house),
             "seconds": round(self.seconds, 2),
             "moves": self.counts["moves"],
             "moves_per_second": rate("moves"),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bura_client import house_text
 from bura_loadtest.results import Results
 
 _OVERLOAD_COUNTS = {
@@ -39,6 +40,7 @@ def summary_rows(figures: dict[str, Any]) -> list[tuple[str, str]]:
     has_tables, has_advice = figures["tables"], figures["advice"] + figures["advice_shed"]
     rows = [
         ("Tables", words("{tables_playing:,} playing of {tables:,}, {variant}"), has_tables),
+        ("House rules", house_text(figures["house"]), figures["house"]),
         ("Moves", words("{moves:,} in {seconds:g} s, {moves_per_second:,} a second"), has_tables),
         ("Move to next seat", spread("latency_ms"), has_tables),
         ("Matches finished", words("{matches_finished:,}"), has_tables),

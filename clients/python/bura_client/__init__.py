@@ -3,6 +3,7 @@
 from bura_client.admin import Admin
 from bura_client.client import Client, connect
 from bura_client.errors import BuraError, StaleMove, Unavailable
+from bura_client.house import house_of, house_text
 from bura_client.invitation import Invitation
 from bura_client.notation import move_text, parse_cards, parse_move
 from bura_client.table import Table
@@ -16,6 +17,8 @@ __all__ = [
     "Table",
     "Unavailable",
     "connect",
+    "house_of",
+    "house_text",
     "move_text",
     "parse_cards",
     "parse_move",

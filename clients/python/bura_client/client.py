@@ -4,7 +4,8 @@ import asyncio
 import json
 import secrets
 from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 import grpc
@@ -21,6 +22,9 @@ from bura.v1 import (
 from bura_client.accounts import AccountCalls
 from bura_client.admin import Admin
 from bura_client.coaching import CoachCalls
+from bura_client.errors import BuraError, no_house_rules
+from bura_client.house import House, house_of
+from bura_client.house_calls import list_house_rules, require_every_replica, rules_to_ask
 from bura_client.invitation import Invitation
 from bura_client.link import Link, routes_to
 from bura_client.notation import parse_level, parse_variant
@@ -59,7 +63,7 @@ async def connect(
 
 class Client(AccountCalls, StandingsCalls, CoachCalls):
     """Times are in seconds: `pace` is the computer's for a move, and `clock` is a turn's and the
-    reserve's."""
+    reserve's. `house` holds house rules as a record does: {"molodka": True, "deck": 36}."""
 
     def __init__(self, link: Link) -> None:
         for calls in (AccountCalls, StandingsCalls, CoachCalls):
@@ -80,9 +84,12 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         pace: float = 0,
         clock: tuple[float, float] | None = None,
         public: bool = False,
+        house: House | None = None,
     ) -> Table:
+        asked = await rules_to_ask(self._link, _rules(variant, target, sukhoi, raises), house)
+        await require_every_replica(self._link, asked.house)
         request = matchmaker_pb2.PlayComputerRequest(
-            rules=_rules(variant, target, sukhoi, raises),
+            rules=asked.message,
             clock=_clock(clock),
             computer_pace_ms=round(pace * 1000),
             computer_level=parse_level(level),
@@ -90,7 +97,7 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
             request_id=secrets.token_urlsafe(12),
         )
         response = await self._link.ask(self._matchmaker.PlayComputer, request)
-        return await self.join(response.seating.table_id)
+        return await self._take_seat(response.seating, asked.house)
 
     async def find_match(
         self,
@@ -106,10 +113,12 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         level: str = "normal",
         pace: float = 0,
         on_waiting: Callable[[matchmaker_pb2.Waiting], object] = lambda waiting: None,
+        house: House | None = None,
     ) -> Table:
         """Waits in the queue. Cancel it to leave. Two who give one `partner_code` are partners."""
+        asked = await rules_to_ask(self._link, _rules(variant, target, sukhoi, raises), house)
         request = matchmaker_pb2.FindMatchRequest(
-            rules=_rules(variant, target, sukhoi, raises),
+            rules=asked.message,
             clock=_clock(clock),
             rated=rated,
             partner_code=partner_code,
@@ -118,10 +127,12 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
             computer_pace_ms=round(pace * 1000),
             request_id=secrets.token_urlsafe(12),
         )
-        async with aclosing(self._link.follow(self._matchmaker.FindMatch, request)) as responses:
+        check = partial(require_every_replica, self._link, asked.house)
+        search = self._link.follow(self._matchmaker.FindMatch, request, before_opening=check)
+        async with aclosing(search) as responses:
             while not (response := await anext(responses)).HasField("seating"):
                 on_waiting(response.waiting)
-        return await self.join(response.seating.table_id)
+        return await self._take_seat(response.seating, asked.house)
 
     async def invite(
         self,
@@ -136,10 +147,13 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         level: str = "normal",
         pace: float = 0,
         start_when_full: bool = True,
+        house: House | None = None,
     ) -> Invitation:
         """Makes a private table. Pass its `code` on, and await its `table()`."""
+        asked = await rules_to_ask(self._link, _rules(variant, target, sukhoi, raises), house)
+        await require_every_replica(self._link, asked.house)
         options = invitation_pb2.TableOptions(
-            rules=_rules(variant, target, sukhoi, raises),
+            rules=asked.message,
             clock=_clock(clock),
             rated=rated,
             public=public,
@@ -151,7 +165,13 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
             options=options, request_id=secrets.token_urlsafe(12)
         )
         response = await self._link.ask(self._invitations.CreateInvitation, request)
-        return Invitation(self._link, response.invitation, self.join)
+        return await self._invitation_with(asked.house, response.invitation)
+
+    async def get_invitation(self, code: str) -> Invitation:
+        """Only looks, so that a player can read its rules before they `join()`."""
+        invitation = Invitation(self._link, invitation_pb2.Invitation(code=code), self.join)
+        await invitation.refresh()
+        return invitation
 
     async def join_invitation(self, code: str, *, seat: int | None = None) -> Invitation:
         invitation = Invitation(self._link, invitation_pb2.Invitation(code=code), self.join)
@@ -160,9 +180,13 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
 
     async def rematch(self, table_id: str, *, accept: bool = True) -> Invitation:
         """It starts when all the match's players accept. Without `accept`, this only looks."""
+        lookup = table_pb2.GetTableRequest(table_id=table_id)
+        last = await self._link.call(self._link.table, self._table.GetTable, lookup)
+        house = house_of(last.snapshot.table.rules)
+        await require_every_replica(self._link, house)
         request = invitation_pb2.OpenRematchRequest(table_id=table_id)
         response = await self._link.ask(self._invitations.OpenRematch, request)
-        invitation = Invitation(self._link, response.invitation, self.join)
+        invitation = await self._invitation_with(house, response.invitation)
         if accept:
             await invitation.join()
         return invitation
@@ -195,6 +219,10 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
             self._matchmaker.GetActivity, matchmaker_pb2.GetActivityRequest()
         )
 
+    async def house_rules(self) -> matchmaker_pb2.ListHouseRulesResponse:
+        """The targets and house rules that a table may choose. It needs no sign-in."""
+        return await list_house_rules(self._link)
+
     async def get_record(self, table_id: str) -> dict[str, Any]:
         request = table_pb2.GetRecordRequest(table_id=table_id)
         response = await self._link.call(self._link.table, self._table.GetRecord, request)
@@ -213,6 +241,24 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         """Stops following its tables. Their matches go on."""
         await asyncio.gather(*(table.close() for table in list(self._tables)))
         self._link.close()
+
+    async def _take_seat(self, seating: matchmaker_pb2.Seating, house: House) -> Table:
+        """A table that lacks the house rules is aborted, before anything is dealt."""
+        if house and house_of(seating.rules) != house:
+            request = table_pb2.ResignRequest(table_id=seating.table_id)
+            with suppress(BuraError):  # With its seat empty, it soon aborts by itself.
+                await self._link.call(self._link.table, self._table.Resign, request)
+            raise no_house_rules()
+        return await self.join(seating.table_id)
+
+    async def _invitation_with(self, house: House, info: invitation_pb2.Invitation) -> Invitation:
+        """An invitation that lacks the house rules is called off."""
+        invitation = Invitation(self._link, info, self.join)
+        if house and house_of(info.options.rules) != house:
+            with suppress(BuraError):
+                await invitation.leave()
+            raise no_house_rules()
+        return invitation
 
     async def _follow(self, table: Table) -> Table:
         self._tables.add(table)

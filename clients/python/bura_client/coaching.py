@@ -4,10 +4,13 @@ import json
 from typing import Any
 
 from bura.v1 import coach_pb2, coach_pb2_grpc, game_pb2
-from bura_client.errors import BuraError, Unavailable
+from bura_client.errors import BuraError, Unavailable, no_house_rules
+from bura_client.house import House
+from bura_client.house_calls import rules_to_ask
 from bura_client.link import Link, Method, Request, Response
 from bura_client.notation import parse_cards, parse_variant
 
+_OLDER_COACH_REFUSAL = "Choose a variant"
 _COACH_PATIENCE_SECONDS = 0.3
 _RESULT_SECONDS = 2
 """A rated match that has just ended still blocks the coach, until its result is counted."""
@@ -36,7 +39,13 @@ class CoachCalls:
                 await backoff.wait_or_raise(error)
 
     async def odds(
-        self, variant: str, *, hand: str = "", trump: str = "", lead: str = ""
+        self,
+        variant: str,
+        *,
+        hand: str = "",
+        trump: str = "",
+        lead: str = "",
+        house: House | None = None,
     ) -> coach_pb2.GetOddsResponse:
         request = coach_pb2.GetOddsRequest(
             variant=parse_variant(variant),
@@ -44,7 +53,17 @@ class CoachCalls:
             trump_card=next(iter(parse_cards(trump)), None),
             lead=parse_cards(lead),
         )
-        return await self._ask_coach(self._coach.GetOdds, request, 3)
+        if house:
+            asked = await rules_to_ask(self._link, game_pb2.Rules(variant=request.variant), house)
+            request.rules.CopyFrom(asked.message)
+            # A coach from before house rules then refuses, where it would count the standard deck.
+            request.ClearField("variant")
+        try:
+            return await self._ask_coach(self._coach.GetOdds, request, 3)
+        except BuraError as error:
+            if house and str(error).startswith(_OLDER_COACH_REFUSAL):
+                raise no_house_rules() from error
+            raise
 
     async def _ask_coach(
         self, method: Method[Request, Response], request: Request, timeout: float

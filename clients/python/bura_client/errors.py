@@ -43,6 +43,11 @@ def unreachable(message: str) -> Unavailable:
     return Unavailable("UNREACHABLE", message, StatusCode.UNAVAILABLE)
 
 
+def no_house_rules() -> BuraError:
+    sentence = "This service does not offer house rules yet. If it is being upgraded, try later."
+    return BuraError("NO_HOUSE_RULES", sentence, StatusCode.UNIMPLEMENTED)
+
+
 def from_refusal(refusal: refusal_pb2.Refusal) -> BuraError:
     code = _CODES.get(refusal.code, StatusCode.UNKNOWN)
     kind = Unavailable if code is StatusCode.UNAVAILABLE else BuraError

@@ -1,6 +1,6 @@
 """A private table, or a rematch, that is gathering its players."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 
 import grpc
@@ -26,6 +26,11 @@ class Invitation:
     def code(self) -> str:
         return self.info.code
 
+    async def refresh(self) -> None:
+        """Reads its state, and takes no seat."""
+        async with aclosing(self.changes()) as changes:
+            await anext(changes)
+
     async def join(self, seat: int | None = None) -> None:
         """Takes a free seat or moves to another, or accepts a rematch."""
         request = api.JoinInvitationRequest(code=self.code, seat=seat)
@@ -39,7 +44,7 @@ class Invitation:
         request = api.StartInvitationRequest(code=self.code)
         self._update_info((await self._link.ask(self._stub.StartInvitation, request)).invitation)
 
-    async def changes(self) -> AsyncIterator[api.Invitation]:
+    async def changes(self) -> AsyncGenerator[api.Invitation, None]:
         """Its state now and after each change, until it starts or is called off."""
         request, last = api.WatchInvitationRequest(code=self.code), None
         async with aclosing(self._link.follow(self._stub.WatchInvitation, request)) as responses:

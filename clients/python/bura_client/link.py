@@ -1,7 +1,7 @@
 """The channels to the services, and the token that goes with each call."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -108,11 +108,16 @@ class Link:
             request.page_token = page.next_page_token
 
     async def follow(
-        self, method: grpc.aio.UnaryStreamMultiCallable[Request, Response], request: Request
+        self,
+        method: grpc.aio.UnaryStreamMultiCallable[Request, Response],
+        request: Request,
+        before_opening: Callable[[], Awaitable[None]] | None = None,
     ) -> AsyncGenerator[Response, None]:
         """A matchmaker's stream, opened again whenever it ends. Close it at its last message."""
         backoff = self.backoff()
         while True:
+            if before_opening:
+                await before_opening()
             stream = method(request, metadata=self.metadata)
             try:
                 while response := await self.read(self.matchmaker, stream):

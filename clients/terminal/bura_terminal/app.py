@@ -13,14 +13,14 @@ from textual.widgets import Button, Footer, Input, RichLog, Static
 
 from bura.v1 import coach_pb2, table_pb2
 from bura.v1 import game_pb2 as game
-from bura_client import BuraError, Client, Table
+from bura_client import BuraError, Client, Table, house_of
 from bura_client.notation import verb_text
 from bura_terminal import table_panels
 from bura_terminal.chat import ChatLine, chat_text, send_line
 from bura_terminal.coach_panel import advice_text
-from bura_terminal.drawing import plain
+from bura_terminal.drawing import plain, verb_name
 from bura_terminal.hand import HandWidget
-from bura_terminal.narration import CALLS, Narrator
+from bura_terminal.narration import CALLS, Narrator, bura_phrase
 
 VERB_KEYS = {
     game.VERB_BURA: "u",
@@ -81,18 +81,18 @@ class TableApp(App[str]):
                 yield self._hand
                 yield Static(id="prompt")
                 with Horizontal(id="moves"):
-                    for verb, key in VERB_KEYS.items():
-                        label = Text.assemble((key, "bold yellow"), f" {verb_text(verb)}")
-                        yield Button(
-                            label, id=verb_text(verb), compact=True, action=f"app.move({verb})"
-                        )
+                    for verb in VERB_KEYS:
+                        yield Button(id=verb_text(verb), compact=True, action=f"app.move({verb})")
             with Vertical(id="side"):
+                yield Static(id="house")
                 yield Static(id="coach")
                 yield RichLog(id="log", wrap=True, min_width=20, max_lines=2000)
         yield self._chat
         yield Footer()
 
     def on_mount(self) -> None:
+        self._panel("house").border_title = "House rules"
+        self._panel("house").display = bool(house_of(self.table.info.rules))
         self._panel("coach").border_title = "Coach"
         self.query_one(RichLog).border_title = "Match"
         for widget in self.query("Button, RichLog"):
@@ -157,7 +157,10 @@ class TableApp(App[str]):
         if self.advice and self.advice.moves:
             best = self.advice.moves[0].move
             self._hand.pick(list(best.cards))
-            self._prompt(f"Press {VERB_KEYS[best.verb]} to {verb_text(best.verb)}.")
+            action = verb_text(best.verb)
+            if best.verb == game.VERB_BURA:
+                action = f"put down {bura_phrase(self.table.view)}"
+            self._prompt(f"Press {VERB_KEYS[best.verb]} to {action}.")
 
     def action_toggle_coach(self) -> None:
         self._panel("coach").display = not self._panel("coach").display
@@ -226,18 +229,21 @@ class TableApp(App[str]):
         except BuraError as error:
             panel.update(Text(plain(str(error)), "dim"))
         else:
-            panel.update(advice_text(self.advice, view.seat % 2))
+            panel.update(advice_text(self.advice, view))
 
     def _show_view(self) -> None:
         view = self.table.view
         self._panel("scoreboard").update(table_panels.scoreboard(view, self._narrator))
+        self._panel("house").update(table_panels.house_rules(view))
         self._panel("centre").update(table_panels.centre(view, self._narrator))
         self._panel("taken").update(table_panels.taken(view, self._narrator))
         self._show_seats()
         self._hand.show(view)
-        open_verbs = {verb_text(move.verb) for move in view.legal_moves}
-        for button in self.query(Button):
-            button.display = button.id in open_verbs
+        open_verbs = {move.verb for move in view.legal_moves}
+        for verb, key in VERB_KEYS.items():
+            button = self.query_one(f"#{verb_text(verb)}", Button)
+            button.label = Text.assemble((key, "bold yellow"), f" {verb_name(verb, view)}")
+            button.display = verb in open_verbs
         self._prompt(self._instruction(view))
         if view.HasField("match_result"):
             self.refresh_bindings()
@@ -266,7 +272,9 @@ class TableApp(App[str]):
         sizes = [len(move.cards) for move in view.legal_moves if move.verb == game.VERB_THROW]
         if not view.HasField("trick"):
             return "Your lead: pick cards by number, then Enter."
-        return f"Your answer: pick {sizes[0]}, then beat or throw." if sizes else "You hold a bura!"
+        if not sizes:
+            return f"You hold {bura_phrase(view)}!"
+        return f"Your answer: pick {sizes[0]}, then beat or throw."
 
     def _prompt(self, words: str, refused: bool = False) -> None:
         self._panel("prompt").set_class(refused, "refused").update(Text(plain(words)))

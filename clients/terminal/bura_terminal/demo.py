@@ -7,7 +7,7 @@ from rich.console import Console
 
 from bura.v1 import table_pb2
 from bura_client import Client, Table
-from bura_terminal.narration import Narrator
+from bura_terminal.narration import Narrator, full_terms_text
 
 
 async def narrate_match(
@@ -15,7 +15,8 @@ async def narrate_match(
 ) -> None:
     players = sorted(players, key=lambda player: player[1].seat)
     narrator = Narrator(players[0][1].info)
-    console.print(f"{narrator.side(0)} against {narrator.side(1)}.", markup=False)
+    sides = f"{narrator.side(0)} against {narrator.side(1)}"
+    console.print(f"{sides}, at {full_terms_text(narrator.table)}.", markup=False)
     # The streams began at different events, and are in step from the first deal.
     streams = [_events_from_the_deal(table) for _, table in players]
     mover, comment = 0, ""

@@ -11,6 +11,7 @@ from bura_client.notation import RANK_LABELS, SUIT_SYMBOLS, cards_text, verb_tex
 CARD_WIDTH = 5
 _RED_SUITS = (game.SUIT_HEARTS, game.SUIT_DIAMONDS)
 _BACK = "#9db7e8 on #27447c"
+_BURA_NAMES = {game.BURA_KIND_MOLODKA: "molodka", game.BURA_KIND_THREE_ACES: "three aces"}
 
 
 def plain(words: str) -> str:
@@ -27,8 +28,15 @@ def inline_cards(cards: Iterable[game.Card]) -> Text:
     )
 
 
-def inline_move(move: game.Move) -> Text:
-    return Text.assemble(verb_text(move.verb), " " if move.cards else "", inline_cards(move.cards))
+def verb_name(verb: game.Verb.ValueType, view: game.View) -> str:
+    """A molodka and three aces are played by the verb bura, and go by their own names."""
+    return _BURA_NAMES.get(view.bura_kind, "bura") if verb == game.VERB_BURA else verb_text(verb)
+
+
+def inline_move(move: game.Move, view: game.View) -> Text:
+    return Text.assemble(
+        verb_name(move.verb, view), " " if move.cards else "", inline_cards(move.cards)
+    )
 
 
 def card_face(card: game.Card, is_trump: bool = False) -> list[Text]:

@@ -4,24 +4,25 @@ from rich.text import Text
 
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import game_pb2 as game
+from bura_client import house_of, house_text
 from bura_client.notation import variant_text
 from bura_terminal.drawing import inline_cards, plain
 
 CALLS = {2: "davi", 3: "se", 4: "chari", 5: "panji", 6: "shashi"}
+CRAWFORD_NOTE = "Crawford: nobody may raise"
 
 _VERB_PHRASES = {
     game.VERB_LEAD: "leads",
     game.VERB_BEAT: "beats with",
     game.VERB_THROW: "throws",
-    game.VERB_BURA: "puts down a bura:",
     game.VERB_MALYUTKA: "takes over with a malyutka:",
     game.VERB_DECLARE: "declares 31",
     game.VERB_ACCEPT: "accepts",
     game.VERB_FOLD: "folds",
 }
+_BURA_PHRASES = {game.BURA_KIND_MOLODKA: "a molodka", game.BURA_KIND_THREE_ACES: "three aces"}
 _HOW_WON = {
     game.HAND_END_POINTS: "on points",
-    game.HAND_END_BURA: "with a bura",
     game.HAND_END_DECLARED: "by declaring",
     game.HAND_END_MISDECLARED: "on a false declaration",
     game.HAND_END_FOLD: "on a fold",
@@ -42,6 +43,15 @@ def terms_text(rules: game.Rules, is_rated: bool) -> str:
     return f"{variant_text(rules.variant)} to {rules.target}{extras}"
 
 
+def full_terms_text(table: table_pb2.Table) -> str:
+    house = house_text(house_of(table.rules))
+    return terms_text(table.rules, table.rated) + f" (house rules: {house})" * bool(house)
+
+
+def bura_phrase(view: game.View) -> str:
+    return _BURA_PHRASES.get(view.bura_kind, "a bura")
+
+
 def marked_name(player: table_pb2.Player) -> str:
     return "BOT " * (player.kind == account_pb2.ACCOUNT_KIND_BOT) + plain(player.name)
 
@@ -49,7 +59,7 @@ def marked_name(player: table_pb2.Player) -> str:
 def listing_text(table: table_pb2.Table) -> str:
     narrator = Narrator(table)
     sides = f"{narrator.side(0)} against {narrator.side(1)}"
-    return f"{table.id}  {terms_text(table.rules, table.rated)}: {sides}"
+    return f"{table.id}  {full_terms_text(table)}: {sides}"
 
 
 class Narrator:
@@ -74,6 +84,8 @@ class Narrator:
                     (f"Hand {view.hand_number}", "bold underline"), ": the trump is ", trump
                 )
             )
+            if view.crawford_hand:
+                lines.append(Text(CRAWFORD_NOTE, "yellow"))
         elif event.HasField("move_made"):
             lines += self._move_lines(event.move_made, view)
             if view.HasField("hand_result"):
@@ -90,6 +102,8 @@ class Narrator:
         if view.hand_result.end not in (game.HAND_END_BURA, game.HAND_END_FOLD):
             counted = f", {view.piles[side].seen_points} to {view.piles[1 - side].seen_points}"
         how = _HOW_WON.get(view.hand_result.end, "")
+        if view.hand_result.end == game.HAND_END_BURA:
+            how = f"with {bura_phrase(view)}"
         score = f"{view.score[0]}-{view.score[1]}"
         return f"{self._wins(side)} {view.stake} {how}{counted}. Score {score}."
 
@@ -113,6 +127,8 @@ class Narrator:
             line.append(
                 f"calls {CALLS[view.calls[-1].stake]}, for {view.calls[-1].stake}", "yellow"
             )
+        elif move.verb == game.VERB_BURA:
+            line.append(f"puts down {bura_phrase(view)}: ").append(inline_cards(move.cards))
         elif move.unseen_count:
             line.append(f"throws {move.unseen_count} face down")
         elif move.verb in (game.VERB_BEAT, game.VERB_THROW) and not move.cards:

@@ -6,9 +6,16 @@ from rich.text import Text
 
 from bura.v1 import game_pb2 as game
 from bura.v1 import table_pb2
-from bura_client.notation import verb_text
-from bura_terminal.drawing import card_back, card_face, inline_cards, side_by_side, small_cards
-from bura_terminal.narration import CALLS, Narrator, terms_text
+from bura_client import house_of, house_text
+from bura_terminal.drawing import (
+    card_back,
+    card_face,
+    inline_cards,
+    side_by_side,
+    small_cards,
+    verb_name,
+)
+from bura_terminal.narration import CALLS, CRAWFORD_NOTE, Narrator, terms_text
 
 _NAME_WIDTH = 12
 
@@ -27,6 +34,12 @@ def scoreboard(view: game.View, narrator: Narrator) -> Text:
             "bold yellow" * (stake > 1),
         ),
     )
+
+
+def house_rules(view: game.View) -> Text:
+    """Empty in the standard game."""
+    text = Text(house_text(house_of(view.rules)))
+    return text.append(f"\n{CRAWFORD_NOTE}", "bold yellow") if view.crawford_hand else text
 
 
 def seat_rows(
@@ -109,7 +122,11 @@ def _trick(view: game.View, narrator: Narrator) -> Text:
         name = _fitted(narrator.names[seat], 10)
         rows.append(
             Text.assemble(
-                (mark, "yellow"), name, " ", small_cards(play), (f" {verb_text(play.verb)}", "dim")
+                (mark, "yellow"),
+                name,
+                " ",
+                small_cards(play),
+                (f" {verb_name(play.verb, view)}", "dim"),
             )
         )
     return Text("\n").join(rows)

@@ -1,10 +1,11 @@
 """bura hint."""
 
 import json
+import re
 import subprocess
 
 from tests.cli.output import lines_of
-from tests.cli.sample_records import LINE, RECORD
+from tests.cli.sample_records import HOUSE_RECORDS, LINE, RECORD
 from tests.support.processes import BURA, bura
 
 
@@ -33,3 +34,13 @@ def test_hint_answers_each_line_as_it_arrives():
             assert json.loads(hint.stdout.readline())["move"] is None  # It is seat 1's turn.
         hint.stdin.close()
     assert hint.returncode == 0
+
+
+def test_a_pile_with_closed_throws_is_estimated_with_no_word_of_31():
+    match = HOUSE_RECORDS["a standard value written out"]
+    cards = match["hands"][0]["cards"]
+    moves = [f"0 lead {cards[0][0]}", f"1 throw {cards[1][0]}"]
+    hand = match["hands"][0] | {"leader": 0, "moves": moves}
+    record = {"variant": "five-card", "house": {"throws": "closed"}, "hands": [hand]}
+    shown = bura("hint", "-", "--level", "easy", stdin=json.dumps(record)).stdout
+    assert re.search(r"^Side 0 has about \d+ points\.$", shown, re.M)

@@ -1,5 +1,7 @@
 """bura odds."""
 
+import math
+
 from tests.cli.output import lines_of
 from tests.support.processes import bura
 
@@ -14,3 +16,8 @@ def test_odds():
         == 560
     )
     assert "has 3 cards, not 1" in bura("odds", "--hand", "AS", "--trump", "JC").stderr
+
+
+def test_odds_count_the_deck_of_the_house():
+    (table,) = lines_of(bura("odds", "--house", "deck=36", "--house", "molodka=true", "--json"))
+    assert table["total"] == math.comb(36 - 4, 3)

@@ -10,6 +10,7 @@ import pytest
 
 from bura_cli.hosting import load_worker
 from bura_cli.hosting.children import free_port
+from bura_client import house_of
 from bura_loadtest.plan import Plan, Target, portion
 from bura_loadtest.results import Results
 from bura_loadtest.runner import run_load
@@ -130,3 +131,21 @@ def test_a_slow_tester_blames_itself(busy, lag_us, warns):
     results.is_measuring = True
     results.add(Tally(waits={"move": [90_000], "tester_lag": [lag_us]}, busy=busy), 1)
     assert any("tester is the bottleneck" in each for each in results.warnings()) == warns
+
+
+async def test_every_table_has_the_house_rules(services, operator):
+    admin = await operator(services)
+    flags = ("--tables", 2, "--computer", 0.5, "--think", 0.05, "--duration", 2)
+    before = {listed.table.id async for listed in admin.tables()}
+    load, houses = asyncio.create_task(loadtest(services, *flags, "--house", "deck=36")), {}
+
+    async def has_finished():
+        async for listed in admin.tables():
+            if listed.table.id not in before:
+                houses[listed.table.players[1].computer] = house_of(listed.table.rules)
+        return load.done()
+
+    await eventually(has_finished)
+    _, figures = await load
+    assert (figures["house"], figures["errors"]) == ({"deck": 36}, 0)
+    assert houses == {True: {"deck": 36}, False: {"deck": 36}}

@@ -9,7 +9,7 @@ from tests.support.screens import screen_text, shows
 
 
 def lobby_of(client, invitation):
-    return LobbyApp(invitation, client.credentials.account.id, "bura play --join")
+    return LobbyApp(client, invitation, "bura play --join")
 
 
 async def test_the_host_sees_a_friend_change_seats_and_starts_the_match(services, guests):
