@@ -91,6 +91,11 @@ def versions(updates):
     return [update.event.view.position.version for update in updates if update.HasField("event")]
 
 
+def server_moves(record, by):
+    moves = [move for hand in record["hands"] for move in hand.get("server_moves", ())]
+    return [move for move in moves if move["by"] == by]
+
+
 def standard_details(error):
     """By message name, what a client in any language finds in the status."""
     from google.rpc import error_details_pb2

@@ -29,6 +29,12 @@ async def test_a_match_in_json(gateway):
     assert max(replay(json.loads(record["recordJson"])).match.score) >= 7
 
 
+async def test_the_house_rules_are_listed_with_no_token(gateway):
+    listed = await gateway.http.post("/api/bura.v1.MatchmakerService/ListHouseRules", json={})
+    molodka = listed.json()["houseRules"][0]
+    assert molodka["choices"][1] == {"value": "true", "rules": {"molodka": True}}
+
+
 async def test_a_match_in_binary(gateway):
     table_id = await gateway.open_table()
     request = table_pb2.WatchTableRequest(subscription={"table_id": table_id}).SerializeToString()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bura_rules.house import House
 from bura_rules.levels import Level
 from bura_rules.match import Stop, StopReason
 from bura_rules.moves import Move, Verb
@@ -11,6 +12,7 @@ from bura_rules.variants import FIVE_CARD, THREE_CARD, TWO_VS_TWO, Rules
 from bura_rules.view import view_of
 from bura_serving.refusals import Refused
 from bura_table.domain import decisions
+from bura_table.domain.events import Dealt
 from bura_table.domain.schedule import Duty, next_duty
 from bura_table.domain.setup import Clock, Participant, Setup, UnknownFormat
 from bura_table.domain.state import BrokenLog, TableState, fold, fold_from_deal, request_digest
@@ -20,10 +22,18 @@ from bura_table.wire.messages import snapshot_message
 
 
 class Table:
-    def __init__(self, variant, people, secret=b"s" * 32):
+    def __init__(self, variant, people, secret=b"s" * 32, **terms):
         players = tuple(Participant(f"id{n}" * (n in people), "name") for n in range(variant.seats))
         setup = Setup(
-            "0" * 24, Rules(variant), players, Clock(10_000, 5000), 0, Level.EASY, secret, 0, ""
+            "0" * 24,
+            Rules(variant, **terms),
+            players,
+            Clock(10_000, 5000),
+            0,
+            Level.EASY,
+            secret,
+            0,
+            "",
         )
         self.history = [TableState.opened(setup)]
         for seat in people:
@@ -81,6 +91,37 @@ def test_the_log_and_its_archive_fold_to_the_same_match():
     ]
     with pytest.raises(BrokenLog):
         list(fold(entries[:5] + entries[6:]))
+
+
+def test_a_replay_of_one_hand_knows_whether_crawford_has_been_played():
+    table = Table(THREE_CARD, [0], target=4, house=House(crawford=True, deck=36))
+    while not table.state.match.is_over:  # The side that is ahead folds, so both reach 3 or near.
+        match = table.state.match
+        seat, ahead = match.to_act[0], int(match.score[1] > match.score[0])
+        wanted = Verb.FOLD if seat == ahead else Verb.RAISE
+        table.move(verb=wanted if Move(seat, wanted) in match.legal_moves() else None)
+    dealt = [state.match for state in table.history if isinstance(state.event, Dealt)]
+    assert sum(match.hand.is_crawford for match in dealt) == 1
+    assert dealt[-1].crawford_played
+    entries = [state.entry for state in table.history]
+    for version in range(len(entries)):
+        states = fold_from_deal(entries, version)
+        assert states == table.history[-len(states) :]
+
+
+def test_a_match_to_21_fits_its_log_and_archive():
+    table = Table(TWO_VS_TWO, [0], target=21)
+    table.play_until(lambda state: state.match.is_over)
+    archived = unpack_archive(pack_archive(state.entry for state in table.history))
+    assert max(table.state.match.score) == 21
+    assert fold_from_deal(archived, len(archived))[-1].match == table.state.match
+
+
+def test_a_later_releases_house_rule_is_refused():
+    stored = Table(FIVE_CARD, [0], house=House(molodka=True)).state.setup.encode()
+    assert b'"house":{"molodka":true}' in stored
+    with pytest.raises(UnknownFormat, match="moscow"):
+        Setup.decode(stored.replace(b"molodka", b"moscow"))
 
 
 def test_a_newer_format_is_refused():
