@@ -13,6 +13,7 @@ import "./styles/trick.css";
 import "./styles/panels.css";
 import "./styles/pages.css";
 import "./styles/review.css";
+import "./styles/house-rules.css";
 
 effect(() => {
   document.documentElement.lang = preferences.value.language;

@@ -12,7 +12,6 @@ export const VARIANTS = [Variant.THREE_CARD, Variant.FIVE_CARD, Variant.TWO_VS_T
 export const CHOICES = {
   language: navigator.language.startsWith("ka") ? (["ka", "en"] as const) : (["en", "ka"] as const),
   variant: VARIANTS,
-  target: [11, 7],
   sukhoi: [false, true],
   level: [Level.NORMAL, Level.EASY, Level.STRONG],
   pace: ["normal", "relaxed", "quick"],
@@ -22,7 +21,11 @@ export const CHOICES = {
   sound: [true, false],
 } as const;
 
-export type Preferences = { [Name in keyof typeof CHOICES]: (typeof CHOICES)[Name][number] };
+export type Preferences = { [Name in keyof typeof CHOICES]: (typeof CHOICES)[Name][number] } & {
+  target: number;
+  /** House rules, as flags write them: "deck=36". Each counts in the variants that take it. */
+  house: string[];
+};
 
 function loadPreferences(): Preferences {
   const saved = load(KEY) ?? {};
@@ -30,7 +33,13 @@ function loadPreferences(): Preferences {
     name,
     allowed.includes(saved[name]) ? saved[name] : allowed[0],
   ]);
-  return Object.fromEntries(entries);
+  // Which targets and house rules there are is for the server to say.
+  const { target, house } = saved;
+  return {
+    ...Object.fromEntries(entries),
+    target: typeof target === "number" && /^[1-9]\d?$/.test(String(target)) ? target : 11,
+    house: Array.isArray(house) ? house.filter((id) => typeof id === "string") : [],
+  };
 }
 
 export const preferences = signal(loadPreferences());
@@ -44,12 +53,3 @@ export function prefer(changes: Partial<Preferences>): void {
 export const slowness = computed(
   () => ({ relaxed: 1.6, normal: 1, quick: 0.3 })[preferences.value.pace],
 );
-
-export function chosenTerms() {
-  const { variant, target, sukhoi, level } = preferences.value;
-  return {
-    rules: { variant, target, sukhoi: sukhoi && target !== 7 },
-    computerLevel: level,
-    computerPaceMs: Math.round(900 * slowness.value),
-  };
-}

@@ -20,6 +20,12 @@ export async function choose(page: Page, ...options: string[]): Promise<void> {
   for (const name of options) await page.getByRole("radio", { name, exact: true }).check();
 }
 
+export async function chooseHouseRules(page: Page, ...titles: string[]): Promise<void> {
+  await page.locator(".house-button").click();
+  for (const name of titles) await page.getByRole("checkbox", { name, exact: true }).check();
+  await page.keyboard.press("Escape");
+}
+
 export async function start(page: Page, name: string, way: string): Promise<void> {
   await page.getByLabel("Your name").fill(name);
   await button(page, way).click();
@@ -38,7 +44,8 @@ export async function making(page: Page, move: () => Promise<void>): Promise<voi
   await page.locator(`.felt:not([data-version="${before}"])`).waitFor();
 }
 
-const verb = (page: Page, key: string) => page.locator(`.actions [aria-keyshortcuts="${key}"]`);
+export const verb = (page: Page, key: string) =>
+  page.locator(`.actions [aria-keyshortcuts="${key}"]`);
 
 /** With keys alone: accepts any call, and otherwise plays the first cards and never beats. */
 export async function playCarelessly(page: Page): Promise<void> {
@@ -51,6 +58,15 @@ export async function playCarelessly(page: Page): Promise<void> {
     await page.keyboard.press(String(card));
   }
   await page.keyboard.press(key === "L" ? "Enter" : key);
+}
+
+/** Leads or throws one card, so whoever led the first trick takes them all. */
+export async function layCard(page: Page, index = 0): Promise<void> {
+  await page.keyboard.press("Escape");
+  const card = page.locator(".hand button").nth(index);
+  if ((await card.getAttribute("aria-pressed")) === "false")
+    await page.keyboard.press(`${index + 1}`);
+  await verb(page, "L").or(verb(page, "T")).click();
 }
 
 /** Picks the cards that the coach marks, and presses the button that it names. */

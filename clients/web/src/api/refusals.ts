@@ -5,6 +5,9 @@ import { type Refusal, RefusalSchema } from "../gen/bura/v1/refusal_pb";
 
 const PASSING_REASONS = ["TOO_MANY_CALLS", "READER_TOO_SLOW", "TOKEN_EXPIRED", "TOKEN_INVALID"];
 
+/** The page's own refusal: the server does not offer the rules that were asked for. */
+export class RulesUnavailable extends Error {}
+
 export function refusalIn(error: unknown): Refusal | undefined {
   return error instanceof ConnectError ? error.findDetails(RefusalSchema)[0] : undefined;
 }

@@ -23,7 +23,7 @@ export const invitations = createClient(InvitationService, transport);
 export const matchmaker = createClient(MatchmakerService, transport);
 export const standings = createClient(StandingsService, transport);
 export const tables = createClient(TableService, transport);
-export const { getActivity } = createClient(MatchmakerService, anonymous);
+export const { getActivity, listHouseRules } = createClient(MatchmakerService, anonymous);
 
 export function randomBytes(): Uint8Array {
   return crypto.getRandomValues(new Uint8Array(16));

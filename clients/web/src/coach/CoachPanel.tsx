@@ -60,7 +60,7 @@ export function CoachPanel({ table, view, advice: { answer, latest, isAway }, pi
           >
             <MoveText move={ranked.move} view={view} />
             <b>{percent(chanceAfter(ranked, answer))}</b>
-            {ranked === best && <small>{reasonText(ranked.reason)}</small>}
+            {ranked === best && <small>{reasonText(ranked.reason, view)}</small>}
           </button>
         ))}
       {isShown && answer?.call && <CallSum sum={answer.call} winChance={answer.winChance} />}
@@ -105,7 +105,10 @@ function Counts({ table, view, counts }: { table: Table; view: View; counts: Poi
               <Side {...{ table, view, side }} />
             </span>
             {!count.exact && (
-              <small>{w.estimate(count.seen, percent(count.chanceOf31 ?? 0))}</small>
+              <small>
+                {w.seen(count.seen)}
+                {count.chanceOf31 !== undefined && ` · 31+: ${percent(count.chanceOf31)}`}
+              </small>
             )}
             <b>{count.exact ? count.seen : `≈ ${Math.round(count.expected)}`}</b>
           </p>

@@ -39,6 +39,7 @@ export function Mistake({ decision }: { decision: Decision }) {
         <p class="quiet">
           {w.handNumber(decision.hand)} · {w.score} {pair((side) => view.score[side])} · {w.stake} ×
           {view.stake}
+          {view.crawfordHand && ` · ${w.house.crawfordHand}`}
         </p>
         <p class="figure">
           <span>{w.pointsSeen}</span> <b>{pair((side) => view.piles[side]?.seenPoints)}</b>
@@ -50,7 +51,7 @@ export function Mistake({ decision }: { decision: Decision }) {
           <p class="figure">
             <span>{w.bestMove}</span> <MoveText move={best} view={view} />
           </p>
-          <small>{reasonText(decision.reason)}</small>
+          <small>{reasonText(decision.reason, view)}</small>
         </div>
       </div>
     </div>

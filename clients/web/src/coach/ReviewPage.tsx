@@ -8,6 +8,7 @@ import { useAnswer } from "../parts/hooks";
 import { seatName } from "../parts/names";
 import { Awaiting, DeadEnd } from "../parts/Problem";
 import { useKeys } from "../table/keys";
+import { termsText } from "../terms/terms-text";
 import { words } from "../words";
 import { signed } from "./figures";
 import { Graph } from "./Graph";
@@ -86,6 +87,7 @@ function Review({ review, players }: { review: ReviewMatchResponse; players: Rec
   ] as const;
   return (
     <>
+      <p class="quiet">{termsText(review.decisions[0]?.view?.rules)}</p>
       <Choice
         label={w.player}
         options={players.map((_, index) => [index, seatName(seated, index)])}

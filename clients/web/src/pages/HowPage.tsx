@@ -7,10 +7,14 @@ import { percent } from "../coach/figures";
 import { Variant } from "../gen/bura/v1/game_pb";
 import { useAnswer } from "../parts/hooks";
 import { Awaiting } from "../parts/Problem";
+import { VARIANTS } from "../preferences";
+import { chosenRules } from "../terms/asking";
+import { houseOptions } from "../terms/catalogue";
+import { houseRuleText } from "../terms/differences";
 import { words } from "../words";
 
 const STAKES = [2, 3, 4, 5, 6];
-const ODDS_VARIANTS = [Variant.THREE_CARD, Variant.FIVE_CARD];
+const ODDS_VARIANTS = [Variant.THREE_CARD, Variant.FIVE_CARD] as const;
 
 export function HowPage() {
   const w = words.value;
@@ -42,6 +46,7 @@ export function HowPage() {
         <Odds />
       </Topic>
       <Topic {...how.rulings} />
+      <HouseRules />
     </article>
   );
 }
@@ -95,14 +100,38 @@ function Grid({ head, rows }: { head: (string | undefined)[]; rows: ComponentChi
   );
 }
 
+function HouseRules() {
+  const w = words.value;
+  const options = houseOptions();
+  if (!options.length) return null;
+  return (
+    <Topic {...w.how.house}>
+      {options.map(({ id, variants }) => {
+        const { title, sentence, lang } = houseRuleText(id);
+        const only = variants.length < VARIANTS.length && variants.map((each) => w.variants[each]);
+        return (
+          <p key={id}>
+            <span lang={lang}>
+              <b>{title}.</b> {sentence}
+            </span>{" "}
+            {only && <small>({only.join(", ")})</small>}
+          </p>
+        );
+      })}
+    </Topic>
+  );
+}
+
+/** For the deck that the visitor has chosen. No other house rule changes the odds. */
 function Odds() {
   const w = words.value;
+  const columns = ODDS_VARIANTS.map((variant) => ({ variant, deck: chosenRules(variant).deck }));
+  // Given `rules` alone, a coach from before house rules refuses, and cannot count the wrong deck.
+  const requests = columns.map((rules) => (rules.deck ? { rules } : { variant: rules.variant }));
   const { answer: tables, error } = useAnswer(
     (signal) =>
-      Promise.all(
-        ODDS_VARIANTS.map((variant) => ask((o) => coach.getOdds({ variant }, o), { signal })),
-      ),
-    "once",
+      Promise.all(requests.map((request) => ask((o) => coach.getOdds(request, o), { signal }))),
+    JSON.stringify(columns),
   );
   if (!tables) return <Awaiting error={error} />;
   const rows = tables[0]?.leads.map(({ lead }) => [
@@ -119,6 +148,8 @@ function Odds() {
       );
     }),
   ]);
-  const head = [w.how.lead, ...ODDS_VARIANTS.map((variant) => w.variants[variant])];
-  return <Grid head={head} rows={rows ?? []} />;
+  const names = columns.map(({ variant, deck }) =>
+    [w.variants[variant], deck && houseRuleText(`deck=${deck}`).title].filter(Boolean).join(" · "),
+  );
+  return <Grid head={[w.how.lead, ...names]} rows={rows ?? []} />;
 }

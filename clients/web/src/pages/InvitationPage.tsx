@@ -6,9 +6,11 @@ import { isNameless, me } from "../api/session";
 import { type Invitation, InvitationState } from "../gen/bura/v1/invitation_pb";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
 import { useAction, useWork } from "../parts/hooks";
-import { Name, termsText } from "../parts/names";
+import { Name } from "../parts/names";
 import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
 import { link, moveOn } from "../route";
+import { HouseRuleList } from "../terms/HouseRuleList";
+import { basicTermsText } from "../terms/terms-text";
 import { words } from "../words";
 
 export function InvitationPage({ code }: { code: string }) {
@@ -56,7 +58,8 @@ export function InvitationPage({ code }: { code: string }) {
   return (
     <section class="sheet narrow">
       <h1>{isSeated ? w.yourTable : w.youAreInvited}</h1>
-      <p>{termsText(options?.rules, options?.rated)}</p>
+      <p>{basicTermsText(options?.rules, options?.rated)}</p>
+      <HouseRuleList rules={options?.rules} />
       {isSeated ? <Sharing code={invitation.code} /> : <GuestName />}
       <ol class={`places for-${seats.length}`}>
         {[...seats.entries()].map(([seat, { player }]) => (

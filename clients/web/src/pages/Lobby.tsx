@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { RulesUnavailable } from "../api/refusals";
 import { ask, pause } from "../api/retrying";
 import { getActivity, invitations, matchmaker, newRequestId } from "../api/services";
 import { isNameless, me } from "../api/session";
@@ -10,10 +11,13 @@ import type { GetActivityResponse } from "../gen/bura/v1/matchmaker_pb";
 import { Choice, Field, Form, Switch } from "../parts/controls";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
 import { useAction, useAnswer, useIsVisible, useWork } from "../parts/hooks";
-import { termsText } from "../parts/names";
 import { Problem } from "../parts/Problem";
-import { chosenTerms, prefer, preferences } from "../preferences";
+import { prefer, preferences } from "../preferences";
 import { go, link } from "../route";
+import { chosenRules, termsToAsk } from "../terms/asking";
+import { areSameRules } from "../terms/differences";
+import { RatedNotice } from "../terms/RatedNotice";
+import { termsText } from "../terms/terms-text";
 import { words } from "../words";
 import { openComputerTable } from "./play-computer";
 
@@ -23,22 +27,30 @@ const LEVELS = [Level.EASY, Level.NORMAL, Level.STRONG] as const;
 async function invite() {
   // Four players need time to choose partners, so their host starts the match.
   const startWhenFull = preferences.value.variant !== Variant.TWO_VS_TWO;
-  const options = { ...chosenTerms(), public: preferences.value.public, startWhenFull };
+  const options = { ...(await termsToAsk()), public: preferences.value.public, startWhenFull };
   const request = { options, requestId: newRequestId() };
   const { invitation } = await ask((call) => invitations.createInvitation(request, call));
-  go("join", invitation?.code ?? "");
+  const code = invitation?.code ?? "";
+  if (!areSameRules(options.rules, invitation?.options?.rules)) {
+    // If this is lost, nobody else has the code.
+    await ask((call) => invitations.leaveInvitation({ code }, call)).catch(() => {});
+    throw new RulesUnavailable();
+  }
+  go("join", code);
 }
 
 export function Lobby() {
   const w = words.value;
   const { variant, level } = preferences.value;
+  const rules = chosenRules();
   const shown = facesOf(variant === Variant.THREE_CARD ? "AH KH QH" : "AH 10H KH QH JH");
   return (
     <div class="lobby">
       <section class="welcome">
         <div>
           <h1>{w.variantTitles[variant]}</h1>
-          <p>{w.variantBlurbs[variant]}</p>
+          <p>{w.variantBlurb(rules)}</p>
+          <p class="chosen-terms">{termsText(rules)}</p>
           <p>
             <a href={link("how")}>{w.pages.how} →</a>
           </p>
@@ -67,6 +79,7 @@ export function Lobby() {
           start={async (field) => go("queue", newRequestId(), field("partner").trim())}
         >
           <Switch name="rated" label={w.ratedNoCoach} />
+          <RatedNotice />
           {variant === Variant.TWO_VS_TWO && (
             <Field label={w.partnerCode} name="partner" maxLength={64} placeholder={w.optional} />
           )}

@@ -1,9 +1,10 @@
 import { ask } from "../api/retrying";
 import { matchmaker } from "../api/services";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { SideNames, termsText } from "../parts/names";
+import { SideNames } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { link } from "../route";
+import { termsText } from "../terms/terms-text";
 import { words } from "../words";
 
 export function Pairing({ table, note }: { table: Table; note?: string }) {

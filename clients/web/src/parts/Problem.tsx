@@ -1,9 +1,11 @@
 import { ConnectError } from "@connectrpc/connect";
-import { refusalIn } from "../api/refusals";
+import type { ComponentChildren } from "preact";
+import { RulesUnavailable, refusalIn } from "../api/refusals";
 import { words } from "../words";
 
 export function explain(error: unknown): string {
   const w = words.value;
+  if (error instanceof RulesUnavailable) return w.house.unavailable;
   const refusal = refusalIn(error);
   if (refusal) return w.refusals[refusal.reason] ?? refusal.message;
   return error instanceof ConnectError ? w.unreachable : `${w.pageFailed} ${error}`;
@@ -29,10 +31,11 @@ export function Awaiting({ error, text }: { error?: unknown; text?: string }) {
 }
 
 /** A page that could not be shown. */
-export function DeadEnd({ error }: { error: unknown }) {
+export function DeadEnd({ error, children }: { error: unknown; children?: ComponentChildren }) {
   return (
     <section class="sheet narrow centred">
       <Problem error={error} />
+      {children}
       <a class="button" href="#/">
         {words.value.toLobby}
       </a>

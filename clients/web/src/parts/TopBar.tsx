@@ -5,15 +5,21 @@ import { Sun } from "../cards/Card";
 import type { Rules } from "../gen/bura/v1/game_pb";
 import { prefer, preferences, VARIANTS } from "../preferences";
 import { link, route } from "../route";
+import { SUKHOI_SCORE } from "../terms/asking";
+import { catalogue, fetchCatalogue } from "../terms/catalogue";
+import { HouseRulesDialog } from "../terms/HouseRulesDialog";
+import { TargetChoice } from "../terms/TargetChoice";
+import { termsText } from "../terms/terms-text";
 import { words } from "../words";
 import { Choice, Switch } from "./controls";
-import { termsText } from "./names";
+import { useWork } from "./hooks";
 
 /** At a table the terms are settled, so the bar states them instead of offering them. */
 export const fixedTerms = signal<{ rules?: Rules; rated: boolean } | undefined>(undefined);
 
 const PAGES = ["", "watch", "leaders", "history", "how"] as const;
 const PAGES_WITH_OWN_TERMS = ["table", "queue", "join", "review"];
+const MOST_RULES_NAMED = 2;
 
 function VariantChoice() {
   const w = words.value;
@@ -31,19 +37,18 @@ function Terms() {
   const w = words.value;
   const { target } = preferences.value;
   const { page, id } = route.value;
+  // The standard game needs no catalogue, so a failure only waits for the next page.
+  useWork(async (signal) => catalogue.value ?? fetchCatalogue(signal), route.value);
   if (fixedTerms.value || PAGES_WITH_OWN_TERMS.includes(page) || (page === "watch" && id)) {
-    return <p class="terms fixed">{termsText(fixedTerms.value?.rules, fixedTerms.value?.rated)}</p>;
+    const { rules, rated } = fixedTerms.value ?? {};
+    return <p class="terms fixed">{termsText(rules, rated, MOST_RULES_NAMED)}</p>;
   }
   return (
     <div class="terms">
       <VariantChoice />
-      <Choice
-        label={w.target}
-        options={([11, 7] as const).map((each) => [each, String(each)])}
-        value={target}
-        onChange={(chosen) => prefer({ target: chosen })}
-      />
-      <Switch name="sukhoi" label={w.sukhoi} disabled={target === 7} />
+      <HouseRulesDialog />
+      <TargetChoice />
+      <Switch name="sukhoi" label={w.sukhoi} disabled={target <= SUKHOI_SCORE} />
     </div>
   );
 }

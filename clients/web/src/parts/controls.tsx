@@ -8,6 +8,7 @@ interface ChoiceProps<Value> {
   value: Value;
   onChange(value: Value): void;
   isLabelShown?: boolean;
+  children?: ComponentChildren;
 }
 
 /** One of a few, side by side. */
@@ -28,6 +29,7 @@ export function Choice<Value>(props: ChoiceProps<Value>) {
             <span>{text}</span>
           </label>
         ))}
+        {props.children}
       </div>
     </fieldset>
   );

@@ -1,11 +1,8 @@
-/** Saying who plays, and on what terms. */
+/** Saying who plays. */
 
 import type { AccountKind } from "../gen/bura/v1/account_pb";
-import type { Rules } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { words } from "../words";
-
-type Terms = Pick<Rules, "variant" | "target" | "sukhoi"> & { noRaises?: boolean };
 
 interface Named {
   name: string;
@@ -49,12 +46,4 @@ export function SideNames({ table, side }: { table: Table; side: number }) {
       ))}
     </>
   );
-}
-
-export function termsText(rules: Terms | undefined, isRated = false): string {
-  if (!rules) return "";
-  const w = words.value;
-  const terms = [w.variants[rules.variant], w.toTarget(rules.target || 11)];
-  const extras = [rules.sukhoi && w.sukhoi, rules.noRaises && w.noRaises, isRated && w.rated];
-  return [...terms, ...extras].filter(Boolean).join(" · ");
 }

@@ -5,6 +5,7 @@ import { words } from "../words";
 import { Hand } from "./Hand";
 import { focusCard, useKeys, VERB_KEYS } from "./keys";
 import type { LiveTable } from "./live-table";
+import { moveWords } from "./move-words";
 import { forcedCards, moveWith, toggled } from "./picking";
 
 const BUTTON_ORDER = [
@@ -79,7 +80,9 @@ export function Controls({ live, view, picks, best }: Props) {
             aria-keyshortcuts={VERB_KEYS[verb]}
             onClick={() => play(verb)}
           >
-            {verb === Verb.RAISE ? `${w.calls[nextStake]} ×${nextStake}` : w.verbs[verb]}
+            {verb === Verb.RAISE
+              ? `${w.calls[nextStake]} ×${nextStake}`
+              : moveWords(view).verbs[verb]}
           </button>
         ))}
       </section>

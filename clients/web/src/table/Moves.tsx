@@ -5,6 +5,7 @@ import { seatName } from "../parts/names";
 import { Scroller } from "../parts/Scroller";
 import { words } from "../words";
 import type { Line } from "./history";
+import { moveWords } from "./move-words";
 import { HandVerdict } from "./Results";
 
 function LineText({ line, table }: { line: Line; table: Table }) {
@@ -14,13 +15,14 @@ function LineText({ line, table }: { line: Line; table: Table }) {
       return (
         <>
           {w.handNumber(line.hand)} · {w.trump} <Chips cards={line.trump ? [line.trump] : []} />
+          {line.isCrawford && ` · ${w.house.crawfordHand}`}
         </>
       );
     case "move": {
       const { seat, verb, cards, unseenCount } = line.move;
       return (
         <>
-          <bdi>{seatName(table, seat)}</bdi> {w.tags[verb]}{" "}
+          <bdi>{seatName(table, seat)}</bdi> {moveWords(line).tags[verb]}{" "}
           {verb === Verb.RAISE && <b>{w.calls[line.stake]}</b>}
           <Chips cards={cards} unseen={unseenCount} /> {line.isForced && <i>{w.outOfTime}</i>}
         </>

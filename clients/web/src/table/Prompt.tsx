@@ -5,6 +5,7 @@ import { explain } from "../parts/Problem";
 import { words } from "../words";
 import type { Frame } from "./frames";
 import type { LiveTable } from "./live-table";
+import { moveWords } from "./move-words";
 
 function whatNow(table: Table, { view, moment }: Frame): string {
   const w = words.value;
@@ -18,7 +19,7 @@ function whatNow(table: Table, { view, moment }: Frame): string {
   }
   const call = view.calls.at(-1);
   if (call && view.callUnanswered) return w.answerCall(w.calls[call.stake] ?? "", call.stake);
-  if (first(Verb.BURA)) return w.youHoldBura;
+  if (first(Verb.BURA)) return moveWords(view).youHoldBura;
   const count = first(Verb.THROW)?.cards.length;
   if (count === undefined) return w.yourLead;
   if (first(Verb.MALYUTKA)) return w.youHoldMalyutka;

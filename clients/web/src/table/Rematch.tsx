@@ -6,11 +6,14 @@ import type { Table } from "../gen/bura/v1/table_pb";
 import { useAction, useIsVisible, useWork } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { go } from "../route";
+import { areSameRules, houseRulesIn } from "../terms/differences";
+import { termsText } from "../terms/terms-text";
 import { words } from "../words";
 
 export function Rematch({ table, seat }: { table: Table; seat: number }) {
   const w = words.value;
   const [invitation, setInvitation] = useState<Invitation>();
+  const [hasOtherRules, setHasOtherRules] = useState(false);
   const action = useAction();
   const isOpen = invitation?.state === InvitationState.OPEN;
   const hasAccepted = Boolean(isOpen && invitation.seats[seat]?.joined);
@@ -37,12 +40,15 @@ export function Rematch({ table, seat }: { table: Table; seat: number }) {
     }
   }
 
-  async function open(signal?: AbortSignal): Promise<string> {
+  /** Gives no code for a rematch that has lost the house rules, as an older matchmaker's does. */
+  async function open(signal?: AbortSignal): Promise<string | undefined> {
     const opened = await ask((options) => invitations.openRematch({ tableId: table.id }, options), {
       signal,
       despite: ["MATCH_NOT_OVER"],
     });
-    return opened.invitation?.code ?? "";
+    const isSame = areSameRules(table.rules, opened.invitation?.options?.rules);
+    setHasOtherRules(!isSame);
+    return isSame ? opened.invitation?.code : undefined;
   }
 
   // A browser allows six connections to a host, so hidden tabs do without this second stream.
@@ -50,6 +56,7 @@ export function Rematch({ table, seat }: { table: Table; seat: number }) {
   useWork(async (signal) => {
     if (!isWatching) return;
     const code = await open(signal);
+    if (!code) return;
     await follow((options) => invitations.watchInvitation({ code }, options), {
       signal,
       onMessage: (message) => take(message.invitation),
@@ -58,6 +65,7 @@ export function Rematch({ table, seat }: { table: Table; seat: number }) {
 
   async function accept() {
     const code = await open();
+    if (!code) return;
     offered.current = code;
     const joined = await ask((options) => invitations.joinInvitation({ code }, options));
     // The stream may already have told of a later state than this answer.
@@ -68,6 +76,11 @@ export function Rematch({ table, seat }: { table: Table; seat: number }) {
   return (
     <>
       <p role="status">{hasAccepted ? w.rematchWaiting : isOffered && w.rematchOffered}</p>
+      {houseRulesIn(table.rules).length > 0 && !hasOtherRules && (
+        <small>
+          {w.house.sameRules}: {termsText(table.rules)}
+        </small>
+      )}
       <button
         type="button"
         class="primary"
@@ -76,6 +89,11 @@ export function Rematch({ table, seat }: { table: Table; seat: number }) {
       >
         {w.rematch}
       </button>
+      {hasOtherRules && (
+        <p class="problem" role="alert">
+          {w.house.noRematch}
+        </p>
+      )}
       <Problem error={action.error} />
     </>
   );

@@ -5,6 +5,7 @@ import type { Table } from "../gen/bura/v1/table_pb";
 import { seatName } from "../parts/names";
 import { link } from "../route";
 import { words } from "../words";
+import { moveWords } from "./move-words";
 import { RatingChange } from "./RatingChange";
 import { Rematch } from "./Rematch";
 import { Side } from "./Side";
@@ -20,7 +21,7 @@ export function HandVerdict({ table, view }: Props) {
   const { end = 0, winningSide: side } = view.handResult ?? {};
   return (
     <>
-      {words.value.handEnds[end]}
+      {moveWords(view).handEnds[end]}
       {side !== undefined && (
         <>
           {" · "}

@@ -20,7 +20,14 @@ export function Scoreboard({ table, view }: { table: Table; view: View }) {
         ))}
       </section>
       <p class={`stake ${stake > 1 ? "raised" : ""}`}>
-        <span>{w.calls[stake] ?? w.stake}</span> <b key={stake}>×{stake}</b>
+        {view.crawfordHand ? (
+          <span class="crawford">
+            {w.house.crawford} <small>{w.noRaises}</small>
+          </span>
+        ) : (
+          <span>{w.calls[stake] ?? w.stake}</span>
+        )}{" "}
+        <b key={stake}>×{stake}</b>
       </p>
     </>
   );

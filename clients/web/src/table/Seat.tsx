@@ -7,6 +7,7 @@ import { seatName } from "../parts/names";
 import { words } from "../words";
 import type { Frame } from "./frames";
 import type { LiveTable } from "./live-table";
+import { moveWords } from "./move-words";
 import { placeOf } from "./seating";
 
 const BUBBLE_MS = 6000;
@@ -84,7 +85,8 @@ function Bubble({ live, frame: { view, move }, seat }: Props) {
   const isFresh = said !== undefined && performance.now() - said.at < BUBBLE_MS;
   useNow(500, isFresh);
   const call = view.callUnanswered && !view.handResult ? view.calls.at(-1) : undefined;
-  const exclaimed = move?.seat === seat && SPOKEN.includes(move.verb) && w.said[move.verb];
+  const exclaimed =
+    move?.seat === seat && SPOKEN.includes(move.verb) && moveWords(view).said[move.verb];
   const shout = call?.seat === seat ? `${w.calls[call.stake]}!` : exclaimed;
   if (!shout && !isFresh) return null;
   return (

@@ -10,6 +10,7 @@ import { Awaiting, DeadEnd } from "../parts/Problem";
 import { fixedTerms } from "../parts/TopBar";
 import { prefer, preferences } from "../preferences";
 import { moveOn } from "../route";
+import { HouseRulesPanel } from "../terms/HouseRuleList";
 import { words } from "../words";
 import { Chat } from "./Chat";
 import { Controls } from "./Controls";
@@ -84,6 +85,7 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
       </Felt>
       <div class="aside">
         {hasCoach && <CoachPanel {...{ table, view, advice, picks }} />}
+        <HouseRulesPanel rules={table.rules} />
         {isSeated && company.length > 0 && <Chat {...{ live, table, company }} />}
         <Moves lines={live.history.value} table={table} />
         <TableMenu tableId={table.id} view={view} />

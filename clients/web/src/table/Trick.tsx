@@ -3,6 +3,7 @@ import { arranged, codeOf } from "../cards/cards";
 import { Verb } from "../gen/bura/v1/game_pb";
 import { words } from "../words";
 import type { Frame } from "./frames";
+import { moveWords } from "./move-words";
 import { placeOf } from "./seating";
 
 type Props = Pick<Frame, "view" | "trick" | "moment"> & { seats: number };
@@ -37,7 +38,9 @@ export function Trick({ view, trick, moment, seats }: Props) {
               <CardFace key={codeOf(card)} card={card} />
             ))}
             <span class="tag">
-              {isWinning && moment !== "play" && verb !== Verb.BURA ? w.takes : w.tags[verb]}
+              {isWinning && moment !== "play" && verb !== Verb.BURA
+                ? w.takes
+                : moveWords(view).tags[verb]}
             </span>
           </div>
         );

@@ -39,6 +39,7 @@ export function framesOf(event: Event, view: View, before: View): Frame[] {
     ...before,
     cards: view.cards.filter((card) => !holds(drawn, card)),
     handSizes: view.handSizes.map((size, seat) => size - drawnBy(seat)),
+    buraKind: view.buraKind,
     legalMoves: [],
     seatsToAct: [],
   };

@@ -1,14 +1,14 @@
 /** What has happened, as lines to list. They hold facts, so a change of language redraws them. */
 
 import type { Face } from "../cards/cards";
-import { type SeenMove, Verb, type View } from "../gen/bura/v1/game_pb";
+import { type BuraKind, type SeenMove, Verb, type View } from "../gen/bura/v1/game_pb";
 import { type Event, MoveOrigin } from "../gen/bura/v1/table_pb";
 
 type Played = Pick<SeenMove, "seat" | "verb" | "cards" | "unseenCount">;
 
 type Fact =
-  | { kind: "deal"; hand: number; trump: Face | undefined }
-  | { kind: "move"; move: Played; stake: number; isForced?: boolean }
+  | { kind: "deal"; hand: number; trump: Face | undefined; isCrawford: boolean }
+  | { kind: "move"; move: Played; stake: number; buraKind?: BuraKind; isForced?: boolean }
   | { kind: "taken"; seat: number }
   | { kind: "result"; view: View };
 
@@ -20,15 +20,25 @@ function numbered(facts: Fact[]): Line[] {
   return facts.map((fact) => ({ ...fact, number: lineCount++ }));
 }
 
+function dealOf({ handNumber, trumpCard, crawfordHand }: View): Fact {
+  return { kind: "deal", hand: handNumber, trump: trumpCard, isCrawford: crawfordHand };
+}
+
 export function linesOfEvent({ kind, view }: Event): Line[] {
   if (!view) return [];
   const facts: Fact[] = [];
   if (kind.case === "handDealt") {
-    facts.push({ kind: "deal", hand: view.handNumber, trump: view.trumpCard });
+    facts.push(dealOf(view));
   } else if (kind.case === "moveMade" && kind.value.move) {
     const { move, origin, finishedTrick } = kind.value;
     const isForced = origin === MoveOrigin.TIMEOUT || origin === MoveOrigin.STAND_IN;
-    facts.push({ kind: "move", move, stake: view.calls.at(-1)?.stake ?? 0, isForced });
+    facts.push({
+      kind: "move",
+      move,
+      stake: view.calls.at(-1)?.stake ?? 0,
+      buraKind: view.buraKind,
+      isForced,
+    });
     if (finishedTrick) facts.push({ kind: "taken", seat: finishedTrick.winningSeat });
     if (view.handResult) facts.push({ kind: "result", view });
   }
@@ -38,7 +48,7 @@ export function linesOfEvent({ kind, view }: Event): Line[] {
 /** This hand so far, for a page that was not open to see it. */
 export function linesOfView(view: View): Line[] {
   if (!view.handNumber) return [];
-  const facts: Fact[] = [{ kind: "deal", hand: view.handNumber, trump: view.trumpCard }];
+  const facts: Fact[] = [dealOf(view)];
   for (const [tricksBefore, trick] of [...view.tricks, view.trick].entries()) {
     for (const [playsBefore, move] of [...(trick?.plays ?? []), undefined].entries()) {
       for (const { seat, stake, ...call } of view.calls) {
@@ -46,7 +56,7 @@ export function linesOfView(view: View): Line[] {
         const raise = { seat, verb: Verb.RAISE, cards: [], unseenCount: 0 };
         facts.push({ kind: "move", move: raise, stake });
       }
-      if (move) facts.push({ kind: "move", move, stake: 0 });
+      if (move) facts.push({ kind: "move", move, stake: 0, buraKind: view.buraKind });
     }
     if (trick && trick !== view.trick) facts.push({ kind: "taken", seat: trick.winningSeat });
   }

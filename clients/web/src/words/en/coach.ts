@@ -15,7 +15,7 @@ export const coach = {
   bestMove: "Best move",
   pointsTaken: "Points taken",
   pointsSeen: "Points seen",
-  estimate: (seen: number, chance: string) => `${seen} seen · 31+: ${chance}`,
+  seen: (points: number) => `${points} seen`,
   sum: {
     thisHand: "What each answer is worth",
     answers: "Best answer, by the chance to win the match",

@@ -20,6 +20,7 @@ export const game = {
     [Variant.TWO_VS_TWO]: "2 vs 2",
   }),
   target: "Points to win",
+  otherTarget: "Another number of points",
   toTarget: (target: number) => `to ${target}`,
   sukhoi: "Sukhoi",
   noRaises: "no raises",

@@ -43,8 +43,14 @@ export const how = {
   match: {
     title: "The match",
     text: [
-      "Each hand's winner scores its stake. The first side to 11 wins, or to 7 in short Bura.",
+      "Each hand's winner scores its stake. The first side to 11 wins, or to 7 in short Bura. A table may choose another target.",
       "Sukhoi: With this on, 7 points against none also ends the match.",
+    ],
+  },
+  house: {
+    title: "House rules",
+    text: [
+      "The rest of this page is the standard game. Outside rated matches, a table may choose any of these in the top bar.",
     ],
   },
   odds: {
@@ -57,7 +63,7 @@ export const how = {
   rulings: {
     title: "Our rulings",
     text: [
-      "House rules differ from table to table. Where they do, we play like this.",
+      "Players disagree on these points. In the standard game, we play like this.",
       "Draws: 60–60 scores nothing, in every variant. Reaching 61 does not end a hand early.",
       "Declaring: Only the player who has just taken a trick may declare, after the draw, and not after the last card.",
       "Bura: You may hold it back and play fewer cards, but a full hand of trumps put down is always a bura. It wins even against 61 points, or in answer to a malyutka.",

@@ -1,4 +1,4 @@
-import { Variant } from "../../gen/bura/v1/game_pb";
+import { type Rules, Throws, Variant } from "../../gen/bura/v1/game_pb";
 import { byNumber } from "../shapes";
 
 export const pages = {
@@ -23,11 +23,12 @@ export const pages = {
     [Variant.FIVE_CARD]: "Five-card Bura",
     [Variant.TWO_VS_TWO]: "Bura in pairs",
   }),
-  variantBlurbs: byNumber({
-    [Variant.THREE_CARD]: "Twenty cards, and throws go face down. Count to 31, and dare to say so.",
-    [Variant.FIVE_CARD]: "Thirty-six cards, all played face up. Take more than 60 points.",
-    [Variant.TWO_VS_TWO]: "Five cards each, with your partner across the table.",
-  }),
+  variantBlurb: ({ variant, deck, throws }: Rules) =>
+    byNumber({
+      [Variant.THREE_CARD]: `${deck === 36 ? "Thirty-six" : "Twenty"} cards, and throws go face down. Count to 31, and dare to say so.`,
+      [Variant.FIVE_CARD]: `Thirty-six cards, ${throws === Throws.CLOSED ? "and throws go face down" : "all played face up"}. Take more than 60 points.`,
+      [Variant.TWO_VS_TWO]: "Five cards each, with your partner across the table.",
+    })[variant],
   yourName: "Your name",
   ways: {
     computer: {

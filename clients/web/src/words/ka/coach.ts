@@ -35,7 +35,7 @@ export const coach = {
   bestMove: "საუკეთესო სვლა",
   pointsTaken: "წაღებული ქულები",
   pointsSeen: "ნანახი ქულები",
-  estimate: (seen: number, chance: string) => `ნანახი ${seen} · 31+: ${chance}`,
+  seen: (points: number) => `ნანახი ${points}`,
   sum: {
     thisHand: "რა ღირს თითო პასუხი",
     answers: "საუკეთესო პასუხი, მატჩის მოგების შანსით",

@@ -22,6 +22,7 @@ export const game = {
     [Variant.TWO_VS_TWO]: "2 × 2",
   }),
   target: "მოსაგები ქულა",
+  otherTarget: "ქულების სხვა რაოდენობა",
   toTarget: (target: number) => `${target}-მდე`,
   sukhoi: "სუხოი",
   noRaises: "დავის გარეშე",

@@ -1,4 +1,4 @@
-import { Variant } from "../../gen/bura/v1/game_pb";
+import { type Rules, Throws, Variant } from "../../gen/bura/v1/game_pb";
 import { byNumber } from "../shapes";
 
 export const pages = {
@@ -23,11 +23,12 @@ export const pages = {
     [Variant.FIVE_CARD]: "ხუთკარტა ბურა",
     [Variant.TWO_VS_TWO]: "ბურა წყვილებში",
   }),
-  variantBlurbs: byNumber({
-    [Variant.THREE_CARD]: "ოცი კარტი, გატანება დახურულად. დაითვალეთ 31 და თქვით „ვარ“.",
-    [Variant.FIVE_CARD]: "ოცდათექვსმეტი კარტი, ყველა სვლა ღიად. წაიღეთ 60 ქულაზე მეტი.",
-    [Variant.TWO_VS_TWO]: "ხუთ-ხუთი კარტი, მეწყვილე პირდაპირ გიზით.",
-  }),
+  variantBlurb: ({ variant, deck, throws }: Rules) =>
+    byNumber({
+      [Variant.THREE_CARD]: `${deck === 36 ? "ოცდათექვსმეტი" : "ოცი"} კარტი, გატანება დახურულად. დაითვალეთ 31 და თქვით „ვარ“.`,
+      [Variant.FIVE_CARD]: `ოცდათექვსმეტი კარტი, ${throws === Throws.CLOSED ? "გატანება დახურულად" : "ყველა სვლა ღიად"}. წაიღეთ 60 ქულაზე მეტი.`,
+      [Variant.TWO_VS_TWO]: "ხუთ-ხუთი კარტი, მეწყვილე პირდაპირ გიზით.",
+    })[variant],
   yourName: "თქვენი სახელი",
   ways: {
     computer: {
