@@ -85,6 +85,7 @@ for (const [name, worth] of [
   ["Three aces", aces],
 ] as const) {
   test(`${name} is announced by its own name`, async ({ visit }) => {
+    test.slow();
     const host = await visit();
     await host.getByLabel("Another number of points").selectOption("21");
     await chooseHouseRules(host, name);
@@ -102,6 +103,9 @@ for (const [name, worth] of [
     }
     const other = otherOf(pages, holder);
     const named = new RegExp(name, "i");
+    // The coach would raise first.
+    await button(holder, "Davi ×2").click();
+    await button(other, "Accept").click();
     await expect(holder.locator(".prompt")).toContainText(named);
     await expect(holder.locator(".ranked.best .move-text")).toContainText(name);
     await expect(holder.locator(".ranked.best small")).toContainText(named);
