@@ -5,7 +5,7 @@ REDIS_7 := .tools/redis-7.0/bin/redis-server
 REDIS_8 := .tools/redis-8/bin/redis-server
 GRPCURL := .tools/grpcurl/bin/grpcurl
 
-.PHONY: run install test test-kernel test-redis test-install chaos chaos-short bench lint api clean
+.PHONY: run install test test-kernel test-compatibility test-redis test-install chaos chaos-short bench lint api clean
 
 run: install
 	@exec $(BIN)/bura up --data "$${BURA_DATA:-.bura}" $(ARGS)
@@ -17,11 +17,15 @@ install: .venv/.installed
 	@touch $@
 
 test: install
-	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/packaging --ignore tests/chaos --ignore tests/deploy --ignore tests/examples
+	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/packaging --ignore tests/chaos --ignore tests/deploy --ignore tests/examples --ignore tests/compatibility/releases
 
 # Compiled code does not check its indexes unless it is told to.
 test-kernel: install
 	NUMBA_BOUNDSCHECK=1 $(PYTEST) --timeout 600 tests/services/coach/test_kernel.py tests/services/coach/test_advice.py
+
+# Beside the last release's own servers and client, and beside a tree with one more house rule.
+test-compatibility: install
+	$(PYTEST) -n 2 --dist loadfile tests/compatibility/releases
 
 # The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8.
 test-redis: install $(REDIS_7) $(REDIS_8)

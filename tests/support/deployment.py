@@ -16,19 +16,27 @@ def target(processes):
 
 class Deployment:
     def __init__(
-        self, folder, redis, tables=1, matchmakers=1, coaches=1, table_program=(BURA,), **settings
+        self,
+        folder,
+        redis,
+        tables=1,
+        matchmakers=1,
+        coaches=1,
+        program=(BURA,),
+        table_program=None,
+        **settings,
     ):
         self.redis = redis
         folder.mkdir(parents=True, exist_ok=True)
 
-        def several(name, count, program=(BURA,)):
+        def several(name, count, program=program):
             ports = [free_port() for _ in range(count)]
             command = [*program, "serve", name, "--port"]
             return [
                 Process([*command, port], folder / f"{name}-{port}.log", port) for port in ports
             ]
 
-        self.tables = several("table", tables, table_program)
+        self.tables = several("table", tables, table_program or program)
         self.matchmakers = several("matchmaker", matchmakers)
         self.coaches = several("coach", coaches)
         self.processes = self.tables + self.matchmakers + self.coaches

@@ -1,0 +1,62 @@
+"""The last release's client, which picks from `legal_moves`, at this tree's house tables."""
+
+import asyncio
+import json
+
+from bura_rules.house import HOUSE_RULES
+from bura_rules.replay import replay
+from tests.support.lobby import rules
+from tests.support.playing import play_out
+
+PLAY = """
+import asyncio, json, random, sys
+import bura_client
+from bura.v1 import game_pb2
+
+assert "molodka" not in game_pb2.Rules.DESCRIPTOR.fields_by_name
+matchmaker, tables, *codes = sys.argv[1:]
+
+async def play(code):
+    rng = random.Random(1)
+    async with bura_client.connect(matchmaker, table_server=tables) as client:
+        await client.sign_in_as_guest()
+        table = await (await client.join_invitation(code)).table()
+        async for view in table:
+            if view.legal_moves:
+                try:
+                    await table.play(rng.choice(view.legal_moves))
+                except bura_client.StaleMove:
+                    pass
+        return await client.get_record(table.id)
+
+async def main():
+    print(json.dumps(await asyncio.gather(*map(play, codes))))
+
+asyncio.run(main())
+"""
+TABLES = [
+    rules("three-card", target=21, deck=36, three_aces=True, molodka=True, crawford=True),
+    rules(target=4, throws="THROWS_CLOSED", draw="DRAW_ORDER_TAKER_LAST", no_raises=True),
+    rules("two-vs-two", target=3, malyutka="MALYUTKA_RULE_LEAD_ONLY", next_lead="NEXT_LEAD_WINNER"),
+]
+
+
+async def test_it_plays_whole_matches_under_every_house_rule(rollout, released):
+    new = rollout.new
+    await rollout.start(new.table, new.matchmaker)
+    host = await rollout.player(new.matchmaker, new.table)
+    lobby = rollout.lobby(new.matchmaker, host)
+    codes = [(await lobby.invite(asked)).code for asked in TABLES]
+
+    async def host_plays(code):
+        await play_out(await (await host.join_invitation(code)).table())
+
+    guests = [*codes, codes[-1], codes[-1]]  # Two-vs-two takes three.
+    output, *_ = await asyncio.gather(
+        released.output_of("-c", PLAY, new.matchmaker.address, new.table.address, *guests),
+        *map(host_plays, codes),
+    )
+    records = json.loads(output)
+    assert {name for record in records for name in record["house"]} == set(HOUSE_RULES)
+    for record in records:
+        assert max(replay(record).match.score) >= record["target"]
