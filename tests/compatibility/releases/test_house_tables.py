@@ -8,7 +8,15 @@ import pytest
 from bura.v1 import game_pb2 as game
 from bura.v1 import table_pb2_grpc
 from tests.support.lobby import rules, seating_from
-from tests.support.playing import bearer, move_request, play_out, played, refused, view_where
+from tests.support.playing import (
+    bearer,
+    move_request,
+    play_out,
+    played,
+    refused,
+    server_moves,
+    view_where,
+)
 from tests.support.waiting import eventually
 
 MOLODKA, TO_3 = rules(target=11, molodka=True), rules(target=3)
@@ -150,3 +158,21 @@ async def test_a_retry_that_reaches_an_old_matchmaker_leaves_the_house_table_alo
     assert [seating.rules.molodka for seating in seatings] == [False, True]
     for seating in seatings:
         assert (await client.join(seating.table_id)).view.rules == seating.rules
+
+
+async def test_an_old_coach_moves_only_at_a_standard_table(rollout):
+    new = rollout.new
+    await rollout.start(rollout.old.coach, new.matchmaker, new.table)
+    client = await rollout.player(new.matchmaker, new.table)
+
+    async def moves_from_the_coach(asked):
+        seating = await rollout.lobby(new.matchmaker, client).play_computer(asked)
+        await play_out(await client.join(seating.table_id))
+        record = await client.get_record(seating.table_id)
+        moves = [move for hand in record["hands"] for move in hand["moves"] if move[0] == "1"]
+        return len(moves) - len(server_moves(record, "fallback"))
+
+    await eventually(lambda: moves_from_the_coach(rules(target=7)))
+    for asked in (MOLODKA, TO_3, rules("three-card", deck=36), rules(throws="THROWS_CLOSED")):
+        assert await moves_from_the_coach(asked) == 0
+    assert await moves_from_the_coach(rules(target=7))
