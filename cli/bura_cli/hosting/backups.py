@@ -20,7 +20,11 @@ from bura_table.storage.keys import SHARD_KEYS
 
 _FILE_FORMAT = 1
 _KINDS = ("string", "list", "hash", "zset")
-_SCHEDULE_KEYS = {name for keys in SHARD_KEYS for name in (keys.deadlines, keys.outbox)}
+_SCHEDULE_KEYS = {
+    name
+    for keys in SHARD_KEYS
+    for name in (keys.deadlines, keys.outbox, keys.house_deadlines, keys.house_outbox)
+}
 
 
 async def back_up(settings: RedisSettings, path: Path) -> None:
