@@ -72,7 +72,7 @@ async def test_a_name_stays_text(services, given, kept):
 
 
 @pytest.mark.parametrize(
-    "terms", [{"target": 9}, {"pace": 11}, {"clock": (0.5, 0)}, {"clock": (5, 9999)}]
+    "terms", [{"target": 22}, {"pace": 11}, {"clock": (0.5, 0)}, {"clock": (5, 9999)}]
 )
 async def test_bad_terms_are_refused(services, guests, terms):
     (client,) = await guests(services, 1)
