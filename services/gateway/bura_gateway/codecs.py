@@ -1,5 +1,6 @@
 """Decoding requests from JSON or binary, and saying what is wrong with a bad one."""
 
+import re
 from typing import Any
 
 from connectrpc.codec import Codec
@@ -11,6 +12,8 @@ from bura_gateway.errors import from_refused
 from bura_serving.refusals import Reason, Refused
 
 _MAX_CAUSE_LENGTH = 300
+_MOST_JSON_VALUES = 3000
+_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.S)
 
 
 class _ValidatingCodec:
@@ -25,12 +28,25 @@ class _ValidatingCodec:
 
     def decode(self, data: bytes | bytearray, message_class: type[Any]) -> Any:
         try:
+            if self.name() == "json":
+                _check_json_size(data)
             return self._codec.decode(bytes(data), message_class)
         except (ParseError, DecodeError, ValueError, RecursionError) as error:
             cause = " ".join(str(error).split())[:_MAX_CAUSE_LENGTH]
             cause = cause.encode(errors="replace").decode()  # JSON can hold a lone surrogate.
             sentence = f"That is not a {message_class.DESCRIPTOR.full_name} message: {cause}"
             raise from_refused(Refused(Reason.MALFORMED_REQUEST, sentence)) from None
+
+
+def _check_json_size(data: bytes | bytearray) -> None:
+    """Protobuf reads JSON in Python, value by value, and this is before any token or rate check."""
+    if _most_values_in(data) > _MOST_JSON_VALUES < _most_values_in(_JSON_STRING.sub(b"", data)):
+        sentence = f"A JSON message has at most {_MOST_JSON_VALUES:,} values."
+        raise from_refused(Refused(Reason.MESSAGE_TOO_LARGE, sentence, retry_after=1))
+
+
+def _most_values_in(data: bytes | bytearray) -> int:
+    return sum(map(data.count, (b",", b"[", b"{")))
 
 
 CODECS: list[Codec] = [

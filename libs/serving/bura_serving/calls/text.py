@@ -6,10 +6,16 @@ from bura_serving.refusals import Reason, Refused
 
 JOINERS = "\u200c\u200d"
 """Invisible, but some scripts, and some emoji, are spelt with them."""
+_MOST_SHRINKAGE = 8
 
 
 def is_control(character: str) -> bool:
     return unicodedata.category(character) in ("Cc", "Cf") and character not in JOINERS
+
+
+def is_far_too_long(text: str, most: int) -> bool:
+    """Ask this first: normalising a run of combining marks takes quadratic time."""
+    return len(text) > most * _MOST_SHRINKAGE
 
 
 def one_line(text: str) -> str:
@@ -18,7 +24,8 @@ def one_line(text: str) -> str:
 
 def clean_text(text: str, what: str, most: int) -> str:
     """One line with no control characters. Markup stays as it is: clients show it as text."""
-    cleaned = one_line("".join(c for c in one_line(text) if not is_control(c)))
-    if len(cleaned) > most:
+    if not is_far_too_long(text, most):
+        text = one_line("".join(c for c in one_line(text) if not is_control(c)))
+    if len(text) > most:
         raise Refused(Reason.INVALID_TEXT, f"{what} has at most {most} characters.")
-    return cleaned
+    return text

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from bura_serving.calls.text import JOINERS, is_control, one_line
+from bura_serving.calls.text import JOINERS, is_control, is_far_too_long, one_line
 from bura_serving.refusals import Reason, Refused
 
 MAX_NAME_LENGTH = 40
@@ -15,7 +15,7 @@ _HOMOGLYPHS = str.maketrans("авекмнорстухіјѕαβεζηικμνο�
 
 
 def clean_name(text: str) -> str:
-    name = one_line(text)
+    name = text if is_far_too_long(text, MAX_NAME_LENGTH) else one_line(text)
     if len(name) > MAX_NAME_LENGTH:
         raise Refused(Reason.INVALID_NAME, f"A name has at most {MAX_NAME_LENGTH} characters.")
     if any(map(is_control, name)):
