@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-import os
 import sys
 import tempfile
 from contextlib import AsyncExitStack
@@ -44,8 +43,7 @@ def command(
         console = Console(highlight=False, soft_wrap=True)
         async with AsyncExitStack() as exits:
             folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="bura-demo-")))
-            given = {"port": 0, "redis_url": os.environ.get("BURA_REDIS_URL")}
-            running = await exits.enter_async_context(stack(folder, given, durable=False))
+            running = await exits.enter_async_context(stack(folder, {"port": 0}, durable=False))
             clients = []
             for name in _NAMES[:: 4 // VARIANTS[variant.value].seats]:
                 clients.append(

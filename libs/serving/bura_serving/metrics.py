@@ -19,6 +19,9 @@ READY = Gauge("bura_ready", "1 while the process reports that it is ready.")
 LOOP_LAG = Histogram(
     "bura_event_loop_lag_seconds", "How late the event loop runs a timer.", buckets=SECONDS
 )
+BACKGROUND_FAILURES = Counter(
+    "bura_background_failures", "Background work that failed by a fault of ours or in stored data."
+)
 REDIS_FAILURES = Counter("bura_redis_failures", "Commands and probes that Redis did not carry out.")
 REDIS_MEMORY = Gauge(
     "bura_redis_memory_ratio", "The share of maxmemory in use on the fullest primary; 0 if unknown."

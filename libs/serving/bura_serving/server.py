@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import grpc
+import structlog
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
@@ -19,8 +20,10 @@ from bura_serving.calls.rpc import Api, Middleware
 from bura_serving.errors import CannotStart
 from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.pacing import Pacer
-from bura_serving.runtime.tasks import Tasks
+from bura_serving.runtime.tasks import Tasks, every_loop_runs
 from bura_serving.settings import ServerSettings
+
+log = structlog.get_logger()
 
 LIVENESS = "liveness"
 GRACE_SECONDS = 5
@@ -92,11 +95,17 @@ class Server:
 
     def peer(self, address: str, own_name: str) -> Peer:
         """It is closed when the server stops."""
+        if "," in address and not address.startswith(("ipv4:", "ipv6:")):
+            log.warning(
+                "gRPC cannot reach a list of names: give one name with several addresses, "
+                "or write ipv4:10.0.0.1:50053,10.0.0.2:50053",
+                address=address,
+            )
         self._peers.append(Peer(channel_to(address, self._peer_tls), self.tokens, own_name))
         return self._peers[-1]
 
     def follow_revocations(self, fetch: Fetch) -> None:
-        self._tasks.start(self.revocations.keep_polling(fetch))
+        self._tasks.keep_running(lambda: self.revocations.keep_polling(fetch))
 
     async def start(self, services: Sequence[Service]) -> None:
         middleware = Middleware(self._settings, self.tokens, self.revocations, self._pacer)
@@ -114,8 +123,8 @@ class Server:
         await self._grpc.start()
         if self._probes:
             await self._probes.start()
-        self._tasks.start(self.lag.keep_measuring())
-        self._tasks.start(self._keep_reporting_health())
+        self._tasks.keep_running(self.lag.keep_measuring)
+        self._tasks.keep_running(self._keep_reporting_health)
 
     async def stop(self) -> None:
         await self._tasks.stop()
@@ -153,8 +162,9 @@ class Server:
     async def _keep_reporting_health(self) -> None:
         reported = None
         while True:
-            if (readiness := [service.is_ready for service in self._services]) != reported:
-                reported = readiness
+            state = [every_loop_runs(), *(service.is_ready for service in self._services)]
+            if state != reported:
+                reported = state
                 await self._report_health()
             await asyncio.sleep(0.1)
 
@@ -166,7 +176,7 @@ class Server:
         }
         metrics.READY.set(all(ready.values()))
         response = health_pb2.HealthCheckResponse
-        for name, is_up in {**ready, "": all(ready.values()), LIVENESS: True}.items():
+        for name, is_up in {**ready, "": all(ready.values()), LIVENESS: every_loop_runs()}.items():
             await self._health.set(name, response.SERVING if is_up else response.NOT_SERVING)
 
 

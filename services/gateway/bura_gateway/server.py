@@ -85,7 +85,7 @@ class Gateway:
         self._http.lifespan = config.lifespan_class(config)
         await self._http.startup([self._listener])
         self._tasks.start(self._http.main_loop())
-        self._tasks.start(LoopLag().keep_measuring())
+        self._tasks.keep_running(LoopLag().keep_measuring)
         metrics.READY.set(1)
 
     async def stop(self) -> None:

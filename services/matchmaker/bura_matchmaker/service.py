@@ -92,8 +92,8 @@ class MatchmakerService:
         return self._redis.is_reachable
 
     async def start(self) -> None:
-        self._tasks.start(self._opener.keep_opening())
-        self._tasks.start(self._standings.keep_sweeping())
+        self._tasks.keep_running(self._opener.keep_opening)
+        self._tasks.keep_running(self._standings.keep_sweeping)
 
     def drain(self) -> None:
         self._notifications.drain()

@@ -58,8 +58,10 @@ class TableService:
 
     async def start(self) -> None:
         self._sweeper.start()
-        self._tasks.start(self._referee.keep_following_up(self._committer.follow_ups))
-        self._tasks.start(self._tables.keep_evicting())
+        self._tasks.keep_running(
+            lambda: self._referee.keep_following_up(self._committer.follow_ups)
+        )
+        self._tasks.keep_running(self._tables.keep_evicting)
 
     def drain(self) -> None:
         self._servicer.drain()

@@ -79,8 +79,8 @@ class Redis:
                 cause = str(error).rstrip(".")
                 raise CannotStart(f"Cannot reach Redis at {url}: {cause}.") from None
             raise
-        redis._tasks.start(redis._keep_monitoring())
-        redis._tasks.start(redis._keep_measuring_memory())
+        redis._tasks.keep_running(redis._keep_monitoring)
+        redis._tasks.keep_running(redis._keep_measuring_memory)
         return redis
 
     @property

@@ -13,7 +13,7 @@ from redis.asyncio.client import PubSub
 from bura_serving.redis.connections import FAILURES, pool_for
 from bura_serving.redis.topology import Primaries
 from bura_serving.redis.url import Address, RedisUrl
-from bura_serving.runtime.tasks import Tasks
+from bura_serving.runtime.tasks import Tasks, report_failure
 
 Listener = Callable[[bytes | None], None]
 """Gets each message, and None whenever the subscription has just been made or made again."""
@@ -64,7 +64,10 @@ class Subscriptions:
 
     def _deliver(self, channel: str, message: bytes | None) -> None:
         for listener in tuple(self._listeners.get(channel, ())):
-            listener(message)
+            try:
+                listener(message)
+            except Exception as error:  # One table's trouble must not deafen the others.
+                report_failure(error)
 
 
 class _Subscriber:
@@ -79,7 +82,7 @@ class _Subscriber:
         self._changed: set[str] = set()
         self._wake = asyncio.Event()
         self._has_replied = True
-        self.task = tasks.start(self._run())
+        self.task = tasks.keep_running(self._run)
 
     def subscribe(self, channel: str) -> None:
         self._channels.add(channel)

@@ -10,6 +10,7 @@ from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.store import PairingStore
 from bura_serving.auth.peers import Peer
 from bura_serving.refusals import Reason, Refused
+from bura_serving.runtime.tasks import report_failure
 from bura_wire.terms import is_standard
 
 _TIMEOUT_SECONDS = 2.5
@@ -83,9 +84,13 @@ class Opener:
         )
 
     async def _try_to_open(self, booking: Booking) -> bool:
-        with suppress(Refused):
+        try:
             return bool(await self.open(booking))
-        return False
+        except Refused:
+            return False
+        except Exception as error:  # The rest of the sweep goes on.
+            report_failure(error)
+            return False
 
 
 def _tables_unavailable() -> Refused:

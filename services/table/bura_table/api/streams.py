@@ -8,9 +8,11 @@ import structlog
 
 from bura.v1 import table_pb2 as api
 from bura_rules.fair_deal import MAX_CLIENT_SEED_BYTES
+from bura_serving.calls.limits import MAX_REQUEST_ID_LENGTH
 from bura_serving.calls.rpc import Received
 from bura_serving.redis.client import StorageUnavailable
 from bura_serving.refusals import Reason, Refused, internal_error
+from bura_table import metrics
 from bura_table.api.moves import make_move
 from bura_table.domain import decisions
 from bura_table.domain.state import LogPosition
@@ -83,6 +85,10 @@ async def answer_moves(requests: Requests, table: LiveTable, subscriber: Subscri
             outcome = await make_move(table, subscriber.seat, move)
         except Refused as refused:
             outcome = refused.as_message(move.request_id)
+            metrics.STREAMED_MOVES_REFUSED.labels(refused.reason.name).inc()
+            if refused.reason is not Reason.TOO_MANY_CALLS:  # Those come at any rate at all.
+                request_id = move.request_id[:MAX_REQUEST_ID_LENGTH]
+                log.info("move refused", reason=refused.reason.name, request_id=request_id)
         except Exception:
             log.exception("move failed", request_id=move.request_id)
             outcome = internal_error().as_message(move.request_id)

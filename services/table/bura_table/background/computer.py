@@ -1,6 +1,9 @@
 """A computer seat's move: the coach's if it answers in time, and otherwise a simple one."""
 
+import time
+
 import grpc
+import structlog
 
 from bura.internal.v1 import computer_pb2, computer_pb2_grpc
 from bura_rules.errors import Malformed
@@ -14,13 +17,17 @@ from bura_wire.cards import move_from_proto
 from bura_wire.terms import is_standard, level_to_proto
 from bura_wire.views import view_to_proto
 
+log = structlog.get_logger()
+
 _MIN_TIMEOUT_SECONDS = 0.75
+_WARNING_SECONDS = 60
 
 
 class Computer:
     def __init__(self, coach: Peer) -> None:
         self._coach = coach
         self._stub = computer_pb2_grpc.ComputerServiceStub(coach.channel)
+        self._warn_at = 0.0
 
     async def choose(self, view: View, level: Level, due_in_seconds: float) -> tuple[Move, Origin]:
         assert view.hand is not None
@@ -35,8 +42,14 @@ class Computer:
                 timeout=max(due_in_seconds, _MIN_TIMEOUT_SECONDS),
             )
             move = move_from_proto(answer.move, view.seat)
-        except (grpc.RpcError, Malformed):
-            move = None
-        if move and move in view.hand.legal_moves:
+            cause = "" if move in view.hand.legal_moves else "an illegal move"
+        except grpc.aio.AioRpcError as error:
+            cause = error.code().name
+        except Malformed:
+            cause = "a malformed move"
+        if not cause:
             return move, Origin.COMPUTER
+        if time.monotonic() >= self._warn_at:
+            self._warn_at = time.monotonic() + _WARNING_SECONDS
+            log.warning("computer seats are moving without the coach", cause=cause)
         return simple_move(view.hand), Origin.FALLBACK

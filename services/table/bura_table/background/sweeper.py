@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from functools import partial
 
 from bura_serving.redis.client import StorageUnavailable
 from bura_serving.runtime.tasks import Tasks
@@ -27,7 +28,7 @@ class Sweeper:
 
     def start(self) -> None:
         for shard in range(SHARDS):
-            self._tasks.start(self._keep_sweeping(shard))
+            self._tasks.keep_running(partial(self._keep_sweeping, shard))
 
     async def stop(self) -> None:
         await self._tasks.stop()
