@@ -3,7 +3,9 @@
 local cost_ms, window_ms = tonumber(ARGV[1]), tonumber(ARGV[2])
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
-local owed = math.max((tonumber(redis.call('GET', KEYS[1])) or 0) - now, 0) + cost_ms
+local full_at = tonumber(redis.call('GET', KEYS[1])) or 0
+-- No bucket is emptier than empty, unless the clock has been stepped back: then it starts afresh.
+local owed = (full_at - now > window_ms + 1000 and 0 or math.max(full_at - now, 0)) + cost_ms
 if owed > window_ms then
   return math.ceil(owed - window_ms)
 elseif owed >= 1 then

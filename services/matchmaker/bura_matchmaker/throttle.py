@@ -35,8 +35,8 @@ class Throttle:
         await self.charge(subject)
         try:
             yield
-        except Refused as refusal:
-            if refusal.reason is not failure:
+        except BaseException as error:  # A deadline or a cancellation is no wrong guess either.
+            if not (isinstance(error, Refused) and error.reason is failure):
                 await self._run(subject, -self._cost_ms)
             raise
         await self._run(subject, -self._cost_ms)

@@ -1,5 +1,6 @@
 """What a caller can do with one table: read it, change it and subscribe to it."""
 
+import asyncio
 from collections.abc import Callable
 
 from bura_serving.redis.client import StorageUnavailable
@@ -30,6 +31,7 @@ class LiveTable:
         self.keys = table_keys(table_id)
         self.audience = Audience()
         self._committer = committer
+        self._tasks = tasks
         self._cache = TableCache(self.keys, self.audience, store, tasks)
         self._listener = NotificationListener(self._cache, self.audience, store)
         self._heartbeat = HeartbeatTimer(self._cache, self.audience)
@@ -96,8 +98,13 @@ class LiveTable:
                     if await self._committer.commit(cache, []):
                         raise
                 else:
-                    if await self._committer.commit(cache, steps):
-                        return steps
+                    try:
+                        if await self._committer.commit(cache, steps):
+                            return steps
+                    except (asyncio.CancelledError, StorageUnavailable):
+                        if steps:  # They may be stored all the same, and nobody has been told.
+                            self._tasks.start(self.confirm())
+                        raise
         raise StorageUnavailable
 
     async def confirm(self) -> None:

@@ -15,6 +15,9 @@ local function say(seat, request, text)
   end
   -- A rate limit by GCRA: `paid_until` is the seat's theoretical arrival time.
   local paid_until = math.max(tonumber(redis.call('HGET', chat, 'paid:' .. seat)) or 0, now)
+  if paid_until - now > (BURST + 1) * MS_PER_MESSAGE then -- The clock has been stepped back.
+    paid_until = now
+  end
   local early = paid_until - now - (BURST - 1) * MS_PER_MESSAGE
   if early > 0 then
     return { 'wait', early }
