@@ -14,7 +14,7 @@ def warn_if_compiling() -> None:
 
     if not is_compiled():
         print(
-            "Compiling the coach. This happens once, and takes about 20 seconds.", file=sys.stderr
+            "Compiling the coach. This happens once, and takes about 30 seconds.", file=sys.stderr
         )
 
 

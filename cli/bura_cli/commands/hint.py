@@ -11,7 +11,8 @@ from bura_cli.options.choices import JsonOption, LevelOption, RecordsArgument
 from bura_coach.engine import model
 from bura_coach.engine.advice import Advice, advise
 from bura_coach.engine.info_set import InfoSet
-from bura_coach.engine.player import STYLES
+from bura_coach.engine.proofs import Certainty, Estimate
+from bura_coach.engine.reasons import percent
 from bura_rules.levels import Level
 from bura_rules.replay import BadRecord, Replay
 from bura_rules.view import view_of
@@ -23,7 +24,9 @@ def command(
         int | None, typer.Option(min=0, max=3, help="Whom to advise. Default: the seat to act.")
     ] = None,
     level: LevelOption = Level.STRONG,
-    seed: Annotated[int | None, typer.Option(help="Makes the answer repeatable.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Samples other deals. Default: those that a table would.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """The coach sees only that seat's view. With - it answers each line as it arrives."""
@@ -37,34 +40,42 @@ def command(
         if seat is not None and seat >= match.rules.variant.seats:
             raise BadRecord(0, 0, f"{match.rules.variant.name} has no seat {seat}.")
         view = view_of(match, match.to_act[0] if seat is None else seat)
-        rng = np.random.default_rng(None if seed is None else seed % 2**64)
-        return advise(InfoSet(view, model.load(), rng), STYLES[level])
+        rng = None if seed is None else np.random.default_rng(seed % 2**64)
+        return advise(InfoSet(view, model.load(), rng), level)
 
     warn_if_compiling()
     report_on_records(file, as_json, examine, _show)
 
 
 def _show(advice: Advice) -> None:
-    estimate = advice.estimate
+    estimate, draw = advice.estimate, ""
+    if estimate.certainty is Certainty.ESTIMATED and estimate.draw_chance >= 0.005:
+        draw = f", counting half of a draw at {percent(estimate.draw_chance)}"
+    best_play = " with perfect play" * (estimate.certainty is Certainty.PROVED_WITH_BEST_PLAY)
     print(
-        f"Chance to win the hand: {estimate.win_chance:.1%} ± {estimate.error:.1%}, counting "
-        f"half of a {estimate.draw_chance:.1%} draw. The match: {advice.match_chance:.0%}."
+        f"Chance to win the hand: {_figure(estimate)}{best_play}{draw}. "
+        f"The match: {percent(advice.match_chance)}."
     )
     width = max((len(str(ranked.move)) for ranked in advice.moves), default=0)
     for move, found, reason in advice.moves:
-        print(f"  {move!s:{width}}  {found.win_chance:6.1%} ± {found.error:4.1%}  {reason}")
+        print(f"  {move!s:{width}}  {_figure(found):>12}  {reason}")
     if call := advice.call:
         here = call.at_this_score
-        counter = "" if here.counter is None else f", counter-call {here.counter:.1%}"
+        counter = "" if here.counter is None else f", counter-call {percent(here.counter, 1)}"
         print(
-            f"Accepting is worth {call.accept_value:+.2f} and folding {call.fold_value:+.0f}: "
-            f"you need {call.threshold:.1%}, or {here.threshold:.1%} at this score.\n"
-            f"Chance to win the match: fold {here.fold:.1%}, accept {here.accept:.1%}{counter}."
+            f"At this score you need {here.threshold:.1%} to accept. Chance to win the match: "
+            f"fold {percent(here.fold, 1)}, accept {percent(here.accept, 1)}{counter}.\n"
+            f"By this hand's points alone you would need {call.threshold:.1%}: accepting is worth "
+            f"{call.accept_value:+.2f} and folding {call.fold_value:+.0f}."
         )
     for side, count in enumerate(advice.counts):
-        held = f"{count.seen} points"
-        if not count.exact:
-            held = f"about {count.expected:.0f} points"
-            if count.chance_of_31 is not None:
-                held += f" ({count.chance_of_31:.0%} to hold 31)"
+        held = f"{count.seen} points" if count.exact else f"about {count.expected:.0f} points"
+        if not count.exact and count.chance_of_31 is not None:
+            held += f" ({percent(count.chance_of_31)} to hold 31)"
         print(f"Side {side} has {held}.")
+
+
+def _figure(estimate: Estimate) -> str:
+    if estimate.certainty is Certainty.ESTIMATED:
+        return f"{percent(estimate.win_chance, 1)} ± {estimate.error:.1%}"
+    return "a draw" if estimate.draw_chance else percent(estimate.win_chance)

@@ -6,7 +6,8 @@ from rich.progress import track
 from bura_cli.coach_loading import warn_if_compiling
 from bura_cli.files.reporting import report_on_records
 from bura_cli.options.choices import JsonOption, RecordsArgument
-from bura_coach.engine.review import Decision, Review, judge, summarise, turns_of
+from bura_coach.engine.judging import Decision, judge, turns_of
+from bura_coach.engine.review import Review, summarise
 from bura_rules.replay import Replay
 from bura_rules.variants import side_of
 
@@ -39,6 +40,7 @@ def _show(review: Review) -> None:
             print(
                 f"Hand {turn.hand}, move {turn.number}: {turn.move} "
                 f"({decision.label.name.lower()}, gave away {decision.given_away:.0%})\n"
+                f"    played: {decision.played_reason}\n"
                 f"    best: {decision.best} ({decision.reason})"
             )
     print("\nseat  choices  given away each  inaccuracies  mistakes  blunders")

@@ -44,7 +44,8 @@ def find_redis_server() -> str:
     raise CannotStart(
         "Bura needs Redis 7 or later, and there is no redis-server on PATH. Get it with "
         "`apt install redis-server`, `brew install redis` or "
-        "`conda install -c conda-forge redis-server`, or set BURA_REDIS_URL to a running one."
+        "`conda install -c conda-forge redis-server`, "
+        "or give `bura up` a running one in BURA_REDIS_URL."
     )
 
 

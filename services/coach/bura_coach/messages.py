@@ -2,9 +2,13 @@
 
 from bura.v1 import coach_pb2 as api
 from bura_coach.engine.advice import Advice, CallSum
+from bura_coach.engine.judging import Decision
+from bura_coach.engine.proofs import Estimate
 from bura_coach.engine.reasons import Reason
-from bura_coach.engine.review import Decision, Review
+from bura_coach.engine.review import Review
+from bura_rules.variants import Rules
 from bura_wire.cards import move_to_proto
+from bura_wire.terms import rules_to_proto
 from bura_wire.views import view_to_proto
 
 
@@ -13,6 +17,7 @@ def advice_message(advice: Advice) -> api.Advice:
         win_chance=advice.estimate.win_chance,
         draw_chance=advice.estimate.draw_chance,
         uncertainty=advice.estimate.error,
+        certainty=_certainty(advice.estimate),
         match_chance=advice.match_chance,
         moves=[
             api.RankedMove(
@@ -20,6 +25,7 @@ def advice_message(advice: Advice) -> api.Advice:
                 win_chance=estimate.win_chance,
                 draw_chance=estimate.draw_chance,
                 uncertainty=estimate.error,
+                certainty=_certainty(estimate),
                 reason=_reason_message(reason),
             )
             for move, estimate, reason in advice.moves
@@ -29,7 +35,7 @@ def advice_message(advice: Advice) -> api.Advice:
     )
 
 
-def review_message(review: Review, is_complete: bool) -> api.ReviewMatchResponse:
+def review_message(review: Review, rules: Rules, is_complete: bool) -> api.ReviewMatchResponse:
     return api.ReviewMatchResponse(
         decisions=map(_decision_message, review.decisions),
         seats=[
@@ -45,6 +51,7 @@ def review_message(review: Review, is_complete: bool) -> api.ReviewMatchResponse
         ],
         sides=[api.SideReview(**side._asdict()) for side in review.sides],
         complete=is_complete,
+        rules=rules_to_proto(rules),
     )
 
 
@@ -57,12 +64,17 @@ def _decision_message(decision: Decision) -> api.Decision:
         move=move_to_proto(turn.move),
         best=move_to_proto(decision.best),
         reason=_reason_message(decision.reason),
+        played_reason=_reason_message(decision.played_reason),
         win_chance=decision.win_chance,
         match_chance=decision.match_chance,
         given_away=decision.given_away,
         label=api.Label.Value(f"LABEL_{label.name}") if label else api.LABEL_UNSPECIFIED,
         view=view_to_proto(turn.view) if label else None,
     )
+
+
+def _certainty(estimate: Estimate) -> api.Certainty.ValueType:
+    return api.Certainty.Value(f"CERTAINTY_{estimate.certainty.name}")
 
 
 def _reason_message(reason: Reason) -> api.Reason:

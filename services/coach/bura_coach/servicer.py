@@ -15,11 +15,12 @@ from bura.v1 import coach_pb2 as api
 from bura.v1 import game_pb2
 from bura_coach.engine import model
 from bura_coach.engine.advice import advise
+from bura_coach.engine.beliefs import ShouldStop
 from bura_coach.engine.info_set import InfoSet, NothingToJudge
+from bura_coach.engine.judging import judge, turns_of
 from bura_coach.engine.odds import odds_for, usual_odds
 from bura_coach.engine.player import STYLES, choose_move
-from bura_coach.engine.review import judge, summarise, turns_of
-from bura_coach.engine.search import ShouldStop
+from bura_coach.engine.review import summarise
 from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message, review_message
 from bura_coach.workers import Priority, Workers
@@ -53,7 +54,7 @@ class CoachServicer:
             return advice_message(advise(_info_set(request.view), should_stop=should_stop))
 
         await self._fair_play.check(call.caller.id)
-        advice = await self._workers.run(work, Priority.ADVICE, _deadline(call))
+        advice = await self._workers.run(work, Priority.ADVICE, _deadline(call), call.caller.id)
         return api.AdviseResponse(advice=advice)
 
     async def ChooseMove(
@@ -66,7 +67,7 @@ class CoachServicer:
             answer_at = time.monotonic() + THINKING_SECONDS[level]
             stop_at = answer_at - THINKING_SECONDS[level] * _LAST_ROUND_SHARE
             view = request.house_view if request.HasField("house_view") else request.view
-            info_set = _info_set(view)
+            info_set = _info_set(view, np.random.default_rng())  # Nobody can foresee it.
             if not info_set.hand.legal_moves:
                 raise Refused(Reason.NOT_YOUR_TURN, "That seat is not to act.")
             move = choose_move(
@@ -128,7 +129,7 @@ class CoachServicer:
             except TimeoutError:
                 is_complete = False
                 break
-        return review_message(summarise(replayed, decisions), is_complete)
+        return review_message(summarise(replayed, decisions), replayed.record.rules, is_complete)
 
 
 def _deadline(call: Call) -> float:
@@ -139,11 +140,11 @@ def _deadline(call: Call) -> float:
     return time.monotonic() + left - max(min(_ANSWERING_SECONDS, left / 2), min(left / 10, 1))
 
 
-def _info_set(view: game_pb2.View) -> InfoSet:
+def _info_set(view: game_pb2.View, rng: np.random.Generator | None = None) -> InfoSet:
     try:
         if view.HasField("hand_result") or view.HasField("match_result"):
             raise NothingToJudge("The hand is over.")
-        return InfoSet(view_from_proto(view), model.load(), np.random.default_rng())
+        return InfoSet(view_from_proto(view), model.load(), rng)
     except RulesError as error:
         reason = Reason.HAND_OVER if isinstance(error, NothingToJudge) else Reason.IMPOSSIBLE_VIEW
         raise Refused(reason, str(error)) from None

@@ -2,36 +2,36 @@
 
 import json
 import random
-from itertools import combinations
 
 import numpy as np
 import pytest
 
+from bura_coach.arena.positions import positions
 from bura_coach.engine import model
 from bura_coach.engine.advice import advise
+from bura_coach.engine.beliefs import Beliefs
+from bura_coach.engine.calls import NO_JUDGEMENT
 from bura_coach.engine.encoding import bits_of
 from bura_coach.engine.equity import Equity, match_equity
+from bura_coach.engine.evaluation import LEAST_DOUBT, Evaluation, evaluate, without_search
 from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel import state as s
-from bura_coach.engine.odds import odds_for, usual_odds
 from bura_coach.engine.player import STYLES, choose_move
-from bura_coach.engine.reasons import ReasonCode
-from bura_coach.engine.review import Label, judge, summarise, turns_of
-from bura_coach.engine.staking import by_match_equity, by_rule_of_thumb
-from bura_rules.cards import covers
+from bura_coach.engine.proofs import Certainty, Estimate
+from bura_coach.engine.reasons import ReasonCode, percent
+from bura_coach.engine.staking import by_match_equity
 from bura_rules.house import House
 from bura_rules.levels import Level
-from bura_rules.moves import Verb
-from bura_rules.notation import parse_card
-from bura_rules.replay import replay
+from bura_rules.match import Match
+from bura_rules.moves import Move, Verb
 from bura_rules.variants import FIVE_CARD, THREE_CARD, VARIANTS, Rules
 from bura_rules.view import view_of
 from bura_wire.views import view_from_proto, view_to_proto
 from tests.support.games import (
     cards,
+    random_move,
     random_positions,
     random_rules,
-    read_cases,
     twin_matches,
     written,
 )
@@ -78,6 +78,15 @@ def test_every_level_declares_on_a_certain_31(level):
     assert (best.estimate.win_chance, str(best.reason)) == (1, "you hold 31 for certain")
 
 
+def test_a_bura_comes_before_a_certain_31():
+    moves, stock = ("0 lead AS 10S KS", "1 throw QS JD JH"), "AC AH 10C KH KC QH"
+    match = written("three-card", HANDS, "JC", *moves, stock=stock, raises=False)
+    assert [str(each.move) for each in advise(info_set_of(match)).moves[:2]] == [
+        "0 bura",
+        "0 declare",
+    ]
+
+
 def test_with_a_bura_it_raises_first():
     advice = advise(info_set_of(written("three-card", ["AC KC QC", HANDS[1]], "JC")))
     assert [str(ranked.move) for ranked in advice.moves[:2]] == ["0 raise", "0 bura"]
@@ -91,7 +100,7 @@ def test_the_chance_that_a_lead_is_beaten_matches_the_exact_odds():
 
 
 def chance_that_seat_1_holds(match, wanted, memory):
-    deals, weights = info_set_of(match, 0).sample_deals(4000, memory)
+    deals, weights, _ = Beliefs.of(info_set_of(match, 0), 4000, memory)
     holds = deals[:, s.HAND + 1] & bits_of(cards(wanted), match.hand.trump_card.suit) != 0
     return np.average(holds, weights=weights)
 
@@ -170,69 +179,115 @@ def test_advice_does_not_change_when_hidden_cards_are_swapped(variant):
     assert compared >= 5
 
 
+def first_choice(staking, match, chance):
+    info_set = info_set_of(match)
+    evaluation = Evaluation({0: Estimate(chance, 0, 0.01)}, {}, NO_JUDGEMENT, None)
+    return staking(info_set, evaluation)[0]
+
+
 def test_the_score_changes_the_answer_to_a_call():
     def called_at(score):
-        return view_of(written("three-card", HANDS, "JC", "0 raise", score=score), 1)
+        return written("three-card", HANDS, "JC", "0 raise", score=score)
 
-    assert Equity(called_at((10, 0))).of_call(0.01).threshold == 0
-    assert by_match_equity(called_at((10, 3)), 0.01)[0] is not Verb.FOLD
-    assert by_match_equity(called_at((0, 0)), 0.05)[0] is Verb.FOLD
-    assert (
-        by_match_equity(called_at((9, 5)), 0.4)[0] is Verb.RAISE
-    )  # Losing 2 loses the match anyway.
+    assert Equity(view_of(called_at((10, 0)), 1)).of_call(0.01).threshold == 0
+    assert first_choice(by_match_equity, called_at((10, 3)), 0.01) is not Verb.FOLD
+    assert first_choice(by_match_equity, called_at((0, 0)), 0.05) is Verb.FOLD
+    # Losing 2 loses the match anyway.
+    assert first_choice(by_match_equity, called_at((9, 5)), 0.4) is Verb.RAISE
 
 
 @pytest.mark.parametrize(("chance", "first"), [(0.69, None), (0.7, Verb.RAISE)])
 def test_normal_raises_at_70(chance, first):
-    assert by_rule_of_thumb()(view_of(written("three-card", HANDS, "JC"), 0), chance)[0] is first
+    match = written("three-card", HANDS, "JC")
+    assert first_choice(STYLES[Level.NORMAL].staking, match, chance) is first
 
 
-def test_the_usual_odds_are_those_of_the_rules():
-    three, five = usual_odds(THREE_CARD), usual_odds(FIVE_CARD)
-    assert (three.total, *three.beaten.values()) == (560, 340, 395, 440, 476, 504, 76, 224, 4, 20)
-    assert five.total == 142_506
-    assert list(five.beaten.values()) == [
-        116172,
-        122157,
-        127002,
-        130878,
-        133938,
-        57652,
-        88242,
-        14532,
-        27252,
-    ]
+@pytest.mark.parametrize(
+    ("held", "score", "code"),
+    [
+        ("JS QH JD", (3, 10), ReasonCode.FREE_RAISE),
+        ("AC 10C AS", (10, 3), ReasonCode.RAISE_GAINS_NOTHING),
+        ("JS QH JD", (8, 2), ReasonCode.TOO_WEAK_TO_RAISE),
+    ],
+)
+def test_the_reason_for_a_raise_is_its_real_point(held, score, code):
+    moves = advise(info_set_of(written("three-card", [held, "KS KH KD"], "JC", score=score))).moves
+    (raising,) = (ranked for ranked in moves if ranked.move.verb is Verb.RAISE)
+    assert (raising.reason.code, raising is moves[0]) == (code, code is ReasonCode.FREE_RAISE)
 
 
-def test_odds_for_any_hand_agree_with_trying_every_hand():
-    rng = random.Random(1)
-    for _ in range(60):
-        trump, *hand = rng.sample(sorted(THREE_CARD.deck), 4)
-        others = list(combinations(THREE_CARD.deck - {trump, *hand}, 3))
-        for name, beaten in odds_for(THREE_CARD, frozenset(hand), trump).beaten.items():
-            lead = frozenset(map(parse_card, name.split()))
-            assert beaten == sum(
-                any(covers(frozenset(c), lead, trump.suit) for c in combinations(held, len(lead)))
-                for held in others
-            )
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))
+def test_the_figures_of_a_call_agree_with_each_other_and_with_the_answer(variant):
+    rng, answers = random.Random(1), set()
+    for seed in range(25):
+        rules = random_rules(variant, seed)
+        score = rng.randrange(rules.target), rng.randrange(rules.target)
+        match = rng.choice(list(random_positions(rules._replace(raises=False), seed, 1))[:-1])
+        match = Match(rules, score, match.hand._replace(rules=rules), 1, crawford_played=True)
+        advice = advise(info_set_of(match.play(Move(match.to_act[0], Verb.RAISE))))
+        here, chance = advice.call.at_this_score, advice.estimate.win_chance
+        values = {Verb.FOLD: here.fold, Verb.ACCEPT: here.accept, Verb.RAISE: here.counter}
+        ranked = [values[each.move.verb] for each in advice.moves]
+        assert ranked == sorted(ranked, reverse=True)
+        assert advice.match_chance == pytest.approx(ranked[0], abs=LEAST_DOUBT)
+        assert (chance >= here.threshold) == (here.accept >= here.fold)
+        answers.add(advice.moves[0].move.verb)
+    assert answers == set(values)
 
 
-def reviewed(record):
-    replayed = replay(record)
-    return summarise(replayed, [judge(turn) for turn in turns_of(replayed.record)])
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))
+def test_what_is_given_as_certain_comes_true_under_random_play(variant):
+    proved = 0
+    for seed in range(30):
+        *matches, _ = random_positions(random_rules(variant, seed, raises=False), seed, hands=1)
+        for match in matches[-6:]:
+            info_set = info_set_of(match)
+            for move, found, _ in advise(info_set, should_stop=lambda: True).moves:
+                is_estimate = found.certainty is Certainty.ESTIMATED
+                assert is_estimate == (found.error > 0)
+                assert 0 < found.win_chance < 1 or not is_estimate
+                if found.certainty is Certainty.PROVED:
+                    after, rng = match.play(move), random.Random(seed)
+                    while after.to_act:
+                        after = after.play(random_move(after, rng))
+                    shares = {info_set.side: 1, None: 0.5, 1 - info_set.side: 0}
+                    assert shares[after.hand.outcome.winner] == found.win_chance
+                    proved += 1
+    assert proved >= 20
 
 
-def test_a_review_finds_a_blunder_and_skips_what_the_server_did():
-    record = read_cases("rules.jsonl")[0]["record"]
-    hand = record["hands"][0] | {"moves": ["0 lead KH", "1 beat 10H", "1 declare"]}
-    review = reviewed(record | {"hands": [hand]})
-    assert [decision.label for decision in review.decisions][-1] is Label.BLUNDER
-    assert review.seats[1].blunders == 1
-    side = review.sides[0]
-    assert (side.result, side.skill + side.luck) == (0.5, pytest.approx(0.5))
-    assert side.skill > 0.3
+@pytest.mark.parametrize(
+    ("chance", "text"),
+    [(0, "0%"), (0.002, "under 1%"), (0.5, "50%"), (0.998, "over 99%"), (1, "100%")],
+)
+def test_a_doubtful_figure_is_not_rounded_to_a_certainty(chance, text):
+    assert percent(chance) == text
 
-    timed_out = reviewed(
-        record | {"hands": [hand | {"server_moves": [{"move": 1, "by": "timeout"}]}]}
-    )
-    assert timed_out.decisions == review.decisions[1:]
+
+def test_a_last_lead_that_the_other_seat_may_fail_to_beat_is_no_plain_proof():
+    for seed in range(200):
+        *_, lead, answer, _ = random_positions(Rules(FIVE_CARD, raises=False), seed, hands=1)
+        results = {answer.play(move).hand.outcome for move in answer.legal_moves()}
+        if len(results) > 1 and max(map(len, lead.hand.held)) == 1:
+            first, last = (advise(info_set_of(match)).estimate for match in (lead, answer))
+            assert first.certainty is Certainty.PROVED_WITH_BEST_PLAY
+            assert last.certainty is Certainty.PROVED
+            return
+    pytest.fail("No such ending came up.")
+
+
+def test_a_view_always_gets_the_same_advice():
+    view = view_of(written("five-card", ["KS 6H 7H 6D 7D", "8H 9H 8D 9D JD"], "6C", "0 lead KS"), 1)
+    from_a_client = view_from_proto(view_to_proto(view))
+    assert advise(InfoSet(from_a_client, model.load())) == advise(InfoSet(view, model.load()))
+
+
+def test_strong_sometimes_raises_on_a_poor_hand():
+    chances, rng = [], np.random.default_rng(1)
+    for view in positions(Rules(THREE_CARD), seed=1, how_many=1500, share=1):
+        info_set = InfoSet(view._replace(score=(0, 0)), model.load(), rng)
+        if Move(view.seat, Verb.RAISE) in view.hand.legal_moves:
+            evaluation = evaluate(info_set, without_search(info_set))
+            if STYLES[Level.STRONG].staking(info_set, evaluation)[0] is Verb.RAISE:
+                chances.append(evaluation.best.win_chance)
+    assert 0.02 < np.mean(np.less(chances, 0.49)) < 0.4

@@ -1,4 +1,4 @@
-"""The kernel plays the same game as `bura_rules`. `make test-kernel` adds bounds checks."""
+"""The kernel plays the same game as `bura_rules`. `make test-kernel` runs this."""
 
 import os
 from functools import cache
@@ -10,14 +10,19 @@ from bura_coach.engine import model
 from bura_coach.engine.encoding import bits_of, encode_move, opening_state
 from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel import state as s
+from bura_coach.engine.kernel.features import critic, view
+from bura_coach.engine.kernel.features.critic import critic_features
+from bura_coach.engine.kernel.features.view import move_features, view_features
+from bura_coach.engine.kernel.greedy import greedy_move
 from bura_coach.engine.kernel.jit import entry
 from bura_coach.engine.kernel.playouts import (
     WAIT,
     evaluate_view,
     greedy_choice,
     try_with_greedy,
-    try_with_model,
+    try_with_networks,
 )
+from bura_coach.engine.kernel.scratch import MOST_FEATURES
 from bura_rules.variants import FIVE_CARD, VARIANTS
 from bura_rules.view import view_of
 from tests.support.games import random_positions, random_rules
@@ -37,7 +42,7 @@ def legal_moves(state):
     return moves[: s.legal_moves(state, moves)]
 
 
-@pytest.mark.skipif("NUMBA_BOUNDSCHECK" not in os.environ, reason="for make test-kernel")
+@pytest.mark.skipif("NUMBA_BOUNDSCHECK" not in os.environ, reason="bounds checks are off")
 def test_a_write_past_the_state_is_noticed():
     with pytest.raises(IndexError):
         play(np.zeros(s.HAND, np.int64), s.LEAD)
@@ -75,14 +80,14 @@ def test_moves_hands_and_results_are_those_of_the_rules(variant):
         if hand.outcome:
             assert state[s.RESULT] == RESULTS[hand.outcome.winner]
             continue
-        view = view_of(match, hand.turn).hand
+        seen = view_of(match, hand.turn).hand
         assert (state[s.RESULT], state[s.TURN], state[s.STOCK_SIZE]) == (
             s.PLAYING,
             hand.turn,
             len(hand.stock),
         )
         assert sorted(legal_moves(state)) == sorted(
-            encode_move(move, view) for move in view.legal_moves
+            encode_move(move, seen) for move in seen.legal_moves
         )
         assert greedy_choice(state) in legal_moves(state)
         held = [bits_of(cards, hand.trump_card.suit) for cards in hand.held]
@@ -93,7 +98,7 @@ def test_moves_hands_and_results_are_those_of_the_rules(variant):
 def test_sampled_deals_agree_with_all_that_the_seat_knows(variant):
     for match, true in kernel_games(variant, range(25)):
         for seat in range(2) if match.to_act else ():
-            deals, weights = info_set_of(match, seat).sample_deals(8, memory=3)
+            deals, weights, _ = info_set_of(match, seat).sample_deals(8, memory=3)
             assert (weights > 0).all()
             for deal in deals:
                 assert list(deal[: s.HAND]) == list(true[: s.HAND])
@@ -121,9 +126,31 @@ def test_in_playouts_a_seat_acts_on_its_own_view_only(variant):
             scratch = info_set.scratch
             priors = []
             for deal in (true, *info_set.sample_deals(3, memory=0)[0]):
-                found, *rest = evaluate_view(info_set.weights, deal, info_set.seat, scratch)
-                priors.append((*rest, *scratch.scores[:found], greedy_choice(deal)))
+                found, *rest = evaluate_view(info_set.model.networks, deal, info_set.seat, scratch)
+                priors.append((*rest, *scratch.probabilities[:found], greedy_choice(deal)))
             assert len(set(priors)) == 1
+
+
+@entry
+def rows_used(state):
+    features, seat = np.zeros(MOST_FEATURES, np.int64), state[s.TURN]
+    shared, view_rows = view_features(features, state, seat)
+    moved = move_features(features, shared, state, seat, greedy_move(state) & s.CARDS_MASK)
+    return view_rows, moved[1], critic_features(features, state)[1]
+
+
+@each_variant
+def test_the_features_fit_their_networks(variant):
+    _, state = next(kernel_games(variant, [0]))
+    assert np.less_equal(rows_used(state), (view.FIRST_MOVE_ROW, view.ROWS, critic.ROWS)).all()
+
+
+@each_variant
+def test_the_bounds_on_a_pile_hold(variant):
+    for match, _ in kernel_games(variant, range(25)):
+        if match.to_act:
+            prior = info_set_of(match, 0).prior
+            assert prior.least_points <= match.hand.points[0] <= prior.most_points
 
 
 def test_fast_greedy_playouts_end_as_move_by_move_ones_do():
@@ -154,8 +181,8 @@ def test_the_endgame_solver_agrees_with_trying_everything():
         is_open = match.to_act and not match.hand.stock and not match.rules.hides_throws
         if is_open and sum(map(len, match.hand.held)) <= 9:
             info_set = info_set_of(match, 0)
-            found = try_with_model(
-                info_set.weights, state[None], np.array([WAIT]), 0, info_set.scratch
+            found = try_with_networks(
+                info_set.model.networks, state[None], np.array([WAIT]), 0, info_set.scratch
             )
             assert found[0, 0, 0] * 2 == best_result(match.hand)
             solved.add(best_result(match.hand))

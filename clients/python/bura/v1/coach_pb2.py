@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/coach.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\",\n\rAdviseRequest\x12\x1b\n\x04view\x18\x01 \x01(\x0b\x32\r.bura.v1.View\"1\n\x0e\x41\x64viseResponse\x12\x1f\n\x06\x61\x64vice\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Advice\"\xc6\x01\n\x06\x41\x64vice\x12\x12\n\nwin_chance\x18\x01 \x01(\x01\x12\x13\n\x0b\x64raw_chance\x18\x02 \x01(\x01\x12\"\n\x05moves\x18\x03 \x03(\x0b\x32\x13.bura.v1.RankedMove\x12\x1e\n\x04\x63\x61ll\x18\x04 \x01(\x0b\x32\x10.bura.v1.CallSum\x12$\n\x06\x63ounts\x18\x05 \x03(\x0b\x32\x14.bura.v1.PointsCount\x12\x13\n\x0buncertainty\x18\x06 \x01(\x01\x12\x14\n\x0cmatch_chance\x18\x07 \x01(\x01\"\x88\x01\n\nRankedMove\x12\x1b\n\x04move\x18\x01 \x01(\x0b\x32\r.bura.v1.Move\x12\x12\n\nwin_chance\x18\x02 \x01(\x01\x12\x13\n\x0b\x64raw_chance\x18\x03 \x01(\x01\x12\x13\n\x0buncertainty\x18\x04 \x01(\x01\x12\x1f\n\x06reason\x18\x05 \x01(\x0b\x32\x0f.bura.v1.Reason\"|\n\x06Reason\x12!\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x13.bura.v1.ReasonCode\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\x12\x0e\n\x06points\x18\x04 \x01(\r\x12\x0e\n\x06trumps\x18\x05 \x01(\r\x12\x11\n\tthreshold\x18\x06 \x01(\x01\"\x86\x01\n\x07\x43\x61llSum\x12\x11\n\tnew_stake\x18\x01 \x01(\r\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12\x14\n\x0c\x61\x63\x63\x65pt_value\x18\x03 \x01(\x01\x12\x12\n\nfold_value\x18\x04 \x01(\x01\x12+\n\rat_this_score\x18\x05 \x01(\x0b\x32\x14.bura.v1.MatchEquity\"`\n\x0bMatchEquity\x12\x0c\n\x04\x66old\x18\x01 \x01(\x01\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x01(\x01\x12\x14\n\x07\x63ounter\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tthreshold\x18\x04 \x01(\x01\x42\n\n\x08_counter\"h\n\x0bPointsCount\x12\x0c\n\x04seen\x18\x01 \x01(\r\x12\r\n\x05\x65xact\x18\x02 \x01(\x08\x12\x10\n\x08\x65xpected\x18\x03 \x01(\x01\x12\x19\n\x0c\x63hance_of_31\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x0f\n\r_chance_of_31\")\n\x12ReviewMatchRequest\x12\x13\n\x0brecord_json\x18\x01 \x01(\t\"\x95\x01\n\x13ReviewMatchResponse\x12$\n\tdecisions\x18\x01 \x03(\x0b\x32\x11.bura.v1.Decision\x12\"\n\x05seats\x18\x02 \x03(\x0b\x32\x13.bura.v1.SeatReview\x12\"\n\x05sides\x18\x03 \x03(\x0b\x32\x13.bura.v1.SideReview\x12\x10\n\x08\x63omplete\x18\x04 \x01(\x08\"\x8b\x02\n\x08\x44\x65\x63ision\x12\x0c\n\x04hand\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x1b\n\x04move\x18\x04 \x01(\x0b\x32\r.bura.v1.Move\x12\x1b\n\x04\x62\x65st\x18\x05 \x01(\x0b\x32\r.bura.v1.Move\x12\x1f\n\x06reason\x18\x06 \x01(\x0b\x32\x0f.bura.v1.Reason\x12\x12\n\nwin_chance\x18\x07 \x01(\x01\x12\x14\n\x0cmatch_chance\x18\x08 \x01(\x01\x12\x12\n\ngiven_away\x18\t \x01(\x01\x12\x1d\n\x05label\x18\n \x01(\x0e\x32\x0e.bura.v1.Label\x12\x1b\n\x04view\x18\x0b \x01(\x0b\x32\r.bura.v1.View\"{\n\nSeatReview\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x11\n\tdecisions\x18\x02 \x01(\r\x12\x12\n\ngiven_away\x18\x03 \x01(\x01\x12\x14\n\x0cinaccuracies\x18\x04 \x01(\r\x12\x10\n\x08mistakes\x18\x05 \x01(\r\x12\x10\n\x08\x62lunders\x18\x06 \x01(\r\"9\n\nSideReview\x12\x0e\n\x06result\x18\x01 \x01(\x01\x12\r\n\x05skill\x18\x02 \x01(\x01\x12\x0c\n\x04luck\x18\x03 \x01(\x01\"\xaf\x01\n\x0eGetOddsRequest\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x1b\n\x04hand\x18\x02 \x03(\x0b\x32\r.bura.v1.Card\x12!\n\ntrump_card\x18\x03 \x01(\x0b\x32\r.bura.v1.Card\x12\x1b\n\x04lead\x18\x04 \x03(\x0b\x32\r.bura.v1.Card\x12\x1d\n\x05rules\x18\x05 \x01(\x0b\x32\x0e.bura.v1.Rules\"B\n\x0fGetOddsResponse\x12\r\n\x05total\x18\x01 \x01(\r\x12 \n\x05leads\x18\x02 \x03(\x0b\x32\x11.bura.v1.LeadOdds\"(\n\x08LeadOdds\x12\x0c\n\x04lead\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x61ten\x18\x02 \x01(\r*\xe5\x04\n\nReasonCode\x12\x1b\n\x17REASON_CODE_UNSPECIFIED\x10\x00\x12\x1c\n\x18REASON_CODE_WINS_AT_ONCE\x10\x01\x12\x1b\n\x17REASON_CODE_CERTAIN_WIN\x10\x02\x12\x1c\n\x18REASON_CODE_CERTAIN_DRAW\x10\x03\x12\x1c\n\x18REASON_CODE_CERTAIN_LOSS\x10\x04\x12\x1a\n\x16REASON_CODE_CERTAIN_31\x10\x05\x12\x1c\n\x18REASON_CODE_CHANCE_OF_31\x10\x06\x12 \n\x1cREASON_CODE_BEATEN_SOMETIMES\x10\x07\x12\x1d\n\x19REASON_CODE_EMPTIES_STOCK\x10\x08\x12\x1b\n\x17REASON_CODE_TAKES_TRICK\x10\t\x12\'\n#REASON_CODE_TAKES_TRICK_WITH_TRUMPS\x10\n\x12\x1e\n\x1aREASON_CODE_DRAWS_FOR_BURA\x10\x0b\x12#\n\x1fREASON_CODE_DRAWS_FACE_UP_TRUMP\x10\x0c\x12\x1d\n\x19REASON_CODE_FEEDS_PARTNER\x10\r\x12\x1a\n\x16REASON_CODE_GIVES_AWAY\x10\x0e\x12\x1d\n\x19REASON_CODE_WORTH_RAISING\x10\x0f\x12!\n\x1dREASON_CODE_TOO_SOON_TO_RAISE\x10\x10\x12\x1f\n\x1bREASON_CODE_ABOVE_THRESHOLD\x10\x11\x12\x1f\n\x1bREASON_CODE_BELOW_THRESHOLD\x10\x12*Z\n\x05Label\x12\x15\n\x11LABEL_UNSPECIFIED\x10\x00\x12\x14\n\x10LABEL_INACCURACY\x10\x01\x12\x11\n\rLABEL_MISTAKE\x10\x02\x12\x11\n\rLABEL_BLUNDER\x10\x03\x32\xd1\x01\n\x0c\x43oachService\x12\x39\n\x06\x41\x64vise\x12\x16.bura.v1.AdviseRequest\x1a\x17.bura.v1.AdviseResponse\x12H\n\x0bReviewMatch\x12\x1b.bura.v1.ReviewMatchRequest\x1a\x1c.bura.v1.ReviewMatchResponse\x12<\n\x07GetOdds\x12\x17.bura.v1.GetOddsRequest\x1a\x18.bura.v1.GetOddsResponseB.\n\x07\x62ura.v1B\nCoachProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/coach.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\",\n\rAdviseRequest\x12\x1b\n\x04view\x18\x01 \x01(\x0b\x32\r.bura.v1.View\"1\n\x0e\x41\x64viseResponse\x12\x1f\n\x06\x61\x64vice\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Advice\"\xed\x01\n\x06\x41\x64vice\x12\x12\n\nwin_chance\x18\x01 \x01(\x01\x12\x13\n\x0b\x64raw_chance\x18\x02 \x01(\x01\x12\"\n\x05moves\x18\x03 \x03(\x0b\x32\x13.bura.v1.RankedMove\x12\x1e\n\x04\x63\x61ll\x18\x04 \x01(\x0b\x32\x10.bura.v1.CallSum\x12$\n\x06\x63ounts\x18\x05 \x03(\x0b\x32\x14.bura.v1.PointsCount\x12\x13\n\x0buncertainty\x18\x06 \x01(\x01\x12\x14\n\x0cmatch_chance\x18\x07 \x01(\x01\x12%\n\tcertainty\x18\x08 \x01(\x0e\x32\x12.bura.v1.Certainty\"\xaf\x01\n\nRankedMove\x12\x1b\n\x04move\x18\x01 \x01(\x0b\x32\r.bura.v1.Move\x12\x12\n\nwin_chance\x18\x02 \x01(\x01\x12\x13\n\x0b\x64raw_chance\x18\x03 \x01(\x01\x12\x13\n\x0buncertainty\x18\x04 \x01(\x01\x12\x1f\n\x06reason\x18\x05 \x01(\x0b\x32\x0f.bura.v1.Reason\x12%\n\tcertainty\x18\x06 \x01(\x0e\x32\x12.bura.v1.Certainty\"|\n\x06Reason\x12!\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x13.bura.v1.ReasonCode\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\x12\x0e\n\x06points\x18\x04 \x01(\r\x12\x0e\n\x06trumps\x18\x05 \x01(\r\x12\x11\n\tthreshold\x18\x06 \x01(\x01\"\x86\x01\n\x07\x43\x61llSum\x12\x11\n\tnew_stake\x18\x01 \x01(\r\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12\x14\n\x0c\x61\x63\x63\x65pt_value\x18\x03 \x01(\x01\x12\x12\n\nfold_value\x18\x04 \x01(\x01\x12+\n\rat_this_score\x18\x05 \x01(\x0b\x32\x14.bura.v1.MatchEquity\"`\n\x0bMatchEquity\x12\x0c\n\x04\x66old\x18\x01 \x01(\x01\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x01(\x01\x12\x14\n\x07\x63ounter\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tthreshold\x18\x04 \x01(\x01\x42\n\n\x08_counter\"h\n\x0bPointsCount\x12\x0c\n\x04seen\x18\x01 \x01(\r\x12\r\n\x05\x65xact\x18\x02 \x01(\x08\x12\x10\n\x08\x65xpected\x18\x03 \x01(\x01\x12\x19\n\x0c\x63hance_of_31\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x0f\n\r_chance_of_31\")\n\x12ReviewMatchRequest\x12\x13\n\x0brecord_json\x18\x01 \x01(\t\"\xb4\x01\n\x13ReviewMatchResponse\x12$\n\tdecisions\x18\x01 \x03(\x0b\x32\x11.bura.v1.Decision\x12\"\n\x05seats\x18\x02 \x03(\x0b\x32\x13.bura.v1.SeatReview\x12\"\n\x05sides\x18\x03 \x03(\x0b\x32\x13.bura.v1.SideReview\x12\x10\n\x08\x63omplete\x18\x04 \x01(\x08\x12\x1d\n\x05rules\x18\x05 \x01(\x0b\x32\x0e.bura.v1.Rules\"\xb3\x02\n\x08\x44\x65\x63ision\x12\x0c\n\x04hand\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x1b\n\x04move\x18\x04 \x01(\x0b\x32\r.bura.v1.Move\x12\x1b\n\x04\x62\x65st\x18\x05 \x01(\x0b\x32\r.bura.v1.Move\x12\x1f\n\x06reason\x18\x06 \x01(\x0b\x32\x0f.bura.v1.Reason\x12\x12\n\nwin_chance\x18\x07 \x01(\x01\x12\x14\n\x0cmatch_chance\x18\x08 \x01(\x01\x12\x12\n\ngiven_away\x18\t \x01(\x01\x12\x1d\n\x05label\x18\n \x01(\x0e\x32\x0e.bura.v1.Label\x12\x1b\n\x04view\x18\x0b \x01(\x0b\x32\r.bura.v1.View\x12&\n\rplayed_reason\x18\x0c \x01(\x0b\x32\x0f.bura.v1.Reason\"{\n\nSeatReview\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x11\n\tdecisions\x18\x02 \x01(\r\x12\x12\n\ngiven_away\x18\x03 \x01(\x01\x12\x14\n\x0cinaccuracies\x18\x04 \x01(\r\x12\x10\n\x08mistakes\x18\x05 \x01(\r\x12\x10\n\x08\x62lunders\x18\x06 \x01(\r\"9\n\nSideReview\x12\x0e\n\x06result\x18\x01 \x01(\x01\x12\r\n\x05skill\x18\x02 \x01(\x01\x12\x0c\n\x04luck\x18\x03 \x01(\x01\"\xaf\x01\n\x0eGetOddsRequest\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x1b\n\x04hand\x18\x02 \x03(\x0b\x32\r.bura.v1.Card\x12!\n\ntrump_card\x18\x03 \x01(\x0b\x32\r.bura.v1.Card\x12\x1b\n\x04lead\x18\x04 \x03(\x0b\x32\r.bura.v1.Card\x12\x1d\n\x05rules\x18\x05 \x01(\x0b\x32\x0e.bura.v1.Rules\"B\n\x0fGetOddsResponse\x12\r\n\x05total\x18\x01 \x01(\r\x12 \n\x05leads\x18\x02 \x03(\x0b\x32\x11.bura.v1.LeadOdds\"(\n\x08LeadOdds\x12\x0c\n\x04lead\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x61ten\x18\x02 \x01(\r*z\n\tCertainty\x12\x19\n\x15\x43\x45RTAINTY_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43\x45RTAINTY_ESTIMATED\x10\x01\x12\x14\n\x10\x43\x45RTAINTY_PROVED\x10\x02\x12#\n\x1f\x43\x45RTAINTY_PROVED_WITH_BEST_PLAY\x10\x03*\x90\t\n\nReasonCode\x12\x1b\n\x17REASON_CODE_UNSPECIFIED\x10\x00\x12\x1c\n\x18REASON_CODE_WINS_AT_ONCE\x10\x01\x12\x1b\n\x17REASON_CODE_CERTAIN_WIN\x10\x02\x12\x1c\n\x18REASON_CODE_CERTAIN_DRAW\x10\x03\x12\x1c\n\x18REASON_CODE_CERTAIN_LOSS\x10\x04\x12\x1a\n\x16REASON_CODE_CERTAIN_31\x10\x05\x12\x1c\n\x18REASON_CODE_CHANCE_OF_31\x10\x06\x12 \n\x1cREASON_CODE_BEATEN_SOMETIMES\x10\x07\x12\x1d\n\x19REASON_CODE_EMPTIES_STOCK\x10\x08\x12\x1b\n\x17REASON_CODE_TAKES_TRICK\x10\t\x12\'\n#REASON_CODE_TAKES_TRICK_WITH_TRUMPS\x10\n\x12\x1e\n\x1aREASON_CODE_DRAWS_FOR_BURA\x10\x0b\x12#\n\x1fREASON_CODE_DRAWS_FACE_UP_TRUMP\x10\x0c\x12\x1d\n\x19REASON_CODE_FEEDS_PARTNER\x10\r\x12\x1a\n\x16REASON_CODE_GIVES_AWAY\x10\x0e\x12\x1d\n\x19REASON_CODE_WORTH_RAISING\x10\x0f\x12!\n\x1dREASON_CODE_TOO_SOON_TO_RAISE\x10\x10\x12\x1f\n\x1bREASON_CODE_ABOVE_THRESHOLD\x10\x11\x12\x1f\n\x1bREASON_CODE_BELOW_THRESHOLD\x10\x12\x12\x1d\n\x19REASON_CODE_ENDS_IN_A_WIN\x10\x13\x12\x1e\n\x1aREASON_CODE_ENDS_IN_A_DRAW\x10\x14\x12\x1e\n\x1aREASON_CODE_ENDS_IN_A_LOSS\x10\x15\x12\x1e\n\x1aREASON_CODE_DECIDED_FOR_US\x10\x16\x12\"\n\x1eREASON_CODE_DECIDED_AGAINST_US\x10\x17\x12+\n\'REASON_CODE_DECIDED_FOR_US_BUT_FOR_BURA\x10\x18\x12/\n+REASON_CODE_DECIDED_AGAINST_US_BUT_FOR_BURA\x10\x19\x12\x1e\n\x1aREASON_CODE_CANNOT_HOLD_31\x10\x1a\x12 \n\x1cREASON_CODE_PARTNER_MAY_TAKE\x10\x1b\x12\x1a\n\x16REASON_CODE_FREE_RAISE\x10\x1c\x12#\n\x1fREASON_CODE_RAISE_FOR_THE_SCORE\x10\x1d\x12\x15\n\x11REASON_CODE_BLUFF\x10\x1e\x12!\n\x1dREASON_CODE_TOO_WEAK_TO_RAISE\x10\x1f\x12$\n REASON_CODE_RAISE_RISKS_THE_LEAD\x10 \x12#\n\x1fREASON_CODE_RAISE_GAINS_NOTHING\x10!\x12 \n\x1cREASON_CODE_FOLD_LOSES_MATCH\x10\"*Z\n\x05Label\x12\x15\n\x11LABEL_UNSPECIFIED\x10\x00\x12\x14\n\x10LABEL_INACCURACY\x10\x01\x12\x11\n\rLABEL_MISTAKE\x10\x02\x12\x11\n\rLABEL_BLUNDER\x10\x03\x32\xd1\x01\n\x0c\x43oachService\x12\x39\n\x06\x41\x64vise\x12\x16.bura.v1.AdviseRequest\x1a\x17.bura.v1.AdviseResponse\x12H\n\x0bReviewMatch\x12\x1b.bura.v1.ReviewMatchRequest\x1a\x1c.bura.v1.ReviewMatchResponse\x12<\n\x07GetOdds\x12\x17.bura.v1.GetOddsRequest\x1a\x18.bura.v1.GetOddsResponseB.\n\x07\x62ura.v1B\nCoachProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,42 +33,44 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.coach_pb2', _global
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\nCoachProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_REASONCODE']._serialized_start=1894
-  _globals['_REASONCODE']._serialized_end=2507
-  _globals['_LABEL']._serialized_start=2509
-  _globals['_LABEL']._serialized_end=2599
+  _globals['_CERTAINTY']._serialized_start=2042
+  _globals['_CERTAINTY']._serialized_end=2164
+  _globals['_REASONCODE']._serialized_start=2167
+  _globals['_REASONCODE']._serialized_end=3335
+  _globals['_LABEL']._serialized_start=3337
+  _globals['_LABEL']._serialized_end=3427
   _globals['_ADVISEREQUEST']._serialized_start=52
   _globals['_ADVISEREQUEST']._serialized_end=96
   _globals['_ADVISERESPONSE']._serialized_start=98
   _globals['_ADVISERESPONSE']._serialized_end=147
   _globals['_ADVICE']._serialized_start=150
-  _globals['_ADVICE']._serialized_end=348
-  _globals['_RANKEDMOVE']._serialized_start=351
-  _globals['_RANKEDMOVE']._serialized_end=487
-  _globals['_REASON']._serialized_start=489
-  _globals['_REASON']._serialized_end=613
-  _globals['_CALLSUM']._serialized_start=616
-  _globals['_CALLSUM']._serialized_end=750
-  _globals['_MATCHEQUITY']._serialized_start=752
-  _globals['_MATCHEQUITY']._serialized_end=848
-  _globals['_POINTSCOUNT']._serialized_start=850
-  _globals['_POINTSCOUNT']._serialized_end=954
-  _globals['_REVIEWMATCHREQUEST']._serialized_start=956
-  _globals['_REVIEWMATCHREQUEST']._serialized_end=997
-  _globals['_REVIEWMATCHRESPONSE']._serialized_start=1000
-  _globals['_REVIEWMATCHRESPONSE']._serialized_end=1149
-  _globals['_DECISION']._serialized_start=1152
-  _globals['_DECISION']._serialized_end=1419
-  _globals['_SEATREVIEW']._serialized_start=1421
-  _globals['_SEATREVIEW']._serialized_end=1544
-  _globals['_SIDEREVIEW']._serialized_start=1546
-  _globals['_SIDEREVIEW']._serialized_end=1603
-  _globals['_GETODDSREQUEST']._serialized_start=1606
-  _globals['_GETODDSREQUEST']._serialized_end=1781
-  _globals['_GETODDSRESPONSE']._serialized_start=1783
-  _globals['_GETODDSRESPONSE']._serialized_end=1849
-  _globals['_LEADODDS']._serialized_start=1851
-  _globals['_LEADODDS']._serialized_end=1891
-  _globals['_COACHSERVICE']._serialized_start=2602
-  _globals['_COACHSERVICE']._serialized_end=2811
+  _globals['_ADVICE']._serialized_end=387
+  _globals['_RANKEDMOVE']._serialized_start=390
+  _globals['_RANKEDMOVE']._serialized_end=565
+  _globals['_REASON']._serialized_start=567
+  _globals['_REASON']._serialized_end=691
+  _globals['_CALLSUM']._serialized_start=694
+  _globals['_CALLSUM']._serialized_end=828
+  _globals['_MATCHEQUITY']._serialized_start=830
+  _globals['_MATCHEQUITY']._serialized_end=926
+  _globals['_POINTSCOUNT']._serialized_start=928
+  _globals['_POINTSCOUNT']._serialized_end=1032
+  _globals['_REVIEWMATCHREQUEST']._serialized_start=1034
+  _globals['_REVIEWMATCHREQUEST']._serialized_end=1075
+  _globals['_REVIEWMATCHRESPONSE']._serialized_start=1078
+  _globals['_REVIEWMATCHRESPONSE']._serialized_end=1258
+  _globals['_DECISION']._serialized_start=1261
+  _globals['_DECISION']._serialized_end=1568
+  _globals['_SEATREVIEW']._serialized_start=1570
+  _globals['_SEATREVIEW']._serialized_end=1693
+  _globals['_SIDEREVIEW']._serialized_start=1695
+  _globals['_SIDEREVIEW']._serialized_end=1752
+  _globals['_GETODDSREQUEST']._serialized_start=1755
+  _globals['_GETODDSREQUEST']._serialized_end=1930
+  _globals['_GETODDSRESPONSE']._serialized_start=1932
+  _globals['_GETODDSRESPONSE']._serialized_end=1998
+  _globals['_LEADODDS']._serialized_start=2000
+  _globals['_LEADODDS']._serialized_end=2040
+  _globals['_COACHSERVICE']._serialized_start=3430
+  _globals['_COACHSERVICE']._serialized_end=3639
 # @@protoc_insertion_point(module_scope)

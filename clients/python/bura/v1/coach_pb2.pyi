@@ -20,6 +20,34 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _Certainty:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CertaintyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Certainty.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CERTAINTY_UNSPECIFIED: _Certainty.ValueType  # 0
+    """From a server that does not say."""
+    CERTAINTY_ESTIMATED: _Certainty.ValueType  # 1
+    """A network's estimate, which a search may have corrected."""
+    CERTAINTY_PROVED: _Certainty.ValueType  # 2
+    """It holds however the cards lie and are played. A proved draw has a `draw_chance` of 1."""
+    CERTAINTY_PROVED_WITH_BEST_PLAY: _Certainty.ValueType  # 3
+    """Every card is known, and it holds if both sides play perfectly."""
+
+class Certainty(_Certainty, metaclass=_CertaintyEnumTypeWrapper):
+    """What a chance rests on. Only a proved one is ever 0 or 1, so never round an estimate to those."""
+
+CERTAINTY_UNSPECIFIED: Certainty.ValueType  # 0
+"""From a server that does not say."""
+CERTAINTY_ESTIMATED: Certainty.ValueType  # 1
+"""A network's estimate, which a search may have corrected."""
+CERTAINTY_PROVED: Certainty.ValueType  # 2
+"""It holds however the cards lie and are played. A proved draw has a `draw_chance` of 1."""
+CERTAINTY_PROVED_WITH_BEST_PLAY: Certainty.ValueType  # 3
+"""Every card is known, and it holds if both sides play perfectly."""
+Global___Certainty: _TypeAlias = Certainty  # noqa: Y015
+
 class _ReasonCode:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -31,11 +59,11 @@ class _ReasonCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonCode
     REASON_CODE_WINS_AT_ONCE: _ReasonCode.ValueType  # 1
     """A bura wins the hand at once."""
     REASON_CODE_CERTAIN_WIN: _ReasonCode.ValueType  # 2
-    """The endgame is solved, and this wins."""
+    """The endgame is solved, and with perfect play from here this wins."""
     REASON_CODE_CERTAIN_DRAW: _ReasonCode.ValueType  # 3
-    """The endgame is solved, and this draws."""
+    """The endgame is solved, and with perfect play by both sides this draws."""
     REASON_CODE_CERTAIN_LOSS: _ReasonCode.ValueType  # 4
-    """The endgame is solved, and this loses."""
+    """The endgame is solved, and against perfect play this loses."""
     REASON_CODE_CERTAIN_31: _ReasonCode.ValueType  # 5
     """The pile holds at least `points`, which is 31 or more."""
     REASON_CODE_CHANCE_OF_31: _ReasonCode.ValueType  # 6
@@ -64,6 +92,38 @@ class _ReasonCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonCode
     """The `chance` to win is at least the `threshold` for accepting."""
     REASON_CODE_BELOW_THRESHOLD: _ReasonCode.ValueType  # 18
     """The `chance` to win is under the `threshold` for accepting."""
+    REASON_CODE_ENDS_IN_A_WIN: _ReasonCode.ValueType  # 19
+    """Nothing is left to choose or to find out, and this wins the hand."""
+    REASON_CODE_ENDS_IN_A_DRAW: _ReasonCode.ValueType  # 20
+    """The same, and this draws it."""
+    REASON_CODE_ENDS_IN_A_LOSS: _ReasonCode.ValueType  # 21
+    """The same, and this loses it."""
+    REASON_CODE_DECIDED_FOR_US: _ReasonCode.ValueType  # 22
+    """The seat's side has at least `points`, which is over 60, and no bura can come."""
+    REASON_CODE_DECIDED_AGAINST_US: _ReasonCode.ValueType  # 23
+    """The other side has `points`, which is over 60, and no bura can come."""
+    REASON_CODE_DECIDED_FOR_US_BUT_FOR_BURA: _ReasonCode.ValueType  # 24
+    """The seat's side has at least `points`, which is over 60, and can lose only to a bura."""
+    REASON_CODE_DECIDED_AGAINST_US_BUT_FOR_BURA: _ReasonCode.ValueType  # 25
+    """The other side has `points`, which is over 60, and can lose only to a bura."""
+    REASON_CODE_CANNOT_HOLD_31: _ReasonCode.ValueType  # 26
+    """The pile holds at most `points`, which is under 31."""
+    REASON_CODE_PARTNER_MAY_TAKE: _ReasonCode.ValueType  # 27
+    """This throws `points`. The partner has yet to answer, and can cover with this `chance`."""
+    REASON_CODE_FREE_RAISE: _ReasonCode.ValueType  # 28
+    """Losing the hand loses the match already, so a raise risks nothing."""
+    REASON_CODE_RAISE_FOR_THE_SCORE: _ReasonCode.ValueType  # 29
+    """The `chance` to win is under a half, but at this score a raise gains more than it risks."""
+    REASON_CODE_BLUFF: _ReasonCode.ValueType  # 30
+    """The `chance` to win is under a half, and the raise pays because the other side may fold."""
+    REASON_CODE_TOO_WEAK_TO_RAISE: _ReasonCode.ValueType  # 31
+    """The `chance` to win is under a half, and a raise does not pay."""
+    REASON_CODE_RAISE_RISKS_THE_LEAD: _ReasonCode.ValueType  # 32
+    """The `chance` to win is good, but at this score a raise gains too little for its risk."""
+    REASON_CODE_RAISE_GAINS_NOTHING: _ReasonCode.ValueType  # 33
+    """Winning the hand wins the match already."""
+    REASON_CODE_FOLD_LOSES_MATCH: _ReasonCode.ValueType  # 34
+    """Folding loses the match, so any `chance` is enough to play on."""
 
 class ReasonCode(_ReasonCode, metaclass=_ReasonCodeEnumTypeWrapper):
     """See Reason."""
@@ -73,11 +133,11 @@ REASON_CODE_UNSPECIFIED: ReasonCode.ValueType  # 0
 REASON_CODE_WINS_AT_ONCE: ReasonCode.ValueType  # 1
 """A bura wins the hand at once."""
 REASON_CODE_CERTAIN_WIN: ReasonCode.ValueType  # 2
-"""The endgame is solved, and this wins."""
+"""The endgame is solved, and with perfect play from here this wins."""
 REASON_CODE_CERTAIN_DRAW: ReasonCode.ValueType  # 3
-"""The endgame is solved, and this draws."""
+"""The endgame is solved, and with perfect play by both sides this draws."""
 REASON_CODE_CERTAIN_LOSS: ReasonCode.ValueType  # 4
-"""The endgame is solved, and this loses."""
+"""The endgame is solved, and against perfect play this loses."""
 REASON_CODE_CERTAIN_31: ReasonCode.ValueType  # 5
 """The pile holds at least `points`, which is 31 or more."""
 REASON_CODE_CHANCE_OF_31: ReasonCode.ValueType  # 6
@@ -106,6 +166,38 @@ REASON_CODE_ABOVE_THRESHOLD: ReasonCode.ValueType  # 17
 """The `chance` to win is at least the `threshold` for accepting."""
 REASON_CODE_BELOW_THRESHOLD: ReasonCode.ValueType  # 18
 """The `chance` to win is under the `threshold` for accepting."""
+REASON_CODE_ENDS_IN_A_WIN: ReasonCode.ValueType  # 19
+"""Nothing is left to choose or to find out, and this wins the hand."""
+REASON_CODE_ENDS_IN_A_DRAW: ReasonCode.ValueType  # 20
+"""The same, and this draws it."""
+REASON_CODE_ENDS_IN_A_LOSS: ReasonCode.ValueType  # 21
+"""The same, and this loses it."""
+REASON_CODE_DECIDED_FOR_US: ReasonCode.ValueType  # 22
+"""The seat's side has at least `points`, which is over 60, and no bura can come."""
+REASON_CODE_DECIDED_AGAINST_US: ReasonCode.ValueType  # 23
+"""The other side has `points`, which is over 60, and no bura can come."""
+REASON_CODE_DECIDED_FOR_US_BUT_FOR_BURA: ReasonCode.ValueType  # 24
+"""The seat's side has at least `points`, which is over 60, and can lose only to a bura."""
+REASON_CODE_DECIDED_AGAINST_US_BUT_FOR_BURA: ReasonCode.ValueType  # 25
+"""The other side has `points`, which is over 60, and can lose only to a bura."""
+REASON_CODE_CANNOT_HOLD_31: ReasonCode.ValueType  # 26
+"""The pile holds at most `points`, which is under 31."""
+REASON_CODE_PARTNER_MAY_TAKE: ReasonCode.ValueType  # 27
+"""This throws `points`. The partner has yet to answer, and can cover with this `chance`."""
+REASON_CODE_FREE_RAISE: ReasonCode.ValueType  # 28
+"""Losing the hand loses the match already, so a raise risks nothing."""
+REASON_CODE_RAISE_FOR_THE_SCORE: ReasonCode.ValueType  # 29
+"""The `chance` to win is under a half, but at this score a raise gains more than it risks."""
+REASON_CODE_BLUFF: ReasonCode.ValueType  # 30
+"""The `chance` to win is under a half, and the raise pays because the other side may fold."""
+REASON_CODE_TOO_WEAK_TO_RAISE: ReasonCode.ValueType  # 31
+"""The `chance` to win is under a half, and a raise does not pay."""
+REASON_CODE_RAISE_RISKS_THE_LEAD: ReasonCode.ValueType  # 32
+"""The `chance` to win is good, but at this score a raise gains too little for its risk."""
+REASON_CODE_RAISE_GAINS_NOTHING: ReasonCode.ValueType  # 33
+"""Winning the hand wins the match already."""
+REASON_CODE_FOLD_LOSES_MATCH: ReasonCode.ValueType  # 34
+"""Folding loses the match, so any `chance` is enough to play on."""
 Global___ReasonCode: _TypeAlias = ReasonCode  # noqa: Y015
 
 class _Label:
@@ -117,7 +209,7 @@ class _LabelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Label.ValueType
     LABEL_UNSPECIFIED: _Label.ValueType  # 0
     """Good enough."""
     LABEL_INACCURACY: _Label.ValueType  # 1
-    """It gave away 4 points in 100 or more."""
+    """It gave away 4 points in 100 or more, beyond the error of the measurement."""
     LABEL_MISTAKE: _Label.ValueType  # 2
     """8 or more."""
     LABEL_BLUNDER: _Label.ValueType  # 3
@@ -129,7 +221,7 @@ class Label(_Label, metaclass=_LabelEnumTypeWrapper):
 LABEL_UNSPECIFIED: Label.ValueType  # 0
 """Good enough."""
 LABEL_INACCURACY: Label.ValueType  # 1
-"""It gave away 4 points in 100 or more."""
+"""It gave away 4 points in 100 or more, beyond the error of the measurement."""
 LABEL_MISTAKE: Label.ValueType  # 2
 """8 or more."""
 LABEL_BLUNDER: Label.ValueType  # 3
@@ -200,14 +292,19 @@ class Advice(_message.Message):
     COUNTS_FIELD_NUMBER: _builtins.int
     UNCERTAINTY_FIELD_NUMBER: _builtins.int
     MATCH_CHANCE_FIELD_NUMBER: _builtins.int
+    CERTAINTY_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The chance that the seat's side wins this hand if it is played out. A draw counts as half."""
     draw_chance: _builtins.float
     """The chance of 60-60."""
     uncertainty: _builtins.float
-    """One standard error of `win_chance`, from sampling. 0 when it is exact."""
+    """One standard error of `win_chance`. It is 0 only when that is proved."""
     match_chance: _builtins.float
-    """The chance that the seat's side wins the match, playing on at the stake last called."""
+    """The chance that the seat's side wins the match, after its best choice about the stake. For a
+    seat that is not to act, playing on at the stake last called.
+    """
+    certainty: Global___Certainty.ValueType
+    """What `win_chance` rests on."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___RankedMove]:
         """Every legal move, best first. Empty when the seat is not to act."""
@@ -230,10 +327,11 @@ class Advice(_message.Message):
         counts: _abc.Iterable[Global___PointsCount] | None = ...,
         uncertainty: _builtins.float = ...,
         match_chance: _builtins.float = ...,
+        certainty: Global___Certainty.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "counts", b"counts", "draw_chance", b"draw_chance", "match_chance", b"match_chance", "moves", b"moves", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "certainty", b"certainty", "counts", b"counts", "draw_chance", b"draw_chance", "match_chance", b"match_chance", "moves", b"moves", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -250,12 +348,15 @@ class RankedMove(_message.Message):
     DRAW_CHANCE_FIELD_NUMBER: _builtins.int
     UNCERTAINTY_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    CERTAINTY_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The chance to win the hand after it. A raise or an accept leaves it as it is, and a fold has 0."""
     draw_chance: _builtins.float
     """The chance of 60-60 after it."""
     uncertainty: _builtins.float
-    """One standard error of `win_chance`, from sampling. 0 when it is exact."""
+    """One standard error of `win_chance`. It is 0 only when that is proved."""
+    certainty: Global___Certainty.ValueType
+    """What `win_chance` rests on."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move."""
@@ -272,10 +373,11 @@ class RankedMove(_message.Message):
         draw_chance: _builtins.float = ...,
         uncertainty: _builtins.float = ...,
         reason: Global___Reason | None = ...,
+        certainty: Global___Certainty.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "reason", b"reason"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draw_chance", b"draw_chance", "move", b"move", "reason", b"reason", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "draw_chance", b"draw_chance", "move", b"move", "reason", b"reason", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -467,6 +569,7 @@ class ReviewMatchResponse(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
     complete: _builtins.bool
     """False if the deadline came before the last move was judged."""
     @_builtins.property
@@ -481,6 +584,10 @@ class ReviewMatchResponse(_message.Message):
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[Global___SideReview]:
         """By side."""
 
+    @_builtins.property
+    def rules(self) -> _game_pb2.Rules:
+        """The terms that the match was judged by."""
+
     def __init__(
         self,
         *,
@@ -488,10 +595,11 @@ class ReviewMatchResponse(_message.Message):
         seats: _abc.Iterable[Global___SeatReview] | None = ...,
         sides: _abc.Iterable[Global___SideReview] | None = ...,
         complete: _builtins.bool = ...,
+        rules: _game_pb2.Rules | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "decisions", b"decisions", "seats", b"seats", "sides", b"sides"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "decisions", b"decisions", "rules", b"rules", "seats", b"seats", "sides", b"sides"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -514,6 +622,7 @@ class Decision(_message.Message):
     GIVEN_AWAY_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
+    PLAYED_REASON_FIELD_NUMBER: _builtins.int
     hand: _builtins.int
     """The hand, counting from 1."""
     number: _builtins.int
@@ -546,6 +655,10 @@ class Decision(_message.Message):
     def view(self) -> _game_pb2.View:
         """For a labelled move, the view that it was chosen from."""
 
+    @_builtins.property
+    def played_reason(self) -> Global___Reason:
+        """The reason for `move`: for a wrong raise, why it was wrong."""
+
     def __init__(
         self,
         *,
@@ -560,10 +673,11 @@ class Decision(_message.Message):
         given_away: _builtins.float = ...,
         label: Global___Label.ValueType = ...,
         view: _game_pb2.View | None = ...,
+        played_reason: Global___Reason | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "move", b"move", "reason", b"reason", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "move", b"move", "played_reason", b"played_reason", "reason", b"reason", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "given_away", b"given_away", "hand", b"hand", "label", b"label", "match_chance", b"match_chance", "move", b"move", "number", b"number", "reason", b"reason", "seat", b"seat", "view", b"view", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "given_away", b"given_away", "hand", b"hand", "label", b"label", "match_chance", b"match_chance", "move", b"move", "number", b"number", "played_reason", b"played_reason", "reason", b"reason", "seat", b"seat", "view", b"view", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -621,9 +735,9 @@ class SideReview(_message.Message):
     SKILL_FIELD_NUMBER: _builtins.int
     LUCK_FIELD_NUMBER: _builtins.int
     result: _builtins.float
-    """What happened: `skill` plus `luck`."""
+    """What happened: `skill` plus `luck`. A folded hand counts as lost."""
     skill: _builtins.float
-    """What the other side gave away in play, less what this one did."""
+    """What the other side gave away in play and in calls, less what this one did."""
     luck: _builtins.float
     """The rest: what the cards did."""
     def __init__(

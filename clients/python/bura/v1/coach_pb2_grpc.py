@@ -63,7 +63,8 @@ class CoachServiceServicer:
     """
 
     def Advise(self, request, context):
-        """Advises the seat whose view is given, whether or not it is to act. Changes nothing.
+        """Advises the seat whose view is given, whether or not it is to act. Changes nothing. The same
+        view always gets the same advice, unless a deadline cuts the search short.
         Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
         in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
         """

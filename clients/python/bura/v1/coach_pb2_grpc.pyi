@@ -38,7 +38,8 @@ class CoachServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> CoachServiceAsyncStub: ...
     Advise: _grpc.UnaryUnaryMultiCallable[_coach_pb2.AdviseRequest, _coach_pb2.AdviseResponse]
-    """Advises the seat whose view is given, whether or not it is to act. Changes nothing.
+    """Advises the seat whose view is given, whether or not it is to act. Changes nothing. The same
+    view always gets the same advice, unless a deadline cuts the search short.
     Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
     in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
     """
@@ -62,7 +63,8 @@ class CoachServiceAsyncStub(CoachServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Advise: _aio.UnaryUnaryMultiCallable[_coach_pb2.AdviseRequest, _coach_pb2.AdviseResponse]  # type: ignore[assignment]
-    """Advises the seat whose view is given, whether or not it is to act. Changes nothing.
+    """Advises the seat whose view is given, whether or not it is to act. Changes nothing. The same
+    view always gets the same advice, unless a deadline cuts the search short.
     Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
     in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
     """
@@ -89,7 +91,8 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _coach_pb2.AdviseRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_coach_pb2.AdviseResponse, _abc.Awaitable[_coach_pb2.AdviseResponse]]:
-        """Advises the seat whose view is given, whether or not it is to act. Changes nothing.
+        """Advises the seat whose view is given, whether or not it is to act. Changes nothing. The same
+        view always gets the same advice, unless a deadline cuts the search short.
         Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
         in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
         """

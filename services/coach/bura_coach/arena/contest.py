@@ -3,9 +3,9 @@
 import multiprocessing
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from bura_rules.notation import parse_move
 from bura_rules.stakes import TOP_STAKE
 from bura_rules.variants import Rules, side_of
 from bura_rules.view import view_of
+
+T = TypeVar("T")
 
 _Z_95 = 1.96
 
@@ -59,13 +61,16 @@ class Interval(NamedTuple):
 
 def play_deals(contest: Contest, deals: int, jobs: int = 1) -> Iterator[DealResult]:
     """The results do not depend on `jobs`."""
-    play = partial(play_deal, contest)
+    return in_processes(partial(play_deal, contest), deals, jobs)
+
+
+def in_processes(work: Callable[[int], T], count: int, jobs: int) -> Iterator[T]:
     if jobs == 1:
-        yield from map(play, range(deals))
+        yield from map(work, range(count))
         return
     leave_ctrl_c_to_us = (signal.SIGINT, signal.SIG_IGN)
     with multiprocessing.get_context("spawn").Pool(jobs, signal.signal, leave_ctrl_c_to_us) as pool:
-        yield from pool.imap(play, range(deals), chunksize=max(1, min(20, deals // 50)))
+        yield from pool.imap(work, range(count), chunksize=max(1, min(20, count // 50)))
 
 
 def play_deal(contest: Contest, number: int) -> DealResult:

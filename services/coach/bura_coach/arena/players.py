@@ -10,8 +10,8 @@ import numpy as np
 from bura_coach.engine import model
 from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel.playouts import greedy_choice, try_with_greedy
-from bura_coach.engine.player import STYLES, choose_move
-from bura_coach.engine.staking import Staking, by_match_equity, by_rule_of_thumb
+from bura_coach.engine.player import STYLES, Style, choose_move
+from bura_coach.engine.staking import Staking, by_match_equity, by_mixed_strategy, by_rule_of_thumb
 from bura_rules.levels import Level
 from bura_rules.moves import Move, Verb
 from bura_rules.view import View
@@ -20,6 +20,8 @@ Agent = Callable[[View, np.random.Generator], object]
 
 NAMES = ("easy", "normal", "strong", "policy", "greedy", "flat")
 _FLAT_DEALS = 300
+_BARE_POLICY = Style(by_rule_of_thumb(), temperatures=(0, 0, 0))
+_STAKINGS: dict[str, Staking] = {"equity": by_match_equity, "mixed": by_mixed_strategy}
 
 
 class UnknownPlayer(ValueError):
@@ -41,22 +43,19 @@ def player_named(name: str) -> Agent:
     choose: Callable[[InfoSet], Move]
     if base in ("greedy", "flat"):
         choose = partial(_accepting, _greedy if base == "greedy" else _flat)
-    elif base == "policy":
-        choose = partial(_policy_alone, _staking(raising) or by_rule_of_thumb())
     else:
-        style = STYLES[Level(base)]
-        choose = partial(
-            choose_move, style=style._replace(staking=_staking(raising) or style.staking)
-        )
+        style = _BARE_POLICY if base == "policy" else STYLES[Level(base)]
+        style = style._replace(staking=_staking(raising) or style.staking)
+        choose = partial(choose_move, style=style)
     return lambda view, rng: choose(InfoSet(view, weights, rng))
 
 
 def _staking(text: str) -> Staking | None:
     if text.isdecimal() or text == "never":
         return by_rule_of_thumb(int(text) / 100 if text.isdecimal() else 2)
-    if text not in ("", "equity"):
-        raise UnknownPlayer(f'After "@" comes a percentage, "never" or "equity", not {text!r}.')
-    return by_match_equity if text else None
+    if text and text not in _STAKINGS:
+        raise UnknownPlayer(f'After "@" comes a percentage, never, equity or mixed, not {text!r}.')
+    return _STAKINGS.get(text)
 
 
 def _imported(name: str) -> Agent:
@@ -80,19 +79,6 @@ def _greedy(info_set: InfoSet) -> Move:
 def _flat(info_set: InfoSet) -> Move:
     """Tries each move on 300 uniformly drawn deals, played out by `greedy`."""
     moves = np.array(list(info_set.plays))
-    deals, _ = info_set.sample_deals(_FLAT_DEALS, memory=0)
+    deals = info_set.sample_deals(_FLAT_DEALS, memory=0)[0]
     shares = info_set.own_share(try_with_greedy(deals, moves, info_set.scratch))
     return info_set.plays[int(moves[shares.argmax()])]
-
-
-def _policy_alone(staking: Staking, info_set: InfoSet) -> Move:
-    """The bare policy: no search, and so fast enough for experiments on stakes."""
-    if info_set.is_solved:
-        return choose_move(info_set, STYLES[Level.STRONG]._replace(staking=staking))
-    if len(info_set.plays) < len(info_set.hand.legal_moves):
-        for verb in staking(info_set.view, info_set.prior.win_chance):
-            if verb is None:
-                break
-            if (move := Move(info_set.seat, verb)) in info_set.hand.legal_moves:
-                return move
-    return info_set.plays[info_set.prior.likeliest]

@@ -2,13 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from bura_coach.engine import reasons
+from bura_coach.engine.beliefs import ShouldStop, never
 from bura_coach.engine.equity import CallValues, Equity
+from bura_coach.engine.evaluation import Evaluation, doubtful, evaluate
+from bura_coach.engine.explaining import reason_for_answer, reason_for_play, reason_for_raise
 from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel.playouts import pile_points
-from bura_coach.engine.player import STYLES, Style, ranked_moves
+from bura_coach.engine.player import STYLES, budget_for, chosen_play
+from bura_coach.engine.proofs import LOST, Estimate
 from bura_coach.engine.reasons import Reason
-from bura_coach.engine.search import Beliefs, Estimate, ShouldStop, never, search
+from bura_coach.engine.search import Budget
+from bura_coach.engine.staking import Staking, by_match_equity, stake_values
 from bura_rules.levels import Level
 from bura_rules.moves import Move, Verb
 from bura_rules.stakes import chance_needed_to_accept
@@ -41,6 +45,7 @@ class PointsCount(NamedTuple):
 class Advice(NamedTuple):
     estimate: Estimate
     match_chance: float
+    """After the best choice about the stake."""
     moves: list[RankedMove]
     """The move to make comes first."""
     call: CallSum | None
@@ -52,11 +57,7 @@ class Advice(NamedTuple):
             **_estimate_as_json(self.estimate),
             "match_chance": self.match_chance,
             "moves": [
-                {
-                    "move": str(move),
-                    **_estimate_as_json(estimate),
-                    "reason": {"code": reason.code.name, "text": str(reason)},
-                }
+                {"move": str(move), **_estimate_as_json(estimate), "reason": reason.as_json()}
                 for move, estimate, reason in self.moves
             ],
             "counts": [count._asdict() for count in self.counts],
@@ -68,45 +69,81 @@ class Advice(NamedTuple):
 
 
 def advise(
-    info_set: InfoSet, style: Style = STYLES[Level.STRONG], should_stop: ShouldStop = never
+    info_set: InfoSet,
+    level: Level = Level.STRONG,
+    should_stop: ShouldStop = never,
+    budget: Budget | None = None,
 ) -> Advice:
-    result = search(info_set, style.budget, should_stop)
-    chance, equity = result.best.win_chance, Equity(info_set.view)
-    counts = [_count(info_set, side, result.beliefs) for side in (0, 1)]
-    ranked = ranked_moves(info_set, result, style)
+    """A lower level changes which move comes first, and not the figures."""
+    evaluation = evaluate(info_set, budget or budget_for(info_set), should_stop)
+    return advice_from(info_set, evaluation, level)
+
+
+def advice_from(info_set: InfoSet, evaluation: Evaluation, level: Level = Level.STRONG) -> Advice:
+    chance, ranked = evaluation.best.win_chance, _ranked(info_set, evaluation, level)
+    values = stake_values(info_set.view, chance, evaluation.calls.gains)
     call = None
     if Move(info_set.seat, Verb.ACCEPT) in ranked:
         stake = info_set.hand.stakes.called
         plain = chance_needed_to_accept(stake), stake * (2 * chance - 1), 1 - stake
-        call = CallSum(stake, *plain, equity.of_call(chance))
+        here = Equity(info_set.view).of_call(chance)._replace(counter=values.get(Verb.RAISE))
+        call = CallSum(stake, *plain, here)
 
     def reason_for(move: Move, found: Estimate) -> Reason:
         if move.verb is Verb.RAISE:
-            return reasons.reason_for_raise(chance, is_best=move == next(iter(ranked)))
+            return reason_for_raise(info_set, chance, is_best=move == next(iter(ranked)))
         if call:
-            by_equity = style.staking is STYLES[Level.STRONG].staking
-            threshold = call.at_this_score.threshold if by_equity else call.threshold
-            return reasons.reason_for_answer(chance, threshold)
-        if move.verb is Verb.DECLARE:
-            return reasons.reason_for_declaring(info_set, counts[info_set.side].chance_of_31 or 0)
-        return reasons.reason_for_play(info_set, move, found, result.beliefs)
+            sum_used = call.at_this_score if level is Level.STRONG else call
+            return reason_for_answer(info_set, chance, sum_used.threshold)
+        return reason_for_play(info_set, move, found, evaluation.beliefs)
 
     moves = [RankedMove(move, found, reason_for(move, found)) for move, found in ranked.items()]
-    return Advice(result.best, equity.of_turn(chance).play_on, moves, call, counts)
+    match_chance = max(values.values()) if moves else Equity(info_set.view).of_turn(chance).play_on
+    if evaluation.best.error:
+        match_chance = doubtful(match_chance)
+    counts = [_count(info_set, side, evaluation, ranked) for side in (0, 1)]
+    return Advice(evaluation.best, match_chance, moves, call, counts)
 
 
-def _count(info_set: InfoSet, side: int, beliefs: Beliefs) -> PointsCount:
-    pile, totals = info_set.hand.piles[side], pile_points(beliefs.deals, side)
-    expected = float(beliefs.weights @ totals) if pile.unseen else pile.points
-    chance_of_31 = None
-    if info_set.view.rules.variant.has_declaring:
-        chance_of_31 = round(float(beliefs.weights @ (totals >= DECLARING_POINTS)), 9)
-    return PointsCount(pile.points, not pile.unseen, expected, chance_of_31)
+def _ranked(info_set: InfoSet, evaluation: Evaluation, level: Level) -> dict[Move, Estimate]:
+    """Every legal move, the one to make first."""
+    legal, order = info_set.hand.legal_moves, list(evaluation.moves) if info_set.plays else []
+    staking: Staking = by_match_equity
+    if level is not Level.STRONG:
+        staking = STYLES[level].staking
+        chosen = chosen_play(info_set, evaluation, STYLES[level]) if order else None
+        order.sort(key=lambda move: move != chosen)
+    ranked: dict[Move, Estimate] = {}
+    for verb in staking(info_set, evaluation) if len(order) < len(legal) else [None]:
+        if verb is None:
+            ranked.update((info_set.plays[move], evaluation.moves[move]) for move in order)
+        elif (move := Move(info_set.seat, verb)) in legal:
+            ranked[move] = LOST if verb is Verb.FOLD else evaluation.best
+    return ranked
 
 
-def _estimate_as_json(estimate: Estimate) -> dict[str, float]:
+def _count(
+    info_set: InfoSet, side: int, evaluation: Evaluation, ranked: dict[Move, Estimate]
+) -> PointsCount:
+    pile, (deals, weights, _) = info_set.hand.piles[side], evaluation.beliefs
+    totals = pile_points(deals, side)
+    expected = float(weights @ totals) if pile.unseen else pile.points
+    if not info_set.view.rules.variant.has_declaring:
+        return PointsCount(pile.points, not pile.unseen, expected, None)
+    prior = info_set.prior
+    least, most = (prior.least_points, prior.most_points) if pile.unseen else (pile.points,) * 2
+    chance = float(least >= DECLARING_POINTS)
+    if least < DECLARING_POINTS <= most:
+        declaring = ranked.get(Move(info_set.seat, Verb.DECLARE))
+        by_deals = doubtful(float(weights @ (totals >= DECLARING_POINTS)))
+        chance = declaring.win_chance if declaring else by_deals
+    return PointsCount(pile.points, not pile.unseen, expected, chance)
+
+
+def _estimate_as_json(estimate: Estimate) -> dict[str, float | str]:
     return {
         "win_chance": estimate.win_chance,
         "draw_chance": estimate.draw_chance,
         "uncertainty": estimate.error,
+        "certainty": estimate.certainty.name.lower(),
     }

@@ -9,6 +9,7 @@ from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import bit_index
 from bura_coach.engine.kernel.jit import Ints
 from bura_rules.cards import ALL_CARDS, Card, Rank, Suit
+from bura_rules.hand import Hand
 from bura_rules.moves import Move, Verb
 from bura_rules.variants import Rules
 from bura_rules.view import HandView
@@ -21,6 +22,8 @@ VERBS = {
     Verb.DECLARE: s.DECLARE,
     Verb.BURA: s.BURA,
 }
+
+_VERBS_BY_NUMBER = {number: verb for verb, number in VERBS.items()}
 
 _BITS = {
     trump: [1 << bit_index(Rank.SIX - c.rank, (c.suit - trump - 1) % 4) for c in ALL_CARDS]
@@ -36,6 +39,10 @@ def bits_of(cards: Iterable[Card], trump: Suit) -> int:
 def encode_move(move: Move, hand: HandView) -> int:
     cards = hand.cards if move.verb in (Verb.BURA, Verb.MALYUTKA) else move.cards
     return VERBS[move.verb] << s.VERB_SHIFT | bits_of(cards, hand.trump_card.suit)
+
+
+def verb_of(move: int) -> Verb:
+    return _VERBS_BY_NUMBER[move >> s.VERB_SHIFT]
 
 
 def opening_state(rules: Rules, trump_card: Card, leader: int) -> Ints:
@@ -59,6 +66,19 @@ def opening_state(rules: Rules, trump_card: Card, leader: int) -> Ints:
     state[s.TRUMP_DRAWN_BY] = -1
     state[s.RESULT] = s.PLAYING
     state[s.TURN] = leader
+    return state
+
+
+def with_hidden_cards(known: Ints, hand: Hand) -> Ints:
+    """One seat's state of `hand`, with every card in its true place."""
+    state, trump = known.copy(), hand.trump_card.suit
+    for seat, held in enumerate(hand.held):
+        state[s.HAND + seat] = bits_of(held, trump)
+    for place, card in enumerate(reversed(hand.stock)):
+        state[s.STOCK + place] = bits_of([card], trump)
+    if hand.rules.hides_throws:
+        for play in (play for trick in hand.tricks for play in trick.plays):
+            state[s.FACE_DOWN + play.seat] |= bits_of(play.cards, trump) * (play.verb is Verb.THROW)
     return state
 
 

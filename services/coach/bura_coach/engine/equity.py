@@ -67,19 +67,19 @@ class Standing(NamedTuple):
         rules = Rules(THREE_CARD, target, sukhoi, rules.raises, house)
         return cls(rules, (start + score[0], start + score[1]))
 
+    @classmethod
+    def seen_in(cls, view: View) -> "Standing":
+        assert view.seat is not None
+        side = side_of(view.seat)
+        return cls.of(view.rules, (view.score[side], view.score[1 - side]), view.crawford_played)
+
     @property
     def allows_raises(self) -> bool:
         return self.rules.raises and not self.rules.is_crawford_score(self.score)
 
     def outcomes(self) -> tuple[Values, Values]:
-        """By stake, our match equity after winning the hand, and after losing it."""
-        rules, (ours, theirs) = self
-        played = rules.is_crawford_score(self.score)
-        stakes = [max(1, stake) for stake in range(TOP_STAKE + 1)]
-        return (
-            np.array([match_equity(rules, (ours + stake, theirs), played) for stake in stakes]),
-            np.array([match_equity(rules, (ours, theirs + stake), played) for stake in stakes]),
-        )
+        """By stake, our match equity after winning the hand, and after losing it. 0 is a draw."""
+        return _outcomes(self)
 
 
 class Equity:
@@ -89,8 +89,7 @@ class Equity:
         assert view.hand is not None
         assert view.seat is not None
         side, self._stakes = side_of(view.seat), view.hand.stakes
-        score = (view.score[side], view.score[1 - side])
-        standing = Standing.of(view.rules, score, view.crawford_played)
+        standing = Standing.seen_in(view)
         self._raises = standing.allows_raises
         self._wins, self._losses = standing.outcomes()
         self._stage = _stages(standing)[_stage_of(view)]
@@ -131,10 +130,24 @@ def match_equity(rules: Rules, score: tuple[int, int], crawford_played: bool = F
 
 @cache
 def _equity_at(standing: Standing) -> float:
-    values = _with_any_raise(_stages(standing)[0], standing.allows_raises)[_US:, _NOBODY, 1].mean(
-        axis=0
-    )
+    ours, theirs = standing.score
+    if ours >= theirs:  # The sides are alike.
+        return 0.5 if ours == theirs else 1 - _equity_at(standing._replace(score=(theirs, ours)))
+    if not standing.allows_raises:
+        return float(standing.outcomes()[0][0])
+    values = _with_any_raise(_stages(standing)[0], raises=True)[_US:, _NOBODY, 1].mean(axis=0)
     return _at(0.5, _steps()[0] @ values)
+
+
+@cache
+def _outcomes(standing: Standing) -> tuple[Values, Values]:
+    rules, (ours, theirs) = standing
+    played = rules.is_crawford_score(standing.score)
+    stakes = [max(1, stake) for stake in range(TOP_STAKE + 1)]
+    wins = np.array([match_equity(rules, (ours + stake, theirs), played) for stake in stakes])
+    losses = np.array([match_equity(rules, (ours, theirs + stake), played) for stake in stakes])
+    wins[0] = losses[0] = (wins[1] + losses[1]) / 2
+    return wins, losses
 
 
 def _stage_of(view: View) -> int:

@@ -2,55 +2,70 @@
 
 from typing import NamedTuple
 
+from bura_coach.engine.beliefs import ShouldStop, never
+from bura_coach.engine.evaluation import Evaluation, evaluate, without_search
 from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel.playouts import greedy_choice
-from bura_coach.engine.search import Budget, Estimate, SearchResult, ShouldStop, never, search
-from bura_coach.engine.staking import Staking, by_match_equity, by_rule_of_thumb
+from bura_coach.engine.proofs import Certainty, decided
+from bura_coach.engine.search import Budget
+from bura_coach.engine.staking import Staking, by_mixed_strategy, by_rule_of_thumb
 from bura_rules.levels import Level
-from bura_rules.moves import Move, Verb
+from bura_rules.moves import Move
+from bura_rules.variants import VARIANTS, Variant
 
-
-class Style(NamedTuple):
-    budget: Budget
-    staking: Staking
-    greedy_rate: float = 0
-    """If not 0 it does not search for its card, and this often it plays as a beginner would."""
-
-
-STYLES = {
-    Level.EASY: Style(Budget(32, 0, 64, 1), by_rule_of_thumb(0.8), greedy_rate=0.9),
-    Level.NORMAL: Style(Budget(64, 0, 160, 1), by_rule_of_thumb(), greedy_rate=0.3),
-    Level.STRONG: Style(Budget(750, 3, 1200, 2), by_match_equity),
+BUDGETS = {
+    "three-card": Budget(360, 3, 480),
+    "five-card": Budget(280, 2, 480),
+    "two-vs-two": Budget(280, 3, 512),
 }
 
 
-def ranked_moves(info_set: InfoSet, result: SearchResult, style: Style) -> dict[Move, Estimate]:
-    """Every legal move, the one to make first."""
-    plays = [(info_set.plays[n], found) for n, found in result.moves.items() if info_set.plays]
-    if style.greedy_rate and plays:
-        chosen = _unsearched_play(info_set, style.greedy_rate)
-        plays.sort(key=lambda play: play[0] != chosen)
-    ranked: dict[Move, Estimate] = {}
-    has_stake_moves = len(plays) < len(info_set.hand.legal_moves)
-    for verb in style.staking(info_set.view, result.best.win_chance) if has_stake_moves else [None]:
-        if verb is None:
-            ranked.update(plays)
-        elif (move := Move(info_set.seat, verb)) in info_set.hand.legal_moves:
-            ranked[move] = Estimate(0, 0, 0) if verb is Verb.FOLD else result.best
-    return ranked
+class Style(NamedTuple):
+    staking: Staking
+    temperatures: tuple[float, float, float]
+    """By variant, of the softmax by which it picks its card: it errs mostly in near choices."""
+    searches: bool = False
+    endgame_slips: float = 0
+    """How often it plays a solved ending as a beginner would."""
+
+    def temperature_in(self, variant: Variant) -> float:
+        return self.temperatures[list(VARIANTS).index(variant.name)]
+
+
+STYLES = {
+    Level.EASY: Style(by_rule_of_thumb(0.8), (0.09, 0.02, 0.022), endgame_slips=0.25),
+    Level.NORMAL: Style(by_rule_of_thumb(), (0.045, 0.012, 0.012), endgame_slips=0.1),
+    Level.STRONG: Style(by_mixed_strategy, (0.002, 0.001, 0.001), searches=True),
+}
+
+
+def budget_for(info_set: InfoSet) -> Budget:
+    """A seat that is only waiting gets no search."""
+    if not info_set.hand.legal_moves:
+        return without_search(info_set)
+    return BUDGETS[info_set.view.rules.variant.name]
 
 
 def choose_move(info_set: InfoSet, style: Style, should_stop: ShouldStop = never) -> Move:
     legal = info_set.hand.legal_moves
     if len(legal) == 1:
         return legal[0]
-    if style.greedy_rate and len(legal) == len(info_set.plays):
-        return _unsearched_play(info_set, style.greedy_rate)
-    return next(iter(ranked_moves(info_set, search(info_set, style.budget, should_stop), style)))
+    budget = budget_for(info_set) if style.searches else without_search(info_set)
+    evaluation = evaluate(info_set, budget, should_stop)
+    if len(legal) > len(info_set.plays):
+        for verb in style.staking(info_set, evaluation):
+            if verb is None:
+                break
+            if (move := Move(info_set.seat, verb)) in legal:
+                return move
+    return info_set.plays[chosen_play(info_set, evaluation, style)]
 
 
-def _unsearched_play(info_set: InfoSet, greedy_rate: float) -> Move:
-    # The policy is not trained where the solver takes over.
-    if info_set.is_solved or info_set.rng.random() < greedy_rate:
-        return info_set.plays[greedy_choice(info_set.state)]
-    return info_set.plays[info_set.prior.likeliest]
+def chosen_play(info_set: InfoSet, evaluation: Evaluation, style: Style) -> int:
+    best, rng = evaluation.best, info_set.rng
+    if best.certainty is Certainty.PROVED_WITH_BEST_PLAY and rng.random() < style.endgame_slips:
+        return greedy_choice(info_set.state)
+    if best.certainty is not Certainty.ESTIMATED or decided(info_set):
+        return next(iter(evaluation.moves))
+    gaps, temperature = evaluation.gaps, style.temperature_in(info_set.view.rules.variant)
+    return max(gaps, key=lambda move: rng.gumbel(scale=temperature) - gaps[move].value)

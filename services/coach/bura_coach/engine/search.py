@@ -1,159 +1,197 @@
-"""Determinized Monte Carlo search, with successive elimination of the moves that fall behind."""
+"""Monte Carlo search, as a correction to the networks.
 
-from collections.abc import Callable
-from typing import NamedTuple
+Moves are played out on the same sampled deals, and those that fall behind are eliminated. Each
+finding is then shrunk toward the network's, by how precise the two are.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from bura_coach.engine.beliefs import Beliefs, ShouldStop, effective_size, never
 from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.jit import Doubles, Ints
-from bura_coach.engine.kernel.playouts import WAIT, try_with_greedy, try_with_model
+from bura_coach.engine.kernel.playouts import WAIT, try_with_networks
+from bura_coach.engine.weights import NO_PRIOR
 
-ShouldStop = Callable[[], bool]
-"""Asked between small pieces of work. Once it says True, the search answers with what it has."""
+FEWEST_DEALS = 64
+"""No move that there is room for is eliminated on fewer, unless a deadline comes first."""
 
-_DEALS_A_PIECE = 250
-_FIRST_ROUND, _LONGEST_ROUND = 12, 48
-_TO_THE_END = 99
-_SOLVER_STEPS_A_PLAYOUT = 60
-
-# Training makes the policy's log-odds roughly proportional to the gaps between moves. They serve
-# as a prior, which keeps noise in a short search from overruling the policy.
-_GAP_PER_LOG_ODDS, _WIDEST_PRIOR_GAP, _PRIOR_SPREAD = 0.004, 0.04, 0.015
-_DROP_AT_ERRORS = 2.5
+_FIRST_LOOK = 16
+_DEALS_A_ROUND = 48
+_ELIMINATED_AT_ERRORS = 2.0
+_SOLVER_STEPS_A_PLAYOUT = 40
+_UNMET_VARIANCE = 0.05
+"""Added to a sum of squares, for large differences too rare to have been met yet."""
+_LEAST_SCATTER = 0.3
+"""Of a coin's variance. Deals that all agree may have missed the few that would not."""
+_CRITIC_ERROR = 0.004
+_ADVANTAGE_PER_LOG_ODDS = 0.003
+_WIDEST_CORRECTION = 0.01
 
 
 class Budget(NamedTuple):
     deals: int
-    """How many to sample."""
     memory: int
-    """How many of the others' last plays to weigh them by. Three-card uses twice as many."""
+    """How many of the others' last plays to weight the deals by."""
     playouts: int
-    """With two seats. With four each costs twice as much, so there are half as many."""
-    tricks_ahead: int
-    """How far a playout goes before the value network judges it."""
+
+    def times(self, factor: int) -> "Budget":
+        return Budget(self.deals * factor, self.memory, self.playouts * factor)
 
 
-class Estimate(NamedTuple):
-    win_chance: float
-    """A draw counts as half."""
-    draw_chance: float
+class Measured(NamedTuple):
+    value: float
     error: float
-    """One standard error of the sampling."""
-
-
-class Beliefs(NamedTuple):
-    deals: Ints
-    weights: Doubles
-    """They sum to 1."""
 
 
 class SearchResult(NamedTuple):
-    moves: dict[int, Estimate]
-    """Best first, by kernel number. When another seat is to play it has only `WAIT`."""
+    win_chance: Measured
+    """With the best move, and as the cards alone would have it: the calls are not read."""
+    draw_chance: float
+    gaps: dict[int, Measured]
+    """By kernel number, how far each move is behind the best, which comes first."""
     beliefs: Beliefs
 
+
+def search(
+    info_set: InfoSet,
+    moves: list[int],
+    budget: Budget,
+    should_stop: ShouldStop = never,
+    eliminates: bool = True,
+) -> SearchResult:
+    """Every move gets a first look. Then those go on that the budget has room for."""
+    beliefs = Beliefs.of(info_set, budget.deals, budget.memory, should_stop)
+    race = _Race(info_set, np.array(moves), beliefs, budget.playouts // 2)
+    alive, room = np.arange(len(moves)), max(2, budget.playouts * 3 // 4 // FEWEST_DEALS)
+    while budget.playouts:
+        race.play_round(alive)
+        if race.is_full or should_stop():
+            break
+        if eliminates and race.rows < FEWEST_DEALS:
+            alive = np.sort(alive[np.argsort(-race.advantages[alive], kind="stable")[:room]])
+        elif eliminates:
+            alive = alive[(race.advantages + _ELIMINATED_AT_ERRORS * race.errors)[alive] >= 0]
+            is_settled = len(alive) == 1 and race.rows * 4 >= budget.playouts
+            if is_settled or race.work + len(alive) * _DEALS_A_ROUND > budget.playouts:
+                break
+    gaps, errors = race.advantages, race.errors
+    order = np.argsort(-gaps, kind="stable")
+    by_move = {moves[i]: Measured(float(gaps.max() - gaps[i]), float(errors[i])) for i in order}
+    return SearchResult(*race.level(), by_move, beliefs)
+
+
+class _Race:
+    def __init__(self, info_set: InfoSet, moves: Ints, beliefs: Beliefs, most_rows: int) -> None:
+        self._info_set, self._moves, self._beliefs = info_set, moves, beliefs
+        self._picks = beliefs.picks(most_rows, info_set.rng)
+        self._wins, self._draws = np.zeros((2, most_rows, len(moves)))
+        self._rows_of = np.zeros(len(moves), np.int64)
+        self._steps_before = int(info_set.scratch.solver_steps[0])
+        self._prior = _prior_advantages(info_set, moves)
+        self._calibration = info_set.model.calibration
+        if moves[0] != WAIT and not info_set.prior.advantages.keys() >= set(moves.tolist()):
+            self._calibration = NO_PRIOR  # The networks never learn how to hold a bura back.
+        self._best = int(self._prior.argmax())
+        self._belief_variance = 1 / effective_size(beliefs.weights)
+        """What having only so many deals to pick from adds, for each unit of scatter."""
+        self.rows = 0
+        self.advantages = self._prior - self._prior[self._best]
+        self.errors = np.hypot(self._calibration.advantage_error, self.advantages / 3)
+        self.errors[self._best] = 0
+
     @property
-    def best(self) -> Estimate:
-        return next(iter(self.moves.values()))
+    def is_full(self) -> bool:
+        return self.rows == len(self._picks)
 
+    @property
+    def work(self) -> int:
+        steps = int(self._info_set.scratch.solver_steps[0]) - self._steps_before
+        return int(self._rows_of.sum()) + steps // _SOLVER_STEPS_A_PLAYOUT
 
-def never() -> bool:
-    return False
-
-
-def search(info_set: InfoSet, budget: Budget, should_stop: ShouldStop = never) -> SearchResult:
-    moves = np.array(list(info_set.plays or info_set.prior.policy) or [WAIT])
-    if info_set.is_solved:
-        return _solve(info_set, moves)
-    beliefs = _sample_beliefs(info_set, budget, should_stop)
-    return SearchResult(_eliminate(info_set, moves, beliefs, budget, should_stop), beliefs)
-
-
-def _solve(info_set: InfoSet, moves: Ints) -> SearchResult:
-    deals, weights = info_set.sample_deals(1, 0)
-    results = try_with_model(info_set.weights, deals, moves, 0, info_set.scratch)[0]
-    chances = info_set.own_share(results[:, 0])
-    # Of equal moves, take one that also does well against an opponent who may go wrong.
-    against_greedy = info_set.own_share(try_with_greedy(deals, moves, info_set.scratch))
-    order = np.lexsort((moves, -against_greedy, -chances))
-    estimates = {int(moves[i]): Estimate(float(chances[i]), float(results[i, 1]), 0) for i in order}
-    return SearchResult(estimates, Beliefs(deals, weights))
-
-
-def _sample_beliefs(info_set: InfoSet, budget: Budget, should_stop: ShouldStop) -> Beliefs:
-    memory = budget.memory * (2 if info_set.view.rules.variant.has_declaring else 1)
-    pieces: list[tuple[Ints, Doubles]] = []
-    for start in range(0, budget.deals, _DEALS_A_PIECE):
-        pieces.append(info_set.sample_deals(min(_DEALS_A_PIECE, budget.deals - start), memory))
-        if should_stop():
-            break
-    weights = np.concatenate([weights for _, weights in pieces])
-    return Beliefs(np.concatenate([deals for deals, _ in pieces]), weights / weights.sum())
-
-
-def _eliminate(
-    info_set: InfoSet, moves: Ints, beliefs: Beliefs, budget: Budget, should_stop: ShouldStop
-) -> dict[int, Estimate]:
-    has_declaring = info_set.view.rules.variant.has_declaring
-    tricks_ahead = _TO_THE_END if has_declaring else budget.tricks_ahead
-    playouts = budget.playouts * 2 // info_set.view.rules.variant.seats
-    most_rows = max(_FIRST_ROUND, playouts // 3)
-    picks = _low_discrepancy_picks(beliefs.weights, most_rows, info_set.rng)
-    chances, draws = np.zeros((2, most_rows, len(moves)))
-    rows = np.zeros(len(moves), np.int64)
-    policy = info_set.prior.policy
-    prior = _GAP_PER_LOG_ODDS * np.log([policy.get(int(move), 0) + 1e-12 for move in moves])
-    alive, best = np.arange(len(moves)), int(prior.argmax())
-    while True:
-        start = int(rows[best])
-        end = min(most_rows, start + min(max(start, _FIRST_ROUND), _LONGEST_ROUND))
-        deals = beliefs.deals[picks[start:end]]
-        tried = try_with_model(
-            info_set.weights, deals, moves[alive], tricks_ahead, info_set.scratch
+    def play_round(self, alive: Ints) -> None:
+        info_set, state = self._info_set, self._info_set.state
+        more = max(_DEALS_A_ROUND, self.rows // 4) if self.rows else _FIRST_LOOK
+        rows = slice(self.rows, min(len(self._picks), self.rows + more))
+        plays_to_come = state[s.ANSWERS_DUE] if state[s.WINNING] else state[s.SEATS]
+        tried = try_with_networks(
+            info_set.model.networks,
+            self._beliefs.deals[self._picks[rows]],
+            self._moves[alive],
+            1 if plays_to_come > 2 else 2,
+            info_set.scratch,
         )
-        chances[start:end, alive] = info_set.own_share(tried[..., 0])
-        draws[start:end, alive], rows[alive] = tried[..., 1], end
-        gaps, errors = _gaps(chances[:end], rows, prior, best)
-        best = int(alive[gaps[alive].argmax()])
-        alive = alive[gaps[alive] + _DROP_AT_ERRORS * errors[alive] >= gaps[best]]
-        is_settled = len(alive) == 1 and end * 8 >= playouts
-        work = rows.sum() + info_set.scratch.solver_steps[0] // _SOLVER_STEPS_A_PLAYOUT
-        if is_settled or end == most_rows or work >= playouts or should_stop():
-            break
+        self._wins[rows, alive] = info_set.own_share(tried[..., 0])
+        self._draws[rows, alive] = tried[..., 1]
+        self.rows = self._rows_of[alive] = rows.stop
+        if len(alive) > 1:
+            self.advantages, self.errors = self._compare()
+            if (best := int(alive[self.advantages[alive].argmax()])) != self._best:
+                self._best = best
+                self.advantages, self.errors = self._compare()
 
-    gaps, errors = _gaps(chances[:end], rows, prior, best)
-    gaps = np.where(np.arange(len(moves)) == best, 0, np.minimum(gaps, -1e-9))
-    distinct_deals = 1 / (1 / end + (beliefs.weights**2).sum())
-    level, level_error = chances[:end, best].mean(), chances[:end, best].std() / distinct_deals**0.5
-    estimates = {}
-    for index in np.argsort(-gaps, kind="stable"):
-        own = chances[: rows[index], index]
-        is_certain = own[0] in (0, 1) and (own == own[0]).all() and own[0] <= level
-        estimates[int(moves[index])] = Estimate(
-            float(own[0] if is_certain else np.clip(level + gaps[index], 0, 1)),
-            float(draws[: rows[index], index].mean()),
-            0.0 if is_certain else float(np.hypot(level_error, errors[index] * (index != best))),
-        )
-    return dict(sorted(estimates.items(), key=lambda item: -item[1].win_chance))
+    def _compare(self) -> tuple[Doubles, Doubles]:
+        """How far each move is ahead of the best so far, and the error of that."""
+        wins, rows = self._wins[: self.rows], self._rows_of
+        was_tried = np.arange(self.rows)[:, None] < self._rows_of
+        differences = (wins - wins[:, [self._best]]) * was_tried
+        mean = differences.sum(axis=0) / rows
+        scatter = ((differences**2).sum(axis=0) - rows * mean**2 + _UNMET_VARIANCE) / rows
+        variance = scatter * (1 / rows + self._belief_variance / 2) + _CRITIC_ERROR**2
+        prior = self._prior - self._prior[self._best]
+        error = self._calibration.advantage_error
+        trust = _trust(mean - prior, variance, error**2 + (prior / 3) ** 2)
+        gaps, errors = prior + trust * (mean - prior), np.sqrt(trust * variance)
+        errors[self._best] = 0
+        # A move that was dropped stays behind, whatever it did on its few deals.
+        return np.where(self._rows_of < self.rows, np.minimum(gaps, -1e-9), gaps), errors
+
+    def level(self) -> tuple[Measured, float]:
+        """The chance to win after the best move, and to draw."""
+        prior, calibration = self._info_set.prior, self._calibration
+        error = calibration.value_error
+        # The view's value is that of the policy's moves, which may not be among these.
+        usual = sum(chance * prior.advantages[move] for move, chance in prior.policy.items())
+        behind = max(0, usual - max(prior.advantages.get(m, usual) for m in self._moves.tolist()))
+        expected = max(0, prior.win_chance - behind)
+        if not self.rows:
+            return Measured(expected, error * _spread(expected)), prior.draw_chance
+        wins = self._wins[: self.rows, self._best]
+        weights = 1 / self._beliefs.from_raises[self._picks[: self.rows]]
+        weights /= weights.sum()
+        mean, share = float(weights @ wins), float(weights @ weights)
+        scatter = float(weights @ (wins - mean) ** 2) + _UNMET_VARIANCE * share
+        scatter = max(scatter, _LEAST_SCATTER * expected * (1 - expected))
+        variance = scatter * (share + self._belief_variance) + _CRITIC_ERROR**2
+        prior_variance = (error * _spread((mean + expected) / 2)) ** 2 + (behind / 3) ** 2
+        trust = _trust(mean - expected, variance, prior_variance)
+        trust = min(trust, calibration.most_noise / variance**0.5)
+        win = expected + trust * (mean - expected)
+        win_error = (trust**2 * variance + (1 - trust) ** 2 * prior_variance) ** 0.5
+        draw = float(weights @ self._draws[: self.rows, self._best])
+        return Measured(float(win), float(win_error)), draw
 
 
-def _gaps(chances: Doubles, rows: Ints, prior: Doubles, best: int) -> tuple[Doubles, Doubles]:
-    """How far each move is ahead of `best` on the deals that both met, and the error of that."""
-    met = np.arange(len(chances))[:, None] < rows
-    differences = (chances - chances[:, [best]]) * met
-    mean = differences.sum(axis=0) / rows
-    # The constant stands for large differences too rare to have been met yet.
-    variance = ((differences**2).sum(axis=0) - rows * mean**2 + 0.05) / rows**2
-    prior_gap = np.clip(prior - prior[best], -_WIDEST_PRIOR_GAP, _WIDEST_PRIOR_GAP)
-    # A prior far from the evidence is simply wrong, so its spread grows with the gap.
-    spread = _PRIOR_SPREAD**2 + (mean - prior_gap) ** 2 / 4
-    trust = spread / (spread + variance)
-    return trust * mean + (1 - trust) * prior_gap, np.sqrt(trust * variance)
+def _prior_advantages(info_set: InfoSet, moves: Ints) -> Doubles:
+    """The advantage head's, and among close moves the policy's finer opinion too."""
+    prior = info_set.prior
+    advantages = np.array([prior.advantages.get(move, -0.5) for move in moves.tolist()])
+    by_policy = np.log([prior.policy.get(move, 0) + 1e-12 for move in moves.tolist()])
+    difference = _ADVANTAGE_PER_LOG_ODDS * by_policy - advantages
+    difference -= difference[by_policy.argmax()]
+    blended: Doubles = advantages + np.clip(difference, -_WIDEST_CORRECTION, _WIDEST_CORRECTION) / 2
+    return blended
 
 
-def _low_discrepancy_picks(weights: Doubles, count: int, rng: np.random.Generator) -> Ints:
-    """Picks by weight, so that every run of picks from the first is evenly spread."""
-    golden_ratio = (5**0.5 - 1) / 2
-    marks = (rng.random() + np.arange(count) * golden_ratio) % 1
-    return np.minimum(np.searchsorted(weights.cumsum(), marks, side="right"), len(weights) - 1)
+def _spread(chance: float) -> float:
+    """How large errors are at this chance, against those at an even one."""
+    return float(2 * (chance * (1 - chance)) ** 0.5)
+
+
+def _trust(difference: Any, variance: Any, prior_variance: Any) -> Any:
+    """The search's share of the posterior. A prior that it plainly contradicts counts for less."""
+    surprise = difference**2 - 4 * (variance + prior_variance)
+    prior_variance = prior_variance + np.maximum(surprise, 0) / 2
+    return prior_variance / (prior_variance + variance)

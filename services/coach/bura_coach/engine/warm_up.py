@@ -19,7 +19,7 @@ def is_compiled() -> bool:
 
 def warm_up() -> None:
     match = Match(Rules(FIVE_CARD)).deal(Deal.from_deck(FIVE_CARD, 0, sorted(FIVE_CARD.deck)))
-    info_set = InfoSet(view_of(match, 0), model.load(), np.random.default_rng(0))
+    info_set = InfoSet(view_of(match, 0), model.load())
     advise(info_set, should_stop=lambda: True)
     greedy_choice(info_set.state)
     try_with_greedy(info_set.sample_deals(1, 0)[0], np.array([WAIT]), info_set.scratch)

@@ -6,7 +6,7 @@ from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import random_below, random_cards
 from bura_coach.engine.kernel.endgame import is_endgame
 from bura_coach.engine.kernel.jit import Doubles, Floats, Ints, count, entry, inner
-from bura_coach.engine.kernel.network import sigmoid
+from bura_coach.engine.kernel.network import Networks, sigmoid
 from bura_coach.engine.kernel.policy import move_probabilities, view_value
 from bura_coach.engine.kernel.scratch import Scratch
 from bura_coach.engine.kernel.state import at
@@ -14,9 +14,10 @@ from bura_coach.engine.kernel.state import at
 # Columns of `plays`.
 VERB, SEEN, UNSEEN, RAISERS = range(4)
 
-_EPSILON = 0.06
+_EPSILON = 0.1
 """How often a seat is taken to play at random: people do not play just as the model does."""
-_BLUFF, _USUAL_RAISE, _RAISE_SPREAD = 0.1, 0.66, 0.06
+_BLUFF, _USUAL_RAISE, _RAISE_SPREAD = 0.15, 0.66, 0.06
+_RAISES_READ = 2
 _MOST_REDEALS = 100
 
 
@@ -75,33 +76,35 @@ def _deal_unseen(frames: Ints, plays: Ints, seat: int, state: Ints, laid: Ints, 
 
 
 @inner
-def _chance_of_move(model: Floats, state: Ints, move: int, scratch: Scratch) -> float:
-    found = move_probabilities(model, state, scratch)
+def _chance_of_move(net: Floats, state: Ints, move: int, scratch: Scratch) -> float:
+    found = move_probabilities(net, state, scratch)
     for index in range(found):
         if scratch.moves[index] == move:
-            return (1 - _EPSILON) * float(scratch.scores[index]) + _EPSILON / found
+            return (1 - _EPSILON) * float(scratch.probabilities[index]) + _EPSILON / found
     return _EPSILON / 100  # It held back a bura.
 
 
 @inner
-def _likelihood(
-    model: Floats,
+def _likelihoods(
+    nets: Networks,
     frames: Ints,
     plays: Ints,
     seat: int,
-    deal: Ints,
     laid: Ints,
     memory: int,
     past: Ints,
     scratch: Scratch,
-) -> float:
-    """Walks back through the hand, undoing draws at random, and multiplies the chances."""
-    weight, raises_left = 1.0, 0
+) -> tuple[float, float]:
+    """Of the others' plays, and of their raises, on the deal in `past`.
+
+    It walks back through the hand, undoing draws at random.
+    """
+    of_plays, of_raises, raises_left = 1.0, 1.0, 0
     for index in range(len(plays)):
         raises_left += count(int(plays[index, RAISERS]) & ~(1 << seat))
-    s.copy_state(deal, past)
+    raises_left = min(raises_left, _RAISES_READ)
     for index in range(len(plays) - 1, -1, -1):
-        if memory <= 0 and not raises_left:
+        if memory <= 0 and raises_left <= 0:
             break
         frame, mover, is_past = frames[index], int(frames[index, s.TURN]), index < len(plays) - 1
         draws = (at(frame, s.STOCK_SIZE) - at(past, s.STOCK_SIZE)) // at(frame, s.SEATS)
@@ -117,35 +120,36 @@ def _likelihood(
             past[s.FACE_DOWN + (mover & 1)] &= ~laid[index]
             if memory > 0 and not is_endgame(past):
                 move = s.move_of(int(plays[index, VERB]), int(laid[index]))
-                weight *= _chance_of_move(model, past, move, scratch)
+                of_plays *= _chance_of_move(nets.moves, past, move, scratch)
             memory -= 1
         for other in range(at(frame, s.SEATS)):
-            if other != seat and plays[index, RAISERS] >> other & 1:
-                margin = (view_value(model, past, other, scratch) - _USUAL_RAISE) / _RAISE_SPREAD
-                weight *= _BLUFF + (1 - _BLUFF) * sigmoid(margin)
+            if other != seat and plays[index, RAISERS] >> other & 1 and raises_left > 0:
+                chance = view_value(nets.view_value, past, other, scratch)[0]
+                of_raises *= _BLUFF + (1 - _BLUFF) * sigmoid(
+                    (chance - _USUAL_RAISE) / _RAISE_SPREAD
+                )
                 raises_left -= 1
-    return weight
+    return of_plays, of_raises
 
 
 @entry
 def sample_deals(
-    model: Floats, frames: Ints, plays: Ints, seat: int, deals: int, memory: int, scratch: Scratch
-) -> tuple[Ints, Doubles]:
-    """Deals and their weights, judged by the last `memory` plays of others and by their raises.
-
-    With a `memory` of 0 they are all equally likely. Each stock is left unshuffled.
-    """
-    states, weights = np.zeros((deals, s.STATE_SIZE), np.int64), np.ones(deals)
+    nets: Networks, frames: Ints, plays: Ints, seat: int, deals: int, memory: int, scratch: Scratch
+) -> tuple[Ints, Doubles, Doubles]:
+    """Uniform deals, with the likelihood on each of the others' last `memory` plays, and of their
+    raises. With a `memory` of 0 those are all 1. Each stock is left unshuffled."""
+    states = np.zeros((deals, s.STATE_SIZE), np.int64)
+    of_plays, of_raises = np.ones(deals), np.ones(deals)
     laid, past = np.zeros(len(plays), np.int64), np.zeros(s.STATE_SIZE, np.int64)
     for index in range(deals):
         for _ in range(_MOST_REDEALS):
             if _deal_unseen(frames, plays, seat, states[index], laid, scratch.rng):
                 break
         else:
-            weights[index] = 0
-        if memory and weights[index]:
-            deal = states[index]
-            weights[index] = _likelihood(
-                model, frames, plays, seat, deal, laid, memory, past, scratch
+            of_plays[index] = 0
+        if memory and of_plays[index]:
+            s.copy_state(states[index], past)
+            of_plays[index], of_raises[index] = _likelihoods(
+                nets, frames, plays, seat, laid, memory, past, scratch
             )
-    return states, weights
+    return states, of_plays, of_raises

@@ -89,6 +89,12 @@ def random_below(rng: Ints, limit: int) -> int:
 
 
 @tiny
+def random_fraction(rng: Ints) -> float:
+    """Between 0 and 1, and neither."""
+    return (random_below(rng, 1 << 24) + 0.5) / (1 << 24)
+
+
+@tiny
 def random_cards(rng: Ints, cards: int, how_many: int) -> int:
     rest = cards
     for _ in range(how_many):

@@ -2,32 +2,16 @@
 
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import (
-    ACES,
     BEATERS,
-    BLANKS,
-    JACKS,
-    KINGS,
-    QUEENS,
     SAME_SUIT,
-    TENS,
     cheapest,
     cheapest_cover,
     lowest,
     points,
 )
 from bura_coach.engine.kernel.jit import Ints, count, index_of_lowest, inner, tiny
+from bura_coach.engine.kernel.piles import least_points
 from bura_coach.engine.kernel.state import at, move_of
-
-
-@inner
-def least_points(state: Ints, seat: int) -> int:
-    """The fewest points that the seat's own pile can hold, for all that it has seen."""
-    unseen, missing = s.unseen_by(state, seat), at(state, s.UNSEEN_IN_PILE + (seat & 1))
-    total = at(state, s.SHOWN_POINTS + (seat & 1))
-    for rank in (BLANKS, JACKS, QUEENS, KINGS, TENS, ACES):
-        taken = cheapest(unseen & rank, missing)
-        total, missing = total + points(taken), missing - count(taken)
-    return total
 
 
 @inner

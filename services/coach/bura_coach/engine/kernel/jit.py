@@ -21,7 +21,7 @@ Doubles = NDArray[np.float64]
 def _cache_folder() -> Path:
     # Numba notices a change only in a cached function's own file, not in those that it calls.
     kernel = Path(__file__).parent
-    sources = b"".join(path.read_bytes() for path in sorted(kernel.glob("*.py")))
+    sources = b"".join(path.read_bytes() for path in sorted(kernel.rglob("*.py")))
     base = Path(os.environ.get("NUMBA_CACHE_DIR") or kernel / "__pycache__")
     config: Any = numba.config
     sources += b"bounds checked" if config.BOUNDSCHECK else b""

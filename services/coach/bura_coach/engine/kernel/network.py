@@ -1,77 +1,93 @@
-"""A small network over binary features: two hidden layers, and two outputs.
+"""A network over binary features: two hidden ReLU layers, and a few linear heads.
 
-Its weights are rows of one array: one for each feature, one for each unit of the second layer,
-and two for that layer's biases and the outputs.
+The first layer is some blocks of `LANES` units, and the second is one. All its weights are rows of
+one array: a header, the heads, the second layer's biases and weights, and then each feature's.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from bura_coach.engine.kernel.jit import Floats, Ints, inner, tiny
+from bura_coach.engine.kernel.jit import Floats, Ints, index_of_lowest, inner, tiny
+from bura_coach.engine.kernel.vectors import LANES, add, add_scaled, load, positive_lanes, store
 
-FEATURES = 1088
-WIDTH = 64
-SECOND_WIDTH = WIDTH // 2
-SECOND_LAYER = FEATURES
-BIASES_AND_MAIN = SECOND_LAYER + SECOND_WIDTH
-DRAW_AND_OFFSETS = BIASES_AND_MAIN + 1
-ROWS = DRAW_AND_OFFSETS + 1
+MOST_HEADS = 3
+MOST_BLOCKS = 8
 
-# A variant's model is three such networks.
-POLICY, VALUE, VIEW_VALUE = range(3)
+HEADER = 0  # Each head's bias, and last the number of blocks.
+HEADS = 1
+SECOND_BIASES = HEADS + MOST_HEADS
+SECOND_WEIGHTS = SECOND_BIASES + 1
 
-# Rows of `layers`.
-SHARED, FIRST, SECOND = range(3)
+# Rows of `layers`, after a row of shared sums for each block.
+_ZEROS, _FIRST, _SECOND, LAYER_ROWS = range(MOST_BLOCKS, MOST_BLOCKS + 4)
 
-ZERO = np.float32(0)
+_ZERO = np.float32(0)
+
+# Heads.
+POLICY, ADVANTAGE = range(2)
+WIN, DRAW = range(2)
+EVIDENCE, RAISING, ACCEPTING = range(3)
 
 
-@tiny
-def _add_rows(net: Floats, features: Ints, start: int, end: int, total: Floats) -> None:
-    for feature in range(start, end):
-        row = net[features[feature]]
-        for unit in range(WIDTH):
-            total[unit] += row[unit]
+class Networks(NamedTuple):
+    """One variant's."""
+
+    moves: Floats
+    """From a view and a move: its POLICY logit, and its ADVANTAGE in chance to win the hand."""
+    critic: Floats
+    """From every hand: the logits of a WIN and of a DRAW."""
+    view_value: Floats
+    """The same from one seat's view, calls aside."""
+    calls: Floats
+    """From that chance, the calls and the score: see calls.py."""
 
 
 @inner
 def begin(net: Floats, features: Ints, shared: int, layers: Floats) -> None:
     """Sums the first `shared` features, which all the moves of a position have in common."""
-    total = layers[SHARED]
-    for unit in range(WIDTH):
-        total[unit] = 0
-    _add_rows(net, features, 0, shared, total)
+    blocks = int(net[HEADER, LANES - 1])
+    for block in range(blocks):
+        total, first_row = load(layers[_ZEROS]), SECOND_WEIGHTS + blocks * LANES + block
+        for index in range(shared):
+            total = add(total, load(net[first_row + features[index] * blocks]))
+        store(layers[block], total)
 
 
 @inner
-def finish(net: Floats, features: Ints, shared: int, end: int, layers: Floats) -> float:
-    """Adds the features from `shared` to `end`, and returns the main output."""
-    first, second, last = layers[FIRST], layers[SECOND], net[BIASES_AND_MAIN]
-    for unit in range(WIDTH):
-        first[unit] = layers[SHARED, unit]
-    _add_rows(net, features, shared, end, first)
-    for unit in range(WIDTH):
-        first[unit] = max(first[unit], ZERO)
-    output = net[DRAW_AND_OFFSETS, SECOND_WIDTH]
-    for unit in range(SECOND_WIDTH):
-        total, row = last[unit], net[SECOND_LAYER + unit]
-        for below in range(WIDTH):
-            total += row[below] * first[below]
-        second[unit] = max(total, ZERO)
-        output += second[unit] * last[SECOND_WIDTH + unit]
-    return float(output)
-
-
-@inner
-def draw_output(net: Floats, layers: Floats) -> float:
-    """The other output, for the position that `finish` last saw."""
-    output = net[DRAW_AND_OFFSETS, SECOND_WIDTH + 1]
-    for unit in range(SECOND_WIDTH):
-        output += layers[SECOND, unit] * net[DRAW_AND_OFFSETS, unit]
-    return float(output)
+def finish(net: Floats, features: Ints, shared: int, end: int, layers: Floats) -> None:
+    """Adds the features from `shared` to `end`, and works out the second layer."""
+    blocks, second = int(net[HEADER, LANES - 1]), load(net[SECOND_BIASES])
+    for block in range(blocks):
+        total, first_row = load(layers[block]), SECOND_WEIGHTS + blocks * LANES + block
+        for index in range(shared, end):
+            total = add(total, load(net[first_row + features[index] * blocks]))
+        store(layers[_FIRST], total)
+        active = positive_lanes(total)
+        while active:
+            unit = index_of_lowest(active)
+            weights = load(net[SECOND_WEIGHTS + block * LANES + unit])
+            second = add_scaled(second, layers[_FIRST, unit], weights)
+            active &= active - 1
+    store(layers[_SECOND], second)
 
 
 @tiny
-def sigmoid(output: float) -> float:
-    return 1 / (1 + math.exp(-min(max(output, -30.0), 30.0)))
+def evaluate(net: Floats, features: Ints, count: int, layers: Floats) -> None:
+    begin(net, features, count, layers)
+    finish(net, features, count, count, layers)
+
+
+@inner
+def output(net: Floats, head: int, layers: Floats) -> float:
+    """For the input that was last finished."""
+    total, weights, second = net[HEADER, head], net[HEADS + head], layers[_SECOND]
+    for unit in range(LANES):
+        total += max(second[unit], _ZERO) * weights[unit]
+    return float(total)
+
+
+@tiny
+def sigmoid(logit: float) -> float:
+    return 1 / (1 + math.exp(-min(max(logit, -30.0), 30.0)))

@@ -4,8 +4,10 @@ import numpy as np
 
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import cheapest_cover
-from bura_coach.engine.kernel.greedy import greedy_move, greedy_playout, least_points
-from bura_coach.engine.kernel.jit import Doubles, Floats, Ints, entry
+from bura_coach.engine.kernel.greedy import greedy_move, greedy_playout
+from bura_coach.engine.kernel.jit import Doubles, Ints, entry
+from bura_coach.engine.kernel.network import Networks
+from bura_coach.engine.kernel.piles import least_points, most_points
 from bura_coach.engine.kernel.policy import move_probabilities, playout, view_value
 from bura_coach.engine.kernel.scratch import Scratch
 
@@ -14,8 +16,8 @@ WAIT = -1
 
 
 @entry
-def try_with_model(
-    model: Floats, deals: Ints, moves: Ints, tricks_ahead: int, scratch: Scratch
+def try_with_networks(
+    nets: Networks, deals: Ints, moves: Ints, tricks_ahead: int, scratch: Scratch
 ) -> Doubles:
     """By deal and move: side 0's chance, and that of a draw."""
     results, state = np.zeros((len(deals), len(moves), 2)), np.zeros(s.STATE_SIZE, np.int64)
@@ -25,7 +27,7 @@ def try_with_model(
             s.copy_state(deals[row], state)
             if moves[column] != WAIT:
                 s.play(state, moves[column])
-            chance, draw = playout(model, state, deals[row, s.TRICKS] + tricks_ahead, scratch)
+            chance, draw = playout(nets, state, deals[row, s.TRICKS] + tricks_ahead, scratch)
             results[row, column, 0], results[row, column, 1] = chance, draw
     return results
 
@@ -46,17 +48,23 @@ def try_with_greedy(deals: Ints, moves: Ints, scratch: Scratch) -> Doubles:
 
 @entry
 def evaluate_view(
-    model: Floats, state: Ints, seat: int, scratch: Scratch
-) -> tuple[int, float, int]:
-    """With no search: how many moves the policy left in `scratch`, the seat's chance, and the
-    fewest points that its pile can hold."""
-    found = move_probabilities(model, state, scratch) if state[s.TURN] == seat else 0
-    return found, view_value(model, state, seat, scratch), least_points(state, seat)
+    nets: Networks, state: Ints, seat: int, scratch: Scratch
+) -> tuple[int, float, float, int, int]:
+    """With no search: how many moves the policy left in `scratch`, the seat's chance to win and to
+    draw, and the fewest and most points that its pile can hold."""
+    found = move_probabilities(nets.moves, state, scratch) if state[s.TURN] == seat else 0
+    win, draw = view_value(nets.view_value, state, seat, scratch)
+    return found, win, draw, least_points(state, seat), most_points(state, seat)
 
 
 @entry
 def greedy_choice(state: Ints) -> int:
     return greedy_move(state)
+
+
+@entry
+def can_cover(cards: int, target: int) -> bool:
+    return cheapest_cover(cards, target) != 0
 
 
 @entry

@@ -27,8 +27,11 @@ TURN, WINNER, WINNING, ANSWERS_DUE, TAKEN_OVER, ON_TABLE = range(12, 18)
 LAID = 18  # By seat, its shown cards in this trick.
 SHOWN_POINTS = LAID + 4  # By side.
 UNSEEN_IN_PILE = SHOWN_POINTS + 2  # By side.
+LAST_PLAY = UNSEEN_IN_PILE + 2  # By seat, as a move with its shown cards, or 0.
+PLAY_BEFORE = LAST_PLAY + 4
+FACED = 8  # This far after each play is the set that was winning when it was made.
 # What only one seat knows.
-HAND = UNSEEN_IN_PILE + 2  # By seat.
+HAND = LAST_PLAY + 2 * FACED  # By seat.
 FACE_DOWN = HAND + 4  # By seat, of two, its hidden throws. They all lie in the other side's pile.
 # What nobody knows.
 STOCK = FACE_DOWN + 2  # One card each, from the face-up trump to the top.
@@ -157,6 +160,9 @@ def legal_moves(state: Ints, moves: Ints) -> int:
 def play_in_public(state: Ints, verb: int, shown: int, unseen: int) -> int:
     """What all seats see of a play. If it ends the trick, returns how many cards each draws."""
     seat, seats = at(state, TURN), at(state, SEATS)
+    state[PLAY_BEFORE + seat] = state[LAST_PLAY + seat]
+    state[PLAY_BEFORE + seat + FACED] = state[LAST_PLAY + seat + FACED]
+    state[LAST_PLAY + seat], state[LAST_PLAY + seat + FACED] = move_of(verb, shown), state[WINNING]
     state[LAID + seat] |= shown
     state[ON_TABLE] |= shown
     state[SHOWN] |= shown

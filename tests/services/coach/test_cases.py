@@ -1,0 +1,88 @@
+"""Positions with known right answers, by the kind of fault that each guards against."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bura_coach.engine import model
+from bura_coach.engine.advice import advise
+from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.judging import judge, turns_of
+from bura_coach.engine.reasons import ReasonCode
+from bura_coach.engine.review import summarise
+from bura_rules.cards import points_of
+from bura_rules.moves import Verb
+from bura_rules.replay import replay
+from bura_rules.view import view_of
+
+CASES = list(map(json.loads, Path(__file__).with_name("cases.jsonl").read_text().splitlines()))
+
+
+def each_case(kind):
+    cases = [case for case in CASES if case["kind"] == kind]
+    assert cases
+    return pytest.mark.parametrize("case", cases, ids=range(len(cases)))
+
+
+def advice_on(case, seed=None):
+    match, rng = replay(case["record"]).match, None if seed is None else np.random.default_rng(seed)
+    return advise(InfoSet(view_of(match, match.to_act[0]), model.load(), rng))
+
+
+def ranked_as(advice, move):
+    return next(ranked for ranked in advice.moves if str(ranked.move) == move)
+
+
+@each_case("false-certainty")
+def test_an_unproved_chance_is_about_right_and_has_an_error(case):
+    move, percent = re.match(r"(.*) shown as .* give (\d+)%", case["note"]).groups()
+    found, right = ranked_as(advice_on(case), move).estimate, int(percent) / 100
+    error_of_120_playouts = (right * (1 - right) / 120) ** 0.5
+    assert found.win_chance > 0 < found.error
+    assert abs(found.win_chance - right) < 3 * np.hypot(found.error, error_of_120_playouts)
+
+
+@each_case("gifts-when-decided")
+def test_once_the_hand_is_decided_it_says_so_and_throws_cheaply(case):
+    moves = advice_on(case).moves
+    throws = [points_of(each.move.cards) for each in moves if each.move.verb is Verb.THROW]
+    assert moves[0].move.verb is Verb.BEAT or points_of(moves[0].move.cards) == min(throws)
+    assert "the hand is decided" in str(moves[0].reason)
+
+
+@each_case("misleading-reason")
+def test_a_throw_before_the_partner_answers_is_not_called_a_gift(case):
+    move = re.match(r"Best move (.*) is explained", case["note"])[1]
+    assert ranked_as(advice_on(case), move).reason.code is ReasonCode.PARTNER_MAY_TAKE
+
+
+@each_case("bura-not-advised")
+def test_of_winning_moves_the_bura_comes_first(case):
+    assert advice_on(case).moves[0].move.verb is Verb.BURA
+
+
+@each_case("certain-31-not-declared")
+def test_a_certain_31_is_declared(case):
+    assert advice_on(case).moves[0].move.verb is Verb.DECLARE
+
+
+@each_case("belief-collapse")
+def test_the_chance_hardly_depends_on_the_seed(case):
+    assert np.ptp([advice_on(case, seed).estimate.win_chance for seed in range(8)]) < 0.07
+
+
+@each_case("review-false-blunders")
+def test_a_sound_move_has_no_label(case):
+    number = int(re.search(r"move (\d+)", case["note"])[1])
+    assert judge(list(turns_of(replay(case["record"]).record))[number - 1]).label is None
+
+
+@each_case("review-folding-is-luck")
+def test_folding_every_hand_is_not_bad_luck(case):
+    replayed = replay(case["record"])
+    folder = summarise(replayed, [judge(turn) for turn in turns_of(replayed.record)]).sides[0]
+    assert folder.skill < -2
+    assert folder.skill < -2 * abs(folder.luck)
