@@ -5,7 +5,7 @@ REDIS_7 := .tools/redis-7.0/bin/redis-server
 REDIS_8 := .tools/redis-8/bin/redis-server
 GRPCURL := .tools/grpcurl/bin/grpcurl
 
-.PHONY: run install test test-kernel test-compatibility test-redis test-install chaos chaos-short bench lint api clean
+.PHONY: run install test test-kernel test-compatibility test-training test-redis test-install chaos chaos-short bench lint api clean
 
 run: install
 	@exec $(BIN)/bura up --data "$${BURA_DATA:-.bura}" $(ARGS)
@@ -17,7 +17,7 @@ install: .venv/.installed
 	@touch $@
 
 test: install
-	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/packaging --ignore tests/chaos --ignore tests/deploy --ignore tests/examples --ignore tests/compatibility/releases
+	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/packaging --ignore tests/chaos --ignore tests/deploy --ignore tests/examples --ignore tests/compatibility/releases --ignore tests/services/coach/test_kernel.py
 
 # Compiled code does not check its indexes unless it is told to.
 test-kernel: install
@@ -26,6 +26,13 @@ test-kernel: install
 # Beside the last release's own servers and client, and beside a tree with one more house rule.
 test-compatibility: install
 	$(PYTEST) -n 2 --dist loadfile tests/compatibility/releases
+
+# By pip and not from the lock file, since pip can be pointed at PyTorch's build for CPUs.
+test-training: install
+	.tools/uv/bin/uv run -q --no-project --python $(BIN)/python --with "pip>=25.1" \
+		python -m pip --python $(BIN)/python install -q --group training
+	$(BIN)/mypy --exclude node_modules services/coach/training/*.py
+	PYTHONPATH=services/coach $(PYTEST) --timeout 900 tests/services/coach/training/check_recipe.py
 
 # The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8.
 test-redis: install $(REDIS_7) $(REDIS_8)

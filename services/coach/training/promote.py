@@ -1,14 +1,28 @@
-"""Ships a candidate's networks where they beat the shipped ones: python -m training.promote FILE"""
+"""Ships a candidate's variants that pass: python -m training.promote CANDIDATE.npz
+
+A variant passes if it beats the shipped one in the arena, and its chances are calibrated.
+"""
 
 import argparse
 from pathlib import Path
 
+from bura_coach.arena.calibration import Reliability, reliability
 from bura_coach.arena.contest import Contest, play_deals, summary_of
 from bura_coach.cores import usable_cores
 from bura_coach.engine import model
 from bura_rules.variants import VARIANTS, Rules
 
 SEED = 901  # Not that of the published figures.
+MOST_ERROR, MOST_IN_A_BIN = 0.01, 0.03
+
+
+def objections(lowest_share: float, calibration: Reliability) -> list[str]:
+    checks = {
+        f"it may win only {lowest_share:.1%}": lowest_share <= 0.5,
+        f"its chances are off by {calibration.error:.1%}": calibration.error > MOST_ERROR,
+        f"a bin is off by {calibration.worst_bin:.1%}": calibration.worst_bin >= MOST_IN_A_BIN,
+    }
+    return [objection for objection, holds in checks.items() if holds]
 
 
 def main() -> None:
@@ -16,18 +30,22 @@ def main() -> None:
     parser.add_argument("candidate", type=Path)
     parser.add_argument("--player", choices=["strong", "policy"], default="strong")
     parser.add_argument("--deals", type=int, default=2000)
-    arguments = parser.parse_args()
-    chosen, promoted = dict(model.load()), False
+    parser.add_argument("--hands", type=int, default=20_000, help="for the calibration")
+    given, jobs = parser.parse_args(), usable_cores()
+    chosen, promoted = model.read(model.SHIPPED), False
     for name, variant in VARIANTS.items():
-        players = (f"{arguments.player}={arguments.candidate}", arguments.player)
-        contest = Contest(players, Rules(variant, raises=False), SEED)
-        summary = summary_of(contest, list(play_deals(contest, arguments.deals, usable_cores())))
-        low, high = summary["interval"]
-        print(f"{name}: {low:.1%} to {high:.1%}, so {'promoted' if low > 0.5 else 'not promoted'}")
-        if low > 0.5:
-            chosen[name], promoted = model.load(arguments.candidate)[name], True
+        contest = Contest(
+            (f"{given.player}={given.candidate}", given.player), Rules(variant, raises=False), SEED
+        )
+        low, _ = summary_of(contest, list(play_deals(contest, given.deals, jobs)))["interval"]
+        against = objections(
+            low, reliability(Rules(variant), given.hands, SEED, jobs, given.candidate)
+        )
+        print(f"{name}: {'not promoted: ' + ', and '.join(against) if against else 'promoted'}")
+        if not against:
+            chosen[name], promoted = model.read(given.candidate)[name], True
     if promoted:
-        model.save(chosen, model.SHIPPED)
+        model.write(chosen, model.SHIPPED)
 
 
 if __name__ == "__main__":

@@ -1,77 +1,62 @@
-"""Trains a candidate model by self-play, from nothing: python -m training.train CANDIDATE.npz"""
+"""Trains a candidate model by self-play: python -m training.train CANDIDATE.npz
+
+Stopped and run again with the same arguments, it goes on from its checkpoints.
+"""
 
 import argparse
+import multiprocessing
+import os
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-
+from bura_coach.cores import usable_cores
 from bura_coach.engine import model
-from bura_coach.engine.encoding import opening_state
-from bura_coach.engine.kernel import network
-from bura_coach.engine.kernel.jit import Floats
-from bura_coach.engine.kernel.scratch import Scratch
-from bura_rules.cards import ALL_CARDS
-from bura_rules.variants import VARIANTS, Rules
-from training.self_play import accumulate_gradients, adam_step, share_against_greedy
+from bura_coach.engine.weights import Weights
+from bura_rules.variants import VARIANTS
+from training.calibrate import calibrated
+from training.calls import learn_calls
+from training.cards import learn_cards
 
-HANDS = {"five-card": 4_000_000, "two-vs-two": 2_000_000, "three-card": 6_000_000}
-_HANDS_A_STEP = {"five-card": 128, "two-vs-two": 96, "three-card": 256}
-_RATE = 1e-3
-_ENTROPY_BONUS = (0.02, 0.004)
-"""Its weight at the start and at the end."""
+FIRST_MODEL = Path(__file__).with_name("model-0.1.0.npz")
 
-
-def new_weights(rng: np.random.Generator) -> Floats:
-    weights = np.zeros((3, network.ROWS, network.WIDTH), np.float32)
-    weights[:, : network.FEATURES] = rng.normal(0, 0.05, (3, network.FEATURES, network.WIDTH))
-    second = weights[:, network.SECOND_LAYER : network.BIASES_AND_MAIN]
-    second[:] = rng.normal(0, (2 / network.WIDTH) ** 0.5, second.shape)
-    main = weights[:, network.BIASES_AND_MAIN, network.SECOND_WIDTH :]
-    main[:] = rng.normal(0, 0.1, main.shape)
-    weights[:, network.DRAW_AND_OFFSETS, network.SECOND_WIDTH + 1] = -4  # Draws are rare.
-    return weights
+# Hands for the cards, and for the calls. The longest to train comes first.
+HANDS = {
+    "two-vs-two": (1_100_000, 150_000),
+    "five-card": (1_500_000, 250_000),
+    "three-card": (2_400_000, 600_000),
+}
 
 
-def train(variant: str, hands: int, seed: int) -> Floats:
-    rng = np.random.default_rng(seed)
-    weights, scratch = new_weights(rng), Scratch.seeded(rng)
-    gradients, mean, square = (np.zeros_like(weights) for _ in range(3))
-    opening = opening_state(Rules(VARIANTS[variant]), ALL_CARDS[0], leader=0)
-    steps = max(1, hands // _HANDS_A_STEP[variant])
-    for step in range(1, steps + 1):
-        done = step / steps
-        entropy_bonus = _ENTROPY_BONUS[0] * (_ENTROPY_BONUS[1] / _ENTROPY_BONUS[0]) ** done
-        decisions, entropy = accumulate_gradients(
-            weights, gradients, opening, _HANDS_A_STEP[variant], entropy_bonus, scratch
-        )
-        rate = _RATE * min(step / 300, 1.02 - done)
-        adam_step(weights.ravel(), gradients.ravel(), mean.ravel(), square.ravel(), rate)
-        if step % max(1, steps // 10) == 0:
-            share = share_against_greedy(weights, opening, 20_000, scratch)
-            print(
-                f"{variant} {done:4.0%}: entropy {entropy / decisions:.2f}, "
-                f"{share:.1%} against greedy without search",
-                flush=True,
-            )
-    never_seen = ~square[:, : network.FEATURES].any(axis=2)
-    weights[:, : network.FEATURES][never_seen] = 0
-    return weights
+def train(start: Path, checkpoints: Path, scale: float, seed: int, name: str) -> Weights:
+    variant, weights = VARIANTS[name], model.read(start)[name]
+    for_cards, for_calls = (int(hands * scale) for hands in HANDS[name])
+    weights = learn_cards(variant, weights, for_cards, seed, checkpoints / f"{name}-cards.pt")
+    weights = calibrated(variant, weights, seed, min(scale, 1))
+    print(name, weights.calibration, flush=True)
+    return learn_calls(variant, weights, for_calls, seed, checkpoints / f"{name}-calls.pt")
+
+
+def training_processes(cores: int) -> ProcessPoolExecutor:
+    # Left alone, glibc hands each step's tensors back to the system and faults them in again.
+    os.environ.update(MALLOC_TRIM_THRESHOLD_="1000000000", MALLOC_MMAP_THRESHOLD_="1000000000")
+    return ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("candidate", type=Path)
+    parser.add_argument("--start", type=Path, default=FIRST_MODEL, help="the model to go on from")
+    parser.add_argument("--checkpoints", type=Path, help="default: CANDIDATE.checkpoints")
     parser.add_argument("--scale", type=float, default=1, help="times the usual number of hands")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--cores", type=int, default=2)
-    arguments = parser.parse_args()
-    with ProcessPoolExecutor(arguments.cores) as pool:
-        jobs = {
-            variant: pool.submit(train, variant, int(hands * arguments.scale), arguments.seed)
-            for variant, hands in HANDS.items()
-        }
-        model.save({variant: job.result() for variant, job in jobs.items()}, arguments.candidate)
+    parser.add_argument("--cores", type=int, default=usable_cores())
+    given = parser.parse_args()
+    checkpoints = given.checkpoints or given.candidate.with_suffix(".checkpoints")
+    checkpoints.mkdir(parents=True, exist_ok=True)
+    with training_processes(given.cores) as pool:
+        trained = pool.map(partial(train, given.start, checkpoints, given.scale, given.seed), HANDS)
+        model.write(dict(zip(HANDS, trained, strict=True)), given.candidate)
 
 
 if __name__ == "__main__":
