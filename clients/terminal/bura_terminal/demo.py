@@ -7,6 +7,7 @@ from rich.console import Console
 
 from bura.v1 import table_pb2
 from bura_client import Client, Table
+from bura_terminal.coach_panel import outlook
 from bura_terminal.narration import Narrator, full_terms_text
 
 
@@ -33,7 +34,7 @@ async def narrate_match(
             mover = event.view.seats_to_act[0]
             client, table = players[mover]
             advice = await client.advise(table.view, timeout=60)
-            comment = f"coach: {advice.win_chance:4.0%} to win"
+            comment = f"coach: {outlook(advice)}"
             await table.play(advice.moves[0].move)
 
 

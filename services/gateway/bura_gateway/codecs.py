@@ -46,7 +46,7 @@ def _check_json_size(data: bytes | bytearray) -> None:
 
 
 def _most_values_in(data: bytes | bytearray) -> int:
-    return sum(map(data.count, (b",", b"[", b"{")))
+    return data.count(b",") + data.count(b"}")
 
 
 CODECS: list[Codec] = [

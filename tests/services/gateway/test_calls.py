@@ -168,3 +168,10 @@ async def test_limits_go_by_the_callers_address_and_not_by_what_it_claims(deploy
     assert (await sign_up("127.0.0.1", "192.0.2.1")).status_code == 200
     assert (await sign_up("127.0.0.1", "192.0.2.2")).status_code == 200
     assert (await sign_up("127.0.0.1", "192.0.2.2")).status_code == 429
+
+
+async def test_json_with_too_many_values_is_refused_unread_but_long_text_is_not(gateway):
+    flood = await gateway.post("CoachService/Advise", {"view": {"cards": [{}] * 20_000}})
+    assert detail(flood.json()).reason == "MESSAGE_TOO_LARGE"
+    text = await gateway.post("CoachService/ReviewMatch", {"recordJson": '["",{},' * 4000})
+    assert detail(text.json()).reason == "TOKEN_MISSING"

@@ -7,10 +7,10 @@ export function CallSum({ sum, winChance }: { sum: Sum; winChance: number }) {
   const w = words.value;
   const { newStake, atThisScore: match } = sum;
   const rows = [
-    [w.sum.accept, `${newStake} × (2 × ${percent(winChance)} − 1) = ${signed(sum.acceptValue)}`],
+    [w.sum.accept, `${newStake} × (2 × ${percent(winChance, 1)} − 1) = ${signed(sum.acceptValue)}`],
     [w.sum.fold, signed(sum.foldValue, 0)],
     [w.sum.needed, `1 / (2 × ${newStake}) = ${percent(sum.threshold, 1)}`],
-    ...(match ? [[w.sum.neededAtThisScore, percent(match.threshold)]] : []),
+    ...(match ? [[w.sum.neededAtThisScore, percent(match.threshold, 1)]] : []),
   ];
   return (
     <div class="call-sum">

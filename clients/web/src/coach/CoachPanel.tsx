@@ -10,7 +10,7 @@ import { sidesOf } from "../table/seating";
 import { words } from "../words";
 import type { useAdvice } from "./advice";
 import { CallSum } from "./CallSum";
-import { percent, reasonText } from "./figures";
+import { doubt, outlook, percent, reasonText } from "./figures";
 
 const MOVES_SHOWN = 3;
 
@@ -31,9 +31,8 @@ export function CoachPanel({ table, view, advice: { answer, latest, isAway }, pi
     <section class={`panel coach ${isShown ? "open" : ""}`} aria-label={w.coach}>
       <header>
         <h2>{w.coach}</h2>
-        <p class={`glance ${answer ? "" : "stale"}`} aria-hidden="true">
-          {figures && <b>{percent(figures.winChance)}</b>}{" "}
-          <MoveText move={best?.move} view={view} />
+        <p class={`headline ${answer ? "" : "stale"}`} aria-hidden="true">
+          {figures && <b>{outlook(figures)}</b>} <MoveText move={best?.move} view={view} />
         </p>
         <button type="button" aria-expanded={isShown} onClick={() => prefer({ coach: !isShown })}>
           {isShown ? w.hide : w.show}
@@ -59,7 +58,7 @@ export function CoachPanel({ table, view, advice: { answer, latest, isAway }, pi
             }}
           >
             <MoveText move={ranked.move} view={view} />
-            <b>{percent(chanceAfter(ranked, answer))}</b>
+            <b>{chanceAfter(ranked, answer)}</b>
             {ranked === best && <small>{reasonText(ranked.reason, view)}</small>}
           </button>
         ))}
@@ -69,11 +68,11 @@ export function CoachPanel({ table, view, advice: { answer, latest, isAway }, pi
 }
 
 /** Answers to a call differ only in what they do for the match, and other moves in the hand. */
-function chanceAfter({ move, winChance }: RankedMove, { call }: Advice): number {
+function chanceAfter(ranked: RankedMove, { call }: Advice): string {
   const match = call?.atThisScore;
-  if (!match) return winChance;
-  if (move?.verb === Verb.RAISE) return match.counter ?? match.accept;
-  return move?.verb === Verb.FOLD ? match.fold : match.accept;
+  if (!match) return outlook(ranked);
+  if (ranked.move?.verb === Verb.RAISE) return percent(match.counter ?? match.accept);
+  return percent(ranked.move?.verb === Verb.FOLD ? match.fold : match.accept);
 }
 
 function Chances({ advice }: { advice: Advice }) {
@@ -81,9 +80,10 @@ function Chances({ advice }: { advice: Advice }) {
   return (
     <>
       <p class="figure">
-        <span>{w.handChance}</span> <b class="large">{percent(advice.winChance)}</b>
+        <span>{w.handChance}</span> <b class="large">{outlook(advice)}</b>
       </p>
-      <div class="gauge" style={{ "--share": percent(advice.winChance) }} />
+      <div class="gauge" style={{ "--share": `${advice.winChance * 100}%` }} />
+      <small class="doubt">{doubt(advice)}</small>
       <p class="figure">
         <span>{w.matchChance}</span> <b>{percent(advice.matchChance)}</b>
       </p>

@@ -47,6 +47,7 @@ export function Mistake({ decision }: { decision: Decision }) {
         <p class="figure">
           <span>{w.played}</span> <MoveText move={move} view={view} />
         </p>
+        <small>{reasonText(decision.playedReason, view)}</small>
         <div class="better">
           <p class="figure">
             <span>{w.bestMove}</span> <MoveText move={best} view={view} />

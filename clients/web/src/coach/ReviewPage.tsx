@@ -87,7 +87,7 @@ function Review({ review, players }: { review: ReviewMatchResponse; players: Rec
   ] as const;
   return (
     <>
-      <p class="quiet">{termsText(review.decisions[0]?.view?.rules)}</p>
+      <p class="quiet">{termsText(review.rules)}</p>
       <Choice
         label={w.player}
         options={players.map((_, index) => [index, seatName(seated, index)])}

@@ -1,11 +1,26 @@
 /** The coach's numbers, as people read them. */
 
-import { type Reason, ReasonCode } from "../gen/bura/v1/coach_pb";
+import { type Advice, Certainty, type Reason, ReasonCode } from "../gen/bura/v1/coach_pb";
 import type { View } from "../gen/bura/v1/game_pb";
 import { words } from "../words";
 
+/** It never rounds to a certainty. */
 export function percent(chance: number, decimals = 0): string {
+  const step = 10 ** -decimals;
+  if (chance > 0 && chance * 100 < step) return `<${step}%`;
+  if (chance < 1 && chance * 100 > 100 - step) return `>${100 - step}%`;
   return `${Number((chance * 100).toFixed(decimals))}%`;
+}
+
+/** A chance to win the hand. A certain draw counts as half of one, but is not shown so. */
+export function outlook({ winChance, drawChance }: Pick<Advice, "winChance" | "drawChance">) {
+  return drawChance === 1 ? words.value.certainDraw : percent(winChance);
+}
+
+/** How far a figure can be trusted. A plain proof needs no remark. */
+export function doubt({ certainty, uncertainty }: Advice): string {
+  if (certainty === Certainty.PROVED_WITH_BEST_PLAY) return words.value.withBestPlay;
+  return uncertainty ? `± ${Math.max(1, Math.round(uncertainty * 100))}` : "";
 }
 
 export function signed(amount: number, decimals = 2): string {
@@ -18,7 +33,9 @@ export function reasonText(reason: Reason | undefined, view: View): string {
   const { code, points, trumps, text } = reason;
   const ownName = code === ReasonCode.WINS_AT_ONCE && words.value.house.buras[view.buraKind];
   if (ownName) return ownName.wins;
-  const figures = { chance: percent(reason.chance), threshold: percent(reason.threshold) };
+  const { chance, threshold } = reason;
+  const decimals = Number(threshold > 0 && percent(chance) === percent(threshold));
+  const figures = { chance: percent(chance, decimals), threshold: percent(threshold, decimals) };
   const sentence = words.value.reasons[code]?.({ ...figures, points, trumps });
   return sentence ?? `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }

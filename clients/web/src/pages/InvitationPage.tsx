@@ -18,9 +18,9 @@ export function InvitationPage({ code }: { code: string }) {
   const [invitation, setInvitation] = useState<Invitation>();
   const action = useAction();
 
-  function take(news: { invitation?: Invitation }) {
-    if (news.invitation?.seating) moveOn("table", news.invitation.seating.tableId);
-    else setInvitation(news.invitation);
+  function take(update: { invitation?: Invitation }) {
+    if (update.invitation?.seating) moveOn("table", update.invitation.seating.tableId);
+    else setInvitation(update.invitation);
   }
   // A visitor who gives a name becomes another account, and must watch as that one.
   const error = useWork(

@@ -30,13 +30,13 @@ export function Rematch({ table, seat }: { table: Table; seat: number }) {
     [],
   );
 
-  function take(news: Invitation | undefined) {
-    setInvitation(news);
-    if (news?.seating && offered.current) {
+  function take(update: Invitation | undefined) {
+    setInvitation(update);
+    if (update?.seating && offered.current) {
       offered.current = "";
-      go("table", news.seating.tableId);
-    } else if (news?.state === InvitationState.OPEN && news.seats[seat]?.joined) {
-      offered.current = news.code;
+      go("table", update.seating.tableId);
+    } else if (update?.state === InvitationState.OPEN && update.seats[seat]?.joined) {
+      offered.current = update.code;
     }
   }
 

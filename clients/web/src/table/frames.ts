@@ -11,7 +11,7 @@ export interface Frame {
   trick?: Trick;
   move?: SeenMove;
   /** The event, on the first of its frames. */
-  news?: Event;
+  cause?: Event;
   /** How long it stays before the next frame may follow. */
   dwellMs: number;
 }
@@ -31,7 +31,7 @@ export function framesOf(event: Event, view: View, before: View): Frame[] {
     dwellMs: view.handResult ? resultMs : move ? moveMs : 200,
   };
   const trick = made?.finishedTrick ?? (move?.verb === Verb.BURA ? view.trick : undefined);
-  if (!made || !trick) return [{ ...last, news: event }];
+  if (!made || !trick) return [{ ...last, cause: event }];
 
   const drawn = made.draws.flatMap((draw) => draw.cards);
   const drawnBy = (seat: number) => made.draws.find((draw) => draw.seat === seat)?.count ?? 0;
@@ -46,7 +46,7 @@ export function framesOf(event: Event, view: View, before: View): Frame[] {
   const shown = { view: beforeTheDraw, trick, move };
   const cardCount = trick.plays.reduce((sum, play) => sum + play.cards.length, 0);
   return [
-    { ...shown, moment: "taken", news: event, dwellMs: 1200 + 60 * cardCount },
+    { ...shown, moment: "taken", cause: event, dwellMs: 1200 + 60 * cardCount },
     { ...shown, moment: "gathering", dwellMs: 280 },
     { ...last, move: undefined },
   ];

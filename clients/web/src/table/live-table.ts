@@ -121,7 +121,7 @@ export class LiveTable {
 
   #shown(frame: Frame): void {
     soundFor(frame);
-    if (!frame.news) return;
-    this.history.value = [...this.history.value, ...linesOfEvent(frame.news)].slice(-MOST_LINES);
+    if (!frame.cause) return;
+    this.history.value = [...this.history.value, ...linesOfEvent(frame.cause)].slice(-MOST_LINES);
   }
 }

@@ -11,6 +11,8 @@ export const coach = {
   coachAway: "The coach cannot advise just now. The match goes on.",
   adviceOnYourTurn: "The best move will be here on your turn.",
   handChance: "Chance to win the hand",
+  certainDraw: "Draw",
+  withBestPlay: "if both sides play perfectly",
   matchChance: "Chance to win the match",
   bestMove: "Best move",
   pointsTaken: "Points taken",

@@ -3,7 +3,7 @@ import { byNumber, type Reasons } from "../shapes";
 
 const reasons: Reasons = {
   [Code.WINS_AT_ONCE]: () => "ბურა დარიგებას მაშინვე იგებს.",
-  [Code.CERTAIN_WIN]: () => "ეს სვლა ნებისმიერ პასუხზე იგებს.",
+  [Code.CERTAIN_WIN]: () => "უშეცდომო თამაშით ეს სვლა ნებისმიერ პასუხზე იგებს.",
   [Code.CERTAIN_DRAW]: () => "საუკეთესო პასუხზე ყაიმი გამოდის.",
   [Code.CERTAIN_LOSS]: () => "საუკეთესო პასუხზე ეს სვლა აგებს.",
   [Code.CERTAIN_31]: () => "31 ქულა ნამდვილად გაქვთ.",
@@ -22,6 +22,28 @@ const reasons: Reasons = {
   [Code.ABOVE_THRESHOLD]: (f) => `მოგების შანსია ${f.chance}, მისაღებად კი ${f.threshold} კმარა.`,
   [Code.BELOW_THRESHOLD]: (f) =>
     `მოგების შანსი მხოლოდ ${f.chance}-ია, მისაღებად კი ${f.threshold} არის საჭირო.`,
+  [Code.ENDS_IN_A_WIN]: () => "ეს სვლა დარიგებას იგებს.",
+  [Code.ENDS_IN_A_DRAW]: () => "ამ სვლით ყაიმი გამოდის.",
+  [Code.ENDS_IN_A_LOSS]: () => "ეს სვლა დარიგებას აგებს.",
+  [Code.DECIDED_FOR_US]: (f) => `დარიგება გადაწყვეტილია: თქვენს მხარეს ${f.points} ქულა აქვს.`,
+  [Code.DECIDED_AGAINST_US]: (f) => `დარიგება გადაწყვეტილია: მეტოქეს ${f.points} ქულა აქვს.`,
+  [Code.DECIDED_FOR_US_BUT_FOR_BURA]: (f) =>
+    `თუ ბურა არ მოვიდა, დარიგება გადაწყვეტილია: თქვენს მხარეს ${f.points} ქულა აქვს.`,
+  [Code.DECIDED_AGAINST_US_BUT_FOR_BURA]: (f) =>
+    `თუ ბურა არ მოვიდა, დარიგება გადაწყვეტილია: მეტოქეს ${f.points} ქულა აქვს.`,
+  [Code.CANNOT_HOLD_31]: (f) => `მაქსიმუმ ${f.points} ქულა გაქვთ.`,
+  [Code.PARTNER_MAY_TAKE]: (f) =>
+    `${f.points} ქულას მეწყვილისთვის დებთ, რომელსაც ჯერ არ უპასუხია. შანსი, რომ გაჭრის: ${f.chance}.`,
+  [Code.FREE_RAISE]: () => "ამ დარიგების წაგებით მატჩს ისედაც აგებთ, აწევით არაფერს რისკავთ.",
+  [Code.RAISE_FOR_THE_SCORE]: (f) =>
+    `მოგების შანსი მხოლოდ ${f.chance}-ია, მაგრამ ამ ანგარიშზე აწევით ცოტას რისკავთ.`,
+  [Code.BLUFF]: (f) => `მოგების შანსი მხოლოდ ${f.chance}-ია, მაგრამ მეტოქემ შეიძლება დათმოს.`,
+  [Code.TOO_WEAK_TO_RAISE]: (f) => `მოგების შანსი მხოლოდ ${f.chance}-ია: აწევა წაგებას ზრდის.`,
+  [Code.RAISE_RISKS_THE_LEAD]: (f) =>
+    `მოგების შანსია ${f.chance}, მაგრამ ამ ანგარიშზე აწევა ცოტას გაძლევთ.`,
+  [Code.RAISE_GAINS_NOTHING]: () =>
+    "ამ დარიგების მოგებით მატჩს ისედაც იგებთ, აწევა არაფერს გაძლევთ.",
+  [Code.FOLD_LOSES_MATCH]: () => "დათმობით მატჩს აგებთ.",
 };
 
 export const coach = {
@@ -31,6 +53,8 @@ export const coach = {
   coachAway: "მწვრთნელი ახლა მიუწვდომელია. მატჩი გრძელდება.",
   adviceOnYourTurn: "საუკეთესო სვლა აქ თქვენს ჯერზე გამოჩნდება.",
   handChance: "დარიგების მოგების შანსი",
+  certainDraw: "ყაიმი",
+  withBestPlay: "თუ ორივე მხარე უშეცდომოდ ითამაშებს",
   matchChance: "მატჩის მოგების შანსი",
   bestMove: "საუკეთესო სვლა",
   pointsTaken: "წაღებული ქულები",
