@@ -16,7 +16,7 @@ from benchmarks.rig import load
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_coach.engine import model
 from bura_coach.engine.info_set import InfoSet
-from bura_coach.engine.kernel.playouts import try_with_greedy, try_with_model
+from bura_coach.engine.kernel.playouts import try_with_greedy, try_with_networks
 from bura_loadtest.plan import Plan
 from bura_rules.fair_deal import Seeds
 from bura_rules.match import Match
@@ -78,11 +78,11 @@ async def playouts() -> dict[str, Any]:
     for number in range(41):
         match = Match(rules).deal(Seeds(bytes([number]), ()).deal(FIVE_CARD, 1, None))
         info_set = InfoSet(view_of(match, match.to_act[0]), model.load(), rng)
-        moves, (deals, _) = np.array(list(info_set.plays)), info_set.sample_deals(10_000, memory=0)
+        moves, deals = np.array(list(info_set.plays)), info_set.sample_deals(10_000, memory=0)[0]
         began = time.process_time()
         try_with_greedy(deals, moves, info_set.scratch)
         between = time.process_time()
-        try_with_model(info_set.weights, deals[:50], moves, 99, info_set.scratch)
+        try_with_networks(info_set.model.networks, deals[:50], moves, 99, info_set.scratch)
         if number:  # The first loads the kernel.
             seconds["greedy"] += between - began
             seconds["model"] += time.process_time() - between

@@ -7,6 +7,8 @@ import grpc
 import httpx
 
 import bura_client
+from bura.v1.table_pb2 import GetTableRequest
+from bura.v1.table_pb2_grpc import TableServiceStub
 from tests.services.gateway.calling import Caller
 from tests.support.waiting import eventually
 
@@ -46,4 +48,12 @@ class Edge:
                 await caller.call("TableService/Resign", tableId=await caller.open_table())
                 return await caller.call("CoachService/GetOdds", variant="VARIANT_THREE_CARD")
 
+        async def routes_grpc_to_the_tables():
+            """The proxy finds them for itself, and may do so later than the gateway."""
+            async with self.channel() as channel:
+                get_table = TableServiceStub(channel).GetTable
+                codes = {await get_table(GetTableRequest(), timeout=5).code() for _ in range(6)}
+            return codes == {grpc.StatusCode.UNAUTHENTICATED}
+
         await eventually(is_reached, 180, ignoring=(AssertionError, httpx.TransportError))
+        await eventually(routes_grpc_to_the_tables, 180)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bura.v1 import account_pb2 as api
 from bura_matchmaker.accounts.account import Account, RefreshToken, sign_in_invalid
 from bura_matchmaker.accounts.names import skeleton_of
-from bura_matchmaker.accounts.passwords import Passwords, random_password
+from bura_matchmaker.accounts.passwords import Passwords, check_length, random_password
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.throttle import Throttle
@@ -52,7 +52,10 @@ class Accounts:
         kind = api.ACCOUNT_KIND_BOT if is_bot else api.ACCOUNT_KIND_REGISTERED
         if (account.name, account.kind) == (name, kind):  # A retry, if the password is the same.
             return await self.sign_in(name, password, address)
-        hashed, token = await self._passwords.hash(password), RefreshToken.new(account.id)
+        hashed, token = (
+            await self._passwords.hash(password, account.id),
+            RefreshToken.new(account.id),
+        )
 
         def take_name(account: Account) -> None:
             _check_is_guest(account)
@@ -107,14 +110,15 @@ class Accounts:
     async def change_password(self, caller: Identity, old: str, new: str, address: str) -> None:
         account = await self._account_of(caller)
         _check_has_password(account)
-        hashed = await self._passwords.hash(new)
+        check_length(new)
         await self._check_password(account, account.name, address, old, new)  # `new`, on a retry.
+        hashed = await self._passwords.hash(new, account.id)
         await self._set_password(account.id, hashed, caller.sign_in)
 
     async def reset_password(self, account: Account) -> str:
         _check_has_password(account)
         await self._set_password(
-            account.id, await self._passwords.hash(password := random_password())
+            account.id, await self._passwords.hash(password := random_password(), account.id)
         )
         return password
 
@@ -167,7 +171,7 @@ class Accounts:
             self._wrong_at_address.charging_failures(address, wrong),
         ):
             for password in tried:
-                if account and await self._passwords.matches(account.password, password):
+                if account and await self._passwords.matches(account.password, password, address):
                     return account
             raise _wrong_password()
 

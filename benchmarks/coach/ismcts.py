@@ -1,4 +1,4 @@
-"""OpenSpiel's ISMCTS as an arena player: bura arena strong benchmarks.ismcts:play
+"""OpenSpiel's ISMCTS as an arena player: bura arena strong benchmarks.coach.ismcts:play
 
 Its states and random playouts run on the coach's compiled kernel, so that it spends its time on its
 own search. Install OpenSpiel first, as docs/figures.md says.

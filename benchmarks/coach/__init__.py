@@ -1,0 +1,4 @@
+"""The coach's figures: python -m benchmarks.coach NAME. docs/coach.md has their results."""
+
+SEED = 1
+"""Training, tuning and promotion use other seeds."""

@@ -1,0 +1,81 @@
+"""Hands and matches won, by one player against another."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from benchmarks.coach import SEED
+from bura_coach.arena.contest import Contest, play_deals, summary_of
+from bura_rules.house import HOUSE_RULES, house_of
+from bura_rules.variants import Rules, Variant
+from tests.support.source_trees import last_release
+
+RELEASED = "benchmarks.coach.released:play"
+
+
+def measured(
+    first: str, second: str, rules: Rules, deals: float, jobs: int, matches: bool = False
+) -> str:
+    contest = Contest((first, second), rules, SEED, matches)
+    found = summary_of(contest, list(play_deals(contest, int(deals), jobs)))
+    (low, high), (least, most) = found["interval"], found["points_interval"]
+    times, points = (
+        found["decision_ms"][0],
+        f"{found['points']:+.2f} ± {(most - least) / 2:.2f} points, ",
+    )
+    return (
+        f"{first} against {second} {found['house'] or ''} over {found['deals']} deals: "
+        f"{found['win_rate']:.1%} ± {(high - low) / 2:.1%} of {found['unit']}, "
+        f"{points * (rules.raises and not matches)}"
+        f"{times['mean']:.1f} ms, at most {times['max']:.0f}"
+    )
+
+
+def hands(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    yield measured("strong", RELEASED, Rules(variant, raises=False), 1000 * scale, jobs)
+
+
+def matches(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    yield measured("strong", RELEASED, Rules(variant), 250 * scale, jobs, matches=True)
+
+
+def old_model(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    """The released model's file in today's coach, against the same in its own."""
+    file = last_release().root / "services" / "coach" / "bura_coach" / "engine" / "model.npz"
+    yield measured(f"strong={file}", RELEASED, Rules(variant, raises=False), 500 * scale, jobs)
+
+
+def levels(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    for first, second in pairwise(("strong", "normal", "easy")):
+        yield measured(first, second, Rules(variant), 200 * scale, jobs, matches=True)
+
+
+def baselines(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    for second in ("policy", "flat", "greedy"):
+        yield measured("strong", second, Rules(variant, raises=False), 500 * scale, jobs)
+
+
+def houses(variant: Variant) -> list[Rules]:
+    """Each house rule that changes a hand, alone, and then two random mixes."""
+    rng = np.random.default_rng(SEED)
+    taken = [rule for rule in HOUSE_RULES.values() if rule.is_taken_by(variant)]
+    in_a_hand = [rule for rule in taken if rule.name not in ("next_lead", "crawford")]
+    alone = [
+        {rule.name: value} for rule in in_a_hand for value in rule.values if value != rule.default
+    ]
+    mixes = [{rule.name: rule.values[rng.random() < 0.65] for rule in taken} for _ in range(2)]
+    return [Rules(variant, house=house_of(variant, choices)) for choices in alone + mixes]
+
+
+def house_rules(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    for rules in houses(variant):
+        yield measured("strong", "flat", rules._replace(raises=False), 400 * scale, jobs)
+
+
+def raising(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    """Both sides play their cards alike, by the policy alone, so only the calls differ."""
+    for way in ("never", "60", "80", "equity", "mixed"):
+        yield measured(
+            f"policy@{way}", "policy@70", Rules(variant), 400 * scale, jobs, matches=True
+        )
