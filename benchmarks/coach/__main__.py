@@ -16,6 +16,7 @@ BENCHMARKS = {
         strength.baselines,
         strength.old_model,
         strength.house_rules,
+        strength.bluffs,
         strength.raising,
         calibration.calibration,
         calibration.house_calibration,

@@ -7,8 +7,14 @@ import numpy as np
 
 from benchmarks.coach import SEED
 from bura_coach.arena.contest import Contest, play_deals, summary_of
+from bura_coach.arena.positions import played_hand
+from bura_coach.engine import model
+from bura_coach.engine.evaluation import evaluate, without_search
+from bura_coach.engine.info_set import InfoSet
 from bura_rules.house import HOUSE_RULES, house_of
+from bura_rules.moves import Verb
 from bura_rules.variants import Rules, Variant
+from bura_rules.view import view_of
 from tests.support.source_trees import last_release
 
 RELEASED = "benchmarks.coach.released:play"
@@ -71,6 +77,17 @@ def houses(variant: Variant) -> list[Rules]:
 def house_rules(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
     for rules in houses(variant):
         yield measured("strong", "flat", rules._replace(raises=False), 400 * scale, jobs)
+
+
+def bluffs(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    """At scores of 5 or less, where the score alone is no reason to raise a poor hand."""
+    chances = []
+    for number in range(int(1000 * scale)):
+        for match, move in played_hand(Rules(variant), SEED, number, ("policy@mixed",)).turns:
+            if move.verb is Verb.RAISE and max(match.score) <= 5:
+                info_set = InfoSet(view_of(match, move.seat), model.load())
+                chances.append(evaluate(info_set, without_search(info_set)).best.win_chance)
+    yield f"{sum(chance < 0.49 for chance in chances)} of {len(chances)} raises are under 49%"
 
 
 def raising(variant: Variant, scale: float, jobs: int) -> Iterator[str]:

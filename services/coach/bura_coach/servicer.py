@@ -35,7 +35,7 @@ from bura_wire.cards import card_from_proto, move_to_proto
 from bura_wire.terms import level_from_proto, rules_from_proto
 from bura_wire.views import view_from_proto
 
-THINKING_SECONDS = {Level.EASY: 0.004, Level.NORMAL: 0.008, Level.STRONG: 0.05}
+THINKING_SECONDS = {Level.EASY: 0.004, Level.NORMAL: 0.008, Level.STRONG: 0.09}
 """A computer's move takes this long, whatever its cards: less work is padded, and more is cut."""
 
 _LAST_ROUND_SHARE = 0.25

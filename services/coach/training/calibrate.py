@@ -1,24 +1,30 @@
 """Measuring how far a variant's networks can be trusted."""
 
 import math
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import expit, logit, xlogy
 from scipy.stats import chi2
 
+from bura_coach.arena.calibration import judged_hand
 from bura_coach.arena.positions import positions
 from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.kernel.jit import Doubles
 from bura_coach.engine.kernel.scratch import Scratch
-from bura_coach.engine.model import VariantModel
+from bura_coach.engine.model import VariantModel, write
 from bura_coach.engine.player import budget_for
 from bura_coach.engine.search import search
 from bura_coach.engine.weights import NO_PRIOR, Calibration, Weights
-from bura_rules.variants import Rules, Variant
+from bura_rules.variants import VARIANTS, Rules, Variant
 from training.dealing import mixed_openings
 from training.mixed_play import chances_and_results, level_temperatures
 
 _HANDS = 30_000
+_ADVISED_HANDS = 10_000
+_ADVISED_SHARE = 0.2
 _POSITIONS = 250
 _DEEP = 4
 _CLOSE = 0.05
@@ -31,16 +37,29 @@ def calibrated(variant: Variant, weights: Weights, seed: int, scale: float = 1) 
     chances, results = chances_and_results(
         model.networks, level_temperatures(variant), openings, hands, Scratch.seeded(rng)
     ).T
+    errors = _errors(
+        variant, model._replace(calibration=NO_PRIOR), seed, int(_POSITIONS * scale) + 9
+    )
+    return weights._replace(calibration=Calibration(_best_slope(chances, results), *errors))
 
+
+def with_final_slope(variant: Variant, weights: Weights, seed: int, scale: float = 1) -> Weights:
+    """Fitted to the advice itself, in play with raises."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "model.npz"
+        write(dict.fromkeys(VARIANTS, weights), path)
+        hands = range(int(_ADVISED_HANDS * scale) + 9)
+        judged = [judged_hand(Rules(variant), seed, path, _ADVISED_SHARE, n) for n in hands]
+    slope = weights.calibration.final_slope * _best_slope(*np.concatenate(judged).T)
+    return weights._replace(calibration=weights.calibration._replace(final_slope=slope))
+
+
+def _best_slope(chances: Doubles, results: Doubles) -> float:
     def log_loss(slope: float) -> float:
         sloped = expit(slope * logit(chances))
         return -float(np.mean(xlogy(results, sloped) + xlogy(1 - results, 1 - sloped)))
 
-    slope = float(minimize_scalar(log_loss, bounds=(0.5, 1.5)).x)
-    errors = _errors(
-        variant, model._replace(calibration=NO_PRIOR), seed, int(_POSITIONS * scale) + 9
-    )
-    return weights._replace(calibration=Calibration(slope, *errors))
+    return float(minimize_scalar(log_loss, bounds=(0.5, 1.5)).x)
 
 
 def _errors(variant: Variant, model: VariantModel, seed: int, count: int) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from bura_coach.cores import usable_cores
 from bura_coach.engine import model
 from bura_coach.engine.weights import Weights
 from bura_rules.variants import VARIANTS
-from training.calibrate import calibrated
+from training.calibrate import calibrated, with_final_slope
 from training.calls import learn_calls
 from training.cards import learn_cards
 
@@ -33,8 +33,10 @@ def train(start: Path, checkpoints: Path, scale: float, seed: int, name: str) ->
     for_cards, for_calls = (int(hands * scale) for hands in HANDS[name])
     weights = learn_cards(variant, weights, for_cards, seed, checkpoints / f"{name}-cards.pt")
     weights = calibrated(variant, weights, seed, min(scale, 1))
+    weights = learn_calls(variant, weights, for_calls, seed, checkpoints / f"{name}-calls.pt")
+    weights = with_final_slope(variant, weights, seed, min(scale, 1))
     print(name, weights.calibration, flush=True)
-    return learn_calls(variant, weights, for_calls, seed, checkpoints / f"{name}-calls.pt")
+    return weights
 
 
 def training_processes(cores: int) -> ProcessPoolExecutor:

@@ -55,9 +55,9 @@ def evaluate(
         # A move that wins at once is not raced, or every other would be eliminated unmeasured.
         open_moves = [move for move in moves if move not in proved]
         result = search(info_set, open_moves, budget, should_stop, eliminates=not only)
-        slope = info_set.model.calibration.slope
+        slope, final = info_set.model.calibration.slope, info_set.model.calibration.final_slope
         calls = judge_calls(info_set, _adjusted(result.win_chance.value, slope, 0))
-        estimates = _estimates(result, slope, calls.evidence)
+        estimates = _estimates(result, final * slope, final * calls.evidence)
     estimates |= proved
     order = _in_order(info_set, estimates, result.beliefs)
     best = estimates[order[0]]

@@ -18,6 +18,13 @@ BUDGETS = {
     "five-card": Budget(280, 2, 480),
     "two-vs-two": Budget(280, 3, 512),
 }
+"""For advice, which is asked for on every view."""
+
+PLAYING_BUDGETS = BUDGETS | {
+    "five-card": Budget(640, 5, 1600),
+    "two-vs-two": Budget(560, 6, 1536),
+}
+"""For a computer's own moves. In three-card, more search finds no better ones."""
 
 
 class Style(NamedTuple):
@@ -50,7 +57,8 @@ def choose_move(info_set: InfoSet, style: Style, should_stop: ShouldStop = never
     legal = info_set.hand.legal_moves
     if len(legal) == 1:
         return legal[0]
-    budget = budget_for(info_set) if style.searches else without_search(info_set)
+    variant = info_set.view.rules.variant
+    budget = PLAYING_BUDGETS[variant.name] if style.searches else without_search(info_set)
     evaluation = evaluate(info_set, budget, should_stop)
     if len(legal) > len(info_set.plays):
         for verb in style.staking(info_set, evaluation):

@@ -53,6 +53,8 @@ class Calibration(NamedTuple):
     """The same for the gap between two good moves."""
     most_noise: float = 0.012
     """The search is trusted only so far that its sampling moves a chance by this much."""
+    final_slope: float = 1
+    """As `slope`, but for the chance as it is given: after the search, and with the calls read."""
 
 
 NO_PRIOR = Calibration(value_error=10, advantage_error=10, most_noise=1)
