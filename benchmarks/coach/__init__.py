@@ -1,4 +1,4 @@
 """The coach's figures: python -m benchmarks.coach NAME. docs/coach.md has their results."""
 
-SEED = 1
+SEED = 7001
 """Training, tuning and promotion use other seeds."""
