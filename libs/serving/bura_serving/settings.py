@@ -87,3 +87,9 @@ class RetentionSettings(Settings):
         le=36_500,
         description="Days to keep a finished match, as a record and in histories.",
     )
+
+
+class ArchivePeer(Settings):
+    archive_address: str = Field(
+        "", description="Where the archive is. Default: there is none, and Redis keeps matches."
+    )

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bura_serving.settings import RetentionSettings, Settings
+from bura_serving.settings import ArchivePeer, RetentionSettings
 
 _MONTH = 30 * 86_400
 
@@ -30,7 +30,7 @@ class TableSettings(RetentionSettings):
     )
 
 
-class TablePeers(Settings):
+class TablePeers(ArchivePeer):
     coach_address: str = Field("127.0.0.1:50053", description="Where tables reach the coach.")
     matchmaker_address: str = Field(
         "127.0.0.1:50051", description="Where tables report results, and learn of bans."
