@@ -1,0 +1,70 @@
+"""Makes a command of a call to the operators' API."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
+
+import typer
+
+from bura_cli.commands.admin.tokens import SecretOption, make_token
+from bura_cli.hosting.data_folder import (
+    data_folder,
+)
+from bura_cli.options.choices import DataOption
+from bura_cli.running import run
+from bura_cli.session.connecting import (
+    CaOption,
+    Endpoints,
+    ServerOption,
+    TableServerOption,
+    TlsOption,
+    connect_to,
+)
+from bura_serving.auth.tokens import Role
+
+TokenOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="BURA_TOKEN", help="From bura admin token. Default: one made from the secret."
+    ),
+]
+Operation = Callable[..., Awaitable[None]]
+
+_TIMEOUT_SECONDS = 15
+
+
+def operation(operate: Operation) -> Callable[..., None]:
+    """Makes a command of a coroutine that takes an `Admin` first, adding the flags to reach one."""
+
+    def connect_and_operate(
+        *,
+        server: ServerOption = None,
+        tls: TlsOption = False,
+        ca: CaOption = None,
+        table_server: TableServerOption = None,
+        token: TokenOption = None,
+        secret: SecretOption = None,
+        data: DataOption = None,
+        **own: Any,
+    ) -> None:
+        async def work() -> None:
+            where = Endpoints(server, tls, ca, table_server)
+            async with connect_to(where, data_folder(data), patience=_TIMEOUT_SECONDS) as (
+                client,
+                _,
+            ):
+                await operate(client.as_operator(credential), **own)
+
+        credential = token or make_token(Role.OPERATOR, 1, secret, data)
+        run(work())
+
+    own_parameters = list(inspect.signature(operate).parameters.values())[1:]
+    parameters = [
+        *own_parameters,
+        *list(inspect.signature(connect_and_operate).parameters.values())[:-1],
+    ]
+    connect_and_operate.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    connect_and_operate.__annotations__ = {each.name: each.annotation for each in parameters}
+    connect_and_operate.__name__ = operate.__name__
+    connect_and_operate.__doc__ = operate.__doc__
+    return connect_and_operate
