@@ -57,6 +57,8 @@ class Reason(Enum):
     SEAT_TAKEN = StatusCode.FAILED_PRECONDITION
     INVITATION_CLOSED = StatusCode.FAILED_PRECONDITION
     RATED_MATCH = StatusCode.FAILED_PRECONDITION
+    ARCHIVE_NOT_EMPTY = StatusCode.FAILED_PRECONDITION
+    CURSOR_UNDONE = StatusCode.FAILED_PRECONDITION
     CHAT_CLOSED = StatusCode.FAILED_PRECONDITION
     MATCH_NOT_OVER = StatusCode.FAILED_PRECONDITION
     MATCH_OVER = StatusCode.FAILED_PRECONDITION
@@ -94,6 +96,7 @@ class Reason(Enum):
     DRAINING = StatusCode.UNAVAILABLE
     STORAGE_UNAVAILABLE = StatusCode.UNAVAILABLE
     TABLES_UNAVAILABLE = StatusCode.UNAVAILABLE
+    ARCHIVE_UNAVAILABLE = StatusCode.UNAVAILABLE
 
     INTERNAL = StatusCode.INTERNAL
 
@@ -151,6 +154,14 @@ class Refused(Exception):
 
 def draining() -> Refused:
     return Refused(Reason.DRAINING, "This server is restarting. Connect again.")
+
+
+def archive_unavailable() -> Refused:
+    return Refused(
+        Reason.ARCHIVE_UNAVAILABLE,
+        "The archive of finished matches is away. Nothing is lost: try again shortly.",
+        retry_after=1,
+    )
 
 
 def internal_error() -> Refused:

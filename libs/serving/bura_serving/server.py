@@ -31,7 +31,6 @@ TRANSPORT_MESSAGE_BYTES = 256 * 1024
 
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # Otherwise a second server silently shares the port.
-    ("grpc.max_receive_message_length", TRANSPORT_MESSAGE_BYTES),
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.http2.ping_timeout_ms", 10_000),
     ("grpc.http2.max_pings_without_data", 0),
@@ -62,7 +61,12 @@ class Service(Protocol):
 class Server:
     """Binds its port on construction, so that a busy port is found before slow work."""
 
-    def __init__(self, settings: ServerSettings, calls_itself: bool = False) -> None:
+    def __init__(
+        self,
+        settings: ServerSettings,
+        calls_itself: bool = False,
+        max_message_bytes: int = TRANSPORT_MESSAGE_BYTES,
+    ) -> None:
         others = [settings.other_secret.get_secret_value()] if settings.other_secret else []
         self.tokens = Tokens(settings.secret.get_secret_value(), others)
         self.revocations = Revocations()
@@ -77,7 +81,8 @@ class Server:
         self._host = f"[{settings.host}]" if ":" in settings.host else settings.host
         age_ms = int(settings.max_connection_age * 1000)
         ageing = [("grpc.max_connection_age_ms", age_ms)] if age_ms else []
-        self._grpc = grpc.aio.server(options=[*_OPTIONS, *ageing])
+        options = [*_OPTIONS, ("grpc.max_receive_message_length", max_message_bytes)]
+        self._grpc = grpc.aio.server(options=[*options, *ageing])
         tls = server_credentials(settings)
         self.port = self._listen(self._grpc, settings.port, "--port", tls)
         self.address = f"{self._host}:{self.port}"
@@ -88,7 +93,7 @@ class Server:
             self.own_address = f"127.0.0.1:{self._grpc.add_insecure_port('127.0.0.1:0')}"
         self._probes = None
         if settings.probe_port:
-            self._probes = grpc.aio.server(options=_OPTIONS)
+            self._probes = grpc.aio.server(options=options)
             self._listen(self._probes, settings.probe_port, "--probe-port")
             health_pb2_grpc.add_HealthServicer_to_server(self._health, self._probes)
         self._stop_metrics = metrics.serve_metrics(settings.host, settings.metrics_port)

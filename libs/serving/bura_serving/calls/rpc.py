@@ -49,6 +49,7 @@ class Api(NamedTuple):
     role: Role
     open_methods: frozenset[str] = frozenset()
     """Those that need no token."""
+    max_message_bytes: int = MAX_MESSAGE_BYTES
 
 
 class Call(NamedTuple):
@@ -98,18 +99,19 @@ class Middleware:
         serve = getattr(api.servicer, method.name)
         request_type = GetMessageClass(method.input_type)
         role = None if method.name in api.open_methods else api.role
+        max_bytes = api.max_message_bytes
 
         async def unary(data: bytes, context: Context) -> bytes:
             call = self._admit(role, context)
-            response: Message = await serve(_parse(request_type, data), call)
+            response: Message = await serve(_parse(request_type, data, max_bytes), call)
             return response.SerializeToString()
 
         async def streaming(data: bytes, context: Context) -> None:
             call = self._admit(role, context)
             requests = (
-                self._receive(request_type, call)
+                self._receive(request_type, call, max_bytes)
                 if method.client_streaming
-                else _parse(request_type, data)
+                else _parse(request_type, data, max_bytes)
             )
             responses: AsyncGenerator[Message | bytes, None] = serve(requests, call)
             with self._streams.holding(call.caller.id), open_streams.track_inprogress():
@@ -142,44 +144,48 @@ class Middleware:
         if caller.role is not role:
             raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"This call is for {role.value}s only.")
         if role is Role.PLAYER:
+            structlog.contextvars.bind_contextvars(account_id=caller.id)
             self._revocations.check(caller)
             self._calls.charge(caller.id)
         return Call(caller, context, self._trusted_proxies)
 
-    async def _receive(self, kind: type[Request], call: Call) -> AsyncIterator[Received[Request]]:
+    async def _receive(
+        self, kind: type[Request], call: Call, max_bytes: int
+    ) -> AsyncIterator[Received[Request]]:
         is_first = True
         while isinstance(data := await call.context.read(), bytes):
             if not is_first:  # The first was already queued as part of the call.
                 await self._pacer.take_turn()
             is_first, request = False, kind()
             try:
-                _read_into(request, data)
-                self._calls.charge(call.caller.id)
+                _read_into(request, data, max_bytes)
+                if call.caller.role is Role.PLAYER:
+                    self._calls.charge(call.caller.id)
             except Refused as refusal:
                 yield Received(request, refusal)
             else:
                 yield Received(request, None)
 
 
-def _parse(kind: type[Request], data: bytes) -> Request:
+def _parse(kind: type[Request], data: bytes, max_bytes: int) -> Request:
     request = kind()
-    _read_into(request, data)
+    _read_into(request, data, max_bytes)
     for name in ("table_id", "request_id"):
         if value := getattr(request, name, ""):
             structlog.contextvars.bind_contextvars(**{name: value[:MAX_REQUEST_ID_LENGTH]})
     return request
 
 
-def _read_into(request: Message, data: bytes) -> None:
+def _read_into(request: Message, data: bytes, max_bytes: int) -> None:
     try:
         request.ParseFromString(data)
     except DecodeError:
         name = request.DESCRIPTOR.full_name
         raise Refused(Reason.MALFORMED_REQUEST, f"That is not a {name} message.") from None
-    if len(data) > MAX_MESSAGE_BYTES:
+    if len(data) > max_bytes:
         raise Refused(
             Reason.MESSAGE_TOO_LARGE,
-            f"That message has {len(data):,} bytes, and the limit is {MAX_MESSAGE_BYTES:,}.",
+            f"That message has {len(data):,} bytes, and the limit is {max_bytes:,}.",
             retry_after=1,
         )
 
