@@ -42,6 +42,14 @@ CoachServerOption = Annotated[
         envvar="BURA_COACH_SERVER", metavar="HOST:PORT", help="Its coach, if no proxy is in front."
     ),
 ]
+ArchiveServerOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="BURA_ARCHIVE_SERVER",
+        metavar="HOST:PORT",
+        help="Its archive, if no proxy is in front.",
+    ),
+]
 
 _DEFAULT_PORT = 50051
 
@@ -52,6 +60,7 @@ class Endpoints(NamedTuple):
     ca: Path | None = None
     table_server: str | None = None
     coach_server: str | None = None
+    archive_server: str | None = None
 
     @property
     def credentials(self) -> grpc.ChannelCredentials | bool:
@@ -80,6 +89,7 @@ async def connect_to(
             address,
             table_server=where.table_server,
             coach_server=where.coach_server,
+            archive_server=where.archive_server,
             tls=tls,
             patience=patience,
         )

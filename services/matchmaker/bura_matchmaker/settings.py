@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bura_serving.settings import RetentionSettings, Settings
+from bura_serving.settings import ArchivePeer, RetentionSettings
 
 
 class MatchmakerSettings(RetentionSettings):
@@ -19,5 +19,5 @@ class MatchmakerSettings(RetentionSettings):
     tables_per_account: int = Field(32, ge=1, description="Unfinished matches, for each account.")
 
 
-class MatchmakerPeers(Settings):
+class MatchmakerPeers(ArchivePeer):
     table_address: str = Field("127.0.0.1:50052", description="Where the matchmaker opens tables.")

@@ -13,6 +13,7 @@ from bura_cli.hosting.data_folder import (
 from bura_cli.options.choices import DataOption
 from bura_cli.running import run
 from bura_cli.session.connecting import (
+    ArchiveServerOption,
     CaOption,
     Endpoints,
     ServerOption,
@@ -42,13 +43,14 @@ def operation(operate: Operation) -> Callable[..., None]:
         tls: TlsOption = False,
         ca: CaOption = None,
         table_server: TableServerOption = None,
+        archive_server: ArchiveServerOption = None,
         token: TokenOption = None,
         secret: SecretOption = None,
         data: DataOption = None,
         **own: Any,
     ) -> None:
         async def work() -> None:
-            where = Endpoints(server, tls, ca, table_server)
+            where = Endpoints(server, tls, ca, table_server, archive_server=archive_server)
             async with connect_to(where, data_folder(data), patience=_TIMEOUT_SECONDS) as (
                 client,
                 _,

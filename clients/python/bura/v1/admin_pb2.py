@@ -29,7 +29,7 @@ from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/admin.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x12\x62ura/v1/game.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\'\n\x14ResetPasswordRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\"L\n\x15ResetPasswordResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12\x10\n\x08password\x18\x02 \x01(\t\"@\n\rSetBanRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\"3\n\x0eSetBanResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\":\n\x11ListTablesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListTablesResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.bura.v1.ListedTable\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x15SetMaintenanceRequest\x12\n\n\x02on\x18\x01 \x01(\x08\x12\x0e\n\x06notice\x18\x02 \x01(\t\"-\n\x16SetMaintenanceResponse\x12\x13\n\x0blive_tables\x18\x01 \x01(\r\"\'\n\x13InspectTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x84\x01\n\x14InspectTableResponse\x12#\n\x08snapshot\x18\x01 \x01(\x0b\x32\x11.bura.v1.Snapshot\x12#\n\x08presence\x18\x02 \x01(\x0b\x32\x11.bura.v1.Presence\x12\"\n\x04\x63hat\x18\x03 \x03(\x0b\x32\x14.bura.v1.ChatMessage\"#\n\x0f\x45ndTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"8\n\x10\x45ndTableResponse\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x14.bura.v1.MatchResult\"\xc0\x01\n\x06Report\x12\n\n\x02id\x18\x01 \x01(\t\x12+\n\x07made_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1d\n\x05table\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x15\n\rreporter_seat\x18\x04 \x01(\r\x12\x15\n\rreported_seat\x18\x05 \x01(\r\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\"\n\x04\x63hat\x18\x07 \x03(\x0b\x32\x14.bura.v1.ChatMessage\";\n\x12ListReportsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"P\n\x13ListReportsResponse\x12 \n\x07reports\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Report\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x14\x44ismissReportRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x17\n\x15\x44ismissReportResponse\"\x16\n\x14\x45xportRecordsRequest\",\n\x15\x45xportRecordsResponse\x12\x13\n\x0brecord_json\x18\x01 \x01(\t2\xb3\x02\n\x0c\x41\x64minService\x12N\n\rResetPassword\x12\x1d.bura.v1.ResetPasswordRequest\x1a\x1e.bura.v1.ResetPasswordResponse\x12\x39\n\x06SetBan\x12\x16.bura.v1.SetBanRequest\x1a\x17.bura.v1.SetBanResponse\x12\x45\n\nListTables\x12\x1a.bura.v1.ListTablesRequest\x1a\x1b.bura.v1.ListTablesResponse\x12Q\n\x0eSetMaintenance\x12\x1e.bura.v1.SetMaintenanceRequest\x1a\x1f.bura.v1.SetMaintenanceResponse2\x8d\x03\n\x11TableAdminService\x12K\n\x0cInspectTable\x12\x1c.bura.v1.InspectTableRequest\x1a\x1d.bura.v1.InspectTableResponse\x12?\n\x08\x45ndTable\x12\x18.bura.v1.EndTableRequest\x1a\x19.bura.v1.EndTableResponse\x12H\n\x0bListReports\x12\x1b.bura.v1.ListReportsRequest\x1a\x1c.bura.v1.ListReportsResponse\x12N\n\rDismissReport\x12\x1d.bura.v1.DismissReportRequest\x1a\x1e.bura.v1.DismissReportResponse\x12P\n\rExportRecords\x12\x1d.bura.v1.ExportRecordsRequest\x1a\x1e.bura.v1.ExportRecordsResponse0\x01\x42.\n\x07\x62ura.v1B\nAdminProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/admin.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x12\x62ura/v1/game.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\'\n\x14ResetPasswordRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\"L\n\x15ResetPasswordResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12\x10\n\x08password\x18\x02 \x01(\t\"@\n\rSetBanRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\"3\n\x0eSetBanResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\":\n\x11ListTablesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListTablesResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.bura.v1.ListedTable\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x15SetMaintenanceRequest\x12\n\n\x02on\x18\x01 \x01(\x08\x12\x0e\n\x06notice\x18\x02 \x01(\t\"-\n\x16SetMaintenanceResponse\x12\x13\n\x0blive_tables\x18\x01 \x01(\r\"\'\n\x13InspectTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x84\x01\n\x14InspectTableResponse\x12#\n\x08snapshot\x18\x01 \x01(\x0b\x32\x11.bura.v1.Snapshot\x12#\n\x08presence\x18\x02 \x01(\x0b\x32\x11.bura.v1.Presence\x12\"\n\x04\x63hat\x18\x03 \x03(\x0b\x32\x14.bura.v1.ChatMessage\"&\n\x12GetTimelineRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x91\x01\n\x13GetTimelineResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12&\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x16.bura.v1.TimelineEvent\x12$\n\x06result\x18\x03 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12\r\n\x05score\x18\x04 \x03(\r\"\xd8\x01\n\rTimelineEvent\x12(\n\x04kind\x18\x01 \x01(\x0e\x32\x1a.bura.v1.TimelineEventKind\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bhand_number\x18\x03 \x01(\r\x12\x11\n\x04seat\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x1f\n\x04move\x18\x05 \x01(\x0b\x32\x11.bura.v1.SeenMove\x12#\n\x06origin\x18\x06 \x01(\x0e\x32\x13.bura.v1.MoveOriginB\x07\n\x05_seat\"#\n\x0f\x45ndTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"8\n\x10\x45ndTableResponse\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x14.bura.v1.MatchResult\"\xc0\x01\n\x06Report\x12\n\n\x02id\x18\x01 \x01(\t\x12+\n\x07made_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1d\n\x05table\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x15\n\rreporter_seat\x18\x04 \x01(\r\x12\x15\n\rreported_seat\x18\x05 \x01(\r\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\"\n\x04\x63hat\x18\x07 \x03(\x0b\x32\x14.bura.v1.ChatMessage\"O\n\x12ListReportsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x12\n\naccount_id\x18\x03 \x01(\t\"P\n\x13ListReportsResponse\x12 \n\x07reports\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Report\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x14\x44ismissReportRequest\x12\n\n\x02id\x18\x01 \x01(\t\"*\n\x15\x44ismissReportResponse\x12\x11\n\tnot_found\x18\x01 \x01(\x08\"\x16\n\x14\x45xportRecordsRequest\",\n\x15\x45xportRecordsResponse\x12\x13\n\x0brecord_json\x18\x01 \x01(\t*\xfd\x01\n\x11TimelineEventKind\x12#\n\x1fTIMELINE_EVENT_KIND_UNSPECIFIED\x10\x00\x12\x1e\n\x1aTIMELINE_EVENT_KIND_OPENED\x10\x01\x12\"\n\x1eTIMELINE_EVENT_KIND_SEAT_TAKEN\x10\x02\x12\x1d\n\x19TIMELINE_EVENT_KIND_DEALT\x10\x03\x12\x1d\n\x19TIMELINE_EVENT_KIND_MOVED\x10\x04\x12 \n\x1cTIMELINE_EVENT_KIND_RETURNED\x10\x05\x12\x1f\n\x1bTIMELINE_EVENT_KIND_STOPPED\x10\x06\x32\xb3\x02\n\x0c\x41\x64minService\x12N\n\rResetPassword\x12\x1d.bura.v1.ResetPasswordRequest\x1a\x1e.bura.v1.ResetPasswordResponse\x12\x39\n\x06SetBan\x12\x16.bura.v1.SetBanRequest\x1a\x17.bura.v1.SetBanResponse\x12\x45\n\nListTables\x12\x1a.bura.v1.ListTablesRequest\x1a\x1b.bura.v1.ListTablesResponse\x12Q\n\x0eSetMaintenance\x12\x1e.bura.v1.SetMaintenanceRequest\x1a\x1f.bura.v1.SetMaintenanceResponse2\x8d\x03\n\x11TableAdminService\x12K\n\x0cInspectTable\x12\x1c.bura.v1.InspectTableRequest\x1a\x1d.bura.v1.InspectTableResponse\x12?\n\x08\x45ndTable\x12\x18.bura.v1.EndTableRequest\x1a\x19.bura.v1.EndTableResponse\x12H\n\x0bListReports\x12\x1b.bura.v1.ListReportsRequest\x1a\x1c.bura.v1.ListReportsResponse\x12N\n\rDismissReport\x12\x1d.bura.v1.DismissReportRequest\x1a\x1e.bura.v1.DismissReportResponse\x12P\n\rExportRecords\x12\x1d.bura.v1.ExportRecordsRequest\x1a\x1e.bura.v1.ExportRecordsResponse0\x01\x42.\n\x07\x62ura.v1B\nAdminProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,6 +37,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.admin_pb2', _global
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\nAdminProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
+  _globals['_TIMELINEEVENTKIND']._serialized_start=1825
+  _globals['_TIMELINEEVENTKIND']._serialized_end=2078
   _globals['_RESETPASSWORDREQUEST']._serialized_start=155
   _globals['_RESETPASSWORDREQUEST']._serialized_end=194
   _globals['_RESETPASSWORDRESPONSE']._serialized_start=196
@@ -57,26 +59,32 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_INSPECTTABLEREQUEST']._serialized_end=677
   _globals['_INSPECTTABLERESPONSE']._serialized_start=680
   _globals['_INSPECTTABLERESPONSE']._serialized_end=812
-  _globals['_ENDTABLEREQUEST']._serialized_start=814
-  _globals['_ENDTABLEREQUEST']._serialized_end=849
-  _globals['_ENDTABLERESPONSE']._serialized_start=851
-  _globals['_ENDTABLERESPONSE']._serialized_end=907
-  _globals['_REPORT']._serialized_start=910
-  _globals['_REPORT']._serialized_end=1102
-  _globals['_LISTREPORTSREQUEST']._serialized_start=1104
-  _globals['_LISTREPORTSREQUEST']._serialized_end=1163
-  _globals['_LISTREPORTSRESPONSE']._serialized_start=1165
-  _globals['_LISTREPORTSRESPONSE']._serialized_end=1245
-  _globals['_DISMISSREPORTREQUEST']._serialized_start=1247
-  _globals['_DISMISSREPORTREQUEST']._serialized_end=1281
-  _globals['_DISMISSREPORTRESPONSE']._serialized_start=1283
-  _globals['_DISMISSREPORTRESPONSE']._serialized_end=1306
-  _globals['_EXPORTRECORDSREQUEST']._serialized_start=1308
-  _globals['_EXPORTRECORDSREQUEST']._serialized_end=1330
-  _globals['_EXPORTRECORDSRESPONSE']._serialized_start=1332
-  _globals['_EXPORTRECORDSRESPONSE']._serialized_end=1376
-  _globals['_ADMINSERVICE']._serialized_start=1379
-  _globals['_ADMINSERVICE']._serialized_end=1686
-  _globals['_TABLEADMINSERVICE']._serialized_start=1689
-  _globals['_TABLEADMINSERVICE']._serialized_end=2086
+  _globals['_GETTIMELINEREQUEST']._serialized_start=814
+  _globals['_GETTIMELINEREQUEST']._serialized_end=852
+  _globals['_GETTIMELINERESPONSE']._serialized_start=855
+  _globals['_GETTIMELINERESPONSE']._serialized_end=1000
+  _globals['_TIMELINEEVENT']._serialized_start=1003
+  _globals['_TIMELINEEVENT']._serialized_end=1219
+  _globals['_ENDTABLEREQUEST']._serialized_start=1221
+  _globals['_ENDTABLEREQUEST']._serialized_end=1256
+  _globals['_ENDTABLERESPONSE']._serialized_start=1258
+  _globals['_ENDTABLERESPONSE']._serialized_end=1314
+  _globals['_REPORT']._serialized_start=1317
+  _globals['_REPORT']._serialized_end=1509
+  _globals['_LISTREPORTSREQUEST']._serialized_start=1511
+  _globals['_LISTREPORTSREQUEST']._serialized_end=1590
+  _globals['_LISTREPORTSRESPONSE']._serialized_start=1592
+  _globals['_LISTREPORTSRESPONSE']._serialized_end=1672
+  _globals['_DISMISSREPORTREQUEST']._serialized_start=1674
+  _globals['_DISMISSREPORTREQUEST']._serialized_end=1708
+  _globals['_DISMISSREPORTRESPONSE']._serialized_start=1710
+  _globals['_DISMISSREPORTRESPONSE']._serialized_end=1752
+  _globals['_EXPORTRECORDSREQUEST']._serialized_start=1754
+  _globals['_EXPORTRECORDSREQUEST']._serialized_end=1776
+  _globals['_EXPORTRECORDSRESPONSE']._serialized_start=1778
+  _globals['_EXPORTRECORDSRESPONSE']._serialized_end=1822
+  _globals['_ADMINSERVICE']._serialized_start=2081
+  _globals['_ADMINSERVICE']._serialized_end=2388
+  _globals['_TABLEADMINSERVICE']._serialized_start=2391
+  _globals['_TABLEADMINSERVICE']._serialized_end=2788
 # @@protoc_insertion_point(module_scope)

@@ -12,6 +12,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -22,6 +23,46 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _TimelineEventKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TimelineEventKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TimelineEventKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TIMELINE_EVENT_KIND_UNSPECIFIED: _TimelineEventKind.ValueType  # 0
+    """Not sent."""
+    TIMELINE_EVENT_KIND_OPENED: _TimelineEventKind.ValueType  # 1
+    """The table opened."""
+    TIMELINE_EVENT_KIND_SEAT_TAKEN: _TimelineEventKind.ValueType  # 2
+    """A player first took their seat."""
+    TIMELINE_EVENT_KIND_DEALT: _TimelineEventKind.ValueType  # 3
+    """A hand was dealt."""
+    TIMELINE_EVENT_KIND_MOVED: _TimelineEventKind.ValueType  # 4
+    """A seat moved."""
+    TIMELINE_EVENT_KIND_RETURNED: _TimelineEventKind.ValueType  # 5
+    """A player took their seat back from a stand-in."""
+    TIMELINE_EVENT_KIND_STOPPED: _TimelineEventKind.ValueType  # 6
+    """The match ended short of its target. The result says why."""
+
+class TimelineEventKind(_TimelineEventKind, metaclass=_TimelineEventKindEnumTypeWrapper):
+    """What can happen at a table."""
+
+TIMELINE_EVENT_KIND_UNSPECIFIED: TimelineEventKind.ValueType  # 0
+"""Not sent."""
+TIMELINE_EVENT_KIND_OPENED: TimelineEventKind.ValueType  # 1
+"""The table opened."""
+TIMELINE_EVENT_KIND_SEAT_TAKEN: TimelineEventKind.ValueType  # 2
+"""A player first took their seat."""
+TIMELINE_EVENT_KIND_DEALT: TimelineEventKind.ValueType  # 3
+"""A hand was dealt."""
+TIMELINE_EVENT_KIND_MOVED: TimelineEventKind.ValueType  # 4
+"""A seat moved."""
+TIMELINE_EVENT_KIND_RETURNED: TimelineEventKind.ValueType  # 5
+"""A player took their seat back from a stand-in."""
+TIMELINE_EVENT_KIND_STOPPED: TimelineEventKind.ValueType  # 6
+"""The match ended short of its target. The result says why."""
+Global___TimelineEventKind: _TypeAlias = TimelineEventKind  # noqa: Y015
 
 @_typing.final
 class ResetPasswordRequest(_message.Message):
@@ -288,6 +329,118 @@ class InspectTableResponse(_message.Message):
 Global___InspectTableResponse: _TypeAlias = InspectTableResponse  # noqa: Y015
 
 @_typing.final
+class GetTimelineRequest(_message.Message):
+    """See TableAdminService.GetTimeline."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTimelineRequest: _TypeAlias = GetTimelineRequest  # noqa: Y015
+
+@_typing.final
+class GetTimelineResponse(_message.Message):
+    """See TableAdminService.GetTimeline."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table(self) -> _table_pb2.Table:
+        """Who plays, and on what terms."""
+
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___TimelineEvent]:
+        """Oldest first."""
+
+    @_builtins.property
+    def result(self) -> _game_pb2.MatchResult:
+        """Set if the match is over."""
+
+    @_builtins.property
+    def score(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By side, the score so far."""
+
+    def __init__(
+        self,
+        *,
+        table: _table_pb2.Table | None = ...,
+        events: _abc.Iterable[Global___TimelineEvent] | None = ...,
+        result: _game_pb2.MatchResult | None = ...,
+        score: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "result", b"result", "score", b"score", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTimelineResponse: _TypeAlias = GetTimelineResponse  # noqa: Y015
+
+@_typing.final
+class TimelineEvent(_message.Message):
+    """Something that happened at a table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    AT_FIELD_NUMBER: _builtins.int
+    HAND_NUMBER_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
+    kind: Global___TimelineEventKind.ValueType
+    """What."""
+    hand_number: _builtins.int
+    """The hand, counting from 1. 0 before the first deal."""
+    seat: _builtins.int
+    """The seat that was taken, moved, came back or stopped the match."""
+    origin: _table_pb2.MoveOrigin.ValueType
+    """For a move, who or what made it."""
+    @_builtins.property
+    def at(self) -> _timestamp_pb2.Timestamp:
+        """When. Unset if that is not known."""
+
+    @_builtins.property
+    def move(self) -> _game_pb2.SeenMove:
+        """For a move. While the match is live, it has only the cards that a spectator saw."""
+
+    def __init__(
+        self,
+        *,
+        kind: Global___TimelineEventKind.ValueType = ...,
+        at: _timestamp_pb2.Timestamp | None = ...,
+        hand_number: _builtins.int = ...,
+        seat: _builtins.int | None = ...,
+        move: _game_pb2.SeenMove | None = ...,
+        origin: _table_pb2.MoveOrigin.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "at", b"at", "move", b"move", "seat", b"seat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "at", b"at", "hand_number", b"hand_number", "kind", b"kind", "move", b"move", "origin", b"origin", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+
+Global___TimelineEvent: _TypeAlias = TimelineEvent  # noqa: Y015
+
+@_typing.final
 class EndTableRequest(_message.Message):
     """See TableAdminService.EndTable."""
 
@@ -393,19 +546,23 @@ class ListReportsRequest(_message.Message):
 
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """At most 100. 0 means 20."""
     page_token: _builtins.str
     """From the page before, or empty for the first."""
+    account_id: _builtins.str
+    """If set, only those made by this account or about it."""
     def __init__(
         self,
         *,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        account_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -467,12 +624,17 @@ class DismissReportResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    NOT_FOUND_FIELD_NUMBER: _builtins.int
+    not_found: _builtins.bool
+    """Whether there was no such report, as on a retry."""
     def __init__(
         self,
+        *,
+        not_found: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["not_found", b"not_found"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
