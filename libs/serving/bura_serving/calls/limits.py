@@ -49,6 +49,11 @@ class RateLimit:
             self._full_at = {key: at for key, at in self._full_at.items() if at > now}
             self._next_eviction = now + 10
 
+    def add_debt(self, caller: str, calls: float) -> None:
+        """For work already done, so it refuses nothing: the caller's next calls wait longer."""
+        now = self._now()
+        self._full_at[caller] = max(self._full_at.get(caller, now), now) + calls / self._per_second
+
 
 class StreamLimit:
     def __init__(self, per_caller: int) -> None:

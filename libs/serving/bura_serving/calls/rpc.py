@@ -56,6 +56,12 @@ class Call(NamedTuple):
     caller: Identity
     context: Context
     trusted_proxies: tuple[Network, ...]
+    rate_limit: RateLimit | None = None
+
+    def charge(self, calls: float) -> None:
+        """Counts a player's costly call as this many more. An ordinary one takes about 0.5 ms."""
+        if self.rate_limit:
+            self.rate_limit.add_debt(self.caller.id, calls)
 
     @property
     def token(self) -> str:
@@ -143,11 +149,12 @@ class Middleware:
         caller = self._tokens.verify(token)
         if caller.role is not role:
             raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"This call is for {role.value}s only.")
-        if role is Role.PLAYER:
-            structlog.contextvars.bind_contextvars(account_id=caller.id)
-            self._revocations.check(caller)
-            self._calls.charge(caller.id)
-        return Call(caller, context, self._trusted_proxies)
+        if role is not Role.PLAYER:
+            return Call(caller, context, self._trusted_proxies)
+        structlog.contextvars.bind_contextvars(account_id=caller.id)
+        self._revocations.check(caller)
+        self._calls.charge(caller.id)
+        return Call(caller, context, self._trusted_proxies, self._calls)
 
     async def _receive(
         self, kind: type[Request], call: Call, max_bytes: int

@@ -6,6 +6,8 @@ from bura_serving.refusals import Reason, Refused
 
 JOINERS = "\u200c\u200d"
 """Invisible, but some scripts, and some emoji, are spelt with them."""
+ERASED_NAME = "Erased player"
+"""Stands for an erased account's name, wherever that was kept."""
 _MOST_SHRINKAGE = 8
 
 
