@@ -5,17 +5,22 @@ from typing import Annotated
 
 import typer
 
+from bura_cli.commands.admin.tokens import SecretOption
 from bura_cli.failure import Failure
-from bura_cli.hosting import backups
+from bura_cli.hosting.backups import restoring, saving
+from bura_cli.hosting.backups.archive import ArchiveLocation
+from bura_cli.hosting.backups.stores import Store
 from bura_cli.hosting.data_folder import (
     data_folder,
     private_redis_url,
     running_address,
+    stored_secret,
 )
 from bura_cli.options.choices import DataOption
 from bura_cli.options.setting_flags import read_settings
 from bura_cli.running import run
 from bura_serving.redis.settings import RedisSettings
+from bura_serving.settings import SecretSettings
 
 RedisOption = Annotated[
     str | None,
@@ -26,29 +31,113 @@ RedisOption = Annotated[
         help="Default: that of the bura up that is running.",
     ),
 ]
+ArchiveOption = Annotated[
+    str | None,
+    typer.Option(
+        envvar="BURA_ARCHIVE_ADDRESS",
+        metavar="HOST:PORT",
+        help="The archive service. Default, with no --redis: that of the bura up that is running.",
+    ),
+]
+PeerCaOption = Annotated[
+    Path | None,
+    typer.Option(
+        envvar="BURA_PEER_CA",
+        metavar="FILE",
+        help="The authority to trust, if the archive serves TLS.",
+        exists=True,
+        dir_okay=False,
+    ),
+]
+OnlyOption = Annotated[
+    Store | None, typer.Option(case_sensitive=False, help="Leave the other store alone.")
+]
+WaitOption = Annotated[
+    int,
+    typer.Option(
+        envvar="BURA_REDIS_WAIT_REPLICAS",
+        min=0,
+        metavar="N",
+        help="Redis replicas that must hold each write.",
+    ),
+]
 
 
 def backup(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it, gzipped.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Where to write it, gzipped; - for the output.")
+    ],
     redis: RedisOption = None,
+    archive_address: ArchiveOption = None,
+    secret: SecretOption = None,
+    peer_ca: PeerCaOption = None,
+    only: OnlyOption = None,
     data: DataOption = None,
 ) -> None:
-    """Copy all that Bura keeps in Redis to a file, while it serves."""
-    run(backups.back_up(_redis_settings(redis, data), file))
+    """Copy all that Bura keeps, in Redis and in the archive, to a file, while it serves."""
+    folder = data_folder(data)
+    settings = _redis_settings(redis, folder, only)
+    location = _archive_location(archive_address, secret, peer_ca, redis, folder, only)
+    run(saving.back_up(settings, file, location, only))
 
 
 def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="From bura admin backup.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Drop all of Bura's data that is there now.")
+    ] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Only verify the file. It needs no server.")
+    ] = False,
     redis: RedisOption = None,
+    redis_wait_replicas: WaitOption = 0,
+    archive_address: ArchiveOption = None,
+    secret: SecretOption = None,
+    peer_ca: PeerCaOption = None,
+    only: OnlyOption = None,
     data: DataOption = None,
 ) -> None:
-    """Put a backup into a Redis that holds nothing of Bura's, of any layout."""
-    run(backups.restore(_redis_settings(redis, data), file))
+    """Verify a backup, and put it into a Redis of any layout and an archive. Services may run."""
+    if check:
+        restoring.check(file)
+        return
+    folder = data_folder(data)
+    settings = _redis_settings(redis, folder, only, redis_wait_replicas)
+    location = _archive_location(archive_address, secret, peer_ca, redis, folder, only)
+    run(restoring.restore(settings, file, location, only, replace))
 
 
-def _redis_settings(url: str | None, data: Path | None) -> RedisSettings:
-    if not url and running_address(data_folder(data)):
-        url = private_redis_url(data_folder(data))
+def _redis_settings(
+    url: str | None, folder: Path, only: Store | None, wait_replicas: int = 0
+) -> RedisSettings | None:
+    if only is Store.ARCHIVE:
+        return None
+    if not url and running_address(folder):
+        url = private_redis_url(folder)
     if not url:
         raise Failure("Set BURA_REDIS_URL (--redis), or start bura up.")
-    return read_settings(RedisSettings, {"redis_url": url})
+    return read_settings(RedisSettings, {"redis_url": url, "redis_wait_replicas": wait_replicas})
+
+
+def _archive_location(
+    address: str | None,
+    secret: str | None,
+    ca: Path | None,
+    redis_url: str | None,
+    folder: Path,
+    only: Store | None,
+) -> ArchiveLocation | None:
+    """If a Redis is named, the `bura up` that runs here is passed over: it may use another."""
+    if only is Store.REDIS:
+        return None
+    own = None if address or redis_url else running_address(folder)
+    if not (address := address or own):
+        if only:
+            raise Failure("Set BURA_ARCHIVE_ADDRESS (--archive-address), or start bura up.")
+        return None
+    if not secret and (folder / "secret").is_file():
+        secret = stored_secret(folder)
+    if own and not secret and not only:
+        return None
+    checked = read_settings(SecretSettings, {"secret": secret}).secret.get_secret_value()
+    return ArchiveLocation(address, checked, None if own else ca, bool(own) and not only)

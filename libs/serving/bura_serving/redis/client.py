@@ -15,6 +15,7 @@ from bura_serving.redis.connections import FAILURES, Argument, pool_for
 from bura_serving.redis.pipelining import PipelinedConnection, Unconfirmed
 from bura_serving.redis.script import Script
 from bura_serving.redis.settings import RedisSettings
+from bura_serving.redis.store_watch import StoreWatch
 from bura_serving.redis.subscriptions import Subscriptions
 from bura_serving.redis.topology import Primaries, Topology
 from bura_serving.redis.url import Address, RedisUrl
@@ -54,6 +55,7 @@ class _Purpose(Enum):
 class Redis:
     def __init__(self, url: RedisUrl, topology: Topology, primaries: Primaries, wait: int) -> None:
         self.subscriptions = Subscriptions(url, primaries)
+        self.watch = StoreWatch(self._run, lambda: self._primaries)
         self._url = url
         self._topology = topology
         self._primaries = primaries
@@ -64,13 +66,19 @@ class Redis:
         self._tasks = Tasks()
 
     @classmethod
-    async def connect(cls, settings: RedisSettings, only_reads: bool = False) -> Self:
+    async def connect(
+        cls, settings: RedisSettings, only_reads: bool = False, serves: bool = True
+    ) -> Self:
+        """One that `serves` keeps out of a store that is being restored, and notices its loss."""
         url = RedisUrl.parse(settings.redis_url.get_secret_value())
         topology = Topology(url)
         redis = None
         try:
             redis = cls(url, topology, await topology.discover(), settings.redis_wait_replicas)
             await redis._check_servers(0 if only_reads else FORMAT)
+            if serves:
+                await redis.watch.poll()
+                redis._tasks.keep_running(redis.watch.keep_polling)
         except BaseException as error:
             await (redis or topology).close()
             if isinstance(error, AuthenticationError):
@@ -85,7 +93,7 @@ class Redis:
 
     @property
     def is_reachable(self) -> bool:
-        return not self._down.issuperset(self._primaries.addresses)
+        return not (self.watch.marks.is_fenced or self._down.issuperset(self._primaries.addresses))
 
     async def run(
         self, script: Script, keys: Sequence[str], *args: Argument, durable: bool = False
@@ -94,6 +102,13 @@ class Redis:
 
         A script that writes nothing proves nothing that way, so a durable one must always write.
         """
+        if self.watch.marks.is_fenced:
+            raise StorageUnavailable
+        return await self._run(script, keys, *args, durable=durable)
+
+    async def _run(
+        self, script: Script, keys: Sequence[str], *args: Argument, durable: bool = False
+    ) -> Any:
         purpose = _Purpose.DURABLE if durable and self._wait_replicas else _Purpose.PLAIN
         address = self._primaries.of(keys[0])
         for _ in range(2):

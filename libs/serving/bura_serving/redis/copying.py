@@ -1,81 +1,120 @@
-"""Logical dump and restore of Bura's keys, which unlike `DUMP` works across Redis versions."""
+"""Reading Bura's keys in small steps, in a form that, unlike `DUMP`'s, any Redis can load."""
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
-from bura_serving.redis.client import FORMAT_KEY, Redis
+from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
+from bura_serving.redis.store_watch import MARK_PREFIX
+
+KINDS = ("string", "list", "hash", "set", "zset")
+STAGING_PREFIX = "bura:staged:"
+"""A restore loads each key under this prefix first. The hash tag stays the same."""
+KEYS_PER_STEP = 100
 
 _DUMP = Script(__file__, "dump", when_full=True)
-_LOAD = Script(__file__, "load")
-_ALL = "bura:*"
-_CHUNK = 1000
-_KEYS_PER_BATCH = 200
+_DUMP_PAGE = Script(__file__, "dump_page", when_full=True)
+_PAGE = 200
+
+Item = TypeVar("Item")
 
 
-class StoredKey(NamedTuple):
+class UnknownKind(Exception):
+    """A key is of a Redis type that cannot be copied."""
+
+
+class KeyPart(NamedTuple):
+    """A key, or one page of a long one."""
+
     name: str
     kind: str
     life_ms: int
     """The TTL: negative for a key that does not expire."""
     contents: list[bytes]
+    start: int = 0
+    """How many of the key's elements came in earlier parts."""
 
 
-async def read_all(redis: Redis) -> AsyncIterator[StoredKey]:
-    """The persistent keys of one hash tag are read atomically, as scripts change them together.
+class Group(NamedTuple):
+    """Keys of one hash tag, as they were at one moment."""
 
-    Volatile keys come afterwards, from a scan of their own: a log that became an archive meanwhile
-    is then found, and a match is never in the ratings without its mark of having been counted.
-    """
-    persistent: dict[str, set[str]] = defaultdict(set)
-    async for names in redis.scan(_ALL):
-        for name in names:
-            persistent[_hash_tag(name)].add(name)
-    for groups in _batches(persistent.values()):
-        for key in await _dump(redis, groups, "persistent"):
-            yield key
-    async for names in redis.scan(_ALL):
-        for key in await _dump(redis, [[name] for name in names], "volatile"):
-            yield key
+    keys: list[KeyPart]
+    scores: list[bytes | None]
 
 
-async def holds_data(redis: Redis) -> bool:
-    async for names in redis.scan(_ALL):
-        if set(names) - {FORMAT_KEY}:
-            return True
-    return False
+async def data_keys(redis: Redis, pattern: str = "bura:*") -> AsyncIterator[list[str]]:
+    """In batches. A name may come twice."""
+    async for names in redis.scan(pattern):
+        if data := [name for name in names if not name.startswith((MARK_PREFIX, STAGING_PREFIX))]:
+            yield data
 
 
-async def write_key(redis: Redis, key: StoredKey) -> None:
-    if key.name == FORMAT_KEY:
-        return  # Connecting has set it, and an older backup's would lower it.
-    for start in range(0, len(key.contents), _CHUNK):
-        chunk = key.contents[start : start + _CHUNK]
-        await redis.run(_LOAD, [key.name], key.kind, key.life_ms, start, *chunk)
+async def read_each(redis: Redis, names: Iterable[str]) -> AsyncIterator[KeyPart]:
+    """A short key is read atomically. A long one is read in pages, which have every element that
+    was there throughout."""
+    for batch in batches(names, KEYS_PER_STEP):
+        reads = (_read(redis, [("", [name]) for name in same], (), _PAGE) for same in by_tag(batch))
+        for groups in await asyncio.gather(*reads):
+            for key in (key for group in groups for key in group.keys):
+                if key.contents:
+                    yield key
+                else:
+                    async for part in _pages(redis, key):
+                        yield part
 
 
-async def _dump(redis: Redis, groups: Iterable[list[str]], which: str) -> list[StoredKey]:
-    dumps = await asyncio.gather(*(redis.run(_DUMP, names, which) for names in groups))
-    return [
-        StoredKey(name.decode(), kind.decode(), life_ms, contents)
-        for dump in dumps
-        for name, kind, life_ms, contents in dump
-    ]
+async def read_groups(
+    redis: Redis, groups: Sequence[tuple[str, Sequence[str]]], indexes: Sequence[str] = ()
+) -> list[Group]:
+    """Each group is a member of the sorted sets `indexes`, and some keys. Its scores and its keys
+    are read atomically, so it must be small. All share a hash tag."""
+    return await _read(redis, groups, indexes, longest=0)
 
 
-def _batches(groups: Iterable[set[str]]) -> Iterator[list[list[str]]]:
-    """Redis does nothing else while it reads a batch, and must answer within the timeout."""
-    batch: list[list[str]] = []
-    size = 0
-    for names in groups:
-        batch.append(sorted(names))
-        if (size := size + len(names)) >= _KEYS_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-    yield batch
-
-
-def _hash_tag(name: str) -> str:
+def hash_tag(name: str) -> str:
     return name.partition("{")[2].partition("}")[0]
+
+
+def by_tag(names: Iterable[str]) -> Iterable[list[str]]:
+    same: dict[str, list[str]] = defaultdict(list)
+    for name in names:
+        same[hash_tag(name)].append(name)
+    return same.values()
+
+
+def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+async def _read(
+    redis: Redis, groups: Sequence[tuple[str, Sequence[str]]], indexes: Sequence[str], longest: int
+) -> list[Group]:
+    found: list[Group] = []
+    while rest := groups[len(found) :]:
+        names = [*indexes, *(name for _, names in rest for name in names)]
+        layout: list[int | str] = []
+        for member, group_names in rest:
+            layout += len(group_names), member
+        for keys, scores in await redis.run(_DUMP, names, len(indexes), longest, *layout):
+            found.append(Group([_key_part(*key) for key in keys], scores))
+    return found
+
+
+def _key_part(name: bytes, kind: bytes, life_ms: int, contents: list[bytes] | None) -> KeyPart:
+    if kind.decode() not in KINDS:
+        raise UnknownKind(f"{name.decode()!r} is a Redis {kind.decode()}")
+    return KeyPart(name.decode(), kind.decode(), life_ms, contents or [])
+
+
+async def _pages(redis: Redis, key: KeyPart) -> AsyncIterator[KeyPart]:
+    cursor, start = None, 0
+    while cursor != b"0":
+        cursor, page = await redis.run(_DUMP_PAGE, [key.name], key.kind, cursor or 0, _PAGE)
+        if page:
+            yield key._replace(contents=page, start=start)
+            start += len(page)

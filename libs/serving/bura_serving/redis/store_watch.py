@@ -1,16 +1,14 @@
-"""What a service keeps asking of the whole store: is it being restored, and has it been emptied?"""
+"""Watching the whole store: is it being copied or restored, and has it lost its data?"""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import structlog
 from prometheus_client import Gauge
 
-from bura_serving.redis.connections import Argument
 from bura_serving.redis.script import Script
 from bura_serving.redis.topology import Primaries
 from bura_serving.redis.url import Address
@@ -19,6 +17,8 @@ from bura_serving.refusals import Refused
 log = structlog.get_logger()
 
 POLL_SECONDS = 0.25
+NOTICE_SECONDS = 4 * POLL_SECONDS
+"""After this long every service has seen a new mark, and what it had begun is done."""
 MARK_PREFIX = "bura:{format"
 """Of the keys that describe the store itself. They are not data, and no backup holds them."""
 
@@ -27,7 +27,7 @@ _MARKS = Script(__file__, "marks", when_full=True)
 
 _EMPTIED = Gauge("bura_store_emptied", "1 for a day after Redis lost its data, or until a restore.")
 _RESTORING = Gauge("bura_store_restoring", "1 while a restore keeps the services out of Redis.")
-_KEYS = Gauge("bura_redis_keys", "Keys in the database, over all primaries.")
+_BEGUN = Gauge("bura_store_begun_seconds", "When Redis was first seen empty; 0 after a restore.")
 
 Run = Callable[..., Coroutine[Any, Any, Any]]
 
@@ -40,6 +40,8 @@ class MarkKeys(NamedTuple):
     emptied: str = "bura:{format}:emptied"
     archive: str = "bura:{format}:archive"
     """Exists while a service has an archive, which a backup of Redis alone would leave out."""
+    hold: str = "bura:{format}:hold"
+    """Exists while a backup asks that results stay in the outbox, and matches in Redis."""
 
 
 MARK_KEYS = MarkKeys()
@@ -52,27 +54,29 @@ class Marks(NamedTuple):
     swapping: bool = False
     emptied: bool = False
     archive: bool = False
+    hold: bool = False
 
     @property
     def is_fenced(self) -> bool:
         return self.fence or self.swapping
 
 
-async def read_marks(run: Run, *changes: Argument) -> Marks:
-    return Marks(*map(bool, await run(_MARKS, MARK_KEYS, *changes)))
-
-
 class StoreWatch:
-    """Each primary holds a witness key. One that vanishes has gone with that primary's data."""
+    """Each primary holds a witness: the time at which a service found none there, or minus the
+    time of a restore. A new positive one shows that the primary has lost its data."""
 
-    def __init__(self, run: Run, primaries: Callable[[], Primaries], data_format: int) -> None:
+    def __init__(self, run: Run, primaries: Callable[[], Primaries]) -> None:
         self.marks = Marks()
         self.has_archive = False
         self._run = run
         self._primaries = primaries
-        self._format = data_format
-        self._witnessed: set[str] = set()
+        self._witnesses: dict[str, int] = {}
         self._has_unreported_loss = False
+        self._callbacks: list[Callable[[], None]] = []
+
+    def on_restored(self, callback: Callable[[], None]) -> None:
+        """It is called once the data has been replaced or lost, when what is cached is wrong."""
+        self._callbacks.append(callback)
 
     async def keep_polling(self) -> None:
         while True:
@@ -81,40 +85,49 @@ class StoreWatch:
 
     async def poll(self) -> None:
         """While Redis is away, what was last seen stands."""
-        witnesses = _witness_keys(self._primaries())
-        counts = await asyncio.gather(*map(self._check, witnesses))
-        if None not in counts:
-            _KEYS.set(sum(filter(None, counts)))
-        with suppress(Refused):
-            changes = int(self._has_unreported_loss), int(self.has_archive)
-            self._update(await read_marks(self._run, *changes))
-            self._has_unreported_loss = False
-
-    async def _check(self, witness: str) -> int | None:
-        """Returns how many keys its primary holds, if it answers."""
         try:
-            was_missing, keys = await self._run(_WITNESS, [witness], self._format)
+            marks = await self.read_marks()
         except Refused:
-            return None
-        if was_missing and witness in self._witnessed:
-            self._has_unreported_loss = True
-        self._witnessed.add(witness)
-        return int(keys)
-
-    def _update(self, marks: Marks) -> None:
-        if marks.emptied and not self.marks.emptied:
+            return
+        keys = _witness_keys(self._primaries())
+        was_replaced = any(await asyncio.gather(*map(self._has_changed, keys)))
+        before, self.marks = self.marks, marks
+        if marks.emptied and not before.emptied:
             log.warning("redis has lost its data: use bura admin restore --replace")
-        if marks.is_fenced != self.marks.is_fenced:
+        if marks.is_fenced != before.is_fenced:
             log.warning("waiting for a restore" if marks.is_fenced else "the restore has ended")
-        self.marks = marks
         _EMPTIED.set(marks.emptied)
         _RESTORING.set(marks.is_fenced)
+        _BEGUN.set(max(0, self._witnesses.get(keys[0], 0)) / 1000)
+        if not marks.is_fenced and (was_replaced or before.is_fenced):
+            for callback in self._callbacks:
+                callback()
+
+    async def read_marks(self) -> Marks:
+        changes = int(self._has_unreported_loss), int(self.has_archive)
+        found = await self._run(_MARKS, MARK_KEYS, *changes)
+        self._has_unreported_loss = False
+        return Marks(*map(bool, found))
+
+    async def witnesses(self, action: Literal["read", "restored"]) -> list[int]:
+        keys = _witness_keys(self._primaries())
+        return [int(await self._run(_WITNESS, [key], action)) for key in keys]
+
+    async def _has_changed(self, key: str) -> bool:
+        try:
+            witness = int(await self._run(_WITNESS, [key], "watch"))
+        except Refused:
+            return False
+        has_changed = self._witnesses.get(key, witness) != witness
+        self._witnesses[key] = witness
+        self._has_unreported_loss |= has_changed and witness > 0
+        return has_changed
 
 
 @lru_cache(maxsize=1)
 def _witness_keys(primaries: Primaries) -> Sequence[str]:
-    """One for each primary. The first is the key of the format's version."""
-    names = (f"{MARK_PREFIX}{f'-{number}' if number else ''}}}:version" for number in count())
+    """One for each primary."""
+    names = (f"{MARK_PREFIX}-{number}}}:witness" for number in count())
     found: dict[Address, str] = {}
     while len(found) < len(set(primaries.addresses)):
         name = next(names)

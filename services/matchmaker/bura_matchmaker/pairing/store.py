@@ -20,6 +20,8 @@ _PREFIX = "bura:{pairing}:"
 _NAMES = "tickets waiting partners expiries bookings seats listed checks state wake:"
 _HOUSE_NAMES = "house-bookings house-listed house-checks"
 _KEYS = [_PREFIX + name for name in [*_NAMES.split(), *_HOUSE_NAMES.split()]]
+PAIRING_KEYS = tuple(_KEYS)
+"""They must agree with each other, so a backup reads them atomically."""
 
 _PRELUDE = ("shared", "capacity", "bookings")
 _SEARCH = Script(__file__, *_PRELUDE, "choice", "neighbours", "search")

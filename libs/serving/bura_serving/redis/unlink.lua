@@ -1,0 +1,2 @@
+-- Deletes keys, and frees them in the background.
+redis.call('UNLINK', unpack(KEYS))
