@@ -51,7 +51,7 @@ class Archive:
         return aiter(self._stub.DumpTables(api.DumpTablesRequest(), metadata=self._peer.metadata))
 
     def load(self) -> "Load":
-        return Load(self._stub.LoadTables(metadata=self._peer.metadata))  # type: ignore[call-arg]
+        return Load(self._stub.LoadTables(metadata=self._peer.metadata))
 
 
 class Load:

@@ -30,7 +30,6 @@ _DAMAGE = (
     gzip.BadGzipFile,
     zlib.error,
     EOFError,
-    StopIteration,
     ValueError,
     LookupError,
     TypeError,
@@ -122,11 +121,11 @@ class BackupReader:
     def _parse(
         self, lines: Iterator[bytes], is_gzipped: bool
     ) -> Iterator[KeyPart | bytes | Contents]:
-        header = json.loads(first := next(lines))
+        header = json.loads(first := next(lines, b""))
         if header["bura_backup"] > _FILE_FORMAT or header["data_format"] > FORMAT:
             raise Failure(f"{self._path} was made by a later release. Restore it with that one.")
         digest, keys = hashlib.sha256(first), 0
-        while "keys" not in (entry := json.loads(line := next(lines))):
+        while "keys" not in (entry := json.loads(line := next(lines, b""))):
             digest.update(line)
             if "piece" in entry:
                 yield b64decode(entry["piece"], validate=True)

@@ -125,7 +125,7 @@ class _Restore:
         return loaded
 
     async def _check_empty(self, redis: Redis) -> None:
-        if not self._replace and await anext(data_keys(redis), None):
+        if not self._replace and await anext(data_keys(redis), None) is not None:
             raise Failure("That Redis holds Bura's data already. To drop that, add --replace.")
 
 

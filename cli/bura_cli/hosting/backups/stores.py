@@ -18,7 +18,7 @@ class Store(Enum):
 async def reach_redis(
     settings: RedisSettings | None, only_reads: bool = False
 ) -> AsyncIterator[Redis | None]:
-    redis = settings and await Redis.connect(settings, only_reads, serves=False)
+    redis = await Redis.connect(settings, only_reads, serves=False) if settings else None
     try:
         yield redis
     finally:
