@@ -3,9 +3,10 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q
 REDIS_7 := .tools/redis-7.0/bin/redis-server
 REDIS_8 := .tools/redis-8/bin/redis-server
+POSTGRESQL := .tools/postgresql/bin/postgres
 GRPCURL := .tools/grpcurl/bin/grpcurl
 
-.PHONY: run install test test-kernel test-compatibility test-training test-redis test-install chaos chaos-short bench lint api clean
+.PHONY: run install test test-kernel test-compatibility test-training test-redis test-postgresql test-backups test-install chaos chaos-short bench lint api clean
 
 run: install
 	@exec $(BIN)/bura up --data "$${BURA_DATA:-.bura}" $(ARGS)
@@ -17,7 +18,7 @@ install: .venv/.installed
 	@touch $@
 
 test: install
-	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/packaging --ignore tests/chaos --ignore tests/deploy --ignore tests/examples --ignore tests/compatibility/releases --ignore tests/services/coach/test_kernel.py
+	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/backups --ignore tests/packaging --ignore tests/chaos --ignore tests/deploy --ignore tests/examples --ignore tests/compatibility/releases --ignore tests/services/coach/test_kernel.py
 
 # Compiled code does not check its indexes unless it is told to.
 test-kernel: install
@@ -41,18 +42,25 @@ test-redis: install $(REDIS_7) $(REDIS_8)
 	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 tests/redis_layouts
 	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 tests/redis_layouts
 
+# Every test of the archive again, on PostgreSQL.
+test-postgresql: install $(POSTGRESQL)
+	$(PYTEST) -n 2 --dist loadfile --database postgresql tests/services/archive $$(find tests/services -name 'test_*archiv*.py' -not -path '*/archive/*')
+
+test-backups: install $(POSTGRESQL)
+	$(PYTEST) -n 2 --dist loadfile tests/backups
+
 test-install: install $(GRPCURL)
 	PATH="$(CURDIR)/$(dir $(GRPCURL)):$$PATH" $(PYTEST) tests/packaging
 
-chaos: install
+chaos: install $(POSTGRESQL)
 	$(BIN)/python -m tests.chaos $(ARGS)
 
-chaos-short: install
+chaos-short: install $(POSTGRESQL)
 	$(PYTEST) -s tests/chaos
 
 # The floor, the table and the peer. ARGS names other benchmarks, or "all".
 bench: export PATH := $(CURDIR)/.tools/nodejs/bin:$(PATH)
-bench: install benchmarks/peer/node_modules/.installed
+bench: install $(POSTGRESQL) benchmarks/peer/node_modules/.installed
 	$(BIN)/python -m benchmarks $(or $(ARGS),cost)
 
 lint: install
@@ -73,6 +81,9 @@ $(REDIS_7): | install
 
 $(REDIS_8): | install
 	@$(PYTHON) scripts/install.py redis-8 "redis-server=8"
+
+$(POSTGRESQL): | install
+	@$(PYTHON) scripts/install.py postgresql "postgresql=17"
 
 $(GRPCURL): | install
 	@$(PYTHON) scripts/install.py grpcurl grpcurl

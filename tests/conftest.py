@@ -22,6 +22,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--redis-layout", default="single", choices=["single", "sentinel", "cluster"])
+    parser.addoption("--database", default="sqlite", choices=["sqlite", "postgresql"])
 
 
 def pytest_collection_modifyitems(config, items):
@@ -33,6 +34,19 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(scope="session")
 def layout_name(request):
     return request.config.getoption("--redis-layout")
+
+
+@pytest.fixture(scope="session")
+async def databases(request, tmp_path_factory):
+    """`await databases.new_database()` gives the URL of an empty one, of the kind asked for."""
+    from tests.support.databases import SqliteFiles, local_postgresql
+
+    folder = tmp_path_factory.mktemp("databases")
+    if request.config.getoption("--database") == "sqlite":
+        yield SqliteFiles(folder)
+    else:
+        async with local_postgresql(folder) as server:
+            yield server
 
 
 @pytest.fixture(scope="session")
@@ -56,12 +70,14 @@ async def exits():
 
 
 @pytest.fixture
-def deploy(exits, layout_name, tmp_path):
+def deploy(exits, layout_name, databases, tmp_path):
     """Starts a deployment of the test's own, on a Redis of its own."""
     from tests.support.deployment import deployed
     from tests.support.redis_servers import local_redis
 
     async def start(layout=layout_name, redis_settings=(), tls=None, coaches=0, **options):
+        if options.get("archives") and "database_url" not in options:
+            options["database_url"] = await databases.new_database()
         redis = await exits.enter_async_context(local_redis(layout, tmp_path, tls, redis_settings))
         return await exits.enter_async_context(
             deployed(tmp_path, redis, coaches=coaches, **options)

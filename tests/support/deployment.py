@@ -1,4 +1,4 @@
-"""The three services as separate processes."""
+"""The services as separate processes."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -22,6 +22,8 @@ class Deployment:
         tables=1,
         matchmakers=1,
         coaches=1,
+        archives=0,
+        archive_program=(BURA,),
         program=(BURA,),
         table_program=None,
         **settings,
@@ -39,7 +41,8 @@ class Deployment:
         self.tables = several("table", tables, table_program or program)
         self.matchmakers = several("matchmaker", matchmakers)
         self.coaches = several("coach", coaches)
-        self.processes = self.tables + self.matchmakers + self.coaches
+        self.archives = several("archive", archives, archive_program)
+        self.processes = self.tables + self.matchmakers + self.coaches + self.archives
         self.coach_target = target(self.coaches) if coaches else f"127.0.0.1:{free_port()}"
         shared = {
             "secret": SECRET,
@@ -49,6 +52,9 @@ class Deployment:
             "matchmaker_address": target(self.matchmakers),
             "coach_address": self.coach_target,
         }
+        if archives:
+            shared["archive_address"] = target(self.archives)
+            shared["database_url"] = f"sqlite:///{folder}/archive.sqlite"
         for process in self.processes:
             process.settings = shared | settings
 
@@ -58,6 +64,7 @@ class Deployment:
         options = {
             "table_server": tables,
             "coach_server": self.coach_target,
+            "archive_server": target(self.archives) if self.archives else None,
             "patience": 60,
         } | options
         return bura_client.connect(target(self.matchmakers), **options)

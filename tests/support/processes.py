@@ -47,7 +47,7 @@ def have_ended(processes):
 class Process:
     def __init__(self, command, log, port=None, **settings):
         self.command, self.log, self.port, self.settings = command, log, port, settings
-        self.popen = None
+        self.popen, self.popen_options = None, {"cwd": log.parent}
         self._log_start = 0
         atexit.register(self.kill)
 
@@ -68,11 +68,11 @@ class Process:
             self._log_start = log.tell()
             self.popen = subprocess.Popen(
                 list(map(str, self.command)),
-                cwd=self.log.parent,
                 env=clean_environment(**self.settings),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
+                **self.popen_options,
             )
 
         def is_ready():

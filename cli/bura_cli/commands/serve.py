@@ -6,6 +6,8 @@ from contextlib import AsyncExitStack
 
 import typer
 
+from bura_archive.settings import DEFAULT_PORT as ARCHIVE_PORT
+from bura_archive.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
 from bura_cli.coach_loading import coach_service
 from bura_cli.options.setting_flags import read_settings, with_settings
 from bura_cli.running import run
@@ -19,7 +21,7 @@ from bura_serving.logs import configure_logging
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
 from bura_serving.runtime.collector import keep_collecting
-from bura_serving.server import Server, Service
+from bura_serving.server import TRANSPORT_MESSAGE_BYTES, Server, Service
 from bura_serving.settings import ListenSettings, ServerSettings
 from bura_table.service import TableService
 from bura_table.settings import TablePeers, TableSettings
@@ -68,6 +70,21 @@ def coach(**given: str | None) -> None:
 
 
 @command.command()
+@with_settings(ServerSettings, DatabaseSettings, ArchiveSettings, port=str(ARCHIVE_PORT))
+def archive(**given: str | None) -> None:
+    """Finished matches and the audit log, in SQL. It needs no Redis."""
+    from bura_archive.service import ArchiveService  # Slow to import, like the gateway.
+
+    async def build(server: Server, exits: AsyncExitStack) -> Service:
+        return ArchiveService(
+            read_settings(ArchiveSettings, given), read_settings(DatabaseSettings, given)
+        )
+
+    settings = read_settings(ServerSettings, given, port=ARCHIVE_PORT)
+    _serve("archive", settings, build, MAX_MESSAGE_BYTES)
+
+
+@command.command()
 @with_settings(ListenSettings, GatewaySettings, GatewayPeers, port=str(DEFAULT_PORT))
 def gateway(**given: str | None) -> None:
     """The API over HTTP, and the web table. It needs no secret and no Redis."""
@@ -95,10 +112,15 @@ async def _redis(given: Given, exits: AsyncExitStack) -> Redis:
     return redis
 
 
-def _serve(name: str, settings: ServerSettings, build: Build) -> None:
+def _serve(
+    name: str,
+    settings: ServerSettings,
+    build: Build,
+    max_message_bytes: int = TRANSPORT_MESSAGE_BYTES,
+) -> None:
     async def serve() -> None:
         async with AsyncExitStack() as exits:
-            server = Server(settings)
+            server = Server(settings, max_message_bytes=max_message_bytes)
             service = await build(server, exits)
             exits.push_async_callback(server.stop)
             await server.start([service])

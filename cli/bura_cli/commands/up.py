@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 
+from bura_archive.settings import ArchiveSettings, DatabaseSettings
 from bura_cli.hosting.data_folder import data_folder
 from bura_cli.hosting.stack import stack
 from bura_cli.options.choices import DataOption
@@ -26,6 +27,9 @@ from bura_table.settings import TableSettings
     TableSettings,
     MatchmakerSettings,
     CoachSettings,
+    DatabaseSettings,
+    ArchiveSettings,
+    database_url="a SQLite file in the data folder; with --redis, no archive",
     redis_url="a private redis-server, with its data in the data folder",
     secret="one that is made, and kept in the data folder",
 )

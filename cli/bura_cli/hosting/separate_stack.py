@@ -26,6 +26,7 @@ _NOT_INHERITED = (
     "TLS_KEY",
     "PEER_CA",
     "REDIS_WAIT_REPLICAS",
+    "ARCHIVE_ADDRESS",
 )
 
 

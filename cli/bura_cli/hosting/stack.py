@@ -7,8 +7,11 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from ipaddress import ip_network
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import quote
 
+from bura_archive.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
 from bura_cli.coach_loading import coach_service
+from bura_cli.failure import Failure
 from bura_cli.hosting.data_folder import locked, stored_secret, write_privately
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
 from bura_cli.options.setting_flags import read_settings
@@ -18,7 +21,7 @@ from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
-from bura_serving.server import Server
+from bura_serving.server import TRANSPORT_MESSAGE_BYTES, Server, Service
 from bura_serving.settings import ServerSettings
 from bura_table.service import TableService
 from bura_table.settings import TablePeers, TableSettings
@@ -46,13 +49,15 @@ async def stack(
     table_settings = read_settings(TableSettings, given)
     matchmaker_settings = read_settings(MatchmakerSettings, given)
     coach_settings = read_settings(CoachSettings, given)
+    archives = _archives(data, given, durable)
     async with AsyncExitStack() as exits:
         exits.enter_context(locked(data))
         secret = given.get("secret") or stored_secret(data)
         settings = read_settings(ServerSettings, given, secret=secret)
         if with_gateway:
             settings = _trusting_this_machine(settings)
-        server = Server(settings, calls_itself=True)
+        largest = MAX_MESSAGE_BYTES if archives else TRANSPORT_MESSAGE_BYTES
+        server = Server(settings, calls_itself=True, max_message_bytes=largest)
         gateway = _gateway(given, settings) if with_gateway else None
         own_redis = None
         if not given.get("redis_url"):
@@ -62,16 +67,19 @@ async def stack(
         exits.push_async_callback(redis.close)
 
         here = server.own_address
-        table_peers = TablePeers(coach_address=here, matchmaker_address=here)
+        archive = here if archives else ""
+        table_peers = TablePeers(
+            coach_address=here, matchmaker_address=here, archive_address=archive
+        )
+        matchmaker_peers = MatchmakerPeers(table_address=here, archive_address=archive)
         stops = [server.stop]  # Together, so that they share one drain delay.
         exits.push_async_callback(lambda: asyncio.gather(*(stop() for stop in stops)))
         await server.start(
             [
+                *archives,
                 coach_service(coach_settings, CoachPeers(matchmaker_address=here), server),
                 TableService(table_settings, table_peers, redis, server),
-                MatchmakerService(
-                    matchmaker_settings, MatchmakerPeers(table_address=here), redis, server
-                ),
+                MatchmakerService(matchmaker_settings, matchmaker_peers, redis, server),
             ]
         )
         if gateway:
@@ -80,6 +88,20 @@ async def stack(
             stops.append(gateway.stop)
         write_privately(data / "address", here + "\n")
         yield Stack(server, own_redis, gateway)
+
+
+def _archives(data: Path, given: Mapping[str, Any], durable: bool) -> list[Service]:
+    """One or none. Several stacks may share a Redis, so with one a file would not do."""
+    settings = read_settings(ArchiveSettings, given)
+    if not given.get("database_url") and (given.get("redis_url") or not durable):
+        if settings.webhook_urls:
+            raise Failure("Webhooks need an archive. With --redis, give --database-url too.")
+        return []
+    from bura_archive.service import ArchiveService  # Slow to import.
+
+    own = f"sqlite:///{quote(str(data.absolute() / 'archive.sqlite'))}"
+    where = read_settings(DatabaseSettings, given, database_url=own)
+    return [ArchiveService(settings, where, shares_process=True)]
 
 
 def _gateway(given: Mapping[str, Any], settings: ServerSettings) -> "Gateway":

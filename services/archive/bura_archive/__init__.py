@@ -1,0 +1,1 @@
+"""The archive: every finished match and the audit log, in SQL."""

@@ -1,0 +1,1 @@
+"""Work that outlives a call: group commits, retention and webhooks."""

@@ -1,0 +1,1 @@
+"""What the archive keeps and sends, with no SQL and no network."""

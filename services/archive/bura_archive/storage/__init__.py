@@ -1,0 +1,1 @@
+"""The SQL database. Its functions block, and each takes a connection from `Database`."""

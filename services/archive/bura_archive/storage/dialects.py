@@ -1,0 +1,147 @@
+"""All that differs between PostgreSQL and SQLite.
+
+Connections are in autocommit mode, so that a read is one round trip. A transaction begins with one
+of the statements here.
+"""
+
+import fcntl
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Protocol
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+
+LOCK_SECONDS = 3
+LOAD_IDLE_SECONDS = 600
+_MIGRATION_LOCK = int.from_bytes(b"bura")
+_PLAIN_COMMAND = {"no_parameters": True}
+
+
+class Dialect(Protocol):
+    session_setup: Sequence[str]
+    begin_write: str
+    """Waits for every other writer, so that rows are committed in the order of their positions."""
+    begin_load: str
+    begin_snapshot: str
+    begin_migration: str
+    size_query: str
+
+    def connect_arguments(self, url: URL) -> dict[str, Any]: ...
+
+    def prepare(self, url: URL) -> None:
+        """Before the first connection."""
+
+    def bulk_insert(
+        self, connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Any]
+    ) -> None: ...
+
+
+class PostgreSql:
+    session_setup: Sequence[str] = (
+        f"SET lock_timeout = '{LOCK_SECONDS}s'",
+        "SET statement_timeout = '60s'",
+        # A replica that freezes while it holds the write lock must not stop the others.
+        "SET idle_in_transaction_session_timeout = '10s'",
+        # With a sort allowed, stale statistics turn a page of history into a scan of all of it.
+        "SET enable_sort = off",
+        "SET jit = off",
+    )
+    _lock_head = "SELECT 1 FROM head FOR UPDATE"
+    _patient = (
+        "SET LOCAL statement_timeout = 0; "
+        f"SET LOCAL idle_in_transaction_session_timeout = '{LOAD_IDLE_SECONDS}s'"
+    )
+    begin_write = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_lock_head}"
+    begin_load = f"{begin_write}; {_patient}"
+    begin_snapshot = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_patient}"
+    begin_migration = (
+        f"BEGIN ISOLATION LEVEL READ COMMITTED; {_patient}; SET LOCAL lock_timeout = 0; "
+        f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
+    )
+    size_query = "SELECT pg_database_size(current_database())"
+
+    def connect_arguments(self, url: URL) -> dict[str, Any]:
+        usual = {
+            "application_name": "bura-archive",
+            "client_encoding": "utf8",
+            "connect_timeout": 5,
+            "keepalives_idle": 5,
+            "keepalives_interval": 2,
+            "tcp_user_timeout": 15_000,
+        }
+        return {name: value for name, value in usual.items() if name not in url.query}
+
+    def prepare(self, url: URL) -> None:
+        """The operator makes the database."""
+
+    def bulk_insert(
+        self, connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Any]
+    ) -> None:
+        names = ", ".join(f'"{table.c[name].name}"' for name in columns)
+        cursor: Any = connection.connection.cursor()
+        with cursor, cursor.copy(f'COPY "{table.name}" ({names}) FROM STDIN') as copy:
+            for row in rows:
+                copy.write_row(row)
+
+
+class Sqlite:
+    session_setup: Sequence[str] = (
+        "PRAGMA synchronous = FULL",
+        "PRAGMA secure_delete = ON",  # Or an erased name would stay in the file's free space.
+        "PRAGMA journal_size_limit = 67108864",
+    )
+    begin_write = begin_load = begin_migration = "BEGIN IMMEDIATE"
+    begin_snapshot = "BEGIN"
+    size_query = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"
+
+    def connect_arguments(self, url: URL) -> dict[str, Any]:
+        return {"timeout": LOCK_SECONDS}
+
+    def prepare(self, url: URL) -> None:
+        """Makes the file private, and lets readers work beside a writer."""
+        path = Path(url.database or "")
+        with Path(f"{path}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # SQLite does not wait for a rival change of mode.
+            if not path.exists():
+                path.touch(mode=0o600)
+            with closing(sqlite3.connect(path)) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+
+    def bulk_insert(
+        self, connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Any]
+    ) -> None:
+        connection.execute(table.insert(), [dict(zip(columns, row, strict=True)) for row in rows])
+
+
+_DIALECTS: dict[str, Dialect] = {"postgresql": PostgreSql(), "sqlite": Sqlite()}
+
+
+def dialect_of(database: Connection | Engine) -> Dialect:
+    return _DIALECTS[database.dialect.name]
+
+
+def begin(connection: Connection, statement: str) -> None:
+    connection.exec_driver_sql(statement, execution_options=_PLAIN_COMMAND)
+
+
+def engine_for(url: str, connections: int) -> Engine:
+    parsed = make_url(url)
+    dialect = _DIALECTS[parsed.get_backend_name()]
+    engine = create_engine(
+        parsed,
+        connect_args=dialect.connect_arguments(parsed),
+        isolation_level="AUTOCOMMIT",
+        hide_parameters=True,
+        pool_size=connections,
+        max_overflow=0,
+        pool_use_lifo=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def set_up(connection: Any, _: object) -> None:
+        for statement in dialect.session_setup:
+            connection.execute(statement)
+
+    return engine

@@ -1,0 +1,120 @@
+"""The SQL tables as the newest migration leaves them. Times are milliseconds since 1970."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    PrimaryKeyConstraint,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData()
+
+# Byte order is quicker to compare, and a new C library cannot change it under an index.
+_Id = Text().with_variant(Text(collation="C"), "postgresql")
+_Position = BigInteger().with_variant(Integer(), "sqlite")  # There, INTEGER makes it the rowid.
+NO_RESULT = text("NOT is_result")
+"""A load test, or a match that never started. SQLite uses its index only for these very words."""
+
+head = Table(
+    "head",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("position", BigInteger, nullable=False),
+)
+"""One row, with the last position given out. Every writer locks it until it commits."""
+
+matches = Table(
+    "matches",
+    metadata,
+    Column("position", _Position, primary_key=True, autoincrement=False),
+    Column("table_id", _Id, nullable=False),
+    Column("finished_ms", BigInteger, nullable=False),
+    Column("archived_ms", BigInteger, nullable=False),
+    Column("keep_until_ms", BigInteger, nullable=False),
+    Column("is_result", Boolean, nullable=False),
+    Column("summary", LargeBinary, nullable=False),
+    Index("matches_by_table_id", "table_id", unique=True),
+    Index("matches_by_finish", "finished_ms"),
+    Index("matches_to_discard", "archived_ms", postgresql_where=NO_RESULT, sqlite_where=NO_RESULT),
+)
+
+match_details = Table(
+    "match_details",
+    metadata,
+    Column("position", _Position, primary_key=True, autoincrement=False),
+    Column("details", LargeBinary, nullable=False),
+)
+"""Apart from the summaries, so that a page of history reads few blocks."""
+
+history = Table(
+    "history",
+    metadata,
+    Column("account_id", _Id),
+    Column("opponent_id", _Id),
+    Column("finished_ms", BigInteger),
+    Column("id_prefix", BigInteger),
+    Column("position", BigInteger),
+    Column("variant", Integer, nullable=False),
+    Column("is_rated", Boolean, nullable=False),
+    Column("is_public", Boolean, nullable=False),
+    Column("is_scored", Boolean, nullable=False),
+    PrimaryKeyConstraint(
+        "account_id",
+        "opponent_id",
+        "finished_ms",
+        "id_prefix",
+        "position",
+        postgresql_include=["variant", "is_rated", "is_public", "is_scored"],
+    ),
+    sqlite_with_rowid=False,
+)
+"""A match is here for each account with no opponent, and again with each of its opponents."""
+
+early_rating_changes = Table(
+    "early_rating_changes",
+    metadata,
+    Column("table_id", _Id, primary_key=True),
+    Column("received_ms", BigInteger, nullable=False),
+    Column("changes", LargeBinary, nullable=False),
+)
+"""Those that came before their match."""
+
+erased_accounts = Table(
+    "erased_accounts",
+    metadata,
+    Column("account_id", _Id, primary_key=True),
+    Column("resume_from", LargeBinary),
+)
+"""`resume_from` is a cursor in the account's history, and null once its name is gone."""
+
+audit_entries = Table(
+    "audit_entries",
+    metadata,
+    Column("id", LargeBinary, primary_key=True),
+    Column("made_ms", BigInteger, nullable=False),
+    Column("account_id", _Id, nullable=False),
+    Column("entry", LargeBinary, nullable=False),
+    Index("audit_entries_by_time", "made_ms", "id"),
+    Index("audit_entries_by_account", "account_id", "made_ms", "id"),
+)
+
+webhook_deliveries = Table(
+    "webhook_deliveries",
+    metadata,
+    Column("position", BigInteger, primary_key=True),
+    Column("webhook_id", _Id, primary_key=True),
+    Column("queued_ms", BigInteger, nullable=False),
+    Column("due_ms", BigInteger),
+    Column("failures", Integer, nullable=False),
+    Column("failed_ms", BigInteger),
+    Column("error", Text),
+    Index("webhook_deliveries_by_due", "webhook_id", "due_ms"),
+)
+"""Those that have not succeeded. `due_ms` is null once one is abandoned."""

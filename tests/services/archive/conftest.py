@@ -1,0 +1,35 @@
+import pytest
+from sqlalchemy import create_engine
+
+from bura_archive.domain.database_url import with_driver
+from tests.support.archives import archive_in_this_process
+
+
+@pytest.fixture(scope="session")
+async def archive(databases):
+    """For tests that read only what they stored."""
+    async with archive_in_this_process(await databases.new_database()) as client:
+        yield client
+
+
+@pytest.fixture
+def start_archive(exits, databases):
+    """On an empty database, or as another replica on the one given."""
+
+    async def start(url=None, **settings):
+        url = url or await databases.new_database()
+        return await exits.enter_async_context(archive_in_this_process(url, **settings))
+
+    return start
+
+
+@pytest.fixture
+def sql(exits):
+    """A connection of the test's own to an archive's database."""
+
+    def connect(url):
+        engine = create_engine(with_driver(url), isolation_level="AUTOCOMMIT")
+        exits.callback(engine.dispose)
+        return exits.enter_context(engine.connect())
+
+    return connect
