@@ -74,5 +74,9 @@ def main() -> None:
         )
     except Failure as failure:
         sys.exit(f"bura: {failure}")
+    except OSError as error:  # Such as a full disk, wherever it is met.
+        sys.exit(
+            f"bura: {error.strerror or error}{f': {error.filename}' if error.filename else ''}."
+        )
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,8 +1,9 @@
-"""The folder where `bura up` keeps its secret and its Redis data."""
+"""The folder where `bura up` keeps its secret, its Redis data and its archive."""
 
 import fcntl
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import IO
 import platformdirs
 
 from bura_serving.errors import CannotStart
+
+_LEAST_FREE_BYTES = 1024 * 1024
 
 
 def data_folder(given: Path | None) -> Path:
@@ -30,6 +33,7 @@ def try_lock(file: IO[str]) -> bool:
 def locked(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _check_space(folder)
         lock = (folder / "lock").open("a")
     except OSError as error:
         raise CannotStart(f"Cannot use {folder} as the data folder: {error.strerror}.") from None
@@ -37,6 +41,12 @@ def locked(folder: Path) -> Iterator[None]:
         if not try_lock(lock):
             raise CannotStart(f"Another bura up is already using {folder}. Stop it, or use --data.")
         yield
+
+
+def _check_space(folder: Path) -> None:
+    """On a full disk Redis could not even log why it stopped. Only a write meets a quota."""
+    with tempfile.TemporaryFile(dir=folder) as probe:
+        probe.write(os.urandom(_LEAST_FREE_BYTES))
 
 
 def stored_secret(folder: Path) -> str:
@@ -50,10 +60,14 @@ def write_privately(path: Path, text: str) -> None:
     """Replaces the file atomically, with one that only its owner can read."""
     temporary = path.with_name(path.name + ".new")
     descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        temporary.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from None
     temporary.replace(path)
 
 
