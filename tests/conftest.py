@@ -45,7 +45,7 @@ async def databases(request, tmp_path_factory):
     if request.config.getoption("--database") == "sqlite":
         yield SqliteFiles(folder)
     else:
-        async with local_postgresql(folder) as server:
+        async with local_postgresql(folder, fsync="off") as server:
             yield server
 
 

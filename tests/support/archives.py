@@ -4,7 +4,7 @@ import asyncio
 import json
 import secrets
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 
 import grpc
@@ -22,6 +22,7 @@ from tests.support.accounts import token_for
 from tests.support.deployment import SECRET
 
 DAY_MS = 86_400_000
+WEBHOOK_SECRET = "whsec_" + "dGVzdHMg" * 4
 
 
 def new_account():
@@ -124,14 +125,13 @@ async def archive_client(address):
 
 
 @asynccontextmanager
-async def archive_in_this_process(url, **settings):
+async def archive_in_this_process(url, port=0, **settings):
     """The real server on a real port, without the second that a process takes to start."""
-    server = Server(ServerSettings(secret=SECRET, port=0), max_message_bytes=MAX_MESSAGE_BYTES)
+    server = Server(ServerSettings(secret=SECRET, port=port), max_message_bytes=MAX_MESSAGE_BYTES)
     where = DatabaseSettings(database_url=url)
-    try:
+    async with AsyncExitStack() as exits:
+        exits.push_async_callback(server.stop)
         await server.start([ArchiveService(ArchiveSettings(**settings), where)])
-        async with archive_client(server.address) as client:
-            client.address, client.url = server.address, url
-            yield client
-    finally:
-        await server.stop()
+        client = await exits.enter_async_context(archive_client(server.address))
+        client.address, client.url, client.stop = server.address, url, exits.aclose
+        yield client

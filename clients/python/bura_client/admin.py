@@ -6,6 +6,7 @@ from typing import Any
 
 from bura.v1 import account_pb2, admin_pb2_grpc, game_pb2, matchmaker_pb2
 from bura.v1 import admin_pb2 as api
+from bura_client.archive_admin import ArchiveAdmin
 from bura_client.link import Link
 
 
@@ -13,6 +14,7 @@ class Admin:
     """An account is given by its id or its name."""
 
     def __init__(self, link: Link) -> None:
+        self.archive = ArchiveAdmin(link)
         self._link = link
         self._admin = link.matchmaker.stub(admin_pb2_grpc.AdminServiceStub)
         self._tables = link.table.stub(admin_pb2_grpc.TableAdminServiceStub)

@@ -18,6 +18,10 @@ for each in (
     players.unban,
     players.reset_password,
     results.export,
+    results.results,
+    results.prune,
+    results.webhooks,
+    results.retry_webhooks,
     backup.backup,
     backup.restore,
 ):

@@ -1,0 +1,81 @@
+"""What is deleted, and when."""
+
+import asyncio
+
+import grpc
+import pytest
+from sqlalchemy import func, select
+
+from bura.internal.v1 import archiving_pb2 as api
+from bura.v1 import archive_pb2
+from bura_archive.background.retention import sweep
+from bura_archive.domain.database_url import with_driver
+from bura_archive.domain.matches import timestamp
+from bura_archive.storage import schema
+from bura_archive.storage.database import Database
+from tests.support.archives import days_ago, finished, ids_of, new_account
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def sweep_in(exits):
+    async def run(archive, days, record_days=None):
+        database = Database(with_driver(archive.url))
+        exits.push_async_callback(database.close)
+        await sweep(database, record_days, days_ago(-days))
+
+    return run
+
+
+async def prune(archive, **request):
+    asked = archive_pb2.PruneMatchesRequest(**request)
+    return [each.matches async for each in archive.PruneMatches(asked)]
+
+
+async def test_by_default_only_what_is_no_result_expires(start_archive, sweep_in):
+    archive, nino = await start_archive(), new_account()
+    aborted = finished(nino, "", winner=None, never_started=True)
+    stored = await archive.store(aborted, finished(nino, "", at=days_ago(4000)))
+    await sweep_in(archive, days=6)
+    assert await archive.history(nino, with_unscored=True) == [stored]
+    await sweep_in(archive, days=4000)
+    assert await archive.history(nino, with_unscored=True) == [stored[1:]]
+
+
+async def test_record_days_shortens_no_life_that_redis_promised(start_archive, sweep_in):
+    archive = await start_archive()
+    promised = finished(at=days_ago(40), moved_over=True, keep_until=timestamp(days_ago(-50)))
+    _, *kept = await archive.store(finished(at=days_ago(31)), promised, finished(at=days_ago(29)))
+    await start_archive(archive.url, record_days=30)
+
+    async def is_swept():
+        return ids_of(await archive.results()) == kept
+
+    await eventually(is_swept)
+    await sweep_in(archive, days=49, record_days=30)
+    assert ids_of(await archive.results()) == kept[:1]
+    await sweep_in(archive, days=51, record_days=30)
+    assert not await archive.results()
+
+
+async def test_prune_deletes_older_matches_whole_and_is_audited(start_archive, sql):
+    archive, nino = await start_archive(), new_account()
+    old = [finished(nino, *(new_account() for _ in "abc"), at=days_ago(9)) for _ in range(210)]
+    await asyncio.gather(*map(archive.store, old))
+    kept = await archive.store(finished(nino, ""))
+    before = timestamp(days_ago(5))
+
+    assert await prune(archive, before=before, validate_only=True) == [210]
+    assert await prune(archive, before=before) == [0, 200, 210]
+    assert await archive.history(nino) == [kept]
+    connection = sql(archive.url)
+    for table in (schema.matches, schema.match_details, schema.history):
+        assert connection.scalar(select(func.count()).select_from(table)) == 1
+    (entry,) = (await archive.ListAuditEntries(api.ListAuditEntriesRequest())).entries
+    assert (entry.operator, entry.action) == ("tests", "prune")
+
+
+@pytest.mark.parametrize("before", [None, timestamp(days_ago(-1))])
+async def test_prune_needs_a_time_in_the_past(archive, before):
+    with pytest.raises(grpc.RpcError, match="INVALID_ARGUMENT"):
+        await prune(archive, before=before)
