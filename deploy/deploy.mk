@@ -18,7 +18,7 @@ test-deploy: deploy-tools image-steps
 		--ro-bind tests/deploy/resolv.conf "$$(realpath /etc/resolv.conf)" \
 		$(PYTEST) -s --timeout 600 $(or $(ARGS),tests/deploy)
 
-deploy-tools: install $(CLUSTER_TOOLS)/traefik $(PROMTOOL) $(IMAGE_PYTHON) $(KEDA_SCHEMA) $(REDIS_8)
+deploy-tools: install $(CLUSTER_TOOLS)/traefik $(PROMTOOL) $(IMAGE_PYTHON) $(KEDA_SCHEMA) $(REDIS_8) $(POSTGRESQL)
 
 image-steps: deploy-tools
 	$(BIN)/python -m tests.deploy.image

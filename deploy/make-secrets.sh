@@ -10,13 +10,14 @@ chmod 700 "$folder"
 cd "$folder"
 umask 022
 
-if [[ ! -e bura.env ]]; then
-  for name in BURA_SECRET REDIS_PASSWORD GRAFANA_PASSWORD; do
+touch bura.env
+for name in BURA_SECRET REDIS_PASSWORD POSTGRES_PASSWORD GRAFANA_PASSWORD; do
+  if ! grep -q "^[^#]*\b$name *=" bura.env; then
     value=$(openssl rand -hex 32)
-    echo "$name=$value"
-  done >bura.env.new
-  mv bura.env.new bura.env
-fi
+    [[ -z $(tail -c 1 bura.env) ]] || echo >>bura.env
+    echo "$name=$value" >>bura.env
+  fi
+done
 
 if [[ ! -e tls.crt ]]; then
   [[ $host =~ ^[0-9.]+$|: ]] && kind=IP || kind=DNS

@@ -32,6 +32,7 @@ x-stored: &stored
   environment:
     <<: *grpc
     BURA_REDIS_URL: redis://:${REDIS_PASSWORD:?}@redis:6379
+    BURA_ARCHIVE_ADDRESS: archive:50054
   depends_on:
     redis: {condition: service_healthy}
 
@@ -43,6 +44,18 @@ services:
   table:
     <<: *stored
     command: [serve, table]
+
+  archive:
+    <<: *service
+    command: [serve, archive]
+    environment:
+      <<: *grpc
+      BURA_DATABASE_URL: postgresql://bura@postgres/bura
+      PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:-${REDIS_PASSWORD:?}}
+      BURA_WEBHOOK_URLS: ${BURA_WEBHOOK_URLS:-}
+      BURA_WEBHOOK_SECRET: ${BURA_WEBHOOK_SECRET:-}
+    depends_on:
+      postgres: {condition: service_healthy}
 
   coach:
     <<: *service
@@ -87,6 +100,23 @@ services:
       retries: 60
     volumes: ["redis:/data"]
 
+  postgres:
+    <<: *locked
+    image: postgres:17
+    user: "999:999"
+    entrypoint: [sh]
+    command: [/scripts/start-postgres.sh]
+    stop_grace_period: 60s
+    environment:
+      POSTGRES_PASSWORD: *postgres-password
+    healthcheck:
+      test: [CMD, pg_isready, -h, /tmp, -U, bura]
+      interval: 2s
+      retries: 300
+    volumes:
+      - ../kubernetes/components/postgres/start-postgres.sh:/scripts/start-postgres.sh:ro
+      - postgres:/var/lib/postgresql/data
+
   prometheus:
     <<: *locked
     image: prom/prometheus:v3.5.0
@@ -113,5 +143,6 @@ services:
 
 volumes:
   redis:
+  postgres:
   prometheus:
   grafana:

@@ -7,5 +7,6 @@ scrape_configs:
     static_configs:
       - {targets: ["matchmaker:9100"], labels: {service: matchmaker}}
       - {targets: ["table:9100"], labels: {service: table}}
+      - {targets: ["archive:9100"], labels: {service: archive}}
       - {targets: ["coach:9100"], labels: {service: coach}}
       - {targets: ["gateway:9100"], labels: {service: gateway}}

@@ -10,6 +10,10 @@ http:
       rule: PathRegexp(`^/bura\.v1\.(Table|TableAdmin)Service/`)
       service: table
       tls: {}
+    archive:
+      rule: PathPrefix(`/bura.v1.ArchiveAdminService/`)
+      service: archive
+      tls: {}
     coach:
       rule: PathPrefix(`/bura.v1.CoachService/`)
       service: coach
@@ -21,6 +25,7 @@ http:
   services:
     matchmaker: {loadBalancer: {servers: [{url: "h2c://matchmaker:50051"}]}}
     table: {loadBalancer: {servers: [{url: "h2c://table:50052"}]}}
+    archive: {loadBalancer: {servers: [{url: "h2c://archive:50054"}]}}
     coach: {loadBalancer: {servers: [{url: "h2c://coach:50053"}]}}
     gateway: {loadBalancer: {servers: [{url: "http://gateway:8080"}]}}
 tls:

@@ -44,6 +44,14 @@ tests:
         values: 0+0x17 9 9 9 0
       - series: 'bura_outbox_lag_seconds'
         values: 5+0x30
+      - series: 'bura_ready{service="archive", instance="archive-1"}'
+        values: 1+0x15 0 0 0 1+0x11
+      - series: 'bura_store_begun_seconds'
+        values: 1000+0x30
+      - series: 'bura_archive_lag_seconds'
+        values: 0+0x15 60 120 180 0+0x11
+      - series: 'bura_database_failures_total'
+        values: 0+0x15 10 20 30+0x12
       - series: 'bura_coach_shed_total'
         values: 0+1x30
       - series: 'bura_moves_total{origin="computer"}'
@@ -261,3 +269,143 @@ tests:
         eval_time: 20m
         exp_samples:
           - {labels: 'ALERTS{alertname="BuraComputerFallingBack", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: a service sees Redis lose its data, and a restore ends the alert
+    interval: 1m
+    input_series:
+      - series: 'bura_store_emptied'
+        values: 0+0x4 1+0x9 0+0x10
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 6m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraStoreEmptied", alertstate="firing", severity="page"}', value: 1}
+      - expr: *firing
+        eval_time: 20m
+        exp_samples: []
+
+  - name: Redis loses its data as every service restarts
+    interval: 1m
+    input_series:
+      - series: 'bura_store_begun_seconds{instance="table-1"}'
+        values: 1000+0x4 stale
+      - series: 'bura_store_begun_seconds{instance="table-2"}'
+        values: _ _ _ _ _ _ 2000+0x9 0+0x10
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 8m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraStoreEmptied", alertstate="firing", severity="page"}', value: 1}
+      - expr: *firing
+        eval_time: 20m
+        exp_samples: []
+
+  - name: a restore was interrupted
+    interval: 1m
+    input_series:
+      - series: 'bura_store_restoring'
+        values: 1+0x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 14m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 16m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraRestoreUnfinished", alertstate="firing", severity="page"}', value: 1}
+
+  - name: no archive is ready
+    interval: 1m
+    input_series:
+      - series: 'bura_ready{service="archive", instance="archive-1"}'
+        values: 0+0x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 6m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraArchiveDown", alertstate="firing", severity="page"}', value: 1}
+          - {labels: 'ALERTS{alertname="BuraReplicaDown", alertstate="firing", severity="ticket", instance="archive-1"}', value: 1}
+
+  - name: matches wait for the archive
+    interval: 1m
+    input_series:
+      - series: 'bura_archive_lag_seconds'
+        values: 0+60x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 14m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraArchiveBehind", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: matches pile up for the archive
+    interval: 1m
+    input_series:
+      - series: 'bura_archive_backlog'
+        values: 20000+0x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 11m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraArchiveBehind", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: the database refuses work
+    interval: 1m
+    input_series:
+      - series: 'bura_database_failures_total'
+        values: 0+10x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 15m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraDatabaseFailing", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: one webhook is late, and one has given up
+    interval: 1m
+    input_series:
+      - series: 'bura_webhook_lag_seconds{webhook="a"}'
+        values: 1000+60x30
+      - series: 'bura_webhook_deliveries{webhook="b", state="abandoned"}'
+        values: 1+0x30
+      - series: 'bura_webhook_deliveries{webhook="c", state="waiting"}'
+        values: 5+0x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 6m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraWebhookFailing", alertstate="firing", severity="ticket", webhook="a"}', value: 1}
+          - {labels: 'ALERTS{alertname="BuraWebhookFailing", alertstate="firing", severity="ticket", webhook="b"}', value: 1}
+
+  - name: a log is set aside
+    interval: 1m
+    input_series:
+      - series: 'bura_damaged_logs_total'
+        values: 0+0x4 1+0x25
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 6m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraLogDamaged", alertstate="firing", severity="ticket"}', value: 1}

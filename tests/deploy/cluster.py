@@ -1,6 +1,7 @@
 """An overlay installed as docs/deploy.md says, and running."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager, suppress
 
 import httpx
@@ -13,7 +14,7 @@ from tests.deploy.node import Node
 from tests.deploy.tools import DEPLOY, output_of
 from tests.support.waiting import eventually
 
-SERVICES = ("matchmaker", "table", "coach", "gateway")
+SERVICES = ("matchmaker", "table", "archive", "coach", "gateway")
 
 
 class Cluster:
@@ -64,10 +65,18 @@ async def measured(pod, name, **labels):
     )
 
 
+def as_released(secrets):
+    """As the last release's script wrote them."""
+    without, count = re.subn(r"POSTGRES_PASSWORD=.*\n", "", secrets)
+    assert count == 1
+    return without
+
+
 @asynccontextmanager
-async def installed(overlay, folder, more_secrets=()):
+async def installed(overlay, folder, more_secrets=(), edit_secrets=str):
     secrets = folder / "secrets"
     await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, secrets)
+    (secrets / "bura.env").write_text(edit_secrets((secrets / "bura.env").read_text()))
     async with control_plane(folder / "control-plane") as plane:
         await plane.kubectl("apply", "-f", DEPLOY / "kubernetes" / "base" / "namespace.yaml")
         for words in (

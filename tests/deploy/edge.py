@@ -7,9 +7,13 @@ import grpc
 import httpx
 
 import bura_client
+from bura.v1.archive_pb2 import StreamResultsRequest
+from bura.v1.archive_pb2_grpc import ArchiveAdminServiceStub
 from bura.v1.table_pb2 import GetTableRequest
 from bura.v1.table_pb2_grpc import TableServiceStub
+from bura_serving.auth.tokens import Identity, Role, Tokens
 from tests.services.gateway.calling import Caller
+from tests.support.playing import bearer, view_where
 from tests.support.waiting import eventually
 
 
@@ -19,7 +23,9 @@ class Edge:
 
     def __init__(self, secrets):
         self.certificate = secrets / "tls.crt"
-        self.secrets = dict(line.split("=") for line in (secrets / "bura.env").read_text().split())
+        self.secrets = dict(
+            each.split("=", 1) for each in (secrets / "bura.env").read_text().split()
+        )
         self._credentials = grpc.ssl_channel_credentials(self.certificate.read_bytes())
 
     def connect(self):
@@ -40,6 +46,23 @@ class Edge:
         ) as http:
             yield Caller(None, http)
 
+    async def archives_a_match(self):
+        async with self.connect() as client, self.channel() as channel:
+            await client.sign_in_as_guest()
+            table = await client.play_computer(target=7, level="easy")
+            await view_where(table, lambda view: view.hand_number)
+            await table.resign()
+            token = Tokens(self.secrets["BURA_SECRET"]).issue(Identity(Role.OPERATOR, "tests"), 600)
+
+            async def is_archived():
+                results = ArchiveAdminServiceStub(channel).StreamResults(
+                    StreamResultsRequest(stop_at_end=True), metadata=bearer(token)
+                )
+                return table.id in [result.match.table.id async for result in results]
+
+            await eventually(is_archived, 120, ignoring=grpc.RpcError)
+            return table.id
+
     async def reaches_everything(self):
         """Services that started before their peers had names take a moment to find them."""
 
@@ -57,3 +80,4 @@ class Edge:
 
         await eventually(is_reached, 180, ignoring=(AssertionError, httpx.TransportError))
         await eventually(routes_grpc_to_the_tables, 180)
+        await self.archives_a_match()

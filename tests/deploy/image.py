@@ -42,6 +42,11 @@ def image_named(name):
         return Image([_PYTHON, Mount(Path(settings.pop("root")) / "opt", "/opt")], **settings)
     if repository == "grafana/grafana":
         return None
+    if repository == "postgres":
+        # Its programs look for the rest where they were installed, and initdb for its user's name.
+        programs, users = (TOOLS / "postgresql").resolve(), Path(__file__).with_name("passwd")
+        mounts = [Mount(programs, str(programs)), Mount(users, "/etc/passwd")]
+        return Image(mounts, {"PATH": f"{programs}/bin:{SYSTEM_PATH}"}, [])
     return Image([Mount(TOOLS / _STAND_INS[repository], "/usr/local")], {"PATH": SYSTEM_PATH}, [])
 
 

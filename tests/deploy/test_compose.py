@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from tests.deploy import prometheus
-from tests.deploy.cluster import SERVICES
+from tests.deploy.cluster import SERVICES, as_released
 from tests.deploy.dns import serving_names
 from tests.deploy.edge import Edge
 from tests.deploy.image import image_named
@@ -39,9 +39,18 @@ def container_for(name, service, address, folder):
     )
 
 
-async def test_it_plays_and_is_scraped(tmp_path, exits):
+async def test_the_script_adds_the_secrets_that_are_missing_and_keeps_the_rest(tmp_path):
+    (tmp_path / "bura.env").write_text("BURA_SECRET=kept\n# POSTGRES_PASSWORD=\nREDIS_PASSWORD=too")
+    await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, tmp_path)
+    lines = (tmp_path / "bura.env").read_text().splitlines()
+    assert lines[:3] == ["BURA_SECRET=kept", "# POSTGRES_PASSWORD=", "REDIS_PASSWORD=too"]
+    assert [line.split("=")[0] for line in lines[3:]] == ["POSTGRES_PASSWORD", "GRAFANA_PASSWORD"]
+
+
+async def test_it_plays_and_is_scraped_with_the_last_releases_secrets(tmp_path, exits):
     secrets = tmp_path / "secrets"
     await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, secrets)
+    (secrets / "bura.env").write_text(as_released((secrets / "bura.env").read_text()))
     compose = [tool("docker-compose"), "-f", DEPLOY / "compose" / "compose.yaml"]
     assert "make-secrets.sh" in (await attempt(*compose, "config", env=clean_environment())).stderr
     config = await output_of(
@@ -54,7 +63,7 @@ async def test_it_plays_and_is_scraped(tmp_path, exits):
 
     names = exits.enter_context(serving_names())
     names |= {name: [f"127.2.0.{number}"] for number, name in enumerate(services, 1)}
-    for name in sorted(services, key=lambda name: name != "redis"):
+    for name in sorted(services, key=lambda name: name not in ("redis", "postgres")):
         if container := container_for(name, services[name], names[name][0], tmp_path):
             exits.callback(container.kill)
             container.start()

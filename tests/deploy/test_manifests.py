@@ -13,6 +13,7 @@ from tests.deploy.keda import scaled_object_definition
 from tests.deploy.policies import allows
 from tests.deploy.probes import port_number
 from tests.deploy.tools import DEPLOY, output_of, tool
+from tests.support.source_trees import last_release
 
 OVERLAYS = sorted(os.listdir(DEPLOY / "kubernetes" / "overlays"))  # noqa: PTH208
 STRICTLY = ("--dry-run=server", "--validate=strict", "-f", "-")
@@ -31,9 +32,10 @@ async def plane(tmp_path_factory):
         yield plane
 
 
-async def rendered(overlay, folder, keda=False):
+async def rendered(overlay, folder, keda=False, database="postgres"):
     shutil.copytree(DEPLOY / "kubernetes", folder, dirs_exist_ok=True)
     file = folder / "overlays" / overlay / "kustomization.yaml"
+    file.write_text(file.read_text().replace("components/postgres", f"components/{database}"))
     if keda:
         file.write_text(
             file.read_text().replace("# - ../../components/keda", "- ../../components/keda")
@@ -59,10 +61,12 @@ def pod_of(workload):
     }
 
 
-@pytest.mark.parametrize("keda", [False, True], ids=["on-cpu", "keda"])
+@pytest.mark.parametrize(("keda", "database"), [(False, "postgres"), (True, "managed-postgres")])
 @pytest.mark.parametrize("overlay", OVERLAYS)
-async def test_it_is_accepted_strictly_and_its_pods_are_restricted(plane, tmp_path, overlay, keda):
-    objects = await rendered(overlay, tmp_path, keda)
+async def test_it_is_accepted_strictly_and_its_pods_are_restricted(
+    plane, tmp_path, overlay, keda, database
+):
+    objects = await rendered(overlay, tmp_path, keda, database)
     # The restricted level is enforced on pods, and only warned of on what makes them.
     pods = map(pod_of, of_kind(objects, "Deployment", "StatefulSet").values())
     text = yaml.safe_dump_all([*objects, *pods])
@@ -73,6 +77,21 @@ async def test_it_is_accepted_strictly_and_its_pods_are_restricted(plane, tmp_pa
     scalers = [each["kind"] for each in objects if "scaleTargetRef" in each.get("spec", {})]
     assert scalers == ["ScaledObject" if keda else "HorizontalPodAutoscaler"]
     assert "replicas" not in of_kind(objects, "Deployment")["coach"]["spec"]
+
+
+@pytest.mark.parametrize("overlay", OVERLAYS)
+async def test_the_last_releases_overlay_and_settings_still_make_the_same_pods(tmp_path, overlay):
+    released = last_release().root / "deploy" / "kubernetes"
+    shutil.copytree(DEPLOY / "kubernetes", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(released / "overlays", tmp_path / "overlays", dirs_exist_ok=True)
+    shutil.copy(released / "base" / "settings.env", tmp_path / "base")
+
+    async def workloads(root):
+        text = await output_of(tool("kustomize"), "build", root / "overlays" / overlay)
+        found = of_kind(list(yaml.safe_load_all(text)), "Deployment", "StatefulSet")
+        return {name: found[name] for name in found.keys() - {"prometheus", "grafana"}}
+
+    assert await workloads(tmp_path) == await workloads(released)
 
 
 async def test_the_api_server_refuses_what_is_wrong(plane, tmp_path):
@@ -120,6 +139,8 @@ async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
         "gateway http": {"edge"},
         "matchmaker grpc": {"edge", "gateway", "table", "coach"},
         "table grpc": {"edge", "gateway", "matchmaker"},
+        "archive grpc": {"edge", "matchmaker", "table"},
+        "postgres postgres": {"archive"},
         "coach grpc": {"edge", "gateway", "table"},
         "prometheus http": {"grafana"},
         **{f"{service} metrics": {"prometheus"} for service in SERVICES},
@@ -127,6 +148,8 @@ async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
     }
     may_leave = {name for name in pods if allows(policies, labels[name], None, 6379)}
     assert may_leave == (set() if "redis" in pods else storage)
+    may_call_out = {name for name in pods if allows(policies, labels[name], None, 443)}
+    assert may_call_out == {"archive", "edge", "prometheus"}
     services = of_kind(objects, "Service").values()
     (public,) = [each["spec"] for each in services if "type" in each["spec"]]
     assert (

@@ -1,10 +1,13 @@
 """The small and the managed overlay, installed and played on."""
 
-from tests.deploy.cluster import SERVICES, installed
+import signal
+
+from tests.deploy.cluster import SERVICES, as_released, installed, measured
 from tests.deploy.players import play_over_grpc_and_http
 from tests.deploy.tools import output_of
 from tests.support.managed_redis import managed_redis
 from tests.support.playing import play_out, view_where
+from tests.support.waiting import eventually
 
 
 async def test_the_small_overlay_plays_and_is_backed_up_and_restored_from_a_pod(tmp_path):
@@ -19,12 +22,19 @@ async def test_the_small_overlay_plays_and_is_backed_up_and_restored_from_a_pod(
         view = await view_where(table, lambda view: view.legal_moves)
         await table.close()
         ((matchmaker,), (redis_pod,)) = cluster.pods("matchmaker"), cluster.pods("redis")
-        for pod, *command in (
-            (matchmaker, "bura", "admin", "backup", "/tmp/bura.gz"),
-            (redis_pod, "redis-cli", "-e", "flushall"),
-            (matchmaker, "bura", "admin", "restore", "/tmp/bura.gz"),
-        ):
-            await output_of(*pod.container.beside(command))
+
+        def run(pod, script):
+            return output_of(*pod.container.beside(["sh", "-c", script]))
+
+        assert "the archive's" in await run(matchmaker, "bura admin backup /tmp/bura.gz")
+        await run(redis_pod, "redis-cli -e flushall")
+        await eventually(lambda: measured(matchmaker, "bura_store_emptied"))
+        await run(matchmaker, "bura admin restore --replace /tmp/bura.gz")
+        (postgres,) = cluster.pods("postgres")
+        postgres.container.signal(signal.SIGQUIT)
+        await eventually(lambda: not postgres.is_ready)
+        await cluster.edge.archives_a_match()
+        assert not await measured(matchmaker, "bura_store_emptied")
         table = await client.join(table.id)
         assert table.view.position == view.position
         await play_out(table)
@@ -40,6 +50,6 @@ async def test_the_managed_overlay_plays_on_a_private_ca_with_no_admin_rights(tm
             f"--from-literal=url={url}",
             f"--from-file=ca.crt={redis.ca}",
         )
-        async with installed("production-managed", tmp_path, [secret]) as cluster:
+        async with installed("production-managed", tmp_path, [secret], as_released) as cluster:
             await play_over_grpc_and_http(cluster.edge)
         assert await redis.denials() == []

@@ -29,8 +29,29 @@ COACH_CORES = 0.1
 
 
 @pytest.fixture(scope="module")
-async def cluster(tmp_path_factory):
-    async with installed("production-sentinel", tmp_path_factory.mktemp("production")) as cluster:
+async def webhook():
+    async def receive(reader, writer):
+        head = await reader.readuntil(b"\r\n\r\n")
+        await reader.readexactly(int(re.search(rb"(?i)content-length: (\d+)", head)[1]))
+        server.heads.append(head)
+        writer.write(b"HTTP/1.1 204 No Content\r\nconnection: close\r\n\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(receive, "127.0.0.1") as server:
+        server.heads = []
+        yield server
+
+
+@pytest.fixture(scope="module")
+async def cluster(tmp_path_factory, webhook):
+    async with installed(
+        "production-sentinel",
+        tmp_path_factory.mktemp("production"),
+        edit_secrets=lambda secrets: (
+            f"{secrets}BURA_WEBHOOK_SECRET=whsec_{'A' * 43}=\n"
+            f"BURA_WEBHOOK_URLS=http://127.0.0.1:{webhook.sockets[0].getsockname()[1]}\n"
+        ),
+    ) as cluster:
         yield cluster
 
 
@@ -42,13 +63,14 @@ async def idle(cluster):
         yield players
 
 
-async def test_one_address_serves_the_public_api_and_nothing_else(cluster):
+async def test_one_address_serves_the_public_api_and_nothing_else(cluster, webhook):
     await play_over_grpc_and_http(cluster.edge)
     await check_routes(cluster.edge)
     edge = cluster.edge
     environment = clean_environment(secret=edge.secrets["BURA_SECRET"], ca=edge.certificate)
     listing = await output_of(BURA, "admin", "tables", "--server", edge.ADDRESS, env=environment)
     assert re.search(r"Live tables: [1-9]", listing)
+    assert b"webhook-signature" in (await eventually(lambda: webhook.heads))[0].lower()
 
 
 async def test_prometheus_has_data_for_every_query_and_the_policies_allow_the_traffic(cluster):
@@ -94,6 +116,8 @@ async def _check_policies(cluster):
         ("table", "sentinel"),
         ("gateway", "table"),
         ("redis", "redis"),
+        ("table", "archive"),
+        ("archive", "postgres"),
     } <= seen
 
 

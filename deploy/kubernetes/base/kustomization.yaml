@@ -1,4 +1,4 @@
-# The four services. An overlay adds Redis, the edge proxy and monitoring.
+# Four of the services. An overlay adds Redis, the archive, the edge proxy and monitoring.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: bura
@@ -14,9 +14,7 @@ resources:
 configMapGenerator:
   - name: bura-settings
     envs: [settings.env]
+components:
+  - ../components/service-pods
 patches:
-  - path: every-service.yaml
-    target: {kind: Deployment}
-  - path: grpc-services.yaml
-    target: {kind: Deployment, name: matchmaker|table|coach}
   - path: sizes.yaml

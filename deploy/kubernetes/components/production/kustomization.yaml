@@ -7,6 +7,10 @@ replicas:
   - {name: gateway, count: 2}
   - {name: edge, count: 2}
 patches:
+  # Unlike `replicas`, a patch lets an overlay leave the archive out.
+  - target: {kind: Deployment, name: archive}
+    patch: |
+      - {op: add, path: /spec/replicas, value: 2}
   - target: {kind: HorizontalPodAutoscaler, name: coach}
     patch: |
       - {op: replace, path: /spec/minReplicas, value: 2}

@@ -8,6 +8,8 @@ resources:
   - ../../base
   - reach-redis.yaml
 components:
+  - ../../components/archive
+  - ../../components/postgres # Or managed-postgres.
   - ../../components/edge
   - ../../components/monitoring
   - ../../components/production

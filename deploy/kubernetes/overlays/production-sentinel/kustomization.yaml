@@ -10,6 +10,8 @@ resources:
   - sentinel.yaml
   - addresses.yaml
 components:
+  - ../../components/archive
+  - ../../components/postgres # Or managed-postgres.
   - ../../components/edge
   - ../../components/monitoring
   - ../../components/production

@@ -1,4 +1,4 @@
-# One pod of each service, and one Redis on a volume.
+# One pod of each service, one Redis and one PostgreSQL.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: bura
@@ -8,6 +8,8 @@ resources:
   - ../../base
   - redis.yaml
 components:
+  - ../../components/archive
+  - ../../components/postgres # Or managed-postgres.
   - ../../components/edge
   - ../../components/monitoring
   # - ../../components/keda

@@ -4,7 +4,7 @@ groups:
     rules:
       - alert: BuraServiceDown
         expr: |
-          max by (service) (bura_ready) == 0
+          max by (service) (bura_ready{service!="archive"}) == 0
           or absent(bura_ready{service="matchmaker"}) or absent(bura_ready{service="table"})
           or absent(bura_ready{service="coach"}) or absent(bura_ready{service="gateway"})
         for: 2m
@@ -56,6 +56,24 @@ groups:
           summary: Redis has used over 80% of its memory.
           runbook: docs/runbook.md#buraredisnearlyfull
 
+      # The second line notices a loss that no service saw, because they all restarted with Redis.
+      - alert: BuraStoreEmptied
+        expr: |
+          max(bura_store_emptied) == 1
+          or max(bura_store_begun_seconds) > min(min_over_time(bura_store_begun_seconds[1d]))
+        labels: {severity: page}
+        annotations:
+          summary: Redis has lost its data, and the services are serving an empty store.
+          runbook: docs/runbook.md#burastoreemptied
+
+      - alert: BuraRestoreUnfinished
+        expr: max(bura_store_restoring) == 1
+        for: 15m
+        labels: {severity: page}
+        annotations:
+          summary: The services have waited 15 minutes for a restore to end.
+          runbook: docs/runbook.md#burarestoreunfinished
+
       - alert: BuraCommitsSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(bura_commit_seconds_bucket[5m]))) > 0.25
         for: 10m
@@ -97,6 +115,49 @@ groups:
         annotations:
           summary: Finished matches are not reaching the standings.
           runbook: docs/runbook.md#buraresultsstuck
+
+      # A deployment without an archive has no such target, and stays quiet.
+      - alert: BuraArchiveDown
+        expr: |
+          max(bura_ready{service="archive"}) == 0 or max(up{job="bura", service="archive"}) == 0
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: No archive is ready, so histories and records cannot be read.
+          runbook: docs/runbook.md#buraarchivedown
+
+      - alert: BuraArchiveBehind
+        expr: max(bura_archive_lag_seconds) > 300 or max(bura_archive_backlog) > 10000
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: Finished matches are piling up in Redis on their way to the archive.
+          runbook: docs/runbook.md#buraarchivebehind
+
+      - alert: BuraDatabaseFailing
+        expr: sum(rate(bura_database_failures_total[2m])) > 0
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: The archive's database is away, or is refusing work.
+          runbook: docs/runbook.md#buradatabasefailing
+
+      - alert: BuraWebhookFailing
+        expr: |
+          max by (webhook) (bura_webhook_lag_seconds) > 900
+          or max by (webhook) (bura_webhook_deliveries{state="abandoned"}) > 0
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The webhook {{ $labels.webhook }} is not taking results."
+          runbook: docs/runbook.md#burawebhookfailing
+
+      - alert: BuraLogDamaged
+        expr: sum(increase(bura_damaged_logs_total[1h])) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: A table's log was corrupt, and was set aside.
+          runbook: docs/runbook.md#buralogdamaged
 
       - alert: BuraCoachShedding
         expr: sum(rate(bura_coach_shed_total[5m])) > 0.1
