@@ -19,6 +19,7 @@ from bura_cli.hosting.data_folder import (
 from bura_cli.options.choices import DataOption
 from bura_cli.options.setting_flags import read_settings
 from bura_cli.running import run
+from bura_cli.session.sign_ins import own_name
 from bura_serving.redis.settings import RedisSettings
 from bura_serving.settings import SecretSettings
 
@@ -104,7 +105,7 @@ def restore(
     folder = data_folder(data)
     settings = _redis_settings(redis, folder, only, redis_wait_replicas)
     location = _archive_location(archive_address, secret, peer_ca, redis, folder, only)
-    run(restoring.restore(settings, file, location, only, replace))
+    run(restoring.restore(settings, file, location, only, replace, own_name()))
 
 
 def _redis_settings(

@@ -1,5 +1,6 @@
 """The archive's side of a backup and of a restore, over its API."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -75,9 +76,11 @@ class Load:
         await self._ask(api.LoadTablesRequest(commit=True))
 
     async def _send(self, request: api.LoadTablesRequest) -> None:
-        if self._call.done():
-            await self._call.read()  # It raises the call's error.
-        await self._call.write(request)
+        try:
+            await self._call.write(request)
+        except (asyncio.InvalidStateError, grpc.aio.AioRpcError):
+            await self._call.read()  # It raises the archive's own reason.
+            raise
 
     async def _ask(self, request: api.LoadTablesRequest) -> api.LoadTablesResponse:
         await self._send(request)

@@ -24,6 +24,7 @@ from bura_cli.hosting.backups.archive import (
 from bura_cli.hosting.backups.file import Contents, reading
 from bura_cli.hosting.backups.key_order import delete_all, promote_all
 from bura_cli.hosting.backups.stores import Store, reach_redis, warn
+from bura_serving.calls.audit import AuditLog
 from bura_serving.redis.client import Redis
 from bura_serving.redis.copying import KeyPart, batches, data_keys
 from bura_serving.redis.fence import Fence, NotHeld
@@ -32,6 +33,8 @@ from bura_serving.redis.staging import drop_staged, stage
 from bura_serving.refusals import Refused
 
 _ENTRIES_PER_BATCH = 100
+_AUDIT_DAYS = 36_500
+"""Until a matchmaker applies its own retention."""
 
 
 def check(path: Path) -> None:
@@ -49,6 +52,7 @@ async def restore(
     location: ArchiveLocation | None = None,
     only: Store | None = None,
     replace: bool = False,
+    operator: str = "",
 ) -> None:
     job = _Restore(replace)
     try:
@@ -67,6 +71,8 @@ async def restore(
                         "or leave its matches out with --only redis."
                     )
                 loaded = await job.run(backup, redis, archive.load() if archive else None)
+                if redis and operator:
+                    await _record(redis, operator, contents)
     except (Failure, Refused, NotHeld) as error:
         raise Failure(f"{_cause(error)} {job.outcome}") from None
     except asyncio.CancelledError:
@@ -137,6 +143,13 @@ async def _load(backup: Iterable[KeyPart | bytes], redis: Redis | None, load: Lo
         for each in batch:
             if load and isinstance(each, bytes):
                 await load.add(each)
+
+
+async def _record(redis: Redis, operator: str, contents: Contents) -> None:
+    """The audit log has just lost its latest entries, and this one says why."""
+    log = AuditLog(redis, "matchmaker", forward=None, keep_days=_AUDIT_DAYS)
+    with suppress(Refused):
+        await log.record(operator, "restore", detail=f"a backup of {_time_of(contents)}")
 
 
 async def _clean_up(redis: Redis) -> None:
