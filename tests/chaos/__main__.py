@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 os.environ.setdefault("GRPC_VERBOSITY", "NONE")
@@ -12,46 +13,50 @@ os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 import numpy as np
 import uvloop
 
+from tests.chaos.checker import Findings
 from tests.chaos.mutant import MUTATIONS
-from tests.chaos.run import Report, run
+from tests.chaos.pauses import pauses_after_kills
+from tests.chaos.plan import Plan
+from tests.chaos.run import play
 from tests.support.redis_servers import LAYOUTS
 
 parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
 parser.add_argument("--seed", type=int, default=1)
-parser.add_argument("--tables", type=int, default=220)
-parser.add_argument("--faults", type=int, default=34, help="on each layout")
-parser.add_argument("--layout", choices=LAYOUTS, action="append")
+parser.add_argument("--tables", type=int, default=20)
+parser.add_argument("--faults", type=int, default=100, help="on each layout")
+parser.add_argument("--overlap", type=int, default=Plan().overlap, help="faults at once, at most")
+parser.add_argument("--think", type=float, default=Plan().think, help="seconds a move")
+parser.add_argument("--layout", choices=LAYOUTS, action="append", dest="layouts")
+parser.add_argument("--released", action="store_true", help="mix in replicas of the last release")
 parser.add_argument("--without", choices=MUTATIONS, help="take a safeguard out")
 parser.add_argument("--keep", type=Path, help="a new folder in which to keep the logs")
-arguments = parser.parse_args()
+options = vars(parser.parse_args())
+layouts, keep = options.pop("layouts") or LAYOUTS, options.pop("keep")
 sys.stdout.reconfigure(line_buffering=True)
 
-
-async def run_all(report, folder):
-    for layout in arguments.layout or LAYOUTS:
-        await run(
-            report,
-            folder / layout,
-            layout,
-            arguments.seed,
-            arguments.tables,
-            arguments.faults,
-            arguments.without,
-        )
+findings, faults, pauses = Findings(), [], []
 
 
-report = Report()
+async def run_all(folder):
+    for layout in layouts:
+        evidence = await play(Plan(layout, **options), folder / layout)
+        findings.check_run(evidence)
+        faults.extend(evidence.faults)
+        pauses.extend(pauses_after_kills(evidence))
+
+
 with tempfile.TemporaryDirectory() as scratch:
-    uvloop.run(run_all(report, (arguments.keep or Path(scratch)).absolute()))
-print(f"\n{report.faults.total()} faults: {dict(report.faults)}")
-print(f"tables playing at each: at least {min(report.tables_at_each_fault)}")
-print(f"checked: {dict(report.findings.counts)}")
-if report.pauses:
-    p50, p99, most = np.percentile(report.pauses, [50, 99, 100])
-    print(
-        f"pause after a table replica is killed, over {len(report.pauses)} seats that it touched:"
-    )
+    uvloop.run(run_all((keep or Path(scratch)).absolute()))
+overlapping = sum(any(map(fault.overlaps, faults)) for fault in faults)
+print(f"\n{len(faults)} faults, of which {overlapping} overlapped another")
+print(f"by kind: {dict(Counter(fault.kind for fault in faults))}")
+if playing := [fault.tables_playing for fault in faults]:
+    print(f"tables playing at each: at least {min(playing)}, median {np.median(playing):g}")
+print(f"checked: {dict(findings.counts)}")
+if pauses:
+    p50, p99, most = np.percentile(pauses, [50, 99, 100])
+    print(f"pause after a table replica is killed, over {len(pauses)} seats that it touched:")
     print(f"  p50 {p50:.2f} s, p99 {p99:.2f} s, longest {most:.2f} s")
-for kind, faults in report.findings.faults.items():
-    print(f"{kind}: {len(faults)}", *(f"    {fault[:300]}" for fault in faults[:5]), sep="\n")
-sys.exit(0 if report.findings.is_clean else 1)
+for kind, found in findings.faults.items():
+    print(f"{kind}: {len(found)}", *(f"    {each[:300]}" for each in found[:10]), sep="\n")
+sys.exit(0 if findings.is_clean else 1)

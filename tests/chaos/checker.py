@@ -1,66 +1,23 @@
 """Checks what clients were told against the tables' final logs."""
 
-import re
+import json
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from bura.v1 import game_pb2, table_pb2
+from bura.v1 import table_pb2
+from bura_client.table import view_in
 from bura_matchmaker.standings.ratings import Standing
-from bura_rules.match import Match
-from bura_rules.moves import Verb
+from bura_rules.match import StopReason
 from bura_rules.replay import BadRecord, replay
 from bura_table.domain.events import Moved, Returned
 from bura_table.domain.records import record_of
-from bura_table.domain.state import LogPosition, request_digest
+from bura_table.domain.state import BrokenLog, LogPosition, fold, request_digest
 from bura_table.wire.event_writer import EventWriter
-from bura_table.wire.messages import position_and_clocks, snapshot_message
-from bura_wire.cards import card_from_proto, move_from_proto
+from bura_table.wire.messages import position_and_clocks, result_message, snapshot_message
+from bura_wire.cards import move_from_proto
+from tests.chaos.leaks import LeakFinder, names_a_card
 
 KINDS = ("lost", "doubled", "misreported", "stuck", "leaks", "results", "tickets", "errors")
-
-
-def cards_in(message):
-    """Every card anywhere in a message, whatever the field."""
-    if isinstance(message, game_pb2.Card):
-        return {card_from_proto(message)}
-    found = set()
-    for field, value in message.ListFields():
-        if field.message_type:
-            for part in value if field.is_repeated else [value]:
-                found |= cards_in(part)
-    return found
-
-
-def cards_known(record, seat):
-    """By position version, the cards that the rules let `seat` know. It does not use `view_of`."""
-    known, match = [], Match(record.rules)
-    for recorded in record.hands:
-        match = match.deal(recorded.deal)
-        seen = {recorded.deal.stock[-1], *match.hand.held[seat]}
-        known.append(set(seen))
-        for move, _ in recorded.moves:
-            before, match = match.hand, match.play(move)
-            if not (record.rules.variant.name == "three-card" and move.verb is Verb.THROW):
-                seen |= before.held[move.seat] - match.hand.held[move.seat]
-            seen |= match.hand.held[seat]
-            if match.hand.outcome and match.hand.outcome.end.value not in ("bura", "fold"):
-                seen |= match.hand.pile(0) | match.hand.pile(1)
-            known.append(set(seen))
-    return known
-
-
-def leaks_in(updates, seat, record, people=None):
-    """The first deal comes after one event for each person who sat down."""
-    known, leaks = cards_known(record, seat), []
-    first_deal = (people or record.rules.variant.seats) + 1
-    for update in updates:
-        view = update.event.view if update.HasField("event") else update.snapshot.view
-        index = min(view.position.version - first_deal, len(known) - 1)
-        if hidden := cards_in(update) - (known[index] if index >= 0 else set()):
-            leaks.append(
-                f"seat {seat} was shown {sorted(hidden)} at version {view.position.version}"
-            )
-    return leaks
 
 
 class Findings:
@@ -72,128 +29,235 @@ class Findings:
     def is_clean(self):
         return not any(self.faults.values())
 
-    def check_table(self, table_id, history, sittings):
+    def check_run(self, evidence):
+        last_states = {}
+        for table_id, table in evidence.tables.items():
+            try:
+                history, *rolled_back = _final_first([list(fold(log)) for log in table.logs], table)
+            except BrokenLog as error:
+                self.faults["doubled"].append(f"{table_id}: {error}")
+                continue
+            self.check_table(table_id, history, table.sittings, rolled_back, table.log_seen_at)
+            if history:
+                last_states[table_id] = history[-1]
+                self._check_what_is_kept(table_id, history, table)
+                self._check_chat(table_id, table)
+        for account in evidence.accounts:
+            self._check_account(account, last_states)
+        self._check_groups(evidence.accounts)
+        self._check_service_logs(evidence.log_lines)
+        self.faults["stuck"] += [f"at the end: {each}" for each in evidence.still_waiting]
+        self.faults["errors"] += evidence.errors
+        self.counts["left by a search given up"] += evidence.resigned
+
+    def check_table(self, table_id, history, sittings, rolled_back=(), log_seen_at=float("inf")):
         """`history` is the fold of the stored log, and `sittings` what each client was told."""
-        if not history or not history[-1].match.is_over:
-            self.faults["stuck" if history else "lost"].append(f"{table_id} never finished")
+        if not history:
+            self.faults["lost"].append(f"{table_id} has no log")
+            return
+        leaks = LeakFinder([history, *rolled_back]).leaks_to(sittings)
+        self.faults["leaks"] += [f"{table_id}: {leak}" for leak in leaks]
+        self.counts["messages"] += sum(len(sitting.updates) for sitting in sittings)
+        self.counts["spectators"] += sum(sitting.seat is None for sitting in sittings)
+        for sitting in sittings:
+            self._check_moves(table_id, history, sitting, log_seen_at)
+        if not history[-1].match.is_over:
+            self.faults["stuck"].append(f"{table_id} {_what_it_awaits(history[-1])}")
             return
         try:
-            record = replay(record_of(history)).record
+            replay(record_of(history))
         except BadRecord as error:
             self.faults["misreported"].append(f"{table_id} does not replay: {error}")
-            return
         self.counts["matches"] += 1
         self.counts["moves"] += sum(isinstance(state.event, Moved) for state in history)
         self.counts.update(s.event.origin.value for s in history if isinstance(s.event, Moved))
         by_version = [state for state in history if not isinstance(state.event, Returned)]
         for sitting in sittings:
-            self._check_moves(table_id, history, sitting)
-            self._check_stream(table_id, by_version, sitting, record)
+            self._check_stream(table_id, by_version, sitting)
+            if sitting.resignation not in (None, result_message(history[-1])):
+                self.faults["lost"].append(f"{table_id}: seat {sitting.seat}'s resignation")
 
-    def check_account(self, bot, standings, history, last_states):
-        """Each search ended at exactly one table, and each result counted once."""
-        account_id = bot.client.credentials.account.id
-        own = {key: s for key, s in last_states.items() if s.setup.seat_of(account_id) is not None}
-        sat_at = [sitting.table_id for sitting in bot.sittings]
-        never_told_of = own.keys() - set(sat_at)
-        if len(sat_at) > len(set(sat_at)) or len(never_told_of) > bot.searches_given_up:
-            self.faults["tickets"].append(
-                f"{account_id} sat at {sat_at}, and was seated at {list(own)}"
+    def _check_moves(self, table_id, history, sitting, log_seen_at):
+        made = defaultdict(list)
+        for before, state in pairwise(history):
+            made[state.requests[-8:]].append((before, state))
+        acknowledged = {attempt.request_id for attempt in sitting.attempts if attempt.stored_at}
+        self.counts["acknowledged"] += len(acknowledged)
+        for attempt in sitting.attempts:
+            found, refusal = made[request_digest(sitting.seat, attempt.request_id)], attempt.refusal
+            what = f"{table_id}: seat {sitting.seat}'s move at version {attempt.expected.version}"
+            self.counts["cancelled calls"] += not attempt.stored_at and not refusal
+            if len(found) > 1:
+                self.faults["doubled"].append(what)
+            elif attempt.stored_at and not found:
+                self.faults["lost"].append(what)
+            elif found:
+                self._check_stored_move(what, attempt, sitting.seat, *found[0], log_seen_at)
+            elif refusal and refusal.reason != "STALE_POSITION":
+                self.counts["judged after a rollback"] += 1
+                if not any(u.snapshot.reset for u in sitting.updates[attempt.updates_seen :]):
+                    self.faults["misreported"].append(
+                        f"{what} was stale, but refused as {refusal.reason} with no reset"
+                    )
+
+    def _check_stored_move(self, what, attempt, seat, before, after, log_seen_at):
+        if attempt.refusal and attempt.ended_at > log_seen_at:
+            self.counts["repeated after the retry window"] += 1
+        elif attempt.refusal:
+            self.faults["misreported"].append(
+                f"{what} was made, but refused as {attempt.refusal.reason}"
             )
+        if after.event.move != move_from_proto(attempt.move, seat):
+            self.faults["misreported"].append(f"{what} was stored as another move")
+        if before.position != _position(attempt.expected):
+            self.faults["misreported"].append(f"{what} was made at another position")
+        if attempt.stored_at and after.position != _position(attempt.stored_at):
+            self.faults["lost"].append(f"{what} is not where it was acknowledged")
+
+    def _check_stream(self, table_id, by_version, sitting):
+        """Each event comes once and in order. One that the log lacks must be undone by a reset."""
+        version, has_strayed = None, False
+        where = f"{table_id}: seat {sitting.seat}"
+        for update in filter(view_in, sitting.updates):
+            is_event, position = update.HasField("event"), _position(view_in(update).position)
+            if is_event:
+                is_in_order = position.version - 1 == version
+            else:
+                is_in_order = update.snapshot.reset == (version is not None)
+            if not is_in_order:
+                self.faults["misreported"].append(
+                    f"{where} went from {version} to {position.version}"
+                )
+            self.counts["resets"] += update.snapshot.reset
+            version = position.version
+            is_stray = version >= len(by_version) or by_version[version].position != position
+            if has_strayed and is_event and not is_stray:
+                self.faults["misreported"].append(
+                    f"{where} had no reset between a stray event and version {version}"
+                )
+            has_strayed = is_stray
+            self.counts["rolled back"] += is_stray
+            if not is_stray and not _tells_truly(update, by_version[version], sitting.seat):
+                self.faults["misreported"].append(f"{where} was told otherwise at {version}")
+        if has_strayed or version != len(by_version) - 1:
+            self.faults["misreported"].append(f"{where} was left at {version}, not at the end")
+
+    def _check_what_is_kept(self, table_id, history, table):
+        """Wherever its log has gone, the service gives the table as the log left it."""
+        last = history[-1]
+        if table.final_view is None:
+            if not _was_aborted(last):  # That is kept only for the retry window.
+                self.faults["lost"].append(f"{table_id} is no longer found")
+        elif _position(table.final_view.position) != last.position:
+            self.faults["lost"].append(f"{table_id} is not where its log ended")
+        elif last.match.is_over and not _was_aborted(last):
+            true = json.loads(json.dumps(record_of(history)))
+            given = [record for sitting in table.sittings for record in sitting.records]
+            given += [table.record] * any(sitting.seat is not None for sitting in table.sittings)
+            self.counts["records"] += len(given)
+            if any(record != true for record in given):
+                self.faults["misreported"].append(f"{table_id}'s record is not its log's")
+
+    def _check_chat(self, table_id, table):
+        kept = Counter((message.seat, message.text) for message in table.chat)
+        is_whole = not table.chat or table.chat[0].number == 1
+        said = {(s.seat, remark.text): remark for s in table.sittings for remark in s.remarks}
+        for (seat, text), remark in said.items():
+            self.counts["chat messages"] += remark.acknowledged_at is not None
+            if kept[seat, text] > 1:
+                self.faults["doubled"].append(f"{table_id}: seat {seat}'s {text}")
+            # What was said in the chat's last moments may be missing from the copy.
+            was_copied = remark.acknowledged_at and remark.acknowledged_at < table.log_seen_at
+            if was_copied and is_whole and not kept[seat, text]:
+                self.faults["lost"].append(f"{table_id}: seat {seat}'s {text}")
+        for sitting in table.sittings:
+            for heard in (update.chat for update in sitting.updates if update.HasField("chat")):
+                if sitting.seat is None:
+                    self.faults["leaks"].append(f"{table_id}: a spectator heard {heard.text}")
+                if (heard.seat, heard.text) not in said:
+                    self.faults["misreported"].append(f"{table_id}: nobody said {heard.text}")
+
+    def _check_account(self, account, last_states):
+        """Each search ended at exactly one table, and each result counted once."""
+        own = {key: s for key, s in last_states.items() if s.setup.seat_of(account.id) is not None}
+        sat_at = [sitting.table_id for sitting in account.sittings]
+        never_told_of = own.keys() - set(sat_at)
+        self.counts["searches given up"] += account.searches_given_up
+        if len(sat_at) > len(set(sat_at)) or len(never_told_of) > account.searches_given_up:
+            self.faults["tickets"].append(
+                f"{account.id} sat at {sat_at}, and was seated at {list(own)}"
+            )
+        standings, history = account.standings, account.history
         decided = [state for state in own.values() if state.match.winner is not None]
-        won = sum(state.match.winner == state.setup.seat_of(account_id) % 2 for state in decided)
+        won = sum(state.match.winner == state.setup.seat_of(account.id) % 2 for state in decided)
         counted = sum(each.played for each in standings), sum(each.won for each in standings)
         self.counts["results"] += counted[0]
         if counted != (len(decided), won):
-            self.faults["results"].append(f"{account_id}: {counted}, not {(len(decided), won)}")
+            self.faults["results"].append(f"{account.id}: {counted}, not {(len(decided), won)}")
         if sorted(m.table.id for m in history) != sorted(s.setup.table_id for s in decided):
-            self.faults["results"].append(f"{account_id}'s history is not the matches it played")
+            self.faults["results"].append(f"{account.id}'s history is not the matches it played")
+            return
         rated = [match for match in history if match.table.rated]
-        seats = [last_states[match.table.id].setup.seat_of(account_id) for match in rated]
-        earned = sum(match.rating_changes[seat] for match, seat in zip(rated, seats, strict=True))
+        seats = [last_states[match.table.id].setup.seat_of(account.id) for match in rated]
+        earned = sum(
+            sum(match.rating_changes[seat : seat + 1])
+            for match, seat in zip(rated, seats, strict=True)
+        )
         self.counts["rated results"] += len(rated)
         if earned != sum(each.rating - Standing().rating for each in standings if each.played):
-            self.faults["results"].append(f"{account_id}'s rating is not the sum of its changes")
+            self.faults["results"].append(f"{account.id}'s rating is not the sum of its changes")
 
-    def check_groups(self, bots, groups):
+    def _check_groups(self, accounts):
         """Partners and friends met at each table that got as far as a deal."""
         seats = defaultdict(lambda: defaultdict(list))
-        for bot, group in zip(bots, groups, strict=True):
-            for sitting in bot.sittings if group else ():
+        for account in accounts:
+            for sitting in account.sittings if account.group else ():
                 if any(update.event.view.hand_number for update in sitting.updates):
-                    seats[group][sitting.table_id].append(sitting.seat)
+                    seats[account.group][sitting.table_id].append(sitting.seat)
         for group, tables in seats.items():
             self.counts[f"tables of {group.split()[0]}"] += len(tables)
             for table_id, taken in tables.items():
                 if len(taken) != 2 or (group.startswith("partners") and sum(taken) % 2):
                     self.faults["tickets"].append(f"{group} had seats {taken} at {table_id}")
 
-    def _check_moves(self, table_id, history, sitting):
-        made = {}
-        for before, state in pairwise(history):
-            made.setdefault(state.requests[-8:], []).append((before, state))
-        for attempt in sitting.attempts:
-            found = made.get(request_digest(sitting.seat, attempt.request_id), [])
-            what = f"{table_id}: seat {sitting.seat}'s move at version {attempt.expected.version}"
-            self.counts["acknowledged"] += attempt.stored_at is not None
-            if len(found) > 1:
-                self.faults["doubled"].append(what)
-            elif attempt.stored_at and not found:
-                self.faults["lost"].append(what)
-            elif found and attempt.refusal:
-                self.faults["misreported"].append(
-                    f"{what} was made, but refused as {attempt.refusal.reason}"
-                )
-            elif found:
-                before, after = found[0]
-                if after.event.move != move_from_proto(attempt.move, sitting.seat):
-                    self.faults["misreported"].append(f"{what} was stored as another move")
-                if before.position != _position(attempt.expected):
-                    self.faults["misreported"].append(f"{what} was made at another position")
-                if attempt.stored_at and after.position != _position(attempt.stored_at):
-                    self.faults["lost"].append(f"{what} is not where it was acknowledged")
-            if attempt.refusal and re.search("[♠♥♦♣]", str(attempt.refusal)):
-                self.faults["leaks"].append(f"{what}: {attempt.refusal}")
+    def _check_service_logs(self, lines):
+        for name, line in lines:
+            if '"level": "error"' in line or "Traceback" in line:
+                self.faults["errors"].append(f"{name}: {line}")
+            if names_a_card(line):
+                self.faults["leaks"].append(f"{name}: {line}")
 
-    def _check_stream(self, table_id, by_version, sitting, record):
-        """Each event comes once and in order. One that the log lacks must be undone by a reset."""
-        version, has_diverged, kept = None, False, []
-        where = f"{table_id}: seat {sitting.seat}"
-        for update in sitting.updates:
-            is_event = update.HasField("event")
-            if not is_event and not update.HasField("snapshot"):
-                kept.append(update)
-                continue
-            told = update.event if is_event else update.snapshot
-            position = _position(told.view.position)
-            if position.version != version + 1 if is_event else (version is not None) != told.reset:
-                self.faults["misreported"].append(
-                    f"{where} went from {version} to {position.version}"
-                )
-            self.counts["resets"] += not is_event and told.reset
-            version = position.version
-            has_diverged = version >= len(by_version) or by_version[version].position != position
-            if has_diverged:
-                self.counts["rolled back"] += 1
-                continue
-            kept.append(update)
-            state = by_version[version]
-            if is_event:
-                written = EventWriter(sitting.seat).update(
-                    state, position_and_clocks(state, state.at)
-                )
-                true = table_pb2.Update.FromString(written).event
-            else:
-                true = snapshot_message(state, sitting.seat, state.at, told.reset)
-            for message in (told, true):
-                message.view.ClearField("time_left")
-            if told != true:
-                self.faults["misreported"].append(f"{where} was told otherwise at {version}")
-        if has_diverged or version != len(by_version) - 1:
-            self.faults["misreported"].append(f"{where} was left at {version}, not at the end")
-        people = sum(bool(player.account_id) for player in by_version[0].setup.players)
-        self.counts["messages"] += len(kept)
-        self.faults["leaks"] += leaks_in(kept, sitting.seat, record, people)
+
+def _final_first(histories, table):
+    """The branch that ends where the service says, or else the last that was seen."""
+    final = table.final_view and _position(table.final_view.position)
+    return sorted(histories[::-1], key=lambda history: history[-1].position != final) or [[]]
+
+
+def _was_aborted(state):
+    return bool(state.match.stop) and state.match.stop.reason is StopReason.ABORTED
+
+
+def _what_it_awaits(state):
+    if not state.match.hand:
+        return "was never dealt, and did not abort"
+    if state.is_computer_turn:
+        return "awaits the computer's move"
+    clock = "a clock" if state.setup.clock else "no clock"
+    return f"awaits the people in seats {state.people_to_act}, with {clock}"
+
+
+def _tells_truly(update, state, seat):
+    told = table_pb2.Update.FromString(update.SerializeToString())
+    if told.HasField("event"):
+        written = EventWriter(seat).update(state, position_and_clocks(state, state.at))
+        true = table_pb2.Update.FromString(written)
+    else:
+        snapshot = snapshot_message(state, seat, state.at, told.snapshot.reset)
+        true = table_pb2.Update(snapshot=snapshot)
+    for each in (told, true):
+        view_in(each).ClearField("time_left")
+    return told == true
 
 
 def _position(message):

@@ -1,91 +1,121 @@
-"""The faults that a chaos run injects. Each is repaired before the next begins."""
+"""The faults that a chaos run injects. Each harms one target, and then repairs it."""
 
 import asyncio
-import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from tests.support.waiting import eventually
+
+_OUTAGE_SECONDS = (0.3, 0.3, 1, 1, 2.5, 6)
+"""Either side of the leases, the calls' timeouts and Redis's failure detectors."""
 
 
-class FaultInjector:
-    def __init__(self, deployment, proxies, bots, rng):
-        self._deployment, self._proxies, self._bots, self._rng = deployment, proxies, bots, rng
-        self.kills = []
-        """For each table replica killed: when, and by sitting how long a lost stream was gone."""
+class Kind(NamedTuple):
+    inject: Callable
+    """Takes a target and a `Random`."""
+    targets: list
+    weight: float
 
-    def catalogue(self):
-        services = self._deployment
-        faults = {
-            "kill table": self._kill_table,
-            "pause table": lambda: self._pause(services.tables),
-            "cut connections": self._cut_connections,
-            "kill redis": self._kill_redis,
-            "kill matchmaker": lambda: self._kill(services.matchmakers),
-            "kill coach": lambda: self._kill(services.coaches),
-            "restart table": lambda: self._restart(services.tables),
-            "cut redis connections": self._cut_redis_connections,
-            "pause matchmaker": lambda: self._pause(services.matchmakers),
-            "restart matchmaker": lambda: self._restart(services.matchmakers),
-            "pause coach": lambda: self._pause(services.coaches),
-            "restart coach": lambda: self._restart(services.coaches),
-        }
-        failover = [("fail over redis", self._fail_over)] * bool(services.redis.replicas)
-        return [*failover, *faults.items(), ("kill table", self._kill_table)]
 
-    async def _kill_table(self):
-        process, gaps = self._rng.choice(self._deployment.tables), {}
-        seats = [
-            (bot.table, bot.table.reconnections, bot.sittings[-1])
-            for bot in self._bots
-            if bot.table
-        ]
-        killed_at = time.monotonic()
-        process.kill()
-        while seats and (waited := time.monotonic() - killed_at) < 15:
-            lost = [seat for seat in seats if not seat[0].follower.done()]
-            gaps |= {
-                id(s): waited
-                for t, before, s in lost
-                if not t.is_connected or (t.reconnections > before and id(s) not in gaps)
-            }
-            if waited > 2 and all(table.is_connected for table, *_ in lost):
-                break
-            await asyncio.sleep(0.02)
-        self.kills.append((killed_at, gaps))
-        await process.start()
+def catalogue(stack):
+    redis, kinds = stack.redis, {}
+    for service, replicas in stack.replicas.items():
+        weight = 3 if service == "table" else 1
+        kinds[f"kill {service}"] = Kind(_kill, replicas, weight)
+        kinds[f"restart {service}"] = Kind(_restart, replicas, weight / 2)
+        kinds[f"pause {service}"] = Kind(_pause, replicas, 2 * weight)
+        if replicas[0] in stack.routes:
+            partition = partial(_partition, stack.routes)
+            kinds[f"partition {service} from redis"] = Kind(partition, replicas, 3 * weight)
+    kinds["cut clients' connections"] = Kind(_cut, stack.relays, 5)
+    kinds["cut redis connections"] = Kind(_cut_redis_connections, [redis], 2)
+    kinds["pause redis"] = Kind(_pause_redis, [redis], 1)
+    kinds["kill redis"] = Kind(_kill_redis, [redis], 1.5)
+    if redis.replicas:
+        kinds["fail over redis"] = Kind(_fail_over, [redis], 1)
+    return kinds
 
-    async def _kill(self, processes):
-        process = self._rng.choice(processes)
-        process.kill()
-        await process.start()
 
-    async def _restart(self, processes):
-        process = self._rng.choice(processes)
-        assert await process.stop() == 0
-        await process.start()
+async def _outage(rng):
+    await asyncio.sleep(rng.choice(_OUTAGE_SECONDS))
 
-    async def _pause(self, processes):
-        process = self._rng.choice(processes)
-        process.pause()
-        await asyncio.sleep(self._rng.choice([0.5, 2.5, 6]))
-        process.resume()
 
-    async def _cut_connections(self):
-        proxy = self._rng.choice(self._proxies)
-        proxy.silence(only_answers=True)  # So that some moves are made, and never acknowledged.
-        await asyncio.sleep(0.5)
-        proxy.cut()
+async def _start(process):
+    """A service that cannot reach Redis exits, and is started again, as a supervisor would."""
 
-    async def _cut_redis_connections(self):
-        primary = self._rng.choice(await self._deployment.redis.primaries())
-        for kind in ("normal", "pubsub"):
-            await primary.do("CLIENT", "KILL", "TYPE", kind)
+    async def has_started():
+        try:
+            return await process.start()
+        except AssertionError:
+            if process.is_running or "Cannot reach Redis" not in process.output.splitlines()[-1]:
+                raise
+            return None
 
-    async def _kill_redis(self):
-        redis = self._deployment.redis
-        node = self._rng.choice([*await redis.primaries(), self._rng.choice(redis.nodes)])
-        node.kill()
-        await asyncio.sleep(self._rng.choice([0, 1, 5]))  # The longest lets a replica take over.
-        await node.start()
-        await redis.settled()
+    await eventually(has_started, 180)
 
-    async def _fail_over(self):
-        await self._deployment.redis.fail_over(self._rng)
-        await self._deployment.redis.settled()
+
+async def _kill(process, rng):
+    assert process.is_running, f"{process.log.name} had ended by itself"
+    process.kill()
+    await _start(process)
+
+
+async def _restart(process, rng):
+    status = await process.stop()
+    assert status == 0, f"{process.log.name} ended with {status}"
+    await _start(process)
+
+
+async def _pause(process, rng):
+    process.pause()
+    await _outage(rng)
+    process.resume()
+
+
+async def _partition(routes, process, rng):
+    """From every server or from one. What was sent meanwhile then arrives late, or never."""
+    relays = list(routes[process].relays.values())
+    relays = rng.choice([relays, relays, [rng.choice(relays)]])
+    for relay in relays:
+        relay.hold()
+    await _outage(rng)
+    is_lost = rng.random() < 0.5
+    for relay in relays:
+        if is_lost:
+            relay.cut()
+        relay.release()
+
+
+async def _cut(relay, rng):
+    relay.silence(only_answers=True)  # So that some moves are made, and never acknowledged.
+    await asyncio.sleep(0.5)
+    relay.cut()
+
+
+async def _cut_redis_connections(redis, rng):
+    primary = rng.choice(await redis.primaries())
+    for kind in ("normal", "pubsub"):
+        await primary.do("CLIENT", "KILL", "TYPE", kind)
+
+
+async def _a_node_of(redis, rng):
+    return rng.choice([*await redis.primaries(), rng.choice(redis.nodes)])
+
+
+async def _pause_redis(redis, rng):
+    await _pause(await _a_node_of(redis, rng), rng)
+    await redis.settled()
+
+
+async def _kill_redis(redis, rng):
+    node = await _a_node_of(redis, rng)
+    node.kill()
+    await asyncio.sleep(rng.choice([0, 1, 5]))  # The longest lets a replica take over.
+    await node.start()
+    await redis.settled()
+
+
+async def _fail_over(redis, rng):
+    await redis.fail_over(rng)
+    await redis.settled()

@@ -1,12 +1,15 @@
 """The `bura` command with one safeguard taken out, to show that the checker notices."""
 
-import hashlib
 import sys
+from itertools import count
 
 from bura_cli.main import main
+from bura_rules.record import Origin
+from bura_table.background.referee import Referee
 from bura_table.domain import decisions
 from bura_table.domain.state import TableState
-from bura_table.storage import store
+from bura_table.storage.store import TableStore
+from bura_table.wire.event_writer import EventWriter
 
 
 def without_the_position_check():
@@ -14,19 +17,52 @@ def without_the_position_check():
     decisions.make_move = lambda state, now, move, expected, request: make_move(
         state, now, move, state.position, request
     )
-    check = b"string.sub(last or '', 1, 8) ~= head"
-    assert check in store._COMMIT.source
-    store._COMMIT.source = store._COMMIT.source.replace(check, b"(last and head == '')")
-    store._COMMIT.sha = hashlib.sha1(store._COMMIT.source).hexdigest().encode()
 
 
 def without_the_request_id_check():
     TableState.index_of_request = lambda state, digest: None
 
 
+def without_either_check():
+    without_the_position_check()
+    without_the_request_id_check()
+
+
+def without_storing_every_move():
+    """One player's move in twenty is acknowledged from memory."""
+    commit, moves = TableStore.commit, count(1)
+
+    async def forgetful_commit(store, keys, base, steps, *rest, **named):
+        is_move = steps and getattr(steps[0].event, "origin", None) is Origin.PLAYER
+        if is_move and next(moves) % 20 == 0:
+            return True
+        return await commit(store, keys, base, steps, *rest, **named)
+
+    TableStore.commit = forgetful_commit
+
+
+def without_stored_deadlines():
+    """A computer's turn then dies with the replica that began it."""
+
+    async def ignore(referee, table_id):
+        pass
+
+    Referee.handle_deadline = ignore
+
+
+def without_a_view_for_each_seat():
+    """Every stream gets the first seat's events."""
+    initialise = EventWriter.__init__
+    EventWriter.__init__ = lambda writer, seat: initialise(writer, 0)
+
+
 MUTATIONS = {
     "position-check": without_the_position_check,
     "request-id-check": without_the_request_id_check,
+    "either-check": without_either_check,
+    "storing-every-move": without_storing_every_move,
+    "stored-deadlines": without_stored_deadlines,
+    "a-view-for-each-seat": without_a_view_for_each_seat,
 }
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import NamedTuple
 
-CLOCK = (20, 40)
+TERMS = {"target": 7, "clock": (5, 5)}
+"""Short matches, which end soon even if a seat is abandoned."""
 
 
 class TableFinder(NamedTuple):
@@ -13,23 +14,18 @@ class TableFinder(NamedTuple):
     """Bots in the same group must always sit together, and partners on one side."""
 
 
-def against_computer(variant, clock):
-    return [
-        TableFinder(
-            lambda client: client.play_computer(variant, level="easy", pace=0.3, clock=clock)
-        )
-    ]
+def against_computer(variant, **changes):
+    terms = TERMS | {"level": "easy", "pace": 0.2, "public": True} | changes
+    return [TableFinder(lambda client: client.play_computer(variant, **terms))]
 
 
 def from_queue(variant, seats, rated=False):
-    return [
-        TableFinder(lambda client: client.find_match(variant, clock=CLOCK, rated=rated))
-    ] * seats
+    return [TableFinder(lambda client: client.find_match(variant, rated=rated, **TERMS))] * seats
 
 
 def as_partners(code):
     def find_table(client):
-        return client.find_match("two-vs-two", clock=CLOCK, rated=True, partner_code=code)
+        return client.find_match("two-vs-two", rated=True, partner_code=code, **TERMS)
 
     return [TableFinder(find_table, f"partners {code}")] * 2
 
@@ -38,7 +34,7 @@ def by_invitation(name):
     codes = asyncio.Queue()
 
     async def host(client):
-        invitation = await client.invite("five-card", clock=CLOCK)
+        invitation = await client.invite("five-card", **TERMS)
         codes.put_nowait(invitation.code)
         return await invitation.table()
 
@@ -52,14 +48,14 @@ def table_finders(tables):
     """Four tables in ten are of people alone, and the rest against the computer."""
     mix = [
         lambda number: from_queue("three-card", 2, rated=True),
-        lambda number: against_computer("five-card", None),
-        lambda number: against_computer("five-card", (1.9, 0)),  # Think time races the turn clock.
+        lambda number: against_computer("five-card", clock=None),
+        lambda number: against_computer("five-card", clock=(1, 0)),  # Moves race the clock.
         lambda number: from_queue("five-card", 2),
-        lambda number: against_computer("two-vs-two", CLOCK),
+        lambda number: against_computer("two-vs-two"),
         lambda number: as_partners(str(number)) + from_queue("two-vs-two", 2, rated=True),
-        lambda number: against_computer("three-card", CLOCK),
+        lambda number: against_computer("three-card"),
         by_invitation,
-        lambda number: against_computer("five-card", CLOCK),
-        lambda number: against_computer("three-card", None),
+        lambda number: against_computer("five-card"),
+        lambda number: against_computer("three-card", clock=None),
     ]
     return [finder for number in range(tables) for finder in mix[number % len(mix)](number)]

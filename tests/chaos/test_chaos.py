@@ -1,41 +1,43 @@
-"""Short chaos runs, and mutation tests that show that the checker can fail."""
+"""Short chaos runs, and runs of broken services that show that each check can fail."""
 
 import pytest
 
-from bura.v1 import table_pb2
-from bura_rules.record import Record, RecordedHand
-from bura_rules.view import view_of
-from bura_wire.views import view_to_proto
-from tests.chaos.checker import leaks_in
-from tests.chaos.run import Report, run
-from tests.support.games import written
+from tests.chaos.plan import Plan
+from tests.chaos.run import run
 
 pytestmark = pytest.mark.timeout(900)
 
-
-@pytest.mark.parametrize(("layout", "faults"), [("single", 4), ("sentinel", 5), ("cluster", 14)])
-async def test_no_promise_is_broken(tmp_path, layout, faults):
-    report = Report()
-    await run(report, tmp_path, layout, seed=1, tables=30, faults=faults)
-    assert report.findings.is_clean, report.findings.faults
-    assert report.findings.counts["acknowledged"] > 100
+REDIS_FAULTS = ("fail over redis", "kill redis", "partition table from redis", "kill table")
 
 
 @pytest.mark.parametrize(
-    ("without", "words"),
-    [("position-check", "at another position"), ("request-id-check", "was made, but refused")],
+    "plan",
+    [
+        Plan("single", faults=20, released=True),
+        Plan("sentinel", faults=4, kinds=REDIS_FAULTS),
+        Plan("cluster", faults=28),
+    ],
+    ids=lambda plan: plan.layout,
 )
-async def test_the_checker_notices_a_missing_safeguard(tmp_path, without, words):
-    report = Report()
-    await run(report, tmp_path, "single", seed=1, tables=30, faults=3, without=without)
-    assert any(words in fault for fault in report.findings.faults["misreported"])
+async def test_no_promise_is_broken(tmp_path, plan):
+    findings = await run(plan._replace(moves=200), tmp_path)
+    assert findings.is_clean, findings.faults
+    for exercised in ("acknowledged", "cancelled calls", "chat messages", "spectators", "records"):
+        assert findings.counts[exercised], exercised
 
 
-def test_the_checker_notices_a_leak():
-    match = written("three-card", ["AS KS QH", "10S JD JH"], "JC")
-    view = view_to_proto(view_of(match, 0))
-    view.position.version = 3
-    updates = [table_pb2.Update(event={"view": view})]
-    record = Record(match.rules, [RecordedHand(match.hand.deal, [])])
-    assert leaks_in(updates, 0, record) == []
-    assert leaks_in(updates, 1, record) == ["seat 1 was shown [AS, KS, QH] at version 3"]
+@pytest.mark.parametrize(
+    ("without", "kills", "kind", "words"),
+    [
+        ("storing-every-move", 0, "lost", "move at version"),
+        ("either-check", 0, "doubled", "move at version"),
+        ("stored-deadlines", 2, "stuck", "awaits the computer's move"),
+        ("a-view-for-each-seat", 0, "leaks", "was shown"),
+        ("position-check", 0, "misreported", "with no reset"),
+        ("request-id-check", 0, "misreported", "was made, but refused"),
+    ],
+)
+async def test_the_checker_notices_a_missing_safeguard(tmp_path, without, kills, kind, words):
+    plan = Plan(faults=kills, kinds=("kill table",), moves=500, think=0.02, minimal=True)
+    findings = await run(plan._replace(without=without, patience=3), tmp_path)
+    assert any(words in fault for fault in findings.faults[kind]), findings.faults

@@ -13,7 +13,7 @@ from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_client import StaleMove
 from bura_table.domain.state import fold
 from tests.chaos.checker import Findings
-from tests.chaos.run import stored_logs
+from tests.chaos.log_copies import stored_logs
 from tests.support.bots import Bot, Habits
 from tests.support.playing import (
     bearer,

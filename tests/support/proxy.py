@@ -1,23 +1,28 @@
-"""A TCP relay on loopback whose connections can be cut, or left hanging."""
+"""A TCP relay on loopback whose connections can be cut, held up, or left hanging."""
 
 import asyncio
 from contextlib import suppress
 
 
 class Proxy:
-    def __init__(self, port):
+    def __init__(self, port, rewrite_answers=bytes):
         self._target = port
+        self._rewrite_answers = rewrite_answers
         self._links = set()
         self._silenced = set()
+        self._is_flowing = asyncio.Event()
+        self._is_flowing.set()
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
-        self.address = f"127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+        self.port = self._server.sockets[0].getsockname()[1]
+        self.address = f"127.0.0.1:{self.port}"
         return self
 
     async def __aexit__(self, *error):
         self._server.close()
         self.cut()
+        self.release()
 
     def cut(self):
         for link in self._links:
@@ -28,6 +33,13 @@ class Proxy:
         """The connections now open drop all data from here on, with no error."""
         self._silenced.update(w for link in self._links for w in link[: 1 if only_answers else 2])
 
+    def hold(self):
+        """Every connection, new ones too, keeps its data back until `release`, as TCP would."""
+        self._is_flowing.clear()
+
+    def release(self):
+        self._is_flowing.set()
+
     async def _relay(self, client_reader, client_writer):
         try:
             server_reader, server_writer = await asyncio.open_connection("127.0.0.1", self._target)
@@ -37,15 +49,17 @@ class Proxy:
         self._links.add(link := (client_writer, server_writer))
         with suppress(asyncio.CancelledError):  # Python 3.11 logs a cancelled handler as an error.
             await asyncio.gather(
-                self._pipe(client_reader, server_writer), self._pipe(server_reader, client_writer)
+                self._pipe(client_reader, server_writer, bytes),
+                self._pipe(server_reader, client_writer, self._rewrite_answers),
             )
         self._links.discard(link)
 
-    async def _pipe(self, reader, writer):
+    async def _pipe(self, reader, writer, rewrite):
         with suppress(OSError, RuntimeError):
             while data := await reader.read(65536):
+                await self._is_flowing.wait()
                 if writer not in self._silenced:
-                    writer.write(data)
+                    writer.write(rewrite(data))
                     await writer.drain()
         if writer not in self._silenced:
             writer.transport.abort()

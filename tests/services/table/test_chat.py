@@ -8,7 +8,7 @@ import pytest
 from bura.v1 import table_pb2 as api
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_rules.replay import replay
-from tests.chaos.checker import leaks_in
+from tests.chaos.leaks import leaks_in
 from tests.support.playing import (
     bearer,
     leader_first,

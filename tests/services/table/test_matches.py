@@ -11,7 +11,7 @@ from bura.v1 import table_pb2
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_rules.replay import replay
 from bura_rules.variants import VARIANTS
-from tests.chaos.checker import leaks_in
+from tests.chaos.leaks import leaks_in
 from tests.support.playing import bearer, move_request, play_out, refused, seat_together, versions
 from tests.support.waiting import eventually
 

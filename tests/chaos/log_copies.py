@@ -1,0 +1,77 @@
+"""Copies of the tables' logs and chats, taken while they are still in Redis.
+
+Compacting drops a log's request digests, and archiving drops the log. A finished log first stays
+for the retry window, on a clock that stops while Redis is away, and so is read many times. The
+checker trusts a copy only if it ends at the position that the service gives at the end.
+"""
+
+import asyncio
+import time
+from collections import defaultdict
+from contextlib import suppress
+
+from redis.exceptions import RedisError
+
+from bura_table.domain.chat import Chat
+from bura_table.storage.keys import pattern_of, table_id_in, table_keys
+
+_POLL_SECONDS = 0.5
+
+
+class LogCopies:
+    def __init__(self, redis):
+        self.logs = defaultdict(list)
+        """By table, each branch of its history that was seen, the last seen last."""
+        self.chats = defaultdict(tuple)
+        self.seen_at = defaultdict(float)
+        """By table, when its log and chat were last read from a primary in good standing."""
+        self.present = set()
+        """The tables that `copy_now` last found."""
+        self._redis = redis
+
+    async def keep_copying(self):
+        async with asyncio.TaskGroup() as group:
+            for node in self._redis.nodes:
+                group.create_task(self._keep_copying_from(node))
+
+    async def copy_now(self):
+        self.present = set()
+        for node in self._redis.nodes:
+            async with node.client() as client:
+                self.present.update(await self._copy_from(client))
+
+    async def _keep_copying_from(self, node):
+        async with node.client() as client:
+            while True:
+                with suppress(RedisError, OSError):
+                    await self._copy_from(client)
+                await asyncio.sleep(_POLL_SECONDS)
+
+    async def _copy_from(self, client):
+        began_at, role = time.monotonic(), await client.role()
+        if role[0] != b"master":
+            return []
+        table_ids = [table_id_in(key.decode()) for key in await client.keys(pattern_of("log"))]
+        reads = client.pipeline(transaction=False)
+        for keys in map(table_keys, table_ids):
+            # In this order, since a chat is deleted with its log and at no other time.
+            reads.hget(keys.chat, "messages").lrange(keys.log, 0, -1)
+        answers = await reads.execute()
+        # A primary that lacks a replica may have been deposed. It acknowledges nothing.
+        is_in_good_standing = len(role[2]) == self._redis.replicas
+        found = zip(table_ids, answers[::2], answers[1::2], strict=True)
+        found = [(table_id, chat, log) for table_id, chat, log in found if log]
+        for table_id, chat, log in found:
+            branches = self.logs[table_id]
+            branches[:] = [each for each in branches if each != log[: len(each)]] + [log]
+            if is_in_good_standing and began_at > self.seen_at[table_id]:
+                self.chats[table_id] = Chat.decode(b"", chat, None).messages
+                self.seen_at[table_id] = began_at
+        return [table_id for table_id, *_ in found]
+
+
+async def stored_logs(redis):
+    """Those that Redis holds now."""
+    copies = LogCopies(redis)
+    await copies.copy_now()
+    return {table_id: branches[-1] for table_id, branches in copies.logs.items()}

@@ -1,0 +1,26 @@
+"""The size and shape of one chaos run."""
+
+from typing import NamedTuple
+
+
+class Plan(NamedTuple):
+    layout: str = "single"
+    seed: int = 1
+    tables: int = 10
+    faults: int = 0
+    kinds: tuple[str, ...] = ()
+    """Of fault. By default, every kind that applies."""
+    overlap: int = 3
+    """How many faults may be under way at once."""
+    moves: int = 0
+    """Play goes on after the last fault until this many are acknowledged."""
+    think: float = 0.4
+    """Seconds a move, on average."""
+    released: bool = False
+    """Whether the first replica of each service runs the last release."""
+    minimal: bool = False
+    """One table replica and one matchmaker, with no coach and no gateway."""
+    without: str | None = None
+    """A safeguard to take out."""
+    patience: float = 60
+    """Seconds with no progress after which play counts as stuck."""

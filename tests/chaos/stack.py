@@ -1,0 +1,95 @@
+"""Every process of a chaos run, and the relays between them."""
+
+import asyncio
+import os
+import sys
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import bura_client
+from bura_cli.hosting.children import free_port
+from tests.chaos.browser import connect_as_browser
+from tests.chaos.redis_route import route_to
+from tests.support.deployment import SECRET, target
+from tests.support.processes import BURA, ROOT, Process
+from tests.support.proxy import Proxy
+from tests.support.redis_servers import DURABLE, local_redis
+from tests.support.source_trees import last_release
+
+RETRY_WINDOW = 10
+"""Short, so that finished logs are compacted among the faults."""
+_START_TIMEOUT = 15
+_CLIENT_PATIENCE = 180
+_REPLICAS = {"table": 3, "matchmaker": 2, "coach": 2, "gateway": 2}
+_MINIMAL_REPLICAS = {"table": 1, "matchmaker": 1}
+
+
+class Stack:
+    def __init__(self, plan, folder, redis):
+        self.redis = redis
+        self.replicas = {
+            service: [_replica(plan, folder, service, number) for number in range(count)]
+            for service, count in (_MINIMAL_REPLICAS if plan.minimal else _REPLICAS).items()
+        }
+        self.processes = [process for each in self.replicas.values() for process in each]
+        self.routes = {}
+        """By process, its own way to Redis."""
+        self.relays = []
+        """Between the clients and each table replica."""
+
+    async def start(self, exits):
+        settings = {
+            "secret": SECRET,
+            "redis_wait_replicas": self.redis.replicas,
+            "retry_window": RETRY_WINDOW,
+            "start_timeout": _START_TIMEOUT,
+            "coach_workers": 1,
+            "coach_address": f"127.0.0.1:{free_port()}",
+        } | {f"{service}_address": target(each) for service, each in self.replicas.items()}
+        for process in self.processes:
+            process.settings = dict(settings)
+            exits.callback(process.kill)
+        for process in self.replicas["table"] + self.replicas["matchmaker"]:
+            self.routes[process] = await exits.enter_async_context(route_to(self.redis))
+            process.settings["redis_url"] = self.routes[process].url
+        for process in self.replicas["table"]:
+            self.relays.append(await exits.enter_async_context(Proxy(process.port)))
+        await asyncio.gather(*(process.start() for process in self.processes))
+
+    def connect(self, as_browser=False):
+        if as_browser and "gateway" in self.replicas:
+            return connect_as_browser(self.replicas["gateway"], _CLIENT_PATIENCE)
+        return bura_client.connect(
+            target(self.replicas["matchmaker"]),
+            table_server=target(self.relays),
+            patience=_CLIENT_PATIENCE,
+        )
+
+    @property
+    def log_lines(self):
+        return [
+            (process.log.name, line)
+            for process in self.processes
+            for line in process.output.splitlines()
+        ]
+
+
+def _replica(plan, folder, service, number):
+    program, name, port = (BURA,), f"{service}-{number}", free_port()
+    if plan.released and number == 0:
+        program, name = last_release().bura, f"{service}-released"
+    elif plan.without:
+        path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+        program = ("env", f"PYTHONPATH={path}", sys.executable, "-m", "tests.chaos.mutant")
+        program += (plan.without,)
+    return Process([*program, "serve", service, "--port", port], folder / f"{name}.log", port)
+
+
+@asynccontextmanager
+async def running(plan, folder):
+    async with AsyncExitStack() as exits:
+        redis = await exits.enter_async_context(
+            local_redis(plan.layout, folder, tls=False, settings=DURABLE)
+        )
+        stack = Stack(plan, folder, redis)
+        await stack.start(exits)
+        yield stack
