@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x62ura/v1/account.proto\x12\x07\x62ura.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"G\n\x07\x41\x63\x63ount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\"\n\x04kind\x18\x03 \x01(\x0e\x32\x14.bura.v1.AccountKind\"y\n\x0b\x43redentials\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12\x14\n\x0c\x61\x63\x63\x65ss_token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\x12\x15\n\rrefresh_token\x18\x04 \x01(\t\"S\n\x06\x42otKey\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12.\n\ncreated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"7\n\x14SignInAsGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tload_test\x18\x02 \x01(\x08\"B\n\x15SignInAsGuestResponse\x12)\n\x0b\x63redentials\x18\x01 \x01(\x0b\x32\x14.bura.v1.Credentials\">\n\x0fRegisterRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"=\n\x10RegisterResponse\x12)\n\x0b\x63redentials\x18\x01 \x01(\x0b\x32\x14.bura.v1.Credentials\"/\n\rSignInRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\";\n\x0eSignInResponse\x12)\n\x0b\x63redentials\x18\x01 \x01(\x0b\x32\x14.bura.v1.Credentials\",\n\x13RefreshTokenRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\"A\n\x14RefreshTokenResponse\x12)\n\x0b\x63redentials\x18\x01 \x01(\x0b\x32\x14.bura.v1.Credentials\"$\n\x0eSignOutRequest\x12\x12\n\neverywhere\x18\x01 \x01(\x08\"\x11\n\x0fSignOutResponse\"?\n\x15\x43hangePasswordRequest\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x14\n\x0cnew_password\x18\x02 \x01(\t\"\x18\n\x16\x43hangePasswordResponse\"(\n\x14\x44\x65leteAccountRequest\x12\x10\n\x08password\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse\"$\n\x13\x43reateBotKeyRequest\x12\r\n\x05label\x18\x01 \x01(\t\"D\n\x14\x43reateBotKeyResponse\x12\x1c\n\x03key\x18\x01 \x01(\x0b\x32\x0f.bura.v1.BotKey\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\x14\n\x12ListBotKeysRequest\"4\n\x13ListBotKeysResponse\x12\x1d\n\x04keys\x18\x01 \x03(\x0b\x32\x0f.bura.v1.BotKey\"!\n\x13RevokeBotKeyRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x16\n\x14RevokeBotKeyResponse*\x92\x01\n\x0b\x41\x63\x63ountKind\x12\x1c\n\x18\x41\x43\x43OUNT_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12\x41\x43\x43OUNT_KIND_GUEST\x10\x01\x12\x1b\n\x17\x41\x43\x43OUNT_KIND_REGISTERED\x10\x02\x12\x14\n\x10\x41\x43\x43OUNT_KIND_BOT\x10\x03\x12\x1a\n\x16\x41\x43\x43OUNT_KIND_LOAD_TEST\x10\x04\x32\xee\x05\n\x0e\x41\x63\x63ountService\x12N\n\rSignInAsGuest\x12\x1d.bura.v1.SignInAsGuestRequest\x1a\x1e.bura.v1.SignInAsGuestResponse\x12?\n\x08Register\x12\x18.bura.v1.RegisterRequest\x1a\x19.bura.v1.RegisterResponse\x12\x39\n\x06SignIn\x12\x16.bura.v1.SignInRequest\x1a\x17.bura.v1.SignInResponse\x12K\n\x0cRefreshToken\x12\x1c.bura.v1.RefreshTokenRequest\x1a\x1d.bura.v1.RefreshTokenResponse\x12<\n\x07SignOut\x12\x17.bura.v1.SignOutRequest\x1a\x18.bura.v1.SignOutResponse\x12Q\n\x0e\x43hangePassword\x12\x1e.bura.v1.ChangePasswordRequest\x1a\x1f.bura.v1.ChangePasswordResponse\x12N\n\rDeleteAccount\x12\x1d.bura.v1.DeleteAccountRequest\x1a\x1e.bura.v1.DeleteAccountResponse\x12K\n\x0c\x43reateBotKey\x12\x1c.bura.v1.CreateBotKeyRequest\x1a\x1d.bura.v1.CreateBotKeyResponse\x12H\n\x0bListBotKeys\x12\x1b.bura.v1.ListBotKeysRequest\x1a\x1c.bura.v1.ListBotKeysResponse\x12K\n\x0cRevokeBotKey\x12\x1c.bura.v1.RevokeBotKeyRequest\x1a\x1d.bura.v1.RevokeBotKeyResponseB0\n\x07\x62ura.v1B\x0c\x41\x63\x63ountProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x62ura/v1/account.proto\x12\x07\x62ura.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"G\n\x07\x41\x63\x63ount\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\"\n\x04kind\x18\x03 \x01(\x0e\x32\x14.bura.v1.AccountKind\"y\n\x0b\x43redentials\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12\x14\n\x0c\x61\x63\x63\x65ss_token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\x12\x15\n\rrefresh_token\x18\x04 \x01(\t\"S\n\x06\x42otKey\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12.\n\ncreated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"7\n\x14SignInAsGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tload_test\x18\x02 \x01(\x08\"B\n\x15SignInAsGuestResponse\x12)\n\x0b\x63redentials\x18\x01 \x01(\x0b\x32\x14.bura.v1.Credentials\">\n\x0fRegisterRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"=\n\x10RegisterResponse\x12)\n\x0b\x63redentials\x18\x01 \x01(\x0b\x32\x14.bura.v1.Credentials\"/\n\rSignInRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\";\n\x0eSignInResponse\x12)\n\x0b\x63redentials\x18\x01 \x01(\x0b\x32\x14.bura.v1.Credentials\",\n\x13RefreshTokenRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\"A\n\x14RefreshTokenResponse\x12)\n\x0b\x63redentials\x18\x01 \x01(\x0b\x32\x14.bura.v1.Credentials\"$\n\x0eSignOutRequest\x12\x12\n\neverywhere\x18\x01 \x01(\x08\"\x11\n\x0fSignOutResponse\"?\n\x15\x43hangePasswordRequest\x12\x10\n\x08password\x18\x01 \x01(\t\x12\x14\n\x0cnew_password\x18\x02 \x01(\t\"\x18\n\x16\x43hangePasswordResponse\"(\n\x14\x44\x65leteAccountRequest\x12\x10\n\x08password\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteAccountResponse\"\x15\n\x13\x44ownloadDataRequest\"$\n\x14\x44ownloadDataResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"$\n\x13\x43reateBotKeyRequest\x12\r\n\x05label\x18\x01 \x01(\t\"D\n\x14\x43reateBotKeyResponse\x12\x1c\n\x03key\x18\x01 \x01(\x0b\x32\x0f.bura.v1.BotKey\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\x14\n\x12ListBotKeysRequest\"4\n\x13ListBotKeysResponse\x12\x1d\n\x04keys\x18\x01 \x03(\x0b\x32\x0f.bura.v1.BotKey\"!\n\x13RevokeBotKeyRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x16\n\x14RevokeBotKeyResponse*\x92\x01\n\x0b\x41\x63\x63ountKind\x12\x1c\n\x18\x41\x43\x43OUNT_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12\x41\x43\x43OUNT_KIND_GUEST\x10\x01\x12\x1b\n\x17\x41\x43\x43OUNT_KIND_REGISTERED\x10\x02\x12\x14\n\x10\x41\x43\x43OUNT_KIND_BOT\x10\x03\x12\x1a\n\x16\x41\x43\x43OUNT_KIND_LOAD_TEST\x10\x04\x32\xbd\x06\n\x0e\x41\x63\x63ountService\x12N\n\rSignInAsGuest\x12\x1d.bura.v1.SignInAsGuestRequest\x1a\x1e.bura.v1.SignInAsGuestResponse\x12?\n\x08Register\x12\x18.bura.v1.RegisterRequest\x1a\x19.bura.v1.RegisterResponse\x12\x39\n\x06SignIn\x12\x16.bura.v1.SignInRequest\x1a\x17.bura.v1.SignInResponse\x12K\n\x0cRefreshToken\x12\x1c.bura.v1.RefreshTokenRequest\x1a\x1d.bura.v1.RefreshTokenResponse\x12<\n\x07SignOut\x12\x17.bura.v1.SignOutRequest\x1a\x18.bura.v1.SignOutResponse\x12Q\n\x0e\x43hangePassword\x12\x1e.bura.v1.ChangePasswordRequest\x1a\x1f.bura.v1.ChangePasswordResponse\x12N\n\rDeleteAccount\x12\x1d.bura.v1.DeleteAccountRequest\x1a\x1e.bura.v1.DeleteAccountResponse\x12M\n\x0c\x44ownloadData\x12\x1c.bura.v1.DownloadDataRequest\x1a\x1d.bura.v1.DownloadDataResponse0\x01\x12K\n\x0c\x43reateBotKey\x12\x1c.bura.v1.CreateBotKeyRequest\x1a\x1d.bura.v1.CreateBotKeyResponse\x12H\n\x0bListBotKeys\x12\x1b.bura.v1.ListBotKeysRequest\x1a\x1c.bura.v1.ListBotKeysResponse\x12K\n\x0cRevokeBotKey\x12\x1c.bura.v1.RevokeBotKeyRequest\x1a\x1d.bura.v1.RevokeBotKeyResponseB0\n\x07\x62ura.v1B\x0c\x41\x63\x63ountProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,8 +33,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.account_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\014AccountProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_ACCOUNTKIND']._serialized_start=1282
-  _globals['_ACCOUNTKIND']._serialized_end=1428
+  _globals['_ACCOUNTKIND']._serialized_start=1343
+  _globals['_ACCOUNTKIND']._serialized_end=1489
   _globals['_ACCOUNT']._serialized_start=67
   _globals['_ACCOUNT']._serialized_end=138
   _globals['_CREDENTIALS']._serialized_start=140
@@ -69,18 +69,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DELETEACCOUNTREQUEST']._serialized_end=1011
   _globals['_DELETEACCOUNTRESPONSE']._serialized_start=1013
   _globals['_DELETEACCOUNTRESPONSE']._serialized_end=1036
-  _globals['_CREATEBOTKEYREQUEST']._serialized_start=1038
-  _globals['_CREATEBOTKEYREQUEST']._serialized_end=1074
-  _globals['_CREATEBOTKEYRESPONSE']._serialized_start=1076
-  _globals['_CREATEBOTKEYRESPONSE']._serialized_end=1144
-  _globals['_LISTBOTKEYSREQUEST']._serialized_start=1146
-  _globals['_LISTBOTKEYSREQUEST']._serialized_end=1166
-  _globals['_LISTBOTKEYSRESPONSE']._serialized_start=1168
-  _globals['_LISTBOTKEYSRESPONSE']._serialized_end=1220
-  _globals['_REVOKEBOTKEYREQUEST']._serialized_start=1222
-  _globals['_REVOKEBOTKEYREQUEST']._serialized_end=1255
-  _globals['_REVOKEBOTKEYRESPONSE']._serialized_start=1257
-  _globals['_REVOKEBOTKEYRESPONSE']._serialized_end=1279
-  _globals['_ACCOUNTSERVICE']._serialized_start=1431
-  _globals['_ACCOUNTSERVICE']._serialized_end=2181
+  _globals['_DOWNLOADDATAREQUEST']._serialized_start=1038
+  _globals['_DOWNLOADDATAREQUEST']._serialized_end=1059
+  _globals['_DOWNLOADDATARESPONSE']._serialized_start=1061
+  _globals['_DOWNLOADDATARESPONSE']._serialized_end=1097
+  _globals['_CREATEBOTKEYREQUEST']._serialized_start=1099
+  _globals['_CREATEBOTKEYREQUEST']._serialized_end=1135
+  _globals['_CREATEBOTKEYRESPONSE']._serialized_start=1137
+  _globals['_CREATEBOTKEYRESPONSE']._serialized_end=1205
+  _globals['_LISTBOTKEYSREQUEST']._serialized_start=1207
+  _globals['_LISTBOTKEYSREQUEST']._serialized_end=1227
+  _globals['_LISTBOTKEYSRESPONSE']._serialized_start=1229
+  _globals['_LISTBOTKEYSRESPONSE']._serialized_end=1281
+  _globals['_REVOKEBOTKEYREQUEST']._serialized_start=1283
+  _globals['_REVOKEBOTKEYREQUEST']._serialized_end=1316
+  _globals['_REVOKEBOTKEYRESPONSE']._serialized_start=1318
+  _globals['_REVOKEBOTKEYRESPONSE']._serialized_end=1340
+  _globals['_ACCOUNTSERVICE']._serialized_start=1492
+  _globals['_ACCOUNTSERVICE']._serialized_end=2321
 # @@protoc_insertion_point(module_scope)

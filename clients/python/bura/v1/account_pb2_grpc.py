@@ -72,6 +72,11 @@ class AccountServiceStub:
                 request_serializer=bura_dot_v1_dot_account__pb2.DeleteAccountRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_account__pb2.DeleteAccountResponse.FromString,
                 _registered_method=True)
+        self.DownloadData = channel.unary_stream(
+                '/bura.v1.AccountService/DownloadData',
+                request_serializer=bura_dot_v1_dot_account__pb2.DownloadDataRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.DownloadDataResponse.FromString,
+                _registered_method=True)
         self.CreateBotKey = channel.unary_unary(
                 '/bura.v1.AccountService/CreateBotKey',
                 request_serializer=bura_dot_v1_dot_account__pb2.CreateBotKeyRequest.SerializeToString,
@@ -149,8 +154,18 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteAccount(self, request, context):
-        """Deletes the caller's account, ratings and history for good, and frees its name. Other players'
-        records of its matches stay until they expire. Safe to retry. Errors: as SignIn.
+        """Deletes the caller's account, ratings and history for good, and frees its name. Other players
+        keep their records of its matches: the name leaves those in the archive, and stays in those in
+        Redis until they expire. Safe to retry. Errors: as SignIn.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DownloadData(self, request, context):
+        """Sends all that is kept about the caller, live tables aside, as one JSON document in pieces. It is
+        whole only if the stream ends with OK: otherwise start again. Changes nothing.
+        Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the archive are away.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -217,6 +232,11 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.DeleteAccount,
                     request_deserializer=bura_dot_v1_dot_account__pb2.DeleteAccountRequest.FromString,
                     response_serializer=bura_dot_v1_dot_account__pb2.DeleteAccountResponse.SerializeToString,
+            ),
+            'DownloadData': grpc.unary_stream_rpc_method_handler(
+                    servicer.DownloadData,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.DownloadDataRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.DownloadDataResponse.SerializeToString,
             ),
             'CreateBotKey': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateBotKey,
@@ -426,6 +446,33 @@ class AccountService:
             '/bura.v1.AccountService/DeleteAccount',
             bura_dot_v1_dot_account__pb2.DeleteAccountRequest.SerializeToString,
             bura_dot_v1_dot_account__pb2.DeleteAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DownloadData(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/bura.v1.AccountService/DownloadData',
+            bura_dot_v1_dot_account__pb2.DownloadDataRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.DownloadDataResponse.FromString,
             options,
             channel_credentials,
             insecure,

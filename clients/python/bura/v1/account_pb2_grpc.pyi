@@ -66,8 +66,14 @@ class AccountServiceStub:
     Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
     """
     DeleteAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]
-    """Deletes the caller's account, ratings and history for good, and frees its name. Other players'
-    records of its matches stay until they expire. Safe to retry. Errors: as SignIn.
+    """Deletes the caller's account, ratings and history for good, and frees its name. Other players
+    keep their records of its matches: the name leaves those in the archive, and stays in those in
+    Redis until they expire. Safe to retry. Errors: as SignIn.
+    """
+    DownloadData: _grpc.UnaryStreamMultiCallable[_account_pb2.DownloadDataRequest, _account_pb2.DownloadDataResponse]
+    """Sends all that is kept about the caller, live tables aside, as one JSON document in pieces. It is
+    whole only if the stream ends with OK: otherwise start again. Changes nothing.
+    Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the archive are away.
     """
     CreateBotKey: _grpc.UnaryUnaryMultiCallable[_account_pb2.CreateBotKeyRequest, _account_pb2.CreateBotKeyResponse]
     """Makes a key for the calling bot: a refresh token that lasts until it is revoked. A retry makes
@@ -119,8 +125,14 @@ class AccountServiceAsyncStub(AccountServiceStub):
     Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
     """
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]  # type: ignore[assignment]
-    """Deletes the caller's account, ratings and history for good, and frees its name. Other players'
-    records of its matches stay until they expire. Safe to retry. Errors: as SignIn.
+    """Deletes the caller's account, ratings and history for good, and frees its name. Other players
+    keep their records of its matches: the name leaves those in the archive, and stays in those in
+    Redis until they expire. Safe to retry. Errors: as SignIn.
+    """
+    DownloadData: _aio.UnaryStreamMultiCallable[_account_pb2.DownloadDataRequest, _account_pb2.DownloadDataResponse]  # type: ignore[assignment]
+    """Sends all that is kept about the caller, live tables aside, as one JSON document in pieces. It is
+    whole only if the stream ends with OK: otherwise start again. Changes nothing.
+    Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the archive are away.
     """
     CreateBotKey: _aio.UnaryUnaryMultiCallable[_account_pb2.CreateBotKeyRequest, _account_pb2.CreateBotKeyResponse]  # type: ignore[assignment]
     """Makes a key for the calling bot: a refresh token that lasts until it is revoked. A retry makes
@@ -211,8 +223,20 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.DeleteAccountRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.DeleteAccountResponse, _abc.Awaitable[_account_pb2.DeleteAccountResponse]]:
-        """Deletes the caller's account, ratings and history for good, and frees its name. Other players'
-        records of its matches stay until they expire. Safe to retry. Errors: as SignIn.
+        """Deletes the caller's account, ratings and history for good, and frees its name. Other players
+        keep their records of its matches: the name leaves those in the archive, and stays in those in
+        Redis until they expire. Safe to retry. Errors: as SignIn.
+        """
+
+    @_abc_1.abstractmethod
+    def DownloadData(
+        self,
+        request: _account_pb2.DownloadDataRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_account_pb2.DownloadDataResponse], _abc.AsyncIterator[_account_pb2.DownloadDataResponse]]:
+        """Sends all that is kept about the caller, live tables aside, as one JSON document in pieces. It is
+        whole only if the stream ends with OK: otherwise start again. Changes nothing.
+        Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the archive are away.
         """
 
     @_abc_1.abstractmethod

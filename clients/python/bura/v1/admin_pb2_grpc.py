@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class AdminServiceStub:
     """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
-    An RPC that names an account fails with NOT_FOUND if there is none.
+    An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
+    accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
 
     def __init__(self, channel):
@@ -56,11 +57,42 @@ class AdminServiceStub:
                 request_serializer=bura_dot_v1_dot_admin__pb2.SetMaintenanceRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_admin__pb2.SetMaintenanceResponse.FromString,
                 _registered_method=True)
+        self.FindPlayers = channel.unary_unary(
+                '/bura.v1.AdminService/FindPlayers',
+                request_serializer=bura_dot_v1_dot_admin__pb2.FindPlayersRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_admin__pb2.FindPlayersResponse.FromString,
+                _registered_method=True)
+        self.ListMatchesOfPlayer = channel.unary_unary(
+                '/bura.v1.AdminService/ListMatchesOfPlayer',
+                request_serializer=bura_dot_v1_dot_admin__pb2.ListMatchesOfPlayerRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_admin__pb2.ListMatchesOfPlayerResponse.FromString,
+                _registered_method=True)
+        self.DownloadPlayerData = channel.unary_stream(
+                '/bura.v1.AdminService/DownloadPlayerData',
+                request_serializer=bura_dot_v1_dot_admin__pb2.DownloadPlayerDataRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_admin__pb2.DownloadPlayerDataResponse.FromString,
+                _registered_method=True)
+        self.ErasePlayer = channel.unary_unary(
+                '/bura.v1.AdminService/ErasePlayer',
+                request_serializer=bura_dot_v1_dot_admin__pb2.ErasePlayerRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_admin__pb2.ErasePlayerResponse.FromString,
+                _registered_method=True)
+        self.GetErasure = channel.unary_unary(
+                '/bura.v1.AdminService/GetErasure',
+                request_serializer=bura_dot_v1_dot_admin__pb2.GetErasureRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_admin__pb2.GetErasureResponse.FromString,
+                _registered_method=True)
+        self.ListAuditLog = channel.unary_unary(
+                '/bura.v1.AdminService/ListAuditLog',
+                request_serializer=bura_dot_v1_dot_admin__pb2.ListAuditLogRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_admin__pb2.ListAuditLogResponse.FromString,
+                _registered_method=True)
 
 
 class AdminServiceServicer:
     """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
-    An RPC that names an account fails with NOT_FOUND if there is none.
+    An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
+    accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
 
     def ResetPassword(self, request, context):
@@ -93,6 +125,52 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FindPlayers(self, request, context):
+        """Finds the account with an id, or those with a name, guests included. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListMatchesOfPlayer(self, request, context):
+        """An account's finished matches, newest first, private ones included. With an archive it also
+        lists those that were aborted or cancelled, and a deleted account's. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DownloadPlayerData(self, request, context):
+        """AccountService.DownloadData, for a player who cannot sign in. It is written to the audit log.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ErasePlayer(self, request, context):
+        """Deletes an account at once, a banned one too. Then, in the background, it resigns the account's
+        matches and takes its name out of records, histories and reports. It also takes the id of an
+        account that is gone already, and so is safe to retry with an id.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetErasure(self, request, context):
+        """Says whether an erasure is still under way. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListAuditLog(self, request, context):
+        """Lists what operators have done, newest first. Changes nothing.
+        Errors: UNAVAILABLE while the archive is away.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -116,6 +194,36 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_v1_dot_admin__pb2.SetMaintenanceRequest.FromString,
                     response_serializer=bura_dot_v1_dot_admin__pb2.SetMaintenanceResponse.SerializeToString,
             ),
+            'FindPlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindPlayers,
+                    request_deserializer=bura_dot_v1_dot_admin__pb2.FindPlayersRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_admin__pb2.FindPlayersResponse.SerializeToString,
+            ),
+            'ListMatchesOfPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMatchesOfPlayer,
+                    request_deserializer=bura_dot_v1_dot_admin__pb2.ListMatchesOfPlayerRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_admin__pb2.ListMatchesOfPlayerResponse.SerializeToString,
+            ),
+            'DownloadPlayerData': grpc.unary_stream_rpc_method_handler(
+                    servicer.DownloadPlayerData,
+                    request_deserializer=bura_dot_v1_dot_admin__pb2.DownloadPlayerDataRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_admin__pb2.DownloadPlayerDataResponse.SerializeToString,
+            ),
+            'ErasePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.ErasePlayer,
+                    request_deserializer=bura_dot_v1_dot_admin__pb2.ErasePlayerRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_admin__pb2.ErasePlayerResponse.SerializeToString,
+            ),
+            'GetErasure': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetErasure,
+                    request_deserializer=bura_dot_v1_dot_admin__pb2.GetErasureRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_admin__pb2.GetErasureResponse.SerializeToString,
+            ),
+            'ListAuditLog': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListAuditLog,
+                    request_deserializer=bura_dot_v1_dot_admin__pb2.ListAuditLogRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_admin__pb2.ListAuditLogResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'bura.v1.AdminService', rpc_method_handlers)
@@ -126,7 +234,8 @@ def add_AdminServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class AdminService:
     """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
-    An RPC that names an account fails with NOT_FOUND if there is none.
+    An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
+    accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
 
     @staticmethod
@@ -237,6 +346,168 @@ class AdminService:
             metadata,
             _registered_method=True)
 
+    @staticmethod
+    def FindPlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/FindPlayers',
+            bura_dot_v1_dot_admin__pb2.FindPlayersRequest.SerializeToString,
+            bura_dot_v1_dot_admin__pb2.FindPlayersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMatchesOfPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/ListMatchesOfPlayer',
+            bura_dot_v1_dot_admin__pb2.ListMatchesOfPlayerRequest.SerializeToString,
+            bura_dot_v1_dot_admin__pb2.ListMatchesOfPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DownloadPlayerData(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/bura.v1.AdminService/DownloadPlayerData',
+            bura_dot_v1_dot_admin__pb2.DownloadPlayerDataRequest.SerializeToString,
+            bura_dot_v1_dot_admin__pb2.DownloadPlayerDataResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ErasePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/ErasePlayer',
+            bura_dot_v1_dot_admin__pb2.ErasePlayerRequest.SerializeToString,
+            bura_dot_v1_dot_admin__pb2.ErasePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetErasure(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/GetErasure',
+            bura_dot_v1_dot_admin__pb2.GetErasureRequest.SerializeToString,
+            bura_dot_v1_dot_admin__pb2.GetErasureResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListAuditLog(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/ListAuditLog',
+            bura_dot_v1_dot_admin__pb2.ListAuditLogRequest.SerializeToString,
+            bura_dot_v1_dot_admin__pb2.ListAuditLogResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
 
 class TableAdminServiceStub:
     """For operators, served by tables. Needs the token that `bura admin token` makes.
@@ -253,6 +524,11 @@ class TableAdminServiceStub:
                 '/bura.v1.TableAdminService/InspectTable',
                 request_serializer=bura_dot_v1_dot_admin__pb2.InspectTableRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_admin__pb2.InspectTableResponse.FromString,
+                _registered_method=True)
+        self.GetTimeline = channel.unary_unary(
+                '/bura.v1.TableAdminService/GetTimeline',
+                request_serializer=bura_dot_v1_dot_admin__pb2.GetTimelineRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_admin__pb2.GetTimelineResponse.FromString,
                 _registered_method=True)
         self.EndTable = channel.unary_unary(
                 '/bura.v1.TableAdminService/EndTable',
@@ -283,6 +559,14 @@ class TableAdminServiceServicer:
 
     def InspectTable(self, request, context):
         """A table as a spectator sees it, with its chat. It shows no hidden card. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTimeline(self, request, context):
+        """All that has happened at a table, with the time of each event. While the match is live it shows
+        no hidden card. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -325,6 +609,11 @@ def add_TableAdminServiceServicer_to_server(servicer, server):
                     servicer.InspectTable,
                     request_deserializer=bura_dot_v1_dot_admin__pb2.InspectTableRequest.FromString,
                     response_serializer=bura_dot_v1_dot_admin__pb2.InspectTableResponse.SerializeToString,
+            ),
+            'GetTimeline': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTimeline,
+                    request_deserializer=bura_dot_v1_dot_admin__pb2.GetTimelineRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_admin__pb2.GetTimelineResponse.SerializeToString,
             ),
             'EndTable': grpc.unary_unary_rpc_method_handler(
                     servicer.EndTable,
@@ -376,6 +665,33 @@ class TableAdminService:
             '/bura.v1.TableAdminService/InspectTable',
             bura_dot_v1_dot_admin__pb2.InspectTableRequest.SerializeToString,
             bura_dot_v1_dot_admin__pb2.InspectTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTimeline(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.TableAdminService/GetTimeline',
+            bura_dot_v1_dot_admin__pb2.GetTimelineRequest.SerializeToString,
+            bura_dot_v1_dot_admin__pb2.GetTimelineResponse.FromString,
             options,
             channel_credentials,
             insecure,

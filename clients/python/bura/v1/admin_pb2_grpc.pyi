@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class AdminServiceStub:
     """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
-    An RPC that names an account fails with NOT_FOUND if there is none.
+    An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
+    accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
 
     @_typing.overload
@@ -47,11 +48,31 @@ class AdminServiceStub:
     """Lists live tables, private ones included. Changes nothing."""
     SetMaintenance: _grpc.UnaryUnaryMultiCallable[_admin_pb2.SetMaintenanceRequest, _admin_pb2.SetMaintenanceResponse]
     """Stops new matches from starting, or lets them start again. Running ones go on. Safe to retry."""
+    FindPlayers: _grpc.UnaryUnaryMultiCallable[_admin_pb2.FindPlayersRequest, _admin_pb2.FindPlayersResponse]
+    """Finds the account with an id, or those with a name, guests included. Changes nothing."""
+    ListMatchesOfPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListMatchesOfPlayerRequest, _admin_pb2.ListMatchesOfPlayerResponse]
+    """An account's finished matches, newest first, private ones included. With an archive it also
+    lists those that were aborted or cancelled, and a deleted account's. Changes nothing.
+    """
+    DownloadPlayerData: _grpc.UnaryStreamMultiCallable[_admin_pb2.DownloadPlayerDataRequest, _admin_pb2.DownloadPlayerDataResponse]
+    """AccountService.DownloadData, for a player who cannot sign in. It is written to the audit log."""
+    ErasePlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ErasePlayerRequest, _admin_pb2.ErasePlayerResponse]
+    """Deletes an account at once, a banned one too. Then, in the background, it resigns the account's
+    matches and takes its name out of records, histories and reports. It also takes the id of an
+    account that is gone already, and so is safe to retry with an id.
+    """
+    GetErasure: _grpc.UnaryUnaryMultiCallable[_admin_pb2.GetErasureRequest, _admin_pb2.GetErasureResponse]
+    """Says whether an erasure is still under way. Changes nothing."""
+    ListAuditLog: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListAuditLogRequest, _admin_pb2.ListAuditLogResponse]
+    """Lists what operators have done, newest first. Changes nothing.
+    Errors: UNAVAILABLE while the archive is away.
+    """
 
 @_typing.type_check_only
 class AdminServiceAsyncStub(AdminServiceStub):
     """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
-    An RPC that names an account fails with NOT_FOUND if there is none.
+    An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
+    accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -67,10 +88,30 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Lists live tables, private ones included. Changes nothing."""
     SetMaintenance: _aio.UnaryUnaryMultiCallable[_admin_pb2.SetMaintenanceRequest, _admin_pb2.SetMaintenanceResponse]  # type: ignore[assignment]
     """Stops new matches from starting, or lets them start again. Running ones go on. Safe to retry."""
+    FindPlayers: _aio.UnaryUnaryMultiCallable[_admin_pb2.FindPlayersRequest, _admin_pb2.FindPlayersResponse]  # type: ignore[assignment]
+    """Finds the account with an id, or those with a name, guests included. Changes nothing."""
+    ListMatchesOfPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListMatchesOfPlayerRequest, _admin_pb2.ListMatchesOfPlayerResponse]  # type: ignore[assignment]
+    """An account's finished matches, newest first, private ones included. With an archive it also
+    lists those that were aborted or cancelled, and a deleted account's. Changes nothing.
+    """
+    DownloadPlayerData: _aio.UnaryStreamMultiCallable[_admin_pb2.DownloadPlayerDataRequest, _admin_pb2.DownloadPlayerDataResponse]  # type: ignore[assignment]
+    """AccountService.DownloadData, for a player who cannot sign in. It is written to the audit log."""
+    ErasePlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.ErasePlayerRequest, _admin_pb2.ErasePlayerResponse]  # type: ignore[assignment]
+    """Deletes an account at once, a banned one too. Then, in the background, it resigns the account's
+    matches and takes its name out of records, histories and reports. It also takes the id of an
+    account that is gone already, and so is safe to retry with an id.
+    """
+    GetErasure: _aio.UnaryUnaryMultiCallable[_admin_pb2.GetErasureRequest, _admin_pb2.GetErasureResponse]  # type: ignore[assignment]
+    """Says whether an erasure is still under way. Changes nothing."""
+    ListAuditLog: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListAuditLogRequest, _admin_pb2.ListAuditLogResponse]  # type: ignore[assignment]
+    """Lists what operators have done, newest first. Changes nothing.
+    Errors: UNAVAILABLE while the archive is away.
+    """
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
-    An RPC that names an account fails with NOT_FOUND if there is none.
+    An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
+    accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
 
     @_abc_1.abstractmethod
@@ -109,6 +150,61 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_admin_pb2.SetMaintenanceResponse, _abc.Awaitable[_admin_pb2.SetMaintenanceResponse]]:
         """Stops new matches from starting, or lets them start again. Running ones go on. Safe to retry."""
 
+    @_abc_1.abstractmethod
+    def FindPlayers(
+        self,
+        request: _admin_pb2.FindPlayersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.FindPlayersResponse, _abc.Awaitable[_admin_pb2.FindPlayersResponse]]:
+        """Finds the account with an id, or those with a name, guests included. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ListMatchesOfPlayer(
+        self,
+        request: _admin_pb2.ListMatchesOfPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ListMatchesOfPlayerResponse, _abc.Awaitable[_admin_pb2.ListMatchesOfPlayerResponse]]:
+        """An account's finished matches, newest first, private ones included. With an archive it also
+        lists those that were aborted or cancelled, and a deleted account's. Changes nothing.
+        """
+
+    @_abc_1.abstractmethod
+    def DownloadPlayerData(
+        self,
+        request: _admin_pb2.DownloadPlayerDataRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_admin_pb2.DownloadPlayerDataResponse], _abc.AsyncIterator[_admin_pb2.DownloadPlayerDataResponse]]:
+        """AccountService.DownloadData, for a player who cannot sign in. It is written to the audit log."""
+
+    @_abc_1.abstractmethod
+    def ErasePlayer(
+        self,
+        request: _admin_pb2.ErasePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ErasePlayerResponse, _abc.Awaitable[_admin_pb2.ErasePlayerResponse]]:
+        """Deletes an account at once, a banned one too. Then, in the background, it resigns the account's
+        matches and takes its name out of records, histories and reports. It also takes the id of an
+        account that is gone already, and so is safe to retry with an id.
+        """
+
+    @_abc_1.abstractmethod
+    def GetErasure(
+        self,
+        request: _admin_pb2.GetErasureRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.GetErasureResponse, _abc.Awaitable[_admin_pb2.GetErasureResponse]]:
+        """Says whether an erasure is still under way. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ListAuditLog(
+        self,
+        request: _admin_pb2.ListAuditLogRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ListAuditLogResponse, _abc.Awaitable[_admin_pb2.ListAuditLogResponse]]:
+        """Lists what operators have done, newest first. Changes nothing.
+        Errors: UNAVAILABLE while the archive is away.
+        """
+
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 
 class TableAdminServiceStub:
@@ -122,6 +218,10 @@ class TableAdminServiceStub:
     def __new__(cls, channel: _aio.Channel) -> TableAdminServiceAsyncStub: ...
     InspectTable: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectTableRequest, _admin_pb2.InspectTableResponse]
     """A table as a spectator sees it, with its chat. It shows no hidden card. Changes nothing."""
+    GetTimeline: _grpc.UnaryUnaryMultiCallable[_admin_pb2.GetTimelineRequest, _admin_pb2.GetTimelineResponse]
+    """All that has happened at a table, with the time of each event. While the match is live it shows
+    no hidden card. Changes nothing.
+    """
     EndTable: _grpc.UnaryUnaryMultiCallable[_admin_pb2.EndTableRequest, _admin_pb2.EndTableResponse]
     """Cancels a match, so that it counts for nothing. Safe to retry.
     Errors: FAILED_PRECONDITION if it has ended some other way.
@@ -144,6 +244,10 @@ class TableAdminServiceAsyncStub(TableAdminServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     InspectTable: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectTableRequest, _admin_pb2.InspectTableResponse]  # type: ignore[assignment]
     """A table as a spectator sees it, with its chat. It shows no hidden card. Changes nothing."""
+    GetTimeline: _aio.UnaryUnaryMultiCallable[_admin_pb2.GetTimelineRequest, _admin_pb2.GetTimelineResponse]  # type: ignore[assignment]
+    """All that has happened at a table, with the time of each event. While the match is live it shows
+    no hidden card. Changes nothing.
+    """
     EndTable: _aio.UnaryUnaryMultiCallable[_admin_pb2.EndTableRequest, _admin_pb2.EndTableResponse]  # type: ignore[assignment]
     """Cancels a match, so that it counts for nothing. Safe to retry.
     Errors: FAILED_PRECONDITION if it has ended some other way.
@@ -169,6 +273,16 @@ class TableAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.InspectTableResponse, _abc.Awaitable[_admin_pb2.InspectTableResponse]]:
         """A table as a spectator sees it, with its chat. It shows no hidden card. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def GetTimeline(
+        self,
+        request: _admin_pb2.GetTimelineRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.GetTimelineResponse, _abc.Awaitable[_admin_pb2.GetTimelineResponse]]:
+        """All that has happened at a table, with the time of each event. While the match is live it shows
+        no hidden card. Changes nothing.
+        """
 
     @_abc_1.abstractmethod
     def EndTable(

@@ -75,8 +75,9 @@ class StandingsServiceServicer:
 
     def ListMatches(self, request, context):
         """An account's finished matches, newest first, for as long as their records are kept. Only the
-        account itself is shown those that were not public, so another's page may be short.
-        Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token.
+        account itself is shown those that were not public. A page is full unless it is the last.
+        Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
+        UNAVAILABLE while the archive is away.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -43,8 +43,9 @@ class StandingsServiceStub:
     """
     ListMatches: _grpc.UnaryUnaryMultiCallable[_standings_pb2.ListMatchesRequest, _standings_pb2.ListMatchesResponse]
     """An account's finished matches, newest first, for as long as their records are kept. Only the
-    account itself is shown those that were not public, so another's page may be short.
-    Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token.
+    account itself is shown those that were not public. A page is full unless it is the last.
+    Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
+    UNAVAILABLE while the archive is away.
     """
 
 @_typing.type_check_only
@@ -62,8 +63,9 @@ class StandingsServiceAsyncStub(StandingsServiceStub):
     """
     ListMatches: _aio.UnaryUnaryMultiCallable[_standings_pb2.ListMatchesRequest, _standings_pb2.ListMatchesResponse]  # type: ignore[assignment]
     """An account's finished matches, newest first, for as long as their records are kept. Only the
-    account itself is shown those that were not public, so another's page may be short.
-    Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token.
+    account itself is shown those that were not public. A page is full unless it is the last.
+    Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
+    UNAVAILABLE while the archive is away.
     """
 
 class StandingsServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -96,8 +98,9 @@ class StandingsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_standings_pb2.ListMatchesResponse, _abc.Awaitable[_standings_pb2.ListMatchesResponse]]:
         """An account's finished matches, newest first, for as long as their records are kept. Only the
-        account itself is shown those that were not public, so another's page may be short.
-        Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token.
+        account itself is shown those that were not public. A page is full unless it is the last.
+        Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
+        UNAVAILABLE while the archive is away.
         """
 
 def add_StandingsServiceServicer_to_server(servicer: StandingsServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

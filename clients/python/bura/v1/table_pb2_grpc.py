@@ -181,9 +181,9 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReportSeat(self, request, context):
-        """Reports another seat to the operators, with the latest chat. Safe to retry: the caller has one
-        report on each seat of a table. Errors: INVALID_ARGUMENT unless another person has the seat;
-        RESOURCE_EXHAUSTED while 10,000 reports are unread.
+        """Reports another seat to the operators, with the latest chat. Safe to retry: the same note on the
+        same chat is one report. Errors: INVALID_ARGUMENT unless another person has the seat;
+        RESOURCE_EXHAUSTED while 10 of the caller's reports on that seat are unread, or 10,000 in all.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -83,9 +83,9 @@ class TableServiceStub:
     the chat has closed.
     """
     ReportSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.ReportSeatRequest, _table_pb2.ReportSeatResponse]
-    """Reports another seat to the operators, with the latest chat. Safe to retry: the caller has one
-    report on each seat of a table. Errors: INVALID_ARGUMENT unless another person has the seat;
-    RESOURCE_EXHAUSTED while 10,000 reports are unread.
+    """Reports another seat to the operators, with the latest chat. Safe to retry: the same note on the
+    same chat is one report. Errors: INVALID_ARGUMENT unless another person has the seat;
+    RESOURCE_EXHAUSTED while 10 of the caller's reports on that seat are unread, or 10,000 in all.
     """
 
 @_typing.type_check_only
@@ -143,9 +143,9 @@ class TableServiceAsyncStub(TableServiceStub):
     the chat has closed.
     """
     ReportSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.ReportSeatRequest, _table_pb2.ReportSeatResponse]  # type: ignore[assignment]
-    """Reports another seat to the operators, with the latest chat. Safe to retry: the caller has one
-    report on each seat of a table. Errors: INVALID_ARGUMENT unless another person has the seat;
-    RESOURCE_EXHAUSTED while 10,000 reports are unread.
+    """Reports another seat to the operators, with the latest chat. Safe to retry: the same note on the
+    same chat is one report. Errors: INVALID_ARGUMENT unless another person has the seat;
+    RESOURCE_EXHAUSTED while 10 of the caller's reports on that seat are unread, or 10,000 in all.
     """
 
 class TableServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -260,9 +260,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.ReportSeatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.ReportSeatResponse, _abc.Awaitable[_table_pb2.ReportSeatResponse]]:
-        """Reports another seat to the operators, with the latest chat. Safe to retry: the caller has one
-        report on each seat of a table. Errors: INVALID_ARGUMENT unless another person has the seat;
-        RESOURCE_EXHAUSTED while 10,000 reports are unread.
+        """Reports another seat to the operators, with the latest chat. Safe to retry: the same note on the
+        same chat is one report. Errors: INVALID_ARGUMENT unless another person has the seat;
+        RESOURCE_EXHAUSTED while 10 of the caller's reports on that seat are unread, or 10,000 in all.
         """
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
