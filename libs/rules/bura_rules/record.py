@@ -53,7 +53,7 @@ class Record(NamedTuple):
             "sukhoi": self.rules.sukhoi,
             "raises": self.rules.raises,
             "score": list(self.score),
-            "hands": [_hand_as_json(hand) for hand in self.hands],
+            "hands": [hand_as_json(hand) for hand in self.hands],
         }
         if house := self.rules.house.as_json():
             record["house"] = house
@@ -74,7 +74,7 @@ def stop_as_json(stop: Stop) -> dict[str, Any]:
     return {"reason": stop.reason.value, "seat": stop.seat}
 
 
-def _hand_as_json(hand: RecordedHand) -> dict[str, Any]:
+def hand_as_json(hand: RecordedHand) -> dict[str, Any]:
     written: dict[str, Any] = {
         "leader": hand.deal.leader,
         "cards": [[repr(card) for card in sorted(cards)] for cards in hand.deal.hands],

@@ -127,7 +127,7 @@ class Viewer:
             piles=piles,
             legal_moves=tuple(moves),
             outcome=hand.outcome,
-            last_move=self._seen_play(hand.last_move, hides_throws) if hand.last_move else None,
+            last_move=self.seen_play(hand.last_move, hides_throws) if hand.last_move else None,
             draws=_draws(hand, seat),
             is_crawford=hand.is_crawford,
             bura_kind=_bura_kind(hand, moves),
@@ -141,10 +141,10 @@ class Viewer:
         self._piles = piles_of(new, self._piles)
 
     def _seen_trick(self, trick: Trick, hides_throws: bool) -> SeenTrick:
-        plays = tuple([self._seen_play(play, hides_throws) for play in trick.plays])
+        plays = tuple([self.seen_play(play, hides_throws) for play in trick.plays])
         return SeenTrick(plays, trick.winner, trick.winning)
 
-    def _seen_play(self, play: Move, hides_throws: bool) -> SeenPlay:
+    def seen_play(self, play: Move, hides_throws: bool) -> SeenPlay:
         seat, verb, cards = play
         if hides_throws and seat != self._seat and verb is Verb.THROW:
             return SeenPlay(seat, verb, NO_CARDS, len(cards))

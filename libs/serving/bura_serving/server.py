@@ -18,6 +18,7 @@ from bura_serving.auth.tls import peer_credentials, server_credentials
 from bura_serving.auth.tokens import Role, Tokens
 from bura_serving.calls.rpc import Api, Middleware
 from bura_serving.errors import CannotStart
+from bura_serving.runtime.descriptors import keep_checking_descriptors
 from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.pacing import Pacer
 from bura_serving.runtime.tasks import Tasks, every_loop_runs
@@ -129,6 +130,7 @@ class Server:
         if self._probes:
             await self._probes.start()
         self._tasks.keep_running(self.lag.keep_measuring)
+        self._tasks.keep_running(keep_checking_descriptors)
         self._tasks.keep_running(self._keep_reporting_health)
 
     async def stop(self) -> None:

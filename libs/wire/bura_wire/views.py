@@ -21,6 +21,7 @@ from bura_wire.cards import (
 from bura_wire.terms import rules_from_proto, rules_to_proto
 
 BURA_KINDS = {kind: game_pb2.BuraKind.Value(f"BURA_KIND_{kind.name}") for kind in BuraKind}
+_MAX_VIEW_BYTES = 16 * 1024
 _HAND_ENDS = {end: game_pb2.HandEnd.Value(f"HAND_END_{end.name}") for end in HandEnd}
 _MATCH_ENDS = {end: game_pb2.MatchEnd.Value(f"MATCH_END_{end.name}") for end in StopReason}
 
@@ -75,6 +76,8 @@ def match_result_to_proto(view: View) -> game_pb2.MatchResult:
 
 def view_from_proto(message: game_pb2.View) -> View:
     """For untrusted input: derived fields are recomputed. Raises `RulesError` if impossible."""
+    if message.ByteSize() > _MAX_VIEW_BYTES:
+        raise ImpossibleView(f"A view has at most {_MAX_VIEW_BYTES:,} bytes.")
     if not message.HasField("seat"):
         raise ImpossibleView("The view must say which seat it belongs to.")
     if not message.HasField("trump_card"):

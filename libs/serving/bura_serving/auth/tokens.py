@@ -58,6 +58,13 @@ class Tokens:
             raise token_expired()
         return identity
 
+    def keyed_digests(self, purpose: str, text: str) -> list[bytes]:
+        """Of 64 bytes, one for each secret, the signing one first. A caller cannot predict them."""
+        return [
+            hmac.digest(hmac.digest(key, purpose.encode(), "sha256"), text.encode(), "sha512")
+            for key in self._keys
+        ]
+
     def _decode_uncached(self, token: str) -> tuple[Identity, float]:
         for key in self._keys:
             with suppress(jwt.InvalidTokenError, KeyError, ValueError):

@@ -1,9 +1,12 @@
 """Cursor pagination. A page token holds the cursor at which the previous page ended."""
 
 import base64
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol, TypeVar
 
 from bura_serving.refusals import Reason, Refused
+
+T = TypeVar("T")
 
 USUAL_PAGE_SIZE, LARGEST_PAGE_SIZE = 20, 100
 _TOKEN_PREFIX = b"p"
@@ -28,6 +31,19 @@ class Page(NamedTuple):
         if cursor and not cursor.startswith(_TOKEN_PREFIX):
             raise bad_page_token()
         return cls(min(request.page_size or USUAL_PAGE_SIZE, LARGEST_PAGE_SIZE), cursor[1:])
+
+    @property
+    def token(self) -> str:
+        return token_after(self.after) if self.after else ""
+
+    def newest_of(
+        self, items: Iterable[T], cursor_of: Callable[[T], bytes], has_more: bool
+    ) -> tuple[list[T], str]:
+        """Makes one page, and the next one's token, of the items that several sources gave."""
+        ordered = sorted(items, key=cursor_of, reverse=True)
+        shown = ordered[: self.size]
+        is_last = not has_more and len(ordered) <= self.size
+        return shown, "" if is_last else token_after(cursor_of(shown[-1]))
 
     def next_token(self, cursors: list[bytes]) -> str:
         """Given the cursors of up to `size` + 1 items: the last only shows that there are more."""

@@ -1,6 +1,7 @@
 """Routing each script to the primary for its keys, with health checks and failover."""
 
 import asyncio
+import zlib
 from collections.abc import AsyncIterator, Sequence
 from enum import Enum, auto
 from typing import Any, Self
@@ -12,6 +13,7 @@ from bura_serving import metrics
 from bura_serving.errors import CannotStart
 from bura_serving.redis.checks import check_no_eviction, check_version, memory_ratio
 from bura_serving.redis.connections import FAILURES, Argument, pool_for
+from bura_serving.redis.failures import ScriptFailed, is_script_error
 from bura_serving.redis.pipelining import PipelinedConnection, Unconfirmed
 from bura_serving.redis.script import Script
 from bura_serving.redis.settings import RedisSettings
@@ -119,6 +121,8 @@ class Redis:
                     len(keys), *keys, *args, script=script
                 )
             except FAILURES as error:
+                if is_script_error(error):
+                    raise ScriptFailed(f"{script.name}: {error}") from None
                 self._record_failure(error)
                 if isinstance(error, Unconfirmed):
                     break
@@ -128,16 +132,32 @@ class Redis:
 
     async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
         """In batches, every matching key that exists for the whole scan. Some may come twice."""
-        for address in set(self._primaries.addresses):
-            cursor = None
-            while cursor != b"0":
-                words = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 500)
-                try:
-                    cursor, keys = await self._connection(address, _Purpose.PLAIN).send(*words)
-                except FAILURES as error:
-                    self._record_failure(error)
-                    raise StorageUnavailable from None
-                yield [key.decode() for key in keys]
+        cursor = ""
+        while True:
+            cursor, keys = await self.scan_page(pattern, cursor)
+            yield keys
+            if not cursor:
+                return
+
+    async def scan_page(self, pattern: str, cursor: str) -> tuple[str, list[str]]:
+        """One step of `scan`, which any process can go on with. An empty cursor starts and ends it.
+
+        A cursor means nothing to another server, so the scan starts again after a failover.
+        """
+        addresses = sorted(set(self._primaries.addresses))
+        layout = f"{zlib.crc32(repr(addresses).encode()):x}"
+        server, offset = (
+            map(int, cursor.split(":")[1:]) if cursor.startswith(f"{layout}:") else (0, 0)
+        )
+        words = ("SCAN", offset, "MATCH", pattern, "COUNT", 500)
+        try:
+            reached, keys = await self._connection(addresses[server], _Purpose.PLAIN).send(*words)
+        except FAILURES as error:
+            self._record_failure(error)
+            raise StorageUnavailable from None
+        server += reached == b"0"
+        following = f"{layout}:{server}:{int(reached)}" if server < len(addresses) else ""
+        return following, [key.decode() for key in keys]
 
     async def close(self) -> None:
         await self._tasks.stop()

@@ -12,5 +12,6 @@ class Script:
         """Joins the named .lua files. `when_full` lets it run when Redis is out of memory."""
         shebang = _SHEBANG + (b" flags=allow-oom" if when_full else b"")
         parts = [Path(beside).with_name(f"{name}.lua").read_bytes() for name in names]
+        self.name = f"{names[-1]}.lua"
         self.source = b"\n".join([shebang, *parts])
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest().encode()

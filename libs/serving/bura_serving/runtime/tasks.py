@@ -12,6 +12,8 @@ from bura_serving.refusals import Refused
 
 log = structlog.get_logger()
 
+Loop = Callable[[], Coroutine[Any, Any, None]]
+
 _FIRST_BACKOFF_SECONDS, _STEADY_SECONDS = 0.05, 5
 _FAILURES_OF_A_CRASH_LOOP = 6
 
@@ -32,7 +34,7 @@ class Tasks:
         task.add_done_callback(self._finished)
         return task
 
-    def keep_running(self, loop: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
+    def keep_running(self, loop: Loop) -> asyncio.Task[None]:
         """For work that must go on for the life of the process: it is restarted if it fails."""
         return self.start(_restarting(loop))
 
@@ -49,16 +51,16 @@ class Tasks:
             report_failure(error)
 
 
-def report_failure(error: BaseException) -> None:
+def report_failure(error: BaseException, **where: object) -> None:
     metrics.BACKGROUND_FAILURES.inc()
-    log.error("background work failed", exc_info=error)
+    log.error("background work failed", exc_info=error, **where)
 
 
 def every_loop_runs() -> bool:
     return not _crash_looping
 
 
-async def _restarting(loop: Callable[[], Coroutine[Any, Any, None]]) -> None:
+async def _restarting(loop: Loop) -> None:
     failures, identity = 0, object()
     while True:
         # A run that lasts counts as recovery.
