@@ -18,3 +18,12 @@ OUTBOX_LAG = Gauge(
 STREAMED_MOVES_REFUSED = Counter(
     "bura_streamed_moves_refused", "Moves on Play that were refused, by reason.", ["reason"]
 )
+ARCHIVED = Counter("bura_archived_matches", "Matches that the archive confirmed to this replica.")
+ARCHIVE_BACKLOG = Gauge("bura_archive_backlog", "Matches, in all shards, that await the archive.")
+ARCHIVE_LAG = Gauge(
+    "bura_archive_lag_seconds", "How long this replica has been failing to deliver to the archive."
+)
+DAMAGED_LOGS = Counter("bura_damaged_logs", "Logs set aside, and reads of damaged finished ones.")
+NEWER_FORMATS = Counter(
+    "bura_newer_format_tables", "Times that a table was left to a replica of a later release."
+)

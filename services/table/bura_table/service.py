@@ -1,23 +1,37 @@
 """The table service, put together."""
 
-from bura.internal.v1 import hosting_pb2
+from functools import partial
+
+from bura.internal.v1 import hosting_pb2, table_data_pb2
 from bura.v1 import admin_pb2, table_pb2
 from bura_serving.auth.revocations import fetch_from
 from bura_serving.auth.tokens import Role
+from bura_serving.calls.audit import AuditLog, to_matchmaker
 from bura_serving.calls.rpc import Api
 from bura_serving.redis.client import Redis
-from bura_serving.runtime.tasks import Tasks
+from bura_serving.runtime.tasks import Loop, Tasks
 from bura_serving.server import Server
+from bura_table import metrics
 from bura_table.api.admin_servicer import TableAdminServicer
+from bura_table.api.data_servicer import TableDataServicer
+from bura_table.api.exporting import Exporter
 from bura_table.api.hosting_servicer import HostingServicer
 from bura_table.api.servicer import TableServicer
+from bura_table.background.archiving import ArchiveConsumer, Mover
 from bura_table.background.computer import Computer
+from bura_table.background.erasing import Eraser
 from bura_table.background.outbox import Outbox
 from bura_table.background.referee import Referee
+from bura_table.background.relay import Relay
 from bura_table.background.sweeper import Sweeper
 from bura_table.live.committer import Committer
+from bura_table.live.damage import Quarantine
+from bura_table.live.live_table import LiveTable
 from bura_table.live.tables import Tables
 from bura_table.settings import TablePeers, TableSettings
+from bura_table.storage.archived import Archive
+from bura_table.storage.consumer_outbox import ConsumerOutbox
+from bura_table.storage.finished import FinishedTables
 from bura_table.storage.reports import Reports
 from bura_table.storage.store import TableStore
 
@@ -27,27 +41,52 @@ class TableService:
         self, settings: TableSettings, peers: TablePeers, redis: Redis, server: Server
     ) -> None:
         self._redis = redis
-        self._tasks = Tasks()
+        self._tasks = tasks = Tasks()
         computer = Computer(server.peer(peers.coach_address, "table"))
         matchmaker = server.peer(peers.matchmaker_address, "table")
         server.follow_revocations(fetch_from(matchmaker))
-        store, reports = TableStore(redis), Reports(redis, settings.record_days)
+        address = peers.archive_address
+        archive = Archive(server.peer(address, "table")) if address else None
+        audit = AuditLog(redis, "table", to_matchmaker(matchmaker))
+
+        store = TableStore(redis, [ArchiveConsumer.name] if archive else [])
+        finished, reports = FinishedTables(redis, store), Reports(redis, settings.record_days)
+        committer, quarantine = Committer(store, settings), Quarantine(store, settings)
+        self._tables = tables = Tables(
+            lambda table_id: LiveTable(table_id, store, archive, committer, quarantine, tasks)
+        )
+        redis.watch.on_restored(store.forget_clocks)
+        redis.watch.on_restored(tables.distrust_caches)
+
         outbox = Outbox(store, matchmaker)
-        self._committer = Committer(store, settings)
-        self._tables = Tables(store, self._committer, self._tasks)
-        self._referee = Referee(self._tables, store, computer, outbox, settings, self._tasks)
-        self._sweeper = Sweeper(store, self._referee, outbox)
-        self._servicer = TableServicer(self._tables, store, reports)
+        referee = Referee(tables, finished, computer, outbox, settings, tasks)
+        self._sweeper = Sweeper(store, referee, outbox)
+        self._loops: list[Loop] = [
+            partial(referee.keep_following_up, committer.follow_ups),
+            tables.keep_evicting,
+            reports.keep_expiring,
+            audit.keep_forwarding,
+        ]
+        if archive:
+            referee.subscribe(self._relay_to(ArchiveConsumer(archive, finished), store, finished))
+
+        self._servicer = TableServicer(tables, store, reports)
+        exporter = Exporter(tables, finished, archive)
         self.apis = [
             Api(table_pb2.DESCRIPTOR.services_by_name["TableService"], self._servicer, Role.PLAYER),
             Api(
                 admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"],
-                TableAdminServicer(self._tables, store, reports),
+                TableAdminServicer(tables, finished, reports, exporter, audit),
                 Role.OPERATOR,
             ),
             Api(
                 hosting_pb2.DESCRIPTOR.services_by_name["HostingService"],
-                HostingServicer(self._tables, settings, server.lag),
+                HostingServicer(tables, settings, server.lag),
+                Role.SERVICE,
+            ),
+            Api(
+                table_data_pb2.DESCRIPTOR.services_by_name["TableDataService"],
+                TableDataServicer(tables, reports, Eraser(tables, finished, reports, referee)),
                 Role.SERVICE,
             ),
         ]
@@ -58,10 +97,8 @@ class TableService:
 
     async def start(self) -> None:
         self._sweeper.start()
-        self._tasks.keep_running(
-            lambda: self._referee.keep_following_up(self._committer.follow_ups)
-        )
-        self._tasks.keep_running(self._tables.keep_evicting)
+        for loop in self._loops:
+            self._tasks.keep_running(loop)
 
     def drain(self) -> None:
         self._servicer.drain()
@@ -69,3 +106,16 @@ class TableService:
     async def stop(self) -> None:
         await self._sweeper.stop()
         await self._tasks.stop()
+
+    def _relay_to(
+        self, archive: ArchiveConsumer, store: TableStore, finished: FinishedTables
+    ) -> Relay:
+        outbox = ConsumerOutbox(self._redis, store, archive.name)
+        relay = Relay(archive, outbox, self._tables, store, self._tasks)
+        mover = Mover(archive, outbox, self._tables, store, finished)
+        self._loops += [relay.keep_relaying, mover.keep_moving]
+        self._redis.watch.has_archive = True
+        self._redis.watch.on_restored(mover.wake)
+        metrics.ARCHIVE_BACKLOG.set_function(lambda: relay.backlog)
+        metrics.ARCHIVE_LAG.set_function(lambda: relay.seconds_away)
+        return relay

@@ -1,67 +1,116 @@
 """bura.v1.TableAdminService."""
 
-import json
 from collections.abc import AsyncIterator
 
 import structlog
 
 from bura.v1 import admin_pb2 as api
+from bura.v1 import game_pb2
 from bura_rules.match import Stop, StopReason
+from bura_serving.calls.audit import AuditLog
+from bura_serving.calls.cancellation import uninterrupted
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
+from bura_serving.runtime.slicing import in_slices
+from bura_table.api.exporting import Exporter
 from bura_table.domain import decisions
-from bura_table.domain.records import record_of
-from bura_table.domain.state import fold
+from bura_table.domain.timeline import unix_times
 from bura_table.live.tables import Tables
-from bura_table.storage.keys import table_keys
+from bura_table.storage.finished import FinishedTables
 from bura_table.storage.reports import Reports
-from bura_table.storage.store import TableStore
-from bura_table.wire.messages import chat_message, result_message, snapshot_message
+from bura_table.storage.tombstones import DAMAGED
+from bura_table.wire.messages import chat_message, result_message, snapshot_message, table_message
+from bura_table.wire.timelines import operators_events, times_in
 
 log = structlog.get_logger()
 
 
 class TableAdminServicer:
-    def __init__(self, tables: Tables, store: TableStore, reports: Reports) -> None:
+    def __init__(
+        self,
+        tables: Tables,
+        finished: FinishedTables,
+        reports: Reports,
+        exporter: Exporter,
+        audit: AuditLog,
+    ) -> None:
         self._tables = tables
-        self._store = store
+        self._finished = finished
         self._reports = reports
+        self._exporter = exporter
+        self._audit = audit
 
     async def InspectTable(
         self, request: api.InspectTableRequest, call: Call
     ) -> api.InspectTableResponse:
         with self._tables.using(request.table_id) as table:
-            await table.sync()
+            state = await table.refresh()
             return api.InspectTableResponse(
-                snapshot=snapshot_message(table.state, None, table.now()),
-                presence=table.audience.presence(table.state, None),
+                snapshot=snapshot_message(state, None, table.now()),
+                presence=table.audience.presence(state, None),
                 chat=map(chat_message, table.audience.chat.messages),
             )
 
-    async def EndTable(self, request: api.EndTableRequest, call: Call) -> api.EndTableResponse:
+    async def GetTimeline(
+        self, request: api.GetTimelineRequest, call: Call
+    ) -> api.GetTimelineResponse:
         with self._tables.using(request.table_id) as table:
-            stop = Stop(StopReason.CANCELLED)
-            await table.change(lambda state, now: decisions.stop_match(state, now, stop))
-            log.info("table ended by an operator", operator=call.caller.id)
-            return api.EndTableResponse(result=result_message(table.state))
+            await table.refresh()
+            latest, entries = await table.confirmed_log()
+            if table.archived:
+                times = times_in(table.archived.details.timeline)
+            else:
+                pauses = await self._finished.pauses(table.keys.shard)
+                times = await in_slices(unix_times(latest.setup, entries, pauses))
+        return api.GetTimelineResponse(
+            table=table_message(latest.setup),
+            events=await in_slices(operators_events(latest, entries, times)),
+            result=result_message(latest),
+            score=latest.match.score,
+        )
+
+    async def EndTable(self, request: api.EndTableRequest, call: Call) -> api.EndTableResponse:
+        result = await uninterrupted(self._end_table(request.table_id, call.caller.id))
+        return api.EndTableResponse(result=result)
 
     async def ListReports(
         self, request: api.ListReportsRequest, call: Call
     ) -> api.ListReportsResponse:
-        return await self._reports.page(Page.asked_for(request))
+        reports, token = await self._reports.page(
+            Page.asked_for(request),
+            request.account_id,
+            lambda report: (report.reporter_seat, report.reported_seat),
+        )
+        return api.ListReportsResponse(reports=reports, next_page_token=token)
 
     async def DismissReport(
         self, request: api.DismissReportRequest, call: Call
     ) -> api.DismissReportResponse:
-        await self._reports.dismiss(request.id)
-        return api.DismissReportResponse()
+        was_there = await uninterrupted(self._dismiss(request.id, call.caller.id))
+        return api.DismissReportResponse(not_found=not was_there)
 
     async def ExportRecords(
         self, request: api.ExportRecordsRequest, call: Call
     ) -> AsyncIterator[api.ExportRecordsResponse]:
-        async for table_id in self._store.table_ids():
-            stored = await self._store.read(table_keys(table_id), None, None, b"")
-            if history := list(fold(stored.entries)):
-                match = history[-1].match
-                if match.is_over and match.hand and not history[-1].setup.is_load_test:
-                    yield api.ExportRecordsResponse(record_json=json.dumps(record_of(history)))
+        since = request.since if request.HasField("since") else None
+        await self._audit.record(call.caller.id, "export")
+        async for response in self._exporter.records(since):
+            if response.record_json or request.name_skipped:
+                yield response
+
+    async def _end_table(self, table_id: str, operator: str) -> game_pb2.MatchResult | None:
+        with self._tables.using(table_id) as table:
+            await table.sync()
+            if table.tombstone == DAMAGED:
+                return DAMAGED.result
+            stop = Stop(StopReason.CANCELLED)
+            if await table.change(lambda state, now: decisions.stop_match(state, now, stop)):
+                log.info("table ended by an operator", operator=operator)
+                await self._audit.record(operator, "end-table", table_id=table_id)
+            return result_message(table.state)
+
+    async def _dismiss(self, report_id: str, operator: str) -> bool:
+        if report := await self._reports.dismiss(report_id):
+            reported = report.table.players[report.reported_seat].account_id
+            await self._audit.record(operator, "dismiss-report", reported, report.table.id)
+        return report is not None

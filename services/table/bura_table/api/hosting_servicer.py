@@ -6,14 +6,13 @@ from datetime import UTC, datetime
 import structlog
 
 from bura.internal.v1 import hosting_pb2 as api
-from bura.v1 import table_pb2
+from bura.v1 import game_pb2, table_pb2
 from bura_rules.errors import Malformed
 from bura_rules.fair_deal import SECRET_BYTES
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused, service_full
 from bura_serving.runtime.lag import LoopLag
 from bura_table.domain.setup import Clock, Participant, Setup
-from bura_table.domain.state import TableState
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
 from bura_table.wire.messages import result_message, table_message
@@ -34,31 +33,29 @@ class HostingServicer:
     async def CreateTable(
         self, request: api.CreateTableRequest, call: Call
     ) -> api.CreateTableResponse:
-        state = await self._open(request.table)
-        return api.CreateTableResponse(
-            table=table_message(state.setup), result=result_message(state)
-        )
+        table, result = await self._open(request.table)
+        return api.CreateTableResponse(table=table, result=result)
 
     async def CreateHouseTable(
         self, request: api.CreateHouseTableRequest, call: Call
     ) -> api.CreateHouseTableResponse:
-        state = await self._open(request.table)
-        return api.CreateHouseTableResponse(
-            table=table_message(state.setup), result=result_message(state)
-        )
+        table, result = await self._open(request.table)
+        return api.CreateHouseTableResponse(table=table, result=result)
 
     async def DescribeTable(
         self, request: api.DescribeTableRequest, call: Call
     ) -> api.DescribeTableResponse:
         with self._tables.using(request.table_id) as table:
-            await table.sync()
+            await table.refresh()
             if table.state.setup.is_house_table and not request.knows_house_rules:
                 raise Refused(Reason.TABLES_UNAVAILABLE, "That table has house rules.")
             return api.DescribeTableResponse(
                 table=table_message(table.state.setup), result=result_message(table.state)
             )
 
-    async def _open(self, asked_for: table_pb2.Table) -> TableState:
+    async def _open(
+        self, asked_for: table_pb2.Table
+    ) -> tuple[table_pb2.Table, game_pb2.MatchResult | None]:
         try:
             setup = _setup_of(asked_for)
         except Malformed as error:
@@ -67,11 +64,15 @@ class HostingServicer:
         with self._tables.using(setup.table_id) as table:
             if not is_admitted:  # A retry for a table that exists still succeeds.
                 await table.sync()
-                if table.cached is None:
+                if table.cached is None and not table.tombstone:
                     raise service_full()
             await table.open(lambda now: setup._replace(opened_at=now))
-            log.info("table open", table_id=setup.table_id)
-            return table.state
+            if table.tombstone:
+                asked_for.secret_hash = table.tombstone.secret_hash
+                return asked_for, table.tombstone.result
+            accounts = [player.account_id for player in setup.players if player.account_id]
+            log.info("table open", table_id=setup.table_id, account_ids=accounts)
+            return table_message(table.state.setup), result_message(table.state)
 
     def _spare_capacity(self) -> int:
         """How many more tables this replica can take. At 0 it answers SERVICE_FULL."""

@@ -4,11 +4,9 @@ from bura.v1 import table_pb2
 from bura_rules.errors import Malformed
 from bura_rules.moves import Move
 from bura_serving.calls.limits import check_request_id
-from bura_serving.redis.client import StorageUnavailable
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain import decisions
-from bura_table.domain.events import Moved
-from bura_table.domain.state import LogPosition, TableState, request_digest
+from bura_table.domain.state import LogPosition, request_digest
 from bura_table.live.live_table import LiveTable
 from bura_table.wire.messages import position_message
 from bura_wire.cards import move_from_proto
@@ -23,9 +21,9 @@ async def make_move(
     steps = await table.change(
         lambda state, now: decisions.make_move(state, now, move, expected, digest)
     )
-    after = steps[0] if steps else await _original_outcome(table, move, digest)
+    after = steps[0].position if steps else decisions.original_outcome(table.state, move, digest)
     return table_pb2.MakeMoveResponse(
-        request_id=request.request_id, position=position_message(after.position)
+        request_id=request.request_id, position=position_message(after)
     )
 
 
@@ -39,14 +37,3 @@ def _read_move(request: table_pb2.MakeMoveRequest, seat: int) -> Move:
         return move_from_proto(request.move, seat)
     except Malformed as error:
         raise Refused(Reason.MALFORMED_MOVE, str(error)) from None
-
-
-async def _original_outcome(table: LiveTable, move: Move, digest: bytes) -> TableState:
-    history = await table.history()
-    index = history[-1].index_of_request(digest) if history else None
-    if index is None:
-        raise StorageUnavailable  # It was there a moment ago, so storage has just rolled back.
-    state = history[index]
-    if not isinstance(state.event, Moved) or state.event.move != move:
-        raise Refused(Reason.REQUEST_ID_REUSED, "That request id was used for a different move.")
-    return state

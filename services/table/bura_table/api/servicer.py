@@ -1,9 +1,8 @@
 """bura.v1.TableService."""
 
 import asyncio
-import json
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 from bura.v1 import admin_pb2
 from bura.v1 import table_pb2 as api
@@ -15,15 +14,15 @@ from bura_table.api import streams
 from bura_table.api.moves import make_move
 from bura_table.domain import decisions
 from bura_table.domain.chat import MAX_TEXT_LENGTH
-from bura_table.domain.records import record_of
 from bura_table.domain.setup import Setup
-from bura_table.domain.state import TableState
 from bura_table.live.live_table import LiveTable
 from bura_table.live.subscriber import Subscriber
 from bura_table.live.tables import Tables
 from bura_table.storage.reports import Reports
 from bura_table.storage.store import TableStore
 from bura_table.wire.messages import chat_message, result_message, snapshot_message, table_message
+
+_ENTRIES_READ_PER_CALL = 100
 
 
 class TableServicer:
@@ -68,8 +67,8 @@ class TableServicer:
             return await make_move(table, seat, request)
 
     async def GetTable(self, request: api.GetTableRequest, call: Call) -> api.GetTableResponse:
-        async with self._seated(request.table_id, call) as (table, seat):
-            await table.sync()
+        with self._using(request.table_id, call) as table:
+            seat = _seat_of((await table.refresh()).setup, call)
             return api.GetTableResponse(
                 snapshot=snapshot_message(table.state, seat, table.now()),
                 presence=table.audience.presence(table.state, seat),
@@ -88,13 +87,12 @@ class TableServicer:
             return api.ReclaimSeatResponse()
 
     async def GetRecord(self, request: api.GetRecordRequest, call: Call) -> api.GetRecordResponse:
-        with self._tables.using(request.table_id) as table:
-            _check_may_watch((await table.load()).setup, call)
-            # Confirmed first: the record reveals the secret, so the match must stay over.
-            await table.change(_require_over)
-            history = await table.history()
-            _require_over(table.state, table.now())
-            return api.GetRecordResponse(record_json=json.dumps(record_of(history)))
+        def check_reader(is_public: bool, account_ids: list[str]) -> None:
+            if not is_public and call.caller.id not in account_ids:
+                raise _not_your_table()
+
+        with self._using(request.table_id, call) as table:
+            return api.GetRecordResponse(record_json=await table.record_json(check_reader))
 
     async def SendChat(self, request: api.SendChatRequest, call: Call) -> api.SendChatResponse:
         if not (text := clean_text(request.text, "A message", MAX_TEXT_LENGTH)):
@@ -115,9 +113,9 @@ class TableServicer:
         self, request: api.ReportSeatRequest, call: Call
     ) -> api.ReportSeatResponse:
         note = clean_text(request.note, "A note", MAX_TEXT_LENGTH)
-        async with self._seated(request.table_id, call) as (table, seat):
+        with self._using(request.table_id, call) as table:
+            seat = _seat_of((await table.refresh()).setup, call)
             _check_other_person(table.state.setup, seat, request.seat)
-            await table.sync()
             report = admin_pb2.Report(
                 table=table_message(table.state.setup),
                 reporter_seat=seat,
@@ -128,43 +126,51 @@ class TableServicer:
             await self._reports.add(report)
             return api.ReportSeatResponse()
 
+    @contextmanager
+    def _using(self, table_id: str, call: Call) -> Iterator[LiveTable]:
+        with self._tables.using(table_id) as table:
+            try:
+                yield table
+            finally:
+                _charge_for_reading(table, call)
+
     @asynccontextmanager
     async def _seated(self, table_id: str, call: Call) -> AsyncIterator[tuple[LiveTable, int]]:
-        with self._tables.using(table_id) as table:
+        with self._using(table_id, call) as table:
             yield table, _seat_of((await table.load()).setup, call)
 
     @asynccontextmanager
     async def _subscribed(
         self, subscription: api.Subscription, call: Call
     ) -> AsyncIterator[tuple[LiveTable, Subscriber]]:
-        with self._tables.using(subscription.table_id) as table:
+        with self._using(subscription.table_id, call) as table:
             setup = (await table.load()).setup
-            _check_may_watch(setup, call)
+            if not setup.public:
+                _seat_of(setup, call)
             seat = None if subscription.spectate else _seat_of(setup, call)
-            async with streams.subscribed(table, seat, subscription) as subscriber:
+            async with streams.subscribed(table, seat, subscription, call) as subscriber:
+                _charge_for_reading(table, call)
                 if self._is_draining:
                     raise draining()
                 yield table, subscriber
 
 
+def _charge_for_reading(table: LiveTable, call: Call) -> None:
+    if entries := table.take_entries_indexed():
+        call.charge(entries / _ENTRIES_READ_PER_CALL)
+
+
 def _seat_of(setup: Setup, call: Call) -> int:
     seat = setup.seat_of(call.caller.id)
     if seat is None:
-        raise Refused(Reason.NOT_YOUR_TABLE, "You have no seat at this table.")
+        raise _not_your_table()
     return seat
 
 
-def _check_may_watch(setup: Setup, call: Call) -> None:
-    if not setup.public:
-        _seat_of(setup, call)
+def _not_your_table() -> Refused:
+    return Refused(Reason.NOT_YOUR_TABLE, "You have no seat at this table.")
 
 
 def _check_other_person(setup: Setup, own_seat: int, seat: int) -> None:
     if seat == own_seat or seat >= len(setup.players) or not setup.is_person(seat):
         raise Refused(Reason.MALFORMED_REQUEST, f"Seat {seat} is not another person's.")
-
-
-def _require_over(state: TableState, now: int) -> decisions.Steps:
-    if not state.match.is_over:
-        raise Refused(Reason.MATCH_NOT_OVER, "The record is ready once the match is over.")
-    return []

@@ -1,1 +1,1 @@
-"""Work that no call asks for: computers' moves, timeouts, archiving and the outbox."""
+"""Work that no call asks for: computers' moves, timeouts, packing, erasing and the outboxes."""

@@ -1,12 +1,19 @@
-"""The transactional outbox's relay: delivers each result to the matchmaker at least once."""
+"""Delivers each result to the matchmaker at least once.
+
+Its outbox holds the results themselves, as version 0.1.0 expects. `Relay` serves other consumers.
+"""
 
 import time
 
 import grpc
 import structlog
+from google.protobuf.message import DecodeError
 
 from bura.internal.v1 import results_pb2, results_pb2_grpc
+from bura.v1 import table_pb2
+from bura_rules.errors import Malformed
 from bura_serving.auth.peers import Peer
+from bura_serving.runtime.tasks import report_failure
 from bura_table import metrics
 from bura_table.storage.store import TableStore
 from bura_wire.terms import is_standard, rules_from_proto
@@ -26,7 +33,14 @@ class Outbox:
         metrics.OUTBOX_LAG.set_function(self._recent_lag)
 
     async def deliver(self, shard: int, result: bytes) -> None:
-        request = results_pb2.RecordResultRequest.FromString(result)
+        if self._store.is_held:
+            return
+        try:
+            request = results_pb2.RecordResultRequest.FromString(result)
+        except DecodeError as error:  # The matchmaker's own check of its bookings frees the seats.
+            report_failure(error, shard=shard)
+            await self._store.mark_delivered(shard, result)
+            return
         try:
             await self._send(request)
         except grpc.RpcError:  # It stays in the outbox, and is retried when its lease expires.
@@ -38,7 +52,7 @@ class Outbox:
 
     async def _send(self, request: results_pb2.RecordResultRequest) -> None:
         metadata = self._matchmaker.metadata
-        if is_standard(rules_from_proto(request.match.table.rules)):
+        if _is_standard(request.match.table):
             await self._results.RecordResult(request, metadata=metadata, timeout=_TIMEOUT_SECONDS)
         else:
             await self._results.RecordHouseResult(
@@ -49,3 +63,10 @@ class Outbox:
 
     def _recent_lag(self) -> float:
         return self._lag if time.monotonic() - self._lag_seen_at < _LAG_WINDOW_SECONDS else 0
+
+
+def _is_standard(table: table_pb2.Table) -> bool:
+    try:
+        return is_standard(rules_from_proto(table.rules))
+    except Malformed:  # A later release's rules, or none.
+        return False

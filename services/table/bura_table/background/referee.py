@@ -1,4 +1,4 @@
-"""The server's own actions at a table: computers' moves, timeouts, results and archiving.
+"""The server's own actions at a table: computers' moves, timeouts, results and packing.
 
 Two replicas may take the same action at once. Optimistic concurrency lets only one of them commit.
 """
@@ -10,13 +10,15 @@ from bura_rules.view import view_of
 from bura_serving.runtime.tasks import Tasks
 from bura_table.background.computer import Computer
 from bura_table.background.outbox import Outbox
+from bura_table.background.relay import Relay
 from bura_table.domain import decisions
-from bura_table.domain.schedule import Duty, archive_ttl_seconds, next_duty
+from bura_table.domain.schedule import Duty, next_duty, packed_ttl_seconds
 from bura_table.domain.state import TableState
+from bura_table.live.records import WholeLog
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
-from bura_table.storage.keys import table_keys
-from bura_table.storage.store import TableStore
+from bura_table.storage.finished import FinishedTables
+from bura_table.storage.keys import TableKeys, table_keys
 from bura_table.wire.messages import outbox_entry
 
 
@@ -24,20 +26,24 @@ class Referee:
     def __init__(
         self,
         tables: Tables,
-        store: TableStore,
+        finished: FinishedTables,
         computer: Computer,
         outbox: Outbox,
         settings: TableSettings,
         tasks: Tasks,
     ) -> None:
         self._tables = tables
-        self._store = store
+        self._finished = finished
         self._computer = computer
         self._outbox = outbox
         self._settings = settings
         self._tasks = tasks
+        self._relays: list[Relay] = []
         self._turns_in_progress: set[bytes] = set()
         """Computers' turns that this replica is playing, each by the head of its log."""
+
+    def subscribe(self, relay: Relay) -> None:
+        self._relays.append(relay)
 
     async def keep_following_up(self, committed: asyncio.Queue[TableState]) -> None:
         """Acts at once on this replica's own commits. If it dies first, a sweep does the same."""
@@ -46,6 +52,8 @@ class Referee:
             if state.match.is_over:
                 shard = table_keys(state.setup.table_id).shard
                 self._tasks.start(self._outbox.deliver(shard, outbox_entry(state)))
+                for relay in () if state.setup.is_load_test else self._relays:
+                    relay.offer(state.setup.table_id)
             else:
                 self._start_computer_turn(state)
 
@@ -53,19 +61,20 @@ class Referee:
         """For a table whose stored deadline has passed."""
         with self._tables.using(table_id) as table:
             await table.sync()
-            if table.cached is None or table.is_archived:
-                await self._store.clean_up(table.keys)
+            if table.cached is None or table.is_sealed:
+                await self._finished.clean_up(table.keys)
                 return
             due = next_duty(table.state, self._settings)
             if due.duty is Duty.COMPUTER_MOVE:
                 self._start_computer_turn(table.state)
-            elif due.duty is Duty.ARCHIVE and due.at <= table.now():
-                history = await table.history()
-                if history and history[-1].match.is_over:
-                    ttl_seconds = archive_ttl_seconds(history[-1], self._settings)
-                    await self._store.archive(table.keys, history, ttl_seconds)
+            elif due.duty is Duty.COMPACT and due.at <= table.now():
+                if match := await table.finished_log():
+                    await self.compact(table.keys, match)
             else:
                 await table.change(self._time_out_if_due)
+
+    async def compact(self, keys: TableKeys, match: WholeLog) -> None:
+        await self._finished.compact(keys, *match, packed_ttl_seconds(match.latest, self._settings))
 
     def _time_out_if_due(self, state: TableState, now: int) -> decisions.Steps:
         due = next_duty(state, self._settings)

@@ -1,20 +1,30 @@
-"""Polls each shard: advances its clock, and leases the deadlines and outbox entries now due."""
+"""Polls each shard: advances its clock, and leases the deadlines and results now due."""
 
 import asyncio
 import time
+from collections.abc import Callable, Coroutine
 from functools import partial
+from typing import Any
+
+import structlog
 
 from bura_serving.redis.client import StorageUnavailable
-from bura_serving.runtime.tasks import Tasks
+from bura_serving.redis.failures import ScriptFailed
+from bura_serving.refusals import Reason, Refused
+from bura_serving.runtime.tasks import Tasks, report_failure
 from bura_table import metrics
 from bura_table.background.outbox import Outbox
 from bura_table.background.referee import Referee
 from bura_table.storage.keys import SHARDS
 from bura_table.storage.store import TableStore
 
+log = structlog.get_logger()
+
 SWEEP_SECONDS = 0.25
 _BATCH_SIZE = 32
 _MAX_TASKS = 2000
+_BACKOFF_SECONDS, _NEWER_FORMAT_SECONDS = 5, 60
+_MAX_UNWANTED = 256
 
 
 class Sweeper:
@@ -24,6 +34,8 @@ class Sweeper:
         self._outbox = outbox
         self._overdue = [0] * SHARDS
         metrics.OVERDUE.set_function(lambda: sum(self._overdue))
+        self._unwanted: list[dict[str | bytes, float]] = [{} for _ in range(SHARDS)]
+        """By shard, what this replica has failed at, and until when it leaves that to others."""
         self._tasks = Tasks()
 
     def start(self) -> None:
@@ -37,16 +49,46 @@ class Sweeper:
         # After a sweep that failed, nobody could move, so the next one leaves the clock alone.
         was_serving = False
         while True:
-            limit = _BATCH_SIZE if len(self._tasks) < _MAX_TASKS else 0
             try:
-                sweep = await self._store.sweep(shard, was_serving, limit)
+                await self._sweep(shard, advance_clock=was_serving)
+                was_serving = True
             except StorageUnavailable:
                 was_serving = False
-            else:
-                was_serving, self._overdue[shard] = True, sweep.overdue
-                for table_id in sweep.table_ids:
-                    self._tasks.start(self._referee.handle_deadline(table_id))
-                for result in sweep.results:
-                    self._tasks.start(self._outbox.deliver(shard, result))
+            except ScriptFailed as error:  # One shard's bad data must not restart every replica.
+                report_failure(error, shard=shard)
+                await asyncio.sleep(_BACKOFF_SECONDS)
             # All shards wake together, and so share one round trip.
             await asyncio.sleep(SWEEP_SECONDS - (time.monotonic() + 0.01) % SWEEP_SECONDS + 0.01)
+
+    async def _sweep(self, shard: int, advance_clock: bool) -> None:
+        if unwanted := self._unwanted[shard]:
+            now = time.monotonic()
+            self._unwanted[shard] = {key: until for key, until in unwanted.items() if until > now}
+        limit = _BATCH_SIZE if len(self._tasks) < _MAX_TASKS else 0
+        sweep = await self._store.sweep(shard, advance_clock, limit, self._unwanted[shard])
+        self._overdue[shard] = sweep.overdue
+        for table_id in sweep.table_ids:
+            work = partial(self._referee.handle_deadline, table_id)
+            self._tasks.start(self._isolated(shard, table_id, work))
+        for result in sweep.results:
+            work = partial(self._outbox.deliver, shard, result)
+            self._tasks.start(self._isolated(shard, result, work))
+
+    async def _isolated(
+        self, shard: int, leased: str | bytes, work: Callable[[], Coroutine[Any, Any, None]]
+    ) -> None:
+        table_id = leased if isinstance(leased, str) else None
+        try:
+            await work()
+        except Refused as refusal:  # Anything else is tried again when its lease ends.
+            if refusal.reason is Reason.NEWER_FORMAT:
+                metrics.NEWER_FORMATS.inc()
+                log.warning("left to a later release", table_id=table_id, cause=str(refusal))
+                self._leave(shard, leased, _NEWER_FORMAT_SECONDS)
+        except Exception as error:
+            report_failure(error, table_id=table_id)
+            self._leave(shard, leased, _BACKOFF_SECONDS)
+
+    def _leave(self, shard: int, leased: str | bytes, seconds: float) -> None:
+        if len(self._unwanted[shard]) < _MAX_UNWANTED:
+            self._unwanted[shard][leased] = time.monotonic() + seconds

@@ -21,11 +21,15 @@ class Chat(NamedTuple):
 
     @classmethod
     def decode(cls, version: bytes | None, messages: bytes | None, mutes: bytes | None) -> "Chat":
-        decoded = tuple(
-            ChatMessage(number=each["number"], seat=each["seat"], text=each["text"])
-            for each in json.loads(messages or b"[]")
-        )
-        return cls(version or b"", decoded, int(mutes or 0))
+        """A damaged chat reads as empty, so that the match goes on."""
+        try:
+            decoded = tuple(
+                ChatMessage(number=each["number"], seat=each["seat"], text=each["text"])
+                for each in json.loads(messages or b"[]")
+            )
+            return cls(version or b"", decoded, int(mutes or 0))
+        except (ValueError, LookupError, TypeError):
+            return cls(version or b"")
 
     def has_muted(self, listener: int | None, speaker: int) -> bool:
         return listener is not None and bool(self.mutes & mute_bit(listener, speaker))

@@ -8,7 +8,16 @@ from bura_rules.record import Origin
 from bura_rules.variants import side_of
 from bura_rules.view import view_of
 from bura_serving.refusals import Reason, Refused
-from bura_table.domain.events import Dealt, Event, Moved, Returned, SeatTaken, Stopped
+from bura_table.domain.events import (
+    DETAILS_START,
+    Dealt,
+    Event,
+    Moved,
+    Returned,
+    SeatTaken,
+    Stopped,
+    encode,
+)
 from bura_table.domain.state import MISSES_ALLOWED, NO_REQUEST, LogPosition, TableState
 
 Steps = list[TableState]
@@ -44,6 +53,16 @@ def make_move(
         raise Refused(Reason[error.offence.name], str(error)) from None
 
 
+def original_outcome(state: TableState, move: Move, request: bytes) -> LogPosition:
+    """For a request that is in the log: the position that its move led to."""
+    index = state.trail.index_of_request(request)
+    assert index is not None
+    mark = state.trail.mark(index)
+    if not mark.is_of(encode(Moved(move, Origin.PLAYER), 0)[DETAILS_START:]):
+        raise Refused(Reason.REQUEST_ID_REUSED, "That request id was used for a different move.")
+    return LogPosition(mark.version, mark.tag)
+
+
 def make_server_move(state: TableState, now: int, move: Move, origin: Origin) -> Steps:
     return _with_any_deal(state, Moved(move, origin), now)
 
@@ -59,6 +78,12 @@ def stop_match(state: TableState, now: int, stop: Stop) -> Steps:
     if state.match.is_over:
         raise Refused(Reason.MATCH_OVER, "The match is over.")
     return [state.then(Stopped(stop), now)]
+
+
+def require_over(state: TableState, now: int) -> Steps:
+    if not state.match.is_over:
+        raise Refused(Reason.MATCH_NOT_OVER, "The record is ready once the match is over.")
+    return []
 
 
 def run_out_of_time(state: TableState, now: int) -> Steps:

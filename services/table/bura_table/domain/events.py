@@ -55,6 +55,7 @@ _ORIGINS = tuple(map(Origin, ["player", "computer", "fallback", "timeout", "stan
 _REASONS = tuple(map(StopReason, ["resigned", "forfeited", "abandoned", "aborted", "cancelled"]))
 
 _KIND_AND_ELAPSED = struct.Struct(">BI")
+DETAILS_START = _KIND_AND_ELAPSED.size
 _CLOCK = struct.Struct(">IB")
 _NOBODY = 255
 _CRAWFORD_PLAYED = b"\x01"
@@ -85,12 +86,18 @@ def peek(body: bytes) -> tuple[type[Event], int]:
     """The event's kind, and the milliseconds since the one before."""
     number, elapsed_ms = _KIND_AND_ELAPSED.unpack_from(body)
     if number >= len(_KINDS):
-        raise UnknownFormat(f"a table has an event of kind {number}, new to this release")
+        raise UnknownFormat(f"an event of kind {number}")
     return _KINDS[number], elapsed_ms
 
 
+def peek_all(entries: list[bytes], body_start: int) -> tuple[list[type[Event]], list[int]]:
+    """`peek` at each of a log's entries, once they have been checked."""
+    peeked = [_KIND_AND_ELAPSED.unpack_from(entry, body_start) for entry in entries]
+    return [_KINDS[number] for number, _ in peeked], [elapsed_ms for _, elapsed_ms in peeked]
+
+
 def decode(body: bytes) -> tuple[Event, int]:
-    (kind, elapsed_ms), details = peek(body), body[_KIND_AND_ELAPSED.size :]
+    (kind, elapsed_ms), details = peek(body), body[DETAILS_START:]
     event: Event
     if kind is Moved:
         cards = frozenset([ALL_CARDS[index] for index in details[3:]])

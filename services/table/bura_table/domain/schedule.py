@@ -9,13 +9,13 @@ from bura_table.settings import TableSettings
 
 COMPUTER_LEASE_MS = 1000
 """The replica whose commit starts a computer's turn plays it. After this long, any other may."""
-_LOAD_TEST_ARCHIVE_SECONDS = 3600
+_LOAD_TEST_SECONDS = 3600
 
 
 class Duty(Enum):
     TIME_OUT = auto()
     COMPUTER_MOVE = auto()
-    ARCHIVE = auto()
+    COMPACT = auto()
 
 
 class Due(NamedTuple):
@@ -30,7 +30,7 @@ class Due(NamedTuple):
 def next_duty(state: TableState, settings: TableSettings) -> Due:
     setup, began = state.setup, state.turn_began_at
     if state.match.is_over:
-        return Due(Duty.ARCHIVE, state.at + int(settings.retry_window * 1000))
+        return Due(Duty.COMPACT, state.at + int(settings.retry_window * 1000))
     if not state.match.hand:
         return Due(Duty.TIME_OUT, setup.opened_at + int(settings.start_timeout * 1000))
     if not (people := state.people_to_act):
@@ -41,10 +41,10 @@ def next_duty(state: TableState, settings: TableSettings) -> Due:
     return Due(Duty.TIME_OUT, began + setup.clock.turn_ms + reserve_ms)
 
 
-def archive_ttl_seconds(final: TableState, settings: TableSettings) -> float:
+def packed_ttl_seconds(final: TableState, settings: TableSettings) -> float:
     seconds = settings.record_days * 86_400
     if (stop := final.match.stop) and stop.reason is StopReason.ABORTED:
         seconds = min(seconds, settings.retry_window)
     if final.setup.is_load_test:
-        seconds = min(seconds, _LOAD_TEST_ARCHIVE_SECONDS)
+        seconds = min(seconds, _LOAD_TEST_SECONDS)
     return seconds

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bura.v1 import account_pb2
@@ -9,6 +11,7 @@ from bura_rules.errors import Malformed
 from bura_rules.house import house_of
 from bura_rules.levels import Level
 from bura_rules.variants import VARIANTS, Rules
+from bura_serving.refusals import Reason, Refused
 from bura_wire.terms import is_standard
 
 FORMAT = 2
@@ -17,8 +20,12 @@ _STANDARD_FORMAT = 1
 """Only a house table needs format 2, so the others still play on a release that knows only 1."""
 
 
-class UnknownFormat(Exception):
-    pass
+class UnknownFormat(Refused):
+    """Not damage: a later release wrote the table, and a replica of that release can serve it."""
+
+    def __init__(self, what: str) -> None:
+        sentence = f"This server is too old for that table, which has {what}. Try again."
+        super().__init__(Reason.NEWER_FORMAT, sentence, retry_after=0.25)
 
 
 class Participant(NamedTuple):
@@ -74,21 +81,42 @@ class Setup(NamedTuple):
             "computer_level": self.computer_level.value,
             "secret": self.secret.hex(),
         }
-        return json.dumps(stored, separators=(",", ":"), ensure_ascii=False).encode()
+        return _as_json(stored)
 
     @classmethod
     def decode(cls, data: bytes) -> "Setup":
         stored = json.loads(data)
-        if (version := stored.pop("format")) > FORMAT:
-            raise UnknownFormat(
-                f"a table is stored in format {version}; this release knows {FORMAT}"
-            )
+        check_format(data)
+        del stored["format"]
         stored["rules"] = _decode_rules(stored["rules"])
         stored["players"] = tuple(Participant(*player) for player in stored["players"])
         stored["clock"] = stored["clock"] and Clock(*stored["clock"])
         stored["computer_level"] = Level(stored["computer_level"])
         stored["secret"] = bytes.fromhex(stored["secret"])
         return cls(**stored)
+
+
+def check_format(encoded: bytes) -> None:
+    """Raises `UnknownFormat` if it names a later format, and nothing for any other flaw."""
+    with suppress(ValueError, LookupError, TypeError):
+        if (version := json.loads(encoded)["format"]) > FORMAT:
+            raise UnknownFormat(f"format {version}")
+
+
+def renamed(encoded: bytes, name_of: Callable[[int, str], str | None]) -> bytes:
+    """An encoded setup, with the names that `name_of` gives for a seat and its account id.
+
+    All else stays byte for byte, so putting the names back restores the log's positions.
+    """
+    stored = json.loads(encoded)
+    for seat, player in enumerate(stored["players"]):
+        if (name := name_of(seat, player[0])) is not None:
+            player[1] = name
+    return _as_json(stored)
+
+
+def _as_json(stored: dict[str, Any]) -> bytes:
+    return json.dumps(stored, separators=(",", ":"), ensure_ascii=False).encode()
 
 
 def _encode_rules(rules: Rules) -> dict[str, Any]:
@@ -103,5 +131,5 @@ def _decode_rules(stored: dict[str, Any]) -> Rules:
     try:
         house = house_of(variant, stored.get("house", {}))
     except Malformed as error:
-        raise UnknownFormat(f"a table has a house rule new to this release: {error}") from None
+        raise UnknownFormat(f"a new house rule ({error})") from None
     return Rules(variant, stored["target"], stored["sukhoi"], stored["raises"], house)

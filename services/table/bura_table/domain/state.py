@@ -4,6 +4,7 @@ The log is a hash chain. An entry is an 8-byte hash of the log so far, an 8-byte
 request id that caused it (its idempotency key, or zeros), and the event. The last hash is the head.
 """
 
+import struct
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from typing import NamedTuple
@@ -14,13 +15,17 @@ from bura_rules.match import Match
 from bura_rules.record import Origin
 from bura_table.domain import events
 from bura_table.domain.events import Dealt, Event, Moved, Opened, Returned, SeatTaken, Stopped
-from bura_table.domain.setup import Setup
+from bura_table.domain.setup import Setup, UnknownFormat, check_format
+from bura_table.domain.trail import Trail, packed_mark
 
 HASH_BYTES = 8
 BODY_START = 2 * HASH_BYTES
 NO_REQUEST = bytes(HASH_BYTES)
 MISSES_ALLOWED = 2
 """Turns in a row that a player may run out of time. The next costs them the seat."""
+
+_DETAILS_START = BODY_START + events.DETAILS_START
+_UNDECODABLE = (ValueError, LookupError, TypeError, struct.error)
 
 
 class BrokenLog(Exception):
@@ -61,8 +66,7 @@ class TableState(NamedTuple):
     turn_began_at: int
     event: Event
     entry: bytes
-    requests: bytes
-    """The request digest of every entry, concatenated."""
+    trail: Trail
 
     @classmethod
     def opened(cls, setup: Setup, stored_body: bytes = b"") -> "TableState":
@@ -72,8 +76,9 @@ class TableState(NamedTuple):
         at, event = setup.opened_at, Opened(setup)
         body = stored_body or events.encode(event, 0)
         entry = _chained(b"", NO_REQUEST + body)
-        position = LogPosition(0, _tag(setup, "", body))
-        return cls(setup, Match(setup.rules), seats, position, at, at, event, entry, NO_REQUEST)
+        position = LogPosition(0, next_tag(setup, "", body))
+        trail = Trail(tail=mark_of(entry, *position))
+        return cls(setup, Match(setup.rules), seats, position, at, at, event, entry, trail)
 
     @property
     def head(self) -> bytes:
@@ -81,7 +86,7 @@ class TableState(NamedTuple):
 
     @property
     def length(self) -> int:
-        return len(self.requests) // HASH_BYTES
+        return self.trail.length
 
     @property
     def seeds(self) -> Seeds:
@@ -105,10 +110,7 @@ class TableState(NamedTuple):
         return is_away and not self.match.is_over
 
     def index_of_request(self, digest: bytes) -> int | None:
-        offset = self.requests.find(digest)
-        while offset > 0 and offset % HASH_BYTES:
-            offset = self.requests.find(digest, offset + 1)
-        return offset // HASH_BYTES if offset >= 0 else None
+        return self.trail.index_of_request(digest)
 
     def then(self, event: Event, now: int, request: bytes = NO_REQUEST) -> "TableState":
         """The state after a new event. Raises `IllegalMove` if the rules forbid it."""
@@ -117,17 +119,15 @@ class TableState(NamedTuple):
         return self._after(event, self.at + elapsed_ms, entry)
 
     def after_entry(self, entry: bytes) -> "TableState":
-        if entry != _chained(self.head, entry[HASH_BYTES:]):
-            raise BrokenLog(f"entry {self.length} does not continue the log")
-        event, elapsed_ms = events.decode(entry[BODY_START:])
+        check_follows(self.entry, entry, self.length)
+        event, elapsed_ms = event_in(entry)
         try:
             return self._after(event, self.at + elapsed_ms, entry)
-        except RulesError:  # Its text could name hidden cards, so it is dropped.
+        except (RulesError, IndexError):  # Its text could name hidden cards, so it is dropped.
             raise BrokenLog(f"entry {self.length} breaks the rules") from None
 
     def _after(self, event: Event, at: int, entry: bytes) -> "TableState":
         setup, match, seats = self.setup, self.match, self.seats
-        requests = self.requests + entry[HASH_BYTES:BODY_START]
         match event:
             case Moved(move):
                 match, seats = match.play(move), self._seats_after(event, at)
@@ -145,11 +145,12 @@ class TableState(NamedTuple):
                     at=at,
                     event=event,
                     entry=entry,
-                    requests=requests,
+                    trail=self.trail.plus(mark_of(entry, *self.position)),
                 )
         version, tag = self.position
-        position = LogPosition(version + 1, _tag(setup, tag, entry[BODY_START:]))
-        return TableState(setup, match, seats, position, at, at, event, entry, requests)
+        position = LogPosition(version + 1, next_tag(setup, tag, entry[BODY_START:]))
+        trail = self.trail.plus(mark_of(entry, *position))
+        return TableState(setup, match, seats, position, at, at, event, entry, trail)
 
     def _seats_after(self, moved: Moved, at: int) -> tuple[SeatState, ...]:
         seats, mover = self.seats, moved.move.seat
@@ -169,40 +170,8 @@ class TableState(NamedTuple):
 def fold(entries: Iterable[bytes], state: TableState | None = None) -> Iterator[TableState]:
     """The state after each entry, from the start of the log or from `state`."""
     for entry in entries:
-        state = state.after_entry(entry) if state else _first_state(entry)
+        state = state.after_entry(entry) if state else first_state(entry)
         yield state
-
-
-def fold_from_deal(entries: list[bytes], version: int) -> list[TableState]:
-    """The states from a deal at or before `version` on. Earlier hands are hashed, not replayed."""
-    peeked = [events.peek(entry[BODY_START:]) for entry in entries[: version + 1]]
-    deals = [index for index, (kind, _) in enumerate(peeked) if kind is Dealt]
-    if len(deals) < 2:
-        return list(fold(entries))
-    first, last = deals[0], deals[-1]
-    *_, state = fold(entries[:first])
-    (number, tag), at = state.position, state.at
-    for entry, (kind, elapsed_ms) in zip(entries[first:last], peeked[first:last], strict=True):
-        at += elapsed_ms
-        if kind is not Returned:
-            number, tag = number + 1, _tag(state.setup, tag, entry[BODY_START:])
-    dealt, _ = events.decode(entries[last][BODY_START:])
-    assert isinstance(dealt, Dealt)
-    seats = zip(state.seats, dealt.clocks, strict=True)
-    between_hands = state._replace(
-        match=Match(
-            state.setup.rules,
-            dealt.score,
-            hand_number=len(deals) - 1,
-            crawford_played=dealt.crawford_played,
-        ),
-        seats=tuple([SeatState(seat.client_seed, *clock) for seat, clock in seats]),
-        position=LogPosition(number, tag),
-        at=at,
-        entry=entries[last - 1],
-        requests=b"".join([entry[HASH_BYTES:BODY_START] for entry in entries[:last]]),
-    )
-    return list(fold(entries[last:], between_hands))
 
 
 def rechained(bodies: Iterable[bytes]) -> Iterator[bytes]:
@@ -213,18 +182,38 @@ def rechained(bodies: Iterable[bytes]) -> Iterator[bytes]:
         yield entry
 
 
-def _first_state(entry: bytes) -> TableState:
-    event, _ = events.decode(entry[BODY_START:])
+def first_state(entry: bytes) -> TableState:
+    check_format(entry[_DETAILS_START:])  # First, since a later format may hash differently.
+    check_follows(b"", entry, 0)
+    event, _ = event_in(entry)
     if not isinstance(event, Opened):
         raise BrokenLog("the log does not start with the table's opening")
-    return TableState.opened(event.setup, entry[BODY_START:])._replace(entry=entry)
+    return TableState.opened(event.setup, entry[BODY_START:])
+
+
+def check_follows(before: bytes, entry: bytes, index: int) -> None:
+    is_whole = len(entry) >= _DETAILS_START
+    if not is_whole or entry != _chained(before[:HASH_BYTES], entry[HASH_BYTES:]):
+        raise BrokenLog(f"entry {index} does not continue the log")
+
+
+def event_in(entry: bytes) -> tuple[Event, int]:
+    """For an entry whose hash holds: it is as a release wrote it, even if this cannot read it."""
+    try:
+        return events.decode(entry[BODY_START:])
+    except _UNDECODABLE:
+        raise UnknownFormat("an event with new details") from None
+
+
+def mark_of(entry: bytes, version: int, tag: str) -> bytes:
+    return packed_mark(entry[HASH_BYTES:BODY_START], version, tag, entry[_DETAILS_START:])
 
 
 def _chained(head: bytes, rest: bytes) -> bytes:
     return blake2b(head + rest, digest_size=HASH_BYTES).digest() + rest
 
 
-def _tag(setup: Setup, previous: str, body: bytes) -> str:
+def next_tag(setup: Setup, previous: str, body: bytes) -> str:
     # Keyed, or a client could try each face-down card against it.
     return blake2b(previous.encode() + body, digest_size=HASH_BYTES, key=setup.secret).hexdigest()
 

@@ -1,6 +1,7 @@
 """Fans a table's updates out to the streams that are open on it, on this replica."""
 
 import time
+from collections.abc import Iterable, Iterator
 
 from bura.v1 import table_pb2
 from bura_serving.refusals import Reason, Refused
@@ -43,29 +44,23 @@ class Audience:
     def admit(
         self,
         subscriber: Subscriber,
+        state: TableState,
         resume_from: LogPosition | None,
-        history: list[TableState],
+        missed: Iterable[TableState] | None,
         now: int,
     ) -> None:
-        """Starts the stream with the events since `resume_from`, or else with a snapshot.
-
-        `history` ends at the current state, and includes `resume_from` if the log does.
-        """
+        """Starts the stream with the events `missed`, which end at `state`, or else a snapshot."""
         spectators = sum(each.seat is None for each in self.subscribers)
         if subscriber.seat is None and spectators >= MAX_SPECTATORS:
             raise Refused(
                 Reason.TOO_MANY_SPECTATORS, "This table has all the spectators it can take.", 10
             )
-        state, positions = history[-1], [each.position for each in history]
-        writer = self._writers.setdefault(subscriber.seat, EventWriter(subscriber.seat))
-        if resume_from in positions:
-            backlog = [
-                writer.update(each, position_and_clocks(each, now if each is state else each.at))
-                for each in history[positions.index(resume_from) + 1 :]
-                if not isinstance(each.event, Returned)
-            ]
+        self._writers.setdefault(subscriber.seat, EventWriter(subscriber.seat))
+        backlog = []
+        if missed is None:
+            backlog.append(_snapshot(state, subscriber.seat, now, reset=resume_from is not None))
         else:
-            backlog = [_snapshot(state, subscriber.seat, now, reset=resume_from is not None)]
+            subscriber.replay_first(_replayed(missed, subscriber.seat, state, now))
         backlog += self._unsent_chat(subscriber)
         backlog.append(self._presence_update(state, subscriber.seat))
         subscriber.start_with(backlog)
@@ -143,6 +138,16 @@ class Audience:
 
 def _snapshot(state: TableState, seat: int | None, now: int, reset: bool) -> bytes:
     return table_pb2.Update(snapshot=snapshot_message(state, seat, now, reset)).SerializeToString()
+
+
+def _replayed(
+    states: Iterable[TableState], seat: int | None, latest: TableState, now: int
+) -> Iterator[bytes]:
+    writer = EventWriter(seat)
+    for state in states:
+        if not isinstance(state.event, Returned):
+            at = now if state.length == latest.length else state.at
+            yield writer.update(state, position_and_clocks(state, at))
 
 
 def _finish_if_over(subscriber: Subscriber, state: TableState) -> None:

@@ -1,17 +1,28 @@
 """This replica's copy of one table's state, and how it catches up with the log in Redis."""
 
 import time
+from collections.abc import Callable
 
+from bura.internal.v1.archiving_pb2 import GetMatchResponse
 from bura_serving.redis.client import StorageUnavailable
-from bura_serving.refusals import Reason, Refused
+from bura_serving.refusals import Reason, Refused, archive_unavailable, internal_error
+from bura_serving.runtime.slicing import in_slices
 from bura_serving.runtime.tasks import Tasks
 from bura_table.domain.decisions import Steps
-from bura_table.domain.state import TableState, fold, fold_from_deal
+from bura_table.domain.replay import marks_of, states_from
+from bura_table.domain.state import BrokenLog, TableState, fold
+from bura_table.domain.trail import Trail
 from bura_table.live.audience import Audience
+from bura_table.live.damage import Quarantine, damaged, report_unreadable
 from bura_table.live.deferring_lock import DeferringLock
 from bura_table.live.subscriber import Subscriber
+from bura_table.storage.archived import Archive, log_of
 from bura_table.storage.keys import TableKeys
-from bura_table.storage.store import TableStore
+from bura_table.storage.packing import decompressed, entries_in
+from bura_table.storage.store import StoredTable, TableStore
+from bura_table.storage.tombstones import DAMAGED, Tombstone
+
+_MAX_READS = 3
 
 
 def not_found() -> Refused:
@@ -22,18 +33,37 @@ class TableCache:
     """Broadcasts every change of state to the audience, whichever replica made it."""
 
     def __init__(
-        self, keys: TableKeys, audience: Audience, store: TableStore, tasks: Tasks
+        self,
+        keys: TableKeys,
+        audience: Audience,
+        store: TableStore,
+        archive: Archive | None,
+        quarantine: Quarantine,
+        tasks: Tasks,
     ) -> None:
         self.keys = keys
         self.lock = DeferringLock()
-        """Held around `sync` and `advance`, so that events are applied in the log's order."""
+        """Held around every read and `advance`, so that events are applied in the log's order."""
         self.state: TableState | None = None
         """None before the first sync, and if there is no such table."""
-        self.is_archived = False
+        self.absence: Callable[[], Refused] = not_found
+        """Why there is no state."""
+        self.is_sealed = False
+        """Whether the log is packed or in the archive, and so will never grow."""
+        self.is_in_redis = False
+        self.tombstone: Tombstone | None = None
+        self.archived: GetMatchResponse | None = None
+        """Set if the state came from the archive."""
+        self.entries_indexed = 0
+        """A running count of the work done on whole logs, which callers are charged for."""
         self.synced_at = 0.0
         self._audience = audience
         self._store = store
+        self._archive = archive
+        self._quarantine = quarantine
         self._tasks = tasks
+        self._frames = b""
+        """The sealed log that the state came from."""
         self._is_sync_scheduled = False
 
     def now(self) -> int:
@@ -46,30 +76,50 @@ class TableCache:
         self._audience.broadcast_events(steps, self.now())
         self._audience.broadcast_presence(state)
 
-    async def sync(
-        self, back_to: int | None = None, joining: Subscriber | None = None
-    ) -> list[TableState]:
-        """Catches up with the log, the chat and presence, and renews this replica's presence lease.
+    async def sync(self, joining: Subscriber | None = None) -> Steps:
+        """Catches up with Redis, and renews this replica's presence lease. It asks no archive.
 
-        Returns the latest states, reaching back at least to the cached one and to the version
-        `back_to`. Returns none if there is no such table.
+        Returns the states that followed the cached one, if it did not have to read the whole log.
         """
-        cached, audience = self.state, self._audience
-        stored = await self._store.read(
-            self.keys,
-            cached if back_to is None else None,
-            audience.local_seats(joining),
-            audience.chat.version,
-        )
-        self.synced_at = time.monotonic()
-        audience.connected, self.is_archived = stored.connected, stored.is_archived
-        if stored.chat:
-            audience.broadcast_chat(stored.chat)
-        if cached and stored.is_suffix:
-            steps = list(fold(stored.entries, cached))
-            self.advance(steps)
-            return [cached, *steps]
-        return self._rebuild(stored.entries, back_to)
+        cached = None if self.is_sealed else self.state
+        stored: StoredTable | None = await self._read(cached, joining)
+        if cached and stored and stored.is_suffix:
+            try:
+                steps = await in_slices(fold(stored.entries, cached))
+            except BrokenLog:
+                stored = None
+            else:
+                self.advance(steps)
+                return steps
+        await self._load(stored, joining)
+        return []
+
+    async def read_log(
+        self, joining: Subscriber | None = None, only_redis: bool = False
+    ) -> list[bytes]:
+        """Every entry, up to `state`. With `only_redis`, none for a table that is not there."""
+        entries = await self._load(None, joining)
+        if not self.is_in_redis and only_redis:
+            return []
+        if not self.is_in_redis and not self.archived:
+            await self.read_archive()
+        if self.state is None:
+            raise self.absence()
+        return entries or await in_slices(entries_in(self._frames))
+
+    async def read_archive(self) -> None:
+        """For a table that is not in Redis. Each time, since the archive erases and prunes."""
+        if archived := await self.fetch_archived():
+            await self._adopt(lambda: log_of(archived))
+            self.archived = archived
+
+    async def fetch_archived(self) -> GetMatchResponse | None:
+        if self.tombstone == DAMAGED:
+            return None
+        archived = await self._archive.get(self.keys.id) if self._archive else None
+        if not archived:
+            self._forget(archive_unavailable if self.tombstone and not self._archive else not_found)
+        return archived
 
     def schedule_sync(self) -> None:
         """Syncs in the background. Calls made before that sync begins are coalesced."""
@@ -77,26 +127,85 @@ class TableCache:
             self._is_sync_scheduled = True
             self._tasks.start(self._sync_or_abort_streams())
 
-    def _rebuild(self, log: list[bytes], back_to: int | None) -> list[TableState]:
-        cached = self.state
-        version = cached.position.version if cached else len(log)
-        history = fold_from_deal(log, version if back_to is None else min(version, back_to))
-        self.state = history[-1] if history else None
-        if not history:
-            self._audience.abort_streams(not_found())
-        elif cached and any(state.position == cached.position for state in history):
-            self.advance([s for s in history if s.position.version > cached.position.version])
-        else:  # Nothing was cached, or a rollback took the cached state out of the log.
-            self._audience.broadcast_reset(history[-1], self.now())
-            self.advance([])
-        if self.is_archived:
-            self._audience.finish_streams()
-        return history
+    async def _read(self, after: TableState | None, joining: Subscriber | None) -> StoredTable:
+        audience = self._audience
+        seats = audience.local_seats(joining)
+        stored = await self._store.read(self.keys, after, seats, audience.chat.version)
+        self.synced_at, audience.connected = time.monotonic(), stored.connected
+        if stored.chat:
+            audience.broadcast_chat(stored.chat)
+        return stored
+
+    async def _load(self, stored: StoredTable | None, joining: Subscriber | None) -> list[bytes]:
+        """Takes the state from all that Redis holds. Returns the log, unless it is sealed."""
+        for _ in range(_MAX_READS):
+            stored = stored or await self._read(None, joining)
+            if not stored.entries:
+                await self._load_sealed(stored)
+                return []
+            try:
+                await self._rebuild(stored.entries)
+            except BrokenLog:
+                await self._quarantine.set_aside(self.keys, stored.entries)
+                stored = None
+            else:
+                self.is_in_redis, self.is_sealed = True, False
+                self.tombstone, self.archived, self._frames = None, None, b""
+                return stored.entries
+        raise StorageUnavailable
+
+    async def _load_sealed(self, stored: StoredTable) -> None:
+        self.is_in_redis, self.tombstone = bool(stored.packed), stored.tombstone
+        tombstone, state = stored.tombstone, self.state
+        if stored.packed:
+            await self._adopt(lambda: decompressed(stored.packed))
+            self.archived = None
+        elif self.archived or (tombstone and state and tombstone.tag == state.position.tag):
+            self._seal()
+        elif tombstone:
+            self._forget(damaged if tombstone == DAMAGED else archive_unavailable)
+        else:
+            self._forget(not_found)
+
+    async def _adopt(self, read_frames: Callable[[], bytes]) -> None:
+        try:
+            if (frames := read_frames()) != self._frames or self.state is None:
+                await self._rebuild(await in_slices(entries_in(frames)))
+        except BrokenLog as error:  # Its match is over and its seats are free, so it is left be.
+            report_unreadable(self.keys, error)
+            self._forget(damaged)
+            raise damaged() from None
+        self._frames = frames
+        self._seal()
+
+    async def _rebuild(self, entries: list[bytes]) -> None:
+        """Changes nothing before its last `await`, so it is safe to cancel."""
+        self.entries_indexed += len(entries)
+        cached, trail = self.state, Trail.of(await in_slices(marks_of(entries)))
+        known = trail.index_of_position(*cached.position) if cached else None
+        start = len(entries) - 1 if known is None else known
+        states = await in_slices(states_from(entries, trail, start))
+        self.state = states[-1]
+        if known is None:  # Nothing was cached, or a rollback took the cached state out of the log.
+            self._audience.broadcast_reset(states[-1], self.now())
+        self.advance(states[1:])
+
+    def _seal(self) -> None:
+        self.is_sealed = True
+        self._audience.finish_streams()
+
+    def _forget(self, absence: Callable[[], Refused]) -> None:
+        self.state, self.absence, self.archived = None, absence, None
+        self.is_sealed = self.tombstone is not None
+        self._audience.abort_streams(absence())
 
     async def _sync_or_abort_streams(self) -> None:
         async with self.lock:
             self._is_sync_scheduled = False
             try:
                 await self.sync()
-            except StorageUnavailable as refusal:
-                self._audience.abort_streams(refusal)  # Another replica may still reach Redis.
+            except Refused as refusal:  # Another replica may reach Redis, or know the format.
+                self._audience.abort_streams(refusal)
+            except Exception:
+                self._audience.abort_streams(internal_error())
+                raise

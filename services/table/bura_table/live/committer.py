@@ -31,8 +31,8 @@ class Committer:
 
         Otherwise it syncs the cache and returns False. The caller holds the cache's lock.
         """
-        if cache.is_archived:
-            return True  # An archive never changes, so there is nothing to add or confirm.
+        if cache.is_sealed:
+            return True  # A sealed log never changes, so there is nothing to add or confirm.
         last = steps[-1] if steps else cache.state
         assert last is not None
         ends_match = bool(steps) and last.match.is_over
@@ -42,6 +42,7 @@ class Committer:
             await cache.sync()
             return False
         if steps:
+            cache.is_in_redis = True
             cache.advance(steps)
             if ends_match or last.is_computer_turn:
                 self.follow_ups.put_nowait(last)

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Callable
 
+from bura_serving.runtime.tasks import report_failure
+
 
 class DeferringLock:
     def __init__(self) -> None:
@@ -22,4 +24,7 @@ class DeferringLock:
     async def __aexit__(self, *error: object) -> None:
         self._lock.release()
         while self.deferred:
-            self.deferred.pop(0)()
+            try:
+                self.deferred.pop(0)()
+            except Exception as error:  # It is no fault of the holder, whose work is done.
+                report_failure(error)

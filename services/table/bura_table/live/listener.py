@@ -5,6 +5,7 @@ Delivery is at most once, so a notification is only a shortcut: any doubt is set
 
 from functools import partial
 
+from bura_table.domain.setup import UnknownFormat
 from bura_table.domain.state import BrokenLog, fold
 from bura_table.live.audience import Audience
 from bura_table.live.cache import TableCache
@@ -47,5 +48,5 @@ class NotificationListener:
                 if entries[-1] != state.entry:
                     try:
                         cache.advance(list(fold(entries, state)))
-                    except BrokenLog:  # There is a gap, or the log was rolled back.
+                    except (BrokenLog, UnknownFormat):  # A gap or a rollback, as a rule.
                         cache.schedule_sync()

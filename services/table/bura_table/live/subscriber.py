@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from bura.v1 import refusal_pb2, table_pb2
 from bura_serving.refusals import Reason, Refused
@@ -23,11 +23,16 @@ class Subscriber:
         self.chat_after = chat_after
         self.stays_for_chat = stays_for_chat
         self._unsent: deque[Item] = deque()
+        self._replay: Iterator[bytes] | None = None
         self._capacity = MAX_UNSENT
         self._waiter: asyncio.Future[None] | None = None
         self._aborted_by: Refused | None = None
         self._is_finished = False
         self._is_outcome_pending = False
+
+    def replay_first(self, updates: Iterator[bytes]) -> None:
+        """Each is made only when the stream is ready to send it."""
+        self._replay = updates
 
     def start_with(self, backlog: Iterable[Item]) -> None:
         self._unsent.extend(backlog)
@@ -56,11 +61,16 @@ class Subscriber:
 
     def abort(self, refusal: Refused) -> None:
         self._aborted_by = self._aborted_by or refusal
+        self._replay = None
         self._unsent.clear()
         self._wake()
 
     async def next(self) -> Item | None:
         """None once there is no more to send. Raises `Refused` if the stream was aborted."""
+        if self._replay:
+            if update := next(self._replay, None):
+                return update
+            self._replay = None
         while not self._unsent:
             if self._aborted_by:
                 raise self._aborted_by

@@ -3,28 +3,26 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from bura_serving.runtime.tasks import Tasks
 from bura_table import metrics
 from bura_table.live.cache import not_found
-from bura_table.live.committer import Committer
 from bura_table.live.live_table import LiveTable
 from bura_table.storage.keys import TABLE_ID
-from bura_table.storage.store import TableStore
 
 _LINGER_SECONDS = 15
+_FINISHED_SECONDS, _MAX_FINISHED = 120, 256
 
 
 class Tables:
-    def __init__(self, store: TableStore, committer: Committer, tasks: Tasks) -> None:
-        self._store = store
-        self._committer = committer
-        self._tasks = tasks
+    def __init__(self, new_table: Callable[[str], LiveTable]) -> None:
+        self._new_table = new_table
         self._tables: dict[str, LiveTable] = {}
         self._references: Counter[str] = Counter()
         self._unused_since: dict[str, float] = {}
+        self._finished: dict[str, tuple[LiveTable, float]] = {}
+        """Least recently used first. They are there to be read again, and take no table's place."""
         metrics.LIVE_TABLES.set_function(self.__len__)
 
     def __iter__(self) -> Iterator[LiveTable]:
@@ -40,8 +38,8 @@ class Tables:
         if table is None:
             if not TABLE_ID.fullmatch(table_id):
                 raise not_found()
-            table = LiveTable(table_id, self._store, self._committer, self._tasks)
-            self._tables[table_id] = table
+            kept = self._finished.pop(table_id, None)
+            table = self._tables[table_id] = kept[0] if kept else self._new_table(table_id)
         self._unused_since.pop(table_id, None)
         self._references[table_id] += 1
         try:
@@ -50,10 +48,13 @@ class Tables:
             self._references[table_id] -= 1
             if not self._references[table_id]:
                 del self._references[table_id]
-                if table.cached and not table.cached.match.is_over:
-                    self._unused_since[table_id] = time.monotonic()
-                else:
-                    del self._tables[table_id]
+                self._release(table)
+
+    def distrust_caches(self) -> None:
+        """For when a restore has replaced what Redis holds."""
+        self._finished.clear()
+        for table in self:
+            table.schedule_sync()
 
     async def keep_evicting(self) -> None:
         while True:
@@ -61,3 +62,16 @@ class Tables:
             cutoff = time.monotonic() - _LINGER_SECONDS
             for table_id in [key for key, since in self._unused_since.items() if since < cutoff]:
                 del self._unused_since[table_id], self._tables[table_id]
+            cutoff = time.monotonic() - _FINISHED_SECONDS
+            self._finished = {key: kept for key, kept in self._finished.items() if kept[1] > cutoff}
+
+    def _release(self, table: LiveTable) -> None:
+        table_id = table.keys.id
+        if table.cached and not table.cached.match.is_over:
+            self._unused_since[table_id] = time.monotonic()
+            return
+        del self._tables[table_id]
+        if table.cached:
+            self._finished[table_id] = table, time.monotonic()
+            if len(self._finished) > _MAX_FINISHED:
+                del self._finished[next(iter(self._finished))]

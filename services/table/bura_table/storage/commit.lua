@@ -1,11 +1,14 @@
 -- Compare-and-append: adds entries to a table's log if its head is still the one expected.
 -- With no entries it only confirms the head. Returns 'stored', 'conflict', or, if the entries'
--- timestamp is stale, the shard's time.
-local log, archive, clock, deadlines, outbox, presence, channel = unpack(KEYS)
+-- timestamp is stale, the shard's time. Any further keys are the consumers' outboxes.
+local log, archive, clock, deadlines, outbox, presence, channel = unpack(KEYS, 1, 7)
 local table_id, replica, head, stamped_at, deadline, result, notification = unpack(ARGV, 1, 7)
-local FIRST_ENTRY, MAX_STAMP_AGE_MS, RESULT_LEASE_MS = 8, 1000, 1000
+local FIRST_ENTRY, MAX_STAMP_AGE_MS, MAX_STAMP_LEAD_MS, RESULT_LEASE_MS = 8, 1000, 5000, 1000
 
-local last = redis.call('LINDEX', log, -1)
+local last = redis.pcall('LINDEX', log, -1)
+if type(last) == 'table' then -- An error: the key is no list.
+  return 'conflict'
+end
 if string.sub(last or '', 1, 8) ~= head or (not last and redis.call('EXISTS', archive) == 1) then
   return 'conflict'
 end
@@ -14,14 +17,17 @@ if #ARGV < FIRST_ENTRY then
   -- WAIT covers earlier writes only if this connection has just written.
   redis.call('HINCRBY', clock, 'confirmations', 1)
 else
-  -- A replica that was paused would start the next player's turn in the past.
+  -- A replica that was paused would start the next player's turn in the past, and after a restore
+  -- one would stamp it in the future.
   local now = tonumber(redis.call('HGET', clock, 'now')) or 0
-  if now - tonumber(stamped_at) > MAX_STAMP_AGE_MS then
+  local age = now - tonumber(stamped_at)
+  if age > MAX_STAMP_AGE_MS or -age > MAX_STAMP_LEAD_MS then
     return now
   end
   redis.call('RPUSH', log, unpack(ARGV, FIRST_ENTRY))
   if result ~= '' then
     redis.call('ZADD', outbox, now + RESULT_LEASE_MS, result) -- The caller holds the first lease.
+    enqueue({ unpack(KEYS, 8) }, table_id)
   end
   -- A replica with streams on the table holds a lease in `presence`, from its first sync.
   if redis.call('HLEN', presence) > redis.call('HEXISTS', presence, replica) then

@@ -17,6 +17,8 @@ class ShardKeys(NamedTuple):
     house_deadlines: str
     house_outbox: str
     """House tables have their own, where a replica from before house rules cannot lease them."""
+    archive_outbox: str
+    """Each consumer but the matchmaker has one like this, named after it, which holds table ids."""
 
 
 class TableKeys(NamedTuple):
@@ -24,9 +26,13 @@ class TableKeys(NamedTuple):
     shard: int
     log: str
     archive: str
+    """The log once it is packed, and then its tombstone."""
     presence: str
     chat: str
     channel: str
+    delivered: str
+    """The tombstone, from when the archive has the match until it takes the log's place."""
+    damaged: str
 
 
 def _prefix(shard: int | str) -> str:
@@ -43,6 +49,10 @@ def table_keys(table_id: str) -> TableKeys:
     shard = zlib.crc32(table_id.encode()) % SHARDS
     names = (f"{_prefix(shard)}:{table_id}:{name}" for name in TableKeys._fields[2:])
     return TableKeys(table_id, shard, *names)
+
+
+def outbox_key(shard: int, consumer: str) -> str:
+    return str(getattr(SHARD_KEYS[shard], f"{consumer}_outbox"))
 
 
 def pattern_of(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from bura_serving.redis.client import Redis
@@ -12,14 +12,14 @@ from bura_table import metrics
 from bura_table.domain.chat import Chat, mute_bit
 from bura_table.domain.state import TableState, request_digest
 from bura_table.storage import notifications
-from bura_table.storage.keys import SHARD_KEYS, SHARDS, TableKeys, pattern_of, table_id_in
-from bura_table.storage.packing import pack_archive, unpack_archive
+from bura_table.storage.keys import SHARD_KEYS, SHARDS, TableKeys, outbox_key
+from bura_table.storage.tombstones import DAMAGED, Tombstone
 
-_COMMIT = Script(__file__, "commit")
-_SYNC = Script(__file__, "sync", when_full=True)
+_COMMIT = Script(__file__, "outboxes", "commit")
+_SYNC = Script(__file__, "log", "sync", when_full=True)
+_SET_ASIDE = Script(__file__, "log", "outboxes", "set_aside", when_full=True)
 _CHAT = Script(__file__, "chat")
 _SWEEP = Script(__file__, "sweep")
-_ARCHIVE = Script(__file__, "archive", when_full=True)
 _DELIVERED = Script(__file__, "delivered", when_full=True)
 
 _MAX_EXTRAPOLATION_SECONDS = 1.0
@@ -28,8 +28,10 @@ _MAX_EXTRAPOLATION_SECONDS = 1.0
 class StoredTable(NamedTuple):
     entries: list[bytes]
     is_suffix: bool
-    """Whether they follow the state that was given. If not, they are the whole log."""
-    is_archived: bool
+    """Whether they follow the state that was given. If not, they are the whole log, if any."""
+    packed: bytes
+    """The log of a finished table, in place of its entries."""
+    tombstone: Tombstone | None
     connected: int
     """The seats with a stream open on any replica, as a bit mask."""
     chat: Chat | None
@@ -43,12 +45,30 @@ class Sweep(NamedTuple):
 
 
 class TableStore:
-    def __init__(self, redis: Redis, now: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self,
+        redis: Redis,
+        consumers: Sequence[str] = (),
+        now: Callable[[], float] = time.monotonic,
+    ) -> None:
+        """Each of `consumers` gets an outbox entry for each result, as the matchmaker does."""
         self.subscriptions = redis.subscriptions
+        self._consumers = consumers
         self._redis = redis
         self._replica = secrets.token_hex(4)
         self._local_now = now
         self._clocks = [(0, now())] * SHARDS
+
+    @property
+    def is_held(self) -> bool:
+        """Whether a backup needs results to stay in the outboxes, for the seconds that it takes."""
+        return self._redis.watch.marks.hold
+
+    def forget_clocks(self) -> None:
+        self._clocks = [(0, self._local_now())] * SHARDS
+
+    def outboxes(self, shard: int) -> list[str]:
+        return [outbox_key(shard, consumer) for consumer in self._consumers]
 
     def now(self, shard: int) -> int:
         """The shard's clock, in milliseconds: its last reading, plus up to a second since."""
@@ -71,18 +91,15 @@ class TableStore:
         last = steps[-1] if steps else base
         assert last is not None
         shard, began = SHARD_KEYS[keys.shard], time.perf_counter()
-        due = (
-            (shard.house_deadlines, shard.house_outbox)
-            if last.setup.is_house_table
-            else (shard.deadlines, shard.outbox)
-        )
+        due = _deadlines_and_outbox(keys, last.setup.is_house_table)
+        outboxes = self.outboxes(keys.shard) if result and not last.setup.is_load_test else ()
         reply = await self._redis.run(
             _COMMIT,
-            (keys.log, keys.archive, shard.clock, *due, keys.presence, keys.channel),
+            (keys.log, keys.archive, shard.clock, *due, keys.presence, keys.channel, *outboxes),
             keys.id,
             self._replica,
             base.head if base else b"",
-            last.at,
+            min(last.at, self.now(keys.shard)),
             deadline,
             result or b"",
             notifications.encode_appended(steps) if steps else b"",
@@ -123,23 +140,42 @@ class TableStore:
         chat = Chat.decode(*changed_chat) if changed_chat else None
         if now > self.now(keys.shard):
             self._set_clock(keys.shard, now)
-        if extent == b"archive":
-            return StoredTable(unpack_archive(entries[0]), False, True, connected, chat)
-        return StoredTable(entries, extent == b"rest", False, connected, chat)
+        if extent != b"archive":
+            return StoredTable(entries, extent == b"rest", b"", None, connected, chat)
+        tombstone = Tombstone.decode(entries[0])
+        return StoredTable([], False, b"" if tombstone else entries[0], tombstone, connected, chat)
 
-    async def archive(self, keys: TableKeys, history: list[TableState], ttl_seconds: float) -> None:
-        """Replaces the log with its archive, if the log still ends where `history` does."""
-        packed = pack_archive(state.entry for state in history)
-        await self._replace_log(keys, history[-1].head, packed, max(1, int(ttl_seconds * 1000)))
+    async def set_aside(
+        self,
+        keys: TableKeys,
+        damaged: list[bytes],
+        final: TableState | None,
+        result: bytes,
+        keep_seconds: float,
+    ) -> bool:
+        """Keeps a copy of a damaged log, and ends the log at `final`, whose entry may be new.
 
-    async def clean_up(self, keys: TableKeys) -> None:
-        """Deletes the deadline and live keys of a table that is archived, or has no log."""
-        await self._replace_log(keys, head=b"", archive=b"", ttl_ms=0)
+        With no `final` a tombstone replaces the log. False means that the log has changed.
+        """
+        shard = SHARD_KEYS[keys.shard]
+        is_house = not final or final.setup.is_house_table  # Older replicas cannot tell its end.
+        own = (keys.log, keys.damaged, keys.archive, keys.channel, shard.clock)
+        return bool(
+            await self._redis.run(
+                _SET_ASIDE,
+                (*own, *_deadlines_and_outbox(keys, is_house), *self.outboxes(keys.shard)),
+                *(keys.id, len(damaged), damaged[-1], max(1, int(keep_seconds * 1000)), result),
+                *((final.length, final.entry) if final else (0, DAMAGED.encode())),
+                durable=True,
+            )
+        )
 
-    async def sweep(self, shard: int, advance_clock: bool, limit: int) -> Sweep:
+    async def sweep(
+        self, shard: int, advance_clock: bool, limit: int, unwanted: Iterable[str | bytes]
+    ) -> Sweep:
         """Leases what is due. Durable, so that no failover can roll back a delivered result."""
         now, table_ids, results, overdue = await self._redis.run(
-            _SWEEP, SHARD_KEYS[shard], int(advance_clock), limit, durable=True
+            _SWEEP, SHARD_KEYS[shard], int(advance_clock), limit, *unwanted, durable=True
         )
         self._set_clock(shard, now)
         return Sweep([table_id.decode() for table_id in table_ids], results, overdue)
@@ -157,30 +193,6 @@ class TableStore:
     async def mute(self, keys: TableKeys, listener: int, speaker: int, muted: bool) -> None:
         await self._change_chat(keys, "mute", mute_bit(listener, speaker), int(muted))
 
-    async def table_ids(self) -> AsyncIterator[str]:
-        """Each id once. Logs come first, so that a table archived meanwhile is not missed."""
-        seen: set[str] = set()
-        for name in ("log", "archive"):
-            async for keys in self._redis.scan(pattern_of(name)):
-                for table_id in set(map(table_id_in, keys)) - seen:
-                    seen.add(table_id)
-                    yield table_id
-
-    async def _replace_log(self, keys: TableKeys, head: bytes, archive: bytes, ttl_ms: int) -> None:
-        shard = SHARD_KEYS[keys.shard]
-        await self._redis.run(
-            _ARCHIVE,
-            (
-                keys.log,
-                keys.archive,
-                keys.presence,
-                keys.chat,
-                shard.deadlines,
-                shard.house_deadlines,
-            ),
-            *(keys.id, head, archive, ttl_ms),
-        )
-
     async def _change_chat(self, keys: TableKeys, *change: str | int) -> int:
         outcome, number = await self._redis.run(
             _CHAT, (keys.log, keys.chat, keys.channel), *change, durable=True
@@ -193,3 +205,10 @@ class TableStore:
 
     def _set_clock(self, shard: int, reading: int) -> None:
         self._clocks[shard] = (reading, self._local_now())
+
+
+def _deadlines_and_outbox(keys: TableKeys, is_house_table: bool) -> tuple[str, str]:
+    shard = SHARD_KEYS[keys.shard]
+    if is_house_table:
+        return shard.house_deadlines, shard.house_outbox
+    return shard.deadlines, shard.outbox

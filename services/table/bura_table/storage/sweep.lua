@@ -4,6 +4,12 @@
 local clock, deadlines, outbox, house_deadlines, house_outbox = unpack(KEYS)
 local advance, limit = ARGV[1] == '1', tonumber(ARGV[2])
 local MAX_STEP_MS, TABLE_LEASE_MS, RESULT_LEASE_MS = 1000, 1500, 3000
+local SWEEP_MS, PAUSES_KEPT = 250, 64
+
+local unwanted, unwanted_count = {}, #ARGV - 2 -- Those that the caller leaves to other replicas.
+for index = 3, #ARGV do
+  unwanted[ARGV[index]] = true
+end
 
 local time = redis.call('TIME')
 local real = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -14,19 +20,26 @@ local step = math.max(0, math.min(real - (tonumber(stored[2]) or real), MAX_STEP
 if redis.call('EXISTS', deadlines, outbox, house_deadlines, house_outbox) == 0 then
   return { now + step, {}, {}, 0 } -- Nothing depends on an empty shard's clock: skip the write.
 end
-if advance then
-  now = now + step
-else
-  limit = 0
+if not advance then
+  step, limit = 0, 0
 end
+if real - (tonumber(stored[2]) or real) - step > MAX_STEP_MS then -- Timelines need to know of it.
+  local pauses = cjson.decode(redis.call('HGET', clock, 'pauses') or '[]')
+  table.insert(pauses, { now + SWEEP_MS, real - now - step })
+  redis.call('HSET', clock, 'pauses', cjson.encode({ unpack(pauses, math.max(1, #pauses - PAUSES_KEPT + 1)) }))
+end
+now = now + step
 redis.call('HSET', clock, 'now', now, 'real', real)
 
 local function lease(sets, ms)
   local due = {}
   for _, set in ipairs(sets) do
-    for _, member in ipairs(redis.call('ZRANGE', set, '-inf', now, 'BYSCORE', 'LIMIT', 0, limit)) do
-      redis.call('ZADD', set, now + ms, member)
-      table.insert(due, member)
+    local count = limit > 0 and limit + unwanted_count or 0
+    for _, member in ipairs(redis.call('ZRANGE', set, '-inf', now, 'BYSCORE', 'LIMIT', 0, count)) do
+      if not unwanted[member] then
+        redis.call('ZADD', set, now + ms, member)
+        table.insert(due, member)
+      end
     end
   end
   return due

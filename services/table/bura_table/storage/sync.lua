@@ -9,7 +9,7 @@ local SEATS = 15 -- The bit above these is for spectators.
 
 local function read()
   if length > 0 then
-    local entries = redis.call('LRANGE', log, length - 1, -1)
+    local entries = entries_of(log, length - 1, -1)
     if entries[1] and string.sub(table.remove(entries, 1), 1, 8) == head then
       return 'rest', entries
     end
@@ -18,7 +18,7 @@ local function read()
   if packed then
     return 'archive', { packed }
   end
-  return 'whole', redis.call('LRANGE', log, 0, -1)
+  return 'whole', entries_of(log, 0, -1)
 end
 
 local function renew_presence()

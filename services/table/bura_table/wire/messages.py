@@ -38,17 +38,32 @@ def result_message(state: TableState) -> game_pb2.MatchResult | None:
     return match_result_to_proto(view_of(state.match, None)) if state.match.is_over else None
 
 
-def outbox_entry(state: TableState) -> bytes:
-    """A finished match's result. Deterministic, since the outbox identifies it by its bytes."""
-    setup = state.setup
-    lasted = (state.at - setup.opened_at) / 1000
-    match = standings_pb2.FinishedMatch(
-        table=table_message(setup),
-        result=result_message(state),
-        score=state.match.score,
-        finished_at=time_to_proto(datetime.fromisoformat(setup.opened_on).timestamp() + lasted),
+def finished_at(final: TableState) -> float:
+    lasted = (final.at - final.setup.opened_at) / 1000
+    return datetime.fromisoformat(final.setup.opened_on).timestamp() + lasted
+
+
+def finished_match(final: TableState) -> standings_pb2.FinishedMatch:
+    return standings_pb2.FinishedMatch(
+        table=table_message(final.setup),
+        result=result_message(final),
+        score=final.match.score,
+        finished_at=time_to_proto(finished_at(final)),
     )
-    return results_pb2.RecordResultRequest(match=match).SerializeToString(deterministic=True)
+
+
+def outbox_entry(final: TableState) -> bytes:
+    """A finished match's result. Deterministic, since the outbox identifies it by its bytes."""
+    request = results_pb2.RecordResultRequest(match=finished_match(final))
+    return request.SerializeToString(deterministic=True)
+
+
+def unknown_table_cancelled(table_id: str) -> bytes:
+    """The outbox entry for a table of which nothing can be read. It frees the seats."""
+    request = results_pb2.RecordResultRequest()
+    request.match.table.id, request.match.result.end = table_id, game_pb2.MATCH_END_CANCELLED
+    request.match.finished_at.GetCurrentTime()
+    return request.SerializeToString()
 
 
 def snapshot_message(

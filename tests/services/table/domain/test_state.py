@@ -13,9 +13,11 @@ from bura_rules.view import view_of
 from bura_serving.refusals import Refused
 from bura_table.domain import decisions
 from bura_table.domain.events import Dealt
+from bura_table.domain.replay import marks_of, states_from
 from bura_table.domain.schedule import Duty, next_duty
 from bura_table.domain.setup import Clock, Participant, Setup, UnknownFormat
-from bura_table.domain.state import BrokenLog, TableState, fold, fold_from_deal, request_digest
+from bura_table.domain.state import BrokenLog, TableState, fold, request_digest
+from bura_table.domain.trail import Trail
 from bura_table.settings import TableSettings
 from bura_table.storage.packing import pack_archive, unpack_archive
 from bura_table.wire.messages import snapshot_message
@@ -65,6 +67,10 @@ class Table:
             self.time_out() if set(self.state.people_to_act) & set(silent) else self.move()
 
 
+def from_entry(entries, index):
+    return list(states_from(entries, Trail.of(list(marks_of(entries))), index))
+
+
 def test_starting_from_any_deal_gives_the_same_states():
     table = Table(TWO_VS_TWO, [0, 1, 2])
     table.play_until(lambda state: state.seats[2].has_stand_in, silent=[2])
@@ -73,11 +79,12 @@ def test_starting_from_any_deal_gives_the_same_states():
     table.move(after_ms=11_000)
     table.play_until(lambda state: state.match.is_over)
     entries = [state.entry for state in table.history]
-    for version in [*range(0, len(entries), 7), 10**9]:
-        states = fold_from_deal(entries, version)
-        assert states == table.history[-len(states) :]
-        assert states[0].position.version <= version
-    assert {state.match.hand_number for state in states} == {table.state.match.hand_number}
+    for index in [*range(0, len(entries), 7), len(entries) - 1]:
+        assert from_entry(entries, index) == table.history[index:]
+    positions = [state.position for state in table.history]
+    for version, tag in positions:
+        assert table.state.trail.index_of_position(version, tag) == positions.index((version, tag))
+        assert table.state.trail.index_of_position(version + 1, tag) is None
 
 
 def test_the_log_and_its_archive_fold_to_the_same_match():
@@ -104,9 +111,8 @@ def test_a_replay_of_one_hand_knows_whether_crawford_has_been_played():
     assert sum(match.hand.is_crawford for match in dealt) == 1
     assert dealt[-1].crawford_played
     entries = [state.entry for state in table.history]
-    for version in range(len(entries)):
-        states = fold_from_deal(entries, version)
-        assert states == table.history[-len(states) :]
+    for index in range(len(entries)):
+        assert from_entry(entries, index) == table.history[index:]
 
 
 def test_a_match_to_21_fits_its_log_and_archive():
@@ -114,7 +120,7 @@ def test_a_match_to_21_fits_its_log_and_archive():
     table.play_until(lambda state: state.match.is_over)
     archived = unpack_archive(pack_archive(state.entry for state in table.history))
     assert max(table.state.match.score) == 21
-    assert fold_from_deal(archived, len(archived))[-1].match == table.state.match
+    assert from_entry(archived, len(archived) - 1)[-1].match == table.state.match
 
 
 def test_a_later_releases_house_rule_is_refused():

@@ -1,0 +1,106 @@
+"""A finished match's way from Redis to the archive."""
+
+from datetime import UTC, datetime
+
+from bura.internal.v1 import hosting_pb2, hosting_pb2_grpc
+from bura_serving.auth.tokens import Role
+from bura_table.storage.keys import table_keys
+from tests.support.accounts import token_for
+from tests.support.archives import archive_client, ids_of
+from tests.support.playing import bearer, play_out, refused, resigned_match
+from tests.support.stored_keys import contents_of, on_key
+from tests.support.waiting import eventually
+
+
+async def until_only_in_the_archive(services, table_id):
+    async def is_a_tombstone():
+        keys = await services.redis.keys(f"*:{table_id}:*")
+        is_alone = keys == [table_keys(table_id).archive]
+        return is_alone and await on_key(services.redis, "STRLEN", keys[0]) < 100
+
+    await eventually(is_a_tombstone)
+
+
+async def test_a_match_leaves_little_in_redis_and_reads_as_before(
+    archived_services, guests, operator
+):
+    services = archived_services
+    admin, (player, stranger) = await operator(services), await guests(services, 2)
+    services.archives[0].pause()
+    table = await player.play_computer("three-card", target=3, pace=0, public=False)
+    await play_out(table)
+    record, timeline = await player.get_record(table.id), await admin.timeline(table.id)
+    services.archives[0].resume()
+    await until_only_in_the_archive(services, table.id)
+
+    async def remains():
+        stored = await contents_of(services.redis)
+        wanted = table.id.encode()
+        return [key for key, value in stored.items() if wanted in key.encode() + value]
+
+    async def is_in_no_history():
+        return not [key for key in await remains() if "history" in key]
+
+    await eventually(is_in_no_history)
+    left = await remains()
+    assert all([await on_key(services.redis, "TTL", key) > 0 for key in left]), left
+    assert sum([len(key) + await on_key(services.redis, "STRLEN", key) for key in left]) < 600
+
+    await services.tables[0].stop()
+    await services.tables[0].start()
+    assert await player.get_record(table.id) == record
+    assert await admin.timeline(table.id) == timeline
+    assert (await player.join(table.id)).view.position == table.view.position
+    assert ids_of([each async for each in player.history()]) == [table.id]
+    with refused("NOT_YOUR_TABLE"):
+        await stranger.get_record(table.id)
+
+
+async def test_a_late_request_does_not_open_it_again(archived_services, guests, stub):
+    table = await resigned_match(await guests(archived_services, 2))
+    await until_only_in_the_archive(archived_services, table.id)
+    hosting = stub(hosting_pb2_grpc.HostingServiceStub, archived_services.tables[0])
+    opened = await hosting.CreateTable(
+        hosting_pb2.CreateTableRequest(table=table.info), metadata=bearer(token_for(Role.SERVICE))
+    )
+    assert (opened.table, opened.result.stopped_by) == (table.info, table.seat)
+    assert not await archived_services.redis.keys(table_keys(table.id).log)
+
+
+async def test_play_and_ratings_go_on_while_the_archive_is_away(archived_services, guests, exits):
+    services, clients = archived_services, await guests(archived_services, 4)
+    reader = clients[0]  # A table from the queue is public.
+    services.archives[0].kill()
+    tables = [await resigned_match(clients[at : at + 2], rated=True) for at in (0, 2)]
+    await eventually(lambda: services.redis.keys(table_keys(tables[-1].id).archive))
+    records = [await reader.get_record(each.id) for each in tables]
+    await services.archives[0].start()
+
+    for table, record in zip(tables, records, strict=True):
+        await until_only_in_the_archive(services, table.id)
+        assert await reader.get_record(table.id) == record
+    archive = await exits.enter_async_context(archive_client(services.archives[0].address))
+
+    async def fed():
+        wanted = {each.id for each in tables}
+        found = [each.match for each in await archive.results() if each.match.table.id in wanted]
+        return len(found) >= len(wanted) and found
+
+    assert sorted(ids_of(await eventually(fed))) == sorted(each.id for each in tables)
+
+
+async def test_an_export_has_each_match_since_a_time_once(either_services, guests, operator):
+    admin, clients = await operator(either_services), await guests(either_services, 2)
+    earlier = await resigned_match(clients)
+    finished = (await anext(clients[0].history())).finished_at
+    since = datetime.fromtimestamp(finished.ToMilliseconds() / 1000 + 0.002, UTC)
+    later = await resigned_match(clients)
+    if either_services.archives:
+        await until_only_in_the_archive(either_services, earlier.id)
+    ours = {earlier.id, later.id}
+
+    async def exported(since):
+        ids = [each["table_id"] async for each in admin.export_records(since)]
+        return sorted(each for each in ids if each in ours)
+
+    assert (await exported(None), await exported(since)) == (sorted(ours), [later.id])
