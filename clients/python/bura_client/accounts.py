@@ -1,5 +1,7 @@
 """The client's calls about its own account."""
 
+from typing import Any
+
 import grpc
 
 from bura.v1 import account_pb2 as api
@@ -65,6 +67,12 @@ class AccountCalls:
             self._link.accounts.DeleteAccount, api.DeleteAccountRequest(password=password)
         )
         self._link.act_as("")
+
+    async def download_data(self) -> dict[str, Any]:
+        """All that the service keeps about this account, live tables aside."""
+        return await self._link.download(
+            self._link.accounts.DownloadData, api.DownloadDataRequest()
+        )
 
     async def create_bot_key(self, label: str = "") -> api.CreateBotKeyResponse:
         """Its `secret` goes to `sign_in_with_token`."""

@@ -1,6 +1,7 @@
 """The channels to the services, and the token that goes with each call."""
 
 import asyncio
+import json
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -21,6 +22,7 @@ SILENCE_SECONDS = 14.0
 """Streams carry a heartbeat, so one that is silent for this long is dead."""
 
 _FIRST_CONTACT_SECONDS = 1.5
+_DOWNLOAD_SECONDS = 60
 _CHANNEL_OPTIONS = (
     ("grpc.lb_policy_name", "round_robin"),
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -125,6 +127,22 @@ class Link:
                     backoff.reset()
                     yield response
                 raise unreachable("The matchmaker's stream ended too soon.")
+            except BuraError as error:
+                await self.recover_from(error, backoff)
+            finally:
+                stream.cancel()
+
+    async def download(
+        self, method: grpc.aio.UnaryStreamMultiCallable[Request, Any], request: Request
+    ) -> dict[str, Any]:
+        """A JSON document that the matchmaker sends in pieces. If cut off, it starts again."""
+        backoff = self.backoff()
+        while True:
+            stream, pieces = method(request, metadata=self.metadata), []
+            try:
+                while response := await self.read(self.matchmaker, stream, _DOWNLOAD_SECONDS):
+                    pieces.append(response.text)
+                return dict(json.loads("".join(pieces)))
             except BuraError as error:
                 await self.recover_from(error, backoff)
             finally:

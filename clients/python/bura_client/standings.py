@@ -2,8 +2,8 @@
 
 from collections.abc import AsyncIterator
 
+from bura.v1 import game_pb2, standings_pb2_grpc
 from bura.v1 import standings_pb2 as api
-from bura.v1 import standings_pb2_grpc
 from bura_client.link import Link
 from bura_client.notation import parse_variant
 
@@ -30,10 +30,22 @@ class StandingsCalls:
         return await self._link.ask(self._standings.GetLeaderboard, request)
 
     async def history(
-        self, account_id: str = "", *, page_size: int = 0
+        self,
+        account_id: str = "",
+        *,
+        page_size: int = 0,
+        variant: str = "",
+        opponent_id: str = "",
+        rated: bool | None = None,
     ) -> AsyncIterator[api.FinishedMatch]:
-        """Newest first, fetching each page as it is reached."""
-        request = api.ListMatchesRequest(account_id=account_id, page_size=page_size)
+        """Newest first, fetching each page as it is reached. The last three are filters."""
+        request = api.ListMatchesRequest(
+            account_id=account_id,
+            page_size=page_size,
+            variant=parse_variant(variant) if variant else game_pb2.VARIANT_UNSPECIFIED,
+            opponent_id=opponent_id,
+            rated=rated,
+        )
         async for page in self._link.pages(
             self._link.matchmaker, self._standings.ListMatches, request
         ):

@@ -1,1 +1,1 @@
-"""Accounts, pairing and standings, each owning its keys."""
+"""Accounts, pairing, standings and privacy, each owning its keys."""

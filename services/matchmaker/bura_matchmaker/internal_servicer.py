@@ -1,17 +1,23 @@
-"""bura.internal.v1.ResultsService and bura.internal.v1.AccessService."""
+"""ResultsService, AccessService and AuditingService, of bura.internal.v1."""
 
-from bura.internal.v1 import access_pb2, results_pb2
+from bura.internal.v1 import access_pb2, auditing_pb2, results_pb2
 from bura.v1 import standings_pb2
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.standings.standings import Standings
+from bura_serving.calls.audit import AuditLog
 from bura_serving.calls.rpc import Call
 
 
 class InternalServicer:
     def __init__(
-        self, standings: Standings, pairing: PairingStore, revocations: RevocationList
+        self,
+        standings: Standings,
+        pairing: PairingStore,
+        revocations: RevocationList,
+        audit: AuditLog,
     ) -> None:
+        self._audit = audit
         self._standings = standings
         self._pairing = pairing
         self._revocations = revocations
@@ -38,6 +44,12 @@ class InternalServicer:
     ) -> access_pb2.CheckRatedSeatResponse:
         bookings = await self._pairing.bookings_of(request.account_id)
         return access_pb2.CheckRatedSeatResponse(seated=any(each.terms.rated for each in bookings))
+
+    async def RecordActions(
+        self, request: auditing_pb2.RecordActionsRequest, call: Call
+    ) -> auditing_pb2.RecordActionsResponse:
+        await self._audit.add(request.entries)
+        return auditing_pb2.RecordActionsResponse()
 
     async def _record(self, match: standings_pb2.FinishedMatch) -> None:
         await self._standings.record(match)

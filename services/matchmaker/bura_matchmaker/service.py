@@ -1,25 +1,34 @@
 """Wires the matchmaker's parts together."""
 
-from bura.internal.v1 import access_pb2, results_pb2
+from bura.internal.v1 import access_pb2, auditing_pb2, results_pb2
 from bura.v1 import account_pb2, admin_pb2, invitation_pb2, matchmaker_pb2, standings_pb2
 from bura_matchmaker.accounts import servicer as accounts_servicer
 from bura_matchmaker.accounts.accounts import Accounts
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.accounts.store import AccountStore
-from bura_matchmaker.admin_servicer import AdminServicer
+from bura_matchmaker.archive import Archive
+from bura_matchmaker.backfill import Backfill
 from bura_matchmaker.internal_servicer import InternalServicer
 from bura_matchmaker.pairing import servicer as pairing_servicer
 from bura_matchmaker.pairing.entrants import Entrants
+from bura_matchmaker.pairing.identifiers import Identifiers
 from bura_matchmaker.pairing.invitation_servicer import InvitationServicer
 from bura_matchmaker.pairing.notifications import Notifications
 from bura_matchmaker.pairing.opener import Opener
 from bura_matchmaker.pairing.queue import Queue
 from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.privacy.download import Download
+from bura_matchmaker.privacy.erasure import Erasure
+from bura_matchmaker.privacy.table_data import TableData
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_matchmaker.standings.servicer import StandingsServicer
 from bura_matchmaker.standings.standings import Standings
+from bura_matchmaker.support.audit_pages import AuditPages
+from bura_matchmaker.support.directory import Directory
+from bura_matchmaker.support.servicer import AdminServicer
 from bura_matchmaker.throttle import Throttle
 from bura_serving.auth.tokens import Role
+from bura_serving.calls.audit import AuditLog
 from bura_serving.calls.rpc import Api
 from bura_serving.redis.client import Redis
 from bura_serving.refusals import Reason
@@ -42,13 +51,37 @@ class MatchmakerService:
             settings.sign_ups_per_hour,
             Reason.TOO_MANY_SIGN_UPS,
         )
-        standings = self._standings = Standings(redis, accounts.store, settings.record_days)
+        downloads = Throttle(redis, "downloads", 10, Reason.TOO_MANY_DOWNLOADS)
+        tables, archive = server.peer(peers.table_address, "matchmaker"), None
+        if peers.archive_address:
+            archive = Archive(server.peer(peers.archive_address, "matchmaker"))
+        forward = archive.append_audit_entries if archive else None
+        audit = AuditLog(redis, "matchmaker", forward, settings.record_days)
+        standings = Standings(redis, accounts.store, settings.record_days, archive)
         pairing = PairingStore(redis, settings.tables_per_account)
-        entrants = Entrants(standings.store)
-        opener = self._opener = Opener(pairing, server.peer(peers.table_address, "matchmaker"))
+        entrants, identifiers = Entrants(standings.store), Identifiers(server.tokens)
+        opener = Opener(pairing, tables)
         notifications = self._notifications = Notifications(redis.subscriptions)
         queue = Queue(pairing, opener, notifications, self._tasks)
-        internal = InternalServicer(standings, pairing, revocations)
+        table_data = TableData(tables)
+        download = Download(standings, table_data, audit, archive)
+        erasure = Erasure(redis, accounts, standings, pairing, table_data, audit, archive)
+        backfill = Backfill(accounts.store, standings.mover)
+        redis.watch.on_restored(backfill.start_again)
+        directory = Directory(
+            accounts.store, standings.store, pairing, backfill.ensure_guests_indexed
+        )
+        internal = InternalServicer(standings, pairing, revocations, audit)
+        self._loops = [
+            opener.keep_opening,
+            standings.keep_sweeping,
+            audit.keep_forwarding,
+            erasure.keep_erasing,
+            erasure.keep_erasing_deleted,
+            backfill.keep_catching_up,
+        ]
+        if standings.mover:
+            self._loops.append(standings.mover.keep_moving)
         self.apis = [
             Api(
                 account_pb2.DESCRIPTOR.services_by_name["AccountService"],
@@ -57,34 +90,47 @@ class MatchmakerService:
                     sign_ups,
                     server.tokens,
                     settings.token_seconds,
-                    standings.cascade_deletion,
+                    accounts_servicer.AccountData(download.pieces, erasure.delete),
+                    downloads,
                 ),
                 Role.PLAYER,
                 accounts_servicer.OPEN_METHODS,
             ),
             Api(
                 matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"],
-                pairing_servicer.MatchmakerServicer(pairing, queue, opener, entrants),
+                pairing_servicer.MatchmakerServicer(pairing, queue, opener, entrants, identifiers),
                 Role.PLAYER,
                 pairing_servicer.OPEN_METHODS,
             ),
             Api(
                 invitation_pb2.DESCRIPTOR.services_by_name["InvitationService"],
-                InvitationServicer(redis, pairing, opener, notifications, entrants),
+                InvitationServicer(redis, pairing, opener, notifications, entrants, identifiers),
                 Role.PLAYER,
             ),
             Api(
                 standings_pb2.DESCRIPTOR.services_by_name["StandingsService"],
-                StandingsServicer(standings, accounts.store),
+                StandingsServicer(standings.store, standings.matches, accounts.store),
                 Role.PLAYER,
             ),
             Api(
                 admin_pb2.DESCRIPTOR.services_by_name["AdminService"],
-                AdminServicer(accounts, pairing, standings.store),
+                AdminServicer(
+                    accounts,
+                    directory,
+                    pairing,
+                    standings,
+                    download,
+                    erasure,
+                    audit,
+                    AuditPages(audit, archive),
+                ),
                 Role.OPERATOR,
             ),
             Api(results_pb2.DESCRIPTOR.services_by_name["ResultsService"], internal, Role.SERVICE),
             Api(access_pb2.DESCRIPTOR.services_by_name["AccessService"], internal, Role.SERVICE),
+            Api(
+                auditing_pb2.DESCRIPTOR.services_by_name["AuditingService"], internal, Role.SERVICE
+            ),
         ]
 
     @property
@@ -92,8 +138,8 @@ class MatchmakerService:
         return self._redis.is_reachable
 
     async def start(self) -> None:
-        self._tasks.keep_running(self._opener.keep_opening)
-        self._tasks.keep_running(self._standings.keep_sweeping)
+        for loop in self._loops:
+            self._tasks.keep_running(loop)
 
     def drain(self) -> None:
         self._notifications.drain()

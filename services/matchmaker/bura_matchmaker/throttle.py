@@ -5,6 +5,9 @@ import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import grpc
+
+from bura_serving.calls.cancellation import uninterrupted
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 from bura_serving.refusals import Reason, Refused
@@ -32,14 +35,33 @@ class Throttle:
     @asynccontextmanager
     async def charging_failures(self, subject: str, failure: Reason) -> AsyncIterator[None]:
         """Charges first, to count concurrent attempts, and refunds on all but `failure`."""
+        is_owed_refund = False
+
+        async def charge() -> None:
+            nonlocal is_owed_refund
+            await self.charge(subject)
+            is_owed_refund = True
+
+        try:
+            await uninterrupted(charge())
+            yield
+        except Refused as refusal:
+            is_owed_refund &= refusal.reason is not failure
+            raise
+        finally:
+            if is_owed_refund:  # A deadline or a cancellation is no wrong guess either.
+                await uninterrupted(self._run(subject, -self._cost_ms))
+
+    @asynccontextmanager
+    async def refunding_outages(self, subject: str) -> AsyncIterator[None]:
+        """A client's retries while a service is away must not use up its allowance."""
         await self.charge(subject)
         try:
             yield
-        except BaseException as error:  # A deadline or a cancellation is no wrong guess either.
-            if not (isinstance(error, Refused) and error.reason is failure):
+        except Refused as refusal:
+            if refusal.reason.code is grpc.StatusCode.UNAVAILABLE:
                 await self._run(subject, -self._cost_ms)
             raise
-        await self._run(subject, -self._cost_ms)
 
     async def _run(self, subject: str, cost_ms: float) -> int:
         digest = hashlib.sha256(f"{self._what}:{subject}".encode()).hexdigest()[:24]

@@ -79,3 +79,19 @@ async def test_retries_start_slowly_and_grow_with_success(store, make_due):
     for last_opened, leased in [(0, 16), (16, 32), (32, 64), (3, 16), (512, 512)]:
         await make_due()
         assert len(await store.sweep(last_opened)) == leased
+
+
+async def test_open_tables_that_are_due_a_recheck_are_no_backlog(store, make_due):
+    for number in range(30):
+        await store.book(direct(number))
+        await store.confirm(f"table{number}", "hash")
+    await make_due()
+    await store.search(search_by("a"), False)
+    assert isinstance(await store.search(search_by("b"), False), Booking)
+
+
+async def test_a_corrupt_booking_does_not_stop_the_sweep(store, make_due, bare_server):
+    await asyncio.gather(*(store.book(direct(number)) for number in range(3)))
+    await bare_server.nodes[0].do("HSET", "bura:{pairing}:bookings", "table1", "{")
+    await make_due()
+    assert [each.table_id for each in await store.sweep(0)] == ["table0", "table2"]

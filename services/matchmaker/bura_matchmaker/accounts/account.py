@@ -109,3 +109,9 @@ def sign_in_invalid() -> Refused:
 
 def account_not_found() -> Refused:
     return Refused(Reason.ACCOUNT_NOT_FOUND, "There is no such account.")
+
+
+def checked_id(text: str) -> str:
+    if not ACCOUNT_ID.fullmatch(text):
+        raise Refused(Reason.MALFORMED_REQUEST, "An account's id is 20 hexadecimal digits.")
+    return text

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from bura.v1 import account_pb2 as api
 from bura_matchmaker.accounts.account import Account, RefreshToken, sign_in_invalid
-from bura_matchmaker.accounts.names import skeleton_of
+from bura_matchmaker.accounts.names import name_taken, skeleton_of
 from bura_matchmaker.accounts.passwords import Passwords, check_length, random_password
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.throttle import Throttle
 from bura_serving.auth.revocations import banned
 from bura_serving.auth.tokens import Identity
+from bura_serving.calls.cancellation import uninterrupted
 from bura_serving.redis.client import Redis
 from bura_serving.refusals import Reason, Refused
 
@@ -52,26 +53,32 @@ class Accounts:
         kind = api.ACCOUNT_KIND_BOT if is_bot else api.ACCOUNT_KIND_REGISTERED
         if (account.name, account.kind) == (name, kind):  # A retry, if the password is the same.
             return await self.sign_in(name, password, address)
-        hashed, token = (
-            await self._passwords.hash(password, account.id),
-            RefreshToken.new(account.id),
-        )
+        check_length(password)
+        _check_is_guest(account)
+        if await self.store.named(name):  # Before hashing. `claim_name` settles any race.
+            raise name_taken()
+        hashed = await self._passwords.hash(password, account.id)
+        token = RefreshToken.new(account.id)
 
         def take_name(account: Account) -> None:
             _check_is_guest(account)
             account.name, account.kind, account.password = name, kind, hashed
             account.add_sign_in(token, time.time())
 
-        _check_is_guest(account)
-        await self.store.claim_name(name, account.id)
-        try:
-            # A bot must not play on with a token that calls it a guest.
-            change = self._change_and_revoke if is_bot else self.store.change
-            return SignedIn(await change(account.id, take_name), token)
-        except Refused as refusal:
-            if refusal.reason is not Reason.STORAGE_UNAVAILABLE:
-                await self.store.release_name(name, account.id)
-            raise
+        async def claim_and_take() -> Account:
+            await self.store.claim_name(name, account.id)
+            try:
+                # A bot must not play on with a token that calls it a guest.
+                change = self._change_and_revoke if is_bot else self.store.change
+                registered = await change(account.id, take_name)
+            except Refused as refusal:
+                if refusal.reason is not Reason.STORAGE_UNAVAILABLE:
+                    await self.store.release_name(name, account.id)
+                raise
+            await self.store.guests.remove(account.name, account.id)
+            return registered
+
+        return SignedIn(await uninterrupted(claim_and_take()), token)
 
     async def sign_in(self, name: str, password: str, address: str) -> SignedIn:
         found = await self._check_password(await self.store.named(name), name, address, password)
@@ -134,6 +141,7 @@ class Accounts:
     async def delete(self, account_id: str, name: str) -> None:
         await self.store.delete(account_id)
         await self.store.release_name(name, account_id)
+        await self.store.guests.remove(name, account_id)
         await self._revocations.add(account_id, _LAST_GENERATION)
 
     async def set_ban(self, account_id: str, ban: str | None) -> Account:
@@ -187,9 +195,12 @@ class Accounts:
             edit(account)
             account.generation += 1
 
-        account = await self.store.change(account_id, edit_and_bump_generation)
-        await self._revocations.add(account.id, account.generation, account.ban is not None)
-        return account
+        async def change_and_revoke() -> Account:
+            account = await self.store.change(account_id, edit_and_bump_generation)
+            await self._revocations.add(account.id, account.generation, account.ban is not None)
+            return account
+
+        return await uninterrupted(change_and_revoke())
 
 
 def _wrong_password() -> Refused:

@@ -1,12 +1,14 @@
 """Players' names."""
 
+import hashlib
 import unicodedata
 
-from bura_serving.calls.text import JOINERS, is_control, is_far_too_long, one_line
+from bura_serving.calls.text import ERASED_NAME, JOINERS, is_control, is_far_too_long, one_line
 from bura_serving.refusals import Reason, Refused
 
 MAX_NAME_LENGTH = 40
 
+_RESERVED = ("Computer", "Guest", "კომპიუტერი", "სტუმარი", ERASED_NAME)
 _SEPARATORS = " ._-" + JOINERS
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
 _NUSKHURI_TO_MKHEDRULI = {0x2D00 + place: 0x10D0 + place for place in range(38)}
@@ -31,9 +33,19 @@ def clean_registered_name(text: str) -> str:
         raise Refused(Reason.INVALID_NAME, "A name has only letters, digits, spaces and . _ -")
     if len(skeleton_of(name)) < 2:
         raise Refused(Reason.INVALID_NAME, "A name needs at least 2 letters or digits.")
-    if skeleton_of(name) in map(skeleton_of, ("Computer", "Guest", "კომპიუტერი", "სტუმარი")):
+    if skeleton_of(name) in map(skeleton_of, _RESERVED):
         raise name_taken()
     return name
+
+
+def could_be_name(text: str) -> bool:
+    """Ask this before `skeleton_of`, of text that has not been cleaned."""
+    return not is_far_too_long(text, MAX_NAME_LENGTH)
+
+
+def digest_of(name: str) -> str:
+    """Stands for a name in a key."""
+    return hashlib.sha256(skeleton_of(name).encode()).hexdigest()[:32]
 
 
 def skeleton_of(name: str) -> str:

@@ -1,7 +1,10 @@
 """bura.v1.AccountService."""
 
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine
+from contextlib import aclosing
+from typing import Any, NamedTuple
+
+import structlog
 
 from bura.v1 import account_pb2 as api
 from bura_matchmaker.accounts.account import Account, RefreshToken
@@ -9,12 +12,23 @@ from bura_matchmaker.accounts.accounts import Accounts, SignedIn
 from bura_matchmaker.accounts.names import MAX_NAME_LENGTH, clean_name, clean_registered_name
 from bura_matchmaker.throttle import Throttle
 from bura_serving.auth.tokens import Identity, Role, Tokens
+from bura_serving.calls.cancellation import uninterrupted
 from bura_serving.calls.rpc import Call
 from bura_serving.calls.text import clean_text
 from bura_serving.refusals import Reason, Refused
 from bura_wire.times import time_to_proto
 
+log = structlog.get_logger()
+
 OPEN_METHODS = frozenset({"SignInAsGuest", "SignIn", "RefreshToken"})
+
+
+class AccountData(NamedTuple):
+    """What can be done with all that is kept about an account, here and in other services."""
+
+    download: Callable[[Account], AsyncGenerator[str, None]]
+    delete: Callable[[str, str], Coroutine[Any, Any, None]]
+    """Takes the id and the name."""
 
 
 class AccountServicer:
@@ -24,14 +38,15 @@ class AccountServicer:
         sign_ups: Throttle,
         tokens: Tokens,
         token_seconds: int,
-        cascade_deletion: Callable[[str], AbstractAsyncContextManager[None]],
+        data: AccountData,
+        downloads: Throttle,
     ) -> None:
-        """`cascade_deletion` wraps an account's deletion, and deletes its other data."""
         self._accounts = accounts
         self._sign_ups = sign_ups
         self._tokens = tokens
         self._token_seconds = token_seconds
-        self._cascade_deletion = cascade_deletion
+        self._data = data
+        self._downloads = downloads
 
     async def SignInAsGuest(
         self, request: api.SignInAsGuestRequest, call: Call
@@ -80,11 +95,21 @@ class AccountServicer:
         self, request: api.DeleteAccountRequest, call: Call
     ) -> api.DeleteAccountResponse:
         account = await self._accounts.confirm_deletion(call.caller, request.password, call.address)
-        async with self._cascade_deletion(call.caller.id):
-            await self._accounts.delete(
-                call.caller.id, account.name if account else call.caller.name
-            )
+        name = account.name if account else call.caller.name
+        await uninterrupted(self._data.delete(call.caller.id, name))
+        log.info("account deleted")
         return api.DeleteAccountResponse()
+
+    async def DownloadData(
+        self, request: api.DownloadDataRequest, call: Call
+    ) -> AsyncIterator[api.DownloadDataResponse]:
+        account = await self._accounts.store.find(call.caller.id, "")
+        async with (
+            self._downloads.refunding_outages(account.id),
+            aclosing(self._data.download(account)) as pieces,
+        ):
+            async for text in pieces:
+                yield api.DownloadDataResponse(text=text)
 
     async def CreateBotKey(
         self, request: api.CreateBotKeyRequest, call: Call
@@ -115,6 +140,7 @@ class AccountServicer:
 
     def _credentials(self, signed_in: SignedIn) -> api.Credentials:
         account, shown = signed_in.account, signed_in.account.as_message()
+        structlog.contextvars.bind_contextvars(account_id=account.id)
         identity = Identity(
             Role.PLAYER,
             shown.id,

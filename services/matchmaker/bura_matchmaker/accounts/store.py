@@ -1,12 +1,12 @@
 """Accounts, and the unique index of their names, in Redis."""
 
-import hashlib
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
 from bura.v1 import account_pb2
 from bura_matchmaker.accounts.account import ACCOUNT_ID, Account, account_not_found
-from bura_matchmaker.accounts.names import name_taken, skeleton_of
+from bura_matchmaker.accounts.guest_index import GuestIndex
+from bura_matchmaker.accounts.names import could_be_name, digest_of, name_taken, skeleton_of
 from bura_matchmaker.values import MAX_ATTEMPTS, read_value
 from bura_serving.redis.client import Redis, StorageUnavailable
 from bura_serving.redis.script import Script
@@ -19,6 +19,7 @@ _CLAIM_LEASE_SECONDS = 60
 class AccountStore:
     def __init__(self, redis: Redis, guest_days: float) -> None:
         self.idle_seconds = guest_days * 86_400
+        self.guests = GuestIndex(redis)
         self._redis = redis
 
     def expiry_of(self, account: Account) -> float | None:
@@ -31,6 +32,8 @@ class AccountStore:
         return Account.model_validate_json(stored) if stored else None
 
     async def named(self, name: str) -> Account | None:
+        if not could_be_name(name):
+            return None
         holder = (await read_value(self._redis, _name_key(name))).decode().partition(" ")[0]
         account = await self.get(holder)
         return account if account and _has_name(account, name) else None
@@ -39,6 +42,14 @@ class AccountStore:
         if account := await self.get(account_id) or await self.named(name):
             return account
         raise account_not_found()
+
+    async def scan_ids(self) -> AsyncIterator[list[str]]:
+        async for keys in self._redis.scan(_account_key("*")):
+            yield [key.partition("{")[2].removesuffix("}") for key in keys]
+
+    async def index(self, account: Account) -> None:
+        if account.kind == account_pb2.ACCOUNT_KIND_GUEST and (expiry := self.expiry_of(account)):
+            await self.guests.add(account.name, account.id, expiry)
 
     async def add(self, account: Account) -> None:
         await self._write(account, b"")
@@ -86,6 +97,7 @@ class AccountStore:
         expiry = self.expiry_of(account)
         ttl_ms = max(1, int((expiry - time.time()) * 1000)) if expiry else ""
         edited = account.model_dump_json(exclude_defaults=True).encode()
+        await self.index(account)  # First: a stale entry is harmless, and a missing one is not.
         return await self._compare_and_swap(_account_key(account.id), stored, edited, ttl_ms)
 
     async def _compare_and_swap(
@@ -103,4 +115,4 @@ def _account_key(account_id: str) -> str:
 
 
 def _name_key(name: str) -> str:
-    return f"bura:name:{{{hashlib.sha256(skeleton_of(name).encode()).hexdigest()[:32]}}}"
+    return f"bura:name:{{{digest_of(name)}}}"

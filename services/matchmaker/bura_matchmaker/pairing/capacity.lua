@@ -19,7 +19,8 @@ local function spare_capacity(class, given)
   if (tonumber(redis.call('HGET', state, 'full_until')) or 0) > now then
     return class == 'retry' and MIN_RETRIES or 0
   elseif class == 'queue' then
-    return math.max(0, MAX_BACKLOG - redis.call('ZCOUNT', given.attempts, '-inf', now + OPENING_LEASE_MS))
+    local unopened = redis.call('HLEN', given.bookings) - redis.call('ZCARD', given.listed)
+    return math.max(0, MAX_BACKLOG - unopened)
   elseif class == 'retry' then
     return math.max(MIN_RETRIES, math.min(2 * given, MAX_RETRIES))
   end

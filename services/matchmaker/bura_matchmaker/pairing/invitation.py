@@ -1,6 +1,5 @@
 """An invitation, as it is stored, and how it may change. Pure."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from bura.v1 import invitation_pb2 as api
 from bura_matchmaker.pairing.booking import COMPUTER, Booking, Entrant
 from bura_matchmaker.pairing.terms import Terms
+from bura_serving.calls.text import ERASED_NAME
 from bura_serving.refusals import Reason, Refused
 
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # No 0, O, 1, I or L, which are misread.
@@ -16,9 +16,8 @@ _CODE_LENGTH = 6
 _CODE = re.compile(f"[{_ALPHABET}]{{{_CODE_LENGTH}}}")
 
 
-def codes_for(origin: str) -> Iterator[str]:
-    """Deterministic, so that a retry finds the invitation that the first call made."""
-    digest = hashlib.sha512(origin.encode()).digest()
+def codes_in(digest: bytes) -> Iterator[str]:
+    """A code, and those to try if it is taken."""
     for start in range(0, len(digest), 8):
         number, base = int.from_bytes(digest[start : start + 8]), len(_ALPHABET)
         yield "".join(_ALPHABET[number // base**place % base] for place in range(_CODE_LENGTH))
@@ -99,6 +98,12 @@ class Invitation(BaseModel):
         if not self.has_started:
             self._check_open()
             self.has_started = True
+
+    def erase_name(self, account_id: str) -> None:
+        self.seats = [
+            each._replace(name=ERASED_NAME) if each and each.id == account_id else each
+            for each in self.seats
+        ]
 
     def as_message(self, code: str) -> api.Invitation:
         options, state = self.terms.as_options(), api.INVITATION_STATE_OPEN

@@ -1,27 +1,23 @@
 """bura.v1.InvitationService."""
 
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 
 from bura.v1 import account_pb2
 from bura.v1 import invitation_pb2 as api
 from bura_matchmaker.pairing.booking import Entrant
 from bura_matchmaker.pairing.entrants import Entrants
-from bura_matchmaker.pairing.invitation import (
-    Invitation,
-    codes_for,
-    invitation_not_found,
-    read_code,
-)
+from bura_matchmaker.pairing.identifiers import Identifiers, rematch_codes
+from bura_matchmaker.pairing.invitation import Invitation, invitation_not_found, read_code
+from bura_matchmaker.pairing.invitations import Invitations
 from bura_matchmaker.pairing.notifications import RENEW_SECONDS, Notifications
 from bura_matchmaker.pairing.opener import Opener
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.pairing.terms import Terms, options_in
 from bura_matchmaker.throttle import Throttle
-from bura_matchmaker.values import MAX_ATTEMPTS
 from bura_serving.calls.limits import request_id_or_new
 from bura_serving.calls.rpc import Call
-from bura_serving.redis.client import Redis, StorageUnavailable
+from bura_serving.redis.client import Redis
 from bura_serving.refusals import Reason, Refused
 
 
@@ -33,8 +29,11 @@ class InvitationServicer:
         opener: Opener,
         notifications: Notifications,
         entrants: Entrants,
+        identifiers: Identifiers,
     ) -> None:
         self._store = store
+        self._invitations = Invitations(store)
+        self._identifiers = identifiers
         self._opener = opener
         self._notifications = notifications
         self._entrants = entrants
@@ -57,7 +56,9 @@ class InvitationServicer:
             start_when_full=request.options.start_when_full,
         )
         await self._creations.charge(call.caller.id)
-        return api.CreateInvitationResponse(invitation=await self._add(invitation, call))
+        codes = self._identifiers.invitation_codes(invitation.origin)
+        code, invitation = await self._invitations.add(invitation, codes)
+        return api.CreateInvitationResponse(invitation=await self._message(code, invitation, call))
 
     async def OpenRematch(
         self, request: api.OpenRematchRequest, call: Call
@@ -76,7 +77,8 @@ class InvitationServicer:
             awaited=people,
             start_when_full=True,
         )
-        return api.OpenRematchResponse(invitation=await self._add(invitation, call))
+        code, invitation = await self._invitations.add(invitation, rematch_codes(last.table.id))
+        return api.OpenRematchResponse(invitation=await self._message(code, invitation, call))
 
     async def JoinInvitation(
         self, request: api.JoinInvitationRequest, call: Call
@@ -84,21 +86,21 @@ class InvitationServicer:
         code, invitation = await self._find(request.code, call)
         player = await self._entrants.of(invitation.terms, call.caller)
         seat = request.seat if request.HasField("seat") else None
-        invitation = await self._change(code, lambda each: each.join(player, seat))
+        invitation = await self._invitations.change(code, lambda each: each.join(player, seat))
         return api.JoinInvitationResponse(invitation=await self._message(code, invitation, call))
 
     async def LeaveInvitation(
         self, request: api.LeaveInvitationRequest, call: Call
     ) -> api.LeaveInvitationResponse:
         code, _ = await self._find(request.code, call)
-        await self._change(code, lambda each: each.leave(call.caller.id))
+        await self._invitations.change(code, lambda each: each.leave(call.caller.id))
         return api.LeaveInvitationResponse()
 
     async def StartInvitation(
         self, request: api.StartInvitationRequest, call: Call
     ) -> api.StartInvitationResponse:
         code, _ = await self._find(request.code, call)
-        invitation = await self._change(code, lambda each: each.start(call.caller.id))
+        invitation = await self._invitations.change(code, lambda each: each.start(call.caller.id))
         return api.StartInvitationResponse(invitation=await self._message(code, invitation, call))
 
     async def WatchInvitation(
@@ -107,45 +109,20 @@ class InvitationServicer:
         code, _ = await self._find(request.code, call)
         with self._notifications.subscribe(code) as wait_for_change:
             while True:
-                message = await self._message(
-                    code, _parsed(await self._store.read_invitation(code)), call
-                )
+                message = await self._message(code, await self._invitations.get(code), call)
                 yield api.WatchInvitationResponse(invitation=message)
                 if message.state != api.INVITATION_STATE_OPEN:
                     return
                 await wait_for_change(RENEW_SECONDS)
 
-    async def _add(self, invitation: Invitation, call: Call) -> api.Invitation:
-        for code in codes_for(invitation.origin):
-            if await self._store.swap_invitation(
-                code, b"", invitation.model_dump_json().encode(), None
-            ):
-                return await self._message(code, invitation, call)
-            stored = await self._store.read_invitation(code)
-            if stored and _parsed(stored).origin == invitation.origin:
-                return await self._message(code, _parsed(stored), call)
-        raise StorageUnavailable
-
     async def _find(self, text: str, call: Call) -> tuple[str, Invitation]:
         async with self._guesses.charging_failures(call.caller.id, Reason.INVITATION_NOT_FOUND):
-            invitation = _parsed(await self._store.read_invitation(code := read_code(text)))
+            invitation = await self._invitations.get(code := read_code(text))
             if invitation.terms.load_test != (
                 call.caller.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST
             ):
                 raise invitation_not_found()
             return code, invitation
-
-    async def _change(self, code: str, edit: Callable[[Invitation], None]) -> Invitation:
-        for _ in range(MAX_ATTEMPTS):
-            invitation = _parsed(stored := await self._store.read_invitation(code))
-            had_started = invitation.has_started
-            edit(invitation)
-            starting = invitation.booking if invitation.has_started and not had_started else None
-            if await self._store.swap_invitation(
-                code, stored, invitation.model_dump_json().encode(), starting
-            ):
-                return invitation
-        raise StorageUnavailable
 
     async def _message(self, code: str, invitation: Invitation, call: Call) -> api.Invitation:
         message = invitation.as_message(code)
@@ -156,9 +133,3 @@ class InvitationServicer:
             if seating := (booking or invitation.booking).seating_of(call.caller.id):
                 message.seating.CopyFrom(seating)
         return message
-
-
-def _parsed(stored: bytes) -> Invitation:
-    if not stored:
-        raise invitation_not_found()
-    return Invitation.model_validate_json(stored)

@@ -8,6 +8,7 @@ from contextlib import aclosing
 from bura.v1 import matchmaker_pb2 as api
 from bura_matchmaker.pairing.booking import COMPUTER, Booking
 from bura_matchmaker.pairing.entrants import Entrants
+from bura_matchmaker.pairing.identifiers import Identifiers
 from bura_matchmaker.pairing.opener import Opener
 from bura_matchmaker.pairing.queue import Queue
 from bura_matchmaker.pairing.store import PairingStore, Search
@@ -25,8 +26,14 @@ MAX_PARTNER_CODE_LENGTH = 64
 
 class MatchmakerServicer:
     def __init__(
-        self, store: PairingStore, queue: Queue, opener: Opener, entrants: Entrants
+        self,
+        store: PairingStore,
+        queue: Queue,
+        opener: Opener,
+        entrants: Entrants,
+        identifiers: Identifiers,
     ) -> None:
+        self._identifiers = identifiers
         self._store = store
         self._queue = queue
         self._opener = opener
@@ -60,12 +67,15 @@ class MatchmakerServicer:
         origin = f"{call.caller.id}:{request_id_or_new(request.request_id)}"
         # A matchmaker from before house rules takes a retry of this call for a standard table's.
         # That table must not get the id of the house table.
-        table_id = _digest(origin if is_standard(terms.rules) else f"house:{origin}")
-        computers = [COMPUTER] * (terms.rules.variant.seats - 1)
-        booking = Booking(
-            table_id, terms, (await self._entrants.of(terms, call.caller), *computers)
+        table_ids = self._identifiers.table_ids(
+            origin if is_standard(terms.rules) else f"house:{origin}"
         )
-        booking = await self._opener.open(await self._store.book(booking), drop_if_full=True)
+        earlier = [each for each in table_ids.earlier if await self._store.booking_of(each)]
+        table_id = (earlier or table_ids.current)[0]
+        entrant = await self._entrants.of(terms, call.caller)
+        computers = [COMPUTER] * (terms.rules.variant.seats - 1)
+        booking = await self._store.book(Booking(table_id, terms, (entrant, *computers)))
+        booking = await self._opener.open(booking, drop_if_full=True)
         return api.PlayComputerResponse(seating=booking.seating_of(call.caller.id))
 
     async def ListLiveTables(
@@ -100,8 +110,4 @@ def _partner_code(text: str, terms: Terms) -> str:
     if len(text) > MAX_PARTNER_CODE_LENGTH:
         sentence = f"A partner code has at most {MAX_PARTNER_CODE_LENGTH} characters."
         raise Refused(Reason.INVALID_TERMS, sentence)
-    return _digest(code)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:24]
+    return hashlib.sha256(code.encode()).hexdigest()[:24]

@@ -2,8 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterable
 from typing import NamedTuple
 
 from bura.v1 import matchmaker_pb2 as api
@@ -15,6 +14,7 @@ from bura_serving.calls.pages import Page, bad_page_token
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 from bura_serving.refusals import Reason, Refused, service_full
+from bura_serving.runtime.tasks import report_failure
 
 _PREFIX = "bura:{pairing}:"
 _NAMES = "tickets waiting partners expiries bookings seats listed checks state wake:"
@@ -26,6 +26,7 @@ PAIRING_KEYS = tuple(_KEYS)
 _PRELUDE = ("shared", "capacity", "bookings")
 _SEARCH = Script(__file__, *_PRELUDE, "choice", "neighbours", "search")
 _DISCONNECT = Script(__file__, *_PRELUDE, "disconnect", when_full=True)
+_WITHDRAW = Script(__file__, *_PRELUDE, "withdraw", when_full=True)
 _BOOK = Script(__file__, *_PRELUDE, "book")
 _INVITE = Script(__file__, *_PRELUDE, "invite")
 _CONFIRM = Script(__file__, *_PRELUDE, "confirm")
@@ -78,7 +79,12 @@ class PairingStore:
         )
 
     async def disconnect(self, search: Search) -> None:
-        await self._redis.run(_DISCONNECT, _KEYS, search.player.id, search.stream_id)
+        """On the connection of `search`, so that it cannot overtake one that was cancelled."""
+        await self._redis.run(_DISCONNECT, _KEYS, search.player.id, search.stream_id, durable=True)
+
+    async def withdraw(self, account_id: str) -> None:
+        """Drops the account's ticket, if it has one."""
+        await self._redis.run(_WITHDRAW, _KEYS, account_id, durable=True)
 
     async def book(self, booking: Booking) -> Booking:
         """Idempotent: if its table's id is booked already, returns that booking."""
@@ -89,6 +95,11 @@ class PairingStore:
 
     async def read_invitation(self, code: str) -> bytes:
         return await read_value(self._redis, _invitation_key(code))
+
+    async def invitation_codes(self) -> AsyncIterator[str]:
+        async for keys in self._redis.scan(_invitation_key("*")):
+            for key in keys:
+                yield key.rpartition(":")[2]
 
     async def swap_invitation(
         self, code: str, old: bytes, new: bytes, starting: Booking | None
@@ -179,8 +190,12 @@ def _readable(stored: Iterable[bytes]) -> list[Booking]:
     """A booking with a later release's house rule is left to that release's matchmakers."""
     bookings = []
     for text in stored:
-        with suppress(Malformed):
+        try:
             bookings.append(Booking.decode(text))
+        except Malformed:
+            continue
+        except (ValueError, LookupError, TypeError) as error:  # The other bookings go on.
+            report_failure(error)
     return bookings
 
 

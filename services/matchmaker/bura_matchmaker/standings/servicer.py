@@ -2,13 +2,14 @@
 
 import asyncio
 
-from bura.v1 import game_pb2
+from bura.v1 import account_pb2, game_pb2
 from bura.v1 import standings_pb2 as api
+from bura_matchmaker.accounts.account import checked_id
 from bura_matchmaker.accounts.store import AccountStore
-from bura_matchmaker.standings.standings import Standings
-from bura_matchmaker.standings.store import Row
+from bura_matchmaker.standings.matches import Matches, MatchFilter
+from bura_matchmaker.standings.store import StandingStore
 from bura_rules.errors import Malformed
-from bura_rules.variants import VARIANTS, Variant
+from bura_rules.variants import Variant
 from bura_serving.calls.pages import Page, bad_page_token, token_after
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
@@ -17,9 +18,9 @@ from bura_wire.times import time_to_proto
 
 
 class StandingsServicer:
-    def __init__(self, standings: Standings, accounts: AccountStore) -> None:
-        self._store = standings.store
-        self._history = standings.history
+    def __init__(self, store: StandingStore, matches: Matches, accounts: AccountStore) -> None:
+        self._store = store
+        self._matches = matches
         self._accounts = accounts
 
     async def GetProfile(
@@ -29,35 +30,30 @@ class StandingsServicer:
         account = await self._accounts.find(account_id, request.name)
         return api.GetProfileResponse(
             account=account.as_message(),
-            standings=[
-                _standing(each, await self._store.of(each, account.id))
-                for each in VARIANTS.values()
-            ],
+            standings=await self._store.messages_of(account.id),
             created_at=time_to_proto(account.created_at),
         )
 
     async def GetLeaderboard(
         self, request: api.GetLeaderboardRequest, call: Call
     ) -> api.GetLeaderboardResponse:
-        try:
-            variant = rules_from_proto(game_pb2.Rules(variant=request.variant)).variant
-        except Malformed as error:
-            raise Refused(Reason.INVALID_TERMS, str(error)) from None
+        variant = _variant(request.variant)
         page = Page.asked_for(request)
         if len(page.after) not in (0, 4):
             raise bad_page_token()
         skipped = int.from_bytes(page.after)
         total, rows = await self._store.leaders(variant, skipped, page.size)
         accounts = await asyncio.gather(*(self._accounts.get(row.account_id) for row in rows))
+        call.charge(len(rows) / 5)
         end = skipped + page.size
         return api.GetLeaderboardResponse(
             leaders=[
-                api.Leader(account=account.as_message(), standing=_standing(variant, row))
+                api.Leader(account=account.as_message(), standing=row.as_message(variant))
                 for account, row in zip(accounts, rows, strict=True)
                 if account and account.ban is None
             ],
             next_page_token=token_after(end.to_bytes(4)) if end < total else "",
-            own=_standing(variant, await self._store.of(variant, call.caller.id)),
+            own=(await self._store.of(variant, call.caller.id)).as_message(variant),
             total=total,
         )
 
@@ -65,24 +61,20 @@ class StandingsServicer:
         self, request: api.ListMatchesRequest, call: Call
     ) -> api.ListMatchesResponse:
         account = await self._accounts.find(request.account_id or call.caller.id, "")
-        found = await self._history.page(account.id, Page.asked_for(request))
-        return api.ListMatchesResponse(
-            matches=[
-                each for each in found.matches if each.table.public or account.id == call.caller.id
-            ],
-            next_page_token=found.next_page_token,
+        wanted = MatchFilter(
+            variant=request.variant and variant_to_proto(_variant(request.variant)),
+            opponent_id=request.opponent_id and checked_id(request.opponent_id),
+            rated=request.rated if request.HasField("rated") else None,
+            public_only=account.id != call.caller.id,
         )
+        page = Page.asked_for(request)
+        if account.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST:
+            return api.ListMatchesResponse()
+        return await self._matches.page(account.id, wanted, page, call.charge)
 
 
-def _standing(variant: Variant, row: Row) -> api.Standing:
-    standing = row.standing
-    return api.Standing(
-        variant=variant_to_proto(variant),
-        played=standing.played,
-        won=standing.won,
-        rated_played=standing.rated_played,
-        rating=standing.rating,
-        deviation=standing.deviation,
-        rank_score=standing.rank_score,
-        rank=row.rank,
-    )
+def _variant(number: game_pb2.Variant.ValueType) -> Variant:
+    try:
+        return rules_from_proto(game_pb2.Rules(variant=number)).variant
+    except Malformed as error:
+        raise Refused(Reason.INVALID_TERMS, str(error)) from None

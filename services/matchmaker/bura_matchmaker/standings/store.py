@@ -4,11 +4,13 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bura.v1 import standings_pb2 as api
 from bura_matchmaker.standings.ratings import Standing, after_match
 from bura_matchmaker.values import MAX_ATTEMPTS
 from bura_rules.variants import VARIANTS, Variant
 from bura_serving.redis.client import Redis, StorageUnavailable
 from bura_serving.redis.script import Script
+from bura_wire.terms import variant_to_proto
 
 _APPLY = Script(__file__, "apply")
 _READ = Script(__file__, "read", when_full=True)
@@ -23,6 +25,19 @@ class Row(NamedTuple):
     @property
     def standing(self) -> Standing:
         return Standing(*json.loads(self.stored or b"[]"))
+
+    def as_message(self, variant: Variant) -> api.Standing:
+        standing = self.standing
+        return api.Standing(
+            variant=variant_to_proto(variant),
+            played=standing.played,
+            won=standing.won,
+            rated_played=standing.rated_played,
+            rating=standing.rating,
+            deviation=standing.deviation,
+            rank_score=standing.rank_score,
+            rank=self.rank,
+        )
 
 
 class Competitor(NamedTuple):
@@ -61,6 +76,9 @@ class StandingStore:
 
     async def of(self, variant: Variant, account_id: str) -> Row:
         return (await self._read(variant, "accounts", account_id))[1][0]
+
+    async def messages_of(self, account_id: str) -> list[api.Standing]:
+        return [(await self.of(each, account_id)).as_message(each) for each in VARIANTS.values()]
 
     async def leaders(self, variant: Variant, skipped: int, count: int) -> tuple[int, list[Row]]:
         """Returns the leaderboard's size, and the rows."""

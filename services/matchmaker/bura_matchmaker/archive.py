@@ -1,0 +1,76 @@
+"""The matchmaker's calls to the archive. Each raises `Refused` while the archive is away."""
+
+from collections.abc import AsyncGenerator, Sequence
+from typing import TypeVar
+
+import grpc
+
+from bura.internal.v1 import archiving_pb2 as api
+from bura.internal.v1 import archiving_pb2_grpc
+from bura.v1.archive_pb2 import AuditEntry
+from bura.v1.standings_pb2 import FinishedMatch
+from bura_serving.auth.peers import Peer
+from bura_serving.refusals import Reason, Refused, archive_unavailable
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+_TIMEOUT_SECONDS = 4
+_EXPORT_SECONDS = 3600
+
+
+class Archive:
+    def __init__(self, peer: Peer) -> None:
+        self._peer = peer
+        self._stub = archiving_pb2_grpc.ArchiveServiceStub(peer.channel)
+
+    async def matches(self, request: api.ListPlayerMatchesRequest) -> api.ListPlayerMatchesResponse:
+        return await self._call(self._stub.ListPlayerMatches, request)
+
+    async def store_rating_changes(self, matches: Sequence[FinishedMatch]) -> set[str]:
+        """Returns the ids of the matches that it does not have yet."""
+        request = api.StoreRatingChangesRequest(
+            matches=[
+                api.RatingChanges(table_id=each.table.id, changes=each.rating_changes)
+                for each in matches
+            ]
+        )
+        return set((await self._call(self._stub.StoreRatingChanges, request)).missing_table_ids)
+
+    async def export(self, account_id: str) -> AsyncGenerator[api.ExportPlayerResponse, None]:
+        stream = self._stub.ExportPlayer(
+            api.ExportPlayerRequest(account_id=account_id),
+            metadata=self._peer.metadata,
+            timeout=_EXPORT_SECONDS,
+        )
+        try:
+            async for response in stream:
+                yield response
+        except grpc.RpcError:
+            raise archive_unavailable() from None
+        finally:
+            stream.cancel()
+
+    async def erase(self, account_id: str) -> None:
+        request = api.EraseAccountRequest(account_id=account_id)
+        while not (await self._call(self._stub.EraseAccount, request)).done:
+            pass
+
+    async def append_audit_entries(self, entries: Sequence[AuditEntry]) -> None:
+        request = api.AppendAuditEntriesRequest(entries=entries)
+        await self._call(self._stub.AppendAuditEntries, request)
+
+    async def audit_entries(
+        self, request: api.ListAuditEntriesRequest
+    ) -> api.ListAuditEntriesResponse:
+        return await self._call(self._stub.ListAuditEntries, request)
+
+    async def _call(
+        self, method: grpc.aio.UnaryUnaryMultiCallable[Request, Response], request: Request
+    ) -> Response:
+        try:
+            return await method(request, metadata=self._peer.metadata, timeout=_TIMEOUT_SECONDS)
+        except grpc.RpcError as error:
+            raise Refused.passed_on(
+                error, archive_unavailable(), Reason.MALFORMED_REQUEST
+            ) from None

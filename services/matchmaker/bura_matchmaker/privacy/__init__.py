@@ -1,0 +1,1 @@
+"""Downloading and erasing all that is kept about an account, in every service."""

@@ -1,0 +1,1 @@
+"""What operators use: finding players, acting on them, and the audit log."""

@@ -1,0 +1,102 @@
+"""Histories answer the same from Redis and from the archive."""
+
+import asyncio
+
+from bura.v1 import standings_pb2, standings_pb2_grpc
+from bura_matchmaker.standings.history import History
+from bura_serving.redis.client import Redis
+from bura_serving.redis.settings import RedisSettings
+from tests.support.archives import archive_client, days_ago, finished, new_account
+from tests.support.playing import bearer, refused, resigned_match
+from tests.support.waiting import eventually
+
+
+async def ids_in(history):
+    return [each.table.id async for each in history]
+
+
+async def has_left_redis(services, *clients):
+    keys = [await services.redis.keys(f"*history*{c.credentials.account.id}*") for c in clients]
+    return not any(keys)
+
+
+async def history_in(services, exits):
+    redis = await Redis.connect(RedisSettings.model_validate({"redis_url": services.redis.url}))
+    exits.push_async_callback(redis.close)
+    return History(redis, 90)
+
+
+async def test_history_is_filtered(either_services, guests):
+    player, *others = clients = await guests(either_services, 4)
+    rated = await resigned_match([player, others[0]], rated=True)
+    short = await resigned_match([player, others[1]], variant="three-card")
+    teams = await resigned_match(clients, variant="two-vs-two")
+    if either_services.archives:
+        await eventually(lambda: has_left_redis(either_services, *clients))
+
+    matches = [each async for each in player.history(page_size=1)]
+    assert [each.table.id for each in matches] == [teams.id, short.id, rated.id]
+    assert matches[2].rating_changes[rated.seat] < 0
+    assert await ids_in(player.history(variant="three-card")) == [short.id]
+    assert await ids_in(player.history(rated=True)) == [rated.id]
+    assert await ids_in(player.history(rated=False, page_size=1)) == [teams.id, short.id]
+    assert await ids_in(player.history(rated=True, variant="three-card")) == []
+    for seat, other in enumerate(teams.info.players):
+        against = await ids_in(player.history(opponent_id=other.account_id, variant="two-vs-two"))
+        assert against == [teams.id] * (seat % 2 != teams.seat % 2)
+    with refused("MALFORMED_REQUEST"):
+        await ids_in(player.history(opponent_id="Nino"))
+
+
+async def test_no_page_is_empty_while_more_follow(either_services, guests, exits, stub):
+    """Half are in Redis and half in the archive, if there is one, and some are in both."""
+    player, stranger = await guests(either_services, 2)
+    account_id, history = player.credentials.account.id, await history_in(either_services, exits)
+    stored = [
+        finished(account_id, new_account(), at=days_ago(1 + n / 1000), public=n > 120 and n % 3 > 0)
+        for n in range(150)
+    ]
+    in_redis = stored
+    if either_services.archives:
+        archive = await exits.enter_async_context(
+            archive_client(either_services.archives[0].address)
+        )
+        in_redis = stored[::2]
+        await asyncio.gather(*map(archive.StoreMatch, stored[1::2] + stored[::4]))
+    await asyncio.gather(*(history.add(account_id, each.match) for each in in_redis))
+
+    standings = stub(standings_pb2_grpc.StandingsServiceStub, either_services.matchmakers[0])
+    request, pages = standings_pb2.ListMatchesRequest(account_id=account_id, page_size=5), []
+    while not pages or request.page_token:
+        page = await standings.ListMatches(request, metadata=bearer(stranger))
+        pages.append([each.table.id for each in page.matches])
+        request.page_token = page.next_page_token
+    public = [each.match.table.id for each in stored if each.match.table.public]
+    assert pages == [public[start : start + 5] for start in range(0, 20, 5)]
+    assert await ids_in(player.history()) == [each.match.table.id for each in stored]
+
+
+async def test_an_old_history_moves_only_as_the_archive_gets_its_matches(
+    archived_services, guests, exits
+):
+    services = archived_services
+    (player,) = await guests(services, 1)
+    account_id, history = player.credentials.account.id, await history_in(services, exits)
+    archive = await exits.enter_async_context(archive_client(services.archives[0].address))
+    early, late = (finished(account_id, "", at=days_ago(n), rated=True) for n in (1, 2))
+    expected = [standings_pb2.FinishedMatch(rating_changes=[n, -n]) for n in (5, 7)]
+    for summary, stored in zip(expected, (early, late), strict=True):
+        summary.MergeFrom(stored.match)
+        await history.add(account_id, summary)
+    await archive.StoreMatch(early)
+    await services.matchmakers[0].stop()
+    await services.matchmakers[0].start()
+
+    async def only_the_late_one_is_in_redis():
+        return [each async for each in history.batches(account_id)] == [expected[1:]]
+
+    await eventually(only_the_late_one_is_in_redis)
+    assert [each async for each in player.history()] == expected
+    await archive.StoreMatch(late)
+    await eventually(lambda: has_left_redis(services, player))
+    assert [each async for each in player.history()] == expected
