@@ -41,6 +41,7 @@ THINKING_SECONDS = {Level.EASY: 0.004, Level.NORMAL: 0.008, Level.STRONG: 0.09}
 _LAST_ROUND_SHARE = 0.25
 _ANSWERING_SECONDS = 0.02
 _MOST_REVIEWS = 32
+_RECORD_BYTES_PER_CALL = 200
 
 
 class CoachServicer:
@@ -86,6 +87,9 @@ class CoachServicer:
         await self._fair_play.check(call.caller.id)  # A record can be written for a live hand.
         if call.caller.id in self._reviewers or len(self._reviewers) >= _MOST_REVIEWS:
             raise Refused(Reason.COACH_FULL, "Another review is under way.", retry_after=3)
+        call.charge(
+            len(request.record_json) / _RECORD_BYTES_PER_CALL
+        )  # Even a bad one is replayed.
         self._reviewers.add(call.caller.id)
         try:
             return await self._review(request.record_json, _deadline(call))
@@ -129,7 +133,8 @@ class CoachServicer:
             except TimeoutError:
                 is_complete = False
                 break
-        return review_message(summarise(replayed, decisions), replayed.record.rules, is_complete)
+        review = await asyncio.to_thread(summarise, replayed, decisions)
+        return await asyncio.to_thread(review_message, review, replayed.record.rules, is_complete)
 
 
 def _deadline(call: Call) -> float:

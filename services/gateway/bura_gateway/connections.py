@@ -1,4 +1,4 @@
-"""The listening socket, and timeouts for slow clients."""
+"""The listening socket, and limits on how slowly, and in how many pieces, a request may come."""
 
 import asyncio
 import errno
@@ -14,6 +14,10 @@ REQUEST_SECONDS = 10
 UNREAD_SECONDS = 30
 """For a peer to read what it is sent."""
 HEADER_BYTES = 16 * 1024
+MAX_BODY_PIECES = 1000
+"""Chunks, or reads from the network. Each is parsed in Python, however small it is."""
+
+_FEED_BYTES = 2048
 
 
 def listen(host: str, port: int, flag: str) -> socket.socket:
@@ -32,6 +36,30 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
     return listener
 
 
+class _BoundedParser(h11.Connection):
+    """h11 limits only headers that are still incomplete, so this feeds it a little at a time."""
+
+    def __init__(self) -> None:
+        super().__init__(h11.SERVER, HEADER_BYTES)
+        self._unfed = bytearray()
+        self._pieces = 0
+
+    def receive_data(self, data: bytes) -> None:
+        self._unfed += data
+
+    def next_event(self) -> h11.Event | type[h11.NEED_DATA] | type[h11.PAUSED]:
+        while (event := super().next_event()) is h11.NEED_DATA and self._unfed:
+            super().receive_data(bytes(self._unfed[:_FEED_BYTES]))
+            del self._unfed[:_FEED_BYTES]
+        if isinstance(event, h11.Request):
+            self._pieces = 0
+        elif isinstance(event, h11.Data):
+            self._pieces += 1
+            if self._pieces > MAX_BODY_PIECES:
+                raise h11.RemoteProtocolError("too many pieces")
+        return event
+
+
 class RequestTimeoutProtocol(H11Protocol):
     """Uvicorn has no read timeout, nor a public hook for one, so this extends a private class."""
 
@@ -39,11 +67,19 @@ class RequestTimeoutProtocol(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.conn = _BoundedParser()
         self._expect_request(True)
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
         self._expect_request(self.conn.their_state in (h11.IDLE, h11.SEND_BODY))
+
+    def send_400_response(self, msg: str) -> None:
+        if self.conn.our_state in (h11.IDLE, h11.SEND_RESPONSE):
+            limits = f"{HEADER_BYTES:,} bytes of headers, and a body in {MAX_BODY_PIECES:,} pieces"
+            super().send_400_response(f"{msg} A request has at most {limits}.")
+        else:  # The request was answered before all of it had come.
+            self.transport.close()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._expect_request(False)

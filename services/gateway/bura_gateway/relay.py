@@ -17,7 +17,7 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from bura_gateway import metrics
-from bura_gateway.codecs import CODECS
+from bura_gateway.codecs import CODECS, BoundedGzip
 from bura_gateway.errors import from_refused, from_upstream
 from bura_serving.refusals import Reason, Refused, draining, internal_error
 from bura_serving.server import TRANSPORT_MESSAGE_BYTES
@@ -57,6 +57,7 @@ class Relay(ConnectASGIApplication[None]):
             endpoints=lambda _: endpoints,
             read_max_bytes=TRANSPORT_MESSAGE_BYTES,
             codecs=CODECS,
+            compressions=[BoundedGzip()],
         )
 
     @property

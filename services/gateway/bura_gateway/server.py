@@ -10,7 +10,7 @@ import uvicorn
 
 from bura.v1 import account_pb2, coach_pb2, invitation_pb2, matchmaker_pb2, standings_pb2, table_pb2
 from bura_gateway.app import App
-from bura_gateway.connections import HEADER_BYTES, RequestTimeoutProtocol, listen
+from bura_gateway.connections import RequestTimeoutProtocol, listen
 from bura_gateway.relay import Relay, Upstream
 from bura_gateway.settings import GatewayPeers, GatewaySettings
 from bura_gateway.tls import https_context
@@ -73,7 +73,6 @@ class Gateway:
             proxy_headers=False,
             server_header=False,
             limit_concurrency=self._settings.http_connections + 1,  # It counts the new connection.
-            h11_max_incomplete_event_size=HEADER_BYTES,
             timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=GRACE_SECONDS,
         )

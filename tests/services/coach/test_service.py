@@ -65,6 +65,7 @@ async def test_a_view_built_by_hand_gets_an_estimate_of_the_pile(services, guest
         ({"seat": None}, "which seat"),
         ({"score": [11, 0]}, "already over"),
         ({"call_unanswered": True}, "unanswered"),
+        ({"calls": [{}] * 30_000}, "at most 16,384 bytes"),
         ({"calls": [{"seat": 1, "stake": 2}]}, "Seat 1 could not raise"),
     ],
 )

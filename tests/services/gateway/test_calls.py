@@ -1,5 +1,7 @@
 """The public API through the gateway."""
 
+import asyncio
+import gzip
 import json
 from contextlib import aclosing
 
@@ -7,7 +9,7 @@ import httpx
 from google.rpc import error_details_pb2
 
 from bura.internal.v1 import access_pb2, computer_pb2, hosting_pb2, results_pb2
-from bura.v1 import admin_pb2, game_pb2, refusal_pb2, table_pb2
+from bura.v1 import admin_pb2, coach_pb2, game_pb2, refusal_pb2, table_pb2
 from bura_cli.hosting.children import free_port
 from bura_rules.replay import replay
 from tests.services.gateway.calling import END_OF_STREAM, detail
@@ -175,3 +177,36 @@ async def test_json_with_too_many_values_is_refused_unread_but_long_text_is_not(
     assert detail(flood.json()).reason == "MESSAGE_TOO_LARGE"
     text = await gateway.post("CoachService/ReviewMatch", {"recordJson": '["",{},' * 4000})
     assert detail(text.json()).reason == "TOKEN_MISSING"
+
+
+async def test_what_is_small_to_send_and_costly_to_read_is_refused(gateway):
+    async def advise(body, codec="json"):
+        headers = {"content-type": f"application/{codec}", "content-encoding": "gzip"}
+        response = await gateway.post("CoachService/Advise", content=body, headers=headers)
+        return detail(response.json()).reason
+
+    await gateway.sign_in()
+    cards = coach_pb2.AdviseRequest(view={"cards": [{}] * 87_000})
+    for body, codec in [
+        (gzip.compress(b'{"view":{"cards":[' + b"{}," * 87_000 + b"{}]}}"), "json"),
+        (gzip.compress(cards.SerializeToString()), "proto"),
+        (gzip.compress(b'""' * 100_000 + b"," * 3001), "json"),
+        (gzip.compress(b" " * 1_000_000), "json"),
+        (gzip.compress(b"") * 13_000, "proto"),
+    ]:
+        assert await advise(body, codec) == "MESSAGE_TOO_LARGE"
+    assert await advise(gzip.compress(b'{"view"') + gzip.compress(b":1}")) == "MALFORMED_REQUEST"
+
+    async def status(headers, body):
+        reader, writer = await asyncio.open_connection("127.0.0.1", gateway.process.port)
+        start = b"POST /api/bura.v1.MatchmakerService/GetActivity HTTP/1.1\r\nhost: x\r\n"
+        writer.write(start + b"content-type: application/json\r\n" + headers + b"\r\n" + body)
+        line = await reader.readline()
+        writer.close()
+        return int(line.split()[1])
+
+    chunked, end = b"transfer-encoding: chunked\r\n", b"2\r\n{}\r\n0\r\n\r\n"
+    assert await status(chunked, b"1\r\n \r\n" * 900 + end) == 200
+    assert await status(chunked, b"1\r\n \r\n" * 1100 + end) == 400
+    assert await status(chunked + b"a:b\r\n" * 3000, end) == 200
+    assert await status(chunked + b"a:b\r\n" * 4000, end) == 400
