@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { DESKTOP, PHONE, test } from "./fixtures";
-import { button, making, ownTurn, playCarelessly, start } from "./playing";
+import { button, making, ownTurn, playCarelessly, resign, start } from "./playing";
 import { expectSound } from "./soundness";
 
 async function fillIn(page: Page, title: string, name: string, password: string): Promise<void> {
@@ -80,4 +81,42 @@ test("wrong addresses and damaged storage are explained or survived", async ({ v
   await page.goto(server.url);
   await button(page, "Play the computer").click();
   await expect(page.locator(".hand button")).toHaveCount(3);
+});
+
+test("a player filters their history and downloads their data", async ({ visit, server }) => {
+  const page = await visit({ device: PHONE });
+  await start(page, "Nino", "Play the computer");
+  await ownTurn(page);
+  await resign(page);
+  const matches = page.locator("a[href^='#/review/']");
+  await expect(async () => {
+    await page.goto(`${server.url}/#/leaders`);
+    await page.goto(`${server.url}/#/history`);
+    await expect(matches).toHaveCount(1, { timeout: 2000 });
+  }).toPass();
+  await expectSound(page);
+  await page.getByLabel("Kind").selectOption({ label: "Rated" });
+  await expect(page.getByText("No match fits these filters.")).toBeVisible();
+
+  await page.goto(`${server.url}/#/account`);
+  const saved = page.waitForEvent("download");
+  await button(page, "Download your data").click();
+  const data = JSON.parse(readFileSync(await (await saved).path(), "utf8"));
+  expect([data.account.name, data.matches.length]).toEqual(["Nino", 1]);
+});
+
+test("a guest's token outlives a server that has lost its data", async ({ visit, server }) => {
+  const page = await visit();
+  const saved = () => page.evaluate(() => JSON.parse(localStorage["bura.sign-in"]).refreshToken);
+  await start(page, "Nino", "Play the computer");
+  await ownTurn(page);
+  const original = await saved();
+
+  await server.restartOn("an empty store");
+  await page.goto(`${server.url}/#/history`);
+  await page.reload();
+  await expect.poll(saved).not.toBe(original);
+  await server.restartOn("its own store");
+  await page.reload();
+  await expect.poll(saved).toBe(original);
 });

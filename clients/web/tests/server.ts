@@ -16,10 +16,10 @@ export class Server {
   #process: ChildProcess | undefined;
 
   /** A restart comes back on the same port. */
-  start(): Promise<void> {
+  start(data = this.#data): Promise<void> {
     const port = this.url ? new URL(this.url).port : "0";
     const env = Object.entries(process.env).filter(([name]) => !name.startsWith("BURA_"));
-    const child = spawn(BURA, ["up", "--port", "0", "--http-port", port, "--data", this.#data], {
+    const child = spawn(BURA, ["up", "--port", "0", "--http-port", port, "--data", data], {
       env: Object.fromEntries(env),
     });
     this.#process = child;
@@ -39,6 +39,11 @@ export class Server {
 
   async stop(how: "SIGTERM" | "SIGKILL"): Promise<void> {
     if (this.#process?.kill(how)) await once(this.#process, "exit");
+  }
+
+  async restartOn(store: "an empty store" | "its own store"): Promise<void> {
+    await this.stop("SIGTERM");
+    await this.start(store === "its own store" ? this.#data : join(this.#data, "empty"));
   }
 
   async remove(): Promise<void> {

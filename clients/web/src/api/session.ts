@@ -8,6 +8,8 @@ import { load, save } from "../saved";
 import { reasonOf } from "./refusals";
 
 const KEY = "bura.sign-in";
+const EARLIER_KEY = "bura.earlier-guests";
+const MAX_EARLIER = 32;
 
 export interface SignIn {
   refreshToken: string;
@@ -66,6 +68,30 @@ export function forgetAccessToken(): void {
   access = undefined;
 }
 
+/** Tokens that the server did not know, the latest first. It may have lost its data, and after
+ * the restore a token is a guest's only way back. */
+function earlierTokens(): string[] {
+  const tokens = load(EARLIER_KEY)?.tokens;
+  return Array.isArray(tokens) ? tokens.map(String) : [];
+}
+
+function keepEarlier(tokens: string[]): void {
+  save(EARLIER_KEY, { tokens: [...new Set(tokens)].slice(0, MAX_EARLIER) });
+}
+
+async function resumeEarlier(): Promise<string | undefined> {
+  for (const refreshToken of earlierTokens()) {
+    try {
+      const token = adopt((await accounts.refreshToken({ refreshToken })).credentials);
+      keepEarlier(earlierTokens().filter((each) => each !== refreshToken));
+      return token;
+    } catch (error) {
+      if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
+    }
+  }
+  return undefined;
+}
+
 async function renew(): Promise<string> {
   const known = saved();
   if (known) {
@@ -74,6 +100,9 @@ async function renew(): Promise<string> {
       return adopt(credentials, me.value?.isOnlooker);
     } catch (error) {
       if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
+      const resumed = await resumeEarlier();
+      if (known.isGuest && !known.isOnlooker) keepEarlier([known.refreshToken, ...earlierTokens()]);
+      if (resumed) return resumed;
       if (!known.isGuest) {
         forgetSignIn();
         throw error;

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { downloadData } from "../api/download";
 import { reasonOf } from "../api/refusals";
 import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
@@ -47,6 +48,7 @@ export function AccountPage() {
   const known = <Field {...secret} label={w.password} autoComplete="current-password" />;
   const fresh = { ...secret, label: w.newPassword, minLength: 8, autoComplete: "new-password" };
   const hasPlayed = !isNameless();
+  const download = <Errand title={w.downloadData} blurb={w.downloadBlurb} act={downloadData} />;
   return (
     <div class="account">
       <h1>{hasPlayed ? <bdi>{me.value?.name}</bdi> : w.account}</h1>
@@ -57,6 +59,7 @@ export function AccountPage() {
             <Field {...fresh} name="new" />
           </Errand>
           <Errand title={w.signOut} blurb={w.signOutBlurb} act={signOut} />
+          {download}
           <Errand title={w.deleteAccount} blurb={w.deleteBlurb} act={erase} tone="danger">
             {known}
           </Errand>
@@ -75,6 +78,7 @@ export function AccountPage() {
             <Field {...name} required />
             {known}
           </Errand>
+          {hasPlayed && download}
           {hasPlayed && (
             <Errand title={w.deleteAccount} blurb={w.deleteBlurb} act={erase} tone="danger" />
           )}

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { standings } from "../api/services";
 import { signed } from "../coach/figures";
@@ -8,6 +9,7 @@ import { Paged } from "../parts/Paged";
 import { Awaiting, DeadEnd } from "../parts/Problem";
 import { link } from "../route";
 import { words } from "../words";
+import { MatchFilters, NO_FILTERS } from "./MatchFilters";
 import { Pairing } from "./WatchPage";
 
 /** An account's standings and matches. With no id, the visitor's own. */
@@ -34,22 +36,50 @@ export function PlayerPage({ accountId }: { accountId: string }) {
         ))}
       </div>
       <h2>{w.pages.history}</h2>
-      <Paged
-        fetch={(pageToken, signal) =>
-          ask((options) => standings.listMatches({ accountId, pageToken }, options), { signal })
-        }
-      >
+      <Matches key={id} accountId={id} />
+    </section>
+  );
+}
+
+function Matches({ accountId }: { accountId: string }) {
+  const w = words.value;
+  const [filters, setFilters] = useState(NO_FILTERS);
+  const [opponents, setOpponents] = useState(new Map<string, string>());
+  const key = JSON.stringify(filters);
+  const isFiltered = Boolean(filters.variant || filters.opponentId) || filters.rated !== undefined;
+
+  async function fetch(pageToken: string, signal: AbortSignal) {
+    const request = { accountId, pageToken, ...filters };
+    const page = await ask((options) => standings.listMatches(request, options), { signal });
+    const met = page.matches.flatMap((match) => opponentsIn(match, accountId));
+    setOpponents((known) => new Map([...known, ...met]));
+    return page;
+  }
+
+  return (
+    <>
+      <MatchFilters filters={filters} opponents={opponents} onChange={setFilters} />
+      <Paged key={key} fetch={fetch}>
         {({ matches }) => (
           <ul class="list">
-            {!matches.length && <li class="quiet">{w.noMatches}</li>}
+            {!matches.length && <li class="quiet">{isFiltered ? w.filters.none : w.noMatches}</li>}
             {matches.map((match) => (
-              <Played key={match.table?.id} match={match} accountId={id} />
+              <Played key={match.table?.id} match={match} accountId={accountId} />
             ))}
           </ul>
         )}
       </Paged>
-    </section>
+    </>
   );
+}
+
+/** The ids and names of the people on the other side. */
+function opponentsIn({ table }: FinishedMatch, accountId: string): [string, string][] {
+  const players = table?.players ?? [];
+  const side = players.findIndex((player) => player.accountId === accountId) % 2;
+  return players
+    .filter((player, seat) => seat % 2 !== side && player.accountId)
+    .map((player) => [player.accountId, player.name]);
 }
 
 function Played({ match, accountId }: { match: FinishedMatch; accountId: string }) {

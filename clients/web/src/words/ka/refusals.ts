@@ -30,6 +30,8 @@ export const refusals: Record<string, string | undefined> = {
   TOO_MANY_SIGN_UPS: "ამ მისამართიდან ძალიან ბევრი პროფილი შეიქმნა. მოგვიანებით სცადეთ.",
   TOO_MANY_ATTEMPTS: "ძალიან ბევრი მცდელობა იყო. მოგვიანებით სცადეთ.",
   TOO_MANY_INVITATIONS: "ძალიან ბევრი მოწვევა შექმენით. მოგვიანებით სცადეთ.",
+  TOO_MANY_DOWNLOADS: "მონაცემები ძალიან ხშირად ჩამოტვირთეთ. მოგვიანებით სცადეთ.",
+  TOO_MANY_REPORTS: "ძალიან ბევრი საჩივარია გაგზავნილი. მოგვიანებით სცადეთ.",
   TOO_MANY_MESSAGES: "ძალიან სწრაფად წერთ. ცოტა მოიცადეთ.",
   TOO_MANY_SPECTATORS: "ამ მაგიდას უკვე ძალიან ბევრი უყურებს.",
   SERVICE_FULL: "სერვერი გადატვირთულია. ცოტა ხანში ისევ სცადეთ.",
@@ -37,5 +39,6 @@ export const refusals: Record<string, string | undefined> = {
   DRAINING: TRY_LATER,
   STORAGE_UNAVAILABLE: TRY_LATER,
   TABLES_UNAVAILABLE: TRY_LATER,
+  ARCHIVE_UNAVAILABLE: "მატჩების არქივი დროებით მიუწვდომელია. ცოტა ხანში ისევ სცადეთ.",
   INTERNAL: "ჩვენს მხარეს შეცდომა მოხდა.",
 };
