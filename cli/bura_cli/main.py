@@ -13,6 +13,8 @@ COMMANDS = {
     "up": "Run every service behind one port.",
     "play": "Play at a table in the terminal.",
     "watch": "List the live public tables, or watch one.",
+    "history": "List your finished matches.",
+    "download": "Save all that the service keeps about you.",
     "demo": "Watch two clients play a narrated match.",
     "replay": "Check match records against the rules.",
     "hint": "Ask the coach what to play at the end of each record.",
@@ -21,7 +23,7 @@ COMMANDS = {
     "arena": "Measure two computer players against each other.",
     "serve": "Run one service, as in production.",
     "loadtest": "Play many matches at once, and measure the service.",
-    "admin": "Operate a service: tokens, bans, reports, maintenance, exports and backups.",
+    "admin": "Operate a service: tokens, players, bans, reports, maintenance, exports and backups.",
 }
 
 

@@ -1,6 +1,5 @@
 """bura serve"""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack
 
@@ -21,6 +20,7 @@ from bura_serving.logs import configure_logging
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
 from bura_serving.runtime.collector import keep_collecting
+from bura_serving.runtime.descriptors import keep_checking_descriptors
 from bura_serving.server import TRANSPORT_MESSAGE_BYTES, Server, Service
 from bura_serving.settings import ListenSettings, ServerSettings
 from bura_table.service import TableService
@@ -100,7 +100,7 @@ def gateway(**given: str | None) -> None:
             await server.start(peers, peer_credentials(where))
             exits.push_async_callback(server.stop)
             print(f"ready on {server.address}, as the gateway")
-            await asyncio.Event().wait()
+            await keep_checking_descriptors()
 
     configure_logging(where.log_level)
     run(serve(), status_if_stopped=0)

@@ -26,7 +26,6 @@ _NOT_INHERITED = (
     "TLS_KEY",
     "PEER_CA",
     "REDIS_WAIT_REPLICAS",
-    "ARCHIVE_ADDRESS",
 )
 
 
@@ -60,6 +59,7 @@ class SeparateStack(NamedTuple):
     matchmaker: ServiceProcess
     tables: list[ServiceProcess]
     coaches: list[ServiceProcess]
+    archives: list[ServiceProcess]
 
 
 def address_of(services: list[ServiceProcess]) -> str:
@@ -70,13 +70,17 @@ def address_of(services: list[ServiceProcess]) -> str:
 async def separate_stack(
     tables: int = 1, coaches: int = 1, settings: Mapping[str, object] | None = None
 ) -> AsyncIterator[SeparateStack]:
-    """Its services take other BURA_* settings from the environment."""
+    """Its services take other BURA_* settings from the environment.
+
+    It has an archive if `settings` gives a `database_url`.
+    """
     async with AsyncExitStack() as exits:
         folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="bura-loadtest-")))
         redis = await exits.enter_async_context(private_redis(folder))
         matchmaker, secret = ServiceProcess("matchmaker", folder), secrets.token_hex(32)
         table_replicas = [ServiceProcess("table", folder) for _ in range(tables)]
         coach_replicas = [ServiceProcess("coach", folder) for _ in range(coaches)]
+        archives = [ServiceProcess("archive", folder)] if "database_url" in (settings or {}) else []
         target = Target(
             server=address_of([matchmaker]),
             table_servers=[address_of([replica]) for replica in table_replicas],
@@ -89,6 +93,7 @@ async def separate_stack(
             "matchmaker_address": target.server,
             "table_address": address_of(table_replicas),
             "coach_address": target.coach_server,
+            "archive_address": address_of(archives) if archives else "",
             **(settings or {}),
         }
         environment = {
@@ -96,9 +101,9 @@ async def separate_stack(
             for name, value in os.environ.items()
             if not (name.startswith("BURA_") and name.removeprefix("BURA_") in _NOT_INHERITED)
         } | {f"BURA_{name.upper()}": str(value) for name, value in own.items()}
-        services = [matchmaker, *table_replicas, *coach_replicas]
+        services = [matchmaker, *table_replicas, *coach_replicas, *archives]
         for service in services:
             service.environment = environment
             exits.callback(service.stop)
         await asyncio.gather(*(service.start() for service in services))
-        yield SeparateStack(target, redis, matchmaker, table_replicas, coach_replicas)
+        yield SeparateStack(target, redis, matchmaker, table_replicas, coach_replicas, archives)

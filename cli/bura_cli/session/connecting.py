@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -103,7 +104,9 @@ async def _start_own_stack(data: Path, exits: AsyncExitStack) -> str:
     from bura_cli.hosting.stack import stack
     from bura_serving.logs import configure_logging
 
-    print("No server is running here, so starting one for as long as you play.")
+    print(
+        "No server is running here, so starting one for as long as it is needed.", file=sys.stderr
+    )
     configure_logging(logging.CRITICAL)  # The table is about to take over the screen.
     return (await exits.enter_async_context(stack(data, {}))).server.own_address
 

@@ -5,21 +5,23 @@ import json
 
 import pytest
 
+from bura_client.notation import move_text
 from bura_rules.replay import replay
 from tests.support.accounts import PASSWORD
 from tests.support.deployment import SECRET
-from tests.support.playing import refused, seat_together
+from tests.support.playing import leader_first, plain_move, played, refused, seat_together
 from tests.support.processes import bura
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
 def admin(settings):
     token = bura("admin", "token", secret=SECRET).stdout
 
-    async def run(*arguments):
+    async def run(*arguments, status=0):
         result = await asyncio.to_thread(bura, "admin", *arguments, token=token, **settings)
-        assert result.returncode == 0, result.stderr
-        return result.stdout
+        assert result.returncode == status, result.stderr
+        return result.stderr if status else result.stdout
 
     return run
 
@@ -37,6 +39,7 @@ async def test_from_a_report_to_a_ban(own_services, guests, admin):
     assert report["note"] == "a note"
     await admin("dismiss-report", report["id"])
     assert await admin("reports") == "Reports: 0.\n"
+    assert "no such report" in await admin("dismiss-report", report["id"], status=1)
 
     await admin("ban", "rude", "--reason", "Be kind.")
     with refused("ACCOUNT_BANNED"):
@@ -50,3 +53,27 @@ async def test_from_a_report_to_a_ban(own_services, guests, admin):
         await clients[0].play_computer()
     await admin("end-table", table.id)
     assert replay(json.loads(await admin("export"))).match.stop.reason.value == "cancelled"
+
+
+async def test_from_a_name_to_a_timeline_and_an_erasure(own_services, guests, admin, tmp_path):
+    clients = await guests(own_services, 2)
+    leader, client, _, _ = leader_first(await seat_together(clients), clients)
+    await leader.play(move := plain_move(leader.view))
+    await leader.resign()
+    account = client.credentials.account
+    await eventually(lambda: played(client))
+
+    found = await admin("player", account.name.lower())
+    assert f"{account.id}  {account.name}  (guest" in found
+    assert f"{leader.id}  lost" in found
+    timeline = await admin("match", leader.id)
+    assert f" UTC  {account.name}: {move_text(move)}, by the player\n" in timeline
+    assert "The match is over." in await admin("end-table", leader.id, status=1)
+    assert await admin("export", "--since", "2999-01-01") == ""
+
+    await admin("download", account.id, tmp_path / "data.json")
+    assert json.loads((tmp_path / "data.json").read_text())["account"]["name"] == account.name
+    assert "No record or report names it" in await admin("erase", account.id, "--yes")
+    assert account.name not in await admin("match", leader.id)
+    actions = [json.loads(line)["action"] for line in (await admin("audit", "--json")).splitlines()]
+    assert actions == ["erase", "download", "export"]

@@ -2,7 +2,18 @@
 
 import typer
 
-from bura_cli.commands.admin import backup, players, reports, results, tables, tokens
+from bura_cli.commands.admin import (
+    audit,
+    backup,
+    lookup,
+    players,
+    privacy,
+    reports,
+    results,
+    tables,
+    timeline,
+    tokens,
+)
 
 command = typer.Typer(no_args_is_help=True)
 
@@ -10,13 +21,18 @@ for each in (
     tokens.token,
     tables.tables,
     tables.inspect_table,
+    timeline.match,
     tables.end_table,
     tables.maintenance,
     reports.reports,
     reports.dismiss_report,
+    lookup.player,
     players.ban,
     players.unban,
     players.reset_password,
+    privacy.download,
+    privacy.erase,
+    audit.audit,
     results.export,
     results.results,
     results.prune,

@@ -1,6 +1,5 @@
 """Makes a command of a call to the operators' API."""
 
-import inspect
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
@@ -11,6 +10,7 @@ from bura_cli.hosting.data_folder import (
     data_folder,
 )
 from bura_cli.options.choices import DataOption
+from bura_cli.options.shared_flags import with_flags_of
 from bura_cli.running import run
 from bura_cli.session.connecting import (
     ArchiveServerOption,
@@ -60,13 +60,4 @@ def operation(operate: Operation) -> Callable[..., None]:
         credential = token or make_token(Role.OPERATOR, 1, secret, data)
         run(work())
 
-    own_parameters = list(inspect.signature(operate).parameters.values())[1:]
-    parameters = [
-        *own_parameters,
-        *list(inspect.signature(connect_and_operate).parameters.values())[:-1],
-    ]
-    connect_and_operate.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    connect_and_operate.__annotations__ = {each.name: each.annotation for each in parameters}
-    connect_and_operate.__name__ = operate.__name__
-    connect_and_operate.__doc__ = operate.__doc__
-    return connect_and_operate
+    return with_flags_of(operate, connect_and_operate)

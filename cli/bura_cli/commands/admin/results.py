@@ -29,9 +29,13 @@ _SECONDS_PER_PROGRESS_LINE = 5
 
 
 @operation
-async def export(admin: Admin) -> None:
+async def export(admin: Admin, since: SinceOption = None) -> None:
     """Write every finished match's record to standard output, as JSON Lines."""
-    async for record in admin.export_records():
+
+    def warn(table_id: str) -> None:
+        print(f"Left out {table_id}: it is damaged, or from a later release.", file=sys.stderr)
+
+    async for record in admin.export_records(since, warn):
         print(json.dumps(record))
 
 
