@@ -28,13 +28,15 @@ parser.add_argument("--overlap", type=int, default=Plan().overlap, help="faults 
 parser.add_argument("--think", type=float, default=Plan().think, help="seconds a move")
 parser.add_argument("--layout", choices=LAYOUTS, action="append", dest="layouts")
 parser.add_argument("--released", action="store_true", help="mix in replicas of the last release")
+parser.add_argument("--no-archive", action="store_false", dest="archive")
 parser.add_argument("--without", choices=MUTATIONS, help="take a safeguard out")
 parser.add_argument("--keep", type=Path, help="a new folder in which to keep the logs")
 options = vars(parser.parse_args())
 layouts, keep = options.pop("layouts") or LAYOUTS, options.pop("keep")
+options["archive"] &= not options["released"]  # It is added once no older replica is left.
 sys.stdout.reconfigure(line_buffering=True)
 
-findings, faults, pauses = Findings(), [], []
+findings, faults, pauses = Findings(options["released"]), [], []
 
 
 async def run_all(folder):

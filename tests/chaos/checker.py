@@ -11,17 +11,27 @@ from bura_rules.match import StopReason
 from bura_rules.replay import BadRecord, replay
 from bura_table.domain.events import Moved, Returned
 from bura_table.domain.records import record_of
-from bura_table.domain.state import BrokenLog, LogPosition, fold, request_digest
+from bura_table.domain.state import (
+    BODY_START,
+    HASH_BYTES,
+    BrokenLog,
+    LogPosition,
+    fold,
+    request_digest,
+)
 from bura_table.wire.event_writer import EventWriter
 from bura_table.wire.messages import position_and_clocks, result_message, snapshot_message
 from bura_wire.cards import move_from_proto
 from tests.chaos.leaks import LeakFinder, names_a_card
+from tests.chaos.released_api import as_released
 
 KINDS = ("lost", "doubled", "misreported", "stuck", "leaks", "results", "tickets", "errors")
 
 
 class Findings:
-    def __init__(self):
+    def __init__(self, released=False):
+        """With `released`, some replicas ran the last release."""
+        self._released = released
         self.faults = {kind: [] for kind in KINDS}
         self.counts = Counter()
 
@@ -30,7 +40,7 @@ class Findings:
         return not any(self.faults.values())
 
     def check_run(self, evidence):
-        last_states = {}
+        histories = {}
         for table_id, table in evidence.tables.items():
             try:
                 history, *rolled_back = _final_first([list(fold(log)) for log in table.logs], table)
@@ -39,11 +49,14 @@ class Findings:
                 continue
             self.check_table(table_id, history, table.sittings, rolled_back, table.log_seen_at)
             if history:
-                last_states[table_id] = history[-1]
+                histories[table_id] = history
                 self._check_what_is_kept(table_id, history, table)
                 self._check_chat(table_id, table)
+        last_states = {table_id: history[-1] for table_id, history in histories.items()}
         for account in evidence.accounts:
             self._check_account(account, last_states)
+        for reader, results in evidence.archived.items():
+            self._check_archive(reader, results, histories)
         self._check_groups(evidence.accounts)
         self._check_service_logs(evidence.log_lines)
         self.faults["stuck"] += [f"at the end: {each}" for each in evidence.still_waiting]
@@ -80,7 +93,7 @@ class Findings:
     def _check_moves(self, table_id, history, sitting, log_seen_at):
         made = defaultdict(list)
         for before, state in pairwise(history):
-            made[state.requests[-8:]].append((before, state))
+            made[state.entry[HASH_BYTES:BODY_START]].append((before, state))
         acknowledged = {attempt.request_id for attempt in sitting.attempts if attempt.stored_at}
         self.counts["acknowledged"] += len(acknowledged)
         for attempt in sitting.attempts:
@@ -94,11 +107,17 @@ class Findings:
             elif found:
                 self._check_stored_move(what, attempt, sitting.seat, *found[0], log_seen_at)
             elif refusal and refusal.reason != "STALE_POSITION":
-                self.counts["judged after a rollback"] += 1
-                if not any(u.snapshot.reset for u in sitting.updates[attempt.updates_seen :]):
-                    self.faults["misreported"].append(
-                        f"{what} was stale, but refused as {refusal.reason} with no reset"
-                    )
+                self._check_rules_refusal(what, attempt, sitting.updates)
+
+    def _check_rules_refusal(self, what, attempt, updates):
+        """Only a move from a stale view is illegal, and only a rollback lets the rules judge it."""
+        self.counts["judged after a rollback"] += 1
+        refused = f"refused as {attempt.refusal.reason}"
+        views = [v for v in map(view_in, updates) if v and v.position == attempt.expected]
+        if any(attempt.move in view.legal_moves for view in views):
+            self.faults["misreported"].append(f"{what} was legal, but {refused}")
+        elif not any(update.snapshot.reset for update in updates[attempt.updates_seen :]):
+            self.faults["misreported"].append(f"{what} was stale, but {refused} with no reset")
 
     def _check_stored_move(self, what, attempt, seat, before, after, log_seen_at):
         if attempt.refusal and attempt.ended_at > log_seen_at:
@@ -137,10 +156,22 @@ class Findings:
                 )
             has_strayed = is_stray
             self.counts["rolled back"] += is_stray
-            if not is_stray and not _tells_truly(update, by_version[version], sitting.seat):
+            if not is_stray and not self._tells_truly(update, by_version[version], sitting.seat):
                 self.faults["misreported"].append(f"{where} was told otherwise at {version}")
         if has_strayed or version != len(by_version) - 1:
             self.faults["misreported"].append(f"{where} was left at {version}, not at the end")
+
+    def _tells_truly(self, update, state, seat):
+        told = table_pb2.Update.FromString(update.SerializeToString())
+        if told.HasField("event"):
+            written = EventWriter(seat).update(state, position_and_clocks(state, state.at))
+            true = table_pb2.Update.FromString(written)
+        else:
+            snapshot = snapshot_message(state, seat, state.at, told.snapshot.reset)
+            true = table_pb2.Update(snapshot=snapshot)
+        for each in (told, true):
+            view_in(each).ClearField("time_left")
+        return told == true or (self._released and told == as_released(true))
 
     def _check_what_is_kept(self, table_id, history, table):
         """Wherever its log has gone, the service gives the table as the log left it."""
@@ -151,7 +182,7 @@ class Findings:
         elif _position(table.final_view.position) != last.position:
             self.faults["lost"].append(f"{table_id} is not where its log ended")
         elif last.match.is_over and not _was_aborted(last):
-            true = json.loads(json.dumps(record_of(history)))
+            true = _record_as_sent(history)
             given = [record for sitting in table.sittings for record in sitting.records]
             given += [table.record] * any(sitting.seat is not None for sitting in table.sittings)
             self.counts["records"] += len(given)
@@ -176,6 +207,23 @@ class Findings:
                     self.faults["leaks"].append(f"{table_id}: a spectator heard {heard.text}")
                 if (heard.seat, heard.text) not in said:
                     self.faults["misreported"].append(f"{table_id}: nobody said {heard.text}")
+
+    def _check_archive(self, reader, results, histories):
+        """Each match that began is there exactly once, as its log has it."""
+        times = Counter(result.match.table.id for result in results)
+        for table_id, history in histories.items():
+            if history[-1].match.is_over and history[-1].match.hand and not times[table_id]:
+                self.faults["lost"].append(f"{table_id} is not in the archive, for {reader}")
+        self.faults["doubled"] += [
+            f"{table_id} is in the archive {count} times, for {reader}"
+            for table_id, count in times.items()
+            if count > 1
+        ]
+        self.counts[f"archived, for {reader}"] += len(results)
+        for result in results:
+            history = histories.get(table_id := result.match.table.id)
+            if not history or json.loads(result.record_json) != _record_as_sent(history):
+                self.faults["misreported"].append(f"{table_id}'s archived record is not its log's")
 
     def _check_account(self, account, last_states):
         """Each search ended at exactly one table, and each result counted once."""
@@ -231,7 +279,11 @@ class Findings:
 def _final_first(histories, table):
     """The branch that ends where the service says, or else the last that was seen."""
     final = table.final_view and _position(table.final_view.position)
-    return sorted(histories[::-1], key=lambda history: history[-1].position != final) or [[]]
+    return sorted(histories, key=lambda history: history[-1].position == final)[::-1] or [[]]
+
+
+def _record_as_sent(history):
+    return json.loads(json.dumps(record_of(history)))
 
 
 def _was_aborted(state):
@@ -245,19 +297,6 @@ def _what_it_awaits(state):
         return "awaits the computer's move"
     clock = "a clock" if state.setup.clock else "no clock"
     return f"awaits the people in seats {state.people_to_act}, with {clock}"
-
-
-def _tells_truly(update, state, seat):
-    told = table_pb2.Update.FromString(update.SerializeToString())
-    if told.HasField("event"):
-        written = EventWriter(seat).update(state, position_and_clocks(state, state.at))
-        true = table_pb2.Update.FromString(written)
-    else:
-        snapshot = snapshot_message(state, seat, state.at, told.snapshot.reset)
-        true = table_pb2.Update(snapshot=snapshot)
-    for each in (told, true):
-        view_in(each).ClearField("time_left")
-    return told == true
 
 
 def _position(message):

@@ -64,9 +64,11 @@ class Crowd:
         return has_played
 
     async def leave(self):
-        """Returns when every match in hand has been played out, or play has stopped."""
-        for member in self.runs:
-            member.leave()
+        """Returns when every match in hand has ended, or play has stopped."""
+        for bot in self.bots:
+            bot.leave(resigning=not self._plan.plays_out)
+        for spectator in self.spectators:
+            spectator.leave()
         await self._until(lambda: all(run.done() for run in self.runs.values()))
 
     async def _until(self, condition):

@@ -42,6 +42,8 @@ class AccountEvidence(NamedTuple):
 class Evidence:
     tables: dict = field(default_factory=lambda: defaultdict(TableEvidence))
     accounts: list = field(default_factory=list)
+    archived: dict = field(default_factory=dict)
+    """By who read them, the matches in the archive's stream of results."""
     still_waiting: list = field(default_factory=list)
     errors: list = field(default_factory=list)
     log_lines: list = field(default_factory=list)
@@ -49,7 +51,7 @@ class Evidence:
     faults: list = field(default_factory=list)
 
 
-async def gather_evidence(plan, stack, crowd, copies):
+async def gather_evidence(plan, stack, crowd, copies, feed):
     evidence = Evidence()
     evidence.still_waiting += ["play stopped"] * bool(crowd.stalls)
     for member, run in crowd.runs.items():
@@ -74,6 +76,9 @@ async def gather_evidence(plan, stack, crowd, copies):
         for table_id, table in evidence.tables.items():
             with expecting("TABLE_NOT_FOUND"):
                 table.final_view = (await operator.inspect_table(table_id)).snapshot.view
+    if feed:
+        evidence.archived["a follower"] = await feed.catch_up()
+        evidence.archived["a new reader"] = await feed.read_afresh()
     for bot, group in zip(crowd.bots, crowd.groups, strict=True):
         evidence.accounts.append(await _account_of(bot, group))
         for table_id in (sitting.table_id for sitting in bot.sittings):

@@ -1,12 +1,14 @@
 """The faults that a chaos run injects. Each harms one target, and then repairs it."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from tests.support.waiting import eventually
 
+_NO_STORE = re.compile("Cannot reach Redis|Cannot use the database")
 _OUTAGE_SECONDS = (0.3, 0.3, 1, 1, 2.5, 6)
 """Either side of the leases, the calls' timeouts and Redis's failure detectors."""
 
@@ -34,6 +36,11 @@ def catalogue(stack):
     kinds["kill redis"] = Kind(_kill_redis, [redis], 1.5)
     if redis.replicas:
         kinds["fail over redis"] = Kind(_fail_over, [redis], 1)
+    if stack.database:
+        kinds["kill database"] = Kind(_kill_database, [stack.database], 1.5)
+        kinds["pause database"] = Kind(_pause, [stack.database], 1.5)
+        kinds["partition archive from database"] = Kind(_hold, stack.database_relays, 2)
+        kinds["cut database connections"] = Kind(_cut, stack.database_relays, 2)
     return kinds
 
 
@@ -42,13 +49,13 @@ async def _outage(rng):
 
 
 async def _start(process):
-    """A service that cannot reach Redis exits, and is started again, as a supervisor would."""
+    """A service that cannot reach its store exits, and is started again, as a supervisor would."""
 
     async def has_started():
         try:
             return await process.start()
         except AssertionError:
-            if process.is_running or "Cannot reach Redis" not in process.output.splitlines()[-1]:
+            if process.is_running or not _NO_STORE.search(process.output.splitlines()[-1]):
                 raise
             return None
 
@@ -74,9 +81,17 @@ async def _pause(process, rng):
 
 
 async def _partition(routes, process, rng):
-    """From every server or from one. What was sent meanwhile then arrives late, or never."""
+    """From every server, or from one."""
     relays = list(routes[process].relays.values())
-    relays = rng.choice([relays, relays, [rng.choice(relays)]])
+    await _hold_all(rng.choice([relays, relays, [rng.choice(relays)]]), rng)
+
+
+async def _hold(relay, rng):
+    await _hold_all([relay], rng)
+
+
+async def _hold_all(relays, rng):
+    """What was sent meanwhile then arrives late, or never."""
     for relay in relays:
         relay.hold()
     await _outage(rng)
@@ -88,7 +103,7 @@ async def _partition(routes, process, rng):
 
 
 async def _cut(relay, rng):
-    relay.silence(only_answers=True)  # So that some moves are made, and never acknowledged.
+    relay.silence(only_answers=True)  # So that some writes are made, and never acknowledged.
     await asyncio.sleep(0.5)
     relay.cut()
 
@@ -114,6 +129,12 @@ async def _kill_redis(redis, rng):
     await asyncio.sleep(rng.choice([0, 1, 5]))  # The longest lets a replica take over.
     await node.start()
     await redis.settled()
+
+
+async def _kill_database(database, rng):
+    database.kill()
+    await _outage(rng)
+    await database.start()
 
 
 async def _fail_over(redis, rng):

@@ -16,10 +16,14 @@ class Plan(NamedTuple):
     """Play goes on after the last fault until this many are acknowledged."""
     think: float = 0.4
     """Seconds a move, on average."""
+    plays_out: bool = True
+    """Whether the last matches are played to their end. If not, they are resigned."""
     released: bool = False
     """Whether the first replica of each service runs the last release."""
     minimal: bool = False
     """One table replica and one matchmaker, with no coach and no gateway."""
+    archive: bool = True
+    """Whether finished matches go to an archive, on PostgreSQL."""
     without: str | None = None
     """A safeguard to take out."""
     patience: float = 60

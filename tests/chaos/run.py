@@ -9,6 +9,7 @@ from tests.chaos.crowd import Crowd
 from tests.chaos.evidence import gather_evidence
 from tests.chaos.injector import Injector
 from tests.chaos.log_copies import LogCopies
+from tests.chaos.results_feed import following_results
 from tests.chaos.stack import running
 
 
@@ -17,6 +18,7 @@ async def play(plan, folder, say=print):
     async with running(plan, folder) as stack, AsyncExitStack() as exits:
         copies, crowd = LogCopies(stack.redis), Crowd(plan)
         exits.callback(asyncio.create_task(copies.keep_copying()).cancel)
+        feed = plan.archive and await exits.enter_async_context(following_results(stack))
         await crowd.gather(stack, exits, rng)
         injector = Injector(plan, stack, crowd, say)
         if await crowd.plays_on(moves=3 * plan.tables):
@@ -24,12 +26,12 @@ async def play(plan, folder, say=print):
         if not crowd.stalls:
             await crowd.plays_on(moves=plan.moves - crowd.moves_acknowledged)
         await crowd.leave()
-        evidence = await gather_evidence(plan, stack, crowd, copies)
+        evidence = await gather_evidence(plan, stack, crowd, copies, feed)
     evidence.faults = injector.faults
     return evidence
 
 
 async def run(plan, folder):
-    findings = Findings()
+    findings = Findings(plan.released)
     findings.check_run(await play(plan, folder))
     return findings

@@ -9,6 +9,7 @@ import bura_client
 from bura_cli.hosting.children import free_port
 from tests.chaos.browser import connect_as_browser
 from tests.chaos.redis_route import route_to
+from tests.support.databases import local_postgresql
 from tests.support.deployment import SECRET, target
 from tests.support.processes import BURA, ROOT, Process
 from tests.support.proxy import Proxy
@@ -20,19 +21,25 @@ RETRY_WINDOW = 10
 _START_TIMEOUT = 15
 _CLIENT_PATIENCE = 180
 _REPLICAS = {"table": 3, "matchmaker": 2, "coach": 2, "gateway": 2}
+_RELEASED_SERVICES = ("table", "matchmaker", "coach", "gateway")
 _MINIMAL_REPLICAS = {"table": 1, "matchmaker": 1}
 
 
 class Stack:
-    def __init__(self, plan, folder, redis):
-        self.redis = redis
+    def __init__(self, plan, folder, redis, database):
+        self.redis, self.database = redis, database
+        counts = (_MINIMAL_REPLICAS if plan.minimal else _REPLICAS).copy()
+        if database:
+            counts["archive"] = counts["matchmaker"]
         self.replicas = {
             service: [_replica(plan, folder, service, number) for number in range(count)]
-            for service, count in (_MINIMAL_REPLICAS if plan.minimal else _REPLICAS).items()
+            for service, count in counts.items()
         }
         self.processes = [process for each in self.replicas.values() for process in each]
         self.routes = {}
         """By process, its own way to Redis."""
+        self.database_relays = []
+        """Between each archive and its database."""
         self.relays = []
         """Between the clients and each table replica."""
 
@@ -53,6 +60,11 @@ class Stack:
             process.settings["redis_url"] = self.routes[process].url
         for process in self.replicas["table"]:
             self.relays.append(await exits.enter_async_context(Proxy(process.port)))
+        url = self.database and await self.database.new_database()
+        for process in self.replicas.get("archive", ()):
+            relay = await exits.enter_async_context(Proxy(self.database.port))
+            self.database_relays.append(relay)
+            process.settings["database_url"] = url.replace(self.database.address, relay.address)
         await asyncio.gather(*(process.start() for process in self.processes))
 
     def connect(self, as_browser=False):
@@ -61,6 +73,7 @@ class Stack:
         return bura_client.connect(
             target(self.replicas["matchmaker"]),
             table_server=target(self.relays),
+            archive_server=target(self.replicas["archive"]) if self.database else None,
             patience=_CLIENT_PATIENCE,
         )
 
@@ -75,7 +88,7 @@ class Stack:
 
 def _replica(plan, folder, service, number):
     program, name, port = (BURA,), f"{service}-{number}", free_port()
-    if plan.released and number == 0:
+    if plan.released and number == 0 and service in _RELEASED_SERVICES:
         program, name = last_release().bura, f"{service}-released"
     elif plan.without:
         path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
@@ -90,6 +103,7 @@ async def running(plan, folder):
         redis = await exits.enter_async_context(
             local_redis(plan.layout, folder, tls=False, settings=DURABLE)
         )
-        stack = Stack(plan, folder, redis)
+        database = plan.archive and await exits.enter_async_context(local_postgresql(folder))
+        stack = Stack(plan, folder, redis, database)
         await stack.start(exits)
         yield stack

@@ -13,14 +13,14 @@ REDIS_FAULTS = ("fail over redis", "kill redis", "partition table from redis", "
 @pytest.mark.parametrize(
     "plan",
     [
-        Plan("single", faults=20, released=True),
+        Plan("single", faults=20, released=True, archive=False),
         Plan("sentinel", faults=4, kinds=REDIS_FAULTS),
         Plan("cluster", faults=28),
     ],
     ids=lambda plan: plan.layout,
 )
 async def test_no_promise_is_broken(tmp_path, plan):
-    findings = await run(plan._replace(moves=200), tmp_path)
+    findings = await run(plan._replace(moves=200, plays_out=False), tmp_path)
     assert findings.is_clean, findings.faults
     for exercised in ("acknowledged", "cancelled calls", "chat messages", "spectators", "records"):
         assert findings.counts[exercised], exercised
@@ -33,11 +33,13 @@ async def test_no_promise_is_broken(tmp_path, plan):
         ("either-check", 0, "doubled", "move at version"),
         ("stored-deadlines", 2, "stuck", "awaits the computer's move"),
         ("a-view-for-each-seat", 0, "leaks", "was shown"),
-        ("position-check", 0, "misreported", "with no reset"),
+        ("position-check", 0, "misreported", "at another position"),
         ("request-id-check", 0, "misreported", "was made, but refused"),
     ],
 )
 async def test_the_checker_notices_a_missing_safeguard(tmp_path, without, kills, kind, words):
-    plan = Plan(faults=kills, kinds=("kill table",), moves=500, think=0.02, minimal=True)
-    findings = await run(plan._replace(without=without, patience=3), tmp_path)
+    plan = Plan(faults=kills, kinds=("kill table",), moves=300, think=0.02, minimal=True)
+    findings = await run(
+        plan._replace(without=without, patience=3, plays_out=False, archive=False), tmp_path
+    )
     assert any(words in fault for fault in findings.faults[kind]), findings.faults

@@ -70,9 +70,11 @@ class Bot:
             await self._play(self.table)
             self.table = None
 
-    def leave(self) -> None:
+    def leave(self, resigning: bool = False) -> None:
         """Makes the bot finish its match with no think time, and start no other."""
         self._is_leaving = True
+        if resigning:
+            self._habits = self._habits._replace(resign_rate=1)
         if self._search:
             self._search.cancel()
 
@@ -112,19 +114,35 @@ class Bot:
                 sitting.resignation = await table.resign()
             return
         if earlier and earlier.position != view.position and self._happens(habits.mistake_rate):
-            await _send_stale(table, sitting, Attempt(secrets.token_hex(8), earlier.position, move))
+            await self._send(table, sitting, Attempt(secrets.token_hex(8), earlier.position, move))
         # A repeat does most harm when its move is legal again.
         repeatable = [a for a in sitting.attempts if a.stored_at and a.move in view.legal_moves]
         if repeatable and self._happens(habits.mistake_rate):
-            await _send(table, sitting, _again(self._rng.choice(repeatable)))
+            await self._send(table, sitting, _again(self._rng.choice(repeatable)))
         attempt = Attempt(secrets.token_hex(8), view.position, move)
         if self._happens(habits.cancel_rate):
             seconds = self._rng.uniform(0, _CANCELLING_SECONDS)
             await _send_and_cancel(table, sitting, _again(attempt), seconds)
-        await _send(table, sitting, attempt)
+        await self._send(table, sitting, attempt)
         self.moves_acknowledged += bool(attempt.stored_at)
         if attempt.stored_at and self._happens(habits.mistake_rate):
-            await _send(table, sitting, _again(attempt))
+            await self._send(table, sitting, _again(attempt))
+
+    async def _send(self, table: Table, sitting: Sitting, attempt: Attempt) -> None:
+        sitting.attempts.append(attempt)
+        attempt.updates_seen = len(sitting.updates)
+        view = game_pb2.View(position=attempt.expected)
+        try:
+            attempt.stored_at = await table.play(attempt.move, view, request_id=attempt.request_id)
+        except BuraError as refusal:
+            # After a rollback a stale view is current again, and the rules judge its move.
+            is_by_rules = refusal.code is grpc.StatusCode.FAILED_PRECONDITION
+            if not (isinstance(refusal, StaleMove) or (is_by_rules and self._habits.mistake_rate)):
+                raise
+            attempt.refusal = refusal
+        finally:
+            attempt.ended_at = time.monotonic()
+        sitting.waits.append((attempt.began_at, attempt.ended_at))
 
 
 def _again(attempt: Attempt) -> Attempt:
@@ -145,29 +163,6 @@ async def _say_something(table: Table, sitting: Sitting) -> None:
     with expecting("TOO_MANY_MESSAGES", "CHAT_CLOSED"):
         await table.say(remark.text)
         remark.acknowledged_at = time.monotonic()
-
-
-async def _send(table: Table, sitting: Sitting, attempt: Attempt) -> None:
-    sitting.attempts.append(attempt)
-    attempt.updates_seen = len(sitting.updates)
-    view = game_pb2.View(position=attempt.expected)
-    try:
-        attempt.stored_at = await table.play(attempt.move, view, request_id=attempt.request_id)
-    except StaleMove as refusal:
-        attempt.refusal = refusal
-    finally:
-        attempt.ended_at = time.monotonic()
-    sitting.waits.append((attempt.began_at, attempt.ended_at))
-
-
-async def _send_stale(table: Table, sitting: Sitting, attempt: Attempt) -> None:
-    """After a rollback its view is current again, and the rules judge it. A checker asks why."""
-    try:
-        await _send(table, sitting, attempt)
-    except BuraError as refusal:
-        if refusal.code is not grpc.StatusCode.FAILED_PRECONDITION:
-            raise
-        attempt.refusal = refusal
 
 
 async def _send_and_cancel(
