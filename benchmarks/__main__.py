@@ -5,7 +5,7 @@ import json
 
 import uvloop
 
-from benchmarks import against_peers, pairing, ratings, redis_memory, speeds, table_load
+from benchmarks import against_peers, archive, pairing, ratings, redis_memory, speeds, table_load
 from bura_cli.running import allow_many_connections
 
 BENCHMARKS = {
@@ -22,6 +22,7 @@ BENCHMARKS = {
         table_load.overload,
         redis_memory.table_bytes,
         redis_memory.leftovers,
+        archive.million_matches,
         pairing.second_ticket,
         pairing.pairing_cost,
         pairing.crowd_seated,

@@ -1,0 +1,207 @@
+"""For each public RPC, its costliest allowed requests, on a service with plenty of data."""
+
+import asyncio
+import json
+import secrets
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
+from typing import Any, NamedTuple
+
+from benchmarks.worst_cpu.inputs import costly_text
+from benchmarks.worst_cpu.long_match import long_log
+from bura_matchmaker.standings.history import History
+from bura_serving.auth.tokens import Role
+from bura_serving.calls.limits import MAX_MESSAGE_BYTES
+from bura_serving.redis.client import Redis
+from bura_serving.redis.settings import RedisSettings
+from bura_table.domain.events import Moved
+from bura_table.domain.records import record_of
+from bura_table.storage.keys import table_keys
+from bura_wire.cards import move_to_proto
+from tests.support.accounts import token_for
+from tests.support.archives import days_ago, finished
+from tests.support.playing import resigned_match, seat_together, view_where
+
+_PASSWORD = costly_text(256)
+_RULES = {"variant": "VARIANT_TWO_VS_TWO", "target": 21, "molodka": True}
+_PAGE = {"page_size": 100}
+_HISTORY, _DOWNLOADED = 10_000, 1000
+
+
+class Case(NamedTuple):
+    method: str
+    token: str
+    request: dict[str, Any]
+    refusal: str = ""
+    """Why it must be refused, for a request that only costly work shows to be wrong."""
+
+
+def _name() -> str:
+    return "ნ" * 24 + secrets.token_hex(8)
+
+
+class Cases:
+    def __init__(self, services: Any, exits: AsyncExitStack) -> None:
+        self._services = services
+        self._exits = exits
+
+    async def __aiter__(self) -> AsyncIterator[Case]:
+        """Each is made just before it is used, so what it reads is in no cache."""
+        self._client = await self._exits.enter_async_context(self._services.connect())
+        self._veteran = await self._fill()
+        self._regular = await self._with_history(await self._guest(), _DOWNLOADED)
+        for group in (self._accounts, self._pairing, self._tables, self._coach, self._operators):
+            async for case in group():
+                yield case
+
+    async def _guest(self, registered: bool = False, bot: bool = False) -> Any:
+        client = self._client.another()
+        self._exits.push_async_callback(client.close)
+        await client.sign_in_as_guest(_name())
+        if registered or bot:
+            await client.register(_name(), _PASSWORD, bot=bot)
+        return client
+
+    async def _fill(self) -> Any:
+        """Full pages of leaders, tables and reports. Returns a player with the longest history."""
+        for _ in range(50):
+            pair = [await self._guest(), await self._guest()]
+            for table in await seat_together(pair):
+                await table.say("ა" * 300)
+                await table.report(1 - table.seat, "ა" * 300)
+                await table.close()
+            await resigned_match(pair, rated=True)
+            await (await pair[0].play_computer(public=True, pace=10)).close()
+        veteran = await self._guest()
+        for _ in range(32):
+            await (await veteran.play_computer(pace=10)).close()
+        return await self._with_history(veteran, _HISTORY)
+
+    async def _with_history(self, client: Any, count: int) -> Any:
+        settings = RedisSettings.model_validate({"redis_url": self._services.redis.url})
+        redis, own = await Redis.connect(settings), client.credentials.account.id
+        matches = [finished(own, "", at=days_ago(1) + n).match for n in range(count)]
+        for start in range(0, count, 100):
+            adding = (History(redis, 90).add(own, each) for each in matches[start : start + 100])
+            await asyncio.gather(*adding)
+        await redis.close()
+        return client
+
+    async def _long_table(self, is_over: bool) -> tuple[str, list[Any], list[Any]]:
+        clients, table_id = [await self._guest() for _ in range(4)], secrets.token_hex(12)
+        states = long_log(table_id, [each.credentials.account.id for each in clients], is_over)
+        entries = [state.entry for state in states]
+        await self._services.redis.nodes[0].do("RPUSH", table_keys(table_id).log, *entries)
+        return table_id, clients, states
+
+    async def _accounts(self) -> AsyncIterator[Case]:
+        yield Case("SignInAsGuest", "", {"name": _name()})
+        yield _by(await self._guest(), "Register", name=_name(), password=_PASSWORD)
+        client = await self._guest(registered=True)
+        name = client.credentials.account.name
+        yield Case("SignIn", "", {"name": name, "password": _PASSWORD})
+        yield Case("SignIn", "", {"name": name, "password": "not the one"}, "a wrong password")
+        yield Case("RefreshToken", "", {"refresh_token": client.credentials.refresh_token})
+        yield _by(client, "ChangePassword", password=_PASSWORD, new_password=_PASSWORD)
+        yield _by(await self._guest(registered=True), "DeleteAccount", password=_PASSWORD)
+        yield _by(await self._guest(registered=True), "SignOut", everywhere=True)
+        bot = await self._guest(bot=True)
+        for _ in range(15):
+            await bot.create_bot_key(_name())
+        yield _by(bot, "CreateBotKey", label=_name())
+        yield _by(bot, "ListBotKeys")
+        yield _by(bot, "RevokeBotKey", id=(await bot.bot_keys())[0].id)
+        yield _by(self._regular, "DownloadData")
+        yield _by(self._veteran, "GetProfile")
+        yield _by(self._veteran, "GetLeaderboard", variant="VARIANT_FIVE_CARD", **_PAGE)
+        yield _by(self._veteran, "ListMatches", **_PAGE)
+        yield _by(self._veteran, "ListMatches", rated=True, **_PAGE)
+
+    async def _pairing(self) -> AsyncIterator[Case]:
+        asked = {"rules": _RULES, "request_id": "r" * 128}
+        yield _by(await self._guest(), "FindMatch", partner_code="p" * 64, **asked)
+        yield _by(await self._guest(), "PlayComputer", computer_pace_ms=10_000, **asked)
+        for method in ("ListLiveTables", "GetActivity", "ListHouseRules"):
+            yield _by(self._veteran, method)
+        yield _by(self._veteran, "ListPublicTables", **_PAGE)
+        host, friend = await self._guest(), await self._guest()
+        yield _by(host, "CreateInvitation", options={"rules": _RULES}, request_id="r" * 128)
+        code = (await host.invite("two-vs-two", pace=10)).code
+        for method in ("JoinInvitation", "WatchInvitation", "LeaveInvitation"):
+            yield _by(friend, method, code=code)
+        yield _by(host, "StartInvitation", code=code)
+        table_id, clients, _ = await self._long_table(is_over=True)
+        yield _by(clients[0], "OpenRematch", table_id=table_id)
+
+    async def _tables(self) -> AsyncIterator[Case]:
+        for method, is_over, request in (
+            ("GetRecord", True, {}),
+            ("GetTable", False, {}),
+            ("Resign", False, {}),
+            ("ReclaimSeat", False, {}),
+            ("SendChat", False, {"text": costly_text(300), "request_id": "r" * 128}),
+            ("MuteSeat", False, {"seat": 1, "muted": True}),
+            ("ReportSeat", False, {"seat": 1, "note": costly_text(300)}),
+        ):
+            table_id, clients, _ = await self._long_table(is_over)
+            yield _by(clients[0], method, table_id=table_id, **request)
+            if method == "GetRecord":
+                yield _by(clients[0], "GetRecord, again", table_id=table_id)
+        table_id, _, _ = await self._long_table(is_over=False)
+        stranger = _by(self._regular, "GetTable", table_id=table_id)
+        yield stranger._replace(refusal="another's table, not in memory")
+        for method, field in (("Play", "subscribe"), ("WatchTable", "subscription")):
+            table_id, clients, states = await self._long_table(is_over=True)
+            for tag in (states[0].position.tag, "a wrong tag"):
+                subscription = {"table_id": table_id, "resume_from": {"version": 0, "tag": tag}}
+                yield _by(clients[0], method, **{field: subscription})
+        table_id, clients, states = await self._long_table(is_over=False)
+        first = next(state.event.move for state in states if isinstance(state.event, Moved))
+        retry = {"request_id": "0", "move": move_to_proto(first), "table_id": table_id}
+        yield _by(clients[first.seat], "MakeMove", expected_position={"tag": "old"}, **retry)
+
+    async def _coach(self) -> AsyncIterator[Case]:
+        client = await self._guest()
+        table = await client.play_computer("two-vs-two", target=21)
+        yield _by(client, "Advise", view=await view_where(table, lambda view: view.legal_moves))
+        cards = {"hand": table.view.cards, "trump_card": table.view.trump_card}
+        yield _by(client, "GetOdds", variant="VARIANT_TWO_VS_TWO", **cards)
+        record = record_of((await self._long_table(is_over=True))[2])
+        while len(json.dumps(record)) > MAX_MESSAGE_BYTES - 10:
+            record["hands"].pop()
+        yield _by(client, "ReviewMatch", record_json=json.dumps(record))
+        record["hands"][-1]["moves"][-1] = "0 fold"
+        spoilt = _by(client, "ReviewMatch", record_json=json.dumps(record))
+        yield spoilt._replace(refusal="an illegal last move")
+
+    async def _operators(self) -> AsyncIterator[Case]:
+        token, own = token_for(Role.OPERATOR), self._veteran.credentials.account.id
+        name = (await self._guest(registered=True)).credentials.account.name
+        report = await anext(self._client.as_operator(token).reports())
+        for method, request in {
+            "ResetPassword": {"account": name},
+            "SetBan": {"account": name, "banned": True, "reason": costly_text(200)},
+            "SetMaintenance": {"notice": costly_text(200)},
+            "ListTables": _PAGE,
+            "FindPlayers": {"account": own},
+            "ListMatchesOfPlayer": {"account_id": own, **_PAGE},
+            "DownloadPlayerData": {"account": self._regular.credentials.account.id},
+            "GetErasure": {"account_id": own},
+            "ListAuditLog": _PAGE,
+            "ListReports": _PAGE,
+            "DismissReport": {"id": report.id},
+            "ExportRecords": {},
+            "StreamResults": {"with_records": True, "stop_at_end": True},
+            "ListWebhooks": {},
+            "RetryWebhooks": {},
+            "PruneMatches": {"before": {"seconds": int(time.time()) - 1}},
+        }.items():
+            yield Case(method, token, request)
+        for method in ("InspectTable", "GetTimeline", "EndTable"):
+            yield Case(method, token, {"table_id": (await self._long_table(is_over=False))[0]})
+        yield Case("ErasePlayer", token, {"account": name})
+
+
+def _by(client: Any, method: str, **request: Any) -> Case:
+    return Case(method, client.credentials.access_token, request)
