@@ -5,8 +5,10 @@ REDIS_7 := .tools/redis-7.0/bin/redis-server
 REDIS_8 := .tools/redis-8/bin/redis-server
 POSTGRESQL := .tools/postgresql/bin/postgres
 GRPCURL := .tools/grpcurl/bin/grpcurl
+ARCHIVE_TESTS := tests/services/archive $(wildcard tests/services/test_*archiv*.py tests/services/*/test_*archiv*.py)
+SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples packaging redis_layouts services/coach/test_kernel.py)
 
-.PHONY: run install test test-kernel test-compatibility test-training test-redis test-postgresql test-backups test-install chaos chaos-short bench lint api clean
+.PHONY: run install test test-kernel test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
 
 run: install
 	@exec $(BIN)/bura up --data "$${BURA_DATA:-.bura}" $(ARGS)
@@ -18,7 +20,7 @@ install: .venv/.installed
 	@touch $@
 
 test: install
-	$(PYTEST) -n 2 --dist loadfile --ignore tests/redis_layouts --ignore tests/backups --ignore tests/packaging --ignore tests/chaos --ignore tests/deploy --ignore tests/examples --ignore tests/compatibility/releases --ignore tests/services/coach/test_kernel.py
+	$(PYTEST) -n 2 --dist loadfile $(addprefix --ignore ,$(SLOW_TESTS) $(ARCHIVE_TESTS))
 
 # Compiled code does not check its indexes unless it is told to.
 test-kernel: install
@@ -42,9 +44,9 @@ test-redis: install $(REDIS_7) $(REDIS_8)
 	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 tests/redis_layouts
 	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 tests/redis_layouts
 
-# Every test of the archive again, on PostgreSQL.
-test-postgresql: install $(POSTGRESQL)
-	$(PYTEST) -n 2 --dist loadfile --database postgresql tests/services/archive $$(find tests/services -name 'test_*archiv*.py' -not -path '*/archive/*')
+test-archive: install $(POSTGRESQL)
+	$(PYTEST) -n 2 --dist loadfile --database sqlite $(ARCHIVE_TESTS)
+	$(PYTEST) -n 2 --dist loadfile --database postgresql $(ARCHIVE_TESTS)
 
 test-backups: install $(POSTGRESQL)
 	$(PYTEST) -n 2 --dist loadfile tests/backups

@@ -25,7 +25,7 @@ from tests.support.waiting import eventually
 @pytest.fixture
 def only_on_postgresql(request):
     if request.config.getoption("--database") != "postgresql":
-        pytest.skip("it needs a database server: make test-postgresql")
+        pytest.skip("it needs a database server: make test-archive")
 
 
 @pytest.fixture
