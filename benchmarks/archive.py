@@ -1,4 +1,4 @@
-"""The archive on PostgreSQL, with 100,000 matches and with a million. It needs 8 GB in /tmp."""
+"""The archive on PostgreSQL, with 100,000 matches and with a million. It needs 30 GB in /tmp."""
 
 import asyncio
 import json
@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from benchmarks import archive_data as data
+from benchmarks.archive_backup import backup_and_restore
 from benchmarks.rig import cpu_seconds
 from bura.internal.v1 import archiving_pb2 as api
 from bura.v1.standings_pb2 import FinishedMatch
@@ -49,7 +50,9 @@ async def million_matches() -> dict[str, Any]:
             print(f"loading {size:,} matches", file=sys.stderr)
             archives.append(await start(await server.new_database(), size, folder, exits))
             await asyncio.to_thread(data.fill, archives[-1].url, samples, size)
-        return await measure(archives, samples, psutil.Process(server.popen.pid))
+        figures = await measure(archives, samples, psutil.Process(server.popen.pid))
+        print(json.dumps(figures), file=sys.stderr)
+        return figures | await backup_and_restore(archives[-1].url, folder)
 
 
 async def start(url: str, matches: int, folder: Path, exits: AsyncExitStack) -> Archive:

@@ -9,7 +9,7 @@ from tests.support.stored_keys import contents_of
 from tests.support.waiting import eventually
 
 
-async def test_matches_move_over_through_a_crash_and_keep_their_life(
+async def test_matches_leave_a_full_redis_through_a_crash_and_keep_their_life(
     redis, released, guests, exits, tmp_path
 ):
     async def readings(client):
@@ -32,14 +32,16 @@ async def test_matches_move_over_through_a_crash_and_keep_their_life(
         await eventually(lambda: has(12))
         before = await readings(clients[0])
 
-    # By its own retention, the archive would delete each of them at once.
+    await redis.nodes[0].do("CONFIG", "SET", "maxmemory", 1)
     async with deployed(tmp_path, redis, coaches=0, archives=1) as new:
         new.tables[0].kill()
         await new.archives[0].stop()
+        # By its own retention, the archive would delete each of them at once.
         new.archives[0].settings = new.archives[0].settings | {"record_days": 1e-6}
         for process in (*new.archives, *new.tables):
             await process.start()
         await eventually(lambda: has(0))
+        await redis.nodes[0].do("CONFIG", "SET", "maxmemory", 0)
 
         async def has_no_history():
             return not await redis.keys("bura:history:*")
