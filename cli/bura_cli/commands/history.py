@@ -15,8 +15,9 @@ from bura_client import BuraError, Client
 @own_account_command
 async def command(
     client: Client,
-    variant: Annotated[
-        VariantName | None, typer.Option(case_sensitive=False, help="Only this game.")
+    only: Annotated[
+        VariantName | None,
+        typer.Argument(metavar="[VARIANT]", case_sensitive=False, help="Only its matches."),
     ] = None,
     opponent: Annotated[
         str, typer.Option(metavar="ACCOUNT", help="Only against this id, or registered name.")
@@ -35,7 +36,7 @@ async def command(
     matches = client.history(
         account_id,
         page_size=min(limit + 1, 100) if limit else 100,
-        variant=variant.value if variant else "",
+        variant=only.value if only else "",
         opponent_id=await _id_of(client, opponent),
         rated=rated,
     )
