@@ -30,7 +30,7 @@ async def archived_in(deployment):
 
 async def seat_pairs(clients):
     pairs = [clients[at : at + 2] for at in range(0, len(clients), 2)]
-    seated = [seat_together(each, clock=(600, 300 + n), rated=True) for n, each in enumerate(pairs)]
+    seated = [seat_together(each, clock=(500, 300 + n), rated=True) for n, each in enumerate(pairs)]
     return list(zip(pairs, await asyncio.gather(*seated), strict=True))
 
 
@@ -43,7 +43,7 @@ async def test_each_match_is_live_or_finished_and_counts_once(deploy, guests, ex
 
     async def keep_playing(pair, number):
         while is_playing:
-            tables = await seat_together(pair, clock=(600, 300 + number), rated=True)
+            tables = await seat_together(pair, clock=(500, 300 + number), rated=True)
             await asyncio.sleep(0.1)
             await tables[0].resign()
             ended[tables[0].id] = time.monotonic()
