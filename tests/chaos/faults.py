@@ -1,14 +1,12 @@
 """The faults that a chaos run injects. Each harms one target, and then repairs it."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tests.support.waiting import eventually
+from tests.chaos.stack import start_supervised
 
-_NO_STORE = re.compile("Cannot reach Redis|Cannot use the database")
 _OUTAGE_SECONDS = (0.3, 0.3, 1, 1, 2.5, 6)
 """Either side of the leases, the calls' timeouts and Redis's failure detectors."""
 
@@ -48,30 +46,16 @@ async def _outage(rng):
     await asyncio.sleep(rng.choice(_OUTAGE_SECONDS))
 
 
-async def _start(process):
-    """A service that cannot reach its store exits, and is started again, as a supervisor would."""
-
-    async def has_started():
-        try:
-            return await process.start()
-        except AssertionError:
-            if process.is_running or not _NO_STORE.search(process.output.splitlines()[-1]):
-                raise
-            return None
-
-    await eventually(has_started, 180)
-
-
 async def _kill(process, rng):
     assert process.is_running, f"{process.log.name} had ended by itself"
     process.kill()
-    await _start(process)
+    await start_supervised(process)
 
 
 async def _restart(process, rng):
     status = await process.stop()
     assert status == 0, f"{process.log.name} ended with {status}"
-    await _start(process)
+    await start_supervised(process)
 
 
 async def _pause(process, rng):

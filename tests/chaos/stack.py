@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -15,11 +16,13 @@ from tests.support.processes import BURA, ROOT, Process
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import DURABLE, local_redis
 from tests.support.source_trees import last_release
+from tests.support.waiting import eventually
 
 RETRY_WINDOW = 10
 """Short, so that finished logs are compacted among the faults."""
 _START_TIMEOUT = 15
 _CLIENT_PATIENCE = 180
+_NO_STORE = re.compile("Cannot reach Redis|Cannot use the database")
 _REPLICAS = {"table": 3, "matchmaker": 2, "coach": 2, "gateway": 2}
 _RELEASED_SERVICES = ("table", "matchmaker", "coach", "gateway")
 _MINIMAL_REPLICAS = {"table": 1, "matchmaker": 1}
@@ -65,7 +68,7 @@ class Stack:
             relay = await exits.enter_async_context(Proxy(self.database.port))
             self.database_relays.append(relay)
             process.settings["database_url"] = url.replace(self.database.address, relay.address)
-        await asyncio.gather(*(process.start() for process in self.processes))
+        await asyncio.gather(*map(start_supervised, self.processes))
 
     def connect(self, as_browser=False):
         if as_browser and "gateway" in self.replicas:
@@ -84,6 +87,20 @@ class Stack:
             for process in self.processes
             for line in process.output.splitlines()
         ]
+
+
+async def start_supervised(process):
+    """A service that cannot reach its store exits, and is started again, as a supervisor would."""
+
+    async def has_started():
+        try:
+            return await process.start()
+        except AssertionError:
+            if process.is_running or not _NO_STORE.search(process.output.splitlines()[-1]):
+                raise
+            return None
+
+    await eventually(has_started, 180)
 
 
 def _replica(plan, folder, service, number):

@@ -10,17 +10,18 @@ from tests.support.playing import bearer
 from tests.support.processes import ROOT
 
 
-def _first_unary_methods(package):
+def _a_method_of_each_service(package):
+    """A unary one, if it has any."""
     for proto in sorted((ROOT / "proto" / package.replace(".", "/")).glob("*.proto")):
         file = import_module(f"{package}.{proto.stem}_pb2").DESCRIPTOR
         for service in file.services_by_name.values():
-            method = next(each for each in service.methods if not each.server_streaming)
+            method = min(service.methods, key=lambda each: each.server_streaming)
             yield f"/{service.full_name}/{method.name}"
 
 
 async def check_routes(edge):
     token = Tokens(edge.secrets["BURA_SECRET"]).issue(Identity(Role.SERVICE, "tests"), 600)
-    public, internal = (list(_first_unary_methods(p)) for p in ("bura.v1", "bura.internal.v1"))
+    public, internal = (list(_a_method_of_each_service(p)) for p in ("bura.v1", "bura.internal.v1"))
     assert len(public) > len(internal) > 0
     async with edge.channel() as channel, edge.browser() as browser:
         for path in public:

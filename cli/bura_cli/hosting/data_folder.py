@@ -11,13 +11,17 @@ from typing import IO
 
 import platformdirs
 
+from bura_cli.failure import Failure
 from bura_serving.errors import CannotStart
 
 _LEAST_FREE_BYTES = 1024 * 1024
 
 
 def data_folder(given: Path | None) -> Path:
-    return (given or platformdirs.user_data_path("bura")).expanduser()
+    try:
+        return (given or platformdirs.user_data_path("bura")).expanduser()
+    except RuntimeError:
+        raise Failure("This user has no home folder. Set BURA_DATA (--data).") from None
 
 
 def try_lock(file: IO[str]) -> bool:

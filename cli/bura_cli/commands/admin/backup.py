@@ -76,9 +76,8 @@ def backup(
     data: DataOption = None,
 ) -> None:
     """Copy all that Bura keeps, in Redis and in the archive, to a file, while it serves."""
-    folder = data_folder(data)
-    settings = _redis_settings(redis, folder, only)
-    location = _archive_location(archive_address, secret, peer_ca, redis, folder, only)
+    settings = _redis_settings(redis, data, only)
+    location = _archive_location(archive_address, secret, peer_ca, redis, data, only)
     run(saving.back_up(settings, file, location, only))
 
 
@@ -102,18 +101,17 @@ def restore(
     if check:
         restoring.check(file)
         return
-    folder = data_folder(data)
-    settings = _redis_settings(redis, folder, only, redis_wait_replicas)
-    location = _archive_location(archive_address, secret, peer_ca, redis, folder, only)
+    settings = _redis_settings(redis, data, only, redis_wait_replicas)
+    location = _archive_location(archive_address, secret, peer_ca, redis, data, only)
     run(restoring.restore(settings, file, location, only, replace, own_name()))
 
 
 def _redis_settings(
-    url: str | None, folder: Path, only: Store | None, wait_replicas: int = 0
+    url: str | None, data: Path | None, only: Store | None, wait_replicas: int = 0
 ) -> RedisSettings | None:
     if only is Store.ARCHIVE:
         return None
-    if not url and running_address(folder):
+    if not url and running_address(folder := data_folder(data)):
         url = private_redis_url(folder)
     if not url:
         raise Failure("Set BURA_REDIS_URL (--redis), or start bura up.")
@@ -125,19 +123,19 @@ def _archive_location(
     secret: str | None,
     ca: Path | None,
     redis_url: str | None,
-    folder: Path,
+    data: Path | None,
     only: Store | None,
 ) -> ArchiveLocation | None:
     """If a Redis is named, the `bura up` that runs here is passed over: it may use another."""
     if only is Store.REDIS:
         return None
-    own = None if address or redis_url else running_address(folder)
+    own = None if address or redis_url else running_address(data_folder(data))
     if not (address := address or own):
         if only:
             raise Failure("Set BURA_ARCHIVE_ADDRESS (--archive-address), or start bura up.")
         return None
-    if not secret and (folder / "secret").is_file():
-        secret = stored_secret(folder)
+    if not secret and (data_folder(data) / "secret").is_file():
+        secret = stored_secret(data_folder(data))
     if own and not secret and not only:
         return None
     checked = read_settings(SecretSettings, {"secret": secret}).secret.get_secret_value()

@@ -1,6 +1,7 @@
 """Watching the whole store: is it being copied or restored, and has it lost its data?"""
 
 import asyncio
+import math
 from collections.abc import Callable, Coroutine, Sequence
 from functools import lru_cache
 from itertools import count
@@ -28,6 +29,7 @@ _MARKS = Script(__file__, "marks", when_full=True)
 _EMPTIED = Gauge("bura_store_emptied", "1 for a day after Redis lost its data, or until a restore.")
 _RESTORING = Gauge("bura_store_restoring", "1 while a restore keeps the services out of Redis.")
 _BEGUN = Gauge("bura_store_begun_seconds", "When Redis was first seen empty; 0 after a restore.")
+_BEGUN.set(math.nan)  # Until it is known, and in a service that has no Redis. Alerts ignore NaN.
 
 Run = Callable[..., Coroutine[Any, Any, Any]]
 
@@ -98,7 +100,8 @@ class StoreWatch:
             log.warning("waiting for a restore" if marks.is_fenced else "the restore has ended")
         _EMPTIED.set(marks.emptied)
         _RESTORING.set(marks.is_fenced)
-        _BEGUN.set(max(0, self._witnesses.get(keys[0], 0)) / 1000)
+        if keys[0] in self._witnesses:
+            _BEGUN.set(max(0, self._witnesses[keys[0]]) / 1000)
         if not marks.is_fenced and (was_replaced or before.is_fenced):
             for callback in self._callbacks:
                 callback()
