@@ -57,7 +57,7 @@ class Findings:
             self._check_account(account, last_states)
         for reader, results in evidence.archived.items():
             self._check_archive(reader, results, histories)
-        self._check_groups(evidence.accounts)
+        self._check_groups(evidence.accounts, last_states)
         self._check_service_logs(evidence.log_lines)
         self.faults["stuck"] += [f"at the end: {each}" for each in evidence.still_waiting]
         self.faults["errors"] += evidence.errors
@@ -255,13 +255,16 @@ class Findings:
         if earned != sum(each.rating - Standing().rating for each in standings if each.played):
             self.faults["results"].append(f"{account.id}'s rating is not the sum of its changes")
 
-    def _check_groups(self, accounts):
-        """Partners and friends met at each table that got as far as a deal."""
+    def _check_groups(self, accounts, last_states):
+        """Partners and friends met at each table that got as far as a deal.
+
+        By the logs, since a bot that leaves as it takes its seat is told of no table.
+        """
         seats = defaultdict(lambda: defaultdict(list))
-        for account in accounts:
-            for sitting in account.sittings if account.group else ():
-                if any(update.event.view.hand_number for update in sitting.updates):
-                    seats[account.group][sitting.table_id].append(sitting.seat)
+        for account in (each for each in accounts if each.group):
+            for table_id, state in last_states.items():
+                if state.match.hand and (seat := state.setup.seat_of(account.id)) is not None:
+                    seats[account.group][table_id].append(seat)
         for group, tables in seats.items():
             self.counts[f"tables of {group.split()[0]}"] += len(tables)
             for table_id, taken in tables.items():
