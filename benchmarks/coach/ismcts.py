@@ -1,7 +1,7 @@
 """OpenSpiel's ISMCTS as an arena player: bura arena strong benchmarks.coach.ismcts:play
 
 Its states and random playouts run on the coach's compiled kernel, so that it spends its time on its
-own search. Install OpenSpiel first, as docs/figures.md says.
+own search. Install OpenSpiel first: pip install --no-deps open_spiel absl-py attrs
 """
 
 import time
@@ -20,7 +20,7 @@ from bura_coach.engine.kernel.jit import Ints, entry
 from bura_rules.moves import Move
 from bura_rules.view import View
 
-SECONDS_A_DECISION = 0.02
+SECONDS_A_DECISION = 0.03
 """No less than `strong` takes on average in any variant. The arena reports both players' times."""
 
 _GAME_TYPE = SimpleNamespace(
