@@ -8,6 +8,7 @@ Writes that the old primary acknowledges meanwhile are lost.
 
 import asyncio
 from bisect import bisect_right
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -60,7 +61,8 @@ class Topology:
         for sentinel in self._sentinels:
             await sentinel.close()
         if self._cluster:
-            await self._cluster.aclose()
+            with suppress(*FAILURES):  # A hung server does not answer the close of TLS.
+                await self._cluster.aclose()
 
     async def _ask_sentinels(self) -> Address:
         """Sentinels disagree for a moment after a failover, and the highest epoch is right."""
