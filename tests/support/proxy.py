@@ -24,6 +24,10 @@ class Proxy:
         self.cut()
         self.release()
 
+    def repoint(self, port):
+        """For new connections only."""
+        self._target = port
+
     def cut(self):
         for link in self._links:
             for writer in link:

@@ -1,6 +1,7 @@
 """Real Redis in each layout, with a password. By default Sentinel and Cluster use TLS too."""
 
 import asyncio
+import ssl
 from contextlib import asynccontextmanager
 
 import trustme
@@ -44,7 +45,8 @@ class Node(Process):
         return self
 
     def client(self):
-        tls = {"ssl": True, "ssl_ca_certs": str(self.ca)} if self.ca else {}
+        lenient = {"ssl_exclude_verify_flags": [ssl.VERIFY_X509_STRICT]}
+        tls = {"ssl": True, "ssl_ca_certs": str(self.ca), **lenient} if self.ca else {}
         no_retry = Retry(NoBackoff(), 0)
         return Redis(
             host="127.0.0.1",
@@ -239,7 +241,7 @@ async def local_redis(name, folder, tls=None, settings=()):
 async def shared_redis(name, folder):
     """For tests that leave Redis itself alone: in a container where a Docker engine answers."""
     if name == "single" and _docker_answers():
-        from testcontainers.redis import RedisContainer
+        from testcontainers.community.redis import RedisContainer
 
         with RedisContainer("redis:7.0") as container:
             yield InContainer(container)

@@ -5,8 +5,8 @@ metadata:
 spec:
   podSelector:
     matchExpressions:
-      - {key: app.kubernetes.io/name, operator: In, values: [matchmaker, table]}
+      - {key: app.kubernetes.io/name, operator: In, values: [matchmaker, table, backup]}
   policyTypes: [Egress]
   egress:
     # Put your Redis's port here, and narrow it with `to: [{ipBlock: {cidr: ...}}]`.
-    - ports: [{port: 6379}, {port: 6380}]
+    - ports: [{port: 6378}, {port: 6379}, {port: 6380}]

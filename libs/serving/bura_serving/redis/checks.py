@@ -1,9 +1,9 @@
-"""Checks of a Redis server's version, mode, eviction policy and memory use."""
+"""Checks of a Redis server's version, mode, role, eviction policy, memory use and replicas."""
 
 import re
 
 import structlog
-from redis.exceptions import ResponseError
+from redis.exceptions import ReadOnlyError, ResponseError
 
 from bura_serving.errors import CannotStart
 from bura_serving.redis.connections import FAILURES
@@ -29,11 +29,18 @@ async def check_version(connection: PipelinedConnection, address: Address, layou
         raise CannotStart(f"Redis at {address} runs as a {mode}: use redis+{mode}://.")
 
 
+async def check_is_primary(connection: PipelinedConnection) -> None:
+    """By HELLO, since ROLE is among the commands that a managed Redis denies."""
+    hello = await connection.send("HELLO", 2)
+    if hello[hello.index(b"role") + 1] == b"replica":
+        raise ReadOnlyError("it is a replica")
+
+
 async def check_no_eviction(connection: PipelinedConnection, address: Address) -> None:
     """By INFO, since a managed Redis denies CONFIG. Accounts and records expire, so even the
     policies that evict only expiring keys would lose them."""
     try:
-        memory = await _memory_info(connection)
+        memory = await _info(connection, "memory")
     except ResponseError:
         log.warning("cannot check that redis never evicts keys", address=str(address))
         return
@@ -48,13 +55,21 @@ async def check_no_eviction(connection: PipelinedConnection, address: Address) -
 async def memory_ratio(connection: PipelinedConnection) -> float:
     """The share of its limit that it uses; 0 if it has no limit, or does not say."""
     try:
-        memory = await _memory_info(connection)
+        memory = await _info(connection, "memory")
     except FAILURES:
         return 0
     limit = int(memory.get("maxmemory", 0))
     return int(memory.get("used_memory", 0)) / limit if limit else 0
 
 
-async def _memory_info(connection: PipelinedConnection) -> dict[str, str]:
-    info = (await connection.send("INFO", "memory")).decode()
+async def replica_count(connection: PipelinedConnection) -> int | None:
+    """None if it does not say."""
+    try:
+        return int((await _info(connection, "replication")).get("connected_slaves", 0))
+    except FAILURES:
+        return None
+
+
+async def _info(connection: PipelinedConnection, section: str) -> dict[str, str]:
+    info = (await connection.send("INFO", section)).decode()
     return dict(re.findall(r"^(\w+):(\S+)", info, re.MULTILINE))

@@ -7,11 +7,17 @@ from enum import Enum, auto
 from typing import Any, Self
 
 import structlog
-from redis.exceptions import AuthenticationError, MovedError
+from redis.exceptions import AuthenticationError, MovedError, ReadOnlyError
 
 from bura_serving import metrics
 from bura_serving.errors import CannotStart
-from bura_serving.redis.checks import check_no_eviction, check_version, memory_ratio
+from bura_serving.redis.checks import (
+    check_is_primary,
+    check_no_eviction,
+    check_version,
+    memory_ratio,
+    replica_count,
+)
 from bura_serving.redis.connections import FAILURES, Argument, pool_for
 from bura_serving.redis.failures import ScriptFailed, is_script_error
 from bura_serving.redis.pipelining import PipelinedConnection, Unconfirmed
@@ -20,7 +26,7 @@ from bura_serving.redis.settings import RedisSettings
 from bura_serving.redis.store_watch import StoreWatch
 from bura_serving.redis.subscriptions import Subscriptions
 from bura_serving.redis.topology import Primaries, Topology
-from bura_serving.redis.url import Address, RedisUrl
+from bura_serving.redis.url import Address, Layout, RedisUrl
 from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.tasks import Tasks
 
@@ -64,6 +70,7 @@ class Redis:
         self._wait_replicas = wait
         self._connections: dict[tuple[Address, _Purpose], PipelinedConnection] = {}
         self._down: set[Address] = set()
+        self._demoted: set[Address] = set()
         self._last_failure = ""
         self._tasks = Tasks()
 
@@ -87,10 +94,12 @@ class Redis:
                 raise CannotStart(f"Redis at {url} refused the user or password.") from None
             if isinstance(error, FAILURES):
                 cause = str(error).rstrip(".")
+                if "Missing Authority Key Identifier" in cause:
+                    cause += ". To accept that, add ssl_exclude_verify_flags=VERIFY_X509_STRICT"
                 raise CannotStart(f"Cannot reach Redis at {url}: {cause}.") from None
             raise
         redis._tasks.keep_running(redis._keep_monitoring)
-        redis._tasks.keep_running(redis._keep_measuring_memory)
+        redis._tasks.keep_running(redis._keep_measuring)
         return redis
 
     @property
@@ -124,6 +133,8 @@ class Redis:
                 if is_script_error(error):
                     raise ScriptFailed(f"{script.name}: {error}") from None
                 self._record_failure(error)
+                if isinstance(error, ReadOnlyError):
+                    self._mark_down(address, error)
                 if isinstance(error, Unconfirmed):
                     break
                 moved = isinstance(error, MovedError)
@@ -205,11 +216,13 @@ class Redis:
                 self._record_failure(error)  # The primaries last known may well still serve.
             await asyncio.gather(*map(self._probe, set(self._primaries.addresses)))
 
-    async def _keep_measuring_memory(self) -> None:
+    async def _keep_measuring(self) -> None:
         while True:
             addresses = set(self._primaries.addresses)
             connections = [self._connection(address, _Purpose.PROBE) for address in addresses]
             metrics.REDIS_MEMORY.set(max(await asyncio.gather(*map(memory_ratio, connections))))
+            if None not in (counts := await asyncio.gather(*map(replica_count, connections))):
+                metrics.REDIS_REPLICAS.set(min(each or 0 for each in counts))
             await asyncio.sleep(_MEASURE_SECONDS)
 
     async def _switch_to(self, primaries: Primaries) -> None:
@@ -219,20 +232,40 @@ class Redis:
             )
             self._primaries = primaries
             self._down.clear()
+            self._demoted.clear()
             self.subscriptions.move_to(primaries)
-            for key in [key for key in self._connections if key[0] not in primaries.addresses]:
-                self._tasks.start(self._connections.pop(key).close())
+            for address in {address for address, _ in self._connections} - {*primaries.addresses}:
+                self._disconnect(address)
 
     async def _probe(self, address: Address) -> None:
+        connection = self._connection(address, _Purpose.PROBE)
         try:
-            await self._connection(address, _Purpose.PROBE).send("PING")
+            if self._url.layout is Layout.CLUSTER:  # There a replica redirects to its primary.
+                await connection.send("PING")
+            else:
+                await check_is_primary(connection)
         except FAILURES as error:
             metrics.REDIS_FAILURES.inc()
-            if address not in self._down:
-                log.warning("redis is away", address=str(address), cause=str(error))
-            self._down.add(address)
-        else:
-            if address in self._down:
-                log.info("redis is back", address=str(address))
-                self._last_failure = ""
-            self._down.discard(address)
+            self._mark_down(address, error)
+            return
+        if address in self._demoted:
+            self._demoted.remove(address)
+            self.subscriptions.move_to(self._primaries)
+        if address in self._down:
+            log.info("redis is back", address=str(address))
+            self._last_failure = ""
+            self._down.remove(address)
+
+    def _mark_down(self, address: Address, error: Exception) -> None:
+        """A managed Redis fails over by repointing its address, and may leave connections open to
+        the demoted server. Only a new connection reaches the new primary."""
+        if address not in self._down:
+            log.warning("redis is away", address=str(address), cause=str(error))
+        self._down.add(address)
+        if isinstance(error, ReadOnlyError):
+            self._demoted.add(address)
+            self._disconnect(address)
+
+    def _disconnect(self, address: Address) -> None:
+        for key in [key for key in self._connections if key[0] == address]:
+            self._tasks.start(self._connections.pop(key).close())

@@ -29,6 +29,7 @@ def connection_options(url: RedisUrl, sentinel: bool = False) -> dict[str, Any]:
     }
     if url.tls:
         options |= {name: value for name, value in url.options.items() if name.startswith("ssl_")}
+        options |= url.verify_flags
         check_hostname = url.options.get("ssl_check_hostname", "true").lower()
         options["ssl_check_hostname"] = check_hostname not in ("false", "no", "0")
     return options

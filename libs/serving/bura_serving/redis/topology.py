@@ -18,6 +18,7 @@ from redis.backoff import NoBackoff
 from redis.crc import key_slot
 from redis.exceptions import RedisClusterException, RedisError
 
+from bura_serving import metrics
 from bura_serving.redis.connections import FAILURES, connection_options, pool_for
 from bura_serving.redis.pipelining import TIMEOUT_SECONDS, PipelinedConnection
 from bura_serving.redis.url import Address, Layout, RedisUrl
@@ -77,6 +78,7 @@ class Topology:
             for task in asked:
                 task.cancel()
         by_epoch = [answer for answer in answers if isinstance(answer, tuple)]
+        metrics.SILENT_SENTINELS.set(len(asked) - len(by_epoch))
         if not by_epoch:
             raise RedisError(f"no Sentinel named a primary ({answers[0]})")
         return max(by_epoch)[1]

@@ -3,11 +3,19 @@
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
+from ssl import VerifyFlags
 from typing import NamedTuple, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 _TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
-_OPTIONS = (*_TLS_FILES, "ssl_check_hostname", "sentinel_username", "sentinel_password")
+_TLS_FLAGS = ("ssl_include_verify_flags", "ssl_exclude_verify_flags")
+_OPTIONS = (
+    *_TLS_FILES,
+    *_TLS_FLAGS,
+    "ssl_check_hostname",
+    "sentinel_username",
+    "sentinel_password",
+)
 
 
 class Layout(Enum):
@@ -34,6 +42,7 @@ class RedisUrl:
     username: str | None
     password: str | None = field(repr=False)
     options: dict[str, str] = field(repr=False)
+    verify_flags: dict[str, list[VerifyFlags]]
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -54,6 +63,7 @@ class RedisUrl:
         if layout is Layout.SINGLE and len(addresses) > 1:
             raise ValueError("several hosts need redis+sentinel:// or redis+cluster://")
         primary_name, database = _read_path(path, layout)
+        options = _read_options(query, tls=protocol == "rediss")
         return cls(
             layout,
             addresses,
@@ -62,7 +72,8 @@ class RedisUrl:
             database,
             unquote(username) or None,
             unquote(password) or None,
-            _read_options(query, tls=protocol == "rediss"),
+            options,
+            {name: _read_flags(name, options[name]) for name in _TLS_FLAGS if name in options},
         )
 
     def __str__(self) -> str:
@@ -100,3 +111,10 @@ def _read_options(query: str, tls: bool) -> dict[str, str]:
         if name in options and not Path(options[name]).is_file():
             raise ValueError(f"its {name}, {options[name]!r}, is not a file")
     return options
+
+
+def _read_flags(option: str, text: str) -> list[VerifyFlags]:
+    try:
+        return [VerifyFlags[name.strip().upper()] for name in text.strip("[]").split(",")]
+    except KeyError:
+        raise ValueError(f"its {option} can be {', '.join(VerifyFlags.__members__)}") from None

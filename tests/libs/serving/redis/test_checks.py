@@ -46,3 +46,13 @@ async def test_the_format_only_rises_and_a_later_one_is_refused(redis):
 async def test_one_whose_authority_is_unknown_is_refused(redis):
     with pytest.raises(CannotStart, match="CERTIFICATE_VERIFY_FAILED"):
         await connect(redis.url.partition("?")[0])
+
+
+async def test_strict_checks_of_its_certificate_can_be_lifted(tmp_path):
+    async with managed_redis(tmp_path, like_memorystore=True) as redis:
+        strict = f"{redis.url}&ssl_include_verify_flags=VERIFY_X509_STRICT"
+        with pytest.raises(CannotStart, match=r"Key Identifier.*add ssl_exclude_verify_flags"):
+            await connect(strict)
+        await connect(f"{strict}&ssl_exclude_verify_flags=verify_x509_strict")
+        with pytest.raises(ValueError, match="can be VERIFY_"):
+            await connect(f"{redis.url}&ssl_exclude_verify_flags=STRICT")
