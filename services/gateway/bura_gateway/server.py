@@ -15,7 +15,7 @@ from bura_gateway.relay import Relay, Upstream
 from bura_gateway.settings import GatewayPeers, GatewaySettings
 from bura_gateway.tls import https_context
 from bura_serving import metrics
-from bura_serving.auth.peers import channel_to
+from bura_serving.auth.channels import channel_to
 from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import GRACE_SECONDS

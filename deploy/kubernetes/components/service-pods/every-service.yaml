@@ -4,9 +4,10 @@ metadata:
   name: every-service
 spec:
   strategy:
-    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
-  # A new pod must be in DNS and known to the proxy before an old one is terminated.
-  minReadySeconds: 5
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
+  # Callers must find a new pod before an old one is terminated, and cluster DNS may give them a
+  # cached answer for 30 seconds.
+  minReadySeconds: 35
   template:
     metadata:
       labels: {app.kubernetes.io/component: service}

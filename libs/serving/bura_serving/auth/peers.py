@@ -7,23 +7,6 @@ import grpc
 from bura_serving.auth.tokens import Identity, Role, Tokens
 
 _TOKEN_SECONDS = 600
-_CHANNEL_OPTIONS = (
-    # Kubernetes balances connections, not calls, so spread calls over every address of the name.
-    ("grpc.lb_policy_name", "round_robin"),
-    ("grpc.dns_min_time_between_resolutions_ms", 1000),
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 1000),
-    ("grpc.keepalive_time_ms", 5000),
-    ("grpc.http2.ping_timeout_ms", 3000),
-    ("grpc.http2.max_pings_without_data", 0),
-    ("grpc.enable_http_proxy", 0),
-)
-
-
-def channel_to(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Channel:
-    if tls:
-        return grpc.aio.secure_channel(address, tls, _CHANNEL_OPTIONS)
-    return grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)
 
 
 class Peer:

@@ -6,8 +6,9 @@ an async generator, of messages or their bytes. It refuses by raising `Refused`.
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import aclosing
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import grpc
@@ -50,6 +51,10 @@ class Api(NamedTuple):
     open_methods: frozenset[str] = frozenset()
     """Those that need no token."""
     max_message_bytes: int = MAX_MESSAGE_BYTES
+    token_optional: frozenset[str] = frozenset()
+    """Methods that need no token, but check one that they are given."""
+    other_roles: Mapping[str, Role] = MappingProxyType({})
+    """By method, for those that are not for `role`."""
 
 
 class Call(NamedTuple):
@@ -105,15 +110,16 @@ class Middleware:
         serve = getattr(api.servicer, method.name)
         request_type = GetMessageClass(method.input_type)
         role = None if method.name in api.open_methods else api.role
-        max_bytes = api.max_message_bytes
+        role = api.other_roles.get(method.name, role)
+        max_bytes, is_token_optional = api.max_message_bytes, method.name in api.token_optional
 
         async def unary(data: bytes, context: Context) -> bytes:
-            call = self._admit(role, context)
+            call = self._admit(role, is_token_optional, context)
             response: Message = await serve(_parse(request_type, data, max_bytes), call)
             return response.SerializeToString()
 
         async def streaming(data: bytes, context: Context) -> None:
-            call = self._admit(role, context)
+            call = self._admit(role, is_token_optional, context)
             requests = (
                 self._receive(request_type, call, max_bytes)
                 if method.client_streaming
@@ -136,10 +142,10 @@ class Middleware:
             return grpc.stream_stream_rpc_method_handler(_instrumented(streaming, method))
         return grpc.unary_stream_rpc_method_handler(_instrumented(streaming, method))
 
-    def _admit(self, role: Role | None, context: Context) -> Call:
+    def _admit(self, role: Role | None, is_token_optional: bool, context: Context) -> Call:
         self._pacer.note_call()
         call = Call(_ANONYMOUS, context, self._trusted_proxies)
-        if role is None:
+        if role is None or (is_token_optional and not call.token):
             self._anonymous_calls.charge(call.address)
             return call
         if not (token := call.token):

@@ -1,0 +1,81 @@
+"""Channels to other services, which find them again soon after their addresses change."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, cast
+
+import grpc
+
+from bura_serving.runtime.tasks import Tasks
+
+RENEW_SECONDS = 1
+_CONNECT_SECONDS = 2
+_GRACE_SECONDS = 60
+_WORKING = (grpc.ChannelConnectivity.READY, grpc.ChannelConnectivity.IDLE)
+_CHANNEL_OPTIONS = (
+    # Kubernetes balances connections, not calls, so spread calls over every address of the name.
+    ("grpc.lb_policy_name", "round_robin"),
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.keepalive_time_ms", 5000),
+    ("grpc.http2.ping_timeout_ms", 3000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.enable_http_proxy", 0),
+)
+
+
+def channel_to(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Channel:
+    if tls:
+        connect = partial(grpc.aio.secure_channel, address, tls, _CHANNEL_OPTIONS)
+    else:
+        connect = partial(grpc.aio.insecure_channel, address, _CHANNEL_OPTIONS)
+    if address.startswith(("ipv4:", "ipv6:")):
+        return connect()
+    return cast(grpc.aio.Channel, _RenewingChannel(connect))
+
+
+class _RenewingChannel:
+    """As much of a channel as stubs use. It gives way to a new one that connects while it cannot.
+
+    After a failed look-up gRPC's resolver waits ever longer, up to two minutes, and no option caps
+    that. A new channel looks the name up at once.
+    """
+
+    def __init__(self, connect: Callable[[], grpc.aio.Channel]) -> None:
+        self._connect = connect
+        self._channel = connect()
+        self._tasks = Tasks()
+        self._tasks.keep_running(self._keep_renewing)
+        for kind in ("unary_unary", "unary_stream", "stream_unary", "stream_stream"):
+            setattr(self, kind, partial(self._method, kind))
+
+    async def close(self) -> None:
+        await self._tasks.stop()
+        await self._channel.close()
+
+    def _method(self, kind: str, *naming: Any, **coding: Any) -> Callable[..., Any]:
+        def call(*request: Any, **options: Any) -> Any:
+            return getattr(self._channel, kind)(*naming, **coding)(*request, **options)
+
+        return call
+
+    async def _keep_renewing(self) -> None:
+        while True:
+            await asyncio.sleep(RENEW_SECONDS)
+            if self._channel.get_state() not in _WORKING:
+                await self._try_another()
+
+    async def _try_another(self) -> None:
+        spare = self._connect()
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(spare.channel_ready(), _CONNECT_SECONDS)
+                if self._channel.get_state() not in _WORKING:
+                    self._tasks.start(self._channel.close(_GRACE_SECONDS))
+                    self._channel = spare
+        finally:
+            if spare is not self._channel:
+                await spare.close()
