@@ -20,7 +20,7 @@ from typing import Optional
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ROOT / ".tools"
 BIN = ROOT / ".venv" / "bin"
-PYTHON_WANTED = ">=3.11"
+PYTHON_WANTED = ">=3.11,<3.16"
 OLDEST_REDIS = 7
 
 
@@ -151,6 +151,11 @@ def link_redis(uv: Path) -> None:
 
 def main() -> None:
     """Given NAME PACKAGE..., it only fetches those from conda-forge into .tools/NAME."""
+    if sys.platform == "darwin" and platform.machine() != "arm64":
+        sys.exit(
+            "Bura's servers need Linux, or a Mac with Apple silicon: Numba has no build for Intel "
+            "Macs. Use Compose, as docs/deploy.md says."
+        )
     uv = find_uv()
     if sys.argv[1:]:
         from_conda_forge(uv, BIN / "python", *sys.argv[1:])
@@ -159,7 +164,9 @@ def main() -> None:
     say("Installing Bura and its libraries")
     os.environ["UV_PROJECT_ENVIRONMENT"] = str(BIN.parent)
     # Without --frozen, uv would write a local mirror's address into uv.lock.
-    run(uv, "sync", "--frozen", "--compile-bytecode", "--python", python)
+    sync = (uv, "sync", "--frozen", "--compile-bytecode", "--python", python)
+    run(*sync, "--no-install-project", "--inexact", "--no-build")  # So no compiler is ever needed.
+    run(*sync)
     link_redis(uv)
     say("Compiling the coach")
     run(BIN / "python", "-c", "from bura_coach.engine.warm_up import warm_up; warm_up()")

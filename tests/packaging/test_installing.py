@@ -49,6 +49,16 @@ def test_the_demo_runs_once_installed(tmp_path, source):
     assert "wins the match" in demo.stdout
 
 
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14", "3.15"])
+@pytest.mark.parametrize("platform", ["x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "macos"])
+def test_every_stated_platform_installs_with_no_compiler(tmp_path, platform, python):
+    run(UV, "export", "--frozen", "--no-emit-project", "-o", tmp_path / "pylock.toml", cwd=ROOT)
+    wanted = ("--python-platform", platform, "--python-version", python, "--no-build")
+    into = ("--dry-run", "--target", tmp_path / "target", "--python", sys.executable)
+    install = (UV, "pip", "install", "-r", "pylock.toml", *wanted, *into)
+    assert "numba" in run(*install, cwd=tmp_path, MACOSX_DEPLOYMENT_TARGET="14.0").stderr
+
+
 def test_the_thin_client_needs_only_grpcio_and_protobuf(tmp_path):
     programs = installed(tmp_path, ROOT / "clients" / "python")
     run(programs / "python", "-c", "import bura_client, bura.v1.table_pb2", cwd=tmp_path)

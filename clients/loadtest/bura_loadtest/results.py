@@ -3,12 +3,11 @@
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-from hdrh.histogram import HdrHistogram
+import numpy as np
 
 from bura_loadtest.plan import Plan
 from bura_loadtest.tally import Tally
 
-_MAX_LATENCY_US = 3600 * 10**6
 _PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9, "max": 100}
 _COUNTS = (
     "matches_finished",
@@ -50,7 +49,8 @@ class Results:
         self.timeline: list[Sample] = []
         self.counts: Counter[str] = Counter()
         self.errors: Counter[str] = Counter()
-        self._waits: dict[str, Any] = defaultdict(lambda: HdrHistogram(1, _MAX_LATENCY_US, 3))
+        self._waits: dict[str, Counter[float]] = defaultdict(Counter)
+        """How often each was met, to four significant digits, so that memory is bounded."""
 
     def add(self, tally: Tally, seconds: float) -> None:
         self.timeline.append(self._sample_of(tally, seconds))
@@ -59,11 +59,13 @@ class Results:
         for name, count in tally.counts.items():
             self.counts[name] += count * (self.is_measuring or name in _OVERLOAD_COUNTS)
         for name, waits in tally.waits.items():
-            for microseconds in waits if self.is_measuring or name == "seating" else ():
-                self._waits[name].record_value(min(microseconds, _MAX_LATENCY_US))
+            if self.is_measuring or name == "seating":
+                self._waits[name].update(float(f"{microseconds:.4g}") for microseconds in waits)
 
     def wait_ms(self, name: str, percentile: float) -> float:
-        return float(round(self._waits[name].get_value_at_percentile(percentile) / 1000, 2))
+        waits, counts = zip(*(self._waits[name] or {0: 1}).items(), strict=True)
+        found = np.percentile(waits, percentile, weights=counts, method="inverted_cdf")
+        return round(float(found) / 1000, 2)
 
     def as_json(self) -> dict[str, Any]:
         def percentiles(name: str) -> dict[str, float]:
