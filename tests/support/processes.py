@@ -31,6 +31,7 @@ def bura(*arguments, stdin=None, cwd=None, **settings):
         capture_output=True,
         text=True,
         timeout=150,
+        start_new_session=True,  # Or a password would be asked for at the developer's terminal.
     )
 
 

@@ -1,13 +1,17 @@
 """bura serve"""
 
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import AsyncExitStack
+import sys
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
+from contextlib import AsyncExitStack, contextmanager
+from typing import Any
 
+import structlog
 import typer
 
 from bura_archive.settings import DEFAULT_PORT as ARCHIVE_PORT
 from bura_archive.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
 from bura_cli.coach_loading import coach_service
+from bura_cli.failure import Failure
 from bura_cli.options.setting_flags import read_settings, with_settings
 from bura_cli.running import run
 from bura_coach.settings import CoachPeers, CoachSettings
@@ -16,7 +20,7 @@ from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_serving import metrics
 from bura_serving.auth.tls import peer_credentials
-from bura_serving.logs import configure_logging
+from bura_serving.logs import announce, configure_logging, logging_stray_output
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
 from bura_serving.runtime.collector import keep_collecting
@@ -32,8 +36,23 @@ Build = Callable[[Server, AsyncExitStack], Awaitable[Service]]
 command = typer.Typer(no_args_is_help=True)
 
 
+@contextmanager
+def _failures_logged() -> Iterator[None]:
+    """As JSON, like the rest of the log. At a terminal they are plain, like any command's."""
+    configure_logging()
+    try:
+        yield
+    except Exception as error:
+        if sys.stderr.isatty():
+            raise
+        is_foreseen = isinstance(error, Failure | OSError)
+        structlog.get_logger().critical(str(error), exc_info=not is_foreseen)
+        sys.exit(1)
+
+
 @command.command()
 @with_settings(ServerSettings, RedisSettings, MatchmakerSettings, MatchmakerPeers)
+@_failures_logged()
 def matchmaker(**given: str | None) -> None:
     """Accounts, the queue, invitations and standings."""
 
@@ -46,6 +65,7 @@ def matchmaker(**given: str | None) -> None:
 
 @command.command()
 @with_settings(ServerSettings, RedisSettings, TableSettings, TablePeers, port="50052")
+@_failures_logged()
 def table(**given: str | None) -> None:
     """Matches and their records. Any replica serves any table."""
 
@@ -58,6 +78,7 @@ def table(**given: str | None) -> None:
 
 @command.command()
 @with_settings(ServerSettings, CoachSettings, CoachPeers, port="50053")
+@_failures_logged()
 def coach(**given: str | None) -> None:
     """Advice, reviews and the computer's moves. It needs no Redis."""
 
@@ -71,6 +92,7 @@ def coach(**given: str | None) -> None:
 
 @command.command()
 @with_settings(ServerSettings, DatabaseSettings, ArchiveSettings, port=str(ARCHIVE_PORT))
+@_failures_logged()
 def archive(**given: str | None) -> None:
     """Finished matches and the audit log, in SQL. It needs no Redis."""
     from bura_archive.service import ArchiveService  # Slow to import, like the gateway.
@@ -86,6 +108,7 @@ def archive(**given: str | None) -> None:
 
 @command.command()
 @with_settings(ListenSettings, GatewaySettings, GatewayPeers, port=str(DEFAULT_PORT))
+@_failures_logged()
 def gateway(**given: str | None) -> None:
     """The API over HTTP, and the web table. It needs no secret and no Redis."""
     from bura_gateway.server import Gateway  # Slow to import, and the other services need none.
@@ -99,11 +122,10 @@ def gateway(**given: str | None) -> None:
             exits.callback(metrics.serve_metrics(where.host, where.metrics_port))
             await server.start(peers, peer_credentials(where))
             exits.push_async_callback(server.stop)
-            print(f"ready on {server.address}, as the gateway")
+            announce(f"ready on {server.address}, as the gateway")
             await keep_checking_descriptors()
 
-    configure_logging(where.log_level)
-    run(serve(), status_if_stopped=0)
+    _run_service(serve(), where)
 
 
 async def _redis(given: Given, exits: AsyncExitStack) -> Redis:
@@ -124,8 +146,13 @@ def _serve(
             service = await build(server, exits)
             exits.push_async_callback(server.stop)
             await server.start([service])
-            print(f"ready on {server.address}, as the {name}")
+            announce(f"ready on {server.address}, as the {name}")
             await keep_collecting()
 
+    _run_service(serve(), settings)
+
+
+def _run_service(work: Coroutine[Any, Any, None], settings: ListenSettings) -> None:
     configure_logging(settings.log_level)
-    run(serve(), status_if_stopped=0)
+    with logging_stray_output():
+        run(work, status_if_stopped=0)

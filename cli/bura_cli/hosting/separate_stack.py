@@ -1,13 +1,14 @@
 """A stack for load tests: each service in a process of its own, on a Redis that syncs its AOF."""
 
 import asyncio
+import json
 import os
 import secrets
 import subprocess
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,10 @@ class ServiceProcess:
         self.process = start_child(command, self.log, self.environment)
         while b"ready on" not in self.log.read_bytes():
             if self.process.poll() is not None:
-                raise CannotStart(f"The {self.name} did not start: {last_line(self.log)}")
+                cause = last_line(self.log)
+                with suppress(ValueError):
+                    cause = json.loads(cause)["event"]
+                raise CannotStart(f"The {self.name} did not start: {cause}")
             await asyncio.sleep(0.02)
 
     def stop(self) -> None:

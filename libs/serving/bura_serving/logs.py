@@ -1,7 +1,10 @@
 """Structured logs on standard error. Give a logger ids and counts, never a token or a card."""
 
+import io
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
 
 import structlog
 
@@ -21,6 +24,26 @@ def configure_logging(level: int | str = logging.INFO) -> None:
     )
     logging.basicConfig(handlers=[_LibraryHandler()], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
+
+
+def announce(event: str) -> None:
+    """A line of the log at any level, on standard output, for whoever started the process."""
+    printer = structlog.PrintLogger()
+    structlog.wrap_logger(printer, wrapper_class=structlog.BoundLogger).info(event)
+
+
+@contextmanager
+def logging_stray_output() -> Iterator[None]:
+    """What Python and libraries print to standard error, such as a thread's traceback."""
+    with redirect_stderr(_StrayOutput()):
+        yield
+
+
+class _StrayOutput(io.StringIO):
+    def write(self, text: str) -> int:
+        if text.strip():
+            structlog.get_logger().warning("stray output", text=text.rstrip())
+        return len(text)
 
 
 class _LibraryHandler(logging.Handler):

@@ -12,7 +12,8 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from bura_serving import metrics
-from bura_serving.auth.peers import Peer, channel_to
+from bura_serving.auth.channels import channel_to
+from bura_serving.auth.peers import Peer
 from bura_serving.auth.revocations import Fetch, Revocations
 from bura_serving.auth.tls import peer_credentials, server_credentials
 from bura_serving.auth.tokens import Role, Tokens

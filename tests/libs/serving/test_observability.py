@@ -116,7 +116,7 @@ async def test_a_renewed_certificate_is_served_without_a_restart(observed):
 
 async def test_logs_are_json_with_ids_and_hold_no_token_or_card(observed, match):
     lines = [line for process in observed.processes for line in process.output.splitlines()]
-    entries = [json.loads(line) for line in lines if not line.startswith("ready on")]
+    entries = [json.loads(line) for line in lines]
     assert all(entry.keys() >= {"event", "level", "timestamp"} for entry in entries)
     (late,) = [entry for entry in entries if entry.get("request_id") == "late"]
     assert (late["table_id"], late["reason"]) == (match.id, "STALE_POSITION")
