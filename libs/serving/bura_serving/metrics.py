@@ -26,6 +26,8 @@ REDIS_FAILURES = Counter("bura_redis_failures", "Commands and probes that Redis 
 REDIS_MEMORY = Gauge(
     "bura_redis_memory_ratio", "The share of maxmemory in use on the fullest primary; 0 if unknown."
 )
+REDIS_REPLICAS = Gauge("bura_redis_replicas", "Replicas of the primary that has fewest.")
+SILENT_SENTINELS = Gauge("bura_redis_silent_sentinels", "Sentinels that do not name a primary.")
 
 
 def serve_metrics(host: str, port: int | None) -> Callable[[], None]:

@@ -72,7 +72,7 @@ async def test_large_keys_and_their_lifetimes_survive_and_others_keys_stay_out(r
     before = await contents()
     await redis.do("SET", "another application's", 1)
     await back_up(redis.reached, tmp_path / "bura.gz")
-    assert await redis.keys("bura:{format*") == []
+    assert await redis.keys("bura:{format*") == ["bura:{format}:backup"]
     await redis.do("FLUSHALL")
     await restore(redis.reached, tmp_path / "bura.gz")
     assert await contents() == before
@@ -90,6 +90,24 @@ async def test_tables_and_standings_survive_a_move_to_a_cluster_and_back(redis, 
         await back_up(RedisSettings(redis_url=cluster.url), tmp_path / "bura.gz")
     await restore(redis.reached, tmp_path / "bura.gz")
     assert sorted(await redis.keys("bura:{[st]*-*}*")) == before != []
+
+
+async def test_a_folder_keeps_the_last_few_unless_the_new_one_is_in_doubt(redis, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    earlier = [f"bura-2026010{day}T031700Z.gz" for day in (1, 2, 3)]
+    for name in (*earlier, "bura-before-upgrade.gz"):
+        (folder / name).touch()
+    for mark in ("archive", "emptied"):
+        await redis.do("SET", f"bura:{{format}}:{mark}", 1)
+        await back_up(redis.reached, folder, keep=1)
+        assert await redis.do("EXISTS", "bura:{format}:backup") == (mark == "emptied")
+        await redis.do("DEL", f"bura:{{format}}:{mark}")
+    assert len(list(folder.iterdir())) == 6
+    await back_up(redis.reached, folder, keep=4)
+    names = sorted(path.name for path in folder.iterdir())
+    assert (len(names), names[0], names[-1]) == (5, earlier[2], "bura-before-upgrade.gz")
+    with pytest.raises(Failure, match="needs a folder"):
+        await back_up(redis.reached, tmp_path / "bura.gz", keep=1)
 
 
 async def test_a_damaged_or_later_file_restores_nothing(redis, tmp_path):

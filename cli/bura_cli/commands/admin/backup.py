@@ -66,8 +66,16 @@ WaitOption = Annotated[
 
 def backup(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Where to write it, gzipped; - for the output.")
+        Path,
+        typer.Argument(
+            metavar="FILE",
+            help="Where to write it, gzipped: a file, a folder, or - for the output.",
+        ),
     ],
+    keep: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="In a folder, then delete all but the last N."),
+    ] = None,
     redis: RedisOption = None,
     archive_address: ArchiveOption = None,
     secret: SecretOption = None,
@@ -78,7 +86,7 @@ def backup(
     """Copy all that Bura keeps, in Redis and in the archive, to a file, while it serves."""
     settings = _redis_settings(redis, data, only)
     location = _archive_location(archive_address, secret, peer_ca, redis, data, only)
-    run(saving.back_up(settings, file, location, only))
+    run(saving.back_up(settings, file, location, only, keep))
 
 
 def restore(

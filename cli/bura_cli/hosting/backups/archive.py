@@ -11,7 +11,8 @@ import grpc
 from bura.internal.v1 import archiving_pb2 as api
 from bura.internal.v1 import archiving_pb2_grpc
 from bura_cli.failure import Failure
-from bura_serving.auth.peers import Peer, channel_to
+from bura_serving.auth.channels import channel_to
+from bura_serving.auth.peers import Peer
 from bura_serving.auth.tokens import Tokens
 
 

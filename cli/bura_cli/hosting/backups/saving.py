@@ -1,7 +1,8 @@
 """Making a backup, while play goes on."""
 
+import shutil
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 import grpc
@@ -15,11 +16,13 @@ from bura_cli.hosting.backups.archive import (
     reach_archive,
 )
 from bura_cli.hosting.backups.file import STANDARD_OUTPUT, BackupWriter, writing
+from bura_cli.hosting.backups.folder import keep_last, next_in
 from bura_cli.hosting.backups.key_order import read_all
 from bura_cli.hosting.backups.stores import Store, reach_redis, warn
 from bura_serving.redis.client import Redis
 from bura_serving.redis.copying import UnknownKind
 from bura_serving.redis.hold import results_held
+from bura_serving.redis.last_backup import note_backup
 from bura_serving.redis.settings import RedisSettings
 from bura_serving.redis.store_watch import Marks
 from bura_serving.refusals import Refused
@@ -32,7 +35,13 @@ async def back_up(
     path: Path,
     location: ArchiveLocation | None = None,
     only: Store | None = None,
+    keep: int | None = None,
 ) -> None:
+    """`path` may be a folder, in which the last `keep` backups are kept."""
+    folder = path if path != STANDARD_OUTPUT and path.is_dir() else None  # noqa: ASYNC240
+    if keep and not folder:
+        raise Failure(f"--keep needs a folder, and {path} is not one.")
+    path = next_in(folder) if folder else path
     try:
         async with reach_redis(settings, only_reads=True) as redis:
             marks = await redis.watch.read_marks() if redis else Marks()
@@ -40,6 +49,9 @@ async def back_up(
             async with reach_archive(location) as archive:
                 with writing(path, bool(redis), bool(archive)) as writer:
                     saved = await _copy(redis, archive, writer)
+            if redis and (archive or not marks.archive):
+                with suppress(Refused):  # The backup is made, whatever becomes of Redis now.
+                    await note_backup(redis, _volume_ratio(path))
     except ArchiveFailed as failure:
         is_away = settings and failure.code is grpc.StatusCode.UNAVAILABLE
         advice = " To save Redis alone, add --only redis." if is_away else ""
@@ -59,6 +71,15 @@ async def back_up(
             "THIS BACKUP LEAVES OUT THE ARCHIVE, where this deployment keeps its finished matches. "
             "Set BURA_ARCHIVE_ADDRESS and BURA_SECRET to include it."
         )
+    elif folder and keep and not marks.emptied:
+        keep_last(keep, folder)
+
+
+def _volume_ratio(path: Path) -> float:
+    if path == STANDARD_OUTPUT or not path.is_file():
+        return 0
+    _, used, free = shutil.disk_usage(path)
+    return used / max(1, used + free)
 
 
 def _check_marks(marks: Marks, path: Path) -> None:
