@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import json
 import os
 import sys
 import tempfile
@@ -33,6 +34,7 @@ from bura.v1 import (
     table_pb2,
 )
 from bura_cli.hosting.children import free_port
+from tests.oidc.provider import Provider
 from tests.support.deployment import deployed
 from tests.support.processes import Process
 from tests.support.redis_servers import local_redis
@@ -159,16 +161,26 @@ async def rows() -> AsyncIterator[str]:
         folder = Path(exits.enter_context(tempfile.TemporaryDirectory()))
         program, port = (sys.executable, probe.__file__), free_port()
         redis = await exits.enter_async_context(local_redis("single", folder))
-        limits = {"calls_per_second": 100_000, "sign_ups_per_hour": 100_000}
+        provider = await Provider(folder).start()
+        exits.callback(provider.kill)
+        given = {"calls_per_second": 100_000, "sign_ups_per_hour": 100_000, "archives": 1}
+        listed = json.dumps([provider.settings_as("club")])
         services = await exits.enter_async_context(
-            deployed(folder, redis, archives=1, program=program, archive_program=program, **limits)
+            deployed(
+                folder,
+                redis,
+                program=program,
+                archive_program=program,
+                oidc_providers=listed,
+                **given,
+            )
         )
         command = [*program, "serve", "gateway", "--port", port]
         gateway = Process(command, folder / "gateway.log", port, **services.tables[0].settings)
         exits.callback(gateway.kill)
         await gateway.start()
         bench, left_out = Bench(services, gateway, folder, exits), set(METHODS)
-        async for case in Cases(services, exits):
+        async for case in Cases(services, provider, exits):
             yield await bench.row(case)
             left_out.discard(case.method)
         if left_out:

@@ -8,8 +8,12 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 from typing import Any, NamedTuple
 
+import grpc
+
 from benchmarks.worst_cpu.inputs import costly_text
 from benchmarks.worst_cpu.long_match import long_log
+from bura.v1.account_pb2 import StartAuthorizationRequest
+from bura.v1.account_pb2_grpc import AccountServiceStub
 from bura_matchmaker.standings.history import History
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.limits import MAX_MESSAGE_BYTES
@@ -19,6 +23,7 @@ from bura_table.domain.events import Moved
 from bura_table.domain.records import record_of
 from bura_table.storage.keys import table_keys
 from bura_wire.cards import move_to_proto
+from tests.oidc.provider import REDIRECT_URI, sign_in_at
 from tests.support.accounts import token_for
 from tests.support.archives import days_ago, finished
 from tests.support.playing import resigned_match, seat_together, view_where
@@ -42,7 +47,8 @@ def _name() -> str:
 
 
 class Cases:
-    def __init__(self, services: Any, exits: AsyncExitStack) -> None:
+    def __init__(self, services: Any, provider: Any, exits: AsyncExitStack) -> None:
+        self._provider = provider
         self._services = services
         self._exits = exits
 
@@ -51,7 +57,8 @@ class Cases:
         self._client = await self._exits.enter_async_context(self._services.connect())
         self._veteran = await self._fill()
         self._regular = await self._with_history(await self._guest(), _DOWNLOADED)
-        for group in (self._accounts, self._pairing, self._tables, self._coach, self._operators):
+        signing_in = self._accounts, self._other_ways_in
+        for group in (*signing_in, self._pairing, self._tables, self._coach, self._operators):
             async for case in group():
                 yield case
 
@@ -117,6 +124,27 @@ class Cases:
         yield _by(self._veteran, "GetLeaderboard", variant="VARIANT_FIVE_CARD", **_PAGE)
         yield _by(self._veteran, "ListMatches", **_PAGE)
         yield _by(self._veteran, "ListMatches", rated=True, **_PAGE)
+
+    async def _other_ways_in(self) -> AsyncIterator[Case]:
+        client = await self._guest(registered=True)
+        known = {"name": client.credentials.account.name, "recovery_code": client.recovery_code}
+        yield Case("RecoverAccount", "", known | {"new_password": _PASSWORD})
+        yield _by(await self._guest(registered=True), "RenewRecoveryCode", password=_PASSWORD)
+        yield Case(
+            "SignInByUserId", token_for(Role.BACKEND), {"user_id": "u" * 256, "name": _name()}
+        )
+        yield Case("ListProviders", "", {})
+        flow = {"provider": "club", "redirect_uri": REDIRECT_URI}
+        yield Case("StartAuthorization", "", flow)
+        async with grpc.aio.insecure_channel(self._services.matchmakers[0].address) as channel:
+            started = await AccountServiceStub(channel).StartAuthorization(
+                StartAuthorizationRequest(provider="club", redirect_uri=REDIRECT_URI)
+            )
+        answer = {"secret": started.secret, "query": await sign_in_at(started.url, "someone")}
+        yield Case("FinishAuthorization", "", flow | answer)
+        token, secret = await self._provider.app_token("someone")
+        proof = {"provider": "club", "id_token": token, "secret": secret}
+        yield _by(await self._guest(), "SignInWithIdToken", name=_name(), **proof)
 
     async def _pairing(self) -> AsyncIterator[Case]:
         asked = {"rules": _RULES, "request_id": "r" * 128}

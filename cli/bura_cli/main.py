@@ -15,6 +15,7 @@ COMMANDS = {
     "watch": "List the live public tables, or watch one.",
     "history": "List your finished matches.",
     "download": "Save all that the service keeps about you.",
+    "recover": "Set a new password with your recovery code, or get a new code.",
     "demo": "Watch two clients play a narrated match.",
     "replay": "Check match records against the rules.",
     "hint": "Ask the coach what to play at the end of each record.",

@@ -30,6 +30,7 @@ def alike(place, start, names):
 KNOWN_KEYS = {
     "bura:account:*": "account",
     "bura:name:*": "account",
+    "bura:external:*": "account",
     "bura:guests:*": "account",
     "bura:history:*": "matches",
     **alike("standings", "bura:{standings-*}:", "standings board applied:*"),
@@ -43,7 +44,7 @@ KNOWN_KEYS = {
     **alike(BOOKKEEPING, "bura:{pairing}:", "expiries checks house-checks state wake:*"),
     **alike(BOOKKEEPING, "bura:{tables-*}:", "clock deadlines house-deadlines archive-outbox"),
     **alike(BOOKKEEPING, "bura:{tables-*}:*:", "delivered channel"),
-    **alike(BOOKKEEPING, "bura:{format}:", "version fence swapping emptied archive hold"),
+    **alike(BOOKKEEPING, "bura:{format}:", "version fence swapping emptied archive hold backup"),
     **alike(BOOKKEEPING, "bura:{erasures}:", "erased deleted"),
     **alike(BOOKKEEPING, "bura:", "{format-*}:witness staged:* throttle:* {revocations}:list"),
     **alike(BOOKKEEPING, "bura:", "{guests}:indexed {histories}:unmoved {standings}:checks"),

@@ -114,7 +114,7 @@ def standard_details(error):
 @contextmanager
 def refused(reason, code=None):
     with pytest.raises((BuraError, grpc.aio.AioRpcError)) as caught:
-        yield
+        yield caught
     error = caught.value
     if isinstance(error, grpc.aio.AioRpcError):
         details = standard_details(error)

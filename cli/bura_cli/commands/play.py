@@ -1,5 +1,6 @@
 """bura play"""
 
+import asyncio
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -28,7 +29,7 @@ from bura_cli.session.connecting import (
     TlsOption,
     connect_to,
 )
-from bura_cli.session.sign_ins import own_name, signed_in
+from bura_cli.session.sign_ins import own_name, show_recovery_code, signed_in
 from bura_client import Client, Invitation, Table, house_of
 from bura_client.house import House
 from bura_client.notation import variant_text
@@ -162,6 +163,9 @@ def command(
             connect_to(where, folder, may_start=True) as (client, server_name),
             signed_in(client, folder, server_name, name, password, register),
         ):
+            if client.recovery_code:
+                show_recovery_code(client.recovery_code)
+                await _press_enter()
             table = await find_table(client)
             while table:
                 print("\r\x1b[K" + (await (app := TableApp(client, table)).run_async() or ""))
@@ -172,6 +176,18 @@ def command(
                 )
 
     run(play())
+
+
+async def _press_enter() -> None:
+    """Not `input`, which would stop the server in this process, and outlast Ctrl-C in a thread."""
+    print("Press Enter to play.")
+    loop, pressed = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(sys.stdin, pressed.set)
+    try:
+        await pressed.wait()
+    finally:
+        loop.remove_reader(sys.stdin)
+    sys.stdin.readline()
 
 
 def _needs_a_look(info: invitation_pb2.Invitation) -> bool:

@@ -54,10 +54,11 @@ def read_settings(kind: type[Kind], given: Mapping[str, Any], **defaults: Any) -
         error = errors.errors()[0]
     name = str(error["loc"][0])
     setting = f"{_variable(name)} ({_flag(name)})"
-    if error["type"] == "missing":
+    part = "".join(f"{each}: " for each in error["loc"][1:] if isinstance(each, str))
+    if error["type"] == "missing" and not part:
         raise Failure(f"Set {setting}. {kind.model_fields[name].description}")
     problem = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    raise Failure(f"{setting} is wrong: {problem}.")
+    raise Failure(f"{setting} is wrong: {part}{problem}.")
 
 
 def _flag(name: str) -> str:

@@ -12,6 +12,7 @@ from bura.v1 import account_pb2
 from bura_cli.failure import Failure
 from bura_cli.hosting.data_folder import try_lock, write_privately
 from bura_client import BuraError, Client
+from bura_terminal.drawing import plain
 
 FORMAT = 1
 
@@ -62,6 +63,11 @@ async def signed_in(
         }
         write_privately(path, json.dumps(saved) + "\n")
         yield account
+
+
+def show_recovery_code(code: str) -> None:
+    print(f"Your recovery code is {plain(code)}")
+    print("Keep it safe: it is shown only now. If you forget your password, use bura recover.")
 
 
 async def resume_saved(client: Client, data: Path, server: str, name: str) -> None:

@@ -12,6 +12,8 @@ from bura_client.link import Link
 class AccountCalls:
     def __init__(self, link: Link) -> None:
         self._link = link
+        self.recovery_code = ""
+        """From the last `register` or `recover_account`. Show it to the player to keep."""
 
     @property
     def credentials(self) -> api.Credentials:
@@ -50,9 +52,54 @@ class AccountCalls:
         if self._link.credentials is None:
             await self.sign_in_as_guest()
         request = api.RegisterRequest(name=name, password=password, bot=bot)
-        return self._link.adopt(
-            (await self._link.ask(self._link.accounts.Register, request)).credentials
+        response = await self._link.ask(self._link.accounts.Register, request)
+        self.recovery_code = response.recovery_code
+        return self._link.adopt(response.credentials)
+
+    async def recover_account(
+        self, name: str, recovery_code: str, new_password: str
+    ) -> api.Account:
+        """Signs in, with a new password. The code is used up, and `recovery_code` has the next."""
+        request = api.RecoverAccountRequest(
+            name=name, recovery_code=recovery_code, new_password=new_password
         )
+        response = await self._link.ask(self._link.accounts.RecoverAccount, request)
+        self.recovery_code = response.recovery_code
+        return self._link.adopt(response.credentials)
+
+    async def renew_recovery_code(self, password: str) -> str:
+        request = api.RenewRecoveryCodeRequest(password=password)
+        return (await self._link.ask(self._link.accounts.RenewRecoveryCode, request)).recovery_code
+
+    async def providers(self) -> list[api.Provider]:
+        request = api.ListProvidersRequest()
+        return list((await self._link.ask(self._link.accounts.ListProviders, request)).providers)
+
+    async def sign_in_with_id_token(
+        self,
+        provider: str,
+        id_token: str,
+        secret: str,
+        *,
+        name: str = "",
+        leave_guest: bool = False,
+    ) -> api.Account:
+        """The token's nonce is the SHA-256 of `secret`, in hexadecimal. After NAME_NEEDED or
+        IDENTITY_HAS_ACCOUNT, ask the player, and call again with `name` or `leave_guest`."""
+        request = api.SignInWithIdTokenRequest(
+            provider=provider, id_token=id_token, secret=secret, name=name, leave_guest=leave_guest
+        )
+        return self._link.adopt(
+            (await self._link.ask(self._link.accounts.SignInWithIdToken, request)).credentials
+        )
+
+    async def credentials_for_user(
+        self, backend_token: str, user_id: str, name: str = ""
+    ) -> api.Credentials:
+        """For a host's own server, to pass to its user. This client then carries that token."""
+        self._link.act_as(backend_token)
+        request = api.SignInByUserIdRequest(user_id=user_id, name=name)
+        return (await self._link.ask(self._link.accounts.SignInByUserId, request)).credentials
 
     async def change_password(self, password: str, new_password: str) -> None:
         request = api.ChangePasswordRequest(password=password, new_password=new_password)

@@ -9,7 +9,9 @@ from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.archive import Archive
 from bura_matchmaker.backfill import Backfill
 from bura_matchmaker.internal_servicer import InternalServicer
+from bura_matchmaker.oidc.providers import Providers
 from bura_matchmaker.pairing import servicer as pairing_servicer
+from bura_matchmaker.pairing.census import keep_counting
 from bura_matchmaker.pairing.entrants import Entrants
 from bura_matchmaker.pairing.identifiers import Identifiers
 from bura_matchmaker.pairing.invitation_servicer import InvitationServicer
@@ -31,6 +33,7 @@ from bura_serving.auth.tokens import Role
 from bura_serving.calls.audit import AuditLog
 from bura_serving.calls.rpc import Api
 from bura_serving.redis.client import Redis
+from bura_serving.redis.last_backup import keep_reporting_backups
 from bura_serving.refusals import Reason
 from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import Server
@@ -52,6 +55,10 @@ class MatchmakerService:
             Reason.TOO_MANY_SIGN_UPS,
         )
         downloads = Throttle(redis, "downloads", 10, Reason.TOO_MANY_DOWNLOADS)
+        exchanges = Throttle(
+            redis, "failed sign-ins from your network", 2000, Reason.TOO_MANY_ATTEMPTS
+        )
+        self._providers = Providers(settings.oidc_providers)
         tables, archive = server.peer(peers.table_address, "matchmaker"), None
         if peers.archive_address:
             archive = Archive(server.peer(peers.archive_address, "matchmaker"))
@@ -79,6 +86,8 @@ class MatchmakerService:
             erasure.keep_erasing,
             erasure.keep_erasing_deleted,
             backfill.keep_catching_up,
+            lambda: keep_counting(pairing),
+            lambda: keep_reporting_backups(redis),
         ]
         if standings.mover:
             self._loops.append(standings.mover.keep_moving)
@@ -92,9 +101,13 @@ class MatchmakerService:
                     settings.token_seconds,
                     accounts_servicer.AccountData(download.pieces, erasure.delete),
                     downloads,
+                    self._providers,
+                    exchanges,
                 ),
                 Role.PLAYER,
                 accounts_servicer.OPEN_METHODS,
+                token_optional=accounts_servicer.TOKEN_OPTIONAL,
+                other_roles=accounts_servicer.OTHER_ROLES,
             ),
             Api(
                 matchmaker_pb2.DESCRIPTOR.services_by_name["MatchmakerService"],
@@ -146,3 +159,4 @@ class MatchmakerService:
 
     async def stop(self) -> None:
         await self._tasks.stop()
+        await self._providers.close()

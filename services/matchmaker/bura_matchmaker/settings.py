@@ -1,7 +1,10 @@
 """The matchmaker's own settings."""
 
-from pydantic import Field
+import json
 
+from pydantic import Field, field_validator
+
+from bura_matchmaker.oidc.settings import ProviderSettings
 from bura_serving.settings import ArchivePeer, RetentionSettings
 
 
@@ -17,6 +20,24 @@ class MatchmakerSettings(RetentionSettings):
         description="New guests and names from one address: at once, and then in an hour.",
     )
     tables_per_account: int = Field(32, ge=1, description="Unfinished matches, for each account.")
+    oidc_providers: tuple[ProviderSettings, ...] = Field(
+        (),
+        max_length=10,
+        description="OpenID Connect providers to sign in with, as a JSON list. Each has an id, a "
+        "name, an issuer and a client_id, and may have a client_secret and app_client_ids.",
+    )
+
+    @field_validator("oidc_providers", mode="before")
+    @classmethod
+    def _from_json(cls, text: str) -> object:
+        return json.loads(text)
+
+    @field_validator("oidc_providers")
+    @classmethod
+    def _distinct(cls, providers: tuple[ProviderSettings, ...]) -> tuple[ProviderSettings, ...]:
+        if len({each.id for each in providers}) < len(providers):
+            raise ValueError("two providers have the same id")
+        return providers
 
 
 class MatchmakerPeers(ArchivePeer):

@@ -31,7 +31,7 @@ class _AccountKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_AccountKi
     ACCOUNT_KIND_GUEST: _AccountKind.ValueType  # 1
     """It has no password, its name is not its own, and it expires when idle."""
     ACCOUNT_KIND_REGISTERED: _AccountKind.ValueType  # 2
-    """A person with a name of their own and a password."""
+    """A person with a name of their own, and a password or an identity elsewhere."""
     ACCOUNT_KIND_BOT: _AccountKind.ValueType  # 3
     """A third party's program, with a name of its own and a password."""
     ACCOUNT_KIND_LOAD_TEST: _AccountKind.ValueType  # 4
@@ -45,7 +45,7 @@ ACCOUNT_KIND_UNSPECIFIED: AccountKind.ValueType  # 0
 ACCOUNT_KIND_GUEST: AccountKind.ValueType  # 1
 """It has no password, its name is not its own, and it expires when idle."""
 ACCOUNT_KIND_REGISTERED: AccountKind.ValueType  # 2
-"""A person with a name of their own and a password."""
+"""A person with a name of their own, and a password or an identity elsewhere."""
 ACCOUNT_KIND_BOT: AccountKind.ValueType  # 3
 """A third party's program, with a name of its own and a password."""
 ACCOUNT_KIND_LOAD_TEST: AccountKind.ValueType  # 4
@@ -92,12 +92,15 @@ class Credentials(_message.Message):
     ACCESS_TOKEN_FIELD_NUMBER: _builtins.int
     EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
     REFRESH_TOKEN_FIELD_NUMBER: _builtins.int
+    PASSWORDLESS_FIELD_NUMBER: _builtins.int
     access_token: _builtins.str
     """Goes with every call. An open stream outlives it, unless the account signs out or is banned."""
     expires_in_seconds: _builtins.int
     """How long the access token lasts from now."""
     refresh_token: _builtins.str
     """Gets new access tokens. Keep it secret: for a guest it is the only way back to the account."""
+    passwordless: _builtins.bool
+    """Whether it is a registered account with no password, which a provider or a backend signs in."""
     @_builtins.property
     def account(self) -> Global___Account:
         """Whom they belong to."""
@@ -109,14 +112,41 @@ class Credentials(_message.Message):
         access_token: _builtins.str = ...,
         expires_in_seconds: _builtins.int = ...,
         refresh_token: _builtins.str = ...,
+        passwordless: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["access_token", b"access_token", "account", b"account", "expires_in_seconds", b"expires_in_seconds", "refresh_token", b"refresh_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["access_token", b"access_token", "account", b"account", "expires_in_seconds", b"expires_in_seconds", "passwordless", b"passwordless", "refresh_token", b"refresh_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Credentials: _TypeAlias = Credentials  # noqa: Y015
+
+@_typing.final
+class Provider(_message.Message):
+    """An OpenID Connect provider."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Names it in requests."""
+    name: _builtins.str
+    """What to call it on a button."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Provider: _TypeAlias = Provider  # noqa: Y015
 
 @_typing.final
 class BotKey(_message.Message):
@@ -239,6 +269,9 @@ class RegisterResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CREDENTIALS_FIELD_NUMBER: _builtins.int
+    RECOVERY_CODE_FIELD_NUMBER: _builtins.int
+    recovery_code: _builtins.str
+    """Show it to the player to keep, for RecoverAccount. It is given only now."""
     @_builtins.property
     def credentials(self) -> Global___Credentials:
         """Use all of these from now on."""
@@ -247,10 +280,11 @@ class RegisterResponse(_message.Message):
         self,
         *,
         credentials: Global___Credentials | None = ...,
+        recovery_code: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials", "recovery_code", b"recovery_code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -305,6 +339,373 @@ class SignInResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SignInResponse: _TypeAlias = SignInResponse  # noqa: Y015
+
+@_typing.final
+class ListProvidersRequest(_message.Message):
+    """See AccountService.ListProviders."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListProvidersRequest: _TypeAlias = ListProvidersRequest  # noqa: Y015
+
+@_typing.final
+class ListProvidersResponse(_message.Message):
+    """See AccountService.ListProviders."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def providers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Provider]:
+        """In the host's order."""
+
+    def __init__(
+        self,
+        *,
+        providers: _abc.Iterable[Global___Provider] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["providers", b"providers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListProvidersResponse: _TypeAlias = ListProvidersResponse  # noqa: Y015
+
+@_typing.final
+class StartAuthorizationRequest(_message.Message):
+    """See AccountService.StartAuthorization."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_FIELD_NUMBER: _builtins.int
+    REDIRECT_URI_FIELD_NUMBER: _builtins.int
+    provider: _builtins.str
+    """The provider's id."""
+    redirect_uri: _builtins.str
+    """Where the browser comes back to. It must be registered with the provider."""
+    def __init__(
+        self,
+        *,
+        provider: _builtins.str = ...,
+        redirect_uri: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["provider", b"provider", "redirect_uri", b"redirect_uri"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartAuthorizationRequest: _TypeAlias = StartAuthorizationRequest  # noqa: Y015
+
+@_typing.final
+class StartAuthorizationResponse(_message.Message):
+    """See AccountService.StartAuthorization."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    URL_FIELD_NUMBER: _builtins.int
+    SECRET_FIELD_NUMBER: _builtins.int
+    url: _builtins.str
+    """The provider's page."""
+    secret: _builtins.str
+    """Keep it private until the sign-in is done. The state, nonce and PKCE verifier derive from it."""
+    def __init__(
+        self,
+        *,
+        url: _builtins.str = ...,
+        secret: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["secret", b"secret", "url", b"url"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartAuthorizationResponse: _TypeAlias = StartAuthorizationResponse  # noqa: Y015
+
+@_typing.final
+class FinishAuthorizationRequest(_message.Message):
+    """See AccountService.FinishAuthorization."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_FIELD_NUMBER: _builtins.int
+    REDIRECT_URI_FIELD_NUMBER: _builtins.int
+    SECRET_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    provider: _builtins.str
+    """The provider's id."""
+    redirect_uri: _builtins.str
+    """As it was given to StartAuthorization."""
+    secret: _builtins.str
+    """From StartAuthorization."""
+    query: _builtins.str
+    """The query of the address that the browser came back to, after the "?"."""
+    def __init__(
+        self,
+        *,
+        provider: _builtins.str = ...,
+        redirect_uri: _builtins.str = ...,
+        secret: _builtins.str = ...,
+        query: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["provider", b"provider", "query", b"query", "redirect_uri", b"redirect_uri", "secret", b"secret"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FinishAuthorizationRequest: _TypeAlias = FinishAuthorizationRequest  # noqa: Y015
+
+@_typing.final
+class FinishAuthorizationResponse(_message.Message):
+    """See AccountService.FinishAuthorization."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_TOKEN_FIELD_NUMBER: _builtins.int
+    id_token: _builtins.str
+    """Pass it on with the same `secret`."""
+    def __init__(
+        self,
+        *,
+        id_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id_token", b"id_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FinishAuthorizationResponse: _TypeAlias = FinishAuthorizationResponse  # noqa: Y015
+
+@_typing.final
+class SignInWithIdTokenRequest(_message.Message):
+    """See AccountService.SignInWithIdToken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_FIELD_NUMBER: _builtins.int
+    ID_TOKEN_FIELD_NUMBER: _builtins.int
+    SECRET_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    LEAVE_GUEST_FIELD_NUMBER: _builtins.int
+    provider: _builtins.str
+    """The provider's id."""
+    id_token: _builtins.str
+    """Up to 16 KB, issued to one of the provider's clients in the settings."""
+    secret: _builtins.str
+    """16 to 256 random characters, whose SHA-256, in lower-case hexadecimal, is the token's nonce. So a
+    token that has leaked is of no use alone.
+    """
+    name: _builtins.str
+    """The name to take, as in Register, if the identity has no account yet."""
+    leave_guest: _builtins.bool
+    """Whether to go on when the identity has an account, and the calling guest's history stays behind."""
+    def __init__(
+        self,
+        *,
+        provider: _builtins.str = ...,
+        id_token: _builtins.str = ...,
+        secret: _builtins.str = ...,
+        name: _builtins.str = ...,
+        leave_guest: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id_token", b"id_token", "leave_guest", b"leave_guest", "name", b"name", "provider", b"provider", "secret", b"secret"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInWithIdTokenRequest: _TypeAlias = SignInWithIdTokenRequest  # noqa: Y015
+
+@_typing.final
+class SignInWithIdTokenResponse(_message.Message):
+    """See AccountService.SignInWithIdToken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CREDENTIALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def credentials(self) -> Global___Credentials:
+        """For the new sign-in."""
+
+    def __init__(
+        self,
+        *,
+        credentials: Global___Credentials | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInWithIdTokenResponse: _TypeAlias = SignInWithIdTokenResponse  # noqa: Y015
+
+@_typing.final
+class SignInByUserIdRequest(_message.Message):
+    """See AccountService.SignInByUserId."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USER_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    user_id: _builtins.str
+    """The backend's own id for the user: 1 to 256 characters, compared exactly. No player sees it."""
+    name: _builtins.str
+    """The name to take the first time, as in Register. Digits are added if it is taken. Empty means
+    "Player".
+    """
+    def __init__(
+        self,
+        *,
+        user_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "user_id", b"user_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInByUserIdRequest: _TypeAlias = SignInByUserIdRequest  # noqa: Y015
+
+@_typing.final
+class SignInByUserIdResponse(_message.Message):
+    """See AccountService.SignInByUserId."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CREDENTIALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def credentials(self) -> Global___Credentials:
+        """Pass them on to the user's client, which refreshes them as any other."""
+
+    def __init__(
+        self,
+        *,
+        credentials: Global___Credentials | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInByUserIdResponse: _TypeAlias = SignInByUserIdResponse  # noqa: Y015
+
+@_typing.final
+class RecoverAccountRequest(_message.Message):
+    """See AccountService.RecoverAccount."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    RECOVERY_CODE_FIELD_NUMBER: _builtins.int
+    NEW_PASSWORD_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The account's name."""
+    recovery_code: _builtins.str
+    """In either case, with or without its dashes."""
+    new_password: _builtins.str
+    """8 to 256 characters."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        recovery_code: _builtins.str = ...,
+        new_password: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "new_password", b"new_password", "recovery_code", b"recovery_code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecoverAccountRequest: _TypeAlias = RecoverAccountRequest  # noqa: Y015
+
+@_typing.final
+class RecoverAccountResponse(_message.Message):
+    """See AccountService.RecoverAccount."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CREDENTIALS_FIELD_NUMBER: _builtins.int
+    RECOVERY_CODE_FIELD_NUMBER: _builtins.int
+    recovery_code: _builtins.str
+    """The next one. It is given only now."""
+    @_builtins.property
+    def credentials(self) -> Global___Credentials:
+        """For the new sign-in."""
+
+    def __init__(
+        self,
+        *,
+        credentials: Global___Credentials | None = ...,
+        recovery_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials", "recovery_code", b"recovery_code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecoverAccountResponse: _TypeAlias = RecoverAccountResponse  # noqa: Y015
+
+@_typing.final
+class RenewRecoveryCodeRequest(_message.Message):
+    """See AccountService.RenewRecoveryCode."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PASSWORD_FIELD_NUMBER: _builtins.int
+    password: _builtins.str
+    """The account's password."""
+    def __init__(
+        self,
+        *,
+        password: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["password", b"password"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenewRecoveryCodeRequest: _TypeAlias = RenewRecoveryCodeRequest  # noqa: Y015
+
+@_typing.final
+class RenewRecoveryCodeResponse(_message.Message):
+    """See AccountService.RenewRecoveryCode."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECOVERY_CODE_FIELD_NUMBER: _builtins.int
+    recovery_code: _builtins.str
+    """It is given only now."""
+    def __init__(
+        self,
+        *,
+        recovery_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["recovery_code", b"recovery_code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenewRecoveryCodeResponse: _TypeAlias = RenewRecoveryCodeResponse  # noqa: Y015
 
 @_typing.final
 class RefreshTokenRequest(_message.Message):
@@ -442,7 +843,7 @@ class DeleteAccountRequest(_message.Message):
 
     PASSWORD_FIELD_NUMBER: _builtins.int
     password: _builtins.str
-    """Required, unless the caller is a guest."""
+    """Required, if the account has one."""
     def __init__(
         self,
         *,

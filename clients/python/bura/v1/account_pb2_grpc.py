@@ -52,6 +52,41 @@ class AccountServiceStub:
                 request_serializer=bura_dot_v1_dot_account__pb2.SignInRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_account__pb2.SignInResponse.FromString,
                 _registered_method=True)
+        self.ListProviders = channel.unary_unary(
+                '/bura.v1.AccountService/ListProviders',
+                request_serializer=bura_dot_v1_dot_account__pb2.ListProvidersRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.ListProvidersResponse.FromString,
+                _registered_method=True)
+        self.StartAuthorization = channel.unary_unary(
+                '/bura.v1.AccountService/StartAuthorization',
+                request_serializer=bura_dot_v1_dot_account__pb2.StartAuthorizationRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.StartAuthorizationResponse.FromString,
+                _registered_method=True)
+        self.FinishAuthorization = channel.unary_unary(
+                '/bura.v1.AccountService/FinishAuthorization',
+                request_serializer=bura_dot_v1_dot_account__pb2.FinishAuthorizationRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.FinishAuthorizationResponse.FromString,
+                _registered_method=True)
+        self.SignInWithIdToken = channel.unary_unary(
+                '/bura.v1.AccountService/SignInWithIdToken',
+                request_serializer=bura_dot_v1_dot_account__pb2.SignInWithIdTokenRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.SignInWithIdTokenResponse.FromString,
+                _registered_method=True)
+        self.SignInByUserId = channel.unary_unary(
+                '/bura.v1.AccountService/SignInByUserId',
+                request_serializer=bura_dot_v1_dot_account__pb2.SignInByUserIdRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.SignInByUserIdResponse.FromString,
+                _registered_method=True)
+        self.RecoverAccount = channel.unary_unary(
+                '/bura.v1.AccountService/RecoverAccount',
+                request_serializer=bura_dot_v1_dot_account__pb2.RecoverAccountRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.RecoverAccountResponse.FromString,
+                _registered_method=True)
+        self.RenewRecoveryCode = channel.unary_unary(
+                '/bura.v1.AccountService/RenewRecoveryCode',
+                request_serializer=bura_dot_v1_dot_account__pb2.RenewRecoveryCodeRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.RenewRecoveryCodeResponse.FromString,
+                _registered_method=True)
         self.RefreshToken = channel.unary_unary(
                 '/bura.v1.AccountService/RefreshToken',
                 request_serializer=bura_dot_v1_dot_account__pb2.RefreshTokenRequest.SerializeToString,
@@ -111,7 +146,8 @@ class AccountServiceServicer:
 
     def Register(self, request, context):
         """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
-        ratings and history, and no longer expires. Safe to retry.
+        ratings and history, and no longer expires. It needs a guest's token, so call SignInAsGuest
+        first. Safe to retry: only the last answer's recovery code counts.
         Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
         FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
         """
@@ -122,6 +158,69 @@ class AccountServiceServicer:
     def SignIn(self, request, context):
         """Starts a sign-in by name and password. Needs no token. A retry starts another.
         Errors: UNAUTHENTICATED for a wrong name or password; RESOURCE_EXHAUSTED after too many of those.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListProviders(self, request, context):
+        """Lists the OpenID Connect providers that players may sign in with. Needs no token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StartAuthorization(self, request, context):
+        """Begins the authorization code flow, with PKCE. Keep `secret`, and send the browser to `url`.
+        Needs no token, and stores nothing.
+        Errors: NOT_FOUND for an unknown provider; UNAVAILABLE while it is away.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FinishAuthorization(self, request, context):
+        """Exchanges the code with which the browser came back for an ID token, to pass to
+        SignInWithIdToken. Needs no token. A code works once, so after a lost answer start again.
+        Errors: as StartAuthorization; UNAUTHENTICATED if the provider said no, or if the answer is not
+        to this `secret`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignInWithIdToken(self, request, context):
+        """Starts a sign-in with a provider's ID token, from FinishAuthorization or a mobile app. Needs no
+        token. With a guest's, a new identity takes over that guest, as Register does. Safe to retry.
+        Errors: as StartAuthorization; UNAUTHENTICATED for a bad ID token; FAILED_PRECONDITION with
+        NAME_NEEDED or IDENTITY_HAS_ACCOUNT, after which ask the player and call again; and as Register
+        for the name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignInByUserId(self, request, context):
+        """For the host's own server, with a backend's token: starts a sign-in for one of its users, and
+        makes the account the first time. Each backend reaches only the accounts that it made. A retry
+        starts another sign-in. Errors: INVALID_ARGUMENT for a bad user id or name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RecoverAccount(self, request, context):
+        """Sets a new password by the account's recovery code, which is used up, and ends all earlier
+        sign-ins. Needs no token. Safe to retry: only the last answer's recovery code counts.
+        Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new password.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenewRecoveryCode(self, request, context):
+        """Gives the caller a new recovery code, in place of any earlier one.
+        Errors: as SignIn; FAILED_PRECONDITION if the account has no password.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -212,6 +311,41 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.SignIn,
                     request_deserializer=bura_dot_v1_dot_account__pb2.SignInRequest.FromString,
                     response_serializer=bura_dot_v1_dot_account__pb2.SignInResponse.SerializeToString,
+            ),
+            'ListProviders': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListProviders,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.ListProvidersRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.ListProvidersResponse.SerializeToString,
+            ),
+            'StartAuthorization': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartAuthorization,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.StartAuthorizationRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.StartAuthorizationResponse.SerializeToString,
+            ),
+            'FinishAuthorization': grpc.unary_unary_rpc_method_handler(
+                    servicer.FinishAuthorization,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.FinishAuthorizationRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.FinishAuthorizationResponse.SerializeToString,
+            ),
+            'SignInWithIdToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignInWithIdToken,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.SignInWithIdTokenRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.SignInWithIdTokenResponse.SerializeToString,
+            ),
+            'SignInByUserId': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignInByUserId,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.SignInByUserIdRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.SignInByUserIdResponse.SerializeToString,
+            ),
+            'RecoverAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.RecoverAccount,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.RecoverAccountRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.RecoverAccountResponse.SerializeToString,
+            ),
+            'RenewRecoveryCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenewRecoveryCode,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.RenewRecoveryCodeRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.RenewRecoveryCodeResponse.SerializeToString,
             ),
             'RefreshToken': grpc.unary_unary_rpc_method_handler(
                     servicer.RefreshToken,
@@ -338,6 +472,195 @@ class AccountService:
             '/bura.v1.AccountService/SignIn',
             bura_dot_v1_dot_account__pb2.SignInRequest.SerializeToString,
             bura_dot_v1_dot_account__pb2.SignInResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListProviders(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/ListProviders',
+            bura_dot_v1_dot_account__pb2.ListProvidersRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.ListProvidersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartAuthorization(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/StartAuthorization',
+            bura_dot_v1_dot_account__pb2.StartAuthorizationRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.StartAuthorizationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FinishAuthorization(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/FinishAuthorization',
+            bura_dot_v1_dot_account__pb2.FinishAuthorizationRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.FinishAuthorizationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignInWithIdToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/SignInWithIdToken',
+            bura_dot_v1_dot_account__pb2.SignInWithIdTokenRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.SignInWithIdTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignInByUserId(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/SignInByUserId',
+            bura_dot_v1_dot_account__pb2.SignInByUserIdRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.SignInByUserIdResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RecoverAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/RecoverAccount',
+            bura_dot_v1_dot_account__pb2.RecoverAccountRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.RecoverAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenewRecoveryCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/RenewRecoveryCode',
+            bura_dot_v1_dot_account__pb2.RenewRecoveryCodeRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.RenewRecoveryCodeResponse.FromString,
             options,
             channel_credentials,
             insecure,

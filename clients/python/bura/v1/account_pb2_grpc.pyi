@@ -43,13 +43,48 @@ class AccountServiceStub:
     """
     Register: _grpc.UnaryUnaryMultiCallable[_account_pb2.RegisterRequest, _account_pb2.RegisterResponse]
     """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
-    ratings and history, and no longer expires. Safe to retry.
+    ratings and history, and no longer expires. It needs a guest's token, so call SignInAsGuest
+    first. Safe to retry: only the last answer's recovery code counts.
     Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
     FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
     """
     SignIn: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]
     """Starts a sign-in by name and password. Needs no token. A retry starts another.
     Errors: UNAUTHENTICATED for a wrong name or password; RESOURCE_EXHAUSTED after too many of those.
+    """
+    ListProviders: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListProvidersRequest, _account_pb2.ListProvidersResponse]
+    """Lists the OpenID Connect providers that players may sign in with. Needs no token."""
+    StartAuthorization: _grpc.UnaryUnaryMultiCallable[_account_pb2.StartAuthorizationRequest, _account_pb2.StartAuthorizationResponse]
+    """Begins the authorization code flow, with PKCE. Keep `secret`, and send the browser to `url`.
+    Needs no token, and stores nothing.
+    Errors: NOT_FOUND for an unknown provider; UNAVAILABLE while it is away.
+    """
+    FinishAuthorization: _grpc.UnaryUnaryMultiCallable[_account_pb2.FinishAuthorizationRequest, _account_pb2.FinishAuthorizationResponse]
+    """Exchanges the code with which the browser came back for an ID token, to pass to
+    SignInWithIdToken. Needs no token. A code works once, so after a lost answer start again.
+    Errors: as StartAuthorization; UNAUTHENTICATED if the provider said no, or if the answer is not
+    to this `secret`.
+    """
+    SignInWithIdToken: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInWithIdTokenRequest, _account_pb2.SignInWithIdTokenResponse]
+    """Starts a sign-in with a provider's ID token, from FinishAuthorization or a mobile app. Needs no
+    token. With a guest's, a new identity takes over that guest, as Register does. Safe to retry.
+    Errors: as StartAuthorization; UNAUTHENTICATED for a bad ID token; FAILED_PRECONDITION with
+    NAME_NEEDED or IDENTITY_HAS_ACCOUNT, after which ask the player and call again; and as Register
+    for the name.
+    """
+    SignInByUserId: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInByUserIdRequest, _account_pb2.SignInByUserIdResponse]
+    """For the host's own server, with a backend's token: starts a sign-in for one of its users, and
+    makes the account the first time. Each backend reaches only the accounts that it made. A retry
+    starts another sign-in. Errors: INVALID_ARGUMENT for a bad user id or name.
+    """
+    RecoverAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.RecoverAccountRequest, _account_pb2.RecoverAccountResponse]
+    """Sets a new password by the account's recovery code, which is used up, and ends all earlier
+    sign-ins. Needs no token. Safe to retry: only the last answer's recovery code counts.
+    Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new password.
+    """
+    RenewRecoveryCode: _grpc.UnaryUnaryMultiCallable[_account_pb2.RenewRecoveryCodeRequest, _account_pb2.RenewRecoveryCodeResponse]
+    """Gives the caller a new recovery code, in place of any earlier one.
+    Errors: as SignIn; FAILED_PRECONDITION if the account has no password.
     """
     RefreshToken: _grpc.UnaryUnaryMultiCallable[_account_pb2.RefreshTokenRequest, _account_pb2.RefreshTokenResponse]
     """Gives a new access token, and keeps the sign-in from expiring. Needs no access token, so it
@@ -102,13 +137,48 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """
     Register: _aio.UnaryUnaryMultiCallable[_account_pb2.RegisterRequest, _account_pb2.RegisterResponse]  # type: ignore[assignment]
     """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
-    ratings and history, and no longer expires. Safe to retry.
+    ratings and history, and no longer expires. It needs a guest's token, so call SignInAsGuest
+    first. Safe to retry: only the last answer's recovery code counts.
     Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
     FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
     """
     SignIn: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]  # type: ignore[assignment]
     """Starts a sign-in by name and password. Needs no token. A retry starts another.
     Errors: UNAUTHENTICATED for a wrong name or password; RESOURCE_EXHAUSTED after too many of those.
+    """
+    ListProviders: _aio.UnaryUnaryMultiCallable[_account_pb2.ListProvidersRequest, _account_pb2.ListProvidersResponse]  # type: ignore[assignment]
+    """Lists the OpenID Connect providers that players may sign in with. Needs no token."""
+    StartAuthorization: _aio.UnaryUnaryMultiCallable[_account_pb2.StartAuthorizationRequest, _account_pb2.StartAuthorizationResponse]  # type: ignore[assignment]
+    """Begins the authorization code flow, with PKCE. Keep `secret`, and send the browser to `url`.
+    Needs no token, and stores nothing.
+    Errors: NOT_FOUND for an unknown provider; UNAVAILABLE while it is away.
+    """
+    FinishAuthorization: _aio.UnaryUnaryMultiCallable[_account_pb2.FinishAuthorizationRequest, _account_pb2.FinishAuthorizationResponse]  # type: ignore[assignment]
+    """Exchanges the code with which the browser came back for an ID token, to pass to
+    SignInWithIdToken. Needs no token. A code works once, so after a lost answer start again.
+    Errors: as StartAuthorization; UNAUTHENTICATED if the provider said no, or if the answer is not
+    to this `secret`.
+    """
+    SignInWithIdToken: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInWithIdTokenRequest, _account_pb2.SignInWithIdTokenResponse]  # type: ignore[assignment]
+    """Starts a sign-in with a provider's ID token, from FinishAuthorization or a mobile app. Needs no
+    token. With a guest's, a new identity takes over that guest, as Register does. Safe to retry.
+    Errors: as StartAuthorization; UNAUTHENTICATED for a bad ID token; FAILED_PRECONDITION with
+    NAME_NEEDED or IDENTITY_HAS_ACCOUNT, after which ask the player and call again; and as Register
+    for the name.
+    """
+    SignInByUserId: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInByUserIdRequest, _account_pb2.SignInByUserIdResponse]  # type: ignore[assignment]
+    """For the host's own server, with a backend's token: starts a sign-in for one of its users, and
+    makes the account the first time. Each backend reaches only the accounts that it made. A retry
+    starts another sign-in. Errors: INVALID_ARGUMENT for a bad user id or name.
+    """
+    RecoverAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.RecoverAccountRequest, _account_pb2.RecoverAccountResponse]  # type: ignore[assignment]
+    """Sets a new password by the account's recovery code, which is used up, and ends all earlier
+    sign-ins. Needs no token. Safe to retry: only the last answer's recovery code counts.
+    Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new password.
+    """
+    RenewRecoveryCode: _aio.UnaryUnaryMultiCallable[_account_pb2.RenewRecoveryCodeRequest, _account_pb2.RenewRecoveryCodeResponse]  # type: ignore[assignment]
+    """Gives the caller a new recovery code, in place of any earlier one.
+    Errors: as SignIn; FAILED_PRECONDITION if the account has no password.
     """
     RefreshToken: _aio.UnaryUnaryMultiCallable[_account_pb2.RefreshTokenRequest, _account_pb2.RefreshTokenResponse]  # type: ignore[assignment]
     """Gives a new access token, and keeps the sign-in from expiring. Needs no access token, so it
@@ -170,7 +240,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.RegisterResponse, _abc.Awaitable[_account_pb2.RegisterResponse]]:
         """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
-        ratings and history, and no longer expires. Safe to retry.
+        ratings and history, and no longer expires. It needs a guest's token, so call SignInAsGuest
+        first. Safe to retry: only the last answer's recovery code counts.
         Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
         FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
         """
@@ -183,6 +254,82 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_account_pb2.SignInResponse, _abc.Awaitable[_account_pb2.SignInResponse]]:
         """Starts a sign-in by name and password. Needs no token. A retry starts another.
         Errors: UNAUTHENTICATED for a wrong name or password; RESOURCE_EXHAUSTED after too many of those.
+        """
+
+    @_abc_1.abstractmethod
+    def ListProviders(
+        self,
+        request: _account_pb2.ListProvidersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.ListProvidersResponse, _abc.Awaitable[_account_pb2.ListProvidersResponse]]:
+        """Lists the OpenID Connect providers that players may sign in with. Needs no token."""
+
+    @_abc_1.abstractmethod
+    def StartAuthorization(
+        self,
+        request: _account_pb2.StartAuthorizationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.StartAuthorizationResponse, _abc.Awaitable[_account_pb2.StartAuthorizationResponse]]:
+        """Begins the authorization code flow, with PKCE. Keep `secret`, and send the browser to `url`.
+        Needs no token, and stores nothing.
+        Errors: NOT_FOUND for an unknown provider; UNAVAILABLE while it is away.
+        """
+
+    @_abc_1.abstractmethod
+    def FinishAuthorization(
+        self,
+        request: _account_pb2.FinishAuthorizationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.FinishAuthorizationResponse, _abc.Awaitable[_account_pb2.FinishAuthorizationResponse]]:
+        """Exchanges the code with which the browser came back for an ID token, to pass to
+        SignInWithIdToken. Needs no token. A code works once, so after a lost answer start again.
+        Errors: as StartAuthorization; UNAUTHENTICATED if the provider said no, or if the answer is not
+        to this `secret`.
+        """
+
+    @_abc_1.abstractmethod
+    def SignInWithIdToken(
+        self,
+        request: _account_pb2.SignInWithIdTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.SignInWithIdTokenResponse, _abc.Awaitable[_account_pb2.SignInWithIdTokenResponse]]:
+        """Starts a sign-in with a provider's ID token, from FinishAuthorization or a mobile app. Needs no
+        token. With a guest's, a new identity takes over that guest, as Register does. Safe to retry.
+        Errors: as StartAuthorization; UNAUTHENTICATED for a bad ID token; FAILED_PRECONDITION with
+        NAME_NEEDED or IDENTITY_HAS_ACCOUNT, after which ask the player and call again; and as Register
+        for the name.
+        """
+
+    @_abc_1.abstractmethod
+    def SignInByUserId(
+        self,
+        request: _account_pb2.SignInByUserIdRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.SignInByUserIdResponse, _abc.Awaitable[_account_pb2.SignInByUserIdResponse]]:
+        """For the host's own server, with a backend's token: starts a sign-in for one of its users, and
+        makes the account the first time. Each backend reaches only the accounts that it made. A retry
+        starts another sign-in. Errors: INVALID_ARGUMENT for a bad user id or name.
+        """
+
+    @_abc_1.abstractmethod
+    def RecoverAccount(
+        self,
+        request: _account_pb2.RecoverAccountRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.RecoverAccountResponse, _abc.Awaitable[_account_pb2.RecoverAccountResponse]]:
+        """Sets a new password by the account's recovery code, which is used up, and ends all earlier
+        sign-ins. Needs no token. Safe to retry: only the last answer's recovery code counts.
+        Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new password.
+        """
+
+    @_abc_1.abstractmethod
+    def RenewRecoveryCode(
+        self,
+        request: _account_pb2.RenewRecoveryCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.RenewRecoveryCodeResponse, _abc.Awaitable[_account_pb2.RenewRecoveryCodeResponse]]:
+        """Gives the caller a new recovery code, in place of any earlier one.
+        Errors: as SignIn; FAILED_PRECONDITION if the account has no password.
         """
 
     @_abc_1.abstractmethod

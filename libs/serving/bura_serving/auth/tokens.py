@@ -22,6 +22,8 @@ class Role(Enum):
     OPERATOR = "operator"
     LOAD_TESTER = "load-tester"
     """It may make load tests' accounts past the sign-up limit, and nothing else."""
+    BACKEND = "backend"
+    """A host's own server. It may sign in the users that it made, and nothing else."""
 
 
 class Identity(NamedTuple):

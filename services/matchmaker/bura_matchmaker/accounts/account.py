@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import json
 import re
 import secrets
 from typing import NamedTuple
@@ -9,10 +10,13 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from bura.v1 import account_pb2 as api
+from bura_serving.auth.revocations import banned
 from bura_serving.refusals import Reason, Refused
 
 ACCOUNT_ID = re.compile("[0-9a-f]{20}")
 MAX_SIGN_INS, MAX_KEYS = 32, 16
+NO_PASSWORD = f"$argon2id$v=19$m=8,t=1,p=1${'A' * 22}${'A' * 43}"
+"""A hash that nothing matches. With none, version 0.1.0 would let the account expire as a guest."""
 
 
 class RefreshToken(NamedTuple):
@@ -47,6 +51,17 @@ class SignIn(BaseModel):
     """Set for a bot's key, which never expires."""
 
 
+class ExternalId(BaseModel):
+    """Who a player is to an OpenID Connect provider, or to a backend."""
+
+    issuer: str
+    subject: str
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps([self.issuer, self.subject]).encode()).hexdigest()[:40]
+
+
 class Account(BaseModel):
     # A field that a later release adds must survive this one's edits.
     model_config = ConfigDict(extra="allow")
@@ -59,10 +74,19 @@ class Account(BaseModel):
     ban: str | None = None
     generation: int = 0
     sign_ins: dict[str, SignIn] = {}
+    external_id: ExternalId | None = None
+    recovery: str = ""
+    """The digest of its recovery code."""
+    used_recovery: str = ""
+    """That of the code that set the present password, by which a retry is known."""
 
     @property
     def is_guest(self) -> bool:
         return not self.password
+
+    @property
+    def has_password(self) -> bool:
+        return self.password not in ("", NO_PASSWORD)
 
     @property
     def used_at(self) -> float:
@@ -96,6 +120,14 @@ class Account(BaseModel):
         if found.key_label is None and found.used_at < expired_before:
             raise sign_in_invalid()
         return found
+
+    def set_password(self, hashed: str, kept_sign_in: str = "") -> None:
+        self.password, self.used_recovery = hashed, ""
+        self.end_sign_ins(but=kept_sign_in)
+
+    def check_not_banned(self) -> None:
+        if self.ban is not None:
+            raise banned(self.ban)
 
     def end_sign_ins(self, but: str = "") -> None:
         self.sign_ins = {

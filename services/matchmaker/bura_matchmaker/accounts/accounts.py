@@ -6,13 +6,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bura.v1 import account_pb2 as api
+from bura_matchmaker import metrics
 from bura_matchmaker.accounts.account import Account, RefreshToken, sign_in_invalid
 from bura_matchmaker.accounts.names import name_taken, skeleton_of
 from bura_matchmaker.accounts.passwords import Passwords, check_length, random_password
+from bura_matchmaker.accounts.recovery import code_digest, is_code_of, new_code, wrong_code
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.throttle import Throttle
-from bura_serving.auth.revocations import banned
 from bura_serving.auth.tokens import Identity
 from bura_serving.calls.cancellation import uninterrupted
 from bura_serving.redis.client import Redis
@@ -24,6 +25,7 @@ _LAST_GENERATION = 2**32 - 1
 class SignedIn(NamedTuple):
     account: Account
     token: RefreshToken
+    recovery_code: str = ""
 
 
 class Accounts:
@@ -44,6 +46,7 @@ class Accounts:
         account = Account(id=secrets.token_hex(10), name=name, kind=kind, created_at=time.time())
         account.add_sign_in(token := RefreshToken.new(account.id), account.created_at)
         await self.store.add(account)
+        metrics.SIGN_UPS["guest"].inc(kind == api.ACCOUNT_KIND_GUEST)
         return SignedIn(account, token)
 
     async def register(
@@ -52,17 +55,19 @@ class Accounts:
         account = await self._account_of(caller)
         kind = api.ACCOUNT_KIND_BOT if is_bot else api.ACCOUNT_KIND_REGISTERED
         if (account.name, account.kind) == (name, kind):  # A retry, if the password is the same.
-            return await self.sign_in(name, password, address)
+            signed_in = await self.sign_in(name, password, address)
+            return signed_in._replace(recovery_code=await self._renew_code(signed_in.account))
         check_length(password)
         _check_is_guest(account)
         if await self.store.named(name):  # Before hashing. `claim_name` settles any race.
             raise name_taken()
         hashed = await self._passwords.hash(password, account.id)
-        token = RefreshToken.new(account.id)
+        token, code = RefreshToken.new(account.id), new_code()
 
         def take_name(account: Account) -> None:
             _check_is_guest(account)
             account.name, account.kind, account.password = name, kind, hashed
+            account.recovery = code_digest(code)
             account.add_sign_in(token, time.time())
 
         async def claim_and_take() -> Account:
@@ -76,9 +81,10 @@ class Accounts:
                     await self.store.release_name(name, account.id)
                 raise
             await self.store.guests.remove(account.name, account.id)
+            metrics.SIGN_UPS["password"].inc()
             return registered
 
-        return SignedIn(await uninterrupted(claim_and_take()), token)
+        return SignedIn(await uninterrupted(claim_and_take()), token, code)
 
     async def sign_in(self, name: str, password: str, address: str) -> SignedIn:
         found = await self._check_password(await self.store.named(name), name, address, password)
@@ -87,7 +93,7 @@ class Accounts:
         def add_sign_in(account: Account) -> None:
             if account.password != found.password:
                 raise _wrong_password()
-            _check_not_banned(account)
+            account.check_not_banned()
             account.add_sign_in(token, time.time())
 
         return SignedIn(await self.store.change(found.id, add_sign_in), token)
@@ -102,7 +108,7 @@ class Accounts:
             raise sign_in_invalid()
         if now - account.sign_in_of(token, now - idle_seconds).used_at > min(60, idle_seconds / 10):
             account = await self.store.change(account.id, record_use)
-        _check_not_banned(account)
+        account.check_not_banned()
         return SignedIn(account, token)
 
     async def sign_out(self, caller: Identity, everywhere: bool) -> None:
@@ -120,21 +126,59 @@ class Accounts:
         check_length(new)
         await self._check_password(account, account.name, address, old, new)  # `new`, on a retry.
         hashed = await self._passwords.hash(new, account.id)
-        await self._set_password(account.id, hashed, caller.sign_in)
+        await self._change_and_revoke(
+            account.id, lambda account: account.set_password(hashed, caller.sign_in)
+        )
 
     async def reset_password(self, account: Account) -> str:
-        _check_has_password(account)
-        await self._set_password(
-            account.id, await self._passwords.hash(password := random_password(), account.id)
-        )
+        """It also gives one to an account whose provider has gone. The recovery code is void, since
+        whoever took the account may have it."""
+        if account.is_guest:
+            raise Refused(Reason.WRONG_KIND_OF_ACCOUNT, "A guest has no password.")
+        hashed = await self._passwords.hash(password := random_password(), account.id)
+
+        def reset(account: Account) -> None:
+            account.set_password(hashed)
+            account.recovery = ""
+
+        await self._change_and_revoke(account.id, reset)
         return password
+
+    async def recover(self, name: str, code: str, password: str, address: str) -> SignedIn:
+        check_length(password)
+        found = await self.store.named(name)
+        is_retry = (
+            found
+            and is_code_of(found.used_recovery, code)
+            and await self._passwords.matches(found.password, password, address)
+        )
+        if not found or not (is_retry or is_code_of(found.recovery, code)):
+            raise wrong_code()
+        hashed = await self._passwords.hash(password, address)
+        token, next_code = RefreshToken.new(found.id), new_code()
+
+        def recover(account: Account) -> None:
+            if account.recovery != found.recovery:
+                raise wrong_code()
+            account.check_not_banned()
+            account.set_password(hashed)
+            account.recovery, account.used_recovery = code_digest(next_code), code_digest(code)
+            account.add_sign_in(token, time.time())
+
+        return SignedIn(await self._change_and_revoke(found.id, recover), token, next_code)
+
+    async def renew_recovery_code(self, caller: Identity, password: str, address: str) -> str:
+        account = await self._account_of(caller)
+        _check_has_password(account)
+        await self._check_password(account, account.name, address, password)
+        return await self._renew_code(account)
 
     async def confirm_deletion(
         self, caller: Identity, password: str, address: str
     ) -> Account | None:
         """None if it is already deleted."""
         account = await self.store.get(caller.id)
-        if account and not account.is_guest:
+        if account and account.has_password:
             await self._check_password(account, account.name, address, password)
         return account
 
@@ -183,12 +227,16 @@ class Accounts:
                     return account
             raise _wrong_password()
 
-    async def _set_password(self, account_id: str, hashed: str, kept_sign_in: str = "") -> None:
-        def set_password(account: Account) -> None:
-            account.password = hashed
-            account.end_sign_ins(but=kept_sign_in)
+    async def _renew_code(self, checked: Account) -> str:
+        code = new_code()
 
-        await self._change_and_revoke(account_id, set_password)
+        def renew(account: Account) -> None:
+            if account.password != checked.password:
+                raise _wrong_password()
+            account.recovery = code_digest(code)
+
+        await self.store.change(checked.id, renew)
+        return code
 
     async def _change_and_revoke(self, account_id: str, edit: Callable[[Account], None]) -> Account:
         def edit_and_bump_generation(account: Account) -> None:
@@ -207,19 +255,15 @@ def _wrong_password() -> Refused:
     return Refused(Reason.WRONG_PASSWORD, "The name or the password is wrong.")
 
 
-def _check_not_banned(account: Account) -> None:
-    if account.ban is not None:
-        raise banned(account.ban)
-
-
 def _check_is_guest(account: Account) -> None:
     if account.kind != api.ACCOUNT_KIND_GUEST:
         raise Refused(Reason.WRONG_KIND_OF_ACCOUNT, "Only a guest can take a name.")
 
 
 def _check_has_password(account: Account) -> None:
-    if account.is_guest:
-        raise Refused(Reason.WRONG_KIND_OF_ACCOUNT, "A guest has no password.")
+    if not account.has_password:
+        whose = "A guest" if account.is_guest else "This account"
+        raise Refused(Reason.WRONG_KIND_OF_ACCOUNT, f"{whose} has no password.")
 
 
 def _check_may_manage_keys(account: Account, caller: Identity) -> None:

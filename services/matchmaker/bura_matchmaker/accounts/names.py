@@ -25,7 +25,7 @@ def clean_name(text: str) -> str:
     return name
 
 
-def clean_registered_name(text: str) -> str:
+def clean_registered_name(text: str, may_be_reserved: bool = False) -> str:
     """For a registered name, which must be unique."""
     name = clean_name(text)
     letters = [c for c in name if c not in _SEPARATORS]
@@ -33,7 +33,7 @@ def clean_registered_name(text: str) -> str:
         raise Refused(Reason.INVALID_NAME, "A name has only letters, digits, spaces and . _ -")
     if len(skeleton_of(name)) < 2:
         raise Refused(Reason.INVALID_NAME, "A name needs at least 2 letters or digits.")
-    if skeleton_of(name) in map(skeleton_of, _RESERVED):
+    if not may_be_reserved and skeleton_of(name) in map(skeleton_of, _RESERVED):
         raise name_taken()
     return name
 

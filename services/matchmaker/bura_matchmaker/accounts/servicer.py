@@ -9,7 +9,9 @@ import structlog
 from bura.v1 import account_pb2 as api
 from bura_matchmaker.accounts.account import Account, RefreshToken
 from bura_matchmaker.accounts.accounts import Accounts, SignedIn
+from bura_matchmaker.accounts.external import ExternalAccounts
 from bura_matchmaker.accounts.names import MAX_NAME_LENGTH, clean_name, clean_registered_name
+from bura_matchmaker.oidc.providers import Providers
 from bura_matchmaker.throttle import Throttle
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.calls.cancellation import uninterrupted
@@ -20,7 +22,12 @@ from bura_wire.times import time_to_proto
 
 log = structlog.get_logger()
 
-OPEN_METHODS = frozenset({"SignInAsGuest", "SignIn", "RefreshToken"})
+OPEN_METHODS = frozenset(
+    {"SignInAsGuest", "SignIn", "RefreshToken", "RecoverAccount"}
+    | {"ListProviders", "StartAuthorization", "FinishAuthorization"}
+)
+TOKEN_OPTIONAL = frozenset({"SignInWithIdToken"})
+OTHER_ROLES = {"SignInByUserId": Role.BACKEND}
 
 
 class AccountData(NamedTuple):
@@ -40,7 +47,12 @@ class AccountServicer:
         token_seconds: int,
         data: AccountData,
         downloads: Throttle,
+        providers: Providers,
+        exchanges: Throttle,
     ) -> None:
+        self._exchanges = exchanges
+        self._providers = providers
+        self._external = ExternalAccounts(accounts.store, sign_ups)
         self._accounts = accounts
         self._sign_ups = sign_ups
         self._tokens = tokens
@@ -65,13 +77,69 @@ class AccountServicer:
         signed_in = await self._accounts.register(
             call.caller, name, request.password, request.bot, call.address
         )
-        return api.RegisterResponse(credentials=self._credentials(signed_in))
+        return api.RegisterResponse(
+            credentials=self._credentials(signed_in), recovery_code=signed_in.recovery_code
+        )
 
     async def SignIn(self, request: api.SignInRequest, call: Call) -> api.SignInResponse:
         signed_in = await self._accounts.sign_in(
             clean_name(request.name), request.password, call.address
         )
         return api.SignInResponse(credentials=self._credentials(signed_in))
+
+    async def ListProviders(
+        self, request: api.ListProvidersRequest, call: Call
+    ) -> api.ListProvidersResponse:
+        return api.ListProvidersResponse(providers=self._providers.listed)
+
+    async def StartAuthorization(
+        self, request: api.StartAuthorizationRequest, call: Call
+    ) -> api.StartAuthorizationResponse:
+        url, secret = await self._providers[request.provider].start(request.redirect_uri)
+        return api.StartAuthorizationResponse(url=url, secret=secret)
+
+    async def FinishAuthorization(
+        self, request: api.FinishAuthorizationRequest, call: Call
+    ) -> api.FinishAuthorizationResponse:
+        provider = self._providers[request.provider]
+        async with self._exchanges.charging_failures(call.address, Reason.AUTHORIZATION_FAILED):
+            id_token = await provider.finish(request.redirect_uri, request.secret, request.query)
+        return api.FinishAuthorizationResponse(id_token=id_token)
+
+    async def SignInWithIdToken(
+        self, request: api.SignInWithIdTokenRequest, call: Call
+    ) -> api.SignInWithIdTokenResponse:
+        who = await self._providers[request.provider].identify(request.id_token, request.secret)
+        signed_in = await self._external.sign_in_by_provider(
+            who, request.name, call.caller.id, request.leave_guest, call.address
+        )
+        return api.SignInWithIdTokenResponse(credentials=self._credentials(signed_in))
+
+    async def SignInByUserId(
+        self, request: api.SignInByUserIdRequest, call: Call
+    ) -> api.SignInByUserIdResponse:
+        signed_in = await self._external.sign_in_by_backend(
+            call.caller.id, request.user_id, request.name
+        )
+        return api.SignInByUserIdResponse(credentials=self._credentials(signed_in))
+
+    async def RecoverAccount(
+        self, request: api.RecoverAccountRequest, call: Call
+    ) -> api.RecoverAccountResponse:
+        signed_in = await self._accounts.recover(
+            clean_name(request.name), request.recovery_code, request.new_password, call.address
+        )
+        credentials = self._credentials(signed_in)
+        log.info("account recovered")
+        return api.RecoverAccountResponse(
+            credentials=credentials, recovery_code=signed_in.recovery_code
+        )
+
+    async def RenewRecoveryCode(
+        self, request: api.RenewRecoveryCodeRequest, call: Call
+    ) -> api.RenewRecoveryCodeResponse:
+        code = await self._accounts.renew_recovery_code(call.caller, request.password, call.address)
+        return api.RenewRecoveryCodeResponse(recovery_code=code)
 
     async def RefreshToken(
         self, request: api.RefreshTokenRequest, call: Call
@@ -115,7 +183,7 @@ class AccountServicer:
         self, request: api.CreateBotKeyRequest, call: Call
     ) -> api.CreateBotKeyResponse:
         label = clean_text(request.label, "A label", MAX_NAME_LENGTH)
-        account, token = await self._accounts.add_key(call.caller, label)
+        account, token, _ = await self._accounts.add_key(call.caller, label)
         return api.CreateBotKeyResponse(key=_key_message(account, token.sign_in), secret=str(token))
 
     async def ListBotKeys(
@@ -154,6 +222,7 @@ class AccountServicer:
             access_token=self._tokens.issue(identity, self._token_seconds),
             expires_in_seconds=self._token_seconds,
             refresh_token=str(signed_in.token),
+            passwordless=not (account.is_guest or account.has_password),
         )
 
 

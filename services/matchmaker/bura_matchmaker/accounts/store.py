@@ -1,10 +1,10 @@
-"""Accounts, and the unique index of their names, in Redis."""
+"""Accounts, and the unique indexes of their names and external ids, in Redis."""
 
 import time
 from collections.abc import AsyncIterator, Callable
 
 from bura.v1 import account_pb2
-from bura_matchmaker.accounts.account import ACCOUNT_ID, Account, account_not_found
+from bura_matchmaker.accounts.account import ACCOUNT_ID, Account, ExternalId, account_not_found
 from bura_matchmaker.accounts.guest_index import GuestIndex
 from bura_matchmaker.accounts.names import could_be_name, digest_of, name_taken, skeleton_of
 from bura_matchmaker.values import MAX_ATTEMPTS, read_value
@@ -65,7 +65,18 @@ class AccountStore:
 
     async def delete(self, account_id: str) -> None:
         while stored := await self._read(account_id):
-            await self._compare_and_swap(_account_key(account_id), stored, b"")
+            is_gone = await self._compare_and_swap(_account_key(account_id), stored, b"")
+            if is_gone and (external_id := Account.model_validate_json(stored).external_id):
+                await self.pass_external_id(external_id, account_id, "")
+
+    async def holder_of(self, external_id: ExternalId) -> str:
+        """An account's id, which may be stale, or empty."""
+        return (await read_value(self._redis, _external_key(external_id))).decode()
+
+    async def pass_external_id(self, external_id: ExternalId, holder: str, to: str) -> bool:
+        return await self._compare_and_swap(
+            _external_key(external_id), holder.encode(), to.encode()
+        )
 
     async def claim_name(self, name: str, account_id: str) -> None:
         """A name and its account are in different Cluster slots, so the name is claimed first.
@@ -116,3 +127,7 @@ def _account_key(account_id: str) -> str:
 
 def _name_key(name: str) -> str:
     return f"bura:name:{{{digest_of(name)}}}"
+
+
+def _external_key(external_id: ExternalId) -> str:
+    return f"bura:external:{{{external_id.digest}}}"

@@ -3,21 +3,14 @@
 import time
 from collections.abc import AsyncGenerator
 
-from prometheus_client import Histogram
-
 from bura.v1.matchmaker_pb2 import Waiting
+from bura_matchmaker import metrics
 from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.notifications import RENEW_SECONDS, Notifications
 from bura_matchmaker.pairing.opener import Opener
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_serving.refusals import Refused
 from bura_serving.runtime.tasks import Tasks
-
-_WAITS = Histogram(
-    "bura_queue_wait_seconds",
-    "Time that a search took to find a seat.",
-    buckets=(0.1, 0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300),
-)
 
 
 class Queue:
@@ -39,7 +32,7 @@ class Queue:
                     if isinstance(found, Waiting):
                         waiting = found
                     elif found.secret_hash:
-                        _WAITS.observe(time.monotonic() - began)
+                        metrics.QUEUE_WAITS.observe(time.monotonic() - began)
                         yield found
                         return
                     elif await self._try_to_open(found):

@@ -90,6 +90,7 @@ def _account_dict(account: Account) -> dict[str, Any]:
     return _dict_of(account.as_message()) | {
         "created_at": _time_text(account.created_at),
         "ban": account.ban,
+        "external_id": account.external_id and account.external_id.model_dump(),
         "sign_ins": [
             {
                 "made_at": _time_text(each.made_at),

@@ -1,0 +1,13 @@
+"""The matchmaker's own Prometheus metrics."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+_SIGN_UPS = Counter("bura_sign_ups", "New guests, and new names by how they sign in.", ["kind"])
+SIGN_UPS = {kind: _SIGN_UPS.labels(kind) for kind in ("guest", "password", "provider", "backend")}
+WAITING = Gauge("bura_players_waiting", "Players in the queue, over all matchmakers.")
+PLAYING = Gauge("bura_players_playing", "Seats that people hold, over all live tables.")
+QUEUE_WAITS = Histogram(
+    "bura_queue_wait_seconds",
+    "Time that a search took to find a seat.",
+    buckets=(0.1, 0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300),
+)

@@ -1,0 +1,1 @@
+"""OpenID Connect: asking a provider who a player is."""
