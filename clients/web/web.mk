@@ -7,9 +7,9 @@ NODE := $(if $(shell command -v npm),,.tools/nodejs/bin/npm)
 JQ := $(if $(shell command -v jq),,.tools/jq/bin/jq)
 WEB_TOOLS := $(abspath $(dir $(NODE) $(JQ) $(GRPCURL)) $(WEB)/node_modules/.bin $(BIN))
 
-.PHONY: web test-web web-stubs lint-web
+.PHONY: web test-web test-oidc bench-calls web-stubs lint-web
 
-web test-web web-stubs lint-web %/node_modules/.installed: \
+web test-web test-oidc bench-calls web-stubs lint-web %/node_modules/.installed: \
 	export PATH := $(subst $() ,:,$(WEB_TOOLS)):$(PATH)
 
 # After a change to clients/web or proto/.
@@ -31,6 +31,13 @@ test-web: lint-web $(GRPCURL) $(JQ)
 	$(PYTEST) tests/examples/check_examples.py
 	$(WEB)/install-chromium.sh
 	cd $(WEB) && playwright test $(ARGS)
+
+# Against npm's oidc-provider, which is among the web table's tools.
+test-oidc: install $(WEB)/node_modules/.installed
+	$(PYTEST) tests/oidc
+
+bench-calls: install $(WEB)/node_modules/.installed
+	$(BIN)/python -m benchmarks.worst_cpu
 
 web-stubs: install $(WEB)/node_modules/.installed $(TS_EXAMPLE)/node_modules/.installed
 	cd $(WEB) && buf generate

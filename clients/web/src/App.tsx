@@ -1,5 +1,6 @@
+import { AccountPage } from "./account/AccountPage";
+import { SigningInPage } from "./account/SigningInPage";
 import { ReviewPage } from "./coach/ReviewPage";
-import { AccountPage } from "./pages/AccountPage";
 import { HowPage } from "./pages/HowPage";
 import { InvitationPage } from "./pages/InvitationPage";
 import { LeadersPage } from "./pages/LeadersPage";
@@ -29,6 +30,8 @@ function pageAt({ page, id, extra }: typeof route.value) {
       return <PlayerPage accountId={id} />;
     case "account":
       return <AccountPage />;
+    case "signing-in":
+      return <SigningInPage />;
     case "how":
       return <HowPage />;
     default:

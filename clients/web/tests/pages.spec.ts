@@ -8,7 +8,7 @@ async function fillIn(page: Page, title: string, name: string, password: string)
   const form = page.locator("form", { has: button(page, title) });
   await form.getByLabel("Name").fill(name);
   await form.getByLabel("Password").fill(password);
-  await form.getByRole("button").click();
+  await button(page, title).click();
 }
 
 test("a guest takes a name, and plays on from another device", async ({ visit, server }) => {

@@ -15,13 +15,14 @@ export class Server {
   #data = mkdtempSync(join(tmpdir(), "bura-"));
   #process: ChildProcess | undefined;
 
+  flags: string[] = [];
+
   /** A restart comes back on the same port. */
   start(data = this.#data): Promise<void> {
     const port = this.url ? new URL(this.url).port : "0";
     const env = Object.entries(process.env).filter(([name]) => !name.startsWith("BURA_"));
-    const child = spawn(BURA, ["up", "--port", "0", "--http-port", port, "--data", data], {
-      env: Object.fromEntries(env),
-    });
+    const words = ["up", "--port", "0", "--http-port", port, "--data", data, ...this.flags];
+    const child = spawn(BURA, words, { env: Object.fromEntries(env) });
     this.#process = child;
     return new Promise((resolve, reject) => {
       for (const pipe of [child.stdout, child.stderr]) {

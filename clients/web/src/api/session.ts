@@ -18,13 +18,14 @@ export interface SignIn {
   isGuest: boolean;
   /** A guest made only to read a page. It gives way to a named one when its visitor first plays. */
   isOnlooker: boolean;
+  isPasswordless?: boolean;
 }
 
 export const TRANSPORT = { baseUrl: new URL("api", location.href).href, useBinaryFormat: true };
 
 /** For the calls that need no token. */
 export const anonymous = createConnectTransport({ ...TRANSPORT, defaultTimeoutMs: 10_000 });
-const accounts = createClient(AccountService, anonymous);
+export const openAccounts = createClient(AccountService, anonymous);
 
 function saved(): SignIn | undefined {
   const found = load(KEY);
@@ -55,7 +56,15 @@ export function adopt(credentials: Credentials | undefined, isOnlooker = false):
   const life = expiresInSeconds * 1000;
   access = { token: accessToken, renewAt: Date.now() + life / 2, expiresAt: Date.now() + life };
   const isGuest = account.kind === AccountKind.GUEST;
-  remember({ refreshToken, id: account.id, name: account.name, isGuest, isOnlooker });
+  const { id, name } = account;
+  remember({
+    refreshToken,
+    id,
+    name,
+    isGuest,
+    isOnlooker,
+    isPasswordless: credentials.passwordless,
+  });
   return accessToken;
 }
 
@@ -82,7 +91,7 @@ function keepEarlier(tokens: string[]): void {
 async function resumeEarlier(): Promise<string | undefined> {
   for (const refreshToken of earlierTokens()) {
     try {
-      const token = adopt((await accounts.refreshToken({ refreshToken })).credentials);
+      const token = adopt((await openAccounts.refreshToken({ refreshToken })).credentials);
       keepEarlier(earlierTokens().filter((each) => each !== refreshToken));
       return token;
     } catch (error) {
@@ -96,7 +105,7 @@ async function renew(): Promise<string> {
   const known = saved();
   if (known) {
     try {
-      const { credentials } = await accounts.refreshToken({ refreshToken: known.refreshToken });
+      const { credentials } = await openAccounts.refreshToken({ refreshToken: known.refreshToken });
       return adopt(credentials, me.value?.isOnlooker);
     } catch (error) {
       if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
@@ -109,7 +118,7 @@ async function renew(): Promise<string> {
       }
     }
   }
-  const { credentials } = await accounts.signInAsGuest({ name: known?.name ?? "" });
+  const { credentials } = await openAccounts.signInAsGuest({ name: known?.name ?? "" });
   return adopt(credentials, known?.isOnlooker ?? true);
 }
 
@@ -133,10 +142,16 @@ export async function becomePlayer(name: string): Promise<void> {
   await renewal?.catch(() => {});
   if (!isNameless()) return;
   if (me.value && !name.trim()) remember({ ...me.value, isOnlooker: false });
-  else adopt((await accounts.signInAsGuest({ name })).credentials);
+  else adopt((await openAccounts.signInAsGuest({ name })).credentials);
 }
 
-export async function signIn(name: string, password: string): Promise<void> {
+/** Adopts the credentials that `call` gets, in place of whoever was signed in. */
+export async function signInBy<Answer extends { credentials?: Credentials }>(
+  call: (open: typeof openAccounts) => Promise<Answer>,
+): Promise<Answer> {
   await renewal?.catch(() => {});
-  adopt((await accounts.signIn({ name, password })).credentials);
+  const answer = await call(openAccounts);
+  await renewal?.catch(() => {});
+  adopt(answer.credentials);
+  return answer;
 }

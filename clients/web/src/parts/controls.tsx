@@ -66,6 +66,7 @@ interface FieldProps {
   autoComplete?: string;
   minLength?: number;
   required?: boolean;
+  autoFocus?: boolean;
   placeholder?: string;
   defaultValue?: string;
   onText?(text: string): void;

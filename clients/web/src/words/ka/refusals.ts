@@ -1,9 +1,16 @@
 const TRY_LATER = "სერვერი დროებით მიუწვდომელია. ცოტა ხანში ისევ სცადეთ.";
+const SIGN_IN_FAILED = "შესვლა ვერ მოხერხდა. თავიდან სცადეთ.";
 
 /** By reason. For any other, the server's English sentence is shown. */
 export const refusals: Record<string, string | undefined> = {
   REFRESH_TOKEN_INVALID: "შესვლის ვადა ამოიწურა. თავიდან შედით.",
   WRONG_PASSWORD: "სახელი ან პაროლი არასწორია.",
+  WRONG_RECOVERY_CODE: "სახელი ან აღდგენის კოდი არასწორია.",
+  AUTHORIZATION_FAILED: SIGN_IN_FAILED,
+  ID_TOKEN_INVALID: SIGN_IN_FAILED,
+  PROVIDER_NOT_FOUND: SIGN_IN_FAILED,
+  PROVIDER_UNAVAILABLE: "შესვლის სერვისი არ პასუხობს. ცოტა ხანში ისევ სცადეთ.",
+  NAME_NEEDED: "აირჩიეთ სახელი.",
   ACCOUNT_BANNED: "ეს პროფილი დაბლოკილია.",
   ACCOUNT_NOT_FOUND: "ასეთი მოთამაშე არ არსებობს.",
   INVALID_NAME: "ასეთი სახელი არ გამოდგება. გამოიყენეთ 2-დან 40-მდე ასო ან ციფრი.",

@@ -1,25 +1,42 @@
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { downloadData } from "../api/download";
 import { reasonOf } from "../api/refusals";
 import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
-import { adopt, forgetSignIn, isNameless, me, signIn } from "../api/session";
-import { Field, Form } from "../parts/controls";
-import { useAction } from "../parts/hooks";
-import { Problem } from "../parts/Problem";
+import { adopt, forgetSignIn, isNameless, me, signInBy } from "../api/session";
+import { Field } from "../parts/controls";
 import { go } from "../route";
 import { words } from "../words";
-
-type Read = (name: string) => string;
+import { Errand, type Read } from "./Errand";
+import { ProviderButtons } from "./ProviderButtons";
+import { RecoveryCode, showRecoveryCode } from "./RecoveryCode";
 
 async function register(field: Read) {
   const request = { name: field("username"), password: field("password") };
-  adopt((await ask((options) => accounts.register(request, options))).credentials);
+  const answer = await ask((options) => accounts.register(request, options));
+  adopt(answer.credentials);
+  showRecoveryCode(answer.recoveryCode);
+}
+
+async function recover(field: Read) {
+  const request = {
+    name: field("username"),
+    recoveryCode: field("code"),
+    newPassword: field("password"),
+  };
+  const answer = await ask(() => signInBy((open) => open.recoverAccount(request)));
+  showRecoveryCode(answer.recoveryCode);
+}
+
+async function renewCode(field: Read) {
+  const request = { password: field("password") };
+  const answer = await ask((options) => accounts.renewRecoveryCode(request, options));
+  showRecoveryCode(answer.recoveryCode);
 }
 
 async function enter(field: Read) {
-  await ask(() => signIn(field("username"), field("password")));
+  const request = { name: field("username"), password: field("password") };
+  await ask(() => signInBy((open) => open.signIn(request)));
   go("");
 }
 
@@ -42,7 +59,9 @@ const erase = (field: Read) =>
 
 export function AccountPage() {
   const w = words.value;
+  const [hasForgotten, setHasForgotten] = useState(false);
   const isRegistered = me.value?.isGuest === false;
+  const hasPassword = !me.value?.isPasswordless;
   const name = { label: w.name, name: "username", autoComplete: "username", maxLength: 40 };
   const secret = { type: "password", name: "password", maxLength: 256, required: true } as const;
   const known = <Field {...secret} label={w.password} autoComplete="current-password" />;
@@ -52,20 +71,29 @@ export function AccountPage() {
   return (
     <div class="account">
       <h1>{hasPlayed ? <bdi>{me.value?.name}</bdi> : w.account}</h1>
+      <RecoveryCode />
       {isRegistered ? (
         <div key="registered" class="ways">
-          <Errand title={w.changePassword} act={changePassword} done={w.passwordChanged}>
-            {known}
-            <Field {...fresh} name="new" />
-          </Errand>
+          {hasPassword && (
+            <Errand title={w.changePassword} act={changePassword} done={w.passwordChanged}>
+              {known}
+              <Field {...fresh} name="new" />
+            </Errand>
+          )}
+          {hasPassword && (
+            <Errand title={w.recovery.renew} blurb={w.recovery.renewBlurb} act={renewCode}>
+              {known}
+            </Errand>
+          )}
           <Errand title={w.signOut} blurb={w.signOutBlurb} act={signOut} />
           {download}
           <Errand title={w.deleteAccount} blurb={w.deleteBlurb} act={erase} tone="danger">
-            {known}
+            {hasPassword && known}
           </Errand>
         </div>
       ) : (
         <div key="guest" class="ways">
+          <ProviderButtons />
           <Errand title={w.takeName} blurb={w.takeNameBlurb} act={register}>
             <Field {...name} required defaultValue={hasPlayed ? me.value?.name : ""} />
             <Field {...fresh} />
@@ -77,7 +105,23 @@ export function AccountPage() {
           >
             <Field {...name} required />
             {known}
+            {!hasForgotten && (
+              <button type="button" class="link" onClick={() => setHasForgotten(true)}>
+                {w.recovery.forgotten}
+              </button>
+            )}
           </Errand>
+          {hasForgotten && (
+            <Errand
+              title={w.recovery.recover}
+              blurb={`${w.recovery.recoverBlurb} ${hasPlayed ? w.signInLosesGuest : ""}`}
+              act={recover}
+            >
+              <Field {...name} required autoFocus />
+              <Field label={w.recovery.code} name="code" maxLength={100} required />
+              <Field {...fresh} />
+            </Errand>
+          )}
           {hasPlayed && download}
           {hasPlayed && (
             <Errand title={w.deleteAccount} blurb={w.deleteBlurb} act={erase} tone="danger" />
@@ -85,38 +129,5 @@ export function AccountPage() {
         </div>
       )}
     </div>
-  );
-}
-
-interface ErrandProps {
-  title: string;
-  blurb?: string;
-  done?: string;
-  tone?: string;
-  act(field: Read): Promise<void>;
-  children?: ComponentChildren;
-}
-
-function Errand({ title, blurb, done, tone = "primary", act, children }: ErrandProps) {
-  const action = useAction();
-  const [isDone, setIsDone] = useState(false);
-  async function send(field: Read, form: HTMLFormElement) {
-    setIsDone(false);
-    if (tone === "danger" && !confirm(blurb)) return;
-    await act(field);
-    form.reset();
-    setIsDone(true);
-  }
-  return (
-    <Form class="way" onSend={(field, form) => action.run(() => send(field, form))}>
-      <h2>{title}</h2>
-      {blurb && <p class="quiet">{blurb}</p>}
-      {children}
-      <Problem error={action.error} />
-      {isDone && <p role="status">{done}</p>}
-      <button type="submit" class={tone} disabled={action.isBusy}>
-        {title}
-      </button>
-    </Form>
   );
 }
