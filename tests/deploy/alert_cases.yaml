@@ -409,3 +409,119 @@ tests:
         eval_time: 6m
         exp_samples:
           - {labels: 'ALERTS{alertname="BuraLogDamaged", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: the edge's pods are gone
+    interval: 1m
+    input_series:
+      - series: 'up{job="edge", instance="edge-1"}'
+        values: 1+0x9 stale
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 11m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 13m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraEdgeDown", alertstate="firing", severity="page"}', value: 1}
+
+  - name: the edge reaches no service
+    interval: 1m
+    input_series:
+      - series: 'traefik_entrypoint_requests_total{entrypoint="public", code="200"}'
+        values: 0+100x30
+      - series: 'traefik_entrypoint_requests_total{entrypoint="public", code="502"}'
+        values: 0+5x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 15m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraEdgeFailing", alertstate="firing", severity="page"}', value: 1}
+
+  - name: one certificate is about to end, and one was renewed
+    interval: 1m
+    input_series:
+      - series: 'traefik_tls_certs_not_after{sans="a", serial="1"}'
+        values: 86400+0x90
+      - series: 'traefik_tls_certs_not_after{sans="b", serial="2"}'
+        values: 86400+0x90
+      - series: 'traefik_tls_certs_not_after{sans="b", serial="3"}'
+        values: 8640000+0x90
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 59m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 61m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraCertificateExpiring", alertstate="firing", severity="ticket", sans="a"}', value: 1}
+
+  - name: a replica and a Sentinel are lost
+    interval: 1m
+    input_series:
+      - series: 'bura_redis_replicas'
+        values: 2+0x4 1+0x25
+      - series: 'bura_redis_silent_sentinels{service="table"}'
+        values: 0+0x4 1+0x25
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 14m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 16m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraRedisReplicaLost", alertstate="firing", severity="ticket"}', value: 1}
+          - {labels: 'ALERTS{alertname="BuraSentinelLost", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: two volumes of three are filling
+    interval: 1m
+    input_series:
+      - series: 'kubelet_volume_stats_available_bytes{namespace="bura", persistentvolumeclaim="data-postgres-0"}'
+        values: 15+0x30
+      - series: 'kubelet_volume_stats_capacity_bytes{namespace="bura", persistentvolumeclaim="data-postgres-0"}'
+        values: 100+0x30
+      - series: 'kubelet_volume_stats_available_bytes{namespace="bura", persistentvolumeclaim="data-redis-0"}'
+        values: 25+0x30
+      - series: 'kubelet_volume_stats_capacity_bytes{namespace="bura", persistentvolumeclaim="data-redis-0"}'
+        values: 100+0x30
+      - series: 'bura_backup_volume_ratio'
+        values: 0.9+0x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 9m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 11m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraVolumeFilling", alertstate="firing", severity="ticket", persistentvolumeclaim="data-postgres-0"}', value: 1}
+          - {labels: 'ALERTS{alertname="BuraVolumeFilling", alertstate="firing", severity="ticket", persistentvolumeclaim="backups"}', value: 1}
+
+  - name: a new deployment never makes a backup
+    interval: 5m
+    input_series:
+      - series: 'bura_last_backup_seconds'
+        values: 0+0x400
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 29h
+        exp_samples: []
+      - expr: *firing
+        eval_time: 31h
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraBackupOld", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: backups stop after the first day
+    interval: 5m
+    input_series:
+      - series: 'bura_last_backup_seconds'
+        values: 0+0x287 86400+0x400
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 53h
+        exp_samples: []
+      - expr: *firing
+        eval_time: 55h
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraBackupOld", alertstate="firing", severity="ticket"}', value: 1}

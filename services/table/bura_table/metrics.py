@@ -8,6 +8,9 @@ LIVE_TABLES = Gauge("bura_live_tables", "Tables in this replica's memory.")
 COMMIT_SECONDS = Histogram("bura_commit_seconds", "Time to store events in Redis.", buckets=SECONDS)
 CONFLICTS = Counter("bura_commit_conflicts", "Commits retried because another replica wrote first.")
 MOVES = Counter("bura_moves", "Moves stored, by who chose them.", ["origin"])
+FINISHED = Counter(
+    "bura_matches_finished", "Matches that ended, with a winner or not.", ["variant", "has_winner"]
+)
 OVERDUE = Gauge(
     "bura_overdue_deadlines", "Tables, in all shards, past a deadline that no replica has taken up."
 )

@@ -3,8 +3,7 @@ kind: NetworkPolicy
 metadata:
   name: metrics
 spec:
-  podSelector:
-    matchLabels: {app.kubernetes.io/component: service}
+  podSelector: {}
   ingress:
     - ports: [{port: 9100}]
       from:
@@ -26,4 +25,5 @@ spec:
               - {key: app.kubernetes.io/name, operator: In, values: [grafana]}
   egress:
     - ports: [{port: 443}, {port: 6443}] # The Kubernetes API, which no selector can name.
+    - ports: [{port: 10250}] # The kubelets.
     - ports: [{port: 9093}] # Alertmanager, wherever it is.

@@ -3,6 +3,7 @@
 import asyncio
 
 from bura_rules.record import Origin
+from bura_rules.variants import VARIANTS
 from bura_table import metrics
 from bura_table.domain.decisions import Steps
 from bura_table.domain.events import Moved
@@ -14,6 +15,11 @@ from bura_table.storage.store import TableStore
 from bura_table.wire.messages import outbox_entry
 
 _MOVES_BY = {origin: metrics.MOVES.labels(origin.value) for origin in Origin}
+_FINISHED = {
+    (name, has_winner): metrics.FINISHED.labels(name, str(has_winner).lower())
+    for name in VARIANTS
+    for has_winner in (True, False)
+}
 
 
 class Committer:
@@ -48,4 +54,6 @@ class Committer:
                 self.follow_ups.put_nowait(last)
             if isinstance(event := steps[0].event, Moved):
                 _MOVES_BY[event.origin].inc()
+            if ends_match:
+                _FINISHED[last.match.rules.variant.name, last.match.winner is not None].inc()
         return True

@@ -176,3 +176,70 @@ groups:
         annotations:
           summary: Over 5% of the computer's moves are made without the coach.
           runbook: docs/runbook.md#buracomputerfallingback
+
+      # A deployment with a proxy of its own has had no such target, and stays quiet.
+      - alert: BuraEdgeDown
+        expr: max(max_over_time(up{job="edge"}[1d])) unless max(up{job="edge"}) == 1
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: No edge proxy answers, so no player can get in.
+          runbook: docs/runbook.md#buraedgedown
+
+      - alert: BuraEdgeFailing
+        expr: |
+          sum(rate(traefik_entrypoint_requests_total{entrypoint="public", code=~"50[234]"}[5m]))
+          / sum(rate(traefik_entrypoint_requests_total{entrypoint="public"}[5m])) > 0.02
+        for: 10m
+        labels: {severity: page}
+        annotations:
+          summary: The edge cannot pass on over 2% of calls.
+          runbook: docs/runbook.md#buraedgefailing
+
+      # The old certificate may still be reported beside its successor.
+      - alert: BuraCertificateExpiring
+        expr: max by (sans) (traefik_tls_certs_not_after) - time() < 14 * 86400
+        for: 1h
+        labels: {severity: ticket}
+        annotations:
+          summary: "The certificate for {{ $labels.sans }} ends within 14 days."
+          runbook: docs/runbook.md#buracertificateexpiring
+
+      - alert: BuraRedisReplicaLost
+        expr: max(bura_redis_replicas) < max(max_over_time(bura_redis_replicas[7d]))
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: Redis has fewer replicas than it had this week.
+          runbook: docs/runbook.md#buraredisreplicalost
+
+      - alert: BuraSentinelLost
+        expr: min(bura_redis_silent_sentinels{service="table"}) > 0
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: A Sentinel does not answer.
+          runbook: docs/runbook.md#burasentinellost
+
+      # No kubelet reports the backups' volume between backups.
+      - alert: BuraVolumeFilling
+        expr: |
+          max by (persistentvolumeclaim) (
+            1 - kubelet_volume_stats_available_bytes{namespace="bura"} / kubelet_volume_stats_capacity_bytes
+          ) > 0.8
+          or label_replace(max(bura_backup_volume_ratio), "persistentvolumeclaim", "backups", "", "") > 0.8
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The volume {{ $labels.persistentvolumeclaim }} is over 80% full."
+          runbook: docs/runbook.md#buravolumefilling
+
+      # The second line gives a new deployment time for its first.
+      - alert: BuraBackupOld
+        expr: |
+          time() - max(bura_last_backup_seconds) > 30 * 3600
+          and max(max_over_time(bura_last_backup_seconds[7d] offset 30h))
+        labels: {severity: ticket}
+        annotations:
+          summary: There has been no whole backup for 30 hours.
+          runbook: docs/runbook.md#burabackupold
