@@ -21,7 +21,9 @@ done
 
 if [[ ! -e tls.crt ]]; then
   [[ $host =~ ^[0-9.]+$|: ]] && kind=IP || kind=DNS
-  openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 \
+  # Left to itself, macOS's LibreSSL spells out the curve's parameters, and Traefik refuses the key.
+  openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 \
+    -pkeyopt ec_param_enc:named_curve -nodes -days 365 \
     -subj /CN=Bura -addext "subjectAltName=$kind:$host" -keyout tls.key -out tls.crt
   chmod 644 tls.key
 fi

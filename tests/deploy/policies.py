@@ -1,6 +1,10 @@
 """Reading network policies as a network plugin would, for pods of one namespace."""
 
 
+class Namespace(dict):
+    """A pod in another namespace, which has these labels."""
+
+
 def allows(policies, source, target, port):
     """`source` and `target` are pods' labels, or None for what is outside the cluster."""
     specs = [policy["spec"] for policy in policies]
@@ -10,10 +14,13 @@ def allows(policies, source, target, port):
 
 
 def _lets(specs, direction, peers, pod, other, port):
+    is_ours = pod and not isinstance(pod, Namespace)
     governing = [
         spec
         for spec in specs
-        if pod and direction.title() in spec["policyTypes"] and _selects(spec["podSelector"], pod)
+        if is_ours
+        and direction.title() in spec["policyTypes"]
+        and _selects(spec["podSelector"], pod)
     ]
     return not governing or any(
         ("ports" not in rule or port in [each["port"] for each in rule["ports"]])
@@ -24,7 +31,8 @@ def _lets(specs, direction, peers, pod, other, port):
 
 
 def _is_peer(peer, pod):
-    return pod and peer.keys() == {"podSelector"} and _selects(peer["podSelector"], pod)
+    kind = "namespaceSelector" if isinstance(pod, Namespace) else "podSelector"
+    return pod and peer.keys() == {kind} and _selects(peer[kind], pod)
 
 
 def _selects(selector, labels):

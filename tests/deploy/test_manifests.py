@@ -1,4 +1,4 @@
-"""Every overlay, with and without KEDA, before a real API server."""
+"""Every overlay, with and without its optional components, before a real API server."""
 
 import json
 import os
@@ -10,12 +10,14 @@ import yaml
 from tests.deploy.cluster import SERVICES
 from tests.deploy.control_plane import control_plane
 from tests.deploy.keda import scaled_object_definition
-from tests.deploy.policies import allows
+from tests.deploy.manifests import of_kind, rendered
+from tests.deploy.policies import Namespace, allows
 from tests.deploy.probes import port_number
 from tests.deploy.tools import DEPLOY, output_of, tool
 from tests.support.source_trees import last_release
 
 OVERLAYS = sorted(os.listdir(DEPLOY / "kubernetes" / "overlays"))  # noqa: PTH208
+WORKLOADS = ("Deployment", "StatefulSet", "CronJob")
 STRICTLY = ("--dry-run=server", "--validate=strict", "-f", "-")
 EXPECTED_WARNING = 'annotation "kubernetes.io/ingress.class" is deprecated'
 
@@ -32,23 +34,8 @@ async def plane(tmp_path_factory):
         yield plane
 
 
-async def rendered(overlay, folder, keda=False, database="postgres"):
-    shutil.copytree(DEPLOY / "kubernetes", folder, dirs_exist_ok=True)
-    file = folder / "overlays" / overlay / "kustomization.yaml"
-    file.write_text(file.read_text().replace("components/postgres", f"components/{database}"))
-    if keda:
-        file.write_text(
-            file.read_text().replace("# - ../../components/keda", "- ../../components/keda")
-        )
-    return list(yaml.safe_load_all(await output_of(tool("kustomize"), "build", file.parent)))
-
-
-def of_kind(objects, *kinds):
-    return {each["metadata"]["name"]: each for each in objects if each["kind"] in kinds}
-
-
 def pod_of(workload):
-    template = workload["spec"]["template"]
+    template = workload["spec"].get("jobTemplate", workload)["spec"]["template"]
     claims = [
         {"name": claim["metadata"]["name"], "persistentVolumeClaim": {"claimName": "any"}}
         for claim in workload["spec"].get("volumeClaimTemplates", [])
@@ -68,7 +55,7 @@ async def test_it_is_accepted_strictly_and_its_pods_are_restricted(
 ):
     objects = await rendered(overlay, tmp_path, keda, database)
     # The restricted level is enforced on pods, and only warned of on what makes them.
-    pods = map(pod_of, of_kind(objects, "Deployment", "StatefulSet").values())
+    pods = map(pod_of, of_kind(objects, *WORKLOADS).values())
     text = yaml.safe_dump_all([*objects, *pods])
     done = await plane.try_kubectl("apply", *STRICTLY, "--output=json", stdin=text)
     assert [line for line in done.stderr.splitlines() if EXPECTED_WARNING not in line] == []
@@ -80,7 +67,7 @@ async def test_it_is_accepted_strictly_and_its_pods_are_restricted(
 
 
 @pytest.mark.parametrize("overlay", OVERLAYS)
-async def test_the_last_releases_overlay_and_settings_still_make_the_same_pods(tmp_path, overlay):
+async def test_the_last_releases_overlay_keeps_its_workloads_and_their_settings(tmp_path, overlay):
     released = last_release().root / "deploy" / "kubernetes"
     shutil.copytree(DEPLOY / "kubernetes", tmp_path, dirs_exist_ok=True)
     shutil.copytree(released / "overlays", tmp_path / "overlays", dirs_exist_ok=True)
@@ -88,14 +75,22 @@ async def test_the_last_releases_overlay_and_settings_still_make_the_same_pods(t
 
     async def workloads(root):
         text = await output_of(tool("kustomize"), "build", root / "overlays" / overlay)
-        found = of_kind(list(yaml.safe_load_all(text)), "Deployment", "StatefulSet")
-        return {name: found[name] for name in found.keys() - {"prometheus", "grafana"}}
+        return of_kind(list(yaml.safe_load_all(text)), *WORKLOADS)
 
-    assert await workloads(tmp_path) == await workloads(released)
+    now, before = await workloads(tmp_path), await workloads(released)
+    assert now.keys() == before.keys()
+    for name in now:
+        for fixed in ("selector", "volumeClaimTemplates", "replicas"):
+            assert now[name]["spec"].get(fixed) == before[name]["spec"].get(fixed)
+        new, old = (pod_of(each[name])["spec"]["containers"][0] for each in (now, before))
+        for part in ("command", "args", "envFrom", "env", "ports", "volumeMounts"):
+            assert all(each in new[part] for each in old.get(part, []))
+        added = [each for each in new.get("env", []) if each not in old["env"]]
+        assert all(each["valueFrom"]["secretKeyRef"]["optional"] for each in added)
 
 
 async def test_the_api_server_refuses_what_is_wrong(plane, tmp_path):
-    objects = await rendered("small", tmp_path, keda=True)
+    objects = await rendered("small", tmp_path, with_options=True)
     table, scaler = (
         of_kind(objects, "Deployment")["table"],
         of_kind(objects, "ScaledObject")["coach"],
@@ -119,12 +114,12 @@ async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
     text = yaml.safe_dump_all(of_kind(objects, "NetworkPolicy").values())
     filled_in = await plane.kubectl("apply", *STRICTLY, "--output=json", stdin=text)
     policies = json.loads(filled_in)["items"]
-    pods = {n: pod_of(w) for n, w in of_kind(objects, "Deployment", "StatefulSet").items()}
+    pods = {n: pod_of(w) for n, w in of_kind(objects, *WORKLOADS).items()}
     labels = {name: pod["metadata"]["labels"] for name, pod in pods.items()} | {"anyone": None}
     reached_by = {
         f"{name} {port['name']}": callers
         for name, pod in pods.items()
-        for port in pod["spec"]["containers"][0]["ports"]
+        for port in pod["spec"]["containers"][0].get("ports", [])
         if (
             callers := {
                 caller
@@ -133,13 +128,17 @@ async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
             }
         )
     }
-    storage = {"matchmaker", "table"} | ({"redis", "sentinel"} if "sentinel" in pods else set())
+    storage = {"matchmaker", "table", "backup"} | (
+        {"redis", "sentinel"} if "sentinel" in pods else set()
+    )
     assert reached_by == {
         "edge public": set(labels),
+        "edge plain": set(labels),
+        "edge metrics": {"prometheus"},
         "gateway http": {"edge"},
         "matchmaker grpc": {"edge", "gateway", "table", "coach"},
         "table grpc": {"edge", "gateway", "matchmaker"},
-        "archive grpc": {"edge", "matchmaker", "table"},
+        "archive grpc": {"edge", "matchmaker", "table", "backup"},
         "postgres postgres": {"archive"},
         "coach grpc": {"edge", "gateway", "table"},
         "prometheus http": {"grafana"},
@@ -149,7 +148,15 @@ async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
     may_leave = {name for name in pods if allows(policies, labels[name], None, 6379)}
     assert may_leave == (set() if "redis" in pods else storage)
     may_call_out = {name for name in pods if allows(policies, labels[name], None, 443)}
-    assert may_call_out == {"archive", "edge", "prometheus"}
+    assert may_call_out == {"archive", "edge", "matchmaker", "prometheus"}
+    solver, outside = (
+        {"acme.cert-manager.io/http01-solver": "true"},
+        Namespace({"bura-metrics": "allowed"}),
+    )
+    assert {name for name in labels if allows(policies, labels[name], solver, 8089)} == {"edge"}
+    assert all(allows(policies, outside, labels[name], 9100) for name in (*SERVICES, "edge"))
+    assert not allows(policies, outside, labels["table"], 50052)
+    assert not allows(policies, Namespace({"name": "another"}), labels["table"], 9100)
     services = of_kind(objects, "Service").values()
     (public,) = [each["spec"] for each in services if "type" in each["spec"]]
     assert (

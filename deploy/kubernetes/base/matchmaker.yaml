@@ -23,6 +23,9 @@ spec:
           args: [serve, matchmaker, --port, "50051"]
           ports:
             - {name: grpc, containerPort: 50051}
+          env:
+            - name: BURA_OIDC_PROVIDERS
+              valueFrom: {secretKeyRef: {name: bura, key: BURA_OIDC_PROVIDERS, optional: true}}
 ---
 apiVersion: v1
 kind: Service

@@ -23,6 +23,8 @@ spec:
         - podSelector:
             matchExpressions:
               - {key: app.kubernetes.io/name, operator: In, values: [edge, gateway, table, coach]}
+  egress:
+    - ports: [{port: 443}] # OpenID Connect providers.
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -65,3 +67,16 @@ spec:
         - podSelector:
             matchExpressions:
               - {key: app.kubernetes.io/name, operator: In, values: [edge]}
+---
+# For a Prometheus of your own: kubectl label namespace ITS-NAMESPACE bura-metrics=allowed
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: metrics-from-outside
+spec:
+  podSelector: {}
+  ingress:
+    - ports: [{port: 9100}]
+      from:
+        - namespaceSelector:
+            matchLabels: {bura-metrics: allowed}

@@ -2,3 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources: [traefik.yaml, access.yaml]
+configMapGenerator:
+  - name: edge
+    namespace: bura
+    files: [default-certificate.yaml]

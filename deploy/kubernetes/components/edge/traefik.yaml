@@ -41,6 +41,14 @@ spec:
             - --entrypoints.public.transport.respondingtimeouts.readtimeout=0
             - --entrypoints.public.transport.lifecycle.requestacceptgracetimeout=5s
             - --entrypoints.public.transport.lifecycle.gracetimeout=5s
+            - --entrypoints.plain.address=[$(POD_IP)]:8000
+            - --entrypoints.plain.asdefault=true
+            - --entrypoints.plain.http.redirections.entrypoint.to=:443
+            # The lowest, so that cert-manager's route for an HTTP-01 challenge comes first.
+            - --entrypoints.plain.http.redirections.entrypoint.priority=1
+            - --entrypoints.plain.transport.lifecycle.requestacceptgracetimeout=5s
+            - --entrypoints.metrics.address=[$(POD_IP)]:9100
+            - --metrics.prometheus.entrypoint=metrics
             - --entrypoints.probes.address=[$(POD_IP)]:8081
             - --ping.entrypoint=probes
             - --providers.kubernetesingress.namespaces=$(NAMESPACE)
@@ -48,6 +56,7 @@ spec:
             - --providers.kubernetesingress.disableclusterscoperesources=true
             # A service with no ready pod then answers UNAVAILABLE, which clients retry.
             - --providers.kubernetesingress.allowemptyservices=true
+            - --providers.file.directory=/etc/edge
             - --providers.providersthrottleduration=500ms
             - --global.checknewversion=false
             - --log.format=json
@@ -58,6 +67,8 @@ spec:
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
           ports:
             - {name: public, containerPort: 8443}
+            - {name: plain, containerPort: 8000}
+            - {name: metrics, containerPort: 9100}
             - {name: probes, containerPort: 8081}
           readinessProbe:
             httpGet: {port: probes, path: /ping}
@@ -71,6 +82,15 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: certificate, mountPath: /etc/edge}
+      volumes:
+        # One volume for both, since Traefik reads the certificate again only when its folder changes.
+        - name: certificate
+          projected:
+            sources:
+              - configMap: {name: edge}
+              - secret: {name: bura-tls, optional: true} # cert-manager needs the edge to make it.
 ---
 apiVersion: v1
 kind: Service
@@ -83,6 +103,7 @@ spec:
   selector: {app.kubernetes.io/name: edge}
   ports:
     - {name: public, port: 443, targetPort: public}
+    - {name: plain, port: 80, targetPort: plain}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -101,6 +122,19 @@ spec:
   podSelector:
     matchLabels: {app.kubernetes.io/name: edge}
   ingress:
-    - ports: [{port: 8443}]
+    - ports: [{port: 8443}, {port: 8000}]
   egress:
     - ports: [{port: 443}, {port: 6443}] # The Kubernetes API, which no selector can name.
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: acme-solver
+spec:
+  podSelector:
+    matchLabels: {acme.cert-manager.io/http01-solver: "true"}
+  ingress:
+    - ports: [{port: 8089}]
+      from:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: edge}

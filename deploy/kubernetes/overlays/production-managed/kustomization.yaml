@@ -10,10 +10,14 @@ resources:
 components:
   - ../../components/archive
   - ../../components/postgres # Or managed-postgres.
+  - ../../components/backups
   - ../../components/edge
+  # - ../../components/proxy-protocol
   - ../../components/monitoring
   - ../../components/production
   # - ../../components/keda
+transformers:
+  - ../../components/backups/as-matchmaker
 patches:
   - path: use-redis.yaml
     target: {kind: Deployment, name: matchmaker|table}

@@ -10,9 +10,13 @@ resources:
 components:
   - ../../components/archive
   - ../../components/postgres # Or managed-postgres.
+  - ../../components/backups
   - ../../components/edge
+  # - ../../components/proxy-protocol
   - ../../components/monitoring
   # - ../../components/keda
+transformers:
+  - ../../components/backups/as-matchmaker
 patches:
   - path: use-redis.yaml
     target: {kind: Deployment, name: matchmaker|table}
