@@ -3,10 +3,12 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q
 REDIS_7 := .tools/redis-7.0/bin/redis-server
 REDIS_8 := .tools/redis-8/bin/redis-server
+VALKEY := .tools/valkey/bin/valkey-server
 POSTGRESQL := .tools/postgresql/bin/postgres
 GRPCURL := .tools/grpcurl/bin/grpcurl
 ARCHIVE_TESTS := tests/services/archive $(wildcard tests/services/test_*archiv*.py tests/services/*/test_*archiv*.py)
-SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples packaging redis_layouts services/coach/test_kernel.py)
+VALKEY_TESTS := $(addprefix tests/,services/table/test_matches.py services/matchmaker/test_queue.py services/matchmaker/test_standings.py libs/serving/redis cli/hosting)
+SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples oidc packaging redis_layouts services/coach/test_kernel.py)
 
 .PHONY: run install test test-kernel test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
 
@@ -37,12 +39,14 @@ test-training: install
 	$(BIN)/mypy --exclude node_modules services/coach/training/*.py
 	PYTHONPATH=services/coach $(PYTEST) --timeout 900 tests/services/coach/training/check_recipe.py
 
-# The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8.
-test-redis: install $(REDIS_7) $(REDIS_8)
+# The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8
+# and on Valkey.
+test-redis: install $(REDIS_7) $(REDIS_8) $(VALKEY)
 	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 --dist loadfile tests/services --redis-layout sentinel
 	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 --dist loadfile tests/services --redis-layout cluster
 	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 tests/redis_layouts
 	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 tests/redis_layouts
+	BURA_REDIS_SERVER=$(VALKEY) $(PYTEST) -n 2 --dist loadfile tests/redis_layouts $(VALKEY_TESTS)
 
 test-archive: install $(POSTGRESQL)
 	$(PYTEST) -n 2 --dist loadfile --database sqlite $(ARCHIVE_TESTS)
@@ -83,6 +87,9 @@ $(REDIS_7): | install
 
 $(REDIS_8): | install
 	@$(PYTHON) scripts/install.py redis-8 "redis-server=8"
+
+$(VALKEY): | install
+	@$(PYTHON) scripts/install.py valkey "valkey-server=9"
 
 $(POSTGRESQL): | install
 	@$(PYTHON) scripts/install.py postgresql "postgresql=17"

@@ -5,14 +5,18 @@ CLUSTER_PACKAGES := bubblewrap docker-compose etcd kubernetes-client kubernetes-
 	prometheus traefik
 PROMTOOL := .tools/promtool/bin/promtool
 IMAGE_PYTHON := .tools/image-python/bin/python
+IMAGES := .tools/images/current/config.json .tools/images/released/config.json
+IMAGE_SOURCES := .dockerignore pyproject.toml uv.lock deploy/Dockerfile deploy/read_only_cache.py \
+	$(shell find cli clients/loadtest clients/python clients/terminal libs services \
+		-name __pycache__ -prune -o -type f -print)
 KEDA_SCHEMA := .tools/keda/scaled-object.json
 API_BASELINE := proto/baseline.binpb
 
-.PHONY: test-deploy deploy-tools image-steps breaking baseline stored-fixture
+.PHONY: test-deploy deploy-tools breaking baseline stored-fixture
 
 # The tests get a network of their own with nothing but loopback, on which they run the DNS server.
 # Whatever they start ends with them.
-test-deploy: deploy-tools image-steps
+test-deploy: deploy-tools $(IMAGES)
 	$(CLUSTER_TOOLS)/bwrap --dev-bind / / --proc /proc --die-with-parent \
 		--unshare-user --unshare-net --unshare-pid --uid 0 --gid 0 --cap-add CAP_NET_BIND_SERVICE \
 		--ro-bind tests/deploy/resolv.conf "$$(realpath /etc/resolv.conf)" \
@@ -20,8 +24,11 @@ test-deploy: deploy-tools image-steps
 
 deploy-tools: install $(CLUSTER_TOOLS)/traefik $(PROMTOOL) $(IMAGE_PYTHON) $(KEDA_SCHEMA) $(REDIS_8) $(POSTGRESQL)
 
-image-steps: deploy-tools
-	$(BIN)/python -m tests.deploy.image
+$(IMAGES): .tools/images/%/config.json: tests/deploy/building.py | deploy-tools
+	deploy/install-buildah.sh
+	$(BIN)/python -m tests.deploy.building $*
+
+.tools/images/current/config.json: $(IMAGE_SOURCES)
 
 breaking: install
 	$(BIN)/buf breaking proto --against $(API_BASELINE)

@@ -14,6 +14,7 @@ x-service: &service
   <<: *locked
   build: {context: ../.., dockerfile: deploy/Dockerfile}
   stop_grace_period: 30s
+  env_file: [settings.env]
 
 x-peers: &peers
   BURA_MATCHMAKER_ADDRESS: matchmaker:50051
@@ -24,12 +25,13 @@ x-peers: &peers
 x-grpc: &grpc
   <<: *peers
   BURA_SECRET: ${BURA_SECRET:?Run deploy/make-secrets.sh, and pass --env-file}
+  BURA_OTHER_SECRET: ${BURA_OTHER_SECRET:-}
   BURA_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   BURA_MAX_CONNECTION_AGE: "30"
 
 x-stored: &stored
   <<: *service
-  environment:
+  environment: &stores
     <<: *grpc
     BURA_REDIS_URL: redis://:${REDIS_PASSWORD:?}@redis:6379
     BURA_ARCHIVE_ADDRESS: archive:50054
@@ -40,6 +42,9 @@ services:
   matchmaker:
     <<: *stored
     command: [serve, matchmaker]
+    environment:
+      <<: *stores
+      BURA_OIDC_PROVIDERS: ${BURA_OIDC_PROVIDERS:-}
 
   table:
     <<: *stored
@@ -67,6 +72,14 @@ services:
     command: [serve, gateway]
     environment: *peers
 
+  # It runs only when asked: docker compose ... run --rm backup
+  backup:
+    <<: *stored
+    profiles: [backup]
+    restart: "no"
+    command: [admin, backup, /backups, --keep, "7"]
+    volumes: ["backups:/backups"]
+
   edge:
     <<: *locked
     image: traefik:v3.7
@@ -77,7 +90,11 @@ services:
       # The default ends every Play stream after 60 seconds, however busy it is.
       - --entrypoints.public.transport.respondingtimeouts.readtimeout=0
       - --providers.file.filename=/etc/bura/routes.yaml
+      - --entrypoints.public.asdefault=true
+      - --entrypoints.metrics.address=:9100
+      - --metrics.prometheus.entrypoint=metrics
       - --global.checknewversion=false
+      - --log.format=json
     ports: ["${BURA_PUBLISH:-127.0.0.1:8443}:8443"]
     volumes:
       - ./routes.yaml:/etc/bura/routes.yaml:ro
@@ -142,6 +159,7 @@ services:
       - grafana:/var/lib/grafana
 
 volumes:
+  backups:
   redis:
   postgres:
   prometheus:

@@ -10,3 +10,6 @@ scrape_configs:
       - {targets: ["archive:9100"], labels: {service: archive}}
       - {targets: ["coach:9100"], labels: {service: coach}}
       - {targets: ["gateway:9100"], labels: {service: gateway}}
+  - job_name: edge
+    static_configs:
+      - targets: ["edge:9100"]

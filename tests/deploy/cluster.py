@@ -1,8 +1,10 @@
 """An overlay installed as docs/deploy.md says, and running."""
 
 import asyncio
+import json
 import re
 from contextlib import asynccontextmanager, suppress
+from secrets import token_hex
 
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
@@ -11,14 +13,17 @@ from tests.deploy.control_plane import control_plane
 from tests.deploy.dns import serving_names
 from tests.deploy.edge import Edge
 from tests.deploy.node import Node
+from tests.deploy.pod_setup import container_for
 from tests.deploy.tools import DEPLOY, output_of
 from tests.support.waiting import eventually
 
 SERVICES = ("matchmaker", "table", "archive", "coach", "gateway")
+_ONLY_SHOWN = ("--dry-run=server", "--output=json")
 
 
 class Cluster:
-    def __init__(self, plane, node, running, edge, folder):
+    def __init__(self, plane, node, names, running, edge, folder):
+        self.names = names
         self.plane, self.node, self.edge, self.folder = plane, node, edge, folder
         self.kubectl, self.pods, self._running = plane.kubectl, node.pods, running
 
@@ -36,6 +41,24 @@ class Cluster:
             if '"level": "error"' in line or "Traceback" in line or "Compiling" in line
         ]
         assert not errors, "\n".join(errors)[:6000]
+        for pod in self.node.every_pod:
+            if pod.app in SERVICES and not pod.spec["image"].endswith(":released"):
+                assert all(map(json.loads, pod.container.log.read_text().splitlines()))
+
+    async def run_job(self, cron_job, *arguments):
+        """Its pod, to its end. Returns what it printed."""
+        made = await self.kubectl(
+            "create", "job", "once", f"--from=cronjob/{cron_job}", *_ONLY_SHOWN
+        )
+        pod = json.loads(made)["spec"]["template"]
+        pod["metadata"] |= {"name": cron_job, "uid": token_hex(4)}
+        if arguments:
+            pod["spec"]["containers"][0]["args"] = arguments
+        container = await container_for(pod, "127.1.1.1", self.plane, self.folder / "pods")
+        container.start()
+        await eventually(lambda: container.status is not None, 120)
+        assert container.status == 0, container.log.read_text()
+        return container.log.read_text()
 
     async def _is_settled(self):
         await asyncio.sleep(0.5)
@@ -73,9 +96,9 @@ def as_released(secrets):
 
 
 @asynccontextmanager
-async def installed(overlay, folder, more_secrets=(), edit_secrets=str):
+async def installed(overlay, folder, more_secrets=(), edit_secrets=str, deploy=DEPLOY):
     secrets = folder / "secrets"
-    await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, secrets)
+    await output_of(deploy / "make-secrets.sh", Edge.HOST, secrets)
     (secrets / "bura.env").write_text(edit_secrets((secrets / "bura.env").read_text()))
     async with control_plane(folder / "control-plane") as plane:
         await plane.kubectl("apply", "-f", DEPLOY / "kubernetes" / "base" / "namespace.yaml")
@@ -85,14 +108,14 @@ async def installed(overlay, folder, more_secrets=(), edit_secrets=str):
             *more_secrets,
         ):
             await plane.kubectl("create", "secret", *words, cwd=secrets)
-        await plane.kubectl("apply", "-k", DEPLOY / "kubernetes" / "overlays" / overlay)
+        await plane.kubectl("apply", "-k", deploy / "kubernetes" / "overlays" / overlay)
         with serving_names() as names:
             node = Node(plane, names, folder / "pods")
             running = asyncio.create_task(node.run())
             try:
-                cluster = Cluster(plane, node, running, Edge(secrets), folder)
+                cluster = Cluster(plane, node, names, running, Edge(secrets), folder)
                 await cluster.settled()
-                await cluster.edge.reaches_everything()
+                await cluster.edge.reaches_everything(has_archive=bool(cluster.pods("archive")))
                 yield cluster
                 cluster.check_health()
             finally:

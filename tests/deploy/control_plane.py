@@ -13,7 +13,7 @@ from tests.deploy.tools import attempt, output_of, tool
 from tests.support.processes import Process
 from tests.support.waiting import eventually
 
-_CONTROLLERS = "deployment,replicaset,statefulset,serviceaccount"
+_CONTROLLERS = "deployment,replicaset,statefulset,serviceaccount,root-ca-cert-publisher"
 
 
 class ControlPlane:
@@ -77,6 +77,7 @@ class ControlPlane:
             "kube-controller-manager",
             f"--kubeconfig={self._config}",
             f"--controllers={_CONTROLLERS}",
+            f"--root-ca-file={self.ca}",
             "--leader-elect=false",
             "--secure-port=0",
         )

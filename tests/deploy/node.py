@@ -25,12 +25,11 @@ class Node:
         return [p for p in self.every_pod if not p.is_gone and (p.app in apps or not apps)]
 
     async def run(self):
-        services = (await self._plane.get("services"))["items"]
         async with asyncio.TaskGroup() as group:
             while True:
                 for description in (await self._plane.get("pods"))["items"]:
                     self._reconcile(description, group)
-                for service in services:
+                for service in (await self._plane.get("services"))["items"]:
                     await self._publish(service)
                 await asyncio.sleep(_POLL_SECONDS)
 

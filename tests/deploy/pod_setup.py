@@ -61,16 +61,16 @@ async def _volume(volume, pod, plane, path, claims):
     path.mkdir(parents=True, exist_ok=True)
     if claim or "emptyDir" in volume:
         return Mount(path, "", writable=True)
-    if "configMap" in volume:
-        files = (await plane.get(f"configmaps/{volume['configMap']['name']}"))["data"]
-    elif "secret" in volume:
-        files = await _secret(plane, volume["secret"]["secretName"])
-    else:
-        assert "serviceAccountToken" in volume["projected"]["sources"][0]
-        account = pod["spec"]["serviceAccountName"]
-        issued = await plane.send("POST", f"serviceaccounts/{account}/token", {"spec": {}})
-        token = issued["status"]["token"]
-        files = {"token": token, "ca.crt": plane.ca.read_text(), "namespace": "bura"}
+    files = {}
+    for source in volume.get("projected", {"sources": [volume]})["sources"]:
+        if "configMap" in source:
+            files |= (await plane.get(f"configmaps/{source['configMap']['name']}"))["data"]
+        elif secret := source.get("secret"):
+            files |= await _secret(plane, secret.get("secretName") or secret["name"])
+        elif "serviceAccountToken" in source:
+            account = pod["spec"]["serviceAccountName"]
+            issued = await plane.send("POST", f"serviceaccounts/{account}/token", {"spec": {}})
+            files |= {"token": issued["status"]["token"], "namespace": "bura"}
     for name, text in files.items():
         (path / name).write_text(text)
     return Mount(path, "")

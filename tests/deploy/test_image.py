@@ -1,6 +1,8 @@
-"""What the Dockerfile's steps leave behind."""
+"""The image that buildah made of the Dockerfile."""
 
-from tests.deploy.image import build_context, image_named
+import platform
+
+from tests.deploy.image import BUILT, image_named
 from tests.deploy.sandbox import sandboxed
 from tests.deploy.tools import output_of
 
@@ -30,7 +32,15 @@ async def test_it_runs_as_a_user_and_holds_no_tools_for_development():
 
 
 def test_the_build_sees_no_secrets_or_data():
-    files = list(map(str, build_context()))
+    context = BUILT / "current" / "context"
+    files = [str(each.relative_to(context)) for each in context.rglob("*") if each.is_file()]
     assert [file for file in files if file.startswith((".", "deploy/"))] == [
         "deploy/read_only_cache.py"
     ]
+
+
+async def test_the_kernel_is_compiled_for_the_target_unless_a_processor_is_named():
+    own = await in_image("python", "-c", "import numba; print(numba.config.CPU_NAME)")
+    assert own.strip() == ("x86-64-v3" if platform.machine() == "x86_64" else "generic")
+    for build, processor in (("arm", "generic"), ("chosen", "neoverse-n1")):
+        assert f"'{processor}')" in (BUILT / "current" / f"{build}.txt").read_text()

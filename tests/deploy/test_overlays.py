@@ -10,7 +10,7 @@ from tests.support.playing import play_out, view_where
 from tests.support.waiting import eventually
 
 
-async def test_the_small_overlay_plays_and_is_backed_up_and_restored_from_a_pod(tmp_path):
+async def test_the_small_overlay_plays_and_is_backed_up_and_restored_by_its_job(tmp_path):
     async with installed("small", tmp_path) as cluster, cluster.edge.connect() as client:
         for pod in cluster.pods(*SERVICES):
             megabytes = pod.container.process.memory_info().rss / 2**20
@@ -26,10 +26,11 @@ async def test_the_small_overlay_plays_and_is_backed_up_and_restored_from_a_pod(
         def run(pod, script):
             return output_of(*pod.container.beside(["sh", "-c", script]))
 
-        assert "the archive's" in await run(matchmaker, "bura admin backup /tmp/bura.gz")
+        assert "the archive's" in await cluster.run_job("backup")
+        (backup,) = (tmp_path / "pods" / "backups").iterdir()
         await run(redis_pod, "redis-cli -e flushall")
         await eventually(lambda: measured(matchmaker, "bura_store_emptied"))
-        await run(matchmaker, "bura admin restore --replace /tmp/bura.gz")
+        await cluster.run_job("backup", "admin", "restore", "--replace", f"/backups/{backup.name}")
         (postgres,) = cluster.pods("postgres")
         postgres.container.signal(signal.SIGQUIT)
         await eventually(lambda: not postgres.is_ready)
@@ -42,8 +43,9 @@ async def test_the_small_overlay_plays_and_is_backed_up_and_restored_from_a_pod(
 
 
 async def test_the_managed_overlay_plays_on_a_private_ca_with_no_admin_rights(tmp_path):
-    async with managed_redis(tmp_path / "redis", replicas=1) as redis:
+    async with managed_redis(tmp_path / "redis", replicas=1, like_memorystore=True) as redis:
         url = redis.url.replace(str(redis.ca), "/etc/redis/ca.crt")
+        url += "&ssl_exclude_verify_flags=VERIFY_X509_STRICT"
         secret = (
             "generic",
             "bura-redis",
@@ -52,4 +54,5 @@ async def test_the_managed_overlay_plays_on_a_private_ca_with_no_admin_rights(tm
         )
         async with installed("production-managed", tmp_path, [secret], as_released) as cluster:
             await play_over_grpc_and_http(cluster.edge)
+            assert "the archive's" in await cluster.run_job("backup")
         assert await redis.denials() == []

@@ -8,6 +8,7 @@ import time
 from contextlib import AsyncExitStack, ExitStack, suppress
 
 import grpc
+import httpx
 import pytest
 import yaml
 
@@ -80,7 +81,7 @@ async def test_prometheus_has_data_for_every_query_and_the_policies_allow_the_tr
     waiting = {*prometheus.dashboard_queries(), scaler["spec"]["triggers"][0]["metadata"]["query"]}
     # An alert may rightly have nothing to say, but whatever it reads must be there.
     rules = (MONITORING / "alerts.yaml").read_text()
-    waiting |= set(re.findall(r"\b(?:bura|process)_\w+", rules))
+    waiting |= set(re.findall(r"\b(?:bura|process|traefik)_\w+", rules))
     print(f"\n{len(waiting)} queries to answer.", end="")
 
     async def every_query_has_data():
@@ -97,9 +98,42 @@ async def test_prometheus_has_data_for_every_query_and_the_policies_allow_the_tr
         assert not waiting
         await _check_policies(cluster)
     assert await prometheus.ready_replicas() == {app: len(cluster.pods(app)) for app in SERVICES}
+    assert await prometheus.has_data("max(bura_redis_replicas) == 2")
+    assert await prometheus.has_data('count(up{job="edge"} == 1) == 2')
     (group,) = (await prometheus.ask("rules"))["groups"]
     assert {rule["health"] for rule in group["rules"]} == {"ok"}
     assert [rule["name"] for rule in group["rules"] if rule["state"] == "firing"] == []
+
+
+async def test_port_80_redirects_but_for_the_route_that_cert_manager_adds(cluster):
+    solver = ("ingress", "solver", "--rule=edge/healthz=gateway:http")
+    await cluster.kubectl("create", *solver, "--annotation=kubernetes.io/ingress.class=bura")
+    async with httpx.AsyncClient(base_url="http://edge:8000", trust_env=False) as http:
+
+        async def is_solved():
+            return (await http.get("/healthz")).text == "alive"
+
+        await eventually(is_solved)
+        for path in ("/", "/api/bura.v1.AccountService/SignIn"):
+            assert (await http.post(path)).headers["location"] == f"https://edge{path}"
+
+
+async def test_prometheus_may_find_the_kubelets_and_read_only_their_metrics(cluster):
+    as_it = "--as=system:serviceaccount:bura:prometheus"
+
+    async def may(*words):
+        return not (await cluster.plane.try_kubectl("auth", "can-i", as_it, *words)).returncode
+
+    assert await may("watch", "nodes")
+    assert await may("get", "nodes", "--subresource=metrics")
+    assert not await may("get", "nodes", "--subresource=proxy")
+
+
+async def test_the_scheduled_backup_reaches_sentinels_and_the_archive(cluster):
+    assert "the archive's" in await cluster.run_job("backup")
+    await eventually(
+        lambda: prometheus.has_data("min(bura_last_backup_seconds{service='matchmaker'}) > 0")
+    )
 
 
 async def _check_policies(cluster):
@@ -195,19 +229,34 @@ async def test_idle_streams_stay_open(idle):
     assert idle.table.is_connected
 
 
-async def test_no_player_sees_a_rolling_restart_of_every_service(cluster, idle, exits):
+async def test_no_player_sees_a_rolling_restart_though_dns_is_cached(cluster, idle, exits):
+    cluster.names.cache_seconds = 30
+    exits.callback(setattr, cluster.names, "cache_seconds", 0)
     apps = (*SERVICES, "edge")
     before = cluster.pods(*apps)
     async with crowd_on(cluster.edge) as crowd, cluster.edge.browser() as browser:
         player = BrowserPlayer(browser)
         await player.sit_down(exits)
-        restarted = False
+        restarted, failures = False, []
+
+        async def keep_calling():
+            """Unlike a player, it repeats nothing. Each call is one between our own services."""
+            while not restarted:
+                with suppress(httpx.TransportError):
+                    for method in ("MatchmakerService/GetActivity", "TableService/GetTable"):
+                        response = await browser.post(method, {})
+                        if response.status_code == 503 and "DRAINING" not in response.text:
+                            failures.append(response.text)
+                await asyncio.sleep(0.2)
+
+        calling = asyncio.create_task(keep_calling())
         browsing = asyncio.create_task(player.finish(lambda: 0.02 if restarted else 1))
         await cluster.kubectl("rollout", "restart", *(f"deployment/{app}" for app in apps))
         await cluster.settled()
         restarted = True
-        await browsing
+        await asyncio.gather(browsing, calling)
     print(f"\nAcross a rolling restart, {crowd}.", end="")
+    assert failures == []
     assert all(pod.is_gone for pod in before)
     assert min(idle.table.reconnections, idle.browser.resumptions) > 0
     await idle.finish()
