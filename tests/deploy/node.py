@@ -61,7 +61,7 @@ class Node:
             "ports": [
                 {
                     "name": port.get("name", ""),
-                    "port": port_number(pods[0].spec, port["targetPort"]),
+                    "port": port_number(pods[-1].spec, port["targetPort"]),
                 }
                 for port in spec["ports"]
             ],
