@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from datetime import datetime, timedelta
 from itertools import pairwise
 
 from bura.v1 import table_pb2
@@ -229,11 +230,11 @@ class Findings:
         """Each search ended at exactly one table, and each result counted once."""
         own = {key: s for key, s in last_states.items() if s.setup.seat_of(account.id) is not None}
         sat_at = [sitting.table_id for sitting in account.sittings]
-        never_told_of = own.keys() - set(sat_at)
+        never_told_of = own.keys() - set(sat_at) - _ended_while_away(own.values())
         self.counts["searches given up"] += account.searches_given_up
         if len(sat_at) > len(set(sat_at)) or len(never_told_of) > account.searches_given_up:
             self.faults["tickets"].append(
-                f"{account.id} sat at {sat_at}, and was seated at {list(own)}"
+                f"{account.id} was never told of {never_told_of}, and sat at {sat_at}"
             )
         standings, history = account.standings, account.history
         decided = [state for state in own.values() if state.match.winner is not None]
@@ -304,3 +305,21 @@ def _what_it_awaits(state):
 
 def _position(message):
     return LogPosition(message.version, message.tag)
+
+
+def _ended_while_away(last_states):
+    """Of one account's tables, those that ended undealt before its next was opened.
+
+    A search that is cut off for that long goes on, and never tells of them.
+    """
+
+    def opened(state):
+        return datetime.fromisoformat(state.setup.opened_on)
+
+    return {
+        state.setup.table_id
+        for state, later in pairwise(sorted(last_states, key=opened))
+        if state.match.is_over
+        and not state.match.hand
+        and opened(state) + timedelta(milliseconds=state.at - state.setup.opened_at) < opened(later)
+    }

@@ -16,7 +16,7 @@ from bura_table.domain.state import TableState
 from bura_table.wire.event_writer import EventWriter
 from bura_table.wire.messages import position_and_clocks, snapshot_message
 from tests.chaos.checker import Findings
-from tests.chaos.evidence import Evidence, quitter_awaited_at
+from tests.chaos.evidence import AccountEvidence, Evidence, quitter_awaited_at
 from tests.support.journal import Attempt, Sitting
 
 TABLE_ID = "a" * 24
@@ -136,3 +136,16 @@ def test_only_a_dealt_table_with_no_clock_that_awaits_a_quitter_is_resigned():
     assert not any(quitter_awaited_at(state, quitters) for state in computers_turns)
     quitter.sittings.append(Sitting(TABLE_ID, 0))
     assert not quitter_awaited_at(history[DEALT], quitters)
+
+
+@pytest.mark.parametrize(("ended_at", "is_seated_twice"), [(5_000, False), (15_000, True)])
+def test_a_table_never_told_of_must_end_before_the_next_opens(ended_at, is_seated_twice):
+    opened = history_of()[0]
+    later = opened.setup._replace(table_id="b" * 24, opened_on="2025-01-01T00:00:10.000+00:00")
+    account = AccountEvidence("ann", "", [Sitting(later.table_id, 0)], 0, [], [])
+    evidence, findings = Evidence(accounts=[account]), Findings()
+    aborted = [opened, *decisions.resign(opened, ended_at, 1)]
+    evidence.tables[TABLE_ID].logs = [[state.entry for state in aborted]]
+    evidence.tables[later.table_id].logs = [[TableState.opened(later).entry]]
+    findings.check_run(evidence)
+    assert bool(findings.faults["tickets"]) == is_seated_twice

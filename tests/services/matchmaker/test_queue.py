@@ -78,6 +78,18 @@ async def test_a_repeat_returns_the_table_already_found(services, guests, search
     assert (await search(player, request_id="anew"))[1].HasField("waiting")
 
 
+async def test_a_resumed_search_goes_on_if_its_table_has_ended(services, guests, search):
+    player, opponent = await guests(services, 2)
+    await search(player, request_id="once")
+    found = await seating_of(*await search(opponent))
+    await (await opponent.join(found.table_id)).resign()
+
+    async def is_waiting_again():
+        return (await search(player, on=1, request_id="once"))[1].HasField("waiting")
+
+    await eventually(is_waiting_again)
+
+
 async def test_a_search_for_other_terms_replaces_the_last(services, guests, search):
     (player,) = await guests(services, 1)
     earlier, _later = await search(player), await search(player, target=7)
