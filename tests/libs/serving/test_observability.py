@@ -153,6 +153,7 @@ async def test_metrics_count_a_match_and_no_caller_can_add_a_label(observed, mat
         "reason": {"", *(reason.name for reason in Reason)},
         "origin": {origin.value for origin in Origin},
         "work": {"computer_move", "advice", "review"},
+        "kind": {"guest", "password", "provider", "backend"},
     }
     for process in observed.processes:
         for sample in await samples(process):

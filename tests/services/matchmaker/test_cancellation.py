@@ -53,7 +53,7 @@ async def test_a_stored_change_revokes_the_old_tokens(redis, bare_server, change
     revocations = RevocationList(redis, 60, Revocations())
     accounts = Accounts(redis, AccountStore(redis, 1), revocations)
     for step in count(1):
-        guest, _ = await accounts.add_guest(unique_name(), account_pb2.ACCOUNT_KIND_GUEST)
+        guest = (await accounts.add_guest(unique_name(), account_pb2.ACCOUNT_KIND_GUEST)).account
         claims = await bare_server.keys("bura:name:*")
         caller = Identity(Role.PLAYER, guest.id, guest.name)
         is_cancelled = await was_cancelled(redis, step, change(accounts, caller))
