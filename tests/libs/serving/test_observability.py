@@ -18,6 +18,7 @@ from bura_cli.hosting.children import free_port
 from bura_client import BuraError, Unavailable
 from bura_rules.cards import ALL_CARDS
 from bura_rules.record import Origin
+from bura_rules.variants import VARIANTS
 from bura_serving.refusals import Reason
 from tests.support.accounts import PASSWORD, unique_name
 from tests.support.deployment import SECRET, Deployment
@@ -154,6 +155,8 @@ async def test_metrics_count_a_match_and_no_caller_can_add_a_label(observed, mat
         "origin": {origin.value for origin in Origin},
         "work": {"computer_move", "advice", "review"},
         "kind": {"guest", "password", "provider", "backend"},
+        "variant": set(VARIANTS),
+        "has_winner": {"true", "false"},
     }
     for process in observed.processes:
         for sample in await samples(process):
