@@ -23,7 +23,7 @@ async function freePort(): Promise<number> {
 async function continueAs(page: Page, user: string): Promise<void> {
   await page.goto(`${club.url}/#/account`);
   await page.getByRole("button", { name: /The Club/ }).click();
-  await page.getByRole("textbox").fill(user);
+  await page.locator("input[name=user]").fill(user);
   await button(page, "Go on").click();
 }
 
