@@ -58,12 +58,11 @@ class Node:
         endpoints = {
             "metadata": {"name": name, "labels": {"kubernetes.io/service-name": name}},
             "addressType": "FQDN",  # An IPv4 endpoint cannot be on loopback.
+            # As in a real cluster, a port that is named but that the pod lacks is left out.
             "ports": [
-                {
-                    "name": port.get("name", ""),
-                    "port": port_number(pods[-1].spec, port["targetPort"]),
-                }
+                {"name": port.get("name", ""), "port": number}
                 for port in spec["ports"]
+                if isinstance(number := port_number(pods[-1].spec, port["targetPort"]), int)
             ],
             "endpoints": [
                 {

@@ -111,7 +111,7 @@ async def test_port_80_redirects_but_for_the_route_that_cert_manager_adds(cluste
     async with httpx.AsyncClient(base_url="http://edge:8000", trust_env=False) as http:
 
         async def is_solved():
-            return (await http.get("/healthz")).text == "alive"
+            return (await http.get("/healthz")).text == "alive\n"
 
         await eventually(is_solved)
         for path in ("/", "/api/bura.v1.AccountService/SignIn"):
