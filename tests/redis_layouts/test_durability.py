@@ -148,6 +148,7 @@ async def test_waiting_for_one_of_two_replicas_can_lose_a_move_and_then_says_so(
     lagging, current = await services.redis.replicas_of(primary)
     await eventually(lambda: _has_same_log(primary, lagging, table))
     await current.do("CONFIG", "SET", "replica-priority", 0)
+    await eventually(lambda: _knows_of_priority_0(services.redis.sentinels[0]))
     await lagging.do("CONFIG", "SET", "masterauth", "wrong")
     await lagging.do("CLIENT", "KILL", "TYPE", "master")
     await table.play("raise")
@@ -155,6 +156,12 @@ async def test_waiting_for_one_of_two_replicas_can_lose_a_move_and_then_says_so(
 
     reset = await update_where(table, lambda update: update.snapshot.reset)
     assert reset.snapshot.view.position == before.position
+
+
+async def _knows_of_priority_0(sentinel):
+    """It chooses by the last INFO that it read, which can be ten seconds old."""
+    async with sentinel.client() as client:
+        return any(each["slave-priority"] == 0 for each in await client.sentinel_slaves("bura"))
 
 
 async def _has_same_log(one, other, table):
