@@ -20,7 +20,7 @@ from bura_coach.engine.kernel.scratch import Scratch
 from bura_coach.engine.model import VariantModel
 from bura_rules.variants import VARIANTS, Rules
 from training.call_game import LEARNER, RIVAL, Game, match_shares
-from training.calls import learn_calls
+from training.calls import exploit_calls
 from training.cards import learn_cards, shares_against
 from training.dealing import standard_opening
 from training.train import training_processes
@@ -39,7 +39,7 @@ def exploit(path: Path, checkpoints: Path, scale: float, name: str) -> dict[str,
     own, opening, rules = VariantModel.of(weights), standard_opening(variant), Rules(variant)
     for_cards, for_calls = (int(hands * scale) for hands in _HANDS[name])
     player = learn_cards(variant, weights, for_cards, 2, checkpoints / f"{name}-cards.pt", True)
-    reader = learn_calls(variant, weights, for_calls, 2, checkpoints / f"{name}-calls.pt", True)
+    reader = exploit_calls(variant, weights, for_calls, 2, checkpoints / f"{name}-calls.pt")
     deals, matches = (max(2, int(count * min(1, scale * 10))) for count in (_DEALS, _MATCHES))
     hands = shares_against(VariantModel.of(player), own.networks.moves, opening, deals, True)
     its_own = shares_against(own, own.networks.moves, opening, deals, True)

@@ -1,6 +1,8 @@
 """Learning when to raise, accept and fold, by regression on what each choice is paid."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,7 +12,7 @@ from torch.nn import functional
 from bura_coach.engine.equity import Standing
 from bura_coach.engine.kernel import network
 from bura_coach.engine.kernel.calls import TEMPERATURE
-from bura_coach.engine.kernel.jit import Doubles
+from bura_coach.engine.kernel.jit import Doubles, Floats
 from bura_coach.engine.kernel.scratch import Scratch
 from bura_coach.engine.kernel.vectors import LANES
 from bura_coach.engine.model import VariantModel
@@ -28,30 +30,50 @@ from training.networks import Network, widened
 _HANDS_A_STEP = {"three-card": 128, "five-card": 48, "two-vs-two": 32}
 _RATE = 2e-3
 _FIRST_TEMPERATURE = 0.05
-_SELF = np.zeros((0, 0), np.float32)
+
+WITH_RULES_OF_THUMB = np.zeros((0, 0), np.float32)
+"""In place of a rival: the learner meets itself, and now and then a rule of thumb."""
+
+
+class Regimen(NamedTuple):
+    rate: float
+    rival: Callable[[Floats, np.random.Generator], Floats]
+    """Given the learner's own network, the one that it meets in a step."""
+    first_temperature: float = TEMPERATURE
+    is_standard_game: bool = False
 
 
 def learn_calls(
-    variant: Variant,
-    start: Weights,
-    hands: int,
-    seed: int,
-    checkpoint: Path,
-    exploit: bool = False,
+    variant: Variant, start: Weights, hands: int, seed: int, checkpoint: Path
 ) -> Weights:
-    """By self-play under any house rules, or to `exploit` the start in the standard game."""
+    """By self-play, under any house rules."""
+    regimen = Regimen(_RATE, lambda _own, _rng: WITH_RULES_OF_THUMB, _FIRST_TEMPERATURE)
+    return fit_calls(variant, start, hands, seed, checkpoint, regimen)
+
+
+def exploit_calls(
+    variant: Variant, start: Weights, hands: int, seed: int, checkpoint: Path
+) -> Weights:
+    """A best response to the start's calls, in the standard game."""
+    target = VariantModel.of(start).networks.calls
+    regimen = Regimen(_RATE / 4, lambda _own, _rng: target, is_standard_game=True)
+    return fit_calls(variant, start, hands, seed, checkpoint, regimen)
+
+
+def fit_calls(
+    variant: Variant, start: Weights, hands: int, seed: int, checkpoint: Path, regimen: Regimen
+) -> Weights:
     rng = np.random.default_rng(seed)
     net = Network(widened(start.networks["calls"], "calls", LANES, rng))
     learner, fixed = Learner(start, {"calls": net}, checkpoint), VariantModel.of(start).networks
-    openings = standard_opening(variant) if exploit else mixed_openings(variant, rng)
+    is_standard, first = regimen.is_standard_game, regimen.first_temperature
+    openings = standard_opening(variant) if is_standard else mixed_openings(variant, rng)
     standings, size = _standings(variant, rng), _HANDS_A_STEP[variant.name]
     slope, levels = start.calibration.slope, level_temperatures(variant)
     examples = Examples.with_room_for(size * GAMES_A_HAND * LONGEST_HAND * 2)
-    for done, rng in learner.steps(max(1, hands // size), _RATE / (4 if exploit else 1), seed):
-        cooled = _FIRST_TEMPERATURE * (TEMPERATURE / _FIRST_TEMPERATURE) ** min(1, done * 1.5)
-        game = Game.between(packed(net.layers()), _SELF, cooled)
-        if exploit:
-            game = Game.between(game.learner, fixed.calls)
+    for done, rng in learner.steps(max(1, hands // size), regimen.rate, seed):
+        own, cooled = packed(net.layers()), first * (TEMPERATURE / first) ** min(1, done * 1.5)
+        game = Game.between(own, regimen.rival(own, rng), cooled)
         play_games(
             fixed, slope, levels, openings, standings, size, game, examples, Scratch.seeded(rng)
         )

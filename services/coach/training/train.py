@@ -17,6 +17,7 @@ from bura_rules.variants import VARIANTS
 from training.calibrate import calibrated, with_final_slope
 from training.calls import learn_calls
 from training.cards import learn_cards
+from training.league import hardened
 
 FIRST_MODEL = Path(__file__).with_name("model-0.1.0.npz")
 
@@ -34,6 +35,7 @@ def train(start: Path, checkpoints: Path, scale: float, seed: int, name: str) ->
     weights = learn_cards(variant, weights, for_cards, seed, checkpoints / f"{name}-cards.pt")
     weights = calibrated(variant, weights, seed, min(scale, 1))
     weights = learn_calls(variant, weights, for_calls, seed, checkpoints / f"{name}-calls.pt")
+    weights = hardened(variant, weights, for_calls, seed, checkpoints)
     weights = with_final_slope(variant, weights, seed, min(scale, 1))
     print(name, weights.calibration, flush=True)
     return weights
