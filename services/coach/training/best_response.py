@@ -25,7 +25,7 @@ from training.cards import learn_cards, shares_against
 from training.dealing import standard_opening
 from training.train import training_processes
 
-# Hands for the cards, and for the calls: together, about half an hour of one core.
+# Hands for the cards, and for the calls: together, a quarter to half an hour of one core.
 _HANDS = {
     "two-vs-two": (1_800_000, 400_000),
     "five-card": (2_400_000, 600_000),

@@ -1,11 +1,12 @@
 """Measuring how far a variant's networks can be trusted."""
 
 import math
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, logit, xlogy
 from scipy.stats import chi2
 
@@ -23,7 +24,7 @@ from training.dealing import mixed_openings
 from training.mixed_play import chances_and_results, level_temperatures
 
 _HANDS = 30_000
-_ADVISED_HANDS = 10_000
+_ADVISED_HANDS = 30_000
 _ADVISED_SHARE = 0.2
 _POSITIONS = 250
 _DEEP = 4
@@ -43,23 +44,33 @@ def calibrated(variant: Variant, weights: Weights, seed: int, scale: float = 1) 
     return weights._replace(calibration=Calibration(_best_slope(chances, results), *errors))
 
 
-def with_final_slope(variant: Variant, weights: Weights, seed: int, scale: float = 1) -> Weights:
-    """Fitted to the advice itself, in play with raises."""
+def with_final_fit(variant: Variant, weights: Weights, seed: int, scale: float = 1) -> Weights:
+    """Platt scaling of the advice itself, in play with raises."""
     with TemporaryDirectory() as folder:
         path = Path(folder) / "model.npz"
         write(dict.fromkeys(VARIANTS, weights), path)
         hands = range(int(_ADVISED_HANDS * scale) + 9)
         judged = [judged_hand(Rules(variant), seed, path, _ADVISED_SHARE, n) for n in hands]
-    slope = weights.calibration.final_slope * _best_slope(*np.concatenate(judged).T)
-    return weights._replace(calibration=weights.calibration._replace(final_slope=slope))
+    chances, results = np.concatenate(judged).T
+    slope, offset = minimize(
+        lambda line: _log_loss(chances, results, *line), (1, 0), bounds=((0.5, 1.5), (-0.5, 0.5))
+    ).x.tolist()
+    before = weights.calibration
+    return weights._replace(
+        calibration=before._replace(
+            final_slope=slope * before.final_slope,
+            final_offset=slope * before.final_offset + offset,
+        )
+    )
 
 
 def _best_slope(chances: Doubles, results: Doubles) -> float:
-    def log_loss(slope: float) -> float:
-        sloped = expit(slope * logit(chances))
-        return -float(np.mean(xlogy(results, sloped) + xlogy(1 - results, 1 - sloped)))
+    return float(minimize_scalar(partial(_log_loss, chances, results), bounds=(0.5, 1.5)).x)
 
-    return float(minimize_scalar(log_loss, bounds=(0.5, 1.5)).x)
+
+def _log_loss(chances: Doubles, results: Doubles, slope: float, offset: float = 0) -> float:
+    fitted = expit(slope * logit(chances) + offset)
+    return -float(np.mean(xlogy(results, fitted) + xlogy(1 - results, 1 - fitted)))
 
 
 def _errors(variant: Variant, model: VariantModel, seed: int, count: int) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from bura_coach.cores import usable_cores
 from bura_coach.engine import model
 from bura_coach.engine.weights import Weights
 from bura_rules.variants import VARIANTS
-from training.calibrate import calibrated, with_final_slope
+from training.calibrate import calibrated, with_final_fit
 from training.calls import learn_calls
 from training.cards import learn_cards
 from training.league import hardened
@@ -36,7 +36,7 @@ def train(start: Path, checkpoints: Path, scale: float, seed: int, name: str) ->
     weights = calibrated(variant, weights, seed, min(scale, 1))
     weights = learn_calls(variant, weights, for_calls, seed, checkpoints / f"{name}-calls.pt")
     weights = hardened(variant, weights, for_calls, seed, checkpoints)
-    weights = with_final_slope(variant, weights, seed, min(scale, 1))
+    weights = with_final_fit(variant, weights, seed, min(scale, 1))
     print(name, weights.calibration, flush=True)
     return weights
 

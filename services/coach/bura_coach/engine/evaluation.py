@@ -57,7 +57,8 @@ def evaluate(
         result = search(info_set, open_moves, budget, should_stop, eliminates=not only)
         slope, final = info_set.model.calibration.slope, info_set.model.calibration.final_slope
         calls = judge_calls(info_set, _adjusted(result.win_chance.value, slope, 0))
-        estimates = _estimates(result, final * slope, final * calls.evidence)
+        offset = 0 if calls is NO_JUDGEMENT else info_set.model.calibration.final_offset
+        estimates = _estimates(result, final * slope, final * calls.evidence + offset)
     estimates |= proved
     order = _in_order(info_set, estimates, result.beliefs)
     best = estimates[order[0]]

@@ -55,6 +55,8 @@ class Calibration(NamedTuple):
     """The search is trusted only so far that its sampling moves a chance by this much."""
     final_slope: float = 1
     """As `slope`, but for the chance as it is given: after the search, and with the calls read."""
+    final_offset: float = 0
+    """Added to those log-odds wherever the calls are read."""
 
 
 NO_PRIOR = Calibration(value_error=10, advantage_error=10, most_noise=1)
