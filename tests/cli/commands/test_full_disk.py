@@ -13,7 +13,8 @@ from tests.support.processes import BURA, bura, clean_environment
 def with_room_for(size, *arguments, **settings):
     return subprocess.run(
         [BURA, *map(str, arguments)],
-        env=clean_environment(**settings),
+        # Python would keep bytecode that the limit had cut short, and fail on it ever after.
+        env=clean_environment(**settings) | {"PYTHONDONTWRITEBYTECODE": "1"},
         capture_output=True,
         text=True,
         timeout=150,
