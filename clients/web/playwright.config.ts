@@ -6,6 +6,7 @@ const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(fo
 
 export default defineConfig({
   testDir: "tests",
+  testIgnore: "browsers/**",
   fullyParallel: true,
   workers: 2,
   forbidOnly: true,

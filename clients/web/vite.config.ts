@@ -10,5 +10,9 @@ export default defineConfig({
     modulePreload: false,
     license: { fileName: "licenses.txt" },
   },
-  server: { proxy: { "/api": `http://127.0.0.1:${process.env.BURA_HTTP_PORT ?? 8080}` } },
+  server: {
+    proxy: {
+      "/api": { target: `http://127.0.0.1:${process.env.BURA_HTTP_PORT ?? 8080}`, ws: true },
+    },
+  },
 });

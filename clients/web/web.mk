@@ -5,11 +5,12 @@ WEB_BUILD := services/gateway/bura_gateway/static
 TS_EXAMPLE := examples/typescript
 NODE := $(if $(shell command -v npm),,.tools/nodejs/bin/npm)
 JQ := $(if $(shell command -v jq),,.tools/jq/bin/jq)
-WEB_TOOLS := $(abspath $(dir $(NODE) $(JQ) $(GRPCURL)) $(WEB)/node_modules/.bin $(BIN))
+GECKODRIVER := $(if $(shell command -v geckodriver),,.tools/geckodriver/bin/geckodriver)
+WEB_TOOLS := $(abspath $(dir $(NODE) $(JQ) $(GRPCURL) $(GECKODRIVER)) $(WEB)/node_modules/.bin $(BIN))
 
-.PHONY: web test-web test-oidc bench-calls web-stubs lint-web
+.PHONY: web test-web test-browsers test-oidc bench-calls web-stubs lint-web
 
-web test-web test-oidc bench-calls web-stubs lint-web %/node_modules/.installed: \
+web test-web test-browsers test-oidc bench-calls web-stubs lint-web %/node_modules/.installed: \
 	export PATH := $(subst $() ,:,$(WEB_TOOLS)):$(PATH)
 
 # After a change to clients/web or proto/.
@@ -32,6 +33,11 @@ test-web: lint-web $(GRPCURL) $(JQ)
 	$(WEB)/install-chromium.sh
 	cd $(WEB) && playwright test $(ARGS)
 
+# The committed build in Firefox and WebKitGTK, which has no headless mode.
+test-browsers: install $(WEB)/node_modules/.installed $(GECKODRIVER)
+	$(WEB)/install-browsers.sh
+	cd $(WEB) && xvfb-run -a -s "-screen 0 1600x1100x24" playwright test -c tests/browsers $(ARGS)
+
 # Against npm's oidc-provider, which is among the web table's tools.
 test-oidc: install $(WEB)/node_modules/.installed
 	$(PYTEST) tests/oidc
@@ -52,3 +58,6 @@ web-stubs: install $(WEB)/node_modules/.installed $(TS_EXAMPLE)/node_modules/.in
 
 .tools/jq/bin/jq: | install
 	@$(PYTHON) scripts/install.py jq jq
+
+.tools/geckodriver/bin/geckodriver: | install
+	@$(PYTHON) scripts/install.py geckodriver geckodriver

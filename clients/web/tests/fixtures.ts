@@ -1,14 +1,18 @@
 import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
+import { ReverseProxy } from "./reverse-proxy";
 import { Server } from "./server";
 
 export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 export const SMALL_PHONE = { ...PHONE, viewport: { width: 320, height: 568 } };
 export const DESKTOP = { viewport: { width: 1440, height: 900 } };
 
+/** A refused call or socket is logged too. What is left includes breaches of the security policy. */
+const NETWORK_FAILURE = /Failed to load res|^WebSocket connection to '\S+' failed/;
+
 /** Opens the site in a browser of its own, as a first-time visitor. */
 type Visit = (options?: { device?: object; locale?: string; at?: string }) => Promise<Page>;
 
-export const test = base.extend<{ visit: Visit }, { server: Server }>({
+export const test = base.extend<{ visit: Visit; reverseProxy: ReverseProxy }, { server: Server }>({
   server: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
     async ({}, use) => {
@@ -21,10 +25,18 @@ export const test = base.extend<{ visit: Visit }, { server: Server }>({
     { scope: "worker" },
   ],
 
+  reverseProxy: async ({ server }, use) => {
+    const proxy = new ReverseProxy(server.url);
+    await proxy.start();
+    await use(proxy);
+    proxy.stop();
+  },
+
   visit: async ({ browser, server }, use) => {
     const contexts: BrowserContext[] = [];
     const faults: string[] = [];
     await use(async ({ device = DESKTOP, locale = "en-GB", at = "" } = {}) => {
+      const address = new URL(at, server.url);
       const preferences = {
         name: "bura.preferences",
         value: JSON.stringify({ version: 1, pace: "quick", sound: false }),
@@ -35,18 +47,17 @@ export const test = base.extend<{ visit: Visit }, { server: Server }>({
         reducedMotion: "reduce",
         storageState: {
           cookies: [],
-          origins: [{ origin: server.url, localStorage: [preferences] }],
+          origins: [{ origin: address.origin, localStorage: [preferences] }],
         },
       });
       contexts.push(context);
       const page = await context.newPage();
       page.on("pageerror", (error) => faults.push(String(error.stack)));
       page.on("console", (message) => {
-        // A refused call is logged too. What is left includes breaches of the security policy.
-        const isFault = message.type() === "error" && !/Failed to load res/.test(message.text());
+        const isFault = message.type() === "error" && !NETWORK_FAILURE.test(message.text());
         if (isFault) faults.push(message.text());
       });
-      await page.goto(new URL(at, server.url).href);
+      await page.goto(address.href);
       return page;
     });
     for (const context of contexts) await context.close();

@@ -124,3 +124,13 @@ export async function toAct(pages: Page[]): Promise<Page> {
     .toBe(true);
   return found as Page;
 }
+
+/** Against the computer, on the player's turn, with a trick already taken. */
+export async function inMidHand(page: Page): Promise<Page> {
+  await choose(page, "5 cards");
+  await start(page, "Nino", "Play the computer");
+  while ((await ownTurn(page)) && !(await page.locator(".pile b").count())) {
+    await making(page, () => playCarelessly(page));
+  }
+  return page;
+}

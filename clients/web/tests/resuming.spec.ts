@@ -3,22 +3,13 @@ import { test } from "./fixtures";
 import {
   button,
   cardsIn,
-  choose,
+  inMidHand,
   making,
   ownTurn,
   playCarelessly,
   start,
   version,
 } from "./playing";
-
-async function inMidHand(page: Page): Promise<Page> {
-  await choose(page, "5 cards");
-  await start(page, "Nino", "Play the computer");
-  while ((await ownTurn(page)) && !(await page.locator(".pile b").count())) {
-    await making(page, () => playCarelessly(page));
-  }
-  return page;
-}
 
 const sight = async (page: Page) => [await version(page), await cardsIn(page, ".felt")];
 
@@ -52,20 +43,27 @@ test("leaving the queue for the computer, whose coach comes back within a turn",
   await expect(page.getByText("The coach cannot advise just now")).toBeHidden();
 });
 
-for (const outage of ["SIGTERM", "SIGKILL", "no network"] as const) {
-  test(`a move made during an outage lands afterwards: ${outage}`, async ({ visit, server }) => {
-    const page = await inMidHand(await visit());
-    const ownMoves = page.locator(".line-move", { hasText: "Nino" });
-    const made = await ownMoves.count();
-    const isNetwork = outage === "no network";
-    await (isNetwork ? page.context().setOffline(true) : server.stop(outage));
-    await playCarelessly(page);
-    await expect(page.getByText("Reconnecting")).toBeVisible();
-    await (isNetwork ? page.context().setOffline(false) : server.start());
-    await expect(page.getByText("Reconnecting")).toBeHidden();
-    await expect(ownMoves).toHaveCount(made + 1);
-    await ownTurn(page);
-    await expect(page.locator(".problem, .trouble")).toHaveCount(0);
-    await expect(ownMoves).toHaveCount(made + 1);
-  });
+for (const transport of ["WebSocket", "Connect"]) {
+  for (const outage of ["SIGTERM", "SIGKILL", "no network"] as const) {
+    test(`a move made during an outage lands afterwards: ${outage}, ${transport}`, async ({
+      visit,
+      server,
+      reverseProxy: proxy,
+    }) => {
+      proxy.sockets = "refused";
+      const page = await inMidHand(await visit({ at: transport === "Connect" ? proxy.url : "" }));
+      const ownMoves = page.locator(".line-move", { hasText: "Nino" });
+      const made = await ownMoves.count();
+      const isNetwork = outage === "no network";
+      await (isNetwork ? page.context().setOffline(true) : server.stop(outage));
+      await playCarelessly(page);
+      await expect(page.getByText("Reconnecting")).toBeVisible();
+      await (isNetwork ? page.context().setOffline(false) : server.start());
+      await expect(page.getByText("Reconnecting")).toBeHidden();
+      await expect(ownMoves).toHaveCount(made + 1);
+      await ownTurn(page);
+      await expect(page.locator(".problem, .trouble")).toHaveCount(0);
+      await expect(ownMoves).toHaveCount(made + 1);
+    });
+  }
 }

@@ -1,13 +1,18 @@
 /** A real `bura up`, with its own Redis, on loopback. */
 
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 
 export const BURA = fileURLToPath(new URL("../../../.venv/bin/bura", import.meta.url));
+
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith("BURA_")),
+);
 
 export class Server {
   url = "";
@@ -20,9 +25,8 @@ export class Server {
   /** A restart comes back on the same port. */
   start(data = this.#data): Promise<void> {
     const port = this.url ? new URL(this.url).port : "0";
-    const env = Object.entries(process.env).filter(([name]) => !name.startsWith("BURA_"));
     const words = ["up", "--port", "0", "--http-port", port, "--data", data, ...this.flags];
-    const child = spawn(BURA, words, { env: Object.fromEntries(env) });
+    const child = spawn(BURA, words, { env });
     this.#process = child;
     return new Promise((resolve, reject) => {
       for (const pipe of [child.stdout, child.stderr]) {
@@ -36,6 +40,14 @@ export class Server {
       }
       child.on("error", reject).on("exit", () => reject(new Error(this.output)));
     });
+  }
+
+  /** Runs `bura admin` against it. */
+  async admin(...words: string[]): Promise<void> {
+    const address = [...this.output.matchAll(/ready on (\S+),/g)].at(-1)?.[1];
+    if (!address) throw new Error("The server has not started.");
+    const flags = ["--server", address, "--data", this.#data];
+    await promisify(execFile)(BURA, ["admin", ...words, ...flags], { env });
   }
 
   async stop(how: "SIGTERM" | "SIGKILL"): Promise<void> {

@@ -12,6 +12,12 @@ export function refusalIn(error: unknown): Refusal | undefined {
   return error instanceof ConnectError ? error.findDetails(RefusalSchema)[0] : undefined;
 }
 
+/** The error that a call would have failed with. Connect numbers its codes as gRPC does. */
+export function errorFrom(refusal: Refusal): ConnectError {
+  const details = [{ desc: RefusalSchema, value: refusal }];
+  return new ConnectError(refusal.message, refusal.code, undefined, details);
+}
+
 export function reasonOf(error: unknown): string {
   return refusalIn(error)?.reason ?? "";
 }

@@ -63,7 +63,7 @@ interface Following<Message> {
 
 /** Reads a stream to its end, opening it again for as long as it takes. */
 export async function follow<Message>(
-  open: (options: CallOptions) => AsyncIterable<Message>,
+  open: (options: { signal: AbortSignal }) => AsyncIterable<Message>,
   { signal, onMessage, onLost }: Following<Message>,
 ): Promise<void> {
   for (let failures = 0; ; failures++) {

@@ -7,10 +7,22 @@ import type { View } from "../gen/bura/v1/game_pb";
 import { useAnswer } from "../parts/hooks";
 
 const ASK_AGAIN_MS = 5000;
+/** On another seat's turn, a view that is replaced sooner than this is not worth a call. */
+const SETTLING_MS = 400;
+
+function tabShown(signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const check = () => document.hidden || resolve();
+    document.addEventListener("visibilitychange", check, { signal });
+    check();
+  });
+}
 
 /** A coach that is away or full is asked again for as long as the view lasts. */
 async function adviceOn(view: View, signal: AbortSignal, onAway: () => void) {
+  if (!view.legalMoves.length) await pause(SETTLING_MS, signal);
   while (!signal.aborted) {
+    await tabShown(signal);
     try {
       const asking = { signal, patienceMs: 3000, despite: ["COACH_FULL"] };
       return (await ask((options) => coach.advise({ view }, options), asking)).advice;

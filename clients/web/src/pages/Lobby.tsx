@@ -10,6 +10,7 @@ import { Level, Variant } from "../gen/bura/v1/game_pb";
 import type { GetActivityResponse } from "../gen/bura/v1/matchmaker_pb";
 import { Choice, Field, Form, Switch } from "../parts/controls";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
+import { GuestNotice } from "../parts/GuestNotice";
 import { useAction, useAnswer, useIsVisible, useWork } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { prefer, preferences } from "../preferences";
@@ -65,6 +66,7 @@ export function Lobby() {
         </div>
       </section>
       <LiveTables />
+      <GuestNotice />
       <div class="ways">
         <Way text={w.ways.computer} start={async () => go("table", await openComputerTable())}>
           <Choice

@@ -5,6 +5,7 @@ import type { Face } from "../cards/cards";
 import { useAdvice } from "../coach/advice";
 import { CoachPanel } from "../coach/CoachPanel";
 import type { Table } from "../gen/bura/v1/table_pb";
+import { GuestNotice } from "../parts/GuestNotice";
 import { useWork } from "../parts/hooks";
 import { Awaiting, DeadEnd } from "../parts/Problem";
 import { fixedTerms } from "../parts/TopBar";
@@ -85,6 +86,7 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
       </Felt>
       <div class="aside">
         {hasCoach && <CoachPanel {...{ table, view, advice, picks }} />}
+        {isSeated && view.matchResult && <GuestNotice />}
         <HouseRulesPanel rules={table.rules} />
         {isSeated && company.length > 0 && <Chat {...{ live, table, company }} />}
         <Moves lines={live.history.value} table={table} />

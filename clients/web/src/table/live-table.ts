@@ -1,11 +1,22 @@
 /** One table, followed on one stream that is resumed for as long as the page is open. */
 
+import { create } from "@bufbuild/protobuf";
+import { Code, ConnectError } from "@connectrpc/connect";
 import { batch, computed, signal } from "@preact/signals";
 import { reasonOf } from "../api/refusals";
 import { ask, follow } from "../api/retrying";
-import { newRequestId, randomBytes, tables } from "../api/services";
+import { newRequestId, randomBytes } from "../api/services";
+import { TableConnection } from "../api/table-connection";
 import type { Move, View } from "../gen/bura/v1/game_pb";
-import type { ChatMessage, SeatPresence, Table, Update } from "../gen/bura/v1/table_pb";
+import {
+  type ChatMessage,
+  MakeMoveRequestSchema,
+  type SeatPresence,
+  type Subscription,
+  SubscriptionSchema,
+  type Table,
+  type Update,
+} from "../gen/bura/v1/table_pb";
 import { type Frame, framesOf, stillFrame } from "./frames";
 import { type Line, linesOfEvent, linesOfView } from "./history";
 import { Projector } from "./projector";
@@ -34,6 +45,8 @@ export class LiveTable {
     return view && isCurrent ? view.legalMoves : [];
   });
 
+  readonly #clientSeed = randomBytes();
+  readonly #connection = new TableConnection(() => this.#subscription());
   #life: AbortSignal | undefined;
   #lossTimer: ReturnType<typeof setTimeout> | undefined;
   #isCaughtUp = false;
@@ -46,19 +59,10 @@ export class LiveTable {
   async follow(life: AbortSignal): Promise<void> {
     this.#life = life;
     life.addEventListener("abort", () => this.projector.stop());
-    const clientSeed = this.isSpectator ? undefined : randomBytes();
-    const subscription = () => ({
-      tableId: this.id,
-      clientSeed,
-      spectate: this.isSpectator,
-      stayForChat: !this.isSpectator,
-      resumeFrom: this.latest.value?.view.position,
-      chatAfter: this.chat.value.at(-1)?.number,
-    });
     try {
-      await follow((options) => tables.watchTable({ subscription: subscription() }, options), {
+      await follow(({ signal }) => this.#updates(signal), {
         signal: life,
-        onMessage: ({ update }) => batch(() => this.#take(update)),
+        onMessage: (update) => batch(() => this.#take(update)),
         onLost: () => {
           this.#lossTimer ??= setTimeout(() => {
             this.isLost.value = true;
@@ -76,17 +80,41 @@ export class LiveTable {
     if (!view || !this.legalMoves.value.includes(move)) return;
     this.#movedFrom.value = view;
     this.problem.value = undefined;
-    const request = { tableId: this.id, requestId: newRequestId(), move };
+    const request = create(MakeMoveRequestSchema, {
+      tableId: this.id,
+      requestId: newRequestId(),
+      expectedPosition: view.position,
+      move,
+    });
     try {
-      await ask(
-        (options) => tables.makeMove({ ...request, expectedPosition: view.position }, options),
-        { signal: this.#life, patienceMs: Number.POSITIVE_INFINITY },
-      );
+      await ask((options) => this.#connection.makeMove(request, options), {
+        signal: this.#life,
+        patienceMs: Number.POSITIVE_INFINITY,
+      });
     } catch (error) {
       // If a partner answered first, or time ran out, the stream is about to say so.
       if (reasonOf(error) === "STALE_POSITION" || this.#life?.aborted) return;
       this.#movedFrom.value = undefined;
       this.problem.value = error;
+    }
+  }
+
+  #subscription(): Subscription {
+    return create(SubscriptionSchema, {
+      tableId: this.id,
+      clientSeed: this.isSpectator ? undefined : this.#clientSeed,
+      spectate: this.isSpectator,
+      stayForChat: !this.isSpectator,
+      resumeFrom: this.latest.value?.view.position,
+      chatAfter: this.chat.value.at(-1)?.number,
+    });
+  }
+
+  async *#updates(signal: AbortSignal): AsyncGenerator<Update | undefined> {
+    yield* this.#connection.updates(signal);
+    // A proxy that restarts may close a socket as if all were well.
+    if (!this.latest.value?.view.matchResult) {
+      throw new ConnectError("The stream ended before the match.", Code.Unavailable);
     }
   }
 

@@ -100,6 +100,9 @@ export const pages = {
   name: "Name",
   password: "Password",
   newPassword: "New password, 8 or more characters",
+  guestNotice:
+    "You are a guest, known only to this browser. Safari, and any browser on an iPhone or iPad, may forget you after seven days without a visit.",
+  keepGuest: "Register to keep your ratings and history.",
   takeName: "Take a name",
   takeNameBlurb: "Keep your ratings and history, and play from any device.",
   signIn: "Sign in",

@@ -1,0 +1,118 @@
+import { writeFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { test } from "../fixtures";
+import { Browser, type Engine } from "./webdriver";
+
+const TARGET = 3;
+/** Half the table's heartbeat, which is what would release a chunk that WebKit held. */
+const LONGEST_MOVE_MS = 5000;
+/** A turn may also wait for the pause between hands, and for the computer. */
+const LONGEST_TURN_MS = 9000;
+
+declare global {
+  var faults: string[];
+}
+
+const browsers: Browser[] = [];
+test.afterEach(async () => {
+  for (const browser of browsers.splice(0)) await browser.stop();
+});
+
+async function visit(engine: Engine, url: string): Promise<Browser> {
+  const browser = new Browser();
+  browsers.push(browser);
+  await browser.start(engine);
+  await browser.resize(1440, 1000);
+  await browser.open(url);
+  await browser.evaluate(() => {
+    const preferences = { version: 1, pace: "quick", language: "en" };
+    localStorage.setItem("bura.preferences", JSON.stringify(preferences));
+  });
+  await browser.reload();
+  await browser.evaluate(() => {
+    globalThis.faults = [];
+    addEventListener("error", ({ message }) => faults.push(message));
+    addEventListener("unhandledrejection", ({ reason }) => faults.push(String(reason)));
+    addEventListener("securitypolicyviolation", ({ blockedURI }) => faults.push(blockedURI));
+  });
+  return browser;
+}
+
+/** Checks that the page fits its window, and leaves a picture of it in `test-results`. */
+async function inspect(browser: Browser, name: string): Promise<void> {
+  writeFileSync(test.info().outputPath(`${name}.png`), await browser.screenshot());
+  const overflow = () => document.documentElement.scrollWidth - window.innerWidth;
+  expect(await browser.evaluate(overflow)).toBeLessThanOrEqual(0);
+}
+
+function sight() {
+  return {
+    version: document.querySelector(".felt")?.getAttribute("data-version"),
+    isOver: document.querySelector(".plaque.final") !== null,
+    isOwnTurn: document.querySelector(".actions button") !== null,
+    isAdvised: document.querySelector(".actions .advised") !== null,
+  };
+}
+
+/** Gives how long it took. */
+async function until(browser: Browser, isSo: (seen: ReturnType<typeof sight>) => boolean) {
+  const began = performance.now();
+  await expect
+    .poll(async () => isSo(await browser.evaluate(sight)), { intervals: [50] })
+    .toBe(true);
+  return performance.now() - began;
+}
+
+/** Follows the coach. Gives how long each move took to show, and the next turn to come. */
+async function playToTheEnd(browser: Browser) {
+  const shownMs: number[] = [];
+  const turnMs: number[] = [];
+  for (;;) {
+    turnMs.push(await until(browser, (seen) => seen.isOwnTurn || seen.isOver));
+    await until(browser, (seen) => seen.isAdvised || seen.isOver);
+    const { version, isOver } = await browser.evaluate(sight);
+    if (isOver) return { shownMs, turnMs };
+    await browser.click(".ranked.best");
+    if (shownMs.length === 2) await inspect(browser, "table");
+    await browser.click(".actions .advised:enabled");
+    shownMs.push(await until(browser, (seen) => seen.version !== version));
+  }
+}
+
+for (const [engine, transport, variant] of [
+  ["Firefox", "the WebSocket", "5 cards"],
+  ["WebKit", "the WebSocket", "5 cards"],
+  ["WebKit", "Connect", "3 cards"],
+] as const) {
+  test(`a whole match in ${engine}, on ${transport}`, async ({ reverseProxy: proxy }) => {
+    if (transport === "Connect") proxy.sockets = "refused";
+    const browser = await visit(engine, proxy.url);
+    for (const choice of [variant, TARGET]) await browser.click(`//label[.="${choice}"]`);
+    await browser.type('[name="nickname"]', "Nino");
+    await inspect(browser, "lobby");
+    await browser.click('//button[.="Play the computer"]');
+
+    const { shownMs, turnMs } = await playToTheEnd(browser);
+    const score = (await browser.text(".final-score")).split(" : ").map(Number);
+    expect(Math.max(...score)).toBeGreaterThanOrEqual(TARGET);
+    await inspect(browser, "result");
+    const [slowestMove, slowestTurn] = [Math.max(...shownMs), Math.max(...turnMs)];
+    console.log(
+      `${engine} on ${transport}: ${shownMs.length} moves, each shown within ` +
+        `${Math.ceil(slowestMove)} ms; each turn came within ${Math.ceil(slowestTurn)} ms`,
+    );
+    const calls = [proxy.count("WatchTable"), proxy.count("MakeMove")];
+    if (transport === "Connect") {
+      expect(calls).toEqual([1, shownMs.length]);
+      expect(slowestMove).toBeLessThan(LONGEST_MOVE_MS);
+      expect(slowestTurn).toBeLessThan(LONGEST_TURN_MS);
+    } else {
+      expect([proxy.upgrades, ...calls]).toEqual([1, 0, 0]);
+    }
+
+    await browser.click('.plaque a[href*="review"]');
+    await browser.text(".graph");
+    await inspect(browser, "review");
+    expect(await browser.evaluate(() => faults)).toEqual([]);
+  });
+}

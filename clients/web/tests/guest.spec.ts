@@ -1,0 +1,33 @@
+import { expect } from "@playwright/test";
+import { SMALL_PHONE, test } from "./fixtures";
+import { button, ownTurn, resign, start } from "./playing";
+import { expectSound } from "./soundness";
+
+test("a guest is told that Safari may forget them, until they register", async ({ visit }) => {
+  const page = await visit({ device: SMALL_PHONE });
+  const notice = page.getByRole("note");
+  await expect(page.getByLabel("Your name")).toBeVisible();
+  await expect(notice).toHaveCount(0);
+  await start(page, "Nino", "Play the computer");
+  await ownTurn(page);
+  await resign(page);
+  await expect(notice).toContainText(/Safari.*seven days/);
+  await expectSound(page);
+
+  await page.getByRole("link", { name: "New match" }).click();
+  await expect(page.locator(".lobby").getByRole("note")).toBeInViewport();
+  await button(page, "ქართული").click();
+  await expect(notice).toContainText(/შვიდი დღე.*Safari/);
+  await expectSound(page);
+  await button(page, "English").click();
+
+  await notice.getByRole("link", { name: "Register" }).click();
+  const form = page.locator("form", { has: button(page, "Take a name") });
+  await form.getByLabel("Name").fill(`Nino ${Date.now()}`);
+  await form.getByLabel("Password").fill("long enough");
+  await button(page, "Take a name").click();
+  await expect(button(page, "Sign out")).toBeVisible();
+  await page.locator(".brand").click();
+  await expect(button(page, "Play the computer")).toBeVisible();
+  await expect(notice).toHaveCount(0);
+});
