@@ -1,1 +1,1 @@
-"""The public API over HTTP, by the Connect protocol, and the web table."""
+"""The public API over HTTP, by WebSocket, Connect and gRPC-Web, and the web table."""

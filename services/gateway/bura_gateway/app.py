@@ -1,95 +1,74 @@
 """HTTP routing, CORS and security headers."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
 
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route, Router, WebSocketRoute
+from starlette.types import ASGIApp
+
+from bura_gateway.call_checks import CheckedCalls
+from bura_gateway.play_socket import PlaySocket
 from bura_gateway.relay import PREFIX, Relay
-from bura_gateway.replies import Reply, Send, api_error, encoded, text_reply
-from bura_gateway.site import load_site
+from bura_gateway.site import site_routes
 
-_SECURITY_HEADERS = encoded(
-    {
-        "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-        "img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'; require-trusted-types-for 'script'",
-        "x-content-type-options": "nosniff",
-        "referrer-policy": "no-referrer",
-    }
+RESPONSE_HEADERS = [
+    (
+        "content-security-policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'",
+    ),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "no-referrer"),
+]
+_CALL_HEADERS = (
+    "authorization",
+    "connect-protocol-version",
+    "connect-timeout-ms",
+    "grpc-timeout",
+    "x-accept-content-transfer-encoding",
+    "x-accept-response-streaming",
+    "x-grpc-web",
+    "x-user-agent",
 )
-# Proxies such as nginx buffer a stream unless they are told not to.
-_UNCACHED = {"cache-control": "no-store", "vary": "origin", "x-accel-buffering": "no"}
-_PREFLIGHT = {
-    "access-control-allow-methods": "POST",
-    "access-control-allow-headers": "authorization, content-type, connect-protocol-version, "
-    "connect-timeout-ms, x-user-agent",
-    "access-control-max-age": "7200",
-}
-_UNARY_TYPES = ("application/json", "application/proto")
-_STREAM_TYPES = ("application/connect+json", "application/connect+proto")
+_STATUS_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin", "bura-refusal-bin")
 
 
-class App:
-    """An ASGI application."""
+def build_app(
+    relay: Relay, play: PlaySocket, allowed_origins: frozenset[str], is_ready: Callable[[], bool]
+) -> ASGIApp:
+    calls = CORSMiddleware(
+        CheckedCalls(relay),
+        allow_origins=allowed_origins,
+        allow_methods=["POST"],
+        allow_headers=_CALL_HEADERS,
+        expose_headers=_STATUS_HEADERS,
+        max_age=7200,
+    )
 
-    def __init__(self, relay: Relay, allowed_origins: frozenset[str]) -> None:
-        self.is_ready = True
-        self._relay = relay
-        self._origins = allowed_origins
-        self._site = load_site()
+    async def liveness(_: Request) -> Response:
+        return _text(200, "alive")
 
-    async def __call__(self, scope: Any, receive: Any, send: Send) -> None:
-        method, path = scope["method"], scope["path"]
-        headers = {name.decode(): value.decode("latin-1") for name, value in scope["headers"]}
-        if not path.startswith(f"{PREFIX}/"):
-            return await self._page(method, path, headers).send_to(
-                _with_headers(_SECURITY_HEADERS, send)
-            )
+    async def readiness(_: Request) -> Response:
+        return _text(200, "ready") if is_ready() else _text(503, "draining")
 
-        origin = headers.get("origin", "")
-        is_allowed = bool(origin and self._origins & {origin, "*"})
-        cors = {"access-control-allow-origin": origin} if is_allowed else {}
-        send = _with_headers(_SECURITY_HEADERS + encoded(_UNCACHED | cors), send)
-        if reply := self._preflight_or_error(method, path, headers, is_allowed):
-            return await reply.send_to(send)
-        # The library reads headers as UTF-8, and fails on any other bytes.
-        readable = [(n, value.decode("latin-1").encode()) for n, value in scope["headers"]]
-        return await self._relay(scope | {"headers": readable}, receive, send)
+    async def missing(_: Request) -> Response:
+        return _text(404, f"There is no such page. The table is at /, and calls are at {PREFIX}/.")
 
-    def _page(self, method: str, path: str, headers: Mapping[str, str]) -> Reply:
-        if method not in ("GET", "HEAD"):
-            return text_reply(405, f"Calls go under {PREFIX}/.", allow="GET, HEAD")
-        if path == "/healthz":
-            return text_reply(200, "alive")
-        if path == "/readyz":
-            return text_reply(200, "ready") if self.is_ready else text_reply(503, "draining")
-        if file := self._site.get(path):
-            return file.reply(headers)
-        return text_reply(404, "There is no such page. The table is at /.")
-
-    def _preflight_or_error(
-        self, method: str, path: str, headers: Mapping[str, str], is_allowed: bool
-    ) -> Reply | None:
-        """A browser sends none of these content types to another origin without a preflight."""
-        if method == "OPTIONS":
-            if is_allowed:
-                return Reply(204, _PREFLIGHT)
-            return api_error(403, "permission_denied", "BURA_ALLOWED_ORIGINS omits this origin.")
-        if (is_stream := self._relay.is_stream_at.get(path)) is None:
-            problem = "There is no such call over HTTP. For Play, use WatchTable and MakeMove."
-            return api_error(404, "unimplemented", problem)
-        if method != "POST":
-            return api_error(405, "unimplemented", "Send calls with POST.", allow="POST")
-        types = _STREAM_TYPES if is_stream else _UNARY_TYPES
-        if headers.get("content-type", "").partition(";")[0].strip().lower() not in types:
-            problem = f"The content-type of this call is {' or '.join(types)}."
-            return api_error(415, "invalid_argument", problem)
-        return None
+    routes = [
+        Route(f"{PREFIX}/{{call:path}}", calls),
+        WebSocketRoute(f"{PREFIX}/play", play.serve),
+        # The gRPC-Web clients of Dart and .NET drop the path from a server's address.
+        Route("/bura.v1.{call:path}", calls),
+        Route("/healthz", liveness),
+        Route("/readyz", readiness),
+        *site_routes(),
+        Route("/{page:path}", missing),
+    ]
+    return Router(routes, redirect_slashes=False)
 
 
-def _with_headers(headers: list[tuple[bytes, bytes]], send: Send) -> Send:
-    async def send_with_headers(message: Any) -> None:
-        if message["type"] == "http.response.start":
-            message["headers"] = [*message["headers"], *headers]
-        await send(message)
-
-    return send_with_headers
+def _text(status: int, text: str) -> Response:
+    return PlainTextResponse(f"{text}\n", status, {"cache-control": "no-store"})

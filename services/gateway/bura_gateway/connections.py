@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import math
 import socket
 
 import h11
@@ -16,8 +17,8 @@ UNREAD_SECONDS = 30
 HEADER_BYTES = 16 * 1024
 MAX_BODY_PIECES = 1000
 """Chunks, or reads from the network. Each is parsed in Python, however small it is."""
-
-_FEED_BYTES = 2048
+FEED_BYTES = 2048
+"""A parser gets this much at a time, so that a limit can stop it early."""
 
 
 def listen(host: str, port: int, flag: str) -> socket.socket:
@@ -49,8 +50,8 @@ class _BoundedParser(h11.Connection):
 
     def next_event(self) -> h11.Event | type[h11.NEED_DATA] | type[h11.PAUSED]:
         while (event := super().next_event()) is h11.NEED_DATA and self._unfed:
-            super().receive_data(bytes(self._unfed[:_FEED_BYTES]))
-            del self._unfed[:_FEED_BYTES]
+            super().receive_data(bytes(self._unfed[:FEED_BYTES]))
+            del self._unfed[:FEED_BYTES]
         if isinstance(event, h11.Request):
             self._pieces = 0
         elif isinstance(event, h11.Data):
@@ -72,7 +73,17 @@ class RequestTimeoutProtocol(H11Protocol):
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
-        self._expect_request(self.conn.their_state in (h11.IDLE, h11.SEND_BODY))
+        is_http = self.transport.get_protocol() is self
+        self._expect_request(is_http and self.conn.their_state in (h11.IDLE, h11.SEND_BODY))
+
+    def _should_upgrade(self) -> bool:
+        """Uvicorn upgrades before it counts connections. One too many gets its 503 this way."""
+        is_full = len(self.connections) >= (self.limit_concurrency or math.inf)
+        return not is_full and super()._should_upgrade()
+
+    def handle_websocket_upgrade(self, event: h11.Request) -> None:
+        self._expect_request(False)
+        super().handle_websocket_upgrade(event)
 
     def send_400_response(self, msg: str) -> None:
         if self.conn.our_state in (h11.IDLE, h11.SEND_RESPONSE):

@@ -1,8 +1,9 @@
-"""Refusals, as Connect errors."""
+"""Failures as refusals, and refusals as Connect errors."""
 
 from typing import Any
 
 import grpc
+import structlog
 from connectrpc.code import Code
 from connectrpc.errors import ConnectError, ErrorDetail
 from google.protobuf.json_format import MessageToJson
@@ -11,12 +12,19 @@ from google.rpc import error_details_pb2
 from protobuf import wkt
 
 from bura.v1 import refusal_pb2
-from bura_serving.refusals import ERROR_DOMAIN, Refused
+from bura_serving.refusals import ERROR_DOMAIN, Refused, internal_error
+
+log = structlog.get_logger()
 
 _CODES = {
     status.value[0]: Code[status.name.replace("CANCELLED", "CANCELED")]
     for status in grpc.StatusCode
     if status is not grpc.StatusCode.OK
+}
+_SILENCES = {
+    grpc.StatusCode.DEADLINE_EXCEEDED: "did not answer in time.",
+    grpc.StatusCode.UNIMPLEMENTED: "does not offer this call.",
+    grpc.StatusCode.UNAVAILABLE: "cannot be reached. Try again.",
 }
 
 
@@ -32,28 +40,36 @@ class _ReadableDetail(ErrorDetail):
         return self._readable
 
 
-def from_refused(refused: Refused) -> ConnectError:
-    return _from_refusal(refused.as_message())
-
-
-def from_upstream(error: grpc.aio.AioRpcError, service_name: str) -> ConnectError:
+def refusal_for(error: Exception, service_name: str, method: str) -> refusal_pb2.Refusal:
+    """What the caller may be told. It has no reason if the service gave no answer."""
+    if isinstance(error, Refused):
+        return error.as_message()
+    if not isinstance(error, grpc.aio.AioRpcError):
+        log.error("call failed", method=method, exc_info=error)
+        return internal_error().as_message()
     trailers: Any = error.trailing_metadata() or ()
     for key, value in trailers:
         if key == "bura-refusal-bin":
-            return _from_refusal(refusal_pb2.Refusal.FromString(value))
+            return refusal_pb2.Refusal.FromString(value)
     # gRPC's own text names addresses inside the cluster.
-    if error.code() is grpc.StatusCode.DEADLINE_EXCEEDED:
-        return ConnectError(Code.DEADLINE_EXCEEDED, f"The {service_name} did not answer in time.")
-    if error.code() is grpc.StatusCode.UNIMPLEMENTED:
-        return ConnectError(Code.UNIMPLEMENTED, f"The {service_name} does not offer this call.")
-    return ConnectError(Code.UNAVAILABLE, f"The {service_name} cannot be reached. Try again.")
+    code = error.code() if error.code() in _SILENCES else grpc.StatusCode.UNAVAILABLE
+    return refusal_pb2.Refusal(code=code.value[0], message=f"The {service_name} {_SILENCES[code]}")
 
 
-def _from_refusal(refusal: refusal_pb2.Refusal) -> ConnectError:
+def from_refused(refused: Refused) -> ConnectError:
+    return as_connect_error(refused.as_message())
+
+
+def as_connect_error(refusal: refusal_pb2.Refusal) -> ConnectError:
+    if not refusal.reason:
+        return ConnectError(code_of(refusal), refusal.message)
     details = [refusal, error_details_pb2.ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN)]
     if refusal.retry_delay_ms:
         retry = error_details_pb2.RetryInfo()
         retry.retry_delay.FromMilliseconds(refusal.retry_delay_ms)
         details.append(retry)
-    code = _CODES.get(refusal.code, Code.UNKNOWN)
-    return ConnectError(code, refusal.message, map(_ReadableDetail, details))
+    return ConnectError(code_of(refusal), refusal.message, map(_ReadableDetail, details))
+
+
+def code_of(refusal: refusal_pb2.Refusal) -> Code:
+    return _CODES.get(refusal.code, Code.UNKNOWN)

@@ -9,22 +9,27 @@ import structlog
 import uvicorn
 
 from bura.v1 import account_pb2, coach_pb2, invitation_pb2, matchmaker_pb2, standings_pb2, table_pb2
-from bura_gateway.app import App
+from bura_gateway.app import RESPONSE_HEADERS, build_app
 from bura_gateway.connections import RequestTimeoutProtocol, listen
-from bura_gateway.relay import Relay, Upstream
+from bura_gateway.play_socket import PlaySocket
+from bura_gateway.relay import Relay
 from bura_gateway.settings import GatewayPeers, GatewaySettings
+from bura_gateway.sockets import BoundedSocketProtocol
 from bura_gateway.tls import https_context
+from bura_gateway.upstreams import OpenStreams, Upstream
 from bura_serving import metrics
 from bura_serving.auth.channels import channel_to
 from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.tasks import Tasks
-from bura_serving.server import GRACE_SECONDS
+from bura_serving.server import GRACE_SECONDS, TRANSPORT_MESSAGE_BYTES
 from bura_serving.settings import ListenSettings
 
 log = structlog.get_logger()
 
 IDLE_SECONDS = 120
 """Longer than proxies keep an idle connection, so that they never reuse one that is closing."""
+PING_SECONDS = 20
+"""Between pings on a WebSocket, and then for the answer."""
 
 # Admin and internal services are left out, so nothing here can reach them.
 _MATCHMAKER_FILES = (account_pb2, matchmaker_pb2, invitation_pb2, standings_pb2)
@@ -39,6 +44,8 @@ class Gateway:
         self._settings = settings
         self._drain_delay = where.drain_delay
         self._tasks = Tasks()
+        self._streams = OpenStreams()
+        self._is_ready = True
         self._tls = https_context(where)
         self._listener = listen(where.host, where.port, port_flag)
         bound, port = self._listener.getsockname()[:2]
@@ -49,7 +56,7 @@ class Gateway:
         self.url = f"{scheme}://{'localhost' if is_open_to_all else host}:{port}"
 
     async def start(self, peers: GatewayPeers, peer_tls: grpc.ChannelCredentials | None) -> None:
-        self._upstreams = [
+        self._upstreams = _, tables, _ = [
             Upstream(
                 name,
                 channel_to(address, peer_tls),
@@ -61,12 +68,18 @@ class Gateway:
                 ("coach", peers.coach_address, (coach_pb2,)),
             )
         ]
-        self._relay = Relay(self._upstreams)
-        self._app = App(self._relay, self._settings.origins)
+        origins = self._settings.origins
+        relay = Relay(self._upstreams, self._streams)
+        play = PlaySocket(tables, self._streams, origins)
         config = uvicorn.Config(
-            self._app,
+            build_app(relay, play, origins, lambda: self._is_ready),
+            headers=RESPONSE_HEADERS,
             http=RequestTimeoutProtocol,
-            ws="none",
+            ws=BoundedSocketProtocol,
+            ws_max_size=TRANSPORT_MESSAGE_BYTES,
+            ws_per_message_deflate=False,
+            ws_ping_interval=PING_SECONDS,
+            ws_ping_timeout=PING_SECONDS,
             lifespan="off",
             log_config=None,
             access_log=False,
@@ -88,13 +101,13 @@ class Gateway:
         metrics.READY.set(1)
 
     async def stop(self) -> None:
-        self._app.is_ready = False
+        self._is_ready = False
         metrics.READY.set(0)
         await asyncio.sleep(self._drain_delay)
         await self._tasks.stop()
         stopped = asyncio.create_task(self._http.shutdown())
         await asyncio.sleep(0)  # Reject new calls first, or browsers would resume right here.
-        self._relay.drain()
+        self._streams.drain()
         await stopped
         for upstream in self._upstreams:
             await upstream.channel.close()
@@ -102,7 +115,9 @@ class Gateway:
 
 class _StructlogHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        log.error("http server failed", cause=record.getMessage(), exc_info=record.exc_info)
+        # A text frame that is not UTF-8 is the client's fault, and closes its socket.
+        if record.funcName != "send_receive_event_to_app":
+            log.error("http server failed", cause=record.getMessage(), exc_info=record.exc_info)
 
 
 def _log_failures_of_uvicorn() -> None:

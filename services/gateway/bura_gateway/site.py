@@ -1,22 +1,27 @@
-"""The web table's files, held in memory. No request ever names a path on the disk."""
+"""The web table's files, held in memory. No request ever names a path on the disk.
+
+Starlette's `StaticFiles` tags a file by its time and size, which two releases' images can share,
+and its gzip middleware would compress the script anew for every visitor.
+"""
 
 import gzip
 import hashlib
 import re
-from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
-from bura_gateway.replies import Reply
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
 STATIC = Path(__file__).with_name("static")
 
 _TYPES = {
-    ".html": "text/html; charset=utf-8",
-    ".js": "text/javascript; charset=utf-8",
-    ".css": "text/css; charset=utf-8",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
     ".svg": "image/svg+xml",
-    ".txt": "text/plain; charset=utf-8",
+    ".txt": "text/plain",
 }
 _ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
 
@@ -24,10 +29,10 @@ _ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))")
 class File:
     def __init__(self, path: Path) -> None:
         self._content = path.read_bytes()
+        self._type = _TYPES[path.suffix]
         self._etag = f'W/"{hashlib.sha256(self._content).hexdigest()[:20]}"'
         is_content_hashed = path.parent.name == "assets"
         self._headers = {
-            "content-type": _TYPES[path.suffix],
             "cache-control": "max-age=31536000, immutable" if is_content_hashed else "no-cache",
             "etag": self._etag,
             "vary": "accept-encoding",
@@ -37,19 +42,20 @@ class File:
     def _gzipped(self) -> bytes:
         return gzip.compress(self._content, mtime=0)
 
-    def reply(self, request_headers: Mapping[str, str]) -> Reply:
-        if self._etag in request_headers.get("if-none-match", ""):
-            return Reply(304, self._headers)
-        if _ACCEPTS_GZIP.search(request_headers.get("accept-encoding", "")):
-            return Reply(200, self._headers | {"content-encoding": "gzip"}, self._gzipped)
-        return Reply(200, self._headers, self._content)
+    async def serve(self, request: Request) -> Response:
+        if self._etag in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=self._headers)
+        if _ACCEPTS_GZIP.search(request.headers.get("accept-encoding", "")):
+            headers = self._headers | {"content-encoding": "gzip"}
+            return Response(self._gzipped, headers=headers, media_type=self._type)
+        return Response(self._content, headers=self._headers, media_type=self._type)
 
 
-def load_site() -> dict[str, File]:
-    """By the path that each is served at."""
+def site_routes() -> list[Route]:
     files = {
         f"/{path.relative_to(STATIC).as_posix()}": File(path)
         for path in STATIC.rglob("*")
         if path.suffix in _TYPES
     }
-    return files | {"/": files["/index.html"]}
+    files["/"] = files["/index.html"]
+    return [Route(path, file.serve) for path, file in files.items()]

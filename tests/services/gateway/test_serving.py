@@ -53,9 +53,14 @@ async def test_only_allowed_origins_may_call_from_a_page(start_gateway):
         ("http://a.test", False),
         ("https://friend.example.test", False),
     ]:
-        asked = await gateway.http.options(ACTIVITY, headers={"origin": origin})
+        preflight = {
+            "origin": origin,
+            "access-control-request-method": "POST",
+            "access-control-request-headers": "authorization, content-type, x-grpc-web",
+        }
+        asked = await gateway.http.options(ACTIVITY, headers=preflight)
         called = await gateway.http.post(ACTIVITY, json={}, headers={"origin": origin})
-        assert asked.status_code == (204 if is_allowed else 403)
+        assert asked.status_code == (200 if is_allowed else 400)
         for response in (asked, called):
             allowed = response.headers.get("access-control-allow-origin")
             assert allowed == (origin if is_allowed else None)

@@ -1,0 +1,66 @@
+"""What every protocol shares in calling a service: the caller's identity, and draining."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import grpc
+from google.protobuf.descriptor import ServiceDescriptor
+
+from bura_gateway import metrics
+from bura_serving.refusals import Reason, Refused, draining
+
+Metadata = tuple[tuple[str, str], ...]
+
+_MOST_HEADER_CHARACTERS = 2048
+
+
+class Upstream(NamedTuple):
+    name: str
+    channel: grpc.aio.Channel
+    services: tuple[ServiceDescriptor, ...]
+
+
+class OpenStreams:
+    def __init__(self) -> None:
+        self._calls: set[grpc.aio.Call] = set()
+        self._is_draining = False
+
+    def drain(self) -> None:
+        """Ends every stream, so that its client resumes elsewhere."""
+        self._is_draining = True
+        for call in list(self._calls):
+            call.cancel()
+
+    @contextmanager
+    def tracking(self, call: grpc.aio.Call) -> Iterator[None]:
+        self._calls.add(call)
+        try:
+            if self._is_draining:
+                raise draining()
+            with metrics.STREAMS.track_inprogress():
+                yield
+        except asyncio.CancelledError:
+            # gRPC raises this in the reader of a call that `drain` cancelled.
+            if not self._is_draining or ((task := asyncio.current_task()) and task.cancelling()):
+                raise
+            raise draining() from None
+        finally:
+            self._calls.discard(call)
+            call.cancel()
+
+
+def caller_metadata(authorization: str | None, forwarded_for: Iterable[str], peer: str) -> Metadata:
+    """The services decide which proxies to trust, so this only appends to x-forwarded-for."""
+    metadata = [("x-forwarded-for", ", ".join([*forwarded_for, peer]))]
+    if authorization:
+        metadata.append(("authorization", authorization))
+    for name, value in metadata:
+        if not (value.isascii() and value.isprintable() and len(value) <= _MOST_HEADER_CHARACTERS):
+            raise Refused(
+                Reason.MALFORMED_REQUEST,
+                f"The {name} header may have up to {_MOST_HEADER_CHARACTERS:,} printable ASCII "
+                "characters.",
+            )
+    return tuple(metadata)
