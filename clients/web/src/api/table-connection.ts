@@ -13,7 +13,7 @@ import { pause } from "./retrying";
 import { tables } from "./services";
 
 /** How long a player is kept waiting for a socket, which a proxy may have swallowed. */
-const FIRST_TRY_MS = 2000;
+const FIRST_TRY_MS = 3000;
 const BACKGROUND_TRY_MS = 10_000;
 const LONGEST_RETRY_MS = 300_000;
 

@@ -5,8 +5,11 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 export function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
   const box = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(true);
+  const keptAt = useRef(0);
   function keepUp() {
-    if (isAtEnd.current) box.current?.scrollTo(0, box.current.scrollHeight);
+    if (!isAtEnd.current || !box.current) return;
+    box.current.scrollTo(0, box.current.scrollHeight);
+    keptAt.current = box.current.scrollTop;
   }
   useLayoutEffect(keepUp);
   // The panels around it grow and shrink.
@@ -24,6 +27,8 @@ export function Scroller({ label, children }: { label: string; children: Compone
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it.
       tabIndex={0}
       onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+        // The event for our own scroll may come after the box has shrunk.
+        if (isAtEnd.current && scrollTop >= keptAt.current) return;
         isAtEnd.current = scrollHeight - scrollTop - clientHeight < 60;
       }}
     >

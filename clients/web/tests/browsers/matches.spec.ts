@@ -40,6 +40,12 @@ async function visit(engine: Engine, url: string): Promise<Browser> {
 
 /** Checks that the page fits its window, and leaves a picture of it in `test-results`. */
 async function inspect(browser: Browser, name: string): Promise<void> {
+  await browser.evaluate(async () => {
+    const ending = document
+      .getAnimations()
+      .filter((each) => each.effect?.getTiming().iterations === 1);
+    await Promise.allSettled(ending.map((each) => each.finished));
+  });
   writeFileSync(test.info().outputPath(`${name}.png`), await browser.screenshot());
   const overflow = () => document.documentElement.scrollWidth - window.innerWidth;
   expect(await browser.evaluate(overflow)).toBeLessThanOrEqual(0);
@@ -52,6 +58,11 @@ function sight() {
     isOwnTurn: document.querySelector(".actions button") !== null,
     isAdvised: document.querySelector(".actions .advised") !== null,
   };
+}
+
+function logBelowSight(): number {
+  const log = document.querySelector(".scroller");
+  return log ? log.scrollHeight - log.scrollTop - log.clientHeight : Number.NaN;
 }
 
 /** Gives how long it took. */
@@ -96,6 +107,7 @@ for (const [engine, transport, variant] of [
     const score = (await browser.text(".final-score")).split(" : ").map(Number);
     expect(Math.max(...score)).toBeGreaterThanOrEqual(TARGET);
     await inspect(browser, "result");
+    await expect.poll(() => browser.evaluate(logBelowSight)).toBeLessThan(2);
     const [slowestMove, slowestTurn] = [Math.max(...shownMs), Math.max(...turnMs)];
     console.log(
       `${engine} on ${transport}: ${shownMs.length} moves, each shown within ` +
