@@ -4,10 +4,8 @@ import { test } from "../fixtures";
 import { Browser, type Engine } from "./webdriver";
 
 const TARGET = 3;
-/** Half the table's heartbeat, which is what would release a chunk that WebKit held. */
-const LONGEST_MOVE_MS = 5000;
-/** A turn may also wait for the pause between hands, and for the computer. */
-const LONGEST_TURN_MS = 9000;
+/** A chunk that WebKit held would wait 10 s for the table's heartbeat. */
+const LONGEST_WAIT_MS = 8000;
 
 declare global {
   var faults: string[];
@@ -30,7 +28,8 @@ async function visit(engine: Engine, url: string): Promise<Browser> {
   });
   await browser.reload();
   await browser.evaluate(() => {
-    globalThis.faults = [];
+    const faults: string[] = [];
+    window.faults = faults;
     addEventListener("error", ({ message }) => faults.push(message));
     addEventListener("unhandledrejection", ({ reason }) => faults.push(String(reason)));
     addEventListener("securitypolicyviolation", ({ blockedURI }) => faults.push(blockedURI));
@@ -116,8 +115,8 @@ for (const [engine, transport, variant] of [
     const calls = [proxy.count("WatchTable"), proxy.count("MakeMove")];
     if (transport === "Connect") {
       expect(calls).toEqual([1, shownMs.length]);
-      expect(slowestMove).toBeLessThan(LONGEST_MOVE_MS);
-      expect(slowestTurn).toBeLessThan(LONGEST_TURN_MS);
+      expect(slowestMove).toBeLessThan(LONGEST_WAIT_MS);
+      expect(slowestTurn).toBeLessThan(LONGEST_WAIT_MS);
     } else {
       expect([proxy.upgrades, ...calls]).toEqual([1, 0, 0]);
     }
@@ -125,6 +124,6 @@ for (const [engine, transport, variant] of [
     await browser.click('.plaque a[href*="review"]');
     await browser.text(".graph");
     await inspect(browser, "review");
-    expect(await browser.evaluate(() => faults)).toEqual([]);
+    expect(await browser.evaluate(() => window.faults)).toEqual([]);
   });
 }
