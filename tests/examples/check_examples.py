@@ -13,7 +13,7 @@ from tests.support.processes import BURA, ROOT, Process
 from tests.support.waiting import eventually
 
 EXAMPLES = ROOT / "examples"
-TYPESCRIPT = ["npm", "--prefix", EXAMPLES / "typescript", "--silent", "start"]
+NPM_RUN = ["npm", "--prefix", EXAMPLES / "typescript", "--silent", "run"]
 
 
 @pytest.fixture(scope="module")
@@ -55,8 +55,18 @@ def test_grpcurl_moves_and_resigns(up):
     assert replay(record).match.winner == 1
 
 
-async def test_typescript_plays_a_match_through_a_restart(up, tmp_path):
-    player = await Process([*TYPESCRIPT, up.url], tmp_path / "log").start(ready="Hand 1")
+def test_googles_grpc_web_client_plays_a_match(up):
+    assert_played_out(output_of(*NPM_RUN, "grpc-web", up.url))
+
+
+@pytest.mark.parametrize("example", ["play.ts", "raw_play.py", "websocket.mjs"])
+async def test_a_match_goes_on_through_a_restart(up, tmp_path, example):
+    command = {
+        "play.ts": [*NPM_RUN, "start", up.url],
+        "raw_play.py": [sys.executable, EXAMPLES / example, up.address],
+        "websocket.mjs": ["node", "--experimental-websocket", EXAMPLES / example, up.url],
+    }[example]
+    player = await Process(command, tmp_path / "log").start(ready="Hand 1")
     up.kill()
     assert player.is_running
     await up.start()

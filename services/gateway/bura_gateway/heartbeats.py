@@ -13,7 +13,9 @@ from bura.v1 import table_pb2
 
 QUIET_SECONDS = 0.05
 
-_TABLE_HEARTBEAT = table_pb2.WatchTableResponse(update={"heartbeat": {}}).SerializeToString()
+_TABLE_HEARTBEAT = table_pb2.WatchTableResponse(
+    update=table_pb2.Update(heartbeat=table_pb2.Heartbeat())
+).SerializeToString()
 _HEARTBEAT_AFTER: dict[str, Callable[[bytes], bytes]] = {
     "WatchTable": lambda _: _TABLE_HEARTBEAT,
     "WatchInvitation": lambda invitation: invitation,  # Its heartbeat is the same again.

@@ -210,3 +210,15 @@ async def test_what_is_small_to_send_and_costly_to_read_is_refused(gateway):
     assert await status(chunked, b"1\r\n \r\n" * 1100 + end) == 400
     assert await status(chunked + b"a:b\r\n" * 3000, end) == 200
     assert await status(chunked + b"a:b\r\n" * 4000, end) == 400
+
+
+async def test_a_burst_is_followed_by_a_heartbeat_that_the_table_did_not_send(gateway):
+    table_id = await gateway.open_table()
+    # The call's deadline comes before the table's own heartbeat, which is after 10 seconds.
+    gateway.http.headers["connect-timeout-ms"] = "9000"
+    request = json.dumps({"subscription": {"tableId": table_id}}).encode()
+    async with aclosing(gateway.frames("TableService/WatchTable", request, "json")) as frames:
+        async for _, data in frames:
+            if json.loads(data) == {"update": {"heartbeat": {}}}:
+                break
+    assert b"heartbeat" in data
