@@ -7,18 +7,21 @@ import secrets
 import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from bura_cli.hosting.children import free_port, last_line, start_child, stop_child
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
+from bura_loadtest.cpu import Meter
 from bura_loadtest.plan import Target
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.errors import CannotStart
 
+_THIS_PROGRAM = (sys.executable, "-m", "bura_cli")
 _TOKEN_SECONDS = 30 * 86_400
+_UNLIMITED = 10**9
 _NOT_INHERITED = (
     "HOST",
     "PORT",
@@ -36,12 +39,13 @@ class ServiceProcess:
         self.port = free_port()
         self.metrics_port = free_port()
         self.log = folder / f"{name}-{self.port}.log"
+        self.program: Sequence[str] = _THIS_PROGRAM
         self.environment: dict[str, str] = {}
         self.process: subprocess.Popen[bytes] | None = None
 
     async def start(self) -> None:
         ports = ["--port", str(self.port), "--metrics-port", str(self.metrics_port)]
-        command = [sys.executable, "-m", "bura_cli", "serve", self.name, *ports]
+        command = [*self.program, "serve", self.name, *ports]
         self.process = start_child(command, self.log, self.environment)
         while b"ready on" not in self.log.read_bytes():
             if self.process.poll() is not None:
@@ -64,6 +68,15 @@ class SeparateStack(NamedTuple):
     tables: list[ServiceProcess]
     coaches: list[ServiceProcess]
     archives: list[ServiceProcess]
+    gateways: list[ServiceProcess]
+
+    @property
+    def meters(self) -> list[Meter]:
+        services = [*self.gateways, *self.tables, *self.coaches, self.matchmaker, *self.archives]
+        return [
+            *(Meter(s.name, f"http://127.0.0.1:{s.metrics_port}/metrics") for s in services),
+            Meter("redis", self.redis.url),
+        ]
 
 
 def address_of(services: list[ServiceProcess]) -> str:
@@ -72,11 +85,18 @@ def address_of(services: list[ServiceProcess]) -> str:
 
 @asynccontextmanager
 async def separate_stack(
-    tables: int = 1, coaches: int = 1, settings: Mapping[str, object] | None = None
+    tables: int = 1,
+    coaches: int = 1,
+    settings: Mapping[str, object] | None = None,
+    *,
+    gateway: bool = False,
+    ordinary_guests: bool = False,
+    program: Sequence[str] = _THIS_PROGRAM,
 ) -> AsyncIterator[SeparateStack]:
     """Its services take other BURA_* settings from the environment.
 
-    It has an archive if `settings` gives a `database_url`.
+    It has an archive if `settings` gives a `database_url`. With `ordinary_guests` the tester's
+    results are counted, as players' are. `program` is the command that stands for `bura`.
     """
     async with AsyncExitStack() as exits:
         folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="bura-loadtest-")))
@@ -85,11 +105,14 @@ async def separate_stack(
         table_replicas = [ServiceProcess("table", folder) for _ in range(tables)]
         coach_replicas = [ServiceProcess("coach", folder) for _ in range(coaches)]
         archives = [ServiceProcess("archive", folder)] if "database_url" in (settings or {}) else []
+        gateways = [ServiceProcess("gateway", folder)] if gateway else []
         target = Target(
             server=address_of([matchmaker]),
             table_servers=[address_of([replica]) for replica in table_replicas],
             coach_server=address_of(coach_replicas or [ServiceProcess("coach", folder)]),
             token=Tokens(secret).issue(Identity(Role.LOAD_TESTER, "loadtest"), _TOKEN_SECONDS),
+            gateway=f"http://127.0.0.1:{gateways[0].port}" if gateways else "",
+            ordinary_guests=ordinary_guests,
         )
         own = {
             "secret": secret,
@@ -98,6 +121,7 @@ async def separate_stack(
             "table_address": address_of(table_replicas),
             "coach_address": target.coach_server,
             "archive_address": address_of(archives) if archives else "",
+            **({"sign_ups_per_hour": _UNLIMITED} if ordinary_guests else {}),
             **(settings or {}),
         }
         environment = {
@@ -105,9 +129,11 @@ async def separate_stack(
             for name, value in os.environ.items()
             if not (name.startswith("BURA_") and name.removeprefix("BURA_") in _NOT_INHERITED)
         } | {f"BURA_{name.upper()}": str(value) for name, value in own.items()}
-        services = [matchmaker, *table_replicas, *coach_replicas, *archives]
+        services = [matchmaker, *table_replicas, *coach_replicas, *archives, *gateways]
         for service in services:
-            service.environment = environment
+            service.program, service.environment = program, environment
             exits.callback(service.stop)
         await asyncio.gather(*(service.start() for service in services))
-        yield SeparateStack(target, redis, matchmaker, table_replicas, coach_replicas, archives)
+        yield SeparateStack(
+            target, redis, matchmaker, table_replicas, coach_replicas, archives, gateways
+        )

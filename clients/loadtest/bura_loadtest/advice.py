@@ -23,17 +23,24 @@ class AdviceCalls:
         self._recorder = recorder
         self._in_flight: dict[asyncio.Task[None], float] = {}
 
-    def ask(self, client: Client, view: game_pb2.View, due: float) -> None:
+    def ask(self, client: Client, view: game_pb2.View, due: float) -> asyncio.Task[None] | None:
         if len(self._in_flight) >= _MAX_IN_FLIGHT:
             self._recorder.count("advice_shed")
-            return
+            return None
         task = asyncio.create_task(self._ask(client, view, due))
         self._in_flight[task] = due
         task.add_done_callback(self._in_flight.pop)
+        return task
+
+    def abandon(self, call: asyncio.Task[None]) -> None:
+        """Its wait counts, or a coach that was too slow for every view would seem quick."""
+        if not call.cancelling() and call.cancel():
+            self._recorder.count("advice_abandoned")
+            self._recorder.record_wait("advice", self._in_flight[call])
 
     def stop(self) -> None:
         for task, due in self._in_flight.items():
-            if task.cancel():
+            if not task.cancelling() and task.cancel():
                 self._recorder.record_wait("advice", due)
 
     async def _ask(self, client: Client, view: game_pb2.View, due: float) -> None:

@@ -2,8 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
 from bura_client.house import House
+
+
+class Transport(StrEnum):
+    GRPC = "grpc"
+    WEBSOCKET = "websocket"
+    CONNECT = "connect"
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,10 @@ class Target:
     ca_pem: str = ""
     token: str = ""
     """A load tester's token, which lifts the sign-up limit."""
+    gateway: str = ""
+    """Its URL, with no path. Every transport but gRPC goes there."""
+    ordinary_guests: bool = False
+    """Their matches are counted, rated and archived, so this is for a stack that is thrown away."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,12 @@ class Plan:
     workers: int = 1
     seed: int = 1
     house: House = field(default_factory=dict)
+    transport: str = Transport.GRPC
+    rated: bool = False
+    like_browsers: bool = False
+    """Whether players also make the calls that the web table makes by itself."""
+    advice_settling: float = 0.4
+    """How long a view on another seat's turn must last, for a browser to ask about it."""
 
     def for_one_worker(self) -> "Plan":
         return replace(self, advice_rate=self.advice_rate / self.workers)

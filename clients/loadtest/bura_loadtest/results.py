@@ -16,11 +16,13 @@ _COUNTS = (
     "fallback_moves",
     "advice",
     "advice_shed",
+    "advice_abandoned",
     "reconnections",
     "spectator_views",
 )
 _OVERLOAD_COUNTS = ("tables_refused", "fallback_moves", "advice_shed")
-"""These are counted during the ramp too, as errors are."""
+_COUNTED_IN_RAMP = (*_OVERLOAD_COUNTS, "computer_moves")
+"""As errors are. Fallbacks are among the computer's moves, so the two cover the same time."""
 _SATURATED_CPU_SHARE = 0.85
 _NOTICEABLE_LAG_MS = 10
 _SIGN_UP_LIMIT = (
@@ -33,6 +35,7 @@ class Sample(NamedTuple):
     """When it ended, from the start of the ramp."""
     is_measured: bool
     tables_playing: int
+    players: int
     rates: dict[str, float]
     """Each count, and the errors, per second."""
     p50_ms: dict[str, float]
@@ -49,6 +52,8 @@ class Results:
         self.timeline: list[Sample] = []
         self.counts: Counter[str] = Counter()
         self.errors: Counter[str] = Counter()
+        self.cores: dict[str, float | None] = {}
+        """What each service used while it was measured. None if that could not be read."""
         self._waits: dict[str, Counter[float]] = defaultdict(Counter)
         """How often each was met, to four significant digits, so that memory is bounded."""
 
@@ -57,7 +62,7 @@ class Results:
         self.errors.update(tally.errors)
         self.seconds += seconds * self.is_measuring
         for name, count in tally.counts.items():
-            self.counts[name] += count * (self.is_measuring or name in _OVERLOAD_COUNTS)
+            self.counts[name] += count * (self.is_measuring or name in _COUNTED_IN_RAMP)
         for name, waits in tally.waits.items():
             if self.is_measuring or name == "seating":
                 self._waits[name].update(float(f"{microseconds:.4g}") for microseconds in waits)
@@ -77,6 +82,10 @@ class Results:
         return {
             "tables": self.plan.tables,
             "tables_playing": round(self._mean("tables_playing")),
+            "players": round(self._mean("players"), 1),
+            "transport": str(self.plan.transport),
+            "like_browsers": self.plan.like_browsers,
+            "rated": self.plan.rated,
             "variant": self.plan.variant,
             "house": dict(self.plan.house),
             "seconds": round(self.seconds, 2),
@@ -89,6 +98,9 @@ class Results:
             "advice_per_second": rate("advice"),
             "advice_latency_ms": percentiles("advice"),
             "seating_ms": percentiles("seating"),
+            "cpu_cores": self._cpu(1, digits=3),
+            "cpu_seconds_per_player_hour": self._cpu(3600, per=self._mean("players"), digits=3),
+            "cpu_us_per_move": self._cpu(1e6 * self.seconds, per=self.counts["moves"], digits=1),
             "tester_busy": round(self._mean("tester_busy"), 2),
             "tester_lag_ms": percentiles("tester_lag"),
             "warnings": self.warnings(),
@@ -102,15 +114,24 @@ class Results:
             f"The tester is the bottleneck: its busiest worker used {busy:.0%} of a core, and its "
             f"p99 lateness was {lag:.0f} ms. Give it more --workers, or a machine of its own."
         )
+        unread = ", ".join(service for service, cores in self.cores.items() if cores is None)
         coach = "The coach is overloaded or away"
         warnings = {
             slow_tester: busy > _SATURATED_CPU_SHARE or is_lagging,
             f"{coach}: {shed:,} calls got no advice.": shed,
             f"{coach}: the computer made {fallbacks:,} moves without it.": fallbacks,
             f"The service was full, and refused a table {refused:,} times.": refused,
+            f"The CPU of these could not be read, and is left out: {unread}.": unread,
             _SIGN_UP_LIMIT: self.errors["TOO_MANY_SIGN_UPS"],
         }
         return [warning for warning, applies in warnings.items() if applies]
+
+    def _cpu(self, seconds: float, *, per: float = 1, digits: int) -> dict[str, float]:
+        """What each service uses in that time. There is a total only if none is missing."""
+        used = {service: cores for service, cores in self.cores.items() if cores is not None}
+        if used and len(used) == len(self.cores):
+            used["all"] = sum(used.values())
+        return {name: round(cores * seconds / per, digits) for name, cores in used.items() if per}
 
     def _mean(self, name: str) -> float:
         values = [getattr(second, name) for second in self.timeline if second.is_measured]
@@ -123,6 +144,7 @@ class Results:
             at=seconds + (self.timeline[-1].at if self.timeline else 0),
             is_measured=self.is_measuring,
             tables_playing=tally.tables_playing,
+            players=tally.players,
             rates={name: count / max(seconds, 1e-3) for name, count in counts.items()},
             p50_ms={name: each[len(each) // 2] / 1000 for name, each in waits.items()},
             p99_ms={name: each[len(each) * 99 // 100] / 1000 for name, each in waits.items()},

@@ -5,13 +5,15 @@ import json
 import math
 import sys
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import asdict
 
 from bura_client import BuraError
 from bura_loadtest.accounts import AccountPool
-from bura_loadtest.plan import Plan, Target
+from bura_loadtest.cpu import Meter, cores_between, read_meters
+from bura_loadtest.gateway.channel import check_socket
+from bura_loadtest.plan import Plan, Target, Transport
 from bura_loadtest.results import Results
 from bura_loadtest.tally import Tally
 from bura_loadtest.worker import LAST_REPORT
@@ -26,15 +28,19 @@ class CannotLoad(Exception):
 
 
 async def run_load(
-    target: Target, results: Results, worker_module: str, on_progress: Callable[[], object]
+    target: Target,
+    results: Results,
+    worker_module: str,
+    on_progress: Callable[[], object],
+    meters: Sequence[Meter] = (),
 ) -> None:
     """Fills in `results` as it goes, so they hold what was measured even if it is cancelled.
 
     Running `worker_module` must call `worker.work`.
     `on_progress` is called each second, and at the moments that measuring starts and ends.
     """
-    await _check_reachable(target)
     plan = results.plan
+    await _check_reachable(target, plan)
     async with AsyncExitStack() as exits:
         workers = [
             await exits.enter_async_context(_worker(worker_module, number, plan, target))
@@ -44,18 +50,20 @@ async def run_load(
             assert worker.stdin
             exits.callback(worker.stdin.close)
         await _ramp_up(workers, results, on_progress)
-        began = time.monotonic()
-        for second in range(1, math.ceil(plan.duration) + 1):
-            await asyncio.sleep(began + min(second, plan.duration) - time.monotonic())
-            tally, _ = await _collect(workers, is_last=second >= plan.duration)
-            results.add(tally, time.monotonic() - began - results.seconds)
-            on_progress()
+        # Beside the measuring, which a service that is slow to answer must not hold up.
+        first_readings = asyncio.create_task(read_meters(meters))
+        try:
+            await _measure(workers, results, on_progress)
+        finally:
+            results.cores = cores_between(await first_readings, await read_meters(meters))
 
 
-async def _check_reachable(target: Target) -> None:
+async def _check_reachable(target: Target, plan: Plan) -> None:
     try:
         async with AsyncExitStack() as exits:
-            await AccountPool(target, 1, exits).new_account(0)
+            await AccountPool(target, plan, exits).new_account(0)
+        if plan.transport == Transport.WEBSOCKET:
+            await check_socket(target.gateway, target.ca_pem)
     except BuraError as error:
         raise CannotLoad(str(error)) from None
 
@@ -68,10 +76,21 @@ async def _ramp_up(
         while not are_ready and time.monotonic() < began + 1:
             await asyncio.sleep(_RAMP_POLL_SECONDS)
             tally, are_ready = await _collect(workers)
-            second.tables_playing = 0
+            second.tables_playing = second.players = 0
             second.add(tally)
         results.add(second, time.monotonic() - began)
         results.is_measuring = are_ready
+        on_progress()
+
+
+async def _measure(
+    workers: list[asyncio.subprocess.Process], results: Results, on_progress: Callable[[], object]
+) -> None:
+    began, duration = time.monotonic(), results.plan.duration
+    for second in range(1, math.ceil(duration) + 1):
+        await asyncio.sleep(began + min(second, duration) - time.monotonic())
+        tally, _ = await _collect(workers, is_last=second >= duration)
+        results.add(tally, time.monotonic() - began - results.seconds)
         on_progress()
 
 

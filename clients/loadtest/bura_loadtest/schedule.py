@@ -19,6 +19,9 @@ class Schedule:
     def restart(self) -> None:
         self._last_due = time.monotonic() - self._rng.uniform(0, self._think / 2)
 
+    def postpone(self, seconds: float) -> None:
+        self._last_due += seconds if self._think else 0
+
     def next_due(self) -> float:
         if self._think:
             self._last_due += self._think * self._rng.uniform(0.5, 1.5)

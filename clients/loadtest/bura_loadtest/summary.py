@@ -36,10 +36,16 @@ def summary_rows(figures: dict[str, Any]) -> list[tuple[str, str]]:
     def words(template: str) -> str:
         return template.format_map(figures)
 
+    def by_service(key: str, unit: str, digits: int) -> str:
+        return ", ".join(f"{name} {used:,.{digits}f}{unit}" for name, used in figures[key].items())
+
+    players = "{players:,.0f} by {transport}" + ", like browsers" * figures["like_browsers"]
     reasons = "".join(f", {count:,} {why}" for why, count in figures["errors_by_reason"].items())
-    has_tables, has_advice = figures["tables"], figures["advice"] + figures["advice_shed"]
+    has_tables = figures["tables"]
+    has_advice = figures["advice"] + figures["advice_shed"] + figures["advice_abandoned"]
     rows = [
         ("Tables", words("{tables_playing:,} playing of {tables:,}, {variant}"), has_tables),
+        ("Players", words(players + ", rated" * figures["rated"]), has_tables),
         ("House rules", house_text(figures["house"]), figures["house"]),
         ("Moves", words("{moves:,} in {seconds:g} s, {moves_per_second:,} a second"), has_tables),
         ("Move to next seat", spread("latency_ms"), has_tables),
@@ -56,10 +62,18 @@ def summary_rows(figures: dict[str, Any]) -> list[tuple[str, str]]:
             words("{advice:,}, {advice_per_second:,} a second, and {advice_shed:,} shed"),
             has_advice,
         ),
+        ("Advice abandoned", words("{advice_abandoned:,}"), figures["advice_abandoned"]),
         ("Wait for advice", spread("advice_latency_ms"), has_advice),
         ("Reconnections", words("{reconnections:,}"), figures["reconnections"]),
         ("Spectators' views", words("{spectator_views:,}"), figures["spectator_views"]),
         ("Errors", words("{errors:,}") + reasons, True),
+        ("CPU, in cores", by_service("cpu_cores", "", 2), figures["cpu_cores"]),
+        ("CPU a move", by_service("cpu_us_per_move", " µs", 0), figures["cpu_us_per_move"]),
+        (
+            "CPU a player-hour",
+            by_service("cpu_seconds_per_player_hour", " s", 2),
+            figures["cpu_seconds_per_player_hour"],
+        ),
         ("Tester", words("busiest worker at {tester_busy:.0%} of a core"), True),
     ]
     return [(name, text) for name, text, is_shown in rows if is_shown]

@@ -1,6 +1,5 @@
 """What a worker has seen since it last reported."""
 
-import math
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -15,6 +14,8 @@ class Tally:
     """In microseconds, by what was waited for."""
     tables_playing: int = 0
     """Those with every seat connected, at the moment of reporting."""
+    players: int = 0
+    """The people at those tables."""
     busy: float = 0
     """The share of a core that the worker used."""
 
@@ -25,12 +26,12 @@ class Tally:
         for name, waits in other.waits.items():
             self.waits[name] += waits
         self.tables_playing += other.tables_playing
+        self.players += other.players
         self.busy = max(self.busy, other.busy)
 
 
 class Recorder:
     def __init__(self) -> None:
-        self.was_full_at = -math.inf
         self._tally = Tally()
         self._began = time.monotonic(), time.process_time()
 
@@ -43,9 +44,9 @@ class Recorder:
     def record_wait(self, name: str, since: float) -> None:
         self._tally.waits[name].append(max(0, round((time.monotonic() - since) * 1e6)))
 
-    def take(self, tables_playing: int) -> Tally:
+    def take(self, tables_playing: int, players: int) -> Tally:
         tally, (wall, cpu) = self._tally, self._began
         self._tally, self._began = Tally(), (time.monotonic(), time.process_time())
-        tally.tables_playing = tables_playing
+        tally.tables_playing, tally.players = tables_playing, players
         tally.busy = (self._began[1] - cpu) / max(self._began[0] - wall, 0.1)
         return tally

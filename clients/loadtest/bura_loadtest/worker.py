@@ -47,8 +47,9 @@ class Worker:
         if is_last:
             self._advice_calls.stop()
             for party in self._parties:
-                party.record_overdue_moves()
-        tally = self._recorder.take(sum(party.is_playing for party in self._parties))
+                party.record_unfinished_waits()
+        playing = [party.people for party in self._parties if party.is_playing]
+        tally = self._recorder.take(len(playing), sum(playing))
         return json.dumps({"is_ready": self._ramp.done(), "tally": vars(tally)})
 
     async def stop(self) -> None:
@@ -91,7 +92,7 @@ async def work() -> None:
     job = json.loads(await lines.readline())
     plan = Plan(**job["plan"])
     async with AsyncExitStack() as exits:
-        accounts = AccountPool(Target(**job["target"]), plan.players_per_connection, exits)
+        accounts = AccountPool(Target(**job["target"]), plan, exits)
         worker = Worker(job["number"], plan, accounts)
         try:
             async for line in lines:

@@ -34,9 +34,11 @@ _CHANNEL_OPTIONS = (
 
 
 class Route:
-    def __init__(self, address: str, channel: grpc.aio.Channel) -> None:
+    def __init__(self, address: str, channel: grpc.aio.Channel, is_duplex: bool = True) -> None:
         self.address = address
         self.channel = channel
+        self.is_duplex = is_duplex
+        """Whether it can carry `Play`. If not, a table uses `WatchTable` and `MakeMove`."""
         self._stubs: dict[object, Any] = {}
 
     def stub(self, kind: Callable[[grpc.aio.Channel], Stub]) -> Stub:

@@ -1,6 +1,6 @@
 """The client's calls about ratings and finished matches."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 
 from bura.v1 import game_pb2, standings_pb2_grpc
 from bura.v1 import standings_pb2 as api
@@ -37,7 +37,7 @@ class StandingsCalls:
         variant: str = "",
         opponent_id: str = "",
         rated: bool | None = None,
-    ) -> AsyncIterator[api.FinishedMatch]:
+    ) -> AsyncGenerator[api.FinishedMatch, None]:
         """Newest first, fetching each page as it is reached. The last three are filters."""
         request = api.ListMatchesRequest(
             account_id=account_id,

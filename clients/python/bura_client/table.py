@@ -41,6 +41,9 @@ class Table:
         """The last view that iteration gave out."""
         self.is_connected = False
         self.reconnections = 0
+        """Tries at resuming, whether or not they worked."""
+        self.streams_opened = 0
+        """Those that have answered, the first one included."""
         self._link = link
         self._spectate = spectate
         self._chat_after = 0
@@ -99,7 +102,7 @@ class Table:
             move=parse_move(move) if isinstance(move, str) else move,
         )
         answer = None
-        for _ in range(_TRIES_ON_STREAMS):
+        for _ in range(_TRIES_ON_STREAMS if self._link.table.is_duplex else 0):
             answer = answer or await self._ask_on_stream(request)
         if answer and answer.HasField("accepted"):
             return answer.accepted.position
@@ -189,21 +192,29 @@ class Table:
             spectate=self._spectate,
             chat_after=self._chat_after,
         )
-        stream = self._stream = self._stub.Play(metadata=self._link.metadata)
+        is_duplex, metadata = self._link.table.is_duplex, self._link.metadata
+        stream: Any
+        if is_duplex:
+            stream = self._stream = self._stub.Play(metadata=metadata)
+        else:
+            request = table_pb2.WatchTableRequest(subscription=subscription)
+            stream = self._stream = self._stub.WatchTable(request, metadata=metadata)
         silence = _OPENING_SECONDS
         try:
-            await self._subscribe(stream, subscription)
+            if is_duplex:
+                await self._subscribe(stream, subscription)
             while response := await self._link.read(self._link.table, stream, silence):
                 silence = SILENCE_SECONDS
+                self.streams_opened += not self.is_connected
                 self.is_connected = True
                 self._is_settled.set()
                 if response.HasField("update"):
                     if not response.update.HasField("presence"):
                         on_progress()
                     await self._on_update(response.update)
-                if outcome := response.WhichOneof("outcome"):
+                if is_duplex and (outcome := response.WhichOneof("outcome")):
                     self._answer(getattr(response, outcome).request_id, response)
-                if _is_last(response):
+                if is_duplex and _is_last(response):
                     async with self._writing:
                         await _write(stream, None)
         finally:

@@ -1,0 +1,1 @@
+"""Reaching the services through the gateway, as a browser does."""

@@ -1,0 +1,62 @@
+"""The gateway as a gRPC channel, so that the client's stubs, retries and resuming work on it."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any, cast
+
+import grpc
+
+from bura_client import Client
+from bura_client.errors import from_rpc_error
+from bura_client.link import Link, Route
+from bura_loadtest.gateway.connect_calls import ConnectCalls, Metadata
+from bura_loadtest.gateway.play_socket import PlaySocket, open_socket
+
+
+class _GatewayChannel:
+    """As much of a channel as generated stubs use."""
+
+    def __init__(self, url: str, ca_pem: str) -> None:
+        self._url = url
+        self._ca_pem = ca_pem
+        self._calls = ConnectCalls(url, ca_pem)
+
+    def unary_unary(self, path: str, **_: Any) -> Callable[..., Any]:
+        return partial(self._calls.call, path)
+
+    def unary_stream(self, path: str, **_: Any) -> Callable[..., Any]:
+        return partial(self._calls.open, path)
+
+    def stream_stream(self, path: str, **_: Any) -> Callable[..., Any]:
+        """`Play` is the only such call."""
+        return self._play
+
+    async def close(self) -> None:
+        await self._calls.close()
+
+    def _play(self, metadata: Metadata) -> PlaySocket:
+        return PlaySocket(self._url, self._ca_pem, dict(metadata)["authorization"])
+
+
+@asynccontextmanager
+async def connect_to_gateway(
+    url: str, *, uses_socket: bool, ca_pem: str = "", patience: float
+) -> AsyncIterator[Client]:
+    """Without `uses_socket`, its tables play by `WatchTable` and `MakeMove`."""
+    channel = _GatewayChannel(url, ca_pem)
+    route = Route(url, cast(grpc.aio.Channel, channel), is_duplex=uses_socket)
+    client = Client(Link([route] * 3, patience))
+    try:
+        yield client
+    finally:
+        await client.close()
+        await channel.close()
+
+
+async def check_socket(url: str, ca_pem: str) -> None:
+    """Raises `BuraError` if the gateway has no WebSocket, or something on the way blocks it."""
+    try:
+        await (await open_socket(url, ca_pem)).close()
+    except grpc.aio.AioRpcError as error:
+        raise from_rpc_error(error, url) from None
