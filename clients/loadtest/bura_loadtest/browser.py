@@ -4,11 +4,13 @@ import asyncio
 import time
 from contextlib import aclosing
 
-from bura.v1 import game_pb2
+from bura.v1 import game_pb2, table_pb2
 from bura_client import Client, Table
 from bura_loadtest.advice import AdviceCalls
 
 COMPUTER_PACE_SECONDS = 0.9
+_SETTLINGS_AFTER_TRICK = 5
+"""A finished trick stays on the screen for a while, and the next view waits behind it."""
 _RATING_TRIES, _RATING_PAUSE_SECONDS = 10, 0.3
 
 
@@ -22,11 +24,13 @@ class CoachPanel:
         self._timer: asyncio.TimerHandle | None = None
         self._call: asyncio.Task[None] | None = None
 
-    def show(self, view: game_pb2.View) -> None:
+    def show(self, update: table_pb2.Update, view: game_pb2.View) -> None:
         self.close()
         if not view.hand_number or view.HasField("hand_result") or view.HasField("match_result"):
             return
-        delay = 0 if view.legal_moves else self._settling
+        ends_trick = update.event.move_made.HasField("finished_trick")
+        settlings = 0 if view.legal_moves else _SETTLINGS_AFTER_TRICK if ends_trick else 1
+        delay = settlings * self._settling
         self._timer = asyncio.get_running_loop().call_later(delay, self._ask, view)
 
     def close(self) -> None:

@@ -160,7 +160,7 @@ class Party:
             async for update, view in self._views_of(table):
                 self._record_seen(update, view, seat)
                 if plan.like_browsers and not plan.rated:
-                    coach.show(view)
+                    coach.show(update, view)
                 if view.legal_moves and (self._plays_computer or view.seats_to_act[0] == seat):
                     await self._move(client, table, view)
 

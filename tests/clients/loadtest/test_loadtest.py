@@ -48,7 +48,7 @@ async def test_every_mix_at_once_with_a_report(services, guests, tmp_path):
 async def test_a_missing_coach_never_looks_like_success(deploy):
     flags = ("--tables", 2, "--duration", 3, "--computer", 1, "--advice", 1, "--max-shed", 0)
     result, figures = await loadtest(await deploy(), *flags)
-    assert figures["fallback_moves"] > 0
+    assert figures["computer_moves"] >= figures["fallback_moves"] > 0
     assert figures["advice_shed"] > figures["advice"] == 0
     assert result.returncode == 1
     assert "shed advice and fallback moves" in result.stderr
@@ -109,6 +109,18 @@ async def test_its_own_stack_ends_with_it(tmp_path, how):
         (["--computer", 2], "--computer"),
         (["--report", "/no/such/folder/report.html"], "Cannot write"),
         (["--server", "127.0.0.1:{port}"], "Cannot reach"),
+        (["--transport", "connect", "--gateway", "http://127.0.0.1:{port}"], "Cannot reach"),
+        (["--transport", "pigeon"], "--transport"),
+        (["--transport", "websocket", "--server", "127.0.0.1:{port}"], "needs --gateway"),
+        (["--gateway", "http://127.0.0.1:{port}"], "--transport websocket or connect"),
+        (["--transport", "connect", "--gateway", "127.0.0.1:{port}"], "takes a URL"),
+        (["--transport", "connect", "--gateway", "http://127.0.0.1:{port}/api"], "no path"),
+        (["--transport", "connect", "--gateway", "http://127.0.0.1:{port}", "--tls"], "https://"),
+        (["--transport", "connect", "--gateway", "https://127.0.0.1", "--ca", __file__], "PEM"),
+        (["--rated", "--computer", 1], "A rated match has no"),
+        (["--like-browsers", "--advice", 1], "Leave out --advice"),
+        (["--metrics", "table=http://127.0.0.1:{port}"], "goes with --server"),
+        (["--server", "127.0.0.1:{port}", "--metrics", "table"], "SERVICE=URL"),
     ],
 )
 def test_bad_input_names_its_cause(flags, words):

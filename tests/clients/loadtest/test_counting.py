@@ -1,0 +1,100 @@
+"""What is counted as what."""
+
+import asyncio
+
+import pytest
+
+from bura_loadtest import party as party_module
+from bura_loadtest.accounts import AccountPool
+from bura_loadtest.advice import AdviceCalls
+from bura_loadtest.cpu import Meter, Reading, cores_between
+from bura_loadtest.party import Party
+from bura_loadtest.plan import Plan, Target
+from bura_loadtest.results import Results
+from bura_loadtest.tally import Recorder, Tally
+from tests.support.deployment import target
+from tests.support.waiting import eventually
+
+
+class Parties:
+    """Runs parties in this process, on one recorder, as a worker does."""
+
+    def __init__(self, services, exits):
+        self._plan, self._exits, self._recorder = Plan(2, 1, think=60), exits, Recorder()
+        where = Target(target(services.matchmakers), [target(services.tables)])
+        self._accounts = AccountPool(where, self._plan, exits)
+        self._total = Tally()
+
+    def start(self):
+        calls = AdviceCalls(self._recorder)
+        party = Party(0, self._plan, self._accounts, calls, self._recorder)
+        running = asyncio.create_task(party.run())
+        self._exits.push_async_callback(asyncio.wait, [running])
+        self._exits.callback(running.cancel)
+        return party
+
+    @property
+    def seen(self):
+        self._total.add(self._recorder.take(0, 0))
+        return self._total
+
+
+async def test_a_seating_timeout_is_an_error_even_just_after_a_refusal(deploy, exits, monkeypatch):
+    monkeypatch.setattr(party_module, "RETRY_SECONDS", 3)
+    parties = Parties(await deploy(max_tables=1), exits)
+    parties.start().people = 1  # It waits in the queue for a partner who never searches.
+
+    async def has_both():
+        parties.start()
+        await asyncio.sleep(0.2)
+        return parties.seen.counts["tables_refused"] and parties.seen.errors
+
+    assert set(await eventually(has_both)) == {"NOT_SEATED"}
+    await eventually(lambda: max(parties.seen.waits["seating"]) >= 2.9e6)
+
+
+async def test_a_stream_that_resumes_counts_once_however_many_tries_it_took(deploy, guests):
+    services = await deploy()
+    (client,) = await guests(services, 1)
+    table = await client.play_computer()
+    services.tables[0].kill()
+    await eventually(lambda: table.reconnections >= 3)
+    await services.tables[0].start()
+    await eventually(lambda: table.is_connected)
+    assert table.streams_opened == 2
+
+
+def test_fallbacks_in_the_ramp_are_among_the_computers_moves():
+    results = Results(Plan(tables=1, duration=1))
+    results.add(Tally(counts={"computer_moves": 5, "fallback_moves": 5, "moves": 5}), 1)
+    results.is_measuring = True
+    results.add(Tally(counts={"computer_moves": 2, "fallback_moves": 1, "moves": 2}), 1)
+    figures = results.as_json()
+    assert [figures[key] for key in ("computer_moves", "fallback_moves", "moves")] == [7, 6, 2]
+
+
+def test_cpu_is_shared_among_the_players_and_the_moves():
+    meters = [Meter("table", "one"), Meter("table", "two"), Meter("redis", "three")]
+    results = Results(Plan(tables=50, duration=10))
+    results.is_measuring = True
+    results.add(Tally(counts={"moves": 1000}, tables_playing=50, players=100), 10)
+    results.cores = cores_between(
+        dict.fromkeys(meters, Reading(at=100, cpu_seconds=7)),
+        dict.fromkeys(meters, Reading(at=110, cpu_seconds=8)),
+    )
+    figures = results.as_json()
+    assert figures["cpu_cores"] == {"table": 0.2, "redis": 0.1, "all": 0.3}
+    assert figures["cpu_us_per_move"] == {"table": 2000, "redis": 1000, "all": 3000}
+    assert figures["cpu_seconds_per_player_hour"] == {"table": 7.2, "redis": 3.6, "all": 10.8}
+
+
+@pytest.mark.parametrize("last", [None, Reading(110, 1)], ids=["silent", "restarted"])
+def test_a_process_that_cannot_be_read_leaves_out_its_service_and_the_total(last):
+    lost, kept, redis = Meter("table", "one"), Meter("table", "two"), Meter("redis", "three")
+    results = Results(Plan(tables=1, duration=10))
+    results.cores = cores_between(
+        dict.fromkeys([lost, kept, redis], Reading(100, 7)),
+        {lost: last, kept: Reading(110, 8), redis: Reading(110, 8)},
+    )
+    assert results.as_json()["cpu_cores"] == {"redis": 0.1}
+    assert results.warnings() == ["The CPU of these could not be read, and is left out: table."]
