@@ -109,17 +109,21 @@ for (const [name, worth] of [
     await expect(holder.locator(".prompt")).toContainText(named);
     await expect(holder.locator(".ranked.best .move-text")).toContainText(name);
     await expect(holder.locator(".ranked.best small")).toContainText(named);
-    // These last under a second, which a polling assertion could miss.
-    const passing = [".bubble", ".tag", ".plaque"].map((where) =>
-      other.waitForFunction(
-        ([where, name]) =>
-          [...document.querySelectorAll(where)].some((each) =>
-            each.textContent.toLowerCase().includes(name),
-          ),
-        [where, name.toLowerCase()] as const,
-      ),
-    );
-    await Promise.all([...passing, button(holder, name).click()]);
+    // These last under a second, which polling could miss, even at every frame.
+    const seen = await other.evaluateHandle((name) => {
+      const places = new Set<string>();
+      new MutationObserver(() => {
+        for (const place of ["bubble", "plaque", "tag"]) {
+          const texts = [...document.querySelectorAll(`.${place}`)].map((each) => each.textContent);
+          if (texts.some((text) => text.toLowerCase().includes(name))) places.add(place);
+        }
+      }).observe(document.body, { subtree: true, childList: true, characterData: true });
+      return places;
+    }, name.toLowerCase());
+    await button(holder, name).click();
+    await expect
+      .poll(() => seen.evaluate((places) => [...places].sort()))
+      .toEqual(["bubble", "plaque", "tag"]);
     for (const page of pages) {
       await expect(page.locator(".line-result", { hasText: name })).toHaveCount(1);
       await expect(page.locator(".line-move", { hasText: `has ${name}` })).toHaveCount(1);
