@@ -5,7 +5,17 @@ import json
 
 import uvloop
 
-from benchmarks import against_peers, archive, pairing, ratings, redis_memory, speeds, table_load
+from benchmarks import (
+    against_peers,
+    archive,
+    gateway_load,
+    pairing,
+    player_cost,
+    ratings,
+    redis_memory,
+    speeds,
+    table_load,
+)
 from bura_cli.running import allow_many_connections
 
 BENCHMARKS = {
@@ -20,6 +30,10 @@ BENCHMARKS = {
         table_load.churn,
         table_load.busy_coach,
         table_load.overload,
+        gateway_load.transports,
+        gateway_load.sockets,
+        player_cost.player_cost,
+        player_cost.against_release,
         redis_memory.table_bytes,
         redis_memory.leftovers,
         archive.million_matches,

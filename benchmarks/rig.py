@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -87,3 +87,11 @@ async def load(
 
     await run_load(stack.target, run.results, load_worker.__name__, read)
     return run
+
+
+async def measured(stack: SeparateStack, plan: Plan) -> dict[str, Any]:
+    """The load tester's own figures, with every service's CPU."""
+    results = Results(plan)
+    await run_load(stack.target, results, load_worker.__name__, lambda: None, stack.meters)
+    print(progress_line(results), file=sys.stderr)
+    return results.as_json()

@@ -9,11 +9,10 @@ import { MatchmakerService } from "./gen/bura/v1/matchmaker_pb";
 import { TableService } from "./gen/bura/v1/table_pb";
 
 // The library is written for browsers, which have this built in.
-Object.assign(globalThis, { XMLHttpRequest: createRequire(import.meta.url)("xhr2") });
+Object.assign(globalThis, createRequire(import.meta.url)("xmlhttprequest"));
 
 const server = `${process.argv[2] ?? "http://localhost:8080"}/api`;
-const binary = new grpcWeb.GrpcWebClientBase({ format: "binary" });
-const text = new grpcWeb.GrpcWebClientBase({ format: "text" }); // It streams in this one only.
+const client = new grpcWeb.GrpcWebClientBase({ format: "text" }); // It streams in no other.
 const metadata: grpcWeb.Metadata = {};
 
 type Method<In, Out> = Omit<proto.DescMethod, "input" | "output"> & { input: In; output: Out };
@@ -36,22 +35,22 @@ function callOf<In extends proto.DescMessage, Out extends proto.DescMessage>(
 }
 
 const { signInAsGuest } = AccountService.method;
-const { credentials } = await binary.unaryCall(...callOf(signInAsGuest, { name: "Web" }));
+const { credentials } = await client.unaryCall(...callOf(signInAsGuest, { name: "Web" }));
 metadata.authorization = `Bearer ${credentials?.accessToken}`;
 
 const { playComputer } = MatchmakerService.method;
 const rules = { variant: Variant.THREE_CARD, target: 7 };
-const tableId = (await text.unaryCall(...callOf(playComputer, { rules }))).seating?.tableId;
+const tableId = (await client.unaryCall(...callOf(playComputer, { rules }))).seating?.tableId;
 
 const { watchTable, makeMove, getRecord } = TableService.method;
 
 async function move({ position, legalMoves }: View): Promise<void> {
   const request = { tableId, requestId: crypto.randomUUID(), expectedPosition: position };
-  await binary.unaryCall(...callOf(makeMove, { ...request, move: legalMoves[0] }));
+  await client.unaryCall(...callOf(makeMove, { ...request, move: legalMoves[0] }));
 }
 
 await new Promise<void>((resolve, reject) => {
-  text
+  client
     .serverStreaming(...callOf(watchTable, { subscription: { tableId } }))
     .on("data", ({ update }) => {
       if (update?.kind.case !== "snapshot" && update?.kind.case !== "event") return;
@@ -62,4 +61,4 @@ await new Promise<void>((resolve, reject) => {
     .on("end", resolve);
 });
 
-console.log((await binary.unaryCall(...callOf(getRecord, { tableId }))).recordJson);
+console.log((await client.unaryCall(...callOf(getRecord, { tableId }))).recordJson);

@@ -1,17 +1,17 @@
-// Plays a match against the computer and prints its record: npm start [URL]
+// Plays a match against the computer and prints its record: npm start [URL [grpc-web]]
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { Code, ConnectError, createClient } from "@connectrpc/connect";
-import { createConnectTransport } from "@connectrpc/connect-web";
+import { createConnectTransport, createGrpcWebTransport } from "@connectrpc/connect-web";
 import { AccountService } from "./gen/bura/v1/account_pb";
 import { Variant, type View } from "./gen/bura/v1/game_pb";
 import { MatchmakerService } from "./gen/bura/v1/matchmaker_pb";
 import { RefusalSchema } from "./gen/bura/v1/refusal_pb";
 import { TableService } from "./gen/bura/v1/table_pb";
 
-const transport = createConnectTransport({
-  baseUrl: `${process.argv[2] ?? "http://localhost:8080"}/api`,
-});
+const [server = "http://localhost:8080", protocol] = process.argv.slice(2);
+const createTransport = protocol === "grpc-web" ? createGrpcWebTransport : createConnectTransport;
+const transport = createTransport({ baseUrl: `${server}/api` });
 const accounts = createClient(AccountService, transport);
 const matchmaker = createClient(MatchmakerService, transport);
 const tables = createClient(TableService, transport);

@@ -1,4 +1,4 @@
-"""The Python client over the gateway, calling as a browser does: WatchTable and MakeMove."""
+"""The Python client over the gateway, calling as a browser does."""
 
 import asyncio
 import base64
@@ -13,15 +13,17 @@ import httpx
 from bura.v1 import refusal_pb2, table_pb2, table_pb2_grpc
 from bura_client import Client
 from bura_client.link import Link, Route
+from bura_loadtest.gateway.play_socket import PlaySocket
 
 _END_OF_STREAM = 2
 _FRAME = struct.Struct(">BI")
 
 
 @asynccontextmanager
-async def connect_as_browser(gateways, patience):
+async def connect_as_browser(gateways, patience, has_socket):
     async with httpx.AsyncClient(timeout=None, verify=False, trust_env=False) as http:
-        client = Client(Link([Route("the gateway", ConnectChannel(http, gateways))] * 3, patience))
+        channel = ConnectChannel(http, gateways, has_socket)
+        client = Client(Link([Route("the gateway", channel)] * 3, patience))
         try:
             yield client
         finally:
@@ -31,8 +33,9 @@ async def connect_as_browser(gateways, patience):
 class ConnectChannel:
     """What generated stubs need of a gRPC channel. Each call goes to the next gateway."""
 
-    def __init__(self, http, gateways):
+    def __init__(self, http, gateways, has_socket):
         self._http = http
+        self._has_socket = has_socket
         self._gateways = cycle(gateways)
 
     def unary_unary(self, path, request_serializer, response_deserializer, **_):
@@ -60,7 +63,13 @@ class ConnectChannel:
 
     def stream_stream(self, path, **_):
         assert path.endswith("/Play")
+        if self._has_socket:
+            return self._socket
         return lambda metadata: _Play(table_pb2_grpc.TableServiceStub(self), metadata)
+
+    def _socket(self, metadata):
+        url = f"http://{next(self._gateways).address}"
+        return PlaySocket(url, "", dict(metadata)["authorization"])
 
     def _url(self, path):
         return f"http://{next(self._gateways).address}/api{path}"

@@ -1,4 +1,4 @@
-"""The bots and spectators of a chaos run. Every third comes through the gateway."""
+"""The bots and spectators of a chaos run. Every third comes by WebSocket or Connect."""
 
 import asyncio
 import random
@@ -24,7 +24,8 @@ class Crowd:
 
     async def gather(self, stack, exits, rng):
         async def guest(number):
-            client = await exits.enter_async_context(stack.connect(as_browser=number % 3 == 0))
+            has_socket = number % 2 == 0 and not self._plan.released  # Its gateway has none.
+            client = await exits.enter_async_context(stack.connect(number % 3 == 0, has_socket))
             await client.sign_in_as_guest(f"Guest {number}")
             return client
 

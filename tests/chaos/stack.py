@@ -70,9 +70,9 @@ class Stack:
             process.settings["database_url"] = url.replace(self.database.address, relay.address)
         await asyncio.gather(*map(start_supervised, self.processes))
 
-    def connect(self, as_browser=False):
+    def connect(self, as_browser=False, has_socket=False):
         if as_browser and "gateway" in self.replicas:
-            return connect_as_browser(self.replicas["gateway"], _CLIENT_PATIENCE)
+            return connect_as_browser(self.replicas["gateway"], _CLIENT_PATIENCE, has_socket)
         return bura_client.connect(
             target(self.replicas["matchmaker"]),
             table_server=target(self.relays),

@@ -59,10 +59,11 @@ def test_googles_grpc_web_client_plays_a_match(up):
     assert_played_out(output_of(*NPM_RUN, "grpc-web", up.url))
 
 
-@pytest.mark.parametrize("example", ["play.ts", "raw_play.py", "websocket.mjs"])
+@pytest.mark.parametrize("example", ["play.ts", "play.ts grpc-web", "raw_play.py", "websocket.mjs"])
 async def test_a_match_goes_on_through_a_restart(up, tmp_path, example):
     command = {
         "play.ts": [*NPM_RUN, "start", up.url],
+        "play.ts grpc-web": [*NPM_RUN, "start", up.url, "grpc-web"],
         "raw_play.py": [sys.executable, EXAMPLES / example, up.address],
         "websocket.mjs": ["node", "--experimental-websocket", EXAMPLES / example, up.url],
     }[example]

@@ -60,5 +60,5 @@ async def test_bad_base64_is_refused(gateway):
 
 async def test_the_operators_calls_are_not_offered_at_the_root_either(gateway):
     headers = {"content-type": "application/grpc-web"}
-    response = await gateway.http.post("/bura.v1.AdminService/BanPlayer", headers=headers)
+    response = await gateway.http.post("/bura.v1.AdminService/SetBan", headers=headers)
     assert response.status_code == 404
