@@ -1,5 +1,6 @@
 """bura serve"""
 
+import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager
@@ -123,7 +124,7 @@ def gateway(**given: str | None) -> None:
             await server.start(peers, peer_credentials(where))
             exits.push_async_callback(server.stop)
             announce(f"ready on {server.address}, as the gateway")
-            await keep_checking_descriptors()
+            await asyncio.gather(keep_checking_descriptors(), keep_collecting())
 
     _run_service(serve(), where)
 

@@ -23,19 +23,29 @@ _HEARTBEAT_AFTER: dict[str, Callable[[bytes], bytes]] = {
 
 
 async def responses_of(call: Any, method: str) -> AsyncGenerator[bytes, None]:
+    """The caller cancels the call afterwards, which ends a read that is still waiting."""
     heartbeat_after = _HEARTBEAT_AFTER.get(method)
-    last = None
-    # A read that is cancelled ends the call, so a task keeps it while the quiet is timed.
-    reading = asyncio.create_task(call.read())
+    last = heartbeat = None
+    while True:
+        # A task keeps the read, since cancelling one ends the call, and grpc.aio never frees it.
+        reading = asyncio.create_task(_read(call))
+        if heartbeat:
+            await asyncio.wait([reading], timeout=QUIET_SECONDS)
+            if not reading.done():
+                yield heartbeat
+        if (response := await asyncio.shield(reading)) is None:
+            await call.read()  # It raises whatever ended the call.
+            return
+        yield response
+        is_news = response not in (last, _TABLE_HEARTBEAT)
+        heartbeat = heartbeat_after(response) if heartbeat_after and is_news else None
+        last = response
+
+
+async def _read(call: Any) -> bytes | None:
+    """None once the call has ended, in whatever way."""
     try:
-        while (response := await reading) is not grpc.aio.EOF:
-            yield response
-            reading = asyncio.create_task(call.read())
-            if heartbeat_after and response not in (last, _TABLE_HEARTBEAT):
-                await asyncio.wait([reading], timeout=QUIET_SECONDS)
-                if not reading.done():
-                    yield heartbeat_after(response)
-            last = response
-    finally:
-        if not reading.cancel() and not reading.cancelled():
-            reading.exception()  # Nobody is left to be told of it.
+        response = await call.read()
+    except (grpc.RpcError, asyncio.CancelledError):
+        return None
+    return response if isinstance(response, bytes) else None

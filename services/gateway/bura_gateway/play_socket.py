@@ -140,25 +140,26 @@ async def _exchange(frames: _Frames, call: Any) -> None:
         while (response := await call.read()) is not grpc.aio.EOF:
             await frames.send(response)
     except asyncio.CancelledError:
-        if forwarding.done() and not forwarding.cancelled() and (cause := forwarding.result()):
-            raise cause from None
+        if forwarding.done():
+            forwarding.result()  # If the socket is what ended the call, this raises why.
         raise
     finally:
-        forwarding.cancel()
+        if not forwarding.cancel():
+            forwarding.exception()
+        del forwarding  # It keeps its error, whose traceback keeps this frame: a reference cycle.
 
 
-async def _forward_requests(frames: _Frames, call: Any) -> Exception | None:
-    """If the socket is what ends the call, returns why."""
+async def _forward_requests(frames: _Frames, call: Any) -> None:
     try:
         await call.wait_for_connection()
         while True:
             # A `call.write` that crosses the table's refusal replaces its reason with INTERNAL.
             await call._cython_call.send_serialized_message(await frames.receive())
     except (grpc.RpcError, grpc.aio.InternalError):
-        return None  # The call has ended, and its reader is told how.
-    except Exception as error:
+        return  # The call has ended, and its reader is told how.
+    except Exception:
         call.cancel()
-        return error
+        raise
 
 
 def _denial(status: int, text: str) -> Response:

@@ -23,6 +23,10 @@ class BoundedSocketProtocol(WebSocketsSansIOProtocol):
         super().connection_made(transport)
         self._rate = RateLimit(FRAMES_PER_SECOND)
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.conn.parser.close()  # A reference cycle, which only a full collection would free.
+
     def data_received(self, data: bytes) -> None:
         for start in range(0, len(data), FEED_BYTES):
             if not self.transport.is_closing():

@@ -260,3 +260,28 @@ async def test_a_draining_gateway_hands_its_sockets_to_another(start_gateway):
         assert resumed.position == first.accepted.position
         await socket.send(move_from(view))
         assert (await outcome(socket)).accepted == first.accepted
+
+
+async def test_a_stopping_tables_refusal_is_passed_on_once(deploy, start_gateway):
+    upstream = await deploy()
+    gateway = await start_gateway(upstream)
+    table_id = await gateway.open_table()
+    async with dial(gateway) as socket:
+        await subscribe(socket, gateway, table_id)
+        await own_turn(socket)
+        for table in upstream.tables:
+            table.popen.send_signal(signal.SIGTERM)
+        assert (await last_refusal(socket)).reason == "DRAINING"
+
+
+async def test_the_gateway_does_not_buffer_for_a_socket_that_is_not_read(gateway):
+    table_id = await gateway.open_table()
+    async with dial(gateway, max_queue=1) as socket:
+        await subscribe(socket, gateway, table_id)
+        await own_turn(socket)
+        echoed = PlayRequest(move={"request_id": "x" * 60_000}).SerializeToString()
+        for _ in range(900):
+            await socket.send(echoed)
+        frames = await last_frames(socket)
+    assert len(frames) < 900 - 128
+    assert PlayResponse.FromString(frames[-1]).refusal.reason == "READER_TOO_SLOW"
