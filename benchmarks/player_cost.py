@@ -1,13 +1,19 @@
-"""What a player in a browser costs every service, today and in the last release."""
+"""What a player in a browser costs every service, today and in the last release.
 
+The coach lets only a few tables play on a small machine, and then the services' timers would pass
+for much of a move's cost. So what each service uses while idle is subtracted, and given apart.
+"""
+
+import asyncio
 import statistics
 import sys
 import tempfile
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from bura_cli.hosting import load_worker
 from bura_cli.hosting.separate_stack import SeparateStack, separate_stack
+from bura_loadtest.cpu import cores_between, read_meters
 from bura_loadtest.plan import Plan, Transport
 from bura_loadtest.results import Results
 from bura_loadtest.runner import run_load
@@ -16,7 +22,59 @@ from tests.support.source_trees import last_release
 
 _SECONDS_PER_MOVE = 5
 _MOVES_PER_PLAYER_HOUR = 3600 / _SECONDS_PER_MOVE / 2
+_IDLE_SECONDS = 10
 _ROUNDS = 7
+_COUNTS = ("moves", "matches_finished", "advice", "advice_shed", "advice_abandoned", "errors")
+"""These go beside every cost, since a run that lost advice did less work."""
+
+Cores = dict[str, float]
+
+
+class _Run(NamedTuple):
+    move_us: dict[str, float]
+    counts: dict[str, int]
+
+
+async def player_cost() -> dict[str, Any]:
+    """CPU seconds for one player-hour, at a two-seat table with a move every 5 seconds.
+
+    Play is sped up so that whole matches fit, with their seating, results and archiving.
+    """
+    plans = {
+        "casual_with_coach": _browsers(5, 75, speed=15, ramp=10),
+        "rated_without": _browsers(40, 55, speed=20, ramp=20, rated=True),
+    }
+    return {name: await _player_hour(plan) for name, plan in plans.items()}
+
+
+async def against_release() -> dict[str, Any]:
+    """All the services' CPU for a move between two browsers with the coach on.
+
+    The release has no WebSocket, and its web table asked about every view at once.
+    """
+    today = _browsers(12, 9, speed=5)
+    before = replace(today, transport=Transport.CONNECT, advice_settling=0)
+    async with (
+        separate_stack(gateway=True) as new,
+        separate_stack(gateway=True, program=last_release().bura) as old,
+    ):
+        new_idle, old_idle = await asyncio.gather(_idle_cores(new), _idle_cores(old))
+        await _measure(new, replace(today, duration=3), new_idle)  # First calls load code.
+        await _measure(old, replace(before, duration=3), old_idle)
+        rounds = [
+            (
+                await _measure(new, replace(today, seed=seed), new_idle),
+                await _measure(old, replace(before, seed=seed), old_idle),
+            )
+            for seed in range(_ROUNDS)
+        ]
+    ratios = [round(now.move_us["all"] / then.move_us["all"], 2) for now, then in rounds]
+    return {
+        "ratio": statistics.median(ratios),
+        "ratios": ratios,
+        "today": _figures([now for now, _ in rounds], new_idle),
+        "release": _figures([then for _, then in rounds], old_idle),
+    }
 
 
 def _browsers(tables: int, duration: float, speed: float, **more: Any) -> Plan:
@@ -27,89 +85,56 @@ def _browsers(tables: int, duration: float, speed: float, **more: Any) -> Plan:
         think=_SECONDS_PER_MOVE / speed,
         advice_settling=Plan.advice_settling / speed,
         like_browsers=True,
-        **{"transport": Transport.WEBSOCKET, **more},
+        transport=Transport.WEBSOCKET,
+        **more,
     )
-
-
-async def player_cost() -> dict[str, Any]:
-    """CPU seconds for one player-hour, at a two-seat table with a move every 5 seconds.
-
-    Play is sped up so that whole matches fit, with their seating, results and archiving. The
-    casual tables are few, so that one core's coach sheds no advice.
-    """
-    plans = {
-        "casual_with_coach": _browsers(4, 80, speed=20, ramp=15),
-        "rated_without": _browsers(40, 60, speed=20, ramp=25, rated=True),
-    }
-    return {name: await _player_hour(plan) for name, plan in plans.items()}
-
-
-async def against_release() -> dict[str, Any]:
-    """All the services' CPU for a move between two browsers with the coach on.
-
-    The release has no WebSocket, and its web table asked about every view at once.
-    """
-    today = _browsers(8, 10, speed=5)
-    before = replace(today, transport=Transport.CONNECT, advice_settling=0)
-    async with (
-        separate_stack(gateway=True) as new,
-        separate_stack(gateway=True, program=last_release().bura) as old,
-    ):
-        await _measure(new, replace(today, duration=3))  # First calls load and compile code.
-        await _measure(old, replace(before, duration=3))
-        rounds = [
-            (
-                await _measure(new, replace(today, seed=seed)),
-                await _measure(old, replace(before, seed=seed)),
-            )
-            for seed in range(_ROUNDS)
-        ]
-    ratios = [
-        now["cpu_us_per_move"]["all"] / then["cpu_us_per_move"]["all"] for now, then in rounds
-    ]
-    return {
-        "ratio": round(statistics.median(ratios), 2),
-        "ratios": [round(ratio, 2) for ratio in ratios],
-        "today": _medians([now for now, _ in rounds]),
-        "release": _medians([then for _, then in rounds]),
-    }
 
 
 async def _player_hour(plan: Plan) -> dict[str, Any]:
     with tempfile.TemporaryDirectory(prefix="bura-archive-") as folder:
         settings = {"database_url": f"sqlite:///{folder}/archive.sqlite"}
         async with separate_stack(settings=settings, gateway=True, ordinary_guests=True) as stack:
-            figures = await _measure(stack, plan)
-    return {
-        "cpu_seconds_per_player_hour": {
-            service: round(microseconds * _MOVES_PER_PLAYER_HOUR / 1e6, 3)
-            for service, microseconds in figures["cpu_us_per_move"].items()
-        },
-        **{key: figures[key] for key in ("cpu_us_per_move", "moves", "matches_finished")},
-        **_advice_and_errors([figures]),
+            idle = await _idle_cores(stack)
+            run = await _measure(stack, plan, idle)
+    seconds = {
+        service: round(microseconds * _MOVES_PER_PLAYER_HOUR / 1e6, 3)
+        for service, microseconds in run.move_us.items()
     }
+    return {"cpu_seconds_per_player_hour": seconds, **_figures([run], idle)}
 
 
-async def _measure(stack: SeparateStack, plan: Plan) -> dict[str, Any]:
+async def _idle_cores(stack: SeparateStack) -> Cores:
+    await read_meters(stack.meters)  # The first reading costs a service more than later ones.
+    first = await read_meters(stack.meters)
+    await asyncio.sleep(_IDLE_SECONDS)
+    return _all_read(cores_between(first, await read_meters(stack.meters)))
+
+
+async def _measure(stack: SeparateStack, plan: Plan, idle: Cores) -> _Run:
     results = Results(plan)
     await run_load(stack.target, results, load_worker.__name__, lambda: None, stack.meters)
     print(progress_line(results), file=sys.stderr)
-    return results.as_json()
+    figures = results.as_json()
+    move_us = {
+        service: 1e6 * max(0, cores - idle[service]) * results.seconds / figures["moves"]
+        for service, cores in _all_read(results.cores).items()
+    }
+    return _Run(move_us | {"all": sum(move_us.values())}, {key: figures[key] for key in _COUNTS})
 
 
-def _medians(runs: list[dict[str, Any]]) -> dict[str, Any]:
-    costs = [run["cpu_us_per_move"] for run in runs]
-    medians = {name: round(statistics.median(cost[name] for cost in costs)) for name in costs[0]}
-    return {"cpu_us_per_move": medians, **_advice_and_errors(runs)}
+def _all_read(cores: dict[str, float | None]) -> Cores:
+    read = {service: used for service, used in cores.items() if used is not None}
+    if unread := cores.keys() - read.keys():
+        sys.exit(f"Cannot read the CPU of: {', '.join(unread)}. Only Linux reports it.")
+    return read
 
 
-def _advice_and_errors(runs: list[dict[str, Any]]) -> dict[str, Any]:
-    """A run that lost advice did less work, so these go beside every cost."""
-
-    def total(key: str) -> int:
-        return sum(run[key] for run in runs)
-
+def _figures(runs: list[_Run], idle: Cores) -> dict[str, Any]:
     return {
-        "advice_per_move": round(total("advice") / total("moves"), 2),
-        **{key: total(key) for key in ("advice_shed", "advice_abandoned", "errors")},
+        "cpu_us_per_move": {
+            service: round(statistics.median(run.move_us[service] for run in runs))
+            for service in runs[0].move_us
+        },
+        "idle_cores": {service: round(cores, 3) for service, cores in idle.items()},
+        **{key: sum(run.counts[key] for run in runs) for key in _COUNTS},
     }
