@@ -18,6 +18,12 @@ http:
       rule: PathPrefix(`/bura.v1.CoachService/`)
       service: coach
       tls: {}
+    # Some gRPC-Web clients cannot put /api before a call's path, which is then the same as in gRPC.
+    grpc-web:
+      rule: HeaderRegexp(`Content-Type`, `(?i)^application/grpc-web`) || Method(`OPTIONS`)
+      priority: 1000
+      service: gateway
+      tls: {}
     gateway:
       rule: PathPrefix(`/`)
       service: gateway

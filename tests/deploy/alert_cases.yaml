@@ -212,6 +212,48 @@ tests:
         exp_samples:
           - {labels: 'ALERTS{alertname="BuraTablesRefused", alertstate="firing", severity="page"}', value: 1}
 
+  - name: one gateway holds too many sockets
+    interval: 1m
+    input_series:
+      - series: 'bura_gateway_streams{instance="gateway-1"}'
+        values: 5500+0x30
+      - series: 'bura_gateway_streams{instance="gateway-2"}'
+        values: 4000+0x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraGatewayCrowded", alertstate="firing", instance="gateway-1", severity="ticket"}', value: 1}
+
+  - name: no socket has ever got through
+    interval: 1m
+    input_series:
+      - series: 'bura_gateway_calls_total{method="WatchTable", code="OK"}'
+        values: 0+60x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 25m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraSocketsBlocked", alertstate="firing", severity="ticket"}', value: 1}
+
+  - name: a few browsers fall back to Connect
+    interval: 1m
+    input_series:
+      - series: 'bura_gateway_calls_total{method="WatchTable", code="OK"}'
+        values: 0+60x30
+      - series: 'bura_gateway_calls_total{method="Play", code="OK"}'
+        values: 0+600x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 25m
+        exp_samples: []
+
   - name: deadlines pile up
     interval: 1m
     input_series:

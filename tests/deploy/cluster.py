@@ -95,6 +95,14 @@ def as_released(secrets):
     return without
 
 
+async def _scale_to_least(plane):
+    """No autoscaler runs here. The coach is left at one, for the test that adds another."""
+    for scaler in (await plane.get("horizontalpodautoscalers", "apis/autoscaling/v2"))["items"]:
+        name, least = scaler["spec"]["scaleTargetRef"]["name"], scaler["spec"]["minReplicas"]
+        if name != "coach":
+            await plane.kubectl("scale", f"deployment/{name}", f"--replicas={least}")
+
+
 @asynccontextmanager
 async def installed(overlay, folder, more_secrets=(), edit_secrets=str, deploy=DEPLOY):
     secrets = folder / "secrets"
@@ -109,6 +117,7 @@ async def installed(overlay, folder, more_secrets=(), edit_secrets=str, deploy=D
         ):
             await plane.kubectl("create", "secret", *words, cwd=secrets)
         await plane.kubectl("apply", "-k", deploy / "kubernetes" / "overlays" / overlay)
+        await _scale_to_least(plane)
         with serving_names() as names:
             node = Node(plane, names, folder / "pods")
             running = asyncio.create_task(node.run())

@@ -11,6 +11,7 @@ from bura.v1.archive_pb2 import StreamResultsRequest
 from bura.v1.archive_pb2_grpc import ArchiveAdminServiceStub
 from bura.v1.table_pb2 import GetTableRequest
 from bura.v1.table_pb2_grpc import TableServiceStub
+from bura_loadtest.gateway.channel import connect_to_gateway
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from tests.services.gateway.calling import Caller
 from tests.support.playing import bearer, view_where
@@ -30,6 +31,10 @@ class Edge:
 
     def connect(self):
         return bura_client.connect(self.ADDRESS, tls=self._credentials, patience=90)
+
+    def connect_by_socket(self):
+        url, ca_pem = f"https://{self.ADDRESS}", self.certificate.read_text()
+        return connect_to_gateway(url, uses_socket=True, ca_pem=ca_pem, patience=90)
 
     def channel(self):
         """Unlike the client, it repeats no call that fails."""

@@ -77,22 +77,29 @@ class BrowserPlayer:
 
 
 class IdlePlayers:
-    """One on gRPC and one in a browser, who hold their streams open and do not move."""
+    """On gRPC, on the WebSocket and by Connect. They hold their streams open and do not move."""
 
     async def sit_down(self, edge, exits):
-        self._client = await exits.enter_async_context(edge.connect())
-        await self._client.sign_in_as_guest()
-        self.table = await self._client.play_computer(target=7, level="easy")
-        await view_where(self.table, lambda view: view.legal_moves)
+        self.tables = {}
+        for connecting in (edge.connect(), edge.connect_by_socket()):
+            client = await exits.enter_async_context(connecting)
+            await client.sign_in_as_guest()
+            self.tables[client] = await client.play_computer(target=7, level="easy")
+            await view_where(self.tables[client], lambda view: view.legal_moves)
         self.browser = BrowserPlayer(await exits.enter_async_context(edge.browser()))
         await self.browser.sit_down(exits)
         return self
 
+    @property
+    def reconnections(self):
+        return [*(table.reconnections for table in self.tables.values()), self.browser.resumptions]
+
     async def finish(self):
-        if self.table.view.legal_moves:
-            await self.table.play(self.table.view.legal_moves[0])
-        await play_out(self.table)
-        assert replay(await self._client.get_record(self.table.id))
+        for client, table in self.tables.items():
+            if table.view.legal_moves:
+                await table.play(table.view.legal_moves[0])
+            await play_out(table)
+            assert replay(await client.get_record(table.id))
         await self.browser.finish()
 
 

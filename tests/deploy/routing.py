@@ -1,5 +1,6 @@
 """What the one address must reach, and what it must not."""
 
+import re
 from importlib import import_module
 
 import grpc
@@ -19,6 +20,15 @@ def _a_method_of_each_service(package):
             yield f"/{service.full_name}/{method.name}"
 
 
+async def _check_grpc_web(http, path):
+    """Only the gateway speaks it, and only the gateway answers a browser's preflight."""
+    headers = {"content-type": "application/grpc-web+proto"}
+    response = await http.post(path, content=bytes(5), headers=headers)
+    assert re.search(rb"grpc-status: ?0", response.content), response
+    preflight = {"origin": "https://example.com", "access-control-request-method": "POST"}
+    assert "access-control-allow-methods" in (await http.options(path, headers=preflight)).headers
+
+
 async def check_routes(edge):
     token = Tokens(edge.secrets["BURA_SECRET"]).issue(Identity(Role.SERVICE, "tests"), 600)
     public, internal = (list(_a_method_of_each_service(p)) for p in ("bura.v1", "bura.internal.v1"))
@@ -33,6 +43,8 @@ async def check_routes(edge):
             with pytest.raises(grpc.aio.AioRpcError, match="405"):
                 await channel.unary_unary(path)(b"", metadata=bearer(token), timeout=60)
             assert (await browser.http.post(f"/api{path}", json={})).status_code == 404
+        for prefix in ("", "/api"):
+            await _check_grpc_web(browser.http, f"{prefix}/bura.v1.MatchmakerService/GetActivity")
         for path in ("/metrics", "/ping", "/dashboard/"):
             assert (await browser.http.get(path)).status_code == 404
         assert "<html" in (await browser.http.get("/")).text

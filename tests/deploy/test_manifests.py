@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 
 import pytest
@@ -14,10 +16,12 @@ from tests.deploy.manifests import of_kind, rendered
 from tests.deploy.policies import Namespace, allows
 from tests.deploy.probes import port_number
 from tests.deploy.tools import DEPLOY, output_of, tool
+from tests.support.processes import ROOT
 from tests.support.source_trees import last_release
 
 OVERLAYS = sorted(os.listdir(DEPLOY / "kubernetes" / "overlays"))  # noqa: PTH208
 WORKLOADS = ("Deployment", "StatefulSet", "CronJob")
+AUTOSCALED = ("coach", "gateway", "table")
 STRICTLY = ("--dry-run=server", "--validate=strict", "-f", "-")
 EXPECTED_WARNING = 'annotation "kubernetes.io/ingress.class" is deprecated'
 
@@ -32,6 +36,14 @@ async def plane(tmp_path_factory):
             await plane.kubectl("create", "serviceaccount", account, "--save-config")
         await plane.kubectl("wait", "--for=create", "serviceaccount/default", "--timeout=120s")
         yield plane
+
+
+def scalers_in(objects):
+    return sorted(
+        (each["kind"], each["spec"]["scaleTargetRef"]["name"])
+        for each in objects
+        if "scaleTargetRef" in each.get("spec", {})
+    )
 
 
 def pod_of(workload):
@@ -61,9 +73,13 @@ async def test_it_is_accepted_strictly_and_its_pods_are_restricted(
     assert [line for line in done.stderr.splitlines() if EXPECTED_WARNING not in line] == []
     assert done.returncode == 0
     assert not of_kind(objects, "Secret")
-    scalers = [each["kind"] for each in objects if "scaleTargetRef" in each.get("spec", {})]
-    assert scalers == ["ScaledObject" if keda else "HorizontalPodAutoscaler"]
-    assert "replicas" not in of_kind(objects, "Deployment")["coach"]["spec"]
+    kind = "ScaledObject" if keda else "HorizontalPodAutoscaler"
+    assert scalers_in(objects) == [(kind, name) for name in AUTOSCALED]
+    for name in AUTOSCALED:
+        assert "replicas" not in of_kind(objects, "Deployment")[name]["spec"]
+        scaler = of_kind(objects, kind)[name]["spec"]
+        least = scaler.get("minReplicas") or scaler["minReplicaCount"]
+        assert least == (1 if overlay == "small" and not keda else 2)
 
 
 @pytest.mark.parametrize("overlay", OVERLAYS)
@@ -87,6 +103,39 @@ async def test_the_last_releases_overlay_keeps_its_workloads_and_their_settings(
             assert all(each in new[part] for each in old.get(part, []))
         added = [each for each in new.get("env", []) if each not in old["env"]]
         assert all(each["valueFrom"]["secretKeyRef"]["optional"] for each in added)
+
+
+@pytest.mark.parametrize("keda", [False, True])
+@pytest.mark.parametrize("overlay", OVERLAYS)
+async def test_a_released_overlay_keeps_the_counts_that_it_sets(tmp_path, overlay, keda):
+    shutil.copytree(DEPLOY / "kubernetes", tmp_path, dirs_exist_ok=True)
+    file = tmp_path / "overlays" / overlay / "kustomization.yaml"
+    text = (last_release().root / "deploy" / "kubernetes" / file.relative_to(tmp_path)).read_text()
+    text += "replicas: [{name: table, count: 25}, {name: gateway, count: 6}]\n"
+    file.write_text(text.replace("# - ../../components/", "- ../../components/") if keda else text)
+    objects = list(yaml.safe_load_all(await output_of(tool("kustomize"), "build", file.parent)))
+    deployments = of_kind(objects, "Deployment")
+    assert [deployments[name]["spec"]["replicas"] for name in ("table", "gateway")] == [25, 6]
+    assert scalers_in(objects) == [("ScaledObject" if keda else "HorizontalPodAutoscaler", "coach")]
+
+
+async def test_autoscaling_is_turned_on_as_documented_and_no_pod_goes(tmp_path):
+    overlay = "deploy/kubernetes/overlays/production-managed"
+    (command,) = re.findall(r"KUBE_EDITOR=.*", (ROOT / "docs" / "deploy.md").read_text())
+    editor, *words = shlex.split(command.removeprefix("KUBE_EDITOR="))
+    async with control_plane(tmp_path) as plane:
+
+        async def counts():
+            found = (await plane.get("deployments", "apis/apps/v1"))["items"]
+            return {each["metadata"]["name"]: each["spec"]["replicas"] for each in found}
+
+        await plane.kubectl("apply", "-k", last_release().root / overlay)
+        await plane.kubectl(*words[1:], env=os.environ | {"KUBE_EDITOR": editor})
+        await plane.kubectl("apply", "-k", ROOT / overlay)
+        assert (await counts()).items() >= {"table": 2, "gateway": 2}.items()
+        await plane.kubectl("scale", "deployment/table", "deployment/gateway", "--replicas=7")
+        await plane.kubectl("apply", "-k", ROOT / overlay)
+        assert (await counts()).items() >= {"table": 7, "gateway": 7}.items()
 
 
 async def test_the_api_server_refuses_what_is_wrong(plane, tmp_path):

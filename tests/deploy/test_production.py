@@ -75,10 +75,15 @@ async def test_one_address_serves_the_public_api_and_nothing_else(cluster, webho
 
 
 async def test_prometheus_has_data_for_every_query_and_the_policies_allow_the_traffic(cluster):
-    scaler = next(
-        yaml.safe_load_all((DEPLOY / "kubernetes/components/keda/coach-scaler.yaml").read_text())
-    )
-    waiting = {*prometheus.dashboard_queries(), scaler["spec"]["triggers"][0]["metadata"]["query"]}
+    scalers = [
+        each
+        for file in DEPLOY.glob("kubernetes/components/keda*/*scaler*.yaml")
+        for each in yaml.safe_load_all(file.read_text())
+        if each["kind"] == "ScaledObject"
+    ]
+    assert len(scalers) == 3
+    waiting = {scaler["spec"]["triggers"][0]["metadata"]["query"] for scaler in scalers}
+    waiting |= set(prometheus.dashboard_queries())
     # An alert may rightly have nothing to say, but whatever it reads must be there.
     rules = (MONITORING / "alerts.yaml").read_text()
     waiting |= set(re.findall(r"\b(?:bura|process|traefik)_\w+", rules))
@@ -225,8 +230,8 @@ async def test_another_coach_takes_a_share_and_leaves_without_losing_a_call(clus
 
 async def test_idle_streams_stay_open(idle):
     await eventually(lambda: time.monotonic() - idle.since > TRAEFIKS_USUAL_READ_TIMEOUT + 5, 90)
-    assert (idle.table.reconnections, idle.browser.resumptions) == (0, 0)
-    assert idle.table.is_connected
+    assert idle.reconnections == [0, 0, 0]
+    assert all(table.is_connected for table in idle.tables.values())
 
 
 async def test_no_player_sees_a_rolling_restart_though_dns_is_cached(cluster, idle, exits):
@@ -258,7 +263,7 @@ async def test_no_player_sees_a_rolling_restart_though_dns_is_cached(cluster, id
     print(f"\nAcross a rolling restart, {crowd}.", end="")
     assert failures == []
     assert all(pod.is_gone for pod in before)
-    assert min(idle.table.reconnections, idle.browser.resumptions) > 0
+    assert min(idle.reconnections) > 0
     await idle.finish()
 
 

@@ -38,7 +38,7 @@ spec:
           - path: /bura.v1.CoachService/
             pathType: Prefix
             backend: {service: {name: coach, port: {name: grpc}}}
-          # The web table, and the HTTP API under /api/.
+          # The web table, and the HTTP API and its WebSocket under /api/.
           - path: /
             pathType: Prefix
             backend: {service: {name: gateway, port: {name: http}}}

@@ -1,6 +1,8 @@
 # What one pod of each service is given. docs/performance.md says where the figures come from.
 # A service runs one event loop, so more than a core is wasted: add replicas instead. Only the
 # coach has a CPU limit, since throttling an event loop delays every player on it.
+# Autoscalers aim at 60% of the CPU requested. For a table or a gateway that has to come before the
+# pod is full, and leave it room for the streams of one that fails, so each requests half a core.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -11,10 +13,10 @@ spec:
       containers:
         - name: bura
           resources:
-            requests: {cpu: "1", memory: 512Mi}
+            requests: {cpu: 500m, memory: 512Mi}
             limits: {memory: 1Gi}
           env:
-            - {name: BURA_MAX_TABLES, value: "3000"}
+            - {name: BURA_MAX_TABLES, value: "3000"} # The component `autoscaling` raises it.
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -52,6 +54,7 @@ spec:
     spec:
       containers:
         - name: bura
+          # The request holds 5,000 sockets, and the limit BURA_HTTP_CONNECTIONS of them.
           resources:
-            requests: {cpu: 250m, memory: 192Mi}
-            limits: {memory: 768Mi}
+            requests: {cpu: 500m, memory: 448Mi}
+            limits: {memory: 1Gi}

@@ -5,4 +5,4 @@ resources: [traefik.yaml, access.yaml]
 configMapGenerator:
   - name: edge
     namespace: bura
-    files: [default-certificate.yaml]
+    files: [default-certificate.yaml, grpc-web.yaml]

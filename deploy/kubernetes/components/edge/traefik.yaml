@@ -76,7 +76,7 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 3
           resources:
-            requests: {cpu: 250m, memory: 256Mi}
+            requests: {cpu: 250m, memory: 576Mi} # For 5,000 sockets.
             limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false

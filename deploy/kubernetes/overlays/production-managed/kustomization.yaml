@@ -14,8 +14,10 @@ components:
   - ../../components/edge
   # - ../../components/proxy-protocol
   - ../../components/monitoring
+  - ../../components/autoscaling
   - ../../components/production
   # - ../../components/keda
+  # - ../../components/keda-streams
 transformers:
   - ../../components/backups/as-matchmaker
 patches:

@@ -14,7 +14,9 @@ components:
   - ../../components/edge
   # - ../../components/proxy-protocol
   - ../../components/monitoring
+  - ../../components/autoscaling
   # - ../../components/keda
+  # - ../../components/keda-streams
 transformers:
   - ../../components/backups/as-matchmaker
 patches:

@@ -100,6 +100,26 @@ groups:
           summary: The table service is full, and refuses new matches.
           runbook: docs/runbook.md#buratablesrefused
 
+      - alert: BuraGatewayCrowded
+        expr: max by (instance) (bura_gateway_streams) > 5000
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.instance }} holds more than the 5,000 streams that it is sized for."
+          runbook: docs/runbook.md#buragatewaycrowded
+
+      # Browsers play on by Connect, so nothing else shows that a proxy blocks the WebSocket.
+      - alert: BuraSocketsBlocked
+        expr: |
+          sum(rate(bura_gateway_calls_total{method="WatchTable"}[30m])) > 0.1
+          and sum(rate(bura_gateway_calls_total{method="WatchTable"}[30m]))
+          / sum(rate(bura_gateway_calls_total{method=~"Play|WatchTable"}[30m])) > 0.5
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: Most tables are followed by Connect, and not on the WebSocket.
+          runbook: docs/runbook.md#burasocketsblocked
+
       - alert: BuraDeadlinesOverdue
         expr: max(bura_overdue_deadlines) > 0
         for: 5m
