@@ -52,7 +52,7 @@ async def against_release() -> dict[str, Any]:
 
     The release has no WebSocket, and its web table asked about every view at once.
     """
-    today = _browsers(12, 9, speed=5)
+    today = _browsers(12, 8, speed=5)
     before = replace(today, transport=Transport.CONNECT, advice_settling=0)
     async with (
         separate_stack(gateway=True) as new,
