@@ -1,30 +1,25 @@
-"""Server CPU per move, in one run, of a bare gRPC echo, our table and boardgame.io."""
+"""Server CPU per move, in one run, of a bare gRPC echo, the floor, our table and boardgame.io."""
 
 from typing import Any
 
-from benchmarks.boardgame_io import peer_us
-from benchmarks.echo import echo_us
+from benchmarks.boardgame_io import in_memory_us, on_postgresql_us
 from benchmarks.move_cost import IN_FLIGHT, measure
-from benchmarks.rig import load
-from bura_cli.hosting.separate_stack import separate_stack
-from bura_loadtest.plan import Plan
 
 
 async def cost() -> dict[str, Any]:
-    return {
-        "three-card": await measure("three-card"),
-        "five-card": await measure("five-card"),
-        "boardgame_io_us": round(await peer_us(IN_FLIGHT, 10), 1),
-    }
+    figures = {variant: await measure(variant) for variant in ("three-card", "five-card")}
+    return figures | await _peer_figures(IN_FLIGHT)
 
 
 async def cost_unbatched() -> dict[str, Any]:
     """With one message in flight, so that no system call or wake-up is shared."""
-    floor = await echo_us(1, 5)
-    async with separate_stack(coaches=0) as stack:
-        run = await load(stack, Plan(1, 15))
+    return await measure(in_flight=1) | await _peer_figures(1)
+
+
+async def _peer_figures(tables: int) -> dict[str, Any]:
+    node_us, postgresql_us = await on_postgresql_us(tables)
     return {
-        "echo_us": round(floor),
-        "move_us": round(run.move_us()),
-        "boardgame_io_us": round(await peer_us(1, 10)),
+        "boardgame_io_postgresql_us": round(node_us + postgresql_us, 1),
+        "of_which_postgresql_us": round(postgresql_us, 1),
+        "boardgame_io_us": round(await in_memory_us(tables), 1),
     }
