@@ -129,6 +129,10 @@ class Refused(Exception):
         self.reason = reason
         self.retry_after = retry_after
 
+    def copy(self) -> "Refused":
+        """Raise this in place of one that is kept, whose traceback would make a reference cycle."""
+        return Refused(self.reason, str(self), self.retry_after)
+
     def as_message(self, request_id: str = "") -> refusal_pb2.Refusal:
         return refusal_pb2.Refusal(
             request_id=request_id,

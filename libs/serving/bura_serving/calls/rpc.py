@@ -165,19 +165,22 @@ class Middleware:
     async def _receive(
         self, kind: type[Request], call: Call, max_bytes: int
     ) -> AsyncIterator[Received[Request]]:
-        is_first = True
-        while isinstance(data := await call.context.read(), bytes):
-            if not is_first:  # The first was already queued as part of the call.
-                await self._pacer.take_turn()
-            is_first, request = False, kind()
-            try:
-                _read_into(request, data, max_bytes)
-                if call.caller.role is Role.PLAYER:
-                    self._calls.charge(call.caller.id)
-            except Refused as refusal:
-                yield Received(request, refusal)
-            else:
-                yield Received(request, None)
+        is_first, is_player = True, call.caller.role is Role.PLAYER
+        try:
+            while isinstance(data := await call.context.read(), bytes):
+                if not is_first:  # The first was already queued as part of the call.
+                    await self._pacer.take_turn()
+                is_first, request = False, kind()
+                try:
+                    _read_into(request, data, max_bytes)
+                    if is_player:
+                        self._calls.charge(call.caller.id)
+                except Refused as refusal:
+                    yield Received(request, refusal)
+                else:
+                    yield Received(request, None)
+        except (grpc.aio.AbortError, grpc.aio.UsageError) as ended:  # The read outlived its call.
+            ended.__traceback__ = None  # The context keeps an abort, and this frame the context.
 
 
 def _parse(kind: type[Request], data: bytes, max_bytes: int) -> Request:

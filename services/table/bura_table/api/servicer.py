@@ -54,7 +54,7 @@ class TableServicer:
                     yield streams.outcome_response(refused.as_message())
                 raise
             finally:
-                answering.cancel()
+                streams.stop_answering(answering, subscriber)
 
     async def WatchTable(self, request: api.WatchTableRequest, call: Call) -> AsyncIterator[bytes]:
         async with self._subscribed(request.subscription, call) as (_, subscriber):

@@ -38,7 +38,7 @@ async def first_request(requests: Requests) -> api.Subscription:
     except TimeoutError:
         first = None
     if first and first.refusal:
-        raise first.refusal
+        raise first.refusal.copy()
     if not first or not first.request.HasField("subscribe"):
         raise Refused(Reason.MALFORMED_REQUEST, "A Play stream starts with a subscription.")
     return first.request.subscribe
@@ -72,12 +72,14 @@ async def subscribed(
 
 async def answer_moves(requests: Requests, table: LiveTable, subscriber: Subscriber) -> None:
     async for request, refusal in requests:
+        if subscriber.is_closed:
+            return
         subscriber.expect_outcome()
         move = request.move
         outcome: Outcome
         try:
             if refusal:
-                raise refusal
+                raise refusal.copy()
             if not request.HasField("move") or move.table_id not in ("", table.keys.id):
                 raise Refused(
                     Reason.MALFORMED_REQUEST, "This stream takes moves for its own table."
@@ -95,6 +97,13 @@ async def answer_moves(requests: Requests, table: LiveTable, subscriber: Subscri
             log.exception("move failed", request_id=move.request_id)
             outcome = internal_error().as_message(move.request_id)
         subscriber.add_outcome(outcome)
+
+
+def stop_answering(answering: asyncio.Task[None], subscriber: Subscriber) -> None:
+    """grpc.aio leaks the memory of a read that is cancelled, so that is left to end with the call."""
+    subscriber.is_closed = True
+    if subscriber.is_outcome_pending:
+        answering.cancel()
 
 
 def outcome_response(outcome: Outcome | None) -> bytes:

@@ -67,6 +67,11 @@ class Audience:
         _finish_if_over(subscriber, state)
         self.subscribers.append(subscriber)
 
+    def dismiss(self, subscriber: Subscriber) -> None:
+        self.subscribers.remove(subscriber)
+        if not self.subscribers:  # The table may stay in memory for minutes more.
+            self._writers.clear()
+
     def broadcast_events(self, steps: list[TableState], now: int) -> None:
         """Serializing here, and not as each is sent, lets gRPC batch a loop turn's writes."""
         for state in steps if self.subscribers else ():

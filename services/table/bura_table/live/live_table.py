@@ -205,7 +205,7 @@ class LiveTable:
             return count
 
     def unsubscribe(self, subscriber: Subscriber) -> None:
-        self.audience.subscribers.remove(subscriber)
+        self.audience.dismiss(subscriber)
         if not self.audience.subscribers and self._heartbeat.is_running:
             self._heartbeat.stop()
             self._listener.stop()

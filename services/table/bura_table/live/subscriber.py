@@ -22,13 +22,15 @@ class Subscriber:
         """None for a spectator."""
         self.chat_after = chat_after
         self.stays_for_chat = stays_for_chat
+        self.is_outcome_pending = False
+        self.is_closed = False
+        """Whether its stream has ended. A move that arrives after that is not made."""
         self._unsent: deque[Item] = deque()
         self._replay: Iterator[bytes] | None = None
         self._capacity = MAX_UNSENT
         self._waiter: asyncio.Future[None] | None = None
         self._aborted_by: Refused | None = None
         self._is_finished = False
-        self._is_outcome_pending = False
 
     def replay_first(self, updates: Iterator[bytes]) -> None:
         """Each is made only when the stream is ready to send it."""
@@ -48,10 +50,10 @@ class Subscriber:
 
     def expect_outcome(self) -> None:
         """Keeps the stream open for the answer to a move, though that move may end the match."""
-        self._is_outcome_pending = True
+        self.is_outcome_pending = True
 
     def add_outcome(self, outcome: Outcome) -> None:
-        self._is_outcome_pending = False
+        self.is_outcome_pending = False
         self.add(outcome)
 
     def finish(self, finished: bool = True) -> None:
@@ -73,8 +75,8 @@ class Subscriber:
             self._replay = None
         while not self._unsent:
             if self._aborted_by:
-                raise self._aborted_by
-            if self._is_finished and not self._is_outcome_pending:
+                raise self._aborted_by.copy()
+            if self._is_finished and not self.is_outcome_pending:
                 return None
             self._capacity = MAX_UNSENT
             self._waiter = asyncio.get_running_loop().create_future()
