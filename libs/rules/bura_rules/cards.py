@@ -1,8 +1,9 @@
 """Cards, their values, and which beats which."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import lru_cache
+from operator import attrgetter
 
 
 class Suit(IntEnum):
@@ -78,17 +79,20 @@ NO_CARDS: Cards = frozenset()
 ALL_CARDS = tuple(Card(place) for place in range(len(Suit) * len(Rank)))
 DECK_POINTS = 120
 
+suit_of: Callable[[Card], Suit] = attrgetter("suit")
+_points_of_card: Callable[[Card], int] = attrgetter("points")
+
 
 def card_of(rank: Rank, suit: Suit) -> Card:
     return ALL_CARDS[suit * len(Rank) + rank]
 
 
 def points_of(cards: Iterable[Card]) -> int:
-    return sum([card.points for card in cards])
+    return sum(map(_points_of_card, cards))
 
 
 def suit_shared_by(cards: Cards) -> Suit | None:
-    suits = {card.suit for card in cards}
+    suits = set(map(suit_of, cards))
     return suits.pop() if len(suits) == 1 else None
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from bura_rules.cards import Card, Cards, pretty
@@ -29,7 +30,10 @@ class Deal(NamedTuple):
             raise IllegalDeal(
                 f"In {variant.name}, {variant.seats} seats get {variant.hand_size} cards each."
             )
-        dealt = Counter(self.stock + tuple(card for hand in self.hands for card in hand))
+        cards = [*self.stock, *chain(*self.hands)]
+        if len(cards) == len(variant.deck) and set(cards) == variant.deck:
+            return
+        dealt = Counter(cards)
         if repeated := [card for card, count in dealt.items() if count > 1]:
             raise IllegalDeal(f"The deal has {pretty(repeated)} more than once.")
         if foreign := dealt.keys() - variant.deck:

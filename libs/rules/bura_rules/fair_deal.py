@@ -44,4 +44,6 @@ class Seeds(NamedTuple):
 def _below(limit: int, words: Iterator[int]) -> int:
     # Words past the last whole multiple of the limit would favour small numbers.
     ceiling = 2**32 - 2**32 % limit
-    return next(word for word in words if word < ceiling) % limit
+    while (word := next(words)) >= ceiling:
+        pass
+    return word % limit

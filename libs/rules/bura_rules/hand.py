@@ -9,7 +9,7 @@ from bura_rules.errors import IllegalMove, Offence
 from bura_rules.moves import Move, Verb
 from bura_rules.stakes import Stakes
 from bura_rules.trick import Trick
-from bura_rules.turn import Turn, seats_to_act
+from bura_rules.turn import Turn
 from bura_rules.variants import DECLARING_POINTS, Rules, side_of
 
 
@@ -71,7 +71,12 @@ class Hand(NamedTuple):
 
     @property
     def to_act(self) -> tuple[int, ...]:
-        return () if self.outcome else seats_to_act(len(self.held), self.turn, self.stakes)
+        if self.outcome:
+            return ()
+        if self.stakes.unanswered:
+            # Ruling: either opponent may answer a call, with a counter-call too.
+            return tuple([s for s in range(len(self.held)) if side_of(s) != self.stakes.caller])
+        return (self.turn,)
 
     def pile(self, side: int) -> Cards:
         taken = [trick.cards for trick in self.tricks if side_of(trick.winner) == side]

@@ -20,6 +20,8 @@ class Origin(Enum):
     TIMEOUT = "timeout"
     STAND_IN = "stand-in"
 
+    __hash__ = object.__hash__  # As for `Verb`.
+
 
 class RecordedMove(NamedTuple):
     move: Move

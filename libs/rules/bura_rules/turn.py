@@ -3,7 +3,7 @@
 from itertools import combinations, groupby
 from typing import NamedTuple
 
-from bura_rules.cards import Cards, Suit, covers, pretty, suit_shared_by
+from bura_rules.cards import Cards, Suit, covers, pretty, suit_of, suit_shared_by
 from bura_rules.errors import IllegalMove, Offence
 from bura_rules.moves import Move, Verb
 from bura_rules.stakes import CALL_NAMES, TOP_STAKE, Stakes
@@ -15,13 +15,6 @@ _HANDS = {
     BuraKind.MOLODKA: "A molodka",
     BuraKind.THREE_ACES: "A hand of three aces",
 }
-
-
-def seats_to_act(seats: int, turn: int, stakes: Stakes) -> tuple[int, ...]:
-    if stakes.unanswered:
-        # Ruling: either opponent may answer a call, with a counter-call too.
-        return tuple([seat for seat in range(seats) if side_of(seat) != stakes.caller])
-    return (turn,)
 
 
 class Turn(NamedTuple):
@@ -93,7 +86,7 @@ class Turn(NamedTuple):
         return len(self.held if self.trick.taken_over else self.trick.winning)
 
     def _leads(self) -> list[Move]:
-        suits = [list(cards) for _, cards in groupby(sorted(self.held), lambda card: card.suit)]
+        suits = [list(cards) for _, cards in groupby(sorted(self.held), suit_of)]
         moves = [
             Move(self.seat, Verb.LEAD, frozenset(cards))
             for size in range(1, len(self.held) + 1)
@@ -105,14 +98,13 @@ class Turn(NamedTuple):
         return moves
 
     def _answers(self) -> list[Move]:
-        laid = self.trick.laid_by(self.seat)
-        sets = [frozenset(cards) for cards in combinations(sorted(self.held), self._answer_size)]
-        moves = [
-            Move(self.seat, Verb.BEAT, cards)
-            for cards in sets
-            if covers(cards | laid, self.trick.winning, self.trump)
-        ]
-        moves += [Move(self.seat, Verb.THROW, cards) for cards in sets]
+        seat, winning, laid = self.seat, self.trick.winning, self.trick.laid_by(self.seat)
+        beats, throws = [], []
+        for cards in map(frozenset, combinations(sorted(self.held), self._answer_size)):
+            if covers(cards | laid if laid else cards, winning, self.trump):
+                beats.append(Move(seat, Verb.BEAT, cards))
+            throws.append(Move(seat, Verb.THROW, cards))
+        moves = beats + throws
         if not self._objection_to_malyutka():
             moves.append(Move(self.seat, Verb.MALYUTKA))
         return moves

@@ -27,7 +27,8 @@ class Variant(NamedTuple):
         return len(self.deck) - self.seats * self.hand_size
 
     def clockwise_from(self, seat: int) -> list[int]:
-        return [(seat + step) % self.seats for step in range(self.seats)]
+        seat %= self.seats
+        return [*range(seat, self.seats), *range(seat)]
 
 
 _SHORT_DECK = frozenset(card for card in ALL_CARDS if card.rank <= Rank.JACK)
@@ -95,9 +96,9 @@ class Rules(NamedTuple):
 
     def winner_at(self, score: tuple[int, int]) -> int | None:
         """The side that has won a match standing at `score`, if one has."""
-        ahead = int(score[1] > score[0])
-        whitewash = self.sukhoi and score[ahead] >= SUKHOI_SCORE and score[1 - ahead] == 0
-        return ahead if score[ahead] >= self.target or whitewash else None
+        first, second = score
+        needed = min(self.target, SUKHOI_SCORE) if self.sukhoi and 0 in score else self.target
+        return int(second > first) if first >= needed or second >= needed else None
 
 
 def side_of(seat: int) -> int:

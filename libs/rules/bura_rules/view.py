@@ -104,7 +104,7 @@ class Viewer:
         return View(rules, self._seat, score, number, seen, is_over, winner, stop, crawford_played)
 
     def _hand_view(self, hand: Hand, to_act: tuple[int, ...]) -> HandView:
-        seat, hides_throws = self._seat, hand.rules.hides_throws
+        seat, hides_throws, last_move = self._seat, hand.rules.hides_throws, hand.last_move
         if hand.tricks is not self._tricks:
             self._catch_up(hand.tricks, hides_throws)
         piles = self._piles
@@ -112,6 +112,8 @@ class Viewer:
             # Ruling: both piles are shown when they are counted. A fold or a bura shows neither.
             piles = SeenPile(hand.pile(0), 0), SeenPile(hand.pile(1), 0)
         moves = hand.turn_of(seat).legal_moves() if seat is not None and seat in to_act else ()
+        trick = self._seen_trick(hand.trick, hides_throws) if hand.trick.plays else _NO_TRICK
+        took_trick = not trick.plays and hand.tricks and last_move == hand.tricks[-1].plays[-1]
         return HandView(
             cards=NO_CARDS if seat is None else hand.held[seat],
             hand_sizes=tuple(map(len, hand.held)),
@@ -122,13 +124,13 @@ class Viewer:
             to_act=to_act,
             stakes=hand.stakes,
             calls=hand.calls,
-            trick=self._seen_trick(hand.trick, hides_throws) if hand.trick.plays else _NO_TRICK,
+            trick=trick,
             tricks=self._seen_tricks,
             piles=piles,
             legal_moves=tuple(moves),
             outcome=hand.outcome,
-            last_move=self.seen_play(hand.last_move, hides_throws) if hand.last_move else None,
-            draws=_draws(hand, seat),
+            last_move=self.seen_play(last_move, hides_throws) if last_move else None,
+            draws=_draws(hand, seat) if took_trick else (),
             is_crawford=hand.is_crawford,
             bura_kind=_bura_kind(hand, moves),
         )
@@ -136,9 +138,11 @@ class Viewer:
     def _catch_up(self, tricks: tuple[Trick, ...], hides_throws: bool) -> None:
         if tricks[: len(self._tricks)] != self._tricks:
             self._tricks, self._seen_tricks, self._piles = (), (), _NO_PILES
-        new = tuple([self._seen_trick(each, hides_throws) for each in tricks[len(self._tricks) :]])
-        self._tricks, self._seen_tricks = tricks, self._seen_tricks + new
-        self._piles = piles_of(new, self._piles)
+        for trick in tricks[len(self._tricks) :]:
+            seen = self._seen_trick(trick, hides_throws)
+            self._seen_tricks += (seen,)
+            self._piles = _piles_after(seen, self._piles)
+        self._tricks = tricks
 
     def _seen_trick(self, trick: Trick, hides_throws: bool) -> SeenTrick:
         plays = tuple([self.seen_play(play, hides_throws) for play in trick.plays])
@@ -155,16 +159,11 @@ def view_of(match: Match, seat: int | None) -> View:
     return Viewer(seat).view_of(match)
 
 
-def piles_of(
-    tricks: tuple[SeenTrick, ...], before: tuple[SeenPile, SeenPile] = _NO_PILES
-) -> tuple[SeenPile, SeenPile]:
-    piles = list(before)
-    for trick in tricks:
-        cards, unseen = piles[side := side_of(trick.winner)]
-        for play in trick.plays:
-            cards, unseen = cards | play.cards, unseen + play.unseen
-        piles[side] = SeenPile(cards, unseen)
-    return piles[0], piles[1]
+def _piles_after(trick: SeenTrick, piles: tuple[SeenPile, SeenPile]) -> tuple[SeenPile, SeenPile]:
+    cards, unseen = piles[side := side_of(trick.winner)]
+    for play in trick.plays:
+        cards, unseen = cards | play.cards, unseen + play.unseen
+    return (piles[0], SeenPile(cards, unseen)) if side else (SeenPile(cards, unseen), piles[1])
 
 
 def _bura_kind(hand: Hand, legal_moves: Sequence[Move]) -> BuraKind | None:
@@ -176,12 +175,9 @@ def _bura_kind(hand: Hand, legal_moves: Sequence[Move]) -> BuraKind | None:
 
 
 def _draws(hand: Hand, seat: int | None) -> tuple[SeenDraw, ...]:
-    if hand.trick.plays or not hand.tricks or hand.last_move != hand.tricks[-1].plays[-1]:
-        return ()
-    face_up = frozenset([hand.trump_card])
-    draws = [
-        SeenDraw(drawer, len(cards), cards if drawer == seat else cards & face_up)
-        for drawer in hand.rules.drawing_order(hand.turn)
-        if (cards := hand.drawn[drawer])
-    ]
+    draws = []
+    for drawer in hand.rules.drawing_order(hand.turn):
+        if cards := hand.drawn[drawer]:
+            seen = cards if drawer == seat else cards & {hand.trump_card}
+            draws.append(SeenDraw(drawer, len(cards), seen))
     return tuple(draws)

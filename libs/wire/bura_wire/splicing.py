@@ -9,13 +9,26 @@ from functools import lru_cache
 
 from google.protobuf.message import Message
 
-_LENGTH_DELIMITED = 2
+_VARINT, _LENGTH_DELIMITED = 0, 2
 
 
 def nesting(kind: type[Message], field: str) -> Callable[[bytes], bytes]:
-    """A function that wraps a serialized message as that field of `kind`, or as one element."""
-    tag = _varint(kind.DESCRIPTOR.fields_by_name[field].number << 3 | _LENGTH_DELIMITED)
+    """A function that wraps a serialized message as that field of `kind`, or as one element.
+
+    It does the same for an encoded string.
+    """
+    tag = _tag(kind, field, _LENGTH_DELIMITED)
     return lambda message: tag + _varint(len(message)) + message
+
+
+def numbering(kind: type[Message], field: str) -> Callable[[int], bytes]:
+    """A function that serializes an unsigned number as that field of `kind`."""
+    tag = _tag(kind, field, _VARINT)
+    return lambda number: tag + _varint(number)
+
+
+def _tag(kind: type[Message], field: str, wire_type: int) -> bytes:
+    return _varint(kind.DESCRIPTOR.fields_by_name[field].number << 3 | wire_type)
 
 
 @lru_cache(maxsize=8192)

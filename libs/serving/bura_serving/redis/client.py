@@ -59,6 +59,8 @@ class _Purpose(Enum):
     DURABLE = auto()
     PROBE = auto()
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and each command needs one.
+
 
 class Redis:
     def __init__(self, url: RedisUrl, topology: Topology, primaries: Primaries, wait: int) -> None:

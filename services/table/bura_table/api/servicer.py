@@ -20,7 +20,14 @@ from bura_table.live.subscriber import Subscriber
 from bura_table.live.tables import Tables
 from bura_table.storage.reports import Reports
 from bura_table.storage.store import TableStore
-from bura_table.wire.messages import chat_message, result_message, snapshot_message, table_message
+from bura_table.wire import responses
+from bura_table.wire.messages import (
+    chat_message,
+    position_message,
+    result_message,
+    snapshot_message,
+    table_message,
+)
 
 _ENTRIES_READ_PER_CALL = 100
 
@@ -44,14 +51,13 @@ class TableServicer:
             try:
                 while (item := await subscriber.next()) is not None:
                     if isinstance(item, bytes):
-                        outcome = streams.outcome_response(subscriber.next_if_outcome())
-                        yield streams.as_play_response(item) + outcome
+                        yield responses.as_play_response(item) + subscriber.take_outcome()
                     else:
-                        yield streams.outcome_response(item)
-            except Refused as refused:
+                        yield item.response
+            except Refused as refusal:
                 # A proxy may hold the status back, and the client should resume at once.
-                if refused.reason in (Reason.DRAINING, Reason.STORAGE_UNAVAILABLE):
-                    yield streams.outcome_response(refused.as_message())
+                if refusal.reason in (Reason.DRAINING, Reason.STORAGE_UNAVAILABLE):
+                    yield responses.refused(refusal)
                 raise
             finally:
                 streams.stop_answering(answering, subscriber)
@@ -60,11 +66,12 @@ class TableServicer:
         async with self._subscribed(request.subscription, call) as (_, subscriber):
             while (item := await subscriber.next()) is not None:
                 assert isinstance(item, bytes)
-                yield streams.as_watch_response(item)
+                yield responses.as_watch_response(item)
 
     async def MakeMove(self, request: api.MakeMoveRequest, call: Call) -> api.MakeMoveResponse:
         async with self._seated(request.table_id, call) as (table, seat):
-            return await make_move(table, seat, request)
+            position = position_message(await make_move(table, seat, request))
+            return api.MakeMoveResponse(request_id=request.request_id, position=position)
 
     async def GetTable(self, request: api.GetTableRequest, call: Call) -> api.GetTableResponse:
         with self._using(request.table_id, call) as table:

@@ -17,16 +17,13 @@ from bura_table.api.moves import make_move
 from bura_table.domain import decisions
 from bura_table.domain.state import LogPosition
 from bura_table.live.live_table import LiveTable
-from bura_table.live.subscriber import Outcome, Subscriber
-from bura_wire.splicing import nesting
+from bura_table.live.subscriber import Subscriber
+from bura_table.wire import responses
 
 log = structlog.get_logger()
 
 _SUBSCRIBE_SECONDS = 30
 _EVENTS_REPLAYED_PER_CALL = 10
-
-as_play_response = nesting(api.PlayResponse, "update")
-as_watch_response = nesting(api.WatchTableResponse, "update")
 
 Requests = AsyncIterator[Received[api.PlayRequest]]
 
@@ -76,7 +73,6 @@ async def answer_moves(requests: Requests, table: LiveTable, subscriber: Subscri
             return
         subscriber.expect_outcome()
         move = request.move
-        outcome: Outcome
         try:
             if refusal:
                 raise refusal.copy()
@@ -86,28 +82,22 @@ async def answer_moves(requests: Requests, table: LiveTable, subscriber: Subscri
                 )
             if subscriber.seat is None:
                 raise Refused(Reason.NOT_YOUR_TABLE, "A spectator cannot move.")
-            outcome = await make_move(table, subscriber.seat, move)
+            position = await make_move(table, subscriber.seat, move)
+            outcome = responses.accepted(move.request_id, position)
         except Refused as refused:
-            outcome = refused.as_message(move.request_id)
+            outcome = responses.refused(refused, move.request_id)
             metrics.STREAMED_MOVES_REFUSED.labels(refused.reason.name).inc()
             if refused.reason is not Reason.TOO_MANY_CALLS:  # Those come at any rate at all.
                 request_id = move.request_id[:MAX_REQUEST_ID_LENGTH]
                 log.info("move refused", reason=refused.reason.name, request_id=request_id)
         except Exception:
             log.exception("move failed", request_id=move.request_id)
-            outcome = internal_error().as_message(move.request_id)
+            outcome = responses.refused(internal_error(), move.request_id)
         subscriber.add_outcome(outcome)
 
 
 def stop_answering(answering: asyncio.Task[None], subscriber: Subscriber) -> None:
-    """grpc.aio leaks the memory of a read that is cancelled, so that is left to end with the call."""
+    """grpc.aio leaks the memory of a read that is cancelled, so a read ends with its call."""
     subscriber.is_closed = True
     if subscriber.is_outcome_pending:
         answering.cancel()
-
-
-def outcome_response(outcome: Outcome | None) -> bytes:
-    """A serialized PlayResponse, which may be joined to one that has an update."""
-    if isinstance(outcome, api.MakeMoveResponse):
-        return api.PlayResponse(accepted=outcome).SerializeToString()
-    return api.PlayResponse(refusal=outcome).SerializeToString() if outcome else b""

@@ -7,7 +7,7 @@ from bura.v1 import table_pb2
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain.chat import Chat
 from bura_table.domain.events import Returned
-from bura_table.domain.state import LogPosition, TableState
+from bura_table.domain.state import LogPosition, SeatState, TableState
 from bura_table.live.subscriber import Subscriber
 from bura_table.wire.event_writer import EventWriter
 from bura_table.wire.messages import (
@@ -31,7 +31,7 @@ class Audience:
         """The seats with a stream open on any replica, as a bit mask."""
         self.chat = Chat()
         self._writers: dict[int | None, EventWriter] = {}
-        self._last_presence: tuple[int, int, list[bool]] | None = None
+        self._last_presence: tuple[int, int, tuple[SeatState, ...]] | None = None
 
     def local_seats(self, joining: Subscriber | None = None) -> int:
         """The seats with a stream on this replica, as a bit mask. The fifth bit is spectators."""
@@ -87,7 +87,7 @@ class Audience:
             _finish_if_over(subscriber, state)
 
     def broadcast_presence(self, state: TableState) -> None:
-        presence = self.connected, self.chat.mutes, [seat.has_stand_in for seat in state.seats]
+        presence = self.connected, self.chat.mutes, state.seats
         before, self._last_presence = self._last_presence, presence
         if presence == before:
             return
@@ -160,7 +160,7 @@ def _finish_if_over(subscriber: Subscriber, state: TableState) -> None:
 
 
 def _presence_seen_by(
-    seat: int | None, connected: int, mutes: int, stand_ins: list[bool]
+    seat: int | None, connected: int, mutes: int, seats: tuple[SeatState, ...]
 ) -> object:
-    chat = Chat(mutes=mutes)
-    return connected, stand_ins, [chat.has_muted(seat, other) for other in range(len(stand_ins))]
+    chat, stand_ins = Chat(mutes=mutes), [each.has_stand_in for each in seats]
+    return connected, stand_ins, [chat.has_muted(seat, other) for other in range(len(seats))]

@@ -3,13 +3,18 @@
 import asyncio
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from bura.v1 import refusal_pb2, table_pb2
 from bura_serving.refusals import Reason, Refused
 
 MAX_UNSENT = 128
 
-Outcome = table_pb2.MakeMoveResponse | refusal_pb2.Refusal
+
+class Outcome(NamedTuple):
+    response: bytes
+    """A serialized bura.v1.PlayResponse that accepts or refuses a move."""
+
+
 Item = bytes | Outcome
 """The bytes are a serialized bura.v1.Update."""
 
@@ -52,9 +57,9 @@ class Subscriber:
         """Keeps the stream open for the answer to a move, though that move may end the match."""
         self.is_outcome_pending = True
 
-    def add_outcome(self, outcome: Outcome) -> None:
+    def add_outcome(self, response: bytes) -> None:
         self.is_outcome_pending = False
-        self.add(outcome)
+        self.add(Outcome(response))
 
     def finish(self, finished: bool = True) -> None:
         """Ends the stream once its queue is empty. False cancels that, as after a rollback."""
@@ -83,12 +88,12 @@ class Subscriber:
             await self._waiter
         return self._unsent.popleft()
 
-    def next_if_outcome(self) -> Outcome | None:
-        """Lets a move's answer share one message with the update before it."""
-        if self._unsent and not isinstance(outcome := self._unsent[0], bytes):
+    def take_outcome(self) -> bytes:
+        """Its response, if one is next. It can then share a message with the update before it."""
+        if self._unsent and isinstance(outcome := self._unsent[0], Outcome):
             self._unsent.popleft()
-            return outcome
-        return None
+            return outcome.response
+        return b""
 
     def _wake(self) -> None:
         if self._waiter and not self._waiter.done():

@@ -2,8 +2,8 @@
 -- With no entries it only confirms the head. Returns 'stored', 'conflict', or, if the entries'
 -- timestamp is stale, the shard's time. Any further keys are the consumers' outboxes.
 local log, archive, clock, deadlines, outbox, presence, channel = unpack(KEYS, 1, 7)
-local table_id, replica, head, stamped_at, deadline, result, notification = unpack(ARGV, 1, 7)
-local FIRST_ENTRY, MAX_STAMP_AGE_MS, MAX_STAMP_LEAD_MS, RESULT_LEASE_MS = 8, 1000, 5000, 1000
+local table_id, replica, head, stamped_at, deadline, result = unpack(ARGV, 1, 6)
+local FIRST_ENTRY, MAX_STAMP_AGE_MS, MAX_STAMP_LEAD_MS, RESULT_LEASE_MS = 7, 1000, 5000, 1000
 
 local last = redis.pcall('LINDEX', log, -1)
 if type(last) == 'table' then -- An error: the key is no list.
@@ -24,14 +24,18 @@ else
   if age > MAX_STAMP_AGE_MS or -age > MAX_STAMP_LEAD_MS then
     return now
   end
-  redis.call('RPUSH', log, unpack(ARGV, FIRST_ENTRY))
+  local length = redis.call('RPUSH', log, unpack(ARGV, FIRST_ENTRY))
   if result ~= '' then
     redis.call('ZADD', outbox, now + RESULT_LEASE_MS, result) -- The caller holds the first lease.
     enqueue({ unpack(KEYS, 8) }, table_id)
   end
   -- A replica with streams on the table holds a lease in `presence`, from its first sync.
   if redis.call('HLEN', presence) > redis.call('HEXISTS', presence, replica) then
-    redis.call('SPUBLISH', channel, notification)
+    local notification = { 'E', struct.pack('>I4', length) }
+    for index = FIRST_ENTRY, #ARGV do
+      table.insert(notification, struct.pack('>I2', #ARGV[index]) .. ARGV[index])
+    end
+    redis.call('SPUBLISH', channel, table.concat(notification))
   end
 end
 redis.call('ZADD', deadlines, deadline, table_id)

@@ -1,13 +1,12 @@
 """The payloads that tell other replicas, by pub/sub, that a table has changed.
 
-The first byte is the kind. sync.lua publishes `P`, and chat.lua `C`. Replicas of two releases
-share these channels during a rollout, so a kind's layout never changes.
+The first byte is the kind. commit.lua publishes `E`, sync.lua `P`, and chat.lua `C`. Replicas of
+two releases share these channels during a rollout, so a kind's layout never changes.
 """
 
 from typing import NamedTuple
 
-from bura_table.domain.state import TableState
-from bura_table.storage.packing import join_frames, split_frames
+from bura_table.storage.packing import split_frames
 
 
 class EntriesAppended(NamedTuple):
@@ -23,10 +22,6 @@ class PresenceChanged(NamedTuple):
 
 class ChatChanged(NamedTuple):
     """It carries nothing: the receiver reads the chat from Redis."""
-
-
-def encode_appended(steps: list[TableState]) -> bytes:
-    return b"E" + steps[-1].length.to_bytes(4) + join_frames([step.entry for step in steps])
 
 
 def decode(payload: bytes) -> EntriesAppended | PresenceChanged | ChatChanged | None:

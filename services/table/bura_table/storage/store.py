@@ -11,7 +11,6 @@ from bura_serving.refusals import Reason, Refused
 from bura_table import metrics
 from bura_table.domain.chat import Chat, mute_bit
 from bura_table.domain.state import TableState, request_digest
-from bura_table.storage import notifications
 from bura_table.storage.keys import SHARD_KEYS, SHARDS, TableKeys, outbox_key
 from bura_table.storage.tombstones import DAMAGED, Tombstone
 
@@ -102,7 +101,6 @@ class TableStore:
             min(last.at, self.now(keys.shard)),
             deadline,
             result or b"",
-            notifications.encode_appended(steps) if steps else b"",
             *[step.entry for step in steps],
             durable=True,
         )
