@@ -1,4 +1,4 @@
-"""A grpc.aio server with one streaming method and none of Bura's layers, as a process of its own."""
+"""A grpc.aio server with one streaming method and none of Bura's layers, in its own process."""
 
 import asyncio
 import sys

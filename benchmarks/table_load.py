@@ -4,17 +4,22 @@ import asyncio
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import linear_regression
 from typing import Any
 
 import psutil
 
+from benchmarks.pauses import PauseWatch
 from benchmarks.rig import Run, load, process_of
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_loadtest.plan import Plan
 from bura_loadtest.plots import Points, line_plot
+from bura_serving.runtime.collector import FULL_COLLECTION_SECONDS
 
 _DOCS = Path(__file__).parents[1] / "docs"
-_STEADY_SECONDS = 30
+_STEADY_SECONDS = FULL_COLLECTION_SECONDS + 10
+"""Long enough to hold a full garbage collection, if the process makes one."""
+_CHURN_MINUTES, _SETTLING_MINUTES = 30, 10
 _MB = 1024 * 1024
 
 
@@ -49,14 +54,18 @@ async def crowd(tables: int = 5000) -> dict[str, Any]:
     # It may not refuse tables for lag, or the figures would be those of a smaller crowd.
     async with separate_stack(coaches=0, settings={"max_lag": 1}) as stack:
         idle = process_of(stack.tables[0]).memory_info().rss
+        pauses = PauseWatch(stack.tables[0])
 
         async def kill_and_restart() -> None:
             stack.tables[0].stop()
             await stack.tables[0].start()
 
         def kill_when_steady(run: Run) -> None:
+            if len(run.readings) == 1:
+                pauses.start()
             if len(run.readings) == _STEADY_SECONDS + 1:
-                steady.update(_steady_figures(run, idle))
+                longest_pause = {"longest_pause_ms": round(1000 * pauses.stop())}
+                steady.update(_steady_figures(run, idle) | longest_pause)
                 latency.update(_latency(run))
                 restarts.append(asyncio.create_task(kill_and_restart()))
 
@@ -125,16 +134,20 @@ async def replicas() -> dict[str, Any]:
     }
 
 
-async def churn() -> dict[str, Any]:
-    plan = Plan(40, 600, think=0.05, reconnect_share=0.04, spectators=0.5)
+async def churn(think: float = 0.05) -> dict[str, Any]:
+    """The slope is fitted to the last two thirds, when the bounded caches are full."""
+    plan = Plan(40, 60 * _CHURN_MINUTES, think=think, reconnect_share=0.04, spectators=0.5)
     async with separate_stack(coaches=0, settings={"retry_window": 10}) as stack:
         run = await load(stack, plan)
     memory = [(each.at - run.readings[0].at, each.table_memory / _MB) for each in run.readings]
     _draw("churn", "Memory of a table process under churn (MB)", {"resident": memory})
+    settled = memory[60 * _SETTLING_MINUTES :]
+    fit = linear_regression([at / 60 for at, _ in settled], [size for _, size in settled])
     return _figures(run) | {
         "matches_finished": run.results.counts["matches_finished"],
         "reconnections": run.results.counts["reconnections"],
         "mb_by_minute": [round(megabytes, 1) for _, megabytes in memory[::60]],
+        "settled_mb_a_minute": round(fit.slope, 3),
     }
 
 

@@ -9,13 +9,10 @@ only if it is more than the work in hand explains.
 import asyncio
 import gc
 import sys
-import time
 
 _STEP_SECONDS = 0.2
-_STEPS_PER_CHECK = 25
-_BLOCKS_PER_SECOND_OF_INTERVAL = 4000
-"""This holds full collections to about a thousandth of the time."""
-_MAX_INTERVAL_SECONDS = 900
+FULL_COLLECTION_SECONDS = 120
+"""How often one is considered."""
 _SMALL_HEAP_BLOCKS = 100_000
 """Scanning this many takes a few tens of milliseconds."""
 _CACHE_BLOCKS = 400_000
@@ -28,18 +25,15 @@ async def keep_collecting() -> None:
     """Start it once the process is set up: what exists by then is frozen, and never scanned."""
     gc.freeze()
     gc.disable()
-    frozen_blocks, last_considered = sys.getallocatedblocks(), time.monotonic()
+    loop, frozen_blocks = asyncio.get_running_loop(), sys.getallocatedblocks()
     try:
         while True:
-            for _ in range(_STEPS_PER_CHECK):
+            began = loop.time()
+            while loop.time() - began < FULL_COLLECTION_SECONDS:
                 await asyncio.sleep(_STEP_SECONDS)
                 gc.collect(1)
-            blocks = sys.getallocatedblocks()
-            interval = min(blocks / _BLOCKS_PER_SECOND_OF_INTERVAL, _MAX_INTERVAL_SECONDS)
-            if time.monotonic() - last_considered >= interval:
-                if _is_worth_scanning(blocks - frozen_blocks):
-                    gc.collect()
-                last_considered = time.monotonic()
+            if _is_worth_scanning(sys.getallocatedblocks() - frozen_blocks):
+                gc.collect()
     finally:
         gc.enable()
 
