@@ -17,7 +17,7 @@ class Cycle:
 
 @pytest.fixture
 async def collecting(monkeypatch):
-    monkeypatch.setattr(collector, "_STEPS_PER_CHECK", 1)
+    monkeypatch.setattr(collector, "_STEP_SECONDS", 0.01)
     task = asyncio.create_task(collector.keep_collecting())
     await eventually(lambda: not gc.isenabled())
     yield
@@ -27,15 +27,39 @@ async def collecting(monkeypatch):
     assert gc.isenabled()
 
 
+async def collections(count):
+    for _ in range(count):
+        young = weakref.ref(Cycle())
+        await eventually(lambda young=young: young() is None)
+
+
+async def old_cycle():
+    kept = Cycle()
+    await collections(1)
+    return weakref.ref(kept)
+
+
 async def test_a_young_cycle_goes_at_once_and_an_old_one_at_the_next_full_collection(
     collecting, monkeypatch
 ):
-    kept = Cycle()
-    old, young = weakref.ref(kept), weakref.ref(Cycle())
-    await eventually(lambda: young() is None)
-    del kept
-    young = weakref.ref(Cycle())
-    await eventually(lambda: young() is None)
+    old = await old_cycle()
+    await collections(1)
     assert old() is not None
-    monkeypatch.setattr(collector, "_MAX_INTERVAL_SECONDS", 0)
+    monkeypatch.setattr(collector, "FULL_COLLECTION_SECONDS", 0.02)
     await eventually(lambda: old() is None)
+
+
+async def test_a_large_heap_is_scanned_only_once_running_tasks_no_longer_explain_it(
+    collecting, monkeypatch
+):
+    tasks = [asyncio.create_task(asyncio.Event().wait()) for _ in range(5000)]
+    heap = [object() for _ in range(collector._CACHE_BLOCKS + 50 * len(tasks))]
+    old = await old_cycle()
+    monkeypatch.setattr(collector, "FULL_COLLECTION_SECONDS", 0.02)
+    await collections(10)
+    assert old() is not None
+
+    for task in tasks:
+        task.cancel()
+    await eventually(lambda: old() is None)
+    del heap
