@@ -3,13 +3,18 @@
 import asyncio
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from bura.v1 import refusal_pb2, table_pb2
 from bura_serving.refusals import Reason, Refused
 
 MAX_UNSENT = 128
 
-Outcome = table_pb2.MakeMoveResponse | refusal_pb2.Refusal
+
+class Outcome(NamedTuple):
+    response: bytes
+    """A serialized bura.v1.PlayResponse that accepts or refuses a move."""
+
+
 Item = bytes | Outcome
 """The bytes are a serialized bura.v1.Update."""
 
@@ -22,13 +27,15 @@ class Subscriber:
         """None for a spectator."""
         self.chat_after = chat_after
         self.stays_for_chat = stays_for_chat
+        self.is_outcome_pending = False
+        self.is_closed = False
+        """Whether its stream has ended. A move that arrives after that is not made."""
         self._unsent: deque[Item] = deque()
         self._replay: Iterator[bytes] | None = None
         self._capacity = MAX_UNSENT
         self._waiter: asyncio.Future[None] | None = None
         self._aborted_by: Refused | None = None
         self._is_finished = False
-        self._is_outcome_pending = False
 
     def replay_first(self, updates: Iterator[bytes]) -> None:
         """Each is made only when the stream is ready to send it."""
@@ -48,11 +55,11 @@ class Subscriber:
 
     def expect_outcome(self) -> None:
         """Keeps the stream open for the answer to a move, though that move may end the match."""
-        self._is_outcome_pending = True
+        self.is_outcome_pending = True
 
-    def add_outcome(self, outcome: Outcome) -> None:
-        self._is_outcome_pending = False
-        self.add(outcome)
+    def add_outcome(self, response: bytes) -> None:
+        self.is_outcome_pending = False
+        self.add(Outcome(response))
 
     def finish(self, finished: bool = True) -> None:
         """Ends the stream once its queue is empty. False cancels that, as after a rollback."""
@@ -73,20 +80,20 @@ class Subscriber:
             self._replay = None
         while not self._unsent:
             if self._aborted_by:
-                raise self._aborted_by
-            if self._is_finished and not self._is_outcome_pending:
+                raise self._aborted_by.copy()
+            if self._is_finished and not self.is_outcome_pending:
                 return None
             self._capacity = MAX_UNSENT
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter
         return self._unsent.popleft()
 
-    def next_if_outcome(self) -> Outcome | None:
-        """Lets a move's answer share one message with the update before it."""
-        if self._unsent and not isinstance(outcome := self._unsent[0], bytes):
+    def take_outcome(self) -> bytes:
+        """Its response, if one is next. It can then share a message with the update before it."""
+        if self._unsent and isinstance(outcome := self._unsent[0], Outcome):
             self._unsent.popleft()
-            return outcome
-        return None
+            return outcome.response
+        return b""
 
     def _wake(self) -> None:
         if self._waiter and not self._waiter.done():
