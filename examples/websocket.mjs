@@ -9,7 +9,10 @@ let credentials;
 async function call(method, request) {
   const response = await fetch(`${server}/api/bura.v1.${method}`, {
     method: "POST",
-    headers: { "content-type": "application/json", ...(credentials && { authorization: bearer() }) },
+    headers: {
+      "content-type": "application/json",
+      ...(credentials && { authorization: bearer() }),
+    },
     body: JSON.stringify(request),
   });
   const answer = await response.json();

@@ -21,7 +21,7 @@ web: web-stubs
 lint-web: web-stubs
 	@! grep -l '"resolved"' $(WEB)/package-lock.json $(TS_EXAMPLE)/package-lock.json || \
 		{ echo "That lock file names a registry. Lock again with its .npmrc in place."; exit 1; }
-	cd $(WEB) && biome ci --error-on-warnings . ../../$(TS_EXAMPLE)/play.ts
+	cd $(WEB) && biome ci --error-on-warnings . $(addprefix ../../,$(wildcard $(TS_EXAMPLE)/*.ts examples/*.mjs))
 	tsc -p $(WEB) && tsc -p $(TS_EXAMPLE)
 	cd $(WEB) && vite build --logLevel warn --outDir node_modules/.fresh
 	@diff -rq $(WEB)/node_modules/.fresh $(WEB_BUILD) || \
