@@ -22,8 +22,11 @@ done
 if [[ ! -e tls.crt ]]; then
   [[ $host =~ ^[0-9.]+$|: ]] && kind=IP || kind=DNS
   # Left to itself, macOS's LibreSSL spells out the curve's parameters, and Traefik refuses the key.
+  # The usual configuration marks the certificate as an authority's, which rustls refuses in a server.
   openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 \
     -pkeyopt ec_param_enc:named_curve -nodes -days 365 \
+    -config <(printf '[req]\ndistinguished_name = name\n[name]\n') \
+    -addext basicConstraints=critical,CA:FALSE \
     -subj /CN=Bura -addext "subjectAltName=$kind:$host" -keyout tls.key -out tls.crt
   chmod 644 tls.key
 fi

@@ -79,10 +79,10 @@ class BrowserPlayer:
 class IdlePlayers:
     """On gRPC, on the WebSocket and by Connect. They hold their streams open and do not move."""
 
-    async def sit_down(self, edge, exits):
+    async def sit_down(self, edge, exits, with_socket=True):
         self.tables = {}
-        for connecting in (edge.connect(), edge.connect_by_socket()):
-            client = await exits.enter_async_context(connecting)
+        for connect in (edge.connect, edge.connect_by_socket) if with_socket else (edge.connect,):
+            client = await exits.enter_async_context(connect())
             await client.sign_in_as_guest()
             self.tables[client] = await client.play_computer(target=7, level="easy")
             await view_where(self.tables[client], lambda view: view.legal_moves)
@@ -103,9 +103,9 @@ class IdlePlayers:
         await self.browser.finish()
 
 
-async def play_over_grpc_and_http(edge):
+async def play_over_grpc_and_http(edge, with_socket=True):
     async with AsyncExitStack() as exits:
-        await (await IdlePlayers().sit_down(edge, exits)).finish()
+        await (await IdlePlayers().sit_down(edge, exits, with_socket)).finish()
 
 
 class Crowd:

@@ -40,6 +40,14 @@ async def test_settings_reach_the_services_and_ports_stay_on_loopback(tmp_path):
     assert {port["host_ip"] for port in published} == {"127.0.0.1"}
 
 
+async def test_its_edge_carries_the_websocket_and_grpc_web(tmp_path):
+    await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, secrets := tmp_path / "secrets")
+    async with Project(DEPLOY, secrets, tmp_path).up():
+        await (edge := Edge(secrets)).reaches_everything()
+        await play_over_grpc_and_http(edge)
+        await check_routes(edge)
+
+
 async def test_it_takes_over_the_last_releases_volumes_and_is_scraped_and_backed_up(tmp_path):
     released, secrets = last_release().root / "deploy", tmp_path / "secrets"
     await output_of(released / "make-secrets.sh", Edge.HOST, secrets)
@@ -51,7 +59,8 @@ async def test_it_takes_over_the_last_releases_volumes_and_is_scraped_and_backed
     async with (project := Project(DEPLOY, secrets, tmp_path)).up():
         await edge.reaches_everything()
         await veteran.finds_everything(edge)
-        await play_over_grpc_and_http(edge)
+        # The socket's client refuses the release's certificate, which is marked as an authority's.
+        await play_over_grpc_and_http(edge, with_socket=False)
         await check_routes(edge)
 
         async def all_are_scraped():

@@ -65,7 +65,8 @@ async def _check_reachable(target: Target, plan: Plan) -> None:
         if plan.transport == Transport.WEBSOCKET:
             await check_socket(target.gateway, target.ca_pem)
     except BuraError as error:
-        raise CannotLoad(str(error)) from None
+        causes = getattr(error, "__notes__", []) if target.gateway else []  # Such as a certificate.
+        raise CannotLoad(" ".join([str(error), *causes])) from None
 
 
 async def _ramp_up(

@@ -2,9 +2,9 @@
 
 import asyncio
 import json
+import subprocess
 
 import pytest
-import trustme
 
 from bura_cli.hosting.children import free_port
 from bura_client import BuraError
@@ -12,7 +12,7 @@ from bura_loadtest.gateway.channel import connect_to_gateway
 from bura_rules.replay import replay
 from tests.services.gateway.conftest import start_gateway  # noqa: F401
 from tests.support.playing import play_out, view_where
-from tests.support.processes import bura
+from tests.support.processes import ROOT, bura
 from tests.support.waiting import eventually
 
 BOTH = pytest.mark.parametrize("transport", ["websocket", "connect"])
@@ -50,10 +50,8 @@ async def player(exits, gateway, transport):
 
 @BOTH
 async def test_every_mix_goes_through_a_gateway_with_tls(start, services, tmp_path, transport):
-    authority, ca, both = trustme.CA(), tmp_path / "ca.pem", tmp_path / "gateway.pem"
-    authority.cert_pem.write_to_path(ca)
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(both)
-    gateway = await start(tls_cert=both, tls_key=both)
+    subprocess.run([ROOT / "deploy" / "make-secrets.sh", "127.0.0.1", tmp_path], check=True)
+    gateway = await start(tls_cert=(ca := tmp_path / "tls.crt"), tls_key=tmp_path / "tls.key")
     figures = await loadtest(
         *("--transport", transport, "--gateway", gateway.url, "--ca", ca, "--duration", 3),
         *("--tables", 2, "--computer", 0.5, "--advice", 0.2, "--spectators", 1),
@@ -67,6 +65,15 @@ async def test_every_mix_goes_through_a_gateway_with_tls(start, services, tmp_pa
     called = await methods_called(gateway)
     assert {"SignInAsGuest", "FindMatch", "PlayComputer", "Advise"} <= called
     assert called & {"Play", "WatchTable"} == {"Play" if transport == "websocket" else "WatchTable"}
+
+
+async def test_a_certificate_that_is_not_trusted_is_named_as_the_cause(start, tmp_path):
+    subprocess.run([ROOT / "deploy" / "make-secrets.sh", "127.0.0.1", tmp_path], check=True)
+    gateway = await start(tls_cert=tmp_path / "tls.crt", tls_key=tmp_path / "tls.key")
+    flags = ("--transport", "connect", "--gateway", gateway.url)
+    result = await asyncio.to_thread(bura, "loadtest", *flags)
+    assert result.returncode == 1
+    assert "certificate" in result.stderr
 
 
 @BOTH
