@@ -100,16 +100,17 @@ class Party:
         self._end_search()
         self.has_tried.set()
         self._schedule.restart()
+        any_seat = next(iter(self._seats.values()))
         try:
             async with asyncio.TaskGroup() as group:
                 for client, table in self._seats.items():
                     group.create_task(self._play_seat(client, table))
                 for client in self._clients[self.people :]:
-                    group.create_task(self._spectate(client, table.id))
+                    group.create_task(self._spectate(client, any_seat.id))
         except* BuraError as errors:
             raise errors.exceptions[0] from None
         seats, self._seats = self._seats, {}
-        if table.view.match_result.HasField("winning_side"):
+        if any_seat.view.match_result.HasField("winning_side"):
             self._recorder.count("matches_finished")
         else:
             self._recorder.error("MATCH_ABORTED")
