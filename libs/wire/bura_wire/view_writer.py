@@ -193,7 +193,7 @@ def _call(call: Call) -> bytes:
     return game.View(calls=[game.Call(**call._asdict())]).SerializeToString()
 
 
-@_memoized
+@lru_cache(maxsize=256)  # Most are a single lead, and the rest seldom recur.
 def _open_trick(trick: SeenTrick) -> bytes:
     return _as_trick(_trick(trick))
 
