@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import time
+from typing import Any
 
 import grpc
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
@@ -38,7 +39,8 @@ class PauseWatch:
 
     async def _keep_asking(self) -> None:
         async with grpc.aio.insecure_channel(self._address) as channel:
-            stream = ServerReflectionStub(channel).ServerReflectionInfo()
+            stub: Any = ServerReflectionStub(channel)  # type: ignore[arg-type]
+            stream = stub.ServerReflectionInfo()
             answered_at = time.monotonic()
             while True:
                 await stream.write(ServerReflectionRequest(list_services=""))
