@@ -4,7 +4,7 @@ import statistics
 from dataclasses import replace
 from typing import Any
 
-from benchmarks.rig import measured, process_of
+from benchmarks.rig import metered_run, process_of
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_loadtest.plan import Plan, Transport
 
@@ -19,7 +19,7 @@ async def transports() -> dict[str, Any]:
     async with separate_stack(coaches=0, gateway=True) as stack:
         for _ in range(_ROUNDS):
             for transport, runs in costs.items():
-                figures = await measured(stack, replace(plan, transport=transport))
+                figures = (await metered_run(stack, replace(plan, transport=transport))).as_json()
                 if figures["errors"]:
                     raise SystemExit(f"The run by {transport} had errors.")
                 runs.append(figures["cpu_us_per_move"])
@@ -43,7 +43,7 @@ async def sockets(count: int = 5000) -> dict[str, Any]:
     async with separate_stack(coaches=0, gateway=True, settings={"max_lag": 1}) as stack:
         gateway = process_of(stack.gateways[0])
         idle = gateway.memory_info().rss
-        figures = await measured(stack, plan)
+        figures = (await metered_run(stack, plan)).as_json()
         loaded = gateway.memory_info().rss
     kept = ("tables_playing", "moves_per_second", "latency_ms", "errors", "tables_refused")
     return {name: figures[name] for name in (*kept, "tester_busy", "cpu_us_per_move")} | {

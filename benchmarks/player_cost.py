@@ -11,13 +11,10 @@ import tempfile
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from bura_cli.hosting import load_worker
+from benchmarks.rig import metered_run
 from bura_cli.hosting.separate_stack import SeparateStack, separate_stack
 from bura_loadtest.cpu import cores_between, read_meters
 from bura_loadtest.plan import Plan, Transport
-from bura_loadtest.results import Results
-from bura_loadtest.runner import run_load
-from bura_loadtest.summary import progress_line
 from tests.support.source_trees import last_release
 
 _SECONDS_PER_MOVE = 5
@@ -52,7 +49,11 @@ async def against_release() -> dict[str, Any]:
 
     The release has no WebSocket, and its web table asked about every view at once.
     """
-    today = _browsers(12, 8, speed=5)
+    return {variant: await _against_release(variant) for variant in ("three-card", "five-card")}
+
+
+async def _against_release(variant: str) -> dict[str, Any]:
+    today = _browsers(12, 8, speed=5, variant=variant)
     before = replace(today, transport=Transport.CONNECT, advice_settling=0)
     async with (
         separate_stack(gateway=True) as new,
@@ -111,9 +112,7 @@ async def _idle_cores(stack: SeparateStack) -> Cores:
 
 
 async def _measure(stack: SeparateStack, plan: Plan, idle: Cores) -> _Run:
-    results = Results(plan)
-    await run_load(stack.target, results, load_worker.__name__, lambda: None, stack.meters)
-    print(progress_line(results), file=sys.stderr)
+    results = await metered_run(stack, plan)
     figures = results.as_json()
     move_us = {
         service: 1e6 * max(0, cores - idle[service]) * results.seconds / figures["moves"]

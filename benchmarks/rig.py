@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import psutil
 
@@ -89,9 +89,9 @@ async def load(
     return run
 
 
-async def measured(stack: SeparateStack, plan: Plan) -> dict[str, Any]:
-    """The load tester's own figures, with every service's CPU."""
+async def metered_run(stack: SeparateStack, plan: Plan) -> Results:
+    """The load tester's own results, with every service's CPU."""
     results = Results(plan)
     await run_load(stack.target, results, load_worker.__name__, lambda: None, stack.meters)
     print(progress_line(results), file=sys.stderr)
-    return results.as_json()
+    return results
