@@ -43,7 +43,7 @@ def test_every_reason_is_listed():
 def test_every_setting_is_listed():
     commands = ("up", "serve table", "serve matchmaker", "play", "loadtest", "admin tables")
     helps = "".join(bura(*command.split(), "--help").stdout for command in commands)
-    listed = set(re.findall(r"BURA_\w+", page("settings.md") + page("web.md")))
+    listed = set(re.findall(r"BURA_\w+", page("settings.md") + page("gateway.md")))
     assert listed - {"BURA_REDIS_SERVER"} == set(re.findall(r"BURA_\w+", helps))
 
 
