@@ -21,6 +21,8 @@ _STEADY_SECONDS = FULL_COLLECTION_SECONDS + 10
 """Long enough to hold a full garbage collection, if the process makes one."""
 _CHURN_MINUTES, _SETTLING_MINUTES = 30, 10
 _MB = 1024 * 1024
+_ANY_LAG = {"max_lag": 1}
+"""No table may be refused for lag, or the figures would be those of a smaller crowd."""
 
 
 async def _loaded(plan: Plan, tables: int = 1) -> Run:
@@ -30,8 +32,9 @@ async def _loaded(plan: Plan, tables: int = 1) -> Run:
 
 def _figures(run: Run) -> dict[str, Any]:
     figures = run.results.as_json()
-    kept = ("tables_playing", "moves_per_second", "latency_ms", "errors", "tables_refused")
-    return {name: figures[name] for name in (*kept, "tester_busy", "tester_lag_ms")}
+    kept = ("tables_playing", "moves_per_second", "latency_ms", "errors", "errors_by_reason")
+    tester = ("tester_busy", "tester_lag_ms")
+    return {name: figures[name] for name in (*kept, "tables_refused", *tester)}
 
 
 def _latency(run: Run) -> dict[str, Points]:
@@ -51,8 +54,7 @@ async def crowd(tables: int = 5000) -> dict[str, Any]:
     """Steady play. Then the table process is killed, and every stream reconnects at once."""
     plan = Plan(tables, _STEADY_SECONDS + tables / 70, think=5, ramp=tables / 20)
     restarts, steady, latency = [], {}, {}
-    # It may not refuse tables for lag, or the figures would be those of a smaller crowd.
-    async with separate_stack(coaches=0, settings={"max_lag": 1}) as stack:
+    async with separate_stack(coaches=0, settings=_ANY_LAG) as stack:
         idle = process_of(stack.tables[0]).memory_info().rss
         pauses = PauseWatch(stack.tables[0])
 
@@ -113,7 +115,8 @@ async def scaling() -> dict[str, Any]:
     """At 1,000 moves a second throughout."""
     figures = {}
     for tables in (100, 1000):
-        run = await _loaded(Plan(tables, 20, think=tables / 1000))
+        async with separate_stack(coaches=0, settings=_ANY_LAG) as stack:
+            run = await load(stack, Plan(tables, 20, think=tables / 1000))
         figures[f"us_at_{tables}_tables"] = round(run.move_us())
     # These matches start together, and none can end before its eleventh hand.
     run = await _loaded(Plan(100, 45, "five-card", think=0.1, raises=False))
@@ -156,7 +159,7 @@ async def busy_coach() -> dict[str, Any]:
     figures, cores = {}, sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, cores[:-1])
     try:
-        for name, advice_rate in (("idle", 0), ("saturated", 150)):
+        for name, advice_rate in (("idle", 0), ("saturated", 300)):
             async with separate_stack(settings={"coach_workers": 1}) as stack:
                 for thread in process_of(stack.coaches[0]).threads():
                     psutil.Process(thread.id).cpu_affinity(cores[-1:])
