@@ -30,6 +30,7 @@ def alike(place, start, names):
 KNOWN_KEYS = {
     "bura:account:*": "account",
     "bura:name:*": "account",
+    "bura:skeleton:*": "account",
     "bura:external:*": "account",
     "bura:guests:*": "account",
     "bura:history:*": "matches",

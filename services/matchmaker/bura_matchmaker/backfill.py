@@ -1,4 +1,4 @@
-"""Catches up with what version 0.1.0 stored: it indexed no guest, and moved no history."""
+"""Does what version 0.1.0 did not: indexes guests and names' skeletons, and moves histories."""
 
 import asyncio
 import time
@@ -31,7 +31,7 @@ class Backfill:
             with suppress(Refused):
                 if time.monotonic() >= self._due_at:
                     async with self._indexing:
-                        await self._index_guests()
+                        await self._index_accounts()
                     if self._mover:
                         await self._mover.schedule_all()
                     self._due_at = time.monotonic() + next(pauses)
@@ -41,9 +41,9 @@ class Backfill:
         if not await self._accounts.guests.is_complete():
             async with self._indexing:
                 if not await self._accounts.guests.is_complete():
-                    await self._index_guests()
+                    await self._index_accounts()
 
-    async def _index_guests(self) -> None:
+    async def _index_accounts(self) -> None:
         has_accounts = False
         async for ids in self._accounts.scan_ids():
             for start in range(0, len(ids), _CONCURRENCY):
@@ -56,5 +56,6 @@ class Backfill:
         try:
             if account := await self._accounts.get(account_id):
                 await self._accounts.index(account)
+                await self._accounts.index_skeleton(account)
         except ValueError as error:  # A corrupt account must not hide the rest.
             report_failure(error)

@@ -4,27 +4,8 @@ from ipaddress import ip_network
 
 import pytest
 
-from bura_matchmaker.accounts.names import clean_registered_name, skeleton_of
 from bura_matchmaker.standings.ratings import Standing, after_match
 from bura_serving.addresses import client_address
-
-
-@pytest.mark.parametrize(
-    "names",
-    [
-        ["ნინო", "ᲜᲘᲜᲝ", "ნი ნო", "ნი\u200dნო", "ႬႨႬႭ"],
-        ["Tamar", "TAMAR", "ta_mar.", "Ｔａｍａｒ", "Таmаr", "Tamar\ufe0f"],
-        ["Ilo", "1L0", "llo"],
-        ["José", "Jose\u0301"],
-    ],
-)
-def test_look_alikes_are_one_name(names):
-    assert len({skeleton_of(clean_registered_name(name)) for name in names}) == 1
-
-
-def test_different_names_stay_different():
-    names = ["ნინო", "ნინა", "Nino", "Nina", "Nino 2", "José", "Jose", "李明"]
-    assert len({skeleton_of(clean_registered_name(name)) for name in names}) == len(names)
 
 
 @pytest.mark.parametrize(

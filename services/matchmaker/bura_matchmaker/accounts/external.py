@@ -36,7 +36,7 @@ class ExternalAccounts:
         holder = await self._holder(external_id)
         if not holder:
             name = _chosen(name)
-            if await self._store.named(name) and not await self._holder(external_id):
+            if await self._store.is_name_taken(name) and not await self._holder(external_id):
                 raise name_taken()
             await self._sign_ups.charge(address)
             holder = await self._claim(external_id, guest)

@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from bura_matchmaker.accounts.names import digest_of
+from bura_matchmaker.accounts.names import digest_of, sign_in_form
 from bura_matchmaker.values import read_value
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
@@ -36,6 +36,6 @@ class GuestIndex:
         await self._redis.run(_COMPARE_AND_SWAP, [_COMPLETE_KEY], "", 1, "")
 
     async def _run(self, name: str, action: str, *details: str | int) -> Any:
-        keys = [f"bura:guests:{{{digest_of(name)}}}"]
+        keys = [f"bura:guests:{{{digest_of(sign_in_form(name))}}}"]
         script = _INDEX if action == "add" else _READ_OR_REMOVE
         return await self._redis.run(script, keys, action, int(time.time() * 1000), *details)

@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 
+from bura_matchmaker.accounts.confusables import as_prototypes, is_visible, without_ignorables
 from bura_serving.calls.text import ERASED_NAME, JOINERS, is_control, is_far_too_long, one_line
 from bura_serving.refusals import Reason, Refused
 
@@ -25,34 +26,46 @@ def clean_name(text: str) -> str:
     return name
 
 
+def clean_guest_name(text: str) -> str:
+    name = clean_name(text)
+    return name if is_visible(name) else "Guest"
+
+
 def clean_registered_name(text: str, may_be_reserved: bool = False) -> str:
     """For a registered name, which must be unique."""
     name = clean_name(text)
     letters = [c for c in name if c not in _SEPARATORS]
     if any(unicodedata.category(c)[0] not in "LMN" or c in _BLANK_LETTERS for c in letters):
         raise Refused(Reason.INVALID_NAME, "A name has only letters, digits, spaces and . _ -")
-    if len(skeleton_of(name)) < 2:
+    if len(sign_in_form(without_ignorables(name))) < 2 or not is_visible("".join(letters)):
         raise Refused(Reason.INVALID_NAME, "A name needs at least 2 letters or digits.")
-    if not may_be_reserved and skeleton_of(name) in map(skeleton_of, _RESERVED):
+    is_reserved = any(form(name) in map(form, _RESERVED) for form in (sign_in_form, skeleton_of))
+    if is_reserved and not may_be_reserved:
         raise name_taken()
     return name
 
 
 def could_be_name(text: str) -> bool:
-    """Ask this before `skeleton_of`, of text that has not been cleaned."""
+    """Ask this before `sign_in_form`, of text that has not been cleaned."""
     return not is_far_too_long(text, MAX_NAME_LENGTH)
 
 
-def digest_of(name: str) -> str:
-    """Stands for a name in a key."""
-    return hashlib.sha256(skeleton_of(name).encode()).hexdigest()[:32]
+def digest_of(form: str) -> str:
+    """Stands for a name's sign-in form or skeleton in a key."""
+    return hashlib.sha256(form.encode()).hexdigest()[:32]
 
 
-def skeleton_of(name: str) -> str:
-    """Equal for names that a reader would take for the same. Part of the stored format."""
+def sign_in_form(name: str) -> str:
+    """Equal for the ways of typing one name. It keys stored sign-ins, so it may never change."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     seen = (c for c in one_line(folded) if c not in _SEPARATORS and not _is_invisible_mark(c))
     return "".join(seen).translate(_NUSKHURI_TO_MKHEDRULI).translate(_HOMOGLYPHS)
+
+
+def skeleton_of(name: str) -> str:
+    """Equal for names that a reader would confuse. It may change with Unicode's data."""
+    # A capital and its small letter resemble different things, so both are looked up.
+    return sign_in_form(as_prototypes(sign_in_form(as_prototypes(name))))
 
 
 def name_taken() -> Refused:

@@ -10,7 +10,12 @@ from bura.v1 import account_pb2 as api
 from bura_matchmaker.accounts.account import Account, RefreshToken
 from bura_matchmaker.accounts.accounts import Accounts, SignedIn
 from bura_matchmaker.accounts.external import ExternalAccounts
-from bura_matchmaker.accounts.names import MAX_NAME_LENGTH, clean_name, clean_registered_name
+from bura_matchmaker.accounts.names import (
+    MAX_NAME_LENGTH,
+    clean_guest_name,
+    clean_name,
+    clean_registered_name,
+)
 from bura_matchmaker.oidc.providers import Providers
 from bura_matchmaker.throttle import Throttle
 from bura_serving.auth.tokens import Identity, Role, Tokens
@@ -63,7 +68,7 @@ class AccountServicer:
     async def SignInAsGuest(
         self, request: api.SignInAsGuestRequest, call: Call
     ) -> api.SignInAsGuestResponse:
-        name = clean_name(request.name) or "Guest"
+        name = clean_guest_name(request.name)
         if not (request.load_test and self._is_exempt_from_limit(call)):
             await self._sign_ups.charge(call.address)
         kind = api.ACCOUNT_KIND_LOAD_TEST if request.load_test else api.ACCOUNT_KIND_GUEST

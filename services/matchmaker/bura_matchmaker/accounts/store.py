@@ -6,14 +6,15 @@ from collections.abc import AsyncIterator, Callable
 from bura.v1 import account_pb2
 from bura_matchmaker.accounts.account import ACCOUNT_ID, Account, ExternalId, account_not_found
 from bura_matchmaker.accounts.guest_index import GuestIndex
-from bura_matchmaker.accounts.names import could_be_name, digest_of, name_taken, skeleton_of
+from bura_matchmaker.accounts.name_index import NameIndex
+from bura_matchmaker.accounts.names import could_be_name, sign_in_form, skeleton_of
 from bura_matchmaker.values import MAX_ATTEMPTS, read_value
 from bura_serving.redis.client import Redis, StorageUnavailable
 from bura_serving.redis.script import Script
+from bura_serving.refusals import Reason, Refused
 
 _COMPARE_AND_SWAP = Script(__file__, "compare_and_swap")
 _LOAD_TEST_SECONDS = 86_400
-_CLAIM_LEASE_SECONDS = 60
 
 
 class AccountStore:
@@ -21,6 +22,8 @@ class AccountStore:
         self.idle_seconds = guest_days * 86_400
         self.guests = GuestIndex(redis)
         self._redis = redis
+        self._names = NameIndex(redis, "bura:name:", sign_in_form, self.get)
+        self._skeletons = NameIndex(redis, "bura:skeleton:", skeleton_of, self.get)
 
     def expiry_of(self, account: Account) -> float | None:
         if account.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST:
@@ -32,11 +35,10 @@ class AccountStore:
         return Account.model_validate_json(stored) if stored else None
 
     async def named(self, name: str) -> Account | None:
-        if not could_be_name(name):
-            return None
-        holder = (await read_value(self._redis, _name_key(name))).decode().partition(" ")[0]
-        account = await self.get(holder)
-        return account if account and _has_name(account, name) else None
+        return await self._names.holder(name) if could_be_name(name) else None
+
+    async def is_name_taken(self, name: str) -> bool:
+        return bool(await self._names.holder(name) or await self._skeletons.holder(name))
 
     async def find(self, account_id: str, name: str) -> Account:
         if account := await self.get(account_id) or await self.named(name):
@@ -50,6 +52,11 @@ class AccountStore:
     async def index(self, account: Account) -> None:
         if account.kind == account_pb2.ACCOUNT_KIND_GUEST and (expiry := self.expiry_of(account)):
             await self.guests.add(account.name, account.id, expiry)
+
+    async def index_skeleton(self, account: Account) -> None:
+        """For an account that registered without claiming it, or under older Unicode data."""
+        if not account.is_guest:
+            await self._skeletons.add(account)
 
     async def add(self, account: Account) -> None:
         await self._write(account, b"")
@@ -79,26 +86,17 @@ class AccountStore:
         )
 
     async def claim_name(self, name: str, account_id: str) -> None:
-        """A name and its account are in different Cluster slots, so the name is claimed first.
-        The claim is a lease: it expires unless its account exists and has taken the name."""
-        for _ in range(MAX_ATTEMPTS):
-            claim = await read_value(self._redis, _name_key(name))
-            holder, _, since = claim.decode().partition(" ")
-            is_others = claim and holder != account_id
-            if is_others and (
-                time.time() - float(since) < _CLAIM_LEASE_SECONDS or await self.named(name)
-            ):
-                raise name_taken()
-            if await self._compare_and_swap(
-                _name_key(name), claim, f"{account_id} {time.time():.3f}".encode()
-            ):
-                return
-        raise StorageUnavailable
+        await self._skeletons.claim(name, account_id)
+        try:
+            await self._names.claim(name, account_id)
+        except Refused as refusal:
+            if refusal.reason is Reason.NAME_TAKEN:
+                await self._skeletons.release(name, account_id)
+            raise
 
     async def release_name(self, name: str, account_id: str) -> None:
-        claim = await read_value(self._redis, _name_key(name))
-        if claim.startswith(account_id.encode()) and not await self.named(name):
-            await self._compare_and_swap(_name_key(name), claim, b"")
+        await self._names.release(name, account_id)
+        await self._skeletons.release(name, account_id)
 
     async def _read(self, account_id: str) -> bytes:
         is_id = ACCOUNT_ID.fullmatch(account_id)
@@ -117,16 +115,8 @@ class AccountStore:
         return bool(await self._redis.run(_COMPARE_AND_SWAP, [key], old, new, ttl_ms, durable=True))
 
 
-def _has_name(account: Account, name: str) -> bool:
-    return not account.is_guest and skeleton_of(account.name) == skeleton_of(name)
-
-
 def _account_key(account_id: str) -> str:
     return f"bura:account:{{{account_id}}}"
-
-
-def _name_key(name: str) -> str:
-    return f"bura:name:{{{digest_of(name)}}}"
 
 
 def _external_key(external_id: ExternalId) -> str:

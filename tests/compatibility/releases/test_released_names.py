@@ -1,0 +1,29 @@
+"""Names that the last release registered, and that now count as the same."""
+
+from tests.support.accounts import PASSWORD
+from tests.support.deployment import deployed
+from tests.support.playing import refused
+from tests.support.waiting import eventually
+
+NAMES = ["Tamar", "Tamar\u17b4", "Tarnar"]
+
+
+async def test_each_signs_in_and_keeps_further_look_alikes_out(redis, released, guests, tmp_path):
+    async with deployed(tmp_path, redis, coaches=0, program=released.bura) as old:
+        owners = zip(await guests(old, len(NAMES)), NAMES, strict=True)
+        accounts = [await owner.register(name, PASSWORD) for owner, name in owners]
+
+    async def are_indexed():
+        keys = await redis.keys("bura:skeleton:*")
+        return keys and len((await redis.nodes[0].do("GET", keys[0])).splitlines()) == len(NAMES)
+
+    async with deployed(tmp_path, redis, coaches=0) as new:
+        owner, newcomer = await guests(new, 2)
+        await eventually(are_indexed)
+        for account in accounts:
+            with refused("NAME_TAKEN"):
+                await newcomer.register("Tamar\u17b5", PASSWORD)
+            assert await owner.sign_in(account.name, PASSWORD) == account
+            await owner.delete_account(PASSWORD)
+        assert not await redis.keys("bura:skeleton:*")
+        await newcomer.register("Tamar\u17b5", PASSWORD)
