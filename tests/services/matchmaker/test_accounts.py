@@ -97,6 +97,18 @@ async def test_a_new_password_ends_the_other_sign_ins(services, guests):
     assert await other.sign_in(name, "a new password") == (await client.profile()).account
 
 
+async def test_the_real_password_as_the_new_one_does_not_excuse_a_wrong_one(services, guests):
+    client, other = await guests(services, 2)
+    await client.register(name := unique_name(), PASSWORD)
+    with refused("WRONG_PASSWORD"):
+        await client.change_password("not this one", PASSWORD)
+    await client.change_password(PASSWORD, "a new password")
+    await other.sign_in(name, "a new password")
+    with refused("WRONG_PASSWORD"):
+        await client.change_password("not this one", "a new password")
+    await other.sign_in_with_token(other.credentials.refresh_token)
+
+
 async def test_deletion_leaves_nothing_and_frees_the_name(deploy, guests):
     services = await deploy()
     client, other = await guests(services, 2)

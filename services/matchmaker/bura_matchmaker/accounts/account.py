@@ -79,6 +79,8 @@ class Account(BaseModel):
     """The digest of its recovery code."""
     used_recovery: str = ""
     """That of the code that set the present password, by which a retry is known."""
+    last_change: str = ""
+    """A hash of the password before and the present one together, by which a retry is known."""
 
     @property
     def is_guest(self) -> bool:
@@ -121,8 +123,8 @@ class Account(BaseModel):
             raise sign_in_invalid()
         return found
 
-    def set_password(self, hashed: str, kept_sign_in: str = "") -> None:
-        self.password, self.used_recovery = hashed, ""
+    def set_password(self, hashed: str, kept_sign_in: str = "", change: str = "") -> None:
+        self.password, self.used_recovery, self.last_change = hashed, "", change
         self.end_sign_ins(but=kept_sign_in)
 
     def check_not_banned(self) -> None:

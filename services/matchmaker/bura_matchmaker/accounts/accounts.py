@@ -2,14 +2,20 @@
 
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from bura.v1 import account_pb2 as api
 from bura_matchmaker import metrics
 from bura_matchmaker.accounts.account import Account, RefreshToken, sign_in_invalid
-from bura_matchmaker.accounts.names import name_taken, skeleton_of
-from bura_matchmaker.accounts.passwords import Passwords, check_length, random_password
+from bura_matchmaker.accounts.names import name_taken, sign_in_form
+from bura_matchmaker.accounts.passwords import (
+    Passwords,
+    change_digest,
+    check_length,
+    random_password,
+)
 from bura_matchmaker.accounts.recovery import code_digest, is_code_of, new_code, wrong_code
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.accounts.store import AccountStore
@@ -59,7 +65,7 @@ class Accounts:
             return signed_in._replace(recovery_code=await self._renew_code(signed_in.account))
         check_length(password)
         _check_is_guest(account)
-        if await self.store.named(name):  # Before hashing. `claim_name` settles any race.
+        if await self.store.is_name_taken(name):  # Before hashing. `claim_name` settles any race.
             raise name_taken()
         hashed = await self._passwords.hash(password, account.id)
         token, code = RefreshToken.new(account.id), new_code()
@@ -124,10 +130,17 @@ class Accounts:
         account = await self._account_of(caller)
         _check_has_password(account)
         check_length(new)
-        await self._check_password(account, account.name, address, old, new)  # `new`, on a retry.
-        hashed = await self._passwords.hash(new, account.id)
+        change = change_digest(old, new)
+        async with self._charging_wrong_passwords(account.name, address):
+            if await self._passwords.matches(account.password, old, address):
+                hashed = await self._passwords.hash(new, account.id)
+                hashed_change = await self._passwords.hash(change, account.id)
+            elif await self._passwords.matches(account.last_change, change, address):  # A retry.
+                hashed, hashed_change = account.password, account.last_change
+            else:
+                raise _wrong_password()
         await self._change_and_revoke(
-            account.id, lambda account: account.set_password(hashed, caller.sign_in)
+            account.id, lambda account: account.set_password(hashed, caller.sign_in, hashed_change)
         )
 
     async def reset_password(self, account: Account) -> str:
@@ -214,18 +227,22 @@ class Accounts:
         return await self.store.find(caller.id, "")
 
     async def _check_password(
-        self, account: Account | None, name: str, address: str, *tried: str
+        self, account: Account | None, name: str, address: str, password: str
     ) -> Account:
-        skeleton, wrong = skeleton_of(name), Reason.WRONG_PASSWORD
+        async with self._charging_wrong_passwords(name, address):
+            if account and await self._passwords.matches(account.password, password, address):
+                return account
+            raise _wrong_password()
+
+    @asynccontextmanager
+    async def _charging_wrong_passwords(self, name: str, address: str) -> AsyncIterator[None]:
+        form, wrong = sign_in_form(name), Reason.WRONG_PASSWORD
         async with (
-            self._wrong_for_both.charging_failures(f"{address} {skeleton}", wrong),
-            self._wrong_for_name.charging_failures(skeleton, wrong),
+            self._wrong_for_both.charging_failures(f"{address} {form}", wrong),
+            self._wrong_for_name.charging_failures(form, wrong),
             self._wrong_at_address.charging_failures(address, wrong),
         ):
-            for password in tried:
-                if account and await self._passwords.matches(account.password, password, address):
-                    return account
-            raise _wrong_password()
+            yield
 
     async def _renew_code(self, checked: Account) -> str:
         code = new_code()

@@ -1,6 +1,8 @@
 """Argon2id, off the event loop. Callers, by account or by address, take turns."""
 
 import asyncio
+import hashlib
+import json
 import secrets
 import unicodedata
 from collections.abc import Callable
@@ -47,6 +49,11 @@ def check_length(password: str) -> None:
     if len(password) not in PASSWORD_LENGTHS:
         low, high = PASSWORD_LENGTHS[0], PASSWORD_LENGTHS[-1]
         raise Refused(Reason.INVALID_PASSWORD, f"A password has {low} to {high} characters.")
+
+
+def change_digest(old: str, new: str) -> str:
+    """Stands for both as one password, so that no hash of the old one alone is kept."""
+    return hashlib.sha256(json.dumps([old, new]).encode()).hexdigest()
 
 
 def random_password() -> str:
