@@ -1,5 +1,7 @@
 import { AccountPage } from "./account/AccountPage";
+import { SignInBanner } from "./account/SignInBanner";
 import { SigningInPage } from "./account/SigningInPage";
+import { departures } from "./api/session";
 import { ReviewPage } from "./coach/ReviewPage";
 import { HowPage } from "./pages/HowPage";
 import { InvitationPage } from "./pages/InvitationPage";
@@ -44,7 +46,10 @@ export function App() {
   return (
     <>
       <TopBar />
-      <main key={`${page}/${id}`}>{pageAt(route.value)}</main>
+      <main key={`${page}/${id}/${departures.value}`}>
+        <SignInBanner />
+        {pageAt(route.value)}
+      </main>
     </>
   );
 }

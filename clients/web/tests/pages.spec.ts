@@ -1,15 +1,8 @@
 import { readFileSync } from "node:fs";
-import { expect, type Page } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { DESKTOP, PHONE, test } from "./fixtures";
-import { button, making, ownTurn, playCarelessly, resign, start } from "./playing";
+import { button, fillIn, making, ownTurn, playCarelessly, resign, start } from "./playing";
 import { expectSound } from "./soundness";
-
-async function fillIn(page: Page, title: string, name: string, password: string): Promise<void> {
-  const form = page.locator("form", { has: button(page, title) });
-  await form.getByLabel("Name").fill(name);
-  await form.getByLabel("Password").fill(password);
-  await button(page, title).click();
-}
 
 test("a guest takes a name, and plays on from another device", async ({ visit, server }) => {
   const name = `ნინო ${Date.now()}`;
@@ -119,4 +112,21 @@ test("a guest's token outlives a server that has lost its data", async ({ visit,
   await server.restartOn("its own store");
   await page.reload();
   await expect.poll(saved).toBe(original);
+});
+
+test("the phone's menu closes on its own page's link, Escape or a touch outside", async ({
+  visit,
+}) => {
+  const page = await visit({ device: PHONE });
+  const menu = button(page, "Menu");
+  for (const close of [
+    () => page.locator("nav [aria-current]").tap(),
+    () => page.keyboard.press("Escape"),
+    () => page.touchscreen.tap(3, 700),
+  ]) {
+    await menu.tap();
+    await expect(menu).toHaveAttribute("aria-expanded", "true");
+    await close();
+    await expect(menu).toHaveAttribute("aria-expanded", "false");
+  }
 });

@@ -31,6 +31,18 @@ export async function start(page: Page, name: string, way: string): Promise<void
   await button(page, way).click();
 }
 
+export async function fillIn(
+  page: Page,
+  title: string,
+  name: string,
+  password: string,
+): Promise<void> {
+  const form = page.locator("form", { has: button(page, title) });
+  await form.getByLabel("Name").fill(name);
+  await form.getByLabel("Password").fill(password);
+  await button(page, title).click();
+}
+
 /** Waits, and says whether it is this player's turn; if not, the match is over. */
 export async function ownTurn(page: Page): Promise<boolean> {
   await page.locator(".actions button, .plaque.final").first().waitFor();

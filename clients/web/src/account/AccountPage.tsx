@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import { downloadData } from "../api/download";
-import { reasonOf } from "../api/refusals";
 import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
-import { adopt, forgetSignIn, isNameless, me, signInBy } from "../api/session";
+import { adopt, isNameless, me, signInBy } from "../api/session";
 import { Field } from "../parts/controls";
 import { go } from "../route";
 import { words } from "../words";
 import { Errand, type Read } from "./Errand";
+import { checkGuestIsNotSeated, deleteAccount, signOut } from "./leaving";
 import { ProviderButtons } from "./ProviderButtons";
 import { RecoveryCode, showRecoveryCode } from "./RecoveryCode";
 
@@ -24,6 +24,7 @@ async function recover(field: Read) {
     recoveryCode: field("code"),
     newPassword: field("password"),
   };
+  await checkGuestIsNotSeated();
   const answer = await ask(() => signInBy((open) => open.recoverAccount(request)));
   showRecoveryCode(answer.recoveryCode);
 }
@@ -36,6 +37,7 @@ async function renewCode(field: Read) {
 
 async function enter(field: Read) {
   const request = { name: field("username"), password: field("password") };
+  await checkGuestIsNotSeated();
   await ask(() => signInBy((open) => open.signIn(request)));
   go("");
 }
@@ -45,17 +47,7 @@ async function changePassword(field: Read) {
   await ask((options) => accounts.changePassword(request, options));
 }
 
-async function leave(call: Parameters<typeof ask>[0]) {
-  await ask(call).catch((error) => {
-    if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
-  });
-  forgetSignIn();
-  go("");
-}
-
-const signOut = () => leave((options) => accounts.signOut({}, options));
-const erase = (field: Read) =>
-  leave((options) => accounts.deleteAccount({ password: field("password") }, options));
+const erase = (field: Read) => deleteAccount(field("password"));
 
 export function AccountPage() {
   const w = words.value;

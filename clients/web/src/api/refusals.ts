@@ -8,6 +8,12 @@ const PASSING_REASONS = ["TOO_MANY_CALLS", "READER_TOO_SLOW", "TOKEN_EXPIRED", "
 /** The page's own refusal: the server does not offer the rules that were asked for. */
 export class RulesUnavailable extends Error {}
 
+/** The page's own refusal: the player would sit down as a guest without knowing it. */
+export class SignInEnded extends Error {}
+
+/** The page's own refusal: signing in would leave a guest's seat with nobody able to take it. */
+export class GuestIsSeated extends Error {}
+
 export function refusalIn(error: unknown): Refusal | undefined {
   return error instanceof ConnectError ? error.findDetails(RefusalSchema)[0] : undefined;
 }

@@ -5,7 +5,8 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { signal } from "@preact/signals";
 import { AccountKind, AccountService, type Credentials } from "../gen/bura/v1/account_pb";
 import { load, save } from "../saved";
-import { reasonOf } from "./refusals";
+import { reasonOf, SignInEnded } from "./refusals";
+import { isChoiceOwed, setSignInNotice } from "./sign-in-notice";
 
 const KEY = "bura.sign-in";
 const EARLIER_KEY = "bura.earlier-guests";
@@ -35,14 +36,19 @@ function saved(): SignIn | undefined {
 
 export const me = signal(saved());
 
+/** How often another tab has left a player's account. What was fetched for it must then go. */
+export const departures = signal(0);
+
 let access: { token: string; renewAt: number; expiresAt: number } | undefined;
 let renewal: Promise<string> | undefined;
 
 // Another tab signed in or out.
 addEventListener("storage", ({ key }) => {
-  if (key !== KEY) return;
+  if (key !== KEY && key !== null) return;
+  const hasLeft = !isNameless() && saved()?.id !== me.value?.id;
   if (saved()?.refreshToken !== me.value?.refreshToken) access = undefined;
   me.value = saved();
+  if (hasLeft) departures.value++;
 });
 
 function remember(signIn: SignIn | undefined): void {
@@ -57,6 +63,7 @@ export function adopt(credentials: Credentials | undefined, isOnlooker = false):
   access = { token: accessToken, renewAt: Date.now() + life / 2, expiresAt: Date.now() + life };
   const isGuest = account.kind === AccountKind.GUEST;
   const { id, name } = account;
+  if (!isGuest) setSignInNotice(undefined);
   remember({
     refreshToken,
     id,
@@ -68,9 +75,15 @@ export function adopt(credentials: Credentials | undefined, isOnlooker = false):
   return accessToken;
 }
 
-export function forgetSignIn(): void {
+function forgetSignIn(): void {
   access = undefined;
   remember(undefined);
+}
+
+/** It waits for a renewal on its way, which would otherwise sign the player in again. */
+export async function signOutHere(): Promise<void> {
+  await renewal?.catch(() => {});
+  forgetSignIn();
 }
 
 export function forgetAccessToken(): void {
@@ -93,6 +106,7 @@ async function resumeEarlier(): Promise<string | undefined> {
     try {
       const token = adopt((await openAccounts.refreshToken({ refreshToken })).credentials);
       keepEarlier(earlierTokens().filter((each) => each !== refreshToken));
+      setSignInNotice(undefined);
       return token;
     } catch (error) {
       if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
@@ -111,6 +125,7 @@ async function renew(): Promise<string> {
       if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
       const resumed = await resumeEarlier();
       if (known.isGuest && !known.isOnlooker) keepEarlier([known.refreshToken, ...earlierTokens()]);
+      if (!known.isGuest) setSignInNotice({ kind: "ended", name: known.name });
       if (resumed) return resumed;
       if (!known.isGuest) {
         forgetSignIn();
@@ -119,6 +134,7 @@ async function renew(): Promise<string> {
     }
   }
   const { credentials } = await openAccounts.signInAsGuest({ name: known?.name ?? "" });
+  if (known && !known.isOnlooker) setSignInNotice({ kind: "guestReplaced", name: known.name });
   return adopt(credentials, known?.isOnlooker ?? true);
 }
 
@@ -140,6 +156,7 @@ export function isNameless(): boolean {
 /** Call it before taking a seat. `name` counts only for a visitor who has not yet played. */
 export async function becomePlayer(name: string): Promise<void> {
   await renewal?.catch(() => {});
+  if (isChoiceOwed()) throw new SignInEnded();
   if (!isNameless()) return;
   if (me.value && !name.trim()) remember({ ...me.value, isOnlooker: false });
   else adopt((await openAccounts.signInAsGuest({ name })).credentials);

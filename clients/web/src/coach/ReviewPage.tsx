@@ -79,9 +79,9 @@ function Review({ review, players }: { review: ReviewMatchResponse; players: Rec
 
   const [played, side] = [review.seats[seat], review.sides[seat % 2]];
   const tallies = [
-    [w.tallies.inaccuracies, played?.inaccuracies, "label-1"],
-    [w.tallies.mistakes, played?.mistakes, "label-2"],
-    [w.tallies.blunders, played?.blunders, "label-3"],
+    [w.tallies.inaccuracies(played?.inaccuracies), played?.inaccuracies, "label-1"],
+    [w.tallies.mistakes(played?.mistakes), played?.mistakes, "label-2"],
+    [w.tallies.blunders(played?.blunders), played?.blunders, "label-3"],
     [w.tallies.skill, signed(side?.skill ?? 0, 1), ""],
     [w.tallies.luck, signed(side?.luck ?? 0, 1), ""],
   ] as const;

@@ -1,11 +1,13 @@
 import { ConnectError } from "@connectrpc/connect";
 import type { ComponentChildren } from "preact";
-import { RulesUnavailable, refusalIn } from "../api/refusals";
+import { GuestIsSeated, RulesUnavailable, refusalIn, SignInEnded } from "../api/refusals";
 import { words } from "../words";
 
 export function explain(error: unknown): string {
   const w = words.value;
   if (error instanceof RulesUnavailable) return w.house.unavailable;
+  if (error instanceof SignInEnded) return w.signInNotice.chooseFirst;
+  if (error instanceof GuestIsSeated) return w.guestIsSeated;
   const refusal = refusalIn(error);
   if (refusal) return w.refusals[refusal.reason] ?? refusal.message;
   return error instanceof ConnectError ? w.unreachable : `${w.pageFailed} ${error}`;

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { isNameless, me } from "../api/session";
 import { Sun } from "../cards/Card";
 import type { Rules } from "../gen/bura/v1/game_pb";
@@ -57,9 +57,26 @@ export function TopBar() {
   const w = words.value;
   const [openAt, setOpenAt] = useState<unknown>();
   const isMenuOpen = openAt === route.value;
+  useLayoutEffect(() => {
+    if (!isMenuOpen) return;
+    const closeIfOutside = ({ target }: Event) =>
+      (target as Element).closest(".menu, nav") || setOpenAt(undefined);
+    const closeOnEscape = ({ key }: KeyboardEvent) => key === "Escape" && setOpenAt(undefined);
+    addEventListener("pointerdown", closeIfOutside);
+    addEventListener("keydown", closeOnEscape);
+    return () => {
+      removeEventListener("pointerdown", closeIfOutside);
+      removeEventListener("keydown", closeOnEscape);
+    };
+  }, [isMenuOpen]);
   const other = preferences.value.language === "en" ? "ka" : "en";
   const entry = (page: string, text: string | undefined) => (
-    <a key={page} href={link(page)} aria-current={route.value.page === page ? "page" : undefined}>
+    <a
+      key={page}
+      href={link(page)}
+      aria-current={route.value.page === page ? "page" : undefined}
+      onClick={() => setOpenAt(undefined)}
+    >
       <bdi>{text}</bdi>
     </a>
   );

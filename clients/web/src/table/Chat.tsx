@@ -25,6 +25,8 @@ export function Chat({ live, table, company }: Props) {
   const [error, setError] = useState<unknown>();
 
   async function say(text: string, form: HTMLFormElement) {
+    // Whoever pressed Send is likely to type on, and outside the box those letters are moves.
+    input.current?.focus();
     if (!text.trim()) return;
     const request = { tableId: table.id, text, requestId: newRequestId() };
     form.reset();

@@ -15,16 +15,32 @@ export const VERB_KEYS: Record<number, string> = {
   [Verb.FOLD]: "F",
 };
 
+// A click leaves the focus on its control, where the player does not mean the next key to go.
+// `:focus-visible` cannot tell, since a browser may turn it on at that very key.
+let isTabbing = true;
+addEventListener("pointerdown", () => {
+  isTabbing = false;
+});
+addEventListener("keydown", ({ key }) => {
+  isTabbing ||= key === "Tab";
+});
+
+/** Whether the focused element needs this key for itself. */
+function isMeantFor(target: Element, key: string): boolean {
+  if (target.matches("form *, select, input:not([type=checkbox], [type=radio])")) return true;
+  if (!isTabbing) return false;
+  if (key === "Enter") return target.matches("a, summary, :not(.hand) > button");
+  return key.startsWith("Arrow") && target.matches("[type=radio]");
+}
+
 /** `actions` are by key: "1", "B", "Enter", "ArrowLeft". */
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent) {
-      const target = event.target as Element;
       const key = event.code.replace(/^(Key|Digit|Numpad)/, "");
-      const isTyping = target.matches("input:not([type=checkbox]), select");
-      const isPressing = key === "Enter" && target.matches("a, summary, :not(.hand) > button");
       const isChord = event.ctrlKey || event.metaKey || event.altKey;
-      if (isTyping || isPressing || isChord || event.repeat || !actions[key]) return;
+      if (isMeantFor(event.target as Element, key) || isChord || event.repeat || !actions[key])
+        return;
       event.preventDefault();
       actions[key]();
     }

@@ -38,9 +38,9 @@ export const coach = {
     [Label.BLUNDER]: "Blunder",
   }),
   tallies: {
-    inaccuracies: "Inaccuracies",
-    mistakes: "Mistakes",
-    blunders: "Blunders",
+    inaccuracies: (count?: number): string => (count === 1 ? "Inaccuracy" : "Inaccuracies"),
+    mistakes: (count?: number): string => (count === 1 ? "Mistake" : "Mistakes"),
+    blunders: (count?: number): string => (count === 1 ? "Blunder" : "Blunders"),
     skill: "Skill",
     luck: "Luck",
   },

@@ -3,7 +3,7 @@ export const how = {
   cards: {
     title: "The cards",
     text: [
-      "The deck holds 120 points, nearly all of them in the aces and tens. The ten ranks just under the ace. Nines, eights, sevens and sixes are worth nothing.",
+      "The deck holds 120 points, 84 of them in the aces and tens. The ten ranks just under the ace. Nines, eights, sevens and sixes are worth nothing.",
       "A card beats any lower card of its suit. A trump beats any card of the other suits.",
     ],
   },

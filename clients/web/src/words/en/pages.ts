@@ -108,6 +108,20 @@ export const pages = {
   signIn: "Sign in",
   signInBlurb: "If you have taken a name already.",
   signInLosesGuest: "The matches that you played here as a guest stay behind.",
+  guestIsSeated:
+    "You are in a match as a guest, and signing in would lose your seat. Go back to it from the lobby, and finish or resign it first.",
+  signInNotice: {
+    ended: (name: string) => `Your sign-in as ${name} has ended.`,
+    notDeleted: (name: string) =>
+      `Your sign-in as ${name} has ended, and the account's deletion was not confirmed. Sign in again to delete it.`,
+    guestReplaced: (name: string) =>
+      `The service no longer knows the guest ${name}. You are now a new guest, without those ratings and matches.`,
+    signOutUnconfirmed: (name: string) =>
+      `This browser has forgotten your sign-in as ${name}, but the service did not confirm that it has ended.`,
+    signInAgain: "Sign in again",
+    beGuest: "Go on as a guest",
+    chooseFirst: "Your sign-in has ended. Sign in again, or choose to go on as a guest.",
+  },
   providers: {
     title: "Use an account that you have",
     blurb: "You need no new password.",

@@ -17,8 +17,8 @@ const reasons: Reasons = {
   [Code.DRAWS_FACE_UP_TRUMP]: () => "ამ ხელის დათმობით ღია კოზირს აიღებთ.",
   [Code.FEEDS_PARTNER]: (f) => `მეწყვილეს ${f.points} ქულას უმატებთ.`,
   [Code.GIVES_AWAY]: (f) => `ატანთ ${f.points} ქულას.`,
-  [Code.WORTH_RAISING]: (f) => `მოგების შანსია ${f.chance}: ფსონის აწევა ღირს.`,
-  [Code.TOO_SOON_TO_RAISE]: (f) => `მოგების შანსია ${f.chance}: ფსონის აწევა ჯერ ადრეა.`,
+  [Code.WORTH_RAISING]: (f) => `მოგების შანსია ${f.chance}: რაუნდის ფასის აწევა ღირს.`,
+  [Code.TOO_SOON_TO_RAISE]: (f) => `მოგების შანსია ${f.chance}: რაუნდის ფასის აწევა ჯერ ადრეა.`,
   [Code.ABOVE_THRESHOLD]: (f) => `მოგების შანსია ${f.chance}, მისაღებად კი ${f.threshold} კმარა.`,
   [Code.BELOW_THRESHOLD]: (f) =>
     `მოგების შანსი მხოლოდ ${f.chance}-ია, მისაღებად კი ${f.threshold} არის საჭირო.`,
@@ -80,9 +80,9 @@ export const coach = {
     [Label.BLUNDER]: "უხეში შეცდომა",
   }),
   tallies: {
-    inaccuracies: "უზუსტობა",
-    mistakes: "შეცდომა",
-    blunders: "უხეში შეცდომა",
+    inaccuracies: () => "უზუსტობა",
+    mistakes: () => "შეცდომა",
+    blunders: () => "უხეში შეცდომა",
     skill: "ოსტატობა",
     luck: "იღბალი",
   },

@@ -39,7 +39,7 @@ export const game = {
     [Verb.BURA]: "ბურა",
     [Verb.MALYUTKA]: "მალიუტკა",
     [Verb.DECLARE]: "ვარ",
-    [Verb.RAISE]: "ფსონის აწევა",
+    [Verb.RAISE]: "ფასის აწევა",
     [Verb.ACCEPT]: "მიღება",
     [Verb.FOLD]: "დათმობა",
   }),

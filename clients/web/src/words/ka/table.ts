@@ -4,7 +4,7 @@ export const table = {
   us: "ჩვენ",
   them: "ისინი",
   score: "ანგარიში",
-  stake: "ფსონი",
+  stake: "რაუნდის ფასი",
   stock: "დასტა",
   trump: "კოზირი",
   trick: "ხელი",

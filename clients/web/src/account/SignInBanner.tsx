@@ -1,0 +1,24 @@
+import { isChoiceOwed, setSignInNotice, signInNotice } from "../api/sign-in-notice";
+import { link, route } from "../route";
+import { words } from "../words";
+
+export function SignInBanner() {
+  const w = words.value;
+  const notice = signInNotice.value;
+  if (!notice) return null;
+  // The isolates keep a right-to-left name from reordering the sentence.
+  const text = w.signInNotice[notice.kind](`\u2068${notice.name}\u2069`);
+  return (
+    <div class="sign-in-banner row">
+      <p role="status">{text}</p>
+      {isChoiceOwed() && route.value.page !== "account" && (
+        <a class="button" href={link("account")}>
+          {w.signInNotice.signInAgain}
+        </a>
+      )}
+      <button type="button" onClick={() => setSignInNotice(undefined)}>
+        {isChoiceOwed() ? w.signInNotice.beGuest : w.hide}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+/** Leaving the account that this browser has: by signing out, deleting it or taking another. */
+
+import { GuestIsSeated, isPassing, reasonOf, SignInEnded } from "../api/refusals";
+import { ask } from "../api/retrying";
+import { accounts, matchmaker } from "../api/services";
+import { accessToken, isNameless, me, signOutHere } from "../api/session";
+import { setSignInNotice } from "../api/sign-in-notice";
+import { go } from "../route";
+
+const BRIEFLY = { timeoutMs: 3000, patienceMs: 2000 };
+
+const hasEnded = (error: unknown) =>
+  error instanceof SignInEnded || reasonOf(error) === "REFRESH_TOKEN_INVALID";
+
+/** Renewing a sign-in that has ended can make this browser a guest, whom `call` is not about. */
+function askAsPresentAccount(...[call, asking]: Parameters<typeof ask>): Promise<unknown> {
+  const id = me.value?.id;
+  return ask(async (options) => {
+    await accessToken();
+    if (me.value?.id !== id) throw new SignInEnded();
+    return call(options);
+  }, asking);
+}
+
+/** The browser forgets the sign-in whatever the service says. */
+export async function signOut(): Promise<void> {
+  const name = me.value?.name ?? "";
+  const isConfirmed = await askAsPresentAccount(
+    (options) => accounts.signOut({}, options),
+    BRIEFLY,
+  ).then(() => true, hasEnded);
+  await signOutHere();
+  setSignInNotice(isConfirmed ? undefined : { kind: "signOutUnconfirmed", name });
+  go("");
+}
+
+export async function deleteAccount(password: string): Promise<void> {
+  const { name = "", isGuest } = me.value ?? {};
+  try {
+    await askAsPresentAccount((options) => accounts.deleteAccount({ password }, options));
+  } catch (error) {
+    if (!hasEnded(error)) throw error;
+    // A guest has no way to sign in again, and is told that it has been replaced.
+    if (!isGuest) setSignInNotice({ kind: "notDeleted", name });
+    return;
+  }
+  await signOutHere();
+  setSignInNotice(undefined);
+  go("");
+}
+
+/** Call it before another account takes this guest's place. */
+export async function checkGuestIsNotSeated(): Promise<void> {
+  if (isNameless()) return;
+  const live = await ask((options) => matchmaker.listLiveTables({}, options)).catch((error) => {
+    // A guest whom the service refuses, such as a banned one, cannot play on anyway.
+    if (isPassing(error)) throw error;
+  });
+  if (live?.seatings.length) throw new GuestIsSeated();
+}
