@@ -38,6 +38,7 @@ test("a deletion that an ended sign-in prevents is not shown as done", async ({ 
   await page.locator("form").last().getByLabel("Password").fill(PASSWORD);
   await button(page, "Delete account").click();
   await expect(banner(page)).toContainText("deletion was not confirmed");
+  await expect(banner(page)).toBeInViewport({ ratio: 1 });
   await expectSound(page);
   await page.screenshot({ path: test.info().outputPath("not-deleted.png") });
   await fillIn(page, "Sign in", name, PASSWORD);

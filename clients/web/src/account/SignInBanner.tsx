@@ -1,3 +1,4 @@
+import { useLayoutEffect } from "preact/hooks";
 import { isChoiceOwed, setSignInNotice, signInNotice } from "../api/sign-in-notice";
 import { link, route } from "../route";
 import { words } from "../words";
@@ -5,6 +6,10 @@ import { words } from "../words";
 export function SignInBanner() {
   const w = words.value;
   const notice = signInNotice.value;
+  // On a phone, the button that led to it may be far down the page.
+  useLayoutEffect(() => {
+    if (notice) scrollTo(0, 0);
+  }, [notice?.kind]);
   if (!notice) return null;
   // The isolates keep a right-to-left name from reordering the sentence.
   const text = w.signInNotice[notice.kind](`\u2068${notice.name}\u2069`);
