@@ -141,3 +141,30 @@ test("a rated match from the queue is watched, reviewed and ranked", async ({ vi
   }).toPass();
   await expectSound(nino);
 });
+
+test("a pasted link works as a code, and history puts one's own side first", async ({ visit }) => {
+  const [host, friend] = [await visit(), await visit()];
+  const address = await invitationLink(host, "Nino");
+  await friend.getByLabel("Have an invitation code?").fill(`Come and play: ${address} `);
+  await button(friend, "Join").click();
+  await expect(friend.locator(".places")).toContainText("Nino");
+  await start(friend, "Levan", "Sit here");
+  const caller = await toAct([host, friend]);
+  const folder = caller === host ? friend : host;
+  await button(caller, "Davi ×2").click();
+  await button(folder, "Fold").click();
+  await expect(folder.locator(".scoreboard p:not(.own) b")).toHaveText("1");
+  await resign(folder);
+
+  for (const [page, names] of [
+    [host, "Nino — Levan"],
+    [friend, "Levan — Nino"],
+  ] as const) {
+    await page.goto(new URL("#/history", page.url()).href);
+    await expect(async () => {
+      await page.reload();
+      await expect(page.locator(".pairing")).toContainText(names, { timeout: 2000 });
+    }).toPass();
+    await expect(page.locator(".outcome b")).toHaveText(page === caller ? "1 : 0" : "0 : 1");
+  }
+});

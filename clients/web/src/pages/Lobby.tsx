@@ -40,6 +40,11 @@ async function invite() {
   go("join", code);
 }
 
+/** A friend's whole link does as well as the code that it ends with. */
+function codeIn(text: string): string {
+  return /#\/join\/([\w-]+)/.exec(text)?.[1] ?? text.trim();
+}
+
 export function Lobby() {
   const w = words.value;
   const { variant, level } = preferences.value;
@@ -91,8 +96,8 @@ export function Lobby() {
         </Way>
       </div>
       <footer class="row spread">
-        <Form class="row joined" onSend={(field) => go("join", field("code").trim())}>
-          <Field label={w.haveCode} name="code" maxLength={20} required />
+        <Form class="row joined" onSend={(field) => go("join", codeIn(field("code")))}>
+          <Field label={w.haveCode} name="code" maxLength={2000} required />
           <button type="submit">{w.join}</button>
         </Form>
         <Activity />

@@ -89,17 +89,20 @@ function Played({ match, accountId }: { match: FinishedMatch; accountId: string 
   const seat = table.players.findIndex((player) => player.accountId === accountId);
   const winner = result?.winningSide;
   const outcome = winner === undefined ? "over" : winner === seat % 2 ? "won" : "lost";
+  const ownSide = seat % 2 === 1 ? 1 : 0;
   const change = ratingChanges[seat];
   const day = new Date(Number(finishedAt?.seconds ?? 0) * 1000);
   return (
     <li>
       <span class={`outcome ${outcome}`}>
-        <b>{score.join(" : ")}</b>
+        <b>
+          {score[ownSide]} : {score[1 - ownSide]}
+        </b>
         <small>
           {w.shortOutcomes[outcome]} {change !== undefined && signed(change, 0)}
         </small>
       </span>
-      <Pairing table={table} note={w.day(day)} />
+      <Pairing table={table} firstSide={ownSide} note={w.day(day)} />
       <a class="button" href={link("review", table.id)}>
         {w.review}
       </a>

@@ -7,11 +7,18 @@ import { link } from "../route";
 import { termsText } from "../terms/terms-text";
 import { words } from "../words";
 
-export function Pairing({ table, note }: { table: Table; note?: string }) {
+interface PairingProps {
+  table: Table;
+  firstSide?: number;
+  note?: string;
+}
+
+export function Pairing({ table, firstSide = 0, note }: PairingProps) {
   return (
     <span class="pairing">
       <span>
-        <SideNames table={table} side={0} /> — <SideNames table={table} side={1} />
+        <SideNames table={table} side={firstSide} /> —{" "}
+        <SideNames table={table} side={1 - firstSide} />
       </span>
       <small>{[termsText(table.rules, table.rated), note].filter(Boolean).join(" · ")}</small>
     </span>
