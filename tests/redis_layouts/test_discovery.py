@@ -1,6 +1,7 @@
 """Finding the primaries, and staying subscribed to them. Run on both Redis 7.0 and 8."""
 
 import asyncio
+import logging
 import signal
 
 import pytest
@@ -8,6 +9,7 @@ from redis.exceptions import RedisError
 
 from bura_serving.errors import CannotStart
 from bura_serving.redis.client import Redis
+from bura_serving.redis.connections import FAILURES
 from bura_serving.redis.settings import RedisSettings
 from bura_serving.redis.topology import Topology
 from bura_serving.redis.url import RedisUrl
@@ -33,6 +35,20 @@ async def test_a_cluster_that_cannot_be_used_is_refused_with_the_cause(tmp_path)
     async with local_redis("single", tmp_path / "standalone") as server:
         with pytest.raises(CannotStart, match=r"(?i)cluster"):
             await connect(server.url.replace("redis://", "redis+cluster://"))
+
+
+async def test_a_cluster_that_is_away_fails_each_discovery_and_logs_no_error(
+    exits, tmp_path, caplog
+):
+    servers = await exits.enter_async_context(local_redis("cluster", tmp_path))
+    topology = Topology(RedisUrl.parse(servers.url))
+    exits.push_async_callback(topology.close)
+    await topology.discover()
+    servers.stop()
+    for _ in range(3):
+        with pytest.raises(FAILURES):
+            await topology.discover()
+    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 
 async def test_a_sentinel_that_missed_a_failover_is_overruled_by_a_higher_epoch(exits, tmp_path):

@@ -7,6 +7,7 @@ Writes that the old primary acknowledges meanwhile are lost.
 """
 
 import asyncio
+import logging
 from bisect import bisect_right
 from contextlib import suppress
 from functools import lru_cache
@@ -24,6 +25,11 @@ from bura_serving.redis.pipelining import TIMEOUT_SECONDS, PipelinedConnection
 from bura_serving.redis.url import Address, Layout, RedisUrl
 
 _STRAGGLER_SECONDS = 0.2
+
+# redis-py logs this as an error at every try while a Cluster is away. We log an outage once.
+logging.getLogger("redis.asyncio.cluster").addFilter(
+    lambda record: not record.getMessage().startswith("Topology refresh failed")
+)
 
 
 class Primaries(NamedTuple):
