@@ -45,9 +45,14 @@ async def test_a_cluster_that_is_away_fails_each_discovery_and_logs_no_error(
     exits.push_async_callback(topology.close)
     await topology.discover()
     servers.stop()
-    for _ in range(3):
+    refreshes = topology._cluster.nodes_manager
+
+    async def has_failed_to_refresh():
         with pytest.raises(FAILURES):
             await topology.discover()
+        return refreshes._failed_refreshes
+
+    await eventually(has_failed_to_refresh)
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 
