@@ -67,6 +67,8 @@ test("another seat's turn is asked about only if it lasts", async ({ visit }) =>
   await first.clock.runFor(300);
   await making(second, () => second.keyboard.press("A"));
   await expect(first.locator(".actions button").first()).toBeVisible();
+  // Past the wait's end, in order. A resumed clock may leap there before the page has drawn a frame.
+  await first.clock.runFor(200);
   await first.clock.resume();
   await expect(first.locator(".ranked.best")).toBeVisible();
   expect([...new Set(asked)]).toEqual([await version(first)]);
