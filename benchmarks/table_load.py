@@ -138,12 +138,21 @@ async def replicas() -> dict[str, Any]:
 
 
 async def churn(think: float = 0.05) -> dict[str, Any]:
-    """The slope is fitted to the last two thirds, when the bounded caches are full."""
+    """The slope is fitted to the last two thirds, when the bounded caches are full.
+
+    It leaves out pages of files, which the kernel may drop and so hide a leak. For Linux.
+    """
     plan = Plan(40, 60 * _CHURN_MINUTES, think=think, reconnect_share=0.04, spectators=0.5)
+    memory: list[tuple[float, float]] = []
     async with separate_stack(coaches=0, settings={"retry_window": 10}) as stack:
-        run = await load(stack, plan)
-    memory = [(each.at - run.readings[0].at, each.table_memory / _MB) for each in run.readings]
-    _draw("churn", "Memory of a table process under churn (MB)", {"resident": memory})
+
+        def read_memory(run: Run) -> None:
+            used = process_of(stack.tables[0]).memory_info()
+            seconds = run.readings[-1].at - run.readings[0].at
+            memory.append((seconds, (used.rss - used.shared) / _MB))
+
+        run = await load(stack, plan, read_memory)
+    _draw("churn", "Memory of a table process under churn (MB)", {"anonymous": memory})
     settled = memory[60 * _SETTLING_MINUTES :]
     fit = linear_regression([at / 60 for at, _ in settled], [size for _, size in settled])
     return _figures(run) | {
