@@ -4,7 +4,7 @@ import statistics
 from dataclasses import replace
 from typing import Any
 
-from benchmarks.rig import metered_run, process_of
+from benchmarks.rig import ANY_LAG, metered_run, process_of
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_loadtest.plan import Plan, Transport
 
@@ -39,8 +39,7 @@ def _ratios(runs: list[dict[str, float]], baselines: list[dict[str, float]]) -> 
 async def sockets(count: int = 5000) -> dict[str, Any]:
     """Two to a table, with a move every 5 seconds at each."""
     plan = Plan(count // 2, 60, think=5, ramp=count / 50, transport=Transport.WEBSOCKET)
-    # The table process may not refuse tables for lag, or the crowd would be a smaller one.
-    async with separate_stack(coaches=0, gateway=True, settings={"max_lag": 1}) as stack:
+    async with separate_stack(coaches=0, gateway=True, settings=ANY_LAG) as stack:
         gateway = process_of(stack.gateways[0])
         idle = gateway.memory_info().rss
         figures = (await metered_run(stack, plan)).as_json()

@@ -17,6 +17,8 @@ from bura_loadtest.results import Results
 from bura_loadtest.runner import run_load
 from bura_loadtest.summary import progress_line
 
+ANY_LAG = {"max_lag": 1}
+"""No table may be refused for lag, or the figures would be those of a smaller crowd."""
 _SECONDS_PER_PROGRESS_LINE = 15
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import psutil
 
 from benchmarks.pauses import PauseWatch
-from benchmarks.rig import Run, load, process_of
+from benchmarks.rig import ANY_LAG, Run, load, process_of
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_loadtest.plan import Plan
 from bura_loadtest.plots import Points, line_plot
@@ -21,8 +21,6 @@ _STEADY_SECONDS = FULL_COLLECTION_SECONDS + 10
 """Long enough to hold a full garbage collection, if the process makes one."""
 _CHURN_MINUTES, _SETTLING_MINUTES = 30, 10
 _MB = 1024 * 1024
-_ANY_LAG = {"max_lag": 1}
-"""No table may be refused for lag, or the figures would be those of a smaller crowd."""
 
 
 async def _loaded(plan: Plan, tables: int = 1) -> Run:
@@ -54,7 +52,7 @@ async def crowd(tables: int = 5000) -> dict[str, Any]:
     """Steady play. Then the table process is killed, and every stream reconnects at once."""
     plan = Plan(tables, _STEADY_SECONDS + tables / 70, think=5, ramp=tables / 20)
     restarts, steady, latency = [], {}, {}
-    async with separate_stack(coaches=0, settings=_ANY_LAG) as stack:
+    async with separate_stack(coaches=0, settings=ANY_LAG) as stack:
         idle = process_of(stack.tables[0]).memory_info().rss
         pauses = PauseWatch(stack.tables[0])
 
@@ -115,7 +113,7 @@ async def scaling() -> dict[str, Any]:
     """At 1,000 moves a second throughout."""
     figures = {}
     for tables in (100, 1000):
-        async with separate_stack(coaches=0, settings=_ANY_LAG) as stack:
+        async with separate_stack(coaches=0, settings=ANY_LAG) as stack:
             run = await load(stack, Plan(tables, 20, think=tables / 1000))
         figures[f"us_at_{tables}_tables"] = round(run.move_us())
     # These matches start together, and none can end before its eleventh hand.
