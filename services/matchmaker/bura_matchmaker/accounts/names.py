@@ -39,8 +39,7 @@ def clean_registered_name(text: str, may_be_reserved: bool = False) -> str:
         raise Refused(Reason.INVALID_NAME, "A name has only letters, digits, spaces and . _ -")
     if len(sign_in_form(without_ignorables(name))) < 2 or not is_visible("".join(letters)):
         raise Refused(Reason.INVALID_NAME, "A name needs at least 2 letters or digits.")
-    is_reserved = any(form(name) in map(form, _RESERVED) for form in (sign_in_form, skeleton_of))
-    if is_reserved and not may_be_reserved:
+    if not may_be_reserved and _is_reserved(name):
         raise name_taken()
     return name
 
@@ -70,6 +69,10 @@ def skeleton_of(name: str) -> str:
 
 def name_taken() -> Refused:
     return Refused(Reason.NAME_TAKEN, "That name, or one that looks like it, is taken.")
+
+
+def _is_reserved(name: str) -> bool:
+    return any(form(name) in map(form, _RESERVED) for form in (sign_in_form, skeleton_of))
 
 
 def _is_invisible_mark(character: str) -> bool:
