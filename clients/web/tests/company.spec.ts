@@ -6,6 +6,7 @@ import {
   choose,
   invitationLink,
   making,
+  open,
   playCarelessly,
   resign,
   say,
@@ -160,7 +161,7 @@ test("a pasted link works as a code, and history puts one's own side first", asy
     [host, "Nino — Levan"],
     [friend, "Levan — Nino"],
   ] as const) {
-    await page.goto(new URL("#/history", page.url()).href);
+    await open(page, "history");
     await expect(async () => {
       await page.reload();
       await expect(page.locator(".pairing")).toContainText(names, { timeout: 2000 });

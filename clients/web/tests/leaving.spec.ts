@@ -1,13 +1,12 @@
 import { expect, type Page } from "@playwright/test";
 import { SMALL_PHONE, test } from "./fixtures";
-import { button, fillIn, ownTurn, resign, start } from "./playing";
+import { button, fillIn, open, ownTurn, resign, start } from "./playing";
 import { expectSound } from "./soundness";
 
 const PASSWORD = "long enough";
 
 const banner = (page: Page) => page.locator(".sign-in-banner");
 const savedSignIn = (page: Page) => page.evaluate(() => localStorage.getItem("bura.sign-in"));
-const open = (page: Page, name: string) => page.goto(new URL(`#/${name}`, page.url()).href);
 
 async function register(page: Page): Promise<string> {
   const name = `Nino ${Date.now()}`;

@@ -4,6 +4,7 @@ import {
   button,
   choose,
   followTheCoach,
+  open,
   playCarelessly,
   playToTheEnd,
   replayedScore,
@@ -67,7 +68,7 @@ test("three-card by mouse with the coach, then its history", async ({ visit }) =
   const score = await page.locator(".final-score").innerText();
   await expectTrueScore(page);
   await expect(async () => {
-    await page.goto(new URL("#/history", page.url()).href);
+    await open(page, "history");
     await page.reload();
     await expect(page.locator(".outcome b")).toHaveText(score, { timeout: 2000 });
   }).toPass();

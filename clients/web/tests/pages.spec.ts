@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { DESKTOP, PHONE, test } from "./fixtures";
-import { button, fillIn, making, ownTurn, playCarelessly, resign, start } from "./playing";
+import { button, fillIn, making, open, ownTurn, playCarelessly, resign, start } from "./playing";
 import { expectSound } from "./soundness";
 
 test("a guest takes a name, and plays on from another device", async ({ visit, server }) => {
@@ -53,7 +53,7 @@ for (const [locale, device, heading] of [
     await expect(page.locator("tr", { hasText: "340 / 560" })).toContainText(/116.172 \/ 142.506/);
     await expectSound(page);
     for (const name of ["watch", "leaders", "history", "account"]) {
-      await page.goto(new URL(`#/${name}`, page.url()).href);
+      await open(page, name);
       await expect(page.locator("h1")).not.toHaveText(heading);
       await expect(page.locator(".awaiting")).toHaveCount(0);
       await expectSound(page);

@@ -8,6 +8,8 @@ import { BURA } from "./server";
 export const button = (page: Page, name: string | RegExp) =>
   page.getByRole("button", { name, exact: true });
 
+export const open = (page: Page, name: string) => page.goto(new URL(`#/${name}`, page.url()).href);
+
 export const version = async (page: Page) =>
   Number(await page.locator(".felt").getAttribute("data-version"));
 
