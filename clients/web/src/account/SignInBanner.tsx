@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import { isChoiceOwed, setSignInNotice, signInNotice } from "../api/sign-in-notice";
+import { isolated } from "../parts/names";
 import { link, route } from "../route";
 import { words } from "../words";
 
@@ -11,8 +12,7 @@ export function SignInBanner() {
     if (notice) scrollTo(0, 0);
   }, [notice?.kind]);
   if (!notice) return null;
-  // The isolates keep a right-to-left name from reordering the sentence.
-  const text = w.signInNotice[notice.kind](`\u2068${notice.name}\u2069`);
+  const text = w.signInNotice[notice.kind](isolated(notice.name));
   return (
     <div class="sign-in-banner row">
       <p role="status">{text}</p>

@@ -22,6 +22,11 @@ export function Name({ of }: { of: Named }) {
   );
 }
 
+/** What `bdi` does, for a name inside a plain string. */
+export function isolated(name: string): string {
+  return `\u2068${name}\u2069`;
+}
+
 /** Several computers at one table are told apart by number. */
 export function seatName(
   table: { players: Pick<Named, "name" | "computer">[] },

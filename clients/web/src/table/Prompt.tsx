@@ -1,6 +1,6 @@
 import { Verb } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { seatName } from "../parts/names";
+import { isolated, seatName } from "../parts/names";
 import { explain } from "../parts/Problem";
 import { words } from "../words";
 import type { Frame } from "./frames";
@@ -13,8 +13,7 @@ function whatNow(table: Table, { view, moment }: Frame): string {
   if (view.matchResult || moment !== "play") return "";
   if (!view.handNumber) return w.waitingForPlayers;
   if (!view.legalMoves.length) {
-    // The isolates keep a right-to-left name from reordering the sentence.
-    const names = view.seatsToAct.map((seat) => `\u2068${seatName(table, seat)}\u2069`);
+    const names = view.seatsToAct.map((seat) => isolated(seatName(table, seat)));
     return w.waitingFor(names.join(", "));
   }
   const call = view.calls.at(-1);
