@@ -8,6 +8,9 @@ from contextlib import contextmanager, redirect_stderr
 
 import structlog
 
+_STATUS_NOT_SENT = "SendStatusFromServerOperation"
+"""In the error that grpc.aio logs when a caller leaves at a stream's last message, as it may."""
+
 
 def configure_logging(level: int | str = logging.INFO) -> None:
     structlog.configure(
@@ -51,6 +54,8 @@ class _LibraryHandler(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         level = min(max(record.levelno // 10 * 10, logging.DEBUG), logging.CRITICAL)
+        if record.exc_info and _STATUS_NOT_SENT in str(record.exc_info[1]):
+            level = logging.DEBUG
         structlog.get_logger().log(
             level, record.getMessage(), logger=record.name, exc_info=record.exc_info
         )

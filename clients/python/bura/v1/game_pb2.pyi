@@ -390,7 +390,7 @@ class _MatchEndEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MatchEnd.Val
     MATCH_END_FORFEITED: _MatchEnd.ValueType  # 3
     """A side ran out of time too many turns in a row."""
     MATCH_END_ABANDONED: _MatchEnd.ValueType  # 4
-    """At a table with no clock, a player stayed idle past the server's limit."""
+    """At a table with no clock, a player stayed idle past the server's limit, or was claimed against."""
     MATCH_END_ABORTED: _MatchEnd.ValueType  # 5
     """It never started. It has no winner and counts for nothing."""
     MATCH_END_CANCELLED: _MatchEnd.ValueType  # 6
@@ -408,12 +408,36 @@ MATCH_END_RESIGNED: MatchEnd.ValueType  # 2
 MATCH_END_FORFEITED: MatchEnd.ValueType  # 3
 """A side ran out of time too many turns in a row."""
 MATCH_END_ABANDONED: MatchEnd.ValueType  # 4
-"""At a table with no clock, a player stayed idle past the server's limit."""
+"""At a table with no clock, a player stayed idle past the server's limit, or was claimed against."""
 MATCH_END_ABORTED: MatchEnd.ValueType  # 5
 """It never started. It has no winner and counts for nothing."""
 MATCH_END_CANCELLED: MatchEnd.ValueType  # 6
 """An operator ended it. It has no winner and counts for nothing."""
 Global___MatchEnd: _TypeAlias = MatchEnd  # noqa: Y015
+
+class _Removal:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RemovalEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Removal.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REMOVAL_UNSPECIFIED: _Removal.ValueType  # 0
+    """It did not."""
+    REMOVAL_DELETED: _Removal.ValueType  # 1
+    """Their account was deleted."""
+    REMOVAL_BANNED: _Removal.ValueType  # 2
+    """An operator banned them."""
+
+class Removal(_Removal, metaclass=_RemovalEnumTypeWrapper):
+    """Why the server resigned for a player."""
+
+REMOVAL_UNSPECIFIED: Removal.ValueType  # 0
+"""It did not."""
+REMOVAL_DELETED: Removal.ValueType  # 1
+"""Their account was deleted."""
+REMOVAL_BANNED: Removal.ValueType  # 2
+"""An operator banned them."""
+Global___Removal: _TypeAlias = Removal  # noqa: Y015
 
 @_typing.final
 class Card(_message.Message):
@@ -715,27 +739,45 @@ class MatchResult(_message.Message):
     END_FIELD_NUMBER: _builtins.int
     WINNING_SIDE_FIELD_NUMBER: _builtins.int
     STOPPED_BY_FIELD_NUMBER: _builtins.int
+    ABSENT_SEATS_FIELD_NUMBER: _builtins.int
+    ABORTED_BY_FIELD_NUMBER: _builtins.int
+    REMOVAL_FIELD_NUMBER: _builtins.int
     end: Global___MatchEnd.ValueType
     """How it ended."""
     winning_side: _builtins.int
     """Unset if it was aborted or cancelled."""
     stopped_by: _builtins.int
     """The seat that resigned, forfeited or abandoned it."""
+    aborted_by: _builtins.int
+    """The seat that aborted it, by resigning before the deal. Unset if the time to sit down ran out."""
+    removal: Global___Removal.ValueType
+    """Set if the server resigned for `stopped_by`."""
+    @_builtins.property
+    def absent_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """If it was aborted, the seats that nobody had taken."""
+
     def __init__(
         self,
         *,
         end: Global___MatchEnd.ValueType = ...,
         winning_side: _builtins.int | None = ...,
         stopped_by: _builtins.int | None = ...,
+        absent_seats: _abc.Iterable[_builtins.int] | None = ...,
+        aborted_by: _builtins.int | None = ...,
+        removal: Global___Removal.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_stopped_by", b"_stopped_by", "_winning_side", b"_winning_side", "stopped_by", b"stopped_by", "winning_side", b"winning_side"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_aborted_by", b"_aborted_by", "_stopped_by", b"_stopped_by", "_winning_side", b"_winning_side", "aborted_by", b"aborted_by", "stopped_by", b"stopped_by", "winning_side", b"winning_side"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stopped_by", b"_stopped_by", "_winning_side", b"_winning_side", "end", b"end", "stopped_by", b"stopped_by", "winning_side", b"winning_side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aborted_by", b"_aborted_by", "_stopped_by", b"_stopped_by", "_winning_side", b"_winning_side", "aborted_by", b"aborted_by", "absent_seats", b"absent_seats", "end", b"end", "removal", b"removal", "stopped_by", b"stopped_by", "winning_side", b"winning_side"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__aborted_by: _TypeAlias = _typing.Literal["aborted_by"]  # noqa: Y015
+    _WhichOneofArgType__aborted_by: _TypeAlias = _typing.Literal["_aborted_by", b"_aborted_by"]  # noqa: Y015
     _WhichOneofReturnType__stopped_by: _TypeAlias = _typing.Literal["stopped_by"]  # noqa: Y015
     _WhichOneofArgType__stopped_by: _TypeAlias = _typing.Literal["_stopped_by", b"_stopped_by"]  # noqa: Y015
     _WhichOneofReturnType__winning_side: _TypeAlias = _typing.Literal["winning_side"]  # noqa: Y015
     _WhichOneofArgType__winning_side: _TypeAlias = _typing.Literal["_winning_side", b"_winning_side"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__aborted_by) -> _WhichOneofReturnType__aborted_by | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__stopped_by) -> _WhichOneofReturnType__stopped_by | None: ...
     @_typing.overload

@@ -25,9 +25,10 @@ _sym_db = _symbol_database.Default()
 from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 from bura.v1 import matchmaker_pb2 as bura_dot_v1_dot_matchmaker__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x62ura/v1/invitation.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x13\x62ura/v1/table.proto\"\xc4\x01\n\nInvitation\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\'\n\x05state\x18\x02 \x01(\x0e\x32\x18.bura.v1.InvitationState\x12&\n\x07options\x18\x03 \x01(\x0b\x32\x15.bura.v1.TableOptions\x12#\n\x05seats\x18\x04 \x03(\x0b\x32\x14.bura.v1.InvitedSeat\x12\x0f\n\x07host_id\x18\x05 \x01(\t\x12!\n\x07seating\x18\x06 \x01(\x0b\x32\x10.bura.v1.Seating\"\xc6\x01\n\x0cTableOptions\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\r\n\x05rated\x18\x03 \x01(\x08\x12\x0e\n\x06public\x18\x04 \x01(\x08\x12\x18\n\x10\x63omputer_pace_ms\x18\x05 \x01(\r\x12&\n\x0e\x63omputer_level\x18\x06 \x01(\x0e\x32\x0e.bura.v1.Level\x12\x17\n\x0fstart_when_full\x18\x07 \x01(\x08\">\n\x0bInvitedSeat\x12\x1f\n\x06player\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Player\x12\x0e\n\x06joined\x18\x02 \x01(\x08\"U\n\x17\x43reateInvitationRequest\x12&\n\x07options\x18\x01 \x01(\x0b\x32\x15.bura.v1.TableOptions\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"C\n\x18\x43reateInvitationResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"&\n\x12OpenRematchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\">\n\x13OpenRematchResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"A\n\x15JoinInvitationRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_seat\"A\n\x16JoinInvitationResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"&\n\x16LeaveInvitationRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"\x19\n\x17LeaveInvitationResponse\"&\n\x16StartInvitationRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"B\n\x17StartInvitationResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"&\n\x16WatchInvitationRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"B\n\x17WatchInvitationResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation*\x8d\x01\n\x0fInvitationState\x12 \n\x1cINVITATION_STATE_UNSPECIFIED\x10\x00\x12\x19\n\x15INVITATION_STATE_OPEN\x10\x01\x12\x1c\n\x18INVITATION_STATE_STARTED\x10\x02\x12\x1f\n\x1bINVITATION_STATE_CALLED_OFF\x10\x03\x32\x8d\x04\n\x11InvitationService\x12W\n\x10\x43reateInvitation\x12 .bura.v1.CreateInvitationRequest\x1a!.bura.v1.CreateInvitationResponse\x12H\n\x0bOpenRematch\x12\x1b.bura.v1.OpenRematchRequest\x1a\x1c.bura.v1.OpenRematchResponse\x12Q\n\x0eJoinInvitation\x12\x1e.bura.v1.JoinInvitationRequest\x1a\x1f.bura.v1.JoinInvitationResponse\x12T\n\x0fLeaveInvitation\x12\x1f.bura.v1.LeaveInvitationRequest\x1a .bura.v1.LeaveInvitationResponse\x12T\n\x0fStartInvitation\x12\x1f.bura.v1.StartInvitationRequest\x1a .bura.v1.StartInvitationResponse\x12V\n\x0fWatchInvitation\x12\x1f.bura.v1.WatchInvitationRequest\x1a .bura.v1.WatchInvitationResponse0\x01\x42\x33\n\x07\x62ura.v1B\x0fInvitationProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x62ura/v1/invitation.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcc\x02\n\nInvitation\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\'\n\x05state\x18\x02 \x01(\x0e\x32\x18.bura.v1.InvitationState\x12&\n\x07options\x18\x03 \x01(\x0b\x32\x15.bura.v1.TableOptions\x12#\n\x05seats\x18\x04 \x03(\x0b\x32\x14.bura.v1.InvitedSeat\x12\x0f\n\x07host_id\x18\x05 \x01(\t\x12!\n\x07seating\x18\x06 \x01(\x0b\x32\x10.bura.v1.Seating\x12\x15\n\rchallenged_id\x18\x07 \x01(\t\x12.\n\nexpires_at\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\nrematch_of\x18\t \x01(\t\x12+\n\x0c\x63\x61ncellation\x18\n \x01(\x0b\x32\x15.bura.v1.Cancellation\"}\n\x0c\x43\x61ncellation\x12)\n\x05\x63\x61use\x18\x01 \x01(\x0e\x32\x1a.bura.v1.CancellationCause\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12.\n\x0e\x64\x65\x63line_reason\x18\x03 \x01(\x0e\x32\x16.bura.v1.DeclineReason\"\x84\x02\n\x0cTableOptions\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\r\n\x05rated\x18\x03 \x01(\x08\x12\x0e\n\x06public\x18\x04 \x01(\x08\x12\x18\n\x10\x63omputer_pace_ms\x18\x05 \x01(\r\x12&\n\x0e\x63omputer_level\x18\x06 \x01(\x0e\x32\x0e.bura.v1.Level\x12\x17\n\x0fstart_when_full\x18\x07 \x01(\x08\x12\x16\n\x0eneeds_presence\x18\x08 \x01(\x08\x12\x14\n\x0c\x61llow_claims\x18\t \x01(\x08\x12\x0e\n\x06listed\x18\n \x01(\x08\"c\n\x0bInvitedSeat\x12\x1f\n\x06player\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Player\x12\x0e\n\x06joined\x18\x02 \x01(\x08\x12\x0e\n\x06\x61\x62sent\x18\x03 \x01(\x08\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\"U\n\x17\x43reateInvitationRequest\x12&\n\x07options\x18\x01 \x01(\x0b\x32\x15.bura.v1.TableOptions\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"C\n\x18\x43reateInvitationResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"v\n\x16\x43reateChallengeRequest\x12&\n\x07options\x18\x01 \x01(\x0b\x32\x15.bura.v1.TableOptions\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"B\n\x17\x43reateChallengeResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"&\n\x12OpenRematchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\">\n\x13OpenRematchResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"Y\n\x15JoinInvitationRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x16\n\x0eneeds_presence\x18\x03 \x01(\x08\x42\x07\n\x05_seat\"A\n\x16JoinInvitationResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"&\n\x16LeaveInvitationRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"\x19\n\x17LeaveInvitationResponse\"P\n\x18\x44\x65\x63lineInvitationRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12&\n\x06reason\x18\x02 \x01(\x0e\x32\x16.bura.v1.DeclineReason\"D\n\x19\x44\x65\x63lineInvitationResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"&\n\x16WithdrawRematchRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"B\n\x17WithdrawRematchResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"3\n\x0f\x46reeSeatRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\";\n\x10\x46reeSeatResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\":\n\x1aSetInvitationListedRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0e\n\x06listed\x18\x02 \x01(\x08\"F\n\x1bSetInvitationListedResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"&\n\x16StartInvitationRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"B\n\x17StartInvitationResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation\"&\n\x16WatchInvitationRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"B\n\x17WatchInvitationResponse\x12\'\n\ninvitation\x18\x01 \x01(\x0b\x32\x13.bura.v1.Invitation*\x8d\x01\n\x0fInvitationState\x12 \n\x1cINVITATION_STATE_UNSPECIFIED\x10\x00\x12\x19\n\x15INVITATION_STATE_OPEN\x10\x01\x12\x1c\n\x18INVITATION_STATE_STARTED\x10\x02\x12\x1f\n\x1bINVITATION_STATE_CALLED_OFF\x10\x03*\xf7\x01\n\x11\x43\x61ncellationCause\x12\"\n\x1e\x43\x41NCELLATION_CAUSE_UNSPECIFIED\x10\x00\x12 \n\x1c\x43\x41NCELLATION_CAUSE_WITHDRAWN\x10\x01\x12\x1f\n\x1b\x43\x41NCELLATION_CAUSE_DECLINED\x10\x02\x12\x1e\n\x1a\x43\x41NCELLATION_CAUSE_EXPIRED\x10\x03\x12\x1b\n\x17\x43\x41NCELLATION_CAUSE_LEFT\x10\x04\x12\x1e\n\x1a\x43\x41NCELLATION_CAUSE_PLAYING\x10\x05\x12\x1e\n\x1a\x43\x41NCELLATION_CAUSE_REMOVED\x10\x06*\xd8\x01\n\rDeclineReason\x12\x1e\n\x1a\x44\x45\x43LINE_REASON_UNSPECIFIED\x10\x00\x12\x18\n\x14\x44\x45\x43LINE_REASON_LATER\x10\x01\x12\x18\n\x14\x44\x45\x43LINE_REASON_RULES\x10\x02\x12\x18\n\x14\x44\x45\x43LINE_REASON_CLOCK\x10\x03\x12\x1e\n\x1a\x44\x45\x43LINE_REASON_CASUAL_ONLY\x10\x04\x12\x1d\n\x19\x44\x45\x43LINE_REASON_RATED_ONLY\x10\x05\x12\x1a\n\x16\x44\x45\x43LINE_REASON_NO_BOTS\x10\x06\x32\xb8\x07\n\x11InvitationService\x12W\n\x10\x43reateInvitation\x12 .bura.v1.CreateInvitationRequest\x1a!.bura.v1.CreateInvitationResponse\x12T\n\x0f\x43reateChallenge\x12\x1f.bura.v1.CreateChallengeRequest\x1a .bura.v1.CreateChallengeResponse\x12H\n\x0bOpenRematch\x12\x1b.bura.v1.OpenRematchRequest\x1a\x1c.bura.v1.OpenRematchResponse\x12Q\n\x0eJoinInvitation\x12\x1e.bura.v1.JoinInvitationRequest\x1a\x1f.bura.v1.JoinInvitationResponse\x12T\n\x0fLeaveInvitation\x12\x1f.bura.v1.LeaveInvitationRequest\x1a .bura.v1.LeaveInvitationResponse\x12Z\n\x11\x44\x65\x63lineInvitation\x12!.bura.v1.DeclineInvitationRequest\x1a\".bura.v1.DeclineInvitationResponse\x12T\n\x0fWithdrawRematch\x12\x1f.bura.v1.WithdrawRematchRequest\x1a .bura.v1.WithdrawRematchResponse\x12?\n\x08\x46reeSeat\x12\x18.bura.v1.FreeSeatRequest\x1a\x19.bura.v1.FreeSeatResponse\x12`\n\x13SetInvitationListed\x12#.bura.v1.SetInvitationListedRequest\x1a$.bura.v1.SetInvitationListedResponse\x12T\n\x0fStartInvitation\x12\x1f.bura.v1.StartInvitationRequest\x1a .bura.v1.StartInvitationResponse\x12V\n\x0fWatchInvitation\x12\x1f.bura.v1.WatchInvitationRequest\x1a .bura.v1.WatchInvitationResponse0\x01\x42\x33\n\x07\x62ura.v1B\x0fInvitationProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,38 +36,64 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.invitation_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\017InvitationProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_INVITATIONSTATE']._serialized_start=1246
-  _globals['_INVITATIONSTATE']._serialized_end=1387
-  _globals['_INVITATION']._serialized_start=105
-  _globals['_INVITATION']._serialized_end=301
-  _globals['_TABLEOPTIONS']._serialized_start=304
-  _globals['_TABLEOPTIONS']._serialized_end=502
-  _globals['_INVITEDSEAT']._serialized_start=504
-  _globals['_INVITEDSEAT']._serialized_end=566
-  _globals['_CREATEINVITATIONREQUEST']._serialized_start=568
-  _globals['_CREATEINVITATIONREQUEST']._serialized_end=653
-  _globals['_CREATEINVITATIONRESPONSE']._serialized_start=655
-  _globals['_CREATEINVITATIONRESPONSE']._serialized_end=722
-  _globals['_OPENREMATCHREQUEST']._serialized_start=724
-  _globals['_OPENREMATCHREQUEST']._serialized_end=762
-  _globals['_OPENREMATCHRESPONSE']._serialized_start=764
-  _globals['_OPENREMATCHRESPONSE']._serialized_end=826
-  _globals['_JOININVITATIONREQUEST']._serialized_start=828
-  _globals['_JOININVITATIONREQUEST']._serialized_end=893
-  _globals['_JOININVITATIONRESPONSE']._serialized_start=895
-  _globals['_JOININVITATIONRESPONSE']._serialized_end=960
-  _globals['_LEAVEINVITATIONREQUEST']._serialized_start=962
-  _globals['_LEAVEINVITATIONREQUEST']._serialized_end=1000
-  _globals['_LEAVEINVITATIONRESPONSE']._serialized_start=1002
-  _globals['_LEAVEINVITATIONRESPONSE']._serialized_end=1027
-  _globals['_STARTINVITATIONREQUEST']._serialized_start=1029
-  _globals['_STARTINVITATIONREQUEST']._serialized_end=1067
-  _globals['_STARTINVITATIONRESPONSE']._serialized_start=1069
-  _globals['_STARTINVITATIONRESPONSE']._serialized_end=1135
-  _globals['_WATCHINVITATIONREQUEST']._serialized_start=1137
-  _globals['_WATCHINVITATIONREQUEST']._serialized_end=1175
-  _globals['_WATCHINVITATIONRESPONSE']._serialized_start=1177
-  _globals['_WATCHINVITATIONRESPONSE']._serialized_end=1243
-  _globals['_INVITATIONSERVICE']._serialized_start=1390
-  _globals['_INVITATIONSERVICE']._serialized_end=1915
+  _globals['_INVITATIONSTATE']._serialized_start=2359
+  _globals['_INVITATIONSTATE']._serialized_end=2500
+  _globals['_CANCELLATIONCAUSE']._serialized_start=2503
+  _globals['_CANCELLATIONCAUSE']._serialized_end=2750
+  _globals['_DECLINEREASON']._serialized_start=2753
+  _globals['_DECLINEREASON']._serialized_end=2969
+  _globals['_INVITATION']._serialized_start=138
+  _globals['_INVITATION']._serialized_end=470
+  _globals['_CANCELLATION']._serialized_start=472
+  _globals['_CANCELLATION']._serialized_end=597
+  _globals['_TABLEOPTIONS']._serialized_start=600
+  _globals['_TABLEOPTIONS']._serialized_end=860
+  _globals['_INVITEDSEAT']._serialized_start=862
+  _globals['_INVITEDSEAT']._serialized_end=961
+  _globals['_CREATEINVITATIONREQUEST']._serialized_start=963
+  _globals['_CREATEINVITATIONREQUEST']._serialized_end=1048
+  _globals['_CREATEINVITATIONRESPONSE']._serialized_start=1050
+  _globals['_CREATEINVITATIONRESPONSE']._serialized_end=1117
+  _globals['_CREATECHALLENGEREQUEST']._serialized_start=1119
+  _globals['_CREATECHALLENGEREQUEST']._serialized_end=1237
+  _globals['_CREATECHALLENGERESPONSE']._serialized_start=1239
+  _globals['_CREATECHALLENGERESPONSE']._serialized_end=1305
+  _globals['_OPENREMATCHREQUEST']._serialized_start=1307
+  _globals['_OPENREMATCHREQUEST']._serialized_end=1345
+  _globals['_OPENREMATCHRESPONSE']._serialized_start=1347
+  _globals['_OPENREMATCHRESPONSE']._serialized_end=1409
+  _globals['_JOININVITATIONREQUEST']._serialized_start=1411
+  _globals['_JOININVITATIONREQUEST']._serialized_end=1500
+  _globals['_JOININVITATIONRESPONSE']._serialized_start=1502
+  _globals['_JOININVITATIONRESPONSE']._serialized_end=1567
+  _globals['_LEAVEINVITATIONREQUEST']._serialized_start=1569
+  _globals['_LEAVEINVITATIONREQUEST']._serialized_end=1607
+  _globals['_LEAVEINVITATIONRESPONSE']._serialized_start=1609
+  _globals['_LEAVEINVITATIONRESPONSE']._serialized_end=1634
+  _globals['_DECLINEINVITATIONREQUEST']._serialized_start=1636
+  _globals['_DECLINEINVITATIONREQUEST']._serialized_end=1716
+  _globals['_DECLINEINVITATIONRESPONSE']._serialized_start=1718
+  _globals['_DECLINEINVITATIONRESPONSE']._serialized_end=1786
+  _globals['_WITHDRAWREMATCHREQUEST']._serialized_start=1788
+  _globals['_WITHDRAWREMATCHREQUEST']._serialized_end=1826
+  _globals['_WITHDRAWREMATCHRESPONSE']._serialized_start=1828
+  _globals['_WITHDRAWREMATCHRESPONSE']._serialized_end=1894
+  _globals['_FREESEATREQUEST']._serialized_start=1896
+  _globals['_FREESEATREQUEST']._serialized_end=1947
+  _globals['_FREESEATRESPONSE']._serialized_start=1949
+  _globals['_FREESEATRESPONSE']._serialized_end=2008
+  _globals['_SETINVITATIONLISTEDREQUEST']._serialized_start=2010
+  _globals['_SETINVITATIONLISTEDREQUEST']._serialized_end=2068
+  _globals['_SETINVITATIONLISTEDRESPONSE']._serialized_start=2070
+  _globals['_SETINVITATIONLISTEDRESPONSE']._serialized_end=2140
+  _globals['_STARTINVITATIONREQUEST']._serialized_start=2142
+  _globals['_STARTINVITATIONREQUEST']._serialized_end=2180
+  _globals['_STARTINVITATIONRESPONSE']._serialized_start=2182
+  _globals['_STARTINVITATIONRESPONSE']._serialized_end=2248
+  _globals['_WATCHINVITATIONREQUEST']._serialized_start=2250
+  _globals['_WATCHINVITATIONREQUEST']._serialized_end=2288
+  _globals['_WATCHINVITATIONRESPONSE']._serialized_start=2290
+  _globals['_WATCHINVITATIONRESPONSE']._serialized_end=2356
+  _globals['_INVITATIONSERVICE']._serialized_start=2972
+  _globals['_INVITATIONSERVICE']._serialized_end=3924
 # @@protoc_insertion_point(module_scope)

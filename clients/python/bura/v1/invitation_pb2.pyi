@@ -9,6 +9,7 @@ from bura.v1 import table_pb2 as _table_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
@@ -50,6 +51,86 @@ INVITATION_STATE_CALLED_OFF: InvitationState.ValueType  # 3
 """It was called off."""
 Global___InvitationState: _TypeAlias = InvitationState  # noqa: Y015
 
+class _CancellationCause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CancellationCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CancellationCause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CANCELLATION_CAUSE_UNSPECIFIED: _CancellationCause.ValueType  # 0
+    """Never sent."""
+    CANCELLATION_CAUSE_WITHDRAWN: _CancellationCause.ValueType  # 1
+    """They took it back."""
+    CANCELLATION_CAUSE_DECLINED: _CancellationCause.ValueType  # 2
+    """They refused it."""
+    CANCELLATION_CAUSE_EXPIRED: _CancellationCause.ValueType  # 3
+    """They did not answer in time."""
+    CANCELLATION_CAUSE_LEFT: _CancellationCause.ValueType  # 4
+    """They went offline."""
+    CANCELLATION_CAUSE_PLAYING: _CancellationCause.ValueType  # 5
+    """They sat down at a rated table."""
+    CANCELLATION_CAUSE_REMOVED: _CancellationCause.ValueType  # 6
+    """Their account was deleted or banned."""
+
+class CancellationCause(_CancellationCause, metaclass=_CancellationCauseEnumTypeWrapper):
+    """See Cancellation."""
+
+CANCELLATION_CAUSE_UNSPECIFIED: CancellationCause.ValueType  # 0
+"""Never sent."""
+CANCELLATION_CAUSE_WITHDRAWN: CancellationCause.ValueType  # 1
+"""They took it back."""
+CANCELLATION_CAUSE_DECLINED: CancellationCause.ValueType  # 2
+"""They refused it."""
+CANCELLATION_CAUSE_EXPIRED: CancellationCause.ValueType  # 3
+"""They did not answer in time."""
+CANCELLATION_CAUSE_LEFT: CancellationCause.ValueType  # 4
+"""They went offline."""
+CANCELLATION_CAUSE_PLAYING: CancellationCause.ValueType  # 5
+"""They sat down at a rated table."""
+CANCELLATION_CAUSE_REMOVED: CancellationCause.ValueType  # 6
+"""Their account was deleted or banned."""
+Global___CancellationCause: _TypeAlias = CancellationCause  # noqa: Y015
+
+class _DeclineReason:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DeclineReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DeclineReason.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DECLINE_REASON_UNSPECIFIED: _DeclineReason.ValueType  # 0
+    """They give no reason."""
+    DECLINE_REASON_LATER: _DeclineReason.ValueType  # 1
+    """Not now: ask again later."""
+    DECLINE_REASON_RULES: _DeclineReason.ValueType  # 2
+    """Not this variant, or these rules."""
+    DECLINE_REASON_CLOCK: _DeclineReason.ValueType  # 3
+    """Not with this clock, or without one."""
+    DECLINE_REASON_CASUAL_ONLY: _DeclineReason.ValueType  # 4
+    """Only a casual match."""
+    DECLINE_REASON_RATED_ONLY: _DeclineReason.ValueType  # 5
+    """Only a rated match."""
+    DECLINE_REASON_NO_BOTS: _DeclineReason.ValueType  # 6
+    """Not against a bot."""
+
+class DeclineReason(_DeclineReason, metaclass=_DeclineReasonEnumTypeWrapper):
+    """Why a player declines. Clients put it in their own language."""
+
+DECLINE_REASON_UNSPECIFIED: DeclineReason.ValueType  # 0
+"""They give no reason."""
+DECLINE_REASON_LATER: DeclineReason.ValueType  # 1
+"""Not now: ask again later."""
+DECLINE_REASON_RULES: DeclineReason.ValueType  # 2
+"""Not this variant, or these rules."""
+DECLINE_REASON_CLOCK: DeclineReason.ValueType  # 3
+"""Not with this clock, or without one."""
+DECLINE_REASON_CASUAL_ONLY: DeclineReason.ValueType  # 4
+"""Only a casual match."""
+DECLINE_REASON_RATED_ONLY: DeclineReason.ValueType  # 5
+"""Only a rated match."""
+DECLINE_REASON_NO_BOTS: DeclineReason.ValueType  # 6
+"""Not against a bot."""
+Global___DeclineReason: _TypeAlias = DeclineReason  # noqa: Y015
+
 @_typing.final
 class Invitation(_message.Message):
     """A table that is gathering its players."""
@@ -62,12 +143,20 @@ class Invitation(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     HOST_ID_FIELD_NUMBER: _builtins.int
     SEATING_FIELD_NUMBER: _builtins.int
+    CHALLENGED_ID_FIELD_NUMBER: _builtins.int
+    EXPIRES_AT_FIELD_NUMBER: _builtins.int
+    REMATCH_OF_FIELD_NUMBER: _builtins.int
+    CANCELLATION_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """Six letters and digits, to pass on to friends."""
     state: Global___InvitationState.ValueType
     """How it stands."""
     host_id: _builtins.str
     """The account that may start it. Empty in a rematch."""
+    challenged_id: _builtins.str
+    """In a challenge, the account that is challenged."""
+    rematch_of: _builtins.str
+    """In a rematch, the finished match's table."""
     @_builtins.property
     def options(self) -> Global___TableOptions:
         """What will be played."""
@@ -80,6 +169,14 @@ class Invitation(_message.Message):
     def seating(self) -> _matchmaker_pb2.Seating:
         """Once it has started, the caller's seat, if they have one."""
 
+    @_builtins.property
+    def expires_at(self) -> _timestamp_pb2.Timestamp:
+        """When a challenge expires."""
+
+    @_builtins.property
+    def cancellation(self) -> Global___Cancellation:
+        """Why it was called off. In a rematch that is open, what became of the last offer, until the next."""
+
     def __init__(
         self,
         *,
@@ -89,14 +186,48 @@ class Invitation(_message.Message):
         seats: _abc.Iterable[Global___InvitedSeat] | None = ...,
         host_id: _builtins.str = ...,
         seating: _matchmaker_pb2.Seating | None = ...,
+        challenged_id: _builtins.str = ...,
+        expires_at: _timestamp_pb2.Timestamp | None = ...,
+        rematch_of: _builtins.str = ...,
+        cancellation: Global___Cancellation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "seating", b"seating"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cancellation", b"cancellation", "expires_at", b"expires_at", "options", b"options", "seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "host_id", b"host_id", "options", b"options", "seating", b"seating", "seats", b"seats", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancellation", b"cancellation", "challenged_id", b"challenged_id", "code", b"code", "expires_at", b"expires_at", "host_id", b"host_id", "options", b"options", "rematch_of", b"rematch_of", "seating", b"seating", "seats", b"seats", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Invitation: _TypeAlias = Invitation  # noqa: Y015
+
+@_typing.final
+class Cancellation(_message.Message):
+    """Why an invitation, or an offer of a rematch, came to nothing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAUSE_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    DECLINE_REASON_FIELD_NUMBER: _builtins.int
+    cause: Global___CancellationCause.ValueType
+    """What happened."""
+    account_id: _builtins.str
+    """Whom it happened to, or who did it."""
+    decline_reason: Global___DeclineReason.ValueType
+    """If they declined, why."""
+    def __init__(
+        self,
+        *,
+        cause: Global___CancellationCause.ValueType = ...,
+        account_id: _builtins.str = ...,
+        decline_reason: Global___DeclineReason.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "cause", b"cause", "decline_reason", b"decline_reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Cancellation: _TypeAlias = Cancellation  # noqa: Y015
 
 @_typing.final
 class TableOptions(_message.Message):
@@ -111,6 +242,9 @@ class TableOptions(_message.Message):
     COMPUTER_PACE_MS_FIELD_NUMBER: _builtins.int
     COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
     START_WHEN_FULL_FIELD_NUMBER: _builtins.int
+    NEEDS_PRESENCE_FIELD_NUMBER: _builtins.int
+    ALLOW_CLAIMS_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
     rated: _builtins.bool
     """Whether it changes ratings. It does not if the computer takes a seat."""
     public: _builtins.bool
@@ -121,6 +255,16 @@ class TableOptions(_message.Message):
     """How well the computer plays."""
     start_when_full: _builtins.bool
     """Whether to start as soon as the last seat is taken, without waiting for the host."""
+    needs_presence: _builtins.bool
+    """Whether it starts only while every player is present: see LobbyService. A player who sits down at
+    a rated table then also leaves it.
+    """
+    allow_claims: _builtins.bool
+    """Whether, with no clock, a player who has gone can be claimed against: see TableService.ClaimWin."""
+    listed: _builtins.bool
+    """Whether it is among the open tables, while it has a free seat and its host is online. A host lists
+    one at a time, so this unlists any other.
+    """
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """Required."""
@@ -139,10 +283,13 @@ class TableOptions(_message.Message):
         computer_pace_ms: _builtins.int = ...,
         computer_level: _game_pb2.Level.ValueType = ...,
         start_when_full: _builtins.bool = ...,
+        needs_presence: _builtins.bool = ...,
+        allow_claims: _builtins.bool = ...,
+        listed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "public", b"public", "rated", b"rated", "rules", b"rules", "start_when_full", b"start_when_full"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_claims", b"allow_claims", "clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "listed", b"listed", "needs_presence", b"needs_presence", "public", b"public", "rated", b"rated", "rules", b"rules", "start_when_full", b"start_when_full"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -156,8 +303,14 @@ class InvitedSeat(_message.Message):
 
     PLAYER_FIELD_NUMBER: _builtins.int
     JOINED_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
+    PROVISIONAL_FIELD_NUMBER: _builtins.int
     joined: _builtins.bool
-    """False for a seat that a rematch keeps for a player who has not yet accepted."""
+    """False for a seat that a rematch or a challenge keeps for a player who has not yet accepted."""
+    absent: _builtins.bool
+    """Whether the player is not present: see LobbyService."""
+    provisional: _builtins.bool
+    """Whether the player's rating is provisional."""
     @_builtins.property
     def player(self) -> _table_pb2.Player:
         """Unset while it is free."""
@@ -167,10 +320,12 @@ class InvitedSeat(_message.Message):
         *,
         player: _table_pb2.Player | None = ...,
         joined: _builtins.bool = ...,
+        absent: _builtins.bool = ...,
+        provisional: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["joined", b"joined", "player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "joined", b"joined", "player", b"player", "provisional", b"provisional"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -229,6 +384,66 @@ class CreateInvitationResponse(_message.Message):
 Global___CreateInvitationResponse: _TypeAlias = CreateInvitationResponse  # noqa: Y015
 
 @_typing.final
+class CreateChallengeRequest(_message.Message):
+    """See InvitationService.CreateChallenge. Give the id or the name."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    account_id: _builtins.str
+    """The id of the account to challenge."""
+    name: _builtins.str
+    """The name of a registered account or a bot."""
+    request_id: _builtins.str
+    """Up to 128 characters, new for each challenge. Without one, a retry makes a second."""
+    @_builtins.property
+    def options(self) -> Global___TableOptions:
+        """Required."""
+
+    def __init__(
+        self,
+        *,
+        options: Global___TableOptions | None = ...,
+        account_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "name", b"name", "options", b"options", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateChallengeRequest: _TypeAlias = CreateChallengeRequest  # noqa: Y015
+
+@_typing.final
+class CreateChallengeResponse(_message.Message):
+    """See InvitationService.CreateChallenge."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitation(self) -> Global___Invitation:
+        """The new challenge."""
+
+    def __init__(
+        self,
+        *,
+        invitation: Global___Invitation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateChallengeResponse: _TypeAlias = CreateChallengeResponse  # noqa: Y015
+
+@_typing.final
 class OpenRematchRequest(_message.Message):
     """See InvitationService.OpenRematch."""
 
@@ -282,19 +497,25 @@ class JoinInvitationRequest(_message.Message):
 
     CODE_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    NEEDS_PRESENCE_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """The invitation's code."""
     seat: _builtins.int
     """Unset for the caller's own seat, or else the first that is free."""
+    needs_presence: _builtins.bool
+    """As `TableOptions.needs_presence`, for the caller alone. In a rematch the caller's offer then also
+    lapses when they go offline, and if all set it, the match has `allow_claims`.
+    """
     def __init__(
         self,
         *,
         code: _builtins.str = ...,
         seat: _builtins.int | None = ...,
+        needs_presence: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "code", b"code", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "code", b"code", "needs_presence", b"needs_presence", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
@@ -364,6 +585,202 @@ class LeaveInvitationResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LeaveInvitationResponse: _TypeAlias = LeaveInvitationResponse  # noqa: Y015
+
+@_typing.final
+class DeclineInvitationRequest(_message.Message):
+    """See InvitationService.DeclineInvitation."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """The invitation's code."""
+    reason: Global___DeclineReason.ValueType
+    """The others are shown it."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        reason: Global___DeclineReason.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineInvitationRequest: _TypeAlias = DeclineInvitationRequest  # noqa: Y015
+
+@_typing.final
+class DeclineInvitationResponse(_message.Message):
+    """See InvitationService.DeclineInvitation."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitation(self) -> Global___Invitation:
+        """As it stands now."""
+
+    def __init__(
+        self,
+        *,
+        invitation: Global___Invitation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineInvitationResponse: _TypeAlias = DeclineInvitationResponse  # noqa: Y015
+
+@_typing.final
+class WithdrawRematchRequest(_message.Message):
+    """See InvitationService.WithdrawRematch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """The rematch's code."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WithdrawRematchRequest: _TypeAlias = WithdrawRematchRequest  # noqa: Y015
+
+@_typing.final
+class WithdrawRematchResponse(_message.Message):
+    """See InvitationService.WithdrawRematch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitation(self) -> Global___Invitation:
+        """As it stands now."""
+
+    def __init__(
+        self,
+        *,
+        invitation: Global___Invitation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WithdrawRematchResponse: _TypeAlias = WithdrawRematchResponse  # noqa: Y015
+
+@_typing.final
+class FreeSeatRequest(_message.Message):
+    """See InvitationService.FreeSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """The invitation's code."""
+    account_id: _builtins.str
+    """Whose seat."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        account_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FreeSeatRequest: _TypeAlias = FreeSeatRequest  # noqa: Y015
+
+@_typing.final
+class FreeSeatResponse(_message.Message):
+    """See InvitationService.FreeSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitation(self) -> Global___Invitation:
+        """As it stands now."""
+
+    def __init__(
+        self,
+        *,
+        invitation: Global___Invitation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FreeSeatResponse: _TypeAlias = FreeSeatResponse  # noqa: Y015
+
+@_typing.final
+class SetInvitationListedRequest(_message.Message):
+    """See InvitationService.SetInvitationListed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """The invitation's code."""
+    listed: _builtins.bool
+    """False to take it off the list."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        listed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "listed", b"listed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetInvitationListedRequest: _TypeAlias = SetInvitationListedRequest  # noqa: Y015
+
+@_typing.final
+class SetInvitationListedResponse(_message.Message):
+    """See InvitationService.SetInvitationListed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitation(self) -> Global___Invitation:
+        """As it stands now."""
+
+    def __init__(
+        self,
+        *,
+        invitation: Global___Invitation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetInvitationListedResponse: _TypeAlias = SetInvitationListedResponse  # noqa: Y015
 
 @_typing.final
 class StartInvitationRequest(_message.Message):

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class InvitationServiceStub:
-    """Private tables and rematches. Served by the matchmaker.
+    """Private tables, challenges and rematches. Served by the matchmaker.
 
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
@@ -45,6 +45,11 @@ class InvitationServiceStub:
                 request_serializer=bura_dot_v1_dot_invitation__pb2.CreateInvitationRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_invitation__pb2.CreateInvitationResponse.FromString,
                 _registered_method=True)
+        self.CreateChallenge = channel.unary_unary(
+                '/bura.v1.InvitationService/CreateChallenge',
+                request_serializer=bura_dot_v1_dot_invitation__pb2.CreateChallengeRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_invitation__pb2.CreateChallengeResponse.FromString,
+                _registered_method=True)
         self.OpenRematch = channel.unary_unary(
                 '/bura.v1.InvitationService/OpenRematch',
                 request_serializer=bura_dot_v1_dot_invitation__pb2.OpenRematchRequest.SerializeToString,
@@ -60,6 +65,26 @@ class InvitationServiceStub:
                 request_serializer=bura_dot_v1_dot_invitation__pb2.LeaveInvitationRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_invitation__pb2.LeaveInvitationResponse.FromString,
                 _registered_method=True)
+        self.DeclineInvitation = channel.unary_unary(
+                '/bura.v1.InvitationService/DeclineInvitation',
+                request_serializer=bura_dot_v1_dot_invitation__pb2.DeclineInvitationRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_invitation__pb2.DeclineInvitationResponse.FromString,
+                _registered_method=True)
+        self.WithdrawRematch = channel.unary_unary(
+                '/bura.v1.InvitationService/WithdrawRematch',
+                request_serializer=bura_dot_v1_dot_invitation__pb2.WithdrawRematchRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_invitation__pb2.WithdrawRematchResponse.FromString,
+                _registered_method=True)
+        self.FreeSeat = channel.unary_unary(
+                '/bura.v1.InvitationService/FreeSeat',
+                request_serializer=bura_dot_v1_dot_invitation__pb2.FreeSeatRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_invitation__pb2.FreeSeatResponse.FromString,
+                _registered_method=True)
+        self.SetInvitationListed = channel.unary_unary(
+                '/bura.v1.InvitationService/SetInvitationListed',
+                request_serializer=bura_dot_v1_dot_invitation__pb2.SetInvitationListedRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_invitation__pb2.SetInvitationListedResponse.FromString,
+                _registered_method=True)
         self.StartInvitation = channel.unary_unary(
                 '/bura.v1.InvitationService/StartInvitation',
                 request_serializer=bura_dot_v1_dot_invitation__pb2.StartInvitationRequest.SerializeToString,
@@ -73,7 +98,7 @@ class InvitationServiceStub:
 
 
 class InvitationServiceServicer:
-    """Private tables and rematches. Served by the matchmaker.
+    """Private tables, challenges and rematches. Served by the matchmaker.
 
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
@@ -84,6 +109,18 @@ class InvitationServiceServicer:
     def CreateInvitation(self, request, context):
         """Makes an invitation, with the caller as its host in seat 0. Safe to retry with the same request
         id. Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED after 120 in an hour.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateChallenge(self, request, context):
+        """Makes an invitation with seat 1 kept for one player or bot, whose WatchAccount tells of it. They
+        accept with JoinInvitation or refuse with DeclineInvitation, and the caller cancels with
+        LeaveInvitation. It always has `needs_presence`, and it expires after two minutes (by default) or
+        when the caller goes offline. Safe to retry with the same request id.
+        Errors: as CreateInvitation; NOT_FOUND for an unknown or banned account; PERMISSION_DENIED across
+        a block; RESOURCE_EXHAUSTED while they have 50 unanswered challenges, or 3 from the caller.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -101,7 +138,7 @@ class InvitationServiceServicer:
 
     def JoinInvitation(self, request, context):
         """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
-        Errors: FAILED_PRECONDITION if the seat, or every seat, is taken.
+        Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -115,9 +152,42 @@ class InvitationServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DeclineInvitation(self, request, context):
+        """Refuses a challenge, which closes it, or a rematch, which takes back the others' offers. A rematch
+        can then be offered again, unless this was its third refusal or an offer lacked `needs_presence`.
+        Safe to retry. Errors: FAILED_PRECONDITION unless a seat is kept for the caller.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WithdrawRematch(self, request, context):
+        """Takes back the caller's offer or acceptance of a rematch, which stays open. Safe to retry.
+        Errors: INVALID_ARGUMENT unless it is a rematch.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FreeSeat(self, request, context):
+        """Empties another player's seat, and does nothing if they have none.
+        Errors: PERMISSION_DENIED for anyone but the host; INVALID_ARGUMENT for the host's own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetInvitationListed(self, request, context):
+        """Sets or clears `TableOptions.listed`. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def StartInvitation(self, request, context):
         """Starts the match, with the computer in every free seat. Safe to retry.
-        Errors: PERMISSION_DENIED for anyone but the host.
+        Errors: PERMISSION_DENIED for anyone but the host; FAILED_PRECONDITION while a challenge is
+        unanswered, or a player whose presence is needed is absent.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -139,6 +209,11 @@ def add_InvitationServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_v1_dot_invitation__pb2.CreateInvitationRequest.FromString,
                     response_serializer=bura_dot_v1_dot_invitation__pb2.CreateInvitationResponse.SerializeToString,
             ),
+            'CreateChallenge': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateChallenge,
+                    request_deserializer=bura_dot_v1_dot_invitation__pb2.CreateChallengeRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_invitation__pb2.CreateChallengeResponse.SerializeToString,
+            ),
             'OpenRematch': grpc.unary_unary_rpc_method_handler(
                     servicer.OpenRematch,
                     request_deserializer=bura_dot_v1_dot_invitation__pb2.OpenRematchRequest.FromString,
@@ -153,6 +228,26 @@ def add_InvitationServiceServicer_to_server(servicer, server):
                     servicer.LeaveInvitation,
                     request_deserializer=bura_dot_v1_dot_invitation__pb2.LeaveInvitationRequest.FromString,
                     response_serializer=bura_dot_v1_dot_invitation__pb2.LeaveInvitationResponse.SerializeToString,
+            ),
+            'DeclineInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeclineInvitation,
+                    request_deserializer=bura_dot_v1_dot_invitation__pb2.DeclineInvitationRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_invitation__pb2.DeclineInvitationResponse.SerializeToString,
+            ),
+            'WithdrawRematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.WithdrawRematch,
+                    request_deserializer=bura_dot_v1_dot_invitation__pb2.WithdrawRematchRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_invitation__pb2.WithdrawRematchResponse.SerializeToString,
+            ),
+            'FreeSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.FreeSeat,
+                    request_deserializer=bura_dot_v1_dot_invitation__pb2.FreeSeatRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_invitation__pb2.FreeSeatResponse.SerializeToString,
+            ),
+            'SetInvitationListed': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetInvitationListed,
+                    request_deserializer=bura_dot_v1_dot_invitation__pb2.SetInvitationListedRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_invitation__pb2.SetInvitationListedResponse.SerializeToString,
             ),
             'StartInvitation': grpc.unary_unary_rpc_method_handler(
                     servicer.StartInvitation,
@@ -173,7 +268,7 @@ def add_InvitationServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class InvitationService:
-    """Private tables and rematches. Served by the matchmaker.
+    """Private tables, challenges and rematches. Served by the matchmaker.
 
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
@@ -198,6 +293,33 @@ class InvitationService:
             '/bura.v1.InvitationService/CreateInvitation',
             bura_dot_v1_dot_invitation__pb2.CreateInvitationRequest.SerializeToString,
             bura_dot_v1_dot_invitation__pb2.CreateInvitationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateChallenge(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.InvitationService/CreateChallenge',
+            bura_dot_v1_dot_invitation__pb2.CreateChallengeRequest.SerializeToString,
+            bura_dot_v1_dot_invitation__pb2.CreateChallengeResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -279,6 +401,114 @@ class InvitationService:
             '/bura.v1.InvitationService/LeaveInvitation',
             bura_dot_v1_dot_invitation__pb2.LeaveInvitationRequest.SerializeToString,
             bura_dot_v1_dot_invitation__pb2.LeaveInvitationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeclineInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.InvitationService/DeclineInvitation',
+            bura_dot_v1_dot_invitation__pb2.DeclineInvitationRequest.SerializeToString,
+            bura_dot_v1_dot_invitation__pb2.DeclineInvitationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WithdrawRematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.InvitationService/WithdrawRematch',
+            bura_dot_v1_dot_invitation__pb2.WithdrawRematchRequest.SerializeToString,
+            bura_dot_v1_dot_invitation__pb2.WithdrawRematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FreeSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.InvitationService/FreeSeat',
+            bura_dot_v1_dot_invitation__pb2.FreeSeatRequest.SerializeToString,
+            bura_dot_v1_dot_invitation__pb2.FreeSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetInvitationListed(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.InvitationService/SetInvitationListed',
+            bura_dot_v1_dot_invitation__pb2.SetInvitationListedRequest.SerializeToString,
+            bura_dot_v1_dot_invitation__pb2.SetInvitationListedResponse.FromString,
             options,
             channel_credentials,
             insecure,

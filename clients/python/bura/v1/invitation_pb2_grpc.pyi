@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class InvitationServiceStub:
-    """Private tables and rematches. Served by the matchmaker.
+    """Private tables, challenges and rematches. Served by the matchmaker.
 
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
@@ -43,6 +43,14 @@ class InvitationServiceStub:
     """Makes an invitation, with the caller as its host in seat 0. Safe to retry with the same request
     id. Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED after 120 in an hour.
     """
+    CreateChallenge: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.CreateChallengeRequest, _invitation_pb2.CreateChallengeResponse]
+    """Makes an invitation with seat 1 kept for one player or bot, whose WatchAccount tells of it. They
+    accept with JoinInvitation or refuse with DeclineInvitation, and the caller cancels with
+    LeaveInvitation. It always has `needs_presence`, and it expires after two minutes (by default) or
+    when the caller goes offline. Safe to retry with the same request id.
+    Errors: as CreateInvitation; NOT_FOUND for an unknown or banned account; PERMISSION_DENIED across
+    a block; RESOURCE_EXHAUSTED while they have 50 unanswered challenges, or 3 from the caller.
+    """
     OpenRematch: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.OpenRematchRequest, _invitation_pb2.OpenRematchResponse]
     """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
     players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
@@ -51,15 +59,31 @@ class InvitationServiceStub:
     """
     JoinInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.JoinInvitationRequest, _invitation_pb2.JoinInvitationResponse]
     """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
-    Errors: FAILED_PRECONDITION if the seat, or every seat, is taken.
+    Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block.
     """
     LeaveInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.LeaveInvitationRequest, _invitation_pb2.LeaveInvitationResponse]
     """Gives up the caller's seat. From the host, or in a rematch, it calls the invitation off.
     Safe to retry.
     """
+    DeclineInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.DeclineInvitationRequest, _invitation_pb2.DeclineInvitationResponse]
+    """Refuses a challenge, which closes it, or a rematch, which takes back the others' offers. A rematch
+    can then be offered again, unless this was its third refusal or an offer lacked `needs_presence`.
+    Safe to retry. Errors: FAILED_PRECONDITION unless a seat is kept for the caller.
+    """
+    WithdrawRematch: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.WithdrawRematchRequest, _invitation_pb2.WithdrawRematchResponse]
+    """Takes back the caller's offer or acceptance of a rematch, which stays open. Safe to retry.
+    Errors: INVALID_ARGUMENT unless it is a rematch.
+    """
+    FreeSeat: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.FreeSeatRequest, _invitation_pb2.FreeSeatResponse]
+    """Empties another player's seat, and does nothing if they have none.
+    Errors: PERMISSION_DENIED for anyone but the host; INVALID_ARGUMENT for the host's own.
+    """
+    SetInvitationListed: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.SetInvitationListedRequest, _invitation_pb2.SetInvitationListedResponse]
+    """Sets or clears `TableOptions.listed`. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host."""
     StartInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.StartInvitationRequest, _invitation_pb2.StartInvitationResponse]
     """Starts the match, with the computer in every free seat. Safe to retry.
-    Errors: PERMISSION_DENIED for anyone but the host.
+    Errors: PERMISSION_DENIED for anyone but the host; FAILED_PRECONDITION while a challenge is
+    unanswered, or a player whose presence is needed is absent.
     """
     WatchInvitation: _grpc.UnaryStreamMultiCallable[_invitation_pb2.WatchInvitationRequest, _invitation_pb2.WatchInvitationResponse]
     """Sends the invitation at once, on each change and every few seconds. Ends once it has started or
@@ -68,7 +92,7 @@ class InvitationServiceStub:
 
 @_typing.type_check_only
 class InvitationServiceAsyncStub(InvitationServiceStub):
-    """Private tables and rematches. Served by the matchmaker.
+    """Private tables, challenges and rematches. Served by the matchmaker.
 
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
@@ -81,6 +105,14 @@ class InvitationServiceAsyncStub(InvitationServiceStub):
     """Makes an invitation, with the caller as its host in seat 0. Safe to retry with the same request
     id. Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED after 120 in an hour.
     """
+    CreateChallenge: _aio.UnaryUnaryMultiCallable[_invitation_pb2.CreateChallengeRequest, _invitation_pb2.CreateChallengeResponse]  # type: ignore[assignment]
+    """Makes an invitation with seat 1 kept for one player or bot, whose WatchAccount tells of it. They
+    accept with JoinInvitation or refuse with DeclineInvitation, and the caller cancels with
+    LeaveInvitation. It always has `needs_presence`, and it expires after two minutes (by default) or
+    when the caller goes offline. Safe to retry with the same request id.
+    Errors: as CreateInvitation; NOT_FOUND for an unknown or banned account; PERMISSION_DENIED across
+    a block; RESOURCE_EXHAUSTED while they have 50 unanswered challenges, or 3 from the caller.
+    """
     OpenRematch: _aio.UnaryUnaryMultiCallable[_invitation_pb2.OpenRematchRequest, _invitation_pb2.OpenRematchResponse]  # type: ignore[assignment]
     """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
     players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
@@ -89,15 +121,31 @@ class InvitationServiceAsyncStub(InvitationServiceStub):
     """
     JoinInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.JoinInvitationRequest, _invitation_pb2.JoinInvitationResponse]  # type: ignore[assignment]
     """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
-    Errors: FAILED_PRECONDITION if the seat, or every seat, is taken.
+    Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block.
     """
     LeaveInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.LeaveInvitationRequest, _invitation_pb2.LeaveInvitationResponse]  # type: ignore[assignment]
     """Gives up the caller's seat. From the host, or in a rematch, it calls the invitation off.
     Safe to retry.
     """
+    DeclineInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.DeclineInvitationRequest, _invitation_pb2.DeclineInvitationResponse]  # type: ignore[assignment]
+    """Refuses a challenge, which closes it, or a rematch, which takes back the others' offers. A rematch
+    can then be offered again, unless this was its third refusal or an offer lacked `needs_presence`.
+    Safe to retry. Errors: FAILED_PRECONDITION unless a seat is kept for the caller.
+    """
+    WithdrawRematch: _aio.UnaryUnaryMultiCallable[_invitation_pb2.WithdrawRematchRequest, _invitation_pb2.WithdrawRematchResponse]  # type: ignore[assignment]
+    """Takes back the caller's offer or acceptance of a rematch, which stays open. Safe to retry.
+    Errors: INVALID_ARGUMENT unless it is a rematch.
+    """
+    FreeSeat: _aio.UnaryUnaryMultiCallable[_invitation_pb2.FreeSeatRequest, _invitation_pb2.FreeSeatResponse]  # type: ignore[assignment]
+    """Empties another player's seat, and does nothing if they have none.
+    Errors: PERMISSION_DENIED for anyone but the host; INVALID_ARGUMENT for the host's own.
+    """
+    SetInvitationListed: _aio.UnaryUnaryMultiCallable[_invitation_pb2.SetInvitationListedRequest, _invitation_pb2.SetInvitationListedResponse]  # type: ignore[assignment]
+    """Sets or clears `TableOptions.listed`. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host."""
     StartInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.StartInvitationRequest, _invitation_pb2.StartInvitationResponse]  # type: ignore[assignment]
     """Starts the match, with the computer in every free seat. Safe to retry.
-    Errors: PERMISSION_DENIED for anyone but the host.
+    Errors: PERMISSION_DENIED for anyone but the host; FAILED_PRECONDITION while a challenge is
+    unanswered, or a player whose presence is needed is absent.
     """
     WatchInvitation: _aio.UnaryStreamMultiCallable[_invitation_pb2.WatchInvitationRequest, _invitation_pb2.WatchInvitationResponse]  # type: ignore[assignment]
     """Sends the invitation at once, on each change and every few seconds. Ends once it has started or
@@ -105,7 +153,7 @@ class InvitationServiceAsyncStub(InvitationServiceStub):
     """
 
 class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Private tables and rematches. Served by the matchmaker.
+    """Private tables, challenges and rematches. Served by the matchmaker.
 
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
@@ -121,6 +169,20 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_invitation_pb2.CreateInvitationResponse, _abc.Awaitable[_invitation_pb2.CreateInvitationResponse]]:
         """Makes an invitation, with the caller as its host in seat 0. Safe to retry with the same request
         id. Errors: INVALID_ARGUMENT for bad terms; RESOURCE_EXHAUSTED after 120 in an hour.
+        """
+
+    @_abc_1.abstractmethod
+    def CreateChallenge(
+        self,
+        request: _invitation_pb2.CreateChallengeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_invitation_pb2.CreateChallengeResponse, _abc.Awaitable[_invitation_pb2.CreateChallengeResponse]]:
+        """Makes an invitation with seat 1 kept for one player or bot, whose WatchAccount tells of it. They
+        accept with JoinInvitation or refuse with DeclineInvitation, and the caller cancels with
+        LeaveInvitation. It always has `needs_presence`, and it expires after two minutes (by default) or
+        when the caller goes offline. Safe to retry with the same request id.
+        Errors: as CreateInvitation; NOT_FOUND for an unknown or banned account; PERMISSION_DENIED across
+        a block; RESOURCE_EXHAUSTED while they have 50 unanswered challenges, or 3 from the caller.
         """
 
     @_abc_1.abstractmethod
@@ -142,7 +204,7 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_invitation_pb2.JoinInvitationResponse, _abc.Awaitable[_invitation_pb2.JoinInvitationResponse]]:
         """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
-        Errors: FAILED_PRECONDITION if the seat, or every seat, is taken.
+        Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block.
         """
 
     @_abc_1.abstractmethod
@@ -156,13 +218,53 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def DeclineInvitation(
+        self,
+        request: _invitation_pb2.DeclineInvitationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_invitation_pb2.DeclineInvitationResponse, _abc.Awaitable[_invitation_pb2.DeclineInvitationResponse]]:
+        """Refuses a challenge, which closes it, or a rematch, which takes back the others' offers. A rematch
+        can then be offered again, unless this was its third refusal or an offer lacked `needs_presence`.
+        Safe to retry. Errors: FAILED_PRECONDITION unless a seat is kept for the caller.
+        """
+
+    @_abc_1.abstractmethod
+    def WithdrawRematch(
+        self,
+        request: _invitation_pb2.WithdrawRematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_invitation_pb2.WithdrawRematchResponse, _abc.Awaitable[_invitation_pb2.WithdrawRematchResponse]]:
+        """Takes back the caller's offer or acceptance of a rematch, which stays open. Safe to retry.
+        Errors: INVALID_ARGUMENT unless it is a rematch.
+        """
+
+    @_abc_1.abstractmethod
+    def FreeSeat(
+        self,
+        request: _invitation_pb2.FreeSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_invitation_pb2.FreeSeatResponse, _abc.Awaitable[_invitation_pb2.FreeSeatResponse]]:
+        """Empties another player's seat, and does nothing if they have none.
+        Errors: PERMISSION_DENIED for anyone but the host; INVALID_ARGUMENT for the host's own.
+        """
+
+    @_abc_1.abstractmethod
+    def SetInvitationListed(
+        self,
+        request: _invitation_pb2.SetInvitationListedRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_invitation_pb2.SetInvitationListedResponse, _abc.Awaitable[_invitation_pb2.SetInvitationListedResponse]]:
+        """Sets or clears `TableOptions.listed`. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host."""
+
+    @_abc_1.abstractmethod
     def StartInvitation(
         self,
         request: _invitation_pb2.StartInvitationRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_invitation_pb2.StartInvitationResponse, _abc.Awaitable[_invitation_pb2.StartInvitationResponse]]:
         """Starts the match, with the computer in every free seat. Safe to retry.
-        Errors: PERMISSION_DENIED for anyone but the host.
+        Errors: PERMISSION_DENIED for anyone but the host; FAILED_PRECONDITION while a challenge is
+        unanswered, or a player whose presence is needed is absent.
         """
 
     @_abc_1.abstractmethod

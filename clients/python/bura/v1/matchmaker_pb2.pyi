@@ -75,6 +75,9 @@ class FindMatchRequest(_message.Message):
     COMPUTER_AFTER_MS_FIELD_NUMBER: _builtins.int
     COMPUTER_PACE_MS_FIELD_NUMBER: _builtins.int
     COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
+    AVOID_BOTS_FIELD_NUMBER: _builtins.int
+    OPPONENT_ID_FIELD_NUMBER: _builtins.int
+    END_WHEN_RATED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Up to 128 characters, new for each search. Without one, a repeat cannot be recognised."""
     rated: _builtins.bool
@@ -91,6 +94,12 @@ class FindMatchRequest(_message.Message):
     """How long that computer takes over each move, up to 10,000."""
     computer_level: _game_pb2.Level.ValueType
     """How well it plays."""
+    avoid_bots: _builtins.bool
+    """Whether never to be seated with a bot. Set it for a person, unless they have agreed to meet bots."""
+    opponent_id: _builtins.str
+    """A player among the open tables, to sit down with whatever the ratings. Not for a rated match."""
+    end_when_rated: _builtins.bool
+    """Whether the search ends if the account sits down at a rated table some other way."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """Required."""
@@ -110,10 +119,13 @@ class FindMatchRequest(_message.Message):
         computer_after_ms: _builtins.int | None = ...,
         computer_pace_ms: _builtins.int = ...,
         computer_level: _game_pb2.Level.ValueType = ...,
+        avoid_bots: _builtins.bool = ...,
+        opponent_id: _builtins.str = ...,
+        end_when_rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms", "clock", b"clock", "computer_after_ms", b"computer_after_ms", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms", "clock", b"clock", "computer_after_ms", b"computer_after_ms", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "partner_code", b"partner_code", "rated", b"rated", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms", "avoid_bots", b"avoid_bots", "clock", b"clock", "computer_after_ms", b"computer_after_ms", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "end_when_rated", b"end_when_rated", "opponent_id", b"opponent_id", "partner_code", b"partner_code", "rated", b"rated", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__computer_after_ms: _TypeAlias = _typing.Literal["computer_after_ms"]  # noqa: Y015
     _WhichOneofArgType__computer_after_ms: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms"]  # noqa: Y015
@@ -164,6 +176,7 @@ class Waiting(_message.Message):
     RATING_WINDOW_FIELD_NUMBER: _builtins.int
     PLAYERS_WAITING_FIELD_NUMBER: _builtins.int
     AWAITING_PARTNER_FIELD_NUMBER: _builtins.int
+    PENALTY_MS_FIELD_NUMBER: _builtins.int
     waited_ms: _builtins.int
     """How long it has been there."""
     ticket_id: _builtins.str
@@ -174,6 +187,8 @@ class Waiting(_message.Message):
     """How many are waiting for these terms, the caller included."""
     awaiting_partner: _builtins.bool
     """Whether the caller's partner has yet to send the partner code, or is away."""
+    penalty_ms: _builtins.int
+    """How much longer the ticket is kept from pairing, because its account has aborted several pairings."""
     def __init__(
         self,
         *,
@@ -182,10 +197,11 @@ class Waiting(_message.Message):
         rating_window: _builtins.int = ...,
         players_waiting: _builtins.int = ...,
         awaiting_partner: _builtins.bool = ...,
+        penalty_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaiting_partner", b"awaiting_partner", "players_waiting", b"players_waiting", "rating_window", b"rating_window", "ticket_id", b"ticket_id", "waited_ms", b"waited_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaiting_partner", b"awaiting_partner", "penalty_ms", b"penalty_ms", "players_waiting", b"players_waiting", "rating_window", b"rating_window", "ticket_id", b"ticket_id", "waited_ms", b"waited_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -414,6 +430,7 @@ class GetActivityResponse(_message.Message):
     LIVE_TABLES_FIELD_NUMBER: _builtins.int
     MAINTENANCE_FIELD_NUMBER: _builtins.int
     NOTICE_FIELD_NUMBER: _builtins.int
+    RATED_NEEDS_REGISTRATION_FIELD_NUMBER: _builtins.int
     players_waiting: _builtins.int
     """Players in the queue."""
     players_playing: _builtins.int
@@ -424,6 +441,8 @@ class GetActivityResponse(_message.Message):
     """Whether new matches are stopped."""
     notice: _builtins.str
     """What the operator says about that."""
+    rated_needs_registration: _builtins.bool
+    """Whether guests may not play rated matches."""
     def __init__(
         self,
         *,
@@ -432,10 +451,11 @@ class GetActivityResponse(_message.Message):
         live_tables: _builtins.int = ...,
         maintenance: _builtins.bool = ...,
         notice: _builtins.str = ...,
+        rated_needs_registration: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["live_tables", b"live_tables", "maintenance", b"maintenance", "notice", b"notice", "players_playing", b"players_playing", "players_waiting", b"players_waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["live_tables", b"live_tables", "maintenance", b"maintenance", "notice", b"notice", "players_playing", b"players_playing", "players_waiting", b"players_waiting", "rated_needs_registration", b"rated_needs_registration"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

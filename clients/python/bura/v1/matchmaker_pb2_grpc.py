@@ -30,7 +30,7 @@ class MatchmakerServiceStub:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance.
+    during maintenance, or for a guest at a rated table where the host allows none.
     """
 
     def __init__(self, channel):
@@ -76,7 +76,7 @@ class MatchmakerServiceServicer:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance.
+    during maintenance, or for a guest at a rated table where the host allows none.
     """
 
     def FindMatch(self, request, context):
@@ -84,8 +84,8 @@ class MatchmakerServiceServicer:
         at once and every few seconds, then `seating`, and ends. Cancel the call to leave the queue.
         An account has one ticket. For 30 seconds after a lost connection the ticket is not paired, and
         a repeat with the same request id keeps its place or returns the table already found.
-        Errors: ABORTED if the account goes on to ask for other terms; FAILED_PRECONDITION if two
-        others are using the partner code.
+        Errors: ABORTED if the account goes on to ask for other terms, or by `end_when_rated`;
+        FAILED_PRECONDITION if two others are using the partner code, or `opponent_id` has gone.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -175,7 +175,7 @@ class MatchmakerService:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance.
+    during maintenance, or for a guest at a rated table where the host allows none.
     """
 
     @staticmethod

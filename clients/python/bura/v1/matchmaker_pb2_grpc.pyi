@@ -31,7 +31,7 @@ class MatchmakerServiceStub:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance.
+    during maintenance, or for a guest at a rated table where the host allows none.
     """
 
     @_typing.overload
@@ -43,8 +43,8 @@ class MatchmakerServiceStub:
     at once and every few seconds, then `seating`, and ends. Cancel the call to leave the queue.
     An account has one ticket. For 30 seconds after a lost connection the ticket is not paired, and
     a repeat with the same request id keeps its place or returns the table already found.
-    Errors: ABORTED if the account goes on to ask for other terms; FAILED_PRECONDITION if two
-    others are using the partner code.
+    Errors: ABORTED if the account goes on to ask for other terms, or by `end_when_rated`;
+    FAILED_PRECONDITION if two others are using the partner code, or `opponent_id` has gone.
     """
     PlayComputer: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.PlayComputerRequest, _matchmaker_pb2.PlayComputerResponse]
     """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
@@ -69,7 +69,7 @@ class MatchmakerServiceAsyncStub(MatchmakerServiceStub):
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance.
+    during maintenance, or for a guest at a rated table where the host allows none.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -78,8 +78,8 @@ class MatchmakerServiceAsyncStub(MatchmakerServiceStub):
     at once and every few seconds, then `seating`, and ends. Cancel the call to leave the queue.
     An account has one ticket. For 30 seconds after a lost connection the ticket is not paired, and
     a repeat with the same request id keeps its place or returns the table already found.
-    Errors: ABORTED if the account goes on to ask for other terms; FAILED_PRECONDITION if two
-    others are using the partner code.
+    Errors: ABORTED if the account goes on to ask for other terms, or by `end_when_rated`;
+    FAILED_PRECONDITION if two others are using the partner code, or `opponent_id` has gone.
     """
     PlayComputer: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.PlayComputerRequest, _matchmaker_pb2.PlayComputerResponse]  # type: ignore[assignment]
     """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
@@ -103,7 +103,7 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance.
+    during maintenance, or for a guest at a rated table where the host allows none.
     """
 
     @_abc_1.abstractmethod
@@ -116,8 +116,8 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         at once and every few seconds, then `seating`, and ends. Cancel the call to leave the queue.
         An account has one ticket. For 30 seconds after a lost connection the ticket is not paired, and
         a repeat with the same request id keeps its place or returns the table already found.
-        Errors: ABORTED if the account goes on to ask for other terms; FAILED_PRECONDITION if two
-        others are using the partner code.
+        Errors: ABORTED if the account goes on to ask for other terms, or by `end_when_rated`;
+        FAILED_PRECONDITION if two others are using the partner code, or `opponent_id` has gone.
         """
 
     @_abc_1.abstractmethod

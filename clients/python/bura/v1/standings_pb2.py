@@ -28,7 +28,7 @@ from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62ura/v1/standings.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa5\x01\n\x08Standing\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x0e\n\x06played\x18\x02 \x01(\r\x12\x0b\n\x03won\x18\x03 \x01(\r\x12\x14\n\x0crated_played\x18\x04 \x01(\r\x12\x0e\n\x06rating\x18\x05 \x01(\x05\x12\x11\n\tdeviation\x18\x06 \x01(\r\x12\x12\n\nrank_score\x18\x07 \x01(\x05\x12\x0c\n\x04rank\x18\x08 \x01(\r\"P\n\x06Leader\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12#\n\x08standing\x18\x02 \x01(\x0b\x32\x11.bura.v1.Standing\"\xac\x01\n\rFinishedMatch\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12\r\n\x05score\x18\x03 \x03(\r\x12/\n\x0b\x66inished_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0erating_changes\x18\x05 \x03(\x05\"5\n\x11GetProfileRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x8d\x01\n\x12GetProfileResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12$\n\tstandings\x18\x02 \x03(\x0b\x32\x11.bura.v1.Standing\x12.\n\ncreated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"a\n\x15GetLeaderboardRequest\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x82\x01\n\x16GetLeaderboardResponse\x12 \n\x07leaders\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Leader\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x1e\n\x03own\x18\x03 \x01(\x0b\x32\x11.bura.v1.Standing\x12\r\n\x05total\x18\x04 \x01(\r\"\xa5\x01\n\x12ListMatchesRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12!\n\x07variant\x18\x04 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x13\n\x0bopponent_id\x18\x05 \x01(\t\x12\x12\n\x05rated\x18\x06 \x01(\x08H\x00\x88\x01\x01\x42\x08\n\x06_rated\"W\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.bura.v1.FinishedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xf6\x01\n\x10StandingsService\x12\x45\n\nGetProfile\x12\x1a.bura.v1.GetProfileRequest\x1a\x1b.bura.v1.GetProfileResponse\x12Q\n\x0eGetLeaderboard\x12\x1e.bura.v1.GetLeaderboardRequest\x1a\x1f.bura.v1.GetLeaderboardResponse\x12H\n\x0bListMatches\x12\x1b.bura.v1.ListMatchesRequest\x1a\x1c.bura.v1.ListMatchesResponseB2\n\x07\x62ura.v1B\x0eStandingsProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62ura/v1/standings.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xba\x01\n\x08Standing\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x0e\n\x06played\x18\x02 \x01(\r\x12\x0b\n\x03won\x18\x03 \x01(\r\x12\x14\n\x0crated_played\x18\x04 \x01(\r\x12\x0e\n\x06rating\x18\x05 \x01(\x05\x12\x11\n\tdeviation\x18\x06 \x01(\r\x12\x12\n\nrank_score\x18\x07 \x01(\x05\x12\x0c\n\x04rank\x18\x08 \x01(\r\x12\x13\n\x0bprovisional\x18\t \x01(\x08\"P\n\x06Leader\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12#\n\x08standing\x18\x02 \x01(\x0b\x32\x11.bura.v1.Standing\"\xac\x01\n\rFinishedMatch\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12\r\n\x05score\x18\x03 \x03(\r\x12/\n\x0b\x66inished_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0erating_changes\x18\x05 \x03(\x05\"5\n\x11GetProfileRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x8d\x01\n\x12GetProfileResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12$\n\tstandings\x18\x02 \x03(\x0b\x32\x11.bura.v1.Standing\x12.\n\ncreated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x80\x01\n\x15GetLeaderboardRequest\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x1d\n\x05\x62oard\x18\x04 \x01(\x0e\x32\x0e.bura.v1.Board\"\x82\x01\n\x16GetLeaderboardResponse\x12 \n\x07leaders\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Leader\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x1e\n\x03own\x18\x03 \x01(\x0b\x32\x11.bura.v1.Standing\x12\r\n\x05total\x18\x04 \x01(\r\"\xa5\x01\n\x12ListMatchesRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12!\n\x07variant\x18\x04 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x13\n\x0bopponent_id\x18\x05 \x01(\t\x12\x12\n\x05rated\x18\x06 \x01(\x08H\x00\x88\x01\x01\x42\x08\n\x06_rated\"W\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.bura.v1.FinishedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*@\n\x05\x42oard\x12\x15\n\x11\x42OARD_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x42OARD_PEOPLE\x10\x01\x12\x0e\n\nBOARD_BOTS\x10\x02\x32\xf6\x01\n\x10StandingsService\x12\x45\n\nGetProfile\x12\x1a.bura.v1.GetProfileRequest\x1a\x1b.bura.v1.GetProfileResponse\x12Q\n\x0eGetLeaderboard\x12\x1e.bura.v1.GetLeaderboardRequest\x1a\x1f.bura.v1.GetLeaderboardResponse\x12H\n\x0bListMatches\x12\x1b.bura.v1.ListMatchesRequest\x1a\x1c.bura.v1.ListMatchesResponseB2\n\x07\x62ura.v1B\x0eStandingsProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,24 +36,26 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.standings_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\016StandingsProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
+  _globals['_BOARD']._serialized_start=1299
+  _globals['_BOARD']._serialized_end=1363
   _globals['_STANDING']._serialized_start=134
-  _globals['_STANDING']._serialized_end=299
-  _globals['_LEADER']._serialized_start=301
-  _globals['_LEADER']._serialized_end=381
-  _globals['_FINISHEDMATCH']._serialized_start=384
-  _globals['_FINISHEDMATCH']._serialized_end=556
-  _globals['_GETPROFILEREQUEST']._serialized_start=558
-  _globals['_GETPROFILEREQUEST']._serialized_end=611
-  _globals['_GETPROFILERESPONSE']._serialized_start=614
-  _globals['_GETPROFILERESPONSE']._serialized_end=755
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=757
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=854
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=857
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=987
-  _globals['_LISTMATCHESREQUEST']._serialized_start=990
-  _globals['_LISTMATCHESREQUEST']._serialized_end=1155
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=1157
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=1244
-  _globals['_STANDINGSSERVICE']._serialized_start=1247
-  _globals['_STANDINGSSERVICE']._serialized_end=1493
+  _globals['_STANDING']._serialized_end=320
+  _globals['_LEADER']._serialized_start=322
+  _globals['_LEADER']._serialized_end=402
+  _globals['_FINISHEDMATCH']._serialized_start=405
+  _globals['_FINISHEDMATCH']._serialized_end=577
+  _globals['_GETPROFILEREQUEST']._serialized_start=579
+  _globals['_GETPROFILEREQUEST']._serialized_end=632
+  _globals['_GETPROFILERESPONSE']._serialized_start=635
+  _globals['_GETPROFILERESPONSE']._serialized_end=776
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=779
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=907
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=910
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1040
+  _globals['_LISTMATCHESREQUEST']._serialized_start=1043
+  _globals['_LISTMATCHESREQUEST']._serialized_end=1208
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=1210
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=1297
+  _globals['_STANDINGSSERVICE']._serialized_start=1366
+  _globals['_STANDINGSSERVICE']._serialized_end=1612
 # @@protoc_insertion_point(module_scope)

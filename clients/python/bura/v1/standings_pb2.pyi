@@ -11,6 +11,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -21,6 +22,30 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Board:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _BoardEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Board.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    BOARD_UNSPECIFIED: _Board.ValueType  # 0
+    """Everyone who has finished a rated match. Profiles give the rank on this one."""
+    BOARD_PEOPLE: _Board.ValueType  # 1
+    """People whose ratings are not provisional."""
+    BOARD_BOTS: _Board.ValueType  # 2
+    """Bots whose ratings are not provisional."""
+
+class Board(_Board, metaclass=_BoardEnumTypeWrapper):
+    """Who is on a leaderboard."""
+
+BOARD_UNSPECIFIED: Board.ValueType  # 0
+"""Everyone who has finished a rated match. Profiles give the rank on this one."""
+BOARD_PEOPLE: Board.ValueType  # 1
+"""People whose ratings are not provisional."""
+BOARD_BOTS: Board.ValueType  # 2
+"""Bots whose ratings are not provisional."""
+Global___Board: _TypeAlias = Board  # noqa: Y015
 
 @_typing.final
 class Standing(_message.Message):
@@ -36,6 +61,7 @@ class Standing(_message.Message):
     DEVIATION_FIELD_NUMBER: _builtins.int
     RANK_SCORE_FIELD_NUMBER: _builtins.int
     RANK_FIELD_NUMBER: _builtins.int
+    PROVISIONAL_FIELD_NUMBER: _builtins.int
     variant: _game_pb2.Variant.ValueType
     """The variant."""
     played: _builtins.int
@@ -51,7 +77,11 @@ class Standing(_message.Message):
     rank_score: _builtins.int
     """The rating less two deviations: what the leaderboard is ordered by."""
     rank: _builtins.int
-    """Its place on the leaderboard, counting from 1. 0 if it is not there."""
+    """Its place on the leaderboard, counting from 1, which equal scores share. 0 if it is not there."""
+    provisional: _builtins.bool
+    """Whether the rating does not yet rest on 10 rated matches against 5 opponents. A win over such an
+    account lifts no rating past 1750.
+    """
     def __init__(
         self,
         *,
@@ -63,10 +93,11 @@ class Standing(_message.Message):
         deviation: _builtins.int = ...,
         rank_score: _builtins.int = ...,
         rank: _builtins.int = ...,
+        provisional: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deviation", b"deviation", "played", b"played", "rank", b"rank", "rank_score", b"rank_score", "rated_played", b"rated_played", "rating", b"rating", "variant", b"variant", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deviation", b"deviation", "played", b"played", "provisional", b"provisional", "rank", b"rank", "rank_score", b"rank_score", "rated_played", b"rated_played", "rating", b"rating", "variant", b"variant", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -221,22 +252,26 @@ class GetLeaderboardRequest(_message.Message):
     VARIANT_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
     variant: _game_pb2.Variant.ValueType
     """Required."""
     page_size: _builtins.int
     """At most 100. 0 means 20."""
     page_token: _builtins.str
     """From the page before, or empty for the first."""
+    board: Global___Board.ValueType
+    """Which leaderboard."""
     def __init__(
         self,
         *,
         variant: _game_pb2.Variant.ValueType = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        board: Global___Board.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "page_size", b"page_size", "page_token", b"page_token", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

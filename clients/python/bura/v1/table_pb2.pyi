@@ -478,6 +478,11 @@ class Presence(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SEATS_FIELD_NUMBER: _builtins.int
+    MISSES_ALLOWED_FIELD_NUMBER: _builtins.int
+    misses_allowed: _builtins.int
+    """How many turns in a row a player may run out of time. The next costs them the seat, and the match
+    too unless a partner plays on. 0 with no clock.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatPresence]:
         """By seat."""
@@ -486,10 +491,11 @@ class Presence(_message.Message):
         self,
         *,
         seats: _abc.Iterable[Global___SeatPresence] | None = ...,
+        misses_allowed: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["misses_allowed", b"misses_allowed", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -504,24 +510,34 @@ class SeatPresence(_message.Message):
     CONNECTED_FIELD_NUMBER: _builtins.int
     STAND_IN_FIELD_NUMBER: _builtins.int
     MUTED_FIELD_NUMBER: _builtins.int
+    MISSES_FIELD_NUMBER: _builtins.int
+    CLAIM_IN_MS_FIELD_NUMBER: _builtins.int
     connected: _builtins.bool
     """Whether its owner has a stream open. Always true for a computer seat."""
     stand_in: _builtins.bool
     """Whether the computer is playing for its owner, who ran out of time too often."""
     muted: _builtins.bool
     """Whether the viewer has muted it."""
+    misses: _builtins.int
+    """How many turns in a row its owner has run out of time."""
+    claim_in_ms: _builtins.int
+    """Set while the table waits for its owner, who has gone: how long until TableService.ClaimWin works."""
     def __init__(
         self,
         *,
         connected: _builtins.bool = ...,
         stand_in: _builtins.bool = ...,
         muted: _builtins.bool = ...,
+        misses: _builtins.int = ...,
+        claim_in_ms: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_claim_in_ms", b"_claim_in_ms", "claim_in_ms", b"claim_in_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected", b"connected", "muted", b"muted", "stand_in", b"stand_in"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_claim_in_ms", b"_claim_in_ms", "claim_in_ms", b"claim_in_ms", "connected", b"connected", "misses", b"misses", "muted", b"muted", "stand_in", b"stand_in"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__claim_in_ms: _TypeAlias = _typing.Literal["claim_in_ms"]  # noqa: Y015
+    _WhichOneofArgType__claim_in_ms: _TypeAlias = _typing.Literal["_claim_in_ms", b"_claim_in_ms"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__claim_in_ms) -> _WhichOneofReturnType__claim_in_ms | None: ...
 
 Global___SeatPresence: _TypeAlias = SeatPresence  # noqa: Y015
 
@@ -823,6 +839,52 @@ class ResignResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ResignResponse: _TypeAlias = ResignResponse  # noqa: Y015
+
+@_typing.final
+class ClaimWinRequest(_message.Message):
+    """See TableService.ClaimWin."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClaimWinRequest: _TypeAlias = ClaimWinRequest  # noqa: Y015
+
+@_typing.final
+class ClaimWinResponse(_message.Message):
+    """See TableService.ClaimWin."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def result(self) -> _game_pb2.MatchResult:
+        """How the match ended."""
+
+    def __init__(
+        self,
+        *,
+        result: _game_pb2.MatchResult | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClaimWinResponse: _TypeAlias = ClaimWinResponse  # noqa: Y015
 
 @_typing.final
 class ReclaimSeatRequest(_message.Message):

@@ -64,6 +64,11 @@ class TableServiceStub:
                 request_serializer=bura_dot_v1_dot_table__pb2.ResignRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_table__pb2.ResignResponse.FromString,
                 _registered_method=True)
+        self.ClaimWin = channel.unary_unary(
+                '/bura.v1.TableService/ClaimWin',
+                request_serializer=bura_dot_v1_dot_table__pb2.ClaimWinRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_table__pb2.ClaimWinResponse.FromString,
+                _registered_method=True)
         self.ReclaimSeat = channel.unary_unary(
                 '/bura.v1.TableService/ReclaimSeat',
                 request_serializer=bura_dot_v1_dot_table__pb2.ReclaimSeatRequest.SerializeToString,
@@ -145,6 +150,16 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ClaimWin(self, request, context):
+        """Wins the match against a player who has gone, at a table with no clock whose invitation had
+        `allow_claims`. It must be their turn, and for three minutes (by default) of it they must have had no
+        stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+        Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReclaimSeat(self, request, context):
         """Takes the caller's seat back from the computer that is standing in. Opening a stream or making a
         move does the same. Safe to retry, and changes nothing if nobody is standing in.
@@ -172,9 +187,9 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def MuteSeat(self, request, context):
-        """Stops, or starts again, sending another seat's chat to the caller. That seat is not told.
-        Safe to retry. Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once
-        the chat has closed.
+        """Stops, or starts again, sending another seat's chat to the caller. That seat is not told, and the
+        mute lasts into a rematch. Safe to retry. Errors: INVALID_ARGUMENT unless another person has the
+        seat; as SendChat once the chat has closed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -216,6 +231,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.Resign,
                     request_deserializer=bura_dot_v1_dot_table__pb2.ResignRequest.FromString,
                     response_serializer=bura_dot_v1_dot_table__pb2.ResignResponse.SerializeToString,
+            ),
+            'ClaimWin': grpc.unary_unary_rpc_method_handler(
+                    servicer.ClaimWin,
+                    request_deserializer=bura_dot_v1_dot_table__pb2.ClaimWinRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_table__pb2.ClaimWinResponse.SerializeToString,
             ),
             'ReclaimSeat': grpc.unary_unary_rpc_method_handler(
                     servicer.ReclaimSeat,
@@ -383,6 +403,33 @@ class TableService:
             '/bura.v1.TableService/Resign',
             bura_dot_v1_dot_table__pb2.ResignRequest.SerializeToString,
             bura_dot_v1_dot_table__pb2.ResignResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ClaimWin(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.TableService/ClaimWin',
+            bura_dot_v1_dot_table__pb2.ClaimWinRequest.SerializeToString,
+            bura_dot_v1_dot_table__pb2.ClaimWinResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -63,6 +63,12 @@ class TableServiceStub:
     """Gives up the match for the caller's side, at any time. Before the first deal it aborts the match.
     Safe to retry. Errors: FAILED_PRECONDITION if the match has ended some other way.
     """
+    ClaimWin: _grpc.UnaryUnaryMultiCallable[_table_pb2.ClaimWinRequest, _table_pb2.ClaimWinResponse]
+    """Wins the match against a player who has gone, at a table with no clock whose invitation had
+    `allow_claims`. It must be their turn, and for three minutes (by default) of it they must have had no
+    stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+    Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
+    """
     ReclaimSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.ReclaimSeatRequest, _table_pb2.ReclaimSeatResponse]
     """Takes the caller's seat back from the computer that is standing in. Opening a stream or making a
     move does the same. Safe to retry, and changes nothing if nobody is standing in.
@@ -78,9 +84,9 @@ class TableServiceStub:
     then one every 2 seconds; FAILED_PRECONDITION a few minutes after the match, when the chat closes.
     """
     MuteSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.MuteSeatRequest, _table_pb2.MuteSeatResponse]
-    """Stops, or starts again, sending another seat's chat to the caller. That seat is not told.
-    Safe to retry. Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once
-    the chat has closed.
+    """Stops, or starts again, sending another seat's chat to the caller. That seat is not told, and the
+    mute lasts into a rematch. Safe to retry. Errors: INVALID_ARGUMENT unless another person has the
+    seat; as SendChat once the chat has closed.
     """
     ReportSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.ReportSeatRequest, _table_pb2.ReportSeatResponse]
     """Reports another seat to the operators, with the latest chat. Safe to retry: the same note on the
@@ -123,6 +129,12 @@ class TableServiceAsyncStub(TableServiceStub):
     """Gives up the match for the caller's side, at any time. Before the first deal it aborts the match.
     Safe to retry. Errors: FAILED_PRECONDITION if the match has ended some other way.
     """
+    ClaimWin: _aio.UnaryUnaryMultiCallable[_table_pb2.ClaimWinRequest, _table_pb2.ClaimWinResponse]  # type: ignore[assignment]
+    """Wins the match against a player who has gone, at a table with no clock whose invitation had
+    `allow_claims`. It must be their turn, and for three minutes (by default) of it they must have had no
+    stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+    Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
+    """
     ReclaimSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.ReclaimSeatRequest, _table_pb2.ReclaimSeatResponse]  # type: ignore[assignment]
     """Takes the caller's seat back from the computer that is standing in. Opening a stream or making a
     move does the same. Safe to retry, and changes nothing if nobody is standing in.
@@ -138,9 +150,9 @@ class TableServiceAsyncStub(TableServiceStub):
     then one every 2 seconds; FAILED_PRECONDITION a few minutes after the match, when the chat closes.
     """
     MuteSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.MuteSeatRequest, _table_pb2.MuteSeatResponse]  # type: ignore[assignment]
-    """Stops, or starts again, sending another seat's chat to the caller. That seat is not told.
-    Safe to retry. Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once
-    the chat has closed.
+    """Stops, or starts again, sending another seat's chat to the caller. That seat is not told, and the
+    mute lasts into a rematch. Safe to retry. Errors: INVALID_ARGUMENT unless another person has the
+    seat; as SendChat once the chat has closed.
     """
     ReportSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.ReportSeatRequest, _table_pb2.ReportSeatResponse]  # type: ignore[assignment]
     """Reports another seat to the operators, with the latest chat. Safe to retry: the same note on the
@@ -212,6 +224,18 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def ClaimWin(
+        self,
+        request: _table_pb2.ClaimWinRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.ClaimWinResponse, _abc.Awaitable[_table_pb2.ClaimWinResponse]]:
+        """Wins the match against a player who has gone, at a table with no clock whose invitation had
+        `allow_claims`. It must be their turn, and for three minutes (by default) of it they must have had no
+        stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+        Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
+        """
+
+    @_abc_1.abstractmethod
     def ReclaimSeat(
         self,
         request: _table_pb2.ReclaimSeatRequest,
@@ -249,9 +273,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.MuteSeatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.MuteSeatResponse, _abc.Awaitable[_table_pb2.MuteSeatResponse]]:
-        """Stops, or starts again, sending another seat's chat to the caller. That seat is not told.
-        Safe to retry. Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once
-        the chat has closed.
+        """Stops, or starts again, sending another seat's chat to the caller. That seat is not told, and the
+        mute lasts into a rematch. Safe to retry. Errors: INVALID_ARGUMENT unless another person has the
+        seat; as SendChat once the chat has closed.
         """
 
     @_abc_1.abstractmethod

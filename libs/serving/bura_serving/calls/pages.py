@@ -10,6 +10,7 @@ T = TypeVar("T")
 
 USUAL_PAGE_SIZE, LARGEST_PAGE_SIZE = 20, 100
 _TOKEN_PREFIX = b"p"
+_OFFSET_BYTES = 4
 
 
 class PageRequest(Protocol):
@@ -35,6 +36,17 @@ class Page(NamedTuple):
     @property
     def token(self) -> str:
         return token_after(self.after) if self.after else ""
+
+    @property
+    def offset(self) -> int:
+        """For a list whose order changes, which is therefore paged by position."""
+        if len(self.after) not in (0, _OFFSET_BYTES):
+            raise bad_page_token()
+        return int.from_bytes(self.after)
+
+    def next_offset_token(self, total: int) -> str:
+        end = self.offset + self.size
+        return token_after(end.to_bytes(_OFFSET_BYTES)) if end < total else ""
 
     def newest_of(
         self, items: Iterable[T], cursor_of: Callable[[T], bytes], has_more: bool

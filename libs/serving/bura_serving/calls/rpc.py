@@ -55,6 +55,7 @@ class Api(NamedTuple):
     """Methods that need no token, but check one that they are given."""
     other_roles: Mapping[str, Role] = MappingProxyType({})
     """By method, for those that are not for `role`."""
+    on_players_call: Callable[[Identity], None] = lambda caller: None
 
 
 class Call(NamedTuple):
@@ -114,12 +115,12 @@ class Middleware:
         max_bytes, is_token_optional = api.max_message_bytes, method.name in api.token_optional
 
         async def unary(data: bytes, context: Context) -> bytes:
-            call = self._admit(role, is_token_optional, context)
+            call = self._admit(api, role, is_token_optional, context)
             response: Message = await serve(_parse(request_type, data, max_bytes), call)
             return response.SerializeToString()
 
         async def streaming(data: bytes, context: Context) -> None:
-            call = self._admit(role, is_token_optional, context)
+            call = self._admit(api, role, is_token_optional, context)
             requests = (
                 self._receive(request_type, call, max_bytes)
                 if method.client_streaming
@@ -142,7 +143,9 @@ class Middleware:
             return grpc.stream_stream_rpc_method_handler(_instrumented(streaming, method))
         return grpc.unary_stream_rpc_method_handler(_instrumented(streaming, method))
 
-    def _admit(self, role: Role | None, is_token_optional: bool, context: Context) -> Call:
+    def _admit(
+        self, api: Api, role: Role | None, is_token_optional: bool, context: Context
+    ) -> Call:
         self._pacer.note_call()
         call = Call(_ANONYMOUS, context, self._trusted_proxies)
         if role is None or (is_token_optional and not call.token):
@@ -160,6 +163,7 @@ class Middleware:
         structlog.contextvars.bind_contextvars(account_id=caller.id)
         self._revocations.check(caller)
         self._calls.charge(caller.id)
+        api.on_players_call(caller)
         return Call(caller, context, self._trusted_proxies, self._calls)
 
     async def _receive(

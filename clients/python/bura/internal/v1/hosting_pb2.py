@@ -26,7 +26,7 @@ from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"3\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"8\n\x17\x43reateHouseTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"_\n\x18\x43reateHouseTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"C\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x19\n\x11knows_house_rules\x18\x02 \x01(\x08\"\\\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult2\xb9\x02\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12i\n\x10\x43reateHouseTable\x12).bura.internal.v1.CreateHouseTableRequest\x1a*.bura.internal.v1.CreateHouseTableResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"_\n\x0c\x41rrangements\x12\x14\n\x0c\x61llow_claims\x18\x01 \x01(\x08\x12\x12\n\nrematch_of\x18\x02 \x01(\t\x12%\n\x05mutes\x18\x03 \x03(\x0b\x32\x16.bura.internal.v1.Mute\")\n\x04Mute\x12\x10\n\x08listener\x18\x01 \x01(\r\x12\x0f\n\x07speaker\x18\x02 \x01(\r\"i\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x34\n\x0c\x61rrangements\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.Arrangements\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"n\n\x17\x43reateHouseTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x34\n\x0c\x61rrangements\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.Arrangements\"_\n\x18\x43reateHouseTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"C\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x19\n\x11knows_house_rules\x18\x02 \x01(\x08\"\\\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"^\n\x13RemovePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12!\n\x07removal\x18\x03 \x01(\x0e\x32\x10.bura.v1.Removal\"\x16\n\x14RemovePlayerResponse\"K\n\x11MutePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12$\n\x04mute\x18\x02 \x01(\x0b\x32\x16.bura.internal.v1.Mute\"\x14\n\x12MutePlayerResponse2\xf1\x03\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12i\n\x10\x43reateHouseTable\x12).bura.internal.v1.CreateHouseTableRequest\x1a*.bura.internal.v1.CreateHouseTableResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponse\x12]\n\x0cRemovePlayer\x12%.bura.internal.v1.RemovePlayerRequest\x1a&.bura.internal.v1.RemovePlayerResponse\x12W\n\nMutePlayer\x12#.bura.internal.v1.MutePlayerRequest\x1a$.bura.internal.v1.MutePlayerResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,18 +34,30 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.hosting_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\014HostingProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_CREATETABLEREQUEST']._serialized_start=93
-  _globals['_CREATETABLEREQUEST']._serialized_end=144
-  _globals['_CREATETABLERESPONSE']._serialized_start=146
-  _globals['_CREATETABLERESPONSE']._serialized_end=236
-  _globals['_CREATEHOUSETABLEREQUEST']._serialized_start=238
-  _globals['_CREATEHOUSETABLEREQUEST']._serialized_end=294
-  _globals['_CREATEHOUSETABLERESPONSE']._serialized_start=296
-  _globals['_CREATEHOUSETABLERESPONSE']._serialized_end=391
-  _globals['_DESCRIBETABLEREQUEST']._serialized_start=393
-  _globals['_DESCRIBETABLEREQUEST']._serialized_end=460
-  _globals['_DESCRIBETABLERESPONSE']._serialized_start=462
-  _globals['_DESCRIBETABLERESPONSE']._serialized_end=554
-  _globals['_HOSTINGSERVICE']._serialized_start=557
-  _globals['_HOSTINGSERVICE']._serialized_end=870
+  _globals['_ARRANGEMENTS']._serialized_start=93
+  _globals['_ARRANGEMENTS']._serialized_end=188
+  _globals['_MUTE']._serialized_start=190
+  _globals['_MUTE']._serialized_end=231
+  _globals['_CREATETABLEREQUEST']._serialized_start=233
+  _globals['_CREATETABLEREQUEST']._serialized_end=338
+  _globals['_CREATETABLERESPONSE']._serialized_start=340
+  _globals['_CREATETABLERESPONSE']._serialized_end=430
+  _globals['_CREATEHOUSETABLEREQUEST']._serialized_start=432
+  _globals['_CREATEHOUSETABLEREQUEST']._serialized_end=542
+  _globals['_CREATEHOUSETABLERESPONSE']._serialized_start=544
+  _globals['_CREATEHOUSETABLERESPONSE']._serialized_end=639
+  _globals['_DESCRIBETABLEREQUEST']._serialized_start=641
+  _globals['_DESCRIBETABLEREQUEST']._serialized_end=708
+  _globals['_DESCRIBETABLERESPONSE']._serialized_start=710
+  _globals['_DESCRIBETABLERESPONSE']._serialized_end=802
+  _globals['_REMOVEPLAYERREQUEST']._serialized_start=804
+  _globals['_REMOVEPLAYERREQUEST']._serialized_end=898
+  _globals['_REMOVEPLAYERRESPONSE']._serialized_start=900
+  _globals['_REMOVEPLAYERRESPONSE']._serialized_end=922
+  _globals['_MUTEPLAYERREQUEST']._serialized_start=924
+  _globals['_MUTEPLAYERREQUEST']._serialized_end=999
+  _globals['_MUTEPLAYERRESPONSE']._serialized_start=1001
+  _globals['_MUTEPLAYERRESPONSE']._serialized_end=1021
+  _globals['_HOSTINGSERVICE']._serialized_start=1024
+  _globals['_HOSTINGSERVICE']._serialized_end=1521
 # @@protoc_insertion_point(module_scope)

@@ -43,6 +43,14 @@ class HostingServiceStub:
     """
     DescribeTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.DescribeTableRequest, _hosting_pb2.DescribeTableResponse]
     """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
+    RemovePlayer: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.RemovePlayerRequest, _hosting_pb2.RemovePlayerResponse]
+    """Resigns for an account that is deleted or banned. Does nothing once the match is over.
+    Errors: NOT_FOUND.
+    """
+    MutePlayer: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.MutePlayerRequest, _hosting_pb2.MutePlayerResponse]
+    """Mutes one account's chat for another, which has blocked it.
+    Errors: FAILED_PRECONDITION once the chat has closed.
+    """
 
 @_typing.type_check_only
 class HostingServiceAsyncStub(HostingServiceStub):
@@ -59,6 +67,14 @@ class HostingServiceAsyncStub(HostingServiceStub):
     """
     DescribeTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.DescribeTableRequest, _hosting_pb2.DescribeTableResponse]  # type: ignore[assignment]
     """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
+    RemovePlayer: _aio.UnaryUnaryMultiCallable[_hosting_pb2.RemovePlayerRequest, _hosting_pb2.RemovePlayerResponse]  # type: ignore[assignment]
+    """Resigns for an account that is deleted or banned. Does nothing once the match is over.
+    Errors: NOT_FOUND.
+    """
+    MutePlayer: _aio.UnaryUnaryMultiCallable[_hosting_pb2.MutePlayerRequest, _hosting_pb2.MutePlayerResponse]  # type: ignore[assignment]
+    """Mutes one account's chat for another, which has blocked it.
+    Errors: FAILED_PRECONDITION once the chat has closed.
+    """
 
 class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
     """Served by tables, for the matchmaker. Needs a service token."""
@@ -90,5 +106,25 @@ class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_hosting_pb2.DescribeTableResponse, _abc.Awaitable[_hosting_pb2.DescribeTableResponse]]:
         """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
+
+    @_abc_1.abstractmethod
+    def RemovePlayer(
+        self,
+        request: _hosting_pb2.RemovePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.RemovePlayerResponse, _abc.Awaitable[_hosting_pb2.RemovePlayerResponse]]:
+        """Resigns for an account that is deleted or banned. Does nothing once the match is over.
+        Errors: NOT_FOUND.
+        """
+
+    @_abc_1.abstractmethod
+    def MutePlayer(
+        self,
+        request: _hosting_pb2.MutePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.MutePlayerResponse, _abc.Awaitable[_hosting_pb2.MutePlayerResponse]]:
+        """Mutes one account's chat for another, which has blocked it.
+        Errors: FAILED_PRECONDITION once the chat has closed.
+        """
 
 def add_HostingServiceServicer_to_server(servicer: HostingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

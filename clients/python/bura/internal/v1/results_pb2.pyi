@@ -4,8 +4,10 @@ isort:skip_file
 """
 
 from bura.v1 import standings_pb2 as _standings_pb2
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -98,3 +100,78 @@ class RecordHouseResultResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RecordHouseResultResponse: _TypeAlias = RecordHouseResultResponse  # noqa: Y015
+
+@_typing.final
+class NoteSummonsesRequest(_message.Message):
+    """See ResultsService.NoteSummonses."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableSummons]:
+        """At most one for a table."""
+
+    def __init__(
+        self,
+        *,
+        tables: _abc.Iterable[Global___TableSummons] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NoteSummonsesRequest: _TypeAlias = NoteSummonsesRequest  # noqa: Y015
+
+@_typing.final
+class TableSummons(_message.Message):
+    """Whom one table waits for."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    DEALT_FIELD_NUMBER: _builtins.int
+    NOTED_AT_MS_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    seats: _builtins.int
+    """Those with no stream open, as a bit mask. 0 ends an earlier summons."""
+    dealt: _builtins.bool
+    """Whether it waits for a move, and not for seats to be taken."""
+    noted_at_ms: _builtins.int
+    """When this was so, in Unix milliseconds. The latest stands."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seats: _builtins.int = ...,
+        dealt: _builtins.bool = ...,
+        noted_at_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dealt", b"dealt", "noted_at_ms", b"noted_at_ms", "seats", b"seats", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TableSummons: _TypeAlias = TableSummons  # noqa: Y015
+
+@_typing.final
+class NoteSummonsesResponse(_message.Message):
+    """See ResultsService.NoteSummonses."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NoteSummonsesResponse: _TypeAlias = NoteSummonsesResponse  # noqa: Y015

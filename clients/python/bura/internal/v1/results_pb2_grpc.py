@@ -45,6 +45,11 @@ class ResultsServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultResponse.FromString,
                 _registered_method=True)
+        self.NoteSummonses = channel.unary_unary(
+                '/bura.internal.v1.ResultsService/NoteSummonses',
+                request_serializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesResponse.FromString,
+                _registered_method=True)
 
 
 class ResultsServiceServicer:
@@ -66,6 +71,13 @@ class ResultsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def NoteSummonses(self, request, context):
+        """Says which tables wait for players who are not at them, for those players' account streams.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ResultsServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -78,6 +90,11 @@ def add_ResultsServiceServicer_to_server(servicer, server):
                     servicer.RecordHouseResult,
                     request_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultResponse.SerializeToString,
+            ),
+            'NoteSummonses': grpc.unary_unary_rpc_method_handler(
+                    servicer.NoteSummonses,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -135,6 +152,33 @@ class ResultsService:
             '/bura.internal.v1.ResultsService/RecordHouseResult',
             bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def NoteSummonses(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.ResultsService/NoteSummonses',
+            bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesResponse.FromString,
             options,
             channel_credentials,
             insecure,

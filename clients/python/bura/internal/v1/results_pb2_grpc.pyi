@@ -39,6 +39,8 @@ class ResultsServiceStub:
     """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
     and answers this with UNIMPLEMENTED.
     """
+    NoteSummonses: _grpc.UnaryUnaryMultiCallable[_results_pb2.NoteSummonsesRequest, _results_pb2.NoteSummonsesResponse]
+    """Says which tables wait for players who are not at them, for those players' account streams."""
 
 @_typing.type_check_only
 class ResultsServiceAsyncStub(ResultsServiceStub):
@@ -51,6 +53,8 @@ class ResultsServiceAsyncStub(ResultsServiceStub):
     """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
     and answers this with UNIMPLEMENTED.
     """
+    NoteSummonses: _aio.UnaryUnaryMultiCallable[_results_pb2.NoteSummonsesRequest, _results_pb2.NoteSummonsesResponse]  # type: ignore[assignment]
+    """Says which tables wait for players who are not at them, for those players' account streams."""
 
 class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
     """Served by the matchmaker, for tables. Needs a service token."""
@@ -72,5 +76,13 @@ class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
         """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
         and answers this with UNIMPLEMENTED.
         """
+
+    @_abc_1.abstractmethod
+    def NoteSummonses(
+        self,
+        request: _results_pb2.NoteSummonsesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_results_pb2.NoteSummonsesResponse, _abc.Awaitable[_results_pb2.NoteSummonsesResponse]]:
+        """Says which tables wait for players who are not at them, for those players' account streams."""
 
 def add_ResultsServiceServicer_to_server(servicer: ResultsServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
