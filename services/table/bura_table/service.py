@@ -23,13 +23,16 @@ from bura_table.background.erasing import Eraser
 from bura_table.background.outbox import Outbox
 from bura_table.background.referee import Referee
 from bura_table.background.relay import Relay
+from bura_table.background.summoning import keep_summoning
 from bura_table.background.sweeper import Sweeper
 from bura_table.live.committer import Committer
 from bura_table.live.damage import Quarantine
 from bura_table.live.live_table import LiveTable
+from bura_table.live.summonses import Summonses
 from bura_table.live.tables import Tables
 from bura_table.settings import TablePeers, TableSettings
 from bura_table.storage.archived import Archive
+from bura_table.storage.arrangements import Arrangements
 from bura_table.storage.consumer_outbox import ConsumerOutbox
 from bura_table.storage.finished import FinishedTables
 from bura_table.storage.reports import Reports
@@ -49,11 +52,15 @@ class TableService:
         archive = Archive(server.peer(address, "table")) if address else None
         audit = AuditLog(redis, "table", to_matchmaker(matchmaker))
 
-        store = TableStore(redis, [ArchiveConsumer.name] if archive else [])
+        consumers = [ArchiveConsumer.name] if archive else []
+        store = TableStore(redis, consumers, claim_after=settings.claim_after)
+        arrangements, summonses = Arrangements(redis), Summonses()
         finished, reports = FinishedTables(redis, store), Reports(redis, settings.record_days)
         committer, quarantine = Committer(store, settings), Quarantine(store, settings)
         self._tables = tables = Tables(
-            lambda table_id: LiveTable(table_id, store, archive, committer, quarantine, tasks)
+            lambda table_id: LiveTable(
+                table_id, store, archive, committer, quarantine, summonses, tasks
+            )
         )
         redis.watch.on_restored(store.forget_clocks)
         redis.watch.on_restored(tables.distrust_caches)
@@ -63,6 +70,7 @@ class TableService:
         self._sweeper = Sweeper(store, referee, outbox)
         self._loops: list[Loop] = [
             partial(referee.keep_following_up, committer.follow_ups),
+            partial(keep_summoning, summonses, matchmaker),
             tables.keep_evicting,
             reports.keep_expiring,
             audit.keep_forwarding,
@@ -70,7 +78,7 @@ class TableService:
         if archive:
             referee.subscribe(self._relay_to(ArchiveConsumer(archive, finished), store, finished))
 
-        self._servicer = TableServicer(tables, store, reports)
+        self._servicer = TableServicer(tables, store, reports, arrangements)
         exporter = Exporter(tables, finished, archive)
         self.apis = [
             Api(table_pb2.DESCRIPTOR.services_by_name["TableService"], self._servicer, Role.PLAYER),
@@ -81,7 +89,7 @@ class TableService:
             ),
             Api(
                 hosting_pb2.DESCRIPTOR.services_by_name["HostingService"],
-                HostingServicer(tables, settings, server.lag),
+                HostingServicer(tables, settings, server.lag, store, arrangements),
                 Role.SERVICE,
             ),
             Api(

@@ -17,6 +17,12 @@ class TableSettings(RetentionSettings):
         le=_MONTH,
         description="Seconds without a move that end a match with no clock.",
     )
+    claim_after: float = Field(
+        180,
+        gt=0,
+        le=_MONTH,
+        description="Seconds that a player must be gone on their turn to be claimed against.",
+    )
     retry_window: float = Field(
         300, gt=0, le=_MONTH, description="Seconds after a match in which a move may be repeated."
     )

@@ -47,7 +47,7 @@ class TableAdminServicer:
             state = await table.refresh()
             return api.InspectTableResponse(
                 snapshot=snapshot_message(state, None, table.now()),
-                presence=table.audience.presence(state, None),
+                presence=table.audience.presence(state, None, table.now()),
                 chat=map(chat_message, table.audience.chat.messages),
             )
 

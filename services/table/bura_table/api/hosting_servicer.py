@@ -12,9 +12,16 @@ from bura_rules.fair_deal import SECRET_BYTES
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused, service_full
 from bura_serving.runtime.lag import LoopLag
+from bura_table.domain import decisions
+from bura_table.domain.chat import mute_bit
+from bura_table.domain.events import Removal
 from bura_table.domain.setup import Clock, Participant, Setup
+from bura_table.live.live_table import LiveTable
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
+from bura_table.storage.arrangements import Arrangements
+from bura_table.storage.keys import table_keys
+from bura_table.storage.store import TableStore
 from bura_table.wire.messages import result_message, table_message
 from bura_wire.terms import check_clock, check_computer_pace, level_from_proto, rules_from_proto
 
@@ -25,7 +32,16 @@ _MIN_TABLES_TO_SHED = 250
 
 
 class HostingServicer:
-    def __init__(self, tables: Tables, settings: TableSettings, lag: LoopLag) -> None:
+    def __init__(
+        self,
+        tables: Tables,
+        settings: TableSettings,
+        lag: LoopLag,
+        store: TableStore,
+        arrangements: Arrangements,
+    ) -> None:
+        self._store = store
+        self._arrangements = arrangements
         self._tables = tables
         self._settings = settings
         self._lag = lag
@@ -33,13 +49,13 @@ class HostingServicer:
     async def CreateTable(
         self, request: api.CreateTableRequest, call: Call
     ) -> api.CreateTableResponse:
-        table, result = await self._open(request.table)
+        table, result = await self._open(request.table, request.arrangements)
         return api.CreateTableResponse(table=table, result=result)
 
     async def CreateHouseTable(
         self, request: api.CreateHouseTableRequest, call: Call
     ) -> api.CreateHouseTableResponse:
-        table, result = await self._open(request.table)
+        table, result = await self._open(request.table, request.arrangements)
         return api.CreateHouseTableResponse(table=table, result=result)
 
     async def DescribeTable(
@@ -53,8 +69,35 @@ class HostingServicer:
                 table=table_message(table.state.setup), result=result_message(table.state)
             )
 
+    async def RemovePlayer(
+        self, request: api.RemovePlayerRequest, call: Call
+    ) -> api.RemovePlayerResponse:
+        with self._tables.using(request.table_id) as table:
+            await table.sync()
+            if (seat := table.state.setup.seat_of(request.account_id)) is not None:
+                removal = Removal(request.removal)
+                await table.change(
+                    lambda state, now: decisions.remove_player(state, now, seat, removal)
+                )
+            return api.RemovePlayerResponse()
+
+    async def MutePlayer(
+        self, request: api.MutePlayerRequest, call: Call
+    ) -> api.MutePlayerResponse:
+        mute = request.mute
+        await self._store.mute(table_keys(request.table_id), mute.listener, mute.speaker, True)
+        return api.MutePlayerResponse()
+
+    async def _arrange(self, table: LiveTable, asked_for: api.Arrangements) -> None:
+        mutes = sum({mute_bit(each.listener, each.speaker) for each in asked_for.mutes})
+        if asked_for.rematch_of:
+            mutes |= await self._arrangements.mutes_at(table_keys(asked_for.rematch_of))
+        allows_claims = asked_for.allow_claims and table.state.setup.may_allow_claims
+        if mutes or allows_claims:
+            await self._arrangements.make(table.keys, mutes, allows_claims)
+
     async def _open(
-        self, asked_for: table_pb2.Table
+        self, asked_for: table_pb2.Table, arrangements: api.Arrangements
     ) -> tuple[table_pb2.Table, game_pb2.MatchResult | None]:
         try:
             setup = _setup_of(asked_for)
@@ -70,6 +113,7 @@ class HostingServicer:
             if table.tombstone:
                 asked_for.secret_hash = table.tombstone.secret_hash
                 return asked_for, table.tombstone.result
+            await self._arrange(table, arrangements)
             accounts = [player.account_id for player in setup.players if player.account_id]
             log.info("table open", table_id=setup.table_id, account_ids=accounts)
             return table_message(table.state.setup), result_message(table.state)

@@ -13,11 +13,13 @@ from bura_serving.refusals import Reason, Refused, draining
 from bura_table.api import streams
 from bura_table.api.moves import make_move
 from bura_table.domain import decisions
+from bura_table.domain.absence import claim_win
 from bura_table.domain.chat import MAX_TEXT_LENGTH
 from bura_table.domain.setup import Setup
 from bura_table.live.live_table import LiveTable
 from bura_table.live.subscriber import Subscriber
 from bura_table.live.tables import Tables
+from bura_table.storage.arrangements import Arrangements
 from bura_table.storage.reports import Reports
 from bura_table.storage.store import TableStore
 from bura_table.wire import responses
@@ -33,7 +35,10 @@ _ENTRIES_READ_PER_CALL = 100
 
 
 class TableServicer:
-    def __init__(self, tables: Tables, store: TableStore, reports: Reports) -> None:
+    def __init__(
+        self, tables: Tables, store: TableStore, reports: Reports, arrangements: Arrangements
+    ) -> None:
+        self._arrangements = arrangements
         self._tables = tables
         self._store = store
         self._reports = reports
@@ -76,15 +81,24 @@ class TableServicer:
     async def GetTable(self, request: api.GetTableRequest, call: Call) -> api.GetTableResponse:
         with self._using(request.table_id, call) as table:
             seat = _seat_of((await table.refresh()).setup, call)
+            await self._mark_seen(table, seat)
             return api.GetTableResponse(
                 snapshot=snapshot_message(table.state, seat, table.now()),
-                presence=table.audience.presence(table.state, seat),
+                presence=table.audience.presence(table.state, seat, table.now()),
             )
 
     async def Resign(self, request: api.ResignRequest, call: Call) -> api.ResignResponse:
         async with self._seated(request.table_id, call) as (table, seat):
             await table.change(lambda state, now: decisions.resign(state, now, seat))
             return api.ResignResponse(result=result_message(table.state))
+
+    async def ClaimWin(self, request: api.ClaimWinRequest, call: Call) -> api.ClaimWinResponse:
+        async with self._seated(request.table_id, call) as (table, seat):
+            await table.sync()
+            await table.change(
+                lambda state, now: claim_win(state, now, seat, table.audience.attendance)
+            )
+            return api.ClaimWinResponse(result=result_message(table.state))
 
     async def ReclaimSeat(
         self, request: api.ReclaimSeatRequest, call: Call
@@ -144,7 +158,14 @@ class TableServicer:
     @asynccontextmanager
     async def _seated(self, table_id: str, call: Call) -> AsyncIterator[tuple[LiveTable, int]]:
         with self._using(table_id, call) as table:
-            yield table, _seat_of((await table.load()).setup, call)
+            seat = _seat_of((await table.load()).setup, call)
+            await self._mark_seen(table, seat)
+            yield table, seat
+
+    async def _mark_seen(self, table: LiveTable, seat: int) -> None:
+        """So that a client which polls, and holds no stream, is not taken to have gone."""
+        if table.state.setup.may_allow_claims and not table.state.match.is_over:
+            await self._arrangements.mark_seen(table.keys, seat)
 
     @asynccontextmanager
     async def _subscribed(

@@ -9,6 +9,7 @@ from bura_serving.calls.text import ERASED_NAME
 from bura_serving.refusals import Reason, Refused
 from bura_table.background.referee import Referee
 from bura_table.domain import decisions
+from bura_table.domain.events import Removal
 from bura_table.domain.state import BrokenLog
 from bura_table.live.tables import Tables
 from bura_table.storage.finished import FinishedTables, Glimpse
@@ -97,8 +98,6 @@ class Eraser:
             seat = table.cached.setup.seat_of(account_id) if table.cached else None
             if seat is not None:
                 await table.change(
-                    lambda state, now: (
-                        [] if state.match.is_over else decisions.resign(state, now, seat)
-                    )
+                    lambda state, now: decisions.remove_player(state, now, seat, Removal.DELETED)
                 )
             return seat is not None

@@ -4,6 +4,7 @@ import json
 from typing import NamedTuple
 
 MAX_TEXT_LENGTH = 300
+MAX_SEATS = 4
 
 
 class ChatMessage(NamedTuple):
@@ -36,4 +37,4 @@ class Chat(NamedTuple):
 
 
 def mute_bit(listener: int, speaker: int) -> int:
-    return 1 << (4 * listener + speaker)
+    return 1 << (MAX_SEATS * listener + speaker)

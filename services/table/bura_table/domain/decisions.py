@@ -13,6 +13,7 @@ from bura_table.domain.events import (
     Dealt,
     Event,
     Moved,
+    Removal,
     Returned,
     SeatTaken,
     Stopped,
@@ -69,7 +70,18 @@ def make_server_move(state: TableState, now: int, move: Move, origin: Origin) ->
 
 def resign(state: TableState, now: int, seat: int) -> Steps:
     stop = Stop(StopReason.RESIGNED, seat) if state.match.hand else Stop(StopReason.ABORTED)
-    return stop_match(state, now, stop)
+    if state.match.hand or state.match.is_over:
+        return stop_match(state, now, stop)
+    named = state.then(Returned(seat), now)
+    return [named, *stop_match(named, now, stop)]
+
+
+def remove_player(state: TableState, now: int, seat: int, removal: Removal) -> Steps:
+    if state.match.is_over:
+        return []
+    if not state.match.hand:
+        return resign(state, now, seat)
+    return [state.then(Stopped(Stop(StopReason.RESIGNED, seat), removal), now)]
 
 
 def stop_match(state: TableState, now: int, stop: Stop) -> Steps:
@@ -112,7 +124,7 @@ def _with_any_deal(state: TableState, event: Event, now: int, request: bytes = N
     state = state.then(event, now, request)
     if state.match.to_act or state.match.is_over:
         return [state]
-    if any(seat.client_seed is None for seat in state.seats):
+    if state.untaken_seats:
         return [state]
     clocks = tuple([(seat.reserve_ms, seat.misses) for seat in state.seats])
     match = state.match

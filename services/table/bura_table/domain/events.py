@@ -1,6 +1,7 @@
 """The events of a table's log, and their binary encoding."""
 
 import struct
+from enum import IntEnum
 from typing import NamedTuple
 
 from bura_rules.cards import ALL_CARDS
@@ -36,12 +37,25 @@ class Moved(NamedTuple):
     origin: Origin
 
 
+class Removal(IntEnum):
+    """Why the server resigned for a player. The numbers are stored, and are the API's."""
+
+    DELETED = 1
+    BANNED = 2
+
+
 class Stopped(NamedTuple):
     stop: Stop
+    removal: Removal | None = None
+    """Stored after the seat, where version 0.1.0 does not look."""
 
 
 class Returned(NamedTuple):
-    """A player took their seat back from a stand-in. Not a game event: no move goes stale by it."""
+    """A player took their seat back from a stand-in. Not a game event: no move goes stale by it.
+
+    Before the first deal it names who aborts the match in the next event. A seat in that event
+    would make version 0.1.0 count a loss.
+    """
 
     seat: int
 
@@ -75,8 +89,9 @@ def encode(event: Event, elapsed_ms: int) -> bytes:
             details = bytes([*score, _NOBODY if leader is None else leader])
             details += b"".join([_CLOCK.pack(*clock) for clock in clocks])
             details += _CRAWFORD_PLAYED if crawford_played else b""
-        case Stopped(Stop(reason, seat)):
-            details = bytes([_REASONS.index(reason), *([] if seat is None else [seat])])
+        case Stopped(Stop(reason, seat), removal):
+            numbers = [each for each in (seat, removal) if each is not None]
+            details = bytes([_REASONS.index(reason), *numbers])
         case Returned(seat):
             details = bytes([seat])
     return _KIND_AND_ELAPSED.pack(_KINDS.index(type(event)), elapsed_ms) + details
@@ -107,7 +122,8 @@ def decode(body: bytes) -> tuple[Event, int]:
     elif kind is SeatTaken:
         event = SeatTaken(details[0], details[1:])
     elif kind is Stopped:
-        event = Stopped(Stop(_REASONS[details[0]], details[1] if details[1:] else None))
+        stop = Stop(_REASONS[details[0]], details[1] if details[1:] else None)
+        event = Stopped(stop, Removal(details[2]) if details[2:] else None)
     elif kind is Dealt:
         leader = None if details[2] == _NOBODY else details[2]
         clocks_end = len(details) - len(details[3:]) % _CLOCK.size

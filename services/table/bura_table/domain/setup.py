@@ -68,6 +68,10 @@ class Setup(NamedTuple):
     def is_house_table(self) -> bool:
         return not is_standard(self.rules)
 
+    @property
+    def may_allow_claims(self) -> bool:
+        return not self.clock and sum(bool(player.account_id) for player in self.players) > 1
+
     def is_person(self, seat: int) -> bool:
         return bool(self.players[seat].account_id)
 

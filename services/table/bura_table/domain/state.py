@@ -98,6 +98,16 @@ class TableState(NamedTuple):
         return [seat for seat in self.match.to_act if self.is_played_by_person(seat)]
 
     @property
+    def untaken_seats(self) -> list[int]:
+        return [number for number, seat in enumerate(self.seats) if seat.client_seed is None]
+
+    @property
+    def aborted_by(self) -> int | None:
+        """See `Returned`, which alone gives a seat misses before the first deal."""
+        missed = (number for number, seat in enumerate(self.seats) if seat.misses)
+        return None if self.match.hand else next(missed, None)
+
+    @property
     def is_computer_turn(self) -> bool:
         return bool(self.match.to_act) and not self.people_to_act
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from bura.v1 import table_pb2
 from bura_serving.refusals import Reason, Refused
-from bura_table.domain.chat import Chat
+from bura_table.domain.absence import Attendance
+from bura_table.domain.chat import MAX_SEATS, Chat
 from bura_table.domain.events import Returned
 from bura_table.domain.state import LogPosition, SeatState, TableState
 from bura_table.live.subscriber import Subscriber
@@ -22,24 +23,26 @@ MAX_SPECTATORS = 500
 _HEARTBEAT = table_pb2.Update(heartbeat=table_pb2.Heartbeat()).SerializeToString()
 _SPECTATING = 1 << 4
 
+_PresenceParts = tuple[int, int, tuple[SeatState, ...], int | None]
+"""Who is connected, the mutes, the seats, and when a claim can be made."""
+
 
 class Audience:
     def __init__(self) -> None:
         self.subscribers: list[Subscriber] = []
         self.last_broadcast_at = time.monotonic()
-        self.connected = 0
-        """The seats with a stream open on any replica, as a bit mask."""
+        self.attendance = Attendance()
         self.chat = Chat()
         self._writers: dict[int | None, EventWriter] = {}
-        self._last_presence: tuple[int, int, tuple[SeatState, ...]] | None = None
+        self._last_presence: _PresenceParts | None = None
 
     def local_seats(self, joining: Subscriber | None = None) -> int:
         """The seats with a stream on this replica, as a bit mask. The fifth bit is spectators."""
         seats = {each.seat for each in [*self.subscribers, joining] if each}
         return sum([_SPECTATING if seat is None else 1 << seat for seat in seats])
 
-    def presence(self, state: TableState, viewer: int | None) -> table_pb2.Presence:
-        return presence_message(state, self.connected, self.chat, viewer)
+    def presence(self, state: TableState, viewer: int | None, now: int) -> table_pb2.Presence:
+        return presence_message(state, self.attendance, self.chat, viewer, now)
 
     def admit(
         self,
@@ -62,7 +65,7 @@ class Audience:
         else:
             subscriber.replay_first(_replayed(missed, subscriber.seat, state, now))
         backlog += self._unsent_chat(subscriber)
-        backlog.append(self._presence_update(state, subscriber.seat))
+        backlog.append(self._presence_update(state, subscriber.seat, now))
         subscriber.start_with(backlog)
         _finish_if_over(subscriber, state)
         self.subscribers.append(subscriber)
@@ -86,8 +89,9 @@ class Audience:
             subscriber.add(_snapshot(state, subscriber.seat, now, reset=True))
             _finish_if_over(subscriber, state)
 
-    def broadcast_presence(self, state: TableState) -> None:
-        presence = self.connected, self.chat.mutes, state.seats
+    def broadcast_presence(self, state: TableState, now: int) -> None:
+        attendance, seats = self.attendance, state.seats if state.match.hand else ()
+        presence = attendance.connected, self.chat.mutes, seats, attendance.claimable_at(state)
         before, self._last_presence = self._last_presence, presence
         if presence == before:
             return
@@ -96,7 +100,7 @@ class Audience:
             if before is None or _presence_seen_by(subscriber.seat, *before) != _presence_seen_by(
                 subscriber.seat, *presence
             ):
-                subscriber.add(self._presence_update(state, subscriber.seat))
+                subscriber.add(self._presence_update(state, subscriber.seat, now))
 
     def broadcast_chat(self, chat: Chat) -> None:
         self.chat = chat
@@ -129,8 +133,8 @@ class Audience:
             if message.number > after and not self.chat.has_muted(subscriber.seat, message.seat)
         ]
 
-    def _presence_update(self, state: TableState, seat: int | None) -> bytes:
-        return table_pb2.Update(presence=self.presence(state, seat)).SerializeToString()
+    def _presence_update(self, state: TableState, seat: int | None, now: int) -> bytes:
+        return table_pb2.Update(presence=self.presence(state, seat, now)).SerializeToString()
 
     def _broadcast_event(self, state: TableState, at: int) -> None:
         self.last_broadcast_at, updates = time.monotonic(), {}
@@ -160,7 +164,8 @@ def _finish_if_over(subscriber: Subscriber, state: TableState) -> None:
 
 
 def _presence_seen_by(
-    seat: int | None, connected: int, mutes: int, seats: tuple[SeatState, ...]
+    seat: int | None, connected: int, mutes: int, seats: tuple[SeatState, ...], claim_at: int | None
 ) -> object:
-    chat, stand_ins = Chat(mutes=mutes), [each.has_stand_in for each in seats]
-    return connected, stand_ins, [chat.has_muted(seat, other) for other in range(len(seats))]
+    muted = [Chat(mutes=mutes).has_muted(seat, other) for other in range(MAX_SEATS)]
+    misses = {number: each.misses for number, each in enumerate(seats) if each.misses}
+    return connected, misses, muted, claim_at

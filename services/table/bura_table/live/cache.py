@@ -16,6 +16,7 @@ from bura_table.live.audience import Audience
 from bura_table.live.damage import Quarantine, damaged, report_unreadable
 from bura_table.live.deferring_lock import DeferringLock
 from bura_table.live.subscriber import Subscriber
+from bura_table.live.summonses import Summonses
 from bura_table.storage.archived import Archive, log_of
 from bura_table.storage.keys import TableKeys
 from bura_table.storage.packing import decompressed, entries_in
@@ -23,6 +24,7 @@ from bura_table.storage.store import StoredTable, TableStore
 from bura_table.storage.tombstones import DAMAGED, Tombstone
 
 _MAX_READS = 3
+_FRESH_SECONDS = 0.1
 
 
 def not_found() -> Refused:
@@ -39,6 +41,7 @@ class TableCache:
         store: TableStore,
         archive: Archive | None,
         quarantine: Quarantine,
+        summonses: Summonses,
         tasks: Tasks,
     ) -> None:
         self.keys = keys
@@ -61,6 +64,9 @@ class TableCache:
         self._store = store
         self._archive = archive
         self._quarantine = quarantine
+        self._summonses = summonses
+        self._summoned: int | None = None
+        """As this replica last told the matchmaker."""
         self._tasks = tasks
         self._frames = b""
         """The sealed log that the state came from."""
@@ -73,8 +79,10 @@ class TableCache:
         """Applies states that are in the log, and that follow the cached one."""
         state = self.state = steps[-1] if steps else self.state
         assert state is not None
-        self._audience.broadcast_events(steps, self.now())
-        self._audience.broadcast_presence(state)
+        self._audience.broadcast_events(steps, now := self.now())
+        self._audience.broadcast_presence(state, now)
+        if not state.match.is_over:
+            self._note_summons(state)
 
     async def sync(self, joining: Subscriber | None = None) -> Steps:
         """Catches up with Redis, and renews this replica's presence lease. It asks no archive.
@@ -127,11 +135,25 @@ class TableCache:
             self._is_sync_scheduled = True
             self._tasks.start(self._sync_or_abort_streams())
 
+    def _note_summons(self, state: TableState) -> None:
+        seats = self._audience.attendance.summoned(state)
+        if seats == self._summoned or state.setup.is_load_test:
+            return
+        # With no stream here, no notification says who is connected elsewhere.
+        is_fresh = state.length == 1 or time.monotonic() - self.synced_at < _FRESH_SECONDS
+        if is_fresh or self._audience.subscribers:
+            self._summoned = seats
+            self._summonses.note(self.keys.id, seats, is_dealt=bool(state.match.hand))
+        else:
+            self.schedule_sync()
+
     async def _read(self, after: TableState | None, joining: Subscriber | None) -> StoredTable:
         audience = self._audience
         seats = audience.local_seats(joining)
         stored = await self._store.read(self.keys, after, seats, audience.chat.version)
-        self.synced_at, audience.connected = time.monotonic(), stored.connected
+        self.synced_at, audience.attendance = time.monotonic(), stored.attendance
+        if joining:  # Another replica may have summoned it.
+            self._summoned = None
         if stored.chat:
             audience.broadcast_chat(stored.chat)
         return stored

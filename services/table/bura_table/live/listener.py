@@ -40,7 +40,7 @@ class NotificationListener:
     def _apply(self, payload: bytes) -> None:
         cache, state = self._cache, self._cache.state
         match notifications.decode(payload):
-            case PresenceChanged(connected) if connected != self._audience.connected:
+            case PresenceChanged(connected) if connected != self._audience.attendance.connected:
                 cache.schedule_sync()  # It may be older than the last sync, so read again.
             case ChatChanged():
                 cache.schedule_sync()

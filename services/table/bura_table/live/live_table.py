@@ -20,6 +20,7 @@ from bura_table.live.heartbeat import HeartbeatTimer
 from bura_table.live.listener import NotificationListener
 from bura_table.live.records import WholeLog
 from bura_table.live.subscriber import Subscriber
+from bura_table.live.summonses import Summonses
 from bura_table.storage.archived import Archive
 from bura_table.storage.keys import table_keys
 from bura_table.storage.store import TableStore
@@ -41,13 +42,16 @@ class LiveTable:
         archive: Archive | None,
         committer: Committer,
         quarantine: Quarantine,
+        summonses: Summonses,
         tasks: Tasks,
     ) -> None:
         self.keys = table_keys(table_id)
         self.audience = Audience()
         self._committer = committer
         self._tasks = tasks
-        self._cache = TableCache(self.keys, self.audience, store, archive, quarantine, tasks)
+        self._cache = TableCache(
+            self.keys, self.audience, store, archive, quarantine, summonses, tasks
+        )
         self._listener = NotificationListener(self._cache, self.audience, store)
         self._heartbeat = HeartbeatTimer(self._cache, self.audience)
         self._record = b"", ""

@@ -3,6 +3,7 @@
 local log, archive, presence, chat, delivered, deadlines, house_deadlines = unpack(KEYS, 1, 7)
 local outboxes = { unpack(KEYS, 8) }
 local table_id, head, packed, ttl_ms, undelivered_ttl_ms = unpack(ARGV)
+local MUTES_SECONDS = 86400 -- They are kept for a rematch.
 
 local last = redis.call('LINDEX', log, -1)
 if last and string.sub(last, 1, 8) == head then
@@ -13,7 +14,12 @@ if last and string.sub(last, 1, 8) == head then
   redis.call('SET', archive, packed, 'PX', ttl_ms)
 end
 if not last or redis.call('EXISTS', archive) == 1 then
+  local mutes = tonumber(redis.call('HGET', chat, 'mutes')) or 0
   redis.call('DEL', log, presence, chat)
+  if mutes > 0 then
+    redis.call('HSET', chat, 'mutes', mutes)
+    redis.call('EXPIRE', chat, MUTES_SECONDS)
+  end
   redis.call('ZREM', deadlines, table_id)
   redis.call('ZREM', house_deadlines, table_id)
   retire(archive, delivered, outboxes, table_id)

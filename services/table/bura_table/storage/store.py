@@ -9,6 +9,7 @@ from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 from bura_serving.refusals import Reason, Refused
 from bura_table import metrics
+from bura_table.domain.absence import Attendance
 from bura_table.domain.chat import Chat, mute_bit
 from bura_table.domain.state import TableState, request_digest
 from bura_table.storage.keys import SHARD_KEYS, SHARDS, TableKeys, outbox_key
@@ -31,8 +32,7 @@ class StoredTable(NamedTuple):
     packed: bytes
     """The log of a finished table, in place of its entries."""
     tombstone: Tombstone | None
-    connected: int
-    """The seats with a stream open on any replica, as a bit mask."""
+    attendance: Attendance
     chat: Chat | None
     """None if it has not changed."""
 
@@ -49,10 +49,12 @@ class TableStore:
         redis: Redis,
         consumers: Sequence[str] = (),
         now: Callable[[], float] = time.monotonic,
+        claim_after: float = 0,
     ) -> None:
         """Each of `consumers` gets an outbox entry for each result, as the matchmaker does."""
         self.subscriptions = redis.subscriptions
         self._consumers = consumers
+        self._claim_after_ms = int(claim_after * 1000)
         self._redis = redis
         self._replica = secrets.token_hex(4)
         self._local_now = now
@@ -119,7 +121,7 @@ class TableStore:
         chat_version: bytes,
     ) -> StoredTable:
         """Also renews this replica's presence lease for `local_seats`, unless that is None."""
-        extent, entries, connected, now, changed_chat = await self._redis.run(
+        extent, entries, connected, now, changed_chat, seen = await self._redis.run(
             _SYNC,
             (
                 keys.log,
@@ -136,12 +138,14 @@ class TableStore:
             chat_version,
         )
         chat = Chat.decode(*changed_chat) if changed_chat else None
+        safe_until = tuple([int(at or 0) + self._claim_after_ms for at in seen or ()])
+        attendance = Attendance(connected, safe_until, self._claim_after_ms)
         if now > self.now(keys.shard):
             self._set_clock(keys.shard, now)
         if extent != b"archive":
-            return StoredTable(entries, extent == b"rest", b"", None, connected, chat)
+            return StoredTable(entries, extent == b"rest", b"", None, attendance, chat)
         tombstone = Tombstone.decode(entries[0])
-        return StoredTable([], False, b"" if tombstone else entries[0], tombstone, connected, chat)
+        return StoredTable([], False, b"" if tombstone else entries[0], tombstone, attendance, chat)
 
     async def set_aside(
         self,

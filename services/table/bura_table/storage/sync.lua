@@ -1,11 +1,14 @@
 -- Reads what a replica lacks of a table, and renews its presence lease: the seats connected to it.
 -- Returns how much was read ('rest', 'whole' or 'archive'), the entries, the connected seats as a
--- bit mask, the shard's time, and the chat if it has changed.
+-- bit mask, the shard's time, the chat if it has changed, and, where claims are allowed, when each
+-- seat was last seen.
 local log, archive, clock, presence, chat, channel = unpack(KEYS)
 local length, head, replica, seats = tonumber(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
 local chat_version = ARGV[5]
 local PRESENCE_SECONDS = 45
 local SEATS = 15 -- The bit above these is for spectators.
+local shard_time = tonumber(redis.call('HGET', clock, 'now')) or 0
+local stored_version, allows_claims = unpack(redis.call('HMGET', chat, 'version', 'claims'))
 
 local function read()
   if length > 0 then
@@ -21,6 +24,14 @@ local function read()
   return 'whole', entries_of(log, 0, -1)
 end
 
+local function mark_seen(seen)
+  for seat = 0, allows_claims and 3 or -1 do
+    if bit.band(seen, bit.lshift(1, seat)) > 0 then
+      redis.call('HSET', chat, 'seen:' .. seat, shard_time)
+    end
+  end
+end
+
 local function renew_presence()
   local now = tonumber(redis.call('TIME')[1])
   local before, after = 0, seats
@@ -28,6 +39,9 @@ local function renew_presence()
   for index = 1, #leases, 2 do
     local leased_seats, expires = string.match(leases[index + 1], '(%d+) (%d+)')
     before = bit.bor(before, tonumber(leased_seats))
+    if leases[index] == replica then -- Those that have just left were here until now.
+      mark_seen(tonumber(leased_seats))
+    end
     if leases[index] == replica or tonumber(expires) < now then
       redis.call('HDEL', presence, leases[index])
     else
@@ -35,6 +49,7 @@ local function renew_presence()
     end
   end
   if seats > 0 then
+    mark_seen(seats)
     redis.call('HSET', presence, replica, seats .. ' ' .. (now + PRESENCE_SECONDS))
     redis.call('EXPIRE', presence, PRESENCE_SECONDS)
   end
@@ -46,10 +61,10 @@ local function renew_presence()
 end
 
 local function changed_chat()
-  return (redis.call('HGET', chat, 'version') or '') ~= chat_version
-    and redis.call('HMGET', chat, 'version', 'messages', 'mutes')
+  return (stored_version or '') ~= chat_version and redis.call('HMGET', chat, 'version', 'messages', 'mutes')
 end
 
 local extent, entries = read()
-local now = tonumber(redis.call('HGET', clock, 'now')) or 0
-return { extent, entries, seats and renew_presence() or 0, now, changed_chat() }
+local connected = seats and renew_presence() or 0
+local seen = allows_claims and redis.call('HMGET', chat, 'seen:0', 'seen:1', 'seen:2', 'seen:3')
+return { extent, entries, connected, shard_time, changed_chat(), seen }

@@ -4,10 +4,13 @@ from datetime import datetime
 
 from bura.internal.v1 import results_pb2
 from bura.v1 import game_pb2, standings_pb2, table_pb2
+from bura_rules.match import StopReason
 from bura_rules.view import view_of
+from bura_table.domain.absence import Attendance
 from bura_table.domain.chat import Chat, ChatMessage
+from bura_table.domain.events import Stopped
 from bura_table.domain.setup import Setup
-from bura_table.domain.state import LogPosition, TableState
+from bura_table.domain.state import MISSES_ALLOWED, LogPosition, TableState
 from bura_wire.terms import level_to_proto, rules_to_proto
 from bura_wire.times import time_to_proto
 from bura_wire.views import match_result_to_proto, view_to_proto
@@ -35,7 +38,23 @@ def position_message(position: LogPosition) -> game_pb2.Position:
 
 
 def result_message(state: TableState) -> game_pb2.MatchResult | None:
-    return match_result_to_proto(view_of(state.match, None)) if state.match.is_over else None
+    if not state.match.is_over:
+        return None
+    result = match_result_to_proto(view_of(state.match, None))
+    result.MergeFrom(_causes_of_stop(state))
+    return result
+
+
+def _causes_of_stop(state: TableState) -> game_pb2.MatchResult:
+    """The fields of a result that the rules know nothing of."""
+    match state.event:
+        case Stopped(stop) if stop.reason is StopReason.ABORTED:
+            return game_pb2.MatchResult(
+                absent_seats=state.untaken_seats, aborted_by=state.aborted_by
+            )
+        case Stopped(_, removal) if removal:
+            return game_pb2.MatchResult(removal=game_pb2.Removal.ValueType(removal))
+    return game_pb2.MatchResult()
 
 
 def finished_at(final: TableState) -> float:
@@ -79,18 +98,25 @@ def chat_message(message: ChatMessage) -> table_pb2.ChatMessage:
 
 
 def presence_message(
-    state: TableState, connected: int, chat: Chat, viewer: int | None
+    state: TableState, attendance: Attendance, chat: Chat, viewer: int | None, now: int
 ) -> table_pb2.Presence:
-    return table_pb2.Presence(
+    connected = attendance.connected
+    presence = table_pb2.Presence(
+        misses_allowed=MISSES_ALLOWED if state.setup.clock else 0,
         seats=[
             table_pb2.SeatPresence(
                 connected=bool(connected >> number & 1) or not state.setup.is_person(number),
                 stand_in=seat.has_stand_in,
                 muted=chat.has_muted(viewer, number),
+                misses=seat.misses if state.match.hand else 0,
             )
             for number, seat in enumerate(state.seats)
-        ]
+        ],
     )
+    if (claimable_at := attendance.claimable_at(state)) is not None:
+        for gone in state.people_to_act:
+            presence.seats[gone].claim_in_ms = max(0, claimable_at - now)
+    return presence
 
 
 def position_and_clocks(state: TableState, now: int) -> bytes:
@@ -106,4 +132,6 @@ def position_and_clocks(state: TableState, now: int) -> bytes:
         time_left = message.time_left
         time_left.turn_ms = max(0, turn_left)
         time_left.reserve_ms.extend(reserves)
+    if state.match.stop:
+        message.match_result.MergeFrom(_causes_of_stop(state))
     return message.SerializeToString()

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from bura.internal.v1 import archiving_pb2
 from bura.v1 import admin_pb2, table_pb2
+from bura_rules.match import StopReason
 from bura_rules.record import Origin
 from bura_rules.view import Viewer
 from bura_table.domain.events import Dealt, Event, Moved, Opened, Returned, SeatTaken, Stopped
@@ -50,16 +51,22 @@ def operators_events(
     for entry, at in zip(entries, times, strict=True):
         event, _ = event_in(entry)
         hand_number += isinstance(event, Dealt)
+        if isinstance(event, Returned) and not hand_number:
+            continue
         message = admin_pb2.TimelineEvent(
             kind=admin_pb2.TimelineEventKind.Value(_KINDS[type(event)]),
             hand_number=hand_number,
-            seat=_seat_of(event),
+            seat=latest.aborted_by if _is_abort(event) else _seat_of(event),
             origin=_origin_of(event),
         )
         message.at.FromMilliseconds(at)
         if isinstance(event, Moved):
             message.move.CopyFrom(seen_play_to_proto(spectator.seen_play(event.move, hides_throws)))
         yield message
+
+
+def _is_abort(event: Event) -> bool:
+    return isinstance(event, Stopped) and event.stop.reason is StopReason.ABORTED
 
 
 def _origin_of(event: Event) -> table_pb2.MoveOrigin.ValueType:

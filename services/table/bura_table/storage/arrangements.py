@@ -1,0 +1,29 @@
+"""What a table keeps beside its log, so that a replica of version 0.1.0 can still read that."""
+
+from typing import Any
+
+from bura_serving.redis.client import Redis
+from bura_serving.redis.script import Script
+from bura_table.storage.keys import SHARD_KEYS, TableKeys
+
+_ARRANGEMENTS = Script(__file__, "arrangements", when_full=True)
+
+
+class Arrangements:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+
+    async def make(self, keys: TableKeys, mutes: int, allows_claims: bool) -> None:
+        """Only the first call counts, so a repeat does not undo what a player has since chosen."""
+        await self._run(keys, "make", mutes, int(allows_claims), durable=True)
+
+    async def mutes_at(self, keys: TableKeys) -> int:
+        """They outlast the chat by a day."""
+        return int(await self._run(keys, "mutes"))
+
+    async def mark_seen(self, keys: TableKeys, seat: int) -> None:
+        await self._run(keys, "seen", seat)
+
+    async def _run(self, keys: TableKeys, *action: str | int, durable: bool = False) -> Any:
+        names = (keys.log, keys.chat, SHARD_KEYS[keys.shard].clock, keys.channel)
+        return await self._redis.run(_ARRANGEMENTS, names, *action, durable=durable)
