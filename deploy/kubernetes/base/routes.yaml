@@ -23,6 +23,9 @@ spec:
           - path: /bura.v1.InvitationService/
             pathType: Prefix
             backend: {service: {name: matchmaker, port: {name: grpc}}}
+          - path: /bura.v1.LobbyService/
+            pathType: Prefix
+            backend: {service: {name: matchmaker, port: {name: grpc}}}
           - path: /bura.v1.MatchmakerService/
             pathType: Prefix
             backend: {service: {name: matchmaker, port: {name: grpc}}}

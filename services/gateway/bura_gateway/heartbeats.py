@@ -9,15 +9,19 @@ from typing import Any
 
 import grpc
 
-from bura.v1 import table_pb2
+from bura.v1 import lobby_pb2, table_pb2
 
 QUIET_SECONDS = 0.05
 
 _TABLE_HEARTBEAT = table_pb2.WatchTableResponse(
     update=table_pb2.Update(heartbeat=table_pb2.Heartbeat())
 ).SerializeToString()
+_ACCOUNT_HEARTBEAT = lobby_pb2.WatchAccountResponse(
+    heartbeat=table_pb2.Heartbeat()
+).SerializeToString()
 _HEARTBEAT_AFTER: dict[str, Callable[[bytes], bytes]] = {
     "WatchTable": lambda _: _TABLE_HEARTBEAT,
+    "WatchAccount": lambda _: _ACCOUNT_HEARTBEAT,
     "WatchInvitation": lambda invitation: invitation,  # Its heartbeat is the same again.
 }
 
@@ -37,7 +41,7 @@ async def responses_of(call: Any, method: str) -> AsyncGenerator[bytes, None]:
             await call.read()  # It raises whatever ended the call.
             return
         yield response
-        is_news = response not in (last, _TABLE_HEARTBEAT)
+        is_news = response not in (last, _TABLE_HEARTBEAT, _ACCOUNT_HEARTBEAT)
         heartbeat = heartbeat_after(response) if heartbeat_after and is_news else None
         last = response
 

@@ -8,7 +8,15 @@ import grpc
 import structlog
 import uvicorn
 
-from bura.v1 import account_pb2, coach_pb2, invitation_pb2, matchmaker_pb2, standings_pb2, table_pb2
+from bura.v1 import (
+    account_pb2,
+    coach_pb2,
+    invitation_pb2,
+    lobby_pb2,
+    matchmaker_pb2,
+    standings_pb2,
+    table_pb2,
+)
 from bura_gateway.app import RESPONSE_HEADERS, build_app
 from bura_gateway.connections import RequestTimeoutProtocol, listen
 from bura_gateway.play_socket import PlaySocket
@@ -32,7 +40,7 @@ PING_SECONDS = 20
 """Between pings on a WebSocket, and then for the answer."""
 
 # Admin and internal services are left out, so nothing here can reach them.
-_MATCHMAKER_FILES = (account_pb2, matchmaker_pb2, invitation_pb2, standings_pb2)
+_MATCHMAKER_FILES = (account_pb2, matchmaker_pb2, invitation_pb2, lobby_pb2, standings_pb2)
 
 
 class Gateway:

@@ -1,4 +1,4 @@
-"""Does what version 0.1.0 did not: indexes guests and names' skeletons, and moves histories."""
+"""Does what version 0.1.0 did not: indexes guests, skeletons and boards, and moves histories."""
 
 import asyncio
 import time
@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import chain, repeat
 
 from bura_matchmaker.accounts.store import AccountStore
-from bura_matchmaker.standings.mover import HistoryMover
+from bura_matchmaker.standings.standings import Standings
 from bura_serving.refusals import Refused
 from bura_serving.runtime.tasks import report_failure
 
@@ -15,9 +15,9 @@ _CONCURRENCY = 50
 
 
 class Backfill:
-    def __init__(self, accounts: AccountStore, mover: HistoryMover | None) -> None:
+    def __init__(self, accounts: AccountStore, standings: Standings) -> None:
         self._accounts = accounts
-        self._mover = mover
+        self._standings = standings
         self._indexing = asyncio.Lock()
         self._due_at = 0.0
 
@@ -32,8 +32,9 @@ class Backfill:
                 if time.monotonic() >= self._due_at:
                     async with self._indexing:
                         await self._index_accounts()
-                    if self._mover:
-                        await self._mover.schedule_all()
+                    await self._standings.fill_boards()
+                    if self._standings.mover:
+                        await self._standings.mover.schedule_all()
                     self._due_at = time.monotonic() + next(pauses)
             await asyncio.sleep(_POLL_SECONDS)
 

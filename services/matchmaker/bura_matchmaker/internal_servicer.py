@@ -34,6 +34,12 @@ class InternalServicer:
         await self._record(request.match)
         return results_pb2.RecordHouseResultResponse()
 
+    async def NoteSummonses(
+        self, request: results_pb2.NoteSummonsesRequest, call: Call
+    ) -> results_pb2.NoteSummonsesResponse:
+        await self._pairing.summon(request.tables)
+        return results_pb2.NoteSummonsesResponse()
+
     async def ListRevocations(
         self, request: access_pb2.ListRevocationsRequest, call: Call
     ) -> access_pb2.ListRevocationsResponse:
@@ -53,4 +59,4 @@ class InternalServicer:
 
     async def _record(self, match: standings_pb2.FinishedMatch) -> None:
         await self._standings.record(match)
-        await self._pairing.release(match.table.id)
+        await self._pairing.release(match.table.id, match.result)

@@ -1,7 +1,7 @@
 """Wires the matchmaker's parts together."""
 
 from bura.internal.v1 import access_pb2, auditing_pb2, results_pb2
-from bura.v1 import account_pb2, admin_pb2, invitation_pb2, matchmaker_pb2, standings_pb2
+from bura.v1 import account_pb2, admin_pb2, invitation_pb2, lobby_pb2, matchmaker_pb2, standings_pb2
 from bura_matchmaker.accounts import servicer as accounts_servicer
 from bura_matchmaker.accounts.accounts import Accounts
 from bura_matchmaker.accounts.revocations import RevocationList
@@ -9,18 +9,29 @@ from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.archive import Archive
 from bura_matchmaker.backfill import Backfill
 from bura_matchmaker.internal_servicer import InternalServicer
+from bura_matchmaker.lobby.account_stream import AccountStreams
+from bura_matchmaker.lobby.contacts import Contacts
+from bura_matchmaker.lobby.open_tables import OpenTables
+from bura_matchmaker.lobby.servicer import LobbyServicer
 from bura_matchmaker.oidc.providers import Providers
 from bura_matchmaker.pairing import servicer as pairing_servicer
 from bura_matchmaker.pairing.census import keep_counting
 from bura_matchmaker.pairing.entrants import Entrants
+from bura_matchmaker.pairing.hosting import Hosting
 from bura_matchmaker.pairing.identifiers import Identifiers
 from bura_matchmaker.pairing.invitation_servicer import InvitationServicer
+from bura_matchmaker.pairing.invitation_store import InvitationStore
+from bura_matchmaker.pairing.invitations import Invitations
 from bura_matchmaker.pairing.notifications import Notifications
 from bura_matchmaker.pairing.opener import Opener
+from bura_matchmaker.pairing.presence import Presence
 from bura_matchmaker.pairing.queue import Queue
+from bura_matchmaker.pairing.relations import Relations
+from bura_matchmaker.pairing.reviewer import Reviewer
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.privacy.download import Download
 from bura_matchmaker.privacy.erasure import Erasure
+from bura_matchmaker.privacy.removal import Removal
 from bura_matchmaker.privacy.table_data import TableData
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_matchmaker.standings.servicer import StandingsServicer
@@ -64,16 +75,32 @@ class MatchmakerService:
             archive = Archive(server.peer(peers.archive_address, "matchmaker"))
         forward = archive.append_audit_entries if archive else None
         audit = AuditLog(redis, "matchmaker", forward, settings.record_days)
-        standings = Standings(redis, accounts.store, settings.record_days, archive)
-        pairing = PairingStore(redis, settings.tables_per_account)
-        entrants, identifiers = Entrants(standings.store), Identifiers(server.tokens)
-        opener = Opener(pairing, tables)
+        pairing = PairingStore(redis, settings.tables_per_account, settings.abort_wait)
+        relations, presence = Relations(redis), Presence(redis, settings.presence_seconds)
+        standings = Standings(
+            redis,
+            accounts.store,
+            settings.record_days,
+            archive,
+            pairing.is_seated,
+            relations.delete,
+        )
+        entrants = Entrants(standings.store, accounts.store, settings.rated_needs_registration)
+        identifiers, opener = Identifiers(server.tokens), Opener(pairing, tables)
+        invitations = Invitations(
+            InvitationStore(redis, pairing, settings.presence_seconds), pairing
+        )
+        hosting = Hosting(redis, invitations, entrants, identifiers, settings.challenge_seconds)
+        open_tables = OpenTables(pairing, invitations)
+        removal = Removal(redis, accounts.store, pairing, invitations, opener)
         notifications = self._notifications = Notifications(redis.subscriptions)
-        queue = Queue(pairing, opener, notifications, self._tasks)
+        queue = Queue(pairing, opener, notifications, presence, self._tasks)
         table_data = TableData(tables)
-        download = Download(standings, table_data, audit, archive)
-        erasure = Erasure(redis, accounts, standings, pairing, table_data, audit, archive)
-        backfill = Backfill(accounts.store, standings.mover)
+        download = Download(standings, table_data, audit, archive, relations)
+        erasure = Erasure(
+            redis, accounts, standings, pairing, invitations, removal, table_data, audit, archive
+        )
+        backfill = Backfill(accounts.store, standings)
         redis.watch.on_restored(backfill.start_again)
         directory = Directory(
             accounts.store, standings.store, pairing, backfill.ensure_guests_indexed
@@ -81,6 +108,10 @@ class MatchmakerService:
         internal = InternalServicer(standings, pairing, revocations, audit)
         self._loops = [
             opener.keep_opening,
+            presence.keep_renewing,
+            Reviewer(redis, invitations, pairing, opener).keep_reviewing,
+            open_tables.keep_refreshing,
+            removal.keep_removing,
             standings.keep_sweeping,
             audit.keep_forwarding,
             erasure.keep_erasing,
@@ -91,7 +122,7 @@ class MatchmakerService:
         ]
         if standings.mover:
             self._loops.append(standings.mover.keep_moving)
-        self.apis = [
+        apis = [
             Api(
                 account_pb2.DESCRIPTOR.services_by_name["AccountService"],
                 accounts_servicer.AccountServicer(
@@ -99,7 +130,9 @@ class MatchmakerService:
                     sign_ups,
                     server.tokens,
                     settings.token_seconds,
-                    accounts_servicer.AccountData(download.pieces, erasure.delete),
+                    accounts_servicer.AccountData(
+                        download.pieces, erasure.delete, standings.store.relist
+                    ),
                     downloads,
                     self._providers,
                     exchanges,
@@ -117,7 +150,37 @@ class MatchmakerService:
             ),
             Api(
                 invitation_pb2.DESCRIPTOR.services_by_name["InvitationService"],
-                InvitationServicer(redis, pairing, opener, notifications, entrants, identifiers),
+                InvitationServicer(
+                    redis,
+                    pairing,
+                    invitations,
+                    hosting,
+                    opener,
+                    notifications,
+                    presence,
+                    entrants,
+                    accounts.store,
+                ),
+                Role.PLAYER,
+            ),
+            Api(
+                lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
+                LobbyServicer(
+                    AccountStreams(pairing, invitations, notifications, presence, open_tables),
+                    open_tables,
+                    Contacts(
+                        relations,
+                        accounts.store,
+                        pairing,
+                        invitations,
+                        opener,
+                        standings.watch_expiry,
+                    ),
+                    presence,
+                    pairing,
+                    accounts.store,
+                    standings.store,
+                ),
                 Role.PLAYER,
             ),
             Api(
@@ -134,6 +197,7 @@ class MatchmakerService:
                     standings,
                     download,
                     erasure,
+                    removal,
                     audit,
                     AuditPages(audit, archive),
                 ),
@@ -145,6 +209,7 @@ class MatchmakerService:
                 auditing_pb2.DESCRIPTOR.services_by_name["AuditingService"], internal, Role.SERVICE
             ),
         ]
+        self.apis = [api._replace(on_players_call=presence.note_call) for api in apis]
 
     @property
     def is_ready(self) -> bool:

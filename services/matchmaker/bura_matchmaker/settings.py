@@ -20,6 +20,21 @@ class MatchmakerSettings(RetentionSettings):
         description="New guests and names from one address: at once, and then in an hour.",
     )
     tables_per_account: int = Field(32, ge=1, description="Unfinished matches, for each account.")
+    presence_seconds: float = Field(
+        15, ge=1, le=600, description="How long after a call to a matchmaker an account is present."
+    )
+    challenge_seconds: float = Field(
+        120, ge=1, le=3600, description="How long a challenge waits for its answer."
+    )
+    abort_wait: float = Field(
+        30,
+        ge=0,
+        le=3600,
+        description="Seconds out of the queue for a third aborted pairing. It doubles five times.",
+    )
+    rated_needs_registration: bool = Field(
+        False, description="Keep rated matches for registered players and bots."
+    )
     oidc_providers: tuple[ProviderSettings, ...] = Field(
         (),
         max_length=10,

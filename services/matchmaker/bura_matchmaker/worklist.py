@@ -1,4 +1,4 @@
-"""A durable queue of accounts that need some work, which matchmakers take under leases."""
+"""A durable queue of accounts, or of invitations, that need some work. Matchmakers lease them."""
 
 import asyncio
 import time
@@ -17,12 +17,14 @@ Work = Callable[[list[str]], Awaitable[dict[str, float | None]]]
 RETRY_SECONDS = 2
 
 _WORKLIST = Script(__file__, "worklist", when_full=True)
-_POLL_SECONDS = 1
 _AFTER_A_BUG_SECONDS = 600
 
 
 class Worklist:
-    def __init__(self, redis: Redis, key: str, batch_size: int, lease_seconds: float) -> None:
+    def __init__(
+        self, redis: Redis, key: str, batch_size: int, lease_seconds: float, poll_seconds: float = 1
+    ) -> None:
+        self._poll_seconds = poll_seconds
         self._redis = redis
         self._keys = [key]
         self._batch_size = batch_size
@@ -42,7 +44,7 @@ class Worklist:
             with suppress(Refused):  # What was leased falls due again.
                 while await self._work_once(work):
                     pass
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(self._poll_seconds)
 
     async def _work_once(self, work: Work) -> bool:
         now = time.time()

@@ -8,7 +8,7 @@ are not held back. While they are, it finds each match at exactly one stage.
 from collections.abc import AsyncIterator, Sequence
 from itertools import chain
 
-from bura_matchmaker.pairing.store import PAIRING_KEYS
+from bura_matchmaker.pairing.keys import PAIRING_KEYS
 from bura_serving.redis.client import Redis
 from bura_serving.redis.copying import (
     KEYS_PER_STEP,
@@ -145,4 +145,4 @@ def _keys_of_table(table_id: str) -> list[str]:
 def _is_read_early(name: str) -> bool:
     """A name is claimed before its account takes it. Ratings come before the marks of the matches
     that they count, so that no match can count twice."""
-    return name.startswith("bura:account:") or name.endswith((":standings", ":board"))
+    return name.startswith("bura:account:") or name.endswith((":standings", ":opponents", "board"))

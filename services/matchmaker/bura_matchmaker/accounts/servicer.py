@@ -41,6 +41,8 @@ class AccountData(NamedTuple):
     download: Callable[[Account], AsyncGenerator[str, None]]
     delete: Callable[[str, str], Coroutine[Any, Any, None]]
     """Takes the id and the name."""
+    relist: Callable[[Account], Coroutine[Any, Any, None]]
+    """Moves it to the leaderboards of its kind."""
 
 
 class AccountServicer:
@@ -82,6 +84,8 @@ class AccountServicer:
         signed_in = await self._accounts.register(
             call.caller, name, request.password, request.bot, call.address
         )
+        if request.bot:
+            await self._data.relist(signed_in.account)
         return api.RegisterResponse(
             credentials=self._credentials(signed_in), recovery_code=signed_in.recovery_code
         )

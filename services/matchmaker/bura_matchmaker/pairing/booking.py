@@ -1,8 +1,10 @@
 """A reservation of a table for its players, from pairing until the match's result."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from bura.internal.v1 import hosting_pb2
 from bura.v1 import account_pb2, matchmaker_pb2, table_pb2
 from bura_matchmaker.pairing.terms import Terms
 from bura_wire.terms import level_to_proto, rules_to_proto
@@ -37,13 +39,36 @@ class Booking(NamedTuple):
     secret_hash: str | None = None
     """None until the table is known to exist."""
     booked_ms: int = 0
+    allows_claims: bool = False
+    rematch_of: str = ""
+    mutes: Sequence[Sequence[int]] = ()
+    """For each block among its players, the blocker's seat and the other's."""
+    summoned: int = 0
+    """The seats that the table waits for and that are not at it, as a bit mask."""
+    is_dealt: bool = False
 
     @classmethod
     def decode(cls, text: bytes) -> "Booking":
         stored = json.loads(text)
         players = tuple(Entrant(**player) for player in stored["players"])
         terms = Terms.decode(stored["terms"])
-        return cls(stored["id"], terms, players, stored.get("secret_hash"), stored["at"])
+        summons = stored.get("summons", {})
+        return cls(
+            stored["id"],
+            terms,
+            players,
+            stored.get("secret_hash"),
+            stored["at"],
+            allows_claims=stored.get("allows_claims", False),
+            rematch_of=stored.get("rematch_of", ""),
+            mutes=stored.get("mutes", ()),
+            summoned=summons.get("seats", 0),
+            is_dealt=summons.get("dealt", False),
+        )
+
+    @property
+    def people(self) -> list[str]:
+        return [player.id for player in self.players if player.id]
 
     def as_json(self) -> dict[str, Any]:
         """What `book`, in bookings.lua, takes."""
@@ -53,7 +78,16 @@ class Booking(NamedTuple):
             "terms": self.terms.encode(),
             "listing": self.terms.listing,
             "players": players,
+            "allows_claims": self.allows_claims,
+            "rematch_of": self.rematch_of,
         }
+
+    def as_arrangements(self) -> hosting_pb2.Arrangements:
+        return hosting_pb2.Arrangements(
+            allow_claims=self.allows_claims,
+            rematch_of=self.rematch_of,
+            mutes=[hosting_pb2.Mute(listener=one, speaker=other) for one, other in self.mutes],
+        )
 
     def as_table(self) -> table_pb2.Table:
         terms = self.terms

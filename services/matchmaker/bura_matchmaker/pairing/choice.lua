@@ -2,7 +2,8 @@
 -- It runs in the script that claims the tickets, because concurrent searches tend to choose the same
 -- one. With the choice made outside Redis, all but one of their claims would conflict and be retried.
 --
--- A party is a list of one ticket, or of two partners' tickets, the older first.
+-- A party is a list of one ticket, or of two partners' tickets, the older first. One that
+-- `is_chosen` was picked from the open tables. `clash` says whether two parties may not share a table.
 local INITIAL_WINDOW, WINDOW_GROWTH_PER_SECOND = 150, 30
 
 -- The largest rating gap that a ticket accepts.
@@ -19,7 +20,7 @@ local function candidates_for(own, neighbours, now)
   local rating, window = mean_rating(own), rating_window(own[1], now)
   local candidates, gaps = {}, {}
   for _, party in ipairs(neighbours) do
-    gaps[party] = math.abs(mean_rating(party) - rating)
+    gaps[party] = party.is_chosen and -1 or math.abs(mean_rating(party) - rating)
     if gaps[party] <= math.max(window, rating_window(party[1], now)) then
       table.insert(candidates, party)
     end
@@ -30,11 +31,20 @@ local function candidates_for(own, neighbours, now)
   return candidates
 end
 
+local function suits_all(party, parties, clash)
+  for _, seated in ipairs(parties) do
+    if clash(seated, party) then
+      return false
+    end
+  end
+  return true
+end
+
 -- Takes, in order, each eligible candidate that fits. Returns the parties and how many seats are empty.
-local function fill_greedily(own, candidates, size, is_eligible)
+local function fill_greedily(own, candidates, size, clash, is_eligible)
   local parties, empty = { own }, size - #own
   for _, party in ipairs(candidates) do
-    if #party <= empty and is_eligible(party) then
+    if #party <= empty and is_eligible(party) and suits_all(party, parties, clash) then
       table.insert(parties, party)
       empty = empty - #party
     end
@@ -42,17 +52,17 @@ local function fill_greedily(own, candidates, size, is_eligible)
   return parties, empty
 end
 
-local function fill_with_people(own, candidates, size)
-  local parties, empty = fill_greedily(own, candidates, size, function()
+local function fill_with_people(own, candidates, size, clash)
+  local parties, empty = fill_greedily(own, candidates, size, clash, function()
     return true
   end)
   if empty == 1 and #own == 2 then -- One single was taken, and only pairs were left.
-    parties, empty = fill_greedily(own, candidates, size, function(party)
+    parties, empty = fill_greedily(own, candidates, size, clash, function(party)
       return #party == 2
     end)
   elseif empty == 1 and #parties == 3 then -- The same, with three singles.
     local nearest = parties[2]
-    parties, empty = fill_greedily(own, candidates, size, function(party)
+    parties, empty = fill_greedily(own, candidates, size, clash, function(party)
       return #party == 2 or party == nearest
     end)
   end
@@ -91,13 +101,13 @@ end
 
 -- For the search of `ticket`, whose party is `own`. Returns the tickets by seat, and whether the
 -- computer takes the seats that have none. Returns nothing if the ticket must wait.
-local function choose_table(ticket, own, neighbours, size, now)
+local function choose_table(ticket, own, neighbours, size, now, clash)
   local candidates = candidates_for(own, neighbours, now)
-  local people = fill_with_people(own, candidates, size)
+  local people = fill_with_people(own, candidates, size, clash)
   if people then
     return assign_seats(people, size), false
   elseif accepts_computer(own) and now - ticket.since >= ticket.computer_after_ms then
-    local willing = fill_greedily(own, candidates, size, accepts_computer)
+    local willing = fill_greedily(own, candidates, size, clash, accepts_computer)
     return assign_seats(willing, size), true
   end
 end

@@ -7,7 +7,7 @@ one at another's code or at one shard.
 import hashlib
 from typing import NamedTuple
 
-from bura_matchmaker.pairing.invitation import codes_in
+from bura_matchmaker.pairing.codes import codes_in
 from bura_serving.auth.tokens import Tokens
 
 _TABLE_ID_BYTES = 12

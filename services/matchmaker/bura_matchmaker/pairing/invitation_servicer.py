@@ -1,19 +1,20 @@
 """bura.v1.InvitationService."""
 
-import secrets
 from collections.abc import AsyncIterator
 
 from bura.v1 import account_pb2
 from bura.v1 import invitation_pb2 as api
-from bura_matchmaker.pairing.booking import Entrant
+from bura_matchmaker.accounts.store import AccountStore
+from bura_matchmaker.pairing.codes import invitation_not_found, read_code
 from bura_matchmaker.pairing.entrants import Entrants
-from bura_matchmaker.pairing.identifiers import Identifiers, rematch_codes
-from bura_matchmaker.pairing.invitation import Invitation, invitation_not_found, read_code
-from bura_matchmaker.pairing.invitations import Invitations
+from bura_matchmaker.pairing.hosting import Hosting
+from bura_matchmaker.pairing.invitation import Attendance, Invitation
+from bura_matchmaker.pairing.invitation_message import invitation_message
+from bura_matchmaker.pairing.invitations import Edit, Invitations
 from bura_matchmaker.pairing.notifications import RENEW_SECONDS, Notifications
 from bura_matchmaker.pairing.opener import Opener
+from bura_matchmaker.pairing.presence import Presence
 from bura_matchmaker.pairing.store import PairingStore
-from bura_matchmaker.pairing.terms import Terms, options_in
 from bura_matchmaker.throttle import Throttle
 from bura_serving.calls.limits import request_id_or_new
 from bura_serving.calls.rpc import Call
@@ -26,94 +27,126 @@ class InvitationServicer:
         self,
         redis: Redis,
         store: PairingStore,
+        invitations: Invitations,
+        hosting: Hosting,
         opener: Opener,
         notifications: Notifications,
+        presence: Presence,
         entrants: Entrants,
-        identifiers: Identifiers,
+        accounts: AccountStore,
     ) -> None:
         self._store = store
-        self._invitations = Invitations(store)
-        self._identifiers = identifiers
+        self._invitations = invitations
+        self._hosting = hosting
         self._opener = opener
         self._notifications = notifications
+        self._presence = presence
         self._entrants = entrants
-        self._creations = Throttle(redis, "invitations", 120, Reason.TOO_MANY_INVITATIONS)
+        self._accounts = accounts
         self._guesses = Throttle(redis, "wrong codes", 60, Reason.TOO_MANY_ATTEMPTS)
 
     async def CreateInvitation(
         self, request: api.CreateInvitationRequest, call: Call
     ) -> api.CreateInvitationResponse:
-        terms = Terms.asked_for(request.options, call.caller)
-        invitation = Invitation(
-            origin=f"{call.caller.id}:{request_id_or_new(request.request_id)}",
-            encoded_terms=terms.encode(),
-            seats=[
-                await self._entrants.of(terms, call.caller),
-                *[None] * (terms.rules.variant.seats - 1),
-            ],
-            table_id=secrets.token_hex(12),
-            host_id=call.caller.id,
-            start_when_full=request.options.start_when_full,
-        )
-        await self._creations.charge(call.caller.id)
-        codes = self._identifiers.invitation_codes(invitation.origin)
-        code, invitation = await self._invitations.add(invitation, codes)
-        return api.CreateInvitationResponse(invitation=await self._message(code, invitation, call))
+        request_id = request_id_or_new(request.request_id)
+        made = await self._hosting.invite(call.caller, request.options, request_id)
+        return api.CreateInvitationResponse(invitation=await self._message(*made, call))
+
+    async def CreateChallenge(
+        self, request: api.CreateChallengeRequest, call: Call
+    ) -> api.CreateChallengeResponse:
+        request_id = request_id_or_new(request.request_id)
+        challenged = await self._accounts.find(request.account_id, request.name)
+        made = await self._hosting.challenge(call.caller, request.options, request_id, challenged)
+        return api.CreateChallengeResponse(invitation=await self._message(*made, call))
 
     async def OpenRematch(
         self, request: api.OpenRematchRequest, call: Call
     ) -> api.OpenRematchResponse:
         last = await self._opener.describe(request.table_id)
-        people = [player.account_id for player in last.table.players if player.account_id]
-        if call.caller.id not in people:
+        if call.caller.id not in [player.account_id for player in last.table.players]:
             raise Refused(Reason.NOT_YOUR_TABLE, "You had no seat at that table.")
         if not last.HasField("result"):
             raise Refused(Reason.MATCH_NOT_OVER, "A rematch comes once the match is over.")
-        invitation = Invitation(
-            origin=last.table.id,
-            encoded_terms=Terms.asked_for(options_in(last.table), call.caller).encode(),
-            seats=[Entrant(p.account_id, p.name, p.kind, p.rating) for p in last.table.players],
-            table_id=secrets.token_hex(12),
-            awaited=people,
-            start_when_full=True,
-        )
-        code, invitation = await self._invitations.add(invitation, rematch_codes(last.table.id))
-        return api.OpenRematchResponse(invitation=await self._message(code, invitation, call))
+        made = await self._hosting.open_rematch(call.caller, last.table)
+        return api.OpenRematchResponse(invitation=await self._message(*made, call))
 
     async def JoinInvitation(
         self, request: api.JoinInvitationRequest, call: Call
     ) -> api.JoinInvitationResponse:
         code, invitation = await self._find(request.code, call)
-        player = await self._entrants.of(invitation.terms, call.caller)
+        player, is_provisional = await self._entrants.entry_of(invitation.terms, call.caller)
         seat = request.seat if request.HasField("seat") else None
-        invitation = await self._invitations.change(code, lambda each: each.join(player, seat))
-        return api.JoinInvitationResponse(invitation=await self._message(code, invitation, call))
+
+        def join(invitation: Invitation, at: Attendance) -> None:
+            invitation.join(player, seat, at, request.needs_presence)
+            if invitation.is_open:
+                invitation.mark_rating(player.id, is_provisional)
+                invitation.start_if_ready()
+
+        return api.JoinInvitationResponse(invitation=await self._change(code, join, call))
 
     async def LeaveInvitation(
         self, request: api.LeaveInvitationRequest, call: Call
     ) -> api.LeaveInvitationResponse:
         code, _ = await self._find(request.code, call)
-        await self._invitations.change(code, lambda each: each.leave(call.caller.id))
+        await self._invitations.change(code, lambda i, _: i.leave(call.caller.id), call.caller.id)
         return api.LeaveInvitationResponse()
+
+    async def DeclineInvitation(
+        self, request: api.DeclineInvitationRequest, call: Call
+    ) -> api.DeclineInvitationResponse:
+        if request.reason not in api.DeclineReason.values():
+            raise Refused(Reason.MALFORMED_REQUEST, f"There is no reason number {request.reason}.")
+        code, _ = await self._find(request.code, call)
+        changed = await self._change(
+            code, lambda i, _: i.decline(call.caller.id, request.reason), call
+        )
+        return api.DeclineInvitationResponse(invitation=changed)
+
+    async def WithdrawRematch(
+        self, request: api.WithdrawRematchRequest, call: Call
+    ) -> api.WithdrawRematchResponse:
+        code, _ = await self._find(request.code, call)
+        changed = await self._change(code, lambda i, _: i.withdraw(call.caller.id), call)
+        return api.WithdrawRematchResponse(invitation=changed)
+
+    async def FreeSeat(self, request: api.FreeSeatRequest, call: Call) -> api.FreeSeatResponse:
+        code, _ = await self._find(request.code, call)
+        changed = await self._change(
+            code, lambda i, _: i.free_seat(call.caller.id, request.account_id), call
+        )
+        return api.FreeSeatResponse(invitation=changed)
+
+    async def SetInvitationListed(
+        self, request: api.SetInvitationListedRequest, call: Call
+    ) -> api.SetInvitationListedResponse:
+        code, _ = await self._find(request.code, call)
+        changed = await self._change(
+            code, lambda i, _: i.set_listed(call.caller.id, request.listed), call
+        )
+        if request.listed:
+            await self._hosting.unlist_all_but(call.caller.id, code)
+        return api.SetInvitationListedResponse(invitation=changed)
 
     async def StartInvitation(
         self, request: api.StartInvitationRequest, call: Call
     ) -> api.StartInvitationResponse:
         code, _ = await self._find(request.code, call)
-        invitation = await self._invitations.change(code, lambda each: each.start(call.caller.id))
-        return api.StartInvitationResponse(invitation=await self._message(code, invitation, call))
+        changed = await self._change(code, lambda i, _: i.start(call.caller.id), call)
+        return api.StartInvitationResponse(invitation=changed)
 
     async def WatchInvitation(
         self, request: api.WatchInvitationRequest, call: Call
     ) -> AsyncIterator[api.WatchInvitationResponse]:
         code, _ = await self._find(request.code, call)
-        with self._notifications.subscribe(code) as wait_for_change:
+        with self._notifications.subscribe(code) as waiter, self._presence.holding(call.caller.id):
             while True:
                 message = await self._message(code, await self._invitations.get(code), call)
                 yield api.WatchInvitationResponse(invitation=message)
                 if message.state != api.INVITATION_STATE_OPEN:
                     return
-                await wait_for_change(RENEW_SECONDS)
+                await waiter.wait(RENEW_SECONDS)
 
     async def _find(self, text: str, call: Call) -> tuple[str, Invitation]:
         async with self._guesses.charging_failures(call.caller.id, Reason.INVITATION_NOT_FOUND):
@@ -124,8 +157,12 @@ class InvitationServicer:
                 raise invitation_not_found()
             return code, invitation
 
+    async def _change(self, code: str, edit: Edit, call: Call) -> api.Invitation:
+        invitation, _ = await self._invitations.change(code, edit, call.caller.id)
+        return await self._message(code, invitation, call)
+
     async def _message(self, code: str, invitation: Invitation, call: Call) -> api.Invitation:
-        message = invitation.as_message(code)
+        message = invitation_message(code, invitation)
         if invitation.has_started:
             booking = await self._store.booking_of(invitation.table_id)  # None once it is over.
             if booking and not booking.secret_hash:

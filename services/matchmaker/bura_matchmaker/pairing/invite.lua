@@ -1,21 +1,60 @@
--- Compare-and-swap of an invitation, which also books its table if it has started.
+-- Compare-and-swap of an invitation, which also indexes it, and books its table if it has started.
+-- With no new value it only takes an expired one out of the indexes.
 -- Returns 'stored', 'conflict', or a refusal of the table.
 local invitation = KEYS[#KEYS]
-local code, old, new, booking, max_tables = unpack(ARGV)
-local KEEP_SECONDS = 3600
+local old, new, change = ARGV[1], ARGV[2], cjson.decode(ARGV[3])
+local code = change.code
 
-local present = redis.call('GET', invitation) or ''
-if present ~= old and present ~= new then
+local stored = redis.call('GET', invitation) or ''
+if stored ~= old and stored ~= new then
   return { 'conflict', '' }
 end
-if booking ~= '' and present ~= new then
-  booking = cjson.decode(booking)
-  local refusal = refusal_for(booking.players, tonumber(max_tables))
+if change.booking and stored ~= new then
+  for account, joined_at in pairs(change.attending) do
+    if rated_since(account) > joined_at then
+      return { 'conflict', '' }
+    end
+  end
+  local refusal = refusal_for(change.booking.players, change.max_tables)
   if refusal then
     return refusal
   end
-  book(booking)
+  book(change.booking)
 end
-redis.call('SET', invitation, new, 'EX', KEEP_SECONDS)
-notify(code)
+
+always_write()
+if change.actor ~= '' then
+  redis.call('SET', invitation, new, 'EX', change.keep_seconds)
+  mark_present(change.actor, change.presence_ms)
+elseif new ~= '' then -- A review is no change that would make it last longer.
+  redis.call('SET', invitation, new, unpack(stored == '' and { 'EX', change.keep_seconds } or { 'KEEPTTL' }))
+end
+
+local before, after = redis.call('HGET', members, code) or '', table.concat(change.members, ' ')
+for account in string.gmatch(before, '%S+') do
+  redis.call('ZREM', involved, account .. '|' .. code)
+end
+for _, account in ipairs(change.members) do
+  redis.call('ZADD', involved, 0, account .. '|' .. code)
+end
+if after == '' then
+  redis.call('HDEL', members, code)
+else
+  redis.call('HSET', members, code, after)
+end
+if change.is_listed then
+  redis.call('ZADD', open, 'NX', now, code)
+else
+  redis.call('ZREM', open, code)
+end
+
+if stored ~= new or before ~= after then
+  if after ~= '' then
+    redis.call('ZADD', reviews, 0, code) -- The review works out when the next is due.
+  end
+  notify(code)
+  for account in string.gmatch(before == after and after or before .. ' ' .. after, '%S+') do
+    notify(account)
+  end
+end
 return { 'stored', '' }

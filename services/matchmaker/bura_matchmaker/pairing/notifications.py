@@ -1,49 +1,64 @@
-"""Notifying a waiting stream when its ticket or invitation changes, on whichever matchmaker."""
+"""Notifying a waiting stream when what it shows changes, on whichever matchmaker."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from bura_matchmaker.pairing.store import notification_channel
+from bura_matchmaker.pairing.keys import notification_channel
 from bura_serving.redis.subscriptions import Subscriptions
 from bura_serving.refusals import draining
 
 RENEW_SECONDS = 5
 
-Wait = Callable[[float], Awaitable[None]]
+
+class Waiter:
+    def __init__(self, is_draining: bool) -> None:
+        self._event = asyncio.Event()
+        self._is_notified = False
+        self._is_draining = is_draining
+
+    def notify(self, message: bytes | None = None) -> None:
+        self._is_notified = True
+        self._event.set()
+
+    def wake(self) -> None:
+        """Ends the wait, with no notification."""
+        self._event.set()
+
+    def drain(self) -> None:
+        self._is_draining = True
+        self._event.set()
+
+    async def wait(self, seconds: float) -> bool:
+        """Returns whether it has been notified since the last wait. Raises while draining."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0 if self._is_draining else seconds):
+                await self._event.wait()
+        self._event.clear()
+        if self._is_draining:
+            raise draining()
+        was_notified, self._is_notified = self._is_notified, False
+        return was_notified
 
 
 class Notifications:
     def __init__(self, subscriptions: Subscriptions) -> None:
         self._subscriptions = subscriptions
-        self._events: set[asyncio.Event] = set()
+        self._waiters: set[Waiter] = set()
         self._is_draining = False
 
     def drain(self) -> None:
         self._is_draining = True
-        for event in self._events:
-            event.set()
+        for waiter in self._waiters:
+            waiter.drain()
 
     @contextmanager
-    def subscribe(self, account_id_or_code: str) -> Iterator[Wait]:
-        """Yields a wait with a timeout, which ends once notified, and raises while draining."""
-        event, channel = asyncio.Event(), notification_channel(account_id_or_code)
-
-        def on_notification(message: bytes | None) -> None:
-            event.set()
-
-        async def wait(seconds: float) -> None:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(0 if self._is_draining else seconds):
-                    await event.wait()
-            event.clear()
-            if self._is_draining:
-                raise draining()
-
-        self._events.add(event)
-        self._subscriptions.add(channel, on_notification)
+    def subscribe(self, account_id_or_code: str) -> Iterator[Waiter]:
+        waiter, channel = Waiter(self._is_draining), notification_channel(account_id_or_code)
+        self._waiters.add(waiter)
+        self._subscriptions.add(channel, waiter.notify)
         try:
-            yield wait
+            yield waiter
         finally:
-            self._events.discard(event)
-            self._subscriptions.remove(channel, on_notification)
+            self._waiters.discard(waiter)
+            self._subscriptions.remove(channel, waiter.notify)

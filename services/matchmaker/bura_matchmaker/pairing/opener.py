@@ -1,17 +1,22 @@
-"""Turns bookings into tables, retrying the idempotent CreateTable until it succeeds."""
+"""The calls to tables about bookings. The idempotent CreateTable is retried until it succeeds."""
 
 import asyncio
 from contextlib import suppress
+from typing import TypeVar
 
 import grpc
 
 from bura.internal.v1 import hosting_pb2, hosting_pb2_grpc
+from bura.v1 import game_pb2
 from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.store import PairingStore
 from bura_serving.auth.peers import Peer
 from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.tasks import report_failure
 from bura_wire.terms import is_standard
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
 
 _TIMEOUT_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5
@@ -34,19 +39,34 @@ class Opener:
                 await self._store.back_off(booking.table_id if drop_if_full else "")
             raise
         if opened.HasField("result"):
-            await self._store.release(booking.table_id)
+            await self._store.release(booking.table_id, opened.result)
         else:
             await self._store.confirm(booking.table_id, opened.table.secret_hash)
         return booking._replace(secret_hash=opened.table.secret_hash)
 
     async def describe(self, table_id: str) -> hosting_pb2.DescribeTableResponse:
         request = hosting_pb2.DescribeTableRequest(table_id=table_id, knows_house_rules=True)
+        return await self._call(self._hosting.DescribeTable, request, Reason.TABLE_NOT_FOUND)
+
+    async def remove_player(
+        self, booking: Booking, account_id: str, removal: game_pb2.Removal.ValueType
+    ) -> None:
+        if not booking.secret_hash:
+            await self.open(booking)
+        request = hosting_pb2.RemovePlayerRequest(
+            table_id=booking.table_id, account_id=account_id, removal=removal
+        )
+        await self._call(self._hosting.RemovePlayer, request)
+
+    async def mute(self, booking: Booking, listener_id: str, speaker_id: str) -> None:
+        seats = [player.id for player in booking.players]
+        mute = hosting_pb2.Mute(listener=seats.index(listener_id), speaker=seats.index(speaker_id))
+        request = hosting_pb2.MutePlayerRequest(table_id=booking.table_id, mute=mute)
         try:
-            return await self._hosting.DescribeTable(
-                request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS
-            )
-        except grpc.RpcError as error:
-            raise Refused.passed_on(error, _tables_unavailable(), Reason.TABLE_NOT_FOUND) from None
+            await self._call(self._hosting.MutePlayer, request, Reason.CHAT_CLOSED)
+        except Refused as refusal:
+            if refusal.reason is not Reason.CHAT_CLOSED:
+                raise
 
     async def keep_opening(self) -> None:
         """Retries the bookings left unopened by a matchmaker's crash or the tables' outage."""
@@ -56,6 +76,17 @@ class Opener:
                 due = await self._store.sweep(opened)
                 opened = sum(await asyncio.gather(*map(self._try_to_open, due)))
             await asyncio.sleep(_SWEEP_SECONDS)
+
+    async def _call(
+        self,
+        method: grpc.aio.UnaryUnaryMultiCallable[Request, Response],
+        request: Request,
+        *passed_on: Reason,
+    ) -> Response:
+        try:
+            return await method(request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS)
+        except grpc.RpcError as error:
+            raise Refused.passed_on(error, _tables_unavailable(), *passed_on) from None
 
     async def _create(self, booking: Booking) -> _Opened:
         """Each try goes to the next replica, so one that is full or old does not stop the rest."""
@@ -73,12 +104,14 @@ class Opener:
         table, metadata = booking.as_table(), self._tables.metadata
         if is_standard(booking.terms.rules):
             return await self._hosting.CreateTable(
-                hosting_pb2.CreateTableRequest(table=table),
+                hosting_pb2.CreateTableRequest(table=table, arrangements=booking.as_arrangements()),
                 metadata=metadata,
                 timeout=_TIMEOUT_SECONDS,
             )
         return await self._hosting.CreateHouseTable(
-            hosting_pb2.CreateHouseTableRequest(table=table),
+            hosting_pb2.CreateHouseTableRequest(
+                table=table, arrangements=booking.as_arrangements()
+            ),
             metadata=metadata,
             timeout=_TIMEOUT_SECONDS,
         )

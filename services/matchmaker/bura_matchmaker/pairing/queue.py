@@ -8,6 +8,7 @@ from bura_matchmaker import metrics
 from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.notifications import RENEW_SECONDS, Notifications
 from bura_matchmaker.pairing.opener import Opener
+from bura_matchmaker.pairing.presence import Presence
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_serving.refusals import Refused
 from bura_serving.runtime.tasks import Tasks
@@ -15,18 +16,27 @@ from bura_serving.runtime.tasks import Tasks
 
 class Queue:
     def __init__(
-        self, store: PairingStore, opener: Opener, notifications: Notifications, tasks: Tasks
+        self,
+        store: PairingStore,
+        opener: Opener,
+        notifications: Notifications,
+        presence: Presence,
+        tasks: Tasks,
     ) -> None:
         self._store = store
         self._opener = opener
         self._notifications = notifications
+        self._presence = presence
         self._tasks = tasks
 
     async def wait(self, search: Search) -> AsyncGenerator[Booking | Waiting, None]:
         """Yields the search's progress every few seconds, and finally its booking."""
         began, renewing, waiting = time.monotonic(), False, Waiting()
         try:
-            with self._notifications.subscribe(search.player.id) as wait_for_change:
+            with (
+                self._notifications.subscribe(search.player.id) as waiter,
+                self._presence.holding(search.player.id),
+            ):
                 while True:
                     found, renewing = await self._store.search(search, renewing), True
                     if isinstance(found, Waiting):
@@ -38,7 +48,7 @@ class Queue:
                     elif await self._try_to_open(found):
                         continue
                     yield waiting
-                    await wait_for_change(_until_next_search(search, waiting))
+                    await waiter.wait(_until_next_search(search, waiting))
         finally:
             self._tasks.start(self._store.disconnect(search))
 
@@ -53,5 +63,5 @@ class Queue:
 def _until_next_search(search: Search, waiting: Waiting) -> float:
     """Each search has a wider rating window, which matters most early on."""
     seconds = min(RENEW_SECONDS, 2 + waiting.waited_ms / 2000)
-    until_computer = ((search.computer_after_ms or 0) - waiting.waited_ms) / 1000
-    return min(seconds, until_computer + 0.01) if until_computer > 0 else seconds
+    due_ms = waiting.penalty_ms or (search.computer_after_ms or 0) - waiting.waited_ms
+    return min(seconds, due_ms / 1000 + 0.01) if due_ms > 0 else seconds

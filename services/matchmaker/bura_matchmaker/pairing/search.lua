@@ -20,7 +20,7 @@ local function ticket_to_keep(ticket)
   local expired = tonumber(redis.call('ZSCORE', expiries, account)) < now and not search.renewing
   local finished = ticket.table_id and not stored_booking(ticket.table_id)
   local differs = ticket.pool ~= pool or ticket.partner_prefix ~= partner_prefix
-  if expired or finished or differs or (ticket.delivered and not is_same_request) then
+  if expired or finished or differs or ((ticket.delivered or ticket.is_ended) and not is_same_request) then
     return nil
   end
   if not is_same_request then
@@ -30,7 +30,47 @@ local function ticket_to_keep(ticket)
   return ticket
 end
 
+local function is_unwelcome(ticket, other)
+  return ticket.avoids_bots and other.player.kind == search.bot_kind
+    or not search.rated and is_blocking(ticket.player.id, other.player.id)
+end
+
+local function clash(party, others)
+  for _, ticket in ipairs(party) do
+    for _, other in ipairs(others) do
+      if is_unwelcome(ticket, other) or is_unwelcome(other, ticket) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+-- The party of the opponent whom this search picked, if they still wait and the two can meet.
+local function chosen_party()
+  local ticket = search.opponent_id ~= '' and search.opponent_id ~= account and load(tickets, search.opponent_id)
+  local party = ticket and ticket.pool == pool and party_of(ticket)
+  if party and (partner_prefix == '' or ticket.partner_prefix ~= partner_prefix) and not clash({ search }, party) then
+    party.is_chosen = true
+    return party
+  end
+end
+
+local function candidates_of(own)
+  local chosen = chosen_party()
+  local parties = { chosen }
+  for _, party in ipairs(neighbours_of(own, pool, clash)) do
+    if not chosen or party[1].player.id ~= chosen[1].player.id then
+      table.insert(parties, party)
+    end
+  end
+  return parties
+end
+
 local function refusal_of_new_ticket()
+  if search.opponent_id ~= '' and search.seats == 2 and not search.renewing and not chosen_party() then
+    return { 'opponent gone', '' }
+  end
   local others = partner_prefix == '' and {} or starting_with(partners, partner_prefix)
   if #others == 2 and id_in(others[1]) ~= account and id_in(others[2]) ~= account then
     return { 'partner code in use', '' }
@@ -51,18 +91,19 @@ end
 
 -- Claims the chosen tickets and books their table.
 local function claim(by_seat, terms)
-  local players = {}
+  local players, people = {}, 0
   for number = 1, search.seats do
     local ticket = by_seat[number]
     players[number] = ticket and ticket.player or search.computer
     if ticket then
-      ticket.table_id = search.new_table_id
+      people, ticket.table_id = people + 1, search.new_table_id
       redis.call('ZREM', waiting, ticket.place)
       redis.call('ZREM', partners, ticket.partner_place)
       save_ticket(ticket)
     end
   end
-  book({ id = search.new_table_id, terms = terms, listing = search.listing, players = players })
+  local is_pairing = people > 1 and search.listing ~= 'test' or nil
+  book({ id = search.new_table_id, terms = terms, listing = search.listing, players = players, is_pairing = is_pairing })
 end
 
 always_write()
@@ -71,6 +112,9 @@ if old and search.renewing and not has_request_id(old) then
   return { 'replaced', '' }
 end
 local ticket = old and ticket_to_keep(old)
+if ticket and ticket.is_ended then
+  return { 'seated elsewhere', '' }
+end
 local refusal = not ticket and refusal_of_new_ticket() or (ticket and not ticket.table_id and maintenance())
 if refusal then
   return refusal
@@ -82,6 +126,8 @@ end
 ticket = ticket or new_ticket()
 ticket.holder, ticket.connected_until = search.stream_id, now + CONNECTION_LEASE_MS
 ticket.computer_after_ms = search.computer_after_ms ~= cjson.null and search.computer_after_ms or nil
+ticket.avoids_bots, ticket.ends_when_rated = search.avoids_bots, search.ends_when_rated
+ticket.is_provisional, ticket.held_until = search.is_provisional, tonumber(redis.call('ZSCORE', waits, account))
 redis.call('ZADD', expiries, ticket.connected_until + TICKET_GRACE_MS, account)
 save_ticket(ticket)
 
@@ -91,7 +137,7 @@ if party then
     redis.call('ZADD', waiting, 0, member.place)
   end
   if spare_capacity('queue', partition_for(search.terms)) > 0 then
-    local by_seat, has_computer = choose_table(ticket, party, neighbours_of(party, pool), search.seats, now)
+    local by_seat, has_computer = choose_table(ticket, party, candidates_of(party), search.seats, now, clash)
     if by_seat then
       claim(by_seat, has_computer and search.computer_terms or search.terms)
       ticket = load(tickets, account)
@@ -100,7 +146,8 @@ if party then
 end
 if not ticket.table_id then
   local progress = { waited_ms = math.max(0, now - ticket.since), ticket_id = ticket.id }
-  progress.rating_window, progress.awaiting_partner = rating_window(ticket, now), not party
+  progress.rating_window, progress.penalty_ms = rating_window(ticket, now), math.max(0, (ticket.held_until or 0) - now)
+  progress.awaiting_partner = not party and progress.penalty_ms == 0
   progress.players_waiting = count_starting_with(waiting, pool) + (party and 0 or 1)
   return { 'waiting', cjson.encode(progress) }
 end

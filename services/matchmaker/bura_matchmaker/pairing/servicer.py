@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 
 from bura.v1 import matchmaker_pb2 as api
+from bura_matchmaker.accounts.account import checked_id
 from bura_matchmaker.pairing.booking import COMPUTER, Booking
 from bura_matchmaker.pairing.entrants import Entrants
 from bura_matchmaker.pairing.identifiers import Identifiers
@@ -43,8 +44,11 @@ class MatchmakerServicer:
         self, request: api.FindMatchRequest, call: Call
     ) -> AsyncIterator[api.FindMatchResponse]:
         terms = Terms.asked_for(options_in(request, clock=STANDARD_CLOCK, public=True), call.caller)
+        if request.opponent_id and request.rated:
+            raise Refused(Reason.INVALID_TERMS, "In the rated queue nobody picks an opponent.")
+        player, is_provisional = await self._entrants.entry_of(terms, call.caller)
         search = Search(
-            player=await self._entrants.of(terms, call.caller),
+            player=player,
             terms=terms,
             request_id=request_id_or_new(request.request_id),
             stream_id=secrets.token_hex(8),
@@ -52,6 +56,10 @@ class MatchmakerServicer:
             computer_after_ms=request.computer_after_ms
             if request.HasField("computer_after_ms")
             else None,
+            avoids_bots=request.avoid_bots,
+            opponent_id=request.opponent_id and checked_id(request.opponent_id),
+            ends_when_rated=request.end_when_rated,
+            is_provisional=is_provisional,
         )
         async with aclosing(self._queue.wait(search)) as progress:
             async for found in progress:
@@ -94,7 +102,9 @@ class MatchmakerServicer:
     async def GetActivity(
         self, request: api.GetActivityRequest, call: Call
     ) -> api.GetActivityResponse:
-        return await self._store.activity()
+        activity = await self._store.activity()
+        activity.rated_needs_registration = self._entrants.rated_needs_registration
+        return activity
 
     async def ListHouseRules(
         self, request: api.ListHouseRulesRequest, call: Call

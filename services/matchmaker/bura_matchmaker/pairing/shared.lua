@@ -18,6 +18,15 @@ local standard = {
 local house = { bookings = KEYS[11], listed = KEYS[12], attempts = KEYS[13] }
 local partitions = { standard, house }
 
+local involved = KEYS[14] -- lexicographic index: account|code, for the invitations that its stream shows
+local members = KEYS[15] -- hash: code -> those accounts
+local reviews = KEYS[16] -- sorted set: code -> when to look at that invitation again, in seconds
+local open = KEYS[17] -- sorted set: code -> when it came into the lobby
+local strikes = KEYS[18] -- hash: account -> the pairings that it has aborted, less those played since
+local waits = KEYS[19] -- sorted set: account -> when it may next be paired
+local relations = KEYS[20] -- lexicographic index: account|follow, block, follow-by or block-by|other
+local present, online, bots = KEYS[21], KEYS[22], KEYS[23] -- sorted sets: account -> when its lease ends
+
 -- A stored ticket's `place` and `partner_place` are its entries in `waiting` and `partners`, and its
 -- `holder` is the id of the stream that last renewed it.
 
@@ -64,6 +73,10 @@ end
 
 local function notify(name)
   redis.call('SPUBLISH', channel_prefix .. name, '')
+end
+
+local function is_available(ticket)
+  return ticket.connected_until >= now and (ticket.held_until or 0) <= now and not (ticket.table_id or ticket.is_ended)
 end
 
 local function save_ticket(ticket)

@@ -12,9 +12,11 @@ from google.protobuf.message import Message
 
 from bura.internal.v1 import archiving_pb2
 from bura.v1.archive_pb2 import AuditEntry
+from bura.v1.lobby_pb2 import Relation
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_matchmaker.accounts.account import Account
 from bura_matchmaker.archive import Archive
+from bura_matchmaker.pairing.relations import Relations
 from bura_matchmaker.privacy.table_data import MAX_RECORDS, TableData
 from bura_matchmaker.standings.standings import Standings
 from bura_serving.calls.audit import AuditLog
@@ -25,8 +27,14 @@ FORMAT = 1
 
 class Download:
     def __init__(
-        self, standings: Standings, tables: TableData, audit: AuditLog, archive: Archive | None
+        self,
+        standings: Standings,
+        tables: TableData,
+        audit: AuditLog,
+        archive: Archive | None,
+        relations: Relations,
     ) -> None:
+        self._relations = relations
         self._standings = standings
         self._tables = tables
         self._audit = audit
@@ -44,6 +52,10 @@ class Download:
             "made_at": _time_text(time.time()),
             "account": _account_dict(account),
             "standings": list(map(_dict_of, standings)),
+            "contacts": [
+                {"account_id": each.account_id, "relation": Relation.Name(each.relation)}
+                for each in await self._relations.of(account.id)
+            ],
         }
         yield _json(head).removesuffix("}") + ',\n"reports": ['
         for number, report in enumerate(reports):

@@ -11,6 +11,7 @@ from bura_matchmaker.accounts.accounts import Accounts
 from bura_matchmaker.archive import Archive
 from bura_matchmaker.pairing.invitations import Invitations
 from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.privacy.removal import REVOCATION_SECONDS, Removal
 from bura_matchmaker.privacy.table_data import TableData
 from bura_matchmaker.standings.standings import DELETION_SECONDS, Standings
 from bura_matchmaker.worklist import RETRY_SECONDS, Worklist, one_by_one
@@ -18,9 +19,6 @@ from bura_serving.calls.audit import AuditLog
 from bura_serving.redis.client import Redis
 
 log = structlog.get_logger()
-
-_REVOCATION_SECONDS = 2
-"""By then no service takes the account's tokens, so its name reaches nothing new."""
 
 
 class Erasure:
@@ -30,6 +28,8 @@ class Erasure:
         accounts: Accounts,
         standings: Standings,
         pairing: PairingStore,
+        invitations: Invitations,
+        removal: Removal,
         tables: TableData,
         audit: AuditLog,
         archive: Archive | None,
@@ -37,6 +37,8 @@ class Erasure:
         self._accounts = accounts
         self._standings = standings
         self._pairing = pairing
+        self._invitations = invitations
+        self._removal = removal
         self._tables = tables
         self._audit = audit
         self._archive = archive
@@ -54,7 +56,7 @@ class Erasure:
 
     async def erase(self, account_id: str, name: str) -> None:
         """At an operator's command. Returns once the account itself is gone."""
-        await self._erased.add(account_id, at=time.time() + _REVOCATION_SECONDS, durable=True)
+        await self._erased.add(account_id, at=time.time() + REVOCATION_SECONDS, durable=True)
         await self._delete(account_id, name)
 
     async def is_pending(self, account_id: str) -> bool:
@@ -68,7 +70,10 @@ class Erasure:
             await self._deleted.keep_working(one_by_one(self._erase_from_archive))
 
     async def _delete(self, account_id: str, name: str) -> None:
-        async with self._standings.cascade_deletion(account_id):
+        async with (
+            self._standings.cascade_deletion(account_id),
+            self._removal.following(account_id),
+        ):
             await self._accounts.delete(account_id, name)
 
     async def _erase_from_archive(self, account_id: str) -> None:
@@ -80,9 +85,9 @@ class Erasure:
         archive. Erasing goes the same way, so that nothing carries it to a place already done."""
         if account := await self._accounts.store.get(account_id):
             await self._delete(account_id, account.name)
-            return time.time() + _REVOCATION_SECONDS
+            return time.time() + REVOCATION_SECONDS
         await self._pairing.withdraw(account_id)
-        await Invitations(self._pairing).erase_name(account_id)
+        await self._invitations.erase_name(account_id)
         live = [booking.table_id for booking in await self._pairing.bookings_of(account_id)]
         is_complete = await self._tables.erase(account_id, live)
         await self._standings.history.erase_name(account_id)

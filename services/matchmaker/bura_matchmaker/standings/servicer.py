@@ -10,7 +10,7 @@ from bura_matchmaker.standings.matches import Matches, MatchFilter
 from bura_matchmaker.standings.store import StandingStore
 from bura_rules.errors import Malformed
 from bura_rules.variants import Variant
-from bura_serving.calls.pages import Page, bad_page_token, token_after
+from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
 from bura_wire.terms import rules_from_proto, variant_to_proto
@@ -39,21 +39,19 @@ class StandingsServicer:
     ) -> api.GetLeaderboardResponse:
         variant = _variant(request.variant)
         page = Page.asked_for(request)
-        if len(page.after) not in (0, 4):
-            raise bad_page_token()
-        skipped = int.from_bytes(page.after)
-        total, rows = await self._store.leaders(variant, skipped, page.size)
+        if (board := request.board) not in api.Board.values():
+            raise Refused(Reason.MALFORMED_REQUEST, f"There is no board number {board}.")
+        total, rows = await self._store.leaders(variant, board, page.offset, page.size)
         accounts = await asyncio.gather(*(self._accounts.get(row.account_id) for row in rows))
         call.charge(len(rows) / 5)
-        end = skipped + page.size
         return api.GetLeaderboardResponse(
             leaders=[
                 api.Leader(account=account.as_message(), standing=row.as_message(variant))
                 for account, row in zip(accounts, rows, strict=True)
                 if account and account.ban is None
             ],
-            next_page_token=token_after(end.to_bytes(4)) if end < total else "",
-            own=(await self._store.of(variant, call.caller.id)).as_message(variant),
+            next_page_token=page.next_offset_token(total),
+            own=(await self._store.of(variant, call.caller.id, board)).as_message(variant),
             total=total,
         )
 

@@ -12,6 +12,7 @@ from bura_matchmaker.accounts.accounts import Accounts
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.privacy.download import Download
 from bura_matchmaker.privacy.erasure import Erasure
+from bura_matchmaker.privacy.removal import Removal
 from bura_matchmaker.standings.matches import MatchFilter
 from bura_matchmaker.standings.standings import Standings
 from bura_matchmaker.support.audit_pages import AuditPages
@@ -36,6 +37,7 @@ class AdminServicer:
         standings: Standings,
         download: Download,
         erasure: Erasure,
+        removal: Removal,
         audit: AuditLog,
         audit_pages: AuditPages,
     ) -> None:
@@ -45,6 +47,7 @@ class AdminServicer:
         self._standings = standings
         self._download = download
         self._erasure = erasure
+        self._removal = removal
         self._audit = audit
         self._audit_pages = audit_pages
 
@@ -67,8 +70,11 @@ class AdminServicer:
         account, operator = await self._directory.only(request.account), call.caller.id
 
         async def set_ban() -> None:
-            await self._accounts.set_ban(account.id, reason if request.banned else None)
-            await self._standings.store.set_listed(account.id, not request.banned)
+            async with self._removal.following(account.id):
+                changed = await self._accounts.set_ban(
+                    account.id, reason if request.banned else None
+                )
+                await self._standings.store.relist(changed)
             log.info("ban set", operator=operator, account_id=account.id, banned=request.banned)
             action = "ban" if request.banned else "unban"
             await self._audit.record(operator, action, account.id, detail=reason)

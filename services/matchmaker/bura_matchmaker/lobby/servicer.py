@@ -1,0 +1,90 @@
+"""bura.v1.LobbyService."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+
+from bura.v1 import account_pb2
+from bura.v1 import lobby_pb2 as api
+from bura_matchmaker.accounts.store import AccountStore
+from bura_matchmaker.lobby.account_stream import AccountStreams
+from bura_matchmaker.lobby.contacts import Contacts
+from bura_matchmaker.lobby.open_tables import OpenTables
+from bura_matchmaker.pairing.presence import Presence
+from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.standings.store import StandingStore
+from bura_serving.calls.pages import Page
+from bura_serving.calls.rpc import Call
+
+_ACCOUNTS_READ_PER_CALL = 5
+
+
+class LobbyServicer:
+    def __init__(
+        self,
+        streams: AccountStreams,
+        open_tables: OpenTables,
+        contacts: Contacts,
+        presence: Presence,
+        pairing: PairingStore,
+        accounts: AccountStore,
+        standings: StandingStore,
+    ) -> None:
+        self._streams = streams
+        self._open_tables = open_tables
+        self._contacts = contacts
+        self._presence = presence
+        self._pairing = pairing
+        self._accounts = accounts
+        self._standings = standings
+
+    def WatchAccount(
+        self, request: api.WatchAccountRequest, call: Call
+    ) -> AsyncGenerator[bytes, None]:
+        return self._streams.responses(call.caller, request)
+
+    async def ListOpenTables(
+        self, request: api.ListOpenTablesRequest, call: Call
+    ) -> api.ListOpenTablesResponse:
+        blocked = (await self._pairing.affairs_of(call.caller.id)).blocked
+        is_bot = call.caller.kind == account_pb2.ACCOUNT_KIND_BOT
+        seen = (await self._open_tables.current()).seen_by(blocked, is_bot)
+        return api.ListOpenTablesResponse(tables=[each.message for each in seen.listings.values()])
+
+    async def ListBots(self, request: api.ListBotsRequest, call: Call) -> api.ListBotsResponse:
+        page = Page.asked_for(request)
+        ids = [each for each in await self._presence.bots() if each.encode() > page.after]
+        bots = await asyncio.gather(*map(self._bot, ids[: page.size]))
+        call.charge(len(bots))
+        return api.ListBotsResponse(
+            bots=filter(None, bots), next_page_token=page.next_token([i.encode() for i in ids])
+        )
+
+    async def SetRelation(
+        self, request: api.SetRelationRequest, call: Call
+    ) -> api.SetRelationResponse:
+        other = await self._accounts.find(request.account_id, request.name)
+        contact = await self._contacts.set(call.caller.id, other, request.relation)
+        return api.SetRelationResponse(contact=contact)
+
+    async def GetContact(
+        self, request: api.GetContactRequest, call: Call
+    ) -> api.GetContactResponse:
+        other = await self._accounts.find(request.account_id, "")
+        return api.GetContactResponse(contact=await self._contacts.get(call.caller.id, other))
+
+    async def ListContacts(
+        self, request: api.ListContactsRequest, call: Call
+    ) -> api.ListContactsResponse:
+        page = Page.asked_for(request)
+        total, contacts = await self._contacts.page(call.caller.id, page.offset, page.size)
+        call.charge((len(contacts) + total / 10) / _ACCOUNTS_READ_PER_CALL)
+        return api.ListContactsResponse(
+            contacts=contacts, next_page_token=page.next_offset_token(total)
+        )
+
+    async def _bot(self, account_id: str) -> api.OnlineBot | None:
+        account = await self._accounts.get(account_id)
+        if not account or account.ban is not None:
+            return None
+        standings = await self._standings.messages_of(account_id)
+        return api.OnlineBot(account=account.as_message(), standings=standings)
