@@ -8,10 +8,11 @@ POSTGRESQL := .tools/postgresql/bin/postgres
 GRPCURL := .tools/grpcurl/bin/grpcurl
 ARCHIVE_TESTS := tests/services/archive $(wildcard tests/services/test_*archiv*.py tests/services/*/test_*archiv*.py)
 VALKEY_TESTS := $(addprefix tests/,services/table/test_matches.py services/matchmaker/test_queue.py services/matchmaker/test_standings.py libs/serving/redis cli/hosting)
-HOSTING_TESTS := $(addprefix tests/,cli/commands/test_up.py cli/commands/test_serve.py cli/commands/test_admin.py cli/hosting clients/loadtest/test_loadtest.py)
+HOSTING_TESTS := $(addprefix tests/,cli/commands/test_up.py cli/commands/test_serve.py cli/commands/test_admin.py cli/hosting clients/loadtest/test_loadtest.py services/table/test_memory.py)
+LOBBY_TESTS := tests/services/lobby
 SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples oidc packaging redis_layouts services/coach/test_kernel.py)
 
-.PHONY: run install test test-hosting test-kernel test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
+.PHONY: run install test test-hosting test-lobby test-kernel test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
 
 run: install
 	@exec $(BIN)/bura up --data "$${BURA_DATA:-.bura}" $(ARGS)
@@ -23,10 +24,13 @@ install: .venv/.installed
 	@touch $@
 
 test: install
-	$(PYTEST) -n 2 --dist loadfile $(addprefix --ignore ,$(SLOW_TESTS) $(HOSTING_TESTS) $(ARCHIVE_TESTS))
+	$(PYTEST) -n 2 --dist loadfile $(addprefix --ignore ,$(SLOW_TESTS) $(HOSTING_TESTS) $(LOBBY_TESTS) $(ARCHIVE_TESTS))
 
 test-hosting: install
 	$(PYTEST) -n 2 --dist loadfile $(HOSTING_TESTS)
+
+test-lobby: install
+	$(PYTEST) -n 2 --dist loadfile $(LOBBY_TESTS)
 
 # Compiled code does not check its indexes unless it is told to.
 test-kernel: install

@@ -8,7 +8,7 @@ from string import Formatter
 
 import pytest
 
-from bura_matchmaker.pairing.store import PAIRING_KEYS
+from bura_matchmaker.pairing.keys import SCRIPT_KEYS
 from bura_rules.replay import replay
 from bura_serving.calls.text import ERASED_NAME
 from bura_table.storage.keys import SHARD_KEYS, table_keys
@@ -34,19 +34,21 @@ KNOWN_KEYS = {
     "bura:external:*": "account",
     "bura:guests:*": "account",
     "bura:history:*": "matches",
-    **alike("standings", "bura:{standings-*}:", "standings board applied:*"),
+    **alike("standings", "bura:{standings-*}:", "standings opponents *board applied:*"),
+    "bura:{pairing}:relations": "contacts",
     **alike("matches", "bura:{tables-*}:*:", "log archive damaged"),
     **alike("reports", "bura:{reports}:", "order texts"),
     **alike("operator_actions", "bura:{audit}:", "matchmaker table"),
     **alike(LIVE, "bura:{tables-*}:*:", "chat presence"),
     **alike(LIVE, "bura:{tables-*}:", "outbox house-outbox"),
     **alike(LIVE, "bura:{pairing}:", "tickets waiting partners bookings seats listed invitation:*"),
-    **alike(LIVE, "bura:{pairing}:", "house-bookings house-listed"),
+    **alike(LIVE, "bura:{pairing}:", "house-bookings house-listed involved members open"),
+    **alike(BOOKKEEPING, "bura:{pairing}:", "reviews present online bots strikes waits"),
     **alike(BOOKKEEPING, "bura:{pairing}:", "expiries checks house-checks state wake:*"),
     **alike(BOOKKEEPING, "bura:{tables-*}:", "clock deadlines house-deadlines archive-outbox"),
     **alike(BOOKKEEPING, "bura:{tables-*}:*:", "delivered channel"),
     **alike(BOOKKEEPING, "bura:{format}:", "version fence swapping emptied archive hold backup"),
-    **alike(BOOKKEEPING, "bura:{erasures}:", "erased deleted"),
+    **alike(BOOKKEEPING, "bura:{erasures}:", "erased deleted removed"),
     **alike(BOOKKEEPING, "bura:", "{format-*}:witness staged:* throttle:* {revocations}:list"),
     **alike(BOOKKEEPING, "bura:", "{guests}:indexed {histories}:unmoved {standings}:checks"),
 }
@@ -78,7 +80,7 @@ def test_every_key_that_the_source_names_is_known():
     assert len(starts) > 15
     for start in starts:
         assert any(known.startswith(start.rstrip("{")) for known in KNOWN_KEYS), start
-    for key in (*PAIRING_KEYS, *SHARD_KEYS[0], *table_keys("a" * 24)[2:]):
+    for key in (*SCRIPT_KEYS, *SHARD_KEYS[0], *table_keys("a" * 24)[2:]):
         assert is_known(key), key
 
 
@@ -94,6 +96,7 @@ async def busy(either_services, guests, operator):
     await own.report(theirs.seat, f"signed {name}")
     await theirs.report(own.seat, "their note")
     await player.invite()
+    await player.follow(other.credentials.account.id)
     searching = asyncio.create_task(player.find_match(clock=(597, 597)))
     await admin.set_ban(name, reason=f"{name} was rude")
     with refused("ACCOUNT_BANNED"):

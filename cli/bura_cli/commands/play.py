@@ -73,6 +73,10 @@ def command(
     public: Annotated[
         bool, typer.Option("--public", help="Let anyone watch. The queue always does.")
     ] = False,
+    bots: Annotated[bool, typer.Option("--bots", help="In the queue, meet bots too.")] = False,
+    listed: Annotated[
+        bool, typer.Option("--listed", help="With --invite, show it among the open tables.")
+    ] = False,
     level: LevelOption = Level.NORMAL,
     pace: Annotated[
         float, typer.Option(min=0, max=10, help="The computer's seconds a move.")
@@ -137,12 +141,19 @@ def command(
         if join:
             invitation = await client.get_invitation(join)
             if not _needs_a_look(invitation.info):
-                await invitation.join(place)
+                await invitation.join(place, needs_presence=True)
             return await gather_players(client, invitation)
         if invite:
-            return await gather_players(
-                client, await client.invite(game, rated=rated, public=public, **terms)
+            invitation = await client.invite(
+                game,
+                rated=rated,
+                public=public,
+                listed=listed,
+                needs_presence=True,
+                allow_claims=True,
+                **terms,
             )
+            return await gather_players(client, invitation)
         wanted = chosen.as_json() if house else None
         if not new and (table := await _unfinished_table(client, variant, wanted, queue)):
             return table
@@ -153,6 +164,8 @@ def command(
             rated=rated,
             partner_code=partner,
             computer_after=computer_after,
+            avoid_bots=not bots,
+            end_when_rated=True,
             on_waiting=_wait_display(f"{game} to {target}{house_note(chosen)}"),
             **terms,
         )
@@ -170,7 +183,9 @@ def command(
             while table:
                 print("\r\x1b[K" + (await (app := TableApp(client, table)).run_async() or ""))
                 table = (
-                    await gather_players(client, await client.rematch(table.id))
+                    await gather_players(
+                        client, await client.rematch(table.id, needs_presence=True)
+                    )
                     if app.wants_rematch
                     else None
                 )
@@ -219,6 +234,8 @@ def _wait_display(terms: str) -> Callable[[matchmaker_pb2.Waiting], None]:
         nonlocal heading
         status = f"{waiting.players_waiting} waiting; ratings within {waiting.rating_window}"
         status = "your partner is not here yet" if waiting.awaiting_partner else status
+        if waiting.penalty_ms:
+            status = f"after aborted matches, you wait {waiting.penalty_ms // 1000} s more"
         print(f"{heading}\r\x1b[K{waiting.waited_ms // 1000} s: {status}.", end="", flush=True)
         heading = ""
 

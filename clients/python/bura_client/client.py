@@ -14,6 +14,7 @@ from bura.v1 import (
     game_pb2,
     invitation_pb2,
     invitation_pb2_grpc,
+    lobby_pb2,
     matchmaker_pb2,
     matchmaker_pb2_grpc,
     table_pb2,
@@ -27,6 +28,7 @@ from bura_client.house import House, house_of
 from bura_client.house_calls import list_house_rules, require_every_replica, rules_to_ask
 from bura_client.invitation import Invitation
 from bura_client.link import Link, routes_to
+from bura_client.lobby import LobbyCalls
 from bura_client.notation import parse_level, parse_variant
 from bura_client.standings import StandingsCalls
 from bura_client.table import Table
@@ -62,12 +64,12 @@ async def connect(
             await route.channel.close()
 
 
-class Client(AccountCalls, StandingsCalls, CoachCalls):
+class Client(AccountCalls, StandingsCalls, LobbyCalls, CoachCalls):
     """Times are in seconds: `pace` is the computer's for a move, and `clock` is a turn's and the
     reserve's. `house` holds house rules as a record does: {"molodka": True, "deck": 36}."""
 
     def __init__(self, link: Link) -> None:
-        for calls in (AccountCalls, StandingsCalls, CoachCalls):
+        for calls in (AccountCalls, StandingsCalls, LobbyCalls, CoachCalls):
             calls.__init__(self, link)
         self._matchmaker = link.matchmaker.stub(matchmaker_pb2_grpc.MatchmakerServiceStub)
         self._invitations = link.matchmaker.stub(invitation_pb2_grpc.InvitationServiceStub)
@@ -115,6 +117,8 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         pace: float = 0,
         on_waiting: Callable[[matchmaker_pb2.Waiting], object] = lambda waiting: None,
         house: House | None = None,
+        avoid_bots: bool = False,
+        end_when_rated: bool = False,
     ) -> Table:
         """Waits in the queue. Cancel it to leave. Two who give one `partner_code` are partners."""
         asked = await rules_to_ask(self._link, _rules(variant, target, sukhoi, raises), house)
@@ -126,14 +130,26 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
             computer_after_ms=None if computer_after is None else round(computer_after * 1000),
             computer_level=parse_level(level),
             computer_pace_ms=round(pace * 1000),
-            request_id=secrets.token_urlsafe(12),
+            avoid_bots=avoid_bots,
+            end_when_rated=end_when_rated,
         )
-        check = partial(require_every_replica, self._link, asked.house)
-        search = self._link.follow(self._matchmaker.FindMatch, request, before_opening=check)
-        async with aclosing(search) as responses:
-            while not (response := await anext(responses)).HasField("seating"):
-                on_waiting(response.waiting)
-        return await self._take_seat(response.seating, asked.house)
+        return await self._search(request, asked.house, on_waiting)
+
+    async def join_open_table(
+        self, table: lobby_pb2.OpenTable, *, avoid_bots: bool = False
+    ) -> Table:
+        """Sits down at one of `open_tables()`, and waits for its match to start."""
+        if table.code:
+            return await (await self.join_invitation(table.code, needs_presence=True)).table()
+        request = matchmaker_pb2.FindMatchRequest(
+            rules=table.options.rules,
+            clock=table.options.clock,
+            rated=table.options.rated,
+            opponent_id=table.players[0].player.account_id if table.players else "",
+            avoid_bots=avoid_bots,
+            end_when_rated=True,
+        )
+        return await self._search(request, house_of(request.rules), lambda waiting: None)
 
     async def invite(
         self,
@@ -149,8 +165,11 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         pace: float = 0,
         start_when_full: bool = True,
         house: House | None = None,
+        needs_presence: bool = False,
+        allow_claims: bool = False,
+        listed: bool = False,
     ) -> Invitation:
-        """Makes a private table. Pass its `code` on, and await its `table()`."""
+        """Makes a private table. Pass its `code` on or list it, and await its `table()`."""
         asked = await rules_to_ask(self._link, _rules(variant, target, sukhoi, raises), house)
         await require_every_replica(self._link, asked.house)
         options = invitation_pb2.TableOptions(
@@ -161,6 +180,9 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
             computer_level=parse_level(level),
             computer_pace_ms=round(pace * 1000),
             start_when_full=start_when_full,
+            needs_presence=needs_presence,
+            allow_claims=allow_claims,
+            listed=listed,
         )
         request = invitation_pb2.CreateInvitationRequest(
             options=options, request_id=secrets.token_urlsafe(12)
@@ -168,19 +190,60 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         response = await self._link.ask(self._invitations.CreateInvitation, request)
         return await self._invitation_with(asked.house, response.invitation)
 
+    async def challenge(
+        self,
+        account_id: str = "",
+        variant: str = "three-card",
+        *,
+        name: str = "",
+        target: int = 11,
+        sukhoi: bool = False,
+        raises: bool = True,
+        clock: tuple[float, float] | None = None,
+        rated: bool = False,
+        public: bool = False,
+        house: House | None = None,
+    ) -> Invitation:
+        """By id or by `name`. Await its `table()`, which raises if it is declined or expires."""
+        asked = await rules_to_ask(self._link, _rules(variant, target, sukhoi, raises), house)
+        options = invitation_pb2.TableOptions(
+            rules=asked.message,
+            clock=_clock(clock),
+            rated=rated,
+            public=public,
+            start_when_full=True,
+            allow_claims=True,
+        )
+        request = invitation_pb2.CreateChallengeRequest(
+            options=options, account_id=account_id, name=name, request_id=secrets.token_urlsafe(12)
+        )
+        response = await self._link.ask(self._invitations.CreateChallenge, request)
+        return self.invitation(response.invitation)
+
+    def invitation(self, info: invitation_pb2.Invitation) -> Invitation:
+        """For answering one that `watch_account` has shown."""
+        return Invitation(self._link, info, self.join)
+
     async def get_invitation(self, code: str) -> Invitation:
         """Only looks, so that a player can read its rules before they `join()`."""
-        invitation = Invitation(self._link, invitation_pb2.Invitation(code=code), self.join)
+        invitation = self.invitation(invitation_pb2.Invitation(code=code))
         await invitation.refresh()
         return invitation
 
-    async def join_invitation(self, code: str, *, seat: int | None = None) -> Invitation:
-        invitation = Invitation(self._link, invitation_pb2.Invitation(code=code), self.join)
-        await invitation.join(seat)
+    async def join_invitation(
+        self, code: str, *, seat: int | None = None, needs_presence: bool = False
+    ) -> Invitation:
+        invitation = self.invitation(invitation_pb2.Invitation(code=code))
+        await invitation.join(seat, needs_presence=needs_presence)
         return invitation
 
-    async def rematch(self, table_id: str, *, accept: bool = True) -> Invitation:
-        """It starts when all the match's players accept. Without `accept`, this only looks."""
+    async def rematch(
+        self, table_id: str, *, accept: bool = True, needs_presence: bool = False
+    ) -> Invitation:
+        """It starts when all the match's players accept. Without `accept`, this only looks.
+
+        An offer that `needs_presence` lapses if its maker goes, and may be repeated if declined.
+        """
         lookup = table_pb2.GetTableRequest(table_id=table_id)
         last = await self._link.call(self._link.table, self._table.GetTable, lookup)
         house = house_of(last.snapshot.table.rules)
@@ -189,7 +252,7 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         response = await self._link.ask(self._invitations.OpenRematch, request)
         invitation = await self._invitation_with(house, response.invitation)
         if accept:
-            await invitation.join()
+            await invitation.join(needs_presence=needs_presence)
         return invitation
 
     async def join(self, table_id: str, *, client_seed: bytes | None = None) -> Table:
@@ -243,6 +306,20 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         await asyncio.gather(*(table.close() for table in list(self._tables)))
         self._link.close()
 
+    async def _search(
+        self,
+        request: matchmaker_pb2.FindMatchRequest,
+        house: House,
+        on_waiting: Callable[[matchmaker_pb2.Waiting], object],
+    ) -> Table:
+        request.request_id = secrets.token_urlsafe(12)
+        check = partial(require_every_replica, self._link, house)
+        search = self._link.follow(self._matchmaker.FindMatch, request, before_opening=check)
+        async with aclosing(search) as responses:
+            while not (response := await anext(responses)).HasField("seating"):
+                on_waiting(response.waiting)
+        return await self._take_seat(response.seating, house)
+
     async def _take_seat(self, seating: matchmaker_pb2.Seating, house: House) -> Table:
         """A table that lacks the house rules is aborted, before anything is dealt."""
         if house and house_of(seating.rules) != house:
@@ -254,7 +331,7 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
 
     async def _invitation_with(self, house: House, info: invitation_pb2.Invitation) -> Invitation:
         """An invitation that lacks the house rules is called off."""
-        invitation = Invitation(self._link, info, self.join)
+        invitation = self.invitation(info)
         if house and house_of(info.options.rules) != house:
             with suppress(BuraError):
                 await invitation.leave()

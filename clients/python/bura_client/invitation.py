@@ -1,4 +1,4 @@
-"""A private table, or a rematch, that is gathering its players."""
+"""A private table, a challenge or a rematch that is gathering its players."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
@@ -11,6 +11,16 @@ from bura_client.errors import BuraError
 from bura_client.link import Link
 from bura_client.table import Table
 
+_STATES = {
+    api.INVITATION_STATE_OPEN: "no longer has you seated",
+    api.INVITATION_STATE_STARTED: "started without you",
+    api.INVITATION_STATE_CALLED_OFF: "was called off",
+}
+_CAUSES = {
+    api.CANCELLATION_CAUSE_DECLINED: "was declined",
+    api.CANCELLATION_CAUSE_EXPIRED: "was not accepted in time",
+}
+
 
 class Invitation:
     def __init__(
@@ -21,6 +31,7 @@ class Invitation:
         self._link = link
         self._stub = link.matchmaker.stub(invitation_pb2_grpc.InvitationServiceStub)
         self._join_table = join_table
+        self._may_lapse = False
 
     @property
     def code(self) -> str:
@@ -31,10 +42,40 @@ class Invitation:
         async with aclosing(self.changes()) as changes:
             await anext(changes)
 
-    async def join(self, seat: int | None = None) -> None:
-        """Takes a free seat or moves to another, or accepts a rematch."""
-        request = api.JoinInvitationRequest(code=self.code, seat=seat)
+    async def join(self, seat: int | None = None, *, needs_presence: bool = False) -> None:
+        """Takes a free seat or moves to another, or accepts a challenge or a rematch.
+
+        With `needs_presence` the match does not start while this account is absent.
+        """
+        request = api.JoinInvitationRequest(
+            code=self.code, seat=seat, needs_presence=needs_presence
+        )
         self._update_info((await self._link.ask(self._stub.JoinInvitation, request)).invitation)
+        self._may_lapse |= needs_presence or self.info.options.needs_presence
+
+    async def decline(self, reason: str = "") -> None:
+        """The reason is later, rules, clock, casual-only, rated-only or no-bots."""
+        named = f"DECLINE_REASON_{reason.upper().replace('-', '_') or 'UNSPECIFIED'}"
+        request = api.DeclineInvitationRequest(
+            code=self.code, reason=api.DeclineReason.Value(named)
+        )
+        self._update_info((await self._link.ask(self._stub.DeclineInvitation, request)).invitation)
+
+    async def withdraw(self) -> None:
+        """Takes back an offer of a rematch, which `join` can make again."""
+        request = api.WithdrawRematchRequest(code=self.code)
+        self._update_info((await self._link.ask(self._stub.WithdrawRematch, request)).invitation)
+
+    async def free_seat(self, account_id: str) -> None:
+        """For the host."""
+        request = api.FreeSeatRequest(code=self.code, account_id=account_id)
+        self._update_info((await self._link.ask(self._stub.FreeSeat, request)).invitation)
+
+    async def set_listed(self, listed: bool = True) -> None:
+        """For the host: whether it is among the open tables."""
+        request = api.SetInvitationListedRequest(code=self.code, listed=listed)
+        response = await self._link.ask(self._stub.SetInvitationListed, request)
+        self._update_info(response.invitation)
 
     async def leave(self) -> None:
         await self._link.ask(self._stub.LeaveInvitation, api.LeaveInvitationRequest(code=self.code))
@@ -58,18 +99,22 @@ class Invitation:
     async def table(self) -> Table:
         """Waits for the match to start, and takes this account's seat."""
         if not self.info.HasField("seating"):
-            async for _ in self.changes():
-                pass
+            async with aclosing(self.changes()) as changes:
+                async for _ in changes:
+                    if self._has_lapsed():
+                        break
         if not self.info.HasField("seating"):
-            what = (
-                "started without you"
-                if self.info.state == api.INVITATION_STATE_STARTED
-                else "was called off"
-            )
+            what = _CAUSES.get(self.info.cancellation.cause, _STATES[self.info.state])
             raise BuraError(
                 "INVITATION_CLOSED", f"That match {what}.", grpc.StatusCode.FAILED_PRECONDITION
             )
         return await self._join_table(self.info.seating.table_id)
+
+    def _has_lapsed(self) -> bool:
+        """Whether this account has lost the seat, or the offer, that it had."""
+        credentials = self._link.credentials
+        joined = [seat.player.account_id for seat in self.info.seats if seat.joined]
+        return bool(self._may_lapse and credentials and credentials.account.id not in joined)
 
     def _update_info(self, info: api.Invitation) -> None:
         """A response that arrives out of order must not reopen the invitation."""

@@ -22,10 +22,19 @@ class StandingsCalls:
         return list((await self.profile()).standings)
 
     async def leaderboard(
-        self, variant: str = "three-card", *, page_size: int = 0, page_token: str = ""
+        self,
+        variant: str = "three-card",
+        *,
+        page_size: int = 0,
+        page_token: str = "",
+        board: str = "",
     ) -> api.GetLeaderboardResponse:
+        """`board` is "people" or "bots", without provisional ratings. By default, everyone."""
         request = api.GetLeaderboardRequest(
-            variant=parse_variant(variant), page_size=page_size, page_token=page_token
+            variant=parse_variant(variant),
+            page_size=page_size,
+            page_token=page_token,
+            board=api.Board.Value(f"BOARD_{board.upper() or 'UNSPECIFIED'}"),
         )
         return await self._link.ask(self._standings.GetLeaderboard, request)
 

@@ -114,6 +114,11 @@ class Table:
         request = table_pb2.ResignRequest(table_id=self.id)
         return (await self._link.call(self._link.table, self._stub.Resign, request)).result
 
+    async def claim_win(self) -> game_pb2.MatchResult:
+        """Against an opponent who has gone, once their presence's `claim_in_ms` has passed."""
+        request = table_pb2.ClaimWinRequest(table_id=self.id)
+        return (await self._link.call(self._link.table, self._stub.ClaimWin, request)).result
+
     async def reclaim_seat(self) -> None:
         request = table_pb2.ReclaimSeatRequest(table_id=self.id)
         await self._link.call(self._link.table, self._stub.ReclaimSeat, request)

@@ -52,6 +52,7 @@ class TableApp(App[str]):
         Binding("c", "toggle_coach", "Coach"),
         Binding("slash", "chat", "Chat"),
         Binding("x", "resign", "Resign"),
+        Binding("w", "claim", "Claim win"),
         Binding("n", "rematch", "Rematch"),
         Binding("q", "leave", "Leave"),
         Binding("ctrl+c", "leave", show=False, priority=True),
@@ -111,6 +112,8 @@ class TableApp(App[str]):
         is_over = self.table.view.HasField("match_result")
         if action in ("pick_advice", "toggle_coach"):
             return self._has_coach and not is_over
+        if action == "claim":
+            return self._is_seated and any(s.HasField("claim_in_ms") for s in self._presence.seats)
         if action in ("toggle_card", "move", "lay", "resign", "chat", "rematch"):
             return self._is_seated and is_over == (action == "rematch")
         return True
@@ -177,6 +180,14 @@ class TableApp(App[str]):
         except BuraError as error:
             self._prompt(str(error), refused=True)
 
+    @work
+    async def action_claim(self) -> None:
+        try:
+            await self.table.claim_win()
+        except BuraError as error:
+            wait = f" Try in {error.retry_after:.0f} s." * bool(error.retry_after)
+            self._prompt(f"{error}{wait}", refused=True)
+
     def action_leave(self) -> None:
         view = self.table.view
         if view.HasField("match_result"):
@@ -197,6 +208,7 @@ class TableApp(App[str]):
     async def _show_update(self, update: table_pb2.Update) -> None:
         if update.HasField("presence"):
             self._presence = update.presence
+            self.refresh_bindings()
             return
         if update.HasField("chat"):
             self.query_one(RichLog).write(chat_text(update.chat, self._narrator))

@@ -67,11 +67,11 @@ class LobbyApp(App[str]):
         return action != "start" or self._invitation.info.host_id == self._account_id
 
     def action_accept(self) -> None:
-        self._try(self._invitation.join(self._seat))
+        self._try(self._invitation.join(self._seat, needs_presence=True))
 
     def action_sit(self, seat: int) -> None:
         if seat < len(self._invitation.info.seats):
-            self._try(self._invitation.join(seat))
+            self._try(self._invitation.join(seat, needs_presence=True))
 
     def action_start(self) -> None:
         self._try(self._invitation.start())
@@ -136,7 +136,9 @@ class LobbyApp(App[str]):
                 if seat.player.account_id == self._account_id
                 else " (yet to accept)" * is_awaited
             )
-            text.append(f"{note}\n")
+            text.append(f"{note}{' (not here)' * seat.absent}\n")
+        if not info.host_id and info.cancellation.cause == api.CANCELLATION_CAUSE_DECLINED:
+            return text.append("\nThe rematch was declined. Press Enter to offer it again.")
         if not info.host_id:
             return text.append("\nThe rematch starts when everyone has accepted.")
         if self._has_joined:

@@ -27,6 +27,7 @@ _HOW_WON = {
     game.HAND_END_MISDECLARED: "on a false declaration",
     game.HAND_END_FOLD: "on a fold",
 }
+_REMOVALS = {game.REMOVAL_BANNED: "was banned", game.REMOVAL_DELETED: "has no account now"}
 _STOPS = {
     game.MATCH_END_RESIGNED: "resigned",
     game.MATCH_END_FORFEITED: "ran out of time",
@@ -109,13 +110,19 @@ class Narrator:
 
     def match_result(self, view: game.View) -> str:
         result = view.match_result
+        if result.end == game.MATCH_END_CANCELLED:
+            return "The match was called off by an operator."
+        if result.HasField("aborted_by"):
+            return f"The match was called off by {self.names[result.aborted_by]}."
         if not result.HasField("winning_side"):
-            return "The match was called off."
+            absent = " and ".join(self.names[seat] for seat in result.absent_seats)
+            return f"The match was called off{f': {absent} did not come' if absent else ''}."
         side = result.winning_side
         if result.end in _STOPS:
-            cause = f"{self.names[result.stopped_by]} {_STOPS[result.end]}"
-            return f"{cause}. {self._wins(side)} the match."
-        return f"{self._wins(side)} the match, {view.score[side]}-{view.score[1 - side]}."
+            cause = _REMOVALS.get(result.removal, _STOPS[result.end])
+            return f"{self.names[result.stopped_by]} {cause}. {self._wins(side)} the match."
+        how = " by sukhoi" * (view.score[side] < self.table.rules.target)
+        return f"{self._wins(side)} the match{how}, {view.score[side]}-{view.score[1 - side]}."
 
     def _wins(self, side: int) -> str:
         return f"{self.side(side)} {'wins' if len(self.names) == 2 else 'win'}"

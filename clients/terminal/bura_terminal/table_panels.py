@@ -64,6 +64,12 @@ def seat_rows(
             row.append(" stand-in", "#ff7b72")
         elif presence.seats and not presence.seats[seat].connected:
             row.append(" away", "#ff7b72")
+        if (
+            presence.seats
+            and 0 < (misses := presence.seats[seat].misses) <= presence.misses_allowed
+        ):
+            is_last = misses == presence.misses_allowed
+            row.append(" last chance" if is_last else f" missed {misses}", "#ff7b72")
         rows.append(row)
     return Text("\n").join(rows)
 

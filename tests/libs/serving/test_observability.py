@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import re
 import secrets
 import ssl
@@ -12,6 +13,7 @@ import pytest
 import trustme
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
+from structlog.testing import capture_logs
 
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_cli.hosting.children import free_port
@@ -19,6 +21,7 @@ from bura_client import BuraError, Unavailable
 from bura_rules.cards import ALL_CARDS
 from bura_rules.record import Origin
 from bura_rules.variants import VARIANTS
+from bura_serving import logs
 from bura_serving.refusals import Reason
 from tests.support.accounts import PASSWORD, unique_name
 from tests.support.deployment import SECRET, Deployment
@@ -184,3 +187,16 @@ async def test_without_redis_a_service_is_alive_but_not_ready(observed, match):
     assert await total(table, "bura_redis_failures_total")
     await node.start()
     await eventually(lambda: health(port))
+
+
+@pytest.mark.parametrize(
+    ("operation", "level"), [("SendStatus", "debug"), ("SendMessage", "error")]
+)
+def test_a_caller_who_leaves_before_the_status_is_no_error(operation, level):
+    error = RuntimeError(f'Failed "execute_batch": (<cygrpc.{operation}FromServerOperation>,)')
+    record = logging.makeLogRecord(
+        {"levelno": logging.ERROR, "exc_info": (RuntimeError, error, None)}
+    )
+    with capture_logs() as logged:
+        logs._LibraryHandler().emit(record)
+    assert [each["log_level"] for each in logged] == [level]

@@ -11,7 +11,10 @@ _SCRIPT = f"""
 local redis = nil
 {files("bura_matchmaker.pairing").joinpath("choice.lua").read_text()}
 local own, neighbours, size = cjson.decode(ARGV[1]), cjson.decode(ARGV[2]), tonumber(ARGV[3])
-local by_seat, has_computer = choose_table(own[1], own, neighbours, size, {_NOW})
+local function clash(party, other)
+  return party[1].avoids == other[1].player.id or other[1].avoids == party[1].player.id
+end
+local by_seat, has_computer = choose_table(own[1], own, neighbours, size, {_NOW}, clash)
 if not by_seat then
   return nil
 end
@@ -41,6 +44,13 @@ async def choose(bare_server):
             return names and names.decode()
 
         yield run
+
+
+async def test_those_who_clash_do_not_meet(choose):
+    shy = [party("shy")[0] | {"avoids": "rude"}]
+    assert await choose(2, shy, party("rude")) is None
+    assert await choose(2, party("rude"), shy, party("far", 1400)) == "rude far"
+    assert await choose(4, party("me"), shy, party("rude"), party("other")) is None
 
 
 async def test_the_nearest_rating_is_chosen_and_then_the_longest_wait(choose):

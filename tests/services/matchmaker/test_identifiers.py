@@ -2,9 +2,12 @@
 
 import hashlib
 
+from bura_matchmaker.pairing.codes import codes_in
 from bura_matchmaker.pairing.identifiers import Identifiers
-from bura_matchmaker.pairing.invitation import Invitation, codes_in
+from bura_matchmaker.pairing.invitation import Invitation
+from bura_matchmaker.pairing.invitation_store import InvitationStore
 from bura_matchmaker.pairing.invitations import Invitations
+from bura_matchmaker.pairing.keys import invitation_key
 from bura_matchmaker.pairing.store import PairingStore
 from bura_serving.auth.tokens import Tokens
 from tests.support.lobby import Lobby, rules
@@ -19,6 +22,11 @@ def invitation(table_id):
     return Invitation(origin=ORIGIN, encoded_terms="", seats=[], table_id=table_id)
 
 
+def invitations_on(redis):
+    pairing = PairingStore(redis, 32)
+    return Invitations(InvitationStore(redis, pairing, 15), pairing)
+
+
 def test_they_depend_on_the_secret():
     for derive in (Identifiers.invitation_codes, Identifiers.table_ids):
         old, new, rotating = (derive(each, ORIGIN) for each in (OLD, NEW, ROTATING))
@@ -28,16 +36,19 @@ def test_they_depend_on_the_secret():
 
 
 async def test_a_retry_finds_the_invitation_of_another_secret(connect):
-    invitations = Invitations(PairingStore(await connect(), 32))
-    first = await invitations.add(invitation("first"), OLD.invitation_codes(ORIGIN))
+    invitations = invitations_on(await connect())
+    first = await invitations.add(invitation("first"), OLD.invitation_codes(ORIGIN), "host")
     assert first[0] != RELEASED_CODE
-    assert await invitations.add(invitation("again"), ROTATING.invitation_codes(ORIGIN)) == first
+    assert (
+        await invitations.add(invitation("again"), ROTATING.invitation_codes(ORIGIN), "host")
+        == first
+    )
 
 
-async def test_a_retry_finds_the_invitation_of_the_last_release(connect):
-    store, first = PairingStore(await connect(), 32), invitation("first")
-    await store.swap_invitation(RELEASED_CODE, b"", first.model_dump_json().encode(), None)
-    found = await Invitations(store).add(invitation("again"), NEW.invitation_codes(ORIGIN))
+async def test_a_retry_finds_the_invitation_of_the_last_release(connect, bare_server):
+    invitations, first = invitations_on(await connect()), invitation("first")
+    await bare_server.nodes[0].do("SET", invitation_key(RELEASED_CODE), first.model_dump_json())
+    found = await invitations.add(invitation("again"), NEW.invitation_codes(ORIGIN), "host")
     assert found == (RELEASED_CODE, first)
 
 

@@ -1,10 +1,9 @@
-"""Names, addresses and ratings, with no server."""
+"""Addresses, with no server."""
 
 from ipaddress import ip_network
 
 import pytest
 
-from bura_matchmaker.standings.ratings import Standing, after_match
 from bura_serving.addresses import client_address
 
 
@@ -23,10 +22,3 @@ def test_a_forwarded_address_is_believed_only_as_far_as_proxies_are_trusted(
     peer, forwarded, believed
 ):
     assert client_address(peer, forwarded, [ip_network("10.0.0.0/8")]) == believed
-
-
-def test_an_upset_moves_ratings_more_than_the_expected_result():
-    weak, strong = Standing(mu=20), Standing(mu=30)
-    upset, _ = after_match([weak, strong], 0, is_rated=True)
-    _, expected = after_match([weak, strong], 1, is_rated=True)
-    assert upset.rating - weak.rating > expected.rating - strong.rating > 0

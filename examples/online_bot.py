@@ -1,0 +1,74 @@
+"""A bot that stays online, accepts challenges and rematches, and plays several tables at once.
+
+BURA_PASSWORD=... python online_bot.py NAME [HOST:PORT]
+"""
+
+import asyncio
+import math
+import os
+import sys
+from contextlib import suppress
+
+import bura_client
+from bura.v1 import game_pb2 as game
+from bura.v1 import invitation_pb2 as invitations
+
+MAX_TABLES = 8
+LIKING = [game.VERB_BURA, game.VERB_ACCEPT, game.VERB_BEAT, game.VERB_LEAD, game.VERB_THROW]
+
+
+def choose(view: game.View) -> game.Move:
+    moves = [move for move in view.legal_moves if move.verb in LIKING]
+    return min(moves, key=lambda move: (LIKING.index(move.verb), sum(c.rank for c in move.cards)))
+
+
+async def play(client: bura_client.Client, table_id: str) -> None:
+    try:
+        table = await client.join(table_id)
+        async for view in table:
+            if view.legal_moves:
+                with suppress(bura_client.StaleMove):
+                    await table.play(choose(view))
+        print(table_id, "ended", table.view.score, flush=True)
+    except bura_client.BuraError as error:  # The other tables go on.
+        print(table_id, error, flush=True)
+
+
+async def sign_in(client: bura_client.Client, name: str, password: str) -> str:
+    """The first run registers the name."""
+    try:
+        return (await client.sign_in(name, password)).id
+    except bura_client.BuraError as error:
+        if error.reason != "WRONG_PASSWORD":
+            raise
+        return (await client.register(name, password, bot=True)).id
+
+
+def awaits(info: invitations.Invitation, account_id: str) -> bool:
+    unanswered = [seat.player.account_id for seat in info.seats if not seat.joined]
+    is_offered = any(seat.joined and not seat.player.computer for seat in info.seats)
+    is_open = info.state == invitations.INVITATION_STATE_OPEN
+    return is_open and is_offered and account_id in unanswered
+
+
+async def main(name: str, server: str = "localhost:50051") -> None:
+    async with bura_client.connect(server, patience=math.inf) as client:
+        own_id = await sign_in(client, name, os.environ["BURA_PASSWORD"])
+        playing: dict[str, asyncio.Task[None]] = {}
+        print(name, "is online", flush=True)
+        # Each state is whole, so after a restart the bot finds its matches and plays on.
+        async for state in client.watch_account():
+            live = [each.seating.table_id for each in state.tables]
+            playing = {key: task for key, task in playing.items() if key in live or not task.done()}
+            for table_id in set(live) - set(playing):
+                playing[table_id] = asyncio.create_task(play(client, table_id))
+            for info in (each for each in state.invitations if awaits(each, own_id)):
+                with suppress(bura_client.BuraError):  # It was cancelled first.
+                    if len(await client.live_tables()) < MAX_TABLES:
+                        await client.invitation(info).join(needs_presence=True)
+                    else:
+                        await client.invitation(info).decline("later")
+
+
+with suppress(KeyboardInterrupt):
+    asyncio.run(main(*sys.argv[1:]))
