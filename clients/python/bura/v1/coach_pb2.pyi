@@ -280,6 +280,173 @@ class AdviseResponse(_message.Message):
 Global___AdviseResponse: _TypeAlias = AdviseResponse  # noqa: Y015
 
 @_typing.final
+class AdviseFromMovesRequest(_message.Message):
+    """See CoachService.AdviseFromMoves."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULES_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    TRUMP_CARD_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    LEADER_FIELD_NUMBER: _builtins.int
+    CRAWFORD_PLAYED_FIELD_NUMBER: _builtins.int
+    SKIP_ADVICE_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat to advise."""
+    leader: _builtins.int
+    """Who leads the first trick. Unset means whoever made the first move, or with no moves the seat."""
+    crawford_played: _builtins.bool
+    """Whether the Crawford hand came before this one."""
+    skip_advice: _builtins.bool
+    """Whether to leave out `advice`, which is the only slow part."""
+    @_builtins.property
+    def rules(self) -> _game_pb2.Rules:
+        """Required."""
+
+    @_builtins.property
+    def score(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By side, the match score before this hand. Empty means 0-0."""
+
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Card]:
+        """What the seat holds now: leave out the cards that it has laid, and add those that it has drawn.
+        With too few, the answer has `cards_missing` in place of advice.
+        """
+
+    @_builtins.property
+    def trump_card(self) -> _game_pb2.Card:
+        """Required: the face-up card, even once it has been drawn."""
+
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.SeenMove]:
+        """Every move of this hand so far, calls and their answers included, up to 64. A bura or a malyutka
+        names its cards. Another seat's face-down throw has an `unseen_count` in place of cards.
+        """
+
+    def __init__(
+        self,
+        *,
+        rules: _game_pb2.Rules | None = ...,
+        seat: _builtins.int = ...,
+        score: _abc.Iterable[_builtins.int] | None = ...,
+        cards: _abc.Iterable[_game_pb2.Card] | None = ...,
+        trump_card: _game_pb2.Card | None = ...,
+        moves: _abc.Iterable[_game_pb2.SeenMove] | None = ...,
+        leader: _builtins.int | None = ...,
+        crawford_played: _builtins.bool = ...,
+        skip_advice: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_leader", b"_leader", "leader", b"leader", "rules", b"rules", "trump_card", b"trump_card"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_leader", b"_leader", "cards", b"cards", "crawford_played", b"crawford_played", "leader", b"leader", "moves", b"moves", "rules", b"rules", "score", b"score", "seat", b"seat", "skip_advice", b"skip_advice", "trump_card", b"trump_card"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__leader: _TypeAlias = _typing.Literal["leader"]  # noqa: Y015
+    _WhichOneofArgType__leader: _TypeAlias = _typing.Literal["_leader", b"_leader"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__leader) -> _WhichOneofReturnType__leader | None: ...
+
+Global___AdviseFromMovesRequest: _TypeAlias = AdviseFromMovesRequest  # noqa: Y015
+
+@_typing.final
+class AdviseFromMovesResponse(_message.Message):
+    """See CoachService.AdviseFromMoves."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    ADVICE_FIELD_NUMBER: _builtins.int
+    CARDS_MISSING_FIELD_NUMBER: _builtins.int
+    POSSIBLE_MOVES_FIELD_NUMBER: _builtins.int
+    DRAWABLE_CARDS_FIELD_NUMBER: _builtins.int
+    cards_missing: _builtins.int
+    """How many more cards the seat holds than were given, as after the deal or a draw. Ask for them next."""
+    @_builtins.property
+    def view(self) -> _game_pb2.View:
+        """The seat's view. `seats_to_act` says whose turn it is, and is empty once the hand is over. Then
+        `hand_result` is set, unless it rests on face-down cards. While cards are missing, `legal_moves`
+        is empty.
+        """
+
+    @_builtins.property
+    def advice(self) -> Global___Advice:
+        """What Advise says of that view. Unset while cards are missing, and once the hand is over."""
+
+    @_builtins.property
+    def possible_moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___PossibleMove]:
+        """What the other seats may do now, for all that the seat knows. Its own moves are in the view."""
+
+    @_builtins.property
+    def drawable_cards(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Card]:
+        """The cards that the missing ones may be."""
+
+    def __init__(
+        self,
+        *,
+        view: _game_pb2.View | None = ...,
+        advice: Global___Advice | None = ...,
+        cards_missing: _builtins.int = ...,
+        possible_moves: _abc.Iterable[Global___PossibleMove] | None = ...,
+        drawable_cards: _abc.Iterable[_game_pb2.Card] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "cards_missing", b"cards_missing", "drawable_cards", b"drawable_cards", "possible_moves", b"possible_moves", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AdviseFromMovesResponse: _TypeAlias = AdviseFromMovesResponse  # noqa: Y015
+
+@_typing.final
+class PossibleMove(_message.Message):
+    """A kind of move that another seat may make next. Add it to `moves` with its cards."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    VERB_FIELD_NUMBER: _builtins.int
+    MIN_CARDS_FIELD_NUMBER: _builtins.int
+    MAX_CARDS_FIELD_NUMBER: _builtins.int
+    FACE_DOWN_FIELD_NUMBER: _builtins.int
+    ONE_SUIT_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """Who."""
+    verb: _game_pb2.Verb.ValueType
+    """What."""
+    min_cards: _builtins.int
+    """The fewest cards that it lays. 0 for a move that lays none."""
+    max_cards: _builtins.int
+    """The most. Only a lead has a choice."""
+    face_down: _builtins.bool
+    """Whether they go face down: then give their number as `unseen_count`, and no cards."""
+    one_suit: _builtins.bool
+    """Whether they must all be of one suit."""
+    @_builtins.property
+    def cards(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Card]:
+        """The cards that can be among them. Not every set of these need be allowed."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        verb: _game_pb2.Verb.ValueType = ...,
+        min_cards: _builtins.int = ...,
+        max_cards: _builtins.int = ...,
+        face_down: _builtins.bool = ...,
+        one_suit: _builtins.bool = ...,
+        cards: _abc.Iterable[_game_pb2.Card] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "face_down", b"face_down", "max_cards", b"max_cards", "min_cards", b"min_cards", "one_suit", b"one_suit", "seat", b"seat", "verb", b"verb"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PossibleMove: _TypeAlias = PossibleMove  # noqa: Y015
+
+@_typing.final
 class Advice(_message.Message):
     """The coach's opinion. Chances run from 0 to 1."""
 
@@ -349,6 +516,8 @@ class RankedMove(_message.Message):
     UNCERTAINTY_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     CERTAINTY_FIELD_NUMBER: _builtins.int
+    GIVEN_AWAY_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The chance to win the hand after it. A raise or an accept leaves it as it is, and a fold has 0."""
     draw_chance: _builtins.float
@@ -357,6 +526,10 @@ class RankedMove(_message.Message):
     """One standard error of `win_chance`. It is 0 only when that is proved."""
     certainty: Global___Certainty.ValueType
     """What `win_chance` rests on."""
+    given_away: _builtins.float
+    """What it gives away beside the first move, measured as Decision.given_away is."""
+    label: Global___Label.ValueType
+    """How bad it would be. A review searches longer, so near a threshold it may label it otherwise."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move."""
@@ -374,10 +547,12 @@ class RankedMove(_message.Message):
         uncertainty: _builtins.float = ...,
         reason: Global___Reason | None = ...,
         certainty: Global___Certainty.ValueType = ...,
+        given_away: _builtins.float = ...,
+        label: Global___Label.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "reason", b"reason"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "draw_chance", b"draw_chance", "move", b"move", "reason", b"reason", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "draw_chance", b"draw_chance", "given_away", b"given_away", "label", b"label", "move", b"move", "reason", b"reason", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -43,6 +43,11 @@ class CoachServiceStub:
                 request_serializer=bura_dot_v1_dot_coach__pb2.AdviseRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_coach__pb2.AdviseResponse.FromString,
                 _registered_method=True)
+        self.AdviseFromMoves = channel.unary_unary(
+                '/bura.v1.CoachService/AdviseFromMoves',
+                request_serializer=bura_dot_v1_dot_coach__pb2.AdviseFromMovesRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_coach__pb2.AdviseFromMovesResponse.FromString,
+                _registered_method=True)
         self.ReviewMatch = channel.unary_unary(
                 '/bura.v1.CoachService/ReviewMatch',
                 request_serializer=bura_dot_v1_dot_coach__pb2.ReviewMatchRequest.SerializeToString,
@@ -72,6 +77,19 @@ class CoachServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AdviseFromMoves(self, request, context):
+        """Advise, for a hand played with real cards: it takes what one player has seen, and works out the
+        view. Call it again as each move is added. It says who is to act and what they may do, so a client
+        needs no rules. Changes nothing.
+        Errors: RESOURCE_EXHAUSTED as for Advise; INVALID_ARGUMENT for bad rules, and IMPOSSIBLE_VIEW for
+        a position that no match could give. That refusal's metadata has `fault`, which is a name from
+        docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
+        a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReviewMatch(self, request, context):
         """Judges every decision in a match record, on what its player could know. Changes nothing.
         It takes some seconds, and an account has one review at a time.
@@ -96,6 +114,11 @@ def add_CoachServiceServicer_to_server(servicer, server):
                     servicer.Advise,
                     request_deserializer=bura_dot_v1_dot_coach__pb2.AdviseRequest.FromString,
                     response_serializer=bura_dot_v1_dot_coach__pb2.AdviseResponse.SerializeToString,
+            ),
+            'AdviseFromMoves': grpc.unary_unary_rpc_method_handler(
+                    servicer.AdviseFromMoves,
+                    request_deserializer=bura_dot_v1_dot_coach__pb2.AdviseFromMovesRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_coach__pb2.AdviseFromMovesResponse.SerializeToString,
             ),
             'ReviewMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.ReviewMatch,
@@ -139,6 +162,33 @@ class CoachService:
             '/bura.v1.CoachService/Advise',
             bura_dot_v1_dot_coach__pb2.AdviseRequest.SerializeToString,
             bura_dot_v1_dot_coach__pb2.AdviseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AdviseFromMoves(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.CoachService/AdviseFromMoves',
+            bura_dot_v1_dot_coach__pb2.AdviseFromMovesRequest.SerializeToString,
+            bura_dot_v1_dot_coach__pb2.AdviseFromMovesResponse.FromString,
             options,
             channel_credentials,
             insecure,

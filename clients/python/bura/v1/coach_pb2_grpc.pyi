@@ -43,6 +43,15 @@ class CoachServiceStub:
     Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
     in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
     """
+    AdviseFromMoves: _grpc.UnaryUnaryMultiCallable[_coach_pb2.AdviseFromMovesRequest, _coach_pb2.AdviseFromMovesResponse]
+    """Advise, for a hand played with real cards: it takes what one player has seen, and works out the
+    view. Call it again as each move is added. It says who is to act and what they may do, so a client
+    needs no rules. Changes nothing.
+    Errors: RESOURCE_EXHAUSTED as for Advise; INVALID_ARGUMENT for bad rules, and IMPOSSIBLE_VIEW for
+    a position that no match could give. That refusal's metadata has `fault`, which is a name from
+    docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
+    a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
+    """
     ReviewMatch: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]
     """Judges every decision in a match record, on what its player could know. Changes nothing.
     It takes some seconds, and an account has one review at a time.
@@ -67,6 +76,15 @@ class CoachServiceAsyncStub(CoachServiceStub):
     view always gets the same advice, unless a deadline cuts the search short.
     Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
     in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
+    """
+    AdviseFromMoves: _aio.UnaryUnaryMultiCallable[_coach_pb2.AdviseFromMovesRequest, _coach_pb2.AdviseFromMovesResponse]  # type: ignore[assignment]
+    """Advise, for a hand played with real cards: it takes what one player has seen, and works out the
+    view. Call it again as each move is added. It says who is to act and what they may do, so a client
+    needs no rules. Changes nothing.
+    Errors: RESOURCE_EXHAUSTED as for Advise; INVALID_ARGUMENT for bad rules, and IMPOSSIBLE_VIEW for
+    a position that no match could give. That refusal's metadata has `fault`, which is a name from
+    docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
+    a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
     """
     ReviewMatch: _aio.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]  # type: ignore[assignment]
     """Judges every decision in a match record, on what its player could know. Changes nothing.
@@ -95,6 +113,21 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         view always gets the same advice, unless a deadline cuts the search short.
         Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
         in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
+        """
+
+    @_abc_1.abstractmethod
+    def AdviseFromMoves(
+        self,
+        request: _coach_pb2.AdviseFromMovesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.AdviseFromMovesResponse, _abc.Awaitable[_coach_pb2.AdviseFromMovesResponse]]:
+        """Advise, for a hand played with real cards: it takes what one player has seen, and works out the
+        view. Call it again as each move is added. It says who is to act and what they may do, so a client
+        needs no rules. Changes nothing.
+        Errors: RESOURCE_EXHAUSTED as for Advise; INVALID_ARGUMENT for bad rules, and IMPOSSIBLE_VIEW for
+        a position that no match could give. That refusal's metadata has `fault`, which is a name from
+        docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
+        a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
         """
 
     @_abc_1.abstractmethod

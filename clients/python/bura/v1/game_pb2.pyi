@@ -394,7 +394,7 @@ class _MatchEndEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_MatchEnd.Val
     MATCH_END_ABORTED: _MatchEnd.ValueType  # 5
     """It never started. It has no winner and counts for nothing."""
     MATCH_END_CANCELLED: _MatchEnd.ValueType  # 6
-    """An operator ended it. It has no winner and counts for nothing."""
+    """An operator ended it, or its player took a move back. It has no winner and counts for nothing."""
 
 class MatchEnd(_MatchEnd, metaclass=_MatchEndEnumTypeWrapper):
     """How a match ended."""
@@ -412,7 +412,7 @@ MATCH_END_ABANDONED: MatchEnd.ValueType  # 4
 MATCH_END_ABORTED: MatchEnd.ValueType  # 5
 """It never started. It has no winner and counts for nothing."""
 MATCH_END_CANCELLED: MatchEnd.ValueType  # 6
-"""An operator ended it. It has no winner and counts for nothing."""
+"""An operator ended it, or its player took a move back. It has no winner and counts for nothing."""
 Global___MatchEnd: _TypeAlias = MatchEnd  # noqa: Y015
 
 @_typing.final

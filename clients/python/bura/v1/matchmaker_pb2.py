@@ -27,7 +27,7 @@ from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x62ura/v1/matchmaker.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"]\n\x07Seating\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x1d\n\x05rules\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x13\n\x0bsecret_hash\x18\x04 \x01(\t\"\x81\x02\n\x10\x46indMatchRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x14\n\x0cpartner_code\x18\x05 \x01(\t\x12\x1e\n\x11\x63omputer_after_ms\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x18\n\x10\x63omputer_pace_ms\x18\x07 \x01(\r\x12&\n\x0e\x63omputer_level\x18\x08 \x01(\x0e\x32\x0e.bura.v1.LevelB\x14\n\x12_computer_after_ms\"f\n\x11\x46indMatchResponse\x12#\n\x07waiting\x18\x01 \x01(\x0b\x32\x10.bura.v1.WaitingH\x00\x12#\n\x07seating\x18\x02 \x01(\x0b\x32\x10.bura.v1.SeatingH\x00\x42\x07\n\x05state\"y\n\x07Waiting\x12\x11\n\twaited_ms\x18\x01 \x01(\r\x12\x11\n\tticket_id\x18\x02 \x01(\t\x12\x15\n\rrating_window\x18\x03 \x01(\r\x12\x17\n\x0fplayers_waiting\x18\x04 \x01(\r\x12\x18\n\x10\x61waiting_partner\x18\x05 \x01(\x08\"\xb9\x01\n\x13PlayComputerRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\x18\n\x10\x63omputer_pace_ms\x18\x03 \x01(\r\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12&\n\x0e\x63omputer_level\x18\x05 \x01(\x0e\x32\x0e.bura.v1.Level\x12\x0e\n\x06public\x18\x06 \x01(\x08\"9\n\x14PlayComputerResponse\x12!\n\x07seating\x18\x01 \x01(\x0b\x32\x10.bura.v1.Seating\"\x17\n\x15ListLiveTablesRequest\"<\n\x16ListLiveTablesResponse\x12\"\n\x08seatings\x18\x01 \x03(\x0b\x32\x10.bura.v1.Seating\"[\n\x0bListedTable\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12-\n\topened_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"@\n\x17ListPublicTablesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Y\n\x18ListPublicTablesResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.bura.v1.ListedTable\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x14\n\x12GetActivityRequest\"\x81\x01\n\x13GetActivityResponse\x12\x17\n\x0fplayers_waiting\x18\x01 \x01(\r\x12\x17\n\x0fplayers_playing\x18\x02 \x01(\r\x12\x13\n\x0blive_tables\x18\x03 \x01(\r\x12\x13\n\x0bmaintenance\x18\x04 \x01(\x08\x12\x0e\n\x06notice\x18\x05 \x01(\t\"\x17\n\x15ListHouseRulesRequest\"\x80\x01\n\x16ListHouseRulesResponse\x12\'\n\x0bhouse_rules\x18\x01 \x03(\x0b\x32\x12.bura.v1.HouseRule\x12\x12\n\nmin_target\x18\x02 \x01(\r\x12\x12\n\nmax_target\x18\x03 \x01(\r\x12\x15\n\rrated_targets\x18\x04 \x03(\r\"}\n\tHouseRule\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\"\n\x08variants\x18\x03 \x03(\x0e\x32\x10.bura.v1.Variant\x12)\n\x07\x63hoices\x18\x04 \x03(\x0b\x32\x18.bura.v1.HouseRuleChoice\"?\n\x0fHouseRuleChoice\x12\r\n\x05value\x18\x01 \x01(\t\x12\x1d\n\x05rules\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Rules2\xef\x03\n\x11MatchmakerService\x12\x44\n\tFindMatch\x12\x19.bura.v1.FindMatchRequest\x1a\x1a.bura.v1.FindMatchResponse0\x01\x12K\n\x0cPlayComputer\x12\x1c.bura.v1.PlayComputerRequest\x1a\x1d.bura.v1.PlayComputerResponse\x12Q\n\x0eListLiveTables\x12\x1e.bura.v1.ListLiveTablesRequest\x1a\x1f.bura.v1.ListLiveTablesResponse\x12W\n\x10ListPublicTables\x12 .bura.v1.ListPublicTablesRequest\x1a!.bura.v1.ListPublicTablesResponse\x12H\n\x0bGetActivity\x12\x1b.bura.v1.GetActivityRequest\x1a\x1c.bura.v1.GetActivityResponse\x12Q\n\x0eListHouseRules\x12\x1e.bura.v1.ListHouseRulesRequest\x1a\x1f.bura.v1.ListHouseRulesResponseB3\n\x07\x62ura.v1B\x0fMatchmakerProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x62ura/v1/matchmaker.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x82\x01\n\x07Seating\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x1d\n\x05rules\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x13\n\x0bsecret_hash\x18\x04 \x01(\t\x12#\n\x08practice\x18\x0f \x01(\x0b\x32\x11.bura.v1.Practice\"\x81\x02\n\x10\x46indMatchRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x14\n\x0cpartner_code\x18\x05 \x01(\t\x12\x1e\n\x11\x63omputer_after_ms\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x18\n\x10\x63omputer_pace_ms\x18\x07 \x01(\r\x12&\n\x0e\x63omputer_level\x18\x08 \x01(\x0e\x32\x0e.bura.v1.LevelB\x14\n\x12_computer_after_ms\"f\n\x11\x46indMatchResponse\x12#\n\x07waiting\x18\x01 \x01(\x0b\x32\x10.bura.v1.WaitingH\x00\x12#\n\x07seating\x18\x02 \x01(\x0b\x32\x10.bura.v1.SeatingH\x00\x42\x07\n\x05state\"y\n\x07Waiting\x12\x11\n\twaited_ms\x18\x01 \x01(\r\x12\x11\n\tticket_id\x18\x02 \x01(\t\x12\x15\n\rrating_window\x18\x03 \x01(\r\x12\x17\n\x0fplayers_waiting\x18\x04 \x01(\r\x12\x18\n\x10\x61waiting_partner\x18\x05 \x01(\x08\"\xe1\x01\n\x13PlayComputerRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x1d\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Clock\x12\x18\n\x10\x63omputer_pace_ms\x18\x03 \x01(\r\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12&\n\x0e\x63omputer_level\x18\x05 \x01(\x0e\x32\x0e.bura.v1.Level\x12\x0e\n\x06public\x18\x06 \x01(\x08\x12&\n\x05start\x18\x0f \x01(\x0b\x32\x17.bura.v1.RecordPosition\"_\n\x0eRecordPosition\x12\x13\n\x0brecord_json\x18\x01 \x01(\t\x12\x0c\n\x04hand\x18\x02 \x01(\r\x12\x12\n\x05moves\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04seat\x18\x04 \x01(\rB\x08\n\x06_moves\"9\n\x14PlayComputerResponse\x12!\n\x07seating\x18\x01 \x01(\x0b\x32\x10.bura.v1.Seating\"\\\n\x0fTakeBackRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12#\n\x08position\x18\x02 \x01(\x0b\x32\x11.bura.v1.Position\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"5\n\x10TakeBackResponse\x12!\n\x07seating\x18\x01 \x01(\x0b\x32\x10.bura.v1.Seating\"\x17\n\x15ListLiveTablesRequest\"<\n\x16ListLiveTablesResponse\x12\"\n\x08seatings\x18\x01 \x03(\x0b\x32\x10.bura.v1.Seating\"[\n\x0bListedTable\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12-\n\topened_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"@\n\x17ListPublicTablesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"Y\n\x18ListPublicTablesResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.bura.v1.ListedTable\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x14\n\x12GetActivityRequest\"\x81\x01\n\x13GetActivityResponse\x12\x17\n\x0fplayers_waiting\x18\x01 \x01(\r\x12\x17\n\x0fplayers_playing\x18\x02 \x01(\r\x12\x13\n\x0blive_tables\x18\x03 \x01(\r\x12\x13\n\x0bmaintenance\x18\x04 \x01(\x08\x12\x0e\n\x06notice\x18\x05 \x01(\t\"\x17\n\x15ListHouseRulesRequest\"\x80\x01\n\x16ListHouseRulesResponse\x12\'\n\x0bhouse_rules\x18\x01 \x03(\x0b\x32\x12.bura.v1.HouseRule\x12\x12\n\nmin_target\x18\x02 \x01(\r\x12\x12\n\nmax_target\x18\x03 \x01(\r\x12\x15\n\rrated_targets\x18\x04 \x03(\r\"}\n\tHouseRule\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\"\n\x08variants\x18\x03 \x03(\x0e\x32\x10.bura.v1.Variant\x12)\n\x07\x63hoices\x18\x04 \x03(\x0b\x32\x18.bura.v1.HouseRuleChoice\"?\n\x0fHouseRuleChoice\x12\r\n\x05value\x18\x01 \x01(\t\x12\x1d\n\x05rules\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Rules2\xb0\x04\n\x11MatchmakerService\x12\x44\n\tFindMatch\x12\x19.bura.v1.FindMatchRequest\x1a\x1a.bura.v1.FindMatchResponse0\x01\x12K\n\x0cPlayComputer\x12\x1c.bura.v1.PlayComputerRequest\x1a\x1d.bura.v1.PlayComputerResponse\x12?\n\x08TakeBack\x12\x18.bura.v1.TakeBackRequest\x1a\x19.bura.v1.TakeBackResponse\x12Q\n\x0eListLiveTables\x12\x1e.bura.v1.ListLiveTablesRequest\x1a\x1f.bura.v1.ListLiveTablesResponse\x12W\n\x10ListPublicTables\x12 .bura.v1.ListPublicTablesRequest\x1a!.bura.v1.ListPublicTablesResponse\x12H\n\x0bGetActivity\x12\x1b.bura.v1.GetActivityRequest\x1a\x1c.bura.v1.GetActivityResponse\x12Q\n\x0eListHouseRules\x12\x1e.bura.v1.ListHouseRulesRequest\x1a\x1f.bura.v1.ListHouseRulesResponseB3\n\x07\x62ura.v1B\x0fMatchmakerProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,40 +35,46 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.matchmaker_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\017MatchmakerProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_SEATING']._serialized_start=111
-  _globals['_SEATING']._serialized_end=204
-  _globals['_FINDMATCHREQUEST']._serialized_start=207
-  _globals['_FINDMATCHREQUEST']._serialized_end=464
-  _globals['_FINDMATCHRESPONSE']._serialized_start=466
-  _globals['_FINDMATCHRESPONSE']._serialized_end=568
-  _globals['_WAITING']._serialized_start=570
-  _globals['_WAITING']._serialized_end=691
-  _globals['_PLAYCOMPUTERREQUEST']._serialized_start=694
-  _globals['_PLAYCOMPUTERREQUEST']._serialized_end=879
-  _globals['_PLAYCOMPUTERRESPONSE']._serialized_start=881
-  _globals['_PLAYCOMPUTERRESPONSE']._serialized_end=938
-  _globals['_LISTLIVETABLESREQUEST']._serialized_start=940
-  _globals['_LISTLIVETABLESREQUEST']._serialized_end=963
-  _globals['_LISTLIVETABLESRESPONSE']._serialized_start=965
-  _globals['_LISTLIVETABLESRESPONSE']._serialized_end=1025
-  _globals['_LISTEDTABLE']._serialized_start=1027
-  _globals['_LISTEDTABLE']._serialized_end=1118
-  _globals['_LISTPUBLICTABLESREQUEST']._serialized_start=1120
-  _globals['_LISTPUBLICTABLESREQUEST']._serialized_end=1184
-  _globals['_LISTPUBLICTABLESRESPONSE']._serialized_start=1186
-  _globals['_LISTPUBLICTABLESRESPONSE']._serialized_end=1275
-  _globals['_GETACTIVITYREQUEST']._serialized_start=1277
-  _globals['_GETACTIVITYREQUEST']._serialized_end=1297
-  _globals['_GETACTIVITYRESPONSE']._serialized_start=1300
-  _globals['_GETACTIVITYRESPONSE']._serialized_end=1429
-  _globals['_LISTHOUSERULESREQUEST']._serialized_start=1431
-  _globals['_LISTHOUSERULESREQUEST']._serialized_end=1454
-  _globals['_LISTHOUSERULESRESPONSE']._serialized_start=1457
-  _globals['_LISTHOUSERULESRESPONSE']._serialized_end=1585
-  _globals['_HOUSERULE']._serialized_start=1587
-  _globals['_HOUSERULE']._serialized_end=1712
-  _globals['_HOUSERULECHOICE']._serialized_start=1714
-  _globals['_HOUSERULECHOICE']._serialized_end=1777
-  _globals['_MATCHMAKERSERVICE']._serialized_start=1780
-  _globals['_MATCHMAKERSERVICE']._serialized_end=2275
+  _globals['_SEATING']._serialized_start=112
+  _globals['_SEATING']._serialized_end=242
+  _globals['_FINDMATCHREQUEST']._serialized_start=245
+  _globals['_FINDMATCHREQUEST']._serialized_end=502
+  _globals['_FINDMATCHRESPONSE']._serialized_start=504
+  _globals['_FINDMATCHRESPONSE']._serialized_end=606
+  _globals['_WAITING']._serialized_start=608
+  _globals['_WAITING']._serialized_end=729
+  _globals['_PLAYCOMPUTERREQUEST']._serialized_start=732
+  _globals['_PLAYCOMPUTERREQUEST']._serialized_end=957
+  _globals['_RECORDPOSITION']._serialized_start=959
+  _globals['_RECORDPOSITION']._serialized_end=1054
+  _globals['_PLAYCOMPUTERRESPONSE']._serialized_start=1056
+  _globals['_PLAYCOMPUTERRESPONSE']._serialized_end=1113
+  _globals['_TAKEBACKREQUEST']._serialized_start=1115
+  _globals['_TAKEBACKREQUEST']._serialized_end=1207
+  _globals['_TAKEBACKRESPONSE']._serialized_start=1209
+  _globals['_TAKEBACKRESPONSE']._serialized_end=1262
+  _globals['_LISTLIVETABLESREQUEST']._serialized_start=1264
+  _globals['_LISTLIVETABLESREQUEST']._serialized_end=1287
+  _globals['_LISTLIVETABLESRESPONSE']._serialized_start=1289
+  _globals['_LISTLIVETABLESRESPONSE']._serialized_end=1349
+  _globals['_LISTEDTABLE']._serialized_start=1351
+  _globals['_LISTEDTABLE']._serialized_end=1442
+  _globals['_LISTPUBLICTABLESREQUEST']._serialized_start=1444
+  _globals['_LISTPUBLICTABLESREQUEST']._serialized_end=1508
+  _globals['_LISTPUBLICTABLESRESPONSE']._serialized_start=1510
+  _globals['_LISTPUBLICTABLESRESPONSE']._serialized_end=1599
+  _globals['_GETACTIVITYREQUEST']._serialized_start=1601
+  _globals['_GETACTIVITYREQUEST']._serialized_end=1621
+  _globals['_GETACTIVITYRESPONSE']._serialized_start=1624
+  _globals['_GETACTIVITYRESPONSE']._serialized_end=1753
+  _globals['_LISTHOUSERULESREQUEST']._serialized_start=1755
+  _globals['_LISTHOUSERULESREQUEST']._serialized_end=1778
+  _globals['_LISTHOUSERULESRESPONSE']._serialized_start=1781
+  _globals['_LISTHOUSERULESRESPONSE']._serialized_end=1909
+  _globals['_HOUSERULE']._serialized_start=1911
+  _globals['_HOUSERULE']._serialized_end=2036
+  _globals['_HOUSERULECHOICE']._serialized_start=2038
+  _globals['_HOUSERULECHOICE']._serialized_end=2101
+  _globals['_MATCHMAKERSERVICE']._serialized_start=2104
+  _globals['_MATCHMAKERSERVICE']._serialized_end=2664
 # @@protoc_insertion_point(module_scope)

@@ -33,6 +33,7 @@ class Seating(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     SECRET_HASH_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
     seat: _builtins.int
@@ -45,6 +46,10 @@ class Seating(_message.Message):
     def rules(self) -> _game_pb2.Rules:
         """The terms of the match."""
 
+    @_builtins.property
+    def practice(self) -> _table_pb2.Practice:
+        """Set at a practice table."""
+
     def __init__(
         self,
         *,
@@ -52,10 +57,11 @@ class Seating(_message.Message):
         seat: _builtins.int = ...,
         rules: _game_pb2.Rules | None = ...,
         secret_hash: _builtins.str = ...,
+        practice: _table_pb2.Practice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["practice", b"practice", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "seat", b"seat", "secret_hash", b"secret_hash", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["practice", b"practice", "rules", b"rules", "seat", b"seat", "secret_hash", b"secret_hash", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -203,6 +209,7 @@ class PlayComputerRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
     PUBLIC_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
     computer_pace_ms: _builtins.int
     """How long the computer takes over each move, up to 10,000. With 0 it does not wait."""
     request_id: _builtins.str
@@ -213,11 +220,15 @@ class PlayComputerRequest(_message.Message):
     """Whether anyone may watch, and read the record. Tables from the queue always allow that."""
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
-        """Required."""
+        """Required, unless there is a `start`. Then leave it unset: the record has the rules."""
 
     @_builtins.property
     def clock(self) -> _game_pb2.Clock:
         """Unset means no clock."""
+
+    @_builtins.property
+    def start(self) -> Global___RecordPosition:
+        """If set, the table is a practice table that starts here. It cannot be public."""
 
     def __init__(
         self,
@@ -228,14 +239,55 @@ class PlayComputerRequest(_message.Message):
         request_id: _builtins.str = ...,
         computer_level: _game_pb2.Level.ValueType = ...,
         public: _builtins.bool = ...,
+        start: Global___RecordPosition | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "public", b"public", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "public", b"public", "request_id", b"request_id", "rules", b"rules", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PlayComputerRequest: _TypeAlias = PlayComputerRequest  # noqa: Y015
+
+@_typing.final
+class RecordPosition(_message.Message):
+    """A position in a match record, and a seat to play it from. The table starts at that hand's score,
+    with its deal and the moves that stand, and the match goes on from there.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_JSON_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    record_json: _builtins.str
+    """Required: a record in the format of docs/records.md. It may be unfinished, or only a deal."""
+    hand: _builtins.int
+    """Which hand, counting from 1. 0 means the last."""
+    moves: _builtins.int
+    """How many of that hand's moves stand. They must not end it. To play a review's Decision again,
+    give its `number` less one. Unset means all of an unfinished hand, and none of a finished one.
+    """
+    seat: _builtins.int
+    """The caller's seat."""
+    def __init__(
+        self,
+        *,
+        record_json: _builtins.str = ...,
+        hand: _builtins.int = ...,
+        moves: _builtins.int | None = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_moves", b"_moves", "moves", b"moves"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_moves", b"_moves", "hand", b"hand", "moves", b"moves", "record_json", b"record_json", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__moves: _TypeAlias = _typing.Literal["moves"]  # noqa: Y015
+    _WhichOneofArgType__moves: _TypeAlias = _typing.Literal["_moves", b"_moves"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__moves) -> _WhichOneofReturnType__moves | None: ...
+
+Global___RecordPosition: _TypeAlias = RecordPosition  # noqa: Y015
 
 @_typing.final
 class PlayComputerResponse(_message.Message):
@@ -260,6 +312,64 @@ class PlayComputerResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PlayComputerResponse: _TypeAlias = PlayComputerResponse  # noqa: Y015
+
+@_typing.final
+class TakeBackRequest(_message.Message):
+    """See MatchmakerService.TakeBack."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """Required: the table to fork."""
+    request_id: _builtins.str
+    """Up to 128 characters, new for each take-back. Without one, a retry opens a second table."""
+    @_builtins.property
+    def position(self) -> _game_pb2.Position:
+        """Where to go back to: the position of one of that table's views, with a hand in progress.
+        Unset means just before the caller's latest move, even one made before an earlier take-back.
+        """
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        position: _game_pb2.Position | None = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["position", b"position", "request_id", b"request_id", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TakeBackRequest: _TypeAlias = TakeBackRequest  # noqa: Y015
+
+@_typing.final
+class TakeBackResponse(_message.Message):
+    """See MatchmakerService.TakeBack."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEATING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def seating(self) -> Global___Seating:
+        """The caller's seat at the fork."""
+
+    def __init__(
+        self,
+        *,
+        seating: Global___Seating | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["seating", b"seating"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seating", b"seating"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TakeBackResponse: _TypeAlias = TakeBackResponse  # noqa: Y015
 
 @_typing.final
 class ListLiveTablesRequest(_message.Message):

@@ -49,6 +49,11 @@ class MatchmakerServiceStub:
                 request_serializer=bura_dot_v1_dot_matchmaker__pb2.PlayComputerRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_matchmaker__pb2.PlayComputerResponse.FromString,
                 _registered_method=True)
+        self.TakeBack = channel.unary_unary(
+                '/bura.v1.MatchmakerService/TakeBack',
+                request_serializer=bura_dot_v1_dot_matchmaker__pb2.TakeBackRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_matchmaker__pb2.TakeBackResponse.FromString,
+                _registered_method=True)
         self.ListLiveTables = channel.unary_unary(
                 '/bura.v1.MatchmakerService/ListLiveTables',
                 request_serializer=bura_dot_v1_dot_matchmaker__pb2.ListLiveTablesRequest.SerializeToString,
@@ -93,7 +98,24 @@ class MatchmakerServiceServicer:
 
     def PlayComputer(self, request, context):
         """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
+        With `start`, it opens a practice table at a position of a record, in any seat.
         Safe to retry with the same request id.
+        Errors, with `start`: INVALID_ARGUMENT for a bad record, or a position that it does not have;
+        FAILED_PRECONDITION while the caller is seated in a rated match.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def TakeBack(self, request, context):
+        """Forks the caller's own table against the computer at an earlier position. The fork is a practice
+        table with the same terms and seat, and the match so far. The hand keeps its cards, and later ones
+        come from a fresh secret. If the old table is live it is cancelled, so it counts for nothing and
+        the fork takes its place among the caller's tables. If it is over, its result stands.
+        Safe to retry with the same request id.
+        Errors, which leave the old table as it was: NOT_FOUND; PERMISSION_DENIED for a caller with no
+        seat there; FAILED_PRECONDITION if another person has one, if there is no such position or no
+        move to take back (all CANNOT_TAKE_BACK), or while the caller is seated in a rated match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -141,6 +163,11 @@ def add_MatchmakerServiceServicer_to_server(servicer, server):
                     servicer.PlayComputer,
                     request_deserializer=bura_dot_v1_dot_matchmaker__pb2.PlayComputerRequest.FromString,
                     response_serializer=bura_dot_v1_dot_matchmaker__pb2.PlayComputerResponse.SerializeToString,
+            ),
+            'TakeBack': grpc.unary_unary_rpc_method_handler(
+                    servicer.TakeBack,
+                    request_deserializer=bura_dot_v1_dot_matchmaker__pb2.TakeBackRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_matchmaker__pb2.TakeBackResponse.SerializeToString,
             ),
             'ListLiveTables': grpc.unary_unary_rpc_method_handler(
                     servicer.ListLiveTables,
@@ -222,6 +249,33 @@ class MatchmakerService:
             '/bura.v1.MatchmakerService/PlayComputer',
             bura_dot_v1_dot_matchmaker__pb2.PlayComputerRequest.SerializeToString,
             bura_dot_v1_dot_matchmaker__pb2.PlayComputerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TakeBack(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.MatchmakerService/TakeBack',
+            bura_dot_v1_dot_matchmaker__pb2.TakeBackRequest.SerializeToString,
+            bura_dot_v1_dot_matchmaker__pb2.TakeBackResponse.FromString,
             options,
             channel_credentials,
             insecure,

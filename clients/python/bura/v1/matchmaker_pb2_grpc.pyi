@@ -48,7 +48,20 @@ class MatchmakerServiceStub:
     """
     PlayComputer: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.PlayComputerRequest, _matchmaker_pb2.PlayComputerResponse]
     """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
+    With `start`, it opens a practice table at a position of a record, in any seat.
     Safe to retry with the same request id.
+    Errors, with `start`: INVALID_ARGUMENT for a bad record, or a position that it does not have;
+    FAILED_PRECONDITION while the caller is seated in a rated match.
+    """
+    TakeBack: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.TakeBackRequest, _matchmaker_pb2.TakeBackResponse]
+    """Forks the caller's own table against the computer at an earlier position. The fork is a practice
+    table with the same terms and seat, and the match so far. The hand keeps its cards, and later ones
+    come from a fresh secret. If the old table is live it is cancelled, so it counts for nothing and
+    the fork takes its place among the caller's tables. If it is over, its result stands.
+    Safe to retry with the same request id.
+    Errors, which leave the old table as it was: NOT_FOUND; PERMISSION_DENIED for a caller with no
+    seat there; FAILED_PRECONDITION if another person has one, if there is no such position or no
+    move to take back (all CANNOT_TAKE_BACK), or while the caller is seated in a rated match.
     """
     ListLiveTables: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.ListLiveTablesRequest, _matchmaker_pb2.ListLiveTablesResponse]
     """Lists the caller's unfinished matches. One that has just ended may linger for a moment.
@@ -83,7 +96,20 @@ class MatchmakerServiceAsyncStub(MatchmakerServiceStub):
     """
     PlayComputer: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.PlayComputerRequest, _matchmaker_pb2.PlayComputerResponse]  # type: ignore[assignment]
     """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
+    With `start`, it opens a practice table at a position of a record, in any seat.
     Safe to retry with the same request id.
+    Errors, with `start`: INVALID_ARGUMENT for a bad record, or a position that it does not have;
+    FAILED_PRECONDITION while the caller is seated in a rated match.
+    """
+    TakeBack: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.TakeBackRequest, _matchmaker_pb2.TakeBackResponse]  # type: ignore[assignment]
+    """Forks the caller's own table against the computer at an earlier position. The fork is a practice
+    table with the same terms and seat, and the match so far. The hand keeps its cards, and later ones
+    come from a fresh secret. If the old table is live it is cancelled, so it counts for nothing and
+    the fork takes its place among the caller's tables. If it is over, its result stands.
+    Safe to retry with the same request id.
+    Errors, which leave the old table as it was: NOT_FOUND; PERMISSION_DENIED for a caller with no
+    seat there; FAILED_PRECONDITION if another person has one, if there is no such position or no
+    move to take back (all CANNOT_TAKE_BACK), or while the caller is seated in a rated match.
     """
     ListLiveTables: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.ListLiveTablesRequest, _matchmaker_pb2.ListLiveTablesResponse]  # type: ignore[assignment]
     """Lists the caller's unfinished matches. One that has just ended may linger for a moment.
@@ -127,7 +153,26 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaker_pb2.PlayComputerResponse, _abc.Awaitable[_matchmaker_pb2.PlayComputerResponse]]:
         """Opens a table with the caller in seat 0 and the computer in every other. It is never rated.
+        With `start`, it opens a practice table at a position of a record, in any seat.
         Safe to retry with the same request id.
+        Errors, with `start`: INVALID_ARGUMENT for a bad record, or a position that it does not have;
+        FAILED_PRECONDITION while the caller is seated in a rated match.
+        """
+
+    @_abc_1.abstractmethod
+    def TakeBack(
+        self,
+        request: _matchmaker_pb2.TakeBackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_matchmaker_pb2.TakeBackResponse, _abc.Awaitable[_matchmaker_pb2.TakeBackResponse]]:
+        """Forks the caller's own table against the computer at an earlier position. The fork is a practice
+        table with the same terms and seat, and the match so far. The hand keeps its cards, and later ones
+        come from a fresh secret. If the old table is live it is cancelled, so it counts for nothing and
+        the fork takes its place among the caller's tables. If it is over, its result stands.
+        Safe to retry with the same request id.
+        Errors, which leave the old table as it was: NOT_FOUND; PERMISSION_DENIED for a caller with no
+        seat there; FAILED_PRECONDITION if another person has one, if there is no such position or no
+        move to take back (all CANNOT_TAKE_BACK), or while the caller is seated in a rated match.
         """
 
     @_abc_1.abstractmethod

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x62ura/v1/refusal.proto\x12\x07\x62ura.v1\"d\n\x07Refusal\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\x0c\n\x04\x63ode\x18\x04 \x01(\r\x12\x16\n\x0eretry_delay_ms\x18\x05 \x01(\rB0\n\x07\x62ura.v1B\x0cRefusalProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x62ura/v1/refusal.proto\x12\x07\x62ura.v1\"\xc7\x01\n\x07Refusal\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\x0c\n\x04\x63ode\x18\x04 \x01(\r\x12\x16\n\x0eretry_delay_ms\x18\x05 \x01(\r\x12\x30\n\x08metadata\x18\x0f \x03(\x0b\x32\x1e.bura.v1.Refusal.MetadataEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x30\n\x07\x62ura.v1B\x0cRefusalProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,6 +32,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.refusal_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\014RefusalProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_REFUSAL']._serialized_start=34
-  _globals['_REFUSAL']._serialized_end=134
+  _globals['_REFUSAL_METADATAENTRY']._loaded_options = None
+  _globals['_REFUSAL_METADATAENTRY']._serialized_options = b'8\001'
+  _globals['_REFUSAL']._serialized_start=35
+  _globals['_REFUSAL']._serialized_end=234
+  _globals['_REFUSAL_METADATAENTRY']._serialized_start=187
+  _globals['_REFUSAL_METADATAENTRY']._serialized_end=234
 # @@protoc_insertion_point(module_scope)

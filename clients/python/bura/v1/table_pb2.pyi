@@ -73,6 +73,7 @@ class Table(_message.Message):
     COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     PUBLIC_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque."""
     computer_pace_ms: _builtins.int
@@ -97,6 +98,10 @@ class Table(_message.Message):
     def clock(self) -> _game_pb2.Clock:
         """Unset if there is no clock."""
 
+    @_builtins.property
+    def practice(self) -> Global___Practice:
+        """Set at a practice table."""
+
     def __init__(
         self,
         *,
@@ -109,14 +114,50 @@ class Table(_message.Message):
         computer_level: _game_pb2.Level.ValueType = ...,
         rated: _builtins.bool = ...,
         public: _builtins.bool = ...,
+        practice: Global___Practice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "practice", b"practice", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "id", b"id", "players", b"players", "public", b"public", "rated", b"rated", "rules", b"rules", "secret_hash", b"secret_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "id", b"id", "players", b"players", "practice", b"practice", "public", b"public", "rated", b"rated", "rules", b"rules", "secret_hash", b"secret_hash"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Table: _TypeAlias = Table  # noqa: Y015
+
+@_typing.final
+class Practice(_message.Message):
+    """Marks a table that started from a set position: see MatchmakerService.PlayComputer and TakeBack.
+    It is private and unrated, and counts in no standing. Once its seat is taken, its first
+    `hand_dealt` event has the view of that position, with any tricks and calls so far.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SET_HANDS_FIELD_NUMBER: _builtins.int
+    SET_MOVES_FIELD_NUMBER: _builtins.int
+    FORKED_FROM_FIELD_NUMBER: _builtins.int
+    set_hands: _builtins.int
+    """How many hands, from the first, have set cards. Play starts in the last of them, and only later
+    ones are dealt from the table's secret.
+    """
+    set_moves: _builtins.int
+    """How many moves that last set hand had when the table opened."""
+    forked_from: _builtins.str
+    """After a take-back, the id of the table that was forked. Empty for a start from a record."""
+    def __init__(
+        self,
+        *,
+        set_hands: _builtins.int = ...,
+        set_moves: _builtins.int = ...,
+        forked_from: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forked_from", b"forked_from", "set_hands", b"set_hands", "set_moves", b"set_moves"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Practice: _TypeAlias = Practice  # noqa: Y015
 
 @_typing.final
 class Player(_message.Message):
