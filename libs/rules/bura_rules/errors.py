@@ -1,6 +1,9 @@
 """Ways to break the rules. No message names a card that the seat at fault could not see."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
+
+from bura_rules.cards import Card
 
 
 class Offence(Enum):
@@ -20,6 +23,20 @@ class Offence(Enum):
     NOT_A_BURA = auto()
     NOT_A_MALYUTKA = auto()
     CANNOT_DECLARE = auto()
+
+
+class Flaw(Enum):
+    """What makes a position impossible, where no `Offence` says it. Callers see the names."""
+
+    CARD_REPEATED = auto()
+    CARD_NOT_IN_DECK = auto()
+    TRUMP_CARD_MISPLACED = auto()
+    TOO_MANY_CARDS = auto()
+    TOO_FEW_CARDS = auto()
+    MUST_BE_FACE_DOWN = auto()
+    MUST_BE_FACE_UP = auto()
+    NO_SUCH_SEAT = auto()
+    MALFORMED = auto()
 
 
 class RulesError(ValueError):
@@ -44,3 +61,17 @@ class IllegalMove(RulesError):
 
 class ImpossibleView(RulesError):
     """No match could look like this from any seat."""
+
+    def __init__(
+        self,
+        sentence: str,
+        fault: Flaw | Offence = Flaw.MALFORMED,
+        cards: Iterable[Card] = (),
+        move_number: int = 0,
+    ) -> None:
+        super().__init__(sentence)
+        self.fault = fault
+        self.cards = sorted(cards)
+        """Those at fault, if any are."""
+        self.move_number = move_number
+        """Of the move at fault, counting from 1. 0 if it is not known to be a move."""

@@ -33,6 +33,22 @@ class RecordedHand(NamedTuple):
     moves: list[RecordedMove]
 
 
+class Practice(NamedTuple):
+    """What was set before a practice table opened, and so was not dealt or played there."""
+
+    set_hands: int
+    """Counted from the first. Play started in the last of them."""
+    set_moves: int
+    """How many that hand had by then."""
+    forked_from: str = ""
+    """After a take-back, the table that they were played at."""
+    given_moves: int = 0
+    """How many of the first hand's moves came from a record, and were nobody's choice."""
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"forked_from": self.forked_from or None}
+
+
 class Record(NamedTuple):
     rules: Rules
     hands: list[RecordedHand]
@@ -42,11 +58,19 @@ class Record(NamedTuple):
     seeds: Seeds | None = None
     crawford_played: bool = False
     """Before the first recorded hand."""
+    practice: Practice | None = None
 
     @property
     def opening(self) -> Match:
         """The match before its first recorded deal."""
         return Match(self.rules, self.score, crawford_played=self.crawford_played)
+
+    def seeds_of(self, hand_number: int) -> Seeds | None:
+        """None for a hand whose cards were set."""
+        return None if self.practice and hand_number <= self.practice.set_hands else self.seeds
+
+    def is_given(self, hand_number: int, move_number: int) -> bool:
+        return bool(self.practice and hand_number == 1 and move_number <= self.practice.given_moves)
 
     def as_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {
@@ -63,8 +87,11 @@ class Record(NamedTuple):
             record["crawford_played"] = True
         if self.stop:
             record["stopped"] = stop_as_json(self.stop)
+        if self.practice:
+            record["practice"] = self.practice.as_json()
         if self.seeds:
-            record["fair_deal"] = {
+            # A reader that knows nothing of practice must not check set cards against the seeds.
+            record.get("practice", record)["fair_deal"] = {
                 "secret_hash": self.seeds.secret_hash.hex(),
                 "secret": self.seeds.secret.hex(),
                 "client_seeds": [seed.hex() for seed in self.seeds.client_seeds],

@@ -1,6 +1,7 @@
 """Reading the fields of a record's JSON, with errors that say which field is wrong."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from bura_rules.errors import Malformed
@@ -8,7 +9,7 @@ from bura_rules.fair_deal import MAX_CLIENT_SEED_BYTES, Seeds
 from bura_rules.house import house_of
 from bura_rules.match import Stop, StopReason
 from bura_rules.notation import quoted
-from bura_rules.record import Origin
+from bura_rules.record import Origin, Practice
 from bura_rules.variants import TARGET_RANGE, VARIANTS, Rules
 
 T = TypeVar("T")
@@ -82,6 +83,28 @@ def read_stop(record: Fields, rules: Rules) -> Stop | None:
     if not 0 <= seat < rules.variant.seats:
         raise stopped.wrong("seat", "a seat at this table")
     return Stop(reason, seat)
+
+
+def read_practice(record: Fields, rules: Rules) -> tuple[Practice | None, Seeds | None]:
+    """The mark of a practice table, if it has one, and the seeds from wherever they are kept."""
+    if not _is_practice(record):
+        return None, read_seeds(record, rules)
+    practice = Fields(record.get("practice", dict), "The practice")
+    least = {"set_hands": 1, "set_moves": 0, "given_moves": 0}
+    counts = {key: practice.get(key, int, 0) for key in least}
+    for key, count in counts.items():
+        if count < least[key]:
+            raise practice.wrong(key, f"{least[key]} or more")
+    forked_from = practice.get("forked_from", str) if "forked_from" in practice else ""
+    seeds = read_seeds(practice, rules) or read_seeds(record, rules)
+    return Practice(**counts, forked_from=forked_from), seeds
+
+
+def _is_practice(record: Fields) -> bool:
+    """Records have always been free to use the key for something else."""
+    with suppress(Malformed):
+        return "set_hands" in Fields(record.get("practice", dict), "The practice")
+    return False
 
 
 def read_seeds(record: Fields, rules: Rules) -> Seeds | None:

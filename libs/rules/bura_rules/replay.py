@@ -1,5 +1,6 @@
 """Playing a record through the rules."""
 
+import json
 from typing import Any, NamedTuple
 
 from bura_rules.deal import Deal
@@ -12,9 +13,9 @@ from bura_rules.record import Origin, Record, RecordedHand, RecordedMove, stop_a
 from bura_rules.record_fields import (
     Fields,
     read_origins,
+    read_practice,
     read_rules,
     read_score,
-    read_seeds,
     read_stop,
 )
 
@@ -54,8 +55,10 @@ class Replay(NamedTuple):
         }
         if self.match.stop:
             summary["stopped"] = stop_as_json(self.match.stop)
+        if self.record.practice:
+            summary["practice"] = {"set_hands": self.record.practice.set_hands}
         if self.record.seeds:
-            summary["fair_deal"] = "verified"
+            summary.get("practice", summary)["fair_deal"] = "verified"
         return summary
 
 
@@ -74,9 +77,10 @@ def replay(document: object) -> Replay:
     try:
         fields = Fields(document, "The record")
         rules = read_rules(fields)
-        score, stop, seeds = read_score(fields), read_stop(fields, rules), read_seeds(fields, rules)
+        score, stop = read_score(fields), read_stop(fields, rules)
+        practice, seeds = read_practice(fields, rules)
         crawford_played = fields.get("crawford_played", bool, False) and rules.house.crawford
-        record = Record(rules, [], score, stop, seeds, crawford_played)
+        record = Record(rules, [], score, stop, seeds, crawford_played, practice)
         written = [_read_hand(hand, n) for n, hand in enumerate(fields.get("hands", list), 1)]
         if not written:
             raise Malformed("The record has no hands.")
@@ -86,17 +90,28 @@ def replay(document: object) -> Replay:
     match = record.opening
     hands = []
     for hand in written:
-        match, recorded = _play_hand(match, hand, record.seeds)
+        match, recorded = _play_hand(match, hand, record.seeds_of(match.hand_number + 1))
         assert match.hand is not None
         hands.append(match.hand)
         record.hands.append(recorded)
     if record.stop:
         if match.is_over:
             raise BadRecord(0, 0, "The record says that it was stopped, but it was played out.")
-        if record.stop.reason is StopReason.ABORTED and record.hands[0].moves:
+        if record.stop.reason is StopReason.ABORTED and record.hands[0].moves and not practice:
             raise BadRecord(0, 0, "The record says that it never started, but it has moves.")
         match = match.stopped(record.stop)
     return Replay(record, match, hands)
+
+
+def replay_json(text: str) -> Replay:
+    """As `replay`, but it raises `Malformed`, whose sentence says where the fault is."""
+    try:
+        return replay(json.loads(text.lstrip("\ufeff")))
+    except BadRecord as error:
+        where = f"Hand {error.hand}, move {error.move}: " if error.hand else ""
+        raise Malformed(f"{where}{error}") from None
+    except (ValueError, RecursionError):
+        raise Malformed("The record is not JSON.") from None
 
 
 def _read_hand(value: object, number: int) -> _WrittenHand:

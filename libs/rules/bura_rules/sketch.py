@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bura_rules.cards import Card, Cards, pretty
 from bura_rules.deal import Deal
-from bura_rules.errors import IllegalDeal, IllegalMove, ImpossibleView
+from bura_rules.errors import Flaw, IllegalDeal, IllegalMove, ImpossibleView, Offence
 from bura_rules.hand import Call
 from bura_rules.match import Match
 from bura_rules.moves import VERBS_NAMING_CARDS, Move, Verb
@@ -31,15 +31,9 @@ class Sketch(NamedTuple):
 
     def completed(self) -> View:
         """The whole view. Raises `ImpossibleView`, saying why, if no match could look like this."""
-        self._check_cards()
-        places = _Places(self)
-        try:
-            match = Match(self.rules, self.score, crawford_played=self.crawford_played)
-            match = match.deal(places.deal())
-            for move in self._moves(places):
-                match = self._play(match, move)
-        except IllegalDeal as error:
-            raise ImpossibleView(str(error)) from None
+        match, laid = self.dealt()
+        for move in self._moves(iter(laid)):
+            match = self._play(match, move)
         view = view_of(match, self.seat)
         assert view.hand is not None
         if tuple(trick.plays for trick in (*view.hand.tricks, view.hand.trick)) != self.tricks:
@@ -47,6 +41,16 @@ class Sketch(NamedTuple):
         if view.hand.calls != self.calls:
             raise ImpossibleView("The calls are out of order, or do not climb by one from 2.")
         return view
+
+    def dealt(self, may_lack_cards: bool = False) -> tuple[Match, list[Cards]]:
+        """A deal that fits the cards seen, and what each play lays from it. The rest is made up."""
+        self._check_cards()
+        places = _Places(self, may_lack_cards)
+        try:
+            match = Match(self.rules, self.score, crawford_played=self.crawford_played)
+            return match.deal(places.deal()), places.laid_cards()
+        except IllegalDeal as error:
+            raise ImpossibleView(str(error), Offence.MATCH_OVER) from None
 
     @property
     def seen(self) -> list[Card]:
@@ -57,18 +61,21 @@ class Sketch(NamedTuple):
         plays = [play for trick in self.tricks for play in trick]
         seats = [self.seat, self.leader, *(p.seat for p in plays), *(c.seat for c in self.calls)]
         if max(seats) >= variant.seats:
-            raise ImpossibleView(f"{variant.name} has no seat {max(seats)}.")
+            raise ImpossibleView(f"{variant.name} has no seat {max(seats)}.", Flaw.NO_SUCH_SEAT)
         if foreign := {*seen, self.trump_card} - variant.deck:
-            raise ImpossibleView(f"The {variant.name} deck has no {pretty(foreign)}.")
+            sentence = f"The {variant.name} deck has no {pretty(foreign)}."
+            raise ImpossibleView(sentence, Flaw.CARD_NOT_IN_DECK, foreign)
         if repeated := {card for card in seen if seen.count(card) > 1}:
-            raise ImpossibleView(f"{pretty(repeated)} is in two places at once.")
+            sentence = f"{pretty(repeated)} is in two places at once."
+            raise ImpossibleView(sentence, Flaw.CARD_REPEATED, repeated)
         for play in plays:
             hidden = variant.hides_throws and play.verb is Verb.THROW and play.seat != self.seat
             if play.cards if hidden else play.unseen:
-                raise ImpossibleView("Another seat's face-down throw is unseen, and only that.")
+                sentence = "Another seat's face-down throw is unseen, and only that."
+                flaw = Flaw.MUST_BE_FACE_DOWN if hidden else Flaw.MUST_BE_FACE_UP
+                raise ImpossibleView(sentence, flaw, play.cards if hidden else ())
 
-    def _moves(self, places: "_Places") -> Iterator[Move]:
-        laid = iter(places.laid_cards())
+    def _moves(self, laid: Iterator[Cards]) -> Iterator[Move]:
         for tricks_before, trick in enumerate(self.tricks):
             for plays_before, play in enumerate(trick):
                 yield from self._calls_at(tricks_before, plays_before, answered=True)
@@ -98,7 +105,7 @@ class Sketch(NamedTuple):
 class _Places:
     """Follows each place in the deck into a hand and onto the table, and puts a card in each."""
 
-    def __init__(self, sketch: Sketch) -> None:
+    def __init__(self, sketch: Sketch, may_lack_cards: bool) -> None:
         variant = sketch.rules.amended_variant
         self._sketch = sketch
         self._trump_place = len(variant.deck) - 1
@@ -113,8 +120,10 @@ class _Places:
             self._laid += map(self._lay, trick)
             self._draw(trick)
         self._laid += map(self._lay, sketch.tricks[-1])
-        if (size := len(self._held[sketch.seat])) != len(sketch.cards):
-            raise ImpossibleView(f"The seat should hold {size} cards, not {len(sketch.cards)}.")
+        size, named = len(self._held[sketch.seat]), len(sketch.cards)
+        if named > size or (named < size and not may_lack_cards):
+            flaw = Flaw.TOO_MANY_CARDS if named > size else Flaw.TOO_FEW_CARDS
+            raise ImpossibleView(f"The seat should hold {size} cards, not {named}.", flaw)
         self._lay(SeenPlay(sketch.seat, Verb.THROW, sketch.cards))
         self._fill_unseen()
 
@@ -128,25 +137,34 @@ class _Places:
     def _lay(self, play: SeenPlay) -> list[int]:
         held, trump = self._held[play.seat], self._sketch.trump_card
         if play.size > len(held):
-            raise ImpossibleView(f"Seat {play.seat} laid {play.size} cards but held {len(held)}.")
+            sentence = f"Seat {play.seat} laid {play.size} cards but held {len(held)}."
+            raise ImpossibleView(sentence, Offence.WRONG_CARD_COUNT, play.cards)
         places = []
         for card in [*play.cards, *[None] * play.unseen]:
             unseen_trump = card is None and not self._trump_is_seen and self._trump_place in held
             place = self._trump_place if card is trump or unseen_trump else held[0]
             if place not in held or (place == self._trump_place and card not in (trump, None)):
-                raise ImpossibleView(f"The face-up {trump.pretty} is not where the draws put it.")
+                raise self._misplaced_trump()
             if place == self._trump_place and card is None and self._trump_is_seen:
-                raise ImpossibleView(f"The face-up {trump.pretty} was both thrown and seen.")
+                sentence = f"The face-up {trump.pretty} was both thrown and seen."
+                raise ImpossibleView(sentence, Flaw.TRUMP_CARD_MISPLACED, [trump])
             held.remove(place)
             places.append(place)
             if card:
                 self._deck[place] = card
         return places
 
+    def _misplaced_trump(self) -> ImpossibleView:
+        trump = self._sketch.trump_card
+        holders = [seat for seat, held in enumerate(self._held) if self._trump_place in held]
+        where = f"seat {holders[0]} drew it" if holders else "nobody holds it"
+        sentence = f"The face-up {trump.pretty} is not where the draws put it: {where}."
+        return ImpossibleView(sentence, Flaw.TRUMP_CARD_MISPLACED, [trump])
+
     def _draw(self, trick: tuple[SeenPlay, ...]) -> None:
         winners = [play.seat for play in trick if play.verb is not Verb.THROW]
         if not winners:
-            raise ImpossibleView("A trick starts with a lead.")
+            raise ImpossibleView("A trick starts with a lead.", Offence.MUST_LEAD)
         rules = self._sketch.rules
         for seat in rules.drawing_order(winners[-1]) * rules.variant.hand_size:
             if len(self._held[seat]) < rules.variant.hand_size:

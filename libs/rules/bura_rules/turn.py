@@ -81,7 +81,7 @@ class Turn(NamedTuple):
         return f"A bura is a full hand of {suit}{', or three aces' * self.rules.house.three_aces}."
 
     @property
-    def _answer_size(self) -> int:
+    def answer_size(self) -> int:
         # Ruling: a seat that has laid its whole hand still answers a malyutka, with no cards.
         return len(self.held if self.trick.taken_over else self.trick.winning)
 
@@ -100,7 +100,7 @@ class Turn(NamedTuple):
     def _answers(self) -> list[Move]:
         seat, winning, laid = self.seat, self.trick.winning, self.trick.laid_by(self.seat)
         beats, throws = [], []
-        for cards in map(frozenset, combinations(sorted(self.held), self._answer_size)):
+        for cards in map(frozenset, combinations(sorted(self.held), self.answer_size)):
             if covers(cards | laid if laid else cards, winning, self.trump):
                 beats.append(Move(seat, Verb.BEAT, cards))
             throws.append(Move(seat, Verb.THROW, cards))
@@ -154,7 +154,7 @@ class Turn(NamedTuple):
         if not self.trick.plays:
             raise IllegalMove(Offence.MUST_LEAD, "Nothing has been led: it is your lead.")
         self._check_may_lay(move.cards)
-        if len(move.cards) != (size := self._answer_size):
+        if len(move.cards) != (size := self.answer_size):
             raise IllegalMove(
                 Offence.WRONG_CARD_COUNT,
                 f"Answer with {size} card{'' if size == 1 else 's'}, not {len(move.cards)}.",

@@ -23,6 +23,9 @@ class SeenPlay(NamedTuple):
     def size(self) -> int:
         return len(self.cards) + self.unseen
 
+    def __str__(self) -> str:
+        return str(Move(self.seat, self.verb, self.cards)) + " ?" * self.unseen
+
 
 class SeenTrick(NamedTuple):
     plays: tuple[SeenPlay, ...] = ()

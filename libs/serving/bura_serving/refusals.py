@@ -1,5 +1,6 @@
 """Every reason to refuse a call, and how a refusal reaches the caller."""
 
+from collections.abc import Mapping
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -69,6 +70,7 @@ class Reason(Enum):
     ARCHIVE_NOT_EMPTY = StatusCode.FAILED_PRECONDITION
     ARCHIVE_NEEDED = StatusCode.FAILED_PRECONDITION
     CURSOR_UNDONE = StatusCode.FAILED_PRECONDITION
+    CANNOT_TAKE_BACK = StatusCode.FAILED_PRECONDITION
     CHAT_CLOSED = StatusCode.FAILED_PRECONDITION
     MATCH_NOT_OVER = StatusCode.FAILED_PRECONDITION
     MATCH_OVER = StatusCode.FAILED_PRECONDITION
@@ -127,14 +129,21 @@ class Status(NamedTuple):
 class Refused(Exception):
     """Raise it anywhere under a servicer. Its text is a sentence for a player."""
 
-    def __init__(self, reason: Reason, sentence: str, retry_after: float = 0) -> None:
+    def __init__(
+        self,
+        reason: Reason,
+        sentence: str,
+        retry_after: float = 0,
+        metadata: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__(sentence)
         self.reason = reason
         self.retry_after = retry_after
+        self.metadata = metadata
 
     def copy(self) -> "Refused":
         """Raise this in place of one that is kept, whose traceback would make a reference cycle."""
-        return Refused(self.reason, str(self), self.retry_after)
+        return Refused(self.reason, str(self), self.retry_after, self.metadata)
 
     def as_message(self, request_id: str = "") -> refusal_pb2.Refusal:
         return refusal_pb2.Refusal(
@@ -143,6 +152,7 @@ class Refused(Exception):
             message=str(self),
             code=self.reason.code.value[0],
             retry_delay_ms=round(self.retry_after * 1000),
+            metadata=self.metadata,
         )
 
     @classmethod
@@ -158,8 +168,7 @@ class Refused(Exception):
     def as_status(self) -> Status:
         refusal = self.as_message()
         status = status_pb2.Status(code=refusal.code, message=refusal.message)
-        info = error_details_pb2.ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN)
-        status.details.add().Pack(info)
+        status.details.add().Pack(error_info(refusal))
         if refusal.retry_delay_ms:
             retry = error_details_pb2.RetryInfo()
             retry.retry_delay.FromMilliseconds(refusal.retry_delay_ms)
@@ -169,6 +178,12 @@ class Refused(Exception):
             (_TRAILER, refusal.SerializeToString()),
         )
         return Status(self.reason, refusal.message, trailers)
+
+
+def error_info(refusal: refusal_pb2.Refusal) -> error_details_pb2.ErrorInfo:
+    return error_details_pb2.ErrorInfo(
+        reason=refusal.reason, domain=ERROR_DOMAIN, metadata=refusal.metadata
+    )
 
 
 def draining() -> Refused:

@@ -41,7 +41,7 @@ def move_to_proto(move: Move) -> game_pb2.Move:
 
 def move_from_proto(message: game_pb2.Move, seat: int) -> Move:
     cards = [card_from_proto(card) for card in message.cards]
-    return well_formed_move(seat, _verb_from_proto(message.verb), cards)
+    return well_formed_move(seat, verb_from_proto(message.verb), cards)
 
 
 def seen_play_to_proto(play: SeenPlay) -> game_pb2.SeenMove:
@@ -55,10 +55,10 @@ def seen_play_to_proto(play: SeenPlay) -> game_pb2.SeenMove:
 
 def seen_play_from_proto(message: game_pb2.SeenMove) -> SeenPlay:
     cards = distinct([card_from_proto(card) for card in message.cards])
-    return SeenPlay(message.seat, _verb_from_proto(message.verb), cards, message.unseen_count)
+    return SeenPlay(message.seat, verb_from_proto(message.verb), cards, message.unseen_count)
 
 
-def _verb_from_proto(number: game_pb2.Verb.ValueType) -> Verb:
+def verb_from_proto(number: game_pb2.Verb.ValueType) -> Verb:
     verb = _VERBS.get(number)
     if verb is None:
         raise Malformed("A move needs a known verb.")

@@ -3,6 +3,8 @@
 `view_to_proto` is the reference: `ViewWriter` is a faster way to the same message.
 """
 
+from collections.abc import Sequence
+
 from bura.v1 import game_pb2
 from bura_rules.errors import ImpossibleView
 from bura_rules.hand import Call, HandEnd, Outcome
@@ -82,15 +84,13 @@ def view_from_proto(message: game_pb2.View) -> View:
         raise ImpossibleView("The view must say which seat it belongs to.")
     if not message.HasField("trump_card"):
         raise ImpossibleView("The view has no trump card.")
-    if len(message.score) not in (0, 2):
-        raise ImpossibleView("The score is two numbers, one for each side.")
     tricks = tuple(
         tuple(map(seen_play_from_proto, trick.plays)) for trick in (*message.tricks, message.trick)
     )
     return Sketch(
         rules=rules_from_proto(message.rules),
         seat=message.seat,
-        score=(message.score[0], message.score[1]) if message.score else (0, 0),
+        score=score_from_proto(message.score),
         cards=distinct([card_from_proto(card) for card in message.cards]),
         trump_card=card_from_proto(message.trump_card),
         leader=tricks[0][0].seat if tricks[0] else message.turn,
@@ -99,6 +99,12 @@ def view_from_proto(message: game_pb2.View) -> View:
         call_unanswered=message.call_unanswered,
         crawford_played=message.crawford_played,
     ).completed()
+
+
+def score_from_proto(score: Sequence[int]) -> tuple[int, int]:
+    if len(score) not in (0, 2):
+        raise ImpossibleView("The score is two numbers, one for each side.")
+    return (score[0], score[1]) if score else (0, 0)
 
 
 def _trick_to_proto(trick: SeenTrick) -> game_pb2.Trick:

@@ -1,8 +1,11 @@
 """What the engine finds, as API messages."""
 
+from collections.abc import Sequence
+from itertools import chain, repeat
+
 from bura.v1 import coach_pb2 as api
 from bura_coach.engine.advice import Advice, CallSum
-from bura_coach.engine.judging import Decision
+from bura_coach.engine.judging import Decision, Label, Loss
 from bura_coach.engine.proofs import Estimate
 from bura_coach.engine.reasons import Reason
 from bura_coach.engine.review import Review
@@ -12,7 +15,9 @@ from bura_wire.terms import rules_to_proto
 from bura_wire.views import view_to_proto
 
 
-def advice_message(advice: Advice) -> api.Advice:
+def advice_message(advice: Advice, losses: Sequence[Loss] = ()) -> api.Advice:
+    """`losses`, if given, are those of the advice's moves."""
+    padded = chain(losses, repeat(Loss(0, 0, 0)))
     return api.Advice(
         win_chance=advice.estimate.win_chance,
         draw_chance=advice.estimate.draw_chance,
@@ -27,8 +32,10 @@ def advice_message(advice: Advice) -> api.Advice:
                 uncertainty=estimate.error,
                 certainty=_certainty(estimate),
                 reason=_reason_message(reason),
+                given_away=loss.in_play + loss.in_stakes,
+                label=_label(loss.label),
             )
-            for move, estimate, reason in advice.moves
+            for (move, estimate, reason), loss in zip(advice.moves, padded, strict=False)
         ],
         call=_call_message(advice.call) if advice.call else None,
         counts=[api.PointsCount(**count._asdict()) for count in advice.counts],
@@ -68,9 +75,13 @@ def _decision_message(decision: Decision) -> api.Decision:
         win_chance=decision.win_chance,
         match_chance=decision.match_chance,
         given_away=decision.given_away,
-        label=api.Label.Value(f"LABEL_{label.name}") if label else api.LABEL_UNSPECIFIED,
+        label=_label(label),
         view=view_to_proto(turn.view) if label else None,
     )
+
+
+def _label(label: Label | None) -> api.Label.ValueType:
+    return api.Label.Value(f"LABEL_{label.name}") if label else api.LABEL_UNSPECIFIED
 
 
 def _certainty(estimate: Estimate) -> api.Certainty.ValueType:

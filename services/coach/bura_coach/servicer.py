@@ -1,7 +1,6 @@
 """bura.v1.CoachService and bura.internal.v1.ComputerService."""
 
 import asyncio
-import json
 import math
 import time
 from collections.abc import Iterator
@@ -14,24 +13,26 @@ from bura.internal.v1 import computer_pb2
 from bura.v1 import coach_pb2 as api
 from bura.v1 import game_pb2
 from bura_coach.engine import model
-from bura_coach.engine.advice import advise
 from bura_coach.engine.beliefs import ShouldStop
 from bura_coach.engine.info_set import InfoSet, NothingToJudge
-from bura_coach.engine.judging import judge, turns_of
+from bura_coach.engine.judging import advise_with_verdicts, judge, turns_of
 from bura_coach.engine.odds import odds_for, usual_odds
 from bura_coach.engine.player import STYLES, choose_move
 from bura_coach.engine.review import summarise
 from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message, review_message
 from bura_coach.workers import Priority, Workers
-from bura_rules.errors import RulesError
+from bura_rules.errors import ImpossibleView, RulesError
 from bura_rules.levels import Level
 from bura_rules.moves import Move
 from bura_rules.notation import distinct
-from bura_rules.replay import BadRecord, replay
+from bura_rules.observed import infer
+from bura_rules.replay import replay_json
+from bura_serving.calls.limits import RECORD_BYTES_PER_CALL
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
 from bura_wire.cards import card_from_proto, move_to_proto
+from bura_wire.observed import fault_metadata, inferred_to_proto, observed_from_proto
 from bura_wire.terms import level_from_proto, rules_from_proto
 from bura_wire.views import view_from_proto
 
@@ -41,7 +42,6 @@ THINKING_SECONDS = {Level.EASY: 0.004, Level.NORMAL: 0.008, Level.STRONG: 0.09}
 _LAST_ROUND_SHARE = 0.25
 _ANSWERING_SECONDS = 0.02
 _MOST_REVIEWS = 32
-_RECORD_BYTES_PER_CALL = 200
 
 
 class CoachServicer:
@@ -52,11 +52,33 @@ class CoachServicer:
 
     async def Advise(self, request: api.AdviseRequest, call: Call) -> api.AdviseResponse:
         def work(should_stop: ShouldStop) -> api.Advice:
-            return advice_message(advise(_info_set(request.view), should_stop=should_stop))
+            return advice_message(*advise_with_verdicts(_info_set(request.view), should_stop))
 
         await self._fair_play.check(call.caller.id)
         advice = await self._workers.run(work, Priority.ADVICE, _deadline(call), call.caller.id)
         return api.AdviseResponse(advice=advice)
+
+    async def AdviseFromMoves(
+        self, request: api.AdviseFromMovesRequest, call: Call
+    ) -> api.AdviseFromMovesResponse:
+        with _refusing(Reason.INVALID_TERMS):
+            rules = rules_from_proto(request.rules)
+
+        def work(should_stop: ShouldStop) -> api.AdviseFromMovesResponse:
+            try:
+                inferred = infer(observed_from_proto(request, rules))
+            except RulesError as error:
+                fault = error if isinstance(error, ImpossibleView) else ImpossibleView(str(error))
+                metadata = fault_metadata(fault)
+                raise Refused(Reason.IMPOSSIBLE_VIEW, str(error), metadata=metadata) from None
+            response = inferred_to_proto(inferred)
+            if response.view.seats_to_act and not (inferred.cards_missing or request.skip_advice):
+                found = advise_with_verdicts(InfoSet(inferred.view, model.load()), should_stop)
+                response.advice.CopyFrom(advice_message(*found))
+            return response
+
+        await self._fair_play.check(call.caller.id)
+        return await self._workers.run(work, Priority.ADVICE, _deadline(call), call.caller.id)
 
     async def ChooseMove(
         self, request: computer_pb2.ChooseMoveRequest, call: Call
@@ -87,9 +109,7 @@ class CoachServicer:
         await self._fair_play.check(call.caller.id)  # A record can be written for a live hand.
         if call.caller.id in self._reviewers or len(self._reviewers) >= _MOST_REVIEWS:
             raise Refused(Reason.COACH_FULL, "Another review is under way.", retry_after=3)
-        call.charge(
-            len(request.record_json) / _RECORD_BYTES_PER_CALL
-        )  # Even a bad one is replayed.
+        call.charge(len(request.record_json) / RECORD_BYTES_PER_CALL)  # Even a bad one is replayed.
         self._reviewers.add(call.caller.id)
         try:
             return await self._review(request.record_json, _deadline(call))
@@ -113,16 +133,10 @@ class CoachServicer:
         return api.GetOddsResponse(total=odds.total, leads=leads)
 
     async def _review(self, record_json: str, deadline: float) -> api.ReviewMatchResponse:
-        try:
-            document = json.loads(record_json)
+        with _refusing(Reason.BAD_RECORD):
             replayed = await self._workers.run(
-                lambda _: replay(document), Priority.REVIEW, deadline
+                lambda _: replay_json(record_json), Priority.REVIEW, deadline
             )
-        except BadRecord as error:
-            where = f"Hand {error.hand}, move {error.move}: " if error.hand else ""
-            raise Refused(Reason.BAD_RECORD, f"{where}{error}") from None
-        except (ValueError, RecursionError):
-            raise Refused(Reason.BAD_RECORD, "The record is not JSON.") from None
         decisions, is_complete = [], True
         # One job a decision, so that anything more urgent waits for at most one.
         for turn in turns_of(replayed.record):

@@ -12,7 +12,7 @@ from google.rpc import error_details_pb2
 from protobuf import wkt
 
 from bura.v1 import refusal_pb2
-from bura_serving.refusals import ERROR_DOMAIN, Refused, internal_error
+from bura_serving.refusals import Refused, error_info, internal_error
 
 log = structlog.get_logger()
 
@@ -63,7 +63,7 @@ def from_refused(refused: Refused) -> ConnectError:
 def as_connect_error(refusal: refusal_pb2.Refusal) -> ConnectError:
     if not refusal.reason:
         return ConnectError(code_of(refusal), refusal.message)
-    details = [refusal, error_details_pb2.ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN)]
+    details = [refusal, error_info(refusal)]
     if refusal.retry_delay_ms:
         retry = error_details_pb2.RetryInfo()
         retry.retry_delay.FromMilliseconds(refusal.retry_delay_ms)

@@ -24,7 +24,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Standing(_message.Message):
-    """How an account has done in one variant. Matches with no winner do not count."""
+    """How an account has done in one variant. Practice tables do not count, nor matches with no winner."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -11,6 +11,8 @@ from bura_serving.refusals import Reason, Refused
 MAX_MESSAGE_BYTES = 64 * 1024
 MAX_REQUEST_ID_LENGTH = 128
 BURST_SECONDS = 2.0
+RECORD_BYTES_PER_CALL = 200
+"""Replaying this much of a record costs about as much as an ordinary call."""
 
 
 def request_id_or_new(request_id: str) -> str:

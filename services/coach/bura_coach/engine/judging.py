@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from bura_coach.engine import model
-from bura_coach.engine.advice import advice_from
+from bura_coach.engine.advice import Advice, advice_from
 from bura_coach.engine.beliefs import ShouldStop, never
 from bura_coach.engine.encoding import encode_move
 from bura_coach.engine.equity import Equity
@@ -67,14 +67,19 @@ class Loss(NamedTuple):
     in_stakes: float
     beyond_doubt: float
 
+    @property
+    def label(self) -> Label | None:
+        return next((each for each in Label if self.beyond_doubt >= each.value), None)
+
 
 def turns_of(record: Record) -> Iterator[PlayedTurn]:
-    """Skips the moves that the server made for a seat."""
+    """Skips the moves that the server made for a seat, and those given to a practice table."""
     match = record.opening
     for hand in record.hands:
         match = match.deal(hand.deal)
         for number, (move, origin) in enumerate(hand.moves, 1):
-            if origin in (Origin.PLAYER, Origin.COMPUTER):
+            is_given = record.is_given(match.hand_number, number)
+            if origin in (Origin.PLAYER, Origin.COMPUTER) and not is_given:
                 yield PlayedTurn(match.hand_number, number, view_of(match, move.seat), move)
             match = match.play(move)
 
@@ -91,9 +96,18 @@ def judge(turn: PlayedTurn, should_stop: ShouldStop = never) -> Decision:
         loss = loss_on_second_look(
             info_set, evaluation, best.move, turn.move, should_stop=should_stop
         )
-    label = next((each for each in Label if loss.beyond_doubt >= each.value), None)
     chances = advice.estimate.win_chance, advice.match_chance
-    return Decision(turn, best.move, best.reason, played.reason, *chances, *loss[:2], label)
+    return Decision(turn, best.move, best.reason, played.reason, *chances, *loss[:2], loss.label)
+
+
+def advise_with_verdicts(
+    info_set: InfoSet, should_stop: ShouldStop = never
+) -> tuple[Advice, list[Loss]]:
+    """The advice, and what each of its moves would lose: `judge`, without the second look."""
+    evaluation = evaluate(info_set, budget_for(info_set), should_stop)
+    advice = advice_from(info_set, evaluation)
+    moves = [ranked.move for ranked in advice.moves]
+    return advice, [_loss(info_set, evaluation, moves[0], move) for move in moves]
 
 
 def loss_on_second_look(
@@ -129,9 +143,11 @@ def _loss(info_set: InfoSet, evaluation: Evaluation, best: Move, played: Move) -
 def _stakes_loss(
     info_set: InfoSet, evaluation: Evaluation, chance: float, best: Move, played: Move
 ) -> float:
+    advised, chosen = (move.verb if move.verb in STAKE_VERBS else None for move in (best, played))
+    if advised is chosen:
+        return 0
     gains, swing = evaluation.calls.gains, max(Equity(info_set.view).swing, _LEAST_SWING)
     values = stake_values(info_set.view, chance, gains)
-    advised, chosen = (move.verb if move.verb in STAKE_VERBS else None for move in (best, played))
     lost = (values[advised] - values[chosen]) / swing
     if Verb.FOLD in (advised, chosen) and {advised, chosen} <= {Verb.ACCEPT, *gains}:
         # The table of equities and the network each price a fold. Both must call it wrong.

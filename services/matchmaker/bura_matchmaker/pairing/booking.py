@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from bura.v1 import account_pb2, matchmaker_pb2, table_pb2
 from bura_matchmaker.pairing.terms import Terms
+from bura_wire.practice import practice_to_proto
 from bura_wire.terms import level_to_proto, rules_to_proto
 from bura_wire.times import time_to_proto
 
@@ -67,6 +68,7 @@ class Booking(NamedTuple):
             secret_hash=self.secret_hash or "",
             rated=terms.rated,
             public=terms.public,
+            practice=terms.practice and practice_to_proto(terms.practice),
         )
 
     def as_listed(self) -> matchmaker_pb2.ListedTable:
@@ -82,4 +84,5 @@ class Booking(NamedTuple):
             seat=ids.index(account_id),
             rules=rules_to_proto(self.terms.rules),
             secret_hash=self.secret_hash or "",
+            practice=self.terms.practice and practice_to_proto(self.terms.practice),
         )

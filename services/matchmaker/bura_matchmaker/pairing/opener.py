@@ -1,11 +1,14 @@
 """Turns bookings into tables, retrying the idempotent CreateTable until it succeeds."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import TypeVar
 
 import grpc
 
 from bura.internal.v1 import hosting_pb2, hosting_pb2_grpc
+from bura.v1 import table_pb2
 from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.store import PairingStore
 from bura_serving.auth.peers import Peer
@@ -13,11 +16,26 @@ from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.tasks import report_failure
 from bura_wire.terms import is_standard
 
+T = TypeVar("T")
+
 _TIMEOUT_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5
 _REPLICAS_TRIED = 3
 
-_Opened = hosting_pb2.CreateTableResponse | hosting_pb2.CreateHouseTableResponse
+_CANNOT_START = (
+    Reason.BAD_RECORD,
+    Reason.CANNOT_TAKE_BACK,
+    Reason.NOT_YOUR_TABLE,
+    Reason.TABLE_DAMAGED,
+    Reason.TABLE_NOT_FOUND,
+)
+"""Why a practice table is refused for good."""
+
+_Opened = (
+    hosting_pb2.CreateTableResponse
+    | hosting_pb2.CreateHouseTableResponse
+    | hosting_pb2.CreatePracticeTableResponse
+)
 
 
 class Opener:
@@ -28,10 +46,12 @@ class Opener:
 
     async def open(self, booking: Booking, drop_if_full: bool = False) -> Booking:
         try:
-            opened = await self._create(booking)
+            opened = await _from_any_replica(lambda: self._ask_a_replica(booking))
         except Refused as refusal:
             if refusal.reason is Reason.SERVICE_FULL:
                 await self._store.back_off(booking.table_id if drop_if_full else "")
+            elif booking.terms.practice and refusal.reason in _CANNOT_START:
+                await self._store.release(booking.table_id)
             raise
         if opened.HasField("result"):
             await self._store.release(booking.table_id)
@@ -48,6 +68,14 @@ class Opener:
         except grpc.RpcError as error:
             raise Refused.passed_on(error, _tables_unavailable(), Reason.TABLE_NOT_FOUND) from None
 
+    async def plan_fork(self, request: hosting_pb2.PlanForkRequest) -> table_pb2.Table:
+        planned = await _from_any_replica(
+            lambda: self._hosting.PlanFork(
+                request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS
+            )
+        )
+        return planned.table
+
     async def keep_opening(self) -> None:
         """Retries the bookings left unopened by a matchmaker's crash or the tables' outage."""
         opened = 0
@@ -57,20 +85,16 @@ class Opener:
                 opened = sum(await asyncio.gather(*map(self._try_to_open, due)))
             await asyncio.sleep(_SWEEP_SECONDS)
 
-    async def _create(self, booking: Booking) -> _Opened:
-        """Each try goes to the next replica, so one that is full or old does not stop the rest."""
-        for _ in range(_REPLICAS_TRIED):
-            try:
-                return await self._ask_a_replica(booking)
-            except grpc.RpcError as error:
-                refusal = Refused.passed_on(error, _tables_unavailable(), Reason.SERVICE_FULL)
-                is_too_old = error.code() is grpc.StatusCode.UNIMPLEMENTED
-                if refusal.reason is not Reason.SERVICE_FULL and not is_too_old:
-                    break
-        raise refusal
-
     async def _ask_a_replica(self, booking: Booking) -> _Opened:
         table, metadata = booking.as_table(), self._tables.metadata
+        if booking.terms.practice:
+            return await self._hosting.CreatePracticeTable(
+                hosting_pb2.CreatePracticeTableRequest(
+                    table=table, record_json=booking.terms.record_json
+                ),
+                metadata=metadata,
+                timeout=_TIMEOUT_SECONDS,
+            )
         if is_standard(booking.terms.rules):
             return await self._hosting.CreateTable(
                 hosting_pb2.CreateTableRequest(table=table),
@@ -91,6 +115,20 @@ class Opener:
         except Exception as error:  # The rest of the sweep goes on.
             report_failure(error)
             return False
+
+
+async def _from_any_replica(ask: Callable[[], Awaitable[T]]) -> T:
+    """Each try goes to the next replica, so one that is full or old does not stop the rest."""
+    for _ in range(_REPLICAS_TRIED):
+        try:
+            return await ask()
+        except grpc.RpcError as error:
+            reasons = Reason.SERVICE_FULL, *_CANNOT_START
+            refusal = Refused.passed_on(error, _tables_unavailable(), *reasons)
+            is_too_old = error.code() is grpc.StatusCode.UNIMPLEMENTED
+            if refusal.reason is not Reason.SERVICE_FULL and not is_too_old:
+                break
+    raise refusal
 
 
 def _tables_unavailable() -> Refused:

@@ -10,6 +10,7 @@ from bura_matchmaker.pairing.booking import COMPUTER, Booking
 from bura_matchmaker.pairing.entrants import Entrants
 from bura_matchmaker.pairing.identifiers import Identifiers
 from bura_matchmaker.pairing.opener import Opener
+from bura_matchmaker.pairing.practice import PracticeTables
 from bura_matchmaker.pairing.queue import Queue
 from bura_matchmaker.pairing.store import PairingStore, Search
 from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms, options_in
@@ -38,6 +39,7 @@ class MatchmakerServicer:
         self._queue = queue
         self._opener = opener
         self._entrants = entrants
+        self._practice = PracticeTables(store, opener, entrants, identifiers)
 
     async def FindMatch(
         self, request: api.FindMatchRequest, call: Call
@@ -63,6 +65,9 @@ class MatchmakerServicer:
     async def PlayComputer(
         self, request: api.PlayComputerRequest, call: Call
     ) -> api.PlayComputerResponse:
+        if request.HasField("start"):
+            booking = await self._practice.start(request, call)
+            return api.PlayComputerResponse(seating=booking.seating_of(call.caller.id))
         terms = Terms.asked_for(options_in(request), call.caller)
         origin = f"{call.caller.id}:{request_id_or_new(request.request_id)}"
         # A matchmaker from before house rules takes a retry of this call for a standard table's.
@@ -77,6 +82,10 @@ class MatchmakerServicer:
         booking = await self._store.book(Booking(table_id, terms, (entrant, *computers)))
         booking = await self._opener.open(booking, drop_if_full=True)
         return api.PlayComputerResponse(seating=booking.seating_of(call.caller.id))
+
+    async def TakeBack(self, request: api.TakeBackRequest, call: Call) -> api.TakeBackResponse:
+        booking = await self._practice.take_back(request, call)
+        return api.TakeBackResponse(seating=booking.seating_of(call.caller.id))
 
     async def ListLiveTables(
         self, request: api.ListLiveTablesRequest, call: Call

@@ -86,12 +86,17 @@ class PairingStore:
         """Drops the account's ticket, if it has one."""
         await self._redis.run(_WITHDRAW, _KEYS, account_id, durable=True)
 
-    async def book(self, booking: Booking) -> Booking:
+    async def book(self, booking: Booking, replaces_one: bool = False) -> Booking:
         """Idempotent: if its table's id is booked already, returns that booking."""
         _, stored = await self._run_or_refuse(
-            _BOOK, _KEYS, json.dumps(booking.as_json()), self._max_tables
+            _BOOK, _KEYS, json.dumps(booking.as_json()), self._max_tables + replaces_one
         )
         return Booking.decode(stored)
+
+    def check_table_limit(self, name: str, live_tables: int) -> None:
+        """To refuse before costly work. Only `book` enforces the limit."""
+        if live_tables >= self._max_tables:
+            raise self._too_many_tables(name)
 
     async def read_invitation(self, code: str) -> bytes:
         return await read_value(self._redis, _invitation_key(code))
@@ -155,6 +160,10 @@ class PairingStore:
         """Leases the bookings to retry, given how many of the last sweep's were opened."""
         return _readable(await self._redis.run(_SWEEP, _KEYS, last_opened))
 
+    def _too_many_tables(self, name: str) -> Refused:
+        sentence = f"{name} has {self._max_tables} matches going, the most allowed."
+        return Refused(Reason.TOO_MANY_TABLES, f"{sentence} Finish or resign one.", 5)
+
     async def _list(self, *which: str | bytes | int) -> dict[bytes, bytes]:
         found = await self._redis.run(_LIST, _KEYS, *which)
         return {entry: stored for entry, stored in found if stored}
@@ -166,10 +175,7 @@ class PairingStore:
         outcome, details = await self._redis.run(script, keys, *args, durable=True)
         match outcome:
             case b"too many tables":
-                sentence = (
-                    f"{details.decode()} has {self._max_tables} matches going, the most allowed."
-                )
-                raise Refused(Reason.TOO_MANY_TABLES, f"{sentence} Finish or resign one.", 5)
+                raise self._too_many_tables(details.decode())
             case b"maintenance":
                 sentence = f"No new matches are starting just now. {details.decode()}"
                 raise Refused(Reason.MAINTENANCE, sentence.strip())

@@ -9,6 +9,7 @@ from bura.v1 import account_pb2, game_pb2, invitation_pb2
 from bura_rules.errors import Malformed
 from bura_rules.house import house_of
 from bura_rules.levels import Level
+from bura_rules.record import Practice
 from bura_rules.variants import SUKHOI_SCORE, TARGETS, VARIANTS, Rules
 from bura_serving.auth.tokens import Identity
 from bura_serving.refusals import Reason, Refused
@@ -33,6 +34,9 @@ class Terms(NamedTuple):
     rated: bool
     public: bool
     load_test: bool
+    practice: Practice | None = None
+    record_json: str = ""
+    """The position that a practice table starts from, unless it is a fork."""
 
     @classmethod
     def asked_for(cls, options: invitation_pb2.TableOptions, caller: Identity) -> "Terms":
@@ -77,7 +81,7 @@ class Terms(NamedTuple):
         )
 
     def encode(self) -> str:
-        """A house table's terms end in an object, which shared.lua looks for.
+        """A house or practice table's terms end in an object, which shared.lua looks for.
 
         It is there even if empty, because it makes a release without house rules fail to decode.
         """
@@ -86,7 +90,9 @@ class Terms(NamedTuple):
         clock = self.clock and [self.clock.turn_ms, self.clock.reserve_ms]
         computer = [self.computer_pace_ms, self.computer_level.value]
         flags = [self.rated, self.public, self.load_test]
-        house = [] if is_standard(rules) else [rules.house.as_json()]
+        house: list[dict[str, Any]] = [] if is_standard(rules) else [rules.house.as_json()]
+        if self.practice:
+            house = [rules.house.as_json() | {"practice": [self.practice, self.record_json]}]
         return json.dumps(
             [*game, clock, *computer, *flags, *house], separators=(",", ":"), sort_keys=True
         )
@@ -96,6 +102,7 @@ class Terms(NamedTuple):
         """Raises `Malformed` for a house rule that only a later release knows."""
         stored = json.loads(text)
         choices = stored.pop() if isinstance(stored[-1], dict) else {}
+        practice, record_json = choices.pop("practice", (None, ""))
         name, target, sukhoi, raises, clock, pace_ms, level, *flags = stored
         variant = VARIANTS[name]
         return cls(
@@ -104,7 +111,7 @@ class Terms(NamedTuple):
             pace_ms,
             Level(level),
             *flags,
-        )
+        )._replace(practice=practice and Practice(*practice), record_json=record_json)
 
 
 def options_in(message: Message, **defaults: Any) -> invitation_pb2.TableOptions:

@@ -51,9 +51,10 @@ class Standings:
             for each in accounts
         ]
         variant, winner = rules_from_proto(table.rules).variant, match.result.winning_side
-        match.rating_changes[:] = await self.store.apply(
-            variant, table.id, seats, winner, table.rated
-        )
+        if not table.HasField("practice"):
+            match.rating_changes[:] = await self.store.apply(
+                variant, table.id, seats, winner, table.rated
+            )
         await asyncio.gather(*(self.history.add(each.id, match) for each in accounts if each))
         if self.mover:
             await self.mover.schedule([each.id for each in accounts if each])

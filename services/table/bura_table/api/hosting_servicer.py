@@ -1,6 +1,7 @@
 """bura.internal.v1.HostingService."""
 
 import secrets
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
 import structlog
@@ -13,9 +14,13 @@ from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused, service_full
 from bura_serving.runtime.lag import LoopLag
 from bura_table.domain.setup import Clock, Participant, Setup
+from bura_table.domain.start import Start
+from bura_table.domain.state import LogPosition
+from bura_table.live import starts
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
 from bura_table.wire.messages import result_message, table_message
+from bura_wire.practice import practice_from_proto, practice_to_proto
 from bura_wire.terms import check_clock, check_computer_pace, level_from_proto, rules_from_proto
 
 log = structlog.get_logger()
@@ -42,6 +47,22 @@ class HostingServicer:
         table, result = await self._open(request.table)
         return api.CreateHouseTableResponse(table=table, result=result)
 
+    async def CreatePracticeTable(
+        self, request: api.CreatePracticeTableRequest, call: Call
+    ) -> api.CreatePracticeTableResponse:
+        table, result = await self._open(request.table, lambda: self._start_for(request))
+        return api.CreatePracticeTableResponse(table=table, result=result)
+
+    async def PlanFork(self, request: api.PlanForkRequest, call: Call) -> api.PlanForkResponse:
+        position = LogPosition(request.position.version, request.position.tag)
+        with self._tables.using(request.table_id) as table:
+            planned = await starts.plan_fork(
+                table, request.account_id, position if request.HasField("position") else None
+            )
+            fork = table_message(table.state.setup)
+        fork.practice.CopyFrom(practice_to_proto(planned))
+        return api.PlanForkResponse(table=fork)
+
     async def DescribeTable(
         self, request: api.DescribeTableRequest, call: Call
     ) -> api.DescribeTableResponse:
@@ -54,7 +75,7 @@ class HostingServicer:
             )
 
     async def _open(
-        self, asked_for: table_pb2.Table
+        self, asked_for: table_pb2.Table, find_start: Callable[[], Awaitable[Start]] | None = None
     ) -> tuple[table_pb2.Table, game_pb2.MatchResult | None]:
         try:
             setup = _setup_of(asked_for)
@@ -62,10 +83,12 @@ class HostingServicer:
             raise Refused(Reason.INVALID_TERMS, str(error)) from None
         is_admitted = self._spare_capacity() > 0
         with self._tables.using(setup.table_id) as table:
-            if not is_admitted:  # A retry for a table that exists still succeeds.
+            if find_start or not is_admitted:  # A retry for a table that exists still succeeds.
                 await table.sync()
                 if table.cached is None and not table.tombstone:
-                    raise service_full()
+                    if not (is_admitted and find_start):
+                        raise service_full()
+                    setup = setup._replace(start=await find_start(), rated=False, public=False)
             await table.open(lambda now: setup._replace(opened_at=now))
             if table.tombstone:
                 asked_for.secret_hash = table.tombstone.secret_hash
@@ -73,6 +96,14 @@ class HostingServicer:
             accounts = [player.account_id for player in setup.players if player.account_id]
             log.info("table open", table_id=setup.table_id, account_ids=accounts)
             return table_message(table.state.setup), result_message(table.state)
+
+    async def _start_for(self, request: api.CreatePracticeTableRequest) -> Start:
+        planned = practice_from_proto(request.table.practice)
+        if not planned.forked_from:
+            return await starts.start_from(request.record_json)
+        account_id = next(each.account_id for each in request.table.players if each.account_id)
+        with self._tables.using(planned.forked_from) as table:
+            return await starts.fork(table, account_id, planned)
 
     def _spare_capacity(self) -> int:
         """How many more tables this replica can take. At 0 it answers SERVICE_FULL."""

@@ -67,6 +67,6 @@ class Outbox:
 
 def _is_standard(table: table_pb2.Table) -> bool:
     try:
-        return is_standard(rules_from_proto(table.rules))
+        return is_standard(rules_from_proto(table.rules)) and not table.HasField("practice")
     except Malformed:  # A later release's rules, or none.
         return False

@@ -52,7 +52,7 @@ def states_from(entries: list[bytes], trail: Trail, index: int) -> Iterator[Tabl
         match=Match(
             seated.setup.rules,
             dealt.score,
-            hand_number=len(deals) - 1,
+            hand_number=seated.setup.hands_before + len(deals) - 1,
             crawford_played=dealt.crawford_played,
         ),
         seats=tuple([SeatState(seat.client_seed, *clock) for seat, clock in seats]),

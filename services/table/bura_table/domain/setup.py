@@ -10,14 +10,16 @@ from bura.v1 import account_pb2
 from bura_rules.errors import Malformed
 from bura_rules.house import house_of
 from bura_rules.levels import Level
+from bura_rules.record import Practice
 from bura_rules.variants import VARIANTS, Rules
 from bura_serving.refusals import Reason, Refused
+from bura_table.domain.start import Start
 from bura_wire.terms import is_standard
 
 FORMAT = 2
 """Of a table's stored log and archive. Whatever reads format N must read every earlier one."""
 _STANDARD_FORMAT = 1
-"""Only a house table needs format 2, so the others still play on a release that knows only 1."""
+"""Only house and practice tables need format 2. The others play on a release that knows only 1."""
 
 
 class UnknownFormat(Refused):
@@ -55,6 +57,8 @@ class Setup(NamedTuple):
     """The date and time, in ISO 8601."""
     rated: bool = False
     public: bool = False
+    start: Start | None = None
+    """Set at a practice table."""
 
     @property
     def secret_hash(self) -> str:
@@ -66,7 +70,17 @@ class Setup(NamedTuple):
 
     @property
     def is_house_table(self) -> bool:
-        return not is_standard(self.rules)
+        """Whether version 0.1.0 would misread it, as it would a practice table too."""
+        return self.start is not None or not is_standard(self.rules)
+
+    @property
+    def practice(self) -> Practice | None:
+        return self.start.record.practice if self.start else None
+
+    @property
+    def hands_before(self) -> int:
+        """Those of the match that come before the log's first deal."""
+        return self.start.before_deal.hand_number if self.start else 0
 
     def is_person(self, seat: int) -> bool:
         return bool(self.players[seat].account_id)
@@ -81,6 +95,9 @@ class Setup(NamedTuple):
             "computer_level": self.computer_level.value,
             "secret": self.secret.hex(),
         }
+        del stored["start"]
+        if self.start:
+            stored["start"] = self.start.encode()
         return _as_json(stored)
 
     @classmethod
@@ -93,6 +110,8 @@ class Setup(NamedTuple):
         stored["clock"] = stored["clock"] and Clock(*stored["clock"])
         stored["computer_level"] = Level(stored["computer_level"])
         stored["secret"] = bytes.fromhex(stored["secret"])
+        if "start" in stored:
+            stored["start"] = Start.decode(stored["start"], stored["rules"])
         return cls(**stored)
 
 

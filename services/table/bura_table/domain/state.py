@@ -131,6 +131,8 @@ class TableState(NamedTuple):
         match event:
             case Moved(move):
                 match, seats = match.play(move), self._seats_after(event, at)
+            case Dealt() if setup.start and not match.hand_number:
+                match = setup.start.match
             case Dealt(leader=leader):
                 number = match.hand_number + 1
                 match = match.deal(self.seeds.deal(setup.rules.amended_variant, number, leader))

@@ -2,7 +2,7 @@
 
 from bura.v1 import table_pb2
 from bura_rules.view import HandView, Viewer
-from bura_table.domain.events import Dealt, Event, Moved, SeatTaken
+from bura_table.domain.events import Dealt, Moved, SeatTaken
 from bura_table.domain.state import TableState
 from bura_wire.splicing import nesting
 from bura_wire.view_writer import ViewWriter
@@ -24,14 +24,15 @@ class EventWriter:
         """
         view = self._viewer.view_of(state.match)
         seen = _as_view(self._writer.view(view) + table_fields)
-        return _as_update(seen + self._event_details(state.event, view.hand))
+        return _as_update(seen + self._event_details(state, view.hand))
 
-    def _event_details(self, event: Event, hand: HandView | None) -> bytes:
+    def _event_details(self, state: TableState, hand: HandView | None) -> bytes:
+        event = state.event
         if isinstance(event, Moved) and hand:
             return _as_move_made(self._writer.last_move(hand, event.origin))
         message = table_pb2.Event()
-        if isinstance(event, Dealt) and hand:
-            message.hand_dealt.leader = hand.turn
+        if isinstance(event, Dealt) and state.match.hand:
+            message.hand_dealt.leader = state.match.hand.deal.leader
         elif isinstance(event, SeatTaken):
             message.seat_taken.seat = event.seat
         else:

@@ -8,6 +8,7 @@ from bura_rules.view import view_of
 from bura_table.domain.chat import Chat, ChatMessage
 from bura_table.domain.setup import Setup
 from bura_table.domain.state import LogPosition, TableState
+from bura_wire.practice import practice_to_proto
 from bura_wire.terms import level_to_proto, rules_to_proto
 from bura_wire.times import time_to_proto
 from bura_wire.views import match_result_to_proto, view_to_proto
@@ -27,6 +28,7 @@ def table_message(setup: Setup) -> table_pb2.Table:
         secret_hash=setup.secret_hash,
         rated=setup.rated,
         public=setup.public,
+        practice=setup.practice and practice_to_proto(setup.practice),
     )
 
 

@@ -49,7 +49,8 @@ def operators_events(
     hides_throws = latest.setup.rules.hides_throws and not latest.match.is_over
     for entry, at in zip(entries, times, strict=True):
         event, _ = event_in(entry)
-        hand_number += isinstance(event, Dealt)
+        if isinstance(event, Dealt):
+            hand_number = (hand_number or latest.setup.hands_before) + 1
         message = admin_pb2.TimelineEvent(
             kind=admin_pb2.TimelineEventKind.Value(_KINDS[type(event)]),
             hand_number=hand_number,

@@ -26,7 +26,7 @@ from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"3\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"8\n\x17\x43reateHouseTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"_\n\x18\x43reateHouseTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"C\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x19\n\x11knows_house_rules\x18\x02 \x01(\x08\"\\\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult2\xb9\x02\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12i\n\x10\x43reateHouseTable\x12).bura.internal.v1.CreateHouseTableRequest\x1a*.bura.internal.v1.CreateHouseTableResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"3\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"8\n\x17\x43reateHouseTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"_\n\x18\x43reateHouseTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"P\n\x1a\x43reatePracticeTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x13\n\x0brecord_json\x18\x02 \x01(\t\"b\n\x1b\x43reatePracticeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"\\\n\x0fPlanForkRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12#\n\x08position\x18\x03 \x01(\x0b\x32\x11.bura.v1.Position\"1\n\x10PlanForkResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"C\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x19\n\x11knows_house_rules\x18\x02 \x01(\x08\"\\\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult2\x80\x04\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12i\n\x10\x43reateHouseTable\x12).bura.internal.v1.CreateHouseTableRequest\x1a*.bura.internal.v1.CreateHouseTableResponse\x12r\n\x13\x43reatePracticeTable\x12,.bura.internal.v1.CreatePracticeTableRequest\x1a-.bura.internal.v1.CreatePracticeTableResponse\x12Q\n\x08PlanFork\x12!.bura.internal.v1.PlanForkRequest\x1a\".bura.internal.v1.PlanForkResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,10 +42,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CREATEHOUSETABLEREQUEST']._serialized_end=294
   _globals['_CREATEHOUSETABLERESPONSE']._serialized_start=296
   _globals['_CREATEHOUSETABLERESPONSE']._serialized_end=391
-  _globals['_DESCRIBETABLEREQUEST']._serialized_start=393
-  _globals['_DESCRIBETABLEREQUEST']._serialized_end=460
-  _globals['_DESCRIBETABLERESPONSE']._serialized_start=462
-  _globals['_DESCRIBETABLERESPONSE']._serialized_end=554
-  _globals['_HOSTINGSERVICE']._serialized_start=557
-  _globals['_HOSTINGSERVICE']._serialized_end=870
+  _globals['_CREATEPRACTICETABLEREQUEST']._serialized_start=393
+  _globals['_CREATEPRACTICETABLEREQUEST']._serialized_end=473
+  _globals['_CREATEPRACTICETABLERESPONSE']._serialized_start=475
+  _globals['_CREATEPRACTICETABLERESPONSE']._serialized_end=573
+  _globals['_PLANFORKREQUEST']._serialized_start=575
+  _globals['_PLANFORKREQUEST']._serialized_end=667
+  _globals['_PLANFORKRESPONSE']._serialized_start=669
+  _globals['_PLANFORKRESPONSE']._serialized_end=718
+  _globals['_DESCRIBETABLEREQUEST']._serialized_start=720
+  _globals['_DESCRIBETABLEREQUEST']._serialized_end=787
+  _globals['_DESCRIBETABLERESPONSE']._serialized_start=789
+  _globals['_DESCRIBETABLERESPONSE']._serialized_end=881
+  _globals['_HOSTINGSERVICE']._serialized_start=884
+  _globals['_HOSTINGSERVICE']._serialized_end=1396
 # @@protoc_insertion_point(module_scope)

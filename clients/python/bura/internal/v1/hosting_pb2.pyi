@@ -129,6 +129,120 @@ class CreateHouseTableResponse(_message.Message):
 Global___CreateHouseTableResponse: _TypeAlias = CreateHouseTableResponse  # noqa: Y015
 
 @_typing.final
+class CreatePracticeTableRequest(_message.Message):
+    """See HostingService.CreatePracticeTable."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    RECORD_JSON_FIELD_NUMBER: _builtins.int
+    record_json: _builtins.str
+    """Unless it is a fork: a record that ends at the position to play from."""
+    @_builtins.property
+    def table(self) -> _table_pb2.Table:
+        """As in CreateTableRequest, with `practice` set. For a fork, that is PlanFork's."""
+
+    def __init__(
+        self,
+        *,
+        table: _table_pb2.Table | None = ...,
+        record_json: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["record_json", b"record_json", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreatePracticeTableRequest: _TypeAlias = CreatePracticeTableRequest  # noqa: Y015
+
+@_typing.final
+class CreatePracticeTableResponse(_message.Message):
+    """See HostingService.CreatePracticeTable."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table(self) -> _table_pb2.Table:
+        """The table that has this id."""
+
+    @_builtins.property
+    def result(self) -> _game_pb2.MatchResult:
+        """Set if its match is already over."""
+
+    def __init__(
+        self,
+        *,
+        table: _table_pb2.Table | None = ...,
+        result: _game_pb2.MatchResult | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreatePracticeTableResponse: _TypeAlias = CreatePracticeTableResponse  # noqa: Y015
+
+@_typing.final
+class PlanForkRequest(_message.Message):
+    """See HostingService.PlanFork."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table to fork."""
+    account_id: _builtins.str
+    """Who asks."""
+    @_builtins.property
+    def position(self) -> _game_pb2.Position:
+        """As in TakeBackRequest."""
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        account_id: _builtins.str = ...,
+        position: _game_pb2.Position | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "position", b"position", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlanForkRequest: _TypeAlias = PlanForkRequest  # noqa: Y015
+
+@_typing.final
+class PlanForkResponse(_message.Message):
+    """See HostingService.PlanFork."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table(self) -> _table_pb2.Table:
+        """The old table's terms and players, with the fork's `practice`."""
+
+    def __init__(
+        self,
+        *,
+        table: _table_pb2.Table | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlanForkResponse: _TypeAlias = PlanForkResponse  # noqa: Y015
+
+@_typing.final
 class DescribeTableRequest(_message.Message):
     """See HostingService.DescribeTable."""
 
@@ -139,7 +253,9 @@ class DescribeTableRequest(_message.Message):
     table_id: _builtins.str
     """The table."""
     knows_house_rules: _builtins.bool
-    """Without this, a house table is UNAVAILABLE: the caller would take it for a standard one."""
+    """Without this, a house or practice table is UNAVAILABLE: the caller would take it for a standard
+    one.
+    """
     def __init__(
         self,
         *,

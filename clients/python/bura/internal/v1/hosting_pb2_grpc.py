@@ -45,6 +45,16 @@ class HostingServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableResponse.FromString,
                 _registered_method=True)
+        self.CreatePracticeTable = channel.unary_unary(
+                '/bura.internal.v1.HostingService/CreatePracticeTable',
+                request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableResponse.FromString,
+                _registered_method=True)
+        self.PlanFork = channel.unary_unary(
+                '/bura.internal.v1.HostingService/PlanFork',
+                request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.PlanForkRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.PlanForkResponse.FromString,
+                _registered_method=True)
         self.DescribeTable = channel.unary_unary(
                 '/bura.internal.v1.HostingService/DescribeTable',
                 request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.DescribeTableRequest.SerializeToString,
@@ -72,6 +82,24 @@ class HostingServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreatePracticeTable(self, request, context):
+        """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
+        this with UNIMPLEMENTED. A live table that is forked is cancelled first, so that nobody plays on
+        at it after the fork's record has shown its cards.
+        Errors: also as PlanFork, if the table to fork has since gone or lost the position.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PlanFork(self, request, context):
+        """Says what table a take-back would open. Changes nothing.
+        Errors: as MatchmakerService.TakeBack.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DescribeTable(self, request, context):
         """Reports on a table. Changes nothing. Errors: NOT_FOUND.
         """
@@ -91,6 +119,16 @@ def add_HostingServiceServicer_to_server(servicer, server):
                     servicer.CreateHouseTable,
                     request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableResponse.SerializeToString,
+            ),
+            'CreatePracticeTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreatePracticeTable,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableResponse.SerializeToString,
+            ),
+            'PlanFork': grpc.unary_unary_rpc_method_handler(
+                    servicer.PlanFork,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.PlanForkRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.PlanForkResponse.SerializeToString,
             ),
             'DescribeTable': grpc.unary_unary_rpc_method_handler(
                     servicer.DescribeTable,
@@ -153,6 +191,60 @@ class HostingService:
             '/bura.internal.v1.HostingService/CreateHouseTable',
             bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreatePracticeTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.HostingService/CreatePracticeTable',
+            bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PlanFork(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.HostingService/PlanFork',
+            bura_dot_internal_dot_v1_dot_hosting__pb2.PlanForkRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_hosting__pb2.PlanForkResponse.FromString,
             options,
             channel_credentials,
             insecure,

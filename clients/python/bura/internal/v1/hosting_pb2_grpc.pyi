@@ -41,6 +41,16 @@ class HostingServiceStub:
     """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
     house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
     """
+    CreatePracticeTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.CreatePracticeTableRequest, _hosting_pb2.CreatePracticeTableResponse]
+    """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
+    this with UNIMPLEMENTED. A live table that is forked is cancelled first, so that nobody plays on
+    at it after the fork's record has shown its cards.
+    Errors: also as PlanFork, if the table to fork has since gone or lost the position.
+    """
+    PlanFork: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.PlanForkRequest, _hosting_pb2.PlanForkResponse]
+    """Says what table a take-back would open. Changes nothing.
+    Errors: as MatchmakerService.TakeBack.
+    """
     DescribeTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.DescribeTableRequest, _hosting_pb2.DescribeTableResponse]
     """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
 
@@ -56,6 +66,16 @@ class HostingServiceAsyncStub(HostingServiceStub):
     CreateHouseTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreateHouseTableRequest, _hosting_pb2.CreateHouseTableResponse]  # type: ignore[assignment]
     """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
     house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
+    """
+    CreatePracticeTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreatePracticeTableRequest, _hosting_pb2.CreatePracticeTableResponse]  # type: ignore[assignment]
+    """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
+    this with UNIMPLEMENTED. A live table that is forked is cancelled first, so that nobody plays on
+    at it after the fork's record has shown its cards.
+    Errors: also as PlanFork, if the table to fork has since gone or lost the position.
+    """
+    PlanFork: _aio.UnaryUnaryMultiCallable[_hosting_pb2.PlanForkRequest, _hosting_pb2.PlanForkResponse]  # type: ignore[assignment]
+    """Says what table a take-back would open. Changes nothing.
+    Errors: as MatchmakerService.TakeBack.
     """
     DescribeTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.DescribeTableRequest, _hosting_pb2.DescribeTableResponse]  # type: ignore[assignment]
     """Reports on a table. Changes nothing. Errors: NOT_FOUND."""
@@ -81,6 +101,28 @@ class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_hosting_pb2.CreateHouseTableResponse, _abc.Awaitable[_hosting_pb2.CreateHouseTableResponse]]:
         """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
         house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
+        """
+
+    @_abc_1.abstractmethod
+    def CreatePracticeTable(
+        self,
+        request: _hosting_pb2.CreatePracticeTableRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.CreatePracticeTableResponse, _abc.Awaitable[_hosting_pb2.CreatePracticeTableResponse]]:
+        """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
+        this with UNIMPLEMENTED. A live table that is forked is cancelled first, so that nobody plays on
+        at it after the fork's record has shown its cards.
+        Errors: also as PlanFork, if the table to fork has since gone or lost the position.
+        """
+
+    @_abc_1.abstractmethod
+    def PlanFork(
+        self,
+        request: _hosting_pb2.PlanForkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_hosting_pb2.PlanForkResponse, _abc.Awaitable[_hosting_pb2.PlanForkResponse]]:
+        """Says what table a take-back would open. Changes nothing.
+        Errors: as MatchmakerService.TakeBack.
         """
 
     @_abc_1.abstractmethod

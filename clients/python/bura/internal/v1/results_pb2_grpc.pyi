@@ -36,8 +36,8 @@ class ResultsServiceStub:
     RecordResult: _grpc.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]
     """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
     RecordHouseResult: _grpc.UnaryUnaryMultiCallable[_results_pb2.RecordHouseResultRequest, _results_pb2.RecordHouseResultResponse]
-    """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
-    and answers this with UNIMPLEMENTED.
+    """RecordResult, for a house or practice table. A matchmaker from before house rules could not free
+    its seats, and answers this with UNIMPLEMENTED.
     """
 
 @_typing.type_check_only
@@ -48,8 +48,8 @@ class ResultsServiceAsyncStub(ResultsServiceStub):
     RecordResult: _aio.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]  # type: ignore[assignment]
     """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
     RecordHouseResult: _aio.UnaryUnaryMultiCallable[_results_pb2.RecordHouseResultRequest, _results_pb2.RecordHouseResultResponse]  # type: ignore[assignment]
-    """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
-    and answers this with UNIMPLEMENTED.
+    """RecordResult, for a house or practice table. A matchmaker from before house rules could not free
+    its seats, and answers this with UNIMPLEMENTED.
     """
 
 class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -69,8 +69,8 @@ class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _results_pb2.RecordHouseResultRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_results_pb2.RecordHouseResultResponse, _abc.Awaitable[_results_pb2.RecordHouseResultResponse]]:
-        """RecordResult, for a house table. A matchmaker from before house rules could not free its seats,
-        and answers this with UNIMPLEMENTED.
+        """RecordResult, for a house or practice table. A matchmaker from before house rules could not free
+        its seats, and answers this with UNIMPLEMENTED.
         """
 
 def add_ResultsServiceServicer_to_server(servicer: ResultsServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

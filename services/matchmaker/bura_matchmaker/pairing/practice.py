@@ -1,0 +1,110 @@
+"""Opening practice tables: from a position in a record, or as a fork that takes a move back."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+
+from bura.internal.v1 import hosting_pb2
+from bura.v1 import matchmaker_pb2 as api
+from bura_matchmaker.pairing.booking import COMPUTER, Booking
+from bura_matchmaker.pairing.entrants import Entrants
+from bura_matchmaker.pairing.identifiers import Identifiers
+from bura_matchmaker.pairing.opener import Opener
+from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.pairing.terms import Terms, options_in
+from bura_rules.errors import Malformed
+from bura_rules.excerpt import excerpt
+from bura_rules.record import Practice, Record
+from bura_rules.replay import replay_json
+from bura_serving.calls.limits import RECORD_BYTES_PER_CALL, request_id_or_new
+from bura_serving.calls.rpc import Call
+from bura_serving.refusals import Reason, Refused
+from bura_wire.practice import practice_from_proto
+from bura_wire.terms import rules_to_proto
+
+_CALLS_PER_FORK, _CALLS_PER_HAND_FORKED = 10, 3
+"""The table reads the old log twice and replays it, even to refuse."""
+
+Plan = Callable[[], Awaitable[tuple[Terms, int]]]
+"""Works out the table's terms, and the caller's seat."""
+
+
+class PracticeTables:
+    def __init__(
+        self, store: PairingStore, opener: Opener, entrants: Entrants, identifiers: Identifiers
+    ) -> None:
+        self._store = store
+        self._opener = opener
+        self._entrants = entrants
+        self._identifiers = identifiers
+
+    async def start(self, request: api.PlayComputerRequest, call: Call) -> Booking:
+        if request.HasField("rules"):
+            raise Refused(Reason.INVALID_TERMS, "The record has the rules. Give no others.")
+        if request.public:
+            raise Refused(Reason.INVALID_TERMS, "A practice table is private.")
+
+        async def plan() -> tuple[Terms, int]:
+            call.charge(len(request.start.record_json) / RECORD_BYTES_PER_CALL)
+            record = await asyncio.to_thread(_position_in, request.start)
+            options = options_in(request, rules=rules_to_proto(record.rules))
+            terms = Terms.asked_for(options, call.caller)._replace(
+                practice=Practice(1, len(record.hands[0].moves))
+            )
+            record_json = json.dumps(record._replace(rules=terms.rules).as_json())
+            return terms._replace(record_json=record_json), request.start.seat
+
+        return await self._open(f"start:{request_id_or_new(request.request_id)}", call, plan)
+
+    async def take_back(self, request: api.TakeBackRequest, call: Call) -> Booking:
+        async def plan() -> tuple[Terms, int]:
+            call.charge(_CALLS_PER_FORK)
+            table = await self._opener.plan_fork(
+                hosting_pb2.PlanForkRequest(
+                    table_id=request.table_id,
+                    account_id=call.caller.id,
+                    position=request.position if request.HasField("position") else None,
+                )
+            )
+            call.charge(table.practice.set_hands * _CALLS_PER_HAND_FORKED)
+            table.public = table.rated = False
+            terms = Terms.asked_for(options_in(table), call.caller)
+            seat = [player.account_id for player in table.players].index(call.caller.id)
+            return terms._replace(practice=practice_from_proto(table.practice)), seat
+
+        key = f"fork:{request_id_or_new(request.request_id)}"
+        return await self._open(key, call, plan, replaced_id=request.table_id)
+
+    async def _open(
+        self, request_key: str, call: Call, plan: Plan, replaced_id: str = ""
+    ) -> Booking:
+        """A retry finds the first call's booking, and does not plan again."""
+        ids = self._identifiers.table_ids(f"practice:{call.caller.id}:{request_key}")
+        live = {each.table_id: each for each in await self._store.bookings_of(call.caller.id)}
+        booking = next((live[each] for each in [*ids.current, *ids.earlier] if each in live), None)
+        if booking is None:
+            if any(each.terms.rated for each in live.values()):  # The computer could be its coach.
+                raise Refused(Reason.RATED_MATCH, "Practice waits until your rated match is over.")
+            self._store.check_table_limit(call.caller.name, len(live.keys() - {replaced_id}))
+            terms, seat = await plan()
+            players = [COMPUTER] * terms.rules.variant.seats
+            players[seat] = await self._entrants.of(terms, call.caller)
+            booking = Booking(ids.current[0], terms, tuple(players))
+            booking = await self._store.book(booking, replaces_one=replaced_id in live)
+        booking = await self._opener.open(booking, drop_if_full=True)
+        old_id = booking.terms.practice.forked_from if booking.terms.practice else ""
+        # While its fork is live the old table is over, though its result may be a moment late.
+        if old_id in live and await self._store.booking_of(booking.table_id):
+            await self._store.release(old_id)
+        return booking
+
+
+def _position_in(start: api.RecordPosition) -> Record:
+    try:
+        replayed = replay_json(start.record_json)
+        variant = replayed.record.rules.variant
+        if start.seat >= variant.seats:
+            raise Malformed(f"{variant.name} has no seat {start.seat}.")
+        return excerpt(replayed, start.hand, start.moves if start.HasField("moves") else None)
+    except Malformed as error:
+        raise Refused(Reason.BAD_RECORD, str(error)) from None
