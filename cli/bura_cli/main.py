@@ -18,7 +18,7 @@ COMMANDS = {
     "recover": "Set a new password with your recovery code, or get a new code.",
     "demo": "Watch two clients play a narrated match.",
     "replay": "Check match records against the rules.",
-    "hint": "Ask the coach what to play at the end of each record.",
+    "hint": "Ask the coach what to play, with real cards or at the end of each record.",
     "review": "Find the mistakes, and the luck, in a recorded match.",
     "odds": "Count how often a lead to the first trick is beaten.",
     "arena": "Measure two computer players against each other.",

@@ -1,27 +1,41 @@
 """bura hint"""
 
+import json
 from typing import Annotated
 
 import numpy as np
 import typer
 
 from bura_cli.coach_loading import warn_if_compiling
+from bura_cli.failure import Failure
 from bura_cli.files.reporting import report_on_records
-from bura_cli.options.choices import JsonOption, LevelOption, RecordsArgument
+from bura_cli.options.choices import JsonOption, LevelOption
+from bura_cli.options.real_cards import RealCards
+from bura_cli.options.shared_flags import with_flags_from
 from bura_coach.engine import model
 from bura_coach.engine.advice import Advice, advise
 from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.proofs import Certainty, Estimate
 from bura_coach.engine.reasons import percent
+from bura_rules.errors import ImpossibleView, RulesError
 from bura_rules.levels import Level
 from bura_rules.replay import BadRecord, Replay
-from bura_rules.view import view_of
+from bura_rules.view import View, view_of
 
 
-def command(
-    file: RecordsArgument,
+def _hint(
+    real_cards: RealCards,
+    file: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="FILE", help="A record, a .jsonl file of them, or - for standard input."
+        ),
+    ] = None,
     seat: Annotated[
-        int | None, typer.Option(min=0, max=3, help="Whom to advise. Default: the seat to act.")
+        int | None,
+        typer.Option(
+            min=0, max=3, help="Whom to advise. Default: the seat to act, or 0 with --hand."
+        ),
     ] = None,
     level: LevelOption = Level.STRONG,
     seed: Annotated[
@@ -31,6 +45,10 @@ def command(
 ) -> None:
     """The coach sees only that seat's view. With - it answers each line as it arrives."""
 
+    def advice_for(view: View) -> Advice:
+        rng = None if seed is None else np.random.default_rng(seed % 2**64)
+        return advise(InfoSet(view, model.load(), rng), level)
+
     def examine(replayed: Replay) -> Advice:
         match = replayed.match
         if not match.to_act:
@@ -39,12 +57,37 @@ def command(
             raise BadRecord(match.hand_number, moves, f"The {what} is over: nobody is to move.")
         if seat is not None and seat >= match.rules.variant.seats:
             raise BadRecord(0, 0, f"{match.rules.variant.name} has no seat {seat}.")
-        view = view_of(match, match.to_act[0] if seat is None else seat)
-        rng = None if seed is None else np.random.default_rng(seed % 2**64)
-        return advise(InfoSet(view, model.load(), rng), level)
+        return advice_for(view_of(match, match.to_act[0] if seat is None else seat))
 
-    warn_if_compiling()
-    report_on_records(file, as_json, examine, _show)
+    if file is None:
+        view = _view_of(real_cards, seat or 0, as_json)
+        warn_if_compiling()
+        advice = advice_for(view)
+        if as_json:
+            print(json.dumps(advice.as_json()))
+        else:
+            _show(advice)
+            if view.hand and not advice.moves:
+                print(f"Seat {' or '.join(map(str, view.hand.to_act))} is to move.")
+    elif real_cards != RealCards():
+        raise Failure("A record has its own cards and rules. Give a FILE or --hand, not both.")
+    else:
+        warn_if_compiling()
+        report_on_records(file, as_json, examine, _show)
+
+
+command = with_flags_from(RealCards, _hint)
+
+
+def _view_of(real_cards: RealCards, seat: int, as_json: bool) -> View:
+    if real_cards.hand is None or not real_cards.trump:
+        raise typer.BadParameter("Give a record's FILE, or both --hand and --trump.")
+    try:
+        return real_cards.view_from(seat)
+    except RulesError as error:
+        if as_json:
+            print(json.dumps(ImpossibleView.of(error).as_json()))
+        raise Failure(str(error)) from None
 
 
 def _show(advice: Advice) -> None:

@@ -9,9 +9,9 @@ from bura_cli.failure import Failure
 from bura_cli.options.choices import JsonOption, VariantName, VariantOption
 from bura_cli.options.house_flag import HouseOption, read_house
 from bura_coach.engine.odds import odds_for, usual_odds
-from bura_rules.cards import Cards
 from bura_rules.errors import RulesError
-from bura_rules.notation import distinct, parse_card
+from bura_rules.notation import parse_card
+from bura_rules.seen_notation import parse_cards
 from bura_rules.variants import VARIANTS, Rules
 
 
@@ -29,7 +29,7 @@ def command(
     try:
         game = Rules(VARIANTS[variant.value], house=read_house(variant, house)).amended_variant
         odds = (
-            odds_for(game, _cards(hand), parse_card(trump), _cards(lead))
+            odds_for(game, parse_cards(hand), parse_card(trump), parse_cards(lead))
             if hand
             else usual_odds(game)
         )
@@ -42,7 +42,3 @@ def command(
     width = max(map(len, odds.beaten))
     for cards, beaten in odds.beaten.items():
         print(f"  {cards:{width}}  {beaten:7,}  {beaten / odds.total:6.1%}")
-
-
-def _cards(text: str) -> Cards:
-    return distinct([parse_card(word) for word in text.replace(",", " ").split()])

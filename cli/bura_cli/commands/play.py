@@ -9,6 +9,7 @@ import typer
 
 from bura.v1 import invitation_pb2, matchmaker_pb2
 from bura_cli.failure import Failure
+from bura_cli.files.record_position import read_position
 from bura_cli.files.terms_output import house_note
 from bura_cli.hosting.data_folder import data_folder
 from bura_cli.options.choices import (
@@ -67,6 +68,22 @@ def command(
     seat: Annotated[
         int | None, typer.Option(min=1, max=4, help="With --join, which seat, from 1.")
     ] = None,
+    from_record: Annotated[
+        str,
+        typer.Option("--from", metavar="FILE", help="Practise from a position in this record."),
+    ] = "",
+    hand: Annotated[
+        int | None, typer.Option(min=1, help="With --from, which hand. Default: the last.")
+    ] = None,
+    moves: Annotated[
+        int | None,
+        typer.Option(
+            min=0, help="With --from, how many moves stand. Default: all, or 0 if the hand is over."
+        ),
+    ] = None,
+    as_seat: Annotated[
+        int | None, typer.Option(min=0, max=3, help="With --from, the record's seat. Default: 0.")
+    ] = None,
     rated: Annotated[
         bool, typer.Option("--rated", help="Play people for rating, with no coach.")
     ] = False,
@@ -104,6 +121,13 @@ def command(
         raise Failure("Choose one of the queue, --invite and --join.")
     if join and house:
         raise Failure("The host chooses the house rules: --house does not go with --join.")
+    if from_record and (queue or invite or join or rated or public or seat):
+        raise Failure("--from opens a private table against the computer. Its seat is --as-seat.")
+    if from_record and (variant or house or sukhoi or target != 11):
+        raise Failure("The record has the rules: give no others with --from.")
+    if not from_record and (hand, moves, as_seat) != (None, None, None):
+        raise Failure("--hand, --moves and --as-seat go with --from.")
+    start = read_position(from_record, hand or 0, moves, as_seat or 0) if from_record else None
     variant = variant or (VariantName.TWO_VS_TWO if partner else None)
     chosen = read_house(variant or VariantName.THREE_CARD, house)
     if not sys.stdin.isatty() or not sys.stdout.isatty():
@@ -134,6 +158,8 @@ def command(
         return await invitation.table()
 
     async def find_table(client: Client) -> Table | None:
+        if start:
+            return await client.play_from(start, seat=as_seat or 0, level=level.value, pace=pace)
         if join:
             invitation = await client.get_invitation(join)
             if not _needs_a_look(invitation.info):
@@ -168,8 +194,9 @@ def command(
                 await _press_enter()
             table = await find_table(client)
             while table:
-                print("\r\x1b[K" + (await (app := TableApp(client, table)).run_async() or ""))
-                table = (
+                last_words = await (app := TableApp(client, table)).run_async() or ""
+                print("\r\x1b[K" + last_words, end="" if app.fork else "\n")
+                table = app.fork or (
                     await gather_players(client, await client.rematch(table.id))
                     if app.wants_rematch
                     else None

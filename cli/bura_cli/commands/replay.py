@@ -41,8 +41,13 @@ def _show(replayed: Replay) -> None:
     elif not match.stop:
         moves = ", ".join(sorted(map(str, match.legal_moves()))) or "none until the next deal"
         print(f"The score is {score}. Legal moves: {moves}.")
-    if replayed.record.seeds:
-        print(f"The deals are verified, for the hash {replayed.record.seeds.secret_hash.hex()}.")
+    seeds, practice = replayed.record.seeds, replayed.record.practice
+    if practice:
+        hands = "hand 1" if practice.set_hands == 1 else f"hands 1 to {practice.set_hands}"
+        print(f"This was practice: the cards of {hands} were set, and cannot be verified.")
+    if seeds and replayed.record.seeds_of(len(replayed.hands)):
+        deals = "later deals" if practice else "deals"
+        print(f"The {deals} are verified, for the hash {seeds.secret_hash.hex()}.")
 
 
 def _ending(hand: Hand) -> str:

@@ -22,12 +22,12 @@ from bura.v1 import (
 from bura_client.accounts import AccountCalls
 from bura_client.admin import Admin
 from bura_client.coaching import CoachCalls
-from bura_client.errors import BuraError, no_house_rules
+from bura_client.errors import OLDER_SERVICE_REFUSAL, BuraError, no_house_rules, no_practice
 from bura_client.house import House, house_of
 from bura_client.house_calls import list_house_rules, require_every_replica, rules_to_ask
 from bura_client.invitation import Invitation
-from bura_client.link import Link, routes_to
-from bura_client.notation import parse_level, parse_variant
+from bura_client.link import Link, Method, Request, Response, routes_to
+from bura_client.notation import parse_level, rules_of
 from bura_client.standings import StandingsCalls
 from bura_client.table import Table
 
@@ -87,7 +87,7 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         public: bool = False,
         house: House | None = None,
     ) -> Table:
-        asked = await rules_to_ask(self._link, _rules(variant, target, sukhoi, raises), house)
+        asked = await rules_to_ask(self._link, rules_of(variant, target, sukhoi, raises), house)
         await require_every_replica(self._link, asked.house)
         request = matchmaker_pb2.PlayComputerRequest(
             rules=asked.message,
@@ -99,6 +99,47 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         )
         response = await self._link.ask(self._matchmaker.PlayComputer, request)
         return await self._take_seat(response.seating, asked.house)
+
+    async def play_from(
+        self,
+        record: dict[str, Any],
+        *,
+        hand: int = 0,
+        moves: int | None = None,
+        seat: int = 0,
+        level: str = "normal",
+        pace: float = 0,
+        clock: tuple[float, float] | None = None,
+    ) -> Table:
+        """A practice table against the computer, after the first `moves` of a record's `hand`.
+
+        By default that is its last hand: as it stands, or from the deal if it is finished.
+        """
+        request = matchmaker_pb2.PlayComputerRequest(
+            start=matchmaker_pb2.RecordPosition(
+                record_json=json.dumps(record, separators=(",", ":")),
+                hand=hand,
+                moves=moves,
+                seat=seat,
+            ),
+            clock=_clock(clock),
+            computer_pace_ms=round(pace * 1000),
+            computer_level=parse_level(level),
+            request_id=secrets.token_urlsafe(12),
+        )
+        response = await self._ask_for_practice(self._matchmaker.PlayComputer, request)
+        return await self.join(response.seating.table_id)
+
+    async def take_back(self, table_id: str, to: game_pb2.View | None = None) -> Table:
+        """Forks this account's table against the computer, and cancels it if it is live.
+
+        The fork stands at the earlier view `to`, or else just before the account's latest move.
+        """
+        request = matchmaker_pb2.TakeBackRequest(
+            table_id=table_id, position=to and to.position, request_id=secrets.token_urlsafe(12)
+        )
+        response = await self._ask_for_practice(self._matchmaker.TakeBack, request)
+        return await self.join(response.seating.table_id)
 
     async def find_match(
         self,
@@ -117,7 +158,7 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         house: House | None = None,
     ) -> Table:
         """Waits in the queue. Cancel it to leave. Two who give one `partner_code` are partners."""
-        asked = await rules_to_ask(self._link, _rules(variant, target, sukhoi, raises), house)
+        asked = await rules_to_ask(self._link, rules_of(variant, target, sukhoi, raises), house)
         request = matchmaker_pb2.FindMatchRequest(
             rules=asked.message,
             clock=_clock(clock),
@@ -151,7 +192,7 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         house: House | None = None,
     ) -> Invitation:
         """Makes a private table. Pass its `code` on, and await its `table()`."""
-        asked = await rules_to_ask(self._link, _rules(variant, target, sukhoi, raises), house)
+        asked = await rules_to_ask(self._link, rules_of(variant, target, sukhoi, raises), house)
         await require_every_replica(self._link, asked.house)
         options = invitation_pb2.TableOptions(
             rules=asked.message,
@@ -243,6 +284,17 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         await asyncio.gather(*(table.close() for table in list(self._tables)))
         self._link.close()
 
+    async def _ask_for_practice(
+        self, method: Method[Request, Response], request: Request
+    ) -> Response:
+        try:
+            return await self._link.ask(method, request)
+        except BuraError as error:
+            is_unknown = error.code is grpc.StatusCode.UNIMPLEMENTED
+            if is_unknown or str(error).startswith(OLDER_SERVICE_REFUSAL):
+                raise no_practice() from error
+            raise
+
     async def _take_seat(self, seating: matchmaker_pb2.Seating, house: House) -> Table:
         """A table that lacks the house rules is aborted, before anything is dealt."""
         if house and house_of(seating.rules) != house:
@@ -265,12 +317,6 @@ class Client(AccountCalls, StandingsCalls, CoachCalls):
         self._tables.add(table)
         table.follower.add_done_callback(lambda _: self._tables.discard(table))
         return await table.opened()
-
-
-def _rules(variant: str, target: int, sukhoi: bool, raises: bool) -> game_pb2.Rules:
-    return game_pb2.Rules(
-        variant=parse_variant(variant), target=target, sukhoi=sukhoi, no_raises=not raises
-    )
 
 
 def _clock(clock: tuple[float, float] | None) -> game_pb2.Clock | None:

@@ -4,13 +4,12 @@ import json
 from typing import Any
 
 from bura.v1 import coach_pb2, coach_pb2_grpc, game_pb2
-from bura_client.errors import BuraError, Unavailable, no_house_rules
+from bura_client.errors import OLDER_SERVICE_REFUSAL, BuraError, Unavailable, no_house_rules
 from bura_client.house import House
 from bura_client.house_calls import rules_to_ask
 from bura_client.link import Link, Method, Request, Response
-from bura_client.notation import parse_cards, parse_variant
+from bura_client.notation import parse_cards, parse_seen_moves, parse_variant, rules_of
 
-_OLDER_COACH_REFUSAL = "Choose a variant"
 _COACH_PATIENCE_SECONDS = 0.3
 _RESULT_SECONDS = 2
 """A rated match that has just ended still blocks the coach, until its result is counted."""
@@ -25,6 +24,40 @@ class CoachCalls:
         """Raises `Unavailable` soon, rather than wait for a coach that is slow, full or gone."""
         request = coach_pb2.AdviseRequest(view=view)
         return (await self._ask_coach(self._coach.Advise, request, timeout)).advice
+
+    async def advise_from_moves(
+        self,
+        variant: str,
+        *,
+        hand: str,
+        trump: str,
+        moves: str = "",
+        seat: int = 0,
+        leader: int | None = None,
+        score: tuple[int, int] = (0, 0),
+        target: int = 11,
+        sukhoi: bool = False,
+        raises: bool = True,
+        house: House | None = None,
+        crawford_played: bool = False,
+        timeout: float = 3,
+    ) -> coach_pb2.AdviseFromMovesResponse:
+        """For real cards. `hand` is what the seat holds now, and `moves` is "0 lead AH; 1 throw ?".
+
+        An impossible position raises `BuraError`, whose `metadata` says what is at fault.
+        """
+        asked = await rules_to_ask(self._link, rules_of(variant, target, sukhoi, raises), house)
+        request = coach_pb2.AdviseFromMovesRequest(
+            rules=asked.message,
+            seat=seat,
+            score=score,
+            cards=parse_cards(hand),
+            trump_card=next(iter(parse_cards(trump)), None),
+            moves=parse_seen_moves(moves),
+            leader=leader,
+            crawford_played=crawford_played,
+        )
+        return await self._ask_coach(self._coach.AdviseFromMoves, request, timeout)
 
     async def review(
         self, record: dict[str, Any], *, timeout: float = 120
@@ -61,7 +94,7 @@ class CoachCalls:
         try:
             return await self._ask_coach(self._coach.GetOdds, request, 3)
         except BuraError as error:
-            if house and str(error).startswith(_OLDER_COACH_REFUSAL):
+            if house and str(error).startswith(OLDER_SERVICE_REFUSAL):
                 raise no_house_rules() from error
             raise
 

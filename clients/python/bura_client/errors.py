@@ -16,6 +16,8 @@ _TRANSPORT_CODES = (
     StatusCode.INTERNAL,
     StatusCode.UNKNOWN,
 )
+OLDER_SERVICE_REFUSAL = "Choose a variant"
+"""How version 0.1.0 refuses a request that names its variant only in a later field."""
 _RETRYABLE_REASONS = ("TOO_MANY_CALLS", "READER_TOO_SLOW")
 
 
@@ -27,6 +29,8 @@ class BuraError(Exception):
         self.reason = reason
         self.code = code
         self.retry_after = retry_after
+        self.metadata: dict[str, str] = {}
+        """The facts in the sentence, where a call gives them."""
         self.is_passing = code is StatusCode.UNAVAILABLE or reason in _RETRYABLE_REASONS
         """Whether the failure is transient, so that a retry is likely to work."""
 
@@ -48,12 +52,19 @@ def no_house_rules() -> BuraError:
     return BuraError("NO_HOUSE_RULES", sentence, StatusCode.UNIMPLEMENTED)
 
 
+def no_practice() -> BuraError:
+    sentence = "This service does not offer practice yet. If it is being upgraded, try later."
+    return BuraError("NO_PRACTICE", sentence, StatusCode.UNIMPLEMENTED)
+
+
 def from_refusal(refusal: refusal_pb2.Refusal) -> BuraError:
     code = _CODES.get(refusal.code, StatusCode.UNKNOWN)
     kind = Unavailable if code is StatusCode.UNAVAILABLE else BuraError
     if refusal.reason == "STALE_POSITION":
         kind = StaleMove
-    return kind(refusal.reason, refusal.message, code, refusal.retry_delay_ms / 1000)
+    error = kind(refusal.reason, refusal.message, code, refusal.retry_delay_ms / 1000)
+    error.metadata = dict(refusal.metadata)
+    return error
 
 
 def from_rpc_error(error: grpc.aio.AioRpcError, address: str) -> BuraError:

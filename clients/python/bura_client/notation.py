@@ -1,5 +1,6 @@
 """Cards and moves as text, in the match record's notation without the seat: "lead AS KS"."""
 
+import re
 from collections.abc import Iterable
 
 from bura.v1 import game_pb2 as game
@@ -46,8 +47,28 @@ def parse_move(text: str) -> game.Move:
     return game.Move(verb=game.Verb.Value(_named(game.Verb.keys(), verb)), cards=parse_cards(cards))
 
 
+def parse_seen_moves(text: str) -> list[game.SeenMove]:
+    """With their seats, and a ? for each face-down card: "0 lead AH; 1 throw ?"."""
+    moves = []
+    for written in filter(str.strip, re.split(r"[;\r\n]", text)):
+        seat, *words = written.replace("?", " ").split() or [""]
+        if not seat.isdecimal():
+            raise ValueError(f'{written.strip()!r} is not a move. Write moves like "0 lead AS KS".')
+        move, unseen = parse_move(" ".join(words)), written.count("?")
+        moves.append(
+            game.SeenMove(seat=int(seat), verb=move.verb, cards=move.cards, unseen_count=unseen)
+        )
+    return moves
+
+
 def parse_variant(name: str) -> game.Variant.ValueType:
     return game.Variant.Value(_named(game.Variant.keys(), name))
+
+
+def rules_of(variant: str, target: int, sukhoi: bool, raises: bool) -> game.Rules:
+    return game.Rules(
+        variant=parse_variant(variant), target=target, sukhoi=sukhoi, no_raises=not raises
+    )
 
 
 def parse_level(name: str) -> game.Level.ValueType:

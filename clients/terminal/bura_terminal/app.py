@@ -50,6 +50,7 @@ class TableApp(App[str]):
         Binding("enter", "lay", "Play picked"),
         Binding("h", "pick_advice", "Pick best"),
         Binding("c", "toggle_coach", "Coach"),
+        Binding("z", "take_back", "Undo"),
         Binding("slash", "chat", "Chat"),
         Binding("x", "resign", "Resign"),
         Binding("n", "rematch", "Rematch"),
@@ -72,6 +73,9 @@ class TableApp(App[str]):
         self._chat = ChatLine()
         self._is_seated = table.view.HasField("seat")
         self.wants_rematch = False
+        self.fork: Table | None = None
+        """Where to play on, after a take-back."""
+        self._is_taking_back = False
 
     def compose(self) -> ComposeResult:
         yield Static(id="scoreboard")
@@ -111,6 +115,8 @@ class TableApp(App[str]):
         is_over = self.table.view.HasField("match_result")
         if action in ("pick_advice", "toggle_coach"):
             return self._has_coach and not is_over
+        if action == "take_back":
+            return self._is_seated and sum(not p.computer for p in self.table.info.players) == 1
         if action in ("toggle_card", "move", "lay", "resign", "chat", "rematch"):
             return self._is_seated and is_over == (action == "rematch")
         return True
@@ -134,6 +140,19 @@ class TableApp(App[str]):
     def action_rematch(self) -> None:
         self.wants_rematch = True
         self.action_leave()
+
+    @work
+    async def action_take_back(self) -> None:
+        if self._is_taking_back:
+            return
+        self._is_taking_back = True
+        try:
+            self.fork = await self._client.take_back(self.table.id)
+        except BuraError as error:
+            self._is_taking_back = False
+            self._prompt(str(error), refused=True)
+        else:
+            self.exit("")
 
     def action_toggle_card(self, place: int) -> None:
         self._hand.toggle(place)
@@ -200,6 +219,8 @@ class TableApp(App[str]):
             return
         if update.HasField("chat"):
             self.query_one(RichLog).write(chat_text(update.chat, self._narrator))
+            return
+        if self._is_taking_back and update.event.HasField("match_stopped"):
             return
         for line in self._narrator.lines(update.event):
             self.query_one(RichLog).write(line)

@@ -38,14 +38,15 @@ _ORIGIN_NOTES = {
 }
 
 
-def terms_text(rules: game.Rules, is_rated: bool) -> str:
-    extras = ", sukhoi" * rules.sukhoi + ", rated" * is_rated
+def terms_text(rules: game.Rules, is_rated: bool, is_practice: bool = False) -> str:
+    extras = ", sukhoi" * rules.sukhoi + ", rated" * is_rated + ", practice" * is_practice
     return f"{variant_text(rules.variant)} to {rules.target}{extras}"
 
 
 def full_terms_text(table: table_pb2.Table) -> str:
     house = house_text(house_of(table.rules))
-    return terms_text(table.rules, table.rated) + f" (house rules: {house})" * bool(house)
+    terms = terms_text(table.rules, table.rated, table.HasField("practice"))
+    return terms + f" (house rules: {house})" * bool(house)
 
 
 def bura_phrase(view: game.View) -> str:
@@ -86,6 +87,10 @@ class Narrator:
             )
             if view.crawford_hand:
                 lines.append(Text(CRAWFORD_NOTE, "yellow"))
+            if view.hand_number == self.table.practice.set_hands:
+                plays = [play for trick in (*view.tricks, view.trick) for play in trick.plays]
+                for play in plays:  # Those that were made before the table opened.
+                    lines += self._move_lines(table_pb2.MoveMade(move=play), view)
         elif event.HasField("move_made"):
             lines += self._move_lines(event.move_made, view)
             if view.HasField("hand_result"):

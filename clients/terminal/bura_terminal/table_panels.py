@@ -24,7 +24,7 @@ def scoreboard(view: game.View, narrator: Narrator) -> Text:
     rules, ours = view.rules, view.seat % 2
     stake = max(view.stake, 1)
     return Text.assemble(
-        f"{terms_text(rules, narrator.table.rated)}  │  ",
+        f"{terms_text(rules, narrator.table.rated, narrator.table.HasField('practice'))}  │  ",
         _side(view, narrator, ours),
         (f" {view.score[ours]} – {view.score[1 - ours]} ", "bold"),
         _side(view, narrator, 1 - ours),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum, auto
+from typing import Any
 
 from bura_rules.cards import Card
 
@@ -75,3 +76,12 @@ class ImpossibleView(RulesError):
         """Those at fault, if any are."""
         self.move_number = move_number
         """Of the move at fault, counting from 1. 0 if it is not known to be a move."""
+
+    @classmethod
+    def of(cls, error: RulesError) -> "ImpossibleView":
+        return error if isinstance(error, ImpossibleView) else cls(str(error))
+
+    def as_json(self) -> dict[str, Any]:
+        """As for a bad record of one hand, with the fault and its cards."""
+        facts = {"fault": self.fault.name, "cards": list(map(repr, self.cards))}
+        return {"error": {"hand": 1, "move": self.move_number, "message": str(self), **facts}}

@@ -5,13 +5,15 @@ from bura_rules.record import Record, RecordedHand, RecordedMove
 from bura_rules.replay import Replay
 
 
-def excerpt(replayed: Replay, hand_number: int = 0, move_count: int | None = None) -> Record:
-    """A record of that hand alone, from its score, with a seat to act.
+def excerpt(replayed: Replay, hand_number: int, move_count: int | None, seat: int) -> Record:
+    """A record of that hand alone, from its score, for `seat` to play on in.
 
     Hand 0 is the last. With no `move_count` an unfinished hand is kept whole, and a finished one
     goes back to its deal. Raises `Malformed` if the record has no such position.
     """
     record, count = replayed.record, len(replayed.hands)
+    if not 0 <= seat < record.rules.variant.seats:
+        raise Malformed(f"{record.rules.variant.name} has no seat {seat}.")
     if not 0 <= hand_number <= count:
         raise Malformed(f"The record has no hand {hand_number}: its last is hand {count}.")
     number = hand_number or count

@@ -1,10 +1,11 @@
 """A hand played with real cards, as one player saw it, and the view that follows from that."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bura_rules.cards import NO_CARDS, Card, Cards
-from bura_rules.errors import IllegalMove, ImpossibleView, Offence
+from bura_rules.cards import NO_CARDS, Card, Cards, pretty
+from bura_rules.errors import Flaw, IllegalMove, ImpossibleView, Offence
 from bura_rules.hand import Hand, HandEnd
 from bura_rules.match import Match
 from bura_rules.moves import VERBS_LAYING_CARDS, VERBS_NAMING_CARDS, Move, Verb
@@ -36,19 +37,24 @@ class Observed(NamedTuple):
 
 class Inferred(NamedTuple):
     view: View
-    """While cards are missing it has only those that were named, and no legal moves."""
+    """It has only the cards that were named, so no draws, and no legal moves while some are not."""
     cards_missing: int
     stand_in: Hand
     """A hand that the seat could not tell from the real one. Its unseen cards are made up."""
+
+
+def named_once(cards: Iterable[Card], move_number: int = 0) -> Cards:
+    counts = Counter(cards)
+    if repeated := [card for card, count in counts.items() if count > 1]:
+        sentence = f"{pretty(repeated)} is named twice."
+        raise ImpossibleView(sentence, Flaw.CARD_REPEATED, repeated, move_number)
+    return frozenset(counts)
 
 
 def infer(observed: Observed) -> Inferred:
     """Raises `ImpossibleView`, with the first move that is at fault if one is."""
     if len(observed.moves) > MAX_MOVES:
         raise ImpossibleView(f"No hand has more than {MAX_MOVES} moves.")
-    if observed.leader is None:
-        first = observed.moves[0].seat if observed.moves else observed.seat
-        observed = observed._replace(leader=first)
     try:
         match = _played(observed)
     except ImpossibleView as error:
@@ -56,11 +62,11 @@ def infer(observed: Observed) -> Inferred:
     assert match.hand is not None
     view = _view_of(match, observed)
     assert view.hand is not None
-    missing = len(view.hand.cards - observed.cards)
+    missing = len(view.hand.cards - observed.cards) if match.to_act else 0
+    known = view.hand._replace(cards=observed.cards, draws=())
     if missing:
-        known = view.hand._replace(cards=observed.cards, legal_moves=(), draws=())
-        view = view._replace(hand=known if known.outcome else known._replace(bura_kind=None))
-    return Inferred(view, missing if match.to_act else 0, match.hand)
+        known = known._replace(legal_moves=(), bura_kind=None)
+    return Inferred(view._replace(hand=known), missing, match.hand)
 
 
 def _first_fault(observed: Observed) -> ImpossibleView | None:
@@ -80,7 +86,8 @@ def _first_fault(observed: Observed) -> ImpossibleView | None:
 
 def _played(observed: Observed) -> Match:
     rules, seat, cards, trump_card, moves, score, leader, crawford_played = observed
-    assert leader is not None
+    if leader is None:
+        leader = moves[0].seat if moves else seat
     for move in moves:
         _check_size(move, rules)
     tricks = tuple(_tricks_in(moves, rules.variant.seats))

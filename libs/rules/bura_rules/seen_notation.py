@@ -4,7 +4,8 @@ import re
 
 from bura_rules.cards import Cards
 from bura_rules.errors import Malformed
-from bura_rules.notation import distinct, parse_card, parse_move, quoted
+from bura_rules.notation import parse_card, parse_move, quoted
+from bura_rules.observed import named_once
 from bura_rules.view import SeenPlay
 
 _FACE_DOWN = "?"
@@ -13,7 +14,7 @@ _BETWEEN_MOVES = re.compile(r"[;\r\n]|,(?=\s*\d\s)")
 
 
 def parse_cards(text: str) -> Cards:
-    return distinct([parse_card(word) for word in _words(text)])
+    return named_once(map(parse_card, _words(text)))
 
 
 def parse_seen_moves(text: str) -> tuple[SeenPlay, ...]:
@@ -22,9 +23,10 @@ def parse_seen_moves(text: str) -> tuple[SeenPlay, ...]:
     for words in filter(None, map(_words, _BETWEEN_MOVES.split(text.replace("?", " ? ")))):
         try:
             seat, verb, _ = parse_move(" ".join(words[:2]))
-            cards = distinct([parse_card(word) for word in words[2:] if word != _FACE_DOWN])
+            named = [parse_card(word) for word in words[2:] if word != _FACE_DOWN]
         except Malformed as error:
             raise Malformed(f"Move {len(moves) + 1}, {quoted(' '.join(words))}: {error}") from None
+        cards = named_once(named, len(moves) + 1)
         moves.append(SeenPlay(seat, verb, cards, words.count(_FACE_DOWN)))
     return tuple(moves)
 

@@ -70,10 +70,12 @@ class Sketch(NamedTuple):
             raise ImpossibleView(sentence, Flaw.CARD_REPEATED, repeated)
         for play in plays:
             hidden = variant.hides_throws and play.verb is Verb.THROW and play.seat != self.seat
-            if play.cards if hidden else play.unseen:
-                sentence = "Another seat's face-down throw is unseen, and only that."
-                flaw = Flaw.MUST_BE_FACE_DOWN if hidden else Flaw.MUST_BE_FACE_UP
-                raise ImpossibleView(sentence, flaw, play.cards if hidden else ())
+            if hidden and play.cards:
+                sentence = f"That throw is face down, so {pretty(play.cards)} must stay unseen."
+                raise ImpossibleView(sentence, Flaw.MUST_BE_FACE_DOWN, play.cards)
+            if play.unseen and not hidden:
+                sentence = "Only another seat's face-down throw is unseen. Name these cards."
+                raise ImpossibleView(sentence, Flaw.MUST_BE_FACE_UP)
 
     def _moves(self, laid: Iterator[Cards]) -> Iterator[Move]:
         for tricks_before, trick in enumerate(self.tricks):

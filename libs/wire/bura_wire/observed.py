@@ -1,14 +1,13 @@
 """A hand played with real cards, from a request and into its answer."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from bura.v1 import coach_pb2 as api
 from bura.v1 import game_pb2
-from bura_rules.cards import Cards, pretty
-from bura_rules.errors import Flaw, ImpossibleView
+from bura_rules.cards import Cards
+from bura_rules.errors import ImpossibleView
 from bura_rules.moves import Move
-from bura_rules.observed import Inferred, Observed
+from bura_rules.observed import Inferred, Observed, named_once
 from bura_rules.possible_moves import drawable_cards, possible_moves
 from bura_rules.variants import Rules
 from bura_rules.view import SeenPlay
@@ -66,8 +65,4 @@ def fault_metadata(error: ImpossibleView) -> dict[str, str]:
 
 
 def _distinct(messages: Iterable[game_pb2.Card], move_number: int = 0) -> Cards:
-    counts = Counter(map(card_from_proto, messages))
-    if repeated := [card for card, count in counts.items() if count > 1]:
-        sentence = f"{pretty(repeated)} is named twice."
-        raise ImpossibleView(sentence, Flaw.CARD_REPEATED, repeated, move_number)
-    return frozenset(counts)
+    return named_once(map(card_from_proto, messages), move_number)

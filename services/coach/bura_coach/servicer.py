@@ -68,8 +68,7 @@ class CoachServicer:
             try:
                 inferred = infer(observed_from_proto(request, rules))
             except RulesError as error:
-                fault = error if isinstance(error, ImpossibleView) else ImpossibleView(str(error))
-                metadata = fault_metadata(fault)
+                metadata = fault_metadata(ImpossibleView.of(error))
                 raise Refused(Reason.IMPOSSIBLE_VIEW, str(error), metadata=metadata) from None
             response = inferred_to_proto(inferred)
             if response.view.seats_to_act and not (inferred.cards_missing or request.skip_advice):

@@ -123,7 +123,7 @@ async def _from_any_replica(ask: Callable[[], Awaitable[T]]) -> T:
         try:
             return await ask()
         except grpc.RpcError as error:
-            reasons = Reason.SERVICE_FULL, *_CANNOT_START
+            reasons = Reason.SERVICE_FULL, Reason.ARCHIVE_UNAVAILABLE, *_CANNOT_START
             refusal = Refused.passed_on(error, _tables_unavailable(), *reasons)
             is_too_old = error.code() is grpc.StatusCode.UNIMPLEMENTED
             if refusal.reason is not Reason.SERVICE_FULL and not is_too_old:

@@ -100,11 +100,8 @@ class PracticeTables:
 
 
 def _position_in(start: api.RecordPosition) -> Record:
+    moves = start.moves if start.HasField("moves") else None
     try:
-        replayed = replay_json(start.record_json)
-        variant = replayed.record.rules.variant
-        if start.seat >= variant.seats:
-            raise Malformed(f"{variant.name} has no seat {start.seat}.")
-        return excerpt(replayed, start.hand, start.moves if start.HasField("moves") else None)
+        return excerpt(replay_json(start.record_json), start.hand, moves, start.seat)
     except Malformed as error:
         raise Refused(Reason.BAD_RECORD, str(error)) from None
