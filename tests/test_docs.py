@@ -6,9 +6,11 @@ import shlex
 
 import pytest
 
+from bura_rules.errors import Flaw
 from bura_rules.fair_deal import Seeds
 from bura_rules.replay import replay
 from bura_rules.variants import VARIANTS
+from bura_rules.view import HandView, View
 from bura_serving.refusals import Reason
 from tests.support.processes import ROOT, bura
 
@@ -61,6 +63,23 @@ def test_the_derivation_gives_our_deals(variant):
     ours = seeds.deal(variant, 3, None)
     assert list(map(set, hands)) == [set(map(repr, hand)) for hand in ours.hands]
     assert (stock, leader) == (list(map(repr, ours.stock)), ours.leader)
+
+
+@pytest.mark.parametrize("variant", ["three-card", "two-vs-two"])
+def test_the_arenas_example_plays_whole_matches(tmp_path, variant):
+    (tmp_path / "mine.py").write_text(blocks("coach.md", "python")[0])
+    terms = ("--variant", variant, "--matches", "--deals", 5, "--jobs", 1, "--json")
+    result = bura("arena", "mine:choose", "easy", *terms, cwd=tmp_path)
+    assert (result.returncode, json.loads(result.stdout)["deals"]) == (0, 5), result.stderr
+
+
+def test_every_field_of_a_view_is_described():
+    fields = [*set(View._fields) - {"hand"}, *(f"hand.{name}" for name in HandView._fields)]
+    assert [name for name in fields if f"`{name}`" not in page("coach.md")] == []
+
+
+def test_every_flaw_of_a_position_is_listed():
+    assert [flaw.name for flaw in Flaw if f"`{flaw.name}`" not in page("coach.md")] == []
 
 
 def test_the_coachs_commands_run(tmp_path):

@@ -1,6 +1,8 @@
 """Practice tables: starting from a record, and taking a move back."""
 
+import ast
 import json
+import re
 
 import grpc
 import pytest
@@ -21,47 +23,14 @@ from tests.support.playing import (
     seat_together,
     view_where,
 )
-from tests.support.waiting import eventually
+from tests.support.practising import MALYUTKA, as_played, history_of, is_own_turn, own_turns
+from tests.support.processes import ROOT
 
-MALYUTKA = {
-    "variant": "three-card",
-    "target": 2,
-    "hands": [
-        {
-            "leader": 0,
-            "cards": [["AH", "QD", "JC"], ["KS", "QS", "JS"]],
-            "stock": "AS 10S 10H KH QH JH AD 10D KD JD AC 10C KC QC".split(),  # noqa: SIM905
-            "moves": ["0 lead AH"],
-        }
-    ],
-}
 WHOLE_MATCH = next(
     case["record"] | {"sukhoi": False}  # At a target of 7 a table drops it.
     for case in read_cases("rules.jsonl")
     if case["name"] == "a whole five-card match"
 )
-
-
-def is_own_turn(view):
-    return bool(view.legal_moves)
-
-
-def as_played(view):
-    """Without what ties a view to one table."""
-    copy = game.View.FromString(view.SerializeToString())
-    copy.ClearField("position")
-    copy.ClearField("time_left")
-    return copy
-
-
-async def own_turns(table, count):
-    """Plays that many moves. Returns the views that they were chosen from, and the next one."""
-    views = [await view_where(table, is_own_turn)]
-    for _ in range(count):
-        version = (await table.play(plain_move(views[-1]))).version
-        await view_where(table, lambda v: v.position.version >= version and is_own_turn(v))  # noqa: B023
-        views.append(table.view)
-    return views
 
 
 async def into_hand(table, number):
@@ -72,16 +41,8 @@ async def into_hand(table, number):
     return views[0]
 
 
-async def history_of(client, count):
-    async def listed():
-        matches = [match async for match in client.history()]
-        return matches if len(matches) == count else None
-
-    return await eventually(listed)
-
-
-async def test_a_bots_author_provokes_a_malyutka_and_it_counts_for_nothing(either_services, guests):
-    client, stranger = await guests(either_services, 2)
+async def test_a_bots_author_provokes_a_malyutka_and_it_counts_for_nothing(services, guests):
+    client, stranger = await guests(services, 2)
     table = await client.play_from(MALYUTKA, seat=1, level="easy")
     assert table.info.practice == table_pb2.Practice(set_hands=1, set_moves=1)
     assert (table.seat, table.info.public, table.info.rated) == (1, False, False)
@@ -100,6 +61,17 @@ async def test_a_bots_author_provokes_a_malyutka_and_it_counts_for_nothing(eithe
     assert replay(record).as_json()["practice"] == {"set_hands": 1, "fair_deal": "verified"}
     assert replay(record).match.score == tuple(match.score)
     assert "fair_deal" not in record
+
+
+async def test_the_guides_example_provokes_a_malyutka(services, guests):
+    (client,) = await guests(services, 1)
+    guide = (ROOT / "docs" / "writing-a-client.md").read_text()
+    (code,) = re.findall(r"```py\n(.*?)```", guide, re.S)
+    example = {"client": client}
+    await eval(compile(code, "guide", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), example)
+    assert "malyutka" in map(
+        move_text, (await view_where(example["table"], is_own_turn)).legal_moves
+    )
 
 
 async def test_a_hand_is_replayed_from_any_move_and_seat_at_its_score(services, guests):
@@ -148,7 +120,10 @@ async def test_a_fork_keeps_the_match_and_replaces_the_table(services, guests, t
 
     assert as_played(await view_where(fork, is_own_turn)) == as_played(chosen_from)
     assert [seating.table_id for seating in await client.live_tables()] == [fork.id]
-    assert (fork.info.practice.forked_from, fork.info.practice.set_hands) == (table.id, 2)
+    assert (fork.info.practice.forked_from, fork.info.practice.set_hands) == (
+        table.id,
+        chosen_from.hand_number,
+    )
     assert (fork.info.clock, fork.info.computer_level) == (table.info.clock, game.LEVEL_EASY)
     assert not fork.info.public
     assert fork.info.secret_hash != table.info.secret_hash
@@ -171,7 +146,7 @@ async def test_a_fork_keeps_the_match_and_replaces_the_table(services, guests, t
 
 async def test_forks_of_forks_go_back_move_by_move_and_into_an_earlier_hand(services, guests):
     (client,) = await guests(services, 1)
-    table = await client.play_computer(raises=False, level="easy")
+    table = await client.play_from(MALYUTKA | {"target": 11, "raises": False}, seat=1)
     last_of_first_hand = await into_hand(table, 2)
     first_of_second = table.view
     await table.play(plain_move(table.view))
@@ -181,16 +156,12 @@ async def test_forks_of_forks_go_back_move_by_move_and_into_an_earlier_hand(serv
     assert len(await client.live_tables()) == 1
 
 
-async def test_the_move_that_lost_a_match_is_taken_back_and_the_loss_stands(
-    either_services, guests
-):
-    (client,) = await guests(either_services, 1)
+async def test_the_move_that_lost_a_match_is_taken_back_and_the_loss_stands(services, guests):
+    (client,) = await guests(services, 1)
     table = await client.play_computer("five-card", target=7, level="easy")
     before, _ = await own_turns(table, 1)
     await table.resign()
     await history_of(client, 1)
-    if either_services.archives:  # Until only the archive has it.
-        await eventually(lambda: "match archived" in either_services.tables[0].output)
     fork = await client.take_back(table.id)
     assert as_played(await view_where(fork, is_own_turn)) == as_played(before)
     assert await played(client) == 1

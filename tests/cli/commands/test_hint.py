@@ -4,8 +4,14 @@ import json
 import re
 import subprocess
 
+import pytest
+
+from bura_rules.house import House
+from bura_rules.record import Record, RecordedHand, RecordedMove
+from bura_rules.variants import FIVE_CARD, Rules
 from tests.cli.output import lines_of
 from tests.cli.sample_records import HOUSE_RECORDS, LINE, RECORD
+from tests.support.observing import cards_text, histories, moves_text, observed_by
 from tests.support.processes import BURA, bura
 
 
@@ -44,3 +50,40 @@ def test_a_pile_with_closed_throws_is_estimated_with_no_word_of_31():
     record = {"variant": "five-card", "house": {"throws": "closed"}, "hands": [hand]}
     shown = bura("hint", "-", "--level", "easy", stdin=json.dumps(record)).stdout
     assert re.search(r"^Side 0 has about \d+ points\.$", shown, re.M)
+
+
+def test_real_cards_get_the_advice_that_their_record_does():
+    rules = Rules(FIVE_CARD, 5, house=House(throws="closed", draw="taker-last"))
+    history = next(
+        history
+        for history in histories(rules, seed=4)
+        if any(history[0].score) and history[-1].to_act == (1,) and len(history) > 9
+    )
+    moves = [RecordedMove(match.hand.last_move) for match in history[1:]]
+    record = Record(rules, [RecordedHand(history[0].hand.deal, moves)], history[0].score)
+    observed = observed_by(1, history)
+    assert "?" in moves_text(observed)
+    from_flags = bura(
+        *("hint", "--json", "--variant", "Five-Card", "--seat", 1, "--target", 5),
+        *("--house", "throws=closed", "--house", "draw=taker-last"),
+        *("--score", "{} : {}".format(*observed.score), "--trump", observed.trump_card.pretty),
+        *("--hand", cards_text(observed.cards).lower(), "--moves", moves_text(observed)),
+    )
+    from_record = bura("hint", "-", "--json", stdin=json.dumps(record.as_json()))
+    assert lines_of(from_flags) == lines_of(from_record)
+    assert lines_of(from_flags)[0]["move"].startswith("1 ")
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (("--moves", "0 lead AS; 1 throw ?"), "A♠ is in two places at once."),
+        (("--moves", "0 lead AH; 1 throw ?", "--hand", "AS QD"), "holds 3 cards now"),
+        (("--moves", "0 raise; 1 fold"), "The hand is over"),
+        (("-",), "a FILE or --hand, not both"),
+    ],
+)
+def test_real_cards_that_cannot_be_are_refused(flags, words):
+    result = bura("hint", "--hand", "AS QD JC", "--trump", "QC", *flags)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert words in result.stderr

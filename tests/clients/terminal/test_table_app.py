@@ -2,6 +2,7 @@
 
 from bura_terminal.app import VERB_KEYS, TableApp
 from tests.support.playing import leader_first, seat_together, view_where
+from tests.support.practising import MALYUTKA
 from tests.support.screens import screen_text
 from tests.support.waiting import eventually
 
@@ -42,3 +43,18 @@ async def test_picking_cards_a_refusal_and_a_name_that_looks_like_markup(service
         ) == [card]
         await pilot.press("x", "x")
         await eventually(lambda: "resigned" in screen_text(app))
+
+
+async def test_a_practice_table_tells_the_moves_so_far_and_takes_one_back(services, guests):
+    (client,) = await guests(services, 1)
+    app = TableApp(client, await client.play_from(MALYUTKA, seat=1, pace=10))
+    async with app.run_test(size=(80, 24)) as pilot:
+        await eventually(lambda: "Computer leads" in screen_text(app))
+        assert "practice" in screen_text(app)
+        await pilot.press("z")
+        await eventually(lambda: "no move to take back" in screen_text(app))
+        await pilot.press("m")
+        await eventually(lambda: not app.table.view.legal_moves)
+        await pilot.press("z")
+        await eventually(lambda: app.fork)
+    assert len((await view_where(app.fork, lambda view: view.legal_moves)).cards) == 3

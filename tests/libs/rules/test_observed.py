@@ -77,7 +77,7 @@ def test_every_move_that_another_seat_has_is_listed_as_possible(variant):
 
 @each_variant
 def test_a_garbled_hand_is_refused_or_is_one_that_could_be(variant):
-    rng, refusals = random.Random(1), set()
+    rng, refusals, blamed_too_early = random.Random(1), set(), 0
     for history, seat in random_hands(variant, seeds=4):
         observed = observed_by(seat, history)
         laid = frozenset(rng.sample(sorted(variant.deck), rng.randrange(3)))
@@ -89,11 +89,12 @@ def test_a_garbled_hand_is_refused_or_is_one_that_could_be(variant):
             view = infer(observed._replace(moves=tuple(moves))).view
         except ImpossibleView as error:
             refusals.add(error.fault)
-            assert not 0 < error.move_number <= place
+            blamed_too_early += 0 < error.move_number <= place
         else:
             plays = [p for trick in (*view.hand.tricks, view.hand.trick) for p in trick.plays]
             assert plays == [move for move in moves if move.size or move in plays]
     assert len(refusals) > 4
+    assert not blamed_too_early
 
 
 @pytest.mark.parametrize(

@@ -111,3 +111,14 @@ def test_every_card_is_as_likely_to_be_the_trump():
     trumps = Counter(SEEDS.deal(THREE_CARD, n, 0).stock[-1] for n in range(1, 4001))
     chi_squared = sum((trumps[card] - 200) ** 2 / 200 for card in THREE_CARD.deck)
     assert chi_squared < 43.8  # The 99.9th percentile at 19 degrees of freedom.
+
+
+def test_a_practice_mark_is_kept_and_checked_and_any_other_use_of_its_key_is_ignored():
+    record = fair_record()
+    for other_use in (True, "Tuesday", {"with": "Nino"}):
+        assert replay(record | {"practice": other_use}).as_json()["fair_deal"] == "verified"
+    mark = {"set_hands": 1, "set_moves": 0, "forked_from": None, "given_moves": 0}
+    record["practice"] = mark | {"fair_deal": record.pop("fair_deal")}
+    assert replay(record).record.as_json()["practice"] == record["practice"]
+    with pytest.raises(BadRecord, match="set_hands"):
+        replay(record | {"practice": mark | {"set_hands": 0}})

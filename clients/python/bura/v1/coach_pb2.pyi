@@ -529,7 +529,7 @@ class RankedMove(_message.Message):
     given_away: _builtins.float
     """What it gives away beside the first move, measured as Decision.given_away is."""
     label: Global___Label.ValueType
-    """How bad it would be. A review searches longer, so near a threshold it may label it otherwise."""
+    """How bad it would be, beyond doubt. A review searches longer, and may be a step harsher."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move."""
