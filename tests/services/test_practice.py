@@ -25,6 +25,7 @@ from tests.support.playing import (
 )
 from tests.support.practising import MALYUTKA, as_played, history_of, is_own_turn, own_turns
 from tests.support.processes import ROOT
+from tests.support.waiting import eventually
 
 WHOLE_MATCH = next(
     case["record"] | {"sukhoi": False}  # At a target of 7 a table drops it.
@@ -202,6 +203,20 @@ async def test_take_backs_never_meet_the_limit_on_tables(deploy, guests):
         await client.take_back(first.id)
     with refused("TOO_MANY_TABLES"):  # Before the record is read.
         await client.play_from({})
+
+
+async def test_a_start_that_an_outage_interrupts_is_opened_by_the_sweep(deploy, guests, stub):
+    deployment = await deploy()
+    (client,) = await guests(deployment, 1)
+    request = matchmaker_pb2.PlayComputerRequest(start={"record_json": json.dumps(MALYUTKA)})
+    matchmaker = stub(matchmaker_pb2_grpc.MatchmakerServiceStub, deployment.matchmakers[0])
+    deployment.tables[0].kill()
+    with refused("TABLES_UNAVAILABLE"):
+        await matchmaker.PlayComputer(request, metadata=bearer(client))
+    await deployment.tables[0].start()
+    (seating,) = await eventually(client.live_tables)
+    table = await client.join(seating.table_id)
+    assert (await view_where(table, lambda view: view.hand_number)).trick.plays[0].seat == 0
 
 
 async def test_a_refused_take_back_leaves_the_table_as_it_was(services, guests):

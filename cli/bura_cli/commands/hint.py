@@ -70,7 +70,9 @@ def _hint(
             if view.hand and not advice.moves:
                 print(f"Seat {' or '.join(map(str, view.hand.to_act))} is to move.")
     elif real_cards != RealCards():
-        raise Failure("A record has its own cards and rules. Give a FILE or --hand, not both.")
+        raise Failure(
+            f"A record has its own cards and rules, so those flags do not go with {file!r}."
+        )
     else:
         warn_if_compiling()
         report_on_records(file, as_json, examine, _show)

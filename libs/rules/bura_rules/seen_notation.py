@@ -4,7 +4,7 @@ import re
 
 from bura_rules.cards import Cards
 from bura_rules.errors import Malformed
-from bura_rules.notation import parse_card, parse_move, quoted
+from bura_rules.notation import parse_card, parse_move
 from bura_rules.observed import named_once
 from bura_rules.view import SeenPlay
 
@@ -25,7 +25,7 @@ def parse_seen_moves(text: str) -> tuple[SeenPlay, ...]:
             seat, verb, _ = parse_move(" ".join(words[:2]))
             named = [parse_card(word) for word in words[2:] if word != _FACE_DOWN]
         except Malformed as error:
-            raise Malformed(f"Move {len(moves) + 1}, {quoted(' '.join(words))}: {error}") from None
+            raise Malformed(f"Move {len(moves) + 1}: {error}") from None
         cards = named_once(named, len(moves) + 1)
         moves.append(SeenPlay(seat, verb, cards, words.count(_FACE_DOWN)))
     return tuple(moves)

@@ -159,7 +159,7 @@ class _Places:
     def _misplaced_trump(self) -> ImpossibleView:
         trump = self._sketch.trump_card
         holders = [seat for seat, held in enumerate(self._held) if self._trump_place in held]
-        where = f"seat {holders[0]} drew it" if holders else "nobody holds it"
+        where = f"seat {holders[0]} drew it" if holders else "nobody holds it then"
         sentence = f"The face-up {trump.pretty} is not where the draws put it: {where}."
         return ImpossibleView(sentence, Flaw.TRUMP_CARD_MISPLACED, [trump])
 

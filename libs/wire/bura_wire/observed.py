@@ -7,7 +7,7 @@ from bura.v1 import game_pb2
 from bura_rules.cards import Cards
 from bura_rules.errors import ImpossibleView
 from bura_rules.moves import Move
-from bura_rules.observed import Inferred, Observed, named_once
+from bura_rules.observed import MAX_MOVES, Inferred, Observed, named_once
 from bura_rules.possible_moves import drawable_cards, possible_moves
 from bura_rules.variants import Rules
 from bura_rules.view import SeenPlay
@@ -26,7 +26,7 @@ def observed_from_proto(request: api.AdviseFromMovesRequest, rules: Rules) -> Ob
         trump_card=card_from_proto(request.trump_card),
         moves=tuple(
             SeenPlay(m.seat, verb_from_proto(m.verb), _distinct(m.cards, number), m.unseen_count)
-            for number, m in enumerate(request.moves, 1)
+            for number, m in enumerate(request.moves[: MAX_MOVES + 1], 1)  # Enough to refuse.
         ),
         score=score_from_proto(request.score),
         leader=request.leader if request.HasField("leader") else None,

@@ -80,7 +80,7 @@ def test_real_cards_get_the_advice_that_their_record_does():
         (("--moves", "0 lead AS; 1 throw ?"), "A♠ is in two places at once."),
         (("--moves", "0 lead AH; 1 throw ?", "--hand", "AS QD"), "holds 3 cards now"),
         (("--moves", "0 raise; 1 fold"), "The hand is over"),
-        (("-",), "a FILE or --hand, not both"),
+        (("-",), "has its own cards and rules"),
     ],
 )
 def test_real_cards_that_cannot_be_are_refused(flags, words):

@@ -171,5 +171,5 @@ def test_moves_may_be_typed_in_any_ordinary_way(text):
 
 
 def test_an_unreadable_move_is_named():
-    with pytest.raises(Malformed, match=r"Move 2, '1 throw 1H': '1H' is not a card"):
+    with pytest.raises(Malformed, match=r"Move 2: '1H' is not a card"):
         parse_seen_moves("0 lead AH; 1 throw 1H")

@@ -45,12 +45,13 @@ class Opener:
         self._hosting = hosting_pb2_grpc.HostingServiceStub(tables.channel)
 
     async def open(self, booking: Booking, drop_if_full: bool = False) -> Booking:
+        final_reasons = _CANNOT_START if booking.terms.practice else ()
         try:
-            opened = await _from_any_replica(lambda: self._ask_a_replica(booking))
+            opened = await _from_any_replica(lambda: self._ask_a_replica(booking), *final_reasons)
         except Refused as refusal:
             if refusal.reason is Reason.SERVICE_FULL:
                 await self._store.back_off(booking.table_id if drop_if_full else "")
-            elif booking.terms.practice and refusal.reason in _CANNOT_START:
+            elif refusal.reason in final_reasons:
                 await self._store.release(booking.table_id)
             raise
         if opened.HasField("result"):
@@ -72,7 +73,9 @@ class Opener:
         planned = await _from_any_replica(
             lambda: self._hosting.PlanFork(
                 request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS
-            )
+            ),
+            Reason.ARCHIVE_UNAVAILABLE,
+            *_CANNOT_START,
         )
         return planned.table
 
@@ -117,14 +120,15 @@ class Opener:
             return False
 
 
-async def _from_any_replica(ask: Callable[[], Awaitable[T]]) -> T:
+async def _from_any_replica(ask: Callable[[], Awaitable[T]], *passed_on: Reason) -> T:
     """Each try goes to the next replica, so one that is full or old does not stop the rest."""
     for _ in range(_REPLICAS_TRIED):
         try:
             return await ask()
         except grpc.RpcError as error:
-            reasons = Reason.SERVICE_FULL, Reason.ARCHIVE_UNAVAILABLE, *_CANNOT_START
-            refusal = Refused.passed_on(error, _tables_unavailable(), *reasons)
+            refusal = Refused.passed_on(
+                error, _tables_unavailable(), Reason.SERVICE_FULL, *passed_on
+            )
             is_too_old = error.code() is grpc.StatusCode.UNIMPLEMENTED
             if refusal.reason is not Reason.SERVICE_FULL and not is_too_old:
                 break

@@ -43,9 +43,10 @@ class PracticeTables:
             raise Refused(Reason.INVALID_TERMS, "The record has the rules. Give no others.")
         if request.public:
             raise Refused(Reason.INVALID_TERMS, "A practice table is private.")
+        # Before any wait, or a burst of such calls would all be let in at the usual price.
+        call.charge(len(request.start.record_json) / RECORD_BYTES_PER_CALL)
 
         async def plan() -> tuple[Terms, int]:
-            call.charge(len(request.start.record_json) / RECORD_BYTES_PER_CALL)
             record = await asyncio.to_thread(_position_in, request.start)
             options = options_in(request, rules=rules_to_proto(record.rules))
             terms = Terms.asked_for(options, call.caller)._replace(
@@ -57,8 +58,9 @@ class PracticeTables:
         return await self._open(f"start:{request_id_or_new(request.request_id)}", call, plan)
 
     async def take_back(self, request: api.TakeBackRequest, call: Call) -> Booking:
+        call.charge(_CALLS_PER_FORK)
+
         async def plan() -> tuple[Terms, int]:
-            call.charge(_CALLS_PER_FORK)
             table = await self._opener.plan_fork(
                 hosting_pb2.PlanForkRequest(
                     table_id=request.table_id,
