@@ -49,7 +49,7 @@ Global___Board: _TypeAlias = Board  # noqa: Y015
 
 @_typing.final
 class Standing(_message.Message):
-    """How an account has done in one variant. Matches with no winner do not count."""
+    """How an account has done in one variant. Practice tables do not count, nor matches with no winner."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

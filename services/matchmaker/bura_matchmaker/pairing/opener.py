@@ -1,13 +1,14 @@
 """The calls to tables about bookings. The idempotent CreateTable is retried until it succeeds."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
 import grpc
 
 from bura.internal.v1 import hosting_pb2, hosting_pb2_grpc
-from bura.v1 import game_pb2
+from bura.v1 import game_pb2, table_pb2
 from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.store import PairingStore
 from bura_serving.auth.peers import Peer
@@ -22,7 +23,20 @@ _TIMEOUT_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5
 _REPLICAS_TRIED = 3
 
-_Opened = hosting_pb2.CreateTableResponse | hosting_pb2.CreateHouseTableResponse
+_CANNOT_START = (
+    Reason.BAD_RECORD,
+    Reason.CANNOT_TAKE_BACK,
+    Reason.NOT_YOUR_TABLE,
+    Reason.TABLE_DAMAGED,
+    Reason.TABLE_NOT_FOUND,
+)
+"""Why a practice table is refused for good."""
+
+_Opened = (
+    hosting_pb2.CreateTableResponse
+    | hosting_pb2.CreateHouseTableResponse
+    | hosting_pb2.CreatePracticeTableResponse
+)
 
 
 class Opener:
@@ -32,11 +46,14 @@ class Opener:
         self._hosting = hosting_pb2_grpc.HostingServiceStub(tables.channel)
 
     async def open(self, booking: Booking, drop_if_full: bool = False) -> Booking:
+        final_reasons = _CANNOT_START if booking.terms.practice else ()
         try:
-            opened = await self._create(booking)
+            opened = await _from_any_replica(lambda: self._ask_a_replica(booking), *final_reasons)
         except Refused as refusal:
             if refusal.reason is Reason.SERVICE_FULL:
                 await self._store.back_off(booking.table_id if drop_if_full else "")
+            elif refusal.reason in final_reasons:
+                await self._store.release(booking.table_id, game_pb2.MatchResult())
             raise
         if opened.HasField("result"):
             await self._store.release(booking.table_id, opened.result)
@@ -68,6 +85,10 @@ class Opener:
             if refusal.reason is not Reason.CHAT_CLOSED:
                 raise
 
+    async def plan_fork(self, request: hosting_pb2.PlanForkRequest) -> table_pb2.Table:
+        reasons = Reason.ARCHIVE_UNAVAILABLE, *_CANNOT_START
+        return (await self._call(self._hosting.PlanFork, request, *reasons)).table
+
     async def keep_opening(self) -> None:
         """Retries the bookings left unopened by a matchmaker's crash or the tables' outage."""
         opened = 0
@@ -83,25 +104,21 @@ class Opener:
         request: Request,
         *passed_on: Reason,
     ) -> Response:
-        try:
-            return await method(request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS)
-        except grpc.RpcError as error:
-            raise Refused.passed_on(error, _tables_unavailable(), *passed_on) from None
-
-    async def _create(self, booking: Booking) -> _Opened:
-        """Each try goes to the next replica, so one that is full or old does not stop the rest."""
-        for _ in range(_REPLICAS_TRIED):
-            try:
-                return await self._ask_a_replica(booking)
-            except grpc.RpcError as error:
-                refusal = Refused.passed_on(error, _tables_unavailable(), Reason.SERVICE_FULL)
-                is_too_old = error.code() is grpc.StatusCode.UNIMPLEMENTED
-                if refusal.reason is not Reason.SERVICE_FULL and not is_too_old:
-                    break
-        raise refusal
+        return await _from_any_replica(
+            lambda: method(request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS),
+            *passed_on,
+        )
 
     async def _ask_a_replica(self, booking: Booking) -> _Opened:
         table, metadata = booking.as_table(), self._tables.metadata
+        if booking.terms.practice:
+            return await self._hosting.CreatePracticeTable(
+                hosting_pb2.CreatePracticeTableRequest(
+                    table=table, record_json=booking.terms.record_json
+                ),
+                metadata=metadata,
+                timeout=_TIMEOUT_SECONDS,
+            )
         if is_standard(booking.terms.rules):
             return await self._hosting.CreateTable(
                 hosting_pb2.CreateTableRequest(table=table, arrangements=booking.as_arrangements()),
@@ -124,6 +141,21 @@ class Opener:
         except Exception as error:  # The rest of the sweep goes on.
             report_failure(error)
             return False
+
+
+async def _from_any_replica(ask: Callable[[], Awaitable[Response]], *passed_on: Reason) -> Response:
+    """Each try goes to the next replica, so one that is full or old does not stop the rest."""
+    for _ in range(_REPLICAS_TRIED):
+        try:
+            return await ask()
+        except grpc.RpcError as error:
+            refusal = Refused.passed_on(
+                error, _tables_unavailable(), Reason.SERVICE_FULL, *passed_on
+            )
+            is_too_old = error.code() is grpc.StatusCode.UNIMPLEMENTED
+            if refusal.reason is not Reason.SERVICE_FULL and not is_too_old:
+                break
+    raise refusal
 
 
 def _tables_unavailable() -> Refused:

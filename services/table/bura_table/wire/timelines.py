@@ -50,7 +50,8 @@ def operators_events(
     hides_throws = latest.setup.rules.hides_throws and not latest.match.is_over
     for entry, at in zip(entries, times, strict=True):
         event, _ = event_in(entry)
-        hand_number += isinstance(event, Dealt)
+        if isinstance(event, Dealt):
+            hand_number = (hand_number or latest.setup.hands_before) + 1
         if isinstance(event, Returned) and not hand_number:
             continue
         message = admin_pb2.TimelineEvent(
