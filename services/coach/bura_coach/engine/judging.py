@@ -86,7 +86,7 @@ def judge(turn: PlayedTurn, should_stop: ShouldStop = never) -> Decision:
     advice = advice_from(info_set, evaluation)
     best = advice.moves[0]
     played = next(ranked for ranked in advice.moves if ranked.move == turn.move)
-    loss = _loss(info_set, evaluation, best.move, turn.move)
+    loss = loss_between(info_set, evaluation, best.move, turn.move)
     if loss.in_play + loss.in_stakes >= Label.INACCURACY.value:
         loss = loss_on_second_look(
             info_set, evaluation, best.move, turn.move, should_stop=should_stop
@@ -111,10 +111,10 @@ def loss_on_second_look(
     if best.verb in STAKE_VERBS:
         plays.append(next(iter(first.moves)))
     again = evaluate(info_set, budget_for(info_set).times(times), should_stop, sorted(set(plays)))
-    return _loss(info_set, again, best, played)
+    return loss_between(info_set, again, best, played)
 
 
-def _loss(info_set: InfoSet, evaluation: Evaluation, best: Move, played: Move) -> Loss:
+def loss_between(info_set: InfoSet, evaluation: Evaluation, best: Move, played: Move) -> Loss:
     in_play = doubt = 0.0
     if played.verb not in STAKE_VERBS:
         in_play, doubt = evaluation.gaps[encode_move(played, info_set.hand)]

@@ -1,0 +1,1 @@
+"""The trainer's servicers, and their messages."""

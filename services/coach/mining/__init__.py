@@ -1,0 +1,1 @@
+"""Finding puzzles in self-play, and checking them."""
