@@ -1,10 +1,11 @@
 """Wires the archive's parts together."""
 
-from bura.internal.v1 import archiving_pb2
+from bura.internal.v1 import archiving_pb2, trainer_data_pb2
 from bura.v1 import archive_pb2
 from bura_archive.api.admin_servicer import ArchiveAdminServicer
 from bura_archive.api.backup_servicer import ArchiveBackupServicer
 from bura_archive.api.servicer import ArchiveServicer
+from bura_archive.api.trainer_servicer import TrainerDataServicer
 from bura_archive.background.intake import Intake
 from bura_archive.background.retention import keep_sweeping
 from bura_archive.background.webhooks import WebhookSender, keep_counting
@@ -39,6 +40,12 @@ class ArchiveService:
             Api(
                 internal["ArchiveBackupService"],
                 ArchiveBackupServicer(database),
+                Role.SERVICE,
+                max_message_bytes=MAX_MESSAGE_BYTES,
+            ),
+            Api(
+                trainer_data_pb2.DESCRIPTOR.services_by_name["TrainerDataService"],
+                TrainerDataServicer(database),
                 Role.SERVICE,
                 max_message_bytes=MAX_MESSAGE_BYTES,
             ),

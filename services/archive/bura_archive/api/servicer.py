@@ -11,14 +11,14 @@ from bura.v1.standings_pb2 import FinishedMatch
 from bura_archive.background.clock import now_ms
 from bura_archive.background.intake import Intake
 from bura_archive.domain.matches import (
-    ACCOUNT_ID,
     TABLE_ID,
     Arrival,
     HistoryKey,
+    checked_account_id,
     malformed,
     milliseconds,
 )
-from bura_archive.storage import audit, erasing, history, matches, results
+from bura_archive.storage import audit, erasing, history, matches, puzzles, results, reviews
 from bura_archive.storage.database import Database
 from bura_archive.storage.dumps import check_schema_is_known
 from bura_serving.calls.audit import cursor_of
@@ -76,8 +76,8 @@ class ArchiveServicer:
         if len(page.after) not in (0, len(HistoryKey(0, 0).cursor)):
             raise bad_page_token()
         wanted = history.Filter(
-            _account_id(request.account_id),
-            request.opponent_id and _account_id(request.opponent_id),
+            checked_account_id(request.account_id),
+            request.opponent_id and checked_account_id(request.opponent_id),
             request.variant or None,
             request.rated if request.HasField("rated") else None,
             is_public=request.public_only or None,
@@ -106,7 +106,7 @@ class ArchiveServicer:
     async def ExportPlayer(
         self, request: api.ExportPlayerRequest, call: Call
     ) -> AsyncIterator[api.ExportPlayerResponse]:
-        account_id, read = _account_id(request.account_id), self._database.read
+        account_id, read = checked_account_id(request.account_id), self._database.read
         wanted, cursor = history.Filter(account_id), b""
         while rows := await read(history.page, wanted, cursor, _EXPORT_PAGE_SIZE, True):
             for row in rows:
@@ -114,6 +114,8 @@ class ArchiveServicer:
                 found.details.ClearField("log")
                 cursor = HistoryKey.of(found.match).cursor
                 yield api.ExportPlayerResponse(match=found)
+        async for each in self._trainer_data(account_id):
+            yield each
         cursor = b""
         while entries := await read(audit.page, account_id, cursor, _EXPORT_PAGE_SIZE):
             for entry in entries:
@@ -123,7 +125,7 @@ class ArchiveServicer:
     async def EraseAccount(
         self, request: api.EraseAccountRequest, call: Call
     ) -> api.EraseAccountResponse:
-        account_id, deadline = _account_id(request.account_id), time.monotonic() + _ERASE_SECONDS
+        account_id, deadline = checked_account_id(request.account_id), time.monotonic() + _ERASE_SECONDS
         await self._database.read(check_schema_is_known)
         response = api.EraseAccountResponse()
         while True:
@@ -153,18 +155,25 @@ class ArchiveServicer:
         self, request: api.ListAuditEntriesRequest, call: Call
     ) -> api.ListAuditEntriesResponse:
         page = Page.asked_for(request)
-        account_id = request.account_id and _account_id(request.account_id)
+        account_id = request.account_id and checked_account_id(request.account_id)
         entries = await self._database.read(audit.page, account_id, page.after, page.size + 1)
         return api.ListAuditEntriesResponse(
             entries=entries[: page.size],
             next_page_token=page.next_token(list(map(cursor_of, entries))),
         )
 
-
-def _account_id(given: str) -> str:
-    if not ACCOUNT_ID.fullmatch(given):
-        raise malformed("That is not an account's id.")
-    return given
+    async def _trainer_data(self, account_id: str) -> AsyncIterator[api.ExportPlayerResponse]:
+        read, key, puzzle_id = self._database.read, None, ""
+        while page := await read(reviews.progress_page, account_id, _EXPORT_PAGE_SIZE, before=key):
+            for each in page.values():
+                yield api.ExportPlayerResponse(progress=each)
+            key = min(page)
+        while entries := await read(puzzles.page, account_id, puzzle_id, _EXPORT_PAGE_SIZE):
+            for entry in entries:
+                yield api.ExportPlayerResponse(puzzle=entry)
+            puzzle_id = entries[-1].puzzle_id
+        if (standing := await read(puzzles.standing, account_id)).tried:
+            yield api.ExportPlayerResponse(puzzle_standing=standing)
 
 
 def _check_batch(batch: Sized) -> None:

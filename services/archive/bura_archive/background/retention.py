@@ -31,7 +31,10 @@ async def sweep(database: Database, record_days: float | None, now: int) -> None
     await database.write(pruning.delete_leftovers, now - _LEFTOVER_DAYS * _DAY_MS)
     choices = [pruning.without_result(now - _NO_RESULT_DAYS * _DAY_MS, now)]
     if record_days:
-        choices.append(pruning.expired(now - int(record_days * _DAY_MS), now))
+        before_ms = now - int(record_days * _DAY_MS)
+        choices.append(pruning.expired(before_ms, now))
+        while await database.write(pruning.delete_attempts, before_ms):
+            pass
     if deleted := sum([count for choice in choices async for count in prune(database, choice)]):
         log.info("old matches deleted", matches=deleted)
 

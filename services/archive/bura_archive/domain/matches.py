@@ -85,6 +85,12 @@ def malformed(sentence: str) -> Refused:
     return Refused(Reason.MALFORMED_REQUEST, sentence)
 
 
+def checked_account_id(given: str) -> str:
+    if not ACCOUNT_ID.fullmatch(given):
+        raise malformed("That is not an account's id.")
+    return given
+
+
 def milliseconds(time: Timestamp) -> int:
     """0 if it is unset, or before 1970."""
     if time.seconds > _LAST_SECOND or not 0 <= time.nanos < 10**9:

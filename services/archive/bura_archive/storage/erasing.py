@@ -7,7 +7,14 @@ from sqlalchemy import Connection, select
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_archive.domain.matches import HistoryKey, erase_names
 from bura_archive.storage import audit, history
-from bura_archive.storage.schema import erased_accounts, match_details, matches
+from bura_archive.storage.schema import (
+    erased_accounts,
+    match_details,
+    matches,
+    progress,
+    puzzle_entries,
+    puzzle_ratings,
+)
 
 _BATCH_SIZE = 50
 
@@ -24,6 +31,8 @@ def erase_some(connection: Connection, account_id: str) -> Progress:
     if not begun:
         connection.execute(erased_accounts.insert().values(account_id=account_id))
         audit.erase_details(connection, account_id)
+        for table in (progress, puzzle_entries, puzzle_ratings):
+            connection.execute(table.delete().where(table.c.account_id == account_id))
     elif begun.resume_from is None:
         return Progress(True, 0)
     cursor, changed = begun.resume_from if begun else b"", 0

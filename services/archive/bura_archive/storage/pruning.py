@@ -1,6 +1,6 @@
 """Deleting old matches, a batch at a time."""
 
-from sqlalchemy import Connection, Select, bindparam, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select, tuple_
 
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_archive.storage.matches import history_rows
@@ -10,6 +10,9 @@ from bura_archive.storage.schema import (
     history,
     match_details,
     matches,
+    progress,
+    puzzle_entries,
+    reviews,
     webhook_deliveries,
 )
 
@@ -51,7 +54,7 @@ def delete(connection: Connection, choice: Choice, positions: list[int]) -> int:
     chosen = matches.c.position.in_(positions), choice.whereclause  # A restore may come between.
     deleting = matches.delete().where(*chosen).returning(matches.c.position, matches.c.summary)
     deleted = {row.position: row.summary for row in connection.execute(deleting)}
-    for table in (match_details, webhook_deliveries):
+    for table in (match_details, webhook_deliveries, reviews, progress, puzzle_entries):
         connection.execute(table.delete().where(table.c.position.in_(list(deleted))))
     entries = [
         row
@@ -67,3 +70,11 @@ def delete_leftovers(connection: Connection, before_ms: int) -> None:
     """Deliveries that never succeeded, and rating changes whose match never came."""
     for since in (webhook_deliveries.c.queued_ms, early_rating_changes.c.received_ms):
         connection.execute(since.table.delete().where(since < before_ms))
+
+
+def delete_attempts(connection: Connection, before_ms: int) -> int:
+    """One batch of those at mined puzzles. Ratings stay."""
+    key, column = puzzle_entries.primary_key, puzzle_entries.c
+    old = select(*key).where(column.position.is_(None), column.changed_ms < before_ms)
+    deleting = puzzle_entries.delete().where(tuple_(*key).in_(old.limit(_BATCH_SIZE)))
+    return connection.execute(deleting).rowcount

@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Double,
     Index,
     Integer,
     LargeBinary,
@@ -118,3 +119,49 @@ webhook_deliveries = Table(
     Index("webhook_deliveries_by_due", "webhook_id", "due_ms"),
 )
 """Those that have not succeeded. `due_ms` is null once one is abandoned."""
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("position", _Position, primary_key=True, autoincrement=False),
+    Column("review", LargeBinary, nullable=False),
+)
+"""By the position of the match. They name seats, and no accounts."""
+
+progress = Table(
+    "progress",
+    metadata,
+    Column("account_id", _Id, primary_key=True),
+    Column("finished_ms", BigInteger, primary_key=True),
+    Column("position", BigInteger, primary_key=True),
+    Column("variant", Integer, nullable=False),
+    Column("tallies", LargeBinary, nullable=False),
+    Index("progress_by_position", "position"),
+)
+
+puzzle_entries = Table(
+    "puzzle_entries",
+    metadata,
+    Column("account_id", _Id, primary_key=True),
+    Column("puzzle_id", _Id, primary_key=True),
+    Column("is_solved", Boolean, nullable=False),
+    Column("changed_ms", BigInteger, nullable=False),
+    Column("position", BigInteger),
+    Column("mistake", LargeBinary),
+    Column("first_request", LargeBinary),
+    Column("first_move", Text),
+    Column("rating_change", Integer),
+    Index("puzzle_entries_by_turn", "account_id", "is_solved", "changed_ms", "puzzle_id"),
+    Index("puzzle_entries_by_position", "position", "changed_ms"),
+)
+"""A mistake from a match has `position` and `mistake`, and a mined puzzle the columns after."""
+
+puzzle_ratings = Table(
+    "puzzle_ratings",
+    metadata,
+    Column("account_id", _Id, primary_key=True),
+    Column("mu", Double, nullable=False),
+    Column("sigma", Double, nullable=False),
+    Column("tried", Integer, nullable=False),
+    Column("solved", Integer, nullable=False),
+)

@@ -50,17 +50,24 @@ class Download:
             yield f"{',' * bool(number)}\n{_json(report)}"
         yield '],\n"matches": ['
         separator = ""
-        async with aclosing(self._matches(account.id, actions)) as matches:
+        trainer: dict[str, Any] = {"puzzle_standing": None, "puzzles": [], "progress": []}
+        async with aclosing(self._matches(account.id, actions, trainer)) as matches:
             async for match in matches:
                 yield f"{separator}\n{match}"
                 separator = ","
         newest_first = sorted(actions.values(), key=lambda each: -each.made_at.ToMicroseconds())
-        yield f'],\n"operator_actions": {_json(list(map(_action_dict, newest_first)))}}}\n'
+        yield f'],\n"trainer": {{"puzzle_standing": {_json(trainer.pop("puzzle_standing"))}'
+        for name, items in trainer.items():
+            yield f', "{name}": ['
+            for number, item in enumerate(items):
+                yield f"{',' * bool(number)}\n{_json(_dict_of(item))}"
+            yield "]"
+        yield f'}},\n"operator_actions": {_json(list(map(_action_dict, newest_first)))}}}\n'
 
     async def _matches(
-        self, account_id: str, actions: dict[str, AuditEntry]
+        self, account_id: str, actions: dict[str, AuditEntry], trainer: dict[str, Any]
     ) -> AsyncGenerator[str, None]:
-        """It adds to `actions` those that the archive has."""
+        """It adds to `actions` and `trainer` what the archive has."""
         sent = set()
         async for match, record in self._matches_in_redis(account_id):
             sent.add(match.table.id)
@@ -71,6 +78,12 @@ class Download:
             async for each in exported:
                 if each.HasField("audit_entry"):
                     actions[each.audit_entry.id] = each.audit_entry
+                elif each.HasField("puzzle_standing"):
+                    trainer["puzzle_standing"] = _dict_of(each.puzzle_standing)
+                elif each.HasField("puzzle"):
+                    trainer["puzzles"].append(each.puzzle)
+                elif each.HasField("progress"):
+                    trainer["progress"].append(each.progress)
                 elif each.match.match.table.id not in sent:
                     details = each.match.details
                     yield _match_text(each.match.match, details.record_json, details.timeline)

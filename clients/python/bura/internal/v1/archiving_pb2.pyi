@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from bura.internal.v1 import trainer_data_pb2 as _trainer_data_pb2
 from bura.v1 import archive_pb2 as _archive_pb2
 from bura.v1 import game_pb2 as _game_pb2
+from bura.v1 import progress_pb2 as _progress_pb2
+from bura.v1 import puzzle_pb2 as _puzzle_pb2
 from bura.v1 import standings_pb2 as _standings_pb2
 from bura.v1 import table_pb2 as _table_pb2
 from collections import abc as _abc
@@ -509,6 +512,9 @@ class ExportPlayerResponse(_message.Message):
 
     MATCH_FIELD_NUMBER: _builtins.int
     AUDIT_ENTRY_FIELD_NUMBER: _builtins.int
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    PUZZLE_FIELD_NUMBER: _builtins.int
+    PUZZLE_STANDING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def match(self) -> Global___GetMatchResponse:
         """A match, newest first, aborted and cancelled ones included. Its log is left out."""
@@ -517,17 +523,32 @@ class ExportPlayerResponse(_message.Message):
     def audit_entry(self) -> _archive_pb2.AuditEntry:
         """Something that an operator did to the account."""
 
+    @_builtins.property
+    def progress(self) -> _progress_pb2.MatchProgress:
+        """How it played in a reviewed match."""
+
+    @_builtins.property
+    def puzzle(self) -> _trainer_data_pb2.PuzzleEntry:
+        """A puzzle that it tried, or a mistake of its own."""
+
+    @_builtins.property
+    def puzzle_standing(self) -> _puzzle_pb2.PuzzleStanding:
+        """Its puzzle rating, if it has one."""
+
     def __init__(
         self,
         *,
         match: Global___GetMatchResponse | None = ...,
         audit_entry: _archive_pb2.AuditEntry | None = ...,
+        progress: _progress_pb2.MatchProgress | None = ...,
+        puzzle: _trainer_data_pb2.PuzzleEntry | None = ...,
+        puzzle_standing: _puzzle_pb2.PuzzleStanding | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["audit_entry", b"audit_entry", "kind", b"kind", "match", b"match"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["audit_entry", b"audit_entry", "kind", b"kind", "match", b"match", "progress", b"progress", "puzzle", b"puzzle", "puzzle_standing", b"puzzle_standing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit_entry", b"audit_entry", "kind", b"kind", "match", b"match"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit_entry", b"audit_entry", "kind", b"kind", "match", b"match", "progress", b"progress", "puzzle", b"puzzle", "puzzle_standing", b"puzzle_standing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match", "audit_entry"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match", "audit_entry", "progress", "puzzle", "puzzle_standing"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

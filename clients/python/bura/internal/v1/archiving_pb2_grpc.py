@@ -125,7 +125,8 @@ class ArchiveServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportPlayer(self, request, context):
-        """Sends all that is kept about an account: its matches, and then the audit entries about it.
+        """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
+        audit entries about it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -133,7 +134,7 @@ class ArchiveServiceServicer:
 
     def EraseAccount(self, request, context):
         """Takes an account's name out of its matches, and the details out of the audit entries about it,
-        including those that arrive later. Call again until `done`.
+        including those that arrive later. Deletes what the trainer keeps of it. Call again until `done`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -48,10 +48,12 @@ class ArchiveServiceStub:
     ExportMatches: _grpc.UnaryStreamMultiCallable[_archiving_pb2.ExportMatchesRequest, _archiving_pb2.ExportMatchesResponse]
     """Sends every match with its record, but for those that never started, and load tests."""
     ExportPlayer: _grpc.UnaryStreamMultiCallable[_archiving_pb2.ExportPlayerRequest, _archiving_pb2.ExportPlayerResponse]
-    """Sends all that is kept about an account: its matches, and then the audit entries about it."""
+    """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
+    audit entries about it.
+    """
     EraseAccount: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.EraseAccountRequest, _archiving_pb2.EraseAccountResponse]
     """Takes an account's name out of its matches, and the details out of the audit entries about it,
-    including those that arrive later. Call again until `done`.
+    including those that arrive later. Deletes what the trainer keeps of it. Call again until `done`.
     """
     AppendAuditEntries: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.AppendAuditEntriesRequest, _archiving_pb2.AppendAuditEntriesResponse]
     """Adds to the audit log. An entry whose id is there already is left as it was."""
@@ -78,10 +80,12 @@ class ArchiveServiceAsyncStub(ArchiveServiceStub):
     ExportMatches: _aio.UnaryStreamMultiCallable[_archiving_pb2.ExportMatchesRequest, _archiving_pb2.ExportMatchesResponse]  # type: ignore[assignment]
     """Sends every match with its record, but for those that never started, and load tests."""
     ExportPlayer: _aio.UnaryStreamMultiCallable[_archiving_pb2.ExportPlayerRequest, _archiving_pb2.ExportPlayerResponse]  # type: ignore[assignment]
-    """Sends all that is kept about an account: its matches, and then the audit entries about it."""
+    """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
+    audit entries about it.
+    """
     EraseAccount: _aio.UnaryUnaryMultiCallable[_archiving_pb2.EraseAccountRequest, _archiving_pb2.EraseAccountResponse]  # type: ignore[assignment]
     """Takes an account's name out of its matches, and the details out of the audit entries about it,
-    including those that arrive later. Call again until `done`.
+    including those that arrive later. Deletes what the trainer keeps of it. Call again until `done`.
     """
     AppendAuditEntries: _aio.UnaryUnaryMultiCallable[_archiving_pb2.AppendAuditEntriesRequest, _archiving_pb2.AppendAuditEntriesResponse]  # type: ignore[assignment]
     """Adds to the audit log. An entry whose id is there already is left as it was."""
@@ -141,7 +145,9 @@ class ArchiveServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _archiving_pb2.ExportPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_archiving_pb2.ExportPlayerResponse], _abc.AsyncIterator[_archiving_pb2.ExportPlayerResponse]]:
-        """Sends all that is kept about an account: its matches, and then the audit entries about it."""
+        """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
+        audit entries about it.
+        """
 
     @_abc_1.abstractmethod
     def EraseAccount(
@@ -150,7 +156,7 @@ class ArchiveServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_archiving_pb2.EraseAccountResponse, _abc.Awaitable[_archiving_pb2.EraseAccountResponse]]:
         """Takes an account's name out of its matches, and the details out of the audit entries about it,
-        including those that arrive later. Call again until `done`.
+        including those that arrive later. Deletes what the trainer keeps of it. Call again until `done`.
         """
 
     @_abc_1.abstractmethod

@@ -125,7 +125,7 @@ WORDS: dict[Theme, tuple[Text, Text]] = {
         ),
     ),
     Theme.ACCEPT: (
-        Text("Accepting a call", "გამოძახების მიღება"),
+        Text("Accepting a call", "ძახილის მიღება"),
         Text(
             "A fold loses for certain, so well under an even chance is enough to play on.",
             "დათმობით ნამდვილად აგებთ, ამიტომ გასაგრძელებლად ნახევარზე ბევრად ნაკლები შანსიც "

@@ -1,0 +1,57 @@
+"""bura.v1.ProgressService."""
+
+from bura.internal.v1 import trainer_data_pb2 as data
+from bura.v1 import game_pb2
+from bura.v1 import progress_pb2 as api
+from bura_coach.fair_play import FairPlay
+from bura_coach.refusing import refusing
+from bura_coach.trainer.api.puzzle_messages import picked_messages
+from bura_coach.trainer.api.tallies import KINDS_BY_NUMBER, by_kind, total_of
+from bura_coach.trainer.peers import Archive, needed
+from bura_coach.trainer.puzzles.collection import Filter
+from bura_serving.calls.rpc import Call
+from bura_serving.refusals import Reason
+from bura_wire.terms import rules_from_proto
+
+_USUAL_MATCHES, _MOST_MATCHES = 50, 200
+_FEWEST_DECISIONS = 5
+_PUZZLES = 3
+_MATCHES_PER_CALL = 10
+
+
+class ProgressServicer:
+    def __init__(self, fair_play: FairPlay, archive: Archive | None) -> None:
+        self._fair_play = fair_play
+        self._archive = archive
+
+    async def GetProgress(
+        self, request: api.GetProgressRequest, call: Call
+    ) -> api.GetProgressResponse:
+        archive, account_id, variant = needed(self._archive, "progress"), call.caller.id, None
+        if request.variant:
+            with refusing(Reason.INVALID_TERMS):
+                variant = rules_from_proto(game_pb2.Rules(variant=request.variant)).variant.name
+        await self._fair_play.check(account_id)
+        count = min(request.match_count or _USUAL_MATCHES, _MOST_MATCHES)
+        found = await archive.progress(
+            data.ReadProgressRequest(
+                account_id=account_id, variant=request.variant, match_count=count
+            )
+        )
+        call.charge(len(found.matches) / _MATCHES_PER_CALL)
+        known = await archive.puzzles(data.ReadPuzzlesRequest(account_id=account_id))
+        for match in found.matches:
+            match.total.CopyFrom(total_of(match.kinds))
+        kinds = by_kind([tally for match in found.matches for tally in match.kinds])
+        response = api.GetProgressResponse(
+            total=total_of(kinds),
+            kinds=kinds,
+            matches=found.matches,
+            standing=known.standing,
+            unreviewed_table_ids=found.unreviewed_table_ids,
+        )
+        if weak := [k for k in kinds if k.decisions >= _FEWEST_DECISIONS and k.given_away]:
+            response.weakest_kind = max(weak, key=lambda kind: kind.given_away_per_decision).kind
+            fitting = Filter(KINDS_BY_NUMBER[response.weakest_kind], variant).fitting()
+            response.puzzles.extend(picked_messages(fitting, _PUZZLES, known, request.language))
+        return response

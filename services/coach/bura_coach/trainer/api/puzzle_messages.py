@@ -1,0 +1,95 @@
+"""Puzzles and their solutions, as messages."""
+
+import random
+from collections import Counter
+from collections.abc import Collection
+from functools import cache
+
+from bura.internal.v1 import trainer_data_pb2 as data
+from bura.v1 import coach_pb2
+from bura.v1 import puzzle_pb2 as api
+from bura_coach.messages import reason_message
+from bura_coach.trainer.api.tallies import KINDS, KINDS_BY_NUMBER
+from bura_coach.trainer.puzzles.attempts import Solution, as_posed, prompt_for
+from bura_coach.trainer.puzzles.collection import pick, puzzles
+from bura_coach.trainer.puzzles.puzzle import Difficulty, Puzzle
+from bura_coach.trainer.puzzles.themes import WORDS, Theme
+from bura_rules.view import View
+from bura_wire.cards import move_to_proto
+from bura_wire.views import view_from_proto, view_to_proto
+
+DIFFICULTIES = {each: api.Difficulty.Value(f"DIFFICULTY_{each.name}") for each in Difficulty}
+
+_RATING_WITH_NO_ARCHIVE = 1500
+
+
+def puzzle_message(puzzle: Puzzle, known: data.ReadPuzzlesResponse, language: str) -> api.Puzzle:
+    """`known` is empty if there is no archive."""
+    view = puzzle.view
+    untried = api.PUZZLE_STATUS_NEW if known.HasField("standing") else api.PUZZLE_STATUS_UNSPECIFIED
+    return api.Puzzle(
+        id=puzzle.id,
+        view=view_to_proto(view),
+        prompt=prompt_for(puzzle.kind, view).say(language),
+        kind=KINDS[puzzle.kind],
+        difficulty=DIFFICULTIES[puzzle.difficulty],
+        rating=puzzle.rating,
+        status=known.tried.get(puzzle.id, untried),
+    )
+
+
+def picked_messages(
+    among: list[Puzzle],
+    count: int,
+    known: data.ReadPuzzlesResponse,
+    language: str,
+    skipped: Collection[str] = (),
+) -> list[api.Puzzle]:
+    rating = known.standing.rating if known.HasField("standing") else _RATING_WITH_NO_ARCHIVE
+    picked = pick(among, count, rating, set(known.tried), set(skipped), random.Random())
+    return [puzzle_message(each, known, language) for each in picked]
+
+
+def view_of_mistake(mistake: data.Mistake) -> View:
+    return as_posed(view_from_proto(mistake.view), KINDS_BY_NUMBER[mistake.kind])
+
+
+def mistake_message(entry: data.PuzzleEntry, language: str) -> api.Puzzle:
+    view = view_of_mistake(entry.mistake)
+    return api.Puzzle(
+        id=entry.puzzle_id,
+        view=view_to_proto(view),
+        prompt=prompt_for(KINDS_BY_NUMBER[entry.mistake.kind], view).say(language),
+        kind=entry.mistake.kind,
+        status=entry.status,
+        mistake=entry.mistake.source,
+    )
+
+
+def solution_message(solution: Solution, language: str) -> api.PuzzleSolution:
+    return api.PuzzleSolution(
+        moves=[
+            api.PuzzleMove(
+                move=move_to_proto(move),
+                win_chance=win_chance,
+                given_away=given_away,
+                reason=reason_message(reason),
+                certainty=coach_pb2.Certainty.Value(f"CERTAINTY_{certainty.name}"),
+            )
+            for move, win_chance, given_away, certainty, reason in solution.choices
+        ],
+        theme=theme_message(solution.theme, language),
+        explanation=solution.explanation.say(language),
+    )
+
+
+def theme_message(theme: Theme, language: str) -> api.PuzzleTheme:
+    title, description = (text.say(language) for text in WORDS[theme])
+    return api.PuzzleTheme(
+        id=theme.value, title=title, description=description, puzzle_count=_counts()[theme]
+    )
+
+
+@cache
+def _counts() -> Counter[Theme]:
+    return Counter(puzzle.theme for puzzle in puzzles().values())

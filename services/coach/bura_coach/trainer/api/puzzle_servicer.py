@@ -1,0 +1,198 @@
+"""bura.v1.PuzzleService."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from bura.internal.v1 import trainer_data_pb2 as data
+from bura.v1 import game_pb2
+from bura.v1 import puzzle_pb2 as api
+from bura_coach.fair_play import FairPlay
+from bura_coach.refusing import refusing
+from bura_coach.trainer.api import puzzle_messages as messages
+from bura_coach.trainer.api.tallies import KINDS, KINDS_BY_NUMBER
+from bura_coach.trainer.peers import Archive, needed
+from bura_coach.trainer.puzzles.attempts import Solution, check_legal, solve
+from bura_coach.trainer.puzzles.collection import Filter, daily, puzzles
+from bura_coach.trainer.puzzles.ranking import rank
+from bura_coach.trainer.puzzles.themes import Theme
+from bura_coach.workers import Priority, Workers
+from bura_rules.errors import IllegalMove
+from bura_rules.moves import Move
+from bura_rules.variants import VARIANTS
+from bura_rules.view import View
+from bura_serving.calls.limits import request_id_or_new
+from bura_serving.calls.rpc import Call
+from bura_serving.refusals import Reason, Refused
+from bura_wire.cards import move_from_proto
+from bura_wire.terms import variant_to_proto
+
+T = TypeVar("T")
+
+_MISTAKE_ID = re.compile("[0-9a-f]{24}-[0-9]{1,9}-[0-9]{1,9}")
+_MOST_SKIPPED = 100
+_SEARCH_FOR_A_MISTAKE = 3
+"""Times the budget of advice."""
+_CALLS_FOR_A_SEARCH = 20
+
+
+class PuzzleServicer:
+    def __init__(self, workers: Workers, fair_play: FairPlay, archive: Archive | None) -> None:
+        self._workers = workers
+        self._fair_play = fair_play
+        self._archive = archive
+
+    async def GetNextPuzzle(
+        self, request: api.GetNextPuzzleRequest, call: Call
+    ) -> api.GetNextPuzzleResponse:
+        skipped = _skipped(request.skip_puzzle_ids)
+        if not (fitting := _filter(request).fitting()):
+            raise Refused(Reason.PUZZLE_NOT_FOUND, "No puzzle fits all of those filters.")
+        known = await self._known(call, data.ReadPuzzlesRequest())
+        [puzzle] = messages.picked_messages(fitting, 1, known, request.language, skipped)
+        return api.GetNextPuzzleResponse(puzzle=puzzle, standing=_standing(known))
+
+    async def GetNextMistake(
+        self, request: api.GetNextMistakeRequest, call: Call
+    ) -> api.GetNextMistakeResponse:
+        needed(self._archive, "mistakes")
+        skipped = _skipped(request.skip_puzzle_ids)
+        asked = data.ReadPuzzlesRequest(next_mistake=True, skip_puzzle_ids=skipped)
+        known = await self._known(call, asked)
+        # A failed puzzle that this release no longer has is passed over.
+        while (puzzle_id := known.entry.puzzle_id) and not _is_playable(puzzle_id, known):
+            asked.skip_puzzle_ids.append(puzzle_id)
+            known = await self._known(call, asked)
+        puzzle = _message(puzzle_id, known, request.language) if puzzle_id else None
+        return api.GetNextMistakeResponse(puzzle=puzzle, standing=known.standing)
+
+    async def GetDailyPuzzle(
+        self, request: api.GetDailyPuzzleRequest, call: Call
+    ) -> api.GetDailyPuzzleResponse:
+        known, today = await self._known(call, data.ReadPuzzlesRequest()), datetime.now(UTC).date()
+        return api.GetDailyPuzzleResponse(
+            puzzle=messages.puzzle_message(daily(today), known, request.language),
+            standing=_standing(known),
+            date=today.isoformat(),
+        )
+
+    async def GetPuzzle(self, request: api.GetPuzzleRequest, call: Call) -> api.GetPuzzleResponse:
+        known = await self._known_with(request.puzzle_id, call)
+        puzzle = _message(request.puzzle_id, known, request.language)
+        return api.GetPuzzleResponse(puzzle=puzzle, standing=_standing(known))
+
+    async def AttemptPuzzle(
+        self, request: api.AttemptPuzzleRequest, call: Call
+    ) -> api.AttemptPuzzleResponse:
+        request_id, puzzle = request_id_or_new(request.request_id), puzzles().get(request.puzzle_id)
+        if puzzle:
+            await self._fair_play.check(call.caller.id)
+            move = _legal_move(request.move, view := puzzle.view)
+            solution = solve(view, puzzle.kind, puzzle.choices, move)
+        else:
+            move, solution = await self._solve_mistake(request, call)
+        response = api.AttemptPuzzleResponse(
+            correct=solution.is_correct,
+            solution=messages.solution_message(solution, request.language),
+        )
+        if self._archive:
+            attempt = data.StoreAttemptRequest(
+                account_id=call.caller.id,
+                puzzle_id=request.puzzle_id,
+                request_id=request_id,
+                move=str(move),
+                correct=solution.is_correct,
+                puzzle_rating=puzzle.rating if puzzle else 0,
+            )
+            stored = await self._archive.store_attempt(attempt)
+            response.standing.CopyFrom(stored.standing)
+            if stored.HasField("rating_change"):
+                response.rating_change = stored.rating_change
+        return response
+
+    async def ListPuzzleThemes(
+        self, request: api.ListPuzzleThemesRequest, call: Call
+    ) -> api.ListPuzzleThemesResponse:
+        themes = (messages.theme_message(theme, request.language) for theme in Theme)
+        return api.ListPuzzleThemesResponse(themes=[each for each in themes if each.puzzle_count])
+
+    async def _solve_mistake(
+        self, request: api.AttemptPuzzleRequest, call: Call
+    ) -> tuple[Move, Solution]:
+        """The search runs to its end, so that a view always gets the same verdict."""
+        mistake = (await self._known_with(request.puzzle_id, call)).entry.mistake
+        move = _legal_move(request.move, view := messages.view_of_mistake(mistake))
+        call.charge(_CALLS_FOR_A_SEARCH)
+        ranking = await self._workers.run(
+            lambda _: rank(view, _SEARCH_FOR_A_MISTAKE), Priority.ADVICE, math.inf, call.caller.id
+        )
+        return move, solve(view, KINDS_BY_NUMBER[mistake.kind], ranking.choices, move)
+
+    async def _known(self, call: Call, asked: data.ReadPuzzlesRequest) -> data.ReadPuzzlesResponse:
+        await self._fair_play.check(call.caller.id)
+        asked.account_id = call.caller.id
+        return await self._archive.puzzles(asked) if self._archive else data.ReadPuzzlesResponse()
+
+    async def _known_with(self, puzzle_id: str, call: Call) -> data.ReadPuzzlesResponse:
+        """Refuses unless the puzzle is a mined one, or a mistake of the caller's."""
+        if _is_well_formed(puzzle_id):
+            if puzzle_id not in puzzles():
+                needed(self._archive, "mistakes")
+            known = await self._known(call, data.ReadPuzzlesRequest(puzzle_id=puzzle_id))
+            if _is_playable(puzzle_id, known):
+                return known
+        raise Refused(Reason.PUZZLE_NOT_FOUND, "There is no such puzzle.")
+
+
+def _is_well_formed(puzzle_id: str) -> bool:
+    return puzzle_id in puzzles() or bool(_MISTAKE_ID.fullmatch(puzzle_id))
+
+
+def _is_playable(puzzle_id: str, known: data.ReadPuzzlesResponse) -> bool:
+    return puzzle_id in puzzles() or known.entry.HasField("mistake")
+
+
+def _message(puzzle_id: str, known: data.ReadPuzzlesResponse, language: str) -> api.Puzzle:
+    if puzzle := puzzles().get(puzzle_id):
+        return messages.puzzle_message(puzzle, known, language)
+    return messages.mistake_message(known.entry, language)
+
+
+def _standing(known: data.ReadPuzzlesResponse) -> api.PuzzleStanding | None:
+    return known.standing if known.HasField("standing") else None
+
+
+def _skipped(given: Sequence[str]) -> list[str]:
+    if len(given) > _MOST_SKIPPED:
+        raise Refused(Reason.MALFORMED_REQUEST, f"At most {_MOST_SKIPPED} puzzles may be skipped.")
+    return list(filter(_is_well_formed, given))
+
+
+def _filter(request: api.GetNextPuzzleRequest) -> Filter:
+    variants = {name: variant_to_proto(variant) for name, variant in VARIANTS.items()}
+    return Filter(
+        _chosen("kind", request.kind, KINDS),
+        _chosen("variant", request.variant, variants),
+        _chosen("difficulty", request.difficulty, messages.DIFFICULTIES),
+        _chosen("theme", request.theme_id, {theme: theme.value for theme in Theme}),
+    )
+
+
+def _chosen(what: str, given: object, sent_as: Mapping[T, object]) -> T | None:
+    found = next((each for each, sent in sent_as.items() if sent == given), None)
+    if given and found is None:
+        raise Refused(Reason.MALFORMED_REQUEST, f"There is no such {what}.")
+    return found
+
+
+def _legal_move(message: game_pb2.Move, view: View) -> Move:
+    assert view.seat is not None
+    with refusing(Reason.MALFORMED_MOVE):
+        move = move_from_proto(message, view.seat)
+    try:
+        check_legal(view, move)
+    except IllegalMove as error:
+        raise Refused(Reason[error.offence.name], str(error)) from None
+    return move

@@ -1,0 +1,73 @@
+"""The trainer's calls to the tables and the archive. Each raises `Refused` while that is away."""
+
+from typing import TypeVar
+
+import grpc
+
+from bura.internal.v1 import trainer_data_pb2 as data
+from bura.internal.v1 import trainer_data_pb2_grpc
+from bura.v1 import table_pb2, table_pb2_grpc
+from bura.v1.coach_pb2 import ReviewMatchResponse
+from bura_serving.auth.peers import Peer
+from bura_serving.refusals import Reason, Refused, archive_unavailable
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+_TIMEOUT_SECONDS = 4
+
+
+class Records:
+    def __init__(self, tables: Peer) -> None:
+        self._stub = table_pb2_grpc.TableServiceStub(tables.channel)
+
+    async def read(self, table_id: str, token: str) -> str:
+        """With the player's own token, so that the tables alone decide who may read what."""
+        try:
+            response = await self._stub.GetRecord(
+                table_pb2.GetRecordRequest(table_id=table_id),
+                metadata=(("authorization", f"Bearer {token}"),),
+                timeout=_TIMEOUT_SECONDS,
+            )
+        except grpc.RpcError as error:
+            sentence = "The coach cannot reach the tables. Try again shortly."
+            away = Refused(Reason.TABLES_UNAVAILABLE, sentence, retry_after=1)
+            raise Refused.passed_on(error, away, *Reason) from None
+        return response.record_json
+
+
+class Archive:
+    def __init__(self, peer: Peer) -> None:
+        self._peer = peer
+        self._stub = trainer_data_pb2_grpc.TrainerDataServiceStub(peer.channel)
+
+    async def review(self, table_id: str) -> ReviewMatchResponse | None:
+        found = await self._call(self._stub.ReadReview, data.ReadReviewRequest(table_id=table_id))
+        return found.review if found.HasField("review") else None
+
+    async def store_review(self, request: data.StoreReviewRequest) -> bool:
+        return (await self._call(self._stub.StoreReview, request)).kept
+
+    async def progress(self, request: data.ReadProgressRequest) -> data.ReadProgressResponse:
+        return await self._call(self._stub.ReadProgress, request)
+
+    async def puzzles(self, request: data.ReadPuzzlesRequest) -> data.ReadPuzzlesResponse:
+        return await self._call(self._stub.ReadPuzzles, request)
+
+    async def store_attempt(self, request: data.StoreAttemptRequest) -> data.StoreAttemptResponse:
+        return await self._call(self._stub.StoreAttempt, request)
+
+    async def _call(
+        self, method: grpc.aio.UnaryUnaryMultiCallable[Request, Response], request: Request
+    ) -> Response:
+        try:
+            return await method(request, metadata=self._peer.metadata, timeout=_TIMEOUT_SECONDS)
+        except grpc.RpcError as error:
+            reasons = Reason.MALFORMED_REQUEST, Reason.REQUEST_ID_REUSED
+            raise Refused.passed_on(error, archive_unavailable(), *reasons) from None
+
+
+def needed(archive: Archive | None, what: str) -> Archive:
+    if not archive:
+        raise Refused(Reason.ARCHIVE_NEEDED, f"This server has no archive, so it keeps no {what}.")
+    return archive
