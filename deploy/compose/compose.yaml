@@ -65,7 +65,9 @@ services:
   coach:
     <<: *service
     command: [serve, coach]
-    environment: *grpc
+    environment:
+      <<: *grpc
+      BURA_ARCHIVE_ADDRESS: archive:50054
 
   gateway:
     <<: *service

@@ -15,7 +15,7 @@ http:
       service: archive
       tls: {}
     coach:
-      rule: PathPrefix(`/bura.v1.CoachService/`)
+      rule: PathRegexp(`^/bura\.v1\.(Coach|Lesson|Progress|Puzzle|Replay)Service/`)
       service: coach
       tls: {}
     # Some gRPC-Web clients cannot put /api before a call's path, which is then the same as in gRPC.

@@ -72,12 +72,15 @@ async def stack(
             coach_address=here, matchmaker_address=here, archive_address=archive
         )
         matchmaker_peers = MatchmakerPeers(table_address=here, archive_address=archive)
+        coach_peers = CoachPeers(
+            matchmaker_address=here, table_address=here, archive_address=archive
+        )
         stops = [server.stop]  # Together, so that they share one drain delay.
         exits.push_async_callback(lambda: asyncio.gather(*(stop() for stop in stops)))
         await server.start(
             [
                 *archives,
-                coach_service(coach_settings, CoachPeers(matchmaker_address=here), server),
+                coach_service(coach_settings, coach_peers, server),
                 TableService(table_settings, table_peers, redis, server),
                 MatchmakerService(matchmaker_settings, matchmaker_peers, redis, server),
             ]

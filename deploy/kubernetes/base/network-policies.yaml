@@ -38,7 +38,9 @@ spec:
       from:
         - podSelector:
             matchExpressions:
-              - {key: app.kubernetes.io/name, operator: In, values: [edge, gateway, matchmaker]}
+              - key: app.kubernetes.io/name
+                operator: In
+                values: [edge, gateway, matchmaker, coach]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

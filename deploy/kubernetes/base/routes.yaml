@@ -38,6 +38,18 @@ spec:
           - path: /bura.v1.CoachService/
             pathType: Prefix
             backend: {service: {name: coach, port: {name: grpc}}}
+          - path: /bura.v1.LessonService/
+            pathType: Prefix
+            backend: {service: {name: coach, port: {name: grpc}}}
+          - path: /bura.v1.ProgressService/
+            pathType: Prefix
+            backend: {service: {name: coach, port: {name: grpc}}}
+          - path: /bura.v1.PuzzleService/
+            pathType: Prefix
+            backend: {service: {name: coach, port: {name: grpc}}}
+          - path: /bura.v1.ReplayService/
+            pathType: Prefix
+            backend: {service: {name: coach, port: {name: grpc}}}
           # The web table, and the HTTP API and its WebSocket under /api/.
           - path: /
             pathType: Prefix

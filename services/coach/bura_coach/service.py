@@ -7,6 +7,7 @@ from bura_coach.engine.warm_up import warm_up
 from bura_coach.fair_play import FairPlay
 from bura_coach.servicer import CoachServicer
 from bura_coach.settings import CoachPeers, CoachSettings
+from bura_coach.trainer.apis import trainer_apis
 from bura_coach.workers import Workers
 from bura_serving.auth.revocations import fetch_from
 from bura_serving.auth.tokens import Role
@@ -23,12 +24,14 @@ class CoachService:
         server.follow_revocations(fetch_from(matchmaker))
         count = settings.coach_workers or usable_cores()
         self._workers = Workers(count, count * settings.coach_queue)
-        servicer = CoachServicer(self._workers, FairPlay(matchmaker))
+        fair_play = FairPlay(matchmaker)
+        servicer = CoachServicer(self._workers, fair_play)
         self.apis = [
             Api(coach_pb2.DESCRIPTOR.services_by_name["CoachService"], servicer, Role.PLAYER),
             Api(
                 computer_pb2.DESCRIPTOR.services_by_name["ComputerService"], servicer, Role.SERVICE
             ),
+            *trainer_apis(peers, server, self._workers, fair_play, servicer.ReviewMatch),
         ]
 
     async def start(self) -> None:

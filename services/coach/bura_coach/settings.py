@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bura_serving.settings import Settings
+from bura_serving.settings import ArchivePeer, Settings
 
 
 class CoachSettings(Settings):
@@ -12,7 +12,10 @@ class CoachSettings(Settings):
     coach_queue: int = Field(64, ge=1, description="Searches that may wait, for each worker.")
 
 
-class CoachPeers(Settings):
+class CoachPeers(ArchivePeer):
     matchmaker_address: str = Field(
         "127.0.0.1:50051", description="Where the coach learns of bans and rated matches."
+    )
+    table_address: str = Field(
+        "127.0.0.1:50052", description="Where the coach reads the matches that it replays."
     )

@@ -8,7 +8,18 @@ import grpc
 import structlog
 import uvicorn
 
-from bura.v1 import account_pb2, coach_pb2, invitation_pb2, matchmaker_pb2, standings_pb2, table_pb2
+from bura.v1 import (
+    account_pb2,
+    coach_pb2,
+    invitation_pb2,
+    lesson_pb2,
+    matchmaker_pb2,
+    progress_pb2,
+    puzzle_pb2,
+    replay_pb2,
+    standings_pb2,
+    table_pb2,
+)
 from bura_gateway.app import RESPONSE_HEADERS, build_app
 from bura_gateway.connections import RequestTimeoutProtocol, listen
 from bura_gateway.play_socket import PlaySocket
@@ -33,6 +44,7 @@ PING_SECONDS = 20
 
 # Admin and internal services are left out, so nothing here can reach them.
 _MATCHMAKER_FILES = (account_pb2, matchmaker_pb2, invitation_pb2, standings_pb2)
+_COACH_FILES = (coach_pb2, lesson_pb2, puzzle_pb2, replay_pb2, progress_pb2)
 
 
 class Gateway:
@@ -65,7 +77,7 @@ class Gateway:
             for name, address, files in (
                 ("matchmaker", peers.matchmaker_address, _MATCHMAKER_FILES),
                 ("table service", peers.table_address, (table_pb2,)),
-                ("coach", peers.coach_address, (coach_pb2,)),
+                ("coach", peers.coach_address, _COACH_FILES),
             )
         ]
         origins = self._settings.origins

@@ -125,7 +125,10 @@ class ArchiveServicer:
     async def EraseAccount(
         self, request: api.EraseAccountRequest, call: Call
     ) -> api.EraseAccountResponse:
-        account_id, deadline = checked_account_id(request.account_id), time.monotonic() + _ERASE_SECONDS
+        account_id, deadline = (
+            checked_account_id(request.account_id),
+            time.monotonic() + _ERASE_SECONDS,
+        )
         await self._database.read(check_schema_is_known)
         response = api.EraseAccountResponse()
         while True:

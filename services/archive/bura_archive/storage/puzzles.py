@@ -25,7 +25,7 @@ def standing(connection: Connection, account_id: str) -> puzzle_pb2.PuzzleStandi
         deviation=found.deviation,
         tried=found.tried,
         solved=found.solved,
-        mistakes_due=connection.scalar(select(func.count()).where(_unsolved(account_id))),
+        mistakes_due=connection.scalar(select(func.count()).where(_unsolved(account_id))) or 0,
     )
 
 

@@ -107,7 +107,7 @@ def advise_with_verdicts(
     evaluation = evaluate(info_set, budget_for(info_set), should_stop)
     advice = advice_from(info_set, evaluation)
     moves = [ranked.move for ranked in advice.moves]
-    return advice, [_loss(info_set, evaluation, moves[0], move) for move in moves]
+    return advice, [loss_between(info_set, evaluation, moves[0], move) for move in moves]
 
 
 def loss_on_second_look(

@@ -10,7 +10,9 @@ spec:
       from:
         - podSelector:
             matchExpressions:
-              - {key: app.kubernetes.io/name, operator: In, values: [edge, matchmaker, table]}
+              - key: app.kubernetes.io/name
+                operator: In
+                values: [edge, matchmaker, table, coach]
   egress:
     # Webhooks. Put your receivers' ports here, and narrow it with `to: [{ipBlock: {cidr: ...}}]`.
     - ports: [{port: 443}]

@@ -2,8 +2,8 @@
 
 from bura.v1 import lesson_pb2 as api
 from bura_coach.fair_play import FairPlay
-from bura_coach.refusing import refusing
 from bura_coach.trainer.api.events import event_to
+from bura_coach.trainer.api.requests import move_of
 from bura_coach.trainer.lessons.course import LESSONS
 from bura_coach.trainer.lessons.lesson import LEARNER, Lesson, Play, Question, Step, Verdict
 from bura_rules.match import Match
@@ -11,7 +11,6 @@ from bura_rules.record import Origin
 from bura_rules.view import view_of
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
-from bura_wire.cards import move_from_proto
 from bura_wire.views import view_to_proto
 
 _NEXT_LESSON = dict(zip(LESSONS, [*list(LESSONS)[1:], ""], strict=True))
@@ -67,9 +66,7 @@ def _judged(step: Step, match: Match, request: api.AnswerLessonStepRequest) -> V
     if isinstance(step, Play):
         if not request.HasField("move"):
             raise Refused(Reason.MALFORMED_REQUEST, "That step asks for a move.")
-        with refusing(Reason.MALFORMED_MOVE):
-            move = move_from_proto(request.move, LEARNER)
-        return step.judge(match, move)
+        return step.judge(match, move_of(request.move, LEARNER))
     if not request.HasField("choice") or request.choice >= len(step.choices):
         sentence = f"That step asks for a choice from 0 to {len(step.choices) - 1}."
         raise Refused(Reason.MALFORMED_REQUEST, sentence)

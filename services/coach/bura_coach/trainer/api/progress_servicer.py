@@ -1,17 +1,14 @@
 """bura.v1.ProgressService."""
 
 from bura.internal.v1 import trainer_data_pb2 as data
-from bura.v1 import game_pb2
 from bura.v1 import progress_pb2 as api
 from bura_coach.fair_play import FairPlay
-from bura_coach.refusing import refusing
 from bura_coach.trainer.api.puzzle_messages import picked_messages
+from bura_coach.trainer.api.requests import variant_named
 from bura_coach.trainer.api.tallies import KINDS_BY_NUMBER, by_kind, total_of
 from bura_coach.trainer.peers import Archive, needed
 from bura_coach.trainer.puzzles.collection import Filter
 from bura_serving.calls.rpc import Call
-from bura_serving.refusals import Reason
-from bura_wire.terms import rules_from_proto
 
 _USUAL_MATCHES, _MOST_MATCHES = 50, 200
 _FEWEST_DECISIONS = 5
@@ -27,10 +24,8 @@ class ProgressServicer:
     async def GetProgress(
         self, request: api.GetProgressRequest, call: Call
     ) -> api.GetProgressResponse:
-        archive, account_id, variant = needed(self._archive, "progress"), call.caller.id, None
-        if request.variant:
-            with refusing(Reason.INVALID_TERMS):
-                variant = rules_from_proto(game_pb2.Rules(variant=request.variant)).variant.name
+        archive, account_id = needed(self._archive, "progress"), call.caller.id
+        variant = variant_named(request.variant)
         await self._fair_play.check(account_id)
         count = min(request.match_count or _USUAL_MATCHES, _MOST_MATCHES)
         found = await archive.progress(

@@ -4,11 +4,12 @@ import random
 from collections import Counter
 from collections.abc import Collection
 from functools import cache
+from typing import Any
 
 from bura.internal.v1 import trainer_data_pb2 as data
 from bura.v1 import coach_pb2
 from bura.v1 import puzzle_pb2 as api
-from bura_coach.messages import reason_message
+from bura_coach.engine.reasons import Reason
 from bura_coach.trainer.api.tallies import KINDS, KINDS_BY_NUMBER
 from bura_coach.trainer.puzzles.attempts import Solution, as_posed, prompt_for
 from bura_coach.trainer.puzzles.collection import pick, puzzles
@@ -73,7 +74,7 @@ def solution_message(solution: Solution, language: str) -> api.PuzzleSolution:
                 move=move_to_proto(move),
                 win_chance=win_chance,
                 given_away=given_away,
-                reason=reason_message(reason),
+                reason=_reason_message(reason),
                 certainty=coach_pb2.Certainty.Value(f"CERTAINTY_{certainty.name}"),
             )
             for move, win_chance, given_away, certainty, reason in solution.choices
@@ -88,6 +89,11 @@ def theme_message(theme: Theme, language: str) -> api.PuzzleTheme:
     return api.PuzzleTheme(
         id=theme.value, title=title, description=description, puzzle_count=_counts()[theme]
     )
+
+
+def _reason_message(reason: Reason) -> coach_pb2.Reason:
+    figures: dict[str, Any] = reason._asdict() | {"code": f"REASON_CODE_{reason.code.name}"}
+    return coach_pb2.Reason(**figures, text=str(reason))
 
 
 @cache

@@ -2,16 +2,15 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import TypeVar
 
 from bura.internal.v1 import trainer_data_pb2 as data
 from bura.v1 import game_pb2
 from bura.v1 import puzzle_pb2 as api
 from bura_coach.fair_play import FairPlay
-from bura_coach.refusing import refusing
 from bura_coach.trainer.api import puzzle_messages as messages
+from bura_coach.trainer.api.requests import chosen, move_of, variant_named
 from bura_coach.trainer.api.tallies import KINDS, KINDS_BY_NUMBER
 from bura_coach.trainer.peers import Archive, needed
 from bura_coach.trainer.puzzles.attempts import Solution, check_legal, solve
@@ -21,15 +20,10 @@ from bura_coach.trainer.puzzles.themes import Theme
 from bura_coach.workers import Priority, Workers
 from bura_rules.errors import IllegalMove
 from bura_rules.moves import Move
-from bura_rules.variants import VARIANTS
 from bura_rules.view import View
 from bura_serving.calls.limits import request_id_or_new
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
-from bura_wire.cards import move_from_proto
-from bura_wire.terms import variant_to_proto
-
-T = TypeVar("T")
 
 _MISTAKE_ID = re.compile("[0-9a-f]{24}-[0-9]{1,9}-[0-9]{1,9}")
 _MOST_SKIPPED = 100
@@ -171,26 +165,17 @@ def _skipped(given: Sequence[str]) -> list[str]:
 
 
 def _filter(request: api.GetNextPuzzleRequest) -> Filter:
-    variants = {name: variant_to_proto(variant) for name, variant in VARIANTS.items()}
     return Filter(
-        _chosen("kind", request.kind, KINDS),
-        _chosen("variant", request.variant, variants),
-        _chosen("difficulty", request.difficulty, messages.DIFFICULTIES),
-        _chosen("theme", request.theme_id, {theme: theme.value for theme in Theme}),
+        chosen("kind", request.kind, KINDS),
+        variant_named(request.variant),
+        chosen("difficulty", request.difficulty, messages.DIFFICULTIES),
+        chosen("theme", request.theme_id, {theme: theme.value for theme in Theme}),
     )
-
-
-def _chosen(what: str, given: object, sent_as: Mapping[T, object]) -> T | None:
-    found = next((each for each, sent in sent_as.items() if sent == given), None)
-    if given and found is None:
-        raise Refused(Reason.MALFORMED_REQUEST, f"There is no such {what}.")
-    return found
 
 
 def _legal_move(message: game_pb2.Move, view: View) -> Move:
     assert view.seat is not None
-    with refusing(Reason.MALFORMED_MOVE):
-        move = move_from_proto(message, view.seat)
+    move = move_of(message, view.seat)
     try:
         check_legal(view, move)
     except IllegalMove as error:

@@ -25,7 +25,9 @@ def seat_findings(table_id: str, findings: list[Finding]) -> data.SeatFindings:
 
 
 def total_of(tallies: Sequence[DecisionTally]) -> DecisionTally:
-    total = DecisionTally(**{name: sum(getattr(t, name) for t in tallies) for name in _SUMMED})
+    total = DecisionTally()
+    for name in _SUMMED:
+        setattr(total, name, sum(getattr(each, name) for each in tallies))
     total.given_away_per_decision = total.given_away / max(1, total.decisions)
     return total
 
@@ -50,7 +52,7 @@ def _tally(finding: Finding) -> DecisionTally:
 
 def _mistake(table_id: str, finding: Finding) -> data.Mistake:
     assert finding.label is not None
-    turn = finding.decision.turn
+    turn = finding.turn
     source = puzzle_pb2.MistakeSource(
         table_id=table_id,
         hand=turn.hand,

@@ -1,0 +1,68 @@
+"""bura.v1.ReplayService."""
+
+import json
+import math
+
+from bura.v1 import replay_pb2 as api
+from bura.v1.table_pb2 import Player
+from bura_coach.fair_play import FairPlay
+from bura_coach.trainer.api.replay_messages import replay_message
+from bura_coach.trainer.api.reviews import Reviews
+from bura_coach.trainer.peers import Records
+from bura_coach.workers import Priority, Workers
+from bura_rules.errors import Malformed
+from bura_rules.replay import replay_json
+from bura_serving.calls.limits import RECORD_BYTES_PER_CALL
+from bura_serving.calls.rpc import Call
+from bura_serving.refusals import Reason, Refused
+
+
+class ReplayServicer:
+    def __init__(
+        self, workers: Workers, fair_play: FairPlay, records: Records, reviews: Reviews
+    ) -> None:
+        self._workers = workers
+        self._fair_play = fair_play
+        self._records = records
+        self._reviews = reviews
+
+    async def GetReplay(self, request: api.GetReplayRequest, call: Call) -> api.GetReplayResponse:
+        if not (request.table_id or request.record_json):
+            raise Refused(Reason.MALFORMED_REQUEST, "Give a table's id, or a record.")
+        text = request.record_json or await self._records.read(request.table_id, call.token)
+        call.charge(len(text) / RECORD_BYTES_PER_CALL)
+        return await self._workers.run(
+            lambda _: _replayed(text, request, call.caller.id),
+            Priority.ADVICE,
+            math.inf,
+            call.caller.id,
+        )
+
+    async def GetReview(self, request: api.GetReviewRequest, call: Call) -> api.GetReviewResponse:
+        await self._fair_play.check(call.caller.id)
+        record_json = await self._records.read(request.table_id, call.token)
+        return await self._reviews.of(request.table_id, record_json, call)
+
+
+def _replayed(
+    record_json: str, request: api.GetReplayRequest, caller: str
+) -> api.GetReplayResponse:
+    try:
+        replayed = replay_json(record_json)
+    except Malformed as error:
+        raise Refused(Reason.BAD_RECORD, str(error)) from None
+    hands, seats = len(replayed.hands), replayed.record.rules.variant.seats
+    if request.hand > hands:
+        raise Refused(Reason.MALFORMED_REQUEST, f"That match has hands 1 to {hands}.")
+    if request.seat >= seats:
+        raise Refused(Reason.MALFORMED_REQUEST, f"That match has seats 0 to {seats - 1}.")
+    players = [
+        Player(account_id=each["account_id"], name=each["name"], computer=not each["account_id"])
+        for each in (json.loads(record_json)["players"] if request.table_id else ())
+    ]
+    own = next((seat for seat, each in enumerate(players) if each.account_id == caller), 0)
+    computers = {seat for seat, each in enumerate(players) if each.computer}
+    seat = request.seat if request.HasField("seat") else own
+    response = replay_message(replayed, request.hand or 1, seat, request.open_cards, computers)
+    response.players.extend(players)
+    return response

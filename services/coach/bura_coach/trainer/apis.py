@@ -1,0 +1,37 @@
+"""The trainer's services, put together."""
+
+from bura.v1 import lesson_pb2, progress_pb2, puzzle_pb2, replay_pb2
+from bura_coach.fair_play import FairPlay
+from bura_coach.settings import CoachPeers
+from bura_coach.trainer.api.lesson_servicer import LessonServicer
+from bura_coach.trainer.api.progress_servicer import ProgressServicer
+from bura_coach.trainer.api.puzzle_servicer import PuzzleServicer
+from bura_coach.trainer.api.replay_servicer import ReplayServicer
+from bura_coach.trainer.api.reviews import ReviewMatch, Reviews
+from bura_coach.trainer.peers import Archive, Records
+from bura_coach.trainer.puzzles.collection import puzzles
+from bura_coach.workers import Workers
+from bura_serving.auth.tokens import Role
+from bura_serving.calls.rpc import Api
+from bura_serving.server import Server
+
+
+def trainer_apis(
+    peers: CoachPeers, server: Server, workers: Workers, fair_play: FairPlay, review: ReviewMatch
+) -> list[Api]:
+    puzzles()  # Read now, and not in the middle of a call.
+    records = Records(server.peer(peers.table_address, "coach"))
+    archive = (
+        Archive(server.peer(peers.archive_address, "coach")) if peers.archive_address else None
+    )
+    servicers = {
+        lesson_pb2: LessonServicer(fair_play),
+        puzzle_pb2: PuzzleServicer(workers, fair_play, archive),
+        replay_pb2: ReplayServicer(workers, fair_play, records, Reviews(review, workers, archive)),
+        progress_pb2: ProgressServicer(fair_play, archive),
+    }
+    return [
+        Api(service, servicer, Role.PLAYER)
+        for file, servicer in servicers.items()
+        for service in file.DESCRIPTOR.services_by_name.values()
+    ]
