@@ -12,8 +12,12 @@ from bura.v1 import (
     account_pb2,
     coach_pb2,
     invitation_pb2,
+    lesson_pb2,
     lobby_pb2,
     matchmaker_pb2,
+    progress_pb2,
+    puzzle_pb2,
+    replay_pb2,
     standings_pb2,
     table_pb2,
 )
@@ -41,6 +45,7 @@ PING_SECONDS = 20
 
 # Admin and internal services are left out, so nothing here can reach them.
 _MATCHMAKER_FILES = (account_pb2, matchmaker_pb2, invitation_pb2, lobby_pb2, standings_pb2)
+_COACH_FILES = (coach_pb2, lesson_pb2, puzzle_pb2, replay_pb2, progress_pb2)
 
 
 class Gateway:
@@ -73,7 +78,7 @@ class Gateway:
             for name, address, files in (
                 ("matchmaker", peers.matchmaker_address, _MATCHMAKER_FILES),
                 ("table service", peers.table_address, (table_pb2,)),
-                ("coach", peers.coach_address, (coach_pb2,)),
+                ("coach", peers.coach_address, _COACH_FILES),
             )
         ]
         origins = self._settings.origins

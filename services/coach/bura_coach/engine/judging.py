@@ -91,7 +91,7 @@ def judge(turn: PlayedTurn, should_stop: ShouldStop = never) -> Decision:
     advice = advice_from(info_set, evaluation)
     best = advice.moves[0]
     played = next(ranked for ranked in advice.moves if ranked.move == turn.move)
-    loss = _loss(info_set, evaluation, best.move, turn.move)
+    loss = loss_between(info_set, evaluation, best.move, turn.move)
     if loss.in_play + loss.in_stakes >= Label.INACCURACY.value:
         loss = loss_on_second_look(
             info_set, evaluation, best.move, turn.move, should_stop=should_stop
@@ -107,7 +107,7 @@ def advise_with_verdicts(
     evaluation = evaluate(info_set, budget_for(info_set), should_stop)
     advice = advice_from(info_set, evaluation)
     moves = [ranked.move for ranked in advice.moves]
-    return advice, [_loss(info_set, evaluation, moves[0], move) for move in moves]
+    return advice, [loss_between(info_set, evaluation, moves[0], move) for move in moves]
 
 
 def loss_on_second_look(
@@ -125,10 +125,10 @@ def loss_on_second_look(
     if best.verb in STAKE_VERBS:
         plays.append(next(iter(first.moves)))
     again = evaluate(info_set, budget_for(info_set).times(times), should_stop, sorted(set(plays)))
-    return _loss(info_set, again, best, played)
+    return loss_between(info_set, again, best, played)
 
 
-def _loss(info_set: InfoSet, evaluation: Evaluation, best: Move, played: Move) -> Loss:
+def loss_between(info_set: InfoSet, evaluation: Evaluation, best: Move, played: Move) -> Loss:
     in_play = doubt = 0.0
     if played.verb not in STAKE_VERBS:
         in_play, doubt = evaluation.gaps[encode_move(played, info_set.hand)]

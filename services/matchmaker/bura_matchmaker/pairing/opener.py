@@ -53,7 +53,7 @@ class Opener:
             if refusal.reason is Reason.SERVICE_FULL:
                 await self._store.back_off(booking.table_id if drop_if_full else "")
             elif refusal.reason in final_reasons:
-                await self._store.release(booking.table_id, game_pb2.MatchResult())
+                await self._store.release(booking.table_id)
             raise
         if opened.HasField("result"):
             await self._store.release(booking.table_id, opened.result)

@@ -132,7 +132,9 @@ class PairingStore:
         """Records that the tables have no spare capacity, and cancels that booking, if any."""
         await self._redis.run(_BACK_OFF, SCRIPT_KEYS, unwanted_table_id)
 
-    async def release(self, table_id: str, result: game_pb2.MatchResult) -> None:
+    async def release(self, table_id: str, result: game_pb2.MatchResult | None = None) -> None:
+        """Only a `result` can bring or take away a strike."""
+        result = result or game_pb2.MatchResult()
         is_aborted = result.end == game_pb2.MATCH_END_ABORTED
         booking = await self.booking_of(table_id) if is_aborted else None
         blamed = blamed_for(result, booking, time.time()) if booking else []
