@@ -1,12 +1,13 @@
+import { create } from "@bufbuild/protobuf";
 import type { Signal } from "@preact/signals";
-import { arranged, type Face, holds } from "../cards/cards";
-import { type Move, Verb, type View } from "../gen/bura/v1/game_pb";
+import type { ComponentChildren } from "preact";
+import { arranged, type Face } from "../cards/cards";
+import { type Move, MoveSchema, Verb, type View } from "../gen/bura/v1/game_pb";
 import { words } from "../words";
 import { Hand } from "./Hand";
 import { focusCard, useKeys, VERB_KEYS } from "./keys";
-import type { LiveTable } from "./live-table";
 import { moveWords } from "./move-words";
-import { forcedCards, moveWith, toggled } from "./picking";
+import { moveWith, pickedOf, toggled } from "./picking";
 
 const BUTTON_ORDER = [
   Verb.BURA,
@@ -25,35 +26,49 @@ const toneOf = (verb: Verb) =>
   PROMINENT.includes(verb) ? "primary" : verb === Verb.RAISE ? "call" : "";
 
 interface Props {
-  live: LiveTable;
   view: View;
+  legal: Move[];
   picks: Signal<Face[]>;
-  best: Move | undefined;
+  best?: Move;
+  /** Lets a learner try what the rules forbid, so as to be told why. */
+  allowsAnyCards?: boolean;
+  onPlay(move: Move): void;
+  /** What Enter does in place of playing. */
+  onGoOn?(): void;
+  /** More buttons. */
+  children?: ComponentChildren;
 }
 
 /** The player's cards and buttons. Cards may be picked ahead of the turn. */
-export function Controls({ live, view, picks, best }: Props) {
+export function Controls(props: Props) {
+  const { view, legal, picks, best, allowsAnyCards, onPlay, onGoOn, children } = props;
   const w = words.value;
-  const legal = live.legalMoves.value;
   const cards = arranged(view.cards, view.trumpCard?.suit);
-  const picked = forcedCards(legal) ?? picks.value.filter((card) => holds(cards, card));
-  const verbs = BUTTON_ORDER.filter((verb) => legal.some((move) => move.verb === verb));
+  const picked = pickedOf(cards, picks.value, legal);
+  const isLegal = (verb: Verb) => legal.some((move) => move.verb === verb);
+  const verbs = BUTTON_ORDER.filter(
+    (verb) => isLegal(verb) || (allowsAnyCards && verb === Verb.BEAT && isLegal(Verb.THROW)),
+  );
   const nextStake = (view.calls.at(-1)?.stake ?? 1) + 1;
 
   function toggle(card: Face) {
-    picks.value = toggled(picked, card, legal);
+    picks.value = toggled(picked, card, allowsAnyCards ? [] : legal);
+  }
+  function moveOf(...choices: Verb[]): Move | undefined {
+    const allowed = choices.map((verb) => moveWith(verb, picked, legal)).find(Boolean);
+    const verb = choices.find((each) => verbs.includes(each));
+    if (allowed || !allowsAnyCards || !verb || !picked.length) return allowed;
+    return create(MoveSchema, { verb, cards: picked });
   }
   function play(...choices: Verb[]) {
-    const move = choices.map((verb) => moveWith(verb, picked, legal)).find(Boolean);
-    if (move) live.play(move);
+    const move = moveOf(...choices);
+    if (move) onPlay(move);
   }
 
   useKeys({
     ...Object.fromEntries(cards.map((card, index) => [index + 1, () => toggle(card)])),
     ...Object.fromEntries(verbs.map((verb) => [VERB_KEYS[verb], () => play(verb)])),
-    Enter: live.projector.isBehind.value
-      ? live.projector.skip
-      : () => play(Verb.LEAD, Verb.BEAT, Verb.THROW),
+    Enter: onGoOn ?? (() => play(Verb.LEAD, Verb.BEAT, Verb.THROW)),
     Escape: () => {
       picks.value = [];
     },
@@ -66,7 +81,7 @@ export function Controls({ live, view, picks, best }: Props) {
       <Hand
         key={view.handNumber}
         {...{ cards, picked }}
-        advised={legal.length ? (best?.cards ?? []) : []}
+        advised={best?.cards ?? []}
         trump={view.trumpCard?.suit}
         onToggle={toggle}
       />
@@ -76,7 +91,7 @@ export function Controls({ live, view, picks, best }: Props) {
             key={verb}
             type="button"
             class={`${toneOf(verb)} ${verb === best?.verb ? "advised" : ""}`}
-            disabled={!moveWith(verb, picked, legal)}
+            disabled={!moveOf(verb)}
             aria-keyshortcuts={VERB_KEYS[verb]}
             onClick={() => play(verb)}
           >
@@ -85,6 +100,7 @@ export function Controls({ live, view, picks, best }: Props) {
               : moveWords(view).verbs[verb]}
           </button>
         ))}
+        {children}
       </section>
     </>
   );

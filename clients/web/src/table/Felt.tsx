@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { ask } from "../api/retrying";
 import { tables } from "../api/services";
 import { Sun } from "../cards/Card";
+import type { Face } from "../cards/cards";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
@@ -20,10 +21,11 @@ interface Props {
   live: LiveTable;
   table: Table;
   frame: Frame;
+  picks: Face[];
   children: ComponentChildren;
 }
 
-export function Felt({ live, table, frame, children }: Props) {
+export function Felt({ live, table, frame, picks, children }: Props) {
   const { view, moment } = frame;
   const seats = table.players.length;
   const hasStandIn = view.seat !== undefined && live.presence.value[view.seat]?.standIn;
@@ -40,7 +42,7 @@ export function Felt({ live, table, frame, children }: Props) {
         <Stock view={view} />
         <Trick {...frame} trick={moment === "result" ? undefined : frame.trick} seats={seats} />
         <Piles {...{ table, view }} />
-        <Prompt {...{ live, table, frame }} />
+        <Prompt {...{ live, table, frame, picks }} />
         {children}
         {view.matchResult ? (
           <MatchResult {...{ table, view }} />

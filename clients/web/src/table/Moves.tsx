@@ -8,7 +8,7 @@ import type { Line } from "./history";
 import { moveWords } from "./move-words";
 import { HandVerdict } from "./Results";
 
-function LineText({ line, table }: { line: Line; table: Table }) {
+export function LineText({ line, table }: { line: Line; table: Table }) {
   const w = words.value;
   switch (line.kind) {
     case "deal":
@@ -28,6 +28,8 @@ function LineText({ line, table }: { line: Line; table: Table }) {
         </>
       );
     }
+    case "accepted":
+      return <>{w.callAccepted(w.calls[line.stake] ?? "")}</>;
     case "taken":
       return (
         <>

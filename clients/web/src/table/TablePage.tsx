@@ -43,6 +43,7 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
   const w = words.value;
   const { view } = frame;
   const picks = useSignal<Face[]>([]);
+  const legal = live.legalMoves.value;
   const isSeated = view.seat !== undefined;
   const hasCoach = isSeated && !table.rated && !view.matchResult;
   const isCoachShown = hasCoach && preferences.value.coach;
@@ -68,7 +69,7 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
     };
   }, [table]);
 
-  const isOwnTurn = view.legalMoves.length > 0;
+  const isOwnTurn = legal.length > 0 && !live.isLost.value;
   useEffect(() => {
     document.title = isOwnTurn ? `● ${w.yourTurn} · ${w.bura}` : w.bura;
     return () => {
@@ -79,9 +80,14 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
   return (
     <div class="room">
       <h1 class="unseen">{w.table}</h1>
-      <Felt {...{ live, table, frame }}>
+      <Felt {...{ live, table, frame }} picks={picks.value}>
         {isSeated && !view.matchResult && (
-          <Controls {...{ live, view, picks }} best={advice.answer?.moves[0]?.move} />
+          <Controls
+            {...{ view, legal, picks }}
+            best={legal.length ? advice.answer?.moves[0]?.move : undefined}
+            onPlay={(move) => live.play(move)}
+            onGoOn={live.projector.isBehind.value ? live.projector.skip : undefined}
+          />
         )}
       </Felt>
       <div class="aside">

@@ -9,6 +9,7 @@ type Played = Pick<SeenMove, "seat" | "verb" | "cards" | "unseenCount">;
 type Fact =
   | { kind: "deal"; hand: number; trump: Face | undefined; isCrawford: boolean }
   | { kind: "move"; move: Played; stake: number; buraKind?: BuraKind; isForced?: boolean }
+  | { kind: "accepted"; stake: number }
   | { kind: "taken"; seat: number }
   | { kind: "result"; view: View };
 
@@ -26,10 +27,10 @@ function dealOf({ handNumber, trumpCard, crawfordHand }: View): Fact {
 
 export function linesOfEvent({ kind, view }: Event): Line[] {
   if (!view) return [];
+  // At a practice table, a hand may begin in the middle.
+  if (kind.case === "handDealt") return linesOfView(view);
   const facts: Fact[] = [];
-  if (kind.case === "handDealt") {
-    facts.push(dealOf(view));
-  } else if (kind.case === "moveMade" && kind.value.move) {
+  if (kind.case === "moveMade" && kind.value.move) {
     const { move, origin, finishedTrick } = kind.value;
     const isForced = origin === MoveOrigin.TIMEOUT || origin === MoveOrigin.STAND_IN;
     facts.push({
@@ -45,17 +46,33 @@ export function linesOfEvent({ kind, view }: Event): Line[] {
   return numbered(facts);
 }
 
+function said(seat: number, verb: Verb, stake = 0): Fact {
+  return { kind: "move", move: { seat, verb, cards: [], unseenCount: 0 }, stake };
+}
+
+/** The calls made at one turn, and the accept that ended them. A view does not say which of two
+ * partners gave it. */
+function callsAt(view: View, tricksBefore: number, playsBefore: number): Fact[] {
+  const calls = view.calls.filter(
+    (call) => call.tricksBefore === tricksBefore && call.playsBefore === playsBefore,
+  );
+  const facts = calls.map(({ seat, stake }) => said(seat, Verb.RAISE, stake));
+  const last = calls.at(-1);
+  if (!last || last.stake > view.stake) return facts;
+  const isPairs = view.handSizes.length > 2;
+  return [
+    ...facts,
+    isPairs ? { kind: "accepted", stake: last.stake } : said(1 - last.seat, Verb.ACCEPT),
+  ];
+}
+
 /** This hand so far, for a page that was not open to see it. */
 export function linesOfView(view: View): Line[] {
   if (!view.handNumber) return [];
   const facts: Fact[] = [dealOf(view)];
   for (const [tricksBefore, trick] of [...view.tricks, view.trick].entries()) {
     for (const [playsBefore, move] of [...(trick?.plays ?? []), undefined].entries()) {
-      for (const { seat, stake, ...call } of view.calls) {
-        if (call.tricksBefore !== tricksBefore || call.playsBefore !== playsBefore) continue;
-        const raise = { seat, verb: Verb.RAISE, cards: [], unseenCount: 0 };
-        facts.push({ kind: "move", move: raise, stake });
-      }
+      facts.push(...callsAt(view, tricksBefore, playsBefore));
       if (move) facts.push({ kind: "move", move, stake: 0, buraKind: view.buraKind });
     }
     if (trick && trick !== view.trick) facts.push({ kind: "taken", seat: trick.winningSeat });

@@ -17,14 +17,16 @@ import {
   type Table,
   type Update,
 } from "../gen/bura/v1/table_pb";
+import { earlierLines } from "./earlier-lines";
 import { type Frame, framesOf, stillFrame } from "./frames";
 import { type Line, linesOfEvent, linesOfView } from "./history";
 import { Projector } from "./projector";
 import { soundFor } from "./sound-for";
 
-const MOST_LINES = 200;
+const MOST_MESSAGES = 200;
 /** A restart is over sooner than this, and is not worth a word to the player. */
 const QUIET_LOSS_MS = 2500;
+const SLOW_MOVE_MS = 1000;
 
 export class LiveTable {
   readonly info = signal<Table | undefined>(undefined);
@@ -33,7 +35,13 @@ export class LiveTable {
   readonly presence = signal<SeatPresence[]>([]);
   readonly chat = signal<(ChatMessage & { at: number })[]>([]);
   readonly history = signal<Line[]>([]);
+  readonly isConnected = signal(false);
+  /** Whether it has been without a connection for long enough to say so. */
   readonly isLost = signal(false);
+  /** Set while a move is on its way. */
+  readonly sending = signal<"now" | "slowly" | undefined>(undefined);
+  /** The player's latest move that the table has taken, and the view that it was chosen from. */
+  readonly made = signal<{ view: View; move: Move } | undefined>(undefined);
   readonly problem = signal<unknown>(undefined);
   readonly projector = new Projector((frame) => this.#shown(frame));
 
@@ -64,6 +72,7 @@ export class LiveTable {
         signal: life,
         onMessage: (update) => batch(() => this.#take(update)),
         onLost: () => {
+          this.isConnected.value = false;
           this.#lossTimer ??= setTimeout(() => {
             this.isLost.value = true;
           }, QUIET_LOSS_MS);
@@ -86,16 +95,24 @@ export class LiveTable {
       expectedPosition: view.position,
       move,
     });
+    this.sending.value = "now";
+    const slow = setTimeout(() => {
+      this.sending.value &&= "slowly";
+    }, SLOW_MOVE_MS);
     try {
       await ask((options) => this.#connection.makeMove(request, options), {
         signal: this.#life,
         patienceMs: Number.POSITIVE_INFINITY,
       });
+      this.made.value = { view, move };
     } catch (error) {
       // If a partner answered first, or time ran out, the stream is about to say so.
       if (reasonOf(error) === "STALE_POSITION" || this.#life?.aborted) return;
       this.#movedFrom.value = undefined;
       this.problem.value = error;
+    } finally {
+      clearTimeout(slow);
+      this.sending.value = undefined;
     }
   }
 
@@ -125,7 +142,7 @@ export class LiveTable {
     if (kind?.case === "snapshot" && kind.value.view) {
       this.info.value = kind.value.table;
       this.latest.value = { view: kind.value.view, at };
-      this.history.value = linesOfView(kind.value.view);
+      this.#listFrom(kind.value.view);
       this.projector.cutTo(stillFrame(kind.value.view));
     } else if (kind?.case === "event" && kind.value.view) {
       const { view } = kind.value;
@@ -137,19 +154,30 @@ export class LiveTable {
       this.#isCaughtUp = true;
     } else if (kind?.case === "chat") {
       const message = { ...kind.value, at: this.#isCaughtUp ? at : Number.NEGATIVE_INFINITY };
-      this.chat.value = [...this.chat.value, message].slice(-MOST_LINES);
+      this.chat.value = [...this.chat.value, message].slice(-MOST_MESSAGES);
     }
+  }
+
+  /** Lists what `view` tells at once, and then the rest if it can be had. */
+  async #listFrom(view: View): Promise<void> {
+    const told = linesOfView(view);
+    this.history.value = told;
+    const lines = await earlierLines(this.id, view, this.#life).catch(() => []);
+    const listed = this.history.value;
+    if (!lines.length || listed[0] !== told[0]) return;
+    this.history.value = [...lines, ...listed.slice(told.length)];
   }
 
   #found(): void {
     clearTimeout(this.#lossTimer);
     this.#lossTimer = undefined;
+    this.isConnected.value = true;
     this.isLost.value = false;
   }
 
   #shown(frame: Frame): void {
     soundFor(frame);
     if (!frame.cause) return;
-    this.history.value = [...this.history.value, ...linesOfEvent(frame.cause)].slice(-MOST_LINES);
+    this.history.value = [...this.history.value, ...linesOfEvent(frame.cause)];
   }
 }

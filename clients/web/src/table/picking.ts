@@ -5,8 +5,8 @@ import { type Move, Verb } from "../gen/bura/v1/game_pb";
 
 const LAYING = [Verb.LEAD, Verb.BEAT, Verb.THROW];
 
-export function laysCards(move: Move): boolean {
-  return LAYING.includes(move.verb);
+export function laysCards({ verb }: Pick<Move, "verb">): boolean {
+  return LAYING.includes(verb);
 }
 
 function isPartOf(picked: Face[], move: Move): boolean {
@@ -25,13 +25,22 @@ export function toggled(picked: Face[], card: Face, legal: Move[]): Face[] {
 }
 
 /** The cards that every legal play lays, when there is no choice of them. */
-export function forcedCards(legal: Move[]): Face[] | undefined {
+function forcedCards(legal: Move[]): Face[] | undefined {
   const [first, ...others] = legal.filter(laysCards);
   const isSame = (move: Move) => first && isExactly(first.cards, move);
   return first && others.every(isSame) ? first.cards : undefined;
 }
 
-function isExactly(picked: Face[], move: Move): boolean {
+/** Of the cards `held`, those that count as picked. */
+export function pickedOf(held: Face[], picks: Face[], legal: Move[]): Face[] {
+  return forcedCards(legal) ?? picks.filter((card) => holds(held, card));
+}
+
+export function canAddTo(picked: Face[], legal: Move[]): boolean {
+  return legal.some((move) => move.cards.length > picked.length && isPartOf(picked, move));
+}
+
+export function isExactly(picked: Face[], move: Move): boolean {
   return move.cards.length === picked.length && isPartOf(picked, move);
 }
 

@@ -61,7 +61,7 @@ function sight() {
 
 function logBelowSight(): number {
   const log = document.querySelector(".scroller");
-  return log ? log.scrollHeight - log.scrollTop - log.clientHeight : Number.NaN;
+  return (log?.lastElementChild?.getBoundingClientRect().bottom ?? Number.NaN) - (log?.getBoundingClientRect().bottom ?? 0);
 }
 
 /** Gives how long it took. */

@@ -1,3 +1,5 @@
+const cards = (count: number) => (count === 1 ? "card" : "cards");
+
 export const table = {
   table: "The table",
   you: "You",
@@ -15,7 +17,7 @@ export const table = {
   partner: "partner",
   away: "away",
   standIn: "computer stands in",
-  timeLeft: (turn: number, reserve: number) => `${turn} seconds, and ${reserve} in reserve`,
+  timeLeft: (turn: number, reserve: number) => `${turn} ${turn === 1 ? "second" : "seconds"}, and ${reserve} in reserve`,
   waitingForPlayers: "Waiting for everyone to sit down…",
   waitingFor: (names: string) => `Waiting for ${names}`,
   answerCall: (call: string, stake: number) => `${call}! Play on for ${stake}, or fold?`,
@@ -24,8 +26,18 @@ export const table = {
   yourLead: "Your lead: one card, or several of one suit",
   allLaid: "Your cards are already down: beat or throw",
   beatOrThrow: (count: number) =>
-    `Pick ${count} ${count === 1 ? "card" : "cards"}, then beat or throw`,
+    `Pick ${count} ${cards(count)}, then beat or throw`,
   onlyThrow: (count: number) => `You cannot beat it: pick ${count} to throw`,
+  leadOrAdd: "Lead, or add more of that suit",
+  leadPicked: (count: number): string => (count === 1 ? "Lead it, or pick another" : "Lead them, or pick others"),
+  notALead: "A lead is of one suit: put some back",
+  pickMore: (count: number) => `Pick ${count} more ${cards(count)}`,
+  putBack: (count: number) => `Put ${count} ${cards(count)} back`,
+  beatOrThrowPicked: "Beat, or throw",
+  throwOrPickOthers: "That does not beat it: throw, or pick again",
+  throwPicked: "You cannot beat it: throw",
+  sendingMove: "Sending your move…",
+  reconnectingToSend: "Reconnecting… Your move will be sent.",
   reconnecting: "Reconnecting… Your seat is kept.",
   computerHasYourSeat: "Your time ran out, so the computer is playing for you.",
   reclaimSeat: "I am back",
@@ -42,6 +54,7 @@ export const table = {
   rematchOff: "The rematch is off.",
   moves: "Moves",
   handNumber: (number: number) => `Hand ${number}`,
+  callAccepted: (call: string) => `${call} is accepted`,
   outOfTime: "(out of time)",
   chat: "Chat",
   message: "Message",
