@@ -2,7 +2,6 @@ import { AccountPage } from "./account/AccountPage";
 import { SignInBanner } from "./account/SignInBanner";
 import { SigningInPage } from "./account/SigningInPage";
 import { departures } from "./api/session";
-import { ReviewPage } from "./coach/ReviewPage";
 import { HowPage } from "./pages/HowPage";
 import { InvitationPage } from "./pages/InvitationPage";
 import { LeadersPage } from "./pages/LeadersPage";
@@ -13,6 +12,7 @@ import { WatchPage } from "./pages/WatchPage";
 import { TopBar } from "./parts/TopBar";
 import { route } from "./route";
 import { TablePage } from "./table/TablePage";
+import { isTrainerPage, TrainerPage } from "./trainer/on-demand";
 
 function pageAt({ page, id, extra }: typeof route.value) {
   switch (page) {
@@ -24,8 +24,6 @@ function pageAt({ page, id, extra }: typeof route.value) {
       return <QueuePage requestId={id} partnerCode={extra} />;
     case "join":
       return <InvitationPage code={id} />;
-    case "review":
-      return <ReviewPage id={id} />;
     case "leaders":
       return <LeadersPage />;
     case "history":
@@ -37,7 +35,7 @@ function pageAt({ page, id, extra }: typeof route.value) {
     case "how":
       return <HowPage />;
     default:
-      return <Lobby />;
+      return isTrainerPage(page) ? <TrainerPage /> : <Lobby />;
   }
 }
 

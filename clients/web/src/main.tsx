@@ -12,7 +12,6 @@ import "./styles/seats.css";
 import "./styles/trick.css";
 import "./styles/panels.css";
 import "./styles/pages.css";
-import "./styles/review.css";
 import "./styles/house-rules.css";
 
 effect(() => {

@@ -18,6 +18,7 @@ export const CHOICES = {
   rated: [false, true],
   public: [false, true],
   coach: [true, false],
+  tutor: ["always", "mistakes", "count"],
   sound: [true, false],
 } as const;
 

@@ -15,7 +15,7 @@ const withToken: Interceptor = (next) => async (request) => {
   return next(request);
 };
 
-const transport = createConnectTransport({ ...TRANSPORT, interceptors: [withToken] });
+export const transport = createConnectTransport({ ...TRANSPORT, interceptors: [withToken] });
 
 export const accounts = createClient(AccountService, transport);
 export const coach = createClient(CoachService, transport);

@@ -19,6 +19,7 @@ import { chosenRules, termsToAsk } from "../terms/asking";
 import { areSameRules } from "../terms/differences";
 import { RatedNotice } from "../terms/RatedNotice";
 import { termsText } from "../terms/terms-text";
+import { LessonsInvitation } from "../trainer/LessonsInvitation";
 import { words } from "../words";
 import { openComputerTable } from "./play-computer";
 
@@ -71,6 +72,7 @@ export function Lobby() {
         </div>
       </section>
       <LiveTables />
+      <LessonsInvitation />
       <GuestNotice />
       <div class="ways">
         <Way text={w.ways.computer} start={async () => go("table", await openComputerTable())}>

@@ -10,15 +10,18 @@ import { catalogue, fetchCatalogue } from "../terms/catalogue";
 import { HouseRulesDialog } from "../terms/HouseRulesDialog";
 import { TargetChoice } from "../terms/TargetChoice";
 import { termsText } from "../terms/terms-text";
+import { PAGES_WITH_SET_TERMS } from "../trainer/on-demand";
 import { words } from "../words";
 import { Choice, Switch } from "./controls";
 import { useWork } from "./hooks";
 
 /** At a table the terms are settled, so the bar states them instead of offering them. */
-export const fixedTerms = signal<{ rules?: Rules; rated: boolean } | undefined>(undefined);
+export const fixedTerms = signal<{ rules?: Rules; rated: boolean; practice?: object } | undefined>(
+  undefined,
+);
 
-const PAGES = ["", "watch", "leaders", "history", "how"] as const;
-const PAGES_WITH_OWN_TERMS = ["table", "queue", "join", "review"];
+const PAGES = ["", "learn", "watch", "leaders", "history", "how"] as const;
+const PAGES_WITH_OWN_TERMS = ["table", "queue", "join", ...PAGES_WITH_SET_TERMS];
 const MOST_RULES_NAMED = 2;
 
 function VariantChoice() {
@@ -40,8 +43,13 @@ function Terms() {
   // The standard game needs no catalogue, so a failure only waits for the next page.
   useWork(async (signal) => catalogue.value ?? fetchCatalogue(signal), route.value);
   if (fixedTerms.value || PAGES_WITH_OWN_TERMS.includes(page) || (page === "watch" && id)) {
-    const { rules, rated } = fixedTerms.value ?? {};
-    return <p class="terms fixed">{termsText(rules, rated, MOST_RULES_NAMED)}</p>;
+    const { rules, rated, practice } = fixedTerms.value ?? {};
+    return (
+      <p class="terms fixed">
+        {practice && `${w.practice} · `}
+        {termsText(rules, rated, MOST_RULES_NAMED)}
+      </p>
+    );
   }
   return (
     <div class="terms">

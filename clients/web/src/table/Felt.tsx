@@ -22,10 +22,11 @@ interface Props {
   table: Table;
   frame: Frame;
   picks: Face[];
+  hidesPiles: boolean;
   children: ComponentChildren;
 }
 
-export function Felt({ live, table, frame, picks, children }: Props) {
+export function Felt({ live, table, frame, picks, hidesPiles, children }: Props) {
   const { view, moment } = frame;
   const seats = table.players.length;
   const hasStandIn = view.seat !== undefined && live.presence.value[view.seat]?.standIn;
@@ -41,7 +42,7 @@ export function Felt({ live, table, frame, picks, children }: Props) {
         ))}
         <Stock view={view} />
         <Trick {...frame} trick={moment === "result" ? undefined : frame.trick} seats={seats} />
-        <Piles {...{ table, view }} />
+        {!hidesPiles && <Piles {...{ table, view }} />}
         <Prompt {...{ live, table, frame, picks }} />
         {children}
         {view.matchResult ? (

@@ -33,7 +33,7 @@ export function HandVerdict({ table, view }: Props) {
   );
 }
 
-function CountedPiles({ table, view }: Props) {
+export function CountedPiles({ table, view }: Props) {
   if (!view.piles.some((pile) => pile.countedCards.length)) return null;
   return (
     <div class="counted">

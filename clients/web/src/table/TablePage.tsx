@@ -12,15 +12,18 @@ import { fixedTerms } from "../parts/TopBar";
 import { prefer, preferences } from "../preferences";
 import { moveOn } from "../route";
 import { HouseRulesPanel } from "../terms/HouseRuleList";
+import { Tutor } from "../trainer/on-demand";
 import { words } from "../words";
 import { Chat } from "./Chat";
 import { Controls } from "./Controls";
 import { Felt } from "./Felt";
 import type { Frame } from "./frames";
+import { sinceLastTrick } from "./history";
 import { useKeys } from "./keys";
 import { LiveTable } from "./live-table";
 import { Moves } from "./Moves";
 import { TableMenu } from "./TableMenu";
+import { TakeBack } from "./TakeBack";
 
 export function TablePage({ id, isSpectator }: { id: string; isSpectator: boolean }) {
   const live = useMemo(() => new LiveTable(id, isSpectator), [id, isSpectator]);
@@ -46,10 +49,12 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
   const legal = live.legalMoves.value;
   const isSeated = view.seat !== undefined;
   const hasCoach = isSeated && !table.rated && !view.matchResult;
-  const isCoachShown = hasCoach && preferences.value.coach;
+  const mayBeCoached = isSeated && !table.rated && preferences.value.coach;
+  const tutor = mayBeCoached ? preferences.value.tutor : undefined;
+  const hidesPiles = hasCoach && tutor === "count";
   const isSettled = frame.moment === "play" && view === live.latest.value?.view;
   const advice = useAdvice(
-    isCoachShown && isSettled && view.handNumber ? view : undefined,
+    hasCoach && tutor === "always" && isSettled && view.handNumber ? view : undefined,
     view.handResult ? 0 : view.handNumber,
   );
   const company = [...table.players.keys()].filter(
@@ -80,7 +85,7 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
   return (
     <div class="room">
       <h1 class="unseen">{w.table}</h1>
-      <Felt {...{ live, table, frame }} picks={picks.value}>
+      <Felt {...{ live, table, frame, hidesPiles }} picks={picks.value}>
         {isSeated && !view.matchResult && (
           <Controls
             {...{ view, legal, picks }}
@@ -89,13 +94,18 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
             onGoOn={live.projector.isBehind.value ? live.projector.skip : undefined}
           />
         )}
+        {(tutor === "mistakes" || hidesPiles) && <Tutor {...{ live, table, view }} />}
       </Felt>
       <div class="aside">
         {hasCoach && <CoachPanel {...{ table, view, advice, picks }} />}
+        {isSeated && !company.length && <TakeBack {...{ live, table }} />}
         {isSeated && view.matchResult && <GuestNotice />}
         <HouseRulesPanel rules={table.rules} />
         {isSeated && company.length > 0 && <Chat {...{ live, table, company }} />}
-        <Moves lines={live.history.value} table={table} />
+        <Moves
+          lines={hidesPiles ? sinceLastTrick(live.history.value) : live.history.value}
+          table={table}
+        />
         <TableMenu tableId={table.id} view={view} />
       </div>
     </div>

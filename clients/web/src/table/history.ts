@@ -46,6 +46,12 @@ export function linesOfEvent({ kind, view }: Event): Line[] {
   return numbered(facts);
 }
 
+/** From the start of the last finished trick, which a player at a real table may still look at. */
+export function sinceLastTrick(lines: Line[]): Line[] {
+  const ends = lines.flatMap(({ kind }, index) => (kind === "taken" ? [index] : []));
+  return lines.slice((ends.at(-2) ?? -1) + 1);
+}
+
 function said(seat: number, verb: Verb, stake = 0): Fact {
   return { kind: "move", move: { seat, verb, cards: [], unseenCount: 0 }, stake };
 }

@@ -17,6 +17,7 @@ import {
   type Table,
   type Update,
 } from "../gen/bura/v1/table_pb";
+import { linesBeforeFork } from "../trainer/on-demand";
 import { earlierLines } from "./earlier-lines";
 import { type Frame, framesOf, stillFrame } from "./frames";
 import { type Line, linesOfEvent, linesOfView } from "./history";
@@ -58,11 +59,16 @@ export class LiveTable {
   #life: AbortSignal | undefined;
   #lossTimer: ReturnType<typeof setTimeout> | undefined;
   #isCaughtUp = false;
+  #listings = 0;
 
   constructor(
     readonly id: string,
     readonly isSpectator: boolean,
   ) {}
+
+  get isLeft(): boolean {
+    return this.#life?.aborted ?? false;
+  }
 
   async follow(life: AbortSignal): Promise<void> {
     this.#life = life;
@@ -107,7 +113,7 @@ export class LiveTable {
       this.made.value = { view, move };
     } catch (error) {
       // If a partner answered first, or time ran out, the stream is about to say so.
-      if (reasonOf(error) === "STALE_POSITION" || this.#life?.aborted) return;
+      if (reasonOf(error) === "STALE_POSITION" || this.isLeft) return;
       this.#movedFrom.value = undefined;
       this.problem.value = error;
     } finally {
@@ -143,7 +149,7 @@ export class LiveTable {
       this.info.value = kind.value.table;
       this.latest.value = { view: kind.value.view, at };
       this.#listFrom(kind.value.view);
-      this.projector.cutTo(stillFrame(kind.value.view));
+      this.projector.play([stillFrame(kind.value.view)]);
     } else if (kind?.case === "event" && kind.value.view) {
       const { view } = kind.value;
       const before = this.latest.value?.view ?? view;
@@ -160,12 +166,16 @@ export class LiveTable {
 
   /** Lists what `view` tells at once, and then the rest if it can be had. */
   async #listFrom(view: View): Promise<void> {
+    const listing = ++this.#listings;
     const told = linesOfView(view);
     this.history.value = told;
-    const lines = await earlierLines(this.id, view, this.#life).catch(() => []);
-    const listed = this.history.value;
-    if (!lines.length || listed[0] !== told[0]) return;
-    this.history.value = [...lines, ...listed.slice(told.length)];
+    const [forked, played] = await Promise.all([
+      linesBeforeFork(this.info.value, this.#life).catch(() => []),
+      earlierLines(this.id, view, this.#life).catch(() => []),
+    ]);
+    if (listing !== this.#listings) return;
+    const since = this.history.value.slice(told.length);
+    this.history.value = [...forked, ...(played.length ? played : told), ...since];
   }
 
   #found(): void {

@@ -40,8 +40,12 @@ export function canAddTo(picked: Face[], legal: Move[]): boolean {
   return legal.some((move) => move.cards.length > picked.length && isPartOf(picked, move));
 }
 
-export function isExactly(picked: Face[], move: Move): boolean {
+function isExactly(picked: Face[], move: Move): boolean {
   return move.cards.length === picked.length && isPartOf(picked, move);
+}
+
+export function isSameMove(one: Move | undefined, other: Move): boolean {
+  return one?.verb === other.verb && isExactly(one.cards, other);
 }
 
 export function moveWith(verb: Verb, picked: Face[], legal: Move[]): Move | undefined {

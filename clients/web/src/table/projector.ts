@@ -12,6 +12,7 @@ export class Projector {
   readonly isBehind = signal(false);
   #waiting: Frame[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #holds = 0;
 
   constructor(private readonly onShow: (frame: Frame) => void) {}
 
@@ -20,18 +21,29 @@ export class Projector {
     this.isBehind.value = true;
     if (this.#timer === undefined) this.skip();
     // A hidden tab's timers are slowed, and nobody is watching it.
-    while (this.#waiting.length > (document.hidden ? 0 : MOST_WAITING)) this.skip();
+    const most = document.hidden ? 0 : MOST_WAITING;
+    while (!this.#holds && this.#waiting.length > most) this.skip();
   }
 
-  cutTo(frame: Frame): void {
-    this.#waiting = [frame];
+  /** Keeps the frame on show until the function that it returns is called. */
+  hold(): () => void {
+    this.#holds++;
+    return () => {
+      this.#holds--;
+      if (this.#timer === undefined) this.skip();
+    };
+  }
+
+  /** Drops what was waiting, and starts on `frames` at once. */
+  play(frames: Frame[]): void {
+    this.#waiting = frames;
     this.skip();
   }
 
   /** Goes on to the next frame now, if there is one. */
   skip = (): void => {
     this.stop();
-    const next = this.#waiting.shift();
+    const next = this.#holds ? undefined : this.#waiting.shift();
     if (!next) return;
     batch(() => {
       this.frame.value = next;

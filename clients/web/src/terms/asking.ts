@@ -33,8 +33,13 @@ export function cannotBeRated(rules: Rules): boolean {
   return isOtherTarget || houseRulesIn(rules).length > 0;
 }
 
+export function computerTerms() {
+  const computerPaceMs = Math.round(900 * slowness.value);
+  return { computerLevel: preferences.value.level, computerPaceMs };
+}
+
 export async function termsToAsk(signal?: AbortSignal) {
-  const { house, level } = preferences.value;
+  const { house } = preferences.value;
   if (house.length) {
     // Asked anew, since a queue tells its rules only once it has paired somebody with us.
     await fetchCatalogue(signal).catch((error) => {
@@ -43,8 +48,7 @@ export async function termsToAsk(signal?: AbortSignal) {
     const offered = houseOptions().map(({ id }) => id);
     if (!house.every((id) => offered.includes(id))) throw new RulesUnavailable();
   }
-  const computerPaceMs = Math.round(900 * slowness.value);
-  return { rules: chosenRules(), computerLevel: level, computerPaceMs };
+  return { rules: chosenRules(), ...computerTerms() };
 }
 
 /** Gives the table's id, or calls off a match on other rules before it is dealt. */

@@ -61,7 +61,10 @@ function sight() {
 
 function logBelowSight(): number {
   const log = document.querySelector(".scroller");
-  return (log?.lastElementChild?.getBoundingClientRect().bottom ?? Number.NaN) - (log?.getBoundingClientRect().bottom ?? 0);
+  return (
+    (log?.lastElementChild?.getBoundingClientRect().bottom ?? Number.NaN) -
+    (log?.getBoundingClientRect().bottom ?? 0)
+  );
 }
 
 /** Gives how long it took. */

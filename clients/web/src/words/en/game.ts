@@ -74,5 +74,6 @@ export const game = {
     [MatchEnd.FORFEITED]: "ran out of time",
     [MatchEnd.ABANDONED]: "left the table",
     [MatchEnd.ABORTED]: "Called off. It counts for nothing.",
+    [MatchEnd.CANCELLED]: "Cancelled. It counts for nothing.",
   }),
 };

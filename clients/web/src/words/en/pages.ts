@@ -4,6 +4,7 @@ import { byNumber } from "../shapes";
 export const pages = {
   pages: {
     "": "Play",
+    learn: "Learn",
     watch: "Watch",
     leaders: "Leaderboard",
     history: "History",

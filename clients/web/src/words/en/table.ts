@@ -17,7 +17,8 @@ export const table = {
   partner: "partner",
   away: "away",
   standIn: "computer stands in",
-  timeLeft: (turn: number, reserve: number) => `${turn} ${turn === 1 ? "second" : "seconds"}, and ${reserve} in reserve`,
+  timeLeft: (turn: number, reserve: number) =>
+    `${turn} ${turn === 1 ? "second" : "seconds"}, and ${reserve} in reserve`,
   waitingForPlayers: "Waiting for everyone to sit down…",
   waitingFor: (names: string) => `Waiting for ${names}`,
   answerCall: (call: string, stake: number) => `${call}! Play on for ${stake}, or fold?`,
@@ -25,11 +26,11 @@ export const table = {
   youHoldMalyutka: "All one suit: you may take over with a malyutka",
   yourLead: "Your lead: one card, or several of one suit",
   allLaid: "Your cards are already down: beat or throw",
-  beatOrThrow: (count: number) =>
-    `Pick ${count} ${cards(count)}, then beat or throw`,
+  beatOrThrow: (count: number) => `Pick ${count} ${cards(count)}, then beat or throw`,
   onlyThrow: (count: number) => `You cannot beat it: pick ${count} to throw`,
   leadOrAdd: "Lead, or add more of that suit",
-  leadPicked: (count: number): string => (count === 1 ? "Lead it, or pick another" : "Lead them, or pick others"),
+  leadPicked: (count: number): string =>
+    count === 1 ? "Lead it, or pick another" : "Lead them, or pick others",
   notALead: "A lead is of one suit: put some back",
   pickMore: (count: number) => `Pick ${count} more ${cards(count)}`,
   putBack: (count: number) => `Put ${count} ${cards(count)} back`,
@@ -79,5 +80,6 @@ export const table = {
     ["Enter", "Play, or go on"],
     ["Esc", "Put cards back"],
     ["C", "Coach"],
+    ["Z", "Take back"],
   ],
 };

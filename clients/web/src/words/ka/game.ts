@@ -75,5 +75,6 @@ export const game = {
     [MatchEnd.FORFEITED]: "დრო ამოეწურა",
     [MatchEnd.ABANDONED]: "მაგიდა დატოვა",
     [MatchEnd.ABORTED]: "მატჩი გაუქმდა და არ ითვლება.",
+    [MatchEnd.CANCELLED]: "მატჩი შეწყდა და არ ითვლება.",
   }),
 };

@@ -4,6 +4,7 @@ import { byNumber } from "../shapes";
 export const pages = {
   pages: {
     "": "თამაში",
+    learn: "სწავლა",
     watch: "ყურება",
     leaders: "რეიტინგი",
     history: "ისტორია",

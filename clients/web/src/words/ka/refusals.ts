@@ -47,5 +47,9 @@ export const refusals: Record<string, string | undefined> = {
   STORAGE_UNAVAILABLE: TRY_LATER,
   TABLES_UNAVAILABLE: TRY_LATER,
   ARCHIVE_UNAVAILABLE: "მატჩების არქივი დროებით მიუწვდომელია. ცოტა ხანში ისევ სცადეთ.",
+  ARCHIVE_NEEDED: "ამას მატჩების არქივი სჭირდება, რომელიც ამ სერვერს არ აქვს.",
+  LESSON_NOT_FOUND: "ასეთი გაკვეთილი არ არსებობს.",
+  PUZZLE_NOT_FOUND: "ასეთი ამოცანა ვერ მოიძებნა.",
+  CANNOT_TAKE_BACK: "აქ სვლას ვერ დააბრუნებთ.",
   INTERNAL: "ჩვენს მხარეს შეცდომა მოხდა.",
 };

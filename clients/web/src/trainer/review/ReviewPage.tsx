@@ -1,16 +1,21 @@
 import { useState } from "preact/hooks";
-import { ask } from "../api/retrying";
-import { coach, tables } from "../api/services";
-import { me } from "../api/session";
-import { Label, type ReviewMatchResponse } from "../gen/bura/v1/coach_pb";
-import { Choice } from "../parts/controls";
-import { useAnswer } from "../parts/hooks";
-import { seatName } from "../parts/names";
-import { Awaiting, DeadEnd } from "../parts/Problem";
-import { useKeys } from "../table/keys";
-import { termsText } from "../terms/terms-text";
-import { words } from "../words";
-import { signed } from "./figures";
+import { ask } from "../../api/retrying";
+import { tables } from "../../api/services";
+import { me } from "../../api/session";
+import { signed } from "../../coach/figures";
+import { Label, type ReviewMatchResponse } from "../../gen/bura/v1/coach_pb";
+import { Choice } from "../../parts/controls";
+import { useAnswer } from "../../parts/hooks";
+import { seatName } from "../../parts/names";
+import { Awaiting, DeadEnd } from "../../parts/Problem";
+import { link } from "../../route";
+import { useKeys } from "../../table/keys";
+import { termsText } from "../../terms/terms-text";
+import { words } from "../../words";
+import { PlayFromHere } from "../replay/PlayFromHere";
+import { linkTo, placeBefore } from "../replay/place";
+import { reviewOf } from "../services";
+import { trainerWords } from "../words";
 import { Graph } from "./Graph";
 import { Mistake } from "./Mistake";
 
@@ -26,22 +31,18 @@ export function ReviewPage({ id }: { id: string }) {
     id,
   );
   const recordJson = record.answer?.recordJson;
-  const review = useAnswer(async (signal) => {
-    if (!recordJson) return undefined;
-    // The coach may take a moment to hear that a rated match is over.
-    return ask((options) => coach.reviewMatch({ recordJson }, options), {
-      signal,
-      timeoutMs: 100_000,
-      patienceMs: 12_000,
-      despite: ["RATED_MATCH", "COACH_FULL"],
-    });
-  }, recordJson);
+  const review = useAnswer((signal) => reviewOf(id, signal), id);
   if (record.error) return <DeadEnd error={record.error} />;
   return (
     <section class="sheet review">
-      <h1>{w.reviewTitle}</h1>
+      <div class="row spread">
+        <h1>{w.reviewTitle}</h1>
+        <a class="button" href={link("replay", id)}>
+          {trainerWords.value.replay.open}
+        </a>
+      </div>
       {review.answer && recordJson ? (
-        <Review review={review.answer} players={JSON.parse(recordJson).players} />
+        <Review id={id} review={review.answer} players={JSON.parse(recordJson).players} />
       ) : (
         <Awaiting error={review.error} text={w.reviewing} />
       )}
@@ -64,7 +65,13 @@ function download(name: string, json: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function Review({ review, players }: { review: ReviewMatchResponse; players: RecordedPlayer[] }) {
+interface Props {
+  id: string;
+  review: ReviewMatchResponse;
+  players: RecordedPlayer[];
+}
+
+function Review({ id, review, players }: Props) {
   const w = words.value;
   const ownSeat = players.findIndex((player) => player.account_id === me.value?.id);
   const [{ seat, step }, setPlace] = useState({ seat: Math.max(0, ownSeat), step: 0 });
@@ -110,6 +117,12 @@ function Review({ review, players }: { review: ReviewMatchResponse; players: Rec
             </button>
           </div>
           <Mistake decision={current} />
+          <div class="row">
+            <a class="button" href={linkTo(id, placeBefore(current))}>
+              {trainerWords.value.replay.seeInReplay}
+            </a>
+            <PlayFromHere tableId={id} place={placeBefore(current)} />
+          </div>
         </>
       ) : (
         <p>{w.noMistakes}</p>

@@ -1,14 +1,16 @@
-import { type Decision, Label } from "../gen/bura/v1/coach_pb";
-import { words } from "../words";
+import { type Decision, Label } from "../../gen/bura/v1/coach_pb";
+import { words } from "../../words";
 
 interface Props {
   decisions: Decision[];
   current: Decision | undefined;
   onPick(decision: Decision): void;
+  /** With it, a line marks `current`, and a press anywhere picks the nearest decision. */
+  isTimeline?: boolean;
 }
 
 /** One seat's chances through the match, as that seat could judge them. */
-export function Graph({ decisions, current, onPick }: Props) {
+export function Graph({ decisions, current, onPick, isTimeline }: Props) {
   const w = words.value;
   const x = (index: number) => (decisions.length > 1 ? (100 * index) / (decisions.length - 1) : 50);
   const y = (chance: number) => 100 - 100 * chance;
@@ -20,14 +22,27 @@ export function Graph({ decisions, current, onPick }: Props) {
     (index) => index === 0,
   );
   const dividers = decisions.map((_, i) => (i && startsHand(i) ? `M${x(i - 0.5)} 0V100` : ""));
+  const now = isTimeline && current ? x(decisions.indexOf(current)) : undefined;
+  function pickAt({ clientX, currentTarget }: PointerEvent) {
+    const { left, width } = (currentTarget as Element).getBoundingClientRect();
+    const nearest = decisions[Math.round(((clientX - left) / width) * (decisions.length - 1))];
+    if (nearest) onPick(nearest);
+  }
   return (
     <figure class="graph">
       <div class="plot">
-        <svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label={w.graphLabel}>
+        <svg
+          viewBox="0 0 100 100"
+          preserveAspectRatio="none"
+          role="img"
+          aria-label={w.graphLabel}
+          onPointerUp={isTimeline ? pickAt : undefined}
+        >
           <path class="grid" d={`M0 0H100M0 50H100M0 100H100${dividers.join("")}`} />
           <path class="area" d={match && `${match}V50H${x(0)}Z`} />
           <path class="hand-line" d={trace((each) => each.winChance, startsHand)} />
           <path class="match-line" d={match} />
+          {now !== undefined && <path class="now" d={`M${now} 0V100`} />}
         </svg>
         {[1, 0.5, 0].map((chance) => (
           <span key={chance} style={{ top: `${y(chance)}%` }}>

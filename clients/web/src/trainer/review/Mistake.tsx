@@ -1,12 +1,12 @@
-import { CardFace } from "../cards/Card";
-import { arranged, codeOf, type Face, holds } from "../cards/cards";
-import type { Decision } from "../gen/bura/v1/coach_pb";
-import { MoveText } from "../table/MoveText";
-import { Stock } from "../table/Stock";
-import { sidesOf } from "../table/seating";
-import { Trick } from "../table/Trick";
-import { words } from "../words";
-import { percent, reasonText } from "./figures";
+import { CardFace } from "../../cards/Card";
+import { arranged, codeOf, type Face, holds } from "../../cards/cards";
+import { percent, reasonText } from "../../coach/figures";
+import type { Decision } from "../../gen/bura/v1/coach_pb";
+import { MoveText } from "../../table/MoveText";
+import { Stock } from "../../table/Stock";
+import { sidesOf } from "../../table/seating";
+import { Trick } from "../../table/Trick";
+import { words } from "../../words";
 
 /** The table as its player saw it, with what was played and what was better. */
 export function Mistake({ decision }: { decision: Decision }) {

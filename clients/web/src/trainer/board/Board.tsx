@@ -1,0 +1,95 @@
+import type { ComponentChildren } from "preact";
+import { CardBacks, CardFace, Chips } from "../../cards/Card";
+import { arranged, codeOf, type Face } from "../../cards/cards";
+import { Verb, type View } from "../../gen/bura/v1/game_pb";
+import type { Table } from "../../gen/bura/v1/table_pb";
+import { seatName } from "../../parts/names";
+import type { Frame } from "../../table/frames";
+import { moveWords } from "../../table/move-words";
+import { Piles } from "../../table/Piles";
+import { Scoreboard } from "../../table/Scoreboard";
+import { Stock } from "../../table/Stock";
+import { placeOf, sidesOf } from "../../table/seating";
+import { Trick } from "../../table/Trick";
+import { words } from "../../words";
+
+const ANSWERS = [Verb.ACCEPT, Verb.FOLD, Verb.DECLARE];
+
+interface Props {
+  table: Table;
+  frame: Frame;
+  hidesPoints?: boolean;
+  /** By seat, with all cards open. */
+  held?: Face[][];
+  /** The viewer's hand and the buttons. */
+  children: ComponentChildren;
+}
+
+/** A position to study. It has no clocks, and no prompt that could give an answer away. */
+export function Board({ table, frame, hidesPoints, held, children }: Props) {
+  const { view } = frame;
+  const seats = table.players.length;
+  return (
+    <div class={`rim board-for-${seats}`}>
+      <div class={`felt board for-${seats}`}>
+        <Scoreboard {...{ table, view }} />
+        {[...table.players.keys()].map(
+          (seat) =>
+            seat !== view.seat && (
+              <OtherSeat key={seat} {...{ table, frame, seat }} cards={held?.[seat]} />
+            ),
+        )}
+        <Stock view={view} />
+        <Trick {...frame} seats={seats} />
+        <Piles {...{ table, view }} />
+        <p class="prompt">{!hidesPoints && <Points view={view} />}</p>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+function Points({ view }: { view: View }) {
+  const w = words.value;
+  const isPartial = view.piles.some((pile) => pile.unseenCount);
+  const points = sidesOf(view).map((side) => view.piles[side]?.seenPoints ?? 0);
+  return (
+    <span>
+      {isPartial ? w.pointsSeen : w.pointsTaken} <b>{points.join(" : ")}</b>
+    </span>
+  );
+}
+
+function OtherSeat(props: Pick<Props, "table" | "frame"> & { seat: number; cards?: Face[] }) {
+  const { table, frame, seat, cards } = props;
+  const w = words.value;
+  const { view, move } = frame;
+  const size = view.handSizes[seat] ?? 0;
+  const call = view.callUnanswered && !view.handResult ? view.calls.at(-1) : undefined;
+  const said =
+    move?.seat === seat && ANSWERS.includes(move.verb) && moveWords(view).said[move.verb];
+  const shout = call?.seat === seat ? `${w.calls[call.stake]}!` : said;
+  const place = placeOf(seat, view, table.players.length);
+  return (
+    <div class={`seat ${place} ${view.seatsToAct.includes(seat) ? "to-act" : ""}`}>
+      {cards ? (
+        <div class="open-cards">
+          {arranged(cards, view.trumpCard?.suit).map((card) => (
+            <CardFace key={codeOf(card)} card={card} />
+          ))}
+          <Chips cards={cards} />
+        </div>
+      ) : (
+        <div class="held" role="img" aria-label={w.cardCount(size)}>
+          <CardBacks count={size} />
+        </div>
+      )}
+      <div class="plate">
+        <div>
+          <bdi>{seatName(table, seat)}</bdi>
+        </div>
+        {shout && <p class="bubble shout">{shout}</p>}
+      </div>
+    </div>
+  );
+}

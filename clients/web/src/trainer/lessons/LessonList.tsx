@@ -1,0 +1,43 @@
+import { Awaiting } from "../../parts/Problem";
+import { link } from "../../route";
+import { lessons } from "../services";
+import { useCall } from "../use-call";
+import { trainerWords } from "../words";
+import { finishedLessons } from "./finished";
+
+export function LessonList() {
+  const t = trainerWords.value.lessons;
+  const { answer, error } = useCall(
+    (language, options) => lessons.listLessons({ language }, options),
+    [],
+  );
+  const all = answer?.lessons ?? [];
+  const finished = finishedLessons();
+  const left = all.filter(({ id }) => !finished.includes(id));
+  return (
+    <section class="way lessons">
+      <div class="row spread">
+        <h2>{t.title}</h2>
+        {answer && <small>{t.finishedCount(all.length - left.length, all.length)}</small>}
+      </div>
+      {!answer && <Awaiting error={error} />}
+      <ol>
+        {all.map((lesson, index) => (
+          <li key={lesson.id} class={lesson === left[0] ? "next" : ""}>
+            <a href={link("lesson", lesson.id)}>
+              {left.includes(lesson) ? (
+                <span class="number">{index + 1}</span>
+              ) : (
+                <span class="number done" role="img" aria-label={t.finished}>
+                  ✓
+                </span>
+              )}
+              <b>{lesson.title}</b>
+              <small>{lesson.summary}</small>
+            </a>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

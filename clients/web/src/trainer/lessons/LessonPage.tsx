@@ -1,0 +1,64 @@
+import { useState } from "preact/hooks";
+import type { Lesson } from "../../gen/bura/v1/lesson_pb";
+import { Awaiting, DeadEnd } from "../../parts/Problem";
+import { go, link } from "../../route";
+import { useKeys } from "../../table/keys";
+import { words } from "../../words";
+import { lessons } from "../services";
+import { useCall } from "../use-call";
+import { trainerWords } from "../words";
+import { Step } from "./Step";
+
+export function LessonPage({ id }: { id: string }) {
+  const t = trainerWords.value.lessons;
+  const [index, setIndex] = useState(0);
+  const { answer, error } = useCall(
+    (language, options) => lessons.getLesson({ lessonId: id, language }, options),
+    [id],
+  );
+  const lesson = answer?.lesson;
+  if (error && !lesson) {
+    return (
+      <DeadEnd error={error}>
+        <a href={link("learn")}>{t.all}</a>
+      </DeadEnd>
+    );
+  }
+  if (!lesson) return <Awaiting />;
+  const step = lesson.steps[index];
+  if (!step?.view) return <Finished lesson={lesson} onAgain={() => setIndex(0)} />;
+  const goOn = () => {
+    setIndex(index + 1);
+    scrollTo(0, 0);
+  };
+  return <Step key={index} {...{ lesson, index, step }} view={step.view} onGoOn={goOn} />;
+}
+
+function Finished({ lesson, onAgain }: { lesson: Lesson; onAgain(): void }) {
+  const t = trainerWords.value.lessons;
+  const next = lesson.nextLessonId;
+  const goOn = () => (next ? go("lesson", next) : go(""));
+  useKeys({ Enter: goOn });
+  return (
+    <section class="sheet narrow centred">
+      <span class="number done medal" aria-hidden="true">
+        ✓
+      </span>
+      <h1>{t.done}</h1>
+      <p>
+        <b>{lesson.title}.</b> {lesson.summary}
+      </p>
+      <button type="button" class="primary" onClick={goOn}>
+        {next ? t.next : words.value.ways.computer.button}
+      </button>
+      <div class="row centred">
+        <button type="button" onClick={onAgain}>
+          {t.again}
+        </button>
+        <a class="button" href={link("learn")}>
+          {t.all}
+        </a>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,124 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import type { Face } from "../../cards/cards";
+import type { View } from "../../gen/bura/v1/game_pb";
+import type { AnswerLessonStepRequest, Lesson, LessonStep } from "../../gen/bura/v1/lesson_pb";
+import type { Event } from "../../gen/bura/v1/table_pb";
+import { Problem } from "../../parts/Problem";
+import { Controls } from "../../table/Controls";
+import { type Frame, framesOf, stillFrame } from "../../table/frames";
+import { Projector } from "../../table/projector";
+import { soundFor } from "../../table/sound-for";
+import { words } from "../../words";
+import { Board } from "../board/Board";
+import { CardText } from "../board/CardText";
+import { PlayedCards } from "../board/PlayedCards";
+import { setTable } from "../board/set-table";
+import { HandOutcome, Verdict } from "../board/Verdict";
+import { lessons } from "../services";
+import { useCall } from "../use-call";
+import { trainerWords } from "../words";
+import { finishLesson } from "./finished";
+
+/** Plays `events` out from `view`, once they have come. */
+function usePlayedOut(view: View, events: Event[] | undefined): Frame {
+  const projector = useMemo(() => new Projector(soundFor), []);
+  useLayoutEffect(() => {
+    const frames = events?.flatMap((event, index) =>
+      event.view ? framesOf(event, event.view, events[index - 1]?.view ?? view) : [],
+    );
+    if (frames?.length) projector.play(frames);
+    return () => projector.stop();
+  }, [events === undefined]);
+  return projector.frame.value ?? stillFrame(view);
+}
+
+interface Props {
+  lesson: Lesson;
+  index: number;
+  step: LessonStep;
+  view: View;
+  onGoOn(): void;
+}
+
+export function Step({ lesson, index, step, view, onGoOn }: Props) {
+  const t = trainerWords.value;
+  const picks = useSignal<Face[]>([]);
+  const [given, setGiven] = useState<AnswerLessonStepRequest["answer"]>();
+  const { answer: verdict, error } = useCall(
+    (language, options) =>
+      given &&
+      lessons.answerLessonStep(
+        { lessonId: lesson.id, step: index, language, answer: given },
+        options,
+      ),
+    [given],
+  );
+  const isRight = verdict?.correct ?? false;
+  const frame = usePlayedOut(view, isRight ? verdict?.events : undefined);
+  useLayoutEffect(() => {
+    if (!verdict) return;
+    picks.value = [];
+    if (isRight && index === lesson.steps.length - 1) finishLesson(lesson.id);
+  }, [verdict]);
+
+  const table = setTable(view);
+  const toneOf = (choice: number) =>
+    !verdict || given?.value !== choice ? "" : isRight ? "right" : "wrong";
+  return (
+    <div class="study">
+      <Board {...{ table, frame }} hidesPoints={step.hidePoints && !isRight}>
+        <Controls
+          view={frame.view}
+          legal={isRight ? [] : view.legalMoves}
+          picks={picks}
+          allowsAnyCards
+          onPlay={(move) => setGiven({ case: "move", value: move })}
+          onGoOn={isRight ? onGoOn : undefined}
+        >
+          {isRight && (
+            <button type="button" class="primary" onClick={onGoOn}>
+              {words.value.continue}
+            </button>
+          )}
+        </Controls>
+      </Board>
+      <div class="aside">
+        <section class="panel talk">
+          <header>
+            <h1>{lesson.title}</h1>
+            <small>
+              {index + 1} / {lesson.steps.length}
+            </small>
+          </header>
+          <Problem error={error} />
+          {verdict && (
+            <Verdict isRight={isRight} title={isRight ? t.right : t.lessons.wrong}>
+              <CardText text={verdict.text} />
+            </Verdict>
+          )}
+          <HandOutcome table={table} view={frame.view} />
+          <p class={`task ${isRight ? "quiet" : ""}`} aria-live="polite">
+            <CardText text={step.text} />
+          </p>
+          <div class="row choices">
+            {step.choices.map((text, choice) => (
+              <button
+                key={choice}
+                type="button"
+                class={toneOf(choice)}
+                disabled={isRight}
+                onClick={() => setGiven({ case: "choice", value: choice })}
+              >
+                <span>
+                  <CardText text={text} />
+                </span>
+              </button>
+            ))}
+          </div>
+        </section>
+        <PlayedCards table={table} view={frame.view} />
+      </div>
+    </div>
+  );
+}

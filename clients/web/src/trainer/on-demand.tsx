@@ -1,0 +1,64 @@
+/** What the first load knows of the trainer. Its code, styles and words come when first needed. */
+
+import { signal } from "@preact/signals";
+import type { ComponentProps } from "preact";
+import type { Table } from "../gen/bura/v1/table_pb";
+import { useWork } from "../parts/hooks";
+import { Awaiting } from "../parts/Problem";
+import { words } from "../words";
+import type * as Trainer from "./index";
+
+export const PAGES_WITH_SET_TERMS = [
+  "learn",
+  "lesson",
+  "puzzles",
+  "puzzle",
+  "review",
+  "replay",
+  "progress",
+];
+
+export function isTrainerPage(page: string): boolean {
+  return page === "real-cards" || PAGES_WITH_SET_TERMS.includes(page);
+}
+
+const loaded = signal<typeof Trainer | undefined>(undefined);
+
+async function load(): Promise<typeof Trainer> {
+  loaded.value = await import("./index");
+  return loaded.value;
+}
+
+/** A browser does not fetch a failed module again, and a new release has other files. */
+function NotLoaded({ look }: { look: string }) {
+  const w = words.value;
+  return (
+    <section class={look}>
+      <p class="problem" role="alert">
+        {w.learn.notLoaded}
+      </p>
+      <button type="button" onClick={() => location.reload()}>
+        {w.learn.reload}
+      </button>
+    </section>
+  );
+}
+
+export function TrainerPage() {
+  const error = useWork(load, undefined);
+  if (loaded.value) return <loaded.value.Page />;
+  return error ? <NotLoaded look="sheet narrow centred" /> : <Awaiting />;
+}
+
+export function Tutor(props: ComponentProps<typeof Trainer.Tutor>) {
+  const error = useWork(load, undefined);
+  if (loaded.value) return <loaded.value.Tutor {...props} />;
+  return error ? <NotLoaded look="plaque" /> : null;
+}
+
+/** The hands that were finished before a take-back, of which the fork's stream tells nothing. */
+export async function linesBeforeFork(table: Table | undefined, signal?: AbortSignal) {
+  const { forkedFrom = "", setHands = 0 } = table?.practice ?? {};
+  if (!forkedFrom || setHands < 2) return [];
+  return (await load()).linesOfHands(forkedFrom, setHands - 1, signal);
+}

@@ -1,0 +1,108 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { Chips } from "../../cards/Card";
+import type { Face } from "../../cards/cards";
+import { BestMoves, Figures } from "../../coach/AdviceText";
+import { useAdvice } from "../../coach/advice";
+import type { AdviseFromMovesResponse } from "../../gen/bura/v1/coach_pb";
+import { type Move, Verb, type View } from "../../gen/bura/v1/game_pb";
+import { Controls } from "../../table/Controls";
+import { sidesOf } from "../../table/seating";
+import { words } from "../../words";
+import { PlayedCards, TrickLine } from "../board/PlayedCards";
+import { setTable } from "../board/set-table";
+import { HandOutcome } from "../board/Verdict";
+import { trainerWords } from "../words";
+import { Drawing, OtherMove } from "./Entry";
+import { type Note, withDrawn, withMove } from "./notes";
+
+const WHOLE_HAND = [Verb.BURA, Verb.MALYUTKA];
+
+interface Props {
+  note: Note;
+  deck: Face[];
+  view: View;
+  position: AdviseFromMovesResponse;
+  onNote(note: Note): void;
+  /** What goes under the question. */
+  children: ComponentChildren;
+}
+
+/** One position of the hand: what is on the table, the next thing to tap in, and the advice. */
+export function Following({ note, deck, view, position, onNote, children }: Props) {
+  const [w, t] = [words.value, trainerWords.value.realCards];
+  const picks = useSignal<Face[]>([]);
+  const table = setTable(view);
+  const isOver = !view.seatsToAct.length;
+  const isDrawing = !isOver && position.cardsMissing > 0;
+  const isOwnTurn = view.legalMoves.length > 0;
+  const advice = useAdvice(isOver || isDrawing ? undefined : view, 0);
+  const call = view.callUnanswered && w.calls[view.calls.at(-1)?.stake ?? 0];
+  const [entry, advised] = [
+    { deck, table, view, position },
+    { table, view, advice, picks },
+  ];
+  function play({ verb, cards }: Move) {
+    const laid = WHOLE_HAND.includes(verb) ? view.cards : cards;
+    onNote(withMove(note, { seat: note.seat, verb, cards: laid }));
+  }
+  return (
+    <>
+      <div class="cloth">
+        <p class="facts">
+          <span>
+            {w.trump} <Chips cards={view.trumpCard ? [view.trumpCard] : []} />
+          </span>
+          <span>
+            {w.stock} <b>{view.stockSize}</b>
+          </span>
+          <span>
+            {w.score}{" "}
+            <b>
+              {sidesOf(view)
+                .map((side) => view.score[side])
+                .join(" : ")}
+            </b>
+          </span>
+          <b>×{view.stake}</b>
+          {call && !isOver && <b class="called">{call}!</b>}
+        </p>
+        {view.trick && <TrickLine table={table} trick={view.trick} />}
+        {isOwnTurn ? (
+          <Controls
+            {...{ view, picks }}
+            legal={view.legalMoves}
+            best={advice.answer?.moves[0]?.move}
+            onPlay={play}
+          />
+        ) : (
+          view.cards.length > 0 && (
+            <p class="own-cards">
+              {w.yourCards} <Chips cards={view.cards} />
+            </p>
+          )
+        )}
+      </div>
+      {isOver ? (
+        <>
+          <h2>{w.handOutcomes.over}</h2>
+          {view.handResult ? <HandOutcome {...{ table, view }} /> : <p>{t.countThePiles}</p>}
+        </>
+      ) : isDrawing ? (
+        <Drawing {...entry} onDrawn={(cards) => onNote(withDrawn(note, cards))} />
+      ) : isOwnTurn ? (
+        <section class="panel advice" aria-label={w.coach}>
+          <h2>{t.yourMove}</h2>
+          <BestMoves {...advised} />
+        </section>
+      ) : (
+        <OtherMove {...entry} onMove={(move) => onNote(withMove(note, move))} />
+      )}
+      {children}
+      <div class="panel optional">
+        <Figures {...advised} />
+      </div>
+      <PlayedCards {...{ table, view }} />
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import { useState } from "preact/hooks";
+import { useAction, useAnswer } from "../../parts/hooks";
+import { Awaiting } from "../../parts/Problem";
+import { useFixedTerms } from "../fixed-terms";
+import { trainerWords } from "../words";
+import { newDeal } from "./deck";
+import { Following } from "./Following";
+import { loadNotes, type Note, positionOf, saveNotes } from "./notes";
+import { Refused } from "./Refused";
+import { Setup, type Standing } from "./Setup";
+
+const NEW_MATCH: Standing = { score: [0, 0], crawfordPlayed: false };
+
+export function RealCardsPage() {
+  const t = trainerWords.value.realCards;
+  const [notes, setNotes] = useState(loadNotes);
+  const [standing, setStanding] = useState(NEW_MATCH);
+  /** What New hand has cleared, until the next one begins. */
+  const [cleared, setCleared] = useState<Note[]>([]);
+  const action = useAction();
+  const [first, note] = [notes[0], notes.at(-1)];
+  const dealt = useAnswer(async (signal) => first && newDeal(first.rules, signal), first);
+  const current = useAnswer(async (signal) => note && positionOf(note, signal), note);
+  const [deck, position] = [dealt.answer?.deck, current.answer];
+  const view = position?.view;
+  useFixedTerms(first?.rules);
+
+  /** An entry is kept only once the server has found it possible. */
+  const keep = (next: Note[], entry?: Note) =>
+    action.run(async () => {
+      if (entry) await positionOf(entry);
+      const all = entry ? [...next, entry] : next;
+      setNotes(all);
+      saveNotes(all);
+      setCleared(all.length ? [] : notes);
+    });
+  function newHand() {
+    const crawfordPlayed = Boolean(view?.crawfordPlayed || (view?.crawfordHand && view.handResult));
+    setStanding(view && !view.matchResult ? { score: view.score, crawfordPlayed } : NEW_MATCH);
+    keep([]);
+  }
+
+  const tools = (
+    <>
+      <Refused error={action.error} />
+      <div class="row spread">
+        {(note || cleared.length > 0) && (
+          <button type="button" onClick={() => keep(note ? notes.slice(0, -1) : cleared)}>
+            {t.undo}
+          </button>
+        )}
+        {note && (
+          <button
+            type="button"
+            class={view?.seatsToAct.length === 0 ? "primary" : ""}
+            onClick={newHand}
+          >
+            {t.newHand}
+          </button>
+        )}
+      </div>
+    </>
+  );
+  const add = (entry: Note) => keep(notes, entry);
+  return (
+    <section class="sheet narrow real-cards">
+      <h1 class={note ? "unseen" : ""}>{t.title}</h1>
+      {note && deck && position && view ? (
+        <Following key={note} {...{ note, deck, view, position }} onNote={add}>
+          {tools}
+        </Following>
+      ) : (
+        <>
+          {note ? (
+            <Awaiting error={current.error ?? dealt.error} />
+          ) : (
+            <Setup standing={standing} onDeal={add} />
+          )}
+          {tools}
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,77 @@
+import { create, toJsonString } from "@bufbuild/protobuf";
+import { useState } from "preact/hooks";
+import type { Face } from "../../cards/cards";
+import { AdviseFromMovesRequestSchema } from "../../gen/bura/v1/coach_pb";
+import { RulesSchema } from "../../gen/bura/v1/game_pb";
+import { Choice } from "../../parts/controls";
+import { useAnswer } from "../../parts/hooks";
+import { Awaiting } from "../../parts/Problem";
+import { chosenRules, termsToAsk } from "../../terms/asking";
+import { words } from "../../words";
+import { setTable } from "../board/set-table";
+import { Select } from "../Select";
+import { trainerWords } from "../words";
+import { CardGrid } from "./CardGrid";
+import { newDeal } from "./deck";
+import type { Note } from "./notes";
+
+export type Standing = Pick<Note, "score" | "crawfordPlayed">;
+
+/** All that comes before the player's own cards. The rules are those in the top bar. */
+export function Setup({ standing, onDeal }: { standing: Standing; onDeal(note: Note): void }) {
+  const [w, t] = [words.value, trainerWords.value.realCards];
+  const [chosen, setChosen] = useState({ ...standing, leader: 0 });
+  const { answer, error } = useAnswer(
+    async (signal) => {
+      const { rules } = await termsToAsk(signal);
+      return { rules, ...(await newDeal(rules, signal)) };
+    },
+    toJsonString(RulesSchema, chosenRules()),
+  );
+  if (!answer?.view) return <Awaiting error={error} />;
+  const { rules, deck, view } = answer;
+  const { players } = setTable(view);
+  const leader = chosen.leader < players.length ? chosen.leader : 0;
+  const score = [0, 1].map((side) => Math.min(chosen.score[side] ?? 0, rules.target - 1));
+  const crawfordPlayed = rules.crawford && chosen.crawfordPlayed;
+  const sides = players.length > 2 ? [w.us, w.them] : players.map(({ name }) => name);
+  const deal = (trumpCard: Face) =>
+    onDeal(
+      create(AdviseFromMovesRequestSchema, { rules, score, leader, crawfordPlayed, trumpCard }),
+    );
+  return (
+    <>
+      <p class="quiet">{t.blurb}</p>
+      <Choice
+        label={t.whoLeads}
+        isLabelShown
+        options={players.map(({ name }, seat) => [seat, name])}
+        value={leader}
+        onChange={(seat) => setChosen({ ...chosen, leader: seat })}
+      />
+      <div class="filters">
+        {sides.map((name, side) => (
+          <Select
+            key={side}
+            label={`${w.score}: ${name}`}
+            options={Array.from({ length: rules.target }, (_, points) => [points, `${points}`])}
+            value={score[side] ?? 0}
+            onChange={(points) => setChosen({ ...chosen, score: score.with(side, points) })}
+          />
+        ))}
+      </div>
+      {rules.crawford && (
+        <label class="switch">
+          <input
+            type="checkbox"
+            checked={crawfordPlayed}
+            onChange={() => setChosen({ ...chosen, crawfordPlayed: !crawfordPlayed })}
+          />
+          <span>{t.crawfordPlayed}</span>
+        </label>
+      )}
+      <h2>{t.tapTrump}</h2>
+      <CardGrid label={t.tapTrump} deck={deck} offered={deck} picked={[]} onTap={deal} />
+    </>
+  );
+}

@@ -1,0 +1,160 @@
+import { create } from "@bufbuild/protobuf";
+import { useMemo } from "preact/hooks";
+import { CardFace, Chips } from "../../cards/Card";
+import { arranged, codeOf } from "../../cards/cards";
+import type { ReviewMatchResponse } from "../../gen/bura/v1/coach_pb";
+import type { View } from "../../gen/bura/v1/game_pb";
+import type { GetReplayResponse } from "../../gen/bura/v1/replay_pb";
+import { type Event, TableSchema } from "../../gen/bura/v1/table_pb";
+import { Choice } from "../../parts/controls";
+import { seatName } from "../../parts/names";
+import { Problem } from "../../parts/Problem";
+import { link } from "../../route";
+import { type Frame, stillFrame } from "../../table/frames";
+import { linesOfEvent } from "../../table/history";
+import { LineText } from "../../table/Moves";
+import { words } from "../../words";
+import { Board } from "../board/Board";
+import { HandOutcome } from "../board/Verdict";
+import { useFixedTerms } from "../fixed-terms";
+import { Select } from "../Select";
+import { trainerWords } from "../words";
+import { CopyLink } from "./CopyLink";
+import { Judgement, Timeline } from "./Judgement";
+import { PlayFromHere } from "./PlayFromHere";
+import { linkTo, type Place } from "./place";
+import { Stepper } from "./Stepper";
+
+/** A trick stays on the table with the move that finished it. */
+function frameOf({ kind }: Event, view: View): Frame {
+  const { move, finishedTrick: trick } = kind.case === "moveMade" ? kind.value : {};
+  return {
+    ...stillFrame(view),
+    move,
+    ...(trick ? { trick, moment: "taken" } : { moment: "play" }),
+  };
+}
+
+interface Props {
+  id: string;
+  replay: GetReplayResponse;
+  review: { answer?: ReviewMatchResponse; error: unknown };
+  place: Place;
+  /** Why another place could not be had. */
+  error: unknown;
+  onGo(place: Place): void;
+}
+
+export function Replay({ id, replay, review, place, error, onGo }: Props) {
+  const [w, t] = [words.value, trainerWords.value.replay];
+  const { rules, players, hands, positions } = replay;
+  const table = useMemo(() => create(TableSchema, { rules, players }), [replay]);
+  const lines = useMemo(
+    () => positions.map(({ event }) => event && linesOfEvent(event)[0]),
+    [replay],
+  );
+  useFixedTerms(rules);
+
+  const { event, held = [], stock = [] } = positions[place.moves] ?? {};
+  const [view, line] = [event?.view, lines[place.moves]];
+  if (!event || !view) return null;
+  const isLast = place.hand === hands.length && place.moves === positions.length - 1;
+  const { end = 0, stoppedBy } = (isLast && replay.result) || {};
+  const judged = { table, view, place, onGo, review: review.answer };
+  return (
+    <div class={`study replay ${place.isOpen ? "open" : ""}`}>
+      <Board
+        table={table}
+        frame={frameOf(event, view)}
+        held={place.isOpen ? held.map(({ cards }) => cards) : undefined}
+      >
+        <section class="hand fan" aria-label={seatName(table, replay.seat)}>
+          {arranged(view.cards, view.trumpCard?.suit).map((card) => (
+            <span key={codeOf(card)}>
+              <CardFace card={card} />
+            </span>
+          ))}
+        </section>
+        <Stepper {...{ hands, place, onGo }} />
+      </Board>
+      <div class="aside">
+        <section class="panel talk">
+          <header>
+            <h1>{t.title}</h1>
+            <small class="step">{t.where(place.hand, place.moves, positions.length - 1)}</small>
+          </header>
+          <Problem error={error} />
+          <div class="last-move" aria-live="polite">
+            <p>{line && <LineText {...{ line, table }} />}</p>
+            <HandOutcome {...{ table, view }} />
+            {w.matchEnds[end] && (
+              <p class="line-result">
+                {stoppedBy !== undefined && <bdi>{seatName(table, stoppedBy)}: </bdi>}
+                {w.matchEnds[end]}
+              </p>
+            )}
+          </div>
+          <Judgement {...judged} />
+          {stock.length > 0 && (
+            <p class="stock-order">
+              <small>{t.stock}</small>
+              {stock.map((card) => (
+                <Chips key={codeOf(card)} cards={[card]} />
+              ))}
+            </p>
+          )}
+        </section>
+        <section class="panel">
+          <Timeline {...judged} error={review.error} />
+        </section>
+        <section class="panel">
+          <Choice
+            label={t.cards}
+            options={[
+              [false, t.fromSeat],
+              [true, t.allOpen],
+            ]}
+            value={Boolean(place.isOpen)}
+            onChange={(isOpen) => onGo({ ...place, isOpen })}
+          />
+          <div class="filters">
+            <Select
+              label={t.seat}
+              options={players.map((_, seat) => [seat, seatName(table, seat)])}
+              value={replay.seat}
+              onChange={(seat) => onGo({ ...place, seat })}
+            />
+            <Select
+              label={t.hand}
+              options={hands.map(({ number }) => [number, w.handNumber(number)])}
+              value={place.hand}
+              onChange={(hand) => onGo({ ...place, hand, moves: 0 })}
+            />
+          </div>
+          <div class="row filling">
+            <PlayFromHere tableId={id} place={place} disabled={Boolean(view.handResult)} />
+            <CopyLink key={linkTo(id, place)} to={linkTo(id, place)} />
+            <a class="button" href={link("review", id)}>
+              {w.review}
+            </a>
+          </div>
+        </section>
+        <section class="panel move-list">
+          <h2>{w.moves}</h2>
+          {lines.map(
+            (each, moves) =>
+              each && (
+                <a
+                  key={each.number}
+                  href={linkTo(id, { ...place, moves })}
+                  aria-current={moves === place.moves ? "step" : undefined}
+                >
+                  <small>{moves}</small> <LineText line={each} table={table} />
+                </a>
+              ),
+          )}
+        </section>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useAdvice } from "../../coach/advice";
+import { Label } from "../../gen/bura/v1/coach_pb";
+import { useAction } from "../../parts/hooks";
+import { Problem } from "../../parts/Problem";
+import { useKeys } from "../../table/keys";
+import { MoveText } from "../../table/MoveText";
+import { isSameMove } from "../../table/picking";
+import { takeBack } from "../../table/TakeBack";
+import { words } from "../../words";
+import { Fault } from "../review/Fault";
+import type { TutorProps } from "./Tutor";
+
+/** Asks the coach only once a move is made, and speaks only if it was a mistake or worse. */
+export function AfterMistake({ live, table }: TutorProps) {
+  const w = words.value;
+  const action = useAction();
+  const [dismissed, setDismissed] = useState(live.made.peek());
+  const made = live.made.value === dismissed ? undefined : live.made.value;
+  const hadChoice = made && made.view.legalMoves.length > 1;
+  const { answer, isAway } = useAdvice(hadChoice ? made.view : undefined, 0);
+  const best = answer?.moves[0];
+  const played = made && answer?.moves.find(({ move }) => isSameMove(move, made.move));
+  const isSpeaking = played !== undefined && played.label >= Label.MISTAKE;
+  const isAlone = table.players.filter((player) => !player.computer).length === 1;
+  const playOn = () => setDismissed(made);
+
+  useLayoutEffect(
+    () => (isSpeaking && isAlone && !table.clock ? live.projector.hold() : undefined),
+    [isSpeaking],
+  );
+  useKeys(isSpeaking ? { Enter: playOn, Escape: playOn } : {});
+
+  // Its silence would otherwise pass for approval.
+  if (isAway) return <p class="tutor quiet">{w.coachAway}</p>;
+  if (!made || !isSpeaking) return null;
+  return (
+    <section class="tutor" role="alert" aria-label={w.coach}>
+      <p>
+        {w.played}: <MoveText {...made} />
+      </p>
+      <Fault
+        {...played}
+        best={best?.move}
+        reason={best?.reason}
+        playedReason={played.reason}
+        view={made.view}
+      />
+      <Problem error={action.error} />
+      <div class="row filling">
+        {isAlone && (
+          <button
+            type="button"
+            class="primary"
+            disabled={action.isBusy}
+            onClick={() => action.run(() => takeBack(live, made.view.position))}
+          >
+            {w.takeBack}
+          </button>
+        )}
+        <button type="button" onClick={playOn}>
+          {w.playOn}
+        </button>
+      </div>
+      {isAlone && !table.practice && !live.latest.value?.view.matchResult && (
+        <small>{w.takeBackWarning}</small>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,94 @@
+import { useState } from "preact/hooks";
+import { Chips } from "../../cards/Card";
+import { POINTS } from "../../cards/cards";
+import type { View } from "../../gen/bura/v1/game_pb";
+import { Form } from "../../parts/controls";
+import { Side } from "../../table/Side";
+import { sidesOf } from "../../table/seating";
+import { words } from "../../words";
+import { trainerWords } from "../words";
+import type { TutorProps } from "./Tutor";
+
+interface Asked {
+  view: View;
+  /** By side. Empty if the question was passed over, or its answer has been read. */
+  guesses: Map<number, number>;
+}
+
+function scoringCards(view: View, side: number) {
+  return view.tricks
+    .filter((trick) => trick.winningSeat % 2 === side)
+    .flatMap((trick) => trick.plays.flatMap((play) => play.cards))
+    .filter(({ rank }) => POINTS[rank]);
+}
+
+/** On the player's turn, asks for the points of each pile that has grown since it last asked. */
+export function Counting({ live, table, view }: TutorProps) {
+  const [w, t] = [words.value, trainerWords.value.counting];
+  const [asked, setAsked] = useState<Asked>();
+  const [tally, setTally] = useState({ right: 0, all: 0 });
+  const before = asked?.view.handNumber === view.handNumber ? asked.view : undefined;
+  const sizeOf = (at: View | undefined, side: number) => at?.piles[side]?.size ?? 0;
+  const grown = sidesOf(view).filter((side) => sizeOf(view, side) > sizeOf(before, side));
+  const pointsOf = (side: number) => view.piles[side]?.seenPoints ?? 0;
+  const close = () => setAsked({ view, guesses: new Map() });
+
+  function check(field: (name: string) => string) {
+    const guesses = new Map(grown.map((side) => [side, Number(field(String(side)))]));
+    const right = grown.filter((side) => guesses.get(side) === pointsOf(side)).length;
+    setTally({ right: tally.right + right, all: tally.all + grown.length });
+    setAsked({ view, guesses });
+  }
+
+  if (!live.legalMoves.value.length) return null;
+  if (asked?.view === view && asked.guesses.size) {
+    return (
+      <section class="tutor" role="alert" aria-label={w.coach}>
+        {[...asked.guesses].map(([side, guess]) => (
+          <p key={side} class={guess === pointsOf(side) ? "right" : "wrong"}>
+            <Side {...{ table, view, side }} />:{" "}
+            <b>{guess === pointsOf(side) ? t.right(guess) : t.wrong(pointsOf(side), guess)}</b>{" "}
+            {guess !== pointsOf(side) && <Chips cards={scoringCards(view, side)} />}
+          </p>
+        ))}
+        <div class="row spread">
+          <small>{t.tally(tally.right, tally.all)}</small>
+          <button type="button" onClick={close}>
+            {w.playOn}
+          </button>
+        </div>
+      </section>
+    );
+  }
+  if (!grown.length) return null;
+  return (
+    <Form class="tutor" onSend={check}>
+      <p role="status">{grown.some((side) => view.piles[side]?.unseenCount) ? t.askSeen : t.ask}</p>
+      <div class="counts">
+        {grown.map((side) => (
+          <label key={side} class="field">
+            <span>
+              <Side {...{ table, view, side }} />
+            </span>
+            <input
+              name={String(side)}
+              type="number"
+              inputMode="numeric"
+              min={0}
+              max={120}
+              required
+            />
+          </label>
+        ))}
+      </div>
+      <div class="row filling">
+        <button type="submit" class="primary">
+          {t.check}
+        </button>
+        <button type="button" onClick={close}>
+          {t.skip}
+        </button>
+      </div>
+    </Form>
+  );
+}
