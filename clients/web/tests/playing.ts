@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
+import type { Card, Move } from "../src/gen/bura/v1/game_pb";
 import { BURA } from "./server";
 
 export const button = (page: Page, name: string | RegExp) =>
@@ -147,4 +148,22 @@ export async function inMidHand(page: Page): Promise<Page> {
     await making(page, () => playCarelessly(page));
   }
   return page;
+}
+
+const VERB_KEYS = " LBTUMDRAF";
+
+export const codeOf = ({ rank, suit }: Card) =>
+  `${" ,6,7,8,9,J,Q,K,10,A".split(",")[rank]}${" SHDC"[suit]}`;
+
+/** Taps a move's cards, and then its button. */
+export async function tapMove(page: Page, move: Pick<Move, "verb" | "cards">): Promise<void> {
+  const press = verb(page, VERB_KEYS.charAt(move.verb));
+  await press.waitFor();
+  for (const card of move.cards) {
+    const held = page.locator(`.hand button:has([data-card="${codeOf(card)}"])`);
+    if ((await held.getAttribute("aria-pressed")) === "false") {
+      await held.click({ position: { x: 18, y: 30 } });
+    }
+  }
+  await press.click();
 }

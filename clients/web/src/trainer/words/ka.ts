@@ -1,7 +1,17 @@
 import { DecisionKind, Difficulty } from "../../gen/bura/v1/puzzle_pb";
 import { byNumber } from "../../words/shapes";
 
-const faults: Record<string, string | undefined> = {};
+/** Those that the page lets a player make. For any other, the server's English sentence is shown. */
+const faults: Record<string, string | undefined> = {
+  CARD_REPEATED: "ეს კარტი ერთდროულად ორ ადგილას ვერ იქნება.",
+  TRUMP_CARD_MISPLACED: "ღია კოზირი აქ ვერ იქნება: მას ბოლოს იღებენ.",
+  CARD_NOT_HELD: "ეს კარტი ამ მოთამაშეს ვერ ექნებოდა.",
+  DOES_NOT_COVER: "ეს კარტები ვერ ჭრის.",
+  MUST_CALL_BURA: "ასეთი კარტები ბურაა და მხოლოდ ბურად იდება.",
+  NOT_A_BURA: "ეს ბურა არ არის.",
+  NOT_A_MALYUTKA: "ეს მალიუტკა არ არის.",
+  MIXED_SUITS: "ჩამოსვლა მხოლოდ ერთი ფერის კარტებით შეიძლება.",
+};
 
 export const ka = {
   any: "ყველა",
