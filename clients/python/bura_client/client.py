@@ -29,7 +29,7 @@ from bura_client.house_calls import list_house_rules, require_every_replica, rul
 from bura_client.invitation import Invitation
 from bura_client.link import Link, Method, Request, Response, routes_to
 from bura_client.lobby import LobbyCalls
-from bura_client.notation import parse_level, rules_of
+from bura_client.notation import parse_level, parse_variant, rules_of
 from bura_client.standings import StandingsCalls
 from bura_client.table import Table
 
@@ -309,10 +309,15 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, CoachCalls):
         return list((await self._link.ask(self._matchmaker.ListLiveTables, request)).seatings)
 
     async def public_tables(
-        self, *, page_size: int = 0
+        self, *, page_size: int = 0, variant: str = "", rated: bool | None = None, without_computer: bool = False
     ) -> AsyncIterator[matchmaker_pb2.ListedTable]:
-        """Newest first, fetching each page as it is reached."""
-        request = matchmaker_pb2.ListPublicTablesRequest(page_size=page_size)
+        """Newest first, fetching each page as it is reached. The last three are filters."""
+        request = matchmaker_pb2.ListPublicTablesRequest(
+            page_size=page_size,
+            variant=parse_variant(variant) if variant else game_pb2.VARIANT_UNSPECIFIED,
+            rated=rated,
+            without_computer=without_computer,
+        )
         async for page in self._link.pages(
             self._link.matchmaker, self._matchmaker.ListPublicTables, request
         ):

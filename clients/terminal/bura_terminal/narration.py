@@ -115,7 +115,8 @@ class Narrator:
 
     def match_result(self, view: game.View) -> str:
         result = view.match_result
-        if result.end == game.MATCH_END_CANCELLED:
+        has_company = sum(not player.computer for player in self.table.players) > 1
+        if result.end == game.MATCH_END_CANCELLED and has_company:  # Or else by a take-back.
             return "The match was called off by an operator."
         if result.HasField("aborted_by"):
             return f"The match was called off by {self.names[result.aborted_by]}."

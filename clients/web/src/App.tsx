@@ -11,6 +11,9 @@ import { QueuePage } from "./pages/QueuePage";
 import { WatchPage } from "./pages/WatchPage";
 import { TopBar } from "./parts/TopBar";
 import { route } from "./route";
+import { ChallengePage } from "./social/ChallengePage";
+import { Notices } from "./social/Notices";
+import { PlayersPage } from "./social/PlayersPage";
 import { TablePage } from "./table/TablePage";
 import { isTrainerPage, TrainerPage } from "./trainer/on-demand";
 
@@ -22,6 +25,12 @@ function pageAt({ page, id, extra }: typeof route.value) {
       return id ? <TablePage id={id} isSpectator /> : <WatchPage />;
     case "queue":
       return <QueuePage requestId={id} partnerCode={extra} />;
+    case "seat":
+      return <QueuePage requestId={id} searchJson={extra} />;
+    case "players":
+      return <PlayersPage />;
+    case "challenge":
+      return <ChallengePage accountId={id} />;
     case "join":
       return <InvitationPage code={id} />;
     case "leaders":
@@ -48,6 +57,7 @@ export function App() {
         <SignInBanner />
         {pageAt(route.value)}
       </main>
+      <Notices />
     </>
   );
 }

@@ -2,7 +2,9 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
 import { preferences } from "./preferences";
-import { words } from "./words";
+import { startAccountStream } from "./social/account-stream";
+import { startReacting } from "./social/reactions";
+import { title } from "./title";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/top-bar.css";
@@ -13,13 +15,16 @@ import "./styles/trick.css";
 import "./styles/panels.css";
 import "./styles/pages.css";
 import "./styles/house-rules.css";
+import "./styles/social.css";
 
 effect(() => {
   document.documentElement.lang = preferences.value.language;
 });
 effect(() => {
-  document.title = words.value.bura;
+  document.title = title.value;
 });
+startAccountStream();
+startReacting();
 
 const root = document.getElementById("app");
 if (root) render(<App />, root);

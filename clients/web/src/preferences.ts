@@ -17,6 +17,10 @@ export const CHOICES = {
   pace: ["normal", "relaxed", "quick"],
   rated: [false, true],
   public: [false, true],
+  listed: [false, true],
+  bots: [false, true],
+  /** For friends and challenges. 0 is no clock. */
+  turnSeconds: [0, 15, 30, 60],
   coach: [true, false],
   tutor: ["always", "mistakes", "count"],
   sound: [true, false],

@@ -4,7 +4,7 @@ import type { DescService } from "@bufbuild/protobuf";
 import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import type { Page } from "@playwright/test";
-import { AccountService } from "../src/gen/bura/v1/account_pb";
+import { AccountService, type Credentials } from "../src/gen/bura/v1/account_pb";
 import { CoachService } from "../src/gen/bura/v1/coach_pb";
 import { Variant, Verb } from "../src/gen/bura/v1/game_pb";
 import { MatchmakerService } from "../src/gen/bura/v1/matchmaker_pb";
@@ -15,7 +15,17 @@ const CUTTING_SHORT = [Verb.FOLD, Verb.DECLARE, Verb.RAISE];
 export async function newAccount(site: string, name = "Nino") {
   const baseUrl = new URL("/api", site).href;
   const accounts = createClient(AccountService, createConnectTransport({ baseUrl }));
-  const { credentials } = await accounts.signInAsGuest({ name });
+  return accountWith(baseUrl, (await accounts.signInAsGuest({ name })).credentials);
+}
+
+export async function newBot(site: string, name: string) {
+  const accounts = (await newAccount(site)).api(AccountService);
+  const { credentials } = await accounts.register({ name, password: "a bot's own", bot: true });
+  return accountWith(new URL("/api", site).href, credentials);
+}
+
+function accountWith(baseUrl: string, credentials: Credentials | undefined) {
+  const name = credentials?.account?.name;
   const withToken: Interceptor = (next) => (request) => {
     request.header.set("authorization", `Bearer ${credentials?.accessToken}`);
     return next(request);

@@ -49,7 +49,7 @@ test("four browsers share a table, a chat and a rematch; markup stays text", asy
   const phone = pages[3] ?? host;
   await expectSound(phone);
 
-  await phone.getByText("Mute or report").click();
+  await phone.getByText("Follow, mute or report").click();
   await phone.getByRole("group", { name: MARKUP_NAME }).getByText("Mute").click();
   await expect(button(phone, "Unmute")).toBeVisible();
   await say(host, "unheard");
@@ -130,16 +130,18 @@ test("a rated match from the queue is watched, reviewed and ranked", async ({ vi
   await expectSound(watcher);
 
   await resign(levan);
-  await expect(watcher.locator(".plaque.final")).toContainText("Levan: resigned");
+  await expect(watcher.locator(".plaque.final")).toContainText(/Levan.: resigned/);
   await expect(nino.locator(".rating-change")).toHaveText(/Rating \+\d+/);
   await expect(levan.locator(".rating-change")).toHaveText(/Rating −\d+/);
   await levan.getByRole("link", { name: "Review" }).click();
   await expect(levan.locator(".graph")).toBeVisible();
   await nino.getByRole("link", { name: "Leaderboard" }).click();
+  await choose(nino, "Everyone");
   await expect(async () => {
     await nino.reload();
     await expect(nino.locator("tr.own")).toContainText(winnerName, { timeout: 2000 });
   }).toPass();
+  await expect(nino.locator("tr.own")).toContainText("1658?");
   await expectSound(nino);
 });
 
@@ -166,6 +168,8 @@ test("a pasted link works as a code, and history puts one's own side first", asy
       await page.reload();
       await expect(page.locator(".pairing")).toContainText(names, { timeout: 2000 });
     }).toPass();
+    await expect(page.locator(".pairing")).toContainText(": resigned");
+    await expect(page.locator(".pairing a")).toHaveText(page === host ? "Levan" : "Nino");
     await expect(page.locator(".outcome b")).toHaveText(page === caller ? "1 : 0" : "0 : 1");
   }
 });

@@ -12,11 +12,13 @@ const NETWORK_FAILURE = /Failed to load res|^WebSocket connection to '\S+' faile
 /** Opens the site in a browser of its own, as a first-time visitor. */
 type Visit = (options?: { device?: object; locale?: string; at?: string }) => Promise<Page>;
 
-export const test = base.extend<{ visit: Visit; reverseProxy: ReverseProxy }, { server: Server }>({
+export const test = base.extend<{ visit: Visit; reverseProxy: ReverseProxy }, { server: Server; serverFlags: string }>({
+  serverFlags: ["", { scope: "worker", option: true }],
+
   server: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
-    async ({}, use) => {
+    async ({ serverFlags }, use) => {
       const server = new Server();
+      server.flags = serverFlags.split(" ").filter(Boolean);
       await server.start();
       await use(server);
       await server.remove();

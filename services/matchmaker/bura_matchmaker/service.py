@@ -12,7 +12,7 @@ from bura_matchmaker.internal_servicer import InternalServicer
 from bura_matchmaker.lobby.account_stream import AccountStreams
 from bura_matchmaker.lobby.contacts import Contacts
 from bura_matchmaker.lobby.open_tables import OpenTables
-from bura_matchmaker.lobby.servicer import LobbyServicer
+from bura_matchmaker.lobby.servicer import TOKEN_OPTIONAL, LobbyServicer
 from bura_matchmaker.oidc.providers import Providers
 from bura_matchmaker.pairing import servicer as pairing_servicer
 from bura_matchmaker.pairing.census import keep_counting
@@ -182,6 +182,7 @@ class MatchmakerService:
                     standings.store,
                 ),
                 Role.PLAYER,
+                token_optional=TOKEN_OPTIONAL,
             ),
             Api(
                 standings_pb2.DESCRIPTOR.services_by_name["StandingsService"],

@@ -154,3 +154,18 @@ async def test_those_followed_show_as_online_unless_they_block(site, guests, wat
         "RELATION_FOLLOW",
         "RELATION_BLOCK",
     ]
+
+
+async def test_live_tables_are_filtered_across_pages(site, guests):
+    clients = await guests(site, 2)
+    rated = [(await seat_together(clients, "three-card", rated=True))[0].id for _ in range(3)]
+    alone = [(await clients[0].play_computer(public=True)).id for _ in range(3)]
+    casual = [(await seat_together(clients, "five-card"))[0].id]
+
+    async def listed(**filters):
+        ids = [each.table.id async for each in clients[0].public_tables(page_size=2, **filters)]
+        return [each for each in reversed(ids) if each in rated + alone + casual]
+
+    assert await listed() == rated + alone + casual
+    assert await listed(variant="three-card", without_computer=True) == rated
+    assert await listed(rated=False) == alone + casual

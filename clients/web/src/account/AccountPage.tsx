@@ -4,6 +4,7 @@ import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
 import { adopt, isNameless, me, signInBy } from "../api/session";
 import { Field } from "../parts/controls";
+import { chosenName, shownName } from "../parts/names";
 import { go } from "../route";
 import { words } from "../words";
 import { Errand, type Read } from "./Errand";
@@ -62,7 +63,7 @@ export function AccountPage() {
   const download = <Errand title={w.downloadData} blurb={w.downloadBlurb} act={downloadData} />;
   return (
     <div class="account">
-      <h1>{hasPlayed ? <bdi>{me.value?.name}</bdi> : w.account}</h1>
+      <h1>{hasPlayed ? <bdi>{shownName(me.value?.name)}</bdi> : w.account}</h1>
       <RecoveryCode />
       {isRegistered ? (
         <div key="registered" class="ways">
@@ -87,7 +88,7 @@ export function AccountPage() {
         <div key="guest" class="ways">
           <ProviderButtons />
           <Errand title={w.takeName} blurb={w.takeNameBlurb} act={register}>
-            <Field {...name} required defaultValue={hasPlayed ? me.value?.name : ""} />
+            <Field {...name} required defaultValue={hasPlayed ? chosenName(me.value?.name) : ""} />
             <Field {...fresh} />
           </Errand>
           <Errand

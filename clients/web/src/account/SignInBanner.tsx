@@ -1,6 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import { isChoiceOwed, setSignInNotice, signInNotice } from "../api/sign-in-notice";
-import { isolated } from "../parts/names";
+import { isolated, shownName } from "../parts/names";
 import { link, route } from "../route";
 import { words } from "../words";
 
@@ -12,7 +12,7 @@ export function SignInBanner() {
     if (notice) scrollTo(0, 0);
   }, [notice?.kind]);
   if (!notice) return null;
-  const text = w.signInNotice[notice.kind](isolated(notice.name));
+  const text = w.signInNotice[notice.kind](isolated(shownName(notice.name)));
   return (
     <div class="sign-in-banner row">
       <p role="status">{text}</p>

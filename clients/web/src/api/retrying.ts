@@ -2,7 +2,7 @@
 
 import { type CallOptions, Code, ConnectError } from "@connectrpc/connect";
 import { isPassing, reasonOf, refusalIn } from "./refusals";
-import { forgetAccessToken } from "./session";
+import { forgetAccessToken, withBanReason } from "./session";
 
 const SILENCE_MS = 14_000;
 const LONGEST_WAIT_MS = 3000;
@@ -49,7 +49,7 @@ export async function ask<Answer>(
       return await call({ signal, timeoutMs });
     } catch (error) {
       const isWorthIt = isPassing(error) || despite.includes(reasonOf(error));
-      if (!isWorthIt || performance.now() > giveUpAt) throw error;
+      if (!isWorthIt || performance.now() > giveUpAt) throw await withBanReason(error);
       await recover(error, failures, signal);
     }
   }
@@ -87,7 +87,7 @@ export async function follow<Message>(
       signal.throwIfAborted();
       // A stream of ours that was lost may still count against the limit for a moment.
       const isOwnGhost = failures > 0 && reasonOf(error) === "TOO_MANY_STREAMS";
-      if (!isPassing(error) && !isOwnGhost) throw error;
+      if (!isPassing(error) && !isOwnGhost) throw await withBanReason(error);
       onLost?.();
       await recover(error, failures, signal);
     } finally {

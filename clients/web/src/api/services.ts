@@ -5,6 +5,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { AccountService } from "../gen/bura/v1/account_pb";
 import { CoachService } from "../gen/bura/v1/coach_pb";
 import { InvitationService } from "../gen/bura/v1/invitation_pb";
+import { LobbyService } from "../gen/bura/v1/lobby_pb";
 import { MatchmakerService } from "../gen/bura/v1/matchmaker_pb";
 import { StandingsService } from "../gen/bura/v1/standings_pb";
 import { TableService } from "../gen/bura/v1/table_pb";
@@ -20,6 +21,8 @@ export const transport = createConnectTransport({ ...TRANSPORT, interceptors: [w
 export const accounts = createClient(AccountService, transport);
 export const coach = createClient(CoachService, transport);
 export const invitations = createClient(InvitationService, transport);
+export const lobby = createClient(LobbyService, transport);
+export const openLobby = createClient(LobbyService, anonymous);
 export const matchmaker = createClient(MatchmakerService, transport);
 export const standings = createClient(StandingsService, transport);
 export const tables = createClient(TableService, transport);

@@ -5,7 +5,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { signal } from "@preact/signals";
 import { AccountKind, AccountService, type Credentials } from "../gen/bura/v1/account_pb";
 import { load, save } from "../saved";
-import { reasonOf, SignInEnded } from "./refusals";
+import { reasonOf, refusalIn, SignInEnded } from "./refusals";
 import { isChoiceOwed, setSignInNotice } from "./sign-in-notice";
 
 const KEY = "bura.sign-in";
@@ -147,6 +147,24 @@ export async function accessToken(): Promise<string> {
   if (!access || Date.now() >= access.expiresAt) return renewal;
   renewal.catch(() => {});
   return access.token;
+}
+
+/** For work that the player did not ask for, which must not make them another account. */
+export async function tokenOfPresentSignIn(): Promise<string> {
+  if (access && Date.now() < access.renewAt) return access.token;
+  const refreshToken = me.value?.refreshToken;
+  const { credentials } = await openAccounts.refreshToken({ refreshToken });
+  if (saved()?.refreshToken !== refreshToken) throw new SignInEnded();
+  return adopt(credentials, me.value?.isOnlooker);
+}
+
+/** Only the matchmaker knows why an account is banned, and says so when asked for a token. */
+export async function withBanReason(error: unknown): Promise<unknown> {
+  if (reasonOf(error) !== "ACCOUNT_BANNED" || refusalIn(error)?.metadata.reason) return error;
+  return openAccounts.refreshToken({ refreshToken: me.value?.refreshToken }).then(
+    () => error,
+    (told) => (reasonOf(told) === "ACCOUNT_BANNED" ? told : error),
+  );
 }
 
 export function isNameless(): boolean {

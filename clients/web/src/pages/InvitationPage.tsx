@@ -1,83 +1,119 @@
 import type { CallOptions } from "@connectrpc/connect";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { ask, follow } from "../api/retrying";
 import { invitations } from "../api/services";
 import { isNameless, me } from "../api/session";
 import { type Invitation, InvitationState } from "../gen/bura/v1/invitation_pb";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
 import { useAction, useWork } from "../parts/hooks";
-import { Name } from "../parts/names";
 import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
+import { isVisible } from "../parts/tabs";
 import { link, moveOn } from "../route";
+import { Answer } from "../social/Answer";
+import { awaitsAnswer, cancellationText, isOpen, ownSeat, waitingText } from "../social/invitations";
 import { HouseRuleList } from "../terms/HouseRuleList";
-import { basicTermsText } from "../terms/terms-text";
+import { basicTermsText, clockText } from "../terms/terms-text";
 import { words } from "../words";
+import { Places } from "./Places";
 
 export function InvitationPage({ code }: { code: string }) {
   const w = words.value;
   const [invitation, setInvitation] = useState<Invitation>();
+  const [isLost, setIsLost] = useState(false);
+  const hadSeat = useRef(false);
   const action = useAction();
 
   function take(update: { invitation?: Invitation }) {
     if (update.invitation?.seating) moveOn("table", update.invitation.seating.tableId);
     else setInvitation(update.invitation);
   }
-  // A visitor who gives a name becomes another account, and must watch as that one.
+  // A visitor who gives a name becomes another account, and must watch as that one. A hidden page
+  // does not watch, or its player would count as present.
+  const isWatching = isVisible.value;
   const error = useWork(
-    (signal) =>
-      follow((options) => invitations.watchInvitation({ code }, options), {
+    async (signal) => {
+      if (!isWatching) return;
+      await follow((options) => invitations.watchInvitation({ code }, options), {
         signal,
-        onMessage: take,
-      }),
-    isNameless() || me.value?.id,
+        onLost: () => setIsLost(true),
+        onMessage(message) {
+          setIsLost(false);
+          take(message);
+        },
+      });
+    },
+    `${isNameless() || me.value?.id} ${isWatching}`,
   );
   if (error) return <DeadEnd error={error} />;
-  if (!invitation) return <Awaiting />;
+  if (!invitation) return <Awaiting text={isLost ? w.social.connectionLost : undefined} />;
 
   const send = (call: (options: CallOptions) => Promise<{ invitation?: Invitation }>) =>
     action.run(() => getReadyToSit().then(async () => take(await ask(call))));
-  const sit = (seat: number) => send((o) => invitations.joinInvitation({ code, seat }, o));
+  const sit = (seat: number) =>
+    send((o) => invitations.joinInvitation({ code, seat, needsPresence: true }, o));
+  const free = (accountId: string) => send((o) => invitations.freeSeat({ code, accountId }, o));
+  const list = (listed: boolean) => send((o) => invitations.setInvitationListed({ code, listed }, o));
   const start = () => send((options) => invitations.startInvitation({ code }, options));
   const leave = () =>
     action.run(() => ask((o) => invitations.leaveInvitation({ code }, o)).then(() => moveOn("")));
 
-  const { seats, options, state, hostId } = invitation;
+  const { seats, options, state, hostId, challengedId } = invitation;
   const isHost = hostId === me.value?.id;
-  const isSeated = seats.some(({ player }) => player && player.accountId === me.value?.id);
+  const isSeated = Boolean(ownSeat(invitation)?.joined);
   const isFull = seats.every(({ player }) => player);
-  if (state !== InvitationState.OPEN) {
+  const waiting = waitingText(invitation);
+  hadSeat.current ||= isSeated;
+  if (!isOpen(invitation)) {
     return (
       <section class="sheet narrow centred">
         <h1>{state === InvitationState.STARTED ? w.startedWithoutYou : w.calledOff}</h1>
+        <p role="status">{cancellationText(invitation)}</p>
         <a class="button" href="#/">
           {w.toLobby}
         </a>
       </section>
     );
   }
+  const startsItself = options?.startWhenFull && isFull;
+  const ownHeading = isHost && challengedId ? w.social.yourChallenge : w.yourTable;
   return (
     <section class="sheet narrow">
-      <h1>{isSeated ? w.yourTable : w.youAreInvited}</h1>
-      <p>{basicTermsText(options?.rules, options?.rated)}</p>
+      <h1>{isSeated ? ownHeading : w.youAreInvited}</h1>
+      {isLost && (
+        <p class="problem" role="alert">
+          {w.social.connectionLost}
+        </p>
+      )}
+      <p>
+        {basicTermsText(options?.rules, options?.rated)} · {clockText(options?.clock)}
+      </p>
       <HouseRuleList rules={options?.rules} />
-      {isSeated ? <Sharing code={invitation.code} /> : <GuestName />}
-      <ol class={`places for-${seats.length}`}>
-        {[...seats.entries()].map(([seat, { player }]) => (
-          <li key={seat} class={player ? "taken" : ""}>
-            {seats.length > 2 && <small>{w.team((seat % 2) + 1)}</small>}
-            {player ? <Name of={player} /> : <span class="name">{w.freeSeat}</span>}
-            {!player && (!isSeated || seats.length > 2) && (
-              <button type="button" class={isSeated ? "" : "primary"} onClick={() => sit(seat)}>
-                {w.sitHere}
-              </button>
-            )}
-          </li>
-        ))}
-      </ol>
+      {!isSeated && <GuestName />}
+      {isSeated && !isFull && <Sharing code={invitation.code} />}
+      {isHost && !isFull && (
+        <label class="switch">
+          <input
+            type="checkbox"
+            checked={options?.listed}
+            onChange={(event) => list(event.currentTarget.checked)}
+          />
+          <span>{w.social.listInLobby}</span>
+        </label>
+      )}
+      <Places
+        invitation={invitation}
+        onSit={!isSeated || seats.length > 2 ? sit : undefined}
+        onFree={isHost ? free : undefined}
+      />
       <Problem error={action.error} />
-      {isSeated && !isHost && <p role="status">{w.hostWillStart}</p>}
+      <p role="status">
+        {isSeated ? waiting : hadSeat.current && w.social.seatLost}{" "}
+        {isSeated && startsItself && !challengedId && w.social.startsWhenAllAreHere}
+        {isSeated && !startsItself && !isHost && w.hostWillStart}
+      </p>
+      {awaitsAnswer(invitation) && <Answer invitation={invitation} />}
       <div class="row">
-        {isHost && (
+        {isHost && !startsItself && (
           <button type="button" class={isFull ? "primary" : ""} onClick={start}>
             {isFull ? w.start : w.startWithComputer}
           </button>
@@ -115,6 +151,8 @@ function Sharing({ code }: { code: string }) {
       </div>
       <p class="quiet">
         {w.orTheCode} <b class="code">{code}</b>
+        <br />
+        {w.social.mayLeavePage}
       </p>
     </>
   );

@@ -1,8 +1,10 @@
 import { ask } from "../api/retrying";
 import { standings } from "../api/services";
 import { me } from "../api/session";
-import type { GetLeaderboardResponse } from "../gen/bura/v1/standings_pb";
-import { Name } from "../parts/names";
+import { Board, type GetLeaderboardResponse } from "../gen/bura/v1/standings_pb";
+import { Choice } from "../parts/controls";
+import { useRemembered } from "../parts/hooks";
+import { Name, ratingText } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { preferences } from "../preferences";
 import { link } from "../route";
@@ -11,24 +13,38 @@ import { words } from "../words";
 export function LeadersPage() {
   const w = words.value;
   const { variant } = preferences.value;
+  const [board, setBoard] = useRemembered("board", Board.PEOPLE);
+  const { people, bots, everyone } = w.social.boards;
+  const empty = board === Board.UNSPECIFIED ? w.noLeaders : w.social.noSettledRatings;
   return (
     <section class="sheet">
       <h1>
         {w.pages.leaders} · {w.variants[variant]}
       </h1>
+      <Choice
+        label={w.social.board}
+        options={[
+          [Board.PEOPLE, people],
+          [Board.BOTS, bots],
+          [Board.UNSPECIFIED, everyone],
+        ]}
+        value={board}
+        onChange={setBoard}
+      />
       <Paged
-        key={variant}
+        name={`${variant} ${board}`}
         fetch={(pageToken, signal) =>
-          ask((options) => standings.getLeaderboard({ variant, pageToken }, options), { signal })
+          ask((options) => standings.getLeaderboard({ variant, board, pageToken }, options), { signal })
         }
       >
-        {(board) => (board.total ? <Board {...board} /> : <p class="quiet">{w.noLeaders}</p>)}
+        {(page) => (page.total ? <Leaders {...page} /> : <p class="quiet">{empty}</p>)}
       </Paged>
+      <p class="quiet">{w.social.provisional}</p>
     </section>
   );
 }
 
-function Board({ leaders, own, total }: GetLeaderboardResponse) {
+function Leaders({ leaders, own, total }: GetLeaderboardResponse) {
   const w = words.value;
   return (
     <>
@@ -54,7 +70,7 @@ function Board({ leaders, own, total }: GetLeaderboardResponse) {
                     </a>
                   </td>
                   <td>
-                    {standing?.rating} <small>±{standing?.deviation}</small>
+                    {ratingText(standing?.rating, standing?.provisional)} <small>±{standing?.deviation}</small>
                   </td>
                   <td>{standing?.ratedPlayed}</td>
                 </tr>

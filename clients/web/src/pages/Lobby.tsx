@@ -1,21 +1,22 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { RulesUnavailable } from "../api/refusals";
-import { ask, pause } from "../api/retrying";
-import { getActivity, invitations, matchmaker, newRequestId } from "../api/services";
-import { isNameless, me } from "../api/session";
+import { ask } from "../api/retrying";
+import { getActivity, invitations, newRequestId } from "../api/services";
 import { CardFace } from "../cards/Card";
 import { codeOf, facesOf } from "../cards/cards";
 import { Level, Variant } from "../gen/bura/v1/game_pb";
-import type { GetActivityResponse } from "../gen/bura/v1/matchmaker_pb";
 import { Choice, Field, Form, Switch } from "../parts/controls";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
 import { GuestNotice } from "../parts/GuestNotice";
-import { useAction, useAnswer, useIsVisible, useWork } from "../parts/hooks";
+import { useAction, usePolled } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { prefer, preferences } from "../preferences";
 import { go, link } from "../route";
-import { chosenRules, termsToAsk } from "../terms/asking";
+import { OnlineNow } from "../social/OnlineNow";
+import { OpenTables } from "../social/OpenTables";
+import { Unfinished } from "../social/Unfinished";
+import { chosenRules, optionsToAsk } from "../terms/asking";
+import { ClockChoice } from "../terms/ClockChoice";
 import { areSameRules } from "../terms/differences";
 import { RatedNotice } from "../terms/RatedNotice";
 import { termsText } from "../terms/terms-text";
@@ -27,9 +28,7 @@ const ACTIVITY_MS = 10_000;
 const LEVELS = [Level.EASY, Level.NORMAL, Level.STRONG] as const;
 
 async function invite() {
-  // Four players need time to choose partners, so their host starts the match.
-  const startWhenFull = preferences.value.variant !== Variant.TWO_VS_TWO;
-  const options = { ...(await termsToAsk()), public: preferences.value.public, startWhenFull };
+  const options = { ...(await optionsToAsk()), listed: preferences.value.listed };
   const request = { options, requestId: newRequestId() };
   const { invitation } = await ask((call) => invitations.createInvitation(request, call));
   const code = invitation?.code ?? "";
@@ -71,7 +70,7 @@ export function Lobby() {
           ))}
         </div>
       </section>
-      <LiveTables />
+      <Unfinished />
       <LessonsInvitation />
       <GuestNotice />
       <div class="ways">
@@ -89,13 +88,20 @@ export function Lobby() {
         >
           <Switch name="rated" label={w.ratedNoCoach} />
           <RatedNotice />
+          <Switch name="bots" label={w.social.meetBots} />
           {variant === Variant.TWO_VS_TWO && (
             <Field label={w.partnerCode} name="partner" maxLength={64} placeholder={w.optional} />
           )}
         </Way>
         <Way text={w.ways.friends} start={invite}>
+          <ClockChoice />
+          <Switch name="listed" label={w.social.listInLobby} />
           <Switch name="public" label={w.letOthersWatch} />
         </Way>
+      </div>
+      <div class="ways company">
+        <OpenTables />
+        <OnlineNow />
       </div>
       <footer class="row spread">
         <Form class="row joined" onSend={(field) => go("join", codeIn(field("code")))}>
@@ -132,33 +138,9 @@ function Way({ text, start, children }: WayProps) {
   );
 }
 
-function LiveTables() {
-  const w = words.value;
-  const { answer } = useAnswer(async (signal) => {
-    if (isNameless()) return undefined;
-    return ask((options) => matchmaker.listLiveTables({}, options), { signal });
-  }, me.value?.id);
-  return (
-    <>
-      {answer?.seatings.map(({ tableId, rules }) => (
-        <a key={tableId} class="unfinished" href={link("table", tableId)}>
-          <b>{w.returnToMatch}</b> <span>{termsText(rules)}</span>
-        </a>
-      ))}
-    </>
-  );
-}
-
 function Activity() {
   const w = words.value;
-  const [activity, setActivity] = useState<GetActivityResponse>();
-  const isVisible = useIsVisible();
-  useWork(async (signal) => {
-    while (isVisible && !signal.aborted) {
-      await getActivity({}, { signal }).then(setActivity, () => setActivity(undefined));
-      await pause(ACTIVITY_MS, signal);
-    }
-  }, isVisible);
+  const activity = usePolled((signal) => getActivity({}, { signal }), 0, ACTIVITY_MS);
   if (!activity) return null;
   if (activity.maintenance) {
     return (

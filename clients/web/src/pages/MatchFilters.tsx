@@ -1,31 +1,23 @@
+import type { ComponentChildren } from "preact";
 import { Variant } from "../gen/bura/v1/game_pb";
+import { VARIANTS } from "../preferences";
 import { words } from "../words";
 
 export interface Filters {
-  variant: Variant;
-  opponentId: string;
+  variant?: Variant;
   rated?: boolean;
 }
 
-export const NO_FILTERS: Filters = { variant: Variant.UNSPECIFIED, opponentId: "" };
-
-const VARIANTS = [Variant.THREE_CARD, Variant.FIVE_CARD, Variant.TWO_VS_TWO];
-
-interface Props {
-  filters: Filters;
-  /** Names by account id. */
-  opponents: Map<string, string>;
-  onChange(filters: Filters): void;
+interface Props<Chosen> {
+  filters: Chosen;
+  onChange(filters: Chosen): void;
+  /** One more menu. */
+  children: ComponentChildren;
 }
 
-export function MatchFilters({ filters, opponents, onChange }: Props) {
+export function MatchFilters<Chosen extends Filters>({ filters, onChange, children }: Props<Chosen>) {
   const w = words.value;
-  const { variant, opponent, kind, all, rated, casual } = w.filters;
-  const names = [...opponents.values()];
-  const told = ([id, name]: [string, string]): [string, string] => {
-    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
-    return [id, isShared ? `${name} · ${id.slice(0, 4)}` : name];
-  };
+  const { variant, kind, all, rated, casual } = w.filters;
   return (
     <div class="filters">
       <Menu
@@ -34,7 +26,7 @@ export function MatchFilters({ filters, opponents, onChange }: Props) {
           [Variant.UNSPECIFIED, all],
           ...VARIANTS.map((each): [Variant, string] => [each, w.variants[each] ?? ""]),
         ]}
-        value={filters.variant}
+        value={filters.variant ?? Variant.UNSPECIFIED}
         onChange={(variant) => onChange({ ...filters, variant })}
       />
       <Menu
@@ -47,14 +39,13 @@ export function MatchFilters({ filters, opponents, onChange }: Props) {
         value={filters.rated}
         onChange={(rated) => onChange({ ...filters, rated })}
       />
-      <Menu
-        label={opponent}
-        options={[["", all], ...[...opponents].map(told)]}
-        value={filters.opponentId}
-        onChange={(opponentId) => onChange({ ...filters, opponentId })}
-      />
+      {children}
     </div>
   );
+}
+
+export function isFiltered(filters: Filters): boolean {
+  return filters.rated !== undefined || Object.values(filters).some(Boolean);
 }
 
 interface MenuProps<Value> {
@@ -64,7 +55,7 @@ interface MenuProps<Value> {
   onChange(value: Value): void;
 }
 
-function Menu<Value>({ label, options, value, onChange }: MenuProps<Value>) {
+export function Menu<Value>({ label, options, value, onChange }: MenuProps<Value>) {
   return (
     <label class="field">
       <span>{label}</span>

@@ -3,23 +3,28 @@ import { ask } from "../api/retrying";
 import { standings } from "../api/services";
 import { signed } from "../coach/figures";
 import type { FinishedMatch } from "../gen/bura/v1/standings_pb";
-import { useAnswer } from "../parts/hooks";
-import { Name } from "../parts/names";
+import { useAnswer, useRemembered } from "../parts/hooks";
+import { Name, ratingText, shownName } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { Awaiting, DeadEnd } from "../parts/Problem";
 import { link } from "../route";
+import { me } from "../api/session";
+import { Relation } from "../gen/bura/v1/lobby_pb";
+import { ChallengeLink } from "../social/Person";
+import { RelationButtons, useContact } from "../social/RelationButtons";
+import { endingText } from "../table/ending";
 import { words } from "../words";
-import { MatchFilters, NO_FILTERS } from "./MatchFilters";
+import { type Filters, isFiltered, MatchFilters, Menu } from "./MatchFilters";
 import { Pairing } from "./WatchPage";
 
 /** An account's standings and matches. With no id, the visitor's own. */
 export function PlayerPage({ accountId }: { accountId: string }) {
   const w = words.value;
-  const { answer: profile, error } = useAnswer(
+  const { answer: profile, error, retry } = useAnswer(
     (signal) => ask((options) => standings.getProfile({ accountId }, options), { signal }),
     accountId,
   );
-  if (error) return <DeadEnd error={error} />;
+  if (error) return <DeadEnd {...{ error, retry }} />;
   if (!profile?.account) return <Awaiting />;
   const { id } = profile.account;
   return (
@@ -27,10 +32,11 @@ export function PlayerPage({ accountId }: { accountId: string }) {
       <h1>
         <Name of={profile.account} />
       </h1>
+      {id !== me.value?.id && <Reach accountId={id} />}
       <div class="tallies">
-        {profile.standings.map(({ variant, rating, ratedPlayed, won, played }) => (
+        {profile.standings.map(({ variant, rating, provisional, ratedPlayed, won, played }) => (
           <p key={variant}>
-            {w.variants[variant]} <b>{ratedPlayed ? rating : "—"}</b>
+            {w.variants[variant]} <b>{ratedPlayed ? ratingText(rating, provisional) : "—"}</b>
             <small>{w.wonOf(won, played)}</small>
           </p>
         ))}
@@ -41,12 +47,30 @@ export function PlayerPage({ accountId }: { accountId: string }) {
   );
 }
 
+function Reach({ accountId }: { accountId: string }) {
+  const w = words.value.social;
+  const relation = useContact(accountId);
+  const isBlocked = relation.contact?.relation === Relation.BLOCK;
+  return (
+    <div class="row">
+      {!isBlocked && <ChallengeLink id={accountId} />}
+      <RelationButtons {...relation} />
+      <span class="quiet" role="status">
+        {relation.contact && (isBlocked ? w.blocked : relation.contact.online ? w.online : w.offline)}
+      </span>
+    </div>
+  );
+}
+
 function Matches({ accountId }: { accountId: string }) {
   const w = words.value;
-  const [filters, setFilters] = useState(NO_FILTERS);
+  const [filters, setFilters] = useRemembered<Filters & { opponentId?: string }>("filters", {});
   const [opponents, setOpponents] = useState(new Map<string, string>());
-  const key = JSON.stringify(filters);
-  const isFiltered = Boolean(filters.variant || filters.opponentId) || filters.rated !== undefined;
+  const names = [...opponents.values()];
+  const told = ([id, name]: [string, string]): [string, string] => {
+    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
+    return [id, isShared ? `${shownName(name)} · ${id.slice(0, 4)}` : shownName(name)];
+  };
 
   async function fetch(pageToken: string, signal: AbortSignal) {
     const request = { accountId, pageToken, ...filters };
@@ -58,11 +82,20 @@ function Matches({ accountId }: { accountId: string }) {
 
   return (
     <>
-      <MatchFilters filters={filters} opponents={opponents} onChange={setFilters} />
-      <Paged key={key} fetch={fetch}>
+      <MatchFilters filters={filters} onChange={setFilters}>
+        <Menu
+          label={w.filters.opponent}
+          options={[["", w.filters.all], ...[...opponents].map(told)]}
+          value={filters.opponentId ?? ""}
+          onChange={(opponentId) => setFilters({ ...filters, opponentId })}
+        />
+      </MatchFilters>
+      <Paged name={JSON.stringify(filters)} fetch={fetch}>
         {({ matches }) => (
           <ul class="list">
-            {!matches.length && <li class="quiet">{isFiltered ? w.filters.none : w.noMatches}</li>}
+            {!matches.length && (
+              <li class="quiet">{isFiltered(filters) ? w.filters.none : w.noMatches}</li>
+            )}
             {matches.map((match) => (
               <Played key={match.table?.id} match={match} accountId={accountId} />
             ))}
@@ -102,7 +135,7 @@ function Played({ match, accountId }: { match: FinishedMatch; accountId: string 
           {w.shortOutcomes[outcome]} {change !== undefined && signed(change, 0)}
         </small>
       </span>
-      <Pairing table={table} firstSide={ownSide} note={w.day(day)} />
+      <Pairing table={table} firstSide={ownSide} linkedFrom={accountId} notes={[w.day(day), endingText(table, result, score)]} />
       <a class="button" href={link("review", table.id)}>
         {w.review}
       </a>

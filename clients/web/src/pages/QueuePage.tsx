@@ -1,9 +1,11 @@
+import { fromJsonString } from "@bufbuild/protobuf";
 import { useState } from "preact/hooks";
 import { follow } from "../api/retrying";
 import { matchmaker } from "../api/services";
 import { CardBacks } from "../cards/Card";
 import type { Rules } from "../gen/bura/v1/game_pb";
-import type { Seating, Waiting } from "../gen/bura/v1/matchmaker_pb";
+import { FindMatchRequestSchema, type Seating, type Waiting } from "../gen/bura/v1/matchmaker_pb";
+import { minutesText } from "../parts/durations";
 import { useAction, useNow, useWork } from "../parts/hooks";
 import { DeadEnd, Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
@@ -15,21 +17,43 @@ import { basicTermsText } from "../terms/terms-text";
 import { words } from "../words";
 import { openComputerTable } from "./play-computer";
 
+interface Props {
+  requestId: string;
+  partnerCode?: string;
+  /** The search that joins an open table, in place of one on the player's own terms. */
+  searchJson?: string;
+}
+
+async function searchFor({ partnerCode, searchJson }: Props, signal: AbortSignal) {
+  if (!searchJson) {
+    return { ...(await termsToAsk(signal)), rated: preferences.value.rated, partnerCode };
+  }
+  const { rules, clock, rated, opponentId } = fromJsonString(FindMatchRequestSchema, searchJson);
+  return { rules, clock, rated, opponentId };
+}
+
 /** The request id is in the address, so a reload keeps its place in the queue. */
-export function QueuePage({ requestId, partnerCode }: { requestId: string; partnerCode: string }) {
+export function QueuePage(props: Props) {
+  const { requestId } = props;
   const w = words.value;
-  const [terms, setTerms] = useState<{ rules: Rules; rated: boolean }>();
+  const [terms, setTerms] = useState<{ rules?: Rules; rated: boolean }>();
   const [waiting, setWaiting] = useState<Waiting & { at: number }>();
+  const [isLost, setIsLost] = useState(false);
   const action = useAction();
   const playComputer = () => action.run(async () => moveOn("table", await openComputerTable()));
   const now = useNow(500);
   const error = useWork(async (signal) => {
-    const asked = { ...(await termsToAsk(signal)), rated: preferences.value.rated };
+    const asked = await searchFor(props, signal);
+    // Someone who picks a bot from the open tables has agreed to meet it.
+    const avoidBots = !preferences.value.bots && !("opponentId" in asked && asked.opponentId);
+    const request = { ...asked, requestId, avoidBots, endWhenRated: true };
     setTerms(asked);
     let seating: Seating | undefined;
-    await follow((options) => matchmaker.findMatch({ ...asked, requestId, partnerCode }, options), {
+    await follow((options) => matchmaker.findMatch(request, options), {
       signal,
+      onLost: () => setIsLost(true),
       onMessage({ state }) {
+        setIsLost(false);
         if (state.case === "waiting") setWaiting({ ...state.value, at: performance.now() });
         if (state.case === "seating") seating = state.value;
       },
@@ -41,19 +65,25 @@ export function QueuePage({ requestId, partnerCode }: { requestId: string; partn
     const needsTranslating = preferences.value.language !== "en";
     return <DeadEnd error={error}>{needsTranslating && <RatedNotice />}</DeadEnd>;
   }
-  const seconds = waiting ? Math.floor((waiting.waitedMs + now - waiting.at) / 1000) : 0;
+  const since = waiting ? now - waiting.at : 0;
+  const penaltyMs = (waiting?.penaltyMs ?? 0) - since;
+  const heading = waiting?.awaitingPartner ? w.awaitingPartner : w.searching;
   return (
     <section class="sheet narrow centred">
       <div class="shuffling">
         <CardBacks count={3} />
       </div>
-      <h1>{waiting?.awaitingPartner ? w.awaitingPartner : w.searching}</h1>
+      <h1 aria-live="polite">{isLost ? w.social.connectionLost : heading}</h1>
       <p>{basicTermsText(terms?.rules, terms?.rated)}</p>
       <HouseRuleList rules={terms?.rules} />
       <p class="final-score" role="timer">
-        {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, "0")}
+        {minutesText((waiting?.waitedMs ?? 0) + since)}
       </p>
-      <p class="quiet">{waiting && w.inQueue(waiting.playersWaiting)}</p>
+      {penaltyMs > 0 ? (
+        <p class="problem">{w.social.penalty(minutesText(penaltyMs + 999))}</p>
+      ) : (
+        <p class="quiet">{waiting && !isLost && w.inQueue(waiting.playersWaiting)}</p>
+      )}
       <button type="button" disabled={action.isBusy} onClick={playComputer}>
         {w.computerInstead}
       </button>

@@ -1,43 +1,62 @@
 import { ask } from "../api/retrying";
 import { matchmaker } from "../api/services";
 import type { Table } from "../gen/bura/v1/table_pb";
+import { useRemembered } from "../parts/hooks";
 import { SideNames } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { link } from "../route";
 import { termsText } from "../terms/terms-text";
 import { words } from "../words";
+import { type Filters, isFiltered, MatchFilters, Menu } from "./MatchFilters";
+
+const REFRESH_MS = 5000;
 
 interface PairingProps {
   table: Table;
   firstSide?: number;
-  note?: string;
+  linkedFrom?: string;
+  notes?: string[];
 }
 
-export function Pairing({ table, firstSide = 0, note }: PairingProps) {
+export function Pairing({ table, firstSide = 0, linkedFrom, notes = [] }: PairingProps) {
   return (
     <span class="pairing">
       <span>
-        <SideNames table={table} side={firstSide} /> —{" "}
-        <SideNames table={table} side={1 - firstSide} />
+        <SideNames {...{ table, linkedFrom }} side={firstSide} /> —{" "}
+        <SideNames {...{ table, linkedFrom }} side={1 - firstSide} />
       </span>
-      <small>{[termsText(table.rules, table.rated), note].filter(Boolean).join(" · ")}</small>
+      <small>{[termsText(table.rules, table.rated), table.practice && words.value.practice, ...notes].filter(Boolean).join(" · ")}</small>
     </span>
   );
 }
 
 export function WatchPage() {
   const w = words.value;
+  const [filters, setFilters] = useRemembered<Filters & { withoutComputer?: boolean }>("filters", {});
   return (
     <section class="sheet">
       <h1>{w.liveTables}</h1>
+      <MatchFilters filters={filters} onChange={setFilters}>
+        <Menu
+          label={w.social.players}
+          options={[
+            [false, w.filters.all],
+            [true, w.social.withoutComputer],
+          ]}
+          value={filters.withoutComputer ?? false}
+          onChange={(withoutComputer) => setFilters({ ...filters, withoutComputer })}
+        />
+      </MatchFilters>
       <Paged
+        name={JSON.stringify(filters)}
+        refreshMs={REFRESH_MS}
         fetch={(pageToken, signal) =>
-          ask((options) => matchmaker.listPublicTables({ pageToken }, options), { signal })
+          ask((options) => matchmaker.listPublicTables({ pageToken, ...filters }, options), { signal })
         }
       >
         {({ tables }) => (
           <ul class="list">
-            {!tables.length && <li class="quiet">{w.noLiveTables}</li>}
+            {!tables.length && <li class="quiet">{isFiltered(filters) ? w.filters.none : w.noLiveTables}</li>}
             {tables.map(
               ({ table }) =>
                 table && (

@@ -1,6 +1,6 @@
 import { ConnectError } from "@connectrpc/connect";
 import type { ComponentChildren } from "preact";
-import { GuestIsSeated, RulesUnavailable, refusalIn, SignInEnded } from "../api/refusals";
+import { GuestIsSeated, isPassing, RulesUnavailable, refusalIn, SignInEnded } from "../api/refusals";
 import { words } from "../words";
 
 export function explain(error: unknown): string {
@@ -9,15 +9,30 @@ export function explain(error: unknown): string {
   if (error instanceof SignInEnded) return w.signInNotice.chooseFirst;
   if (error instanceof GuestIsSeated) return w.guestIsSeated;
   const refusal = refusalIn(error);
-  if (refusal) return w.refusals[refusal.reason] ?? refusal.message;
+  if (refusal) {
+    const translated = w.refusals[refusal.reason];
+    const banReason = refusal.reason === "ACCOUNT_BANNED" && refusal.metadata.reason;
+    return translated ? [translated, banReason].filter(Boolean).join(" ") : refusal.message;
+  }
   return error instanceof ConnectError ? w.unreachable : `${w.pageFailed} ${error}`;
 }
 
-export function Problem({ error }: { error: unknown }) {
+interface Failure {
+  error: unknown;
+  /** Offered if the failure may have passed. */
+  retry?(): void;
+}
+
+export function Problem({ error, retry }: Failure) {
   if (!error) return null;
   return (
     <p class="problem" role="alert">
       {explain(error)}
+      {retry && isPassing(error) && (
+        <button type="button" onClick={retry}>
+          {words.value.retry}
+        </button>
+      )}
     </p>
   );
 }
@@ -33,10 +48,10 @@ export function Awaiting({ error, text }: { error?: unknown; text?: string }) {
 }
 
 /** A page that could not be shown. */
-export function DeadEnd({ error, children }: { error: unknown; children?: ComponentChildren }) {
+export function DeadEnd({ error, retry, children }: Failure & { children?: ComponentChildren }) {
   return (
     <section class="sheet narrow centred">
-      <Problem error={error} />
+      <Problem {...{ error, retry }} />
       {children}
       <a class="button" href="#/">
         {words.value.toLobby}

@@ -14,14 +14,15 @@ import { PAGES_WITH_SET_TERMS } from "../trainer/on-demand";
 import { words } from "../words";
 import { Choice, Switch } from "./controls";
 import { useWork } from "./hooks";
+import { shownName } from "./names";
 
 /** At a table the terms are settled, so the bar states them instead of offering them. */
 export const fixedTerms = signal<{ rules?: Rules; rated: boolean; practice?: object } | undefined>(
   undefined,
 );
 
-const PAGES = ["", "learn", "watch", "leaders", "history", "how"] as const;
-const PAGES_WITH_OWN_TERMS = ["table", "queue", "join", ...PAGES_WITH_SET_TERMS];
+const PAGES = ["", "learn", "watch", "players", "leaders", "history", "how"] as const;
+const PAGES_WITH_OWN_TERMS = ["table", "queue", "seat", "join", ...PAGES_WITH_SET_TERMS];
 const MOST_RULES_NAMED = 2;
 
 function VariantChoice() {
@@ -99,7 +100,7 @@ export function TopBar() {
       <Terms />
       <nav class={isMenuOpen ? "open" : ""}>
         {PAGES.map((page) => entry(page, w.pages[page]))}
-        {entry("account", isNameless() ? w.signIn : me.value?.name)}
+        {entry("account", isNameless() ? w.signIn : shownName(me.value?.name))}
       </nav>
       <button
         type="button"

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import { type Preferences, prefer, preferences } from "../preferences";
+import { words } from "../words";
 
 interface ChoiceProps<Value> {
   label: string;
@@ -72,6 +73,12 @@ interface FieldProps {
   onText?(text: string): void;
 }
 
+/** The browser's own would be in its language, and not in the page's. */
+function complaintOf({ validity, minLength }: HTMLInputElement): string {
+  const w = words.value;
+  return validity.valueMissing ? w.fillIn : validity.tooShort ? w.tooShort(minLength) : "";
+}
+
 export function Field({ label, onText, ...input }: FieldProps) {
   return (
     <label class="field">
@@ -79,7 +86,11 @@ export function Field({ label, onText, ...input }: FieldProps) {
       <input
         autoComplete="off"
         {...(input as object)}
-        onInput={(event) => onText?.(event.currentTarget.value)}
+        onInput={({ currentTarget }) => {
+          currentTarget.setCustomValidity("");
+          onText?.(currentTarget.value);
+        }}
+        onInvalid={({ currentTarget }) => currentTarget.setCustomValidity(complaintOf(currentTarget))}
       />
     </label>
   );

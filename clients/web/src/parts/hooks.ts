@@ -1,6 +1,8 @@
 /** Tying calls to the life of a component. */
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { pause } from "../api/retrying";
+import { isVisible } from "./tabs";
 
 /** Runs `work` until the component goes or `key` changes. Returns what it failed with, if it did. */
 export function useWork(work: (signal: AbortSignal) => Promise<unknown>, key: unknown): unknown {
@@ -16,11 +18,16 @@ export function useWork(work: (signal: AbortSignal) => Promise<unknown>, key: un
 /** An answer is only ever given out with the `key` that it was fetched for. */
 export function useAnswer<Answer>(fetch: (signal: AbortSignal) => Promise<Answer>, key: unknown) {
   const [got, setGot] = useState<{ key: unknown; answer: Answer }>();
-  const error = useWork(async (signal) => {
-    const answer = await fetch(signal);
-    if (!signal.aborted) setGot({ key, answer });
-  }, key);
-  return { answer: got && got.key === key ? got.answer : undefined, error };
+  const [tries, setTries] = useState(0);
+  const error = useWork(
+    async (signal) => {
+      const answer = await fetch(signal);
+      if (!signal.aborted) setGot({ key, answer });
+    },
+    useMemo(() => ({}), [key, tries]),
+  );
+  const retry = () => setTries(tries + 1);
+  return { answer: got && got.key === key ? got.answer : undefined, error, retry };
 }
 
 /** For what a button does: one at a time, keeping the last failure to show. */
@@ -50,12 +57,30 @@ export function useNow(ms: number, isRunning = true): number {
   return performance.now();
 }
 
-export function useIsVisible(): boolean {
-  const [isVisible, setIsVisible] = useState(!document.hidden);
-  useEffect(() => {
-    const update = () => setIsVisible(!document.hidden);
-    document.addEventListener("visibilitychange", update);
-    return () => document.removeEventListener("visibilitychange", update);
-  }, []);
-  return isVisible;
+/** Fetches every `ms` while the page can be seen. After a failure there is no answer. */
+export function usePolled<Answer>(
+  fetch: (signal: AbortSignal) => Promise<Answer>,
+  key: unknown,
+  ms: number,
+): Answer | undefined {
+  const [answer, setAnswer] = useState<Answer>();
+  const isSeen = isVisible.value;
+  useWork(async (signal) => {
+    while (isSeen && !signal.aborted) {
+      const fetched = await fetch(signal).catch(() => undefined);
+      if (!signal.aborted) setAnswer(() => fetched);
+      await pause(ms, signal);
+    }
+  }, `${key} ${isSeen}`);
+  return answer;
+}
+
+/** State that is kept with this step of the browser's history, and so outlasts Back and a reload. */
+export function useRemembered<Value>(name: string, initial: Value) {
+  const [, redraw] = useState(0);
+  function remember(value: Value): void {
+    history.replaceState({ ...history.state, [name]: value }, "");
+    redraw((count) => count + 1);
+  }
+  return [(history.state?.[name] ?? initial) as Value, remember] as const;
 }

@@ -2,7 +2,10 @@
 
 import type { AccountKind } from "../gen/bura/v1/account_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
+import { link } from "../route";
 import { words } from "../words";
+
+const UNNAMED = "Guest";
 
 interface Named {
   name: string;
@@ -10,13 +13,28 @@ interface Named {
   computer?: boolean;
 }
 
+/** The server names an unnamed guest, and an erased player, in English. */
+export function shownName(name = ""): string {
+  const { serverNames } = words.value;
+  return (Object.hasOwn(serverNames, name) && serverNames[name]) || name;
+}
+
+/** Empty for a guest who gave none. */
+export function chosenName(name = ""): string {
+  return name === UNNAMED ? "" : name;
+}
+
+export function ratingText(rating = 0, isProvisional = false): string {
+  return `${rating}${isProvisional ? "?" : ""}`;
+}
+
 /** `bdi` keeps a right-to-left name from reordering the words around it. */
 export function Name({ of }: { of: Named }) {
   const w = words.value;
-  const kind = w.accountKinds[of.kind];
+  const kind = of.name !== UNNAMED && w.accountKinds[of.kind];
   return (
     <span class="name">
-      <bdi>{of.computer ? w.computer : of.name}</bdi>
+      <bdi>{of.computer ? w.computer : shownName(of.name)}</bdi>
       {kind && <small> {kind}</small>}
     </span>
   );
@@ -33,22 +51,33 @@ export function seatName(
   seat: number,
 ): string {
   const player = table.players[seat];
-  if (!player?.computer) return player?.name ?? "";
+  if (!player?.computer) return shownName(player?.name);
   const computers = table.players.filter((each) => each.computer);
   const number = computers.length > 1 ? ` ${computers.indexOf(player) + 1}` : "";
   return words.value.computer + number;
 }
 
-export function SideNames({ table, side }: { table: Table; side: number }) {
+interface SideProps {
+  table: Table;
+  side: number;
+  /** The account whose page this is. The other people's names then lead to theirs. */
+  linkedFrom?: string;
+}
+
+export function SideNames({ table, side, linkedFrom }: SideProps) {
   const seats = [side, side + 2].filter((seat) => seat < table.players.length);
   return (
     <>
-      {seats.map((seat) => (
-        <span key={seat}>
-          {seat > 1 && " + "}
-          <bdi>{seatName(table, seat)}</bdi>
-        </span>
-      ))}
+      {seats.map((seat) => {
+        const id = table.players[seat]?.accountId;
+        const name = <bdi>{seatName(table, seat)}</bdi>;
+        return (
+          <span key={seat}>
+            {seat > 1 && " + "}
+            {linkedFrom && id && id !== linkedFrom ? <a href={link("history", id)}>{name}</a> : name}
+          </span>
+        );
+      })}
     </>
   );
 }

@@ -7,6 +7,7 @@ import { useAction } from "../parts/hooks";
 import { seatName } from "../parts/names";
 import { Problem } from "../parts/Problem";
 import { Scroller } from "../parts/Scroller";
+import { RelationButtons, useContact } from "../social/RelationButtons";
 import { words } from "../words";
 import type { LiveTable } from "./live-table";
 
@@ -23,6 +24,7 @@ export function Chat({ live, table, company }: Props) {
   const w = words.value;
   const input = useRef<HTMLInputElement>(null);
   const [error, setError] = useState<unknown>();
+  const [wasOpened, setWasOpened] = useState(false);
 
   async function say(text: string, form: HTMLFormElement) {
     // Whoever pressed Send is likely to type on, and outside the box those letters are moves.
@@ -66,9 +68,9 @@ export function Chat({ live, table, company }: Props) {
         <button type="submit">{w.send}</button>
       </Form>
       <Problem error={error} />
-      <details>
+      <details onToggle={() => setWasOpened(true)}>
         <summary>{w.muteOrReport}</summary>
-        {company.map((seat) => (
+        {wasOpened && company.map((seat) => (
           <Neighbour key={seat} {...{ live, table, seat }} />
         ))}
       </details>
@@ -80,6 +82,7 @@ function Neighbour({ live, table, seat }: { live: LiveTable; table: Table; seat:
   const w = words.value;
   const action = useAction();
   const [report, setReport] = useState<"unasked" | "writing" | "sent">("unasked");
+  const relation = useContact(table.players[seat]?.accountId ?? "");
   const muted = !live.presence.value[seat]?.muted;
   const target = { tableId: table.id, seat };
   const mute = () => ask((options) => tables.muteSeat({ ...target, muted }, options));
@@ -99,6 +102,7 @@ function Neighbour({ live, table, seat }: { live: LiveTable; table: Table; seat:
         <button type="button" disabled={report !== "unasked"} onClick={() => setReport("writing")}>
           {report === "sent" ? w.reported : w.report}
         </button>
+        <RelationButtons {...relation} />
       </div>
       {report === "writing" && (
         <Form class="row joined" onSend={(field) => action.run(() => send(field("note")))}>

@@ -7,6 +7,7 @@ import type { Table } from "../gen/bura/v1/table_pb";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { words } from "../words";
+import { Absence } from "./Absence";
 import type { Frame } from "./frames";
 import type { LiveTable } from "./live-table";
 import { Piles } from "./Piles";
@@ -45,6 +46,7 @@ export function Felt({ live, table, frame, picks, hidesPiles, children }: Props)
         {!hidesPiles && <Piles {...{ table, view }} />}
         <Prompt {...{ live, table, frame, picks }} />
         {children}
+        <Absence {...{ live, table, view }} />
         {view.matchResult ? (
           <MatchResult {...{ table, view }} />
         ) : hasStandIn ? (

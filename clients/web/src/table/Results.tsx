@@ -1,10 +1,10 @@
 import { Chips } from "../cards/Card";
 import { POINTS } from "../cards/cards";
-import type { View } from "../gen/bura/v1/game_pb";
+import { MatchEnd, type View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { seatName } from "../parts/names";
 import { link } from "../route";
 import { words } from "../words";
+import { endingText } from "./ending";
 import { moveWords } from "./move-words";
 import { RatingChange } from "./RatingChange";
 import { Rematch } from "./Rematch";
@@ -73,8 +73,8 @@ export function HandResult({ table, view, onContinue }: Props & { onContinue(): 
 
 export function MatchResult({ table, view }: Props) {
   const w = words.value;
-  const { end = 0, winningSide: side, stoppedBy } = view.matchResult ?? {};
-  const outcome = verdict(view, side);
+  const outcome = verdict(view, view.matchResult?.winningSide);
+  const ending = endingText(table, view.matchResult, view.score);
   return (
     <section class={`plaque final ${outcome ?? ""}`} aria-label={w.matchOutcomes.over}>
       <div role="alert">
@@ -85,13 +85,15 @@ export function MatchResult({ table, view }: Props) {
           .map((each) => view.score[each] ?? 0)
           .join(" : ")}
       </p>
-      <p>
-        {stoppedBy !== undefined && <bdi>{seatName(table, stoppedBy)}: </bdi>}
-        {w.matchEnds[end] ?? <HandVerdict {...{ table, view }} />}
-      </p>
+      {view.matchResult?.end === MatchEnd.SCORE && (
+        <p>
+          <HandVerdict {...{ table, view }} />
+        </p>
+      )}
+      {ending && <p>{ending}</p>}
       <CountedPiles {...{ table, view }} />
       {view.seat !== undefined && table.rated && <RatingChange table={table} seat={view.seat} />}
-      {view.seat !== undefined && <Rematch table={table} seat={view.seat} />}
+      {view.seat !== undefined && <Rematch table={table} />}
       <div class="row">
         {view.handNumber > 0 && (
           <a class="button" href={link("review", table.id)}>

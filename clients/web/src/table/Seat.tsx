@@ -1,9 +1,11 @@
+import { ask } from "../api/retrying";
+import { standings } from "../api/services";
 import { CardBacks } from "../cards/Card";
 import { AccountKind } from "../gen/bura/v1/account_pb";
 import { Verb } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useNow } from "../parts/hooks";
-import { seatName } from "../parts/names";
+import { useAnswer, useNow } from "../parts/hooks";
+import { ratingText, seatName } from "../parts/names";
 import { words } from "../words";
 import type { Frame } from "./frames";
 import type { LiveTable } from "./live-table";
@@ -21,6 +23,16 @@ interface Props {
   seat: number;
 }
 
+function useIsProvisional(table: Table, accountId = ""): boolean {
+  const { answer } = useAnswer(
+    async (signal) =>
+      table.rated ? ask((o) => standings.getProfile({ accountId }, o), { signal }) : undefined,
+    accountId,
+  );
+  const standing = answer?.standings.find(({ variant }) => variant === table.rules?.variant);
+  return standing?.provisional ?? false;
+}
+
 export function Seat(props: Props) {
   const { live, table, frame, seat } = props;
   const w = words.value;
@@ -34,7 +46,11 @@ export function Seat(props: Props) {
   const kind = player?.computer ? w.levels[table.computerLevel] : w.accountKinds[player?.kind ?? 0];
   // A bot is always named as one, even to its partner.
   const role = isPartner && player?.kind !== AccountKind.BOT ? w.partner : kind;
-  const usual = [role, table.rated && player?.rating].filter(Boolean).join(" · ");
+  const isProvisional = useIsProvisional(table, player?.accountId);
+  const rating = table.rated && ratingText(player?.rating, isProvisional);
+  const missed = !view.matchResult && presence?.misses && w.social.missed(presence.misses);
+  const trouble = presence?.standIn ? w.standIn : [isAway && w.away, missed].filter(Boolean).join(" · ");
+  const usual = [role, rating].filter(Boolean).join(" · ");
   return (
     <div class={`seat ${place} ${view.seatsToAct.includes(seat) ? "to-act" : ""}`}>
       {seat !== view.seat && (
@@ -45,9 +61,7 @@ export function Seat(props: Props) {
       <div class="plate">
         <div>
           <bdi>{seatName(table, seat)}</bdi>
-          <small class={isAway ? "away" : ""}>
-            {presence?.standIn ? w.standIn : isAway ? w.away : usual}
-          </small>
+          <small class={isAway || missed ? "away" : ""}>{trouble || usual}</small>
         </div>
         {table.clock && !player?.computer && <Clock {...props} />}
         <Bubble {...props} />

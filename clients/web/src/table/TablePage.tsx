@@ -12,6 +12,7 @@ import { fixedTerms } from "../parts/TopBar";
 import { prefer, preferences } from "../preferences";
 import { moveOn } from "../route";
 import { HouseRulesPanel } from "../terms/HouseRuleList";
+import { isOwnTurn } from "../title";
 import { Tutor } from "../trainer/on-demand";
 import { words } from "../words";
 import { Chat } from "./Chat";
@@ -74,13 +75,13 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
     };
   }, [table]);
 
-  const isOwnTurn = legal.length > 0 && !live.isLost.value;
+  const isToAct = legal.length > 0 && !live.isLost.value;
   useEffect(() => {
-    document.title = isOwnTurn ? `● ${w.yourTurn} · ${w.bura}` : w.bura;
+    isOwnTurn.value = isToAct;
     return () => {
-      document.title = w.bura;
+      isOwnTurn.value = false;
     };
-  }, [isOwnTurn, w]);
+  }, [isToAct]);
 
   return (
     <div class="room">

@@ -34,6 +34,9 @@ export class LiveTable {
   /** The newest view, which the screen may not have reached, and when it came. */
   readonly latest = signal<{ view: View; at: number } | undefined>(undefined);
   readonly presence = signal<SeatPresence[]>([]);
+  /** When `presence` came. */
+  presenceAt = 0;
+  missesAllowed = 0;
   readonly chat = signal<(ChatMessage & { at: number })[]>([]);
   readonly history = signal<Line[]>([]);
   readonly isConnected = signal(false);
@@ -156,6 +159,8 @@ export class LiveTable {
       this.latest.value = { view, at };
       this.projector.add(framesOf(kind.value, view, before));
     } else if (kind?.case === "presence") {
+      this.presenceAt = at;
+      this.missesAllowed = kind.value.missesAllowed;
       this.presence.value = kind.value.seats;
       this.#isCaughtUp = true;
     } else if (kind?.case === "chat") {

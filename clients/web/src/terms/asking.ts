@@ -8,7 +8,7 @@ import { Code, ConnectError } from "@connectrpc/connect";
 import { RulesUnavailable } from "../api/refusals";
 import { ask } from "../api/retrying";
 import { tables } from "../api/services";
-import { type Rules, RulesSchema } from "../gen/bura/v1/game_pb";
+import { type Rules, RulesSchema, Variant } from "../gen/bura/v1/game_pb";
 import type { Seating } from "../gen/bura/v1/matchmaker_pb";
 import { preferences, slowness } from "../preferences";
 import { catalogue, fetchCatalogue, houseOptions } from "./catalogue";
@@ -49,6 +49,21 @@ export async function termsToAsk(signal?: AbortSignal) {
     if (!house.every((id) => offered.includes(id))) throw new RulesUnavailable();
   }
   return { rules: chosenRules(), ...computerTerms() };
+}
+
+/** For an invitation or a challenge. */
+export async function optionsToAsk() {
+  const { turnSeconds, variant, public: isPublic } = preferences.value;
+  const turnMs = turnSeconds * 1000;
+  return {
+    ...(await termsToAsk()),
+    clock: turnMs ? { turnMs, reserveMs: 2 * turnMs } : undefined,
+    public: isPublic,
+    // Four players need time to choose partners, so their host starts the match.
+    startWhenFull: variant !== Variant.TWO_VS_TWO,
+    needsPresence: true,
+    allowClaims: true,
+  };
 }
 
 /** Gives the table's id, or calls off a match on other rules before it is dealt. */

@@ -1,4 +1,5 @@
-import type { Rules } from "../gen/bura/v1/game_pb";
+import type { Clock, Rules } from "../gen/bura/v1/game_pb";
+import type { TableOptions } from "../gen/bura/v1/invitation_pb";
 import { words } from "../words";
 import { houseRulesIn } from "./differences";
 
@@ -16,4 +17,13 @@ export function termsText(rules: Rules | undefined, isRated = false, mostNamed =
   const titles = houseRulesIn(rules).map(({ title }) => title);
   const house = titles.length > mostNamed ? [words.value.house.count(titles.length)] : titles;
   return [basicTermsText(rules, isRated), ...house].join(" · ");
+}
+
+export function clockText(clock: Clock | undefined): string {
+  const w = words.value.social;
+  return clock ? w.clock(clock.turnMs / 1000, clock.reserveMs / 1000) : w.noClock;
+}
+
+export function optionsText(options: TableOptions | undefined): string {
+  return `${termsText(options?.rules, options?.rated)} · ${clockText(options?.clock)}`;
 }

@@ -21,7 +21,8 @@ Fetch = Callable[[str], Awaitable[access_pb2.ListRevocationsResponse]]
 
 
 def banned(why: str = "") -> Refused:
-    return Refused(Reason.ACCOUNT_BANNED, f"This account is banned. {why}".strip())
+    sentence = f"This account is banned. {why}".strip()
+    return Refused(Reason.ACCOUNT_BANNED, sentence, metadata={"reason": why} if why else None)
 
 
 class Revocations:

@@ -15,6 +15,8 @@ from bura_matchmaker.standings.store import StandingStore
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
 
+TOKEN_OPTIONAL = frozenset({"ListOpenTables", "ListBots"})
+
 _ACCOUNTS_READ_PER_CALL = 5
 
 
@@ -45,7 +47,8 @@ class LobbyServicer:
     async def ListOpenTables(
         self, request: api.ListOpenTablesRequest, call: Call
     ) -> api.ListOpenTablesResponse:
-        blocked = (await self._pairing.affairs_of(call.caller.id)).blocked
+        own_id = call.caller.id
+        blocked = (await self._pairing.affairs_of(own_id)).blocked if own_id else frozenset[str]()
         is_bot = call.caller.kind == account_pb2.ACCOUNT_KIND_BOT
         seen = (await self._open_tables.current()).seen_by(blocked, is_bot)
         return api.ListOpenTablesResponse(tables=[each.message for each in seen.listings.values()])

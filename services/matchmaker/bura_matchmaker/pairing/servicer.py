@@ -4,7 +4,9 @@ import hashlib
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from functools import partial
 
+from bura.v1 import game_pb2
 from bura.v1 import matchmaker_pb2 as api
 from bura_matchmaker.accounts.account import checked_id
 from bura_matchmaker.pairing.booking import COMPUTER, Booking
@@ -20,10 +22,11 @@ from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
 from bura_wire.house_list import house_rules_message
-from bura_wire.terms import is_standard
+from bura_wire.terms import is_standard, variant_to_proto
 
 OPEN_METHODS = frozenset({"GetActivity", "ListHouseRules"})
 MAX_PARTNER_CODE_LENGTH = 64
+_BOOKINGS_READ_PER_CALL = 20
 
 
 class MatchmakerServicer:
@@ -105,7 +108,9 @@ class MatchmakerServicer:
     async def ListPublicTables(
         self, request: api.ListPublicTablesRequest, call: Call
     ) -> api.ListPublicTablesResponse:
-        tables, token = await self._store.listed(Page.asked_for(request), "public")
+        tables, token = await self._store.listed(
+            Page.asked_for(request), "public", partial(_fits, request, call)
+        )
         return api.ListPublicTablesResponse(tables=tables, next_page_token=token)
 
     async def GetActivity(
@@ -119,6 +124,17 @@ class MatchmakerServicer:
         self, request: api.ListHouseRulesRequest, call: Call
     ) -> api.ListHouseRulesResponse:
         return house_rules_message()
+
+
+def _fits(request: api.ListPublicTablesRequest, call: Call, booking: Booking) -> bool:
+    terms = booking.terms
+    fits = (
+        request.variant in (game_pb2.VARIANT_UNSPECIFIED, variant_to_proto(terms.rules.variant))
+        and (not request.HasField("rated") or request.rated == terms.rated)
+        and not (request.without_computer and COMPUTER in booking.players)
+    )
+    call.charge(0 if fits else 1 / _BOOKINGS_READ_PER_CALL)
+    return fits
 
 
 def _partner_code(text: str, terms: Terms) -> str:

@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,11 +15,13 @@ from bura_matchmaker.pairing.booking import COMPUTER, Booking, Entrant
 from bura_matchmaker.pairing.keys import SCRIPT_KEYS
 from bura_matchmaker.pairing.terms import Terms
 from bura_rules.errors import Malformed
-from bura_serving.calls.pages import Page, bad_page_token
+from bura_serving.calls.pages import Page, bad_page_token, token_after
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 from bura_serving.refusals import Reason, Refused, service_full
 from bura_serving.runtime.tasks import report_failure
+
+_MOST_FILTERED = 500
 
 PRELUDE = ("shared", "people", "capacity", "bookings")
 _SEARCH = Script(__file__, *PRELUDE, "choice", "neighbours", "search")
@@ -173,15 +175,26 @@ class PairingStore:
     async def is_seated(self, account_id: str) -> bool:
         return bool(await self._list("account", account_id))
 
-    async def listed(self, page: Page, listing: str = "") -> tuple[list[api.ListedTable], str]:
+    async def listed(
+        self, page: Page, listing: str = "", fits: Callable[[Booking], bool] = lambda booking: True
+    ) -> tuple[list[api.ListedTable], str]:
         """A page of one listing, or of all, and the next page's token."""
         if page.after and not page.after.startswith(listing.encode()):
             raise bad_page_token()
-        before = page.after or listing.encode() + b"\xff"
-        found = await self._list("listed", b"(" + before, "[" + listing, page.size + 1)
-        entries = sorted(found, reverse=True)[: page.size + 1]
-        bookings = _readable(found[entry] for entry in entries[: page.size])
-        return [each.as_listed() for each in bookings], page.next_token(entries)
+        before, tables = page.after or listing.encode() + b"\xff", list[api.ListedTable]()
+        for _ in range(_MOST_FILTERED // page.size):
+            found = await self._list("listed", b"(" + before, "[" + listing, page.size + 1)
+            entries = sorted(found, reverse=True)[: page.size + 1]
+            for entry in entries[: page.size]:
+                if len(tables) == page.size:
+                    return tables, token_after(before)
+                tables += [each.as_listed() for each in _readable([found[entry]]) if fits(each)]
+                before = entry
+            if len(entries) <= page.size:
+                return tables, ""
+            if len(tables) == page.size:
+                break
+        return tables, token_after(before)
 
     async def activity(self) -> api.GetActivityResponse:
         waiting, playing, tables, notice = await self._redis.run(_ACTIVITY, SCRIPT_KEYS)

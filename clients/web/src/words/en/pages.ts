@@ -6,6 +6,7 @@ export const pages = {
     "": "Play",
     learn: "Learn",
     watch: "Watch",
+    players: "Players",
     leaders: "Leaderboard",
     history: "History",
     how: "How Bura works",
@@ -19,6 +20,10 @@ export const pages = {
   next: "Next",
   cancel: "Cancel",
   optional: "optional",
+  retry: "Try again",
+  fillIn: "Fill this in.",
+  tooShort: (count: number) => `Use at least ${count} characters.`,
+  serverNames: { Guest: "Guest", "Erased player": "Erased player" } as Record<string, string>,
   variantTitles: byNumber({
     [Variant.THREE_CARD]: "Three-card Bura",
     [Variant.FIVE_CARD]: "Five-card Bura",

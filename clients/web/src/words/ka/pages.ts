@@ -6,6 +6,7 @@ export const pages = {
     "": "თამაში",
     learn: "სწავლა",
     watch: "ყურება",
+    players: "მოთამაშეები",
     leaders: "რეიტინგი",
     history: "ისტორია",
     how: "ბურას წესები",
@@ -19,6 +20,10 @@ export const pages = {
   next: "შემდეგი",
   cancel: "გაუქმება",
   optional: "არასავალდებულო",
+  retry: "ხელახლა ცდა",
+  fillIn: "შეავსეთ ეს ველი.",
+  tooShort: (count: number) => `საჭიროა სულ მცირე ${count} სიმბოლო.`,
+  serverNames: { Guest: "სტუმარი", "Erased player": "წაშლილი მოთამაშე" } as Record<string, string>,
   variantTitles: byNumber({
     [Variant.THREE_CARD]: "სამკარტა ბურა",
     [Variant.FIVE_CARD]: "ხუთკარტა ბურა",

@@ -1,0 +1,51 @@
+import { ask } from "../api/retrying";
+import { invitations, lobby, newRequestId } from "../api/services";
+import { Form, Switch } from "../parts/controls";
+import { GuestName, getReadyToSit } from "../parts/GuestName";
+import { useAction, useAnswer } from "../parts/hooks";
+import { isolated, shownName } from "../parts/names";
+import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
+import { preferences } from "../preferences";
+import { moveOn } from "../route";
+import { chosenRules, optionsToAsk } from "../terms/asking";
+import { ClockChoice } from "../terms/ClockChoice";
+import { RatedNotice } from "../terms/RatedNotice";
+import { termsText } from "../terms/terms-text";
+import { words } from "../words";
+
+async function challenge(accountId: string): Promise<void> {
+  await getReadyToSit();
+  const options = { ...(await optionsToAsk()), rated: preferences.value.rated };
+  const request = { accountId, options, requestId: newRequestId() };
+  const { invitation } = await ask((call) => invitations.createChallenge(request, call));
+  moveOn("join", invitation?.code ?? "");
+}
+
+/** The terms are those in the top bar. */
+export function ChallengePage({ accountId }: { accountId: string }) {
+  const w = words.value;
+  const action = useAction();
+  const { answer, error, retry } = useAnswer(
+    (signal) => ask((options) => lobby.getContact({ accountId }, options), { signal }),
+    accountId,
+  );
+  if (error) return <DeadEnd {...{ error, retry }} />;
+  if (!answer?.contact) return <Awaiting />;
+  const name = isolated(shownName(answer.contact.account?.name));
+  return (
+    <Form class="sheet narrow" onSend={() => action.run(() => challenge(accountId))}>
+      <h1>{w.social.challengeTo(name)}</h1>
+      {!answer.contact.online && <p class="quiet">{w.social.notHereNow(name)}</p>}
+      <p>{termsText(chosenRules())}</p>
+      <GuestName />
+      <ClockChoice isNeeded={preferences.value.rated} />
+      <Switch name="rated" label={w.ratedNoCoach} />
+      <RatedNotice />
+      <Switch name="public" label={w.letOthersWatch} />
+      <Problem error={action.error} />
+      <button type="submit" class="primary" disabled={action.isBusy}>
+        {w.social.sendChallenge}
+      </button>
+    </Form>
+  );
+}

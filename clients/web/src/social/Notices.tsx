@@ -1,0 +1,151 @@
+import { signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { me } from "../api/session";
+import type { Invitation } from "../gen/bura/v1/invitation_pb";
+import { type AccountTable, Summons } from "../gen/bura/v1/lobby_pb";
+import { useAction } from "../parts/hooks";
+import { Problem } from "../parts/Problem";
+import { link, route } from "../route";
+import { sound } from "../sounds";
+import { optionsText, termsText } from "../terms/terms-text";
+import { calledFor } from "../title";
+import { words } from "../words";
+import { Answer } from "./Answer";
+import { account } from "./account-stream";
+import {
+  awaitsAnswer,
+  cancellationText,
+  isOpen,
+  namesOf,
+  otherPeople,
+  ownSeat,
+  waitingText,
+  withdraw,
+} from "./invitations";
+import { isVisible } from "../parts/tabs";
+
+const MOST_SHOWN = 3;
+
+interface Notice {
+  key: string;
+  text: string;
+  detail?: string;
+  /** Whether somebody is waiting for this player. */
+  isUrgent?: boolean;
+  /** Whether the page that is open says it already. */
+  isOnPage?: boolean;
+  actions?: ComponentChildren;
+}
+
+const hidden = signal<string[]>([]);
+
+function Withdraw({ code }: { code: string }) {
+  const action = useAction();
+  return (
+    <div class="row">
+      <button type="button" onClick={() => action.run(() => withdraw(code))}>
+        {words.value.social.withdraw}
+      </button>
+      <Problem error={action.error} />
+    </div>
+  );
+}
+
+function aboutInvitation(invitation: Invitation): Notice | undefined {
+  const w = words.value.social;
+  const { code, rematchOf, hostId, challengedId, options, cancellation } = invitation;
+  const { page, id } = route.value;
+  const isOnPage = rematchOf ? page === "table" && id === rematchOf : page === "join" && id === code;
+  const joined = otherPeople(invitation).filter((seat) => seat.joined);
+  const own = ownSeat(invitation);
+  if (awaitsAnswer(invitation)) {
+    const host = joined.filter((seat) => seat.player?.accountId === hostId);
+    const kind = words.value.accountKinds[host[0]?.player?.kind ?? 0];
+    const text = rematchOf ? w.offersRematch(namesOf(joined)) : w.challengesYou(namesOf(host), kind);
+    const actions = <Answer invitation={invitation} />;
+    const detail = optionsText(options);
+    return { key: `${code} asks`, text, detail, isUrgent: true, isOnPage, actions };
+  }
+  if (isOpen(invitation) && own?.joined && !isVisible.value && joined.length) {
+    return { key: `${code} ready`, text: w.waitsForYou(namesOf(joined)), isUrgent: true, isOnPage };
+  }
+  if (isOpen(invitation) && own?.joined && rematchOf) {
+    const text = `${words.value.rematch}: ${waitingText(invitation)}`;
+    return { key: `${code} waits`, text, isOnPage, actions: <Withdraw code={code} /> };
+  }
+  const isOwnOffer = rematchOf ? id === rematchOf : challengedId !== me.value?.id;
+  const text = cancellationText(invitation);
+  if (!text || !isOwnOffer) return undefined;
+  return { key: `${code} ${cancellation?.cause}`, text, detail: optionsText(options), isOnPage };
+}
+
+function aboutTable({ table, summons }: AccountTable): Notice | undefined {
+  const w = words.value;
+  const { page, id } = route.value;
+  const hasCompany = table?.players.filter((player) => !player.computer).length !== 1;
+  // The computer waits for ever, unless there is a clock.
+  if (!table || !summons || !(hasCompany || table.clock)) return undefined;
+  if (page === "table" && id === table.id) return undefined;
+  return {
+    key: `${table.id} ${summons}`,
+    text: summons === Summons.MOVE ? w.yourTurn : w.social.tableHasOpened,
+    detail: termsText(table.rules, table.rated),
+    isUrgent: true,
+    isOnPage: page === "",
+    actions: (
+      <a class="button" href={link("table", table.id)}>
+        {w.social.toTable}
+      </a>
+    ),
+  };
+}
+
+/** What concerns the player elsewhere, over whatever page they are on. */
+export function Notices() {
+  const w = words.value;
+  const { invitations = [], tables = [] } = account.value ?? {};
+  const all = [...tables.map(aboutTable), ...invitations.map(aboutInvitation)].filter(
+    (each) => each !== undefined,
+  );
+  const keys = all.map(({ key }) => key);
+  const current = all.filter(({ key }) => !hidden.value.includes(key));
+  const urgent = current.find(({ isUrgent }) => isUrgent);
+
+  useEffect(() => {
+    // One that has passed is shown again if it comes back, as a turn does.
+    if (account.value) hidden.value = hidden.value.filter((key) => keys.includes(key));
+  }, [keys.join()]);
+  useEffect(() => {
+    if (urgent) sound("call");
+  }, [urgent?.key]);
+  useEffect(() => {
+    calledFor.value = urgent?.text;
+  }, [urgent?.text]);
+
+  return (
+    <section class="notices" aria-live="polite" aria-label={w.social.notices}>
+      {current
+        .filter(({ isOnPage }) => !isOnPage)
+        .slice(0, MOST_SHOWN)
+        .map(({ key, text, detail, actions }) => (
+          <div key={key} class="notice">
+            <p>
+              <b>{text}</b> {detail && <small>{detail}</small>}
+            </p>
+            <button
+              type="button"
+              class="dismiss"
+              aria-label={w.social.dismiss}
+              onClick={() => {
+                hidden.value = [...hidden.value, key];
+              }}
+            >
+              ×
+            </button>
+            {actions}
+          </div>
+        ))}
+    </section>
+  );
+}

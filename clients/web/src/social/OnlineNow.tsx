@@ -1,0 +1,47 @@
+import { lobby, openLobby } from "../api/services";
+import { isNameless } from "../api/session";
+import type { OnlineBot } from "../gen/bura/v1/lobby_pb";
+import { usePolled } from "../parts/hooks";
+import { ratingText } from "../parts/names";
+import { preferences } from "../preferences";
+import { link } from "../route";
+import { words } from "../words";
+import { account } from "./account-stream";
+import { Person } from "./Person";
+
+export const ONLINE_POLL_MS = 10_000;
+const pageSize = 5;
+
+export function Bot({ bot }: { bot: OnlineBot }) {
+  const standing = bot.standings.find(({ variant }) => variant === preferences.value.variant);
+  const note = standing?.ratedPlayed ? ratingText(standing.rating, standing.provisional) : "";
+  return bot.account ? <Person account={bot.account} note={note} /> : null;
+}
+
+/** A few of those whom the player follows, and of the bots. */
+export function OnlineNow() {
+  const w = words.value;
+  const hasStream = !isNameless() && account.value !== undefined;
+  const bots = usePolled((signal) => openLobby.listBots({ pageSize }, { signal }), 0, ONLINE_POLL_MS);
+  const followed = usePolled(
+    async (signal) => (hasStream ? lobby.listContacts({ pageSize }, { signal }) : undefined),
+    hasStream,
+    ONLINE_POLL_MS,
+  )?.contacts.filter(({ online }) => online);
+  const others = bots?.bots.filter((bot) => !followed?.some((c) => c.account?.id === bot.account?.id));
+  return (
+    <section class="way">
+      <h2>{w.social.onlineNow}</h2>
+      <ul class="list">
+        {followed?.map(({ account }) => account && <Person key={account.id} account={account} />)}
+        {others?.map((bot) => (
+          <Bot key={bot.account?.id} bot={bot} />
+        ))}
+        {!followed?.length && !others?.length && (
+          <li class="quiet">{bots ? w.social.nobodyOnline : w.loading}</li>
+        )}
+      </ul>
+      <a href={link("players")}>{w.social.findPlayers} →</a>
+    </section>
+  );
+}

@@ -1,0 +1,87 @@
+import { ask } from "../api/retrying";
+import { lobby, openLobby, standings } from "../api/services";
+import { isNameless } from "../api/session";
+import { type Contact, Relation } from "../gen/bura/v1/lobby_pb";
+import { Field, Form } from "../parts/controls";
+import { useAction } from "../parts/hooks";
+import { Paged } from "../parts/Paged";
+import { Problem } from "../parts/Problem";
+import { go } from "../route";
+import { words } from "../words";
+import { Bot, ONLINE_POLL_MS } from "./OnlineNow";
+import { Person } from "./Person";
+import { RelationButtons, useContact } from "./RelationButtons";
+
+async function find(name: string): Promise<void> {
+  const { account } = await ask((options) => standings.getProfile({ name }, options));
+  go("history", account?.id ?? "");
+}
+
+function Blocked({ contact }: { contact: Contact }) {
+  const relation = useContact(contact.account?.id ?? "", contact);
+  const isBlocked = relation.contact?.relation === Relation.BLOCK;
+  if (!contact.account) return null;
+  return (
+    <Person account={contact.account} note={isBlocked ? words.value.social.blocked : ""}>
+      <span class="row">
+        <RelationButtons {...relation} />
+      </span>
+    </Person>
+  );
+}
+
+function ContactRow({ contact }: { contact: Contact }) {
+  const w = words.value.social;
+  const { account, online, relation } = contact;
+  if (relation === Relation.BLOCK) return <Blocked contact={contact} />;
+  return account ? <Person account={account} note={online ? w.online : w.offline} /> : null;
+}
+
+export function PlayersPage() {
+  const w = words.value;
+  const action = useAction();
+  return (
+    <section class="sheet">
+      <h1>{w.pages.players}</h1>
+      <Form class="row joined" onSend={(field) => action.run(() => find(field("name")))}>
+        <Field label={w.social.registeredName} name="name" maxLength={40} required />
+        <button type="submit">{w.social.find}</button>
+      </Form>
+      <Problem error={action.error} />
+      <h2>{w.social.contacts}</h2>
+      {isNameless() ? (
+        <p class="quiet">{w.social.noContacts}</p>
+      ) : (
+        <Paged
+          name="contacts"
+          refreshMs={ONLINE_POLL_MS}
+          fetch={(pageToken, signal) => ask((o) => lobby.listContacts({ pageToken }, o), { signal })}
+        >
+          {({ contacts }) => (
+            <ul class="list">
+              {!contacts.length && <li class="quiet">{w.social.noContacts}</li>}
+              {contacts.map((contact) => (
+                <ContactRow key={contact.account?.id} contact={contact} />
+              ))}
+            </ul>
+          )}
+        </Paged>
+      )}
+      <h2>{w.social.botsOnline}</h2>
+      <Paged
+        name="bots"
+        refreshMs={ONLINE_POLL_MS}
+        fetch={(pageToken, signal) => ask((o) => openLobby.listBots({ pageToken }, o), { signal })}
+      >
+        {({ bots }) => (
+          <ul class="list">
+            {!bots.length && <li class="quiet">{w.social.noBots}</li>}
+            {bots.map((bot) => (
+              <Bot key={bot.account?.id} bot={bot} />
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </section>
+  );
+}

@@ -1,0 +1,45 @@
+import { useState } from "preact/hooks";
+import { ask } from "../api/retrying";
+import { lobby } from "../api/services";
+import { type Contact, Relation } from "../gen/bura/v1/lobby_pb";
+import { getReadyToSit } from "../parts/GuestName";
+import { useAction, useAnswer } from "../parts/hooks";
+import { Problem } from "../parts/Problem";
+import { words } from "../words";
+
+/** What a player is to this one, with a way to change that. */
+export function useContact(accountId: string, known?: Contact) {
+  const [changed, setChanged] = useState<Contact>();
+  const action = useAction();
+  const { answer, error } = useAnswer(
+    async (signal) =>
+      known ?? (await ask((o) => lobby.getContact({ accountId }, o), { signal })).contact,
+    accountId,
+  );
+  const choose = (relation: Relation) =>
+    action.run(async () => {
+      await getReadyToSit();
+      setChanged((await ask((o) => lobby.setRelation({ accountId, relation }, o))).contact);
+    });
+  return { contact: changed ?? answer, choose, error: action.error ?? error };
+}
+
+export function RelationButtons({ contact, choose, error }: ReturnType<typeof useContact>) {
+  const w = words.value.social;
+  const toggle = (relation: Relation, on: string, off: string) => (
+    <button
+      type="button"
+      disabled={!contact}
+      onClick={() => choose(contact?.relation === relation ? Relation.UNSPECIFIED : relation)}
+    >
+      {contact?.relation === relation ? off : on}
+    </button>
+  );
+  return (
+    <>
+      {contact?.relation !== Relation.BLOCK && toggle(Relation.FOLLOW, w.follow, w.unfollow)}
+      {toggle(Relation.BLOCK, w.block, w.unblock)}
+      <Problem error={error} />
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+/** The account's one stream, which stays open on every page. */
+
+import { createClient } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { follow } from "../api/retrying";
+import { isNameless, me, TRANSPORT, tokenOfPresentSignIn } from "../api/session";
+import {
+  type AccountState,
+  LobbyService,
+  type OpenTable,
+  type OpenTablesChange,
+  type WatchAccountResponse,
+} from "../gen/bura/v1/lobby_pb";
+import { isNewestTab, isVisible } from "../parts/tabs";
+
+const streams = createClient(LobbyService, createConnectTransport(TRANSPORT));
+
+/** Undefined while there is no stream, so that nothing stale is shown. */
+export const account = signal<AccountState | undefined>(undefined);
+export const streamedTables = signal<OpenTable[] | undefined>(undefined);
+export const wantsOpenTables = signal(false);
+
+const signInKey = computed(() => (isNameless() ? undefined : me.value?.refreshToken));
+const isWanted = computed(() => isVisible.value || isNewestTab.value);
+
+function changed(tables: OpenTable[], change: OpenTablesChange): OpenTable[] {
+  const byId = new Map((change.reset ? [] : tables).map((each) => [each.id, each]));
+  for (const id of change.removedIds) byId.delete(id);
+  for (const each of change.tables) byId.set(each.id, each);
+  return [...byId.values()];
+}
+
+function take({ kind }: WatchAccountResponse): void {
+  if (kind.case === "account") account.value = kind.value;
+  if (kind.case === "openTables") {
+    streamedTables.value = changed(streamedTables.value ?? [], kind.value);
+  }
+}
+
+function forget(): void {
+  batch(() => {
+    account.value = undefined;
+    streamedTables.value = undefined;
+  });
+}
+
+async function* responses(request: { away: boolean; openTables: boolean }, signal: AbortSignal) {
+  const headers = { authorization: `Bearer ${await tokenOfPresentSignIn()}` };
+  yield* streams.watchAccount(request, { signal, headers });
+}
+
+async function keepFollowing(request: { away: boolean; openTables: boolean }, life: AbortSignal) {
+  try {
+    // It has no end of its own, but a proxy that restarts may close it as if all were well.
+    for (;;) {
+      await follow(({ signal }) => responses(request, signal), {
+        signal: life,
+        onMessage: take,
+        onLost: forget,
+      });
+    }
+  } catch {
+    // A ban, or a sign-in that has ended. The player's next call says so.
+    if (!life.aborted) forget();
+  }
+}
+
+export function startAccountStream(): void {
+  effect(() => {
+    signInKey.value;
+    isWanted.value;
+    forget();
+  });
+  effect(() => {
+    streamedTables.value = undefined;
+    if (!signInKey.value || !isWanted.value) return;
+    const request = { away: !isVisible.value, openTables: isVisible.value && wantsOpenTables.value };
+    const life = new AbortController();
+    untracked(() => keepFollowing(request, life.signal));
+    return () => life.abort();
+  });
+}

@@ -1,0 +1,79 @@
+/** Reading an invitation from the player's side, and answering it. */
+
+import { ask } from "../api/retrying";
+import { invitations } from "../api/services";
+import { me } from "../api/session";
+import {
+  CancellationCause,
+  type DeclineReason,
+  type Invitation,
+  InvitationState,
+  type InvitedSeat,
+} from "../gen/bura/v1/invitation_pb";
+import { isolated, shownName } from "../parts/names";
+import { go, route } from "../route";
+import { words } from "../words";
+
+export const isOwn = (seat: InvitedSeat) => seat.player?.accountId === me.value?.id;
+export const isOpen = (invitation?: Invitation) => invitation?.state === InvitationState.OPEN;
+export const ownSeat = (invitation?: Invitation) =>
+  invitation?.seats.find((seat) => seat.player && isOwn(seat));
+
+export function otherPeople({ seats }: Invitation): InvitedSeat[] {
+  return seats.filter((seat) => seat.player?.accountId && !isOwn(seat));
+}
+
+/** Whether somebody has offered it, and it waits for this player's answer. */
+export function awaitsAnswer(invitation: Invitation): boolean {
+  const isOffered = otherPeople(invitation).some((seat) => seat.joined);
+  return isOpen(invitation) && isOffered && ownSeat(invitation)?.joined === false;
+}
+
+export function namesOf(seats: InvitedSeat[]): string {
+  return seats.map((seat) => isolated(shownName(seat.player?.name))).join(", ");
+}
+
+/** Whom an invitation that this player has joined is waiting for. */
+export function waitingText(invitation: Invitation): string {
+  const w = words.value.social;
+  const others = otherPeople(invitation);
+  const unanswered = others.filter((seat) => !seat.joined);
+  const absent = others.filter((seat) => seat.absent);
+  return [
+    unanswered.length && w.waitingForAnswer(namesOf(unanswered)),
+    absent.length && w.notHereNow(namesOf(absent)),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Why it came to nothing. Empty if this player chose that. */
+export function cancellationText({ cancellation, seats }: Invitation): string {
+  if (!cancellation) return "";
+  const w = words.value.social;
+  const { cause, accountId, declineReason } = cancellation;
+  const name = namesOf(seats.filter((seat) => seat.player?.accountId === accountId));
+  if (accountId === me.value?.id) return w.ownCancellations[cause] ?? "";
+  if (cause === CancellationCause.EXPIRED && !name) return w.expired;
+  const reason = w.declineReasons[declineReason];
+  return [w.cancellations(name)[cause], declineReason && reason && w.quoted(reason)]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Takes a seat, and goes to the table if that starts the match, or else to wait for it. */
+export async function accept(code: string): Promise<void> {
+  const request = { code, needsPresence: true };
+  const { invitation } = await ask((options) => invitations.joinInvitation(request, options));
+  if (invitation?.seating) go("table", invitation.seating.tableId);
+  else if (!invitation?.rematchOf) go("join", code);
+  else if (route.value.id !== invitation.rematchOf) go("table", invitation.rematchOf);
+}
+
+export function decline(code: string, reason?: DeclineReason): Promise<unknown> {
+  return ask((options) => invitations.declineInvitation({ code, reason }, options));
+}
+
+export function withdraw(code: string): Promise<unknown> {
+  return ask((options) => invitations.withdrawRematch({ code }, options));
+}

@@ -1,0 +1,20 @@
+import { Choice } from "../parts/controls";
+import { CHOICES, prefer, preferences } from "../preferences";
+import { words } from "../words";
+
+/** What the server gives a rated match that asks for no clock. */
+const STANDARD_SECONDS = 30;
+
+export function ClockChoice({ isNeeded = false }: { isNeeded?: boolean }) {
+  const w = words.value.social;
+  const offered = CHOICES.turnSeconds.filter((seconds) => seconds || !isNeeded);
+  return (
+    <Choice
+      label={w.timeForMove}
+      isLabelShown
+      options={offered.map((seconds) => [seconds, seconds ? w.seconds(seconds) : w.unlimited])}
+      value={preferences.value.turnSeconds || (isNeeded ? STANDARD_SECONDS : 0)}
+      onChange={(turnSeconds) => prefer({ turnSeconds })}
+    />
+  );
+}
