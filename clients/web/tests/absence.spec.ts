@@ -143,7 +143,10 @@ test("a rematch is declined, withdrawn, kept through the review, and lapses", as
   await expect(button(nino, "Unmute")).toBeVisible();
 });
 
-test("a ban, a deletion and an operator each end a match, and say so", async ({ visit, server }) => {
+test("a ban, a deletion and an operator each end a match, and say so", async ({
+  visit,
+  server,
+}) => {
   const [banned, rival] = await friends(visit);
   await button(banned, "ქართული").click();
   await server.admin("ban", await idOf(banned), "--reason", "Two accounts");
@@ -169,7 +172,9 @@ test("many tabs of one player leave room for calls", async ({ visit, server }) =
     await setHidden(last, true);
     last = await first.context().newPage();
     await last.goto(server.url);
-    await expect(last.getByText("Nobody is waiting.").or(button(last, "Sit down").first())).toBeVisible();
+    await expect(
+      last.getByText("Nobody is waiting.").or(button(last, "Sit down").first()),
+    ).toBeVisible();
   }
   await button(last, "Play the computer").click();
   await expect(last.locator(".hand button")).toHaveCount(3);

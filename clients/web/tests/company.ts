@@ -20,7 +20,9 @@ export const idOf = (page: Page): Promise<string> =>
 
 /** A sentence, whatever marks isolate the names in it. */
 export const said = (text: string) =>
-  new RegExp([...text].map((letter) => letter.replace(/[.?()+]/, "\\$&")).join("[\\u2068\\u2069]*"));
+  new RegExp(
+    [...text].map((letter) => letter.replace(/[.?()+]/, "\\$&")).join("[\\u2068\\u2069]*"),
+  );
 
 export const notice = (page: Page) => page.locator(".notice");
 

@@ -149,7 +149,9 @@ test("bots are listed, and met in the queue only by those who agree", async ({ v
   keep(bot.api(MatchmakerService).findMatch({ rules }, call)).catch(() => {});
 
   const page = await visit();
-  await expect(page.locator(".company li", { hasText: "Challenge" })).toContainText(/Robot \d+ bot/);
+  await expect(page.locator(".company li", { hasText: "Challenge" })).toContainText(
+    /Robot \d+ bot/,
+  );
   await choose(page, "5 cards", "to 7");
   await start(page, "Nino", "Find a match");
   await expect(page.getByText("2 in this queue")).toBeVisible();
@@ -162,7 +164,9 @@ test("bots are listed, and met in the queue only by those who agree", async ({ v
 
 async function abortOnePairing(dodger: Account, victim: Account): Promise<void> {
   const seatOf = async ({ api }: Account) => {
-    for await (const { state } of api(MatchmakerService).findMatch({ rules: { variant: 2, target: 3 } })) {
+    for await (const { state } of api(MatchmakerService).findMatch({
+      rules: { variant: 2, target: 3 },
+    })) {
       if (state.case === "seating") return state.value.tableId;
     }
   };
@@ -178,7 +182,9 @@ test("the queue says why a player waits, and when it is cut off", async ({ visit
   for (let count = 0; count < 3; count++) await abortOnePairing(dodger, victim);
   await dodger.open(page, "");
   await button(page, "Find a match").click();
-  await expect(page.locator(".problem")).toContainText(/called off before the deal.*0:[0-4]\d more/);
+  await expect(page.locator(".problem")).toContainText(
+    /called off before the deal.*0:[0-4]\d more/,
+  );
 
   await page.context().setOffline(true);
   await expect(page.getByRole("heading")).toHaveText("The connection is lost. Reconnecting…");

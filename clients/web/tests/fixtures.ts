@@ -12,7 +12,10 @@ const NETWORK_FAILURE = /Failed to load res|^WebSocket connection to '\S+' faile
 /** Opens the site in a browser of its own, as a first-time visitor. */
 type Visit = (options?: { device?: object; locale?: string; at?: string }) => Promise<Page>;
 
-export const test = base.extend<{ visit: Visit; reverseProxy: ReverseProxy }, { server: Server; serverFlags: string }>({
+export const test = base.extend<
+  { visit: Visit; reverseProxy: ReverseProxy },
+  { server: Server; serverFlags: string }
+>({
   serverFlags: ["", { scope: "worker", option: true }],
 
   server: [

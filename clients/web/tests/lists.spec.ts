@@ -6,12 +6,19 @@ import { newAccount } from "./account";
 import { test } from "./fixtures";
 import { button, open } from "./playing";
 
-test("a list keeps its page and filters on Back and reload, and retries", async ({ visit, server }) => {
+test("a list keeps its page and filters on Back and reload, and retries", async ({
+  visit,
+  server,
+}) => {
   const [page, account] = [await visit(), await newAccount(server.url)];
   for (let count = 0; count < 22; count++) {
-    const { seating } = await account.api(MatchmakerService).playComputer({ rules: { variant: 2 } });
+    const { seating } = await account
+      .api(MatchmakerService)
+      .playComputer({ rules: { variant: 2 } });
     const tableId = seating?.tableId;
-    for await (const { update } of account.api(TableService).watchTable({ subscription: { tableId } })) {
+    for await (const { update } of account
+      .api(TableService)
+      .watchTable({ subscription: { tableId } })) {
       if (update?.kind.case === "event" && update.kind.value.kind.case === "handDealt") {
         await account.api(TableService).resign({ tableId });
       }
@@ -61,24 +68,37 @@ test("Watch refreshes by itself, and filters", async ({ visit, server }) => {
 });
 
 test("a win by sukhoi says so", async ({ visit, server }) => {
-  const [page, host, friend] = [await visit(), await newAccount(server.url), await newAccount(server.url)];
+  const [page, host, friend] = [
+    await visit(),
+    await newAccount(server.url),
+    await newAccount(server.url),
+  ];
   const terms = { rules: { variant: 2, target: 11, sukhoi: true }, clock: { turnMs: 599_000 } };
-  const tableIds = await Promise.all([host, friend].map(async ({ api }, player) => {
-    let tableId = "";
-    for await (const { state } of api(MatchmakerService).findMatch(terms)) {
-      if (state.case === "seating") tableId = state.value.tableId;
-    }
-    for await (const { update } of api(TableService).watchTable({ subscription: { tableId } })) {
-      const view = update?.kind.case === "event" ? update.kind.value.view : undefined;
-      // One of them raises at once, and the other folds.
-      const wanted = player ? Verb.FOLD : Verb.RAISE;
-      const move = view?.legalMoves.find(({ verb }) => verb === wanted) ?? view?.legalMoves[0];
-      if (!move) continue;
-      const requestId = String(view?.position?.version);
-      await api(TableService).makeMove({ tableId, requestId, expectedPosition: view?.position, move });
-    }
-    return tableId;
-  }));
+  const tableIds = await Promise.all(
+    [host, friend].map(async ({ api }, player) => {
+      let tableId = "";
+      for await (const { state } of api(MatchmakerService).findMatch(terms)) {
+        if (state.case === "seating") tableId = state.value.tableId;
+      }
+      for await (const { update } of api(TableService).watchTable({ subscription: { tableId } })) {
+        const view = update?.kind.case === "event" ? update.kind.value.view : undefined;
+        // One of them raises at once, and the other folds.
+        const wanted = player ? Verb.FOLD : Verb.RAISE;
+        const move = view?.legalMoves.find(({ verb }) => verb === wanted) ?? view?.legalMoves[0];
+        if (!move) continue;
+        const requestId = String(view?.position?.version);
+        await api(TableService).makeMove({
+          tableId,
+          requestId,
+          expectedPosition: view?.position,
+          move,
+        });
+      }
+      return tableId;
+    }),
+  );
   await host.open(page, `table/${tableIds[0]}`);
-  await expect(page.locator(".plaque.final")).toContainText(/7 : 0.*Sukhoi: 7 points or more against none/);
+  await expect(page.locator(".plaque.final")).toContainText(
+    /7 : 0.*Sukhoi: 7 points or more against none/,
+  );
 });

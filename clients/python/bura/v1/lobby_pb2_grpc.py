@@ -88,14 +88,16 @@ class LobbyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListOpenTables(self, request, context):
-        """Lists who is waiting for a game. WatchAccount can give the same live. Changes nothing.
+        """Lists who is waiting for a game. WatchAccount can give the same live. Needs no token.
+        Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListBots(self, request, context):
-        """Lists the bots that have WatchAccount open, and so can be challenged. Changes nothing.
+        """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token.
+        Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

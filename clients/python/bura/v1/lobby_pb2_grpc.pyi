@@ -44,9 +44,13 @@ class LobbyServiceStub:
     has another stream or makes another call.
     """
     ListOpenTables: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListOpenTablesRequest, _lobby_pb2.ListOpenTablesResponse]
-    """Lists who is waiting for a game. WatchAccount can give the same live. Changes nothing."""
+    """Lists who is waiting for a game. WatchAccount can give the same live. Needs no token.
+    Changes nothing.
+    """
     ListBots: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListBotsRequest, _lobby_pb2.ListBotsResponse]
-    """Lists the bots that have WatchAccount open, and so can be challenged. Changes nothing."""
+    """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token.
+    Changes nothing.
+    """
     SetRelation: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SetRelationRequest, _lobby_pb2.SetRelationResponse]
     """Follows or blocks a player, or does neither any more. They are not told. Safe to retry.
     Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for the caller's own;
@@ -75,9 +79,13 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     has another stream or makes another call.
     """
     ListOpenTables: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListOpenTablesRequest, _lobby_pb2.ListOpenTablesResponse]  # type: ignore[assignment]
-    """Lists who is waiting for a game. WatchAccount can give the same live. Changes nothing."""
+    """Lists who is waiting for a game. WatchAccount can give the same live. Needs no token.
+    Changes nothing.
+    """
     ListBots: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListBotsRequest, _lobby_pb2.ListBotsResponse]  # type: ignore[assignment]
-    """Lists the bots that have WatchAccount open, and so can be challenged. Changes nothing."""
+    """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token.
+    Changes nothing.
+    """
     SetRelation: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SetRelationRequest, _lobby_pb2.SetRelationResponse]  # type: ignore[assignment]
     """Follows or blocks a player, or does neither any more. They are not told. Safe to retry.
     Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for the caller's own;
@@ -115,7 +123,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ListOpenTablesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ListOpenTablesResponse, _abc.Awaitable[_lobby_pb2.ListOpenTablesResponse]]:
-        """Lists who is waiting for a game. WatchAccount can give the same live. Changes nothing."""
+        """Lists who is waiting for a game. WatchAccount can give the same live. Needs no token.
+        Changes nothing.
+        """
 
     @_abc_1.abstractmethod
     def ListBots(
@@ -123,7 +133,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ListBotsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ListBotsResponse, _abc.Awaitable[_lobby_pb2.ListBotsResponse]]:
-        """Lists the bots that have WatchAccount open, and so can be challenged. Changes nothing."""
+        """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token.
+        Changes nothing.
+        """
 
     @_abc_1.abstractmethod
     def SetRelation(

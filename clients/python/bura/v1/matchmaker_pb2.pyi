@@ -466,21 +466,35 @@ class ListPublicTablesRequest(_message.Message):
 
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    WITHOUT_COMPUTER_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """At most 100. 0 means 20."""
     page_token: _builtins.str
     """From the page before, or empty for the first."""
+    variant: _game_pb2.Variant.ValueType
+    """If set, only tables of this variant."""
+    rated: _builtins.bool
+    """If set, only rated tables, or only casual ones."""
+    without_computer: _builtins.bool
+    """Whether to leave out tables at which the computer has a seat."""
     def __init__(
         self,
         *,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        variant: _game_pb2.Variant.ValueType = ...,
+        rated: _builtins.bool | None = ...,
+        without_computer: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_rated", b"_rated", "rated", b"rated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rated", b"_rated", "page_size", b"page_size", "page_token", b"page_token", "rated", b"rated", "variant", b"variant", "without_computer", b"without_computer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__rated: _TypeAlias = _typing.Literal["rated"]  # noqa: Y015
+    _WhichOneofArgType__rated: _TypeAlias = _typing.Literal["_rated", b"_rated"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rated) -> _WhichOneofReturnType__rated | None: ...
 
 Global___ListPublicTablesRequest: _TypeAlias = ListPublicTablesRequest  # noqa: Y015
 

@@ -130,7 +130,8 @@ class MatchmakerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListPublicTables(self, request, context):
-        """Lists live tables that anyone may watch, newest first. Changes nothing.
+        """Lists live tables that anyone may watch, newest first. With a filter, a page looks at 500 tables at
+        most, so it may be short or empty and still have a next. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

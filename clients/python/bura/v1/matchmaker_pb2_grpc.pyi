@@ -68,7 +68,9 @@ class MatchmakerServiceStub:
     Changes nothing.
     """
     ListPublicTables: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.ListPublicTablesRequest, _matchmaker_pb2.ListPublicTablesResponse]
-    """Lists live tables that anyone may watch, newest first. Changes nothing."""
+    """Lists live tables that anyone may watch, newest first. With a filter, a page looks at 500 tables at
+    most, so it may be short or empty and still have a next. Changes nothing.
+    """
     GetActivity: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.GetActivityRequest, _matchmaker_pb2.GetActivityResponse]
     """Counts who is waiting and playing. Needs no token. Changes nothing."""
     ListHouseRules: _grpc.UnaryUnaryMultiCallable[_matchmaker_pb2.ListHouseRulesRequest, _matchmaker_pb2.ListHouseRulesResponse]
@@ -116,7 +118,9 @@ class MatchmakerServiceAsyncStub(MatchmakerServiceStub):
     Changes nothing.
     """
     ListPublicTables: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.ListPublicTablesRequest, _matchmaker_pb2.ListPublicTablesResponse]  # type: ignore[assignment]
-    """Lists live tables that anyone may watch, newest first. Changes nothing."""
+    """Lists live tables that anyone may watch, newest first. With a filter, a page looks at 500 tables at
+    most, so it may be short or empty and still have a next. Changes nothing.
+    """
     GetActivity: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.GetActivityRequest, _matchmaker_pb2.GetActivityResponse]  # type: ignore[assignment]
     """Counts who is waiting and playing. Needs no token. Changes nothing."""
     ListHouseRules: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.ListHouseRulesRequest, _matchmaker_pb2.ListHouseRulesResponse]  # type: ignore[assignment]
@@ -191,7 +195,9 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaker_pb2.ListPublicTablesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaker_pb2.ListPublicTablesResponse, _abc.Awaitable[_matchmaker_pb2.ListPublicTablesResponse]]:
-        """Lists live tables that anyone may watch, newest first. Changes nothing."""
+        """Lists live tables that anyone may watch, newest first. With a filter, a page looks at 500 tables at
+        most, so it may be short or empty and still have a next. Changes nothing.
+        """
 
     @_abc_1.abstractmethod
     def GetActivity(

@@ -4,9 +4,9 @@ import { accounts } from "../api/services";
 import { isNameless, me, signInBy } from "../api/session";
 import { Field } from "../parts/controls";
 import { useWork } from "../parts/hooks";
+import { chosenName } from "../parts/names";
 import { Awaiting, DeadEnd } from "../parts/Problem";
 import { link, moveOn } from "../route";
-import { chosenName } from "../parts/names";
 import { words } from "../words";
 import { proofOfIdentity } from "./authorization";
 import { Errand } from "./Errand";
@@ -37,7 +37,13 @@ export function SigningInPage() {
             blurb={guest ? w.providers.nameAndKeep : w.providers.name}
             act={(field) => enter({ name: field("name") })}
           >
-            <Field label={w.name} name="name" maxLength={40} required defaultValue={chosenName(guest?.name)} />
+            <Field
+              label={w.name}
+              name="name"
+              maxLength={40}
+              required
+              defaultValue={chosenName(guest?.name)}
+            />
           </Errand>
         </div>
       );

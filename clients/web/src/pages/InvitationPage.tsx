@@ -10,7 +10,13 @@ import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
 import { isVisible } from "../parts/tabs";
 import { link, moveOn } from "../route";
 import { Answer } from "../social/Answer";
-import { awaitsAnswer, cancellationText, isOpen, ownSeat, waitingText } from "../social/invitations";
+import {
+  awaitsAnswer,
+  cancellationText,
+  isOpen,
+  ownSeat,
+  waitingText,
+} from "../social/invitations";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { basicTermsText, clockText } from "../terms/terms-text";
 import { words } from "../words";
@@ -52,7 +58,8 @@ export function InvitationPage({ code }: { code: string }) {
   const sit = (seat: number) =>
     send((o) => invitations.joinInvitation({ code, seat, needsPresence: true }, o));
   const free = (accountId: string) => send((o) => invitations.freeSeat({ code, accountId }, o));
-  const list = (listed: boolean) => send((o) => invitations.setInvitationListed({ code, listed }, o));
+  const list = (listed: boolean) =>
+    send((o) => invitations.setInvitationListed({ code, listed }, o));
   const start = () => send((options) => invitations.startInvitation({ code }, options));
   const leave = () =>
     action.run(() => ask((o) => invitations.leaveInvitation({ code }, o)).then(() => moveOn("")));

@@ -34,7 +34,9 @@ export function LeadersPage() {
       <Paged
         name={`${variant} ${board}`}
         fetch={(pageToken, signal) =>
-          ask((options) => standings.getLeaderboard({ variant, board, pageToken }, options), { signal })
+          ask((options) => standings.getLeaderboard({ variant, board, pageToken }, options), {
+            signal,
+          })
         }
       >
         {(page) => (page.total ? <Leaders {...page} /> : <p class="quiet">{empty}</p>)}
@@ -70,7 +72,8 @@ function Leaders({ leaders, own, total }: GetLeaderboardResponse) {
                     </a>
                   </td>
                   <td>
-                    {ratingText(standing?.rating, standing?.provisional)} <small>±{standing?.deviation}</small>
+                    {ratingText(standing?.rating, standing?.provisional)}{" "}
+                    <small>±{standing?.deviation}</small>
                   </td>
                   <td>{standing?.ratedPlayed}</td>
                 </tr>

@@ -15,7 +15,11 @@ interface Props<Chosen> {
   children: ComponentChildren;
 }
 
-export function MatchFilters<Chosen extends Filters>({ filters, onChange, children }: Props<Chosen>) {
+export function MatchFilters<Chosen extends Filters>({
+  filters,
+  onChange,
+  children,
+}: Props<Chosen>) {
   const w = words.value;
   const { variant, kind, all, rated, casual } = w.filters;
   return (

@@ -18,7 +18,11 @@ export function Places({ invitation, onSit, onFree }: Props) {
       {[...seats.entries()].map(([number, seat]) => {
         const { player, joined, absent, provisional } = seat;
         const isOther = player && !isOwn(seat);
-        const whereabouts = absent ? w.social.notHere : joined ? w.social.here : w.social.notAccepted;
+        const whereabouts = absent
+          ? w.social.notHere
+          : joined
+            ? w.social.here
+            : w.social.notAccepted;
         return (
           <li key={number} class={`${player ? "taken" : ""} ${isOther && absent ? "absent" : ""}`}>
             {seats.length > 2 && <small>{w.team((number % 2) + 1)}</small>}

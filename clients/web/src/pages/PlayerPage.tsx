@@ -1,15 +1,15 @@
 import { useState } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { standings } from "../api/services";
+import { me } from "../api/session";
 import { signed } from "../coach/figures";
+import { Relation } from "../gen/bura/v1/lobby_pb";
 import type { FinishedMatch } from "../gen/bura/v1/standings_pb";
 import { useAnswer, useRemembered } from "../parts/hooks";
 import { Name, ratingText, shownName } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { Awaiting, DeadEnd } from "../parts/Problem";
 import { link } from "../route";
-import { me } from "../api/session";
-import { Relation } from "../gen/bura/v1/lobby_pb";
 import { ChallengeLink } from "../social/Person";
 import { RelationButtons, useContact } from "../social/RelationButtons";
 import { endingText } from "../table/ending";
@@ -20,7 +20,11 @@ import { Pairing } from "./WatchPage";
 /** An account's standings and matches. With no id, the visitor's own. */
 export function PlayerPage({ accountId }: { accountId: string }) {
   const w = words.value;
-  const { answer: profile, error, retry } = useAnswer(
+  const {
+    answer: profile,
+    error,
+    retry,
+  } = useAnswer(
     (signal) => ask((options) => standings.getProfile({ accountId }, options), { signal }),
     accountId,
   );
@@ -56,7 +60,8 @@ function Reach({ accountId }: { accountId: string }) {
       {!isBlocked && <ChallengeLink id={accountId} />}
       <RelationButtons {...relation} />
       <span class="quiet" role="status">
-        {relation.contact && (isBlocked ? w.blocked : relation.contact.online ? w.online : w.offline)}
+        {relation.contact &&
+          (isBlocked ? w.blocked : relation.contact.online ? w.online : w.offline)}
       </span>
     </div>
   );
@@ -135,7 +140,12 @@ function Played({ match, accountId }: { match: FinishedMatch; accountId: string 
           {w.shortOutcomes[outcome]} {change !== undefined && signed(change, 0)}
         </small>
       </span>
-      <Pairing table={table} firstSide={ownSide} linkedFrom={accountId} notes={[w.day(day), endingText(table, result, score)]} />
+      <Pairing
+        table={table}
+        firstSide={ownSide}
+        linkedFrom={accountId}
+        notes={[w.day(day), endingText(table, result, score)]}
+      />
       <a class="button" href={link("review", table.id)}>
         {w.review}
       </a>

@@ -25,14 +25,21 @@ export function Pairing({ table, firstSide = 0, linkedFrom, notes = [] }: Pairin
         <SideNames {...{ table, linkedFrom }} side={firstSide} /> —{" "}
         <SideNames {...{ table, linkedFrom }} side={1 - firstSide} />
       </span>
-      <small>{[termsText(table.rules, table.rated), table.practice && words.value.practice, ...notes].filter(Boolean).join(" · ")}</small>
+      <small>
+        {[termsText(table.rules, table.rated), table.practice && words.value.practice, ...notes]
+          .filter(Boolean)
+          .join(" · ")}
+      </small>
     </span>
   );
 }
 
 export function WatchPage() {
   const w = words.value;
-  const [filters, setFilters] = useRemembered<Filters & { withoutComputer?: boolean }>("filters", {});
+  const [filters, setFilters] = useRemembered<Filters & { withoutComputer?: boolean }>(
+    "filters",
+    {},
+  );
   return (
     <section class="sheet">
       <h1>{w.liveTables}</h1>
@@ -51,12 +58,16 @@ export function WatchPage() {
         name={JSON.stringify(filters)}
         refreshMs={REFRESH_MS}
         fetch={(pageToken, signal) =>
-          ask((options) => matchmaker.listPublicTables({ pageToken, ...filters }, options), { signal })
+          ask((options) => matchmaker.listPublicTables({ pageToken, ...filters }, options), {
+            signal,
+          })
         }
       >
         {({ tables }) => (
           <ul class="list">
-            {!tables.length && <li class="quiet">{isFiltered(filters) ? w.filters.none : w.noLiveTables}</li>}
+            {!tables.length && (
+              <li class="quiet">{isFiltered(filters) ? w.filters.none : w.noLiveTables}</li>
+            )}
             {tables.map(
               ({ table }) =>
                 table && (

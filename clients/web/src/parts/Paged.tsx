@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { pause } from "../api/retrying";
-import { isVisible } from "./tabs";
 import { words } from "../words";
 import { useRemembered, useWork } from "./hooks";
 import { Awaiting, Problem } from "./Problem";
+import { isVisible } from "./tabs";
 
 interface Props<Page> {
   /** Which list it is. Under this name its page is kept for Back and a reload. */

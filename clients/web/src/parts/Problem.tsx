@@ -1,6 +1,12 @@
 import { ConnectError } from "@connectrpc/connect";
 import type { ComponentChildren } from "preact";
-import { GuestIsSeated, isPassing, RulesUnavailable, refusalIn, SignInEnded } from "../api/refusals";
+import {
+  GuestIsSeated,
+  isPassing,
+  RulesUnavailable,
+  refusalIn,
+  SignInEnded,
+} from "../api/refusals";
 import { words } from "../words";
 
 export function explain(error: unknown): string {

@@ -90,7 +90,9 @@ export function Field({ label, onText, ...input }: FieldProps) {
           currentTarget.setCustomValidity("");
           onText?.(currentTarget.value);
         }}
-        onInvalid={({ currentTarget }) => currentTarget.setCustomValidity(complaintOf(currentTarget))}
+        onInvalid={({ currentTarget }) =>
+          currentTarget.setCustomValidity(complaintOf(currentTarget))
+        }
       />
     </label>
   );

@@ -74,7 +74,11 @@ export function SideNames({ table, side, linkedFrom }: SideProps) {
         return (
           <span key={seat}>
             {seat > 1 && " + "}
-            {linkedFrom && id && id !== linkedFrom ? <a href={link("history", id)}>{name}</a> : name}
+            {linkedFrom && id && id !== linkedFrom ? (
+              <a href={link("history", id)}>{name}</a>
+            ) : (
+              name
+            )}
           </span>
         );
       })}

@@ -6,6 +6,7 @@ import type { Invitation } from "../gen/bura/v1/invitation_pb";
 import { type AccountTable, Summons } from "../gen/bura/v1/lobby_pb";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
+import { isVisible } from "../parts/tabs";
 import { link, route } from "../route";
 import { sound } from "../sounds";
 import { optionsText, termsText } from "../terms/terms-text";
@@ -23,7 +24,6 @@ import {
   waitingText,
   withdraw,
 } from "./invitations";
-import { isVisible } from "../parts/tabs";
 
 const MOST_SHOWN = 3;
 
@@ -56,13 +56,17 @@ function aboutInvitation(invitation: Invitation): Notice | undefined {
   const w = words.value.social;
   const { code, rematchOf, hostId, challengedId, options, cancellation } = invitation;
   const { page, id } = route.value;
-  const isOnPage = rematchOf ? page === "table" && id === rematchOf : page === "join" && id === code;
+  const isOnPage = rematchOf
+    ? page === "table" && id === rematchOf
+    : page === "join" && id === code;
   const joined = otherPeople(invitation).filter((seat) => seat.joined);
   const own = ownSeat(invitation);
   if (awaitsAnswer(invitation)) {
     const host = joined.filter((seat) => seat.player?.accountId === hostId);
     const kind = words.value.accountKinds[host[0]?.player?.kind ?? 0];
-    const text = rematchOf ? w.offersRematch(namesOf(joined)) : w.challengesYou(namesOf(host), kind);
+    const text = rematchOf
+      ? w.offersRematch(namesOf(joined))
+      : w.challengesYou(namesOf(host), kind);
     const actions = <Answer invitation={invitation} />;
     const detail = optionsText(options);
     return { key: `${code} asks`, text, detail, isUrgent: true, isOnPage, actions };

@@ -22,13 +22,19 @@ export function Bot({ bot }: { bot: OnlineBot }) {
 export function OnlineNow() {
   const w = words.value;
   const hasStream = !isNameless() && account.value !== undefined;
-  const bots = usePolled((signal) => openLobby.listBots({ pageSize }, { signal }), 0, ONLINE_POLL_MS);
+  const bots = usePolled(
+    (signal) => openLobby.listBots({ pageSize }, { signal }),
+    0,
+    ONLINE_POLL_MS,
+  );
   const followed = usePolled(
     async (signal) => (hasStream ? lobby.listContacts({ pageSize }, { signal }) : undefined),
     hasStream,
     ONLINE_POLL_MS,
   )?.contacts.filter(({ online }) => online);
-  const others = bots?.bots.filter((bot) => !followed?.some((c) => c.account?.id === bot.account?.id));
+  const others = bots?.bots.filter(
+    (bot) => !followed?.some((c) => c.account?.id === bot.account?.id),
+  );
   return (
     <section class="way">
       <h2>{w.social.onlineNow}</h2>

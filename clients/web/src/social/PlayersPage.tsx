@@ -55,7 +55,9 @@ export function PlayersPage() {
         <Paged
           name="contacts"
           refreshMs={ONLINE_POLL_MS}
-          fetch={(pageToken, signal) => ask((o) => lobby.listContacts({ pageToken }, o), { signal })}
+          fetch={(pageToken, signal) =>
+            ask((o) => lobby.listContacts({ pageToken }, o), { signal })
+          }
         >
           {({ contacts }) => (
             <ul class="list">

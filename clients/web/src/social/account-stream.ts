@@ -75,7 +75,10 @@ export function startAccountStream(): void {
   effect(() => {
     streamedTables.value = undefined;
     if (!signInKey.value || !isWanted.value) return;
-    const request = { away: !isVisible.value, openTables: isVisible.value && wantsOpenTables.value };
+    const request = {
+      away: !isVisible.value,
+      openTables: isVisible.value && wantsOpenTables.value,
+    };
     const life = new AbortController();
     untracked(() => keepFollowing(request, life.signal));
     return () => life.abort();

@@ -1,10 +1,10 @@
 /** What the page does by itself when the account's state or the page changes. */
 
 import { effect, untracked } from "@preact/signals";
+import { isVisible } from "../parts/tabs";
 import { go, route } from "../route";
 import { account } from "./account-stream";
 import { isOpen, ownSeat, withdraw } from "./invitations";
-import { isVisible } from "../parts/tabs";
 
 /** Takes the player to a table that this tab has seen them wait for, unless they are playing. */
 function goToOpenedTables(): void {

@@ -24,7 +24,9 @@ export function Absence({ live, table, view }: Props) {
   const action = useAction();
   const seats = live.presence.value;
   const { seat: own, matchResult } = view;
-  const gone = seats.findIndex((seat, n) => seat.claimInMs !== undefined && n % 2 !== (own ?? n) % 2);
+  const gone = seats.findIndex(
+    (seat, n) => seat.claimInMs !== undefined && n % 2 !== (own ?? n) % 2,
+  );
   const since = useNow(500, gone >= 0) - live.presenceAt;
   if (own === undefined || matchResult || !live.isConnected.value) return null;
 

@@ -70,9 +70,7 @@ export function Chat({ live, table, company }: Props) {
       <Problem error={error} />
       <details onToggle={() => setWasOpened(true)}>
         <summary>{w.muteOrReport}</summary>
-        {wasOpened && company.map((seat) => (
-          <Neighbour key={seat} {...{ live, table, seat }} />
-        ))}
+        {wasOpened && company.map((seat) => <Neighbour key={seat} {...{ live, table, seat }} />)}
       </details>
     </section>
   );

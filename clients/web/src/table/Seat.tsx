@@ -49,7 +49,9 @@ export function Seat(props: Props) {
   const isProvisional = useIsProvisional(table, player?.accountId);
   const rating = table.rated && ratingText(player?.rating, isProvisional);
   const missed = !view.matchResult && presence?.misses && w.social.missed(presence.misses);
-  const trouble = presence?.standIn ? w.standIn : [isAway && w.away, missed].filter(Boolean).join(" · ");
+  const trouble = presence?.standIn
+    ? w.standIn
+    : [isAway && w.away, missed].filter(Boolean).join(" · ");
   const usual = [role, rating].filter(Boolean).join(" · ");
   return (
     <div class={`seat ${place} ${view.seatsToAct.includes(seat) ? "to-act" : ""}`}>

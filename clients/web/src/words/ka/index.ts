@@ -7,4 +7,14 @@ import { refusals } from "./refusals";
 import { endings, social } from "./social";
 import { table } from "./table";
 
-export const words = { ...game, ...table, ...coach, ...pages, house, how, social, endings, refusals };
+export const words = {
+  ...game,
+  ...table,
+  ...coach,
+  ...pages,
+  house,
+  how,
+  social,
+  endings,
+  refusals,
+};
