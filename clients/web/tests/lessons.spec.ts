@@ -42,7 +42,7 @@ async function takeLesson(page: Page, account: Account, lessonId: string, langua
       const { answer, text: why } = judged.find(({ correct }) => correct === isRight) ?? {};
       if (!answer || !why) continue;
       if (answer.case === "move") await tapMove(page, answer.value);
-      else await page.locator(".choices button").nth(answer.value).click();
+      else await page.locator(".actions .answer").nth(answer.value).click();
       await expect(page.locator(isRight ? ".verdict.right" : ".verdict.wrong")).toContainText(drawn(why));
     }
     if (step === 0) await expectSound(page);

@@ -53,6 +53,7 @@ export function Lobby() {
   const shown = facesOf(variant === Variant.THREE_CARD ? "AH KH QH" : "AH 10H KH QH JH");
   return (
     <div class="lobby">
+      <LessonsInvitation />
       <section class="welcome">
         <div>
           <h1>{w.variantTitles[variant]}</h1>
@@ -72,7 +73,6 @@ export function Lobby() {
         </div>
       </section>
       <LiveTables />
-      <LessonsInvitation />
       <GuestNotice />
       <div class="ways">
         <Way text={w.ways.computer} start={async () => go("table", await openComputerTable())}>

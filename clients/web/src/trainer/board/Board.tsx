@@ -19,6 +19,8 @@ interface Props {
   table: Table;
   frame: Frame;
   hidesPoints?: boolean;
+  /** Whether the seat is not the reader's, so that its side goes by name and not as "you". */
+  isVisiting?: boolean;
   /** By seat, with all cards open. */
   held?: Face[][];
   /** The viewer's hand and the buttons. */
@@ -26,13 +28,14 @@ interface Props {
 }
 
 /** A position to study. It has no clocks, and no prompt that could give an answer away. */
-export function Board({ table, frame, hidesPoints, held, children }: Props) {
+export function Board({ table, frame, hidesPoints, isVisiting, held, children }: Props) {
   const { view } = frame;
   const seats = table.players.length;
+  const sides = isVisiting ? { ...view, seat: undefined } : view;
   return (
     <div class={`rim board-for-${seats}`}>
       <div class={`felt board for-${seats}`}>
-        <Scoreboard {...{ table, view }} />
+        <Scoreboard table={table} view={sides} />
         {[...table.players.keys()].map(
           (seat) =>
             seat !== view.seat && (
@@ -41,8 +44,8 @@ export function Board({ table, frame, hidesPoints, held, children }: Props) {
         )}
         <Stock view={view} />
         <Trick {...frame} seats={seats} />
-        <Piles {...{ table, view }} />
-        <p class="prompt">{!hidesPoints && <Points view={view} />}</p>
+        <Piles table={table} view={sides} />
+        <p class="prompt">{!hidesPoints && <Points view={sides} />}</p>
         {children}
       </div>
     </div>

@@ -15,7 +15,7 @@ export function LessonList() {
   const finished = finishedLessons();
   const left = all.filter(({ id }) => !finished.includes(id));
   return (
-    <section class="way lessons">
+    <section class={`way lessons ${answer && !left.length ? "all-finished" : ""}`}>
       <div class="row spread">
         <h2>{t.title}</h2>
         {answer && <small>{t.finishedCount(all.length - left.length, all.length)}</small>}

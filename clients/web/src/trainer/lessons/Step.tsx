@@ -63,8 +63,6 @@ export function Step({ lesson, index, step, view, onGoOn }: Props) {
   }, [verdict]);
 
   const table = setTable(view);
-  const toneOf = (choice: number) =>
-    !verdict || given?.value !== choice ? "" : isRight ? "right" : "wrong";
   return (
     <div class="study">
       <Board {...{ table, frame }} hidesPoints={step.hidePoints && !isRight}>
@@ -81,6 +79,19 @@ export function Step({ lesson, index, step, view, onGoOn }: Props) {
               {words.value.continue}
             </button>
           )}
+          {!isRight &&
+            step.choices.map((text, choice) => (
+              <button
+                key={choice}
+                type="button"
+                class={`answer ${verdict && given?.value === choice ? "call" : ""}`}
+                onClick={() => setGiven({ case: "choice", value: choice })}
+              >
+                <span>
+                  <CardText text={text} />
+                </span>
+              </button>
+            ))}
         </Controls>
       </Board>
       <div class="aside">
@@ -93,7 +104,7 @@ export function Step({ lesson, index, step, view, onGoOn }: Props) {
           </header>
           <Problem error={error} />
           {verdict && (
-            <Verdict isRight={isRight} title={isRight ? t.right : t.lessons.wrong}>
+            <Verdict isRight={isRight} title={isRight ? "✓" : t.lessons.wrong}>
               <CardText text={verdict.text} />
             </Verdict>
           )}
@@ -101,21 +112,6 @@ export function Step({ lesson, index, step, view, onGoOn }: Props) {
           <p class={`task ${isRight ? "quiet" : ""}`} aria-live="polite">
             <CardText text={step.text} />
           </p>
-          <div class="row choices">
-            {step.choices.map((text, choice) => (
-              <button
-                key={choice}
-                type="button"
-                class={toneOf(choice)}
-                disabled={isRight}
-                onClick={() => setGiven({ case: "choice", value: choice })}
-              >
-                <span>
-                  <CardText text={text} />
-                </span>
-              </button>
-            ))}
-          </div>
         </section>
         <PlayedCards table={table} view={frame.view} />
       </div>

@@ -40,7 +40,7 @@ export function Solution({ puzzle: { mistake }, view, played, judged }: Props) {
       ))}
       {theme?.title && (
         <p class="theme">
-          <b>{theme.title}.</b> <span class="quiet">{theme.description}</span>
+          {t.puzzles.theme}: <b>{theme.title}</b>
         </p>
       )}
       {mistake && (

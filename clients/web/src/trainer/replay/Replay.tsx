@@ -1,5 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { useMemo } from "preact/hooks";
+import { me } from "../../api/session";
 import { CardFace, Chips } from "../../cards/Card";
 import { arranged, codeOf } from "../../cards/cards";
 import type { ReviewMatchResponse } from "../../gen/bura/v1/coach_pb";
@@ -60,12 +61,14 @@ export function Replay({ id, replay, review, place, error, onGo }: Props) {
   if (!event || !view) return null;
   const isLast = place.hand === hands.length && place.moves === positions.length - 1;
   const { end = 0, stoppedBy } = (isLast && replay.result) || {};
+  const isVisiting = players[replay.seat]?.accountId !== me.value?.id;
   const judged = { table, view, place, onGo, review: review.answer };
   return (
     <div class={`study replay ${place.isOpen ? "open" : ""}`}>
       <Board
         table={table}
         frame={frameOf(event, view)}
+        isVisiting={isVisiting}
         held={place.isOpen ? held.map(({ cards }) => cards) : undefined}
       >
         <section class="hand fan" aria-label={seatName(table, replay.seat)}>
@@ -80,13 +83,13 @@ export function Replay({ id, replay, review, place, error, onGo }: Props) {
       <div class="aside">
         <section class="panel talk">
           <header>
-            <h1>{t.title}</h1>
+            <h1>{t.title} · <bdi>{seatName(table, replay.seat)}</bdi></h1>
             <small class="step">{t.where(place.hand, place.moves, positions.length - 1)}</small>
           </header>
           <Problem error={error} />
           <div class="last-move" aria-live="polite">
             <p>{line && <LineText {...{ line, table }} />}</p>
-            <HandOutcome {...{ table, view }} />
+            <HandOutcome table={table} view={isVisiting ? { ...view, seat: undefined } : view} />
             {w.matchEnds[end] && (
               <p class="line-result">
                 {stoppedBy !== undefined && <bdi>{seatName(table, stoppedBy)}: </bdi>}

@@ -1,0 +1,93 @@
+import { expect } from "@playwright/test";
+import { Label } from "../src/gen/bura/v1/coach_pb";
+import { ProgressService } from "../src/gen/bura/v1/progress_pb";
+import { ReplayService } from "../src/gen/bura/v1/replay_pb";
+import { TableService } from "../src/gen/bura/v1/table_pb";
+import { newAccount } from "./account";
+import { PHONE, test } from "./fixtures";
+import { button, cardsIn, choose, open, ownTurn } from "./playing";
+import { expectSound } from "./soundness";
+
+test("a match is replayed from a seat or open, by its links, and played on from", async ({
+  visit,
+  server,
+}) => {
+  const account = await newAccount(server.url);
+  const tableId = await account.playBadly();
+  const { hands } = JSON.parse((await account.api(TableService).getRecord({ tableId })).recordJson);
+  const page = await visit();
+  const shown = async (where: string) => (await cardsIn(page, where)).sort();
+  await account.open(page, `review/${tableId}`);
+  await page.getByRole("link", { name: "Replay the match" }).click();
+  await expect(page.locator(".step")).toHaveText(`Hand 1 · move 0 of ${hands[0].moves.length}`);
+  await expect(button(page, "Previous move")).toBeDisabled();
+  expect(await shown(".study")).toEqual([...hands[0].cards[0], hands[0].stock.at(-1)].sort());
+
+  for (const [made, move] of hands[0].moves.entries()) {
+    await page.keyboard.press("ArrowRight");
+    await expect(page.locator(".step")).toContainText(`move ${made + 1} of`);
+    const [seat, verb, ...cards] = move.split(" ");
+    const isHidden = seat === "1" && verb === "throw";
+    if (!cards.length) continue;
+    const laid = await shown(`.laid.${seat === "0" ? "near" : "far"}`);
+    expect(cards.filter((card: string) => laid.includes(card))).toEqual(isHidden ? [] : cards);
+  }
+  await expect(page.locator(".hand-outcome")).toBeVisible();
+  await expect(button(page, "Play from here")).toBeDisabled();
+
+  await button(page, "Next move").click();
+  await choose(page, "All open");
+  await expect(page).toHaveURL(new RegExp(`#/replay/${tableId}/2-0-seat0-open$`));
+  await page.reload();
+  await expect.poll(() => shown(".open-cards")).toEqual([...hands[1].cards[1]].sort());
+  await expect(page.locator(".stock-order .chip")).toHaveCount(hands[1].stock.length);
+  await expect(page.locator(".graph .now")).toBeAttached();
+  await expectSound(page);
+
+  await page.getByLabel("Seat", { exact: true }).selectOption({ label: "Computer" });
+  await expect.poll(() => shown(".hand")).toEqual([...hands[1].cards[1]].sort());
+  await expect(page.locator(".scoreboard span:has(> bdi)")).toHaveText(["Nino", "Computer"]);
+  await button(page, "Play from here").click();
+  await ownTurn(page);
+  await expect(page.locator(".terms")).toContainText("Practice");
+  expect(await shown(".hand")).toEqual([...hands[1].cards[1]].sort());
+
+  const stranger = await visit({ at: `#/replay/${tableId}/2-0-open` });
+  await expect(stranger.getByRole("alert")).toContainText("seat");
+  await expect(stranger.locator("[data-card]")).toHaveCount(0);
+});
+
+test("progress reviews a new match, and its mistakes come back as puzzles", async ({
+  visit,
+  server,
+}) => {
+  const account = await newAccount(server.url);
+  const tableId = await account.playBadly();
+  const progress = () => account.api(ProgressService).getProgress({});
+  await expect.poll(async () => (await progress()).unreviewedTableIds).toEqual([tableId]);
+  const page = await visit({ device: PHONE });
+  await account.open(page, "progress");
+  await expect(page.locator(".trend .plot a")).toHaveCount(1);
+  const { total, kinds } = await progress();
+  const figure = `${(100 * (total?.givenAwayPerDecision ?? 0)).toFixed(1)}%`;
+  const counts = [total?.inaccuracies, total?.mistakes, total?.blunders].map(String);
+  await expect(page.locator(".tallies b")).toHaveText([figure, ...counts]);
+  await expect(page.locator(".by-kind small")).toHaveText(
+    kinds.map(({ decisions }) => new RegExp(`^${decisions} decision`)),
+  );
+  await expectSound(page);
+
+  const { review, kept } = await account.api(ReplayService).getReview({ tableId });
+  expect(kept).toBe(true);
+  const own = review?.decisions.filter(({ seat, label }) => seat === 0 && label) ?? [];
+  await page.locator(".trend .plot a").tap();
+  await expect(page.locator(".mark")).toHaveCount(own.length);
+  await page.getByRole("link", { name: "See it in the replay" }).tap();
+  await expect(page).toHaveURL(new RegExp(`/${own[0]?.hand}-${(own[0]?.number ?? 0) - 1}-seat0$`));
+  await expect(page.locator(".fault")).toContainText("Best move");
+
+  await open(page, "learn");
+  const due = own.filter(({ label }) => label >= Label.MISTAKE).length;
+  await page.getByRole("link", { name: `Your mistakes (${due})` }).tap();
+  await expect(page.locator(".board .actions button").first()).toBeVisible();
+});
