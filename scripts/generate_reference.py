@@ -43,6 +43,11 @@ def link(type_name: str) -> str:
     return f"[{name}](#{name.lower()})"
 
 
+def type_of(field: proto.FieldDescriptorProto) -> str:
+    scalar = field.Type.Name(field.type).removeprefix("TYPE_").lower()
+    return link(field.type_name) if field.type_name else scalar
+
+
 class Chapter:
     """One file. A comment is found by the field numbers that lead to what it describes."""
 
@@ -79,16 +84,18 @@ class Chapter:
             yield f"{self._prose(*at, service.METHOD_FIELD_NUMBER, index)}\n"
 
     def _message(self, message: proto.DescriptorProto, at: tuple[int, int]) -> Iterator[str]:
-        if message.nested_type or message.enum_type:
-            sys.exit(f"{message.name} has a map or a nested type, which this script cannot show.")
+        maps = {each.name: each.field for each in message.nested_type if each.options.map_entry}
+        if len(maps) < len(message.nested_type) or message.enum_type:
+            sys.exit(f"{message.name} has a nested type, which this script cannot show.")
         yield f"### {message.name}\n\n{self._prose(*at)}\n"
         if not message.field:
             return
         yield "| field | type | meaning |\n|---|---|---|"
         for index, field in enumerate(message.field):
-            scalar = field.Type.Name(field.type).removeprefix("TYPE_").lower()
-            kind = link(field.type_name) if field.type_name else scalar
-            if field.label == field.LABEL_REPEATED:
+            kind = type_of(field)
+            if entry := maps.get(field.type_name.rpartition(".")[2]):
+                kind = f"map of {type_of(entry[0])} to {type_of(entry[1])}"
+            elif field.label == field.LABEL_REPEATED:
                 kind = f"list of {kind}"
             elif field.proto3_optional:
                 kind = f"optional {kind}"

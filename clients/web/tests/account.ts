@@ -26,7 +26,14 @@ export async function newAccount(site: string, name = "Nino") {
   /** Signs `page` in as this guest, and opens `path`. */
   async function open(page: Page, path: string): Promise<void> {
     const { refreshToken, account } = credentials ?? {};
-    const signIn = { version: 1, refreshToken, id: account?.id, name, isGuest: true, isOnlooker: false };
+    const signIn = {
+      version: 1,
+      refreshToken,
+      id: account?.id,
+      name,
+      isGuest: true,
+      isOnlooker: false,
+    };
     await page.evaluate(
       ([text, hash]) => {
         localStorage.setItem("bura.sign-in", text);
@@ -55,7 +62,12 @@ export async function newAccount(site: string, name = "Nino") {
       const { move } =
         advice?.moves.findLast((each) => !CUTTING_SHORT.includes(each.move?.verb ?? 0)) ?? {};
       const requestId = String(view.position?.version);
-      await api(TableService).makeMove({ tableId, requestId, expectedPosition: view.position, move });
+      await api(TableService).makeMove({
+        tableId,
+        requestId,
+        expectedPosition: view.position,
+        move,
+      });
     }
     return tableId;
   }

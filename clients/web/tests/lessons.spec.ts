@@ -43,7 +43,9 @@ async function takeLesson(page: Page, account: Account, lessonId: string, langua
       if (!answer || !why) continue;
       if (answer.case === "move") await tapMove(page, answer.value);
       else await page.locator(".actions .answer").nth(answer.value).click();
-      await expect(page.locator(isRight ? ".verdict.right" : ".verdict.wrong")).toContainText(drawn(why));
+      await expect(page.locator(isRight ? ".verdict.right" : ".verdict.wrong")).toContainText(
+        drawn(why),
+      );
     }
     if (step === 0) await expectSound(page);
     await page.locator(".actions button").click();
@@ -72,7 +74,10 @@ test("a newcomer is led to the lessons, which are no part of the first load", as
       performance
         .getEntries()
         .filter((entry) => "encodedBodySize" in entry && !entry.name.includes("/api/"))
-        .map((entry) => ({ name: entry.name, size: (entry as PerformanceResourceTiming).encodedBodySize })),
+        .map((entry) => ({
+          name: entry.name,
+          size: (entry as PerformanceResourceTiming).encodedBodySize,
+        })),
     );
   const code = async () => (await files()).filter(({ name }) => /\.(js|css)$/.test(name));
   const invitation = page.getByRole("link", { name: "New to Bura?" });

@@ -3,7 +3,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
-import type { Card, Move } from "../src/gen/bura/v1/game_pb";
+import type { Face } from "../src/cards/cards";
+import type { Verb } from "../src/gen/bura/v1/game_pb";
 import { BURA } from "./server";
 
 export const button = (page: Page, name: string | RegExp) =>
@@ -152,11 +153,11 @@ export async function inMidHand(page: Page): Promise<Page> {
 
 const VERB_KEYS = " LBTUMDRAF";
 
-export const codeOf = ({ rank, suit }: Card) =>
+export const codeOf = ({ rank, suit }: Face) =>
   `${" ,6,7,8,9,J,Q,K,10,A".split(",")[rank]}${" SHDC"[suit]}`;
 
 /** Taps a move's cards, and then its button. */
-export async function tapMove(page: Page, move: Pick<Move, "verb" | "cards">): Promise<void> {
+export async function tapMove(page: Page, move: { verb: Verb; cards: Face[] }): Promise<void> {
   const press = verb(page, VERB_KEYS.charAt(move.verb));
   await press.waitFor();
   for (const card of move.cards) {

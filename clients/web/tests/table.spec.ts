@@ -17,27 +17,28 @@ import { overlaps } from "./soundness";
 
 const listed = (page: Page) => page.locator(".moves p").allInnerTexts();
 
-/** How far the list's last line is below what can be seen of the list. */
+/** How far the list's last line is below what can be seen of the list, or of the page. */
 const belowSight = (page: Page) =>
   page.locator(".moves .scroller").evaluate((log) => {
     const last = [...log.querySelectorAll("p")].at(-1);
-    return (last?.getBoundingClientRect().bottom ?? 0) - log.getBoundingClientRect().bottom;
+    return (last?.getBoundingClientRect().bottom ?? 0) - Math.min(log.getBoundingClientRect().bottom, innerHeight);
   });
 
 test("the list of moves follows the game past calls, and outlasts a reload", async ({ visit }) => {
-  const host = await visit({ device: { viewport: { width: 1440, height: 960 } } });
+  const host = await visit({ device: { viewport: { width: 1280, height: 720 } } });
   const friend = await visit({ at: await invitationLink(host, "Nino") });
   await start(friend, "Dato", "Sit here");
   const press = async (key: string) => {
     const page = await toAct([host, friend]);
     await making(page, () => (key ? verb(page, key).click() : layCard(page)));
   };
-  for (const key of ["", "", "R", "F", "", "", "R", "F", "", "", "R", "A", "", "R", "A", "", ""]) {
+  for (const key of ["", "", "R", "F", "R", "F", "", "", "R", "A", "", "R", "A", "", ""]) {
     await press(key);
+    if (key === "R") await expect((await toAct([host, friend])).locator(".call-sum")).toBeVisible();
     await expect.poll(() => belowSight(host)).toBeLessThan(2);
   }
   await toAct([host, friend]);
-  await expect(host.locator(".line-taken")).toHaveCount(4);
+  await expect(host.locator(".line-taken")).toHaveCount(3);
   const lines = await listed(host);
   expect(lines.filter((line) => /^Hand \d|accepts|folds/.test(line))).toHaveLength(7);
 

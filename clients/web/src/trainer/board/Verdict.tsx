@@ -25,12 +25,14 @@ export function Verdict({ isRight, title, children }: Props) {
 
 export function HandOutcome({ table, view }: { table: Table; view: View }) {
   if (!view.handResult) return null;
+  // With real cards, what went face down is never tapped in, so a total would fall short.
+  const isAllSeen = view.piles.every((pile) => !pile.unseenCount);
   return (
     <div class="hand-outcome">
       <p class="line-result">
         <HandVerdict {...{ table, view }} />
       </p>
-      <CountedPiles {...{ table, view }} />
+      {isAllSeen && <CountedPiles {...{ table, view }} />}
     </div>
   );
 }

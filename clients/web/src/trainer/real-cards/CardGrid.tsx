@@ -1,5 +1,5 @@
-import { SuitMark } from "../../cards/Card";
-import { arranged, codeOf, type Face, holds, isRed, RANK_LETTERS, spoken } from "../../cards/cards";
+import { Chips } from "../../cards/Card";
+import { arranged, codeOf, type Face, holds } from "../../cards/cards";
 
 interface Props {
   label: string;
@@ -18,14 +18,11 @@ export function CardGrid({ label, deck, offered, picked, onTap }: Props) {
         <button
           key={codeOf(card)}
           type="button"
-          class={isRed(card.suit) ? "red" : "black"}
           disabled={!holds(offered, card)}
-          aria-label={spoken(card)}
           aria-pressed={holds(picked, card)}
           onClick={() => onTap(card)}
         >
-          {RANK_LETTERS[card.rank]}
-          <SuitMark suit={card.suit} />
+          <Chips cards={[card]} />
         </button>
       ))}
     </fieldset>

@@ -64,7 +64,7 @@ export function Following({ note, deck, view, position, onNote, children }: Prop
                 .join(" : ")}
             </b>
           </span>
-          <b>×{view.stake}</b>
+          {view.stake > 1 && <b>×{view.stake}</b>}
           {call && !isOver && <b class="called">{call}!</b>}
         </p>
         {view.trick && <TrickLine table={table} trick={view.trick} />}

@@ -5,7 +5,7 @@ import { useFixedTerms } from "../fixed-terms";
 import { trainerWords } from "../words";
 import { newDeal } from "./deck";
 import { Following } from "./Following";
-import { loadNotes, type Note, positionOf, saveNotes } from "./notes";
+import { knownPosition, loadNotes, type Note, positionOf, saveNotes } from "./notes";
 import { Refused } from "./Refused";
 import { Setup, type Standing } from "./Setup";
 
@@ -21,7 +21,8 @@ export function RealCardsPage() {
   const [first, note] = [notes[0], notes.at(-1)];
   const dealt = useAnswer(async (signal) => first && newDeal(first.rules, signal), first);
   const current = useAnswer(async (signal) => note && positionOf(note, signal), note);
-  const [deck, position] = [dealt.answer?.deck, current.answer];
+  const deck = dealt.answer?.deck;
+  const position = note && knownPosition(note);
   const view = position?.view;
   useFixedTerms(first?.rules);
 

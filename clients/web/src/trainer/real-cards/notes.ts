@@ -44,6 +44,8 @@ export function withMove(note: Note, move: Played): Note {
 
 const known = new WeakMap<Note, AdviseFromMovesResponse>();
 
+export const knownPosition = (note: Note) => known.get(note);
+
 /** Who is to act and what they may do. It fails for a position that no match could give. */
 export async function positionOf(note: Note, signal?: AbortSignal) {
   const request = { ...note, skipAdvice: true };

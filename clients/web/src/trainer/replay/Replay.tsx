@@ -41,12 +41,14 @@ interface Props {
   replay: GetReplayResponse;
   review: { answer?: ReviewMatchResponse; error: unknown };
   place: Place;
+  /** What the controls go on from. It differs from `place` until its hand has come. */
+  wanted: Place;
   /** Why another place could not be had. */
   error: unknown;
   onGo(place: Place): void;
 }
 
-export function Replay({ id, replay, review, place, error, onGo }: Props) {
+export function Replay({ id, replay, review, place, wanted, error, onGo }: Props) {
   const [w, t] = [words.value, trainerWords.value.replay];
   const { rules, players, hands, positions } = replay;
   const table = useMemo(() => create(TableSchema, { rules, players }), [replay]);
@@ -78,12 +80,14 @@ export function Replay({ id, replay, review, place, error, onGo }: Props) {
             </span>
           ))}
         </section>
-        <Stepper {...{ hands, place, onGo }} />
+        <Stepper {...{ hands, onGo }} place={wanted} />
       </Board>
       <div class="aside">
         <section class="panel talk">
           <header>
-            <h1>{t.title} · <bdi>{seatName(table, replay.seat)}</bdi></h1>
+            <h1>
+              {t.title} · <bdi>{seatName(table, replay.seat)}</bdi>
+            </h1>
             <small class="step">{t.where(place.hand, place.moves, positions.length - 1)}</small>
           </header>
           <Problem error={error} />
@@ -117,21 +121,21 @@ export function Replay({ id, replay, review, place, error, onGo }: Props) {
               [false, t.fromSeat],
               [true, t.allOpen],
             ]}
-            value={Boolean(place.isOpen)}
-            onChange={(isOpen) => onGo({ ...place, isOpen })}
+            value={Boolean(wanted.isOpen)}
+            onChange={(isOpen) => onGo({ ...wanted, isOpen })}
           />
           <div class="filters">
             <Select
               label={t.seat}
               options={players.map((_, seat) => [seat, seatName(table, seat)])}
-              value={replay.seat}
-              onChange={(seat) => onGo({ ...place, seat })}
+              value={wanted.seat ?? replay.seat}
+              onChange={(seat) => onGo({ ...wanted, seat })}
             />
             <Select
               label={t.hand}
               options={hands.map(({ number }) => [number, w.handNumber(number)])}
-              value={place.hand}
-              onChange={(hand) => onGo({ ...place, hand, moves: 0 })}
+              value={wanted.hand}
+              onChange={(hand) => onGo({ ...wanted, hand, moves: 0 })}
             />
           </div>
           <div class="row filling">

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAdvice } from "../../coach/advice";
 import { Label } from "../../gen/bura/v1/coach_pb";
 import { useAction } from "../../parts/hooks";
@@ -25,17 +25,19 @@ export function AfterMistake({ live, table }: TutorProps) {
   const isAlone = table.players.filter((player) => !player.computer).length === 1;
   const playOn = () => setDismissed(made);
 
-  useLayoutEffect(
-    () => (isSpeaking && isAlone && !table.clock ? live.projector.hold() : undefined),
-    [isSpeaking],
-  );
+  const isHolding = isSpeaking && isAlone && !table.clock;
+  const box = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    box.current?.scrollIntoView({ block: "nearest" });
+    return isHolding ? live.projector.hold() : undefined;
+  }, [isSpeaking]);
   useKeys(isSpeaking ? { Enter: playOn, Escape: playOn } : {});
 
   // Its silence would otherwise pass for approval.
   if (isAway) return <p class="tutor quiet">{w.coachAway}</p>;
   if (!made || !isSpeaking) return null;
   return (
-    <section class="tutor" role="alert" aria-label={w.coach}>
+    <section ref={box} class={`tutor ${isHolding ? "holding" : ""}`} role="alert" aria-label={w.coach}>
       <p>
         {w.played}: <MoveText {...made} />
       </p>
