@@ -9,9 +9,9 @@ GRPCURL := .tools/grpcurl/bin/grpcurl
 ARCHIVE_TESTS := tests/services/archive $(wildcard tests/services/test_*archiv*.py tests/services/*/test_*archiv*.py)
 VALKEY_TESTS := $(addprefix tests/,services/table/test_matches.py services/matchmaker/test_queue.py services/matchmaker/test_standings.py libs/serving/redis cli/hosting)
 HOSTING_TESTS := $(addprefix tests/,cli/commands/test_up.py cli/commands/test_serve.py cli/commands/test_admin.py cli/hosting clients/loadtest/test_loadtest.py)
-SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples oidc packaging redis_layouts services/coach/test_kernel.py)
+SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples oidc packaging redis_layouts trainer services/coach/test_kernel.py)
 
-.PHONY: run install test test-hosting test-kernel test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
+.PHONY: run install test test-hosting test-kernel test-trainer test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
 
 run: install
 	@exec $(BIN)/bura up --data "$${BURA_DATA:-.bura}" $(ARGS)
@@ -31,6 +31,9 @@ test-hosting: install
 # Compiled code does not check its indexes unless it is told to.
 test-kernel: install
 	NUMBA_BOUNDSCHECK=1 $(PYTEST) --timeout 600 tests/services/coach/test_kernel.py tests/services/coach/test_advice.py
+
+test-trainer: install
+	$(PYTEST) -n 2 --dist loadfile tests/trainer
 
 # Beside the last release's own servers and client, and beside a tree with one more house rule.
 test-compatibility: install

@@ -10,7 +10,7 @@ from functools import partial
 import grpc
 
 from bura.internal.v1 import archiving_pb2 as api
-from bura.internal.v1 import archiving_pb2_grpc
+from bura.internal.v1 import archiving_pb2_grpc, trainer_data_pb2, trainer_data_pb2_grpc
 from bura.v1 import archive_pb2, archive_pb2_grpc, game_pb2, table_pb2
 from bura_archive.domain.matches import timestamp
 from bura_archive.service import ArchiveService
@@ -68,6 +68,7 @@ class ArchiveClient:
         for stub, role in (
             (archiving_pb2_grpc.ArchiveServiceStub, Role.SERVICE),
             (archiving_pb2_grpc.ArchiveBackupServiceStub, Role.SERVICE),
+            (trainer_data_pb2_grpc.TrainerDataServiceStub, Role.SERVICE),
             (archive_pb2_grpc.ArchiveAdminServiceStub, Role.OPERATOR),
         ):
             metadata = (("authorization", f"Bearer {token_for(role)}"),)
@@ -94,6 +95,27 @@ class ArchiveClient:
     async def results(self, **request):
         asked = archive_pb2.StreamResultsRequest(stop_at_end=True, **request)
         return [each async for each in self.StreamResults(asked)]
+
+    async def review(self, table_id, mistakes=1):
+        """Of a match for two, with that many mistakes by each. Returns whether it was kept."""
+        sources = [{"table_id": table_id, "hand": 1, "number": n} for n in range(mistakes)]
+        seat = {"kinds": [{"decisions": 7}], "mistakes": [{"source": each} for each in sources]}
+        request = trainer_data_pb2.StoreReviewRequest(
+            table_id=table_id, review={"complete": True}, seats=[seat, seat]
+        )
+        return (await self.StoreReview(request)).kept
+
+    async def attempt(self, account_id, puzzle_id, correct=True, **fields):
+        fields = {
+            "request_id": secrets.token_hex(8),
+            "move": "0 fold",
+            "puzzle_rating": 1500,
+        } | fields
+        return await self.StoreAttempt(
+            trainer_data_pb2.StoreAttemptRequest(
+                account_id=account_id, puzzle_id=puzzle_id, correct=correct, **fields
+            )
+        )
 
     async def erase(self, account_id):
         while not (await self.EraseAccount(api.EraseAccountRequest(account_id=account_id))).done:

@@ -26,8 +26,17 @@ DOWNLOADED_AS = {
     "match_details": "match",
     "history": "match",
     "audit_entries": "audit_entry",
+    "progress": "progress",
+    "puzzle_entries": "puzzle",
+    "puzzle_ratings": "puzzle_standing",
 }
-SAYS_NOTHING_OF_A_PLAYER = {"head", "webhook_deliveries", "early_rating_changes", "erased_accounts"}
+SAYS_NOTHING_OF_A_PLAYER = {
+    "head",
+    "reviews",
+    "webhook_deliveries",
+    "early_rating_changes",
+    "erased_accounts",
+}
 
 
 def match_of(account_id, **options):
@@ -51,6 +60,8 @@ async def filled(start_archive):
     archive.given = [match_of(archive.nino, at=days_ago(n + 1)) for n in range(60)]
     archive.given[0].match.result.ClearField("winning_side")
     await asyncio.gather(*map(archive.store, archive.given))
+    await asyncio.gather(*map(archive.review, ids_of(archive.given)))
+    await archive.attempt(archive.nino, "0123abcd")
     nowhere = f"http://127.0.0.1:{free_port()}"
     with_webhook = await start_archive(
         archive.url, webhook_urls=nowhere, webhook_secret=WEBHOOK_SECRET
@@ -105,7 +116,11 @@ async def test_every_table_is_known_and_a_download_has_all_about_a_player(filled
 
     parts = await download(filled, filled.nino)
     assert {each.WhichOneof("kind") for each in parts} == set(DOWNLOADED_AS.values())
-    *matches, ban = parts
+    matches, ban = parts[: len(filled.given)], parts[-1]
+    assert [each.progress.table_id for each in parts if each.HasField("progress")] == ids_of(
+        filled.given
+    )
+    assert len({each.puzzle.puzzle_id for each in parts if each.HasField("puzzle")}) == 61
     assert ids_of(each.match for each in matches) == ids_of(filled.given)
     assert matches[0].match.details.record_json == filled.given[0].details.record_json
     assert not matches[0].match.details.log
@@ -116,7 +131,11 @@ async def test_erasing_leaves_no_name_even_in_what_arrives_later(filled, content
     assert tables_with(NAME, contents(filled))
     assert tables_with(REASON, contents(filled))
     await filled.erase(filled.nino)
-    await filled.store(match_of(filled.nino), filled.given[0])
+    late, _ = await filled.store(match_of(filled.nino), filled.given[0])
+    await filled.review(late)
+    await filled.attempt(filled.nino, "4567abcd")
+    of_the_trainer = {"progress", "puzzle_entries", "puzzle_ratings"}
+    assert not tables_with(filled.nino, contents(filled)) & of_the_trainer
     await filled.AppendAuditEntries(ban_of(filled.nino, "second"))
     assert not tables_with(NAME, contents(filled)) | tables_with(REASON, contents(filled))
 

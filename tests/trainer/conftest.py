@@ -1,0 +1,28 @@
+import pytest
+
+from bura_client.trainer import Trainer
+from tests.support.deployment import deployed
+from tests.support.redis_servers import local_redis
+
+
+@pytest.fixture(scope="session")
+async def archived(databases, tmp_path_factory):
+    """As `services`, with an archive, and two coaches that share nothing else."""
+    folder = tmp_path_factory.mktemp("trainer")
+    options = {"database_url": await databases.new_database(), "calls_per_second": 5000}
+    async with (
+        local_redis("single", folder) as redis,
+        deployed(folder, redis, coaches=2, archives=1, **options) as deployment,
+    ):
+        yield deployment
+
+
+@pytest.fixture
+def learners(guests):
+    async def sign_in(deployment, count=1):
+        clients = await guests(deployment, count)
+        for client in clients:
+            client.trainer = Trainer(client._link)
+        return clients
+
+    return sign_in

@@ -1,0 +1,142 @@
+"""Puzzles through the API, with an archive and without."""
+
+import re
+from datetime import UTC, datetime
+
+from bura.v1 import game_pb2
+from bura.v1 import puzzle_pb2 as api
+from bura_coach.trainer.puzzles.collection import daily, puzzles
+from bura_wire.cards import move_to_proto
+from bura_wire.views import view_from_proto
+from tests.support.playing import refused, seat_together
+
+
+def best_and_worst(puzzle):
+    choices = puzzles()[puzzle.id].choices
+    return move_to_proto(choices[0].move), move_to_proto(choices[-1].move)
+
+
+async def test_a_first_attempt_is_rated_and_a_repeat_gets_the_same_answer(archived, learners):
+    [client] = await learners(archived)
+    trainer = client.trainer
+    puzzle = await trainer.next_puzzle()
+    best, worst = best_and_worst(puzzle)
+    assert puzzle.status == api.PUZZLE_STATUS_NEW
+    first = await trainer.attempt(puzzle.id, best, request_id="one")
+    assert first.correct
+    assert first.solution.moves[0].move == best
+    assert first.standing.rating == 1500 + first.rating_change > 1500
+    assert await trainer.attempt(puzzle.id, best, request_id="one") == first
+    with refused("REQUEST_ID_REUSED"):
+        await trainer.attempt(puzzle.id, worst, request_id="one")
+    again = await trainer.attempt(puzzle.id, worst)
+    assert (again.correct, again.HasField("rating_change")) == (False, False)
+    assert again.standing == first.standing
+    assert (await trainer.puzzle(puzzle.id)).status == api.PUZZLE_STATUS_SOLVED
+
+
+async def test_a_failed_puzzle_comes_back_until_it_is_solved(archived, learners):
+    client, other = await learners(archived, 2)
+    trainer = client.trainer
+    trainer.language = "ka"
+    puzzle = await trainer.daily_puzzle()
+    best, worst = best_and_worst(puzzle)
+    assert await trainer.next_mistake() is None
+    failed = await trainer.attempt(puzzle.id, worst)
+    assert (failed.correct, failed.rating_change < 0) == (False, True)
+    assert not re.search("[a-z]", failed.solution.explanation + puzzle.prompt)
+    assert (await trainer.next_mistake()).id == puzzle.id
+    assert await trainer.next_mistake(skip=[puzzle.id]) is None
+    assert await other.trainer.next_mistake() is None
+    solved = await trainer.attempt(puzzle.id, best)
+    assert (solved.standing.rating, solved.standing.mistakes_due) == (failed.standing.rating, 0)
+    assert await trainer.next_mistake() is None
+
+
+async def test_no_puzzle_is_given_twice_while_others_fit(archived, learners):
+    [client] = await learners(archived)
+    theme = min(await client.trainer.themes(), key=lambda each: each.puzzle_count)
+    given = set()
+    for _ in range(theme.puzzle_count):
+        puzzle = await client.trainer.next_puzzle(theme=theme.id)
+        answer = await client.trainer.attempt(puzzle.id, puzzle.view.legal_moves[0])
+        assert answer.solution.theme == theme
+        given.add(puzzle.id)
+    assert len(given) == theme.puzzle_count == answer.standing.tried
+
+
+async def test_without_an_archive_puzzles_work_and_the_rest_says_why_not(services, learners):
+    [client] = await learners(services)
+    trainer, days = client.trainer, [datetime.now(UTC).date()]
+    assert (await trainer.daily_puzzle()).id in {
+        daily(day).id for day in [*days, datetime.now(UTC).date()]
+    }
+    puzzle = await trainer.next_puzzle("five-card", kind="answer", difficulty="hard")
+    assert (puzzle.view.rules.variant, puzzle.kind, puzzle.difficulty, puzzle.status) == (
+        game_pb2.VARIANT_FIVE_CARD,
+        api.DECISION_KIND_ANSWER,
+        api.DIFFICULTY_HARD,
+        api.PUZZLE_STATUS_UNSPECIFIED,
+    )
+    answer = await trainer.attempt(puzzle.id, best_and_worst(puzzle)[0])
+    assert [field.name for field, _ in answer.ListFields()] == ["correct", "solution"]
+    for call in (trainer.next_mistake(), trainer.progress(), trainer.puzzle("0" * 24 + "-1-1")):
+        with refused("ARCHIVE_NEEDED", "FAILED_PRECONDITION"):
+            await call
+
+
+async def test_a_puzzle_shows_what_its_seat_knows_and_nothing_more(services, learners):
+    [client] = await learners(services)
+    for mined in list(puzzles().values())[::25]:
+        sent = await client.trainer.puzzle(mined.id)
+        seen, true = view_from_proto(sent.view).hand, mined.view.hand
+        assert (seen.cards, seen.tricks, seen.legal_moves) == (
+            true.cards,
+            true.tricks,
+            true.legal_moves,
+        )
+        sent_fields = {field.name for field, _ in sent.ListFields()}
+        assert sent_fields == {"id", "view", "prompt", "kind", "difficulty", "rating"}
+
+
+async def test_a_bad_request_is_refused_and_is_no_attempt(archived, learners):
+    [client] = await learners(archived)
+    trainer = client.trainer
+    puzzle = await trainer.next_puzzle("three-card", kind="lead")
+    for reason, call in (
+        ("PUZZLE_NOT_FOUND", trainer.puzzle("\0")),
+        ("PUZZLE_NOT_FOUND", trainer.attempt("0" * 24 + "-1-1", "fold")),
+        ("PUZZLE_NOT_FOUND", trainer.next_puzzle("five-card", kind="declaring")),
+        ("MALFORMED_REQUEST", trainer.next_puzzle(theme="forks")),
+        ("MALFORMED_REQUEST", trainer.next_puzzle(skip=["a"] * 101)),
+        ("MALFORMED_REQUEST", trainer.attempt(puzzle.id, "fold", request_id="a" * 129)),
+        ("MALFORMED_MOVE", trainer.attempt(puzzle.id, game_pb2.Move())),
+        ("CARD_NOT_HELD", trainer.attempt(puzzle.id, "lead 6S")),
+        ("CANNOT_RAISE", trainer.attempt(puzzle.id, "raise")),
+    ):
+        with refused(reason):
+            await call
+    assert (await trainer.puzzle(puzzle.id)).status == api.PUZZLE_STATUS_NEW
+
+
+async def test_nothing_advises_an_account_in_a_rated_match(archived, learners):
+    clients = await learners(archived, 2)
+    trainer, puzzle_id = clients[0].trainer, next(iter(puzzles()))
+    over = await clients[0].play_computer()
+    await over.resign()
+    await seat_together(clients, rated=True)
+    for call in (
+        trainer.lesson("values"),
+        trainer.answer("values", 1, 0),
+        trainer.next_puzzle(),
+        trainer.next_mistake(),
+        trainer.daily_puzzle(),
+        trainer.puzzle(puzzle_id),
+        trainer.attempt(puzzle_id, "fold"),
+        trainer.attempt(f"{over.id}-1-1", "fold"),
+        trainer.progress(),
+        trainer.review(over.id),
+    ):
+        with refused("RATED_MATCH"):
+            await call
+    assert (await trainer.replay(over.id)).positions
