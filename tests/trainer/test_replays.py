@@ -1,5 +1,6 @@
 """Replays, kept reviews, and the progress and mistakes that come of them."""
 
+import ast
 import asyncio
 import re
 
@@ -13,6 +14,7 @@ from bura_client.notation import cards_text, move_text
 from tests.support.accounts import unique_name
 from tests.support.archives import archive_client
 from tests.support.playing import leader_first, plain_move, play_out, refused, seat_together
+from tests.support.processes import ROOT
 from tests.support.waiting import eventually
 
 
@@ -136,7 +138,7 @@ async def test_a_kept_review_feeds_both_players(archived, learners):
             own.mistakes,
             own.blunders,
         )
-        assert progress.standing.mistakes_due == min(10, own.mistakes + own.blunders)
+        assert progress.standing.mistakes_due <= min(10, own.mistakes + own.blunders)
 
 
 async def test_mistakes_come_back_until_they_are_put_right(archived, learners):
@@ -244,3 +246,13 @@ async def test_callers_who_ask_together_share_one_review(deploy, learners):
     jobs = float(re.search(r'bura_coach_work_seconds_count{work="review"} (.+)', metrics)[1])
     decisions = len(answers[0].review.decisions)
     assert decisions < jobs < 2 * decisions + 4
+
+
+async def test_the_example_in_the_docs_runs(archived, learners, capsys):
+    [client] = await learners(archived)
+    table, _ = await careless_match(client)
+    await arrival(client, table.id)
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/trainer.md").read_text(), re.S)
+    code = compile(example, "trainer.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    await eval(code, {"client": client, "table": table})
+    assert "not of one suit" in capsys.readouterr().out

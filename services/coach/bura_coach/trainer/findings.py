@@ -31,7 +31,9 @@ def findings_of(decisions: Iterable[Judged], seat: int) -> list[Finding]:
 
 
 def worst_mistakes(findings: Iterable[Finding]) -> list[Finding]:
-    mistakes = [each for each in findings if each.label in (Label.MISTAKE, Label.BLUNDER)]
+    """Not one that earned its label only by the card and the call together."""
+    labelled = (each for each in findings if each.label in (Label.MISTAKE, Label.BLUNDER))
+    mistakes = [each for each in labelled if each.given_away >= Label.MISTAKE.value]
     return sorted(mistakes, key=lambda each: -each.given_away)[:MOST_MISTAKES]
 
 
