@@ -309,7 +309,12 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, CoachCalls):
         return list((await self._link.ask(self._matchmaker.ListLiveTables, request)).seatings)
 
     async def public_tables(
-        self, *, page_size: int = 0, variant: str = "", rated: bool | None = None, without_computer: bool = False
+        self,
+        *,
+        page_size: int = 0,
+        variant: str = "",
+        rated: bool | None = None,
+        without_computer: bool = False,
     ) -> AsyncIterator[matchmaker_pb2.ListedTable]:
         """Newest first, fetching each page as it is reached. The last three are filters."""
         request = matchmaker_pb2.ListPublicTablesRequest(

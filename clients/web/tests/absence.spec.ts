@@ -160,7 +160,7 @@ test("a ban, a deletion and an operator each end a match, and say so", async ({
   await expect(stays.locator(".plaque.final")).toContainText("the account was deleted");
 
   const [host] = await friends(visit);
-  await server.admin("end", host.url().split("/").at(-1) ?? "");
+  await server.admin("end-table", host.url().split("/").at(-1) ?? "");
   await expect(host.locator(".plaque.final")).toContainText("An operator ended the match.");
 });
 

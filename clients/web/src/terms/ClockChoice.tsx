@@ -8,12 +8,14 @@ const STANDARD_SECONDS = 30;
 export function ClockChoice({ isNeeded = false }: { isNeeded?: boolean }) {
   const w = words.value.social;
   const offered = CHOICES.turnSeconds.filter((seconds) => seconds || !isNeeded);
+  const chosen: (typeof offered)[number] =
+    preferences.value.turnSeconds || (isNeeded ? STANDARD_SECONDS : 0);
   return (
     <Choice
       label={w.timeForMove}
       isLabelShown
       options={offered.map((seconds) => [seconds, seconds ? w.seconds(seconds) : w.unlimited])}
-      value={preferences.value.turnSeconds || (isNeeded ? STANDARD_SECONDS : 0)}
+      value={chosen}
       onChange={(turnSeconds) => prefer({ turnSeconds })}
     />
   );

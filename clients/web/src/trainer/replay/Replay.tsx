@@ -1,5 +1,6 @@
 import { create } from "@bufbuild/protobuf";
 import { useMemo } from "preact/hooks";
+import { me } from "../../api/session";
 import { CardFace, Chips } from "../../cards/Card";
 import { arranged, codeOf } from "../../cards/cards";
 import type { ReviewMatchResponse } from "../../gen/bura/v1/coach_pb";
@@ -40,12 +41,14 @@ interface Props {
   replay: GetReplayResponse;
   review: { answer?: ReviewMatchResponse; error: unknown };
   place: Place;
+  /** What the controls go on from. It differs from `place` until its hand has come. */
+  wanted: Place;
   /** Why another place could not be had. */
   error: unknown;
   onGo(place: Place): void;
 }
 
-export function Replay({ id, replay, review, place, error, onGo }: Props) {
+export function Replay({ id, replay, review, place, wanted, error, onGo }: Props) {
   const [w, t] = [words.value, trainerWords.value.replay];
   const { rules, players, hands, positions } = replay;
   const table = useMemo(() => create(TableSchema, { rules, players }), [replay]);
@@ -60,12 +63,14 @@ export function Replay({ id, replay, review, place, error, onGo }: Props) {
   if (!event || !view) return null;
   const isLast = place.hand === hands.length && place.moves === positions.length - 1;
   const { end = 0, stoppedBy } = (isLast && replay.result) || {};
+  const isVisiting = players[replay.seat]?.accountId !== me.value?.id;
   const judged = { table, view, place, onGo, review: review.answer };
   return (
     <div class={`study replay ${place.isOpen ? "open" : ""}`}>
       <Board
         table={table}
         frame={frameOf(event, view)}
+        isVisiting={isVisiting}
         held={place.isOpen ? held.map(({ cards }) => cards) : undefined}
       >
         <section class="hand fan" aria-label={seatName(table, replay.seat)}>
@@ -75,18 +80,20 @@ export function Replay({ id, replay, review, place, error, onGo }: Props) {
             </span>
           ))}
         </section>
-        <Stepper {...{ hands, place, onGo }} />
+        <Stepper {...{ hands, onGo }} place={wanted} />
       </Board>
       <div class="aside">
         <section class="panel talk">
           <header>
-            <h1>{t.title}</h1>
+            <h1>
+              {t.title} · <bdi>{seatName(table, replay.seat)}</bdi>
+            </h1>
             <small class="step">{t.where(place.hand, place.moves, positions.length - 1)}</small>
           </header>
           <Problem error={error} />
           <div class="last-move" aria-live="polite">
             <p>{line && <LineText {...{ line, table }} />}</p>
-            <HandOutcome {...{ table, view }} />
+            <HandOutcome table={table} view={isVisiting ? { ...view, seat: undefined } : view} />
             {w.matchEnds[end] && (
               <p class="line-result">
                 {stoppedBy !== undefined && <bdi>{seatName(table, stoppedBy)}: </bdi>}
@@ -114,21 +121,21 @@ export function Replay({ id, replay, review, place, error, onGo }: Props) {
               [false, t.fromSeat],
               [true, t.allOpen],
             ]}
-            value={Boolean(place.isOpen)}
-            onChange={(isOpen) => onGo({ ...place, isOpen })}
+            value={Boolean(wanted.isOpen)}
+            onChange={(isOpen) => onGo({ ...wanted, isOpen })}
           />
           <div class="filters">
             <Select
               label={t.seat}
               options={players.map((_, seat) => [seat, seatName(table, seat)])}
-              value={replay.seat}
-              onChange={(seat) => onGo({ ...place, seat })}
+              value={wanted.seat ?? replay.seat}
+              onChange={(seat) => onGo({ ...wanted, seat })}
             />
             <Select
               label={t.hand}
               options={hands.map(({ number }) => [number, w.handNumber(number)])}
-              value={place.hand}
-              onChange={(hand) => onGo({ ...place, hand, moves: 0 })}
+              value={wanted.hand}
+              onChange={(hand) => onGo({ ...wanted, hand, moves: 0 })}
             />
           </div>
           <div class="row filling">
