@@ -26,7 +26,17 @@ from bura_wire.cards import move_from_proto
 from tests.chaos.leaks import LeakFinder, names_a_card
 from tests.chaos.released_api import as_released
 
-KINDS = ("lost", "doubled", "misreported", "stuck", "leaks", "results", "tickets", "errors")
+KINDS = (
+    "lost",
+    "doubled",
+    "misreported",
+    "stuck",
+    "leaks",
+    "results",
+    "tickets",
+    "company",
+    "errors",
+)
 
 
 class Findings:
@@ -62,6 +72,9 @@ class Findings:
         self._check_service_logs(evidence.log_lines)
         self.faults["stuck"] += [f"at the end: {each}" for each in evidence.still_waiting]
         self.faults["errors"] += evidence.errors
+        if evidence.company:
+            self.faults["company"] += evidence.company.broken
+            self.counts += evidence.company.counts
         self.counts["left by a search given up"] += evidence.resigned
 
     def check_table(self, table_id, history, sittings, rolled_back=(), log_seen_at=float("inf")):

@@ -49,6 +49,7 @@ class Evidence:
     log_lines: list = field(default_factory=list)
     resigned: int = 0
     faults: list = field(default_factory=list)
+    company: object = None
 
 
 async def gather_evidence(plan, stack, crowd, copies, feed):

@@ -4,6 +4,9 @@ import sys
 from itertools import count
 
 from bura_cli.main import main
+from bura_matchmaker.pairing.invitation import Invitation
+from bura_matchmaker.pairing.relations import Contact, Relations
+from bura_matchmaker.privacy.removal import Removal
 from bura_rules.record import Origin
 from bura_table.background.referee import Referee
 from bura_table.domain import decisions
@@ -56,7 +59,24 @@ def without_a_view_for_each_seat():
     EventWriter.__init__ = lambda writer, seat: initialise(writer, 0)
 
 
+def without_minding_who_has_gone():
+    """No absence holds up a match or ends one, and no rated table or block is known of."""
+
+    async def do_nothing(*arguments):
+        pass
+
+    async def pretend(relations, account_id, other_id, relation):
+        return Contact(other_id, relation, False)
+
+    def settle(invitation, at):
+        invitation.absent = [each for each in invitation.people if each not in at.present]
+        invitation.attending = {}
+
+    Invitation.settle, Removal._remove, Relations.set = settle, do_nothing, pretend
+
+
 MUTATIONS = {
+    "minding-who-has-gone": without_minding_who_has_gone,
     "position-check": without_the_position_check,
     "request-id-check": without_the_request_id_check,
     "either-check": without_either_check,

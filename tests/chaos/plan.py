@@ -24,6 +24,8 @@ class Plan(NamedTuple):
     """One table replica and one matchmaker, with no coach and no gateway."""
     archive: bool = True
     """Whether finished matches go to an archive, on PostgreSQL."""
+    company: bool = True
+    """Whether some players challenge, block and leave. The last release knows none of that."""
     without: str | None = None
     """A safeguard to take out."""
     patience: float = 60

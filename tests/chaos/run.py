@@ -5,6 +5,7 @@ import random
 from contextlib import AsyncExitStack
 
 from tests.chaos.checker import Findings
+from tests.chaos.company import Company
 from tests.chaos.crowd import Crowd
 from tests.chaos.evidence import gather_evidence
 from tests.chaos.injector import Injector
@@ -20,14 +21,21 @@ async def play(plan, folder, say=print):
         exits.callback(asyncio.create_task(copies.keep_copying()).cancel)
         feed = plan.archive and await exits.enter_async_context(following_results(stack))
         await crowd.gather(stack, exits, rng)
+        company = Company(stack, plan, rng)
+        socialising = asyncio.create_task(
+            company.run() if plan.company and not plan.released else asyncio.sleep(0)
+        )
+        exits.callback(socialising.cancel)
         injector = Injector(plan, stack, crowd, say)
         if await crowd.plays_on(moves=3 * plan.tables):
             await injector.inject_all(rng)
         if not crowd.stalls:
             await crowd.plays_on(moves=plan.moves - crowd.moves_acknowledged)
+        company.is_leaving = True
         await crowd.leave()
+        await socialising
         evidence = await gather_evidence(plan, stack, crowd, copies, feed)
-    evidence.faults = injector.faults
+    evidence.faults, evidence.company = injector.faults, company
     return evidence
 
 

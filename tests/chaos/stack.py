@@ -21,6 +21,7 @@ from tests.support.waiting import eventually
 RETRY_WINDOW = 10
 """Short, so that finished logs are compacted among the faults."""
 _START_TIMEOUT = 15
+_PRESENCE_SECONDS = 5
 _CLIENT_PATIENCE = 180
 _NO_STORE = re.compile("Cannot reach Redis|Cannot use the database")
 _REPLICAS = {"table": 3, "matchmaker": 2, "coach": 2, "gateway": 2}
@@ -52,6 +53,7 @@ class Stack:
             "redis_wait_replicas": self.redis.replicas,
             "retry_window": RETRY_WINDOW,
             "start_timeout": _START_TIMEOUT,
+            "presence_seconds": _PRESENCE_SECONDS,
             "coach_workers": 1,
             "coach_address": f"127.0.0.1:{free_port()}",
         } | {f"{service}_address": target(each) for service, each in self.replicas.items()}

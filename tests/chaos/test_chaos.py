@@ -24,6 +24,7 @@ async def test_no_promise_is_broken(tmp_path, plan):
     assert findings.is_clean, findings.faults
     for exercised in ("acknowledged", "cancelled calls", "chat messages", "spectators", "records"):
         assert findings.counts[exercised], exercised
+    assert plan.released or findings.counts["deletion"]
 
 
 @pytest.mark.parametrize(
@@ -40,6 +41,15 @@ async def test_no_promise_is_broken(tmp_path, plan):
 async def test_the_checker_notices_a_missing_safeguard(tmp_path, without, kills, kind, words):
     plan = Plan(faults=kills, kinds=("kill table",), moves=300, think=0.02, minimal=True)
     findings = await run(
-        plan._replace(without=without, patience=3, plays_out=False, archive=False), tmp_path
+        plan._replace(without=without, patience=3, plays_out=False, archive=False, company=False),
+        tmp_path,
     )
     assert any(words in fault for fault in findings.faults[kind]), findings.faults
+
+
+async def test_the_company_notices_its_missing_safeguards(tmp_path):
+    plan = Plan(tables=1, think=0.02, minimal=True, plays_out=False, archive=False, patience=12)
+    findings = await run(plan._replace(without="minding-who-has-gone"), tmp_path)
+    broken = " ".join(findings.faults["company"])
+    for words in ("two rated tables", "an absent host", "across a block", "kept its seat"):
+        assert words in broken, findings.faults

@@ -1,5 +1,6 @@
 """The guide's examples, against a real server. `make test-web` runs this, since it needs Node."""
 
+import asyncio
 import json
 import re
 import subprocess
@@ -7,8 +8,12 @@ import sys
 
 import pytest
 
+import bura_client
+from bura.v1.game_pb2 import MATCH_END_SCORE
+from bura.v1.invitation_pb2 import DECLINE_REASON_LATER
 from bura_cli.hosting.children import free_port
 from bura_rules.replay import replay
+from tests.support.playing import play_out, refused
 from tests.support.processes import BURA, ROOT, Process
 from tests.support.waiting import eventually
 
@@ -93,3 +98,32 @@ def test_the_guide_quotes_the_examples_as_they_are():
     assert {language for language, _ in quoted} == set(files)
     for language, code in quoted:
         assert code in (EXAMPLES / files[language]).read_text()
+
+
+async def test_the_online_bot_plays_several_tables_through_a_restart(up, tmp_path):
+    command = ["env", "BURA_PASSWORD=a bot's own", sys.executable, EXAMPLES / "online_bot.py"]
+    bot = await Process([*command, "Thrifty", up.address], tmp_path / "log").start(
+        ready="is online"
+    )
+    try:
+        async with bura_client.connect(up.address) as client:
+            await client.sign_in_as_guest()
+
+            async def listed():
+                return [each.account.name async for each in client.bots()]
+
+            assert await eventually(listed) == ["Thrifty"]
+            tables = [
+                await (await client.challenge(name="thrifty", target=3)).table() for _ in range(8)
+            ]
+            with refused("INVITATION_CLOSED"):
+                await (ninth := await client.challenge(name="thrifty")).table()
+            assert ninth.info.cancellation.decline_reason == DECLINE_REASON_LATER
+            up.kill()
+            await up.start()
+            await asyncio.gather(*map(play_out, tables))
+            rematch = await (await client.rematch(tables[0].id)).table()
+            await play_out(rematch)
+            assert {each.view.match_result.end for each in (*tables, rematch)} == {MATCH_END_SCORE}
+    finally:
+        bot.kill()

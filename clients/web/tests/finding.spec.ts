@@ -32,7 +32,7 @@ test("the lobby shows who waits, live, and one press joins", async ({ visit, ser
   await signedIn(member, server.url, "Levan");
   await start(waiter, "Nino", "Find a match");
   for (const page of [member, visitor]) {
-    await expect(row(page, "Nino")).toContainText(/1500\?.*3 cards · to 11 · 30 \+ 60 s/);
+    await expect(row(page, "Nino")).toContainText(/1500\?.*3 cards · to 11 · 30\s\+\s60\ss/);
   }
   await expectSound(visitor);
   await button(waiter, "Cancel").click();
@@ -152,7 +152,7 @@ test("bots are listed, and met in the queue only by those who agree", async ({ v
   await expect(page.locator(".company li", { hasText: "Challenge" })).toContainText(
     /Robot \d+ bot/,
   );
-  await choose(page, "5 cards", "to 7");
+  await choose(page, "5 cards", "7");
   await start(page, "Nino", "Find a match");
   await expect(page.getByText("2 in this queue")).toBeVisible();
   await button(page, "Cancel").click();

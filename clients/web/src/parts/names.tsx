@@ -28,10 +28,15 @@ export function ratingText(rating = 0, isProvisional = false): string {
   return `${rating}${isProvisional ? "?" : ""}`;
 }
 
+/** Nothing for a registered player, or where the name says it already. */
+export function kindText(of: Named | undefined): string | undefined {
+  return of && of.name !== UNNAMED ? words.value.accountKinds[of.kind] : undefined;
+}
+
 /** `bdi` keeps a right-to-left name from reordering the words around it. */
 export function Name({ of }: { of: Named }) {
   const w = words.value;
-  const kind = of.name !== UNNAMED && w.accountKinds[of.kind];
+  const kind = kindText(of);
   return (
     <span class="name">
       <bdi>{of.computer ? w.computer : shownName(of.name)}</bdi>

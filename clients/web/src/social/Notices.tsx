@@ -5,6 +5,7 @@ import { me } from "../api/session";
 import type { Invitation } from "../gen/bura/v1/invitation_pb";
 import { type AccountTable, Summons } from "../gen/bura/v1/lobby_pb";
 import { useAction } from "../parts/hooks";
+import { kindText } from "../parts/names";
 import { Problem } from "../parts/Problem";
 import { isVisible } from "../parts/tabs";
 import { link, route } from "../route";
@@ -63,7 +64,7 @@ function aboutInvitation(invitation: Invitation): Notice | undefined {
   const own = ownSeat(invitation);
   if (awaitsAnswer(invitation)) {
     const host = joined.filter((seat) => seat.player?.accountId === hostId);
-    const kind = words.value.accountKinds[host[0]?.player?.kind ?? 0];
+    const kind = kindText(host[0]?.player);
     const text = rematchOf
       ? w.offersRematch(namesOf(joined))
       : w.challengesYou(namesOf(host), kind);

@@ -9,6 +9,8 @@ import { sidesOf } from "./seating";
 export function Piles({ table, view }: { table: Table; view: View }) {
   const w = words.value;
   if (!view.handNumber) return null;
+  // A name has no room here.
+  const rival = view.seat !== undefined && table.players.length === 2 && 1 - view.seat;
   return (
     <section class="piles" aria-label={w.piles}>
       {sidesOf(view).map((side) => {
@@ -19,9 +21,7 @@ export function Piles({ table, view }: { table: Table; view: View }) {
               <CardBacks count={Math.min(3, Math.ceil(size / 4))} />
               {size > 0 && <b>{size}</b>}
             </div>
-            <p>
-              <Side {...{ table, view, side }} />
-            </p>
+            <p>{side === rival ? w.rival : <Side {...{ table, view, side }} />}</p>
           </div>
         );
       })}

@@ -17,7 +17,7 @@ export const social = {
   timeForMove: "Time for a move",
   unlimited: "Any",
   seconds: (count: number) => `${count} s`,
-  clock: (turn: number, reserve: number) => `${turn} + ${reserve} s`,
+  clock: (turn: number, reserve: number) => `${turn}\u00a0+\u00a0${reserve}\u00a0s`,
   noClock: "no clock",
   returnToInvitation: "Return to your invitation",
   tableHasOpened: "Your table has opened",

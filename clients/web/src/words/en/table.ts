@@ -5,6 +5,7 @@ export const table = {
   you: "You",
   us: "We",
   them: "They",
+  rival: "Rival",
   score: "Score",
   stake: "Stake",
   stock: "Stock",

@@ -17,7 +17,7 @@ export const social = {
   timeForMove: "დრო სვლაზე, წამებში",
   unlimited: "ულიმიტო",
   seconds: (count: number) => `${count}`,
-  clock: (turn: number, reserve: number) => `${turn} + ${reserve} წმ`,
+  clock: (turn: number, reserve: number) => `${turn}\u00a0+\u00a0${reserve}\u00a0წმ`,
   noClock: "საათის გარეშე",
   returnToInvitation: "მოწვევაზე დაბრუნება",
   tableHasOpened: "თქვენი მაგიდა გაიხსნა",

@@ -3,6 +3,7 @@ export const table = {
   you: "თქვენ",
   us: "ჩვენ",
   them: "ისინი",
+  rival: "მეტოქე",
   score: "ანგარიში",
   stake: "რაუნდის ფასი",
   stock: "დასტა",
