@@ -17,10 +17,11 @@ _turn_seconds = count(100)
 
 
 class Company:
-    def __init__(self, stack, plan, rng):
+    def __init__(self, client, plan, rng):
+        """The client has reached the service already, and so waits out a fault."""
         self.broken, self.counts = [], Counter()
         self.is_leaving = False
-        self._stack, self._plan, self._rng = stack, plan, rng
+        self._client, self._plan, self._rng = client, plan, rng
 
     async def run(self):
         scenes = (self._challenge, self._two_rated, self._absent_host, self._block, self._deletion)
@@ -32,8 +33,7 @@ class Company:
         name = scene.__name__.strip("_").replace("_", " ")
         while not (self.is_leaving and self.counts[name]):
             async with AsyncExitStack() as exits:
-                client = await exits.enter_async_context(self._stack.connect())
-                players = [client, client.another(), client.another()]
+                players = [self._client.another() for _ in range(3)]
                 for player in players:
                     exits.push_async_callback(player.close)
                     await player.sign_in_as_guest("Company")

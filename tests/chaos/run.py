@@ -21,7 +21,9 @@ async def play(plan, folder, say=print):
         exits.callback(asyncio.create_task(copies.keep_copying()).cancel)
         feed = plan.archive and await exits.enter_async_context(following_results(stack))
         await crowd.gather(stack, exits, rng)
-        company = Company(stack, plan, rng)
+        client = await exits.enter_async_context(stack.connect())
+        await client.activity()
+        company = Company(client, plan, rng)
         socialising = asyncio.create_task(
             company.run() if plan.company and not plan.released else asyncio.sleep(0)
         )
