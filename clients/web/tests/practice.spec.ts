@@ -16,7 +16,7 @@ import {
   toAct,
   verb,
 } from "./playing";
-import { threeCardRecord } from "./records";
+import { recordOf } from "./records";
 import { expectSound } from "./soundness";
 
 const listed = (page: Page) => page.locator(".moves p").allInnerTexts();
@@ -65,7 +65,7 @@ test("the quiet tutor speaks only after a mistake, and offers the move back", as
   server,
 }) => {
   const account = await newAccount(server.url);
-  const withBura = threeCardRecord(["AC 10C KC", "JS JH JD"], "QC", 1, ["1 raise"]);
+  const withBura = recordOf(["AC 10C KC", "JS JH JD"], "QC", "1 raise");
   const page = await visit({ device: PHONE });
   await account.open(page, `table/${await account.practise(withBura)}`);
   await expect(page.locator(".actions .advised")).toBeVisible();
@@ -89,8 +89,8 @@ test("the quiet tutor speaks only after a mistake, and offers the move back", as
 
 test("the counting tutor hides the piles, and asks what is in them", async ({ visit, server }) => {
   const account = await newAccount(server.url);
-  const moves = ["0 lead AS KS", "1 throw JH JD"];
-  const record = threeCardRecord(["AS KS AH", "JH JD QD"], "QC", 0, moves);
+  const moves = "0 lead AS KS; 1 throw JH JD";
+  const record = recordOf(["AS KS AH", "JH JD QD"], "QC", moves);
   const page = await visit({ device: PHONE });
   await account.open(page, `table/${await account.practise({ ...record, raises: false })}`);
   await expect(page.locator(".piles")).toBeVisible();

@@ -5,7 +5,7 @@ import { TableService } from "../src/gen/bura/v1/table_pb";
 import { newAccount } from "./account";
 import { SMALL_PHONE, test } from "./fixtures";
 import { button, cardsIn, choose, codeOf, verb } from "./playing";
-import { threeCardRecord } from "./records";
+import { recordOf } from "./records";
 import { expectSound } from "./soundness";
 
 const inGrid = (page: Page, name: string) =>
@@ -38,8 +38,8 @@ test("a hand tapped in gets the advice that the same hand gets at a table", asyn
   await page.reload();
 
   const account = await newAccount(server.url);
-  const moves = ["0 lead AH", "1 throw JH"];
-  const tableId = await account.practise(threeCardRecord(["AH QD JC", "KH JH JD"], "QC", 0, moves));
+  const moves = "0 lead AH; 1 throw JH";
+  const tableId = await account.practise(recordOf(["AH QD JC", "KH JH JD"], "QC", moves));
   const updates = account.api(TableService).watchTable({ subscription: { tableId } });
   let view: View | undefined;
   for await (const { update } of updates) {

@@ -5,7 +5,7 @@ import { ReplayService } from "../src/gen/bura/v1/replay_pb";
 import { TableService } from "../src/gen/bura/v1/table_pb";
 import { newAccount } from "./account";
 import { PHONE, test } from "./fixtures";
-import { button, cardsIn, choose, open, ownTurn } from "./playing";
+import { button, cardsIn, choose, open } from "./playing";
 import { expectSound } from "./soundness";
 
 test("a match is replayed from a seat or open, by its links, and played on from", async ({
@@ -44,13 +44,12 @@ test("a match is replayed from a seat or open, by its links, and played on from"
   await expect(page.locator(".graph .now")).toBeAttached();
   await expectSound(page);
 
-  await page.getByLabel("Seat", { exact: true }).selectOption({ label: "Computer" });
+  await page.getByRole("combobox", { name: "Seat" }).selectOption({ label: "Computer" });
   await expect.poll(() => shown(".hand")).toEqual([...hands[1].cards[1]].sort());
   await expect(page.locator(".scoreboard span:has(> bdi)")).toHaveText(["Nino", "Computer"]);
   await button(page, "Play from here").click();
-  await ownTurn(page);
   await expect(page.locator(".terms")).toContainText("Practice");
-  expect(await shown(".hand")).toEqual([...hands[1].cards[1]].sort());
+  await expect.poll(() => shown(".hand")).toEqual([...hands[1].cards[1]].sort());
 
   const stranger = await visit({ at: `#/replay/${tableId}/2-0-open` });
   await expect(stranger.getByRole("alert")).toContainText("seat");

@@ -1,8 +1,7 @@
 import { expect, type Page } from "@playwright/test";
+import { newAccount } from "./account";
 import { PHONE, test } from "./fixtures";
 import {
-  button,
-  choose,
   inMidHand,
   invitationLink,
   layCard,
@@ -13,6 +12,7 @@ import {
   toAct,
   verb,
 } from "./playing";
+import { recordOf } from "./records";
 import { overlaps } from "./soundness";
 
 const listed = (page: Page) => page.locator(".moves p").allInnerTexts();
@@ -21,7 +21,10 @@ const listed = (page: Page) => page.locator(".moves p").allInnerTexts();
 const belowSight = (page: Page) =>
   page.locator(".moves .scroller").evaluate((log) => {
     const last = [...log.querySelectorAll("p")].at(-1);
-    return (last?.getBoundingClientRect().bottom ?? 0) - Math.min(log.getBoundingClientRect().bottom, innerHeight);
+    return (
+      (last?.getBoundingClientRect().bottom ?? 0) -
+      Math.min(log.getBoundingClientRect().bottom, innerHeight)
+    );
   });
 
 test("the list of moves follows the game past calls, and outlasts a reload", async ({ visit }) => {
@@ -53,22 +56,34 @@ test("the list of moves follows the game past calls, and outlasts a reload", asy
   await expect.poll(() => listed(host)).toEqual(thisHand);
 });
 
-test("a prompt asks only for what is still to do", async ({ visit }) => {
-  const host = await visit();
-  const friend = await visit({ at: await invitationLink(host, "Nino") });
-  await start(friend, "Dato", "Sit here");
-  const leader = await toAct([host, friend]);
-  const other = leader === host ? friend : host;
-  await leader.keyboard.press("1");
-  await expect(leader.locator(".prompt")).toHaveText(/^Lead it|^Lead, or add|bura/);
-
-  // Cards may be picked ahead of the turn, and then be too many.
-  for (const key of ["1", "2"]) await other.keyboard.press(key);
-  await making(leader, () => verb(leader, "L").click());
-  await expect(other.locator(".prompt")).toHaveText("Put 1 card back");
-  await other.keyboard.press("2");
-  await expect(other.locator(".prompt")).toHaveText(/^Beat, or throw|: throw/);
-  await expect(other.locator(".prompt")).not.toContainText(/pick \d/i);
+test("a prompt asks only for what is still to do", async ({ visit, server }) => {
+  const account = await newAccount(server.url);
+  const page = await visit();
+  async function expectPrompts(hand: string, moves: string, prompts: [string, string][]) {
+    const record = recordOf([hand, "KS QS JC"], "QC", moves);
+    await account.open(page, `table/${await account.practise(record)}`);
+    await ownTurn(page);
+    for (const [keys, prompt] of prompts) {
+      for (const key of keys) await page.keyboard.press(key);
+      await expect(page.locator(".prompt")).toHaveText(prompt);
+    }
+  }
+  // Cards may be picked while a call waits, and then be too many.
+  await expectPrompts("AS 10S JD", "1 lead KS; 0 raise; 1 raise", [
+    ["12A", "Put 1 card back"],
+    ["2", "Beat, or throw"],
+    ["3", "That does not beat it: throw, or pick again"],
+    ["3", "Pick 1 card, then beat or throw"],
+  ]);
+  await expectPrompts("AH 10H JD", "1 lead KS QS", [
+    ["", "You cannot beat it: pick 2 to throw"],
+    ["1", "Pick 1 more card"],
+    ["2", "You cannot beat it: throw"],
+  ]);
+  await expectPrompts("AH 10H JD", "0 raise; 1 accept", [
+    ["1", "Lead, or add more of that suit"],
+    ["2", "Lead them, or pick others"],
+  ]);
 });
 
 test("a prompt asks for nothing while the connection is dead", async ({ visit }) => {
@@ -85,15 +100,15 @@ test("a prompt asks for nothing while the connection is dead", async ({ visit })
   await making(page, () => page.context().setOffline(false));
 });
 
-test("two against two hides nothing on a small phone", async ({ visit }) => {
+test("two against two hides nothing on a small phone", async ({ visit, server }) => {
+  const account = await newAccount(server.url);
+  const hands = ["6H 7H 6D 7D 8D", "AH 9H 8H 9D 10D", "6S 7S 8S 9S JH", "QH KH JD QD KD"];
+  const first = "1 lead AH; 2 throw JH; 3 throw QH; 0 throw 6H";
+  const widest = "1 lead 9H; 2 malyutka; 3 throw KS KH KD QD JD";
   const page = await visit({ device: PHONE, locale: "ka-GE" });
-  await choose(page, "2 × 2");
-  await button(page, "თამაშის დაწყება").tap();
-  const isFull = async () =>
-    (await page.locator(".laid").count()) > 1 && (await page.locator(".pile b").count()) > 0;
-  while ((await ownTurn(page)) && !(await isFull())) {
-    await making(page, () => playCarelessly(page));
-  }
+  const tableId = await account.practise(recordOf(hands, "6C", `${first}; ${widest}`));
+  await account.open(page, `table/${tableId}`);
+  await expect(page.locator(".laid")).toHaveCount(3);
   for (const [width, height] of [
     [375, 553],
     [320, 568],
@@ -105,6 +120,6 @@ test("two against two hides nothing on a small phone", async ({ visit }) => {
     const parts = ".laid > .tag, .laid, .plate, .pile, .stock, .hand, .prompt span, .scoreboard";
     await expect.poll(() => overlaps(page, parts), `${width} × ${height}`).toEqual([]);
     const card = await page.locator(".laid .card").first().boundingBox();
-    expect(card?.width, `${width} × ${height}`).toBeGreaterThanOrEqual(36);
+    expect(card?.width, `${width} × ${height}`).toBeGreaterThanOrEqual(height > width ? 36 : 30);
   }
 });

@@ -2,6 +2,7 @@ import { CardBacks, CardFace } from "../cards/Card";
 import { arranged, codeOf } from "../cards/cards";
 import { Verb } from "../gen/bura/v1/game_pb";
 import { words } from "../words";
+import type { ByNumber } from "../words/shapes";
 import type { Frame } from "./frames";
 import { moveWords } from "./move-words";
 import { placeOf } from "./seating";
@@ -18,6 +19,8 @@ export function Trick({ view, trick, moment, seats }: Props) {
     return { seat, cards, unseen, verb: plays.at(-1)?.verb };
   });
   const widest = Math.max(1, ...laid.map(({ cards, unseen }) => cards.length + unseen));
+  // The shorter word fits between two other plays.
+  const tags: ByNumber = { ...moveWords(view).tags, [Verb.MALYUTKA]: w.verbs[Verb.MALYUTKA] };
   const taker = placeOf(trick?.winningSeat ?? 0, view, seats);
   return (
     <section
@@ -38,9 +41,7 @@ export function Trick({ view, trick, moment, seats }: Props) {
               <CardFace key={codeOf(card)} card={card} />
             ))}
             <span class="tag">
-              {isWinning && moment !== "play" && verb !== Verb.BURA
-                ? w.takes
-                : moveWords(view).tags[verb]}
+              {isWinning && moment !== "play" && verb !== Verb.BURA ? w.takes : tags[verb]}
             </span>
           </div>
         );

@@ -38,7 +38,13 @@ export function ReplayPage({ id, at }: { id: string; at: string }) {
 
   if (last && shown.current) {
     return (
-      <Replay {...{ id, review, error }} replay={last} place={shown.current} wanted={answer ? shown.current : place} onGo={setPlace} />
+      <Replay
+        {...{ id, review, error }}
+        replay={last}
+        place={shown.current}
+        wanted={answer ? shown.current : place}
+        onGo={setPlace}
+      />
     );
   }
   if (!error) return <Awaiting />;

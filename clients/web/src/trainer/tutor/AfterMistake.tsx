@@ -37,7 +37,12 @@ export function AfterMistake({ live, table }: TutorProps) {
   if (isAway) return <p class="tutor quiet">{w.coachAway}</p>;
   if (!made || !isSpeaking) return null;
   return (
-    <section ref={box} class={`tutor ${isHolding ? "holding" : ""}`} role="alert" aria-label={w.coach}>
+    <section
+      ref={box}
+      class={`tutor ${isHolding ? "holding" : ""}`}
+      role="alert"
+      aria-label={w.coach}
+    >
       <p>
         {w.played}: <MoveText {...made} />
       </p>
