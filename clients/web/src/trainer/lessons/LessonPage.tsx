@@ -49,7 +49,7 @@ function Finished({ lesson, onAgain }: { lesson: Lesson; onAgain(): void }) {
         <b>{lesson.title}.</b> {lesson.summary}
       </p>
       <button type="button" class="primary" onClick={goOn}>
-        {next ? t.next : words.value.ways.computer.button}
+        {next ? t.next : words.value.toLobby}
       </button>
       <div class="row centred">
         <button type="button" onClick={onAgain}>
