@@ -55,6 +55,7 @@ _YOURS = Text(
     "Yours, to {move}, gives away {points} points of chance.",
     "თქვენი სვლა ({move}) შანსის {points} პუნქტს კარგავს.",
 )
+_RIGHT_TO_PLAY_ON = Text("You were right to play on.", "ფასის აუწევლად გაგრძელება სწორი იყო.")
 _GOOD_ENOUGH = Text("Yours is about as good.", "თქვენი სვლაც დაახლოებით ისეთივე კარგია.")
 
 
@@ -98,14 +99,14 @@ def check_legal(view: View, move: Move) -> None:
 def solve(view: View, kind: Kind, choices: list[Choice], move: Move) -> Solution:
     """Given every legal move, the best first. Where the question is a call, any card plays on."""
     lost = next(each.given_away for each in choices if each.move == move)
-    if kind is Kind.CALL and move.verb not in STAKE_VERBS:
+    if plays_on := kind is Kind.CALL and move.verb not in STAKE_VERBS:
         lost = min(each.given_away for each in choices if each.move.verb not in STAKE_VERBS)
     is_correct, theme = lost < Label.INACCURACY.value, theme_of(view, choices)
     words = _BEST.filled(move=_named(choices[0].move)).then(_chances(choices))
     if not is_correct:
         words = words.then(_YOURS.filled(move=_named(move), points=round(lost * 100)))
     elif move != choices[0].move:
-        words = words.then(_GOOD_ENOUGH)
+        words = words.then(_RIGHT_TO_PLAY_ON if plays_on else _GOOD_ENOUGH)
     elif len(choices) > 1 and (points := round(choices[1].given_away * 100)) > 1:
         words = words.then(_NEXT_BEST.filled(move=_named(choices[1].move), points=points))
     return Solution(is_correct, choices, theme, words.then(WORDS[theme][1]))
