@@ -30,7 +30,7 @@ _PLAYERS = ("normal", "policy@mixed")
 _MOST_HANDS = 5000
 _BY_NETWORK, _BY_SEARCH, _BY_DEEP_SEARCH = 0.05, 0.135, 0.115
 """The margin needed at each look. The last is beyond two standard errors."""
-_LEAST_CHANCE = 0.04
+_LEAST_CHANCE, _MOST_CHANCE_TO_ACCEPT = 0.04, 0.75
 
 
 class Vein(NamedTuple):
@@ -112,7 +112,7 @@ def _puzzle_at(match: Match, seat: int, moves: list[Move], quotas: Quotas) -> Pu
     record = Record(match.rules, [hand], match.score if match.rules.raises else (0, 0))
     info_set = InfoSet(info_set.view._replace(score=record.score), model.load())
     first = rank(info_set.view)
-    if first.margin < _BY_SEARCH or _is_trivial(info_set, first):
+    if first.margin < _BY_SEARCH or _teaches_nothing(info_set, first):
         return None
     if not quotas.has_room_for(_puzzle_of(info_set, first, record)):
         return None
@@ -134,12 +134,14 @@ def _is_promising(info_set: InfoSet) -> bool:
     return len(advantages) > 1 and advantages[0] - advantages[1] >= _BY_NETWORK
 
 
-def _is_trivial(info_set: InfoSet, ranking: Ranking) -> bool:
+def _teaches_nothing(info_set: InfoSet, ranking: Ranking) -> bool:
     hand, best = info_set.hand, ranking.choices[0]
     if not info_set.plays:
         chance = max(choice.win_chance for choice in ranking.choices)
         is_forced = best.reason.code is ReasonCode.FOLD_LOSES_MATCH
-        return is_forced or not _LEAST_CHANCE < chance < 1 - _LEAST_CHANCE
+        # Whether a clear favourite should accept or call back rests on a guess at the other side.
+        most = _MOST_CHANCE_TO_ACCEPT if best.move.verb is Verb.ACCEPT else 1 - _LEAST_CHANCE
+        return is_forced or not _LEAST_CHANCE < chance < most
     if best.move.verb is Verb.DECLARE:
         return hand.piles[info_set.side].points >= DECLARING_POINTS
     return len(hand.cards) < 2 or len(ranking.choices) < 3
