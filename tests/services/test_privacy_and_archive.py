@@ -13,7 +13,7 @@ from bura_rules.replay import replay
 from bura_serving.calls.text import ERASED_NAME
 from bura_table.storage.keys import SHARD_KEYS, table_keys
 from tests.support.accounts import PASSWORD, unique_name
-from tests.support.playing import refused, resigned_match, seat_together
+from tests.support.playing import resigned_match, seat_together
 from tests.support.processes import ROOT, bura
 from tests.support.redis_servers import local_redis
 from tests.support.stored_keys import contents_of
@@ -85,11 +85,14 @@ def test_every_key_that_the_source_names_is_known():
 
 
 @pytest.fixture
-async def busy(either_services, guests, operator):
-    """A banned player who has been everywhere, and their opponent."""
+async def busy(either_services, guests, operator, exits):
+    """A player who was once banned and has been everywhere, and their opponent."""
     admin, (player, other) = await operator(either_services), await guests(either_services, 2)
     await player.sign_in_as_guest(name := unique_name("ერთი"))
     await player.register(name, PASSWORD)
+    await admin.set_ban(name, reason=f"{name} was rude")
+    await admin.set_ban(name, False)
+    await player.sign_in(name, PASSWORD)
     own, theirs = await seat_together([player, other], house={"molodka": True})
     over = await resigned_match([player, other], rated=True)
     await own.say(f"I am {name}")
@@ -97,10 +100,11 @@ async def busy(either_services, guests, operator):
     await theirs.report(own.seat, "their note")
     await player.invite()
     await player.follow(other.credentials.account.id)
-    searching = asyncio.create_task(player.find_match(clock=(597, 597)))
-    await admin.set_ban(name, reason=f"{name} was rude")
-    with refused("ACCOUNT_BANNED"):
-        await searching
+    waiting = []
+    searching = asyncio.create_task(player.find_match(clock=(597, 597), on_waiting=waiting.append))
+    exits.push_async_callback(asyncio.gather, searching, return_exceptions=True)
+    exits.callback(searching.cancel)
+    await eventually(lambda: waiting)
     return admin, player.credentials.account, other, over, own
 
 
@@ -141,7 +145,7 @@ async def test_erasing_leaves_the_name_nowhere(either_services, busy):
     shown = [each async for each in other.history()]
     shown += [each async for each in admin.reports(account.id)]
     assert [ERASED_NAME in [p.name for p in each.table.players] for each in shown] == [True] * 4
-    assert [each.detail async for each in admin.audit_log(account.id)] == ["", ""]
+    assert [each.detail async for each in admin.audit_log(account.id)] == ["", "", ""]
     assert (await other.register(account.name, PASSWORD)).name == account.name
 
 

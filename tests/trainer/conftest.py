@@ -22,7 +22,6 @@ def learners(guests):
     async def sign_in(deployment, count=1):
         clients = await guests(deployment, count)
         for client in clients:
-            client.trainer = Trainer(client._link)
         return clients
 
     return sign_in

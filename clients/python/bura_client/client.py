@@ -32,6 +32,7 @@ from bura_client.lobby import LobbyCalls
 from bura_client.notation import parse_level, parse_variant, rules_of
 from bura_client.standings import StandingsCalls
 from bura_client.table import Table
+from bura_client.trainer import Trainer
 
 DEFAULT_SERVER = "localhost:50051"
 
@@ -75,6 +76,7 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, CoachCalls):
         self._invitations = link.matchmaker.stub(invitation_pb2_grpc.InvitationServiceStub)
         self._table = link.table.stub(table_pb2_grpc.TableServiceStub)
         self._tables: set[Table] = set()
+        self.trainer = Trainer(link)
 
     async def play_computer(
         self,

@@ -55,14 +55,15 @@ async def test_an_operator_sees_a_players_past(either_services, guests, operator
     account = await player.sign_in_as_guest(unique_name())
     over = await resigned_match([player, other], rated=True)
     live = await player.play_computer()
-    await admin.set_ban(account.name, reason="Rude.")
 
     (found,) = [each async for each in admin.players(account.id.upper())]
-    assert (found.account, found.banned, found.ban_reason) == (account, True, "Rude.")
     assert [each.table.id for each in found.live_tables] == [live.id]
     assert [each.played for each in found.standings] == [0, 1, 0]
     assert [each.table.id async for each in admin.matches(account.id)] == [over.id]
 
+    await admin.set_ban(account.name, reason="Rude.")
+    (found,) = [each async for each in admin.players(account.id)]
+    assert (found.account, found.banned, found.ban_reason) == (account, True, "Rude.")
     await admin.set_ban(account.id, False)
     await admin.set_ban(other.credentials.account.id)
     log = [(each.operator, each.action, each.detail) async for each in admin.audit_log(account.id)]

@@ -99,7 +99,11 @@ async def test_unstarted_and_idle_tables_end_and_all_their_keys_expire(deploy, g
 
     await eventually(is_all_gone)
     assert sum(standing.played for standing in await client.standings()) == 1
-    assert set(await services.redis.keys("bura:{pairing}*")) <= {"bura:{pairing}:state"}
+
+    async def has_only_its_state():
+        return set(await services.redis.keys("bura:{pairing}*")) <= {"bura:{pairing}:state"}
+
+    await eventually(has_only_its_state)
 
 
 async def test_a_finished_log_becomes_an_archive_that_still_resumes(deploy, guests, stub):
