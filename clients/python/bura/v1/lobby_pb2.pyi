@@ -8,6 +8,7 @@ from bura.v1 import invitation_pb2 as _invitation_pb2
 from bura.v1 import matchmaker_pb2 as _matchmaker_pb2
 from bura.v1 import standings_pb2 as _standings_pb2
 from bura.v1 import table_pb2 as _table_pb2
+from bura.v1 import tournament_pb2 as _tournament_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -84,19 +85,27 @@ class WatchAccountRequest(_message.Message):
 
     OPEN_TABLES_FIELD_NUMBER: _builtins.int
     AWAY_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     open_tables: _builtins.bool
     """Whether to send `open_tables` too."""
     away: _builtins.bool
     """Whether nobody is looking, as in a hidden tab. The account is then online, but not present."""
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.TournamentQuery:
+        """If set, a tournament to send as well, as TournamentService.WatchTournament would. The stream fails
+        as that would at its start, but goes on when the tournament is over.
+        """
+
     def __init__(
         self,
         *,
         open_tables: _builtins.bool = ...,
         away: _builtins.bool = ...,
+        tournament: _tournament_pb2.TournamentQuery | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "open_tables", b"open_tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "open_tables", b"open_tables", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -111,6 +120,7 @@ class WatchAccountResponse(_message.Message):
     ACCOUNT_FIELD_NUMBER: _builtins.int
     OPEN_TABLES_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def account(self) -> Global___AccountState:
         """Replaces the one before."""
@@ -123,18 +133,23 @@ class WatchAccountResponse(_message.Message):
     def heartbeat(self) -> _table_pb2.Heartbeat:
         """Treat 14 seconds of silence as a dead stream."""
 
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.TournamentView:
+        """The tournament that was asked for. Replaces the one before."""
+
     def __init__(
         self,
         *,
         account: Global___AccountState | None = ...,
         open_tables: Global___OpenTablesChange | None = ...,
         heartbeat: _table_pb2.Heartbeat | None = ...,
+        tournament: _tournament_pb2.TournamentView | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "heartbeat", b"heartbeat", "kind", b"kind", "open_tables", b"open_tables"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "heartbeat", b"heartbeat", "kind", b"kind", "open_tables", b"open_tables", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "heartbeat", b"heartbeat", "kind", b"kind", "open_tables", b"open_tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "heartbeat", b"heartbeat", "kind", b"kind", "open_tables", b"open_tables", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["account", "open_tables", "heartbeat"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["account", "open_tables", "heartbeat", "tournament"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -148,6 +163,7 @@ class AccountState(_message.Message):
 
     INVITATIONS_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
+    TOURNAMENTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def invitations(self) -> _containers.RepeatedCompositeFieldContainer[_invitation_pb2.Invitation]:
         """Those in which it has a seat, taken or kept for it: its invitations, challenges from and to it, and
@@ -158,15 +174,20 @@ class AccountState(_message.Message):
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___AccountTable]:
         """Its unfinished matches, oldest first."""
 
+    @_builtins.property
+    def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.AccountTournament]:
+        """The unfinished tournaments that it has entered, the earliest start first."""
+
     def __init__(
         self,
         *,
         invitations: _abc.Iterable[_invitation_pb2.Invitation] | None = ...,
         tables: _abc.Iterable[Global___AccountTable] | None = ...,
+        tournaments: _abc.Iterable[_tournament_pb2.AccountTournament] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitations", b"invitations", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitations", b"invitations", "tables", b"tables", "tournaments", b"tournaments"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

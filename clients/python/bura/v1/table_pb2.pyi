@@ -73,6 +73,7 @@ class Table(_message.Message):
     COMPUTER_LEVEL_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     PUBLIC_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     PRACTICE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque."""
@@ -99,6 +100,10 @@ class Table(_message.Message):
         """Unset if there is no clock."""
 
     @_builtins.property
+    def tournament(self) -> Global___TableTournament:
+        """Set if a tournament opened it. The coach then gives its players no advice, and it has no rematch."""
+
+    @_builtins.property
     def practice(self) -> Global___Practice:
         """Set at a practice table."""
 
@@ -114,15 +119,42 @@ class Table(_message.Message):
         computer_level: _game_pb2.Level.ValueType = ...,
         rated: _builtins.bool = ...,
         public: _builtins.bool = ...,
+        tournament: Global___TableTournament | None = ...,
         practice: Global___Practice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "practice", b"practice", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "practice", b"practice", "rules", b"rules", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "id", b"id", "players", b"players", "practice", b"practice", "public", b"public", "rated", b"rated", "rules", b"rules", "secret_hash", b"secret_hash"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "id", b"id", "players", b"players", "practice", b"practice", "public", b"public", "rated", b"rated", "rules", b"rules", "secret_hash", b"secret_hash", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Table: _TypeAlias = Table  # noqa: Y015
+
+@_typing.final
+class TableTournament(_message.Message):
+    """The tournament that a table was opened for."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """See TournamentService."""
+    name: _builtins.str
+    """Show it as text, never as markup."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TableTournament: _TypeAlias = TableTournament  # noqa: Y015
 
 @_typing.final
 class Practice(_message.Message):
