@@ -9,7 +9,7 @@ GRPCURL := .tools/grpcurl/bin/grpcurl
 ARCHIVE_TESTS := tests/services/archive $(wildcard tests/services/test_*archiv*.py tests/services/*/test_*archiv*.py)
 VALKEY_TESTS := $(addprefix tests/,services/table/test_matches.py services/matchmaker/test_queue.py services/matchmaker/test_standings.py libs/serving/redis cli/hosting)
 HOSTING_TESTS := $(addprefix tests/,cli/commands/test_up.py cli/commands/test_serve.py cli/commands/test_admin.py cli/hosting clients/loadtest/test_loadtest.py services/table/test_memory.py)
-LOBBY_TESTS := tests/services/lobby
+LOBBY_TESTS := tests/services/lobby tests/services/tournaments
 SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples oidc packaging redis_layouts trainer services/coach/test_kernel.py)
 
 .PHONY: run install test test-hosting test-lobby test-kernel test-trainer test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean

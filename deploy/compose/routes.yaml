@@ -3,7 +3,7 @@
 http:
   routers:
     matchmaker:
-      rule: PathRegexp(`^/bura\.v1\.(Account|Admin|Invitation|Lobby|Matchmaker|Standings)Service/`)
+      rule: PathRegexp(`^/bura\.v1\.(Account|Admin|Invitation|Lobby|Matchmaker|Standings|Tournament|TournamentAdmin)Service/`)
       service: matchmaker
       tls: {}
     table:

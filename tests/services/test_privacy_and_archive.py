@@ -8,7 +8,7 @@ from string import Formatter
 
 import pytest
 
-from bura_matchmaker.pairing.keys import SCRIPT_KEYS
+from bura_matchmaker.tournaments.keys import ALL_KEYS
 from bura_rules.replay import replay
 from bura_serving.calls.text import ERASED_NAME
 from bura_table.storage.keys import SHARD_KEYS, table_keys
@@ -36,6 +36,10 @@ KNOWN_KEYS = {
     "bura:history:*": "matches",
     **alike("standings", "bura:{standings-*}:", "standings opponents *board applied:*"),
     "bura:{pairing}:relations": "contacts",
+    **alike("tournaments", "bura:{pairing}:tournament-", "plans lists entries roster ranks"),
+    **alike("tournaments", "bura:{tournaments}:", "lists summaries standings:*"),
+    **alike(LIVE, "bura:{pairing}:tournament-", "waiting tables"),
+    **alike(BOOKKEEPING, "bura:", "{pairing}:tournament-due {tournaments}:shelved"),
     **alike("matches", "bura:{tables-*}:*:", "log archive damaged"),
     **alike("reports", "bura:{reports}:", "order texts"),
     **alike("operator_actions", "bura:{audit}:", "matchmaker table"),
@@ -80,7 +84,7 @@ def test_every_key_that_the_source_names_is_known():
     assert len(starts) > 15
     for start in starts:
         assert any(known.startswith(start.rstrip("{")) for known in KNOWN_KEYS), start
-    for key in (*SCRIPT_KEYS, *SHARD_KEYS[0], *table_keys("a" * 24)[2:]):
+    for key in (*ALL_KEYS, *SHARD_KEYS[0], *table_keys("a" * 24)[2:]):
         assert is_known(key), key
 
 
@@ -96,6 +100,10 @@ async def busy(either_services, guests, operator):
     await own.report(theirs.seat, f"signed {name}")
     await theirs.report(own.seat, "their note")
     await player.invite()
+    called_off = await admin.tournaments.schedule("Called off", length=600)
+    for tournament in (called_off, await player.create_tournament("Their own", length=600)):
+        await player.join_tournament(tournament.code)
+    await admin.tournaments.cancel(called_off.code)
     await player.follow(other.credentials.account.id)
     searching = asyncio.create_task(player.find_match(clock=(597, 597)))
     await admin.set_ban(name, reason=f"{name} was rude")

@@ -10,7 +10,12 @@ from functools import partial
 import grpc
 
 from bura.internal.v1 import archiving_pb2 as api
-from bura.internal.v1 import archiving_pb2_grpc, trainer_data_pb2, trainer_data_pb2_grpc
+from bura.internal.v1 import (
+    archiving_pb2_grpc,
+    tournament_data_pb2_grpc,
+    trainer_data_pb2,
+    trainer_data_pb2_grpc,
+)
 from bura.v1 import archive_pb2, archive_pb2_grpc, game_pb2, table_pb2
 from bura_archive.domain.matches import timestamp
 from bura_archive.service import ArchiveService
@@ -68,6 +73,7 @@ class ArchiveClient:
         for stub, role in (
             (archiving_pb2_grpc.ArchiveServiceStub, Role.SERVICE),
             (archiving_pb2_grpc.ArchiveBackupServiceStub, Role.SERVICE),
+            (tournament_data_pb2_grpc.TournamentDataServiceStub, Role.SERVICE),
             (trainer_data_pb2_grpc.TrainerDataServiceStub, Role.SERVICE),
             (archive_pb2_grpc.ArchiveAdminServiceStub, Role.OPERATOR),
         ):

@@ -1,6 +1,7 @@
 """A time on the command line."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import typer
@@ -21,3 +22,27 @@ def parse_time(text: str) -> datetime:
         raise typer.BadParameter(
             "write a time as 2027-01-31, 2027-01-31T14:02+04:00, or an age such as 30d."
         ) from None
+
+
+def parse_seconds(text: str) -> int:
+    """A span of time."""
+    if not (span := re.fullmatch(r"(\d{1,4}(?:\.\d+)?) ?([dhms])", text.strip().lower())):
+        raise typer.BadParameter("write a span of time as 45s, 90m, 2h or 7d.")
+    return round(timedelta(**{_UNITS[span[2]]: float(span[1])}).total_seconds())
+
+
+def parse_start(text: str) -> datetime:
+    """A time to come, or the wait until it."""
+    try:
+        time = datetime.fromisoformat(text.strip().upper())
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        with suppress(typer.BadParameter):
+            return datetime.now(UTC) + timedelta(seconds=parse_seconds(text))
+    raise typer.BadParameter("write a start as 2027-01-31T20:00+04:00, or a wait such as 15m.")
+
+
+def seconds_text(seconds: int) -> str:
+    """In the largest unit that fits exactly."""
+    sizes = {unit: int(timedelta(**{name: 1}).total_seconds()) for unit, name in _UNITS.items()}
+    return next(f"{seconds // size}{unit}" for unit, size in sizes.items() if not seconds % size)

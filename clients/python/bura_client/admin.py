@@ -16,6 +16,7 @@ from bura.v1 import (
 from bura.v1 import admin_pb2 as api
 from bura_client.archive_admin import ArchiveAdmin, timestamp_of
 from bura_client.link import Link
+from bura_client.tournaments import TournamentAdmin
 
 
 class Admin:
@@ -23,6 +24,7 @@ class Admin:
 
     def __init__(self, link: Link) -> None:
         self.archive = ArchiveAdmin(link)
+        self.tournaments = TournamentAdmin(link)
         self._link = link
         self._admin = link.matchmaker.stub(admin_pb2_grpc.AdminServiceStub)
         self._tables = link.table.stub(admin_pb2_grpc.TableAdminServiceStub)

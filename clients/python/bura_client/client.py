@@ -3,7 +3,7 @@
 import asyncio
 import json
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from typing import Any
@@ -32,6 +32,7 @@ from bura_client.lobby import LobbyCalls
 from bura_client.notation import parse_level, rules_of
 from bura_client.standings import StandingsCalls
 from bura_client.table import Table
+from bura_client.tournaments import TournamentCalls
 
 DEFAULT_SERVER = "localhost:50051"
 
@@ -64,12 +65,12 @@ async def connect(
             await route.channel.close()
 
 
-class Client(AccountCalls, StandingsCalls, LobbyCalls, CoachCalls):
+class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCalls):
     """Times are in seconds: `pace` is the computer's for a move, and `clock` is a turn's and the
     reserve's. `house` holds house rules as a record does: {"molodka": True, "deck": 36}."""
 
     def __init__(self, link: Link) -> None:
-        for calls in (AccountCalls, StandingsCalls, LobbyCalls, CoachCalls):
+        for calls in (AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCalls):
             calls.__init__(self, link)
         self._matchmaker = link.matchmaker.stub(matchmaker_pb2_grpc.MatchmakerServiceStub)
         self._invitations = link.matchmaker.stub(invitation_pb2_grpc.InvitationServiceStub)
@@ -295,6 +296,21 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, CoachCalls):
         if accept:
             await invitation.join(needs_presence=needs_presence)
         return invitation
+
+    async def tournament_tables(
+        self, code: str, *, partner_code: str = ""
+    ) -> AsyncGenerator[Table, None]:
+        """Joins a tournament, and takes each seat that it gives, until it is over."""
+        wanted, taken = (await self.tournament(code, page_size=1)).tournament.id, set()
+        await self.join_tournament(code, partner_code=partner_code)
+        async with aclosing(self.watch_account()) as states:
+            async for state in states:
+                for table in (each.table for each in state.tables):
+                    if table.tournament.id == wanted and table.id not in taken:
+                        taken.add(table.id)
+                        yield await self.join(table.id)
+                if all(each.tournament.id != wanted for each in state.tournaments):
+                    return
 
     async def join(self, table_id: str, *, client_seed: bytes | None = None) -> Table:
         """Takes, or returns to, this account's seat. The seed is random unless one is given."""

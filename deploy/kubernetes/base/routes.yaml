@@ -32,6 +32,12 @@ spec:
           - path: /bura.v1.StandingsService/
             pathType: Prefix
             backend: {service: {name: matchmaker, port: {name: grpc}}}
+          - path: /bura.v1.TournamentService/
+            pathType: Prefix
+            backend: {service: {name: matchmaker, port: {name: grpc}}}
+          - path: /bura.v1.TournamentAdminService/
+            pathType: Prefix
+            backend: {service: {name: matchmaker, port: {name: grpc}}}
           - path: /bura.v1.TableService/
             pathType: Prefix
             backend: {service: {name: table, port: {name: grpc}}}

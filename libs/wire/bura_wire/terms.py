@@ -1,6 +1,6 @@
 """The terms of a match, to and from messages."""
 
-from bura.v1 import game_pb2
+from bura.v1 import game_pb2, table_pb2
 from bura_rules.errors import Malformed
 from bura_rules.house import STANDARD
 from bura_rules.levels import Level
@@ -75,3 +75,7 @@ def _check_range(what: str, ms: int, allowed: range) -> None:
     if ms not in allowed:
         low, high, given = (value / 1000 for value in (allowed[0], allowed[-1], ms))
         raise Malformed(f"{what} must be from {low:g} to {high:g} seconds, not {given:g}.")
+
+
+def tournament_to_proto(id_and_name: tuple[str, str]) -> table_pb2.TableTournament:
+    return table_pb2.TableTournament(id=id_and_name[0], name=id_and_name[1])

@@ -1,10 +1,11 @@
 """Wires the archive's parts together."""
 
-from bura.internal.v1 import archiving_pb2, trainer_data_pb2
+from bura.internal.v1 import archiving_pb2, tournament_data_pb2, trainer_data_pb2
 from bura.v1 import archive_pb2
 from bura_archive.api.admin_servicer import ArchiveAdminServicer
 from bura_archive.api.backup_servicer import ArchiveBackupServicer
 from bura_archive.api.servicer import ArchiveServicer
+from bura_archive.api.tournament_servicer import TournamentDataServicer
 from bura_archive.api.trainer_servicer import TrainerDataServicer
 from bura_archive.background.intake import Intake
 from bura_archive.background.retention import keep_sweeping
@@ -46,6 +47,12 @@ class ArchiveService:
             Api(
                 trainer_data_pb2.DESCRIPTOR.services_by_name["TrainerDataService"],
                 TrainerDataServicer(database),
+                Role.SERVICE,
+                max_message_bytes=MAX_MESSAGE_BYTES,
+            ),
+            Api(
+                tournament_data_pb2.DESCRIPTOR.services_by_name["TournamentDataService"],
+                TournamentDataServicer(database),
                 Role.SERVICE,
                 max_message_bytes=MAX_MESSAGE_BYTES,
             ),

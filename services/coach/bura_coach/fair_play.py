@@ -35,4 +35,5 @@ class FairPlay:
             if len(self._known) > _MOST_REMEMBERED:
                 self._known = dict(list(self._known.items())[_MOST_REMEMBERED // 2 :])
         if is_seated:
-            raise Refused(Reason.RATED_MATCH, "The coach is silent until your rated match is over.")
+            sentence = "The coach is silent until your rated or tournament match is over."
+            raise Refused(Reason.RATED_MATCH, sentence)

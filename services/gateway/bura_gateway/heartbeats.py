@@ -23,6 +23,7 @@ _HEARTBEAT_AFTER: dict[str, Callable[[bytes], bytes]] = {
     "WatchTable": lambda _: _TABLE_HEARTBEAT,
     "WatchAccount": lambda _: _ACCOUNT_HEARTBEAT,
     "WatchInvitation": lambda invitation: invitation,  # Its heartbeat is the same again.
+    "WatchTournament": lambda view: view,
 }
 
 

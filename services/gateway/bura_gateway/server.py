@@ -20,6 +20,7 @@ from bura.v1 import (
     replay_pb2,
     standings_pb2,
     table_pb2,
+    tournament_pb2,
 )
 from bura_gateway.app import RESPONSE_HEADERS, build_app
 from bura_gateway.connections import RequestTimeoutProtocol, listen
@@ -44,7 +45,14 @@ PING_SECONDS = 20
 """Between pings on a WebSocket, and then for the answer."""
 
 # Admin and internal services are left out, so nothing here can reach them.
-_MATCHMAKER_FILES = (account_pb2, matchmaker_pb2, invitation_pb2, lobby_pb2, standings_pb2)
+_MATCHMAKER_FILES = (
+    account_pb2,
+    matchmaker_pb2,
+    invitation_pb2,
+    lobby_pb2,
+    standings_pb2,
+    tournament_pb2,
+)
 _COACH_FILES = (coach_pb2, lesson_pb2, puzzle_pb2, replay_pb2, progress_pb2)
 
 
@@ -73,7 +81,12 @@ class Gateway:
             Upstream(
                 name,
                 channel_to(address, peer_tls),
-                tuple(s for file in files for s in file.DESCRIPTOR.services_by_name.values()),
+                tuple(
+                    service
+                    for file in files
+                    for service in file.DESCRIPTOR.services_by_name.values()
+                    if not service.name.endswith("AdminService")
+                ),
             )
             for name, address, files in (
                 ("matchmaker", peers.matchmaker_address, _MATCHMAKER_FILES),

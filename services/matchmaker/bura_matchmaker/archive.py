@@ -6,7 +6,7 @@ from typing import TypeVar
 import grpc
 
 from bura.internal.v1 import archiving_pb2 as api
-from bura.internal.v1 import archiving_pb2_grpc
+from bura.internal.v1 import archiving_pb2_grpc, tournament_data_pb2, tournament_data_pb2_grpc
 from bura.v1.archive_pb2 import AuditEntry
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_serving.auth.peers import Peer
@@ -23,6 +23,7 @@ class Archive:
     def __init__(self, peer: Peer) -> None:
         self._peer = peer
         self._stub = archiving_pb2_grpc.ArchiveServiceStub(peer.channel)
+        self._tournaments = tournament_data_pb2_grpc.TournamentDataServiceStub(peer.channel)
 
     async def matches(self, request: api.ListPlayerMatchesRequest) -> api.ListPlayerMatchesResponse:
         return await self._call(self._stub.ListPlayerMatches, request)
@@ -64,6 +65,19 @@ class Archive:
         self, request: api.ListAuditEntriesRequest
     ) -> api.ListAuditEntriesResponse:
         return await self._call(self._stub.ListAuditEntries, request)
+
+    async def store_tournament(self, request: tournament_data_pb2.StoreTournamentRequest) -> None:
+        await self._call(self._tournaments.StoreTournament, request)
+
+    async def tournament(
+        self, request: tournament_data_pb2.ReadTournamentRequest
+    ) -> tournament_data_pb2.ReadTournamentResponse:
+        return await self._call(self._tournaments.ReadTournament, request)
+
+    async def tournaments(
+        self, request: tournament_data_pb2.ReadTournamentsRequest
+    ) -> tournament_data_pb2.ReadTournamentsResponse:
+        return await self._call(self._tournaments.ReadTournaments, request)
 
     async def _call(
         self, method: grpc.aio.UnaryUnaryMultiCallable[Request, Response], request: Request

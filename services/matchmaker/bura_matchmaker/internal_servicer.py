@@ -5,6 +5,7 @@ from bura.v1 import standings_pb2
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.pairing.store import PairingStore
 from bura_matchmaker.standings.standings import Standings
+from bura_matchmaker.tournaments.store import TournamentStore
 from bura_serving.calls.audit import AuditLog
 from bura_serving.calls.rpc import Call
 
@@ -16,7 +17,9 @@ class InternalServicer:
         pairing: PairingStore,
         revocations: RevocationList,
         audit: AuditLog,
+        tournaments: TournamentStore,
     ) -> None:
+        self._tournaments = tournaments
         self._audit = audit
         self._standings = standings
         self._pairing = pairing
@@ -49,7 +52,8 @@ class InternalServicer:
         self, request: access_pb2.CheckRatedSeatRequest, call: Call
     ) -> access_pb2.CheckRatedSeatResponse:
         bookings = await self._pairing.bookings_of(request.account_id)
-        return access_pb2.CheckRatedSeatResponse(seated=any(each.terms.rated for each in bookings))
+        is_seated = any(each.terms.forbids_help for each in bookings)
+        return access_pb2.CheckRatedSeatResponse(seated=is_seated)
 
     async def RecordActions(
         self, request: auditing_pb2.RecordActionsRequest, call: Call
@@ -59,4 +63,10 @@ class InternalServicer:
 
     async def _record(self, match: standings_pb2.FinishedMatch) -> None:
         await self._standings.record(match)
-        await self._pairing.release(match.table.id, match.result)
+        is_unknown = not match.table.players  # Its whole log was damaged.
+        if is_unknown and (booking := await self._pairing.booking_of(match.table.id)):
+            match.table.CopyFrom(booking.as_table())
+        if match.table.HasField("tournament"):
+            await self._tournaments.count(match)
+        else:
+            await self._pairing.release(match.table.id, match.result)

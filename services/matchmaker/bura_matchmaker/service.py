@@ -40,6 +40,7 @@ from bura_matchmaker.support.audit_pages import AuditPages
 from bura_matchmaker.support.directory import Directory
 from bura_matchmaker.support.servicer import AdminServicer
 from bura_matchmaker.throttle import Throttle
+from bura_matchmaker.tournaments.wiring import Tournaments
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.audit import AuditLog
 from bura_serving.calls.rpc import Api
@@ -92,11 +93,24 @@ class MatchmakerService:
         )
         hosting = Hosting(redis, invitations, entrants, identifiers, settings.challenge_seconds)
         open_tables = OpenTables(pairing, invitations)
-        removal = Removal(redis, accounts.store, pairing, invitations, opener)
+        tournaments = Tournaments(
+            redis,
+            archive,
+            settings.record_days,
+            server.tokens,
+            accounts.store,
+            standings.store,
+            entrants,
+            pairing,
+            opener,
+        )
+        removal = Removal(
+            redis, accounts.store, pairing, invitations, opener, tournaments.organiser
+        )
         notifications = self._notifications = Notifications(redis.subscriptions)
         queue = Queue(pairing, opener, notifications, presence, self._tasks)
         table_data = TableData(tables)
-        download = Download(standings, table_data, audit, archive, relations)
+        download = Download(standings, table_data, audit, archive, relations, tournaments.views)
         erasure = Erasure(
             redis, accounts, standings, pairing, invitations, removal, table_data, audit, archive
         )
@@ -105,7 +119,7 @@ class MatchmakerService:
         directory = Directory(
             accounts.store, standings.store, pairing, backfill.ensure_guests_indexed
         )
-        internal = InternalServicer(standings, pairing, revocations, audit)
+        internal = InternalServicer(standings, pairing, revocations, audit, tournaments.store)
         self._loops = [
             opener.keep_opening,
             presence.keep_renewing,
@@ -119,6 +133,7 @@ class MatchmakerService:
             backfill.keep_catching_up,
             lambda: keep_counting(pairing),
             lambda: keep_reporting_backups(redis),
+            *tournaments.loops,
         ]
         if standings.mover:
             self._loops.append(standings.mover.keep_moving)
@@ -166,7 +181,14 @@ class MatchmakerService:
             Api(
                 lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"],
                 LobbyServicer(
-                    AccountStreams(pairing, invitations, notifications, presence, open_tables),
+                    AccountStreams(
+                        pairing,
+                        invitations,
+                        notifications,
+                        presence,
+                        open_tables,
+                        tournaments.followers,
+                    ),
                     open_tables,
                     Contacts(
                         relations,
@@ -208,6 +230,7 @@ class MatchmakerService:
             Api(
                 auditing_pb2.DESCRIPTOR.services_by_name["AuditingService"], internal, Role.SERVICE
             ),
+            *tournaments.apis(notifications, presence, audit),
         ]
         self.apis = [api._replace(on_players_call=presence.note_call) for api in apis]
 

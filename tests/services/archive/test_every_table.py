@@ -11,6 +11,7 @@ import pytest
 from sqlalchemy import MetaData, select
 
 from bura.internal.v1 import archiving_pb2 as api
+from bura.internal.v1.tournament_data_pb2 import StoreTournamentRequest
 from bura_archive.domain.dump_format import frame
 from bura_archive.storage.schema import metadata
 from bura_cli.hosting.children import free_port
@@ -30,6 +31,8 @@ DOWNLOADED_AS = {
     "puzzle_entries": "puzzle",
     "puzzle_ratings": "puzzle_standing",
 }
+DOWNLOADED_BY_THE_MATCHMAKER = {"tournaments", "tournament_entries", "tournament_lists"}
+"""They hold no names. tests/services/tournaments checks that a download has them."""
 SAYS_NOTHING_OF_A_PLAYER = {
     "head",
     "reviews",
@@ -47,6 +50,14 @@ def match_of(account_id, **options):
     return given
 
 
+def tournament_won_by(account_id):
+    players, time = [{"account_id": account_id}], {"seconds": 2_000_000_000}
+    tournament = {"id": "0" * 12, "options": {"starts_at": time}, "finish_by": time}
+    return StoreTournamentRequest(
+        tournament=tournament | {"winners": players}, standings=[{"place": 1, "players": players}]
+    )
+
+
 def ban_of(account_id, entry_id):
     entry = {"id": entry_id, "made_at": {"seconds": 1}, "action": "ban", "detail": REASON}
     return api.AppendAuditEntriesRequest(entries=[entry | {"account_id": account_id}])
@@ -62,6 +73,7 @@ async def filled(start_archive):
     await asyncio.gather(*map(archive.store, archive.given))
     await asyncio.gather(*map(archive.review, ids_of(archive.given)))
     await archive.attempt(archive.nino, "0123abcd")
+    await archive.StoreTournament(tournament_won_by(archive.nino))
     nowhere = f"http://127.0.0.1:{free_port()}"
     with_webhook = await start_archive(
         archive.url, webhook_urls=nowhere, webhook_secret=WEBHOOK_SECRET
@@ -110,9 +122,10 @@ async def download(archive, account_id):
 
 async def test_every_table_is_known_and_a_download_has_all_about_a_player(filled, contents):
     stored = contents(filled)
-    assert set(stored) == set(metadata.tables) == {*DOWNLOADED_AS, *SAYS_NOTHING_OF_A_PLAYER}
+    downloaded = {*DOWNLOADED_AS, *DOWNLOADED_BY_THE_MATCHMAKER}
+    assert set(stored) == set(metadata.tables) == {*downloaded, *SAYS_NOTHING_OF_A_PLAYER}
     assert all(stored.values()), "every table needs rows, or these tests prove nothing of it"
-    assert tables_with(filled.nino, stored) == set(DOWNLOADED_AS)
+    assert tables_with(filled.nino, stored) == downloaded
 
     parts = await download(filled, filled.nino)
     assert {each.WhichOneof("kind") for each in parts} == set(DOWNLOADED_AS.values())

@@ -13,6 +13,7 @@ from bura_cli.commands.admin import (
     tables,
     timeline,
     tokens,
+    tournaments,
 )
 
 command = typer.Typer(no_args_is_help=True)
@@ -24,6 +25,10 @@ for each in (
     timeline.match,
     tables.end_table,
     tables.maintenance,
+    tournaments.tournaments,
+    tournaments.inspect_tournament,
+    tournaments.schedule_tournament,
+    tournaments.cancel_tournament,
     reports.reports,
     reports.dismiss_report,
     lookup.player,

@@ -130,7 +130,7 @@ class InvitationServiceServicer:
         """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
         players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
         Errors: NOT_FOUND for an unknown table; PERMISSION_DENIED for a caller who had no seat at it;
-        FAILED_PRECONDITION while its match goes on.
+        FAILED_PRECONDITION while its match goes on, or if it was a tournament's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

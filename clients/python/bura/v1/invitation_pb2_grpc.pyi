@@ -55,7 +55,7 @@ class InvitationServiceStub:
     """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
     players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
     Errors: NOT_FOUND for an unknown table; PERMISSION_DENIED for a caller who had no seat at it;
-    FAILED_PRECONDITION while its match goes on.
+    FAILED_PRECONDITION while its match goes on, or if it was a tournament's.
     """
     JoinInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.JoinInvitationRequest, _invitation_pb2.JoinInvitationResponse]
     """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
@@ -117,7 +117,7 @@ class InvitationServiceAsyncStub(InvitationServiceStub):
     """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
     players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
     Errors: NOT_FOUND for an unknown table; PERMISSION_DENIED for a caller who had no seat at it;
-    FAILED_PRECONDITION while its match goes on.
+    FAILED_PRECONDITION while its match goes on, or if it was a tournament's.
     """
     JoinInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.JoinInvitationRequest, _invitation_pb2.JoinInvitationResponse]  # type: ignore[assignment]
     """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
@@ -194,7 +194,7 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
         """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
         players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
         Errors: NOT_FOUND for an unknown table; PERMISSION_DENIED for a caller who had no seat at it;
-        FAILED_PRECONDITION while its match goes on.
+        FAILED_PRECONDITION while its match goes on, or if it was a tournament's.
         """
 
     @_abc_1.abstractmethod

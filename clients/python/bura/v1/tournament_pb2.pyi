@@ -168,7 +168,7 @@ class _TournamentFilterEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tour
     TOURNAMENT_FILTER_RUNNING: _TournamentFilter.ValueType  # 2
     """Those running or finishing, the earliest start first."""
     TOURNAMENT_FILTER_FINISHED: _TournamentFilter.ValueType  # 3
-    """Those finished, the latest start first. Cancelled ones are not listed."""
+    """Those finished, the latest start first. Only the caller's own list has cancelled ones."""
 
 class TournamentFilter(_TournamentFilter, metaclass=_TournamentFilterEnumTypeWrapper):
     """Which tournaments to list."""
@@ -180,7 +180,7 @@ TOURNAMENT_FILTER_UPCOMING: TournamentFilter.ValueType  # 1
 TOURNAMENT_FILTER_RUNNING: TournamentFilter.ValueType  # 2
 """Those running or finishing, the earliest start first."""
 TOURNAMENT_FILTER_FINISHED: TournamentFilter.ValueType  # 3
-"""Those finished, the latest start first. Cancelled ones are not listed."""
+"""Those finished, the latest start first. Only the caller's own list has cancelled ones."""
 Global___TournamentFilter: _TypeAlias = TournamentFilter  # noqa: Y015
 
 @_typing.final
@@ -519,7 +519,7 @@ class AccountTournament(_message.Message):
 
     @_builtins.property
     def entry(self) -> Global___TournamentEntry:
-        """Without its place, for the same reason."""
+        """Without its place, for the same reason. It is never ABSENT."""
 
     def __init__(
         self,
@@ -880,7 +880,7 @@ class PauseEntryResponse(_message.Message):
     ENTRY_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def entry(self) -> Global___TournamentEntry:
-        """The caller's. Unset if they are not entered any more."""
+        """The caller's. Unset if they are not entered any more, or the tournament is over."""
 
     def __init__(
         self,

@@ -116,8 +116,7 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetTournament(self, request, context):
-        """A tournament, with a page of its standings. It may be a second old, but for `own_entry`.
-        Changes nothing.
+        """A tournament, with a page of its standings. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

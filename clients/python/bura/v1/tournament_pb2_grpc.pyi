@@ -54,9 +54,7 @@ class TournamentServiceStub:
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]
     """Lists the public tournaments, or the caller's own. Changes nothing."""
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]
-    """A tournament, with a page of its standings. It may be a second old, but for `own_entry`.
-    Changes nothing.
-    """
+    """A tournament, with a page of its standings. Changes nothing."""
     WatchTournament: _grpc.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]
     """Sends what GetTournament gives: at once, within a second of each change, and every few seconds.
     Ends once the tournament is finished or cancelled. The caller is present while it is open. A
@@ -103,9 +101,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]  # type: ignore[assignment]
     """Lists the public tournaments, or the caller's own. Changes nothing."""
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]  # type: ignore[assignment]
-    """A tournament, with a page of its standings. It may be a second old, but for `own_entry`.
-    Changes nothing.
-    """
+    """A tournament, with a page of its standings. Changes nothing."""
     WatchTournament: _aio.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]  # type: ignore[assignment]
     """Sends what GetTournament gives: at once, within a second of each change, and every few seconds.
     Ends once the tournament is finished or cancelled. The caller is present while it is open. A
@@ -173,9 +169,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.GetTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.GetTournamentResponse, _abc.Awaitable[_tournament_pb2.GetTournamentResponse]]:
-        """A tournament, with a page of its standings. It may be a second old, but for `own_entry`.
-        Changes nothing.
-        """
+        """A tournament, with a page of its standings. Changes nothing."""
 
     @_abc_1.abstractmethod
     def WatchTournament(

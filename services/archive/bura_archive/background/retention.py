@@ -8,7 +8,7 @@ import structlog
 
 from bura_archive import metrics
 from bura_archive.background.clock import now_ms
-from bura_archive.storage import pruning
+from bura_archive.storage import pruning, tournaments
 from bura_archive.storage.database import Database
 from bura_serving.refusals import Refused
 
@@ -33,8 +33,9 @@ async def sweep(database: Database, record_days: float | None, now: int) -> None
     if record_days:
         before_ms = now - int(record_days * _DAY_MS)
         choices.append(pruning.expired(before_ms, now))
-        while await database.write(pruning.delete_attempts, before_ms):
-            pass
+        for delete_some in (pruning.delete_attempts, tournaments.delete_some):
+            while await database.write(delete_some, before_ms):
+                pass
     if deleted := sum([count for choice in choices async for count in prune(database, choice)]):
         log.info("old matches deleted", matches=deleted)
 

@@ -13,6 +13,7 @@ from bura_matchmaker.pairing.invitations import Invitations
 from bura_matchmaker.pairing.notifications import Notifications
 from bura_matchmaker.pairing.presence import Presence
 from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.tournaments.following import TICK_SECONDS, Followers
 from bura_serving.auth.tokens import Identity
 
 _HEARTBEAT_SECONDS = 10
@@ -29,7 +30,9 @@ class AccountStreams:
         notifications: Notifications,
         presence: Presence,
         open_tables: OpenTables,
+        tournaments: Followers,
     ) -> None:
+        self._tournaments = tournaments
         self._pairing = pairing
         self._invitations = invitations
         self._notifications = notifications
@@ -47,6 +50,9 @@ class AccountStreams:
             if request.open_tables:
                 held.enter_context(self._open_tables.watching(waiter.wake))
                 await self._open_tables.current()
+            follower = None
+            if request.HasField("tournament"):
+                follower = await self._tournaments.follow(request.tournament, caller.id)
             state, blocked, read_at = b"", frozenset[str](), 0.0
             shown: Snapshot | None = None
             is_stale, sent_at = True, time.monotonic()
@@ -59,12 +65,16 @@ class AccountStreams:
                 if request.open_tables:
                     last, shown = shown, self._open_tables.latest.seen_by(blocked, is_bot)
                     unsent += filter(None, [shown.change_since(last)])
+                if follower and (view := await follower.change(is_stale)):
+                    unsent.append(api.WatchAccountResponse(tournament=view).SerializeToString())
                 if not unsent and time.monotonic() - sent_at >= _HEARTBEAT_SECONDS - 0.05:
                     unsent.append(_HEARTBEAT)
                 for response in unsent:
                     yield response
                     sent_at = time.monotonic()
-                is_stale = await waiter.wait(sent_at + _HEARTBEAT_SECONDS - time.monotonic())
+                quiet = sent_at + _HEARTBEAT_SECONDS - time.monotonic()
+                is_following = follower and not follower.is_over
+                is_stale = await waiter.wait(TICK_SECONDS if is_following else quiet)
 
     async def _read(self, account_id: str) -> tuple[bytes, frozenset[str]]:
         """Its state, and the accounts that a block parts from it."""
@@ -81,6 +91,7 @@ class AccountStreams:
                 if booking_of_it and (seating := booking_of_it.seating_of(account_id)):
                     message.seating.CopyFrom(seating)
                 response.account.invitations.append(message)
+        response.account.tournaments.extend(await self._tournaments.views.entered_by(account_id))
         return response.SerializeToString(deterministic=True), affairs.blocked
 
 

@@ -8,7 +8,7 @@ from bura.internal.v1 import hosting_pb2
 from bura.v1 import account_pb2, matchmaker_pb2, table_pb2
 from bura_matchmaker.pairing.terms import Terms
 from bura_wire.practice import practice_to_proto
-from bura_wire.terms import level_to_proto, rules_to_proto
+from bura_wire.terms import level_to_proto, rules_to_proto, tournament_to_proto
 from bura_wire.times import time_to_proto
 
 
@@ -103,6 +103,7 @@ class Booking(NamedTuple):
             rated=terms.rated,
             public=terms.public,
             practice=terms.practice and practice_to_proto(terms.practice),
+            tournament=terms.tournament and tournament_to_proto(terms.tournament),
         )
 
     def as_listed(self) -> matchmaker_pb2.ListedTable:

@@ -68,6 +68,8 @@ class InvitationServicer:
             raise Refused(Reason.NOT_YOUR_TABLE, "You had no seat at that table.")
         if not last.HasField("result"):
             raise Refused(Reason.MATCH_NOT_OVER, "A rematch comes once the match is over.")
+        if last.table.HasField("tournament"):
+            raise Refused(Reason.NO_REMATCH, "A tournament match has no rematch. Send a challenge.")
         made = await self._hosting.open_rematch(call.caller, last.table)
         return api.OpenRematchResponse(invitation=await self._message(*made, call))
 

@@ -61,6 +61,16 @@ class Opener:
             await self._store.confirm(booking.table_id, opened.table.secret_hash)
         return booking._replace(secret_hash=opened.table.secret_hash)
 
+    async def try_to_open(self, booking: Booking) -> bool:
+        """If it fails, `keep_opening` tries again."""
+        try:
+            return bool(await self.open(booking))
+        except Refused:
+            return False
+        except Exception as error:  # The rest of the sweep goes on.
+            report_failure(error)
+            return False
+
     async def describe(self, table_id: str) -> hosting_pb2.DescribeTableResponse:
         request = hosting_pb2.DescribeTableRequest(table_id=table_id, knows_house_rules=True)
         return await self._call(self._hosting.DescribeTable, request, Reason.TABLE_NOT_FOUND)
@@ -95,7 +105,7 @@ class Opener:
         while True:
             with suppress(Refused):
                 due = await self._store.sweep(opened)
-                opened = sum(await asyncio.gather(*map(self._try_to_open, due)))
+                opened = sum(await asyncio.gather(*map(self.try_to_open, due)))
             await asyncio.sleep(_SWEEP_SECONDS)
 
     async def _call(
@@ -119,7 +129,7 @@ class Opener:
                 metadata=metadata,
                 timeout=_TIMEOUT_SECONDS,
             )
-        if is_standard(booking.terms.rules):
+        if is_standard(booking.terms.rules) and not booking.terms.tournament:
             return await self._hosting.CreateTable(
                 hosting_pb2.CreateTableRequest(table=table, arrangements=booking.as_arrangements()),
                 metadata=metadata,
@@ -132,15 +142,6 @@ class Opener:
             metadata=metadata,
             timeout=_TIMEOUT_SECONDS,
         )
-
-    async def _try_to_open(self, booking: Booking) -> bool:
-        try:
-            return bool(await self.open(booking))
-        except Refused:
-            return False
-        except Exception as error:  # The rest of the sweep goes on.
-            report_failure(error)
-            return False
 
 
 async def _from_any_replica(ask: Callable[[], Awaitable[Response]], *passed_on: Reason) -> Response:

@@ -85,8 +85,9 @@ class PracticeTables:
         live = {each.table_id: each for each in await self._store.bookings_of(call.caller.id)}
         booking = next((live[each] for each in [*ids.current, *ids.earlier] if each in live), None)
         if booking is None:
-            if any(each.terms.rated for each in live.values()):  # The computer could be its coach.
-                raise Refused(Reason.RATED_MATCH, "Practice waits until your rated match is over.")
+            if any(each.terms.forbids_help for each in live.values()):  # The computer could coach.
+                sentence = "Practice waits until your rated or tournament match is over."
+                raise Refused(Reason.RATED_MATCH, sentence)
             self._store.check_table_limit(call.caller.name, len(live.keys() - {replaced_id}))
             terms, seat = await plan()
             players = [COMPUTER] * terms.rules.variant.seats

@@ -1,6 +1,5 @@
 """bura.v1.MatchmakerService."""
 
-import hashlib
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -14,7 +13,7 @@ from bura_matchmaker.pairing.opener import Opener
 from bura_matchmaker.pairing.practice import PracticeTables
 from bura_matchmaker.pairing.queue import Queue
 from bura_matchmaker.pairing.store import PairingStore, Search
-from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms, options_in
+from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms, options_in, partner_digest
 from bura_serving.calls.limits import request_id_or_new
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
@@ -23,7 +22,6 @@ from bura_wire.house_list import house_rules_message
 from bura_wire.terms import is_standard
 
 OPEN_METHODS = frozenset({"GetActivity", "ListHouseRules"})
-MAX_PARTNER_CODE_LENGTH = 64
 
 
 class MatchmakerServicer:
@@ -54,7 +52,7 @@ class MatchmakerServicer:
             terms=terms,
             request_id=request_id_or_new(request.request_id),
             stream_id=secrets.token_hex(8),
-            partner_code=_partner_code(request.partner_code, terms),
+            partner_code=partner_digest(request.partner_code, terms),
             computer_after_ms=request.computer_after_ms
             if request.HasField("computer_after_ms")
             else None,
@@ -119,14 +117,3 @@ class MatchmakerServicer:
         self, request: api.ListHouseRulesRequest, call: Call
     ) -> api.ListHouseRulesResponse:
         return house_rules_message()
-
-
-def _partner_code(text: str, terms: Terms) -> str:
-    if not (code := "".join(text.split()).casefold()):
-        return ""
-    if terms.rules.variant.seats != 4:
-        raise Refused(Reason.INVALID_TERMS, "Only two-vs-two has partners.")
-    if len(text) > MAX_PARTNER_CODE_LENGTH:
-        sentence = f"A partner code has at most {MAX_PARTNER_CODE_LENGTH} characters."
-        raise Refused(Reason.INVALID_TERMS, sentence)
-    return hashlib.sha256(code.encode()).hexdigest()[:24]

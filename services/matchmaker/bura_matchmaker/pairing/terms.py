@@ -1,5 +1,6 @@
 """What a player asks of a table. Players meet in the queue only if their terms are equal."""
 
+import hashlib
 import json
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ from bura_wire.terms import (
 )
 
 STANDARD_CLOCK = game_pb2.Clock(turn_ms=30_000, reserve_ms=60_000)
+MAX_PARTNER_CODE_LENGTH = 64
 
 
 class Terms(NamedTuple):
@@ -37,6 +39,8 @@ class Terms(NamedTuple):
     practice: Practice | None = None
     record_json: str = ""
     """The position that a practice table starts from, unless it is a fork."""
+    tournament: tuple[str, str] | None = None
+    """The id and name of the one that the table is for."""
 
     @classmethod
     def asked_for(cls, options: invitation_pb2.TableOptions, caller: Identity) -> "Terms":
@@ -66,6 +70,11 @@ class Terms(NamedTuple):
         """Which list of live tables its table is in."""
         return "test" if self.load_test else "public" if self.public else "private"
 
+    @property
+    def forbids_help(self) -> bool:
+        """Whether the coach, practice and the trainer are closed to its players."""
+        return self.rated or self.tournament is not None
+
     def without_computer_settings(self) -> "Terms":
         """The computer's settings must not keep people in different pools."""
         return self._replace(computer_pace_ms=0, computer_level=Level.NORMAL)
@@ -81,7 +90,7 @@ class Terms(NamedTuple):
         )
 
     def encode(self) -> str:
-        """A house or practice table's terms end in an object, which shared.lua looks for.
+        """House, practice and tournament terms end in an object, which shared.lua looks for.
 
         It is there even if empty, because it makes a release without house rules fail to decode.
         """
@@ -93,6 +102,8 @@ class Terms(NamedTuple):
         house: list[dict[str, Any]] = [] if is_standard(rules) else [rules.house.as_json()]
         if self.practice:
             house = [rules.house.as_json() | {"practice": [self.practice, self.record_json]}]
+        if self.tournament:
+            house = [rules.house.as_json() | {"tournament": self.tournament}]
         return json.dumps(
             [*game, clock, *computer, *flags, *house], separators=(",", ":"), sort_keys=True
         )
@@ -103,6 +114,7 @@ class Terms(NamedTuple):
         stored = json.loads(text)
         choices = stored.pop() if isinstance(stored[-1], dict) else {}
         practice, record_json = choices.pop("practice", (None, ""))
+        tournament = choices.pop("tournament", None)
         name, target, sukhoi, raises, clock, pace_ms, level, *flags = stored
         variant = VARIANTS[name]
         return cls(
@@ -111,7 +123,11 @@ class Terms(NamedTuple):
             pace_ms,
             Level(level),
             *flags,
-        )._replace(practice=practice and Practice(*practice), record_json=record_json)
+        )._replace(
+            practice=practice and Practice(*practice),
+            record_json=record_json,
+            tournament=tournament and tuple(tournament),
+        )
 
 
 def options_in(message: Message, **defaults: Any) -> invitation_pb2.TableOptions:
@@ -119,3 +135,14 @@ def options_in(message: Message, **defaults: Any) -> invitation_pb2.TableOptions
     given = {field.name: value for field, value in message.ListFields()}
     names = invitation_pb2.TableOptions.DESCRIPTOR.fields_by_name
     return invitation_pb2.TableOptions(**defaults | {n: v for n, v in given.items() if n in names})
+
+
+def partner_digest(text: str, terms: Terms) -> str:
+    if not (code := "".join(text.split()).casefold()):
+        return ""
+    if terms.rules.variant.seats != 4:
+        raise Refused(Reason.INVALID_TERMS, "Only two-vs-two has partners.")
+    if len(text) > MAX_PARTNER_CODE_LENGTH:
+        sentence = f"A partner code has at most {MAX_PARTNER_CODE_LENGTH} characters."
+        raise Refused(Reason.INVALID_TERMS, sentence)
+    return hashlib.sha256(code.encode()).hexdigest()[:24]

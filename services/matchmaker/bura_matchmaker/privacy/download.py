@@ -19,6 +19,7 @@ from bura_matchmaker.archive import Archive
 from bura_matchmaker.pairing.relations import Relations
 from bura_matchmaker.privacy.table_data import MAX_RECORDS, TableData
 from bura_matchmaker.standings.standings import Standings
+from bura_matchmaker.tournaments.views import Views
 from bura_serving.calls.audit import AuditLog
 from bura_wire.times import time_to_proto
 
@@ -33,7 +34,9 @@ class Download:
         audit: AuditLog,
         archive: Archive | None,
         relations: Relations,
+        tournaments: Views,
     ) -> None:
+        self._tournaments = tournaments
         self._relations = relations
         self._standings = standings
         self._tables = tables
@@ -60,6 +63,11 @@ class Download:
         yield _json(head).removesuffix("}") + ',\n"reports": ['
         for number, report in enumerate(reports):
             yield f"{',' * bool(number)}\n{_json(report)}"
+        yield '],\n"tournaments": ['
+        separator = ""
+        async for tournament in self._tournaments.all_of(account.id):
+            yield f"{separator}\n{_json(_dict_of(tournament))}"
+            separator = ","
         yield '],\n"matches": ['
         separator = ""
         trainer: dict[str, Any] = {"puzzle_standing": None, "puzzles": [], "progress": []}

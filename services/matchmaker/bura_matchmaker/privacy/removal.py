@@ -1,4 +1,4 @@
-"""A deleted or banned account gives up its ticket, its invitations and its seats."""
+"""A deleted or banned account gives up its ticket, its invitations, entries and seats."""
 
 import time
 from collections.abc import AsyncIterator
@@ -9,6 +9,7 @@ from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.pairing.invitations import Invitations
 from bura_matchmaker.pairing.opener import Opener
 from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.tournaments.organiser import Organiser
 from bura_matchmaker.worklist import RETRY_SECONDS, Worklist, one_by_one
 from bura_serving.redis.client import Redis
 from bura_serving.refusals import Refused
@@ -26,7 +27,9 @@ class Removal:
         pairing: PairingStore,
         invitations: Invitations,
         opener: Opener,
+        tournaments: Organiser,
     ) -> None:
+        self._tournaments = tournaments
         self._accounts = accounts
         self._pairing = pairing
         self._invitations = invitations
@@ -51,6 +54,7 @@ class Removal:
             return None
         await self._pairing.withdraw(account_id)
         await self._invitations.change_all(account_id, lambda each: each.remove(account_id))
+        await self._tournaments.remove(account_id)
         removal = game_pb2.REMOVAL_BANNED if account else game_pb2.REMOVAL_DELETED
         bookings = await self._pairing.bookings_of(account_id)
         for booking in bookings:

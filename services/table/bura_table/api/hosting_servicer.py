@@ -26,9 +26,10 @@ from bura_table.settings import TableSettings
 from bura_table.storage.arrangements import Arrangements
 from bura_table.storage.keys import table_keys
 from bura_table.storage.store import TableStore
-from bura_table.wire.messages import result_message, table_message
+from bura_table.wire.messages import finished_at, result_message, table_message
 from bura_wire.practice import practice_from_proto, practice_to_proto
 from bura_wire.terms import check_clock, check_computer_pace, level_from_proto, rules_from_proto
+from bura_wire.times import time_to_proto
 
 log = structlog.get_logger()
 
@@ -88,8 +89,11 @@ class HostingServicer:
             await table.refresh()
             if table.state.setup.is_house_table and not request.knows_house_rules:
                 raise Refused(Reason.TABLES_UNAVAILABLE, "That table has house rules.")
+            result = result_message(table.state)
             return api.DescribeTableResponse(
-                table=table_message(table.state.setup), result=result_message(table.state)
+                table=table_message(table.state.setup),
+                result=result,
+                finished_at=time_to_proto(finished_at(table.state)) if result else None,
             )
 
     async def RemovePlayer(
@@ -184,4 +188,5 @@ def _setup_of(table: table_pb2.Table) -> Setup:
         opened_on=datetime.now(UTC).isoformat(timespec="milliseconds"),
         rated=table.rated,
         public=table.public,
+        tournament=(table.tournament.id, table.tournament.name) if table.tournament.id else None,
     )

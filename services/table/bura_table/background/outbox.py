@@ -66,7 +66,9 @@ class Outbox:
 
 
 def _is_standard(table: table_pb2.Table) -> bool:
+    if table.HasField("practice") or table.HasField("tournament"):
+        return False
     try:
-        return is_standard(rules_from_proto(table.rules)) and not table.HasField("practice")
+        return is_standard(rules_from_proto(table.rules))
     except Malformed:  # A later release's rules, or none.
         return False

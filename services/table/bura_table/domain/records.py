@@ -54,6 +54,7 @@ def record_with(final: TableState, hands: list[dict[str, Any]]) -> dict[str, Any
         "table_id": setup.table_id,
         "opened": setup.opened_on,
         "rated": setup.rated,
+        **({"tournament_id": setup.tournament[0]} if setup.tournament else {}),
         "players": [
             {"name": player.name, "account_id": player.account_id or None}
             for player in setup.players

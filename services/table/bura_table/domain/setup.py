@@ -19,7 +19,7 @@ from bura_wire.terms import is_standard
 FORMAT = 2
 """Of a table's stored log and archive. Whatever reads format N must read every earlier one."""
 _STANDARD_FORMAT = 1
-"""Only house and practice tables need format 2. The others play on a release that knows only 1."""
+"""Only house, practice and tournament tables need format 2. The others play on version 0.1.0."""
 
 
 class UnknownFormat(Refused):
@@ -59,6 +59,8 @@ class Setup(NamedTuple):
     public: bool = False
     start: Start | None = None
     """Set at a practice table."""
+    tournament: tuple[str, str] | None = None
+    """The id and name of the one that opened it."""
 
     @property
     def secret_hash(self) -> str:
@@ -70,8 +72,8 @@ class Setup(NamedTuple):
 
     @property
     def is_house_table(self) -> bool:
-        """Whether version 0.1.0 would misread it, as it would a practice table too."""
-        return self.start is not None or not is_standard(self.rules)
+        """Whether version 0.1.0 would misread it, as it would a practice or tournament table."""
+        return bool(self.start or self.tournament) or not is_standard(self.rules)
 
     @property
     def practice(self) -> Practice | None:
@@ -100,6 +102,8 @@ class Setup(NamedTuple):
             "secret": self.secret.hex(),
         }
         del stored["start"]
+        if not self.tournament:
+            del stored["tournament"]
         if self.start:
             stored["start"] = self.start.encode()
         return _as_json(stored)
@@ -116,6 +120,8 @@ class Setup(NamedTuple):
         stored["secret"] = bytes.fromhex(stored["secret"])
         if "start" in stored:
             stored["start"] = Start.decode(stored["start"], stored["rules"])
+        if "tournament" in stored:
+            stored["tournament"] = tuple(stored["tournament"])
         return cls(**stored)
 
 

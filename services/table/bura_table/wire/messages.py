@@ -12,7 +12,7 @@ from bura_table.domain.events import Stopped
 from bura_table.domain.setup import Setup
 from bura_table.domain.state import MISSES_ALLOWED, LogPosition, TableState
 from bura_wire.practice import practice_to_proto
-from bura_wire.terms import level_to_proto, rules_to_proto
+from bura_wire.terms import level_to_proto, rules_to_proto, tournament_to_proto
 from bura_wire.times import time_to_proto
 from bura_wire.views import match_result_to_proto, view_to_proto
 
@@ -32,6 +32,7 @@ def table_message(setup: Setup) -> table_pb2.Table:
         rated=setup.rated,
         public=setup.public,
         practice=setup.practice and practice_to_proto(setup.practice),
+        tournament=setup.tournament and tournament_to_proto(setup.tournament),
     )
 
 

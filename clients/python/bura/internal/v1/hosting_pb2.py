@@ -24,9 +24,10 @@ _sym_db = _symbol_database.Default()
 
 from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"_\n\x0c\x41rrangements\x12\x14\n\x0c\x61llow_claims\x18\x01 \x01(\x08\x12\x12\n\nrematch_of\x18\x02 \x01(\t\x12%\n\x05mutes\x18\x03 \x03(\x0b\x32\x16.bura.internal.v1.Mute\")\n\x04Mute\x12\x10\n\x08listener\x18\x01 \x01(\r\x12\x0f\n\x07speaker\x18\x02 \x01(\r\"i\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x34\n\x0c\x61rrangements\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.Arrangements\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"n\n\x17\x43reateHouseTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x34\n\x0c\x61rrangements\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.Arrangements\"_\n\x18\x43reateHouseTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"P\n\x1a\x43reatePracticeTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x13\n\x0brecord_json\x18\x02 \x01(\t\"b\n\x1b\x43reatePracticeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"\\\n\x0fPlanForkRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12#\n\x08position\x18\x03 \x01(\x0b\x32\x11.bura.v1.Position\"1\n\x10PlanForkResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"C\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x19\n\x11knows_house_rules\x18\x02 \x01(\x08\"\\\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"^\n\x13RemovePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12!\n\x07removal\x18\x03 \x01(\x0e\x32\x10.bura.v1.Removal\"\x16\n\x14RemovePlayerResponse\"K\n\x11MutePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12$\n\x04mute\x18\x02 \x01(\x0b\x32\x16.bura.internal.v1.Mute\"\x14\n\x12MutePlayerResponse2\xb8\x05\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12i\n\x10\x43reateHouseTable\x12).bura.internal.v1.CreateHouseTableRequest\x1a*.bura.internal.v1.CreateHouseTableResponse\x12r\n\x13\x43reatePracticeTable\x12,.bura.internal.v1.CreatePracticeTableRequest\x1a-.bura.internal.v1.CreatePracticeTableResponse\x12Q\n\x08PlanFork\x12!.bura.internal.v1.PlanForkRequest\x1a\".bura.internal.v1.PlanForkResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponse\x12]\n\x0cRemovePlayer\x12%.bura.internal.v1.RemovePlayerRequest\x1a&.bura.internal.v1.RemovePlayerResponse\x12W\n\nMutePlayer\x12#.bura.internal.v1.MutePlayerRequest\x1a$.bura.internal.v1.MutePlayerResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"_\n\x0c\x41rrangements\x12\x14\n\x0c\x61llow_claims\x18\x01 \x01(\x08\x12\x12\n\nrematch_of\x18\x02 \x01(\t\x12%\n\x05mutes\x18\x03 \x03(\x0b\x32\x16.bura.internal.v1.Mute\")\n\x04Mute\x12\x10\n\x08listener\x18\x01 \x01(\r\x12\x0f\n\x07speaker\x18\x02 \x01(\r\"i\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x34\n\x0c\x61rrangements\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.Arrangements\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"n\n\x17\x43reateHouseTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x34\n\x0c\x61rrangements\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.Arrangements\"_\n\x18\x43reateHouseTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"P\n\x1a\x43reatePracticeTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x13\n\x0brecord_json\x18\x02 \x01(\t\"b\n\x1b\x43reatePracticeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"\\\n\x0fPlanForkRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12#\n\x08position\x18\x03 \x01(\x0b\x32\x11.bura.v1.Position\"1\n\x10PlanForkResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"C\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x19\n\x11knows_house_rules\x18\x02 \x01(\x08\"\x8d\x01\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12/\n\x0b\x66inished_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"^\n\x13RemovePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12!\n\x07removal\x18\x03 \x01(\x0e\x32\x10.bura.v1.Removal\"\x16\n\x14RemovePlayerResponse\"K\n\x11MutePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12$\n\x04mute\x18\x02 \x01(\x0b\x32\x16.bura.internal.v1.Mute\"\x14\n\x12MutePlayerResponse2\xb8\x05\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12i\n\x10\x43reateHouseTable\x12).bura.internal.v1.CreateHouseTableRequest\x1a*.bura.internal.v1.CreateHouseTableResponse\x12r\n\x13\x43reatePracticeTable\x12,.bura.internal.v1.CreatePracticeTableRequest\x1a-.bura.internal.v1.CreatePracticeTableResponse\x12Q\n\x08PlanFork\x12!.bura.internal.v1.PlanForkRequest\x1a\".bura.internal.v1.PlanForkResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponse\x12]\n\x0cRemovePlayer\x12%.bura.internal.v1.RemovePlayerRequest\x1a&.bura.internal.v1.RemovePlayerResponse\x12W\n\nMutePlayer\x12#.bura.internal.v1.MutePlayerRequest\x1a$.bura.internal.v1.MutePlayerResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,38 +35,38 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.hosting_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\014HostingProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_ARRANGEMENTS']._serialized_start=93
-  _globals['_ARRANGEMENTS']._serialized_end=188
-  _globals['_MUTE']._serialized_start=190
-  _globals['_MUTE']._serialized_end=231
-  _globals['_CREATETABLEREQUEST']._serialized_start=233
-  _globals['_CREATETABLEREQUEST']._serialized_end=338
-  _globals['_CREATETABLERESPONSE']._serialized_start=340
-  _globals['_CREATETABLERESPONSE']._serialized_end=430
-  _globals['_CREATEHOUSETABLEREQUEST']._serialized_start=432
-  _globals['_CREATEHOUSETABLEREQUEST']._serialized_end=542
-  _globals['_CREATEHOUSETABLERESPONSE']._serialized_start=544
-  _globals['_CREATEHOUSETABLERESPONSE']._serialized_end=639
-  _globals['_CREATEPRACTICETABLEREQUEST']._serialized_start=641
-  _globals['_CREATEPRACTICETABLEREQUEST']._serialized_end=721
-  _globals['_CREATEPRACTICETABLERESPONSE']._serialized_start=723
-  _globals['_CREATEPRACTICETABLERESPONSE']._serialized_end=821
-  _globals['_PLANFORKREQUEST']._serialized_start=823
-  _globals['_PLANFORKREQUEST']._serialized_end=915
-  _globals['_PLANFORKRESPONSE']._serialized_start=917
-  _globals['_PLANFORKRESPONSE']._serialized_end=966
-  _globals['_DESCRIBETABLEREQUEST']._serialized_start=968
-  _globals['_DESCRIBETABLEREQUEST']._serialized_end=1035
-  _globals['_DESCRIBETABLERESPONSE']._serialized_start=1037
-  _globals['_DESCRIBETABLERESPONSE']._serialized_end=1129
-  _globals['_REMOVEPLAYERREQUEST']._serialized_start=1131
-  _globals['_REMOVEPLAYERREQUEST']._serialized_end=1225
-  _globals['_REMOVEPLAYERRESPONSE']._serialized_start=1227
-  _globals['_REMOVEPLAYERRESPONSE']._serialized_end=1249
-  _globals['_MUTEPLAYERREQUEST']._serialized_start=1251
-  _globals['_MUTEPLAYERREQUEST']._serialized_end=1326
-  _globals['_MUTEPLAYERRESPONSE']._serialized_start=1328
-  _globals['_MUTEPLAYERRESPONSE']._serialized_end=1348
-  _globals['_HOSTINGSERVICE']._serialized_start=1351
-  _globals['_HOSTINGSERVICE']._serialized_end=2047
+  _globals['_ARRANGEMENTS']._serialized_start=126
+  _globals['_ARRANGEMENTS']._serialized_end=221
+  _globals['_MUTE']._serialized_start=223
+  _globals['_MUTE']._serialized_end=264
+  _globals['_CREATETABLEREQUEST']._serialized_start=266
+  _globals['_CREATETABLEREQUEST']._serialized_end=371
+  _globals['_CREATETABLERESPONSE']._serialized_start=373
+  _globals['_CREATETABLERESPONSE']._serialized_end=463
+  _globals['_CREATEHOUSETABLEREQUEST']._serialized_start=465
+  _globals['_CREATEHOUSETABLEREQUEST']._serialized_end=575
+  _globals['_CREATEHOUSETABLERESPONSE']._serialized_start=577
+  _globals['_CREATEHOUSETABLERESPONSE']._serialized_end=672
+  _globals['_CREATEPRACTICETABLEREQUEST']._serialized_start=674
+  _globals['_CREATEPRACTICETABLEREQUEST']._serialized_end=754
+  _globals['_CREATEPRACTICETABLERESPONSE']._serialized_start=756
+  _globals['_CREATEPRACTICETABLERESPONSE']._serialized_end=854
+  _globals['_PLANFORKREQUEST']._serialized_start=856
+  _globals['_PLANFORKREQUEST']._serialized_end=948
+  _globals['_PLANFORKRESPONSE']._serialized_start=950
+  _globals['_PLANFORKRESPONSE']._serialized_end=999
+  _globals['_DESCRIBETABLEREQUEST']._serialized_start=1001
+  _globals['_DESCRIBETABLEREQUEST']._serialized_end=1068
+  _globals['_DESCRIBETABLERESPONSE']._serialized_start=1071
+  _globals['_DESCRIBETABLERESPONSE']._serialized_end=1212
+  _globals['_REMOVEPLAYERREQUEST']._serialized_start=1214
+  _globals['_REMOVEPLAYERREQUEST']._serialized_end=1308
+  _globals['_REMOVEPLAYERRESPONSE']._serialized_start=1310
+  _globals['_REMOVEPLAYERRESPONSE']._serialized_end=1332
+  _globals['_MUTEPLAYERREQUEST']._serialized_start=1334
+  _globals['_MUTEPLAYERREQUEST']._serialized_end=1409
+  _globals['_MUTEPLAYERRESPONSE']._serialized_start=1411
+  _globals['_MUTEPLAYERRESPONSE']._serialized_end=1431
+  _globals['_HOSTINGSERVICE']._serialized_start=1434
+  _globals['_HOSTINGSERVICE']._serialized_end=2130
 # @@protoc_insertion_point(module_scope)

@@ -85,8 +85,8 @@ class HostingServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateHouseTable(self, request, context):
-        """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
-        house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
+        """CreateTable, for a table with a house rule, a target other than 7 or 11, or a tournament. A replica
+        from before those would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

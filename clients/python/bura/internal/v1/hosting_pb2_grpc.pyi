@@ -38,8 +38,8 @@ class HostingServiceStub:
     Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
     """
     CreateHouseTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.CreateHouseTableRequest, _hosting_pb2.CreateHouseTableResponse]
-    """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
-    house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
+    """CreateTable, for a table with a house rule, a target other than 7 or 11, or a tournament. A replica
+    from before those would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
     """
     CreatePracticeTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.CreatePracticeTableRequest, _hosting_pb2.CreatePracticeTableResponse]
     """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
@@ -72,8 +72,8 @@ class HostingServiceAsyncStub(HostingServiceStub):
     Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
     """
     CreateHouseTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreateHouseTableRequest, _hosting_pb2.CreateHouseTableResponse]  # type: ignore[assignment]
-    """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
-    house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
+    """CreateTable, for a table with a house rule, a target other than 7 or 11, or a tournament. A replica
+    from before those would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
     """
     CreatePracticeTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreatePracticeTableRequest, _hosting_pb2.CreatePracticeTableResponse]  # type: ignore[assignment]
     """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
@@ -115,8 +115,8 @@ class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _hosting_pb2.CreateHouseTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_hosting_pb2.CreateHouseTableResponse, _abc.Awaitable[_hosting_pb2.CreateHouseTableResponse]]:
-        """CreateTable, for a table with a house rule or a target other than 7 or 11. A replica from before
-        house rules would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
+        """CreateTable, for a table with a house rule, a target other than 7 or 11, or a tournament. A replica
+        from before those would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
         """
 
     @_abc_1.abstractmethod

@@ -64,8 +64,8 @@ class ResultsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RecordHouseResult(self, request, context):
-        """RecordResult, for a house or practice table. A matchmaker from before house rules could not free
-        its seats, and answers this with UNIMPLEMENTED.
+        """RecordResult, for a house, practice or tournament table. A matchmaker from before those could not
+        free its seats, and answers this with UNIMPLEMENTED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,8 +36,8 @@ class ResultsServiceStub:
     RecordResult: _grpc.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]
     """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
     RecordHouseResult: _grpc.UnaryUnaryMultiCallable[_results_pb2.RecordHouseResultRequest, _results_pb2.RecordHouseResultResponse]
-    """RecordResult, for a house or practice table. A matchmaker from before house rules could not free
-    its seats, and answers this with UNIMPLEMENTED.
+    """RecordResult, for a house, practice or tournament table. A matchmaker from before those could not
+    free its seats, and answers this with UNIMPLEMENTED.
     """
     NoteSummonses: _grpc.UnaryUnaryMultiCallable[_results_pb2.NoteSummonsesRequest, _results_pb2.NoteSummonsesResponse]
     """Says which tables wait for players who are not at them, for those players' account streams."""
@@ -50,8 +50,8 @@ class ResultsServiceAsyncStub(ResultsServiceStub):
     RecordResult: _aio.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]  # type: ignore[assignment]
     """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
     RecordHouseResult: _aio.UnaryUnaryMultiCallable[_results_pb2.RecordHouseResultRequest, _results_pb2.RecordHouseResultResponse]  # type: ignore[assignment]
-    """RecordResult, for a house or practice table. A matchmaker from before house rules could not free
-    its seats, and answers this with UNIMPLEMENTED.
+    """RecordResult, for a house, practice or tournament table. A matchmaker from before those could not
+    free its seats, and answers this with UNIMPLEMENTED.
     """
     NoteSummonses: _aio.UnaryUnaryMultiCallable[_results_pb2.NoteSummonsesRequest, _results_pb2.NoteSummonsesResponse]  # type: ignore[assignment]
     """Says which tables wait for players who are not at them, for those players' account streams."""
@@ -73,8 +73,8 @@ class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _results_pb2.RecordHouseResultRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_results_pb2.RecordHouseResultResponse, _abc.Awaitable[_results_pb2.RecordHouseResultResponse]]:
-        """RecordResult, for a house or practice table. A matchmaker from before house rules could not free
-        its seats, and answers this with UNIMPLEMENTED.
+        """RecordResult, for a house, practice or tournament table. A matchmaker from before those could not
+        free its seats, and answers this with UNIMPLEMENTED.
         """
 
     @_abc_1.abstractmethod

@@ -1,0 +1,133 @@
+"""Runs tournaments: starts them, pairs their entries, and finishes and shelves them.
+
+Matchmakers lease a tournament for one step. The lease only saves work, since each script checks
+what it was told, and so a step that two take at once, or that one leaves half done, does no harm.
+"""
+
+import asyncio
+import secrets
+import time
+
+import structlog
+
+from bura.v1 import tournament_pb2 as api
+from bura.v1.standings_pb2 import FinishedMatch
+from bura_matchmaker.accounts.store import AccountStore
+from bura_matchmaker.pairing.booking import Booking, Entrant
+from bura_matchmaker.pairing.opener import Opener
+from bura_matchmaker.standings.store import StandingStore
+from bura_matchmaker.tournaments.choice import Pair, choose_pairs
+from bura_matchmaker.tournaments.keys import DUE_KEY
+from bura_matchmaker.tournaments.plan import ID_LENGTH, Plan
+from bura_matchmaker.tournaments.shelf import Shelf
+from bura_matchmaker.tournaments.store import Round, TournamentStore
+from bura_matchmaker.worklist import Worklist, one_by_one
+from bura_rules.variants import Variant
+from bura_serving.calls.pages import LARGEST_PAGE_SIZE
+from bura_serving.redis.client import Redis
+from bura_serving.refusals import Reason, Refused
+
+log = structlog.get_logger()
+
+_ROUND_SECONDS, _QUIET_ROUND_SECONDS = 0.4, 1
+_TABLES_ASKED_AT_ONCE = 20
+
+
+class Director:
+    def __init__(
+        self,
+        redis: Redis,
+        store: TournamentStore,
+        shelf: Shelf,
+        opener: Opener,
+        accounts: AccountStore,
+        standings: StandingStore,
+    ) -> None:
+        self._store = store
+        self._shelf = shelf
+        self._opener = opener
+        self._accounts = accounts
+        self._standings = standings
+        self._due = Worklist(redis, DUE_KEY, batch_size=20, lease_seconds=3, poll_seconds=0.2)
+
+    async def keep_directing(self) -> None:
+        await self._due.keep_working(one_by_one(self._step))
+
+    async def _step(self, tournament_id: str) -> float | None:
+        """Returns when the next is due."""
+        if not (found := await self._store.round_of(tournament_id)):
+            return None
+        plan = found.plan
+        if plan.state == api.TOURNAMENT_STATE_UPCOMING:
+            return time.time() + (plan.starts - plan.now) / 1000
+        if plan.repeats and not plan.has_next:
+            await self._store.add_successor(plan, plan.successor(secrets.token_hex(ID_LENGTH)))
+        if plan.outcome:
+            await self._shelve(plan)
+            return None
+        if plan.announced != (state := api.TournamentState.Name(plan.state)):
+            await self._store.announce(plan.id, state)
+        if plan.state == api.TOURNAMENT_STATE_RUNNING:
+            return await self._pair(found)
+        if plan.now > plan.finish_by:
+            table_ids = (await self._store.tables_in_play(plan.id))[:_TABLES_ASKED_AT_ONCE]
+            await asyncio.gather(*(self._close_table(plan, each) for each in table_ids))
+        elif plan.table_count:
+            return time.time() + _ROUND_SECONDS
+        await self._store.finish(plan.id)
+        return time.time()
+
+    async def _pair(self, found: Round) -> float:
+        plan, room, waiting = found
+        pairs = choose_pairs(waiting, plan.entry_count, plan.table_count)
+        if pairs:
+            bookings = await asyncio.gather(*(self._booking(plan, each) for each in pairs[:room]))
+            tables = [(pair, each) for pair, each in zip(pairs, bookings, strict=False) if each]
+            booked = await self._store.seat(plan, tables)
+            await asyncio.gather(*map(self._opener.try_to_open, booked))
+        if len(pairs) > room:
+            return time.time()
+        is_quiet = not (waiting or plan.table_count)
+        return time.time() + (_QUIET_ROUND_SECONDS if is_quiet else _ROUND_SECONDS)
+
+    async def _booking(self, plan: Plan, pair: Pair) -> Booking | None:
+        """Partners sit opposite."""
+        terms, sides = plan.terms, [each.accounts for each in pair]
+        by_seat = [account_id for row in zip(*sides, strict=True) for account_id in row]
+        found = [await self._entrant(plan, terms.rules.variant, each) for each in by_seat]
+        players = tuple(filter(None, found))
+        return Booking(secrets.token_hex(12), terms, players) if all(found) else None
+
+    async def _entrant(self, plan: Plan, variant: Variant, account_id: str) -> Entrant | None:
+        account, row = await asyncio.gather(
+            self._accounts.get(account_id), self._standings.of(variant, account_id)
+        )
+        if account and account.ban is None:
+            return Entrant(account.id, account.name, account.kind, row.standing.rating)
+        await self._store.pause(plan.id, account_id, api.PAUSE_CAUSE_REMOVED)
+        return None
+
+    async def _close_table(self, plan: Plan, table_id: str) -> None:
+        """Its result may only be late, so the table is asked whether it ended in time."""
+        try:
+            table = await self._opener.describe(table_id)
+        except Refused as refusal:
+            if refusal.reason is not Reason.TABLE_NOT_FOUND:
+                raise
+            table = None
+        if table and table.HasField("result"):
+            await self._store.count(
+                FinishedMatch(table=table.table, result=table.result, finished_at=table.finished_at)
+            )
+        else:
+            await self._store.give_up(plan.id, table_id)
+
+    async def _shelve(self, plan: Plan) -> None:
+        standings: list[api.TournamentEntry] = []
+        while view := await self._store.view(plan.id, len(standings), LARGEST_PAGE_SIZE):
+            standings += view.standings
+            if len(standings) >= view.tournament.entry_count:
+                await self._shelf.put(view.tournament, standings)
+                await self._store.delete(plan.id)
+                log.info("tournament over", tournament_id=plan.id, outcome=plan.outcome)
+                return

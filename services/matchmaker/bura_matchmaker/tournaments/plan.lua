@@ -1,0 +1,105 @@
+-- Makes a tournament, or moves one on. Returns 'done' and the tournament, or a refusal.
+local action, id = ARGV[1], ARGV[2]
+local plan = load(plans, id)
+
+local function lists_of(of)
+  local names = { 'all', of.maker == '' and 'host' or 'players', 'made-' .. of.maker }
+  names[4] = of.public and 'public' or nil
+  return names
+end
+
+local function add(new)
+  save_plan(new)
+  for _, list in ipairs(lists_of(new)) do
+    redis.call('ZADD', lists, 0, list_entry(list, new))
+  end
+  redis.call('ZADD', due, new.starts / 1000, new.id)
+end
+
+local function tell_players(of)
+  for _, member in ipairs(starting_with(roster, of.id .. '|player|')) do
+    local account = string.match(member, '|player|(.*)|')
+    if of.outcome then
+      redis.call('ZREM', lists, list_entry('in-' .. account, of))
+    end
+    notify(account)
+  end
+end
+
+local function remove_starting_with(set, prefix)
+  redis.call('ZREMRANGEBYLEX', set, '[' .. prefix, '(' .. prefix .. '\255')
+end
+
+local function close(of, outcome, reason)
+  of.outcome, of.reason = outcome, reason
+  for _, list in ipairs(lists_of(of)) do
+    redis.call('ZREM', lists, list_entry(list, of))
+  end
+  remove_starting_with(in_play, of.id .. '|')
+  tell_players(of)
+  redis.call('ZADD', due, 0, of.id)
+end
+
+local function stop_series(reason)
+  for _, member in ipairs(starting_with(lists, 'host|')) do
+    local other = load(plans, id_in(member))
+    if other.series == plan.series and other.id ~= id then
+      other.repeats = 0
+      if now < other.starts then
+        close(other, 'cancelled', reason)
+      end
+      save_plan(other)
+    end
+  end
+  plan.repeats = 0
+end
+
+always_write()
+if action == 'create' and not plan then
+  plan = cjson.decode(ARGV[3])
+  if plan.maker ~= '' and maintenance() then
+    return maintenance()
+  end
+  for list, most in pairs(cjson.decode(ARGV[4])) do
+    if count_starting_with(lists, list .. '|') >= most then
+      return { 'too many', list }
+    end
+  end
+  add(plan)
+elseif not plan then
+  return { 'missing', '' }
+elseif action == 'repeat' and plan.repeats > 0 and not plan.has_next then
+  plan.has_next = true
+  add(cjson.decode(ARGV[3]))
+elseif action == 'announce' and plan.announced ~= ARGV[3] then -- That pairing has started, or stopped.
+  plan.announced = ARGV[3]
+  tell_players(plan)
+elseif action == 'give up' then -- On a match that has had its time.
+  redis.call('ZREM', in_play, id .. '|' .. ARGV[3])
+elseif action == 'finish' and not plan.outcome then
+  if now >= plan.ends and count_starting_with(in_play, id .. '|') == 0 then
+    close(plan, 'finished')
+  end
+elseif action == 'cancel' then
+  local reason, only_upcoming, stops_series = ARGV[3], ARGV[4] == '1', ARGV[5] == '1'
+  if plan.outcome == 'finished' or only_upcoming and not plan.outcome and now >= plan.starts then
+    return { 'too late', '' }
+  end
+  if stops_series then
+    stop_series(reason)
+  end
+  if not plan.outcome then
+    close(plan, 'cancelled', reason)
+  end
+elseif action == 'delete' then
+  for _, member in ipairs(starting_with(roster, id .. '|player|')) do
+    redis.call('HDEL', entries, id .. '|' .. id_in(member))
+  end
+  for _, set in ipairs({ roster, ranks, unpaired }) do
+    remove_starting_with(set, id .. '|')
+  end
+  redis.call('HDEL', plans, id)
+  return { 'missing', '' }
+end
+save_plan(plan)
+return { 'done', shown_plan(plan) }

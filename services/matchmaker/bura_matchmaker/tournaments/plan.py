@@ -1,0 +1,204 @@
+"""A tournament without its entries: what was asked for, and how it stands. Pure."""
+
+import json
+import re
+from typing import NamedTuple
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from bura.v1 import account_pb2, table_pb2
+from bura.v1 import tournament_pb2 as api
+from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms, options_in
+from bura_rules.errors import Malformed
+from bura_serving.auth.tokens import Identity
+from bura_serving.calls.text import clean_text
+from bura_serving.refusals import Reason, Refused
+from bura_wire.terms import rules_to_proto
+from bura_wire.times import time_to_proto
+
+ID_LENGTH = 12
+"""In hexadecimal digits. The code of a tournament by link is its id and as many more."""
+
+_CODE = re.compile(f"([0-9a-f]{{{ID_LENGTH}}}){{1,2}}")
+_MAX_NAME_LENGTH = 60
+_MIN_SECONDS, _MAX_SECONDS = 10, 43_200
+_USUAL_FINISH_SECONDS, _MAX_FINISH_SECONDS = 600, 3600
+_MAX_DAYS_AHEAD, _DAY_SECONDS = 30, 86_400
+_LATE_SECONDS = 60
+_OUTCOMES = {"finished": api.TOURNAMENT_STATE_FINISHED, "cancelled": api.TOURNAMENT_STATE_CANCELLED}
+
+
+class Plan(NamedTuple):
+    """As the scripts store it. Times are in milliseconds since 1970."""
+
+    id: str
+    code: str
+    maker: str
+    """Empty for an operator's."""
+    name: str
+    stored_terms: str
+    side_size: int
+    public: bool
+    admission: api.Admission.ValueType
+    starts: int
+    ends: int
+    finish_by: int
+    series: str
+    """The id of the first, in one that recurs."""
+    repeats: int = 0
+    """In seconds."""
+    has_next: bool = False
+    announced: str = ""
+    """The last change of state that its players were told of."""
+    outcome: str = ""
+    reason: str = ""
+    match_count: int = 0
+    entry_count: int = 0
+    table_count: int = 0
+    now: int = 0
+    """When it was read."""
+
+    @classmethod
+    def asked_for(
+        cls, options: api.TournamentOptions, caller: Identity, digest: str, now: float
+    ) -> "Plan":
+        """`digest` gives its id and code."""
+        if not (name := clean_text(options.name, "A tournament's name", _MAX_NAME_LENGTH)):
+            raise Refused(Reason.INVALID_TEXT, "A tournament needs a name.")
+        terms = Terms.asked_for(options_in(options, clock=STANDARD_CLOCK), caller)
+        if options.admission not in api.Admission.values():
+            raise _invalid(f"There is no admission number {options.admission}.")
+        if not _MIN_SECONDS <= options.length_seconds <= _MAX_SECONDS:
+            raise _invalid(f"A tournament lasts from {_MIN_SECONDS} seconds to 12 hours.")
+        if options.finish_seconds > _MAX_FINISH_SECONDS:
+            raise _invalid("The last matches have at most an hour to finish.")
+        starts = round(_start_of(options, now) * 1000)
+        ends = starts + options.length_seconds * 1000
+        return cls(
+            id=digest[:ID_LENGTH],
+            code=_code_in(digest, options.public),
+            maker=caller.id if caller.kind else "",
+            name=name,
+            stored_terms=terms._replace(public=True).encode(),
+            side_size=terms.rules.variant.seats // 2,
+            public=options.public,
+            admission=options.admission or api.ADMISSION_PEOPLE,
+            starts=starts,
+            ends=ends,
+            finish_by=ends + (options.finish_seconds or _USUAL_FINISH_SECONDS) * 1000,
+            series=digest[:ID_LENGTH],
+        )
+
+    @classmethod
+    def decode(cls, text: bytes) -> "Plan":
+        return cls(**{key: value for key, value in json.loads(text).items() if key in cls._fields})
+
+    def encode(self) -> str:
+        """Of a new one. The scripts count its entries in `size` and `last_number`."""
+        asked_for = dict(zip(self._fields[: self._fields.index("has_next")], self, strict=False))
+        return json.dumps(asked_for | {"match_count": 0, "size": 0, "last_number": 0})
+
+    @property
+    def terms(self) -> Terms:
+        """Those of its tables."""
+        try:
+            return Terms.decode(self.stored_terms)._replace(tournament=(self.id, self.name))
+        except Malformed:
+            sentence = "This server is too old for that tournament's rules. Try again."
+            raise Refused(Reason.NEWER_FORMAT, sentence, retry_after=0.25) from None
+
+    @property
+    def state(self) -> api.TournamentState.ValueType:
+        if self.outcome:
+            return _OUTCOMES[self.outcome]
+        if self.now < self.starts:
+            return api.TOURNAMENT_STATE_UPCOMING
+        is_pairing = self.now < self.ends
+        return api.TOURNAMENT_STATE_RUNNING if is_pairing else api.TOURNAMENT_STATE_FINISHING
+
+    def repeating(self, seconds: int) -> "Plan":
+        if seconds and not (self.ends - self.starts) / 1000 <= seconds <= 30 * _DAY_SECONDS:
+            raise _invalid("A tournament recurs no sooner than it ends, and within 30 days.")
+        return self._replace(repeats=seconds)
+
+    def successor(self, digest: str) -> "Plan":
+        """The next of its series that has yet to start: those missed in an outage are left out."""
+        step = self.repeats * 1000
+        later = step * (max(0, self.now - self.starts) // step + 1)
+        return self._replace(
+            id=digest[:ID_LENGTH],
+            code=_code_in(digest, self.public),
+            starts=self.starts + later,
+            ends=self.ends + later,
+            finish_by=self.finish_by + later,
+        )
+
+    def check_admits(self, kind: int) -> None:
+        is_bot = kind == account_pb2.ACCOUNT_KIND_BOT
+        if kind == account_pb2.ACCOUNT_KIND_LOAD_TEST:
+            raise Refused(Reason.NOT_ADMITTED, "A load test's accounts cannot enter tournaments.")
+        if self.admission == (api.ADMISSION_PEOPLE if is_bot else api.ADMISSION_BOTS):
+            whom = "people" if is_bot else "bots"
+            raise Refused(Reason.NOT_ADMITTED, f"That tournament is only for {whom}.")
+
+    def as_message(self) -> api.Tournament:
+        """Its maker has no name yet."""
+        terms = self.terms
+        return api.Tournament(
+            id=self.id,
+            code=self.code,
+            options=api.TournamentOptions(
+                name=self.name,
+                rules=rules_to_proto(terms.rules),
+                clock=terms.clock,
+                rated=terms.rated,
+                public=self.public,
+                admission=self.admission,
+                starts_at=_time(self.starts),
+                length_seconds=(self.ends - self.starts) // 1000,
+                finish_seconds=(self.finish_by - self.ends) // 1000,
+            ),
+            state=self.state,
+            maker=table_pb2.Player(account_id=self.maker) if self.maker else None,
+            ends_at=_time(self.ends),
+            finish_by=_time(self.finish_by),
+            entry_count=self.entry_count,
+            match_count=self.match_count,
+            table_count=self.table_count,
+            repeat_seconds=self.repeats,
+            cancel_reason=self.reason,
+        )
+
+
+def read_code(text: str) -> str:
+    """Its first `ID_LENGTH` digits are the id."""
+    if not _CODE.fullmatch(code := text.strip().lower()):
+        raise tournament_not_found()
+    return code
+
+
+def tournament_not_found() -> Refused:
+    return Refused(Reason.TOURNAMENT_NOT_FOUND, "There is no tournament with that code.")
+
+
+def _code_in(digest: str, is_public: bool) -> str:
+    return digest[: ID_LENGTH if is_public else 2 * ID_LENGTH]
+
+
+def _start_of(options: api.TournamentOptions, now: float) -> float:
+    if not options.HasField("starts_at"):
+        return now
+    start = options.starts_at.seconds + options.starts_at.nanos / 1e9
+    if start < now - _LATE_SECONDS:
+        raise _invalid("That start has passed. Give a later one, or none to start now.")
+    if start > now + _MAX_DAYS_AHEAD * _DAY_SECONDS:
+        raise _invalid(f"A tournament starts within {_MAX_DAYS_AHEAD} days.")
+    return max(start, now)
+
+
+def _time(milliseconds: int) -> Timestamp:
+    return time_to_proto(milliseconds / 1000)
+
+
+def _invalid(sentence: str) -> Refused:
+    return Refused(Reason.INVALID_TERMS, sentence)

@@ -1,0 +1,90 @@
+"""bura.v1.TournamentService."""
+
+import time
+from collections.abc import AsyncIterator
+
+from bura.v1 import tournament_pb2 as api
+from bura_matchmaker.pairing.notifications import Notifications
+from bura_matchmaker.pairing.presence import Presence
+from bura_matchmaker.tournaments.following import TICK_SECONDS, Followers
+from bura_matchmaker.tournaments.organiser import Organiser
+from bura_matchmaker.tournaments.views import Views
+from bura_serving.calls.pages import Page
+from bura_serving.calls.rpc import Call
+from bura_serving.calls.tournament_lists import PUBLIC
+from bura_wire.times import time_to_proto
+
+_ROWS_PER_CALL = 10
+
+
+class TournamentServicer:
+    def __init__(
+        self,
+        organiser: Organiser,
+        views: Views,
+        followers: Followers,
+        notifications: Notifications,
+        presence: Presence,
+    ) -> None:
+        self._organiser = organiser
+        self._views = views
+        self._followers = followers
+        self._notifications = notifications
+        self._presence = presence
+
+    async def CreateTournament(
+        self, request: api.CreateTournamentRequest, call: Call
+    ) -> api.CreateTournamentResponse:
+        made = await self._organiser.create(request.options, call.caller, request.request_id)
+        return api.CreateTournamentResponse(tournament=made)
+
+    async def CancelTournament(
+        self, request: api.CancelTournamentRequest, call: Call
+    ) -> api.CancelTournamentResponse:
+        cancelled = await self._organiser.cancel_own(request.tournament, call.caller.id)
+        return api.CancelTournamentResponse(tournament=cancelled)
+
+    async def ListTournaments(
+        self, request: api.ListTournamentsRequest, call: Call
+    ) -> api.ListTournamentsResponse:
+        name = call.caller.id if request.own else PUBLIC
+        found, token = await self._views.listed(name, request.filter, Page.asked_for(request))
+        call.charge(len(found) / _ROWS_PER_CALL)
+        return api.ListTournamentsResponse(
+            tournaments=found, next_page_token=token, now=time_to_proto(time.time())
+        )
+
+    async def GetTournament(
+        self, request: api.GetTournamentRequest, call: Call
+    ) -> api.GetTournamentResponse:
+        view = await self._views.get(request.query, call.caller.id)
+        call.charge(len(view.standings) / _ROWS_PER_CALL)
+        return api.GetTournamentResponse(view=view)
+
+    async def WatchTournament(
+        self, request: api.WatchTournamentRequest, call: Call
+    ) -> AsyncIterator[api.WatchTournamentResponse]:
+        account_id, is_notified = call.caller.id, False
+        with (
+            self._presence.holding(account_id),
+            self._notifications.subscribe(account_id) as waiter,
+        ):
+            follower = await self._followers.follow(request.query, account_id)
+            while True:
+                if view := await follower.change(is_notified):
+                    yield api.WatchTournamentResponse(view=view)
+                if follower.is_over:
+                    return
+                is_notified = await waiter.wait(TICK_SECONDS)
+
+    async def JoinTournament(
+        self, request: api.JoinTournamentRequest, call: Call
+    ) -> api.JoinTournamentResponse:
+        entry = await self._organiser.join(request.tournament, call.caller.id, request.partner_code)
+        return api.JoinTournamentResponse(entry=entry)
+
+    async def PauseEntry(
+        self, request: api.PauseEntryRequest, call: Call
+    ) -> api.PauseEntryResponse:
+        entry = await self._organiser.pause(request.tournament, call.caller.id)
+        return api.PauseEntryResponse(entry=entry)

@@ -1,0 +1,206 @@
+"""Unfinished tournaments in Redis. entries.lua says what each key holds."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from bura.v1 import account_pb2
+from bura.v1 import tournament_pb2 as api
+from bura.v1.standings_pb2 import FinishedMatch
+from bura_matchmaker.pairing.booking import Booking, Entrant
+from bura_matchmaker.pairing.store import PRELUDE, PairingStore
+from bura_matchmaker.tournaments.choice import Candidate, Pair
+from bura_matchmaker.tournaments.entry_message import entry_message
+from bura_matchmaker.tournaments.keys import ALL_KEYS
+from bura_matchmaker.tournaments.outcome import outcome_of
+from bura_matchmaker.tournaments.plan import Plan
+from bura_serving.redis.client import Redis
+from bura_serving.redis.script import Script
+from bura_serving.refusals import Reason, Refused
+
+MAX_ENTRIES = 2000
+MAX_ENTERED, MAX_MADE = 10, 3
+"""Unfinished tournaments, for each account."""
+MAX_OF_PLAYERS, MAX_OF_OPERATORS = 500, 100
+"""Unfinished tournaments in all."""
+
+_PRELUDE = (*(f"../pairing/{name}" for name in PRELUDE), "entries")
+_CREATE = Script(__file__, *_PRELUDE, "plan")
+_CHANGE = Script(__file__, *_PRELUDE, "plan", when_full=True)
+_JOIN = Script(__file__, *_PRELUDE, "enter")
+_PAUSE = Script(__file__, *_PRELUDE, "enter", when_full=True)
+_CANDIDATES = Script(__file__, *_PRELUDE, "availability", "candidates", when_full=True)
+_SEAT = Script(__file__, *_PRELUDE, "availability", "seat")
+_SCORE = Script(__file__, *_PRELUDE, "score", when_full=True)
+_READ = Script(__file__, *_PRELUDE, "read", when_full=True)
+
+_TOO_MANY = {
+    b"entered": f"You are in {MAX_ENTERED} unfinished tournaments, the most allowed.",
+    b"players": f"Players have made {MAX_OF_PLAYERS} unfinished tournaments, the most allowed.",
+    b"host": f"Operators have made {MAX_OF_OPERATORS} unfinished tournaments, the most allowed.",
+}
+_TOO_MANY_MADE = f"You have made {MAX_MADE} unfinished tournaments, the most allowed."
+
+
+class Round(NamedTuple):
+    plan: Plan
+    room: int
+    """How many tables may be booked now."""
+    waiting: list[Candidate]
+
+
+class TournamentStore:
+    def __init__(self, redis: Redis, pairing: PairingStore) -> None:
+        self._redis = redis
+        self._pairing = pairing
+        self._seat_rules = account_pb2.ACCOUNT_KIND_BOT, pairing.max_tables
+
+    async def create(self, plan: Plan) -> Plan:
+        """Idempotent: if its id is there already, returns that one."""
+        limits = {"host": MAX_OF_OPERATORS}
+        if plan.maker:
+            limits = {f"made-{plan.maker}": MAX_MADE, "players": MAX_OF_PLAYERS}
+        stored = await self._write(_CREATE, "create", plan.id, plan.encode(), json.dumps(limits))
+        return Plan.decode(stored)
+
+    async def add_successor(self, plan: Plan, successor: Plan) -> None:
+        """Unless it has had one, or no longer recurs."""
+        await self._write(_CREATE, "repeat", plan.id, successor.encode())
+
+    async def announce(self, tournament_id: str, change: str) -> None:
+        await self._write(_CHANGE, "announce", tournament_id, change)
+
+    async def give_up(self, tournament_id: str, table_id: str) -> None:
+        """That match will score nothing."""
+        await self._write(_CHANGE, "give up", tournament_id, table_id)
+
+    async def finish(self, tournament_id: str) -> None:
+        """If pairing has stopped and every result is in."""
+        await self._write(_CHANGE, "finish", tournament_id)
+
+    async def cancel(
+        self, tournament_id: str, only_upcoming: bool, reason: str = "", stops_series: bool = False
+    ) -> Plan | None:
+        flags = int(only_upcoming), int(stops_series)
+        stored = await self._write(_CHANGE, "cancel", tournament_id, reason, *flags)
+        return Plan.decode(stored) if stored else None
+
+    async def delete(self, tournament_id: str) -> None:
+        await self._write(_CHANGE, "delete", tournament_id)
+
+    async def join(
+        self, tournament_id: str, player: Entrant, partner_code: str
+    ) -> api.TournamentEntry:
+        stored = {"id": player.id, "kind": player.kind, "rating": player.rating, "pause": 0}
+        details = json.dumps(stored), partner_code, MAX_ENTRIES, MAX_ENTERED
+        if not (entry := await self._write(_JOIN, "join", tournament_id, *details)):
+            raise pairing_has_stopped()
+        return entry_message(entry)
+
+    async def pause(
+        self, tournament_id: str, account_id: str, cause: api.PauseCause.ValueType
+    ) -> api.TournamentEntry | None:
+        player = json.dumps({"id": account_id, "pause": cause})
+        entry = await self._write(_PAUSE, "pause", tournament_id, player)
+        return entry_message(entry) if entry else None
+
+    async def round_of(self, tournament_id: str) -> Round | None:
+        found = await self._redis.run(_CANDIDATES, ALL_KEYS, tournament_id, *self._seat_rules)
+        if not found:
+            return None
+        plan, room, rows = found
+        waiting = [
+            Candidate(queued.decode(), number.decode(), place, last.decode(), waited, _texts(ids))
+            for queued, number, place, last, waited, ids in rows
+        ]
+        return Round(Plan.decode(plan), room, waiting)
+
+    async def seat(self, plan: Plan, tables: Sequence[tuple[Pair, Booking]]) -> list[Booking]:
+        """Returns those that it booked. A table of a tournament by link is in no public list."""
+        listing = {"listing": "public" if plan.public else "private"}
+        pairings = [
+            {"queued": [each.queued for each in pair], "booking": booking.as_json() | listing}
+            for pair, booking in tables
+        ]
+        made = await self._redis.run(
+            _SEAT, ALL_KEYS, plan.id, *self._seat_rules, json.dumps(pairings), durable=True
+        )
+        return list(map(Booking.decode, made))
+
+    async def count(self, match: FinishedMatch) -> None:
+        """Idempotent."""
+        outcome = json.dumps(outcome_of(match))
+        await self._redis.run(_SCORE, ALL_KEYS, match.table.tournament.id, outcome, durable=True)
+
+    async def tables_in_play(self, tournament_id: str) -> list[str]:
+        members = _texts(await self._read("tables", tournament_id) or ())
+        return [each.partition("|")[2] for each in members]
+
+    async def view(self, tournament_id: str, skip: int, count: int) -> api.TournamentView | None:
+        """The same for every caller, and without names."""
+        if not (found := await self._read("view", tournament_id, skip, count)):
+            return None
+        stored, standings, bookings, in_maintenance, leader = found
+        plan = Plan.decode(stored)
+        view = api.TournamentView(
+            tournament=plan.as_message(),
+            standings=[entry_message(each, bool(plan.outcome)) for each in standings],
+            tables=[each.as_listed() for each in map(Booking.decode, bookings) if each.secret_hash],
+            maintenance=bool(in_maintenance) and not plan.outcome,
+        )
+        is_won = leader and plan.state == api.TOURNAMENT_STATE_FINISHED
+        if is_won and (first := entry_message(leader)).score:
+            view.tournament.winners.extend(first.players)
+        return view
+
+    async def entry_of(
+        self, tournament_id: str, account_id: str
+    ) -> tuple[Plan | None, api.TournamentEntry | None]:
+        if not (found := await self._read("entry", tournament_id, account_id)):
+            return None, None
+        plan = Plan.decode(found[0])
+        return plan, entry_message(found[1], bool(plan.outcome)) if found[1] else None
+
+    async def entered_by(self, account_id: str) -> list[tuple[Plan, api.TournamentEntry]]:
+        found = await self._read("entered", account_id)
+        return [(Plan.decode(plan), entry_message(entry)) for entry, plan in found]
+
+    async def listed(self, name: str, which: str, after: str, count: int) -> list[Plan]:
+        """`name` is "public", "all", or "made-" or "in-" and an account's id. `which` is
+        "upcoming", "started" or "any"."""
+        return list(map(Plan.decode, await self._read("list", name, after, which, count)))
+
+    async def _read(self, *args: str | int) -> Any:
+        return await self._redis.run(_READ, ALL_KEYS, *args)
+
+    async def _write(self, script: Script, *args: str | int) -> bytes:
+        outcome, details = await self._pairing.run_or_refuse(script, ALL_KEYS, *args)
+        match outcome:
+            case b"too many":
+                sentence = _TOO_MANY.get(details, _TOO_MANY_MADE)
+                raise Refused(Reason.TOO_MANY_TOURNAMENTS, sentence, 60)
+            case b"too late":
+                raise too_late_to_cancel()
+            case b"no room":
+                sentence = f"That tournament has {MAX_ENTRIES:,} entries, the most allowed."
+                raise Refused(Reason.TOURNAMENT_FULL, sentence, 60)
+            case b"no partner code":
+                sentence = "In two-vs-two, partners enter together. Both give one partner code."
+                raise Refused(Reason.INVALID_TERMS, sentence)
+        return details
+
+
+def pairing_has_stopped() -> Refused:
+    return Refused(Reason.TOURNAMENT_CLOSED, "That tournament pairs nobody any more.")
+
+
+def too_late_to_cancel() -> Refused:
+    return Refused(
+        Reason.TOURNAMENT_CLOSED,
+        "It is too late to cancel that tournament. Its maker may until it starts, and an operator "
+        "until it is finished.",
+    )
+
+
+def _texts(stored: Sequence[bytes]) -> tuple[str, ...]:
+    return tuple(each.decode() for each in stored)
