@@ -16,6 +16,7 @@ from benchmarks import (
     redis_memory,
     speeds,
     table_load,
+    tournament,
 )
 from bura_cli.running import allow_many_connections
 
@@ -43,6 +44,7 @@ BENCHMARKS = {
         pairing.crowd_seated,
         lobby.idle_streams,
         lobby.busy_lobby,
+        tournament.tournament,
         ratings.recovery,
         ratings.farming,
         speeds.replay,

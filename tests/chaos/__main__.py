@@ -23,6 +23,7 @@ from tests.support.redis_servers import LAYOUTS
 parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--tables", type=int, default=20)
+parser.add_argument("--contestants", type=int, default=9, help="bots in tournaments")
 parser.add_argument("--faults", type=int, default=100, help="on each layout")
 parser.add_argument("--overlap", type=int, default=Plan().overlap, help="faults at once, at most")
 parser.add_argument("--think", type=float, default=Plan().think, help="seconds a move")
@@ -34,6 +35,7 @@ parser.add_argument("--keep", type=Path, help="a new folder in which to keep the
 options = vars(parser.parse_args())
 layouts, keep = options.pop("layouts") or LAYOUTS, options.pop("keep")
 options["archive"] &= not options["released"]  # It is added once no older replica is left.
+options["contestants"] *= not options["released"]  # So are tournaments.
 sys.stdout.reconfigure(line_buffering=True)
 
 findings, faults, pauses = Findings(options["released"]), [], []

@@ -25,6 +25,7 @@ from bura_table.wire.messages import position_and_clocks, result_message, snapsh
 from bura_wire.cards import move_from_proto
 from tests.chaos.leaks import LeakFinder, names_a_card
 from tests.chaos.released_api import as_released
+from tests.chaos.tournaments import check_tournaments
 
 KINDS = ("lost", "doubled", "misreported", "stuck", "leaks", "results", "tickets", "errors")
 
@@ -59,6 +60,7 @@ class Findings:
         for reader, results in evidence.archived.items():
             self._check_archive(reader, results, histories)
         self._check_groups(evidence.accounts, last_states)
+        check_tournaments(evidence.tournaments, histories, self.faults, self.counts)
         self._check_service_logs(evidence.log_lines)
         self.faults["stuck"] += [f"at the end: {each}" for each in evidence.still_waiting]
         self.faults["errors"] += evidence.errors

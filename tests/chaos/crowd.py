@@ -7,6 +7,7 @@ import time
 from tests.chaos.pauses import keep_timing_gaps
 from tests.chaos.spectator import Spectator
 from tests.chaos.table_finders import table_finders
+from tests.chaos.tournaments import Contestants
 from tests.support.bots import Bot, Habits
 
 _TABLES_PER_SPECTATOR = 4
@@ -15,6 +16,7 @@ _TABLES_PER_SPECTATOR = 4
 class Crowd:
     def __init__(self, plan):
         self.bots, self.spectators = [], []
+        self.contestants = Contestants(plan)
         self.groups = []
         """By bot."""
         self.runs = {}
@@ -44,7 +46,8 @@ class Crowd:
         for number in range(self._plan.tables // _TABLES_PER_SPECTATOR):
             client = await guest(number)
             self.spectators.append(Spectator(client, self.bots, random.Random(rng.random())))
-        for member in self.bots + self.spectators:
+        await self.contestants.gather(stack, exits, rng)
+        for member in self.bots + self.spectators + self.contestants.bots:
             self.runs[member] = asyncio.create_task(member.run())
             exits.callback(self.runs[member].cancel)
         exits.callback(asyncio.create_task(keep_timing_gaps(self.bots)).cancel)
@@ -66,7 +69,8 @@ class Crowd:
 
     async def leave(self):
         """Returns when every match in hand has ended, or play has stopped."""
-        for bot in self.bots:
+        await self.contestants.leave()
+        for bot in self.bots + self.contestants.bots:
             bot.leave(resigning=not self._plan.plays_out)
         for spectator in self.spectators:
             spectator.leave()
@@ -75,7 +79,7 @@ class Crowd:
     async def _until(self, condition):
         views, since = None, 0
         while not condition():
-            if views != (views := sum(bot.views_seen for bot in self.bots)):
+            if views != (views := sum(bot.views_seen for bot in self.bots + self.contestants.bots)):
                 since = time.monotonic()
             elif time.monotonic() - since > self._plan.patience:
                 return False

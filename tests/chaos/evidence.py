@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from bura_serving.auth.tokens import Role
 from bura_table.domain.state import BrokenLog, fold
+from tests.chaos.tournaments import TournamentEvidence
 from tests.support.accounts import token_for
 from tests.support.bots import expecting
 from tests.support.waiting import eventually
 
-_LIVE_KEYS = ("*bookings", "*outbox", "*deadlines", "*:log")
+_LIVE_KEYS = ("*bookings", "*outbox", "*deadlines", "*:log", "*tournament-plans")
 """None of these outlasts the last match and its retry window."""
 
 
@@ -47,6 +48,7 @@ class Evidence:
     still_waiting: list = field(default_factory=list)
     errors: list = field(default_factory=list)
     log_lines: list = field(default_factory=list)
+    tournaments: TournamentEvidence = field(default_factory=TournamentEvidence)
     resigned: int = 0
     faults: list = field(default_factory=list)
 
@@ -85,6 +87,11 @@ async def gather_evidence(plan, stack, crowd, copies, feed):
             if not evidence.tables[table_id].record:
                 with expecting("TABLE_NOT_FOUND", "MATCH_NOT_OVER"):
                     evidence.tables[table_id].record = await bot.client.get_record(table_id)
+    for bot in crowd.contestants.bots:
+        for table_id in (sitting.table_id for sitting in bot.sittings):
+            with expecting("TABLE_NOT_FOUND", "MATCH_NOT_OVER"):
+                evidence.tables[table_id].record = await bot.client.get_record(table_id)
+    evidence.tournaments = await crowd.contestants.evidence()
     evidence.log_lines = stack.log_lines
     return evidence
 

@@ -1,9 +1,13 @@
 """The `bura` command with one safeguard taken out, to show that the checker notices."""
 
+import asyncio
+import hashlib
 import sys
 from itertools import count
 
 from bura_cli.main import main
+from bura_matchmaker.tournaments import store as tournament_store
+from bura_matchmaker.tournaments.director import Director
 from bura_rules.record import Origin
 from bura_table.background.referee import Referee
 from bura_table.domain import decisions
@@ -56,6 +60,32 @@ def without_a_view_for_each_seat():
     EventWriter.__init__ = lambda writer, seat: initialise(writer, 0)
 
 
+def _twice_and_unchecked(method, script, check, replacement):
+    """Each call is repeated, as after a lost answer or a lease that ran out, and not noticed."""
+    assert check in script.source
+    script.source = script.source.replace(check, replacement)
+    script.sha = hashlib.sha1(script.source).hexdigest().encode()
+    setattr(*method, _twice(getattr(*method)))
+
+
+def _twice(call):
+    async def call_twice(*args):
+        return (await asyncio.gather(call(*args), call(*args)))[0]
+
+    return call_twice
+
+
+def without_claiming_entries():
+    check = b"redis.call('ZSCORE', unpaired, queued) and available_entry(plan, queued)"
+    unchecked = b"load_entry(plan, id_in(queued))"
+    _twice_and_unchecked((Director, "_pair"), tournament_store._SEAT, check, unchecked)
+
+
+def without_counting_a_result_once():
+    method = tournament_store.TournamentStore, "count"
+    _twice_and_unchecked(method, tournament_store._SCORE, b"table_id) == 0", b"table_id) < 0")
+
+
 MUTATIONS = {
     "position-check": without_the_position_check,
     "request-id-check": without_the_request_id_check,
@@ -63,6 +93,8 @@ MUTATIONS = {
     "storing-every-move": without_storing_every_move,
     "stored-deadlines": without_stored_deadlines,
     "a-view-for-each-seat": without_a_view_for_each_seat,
+    "claiming-entries": without_claiming_entries,
+    "counting-a-result-once": without_counting_a_result_once,
 }
 
 if __name__ == "__main__":

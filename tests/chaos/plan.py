@@ -7,6 +7,8 @@ class Plan(NamedTuple):
     layout: str = "single"
     seed: int = 1
     tables: int = 10
+    contestants: int = 0
+    """Bots that play tournaments, beside those tables."""
     faults: int = 0
     kinds: tuple[str, ...] = ()
     """Of fault. By default, every kind that applies."""

@@ -15,7 +15,7 @@ REDIS_FAULTS = ("fail over redis", "kill redis", "partition table from redis", "
     [
         Plan("single", faults=20, released=True, archive=False),
         Plan("sentinel", faults=4, kinds=REDIS_FAULTS),
-        Plan("cluster", faults=28),
+        Plan("cluster", faults=28, contestants=5),
     ],
     ids=lambda plan: plan.layout,
 )
@@ -42,4 +42,25 @@ async def test_the_checker_notices_a_missing_safeguard(tmp_path, without, kills,
     findings = await run(
         plan._replace(without=without, patience=3, plays_out=False, archive=False), tmp_path
     )
+    assert any(words in fault for fault in findings.faults[kind]), findings.faults
+
+
+async def test_tournaments_outlive_their_matchmakers(tmp_path):
+    kinds = ("kill matchmaker", "pause matchmaker", "partition matchmaker from redis")
+    plan = Plan(tables=1, contestants=7, faults=6, kinds=kinds, think=0.2, plays_out=False)
+    findings = await run(plan._replace(archive=False), tmp_path)
+    assert findings.is_clean, findings.faults
+    assert findings.counts["tournament matches"]
+
+
+@pytest.mark.parametrize(
+    ("without", "kind", "words"),
+    [
+        ("claiming-entries", "tickets", "was seated twice"),
+        ("counting-a-result-once", "results", "its records give"),
+    ],
+)
+async def test_the_checker_notices_a_broken_tournament(tmp_path, without, kind, words):
+    plan = Plan(tables=1, contestants=4, minimal=True, plays_out=False, archive=False, patience=20)
+    findings = await run(plan._replace(without=without), tmp_path)
     assert any(words in fault for fault in findings.faults[kind]), findings.faults

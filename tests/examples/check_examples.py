@@ -1,14 +1,21 @@
 """The guide's examples, against a real server. `make test-web` runs this, since it needs Node."""
 
+import asyncio
 import json
+import os
 import re
 import subprocess
 import sys
+from contextlib import aclosing
 
 import pytest
 
+import bura_client
+from bura.v1 import game_pb2
 from bura_cli.hosting.children import free_port
 from bura_rules.replay import replay
+from tests.support.accounts import PASSWORD, unique_name
+from tests.support.playing import play_out
 from tests.support.processes import BURA, ROOT, Process
 from tests.support.waiting import eventually
 
@@ -43,6 +50,25 @@ def test_the_python_bot_plays_a_match_in_30_lines(up):
     assert max(score) >= 7
     assert hands >= 2
     assert len((EXAMPLES / "bot.py").read_text().splitlines()) <= 30
+
+
+async def test_the_online_bot_enters_a_tournament_and_plays(up):
+    async with bura_client.connect(up.address) as client:
+        await client.register(unique_name(), PASSWORD)
+        terms = {"length": 600, "target": 1, "admission": "both", "public": True}
+        code = (await client.create_tournament("Open", **terms)).code
+        command = sys.executable, EXAMPLES / "online_bot.py", unique_name("Bot"), up.address
+        bot = await asyncio.create_subprocess_exec(
+            *command, env=os.environ | {"BURA_PASSWORD": PASSWORD}
+        )
+        try:
+            async with aclosing(client.tournament_tables(code)) as tables:
+                for _ in range(2):
+                    await play_out(table := await anext(tables))
+                    assert table.view.match_result.end == game_pb2.MATCH_END_SCORE
+        finally:
+            bot.kill()
+            await bot.wait()
 
 
 def test_curl_plays_a_match(up):

@@ -1,6 +1,5 @@
 """Pairing, scoring, pausing, and those who do not come."""
 
-
 from bura.internal.v1 import access_pb2, results_pb2
 from bura.internal.v1.access_pb2_grpc import AccessServiceStub
 from bura.internal.v1.results_pb2_grpc import ResultsServiceStub
@@ -159,7 +158,10 @@ async def test_nobody_is_paired_who_has_gone_or_is_playing_elsewhere(
     (gone, here, latecomer), (busy, rival) = await guests(club, 3), await registered(2)
     await online([here, latecomer, busy])
     code = (await admin.tournaments.schedule("Cup", **LONG)).code
+    (stream,) = await online([gone])
     await gone.join_tournament(code)
+    await view_when(here, code, lambda view: view.standings[0].state == api.ENTRY_STATE_WAITING)
+    await stream.close()
     await view_when(here, code, lambda view: view.standings[0].state == api.ENTRY_STATE_ABSENT)
     rated, _ = await seat_together([busy, rival], rated=True)
     await join_all([busy, here, latecomer], code)

@@ -11,6 +11,8 @@ from bura_wire.times import time_to_proto
 TICK_SECONDS = 0.5
 """How often a stream should ask for a change, and how long a read is shared."""
 _REPEAT_SECONDS = 5
+_ROWS_PER_SECOND, _ROWS_OF_A_READ, _READS_AT_ONCE = 2000, 20, 2
+"""However many different pages are watched, they go stale rather than crowd out other work."""
 
 _Page = tuple[str, int, int]
 
@@ -19,6 +21,7 @@ class Followers:
     def __init__(self, views: Views) -> None:
         self.views = views
         self._reads: dict[_Page, asyncio.Task[api.TournamentView | Refused]] = {}
+        self._turns = asyncio.Semaphore(_READS_AT_ONCE)
         self._fresh_until = 0.0
 
     async def follow(self, query: api.TournamentQuery, account_id: str) -> "Follower":
@@ -39,10 +42,14 @@ class Followers:
         return found
 
     async def _read(self, page: _Page) -> api.TournamentView | Refused:
-        try:
-            view = await self.views.page(*page, OPERATOR)
-        except Refused as refusal:
-            return refusal.copy()
+        async with self._turns:
+            began = time.monotonic()
+            try:
+                view = await self.views.page(*page, OPERATOR)
+            except Refused as refusal:
+                return refusal.copy()
+            share = _READS_AT_ONCE * (len(view.standings) + _ROWS_OF_A_READ) / _ROWS_PER_SECOND
+            await asyncio.sleep(began + share - time.monotonic())
         view.ClearField("now")
         return view
 
