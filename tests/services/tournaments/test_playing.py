@@ -214,7 +214,7 @@ async def test_a_banned_or_erased_player_loses_and_leaves(club, registered, admi
     assert (await other.tournament(own.code)).tournament.state == api.TOURNAMENT_STATE_CANCELLED
     await admin.erase(id_of(rude))
     await view_when(other, code, lambda view: view.standings[1].players[0].name == ERASED_NAME)
-    assert (await other.tournament(own.code)).tournament.maker.name == ERASED_NAME
+    await view_when(other, own.code, lambda view: view.tournament.maker.name == ERASED_NAME)
 
 
 async def test_maintenance_holds_pairing(club, registered, admin, online, exits):
