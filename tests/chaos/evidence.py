@@ -51,6 +51,7 @@ class Evidence:
     tournaments: TournamentEvidence = field(default_factory=TournamentEvidence)
     resigned: int = 0
     faults: list = field(default_factory=list)
+    company: object = None
 
 
 async def gather_evidence(plan, stack, crowd, copies, feed):

@@ -6,6 +6,9 @@ import sys
 from itertools import count
 
 from bura_cli.main import main
+from bura_matchmaker.pairing.invitation import Invitation
+from bura_matchmaker.pairing.relations import Contact, Relations
+from bura_matchmaker.privacy.removal import Removal
 from bura_matchmaker.tournaments import store as tournament_store
 from bura_matchmaker.tournaments.director import Director
 from bura_rules.record import Origin
@@ -60,6 +63,22 @@ def without_a_view_for_each_seat():
     EventWriter.__init__ = lambda writer, seat: initialise(writer, 0)
 
 
+def without_minding_who_has_gone():
+    """No absence holds up a match or ends one, and no rated table or block is known of."""
+
+    async def do_nothing(*arguments):
+        pass
+
+    async def pretend(relations, account_id, other_id, relation):
+        return Contact(other_id, relation, False)
+
+    def settle(invitation, at):
+        invitation.absent = [each for each in invitation.people if each not in at.present]
+        invitation.attending = {}
+
+    Invitation.settle, Removal._remove, Relations.set = settle, do_nothing, pretend
+
+
 def _twice_and_unchecked(method, script, check, replacement):
     """Each call is repeated, as after a lost answer or a lease that ran out, and not noticed."""
     assert check in script.source
@@ -87,6 +106,7 @@ def without_counting_a_result_once():
 
 
 MUTATIONS = {
+    "minding-who-has-gone": without_minding_who_has_gone,
     "position-check": without_the_position_check,
     "request-id-check": without_the_request_id_check,
     "either-check": without_either_check,

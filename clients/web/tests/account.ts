@@ -4,7 +4,7 @@ import type { DescService } from "@bufbuild/protobuf";
 import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import type { Page } from "@playwright/test";
-import { AccountService } from "../src/gen/bura/v1/account_pb";
+import { AccountService, type Credentials } from "../src/gen/bura/v1/account_pb";
 import { CoachService } from "../src/gen/bura/v1/coach_pb";
 import { Variant, Verb } from "../src/gen/bura/v1/game_pb";
 import { MatchmakerService } from "../src/gen/bura/v1/matchmaker_pb";
@@ -15,7 +15,17 @@ const CUTTING_SHORT = [Verb.FOLD, Verb.DECLARE, Verb.RAISE];
 export async function newAccount(site: string, name = "Nino") {
   const baseUrl = new URL("/api", site).href;
   const accounts = createClient(AccountService, createConnectTransport({ baseUrl }));
-  const { credentials } = await accounts.signInAsGuest({ name });
+  return accountWith(baseUrl, (await accounts.signInAsGuest({ name })).credentials);
+}
+
+export async function newBot(site: string, name: string) {
+  const accounts = (await newAccount(site)).api(AccountService);
+  const { credentials } = await accounts.register({ name, password: "a bot's own", bot: true });
+  return accountWith(new URL("/api", site).href, credentials);
+}
+
+function accountWith(baseUrl: string, credentials: Credentials | undefined) {
+  const name = credentials?.account?.name;
   const withToken: Interceptor = (next) => (request) => {
     request.header.set("authorization", `Bearer ${credentials?.accessToken}`);
     return next(request);
@@ -26,7 +36,14 @@ export async function newAccount(site: string, name = "Nino") {
   /** Signs `page` in as this guest, and opens `path`. */
   async function open(page: Page, path: string): Promise<void> {
     const { refreshToken, account } = credentials ?? {};
-    const signIn = { version: 1, refreshToken, id: account?.id, name, isGuest: true, isOnlooker: false };
+    const signIn = {
+      version: 1,
+      refreshToken,
+      id: account?.id,
+      name,
+      isGuest: true,
+      isOnlooker: false,
+    };
     await page.evaluate(
       ([text, hash]) => {
         localStorage.setItem("bura.sign-in", text);
@@ -55,7 +72,12 @@ export async function newAccount(site: string, name = "Nino") {
       const { move } =
         advice?.moves.findLast((each) => !CUTTING_SHORT.includes(each.move?.verb ?? 0)) ?? {};
       const requestId = String(view.position?.version);
-      await api(TableService).makeMove({ tableId, requestId, expectedPosition: view.position, move });
+      await api(TableService).makeMove({
+        tableId,
+        requestId,
+        expectedPosition: view.position,
+        move,
+      });
     }
     return tableId;
   }

@@ -23,3 +23,33 @@ export function overlaps(page: Page, parts: string): Promise<string[]> {
     ),
   );
 }
+
+/** Text that its box cuts off, and words that are broken across lines. */
+export function damagedText(page: Page): Promise<string[]> {
+  return page.evaluate(() => {
+    const found: string[] = [];
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+      const parent = node.parentElement;
+      if (!parent?.checkVisibility() || parent.closest(".unseen, svg, option, .card")) continue;
+      for (const { 0: word, index } of node.textContent?.matchAll(/[\p{L}\d]+/gu) ?? []) {
+        const range = new Range();
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        const [box, ...more] = [...range.getClientRects()].filter(({ width }) => width > 0);
+        if (!box) continue;
+        if (more.some(({ top }) => top > box.top + 2)) found.push(`broken: ${word}`);
+        for (let around: Element | null = parent; around; around = around.parentElement) {
+          const { overflowX, overflowY, display } = getComputedStyle(around);
+          if (overflowY === "auto" || overflowX === "auto") break;
+          const isBox = overflowX !== "visible" || around.matches("button, .button, body");
+          if (!isBox || display === "inline") continue;
+          const { left, right } = around.getBoundingClientRect();
+          if (box.left < left - 1 || box.right > right + 1)
+            found.push(`cut: ${word} in ${around.className || around.parentElement?.className}`);
+        }
+      }
+    }
+    return [...new Set(found)];
+  });
+}

@@ -1,0 +1,95 @@
+import { expect, type Page } from "@playwright/test";
+import { InvitationService } from "../src/gen/bura/v1/invitation_pb";
+import { LobbyService, Relation } from "../src/gen/bura/v1/lobby_pb";
+import { MatchmakerService } from "../src/gen/bura/v1/matchmaker_pb";
+import { newAccount } from "./account";
+import { idOf, notice } from "./company";
+import { SMALL_PHONE, test } from "./fixtures";
+import { button, open } from "./playing";
+import { damagedText, expectSound } from "./soundness";
+
+const GEORGIAN = { device: SMALL_PHONE, locale: "ka-GE" };
+
+async function expectWhole(page: Page, name: string): Promise<void> {
+  await expect(page.locator(".awaiting")).toHaveCount(0);
+  if (process.env.SHOTS)
+    await page.screenshot({
+      path: `${process.env.SHOTS}/${name.slice(0, 14).replace("/", "-")}.png`,
+      fullPage: true,
+    });
+  expect.soft(await damagedText(page), name).toEqual([]);
+  await expect.soft(page.locator("body"), name).not.toContainText("Guest");
+  await expectSound(page);
+}
+
+test("every page is whole in Georgian at 320 px", async ({ visit, server }) => {
+  const [page, own, other] = [
+    await visit(GEORGIAN),
+    await newAccount(server.url, ""),
+    await newAccount(server.url, ""),
+  ];
+  await other.open(page, "");
+  const otherId = await idOf(page);
+  await own.open(page, "");
+  const options = { rules: { variant: 3 }, listed: true, rated: true };
+  const { invitation } = await own.api(InvitationService).createInvitation({ options });
+  await other.api(InvitationService).joinInvitation({ code: invitation?.code });
+  await other.api(InvitationService).createInvitation({ options });
+  await own.api(LobbyService).setRelation({ accountId: otherId, relation: Relation.FOLLOW });
+  await expect(page.locator(".open-tables button")).toHaveCount(1);
+  await expectWhole(page, "lobby");
+
+  const finished = await own.playBadly();
+  const tables = [];
+  for (const variant of [1, 2, 3]) {
+    const terms = {
+      rules: { variant },
+      public: true,
+      clock: { turnMs: 600_000, reserveMs: 60_000 },
+    };
+    const { seating } = await other.api(MatchmakerService).playComputer(terms);
+    tables.push(`table/${seating?.tableId}`);
+  }
+  const paths = [`join/${invitation?.code}`, "queue/1", "watch", "players", "leaders", "history"];
+  paths.push(`history/${otherId}`, `challenge/${otherId}`, "account", "how", "learn", "puzzles");
+  paths.push(
+    "real-cards",
+    `review/${finished}`,
+    `replay/${finished}`,
+    `table/${finished}`,
+    "progress",
+  );
+  for (const path of paths) {
+    await open(page, path);
+    await expect(page.locator("main h1")).toBeAttached();
+    await expectWhole(page, path);
+  }
+
+  await open(page, "how");
+  const challenge = { accountId: await idOf(page), options: { rules: { variant: 1 } } };
+  await other.api(InvitationService).createChallenge(challenge);
+  await notice(page).getByRole("button", { name: "უარი" }).click();
+  await expectWhole(page, "notice");
+
+  for (const path of tables) {
+    await other.open(page, path);
+    await expect(page.locator(".coach .ranked").first()).toBeVisible();
+    while (await notice(page).count()) await page.locator(".dismiss").first().click();
+    await expectWhole(page, path);
+  }
+});
+
+test("a form complains in the page's language", async ({ visit }) => {
+  const page = await visit({ ...GEORGIAN, at: "#/account" });
+  const form = page.locator("form", { has: button(page, "სახელის დაკავება") });
+  const complaints = () =>
+    form
+      .locator("input")
+      .evaluateAll((all: HTMLInputElement[]) => all.map((each) => each.validationMessage));
+  await form.locator("input").last().pressSequentially("short");
+  await button(page, "სახელის დაკავება").click();
+  expect(await complaints()).toEqual(["შეავსეთ ეს ველი.", "საჭიროა სულ მცირე 8 სიმბოლო."]);
+  await form.locator("input").first().fill(`ნინო ${Date.now()}`);
+  await form.locator("input").last().pressSequentially(" no more");
+  expect(await complaints()).toEqual(["", ""]);
+});
