@@ -8,7 +8,7 @@ from string import Formatter
 
 import pytest
 
-from bura_matchmaker.pairing.keys import SCRIPT_KEYS
+from bura_matchmaker.tournaments.keys import ALL_KEYS
 from bura_rules.replay import replay
 from bura_serving.calls.text import ERASED_NAME
 from bura_table.storage.keys import SHARD_KEYS, table_keys
@@ -36,6 +36,10 @@ KNOWN_KEYS = {
     "bura:history:*": "matches",
     **alike("standings", "bura:{standings-*}:", "standings opponents *board applied:*"),
     "bura:{pairing}:relations": "contacts",
+    **alike("tournaments", "bura:{pairing}:tournament-", "plans lists entries roster ranks"),
+    **alike("tournaments", "bura:{tournaments}:", "lists summaries standings:*"),
+    **alike(LIVE, "bura:{pairing}:tournament-", "waiting tables"),
+    **alike(BOOKKEEPING, "bura:", "{pairing}:tournament-due {tournaments}:shelved"),
     **alike("matches", "bura:{tables-*}:*:", "log archive damaged"),
     **alike("reports", "bura:{reports}:", "order texts"),
     **alike("operator_actions", "bura:{audit}:", "matchmaker table"),
@@ -80,7 +84,7 @@ def test_every_key_that_the_source_names_is_known():
     assert len(starts) > 15
     for start in starts:
         assert any(known.startswith(start.rstrip("{")) for known in KNOWN_KEYS), start
-    for key in (*SCRIPT_KEYS, *SHARD_KEYS[0], *table_keys("a" * 24)[2:]):
+    for key in (*ALL_KEYS, *SHARD_KEYS[0], *table_keys("a" * 24)[2:]):
         assert is_known(key), key
 
 
@@ -99,6 +103,10 @@ async def busy(either_services, guests, operator, exits):
     await own.report(theirs.seat, f"signed {name}")
     await theirs.report(own.seat, "their note")
     await player.invite()
+    called_off = await admin.tournaments.schedule("Called off", length=600)
+    for tournament in (called_off, await player.create_tournament("Their own", length=600)):
+        await player.join_tournament(tournament.code)
+    await admin.tournaments.cancel(called_off.code)
     await player.follow(other.credentials.account.id)
     waiting = []
     searching = asyncio.create_task(player.find_match(clock=(597, 597), on_waiting=waiting.append))
@@ -109,18 +117,28 @@ async def busy(either_services, guests, operator, exits):
 
 
 async def test_a_download_has_every_kind_of_data_and_no_secret(either_services, busy):
-    admin, account, other, over, live = busy
+    admin, account, other, over, lost_by_the_ban = busy
+
+    async def has_both_matches():
+        histories = admin.matches(account.id), other.history()
+        return [len([each async for each in history]) for history in histories] == [2, 2]
+
+    await eventually(has_both_matches)
+    live, finished = await other.play_computer(), [lost_by_the_ban.id, over.id]
     stored = await contents_of(either_services.redis)
     assert [key for key in stored if not is_known(key)] == []
 
     download = await admin.download_data(account.id)
     assert all(download[place] for place in set(KNOWN_KEYS.values()) - {LIVE, BOOKKEEPING})
-    assert [each["record"] for each in download["matches"]] == [await other.get_record(over.id)]
+    assert [each["record"] for each in download["matches"]] == [
+        await other.get_record(each) for each in finished
+    ]
     assert [each["note"] for each in download["reports"]] == [f"signed {account.name}"]
     password_hash = json.loads(stored[f"bura:account:{{{account.id}}}"])["password"]
     assert password_hash not in json.dumps(download)
     own = await other.download_data()
-    assert [each["table"]["id"] for each in own["matches"]] == [over.id] != [live.id]
+    assert [each["table"]["id"] for each in own["matches"]] == finished
+    assert live.id not in json.dumps(own)
 
 
 async def test_erasing_leaves_the_name_nowhere(either_services, busy):
