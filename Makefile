@@ -53,7 +53,7 @@ test-training: install
 # The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8
 # and on Valkey.
 test-redis: install $(REDIS_7) $(REDIS_8) $(VALKEY)
-	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 --dist loadfile tests/services --redis-layout sentinel
+	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 --dist loadfile tests/services $(addprefix --ignore ,$(LOBBY_TESTS)) --redis-layout sentinel
 	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 --dist loadfile tests/services --redis-layout cluster
 	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 tests/redis_layouts
 	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 tests/redis_layouts

@@ -1,6 +1,5 @@
 import pytest
 
-from bura_client.trainer import Trainer
 from tests.support.deployment import deployed
 from tests.support.redis_servers import local_redis
 
@@ -15,13 +14,3 @@ async def archived(databases, tmp_path_factory):
         deployed(folder, redis, coaches=2, archives=1, **options) as deployment,
     ):
         yield deployment
-
-
-@pytest.fixture
-def learners(guests):
-    async def sign_in(deployment, count=1):
-        clients = await guests(deployment, count)
-        for client in clients:
-        return clients
-
-    return sign_in

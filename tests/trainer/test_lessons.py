@@ -21,8 +21,8 @@ TOPICS = [
 
 
 @pytest.fixture
-async def trainer(services, learners):
-    return (await learners(services))[0].trainer
+async def trainer(services, guests):
+    return (await guests(services, 1))[0].trainer
 
 
 @pytest.mark.parametrize("language", ["en", "ka-GE"])

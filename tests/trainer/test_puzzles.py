@@ -16,8 +16,8 @@ def best_and_worst(puzzle):
     return move_to_proto(choices[0].move), move_to_proto(choices[-1].move)
 
 
-async def test_a_first_attempt_is_rated_and_a_repeat_gets_the_same_answer(archived, learners):
-    [client] = await learners(archived)
+async def test_a_first_attempt_is_rated_and_a_repeat_gets_the_same_answer(archived, guests):
+    [client] = await guests(archived, 1)
     trainer = client.trainer
     puzzle = await trainer.next_puzzle()
     best, worst = best_and_worst(puzzle)
@@ -35,8 +35,8 @@ async def test_a_first_attempt_is_rated_and_a_repeat_gets_the_same_answer(archiv
     assert (await trainer.puzzle(puzzle.id)).status == api.PUZZLE_STATUS_SOLVED
 
 
-async def test_a_failed_puzzle_comes_back_until_it_is_solved(archived, learners):
-    client, other = await learners(archived, 2)
+async def test_a_failed_puzzle_comes_back_until_it_is_solved(archived, guests):
+    client, other = await guests(archived, 2)
     trainer = client.trainer
     trainer.language = "ka"
     puzzle = await trainer.daily_puzzle()
@@ -53,8 +53,8 @@ async def test_a_failed_puzzle_comes_back_until_it_is_solved(archived, learners)
     assert await trainer.next_mistake() is None
 
 
-async def test_no_puzzle_is_given_twice_while_others_fit(archived, learners):
-    [client] = await learners(archived)
+async def test_no_puzzle_is_given_twice_while_others_fit(archived, guests):
+    [client] = await guests(archived, 1)
     theme = min(await client.trainer.themes(), key=lambda each: each.puzzle_count)
     given = set()
     for _ in range(theme.puzzle_count):
@@ -65,8 +65,8 @@ async def test_no_puzzle_is_given_twice_while_others_fit(archived, learners):
     assert len(given) == theme.puzzle_count == answer.standing.tried
 
 
-async def test_without_an_archive_puzzles_work_and_the_rest_says_why_not(services, learners):
-    [client] = await learners(services)
+async def test_without_an_archive_puzzles_work_and_the_rest_says_why_not(services, guests):
+    [client] = await guests(services, 1)
     trainer, days = client.trainer, [datetime.now(UTC).date()]
     assert (await trainer.daily_puzzle()).id in {
         daily(day).id for day in [*days, datetime.now(UTC).date()]
@@ -85,8 +85,8 @@ async def test_without_an_archive_puzzles_work_and_the_rest_says_why_not(service
             await call
 
 
-async def test_a_puzzle_shows_what_its_seat_knows_and_nothing_more(services, learners):
-    [client] = await learners(services)
+async def test_a_puzzle_shows_what_its_seat_knows_and_nothing_more(services, guests):
+    [client] = await guests(services, 1)
     for mined in list(puzzles().values())[::25]:
         sent = await client.trainer.puzzle(mined.id)
         seen, true = view_from_proto(sent.view).hand, mined.view.hand
@@ -99,8 +99,8 @@ async def test_a_puzzle_shows_what_its_seat_knows_and_nothing_more(services, lea
         assert sent_fields == {"id", "view", "prompt", "kind", "difficulty", "rating"}
 
 
-async def test_a_bad_request_is_refused_and_is_no_attempt(archived, learners):
-    [client] = await learners(archived)
+async def test_a_bad_request_is_refused_and_is_no_attempt(archived, guests):
+    [client] = await guests(archived, 1)
     trainer = client.trainer
     puzzle = await trainer.next_puzzle("three-card", kind="lead")
     for reason, call in (
@@ -119,8 +119,8 @@ async def test_a_bad_request_is_refused_and_is_no_attempt(archived, learners):
     assert (await trainer.puzzle(puzzle.id)).status == api.PUZZLE_STATUS_NEW
 
 
-async def test_nothing_advises_an_account_in_a_rated_match(archived, learners):
-    clients = await learners(archived, 2)
+async def test_nothing_advises_an_account_in_a_rated_match(archived, guests):
+    clients = await guests(archived, 2)
     trainer, puzzle_id = clients[0].trainer, next(iter(puzzles()))
     over = await clients[0].play_computer()
     await over.resign()

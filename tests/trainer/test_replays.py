@@ -40,8 +40,8 @@ async def every_position(trainer, match, **options):
 
 
 @pytest.mark.parametrize("variant", ["three-card", "five-card", "two-vs-two"])
-async def test_a_replay_from_a_seat_is_what_that_seat_was_sent(services, learners, variant):
-    [client] = await learners(services)
+async def test_a_replay_from_a_seat_is_what_that_seat_was_sent(services, guests, variant):
+    [client] = await guests(services, 1)
     table, events = await careless_match(client, variant)
     positions = await every_position(client.trainer, table.id)
     played = [event for event in events if event.WhichOneof("kind") != "seat_taken"]
@@ -55,8 +55,8 @@ async def test_a_replay_from_a_seat_is_what_that_seat_was_sent(services, learner
     assert outline.players[outline.seat].account_id == client.credentials.account.id
 
 
-async def test_open_cards_and_the_review_line_up_with_the_record(services, learners):
-    [client] = await learners(services)
+async def test_open_cards_and_the_review_line_up_with_the_record(services, guests):
+    [client] = await guests(services, 1)
     table, _ = await careless_match(client)
     record = await client.get_record(table.id)
     positions = await every_position(client.trainer, table.id, seat=1, open_cards=True)
@@ -80,8 +80,8 @@ async def test_open_cards_and_the_review_line_up_with_the_record(services, learn
     assert [each.event.view for each in from_record] == [each.event.view for each in positions]
 
 
-async def test_only_a_finished_match_that_one_may_read_is_shown(archived, learners):
-    player, stranger = await learners(archived, 2)
+async def test_only_a_finished_match_that_one_may_read_is_shown(archived, guests):
+    player, stranger = await guests(archived, 2)
     private, _ = await careless_match(player, target=1)
     public, _ = await careless_match(player, target=1, public=True)
     live = await player.play_computer(public=True)
@@ -107,8 +107,8 @@ async def test_only_a_finished_match_that_one_may_read_is_shown(archived, learne
             await call
 
 
-async def test_a_kept_review_feeds_both_players(archived, learners):
-    clients = await learners(archived, 2)
+async def test_a_kept_review_feeds_both_players(archived, guests):
+    clients = await guests(archived, 2)
     tables = await seat_together(clients, "three-card", target=7)
     leader = leader_first(tables, clients)[0]
     await leader.play(plain_move(leader.view))
@@ -141,8 +141,8 @@ async def test_a_kept_review_feeds_both_players(archived, learners):
         assert progress.standing.mistakes_due <= min(10, own.mistakes + own.blunders)
 
 
-async def test_mistakes_come_back_until_they_are_put_right(archived, learners):
-    client, other = await learners(archived, 2)
+async def test_mistakes_come_back_until_they_are_put_right(archived, guests):
+    client, other = await guests(archived, 2)
     trainer = client.trainer
     while not (progress := await trainer.progress(review_recent=True)).puzzles or (
         progress.standing.mistakes_due < 4
@@ -173,8 +173,8 @@ async def test_mistakes_come_back_until_they_are_put_right(archived, learners):
     assert (await trainer.next_mistake(), solved.standing.rating) == (None, 1500)
 
 
-async def test_a_practice_table_can_be_replayed_and_counts_in_no_progress(archived, learners):
-    [client] = await learners(archived)
+async def test_a_practice_table_can_be_replayed_and_counts_in_no_progress(archived, guests):
+    [client] = await guests(archived, 1)
     table, _ = await careless_match(client, target=1)
     await arrival(client, table.id)
     practice = await client.play_from(await client.get_record(table.id), hand=1)
@@ -189,8 +189,8 @@ async def test_a_practice_table_can_be_replayed_and_counts_in_no_progress(archiv
     assert (list(progress.matches), progress.unreviewed_table_ids) == ([], [table.id])
 
 
-async def test_a_download_has_it_all_and_erasing_takes_it(archived, learners, operator):
-    admin, [client] = await operator(archived), await learners(archived)
+async def test_a_download_has_it_all_and_erasing_takes_it(archived, guests, operator):
+    admin, [client] = await operator(archived), await guests(archived, 1)
     account = await client.sign_in_as_guest(unique_name())
     table, _ = await careless_match(client)
     await arrival(client, table.id)
@@ -214,9 +214,9 @@ async def test_a_download_has_it_all_and_erasing_takes_it(archived, learners, op
         await eventually(is_gone)
 
 
-async def test_while_the_archive_is_away_reviews_and_lessons_go_on(deploy, learners):
+async def test_while_the_archive_is_away_reviews_and_lessons_go_on(deploy, guests):
     deployment = await deploy(coaches=1, archives=1)
-    [client] = await learners(deployment)
+    [client] = await guests(deployment, 1)
     table, _ = await careless_match(client, target=1)
     puzzle = await client.trainer.next_puzzle()
     deployment.archives[0].kill()
@@ -229,13 +229,13 @@ async def test_while_the_archive_is_away_reviews_and_lessons_go_on(deploy, learn
     assert (await client.trainer.attempt(puzzle.id, puzzle.view.legal_moves[0])).rating_change
 
 
-async def test_callers_who_ask_together_share_one_review(deploy, learners):
+async def test_callers_who_ask_together_share_one_review(deploy, guests):
     port = free_port()
     deployment = await deploy(coaches=1, archives=1)
     deployment.coaches[0].kill()
     deployment.coaches[0].settings = deployment.coaches[0].settings | {"metrics_port": port}
     await deployment.coaches[0].start()
-    clients = await learners(deployment, 3)
+    clients = await guests(deployment, 3)
     table, _ = await careless_match(clients[0], public=True)
     await arrival(clients[0], table.id)
     answers = await asyncio.gather(*(client.trainer.review(table.id) for client in clients))
@@ -248,8 +248,8 @@ async def test_callers_who_ask_together_share_one_review(deploy, learners):
     assert decisions < jobs < 2 * decisions + 4
 
 
-async def test_the_example_in_the_docs_runs(archived, learners, capsys):
-    [client] = await learners(archived)
+async def test_the_example_in_the_docs_runs(archived, guests, capsys):
+    [client] = await guests(archived, 1)
     table, _ = await careless_match(client)
     await arrival(client, table.id)
     [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/trainer.md").read_text(), re.S)

@@ -32,8 +32,8 @@ from bura_client.lobby import LobbyCalls
 from bura_client.notation import parse_level, parse_variant, rules_of
 from bura_client.standings import StandingsCalls
 from bura_client.table import Table
-from bura_client.trainer import Trainer
 from bura_client.tournaments import TournamentCalls
+from bura_client.trainer import Trainer
 
 DEFAULT_SERVER = "localhost:50051"
 

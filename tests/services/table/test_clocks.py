@@ -81,7 +81,9 @@ async def test_resigning_is_safe_to_repeat(services, guests):
 
 
 async def test_unstarted_and_idle_tables_end_and_all_their_keys_expire(deploy, guests, stub):
-    services = await deploy(presence_seconds=1, start_timeout=2, idle_timeout=1, retry_window=2, record_days=3 / 86_400)
+    services = await deploy(
+        presence_seconds=1, start_timeout=2, idle_timeout=1, retry_window=2, record_days=3 / 86_400
+    )
     (client,) = await guests(services, 1)
     request = matchmaker_pb2.PlayComputerRequest(rules={"variant": game.VARIANT_FIVE_CARD})
     matchmaker = stub(MatchmakerServiceStub, services.matchmakers[0])
