@@ -22,16 +22,23 @@ from google.protobuf.json_format import MessageToJson
 from google.protobuf.message_factory import GetMessageClass
 
 from benchmarks.worst_cpu import inputs, probe
-from benchmarks.worst_cpu.cases import Case, Cases
+from benchmarks.worst_cpu.case import Case
+from benchmarks.worst_cpu.cases import Cases
 from bura.v1 import (
     account_pb2,
     admin_pb2,
     archive_pb2,
     coach_pb2,
     invitation_pb2,
+    lesson_pb2,
+    lobby_pb2,
     matchmaker_pb2,
+    progress_pb2,
+    puzzle_pb2,
+    replay_pb2,
     standings_pb2,
     table_pb2,
+    tournament_pb2,
 )
 from bura_cli.hosting.children import free_port
 from tests.oidc.provider import Provider
@@ -39,16 +46,22 @@ from tests.support.deployment import deployed
 from tests.support.processes import Process
 from tests.support.redis_servers import local_redis
 
-_PLAYERS_PROTOS = (account_pb2, standings_pb2, matchmaker_pb2, invitation_pb2, table_pb2, coach_pb2)
+_PLAYERS_PROTOS = (account_pb2, standings_pb2, matchmaker_pb2, invitation_pb2, table_pb2, lobby_pb2)
+_COACH_PROTOS = (coach_pb2, lesson_pb2, puzzle_pb2, replay_pb2, progress_pb2)
 METHODS: dict[str, Any] = {
     method.name: method
-    for module in (*_PLAYERS_PROTOS, admin_pb2, archive_pb2)
+    for module in (*_PLAYERS_PROTOS, *_COACH_PROTOS, tournament_pb2, admin_pb2, archive_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
 }
-_OWNERS = {"Table": "tables", "Coach": "coaches", "Archi": "archives"}
-_NEVER_ENDING = ("FindMatch", "WatchInvitation")
-_CALL_SECONDS = 30
+_OWNERS = {
+    "TableService": "tables",
+    "TableAdminService": "tables",
+    "ArchiveAdminService": "archives",
+}
+_OWNERS |= {name: "coaches" for file in _COACH_PROTOS for name in file.DESCRIPTOR.services_by_name}
+_NEVER_ENDING = ("FindMatch", "WatchInvitation", "WatchAccount", "WatchTournament")
+_CALL_SECONDS = 120
 _WORTH_REPEATING_MS = 10
 
 
@@ -67,7 +80,7 @@ class Bench:
 
     async def row(self, case: Case) -> str:
         method = METHODS[case.method.partition(",")[0]]
-        owner = _OWNERS.get(method.containing_service.name[:5], "matchmakers")
+        owner = _OWNERS.get(method.containing_service.name, "matchmakers")
         request = GetMessageClass(method.input_type)(**case.request)
         async with grpc.aio.insecure_channel(getattr(self._services, owner)[0].address) as channel:
             await channel.channel_ready()
@@ -106,7 +119,7 @@ class Bench:
 def _line(method: str, allowed: Cost, refused: Cost, in_gateway: Cost, cause: str) -> str:
     figures = (*allowed, refused.cpu_ms, in_gateway.cpu_ms)
     return (
-        f"{method:20}"
+        f"{method:28}"
         + "".join(f"{each:9.1f}" if each else " " * 9 for each in figures)
         + f"  {cause}"
     )
@@ -188,7 +201,7 @@ async def rows() -> AsyncIterator[str]:
 
 
 async def main() -> None:
-    print(f"{'':20}  allowed  its turn refused  gateway  the costliest refusal")
+    print(f"{'':28}  allowed  its turn refused  gateway  the costliest refusal")
     async for row in rows():
         print(row, flush=True)
 

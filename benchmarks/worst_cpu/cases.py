@@ -6,12 +6,16 @@ import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import grpc
 
+from benchmarks.worst_cpu.case import PAGE, Case, by, long_name
+from benchmarks.worst_cpu.company_cases import lobby_cases, tournament_cases
 from benchmarks.worst_cpu.inputs import costly_text
 from benchmarks.worst_cpu.long_match import long_log
+from benchmarks.worst_cpu.trainer_cases import trainer_cases
 from bura.v1.account_pb2 import StartAuthorizationRequest
 from bura.v1.account_pb2_grpc import AccountServiceStub
 from bura_matchmaker.standings.history import History
@@ -30,20 +34,7 @@ from tests.support.playing import resigned_match, seat_together, view_where
 
 _PASSWORD = costly_text(256)
 _RULES = {"variant": "VARIANT_TWO_VS_TWO", "target": 21, "molodka": True}
-_PAGE = {"page_size": 100}
 _HISTORY, _DOWNLOADED = 10_000, 1000
-
-
-class Case(NamedTuple):
-    method: str
-    token: str
-    request: dict[str, Any]
-    refusal: str = ""
-    """Why it must be refused, for a request that only costly work shows to be wrong."""
-
-
-def _name() -> str:
-    return "ნ" * 24 + secrets.token_hex(8)
 
 
 class Cases:
@@ -58,16 +49,18 @@ class Cases:
         self._veteran = await self._fill()
         self._regular = await self._with_history(await self._guest(), _DOWNLOADED)
         signing_in = self._accounts, self._other_ways_in
-        for group in (*signing_in, self._pairing, self._tables, self._coach, self._operators):
+        company = partial(lobby_cases, self._guest), partial(tournament_cases, self._guest)
+        playing = self._pairing, *company, self._tables, self._coach
+        for group in (*signing_in, *playing, self._operators):
             async for case in group():
                 yield case
 
     async def _guest(self, registered: bool = False, bot: bool = False) -> Any:
         client = self._client.another()
         self._exits.push_async_callback(client.close)
-        await client.sign_in_as_guest(_name())
+        await client.sign_in_as_guest(long_name())
         if registered or bot:
-            await client.register(_name(), _PASSWORD, bot=bot)
+            await client.register(long_name(), _PASSWORD, bot=bot)
         return client
 
     async def _fill(self) -> Any:
@@ -103,35 +96,35 @@ class Cases:
         return table_id, clients, states
 
     async def _accounts(self) -> AsyncIterator[Case]:
-        yield Case("SignInAsGuest", "", {"name": _name()})
-        yield _by(await self._guest(), "Register", name=_name(), password=_PASSWORD)
+        yield Case("SignInAsGuest", "", {"name": long_name()})
+        yield by(await self._guest(), "Register", name=long_name(), password=_PASSWORD)
         client = await self._guest(registered=True)
         name = client.credentials.account.name
         yield Case("SignIn", "", {"name": name, "password": _PASSWORD})
         yield Case("SignIn", "", {"name": name, "password": "not the one"}, "a wrong password")
         yield Case("RefreshToken", "", {"refresh_token": client.credentials.refresh_token})
-        yield _by(client, "ChangePassword", password=_PASSWORD, new_password=_PASSWORD)
-        yield _by(await self._guest(registered=True), "DeleteAccount", password=_PASSWORD)
-        yield _by(await self._guest(registered=True), "SignOut", everywhere=True)
+        yield by(client, "ChangePassword", password=_PASSWORD, new_password=_PASSWORD)
+        yield by(await self._guest(registered=True), "DeleteAccount", password=_PASSWORD)
+        yield by(await self._guest(registered=True), "SignOut", everywhere=True)
         bot = await self._guest(bot=True)
         for _ in range(15):
-            await bot.create_bot_key(_name())
-        yield _by(bot, "CreateBotKey", label=_name())
-        yield _by(bot, "ListBotKeys")
-        yield _by(bot, "RevokeBotKey", id=(await bot.bot_keys())[0].id)
-        yield _by(self._regular, "DownloadData")
-        yield _by(self._veteran, "GetProfile")
-        yield _by(self._veteran, "GetLeaderboard", variant="VARIANT_FIVE_CARD", **_PAGE)
-        yield _by(self._veteran, "ListMatches", **_PAGE)
-        yield _by(self._veteran, "ListMatches", rated=True, **_PAGE)
+            await bot.create_bot_key(long_name())
+        yield by(bot, "CreateBotKey", label=long_name())
+        yield by(bot, "ListBotKeys")
+        yield by(bot, "RevokeBotKey", id=(await bot.bot_keys())[0].id)
+        yield by(self._regular, "DownloadData")
+        yield by(self._veteran, "GetProfile")
+        yield by(self._veteran, "GetLeaderboard", variant="VARIANT_FIVE_CARD", **PAGE)
+        yield by(self._veteran, "ListMatches", **PAGE)
+        yield by(self._veteran, "ListMatches", rated=True, **PAGE)
 
     async def _other_ways_in(self) -> AsyncIterator[Case]:
         client = await self._guest(registered=True)
         known = {"name": client.credentials.account.name, "recovery_code": client.recovery_code}
         yield Case("RecoverAccount", "", known | {"new_password": _PASSWORD})
-        yield _by(await self._guest(registered=True), "RenewRecoveryCode", password=_PASSWORD)
+        yield by(await self._guest(registered=True), "RenewRecoveryCode", password=_PASSWORD)
         yield Case(
-            "SignInByUserId", token_for(Role.BACKEND), {"user_id": "u" * 256, "name": _name()}
+            "SignInByUserId", token_for(Role.BACKEND), {"user_id": "u" * 256, "name": long_name()}
         )
         yield Case("ListProviders", "", {})
         flow = {"provider": "club", "redirect_uri": REDIRECT_URI}
@@ -144,23 +137,23 @@ class Cases:
         yield Case("FinishAuthorization", "", flow | answer)
         token, secret = await self._provider.app_token("someone")
         proof = {"provider": "club", "id_token": token, "secret": secret}
-        yield _by(await self._guest(), "SignInWithIdToken", name=_name(), **proof)
+        yield by(await self._guest(), "SignInWithIdToken", name=long_name(), **proof)
 
     async def _pairing(self) -> AsyncIterator[Case]:
         asked = {"rules": _RULES, "request_id": "r" * 128}
-        yield _by(await self._guest(), "FindMatch", partner_code="p" * 64, **asked)
-        yield _by(await self._guest(), "PlayComputer", computer_pace_ms=10_000, **asked)
+        yield by(await self._guest(), "FindMatch", partner_code="p" * 64, **asked)
+        yield by(await self._guest(), "PlayComputer", computer_pace_ms=10_000, **asked)
         for method in ("ListLiveTables", "GetActivity", "ListHouseRules"):
-            yield _by(self._veteran, method)
-        yield _by(self._veteran, "ListPublicTables", **_PAGE)
+            yield by(self._veteran, method)
+        yield by(self._veteran, "ListPublicTables", **PAGE)
         host, friend = await self._guest(), await self._guest()
-        yield _by(host, "CreateInvitation", options={"rules": _RULES}, request_id="r" * 128)
+        yield by(host, "CreateInvitation", options={"rules": _RULES}, request_id="r" * 128)
         code = (await host.invite("two-vs-two", pace=10)).code
         for method in ("JoinInvitation", "WatchInvitation", "LeaveInvitation"):
-            yield _by(friend, method, code=code)
-        yield _by(host, "StartInvitation", code=code)
+            yield by(friend, method, code=code)
+        yield by(host, "StartInvitation", code=code)
         table_id, clients, _ = await self._long_table(is_over=True)
-        yield _by(clients[0], "OpenRematch", table_id=table_id)
+        yield by(clients[0], "OpenRematch", table_id=table_id)
 
     async def _tables(self) -> AsyncIterator[Case]:
         for method, is_over, request in (
@@ -173,34 +166,40 @@ class Cases:
             ("ReportSeat", False, {"seat": 1, "note": costly_text(300)}),
         ):
             table_id, clients, _ = await self._long_table(is_over)
-            yield _by(clients[0], method, table_id=table_id, **request)
+            yield by(clients[0], method, table_id=table_id, **request)
             if method == "GetRecord":
-                yield _by(clients[0], "GetRecord, again", table_id=table_id)
+                yield by(clients[0], "GetRecord, again", table_id=table_id)
         table_id, _, _ = await self._long_table(is_over=False)
-        stranger = _by(self._regular, "GetTable", table_id=table_id)
+        stranger = by(self._regular, "GetTable", table_id=table_id)
         yield stranger._replace(refusal="another's table, not in memory")
+        table_id, clients, _ = await self._long_table(is_over=False)
+        claim = by(clients[0], "ClaimWin", table_id=table_id)
+        yield claim._replace(refusal="a table that allows none, not in memory")
         for method, field in (("Play", "subscribe"), ("WatchTable", "subscription")):
             table_id, clients, states = await self._long_table(is_over=True)
             for tag in (states[0].position.tag, "a wrong tag"):
                 subscription = {"table_id": table_id, "resume_from": {"version": 0, "tag": tag}}
-                yield _by(clients[0], method, **{field: subscription})
+                yield by(clients[0], method, **{field: subscription})
         table_id, clients, states = await self._long_table(is_over=False)
         first = next(state.event.move for state in states if isinstance(state.event, Moved))
         retry = {"request_id": "0", "move": move_to_proto(first), "table_id": table_id}
-        yield _by(clients[first.seat], "MakeMove", expected_position={"tag": "old"}, **retry)
+        yield by(clients[first.seat], "MakeMove", expected_position={"tag": "old"}, **retry)
 
     async def _coach(self) -> AsyncIterator[Case]:
         client = await self._guest()
         table = await client.play_computer("two-vs-two", target=21)
-        yield _by(client, "Advise", view=await view_where(table, lambda view: view.legal_moves))
+        yield by(client, "Advise", view=await view_where(table, lambda view: view.legal_moves))
         cards = {"hand": table.view.cards, "trump_card": table.view.trump_card}
-        yield _by(client, "GetOdds", variant="VARIANT_TWO_VS_TWO", **cards)
-        record = record_of((await self._long_table(is_over=True))[2])
-        while len(json.dumps(record)) > MAX_MESSAGE_BYTES - 10:
+        yield by(client, "GetOdds", variant="VARIANT_TWO_VS_TWO", **cards)
+        table_id, seated, states = await self._long_table(is_over=True)
+        record = record_of(states)
+        while len(json.dumps(record)) > MAX_MESSAGE_BYTES - 100:
             record["hands"].pop()
-        yield _by(client, "ReviewMatch", record_json=json.dumps(record))
+        yield by(client, "ReviewMatch", record_json=json.dumps(record))
+        async for case in trainer_cases(seated[0], client, table_id, record):
+            yield case
         record["hands"][-1]["moves"][-1] = "0 fold"
-        spoilt = _by(client, "ReviewMatch", record_json=json.dumps(record))
+        spoilt = by(client, "ReviewMatch", record_json=json.dumps(record))
         yield spoilt._replace(refusal="an illegal last move")
 
     async def _operators(self) -> AsyncIterator[Case]:
@@ -211,13 +210,13 @@ class Cases:
             "ResetPassword": {"account": name},
             "SetBan": {"account": name, "banned": True, "reason": costly_text(200)},
             "SetMaintenance": {"notice": costly_text(200)},
-            "ListTables": _PAGE,
+            "ListTables": PAGE,
             "FindPlayers": {"account": own},
-            "ListMatchesOfPlayer": {"account_id": own, **_PAGE},
+            "ListMatchesOfPlayer": {"account_id": own, **PAGE},
             "DownloadPlayerData": {"account": self._regular.credentials.account.id},
             "GetErasure": {"account_id": own},
-            "ListAuditLog": _PAGE,
-            "ListReports": _PAGE,
+            "ListAuditLog": PAGE,
+            "ListReports": PAGE,
             "DismissReport": {"id": report.id},
             "ExportRecords": {},
             "StreamResults": {"with_records": True, "stop_at_end": True},
@@ -229,7 +228,3 @@ class Cases:
         for method in ("InspectTable", "GetTimeline", "EndTable"):
             yield Case(method, token, {"table_id": (await self._long_table(is_over=False))[0]})
         yield Case("ErasePlayer", token, {"account": name})
-
-
-def _by(client: Any, method: str, **request: Any) -> Case:
-    return Case(method, client.credentials.access_token, request)
