@@ -1,7 +1,6 @@
 """The matchmaker's calls to the archive. Each raises `Refused` while the archive is away."""
 
 from collections.abc import AsyncGenerator, Sequence
-from typing import TypeVar
 
 import grpc
 
@@ -9,11 +8,8 @@ from bura.internal.v1 import archiving_pb2 as api
 from bura.internal.v1 import archiving_pb2_grpc, tournament_data_pb2, tournament_data_pb2_grpc
 from bura.v1.archive_pb2 import AuditEntry
 from bura.v1.standings_pb2 import FinishedMatch
-from bura_serving.auth.peers import Peer
-from bura_serving.refusals import Reason, Refused, archive_unavailable
-
-Request = TypeVar("Request")
-Response = TypeVar("Response")
+from bura_serving.auth.peers import Peer, Request, Response
+from bura_serving.refusals import Reason, archive_unavailable
 
 _TIMEOUT_SECONDS = 4
 _EXPORT_SECONDS = 3600
@@ -82,9 +78,6 @@ class Archive:
     async def _call(
         self, method: grpc.aio.UnaryUnaryMultiCallable[Request, Response], request: Request
     ) -> Response:
-        try:
-            return await method(request, metadata=self._peer.metadata, timeout=_TIMEOUT_SECONDS)
-        except grpc.RpcError as error:
-            raise Refused.passed_on(
-                error, archive_unavailable(), Reason.MALFORMED_REQUEST
-            ) from None
+        return await self._peer.call(
+            method, request, _TIMEOUT_SECONDS, archive_unavailable, Reason.MALFORMED_REQUEST
+        )

@@ -1,10 +1,16 @@
 """Authenticated gRPC channels to other services."""
 
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
 import grpc
 
 from bura_serving.auth.tokens import Identity, Role, Tokens
+from bura_serving.refusals import Reason, Refused
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
 
 _TOKEN_SECONDS = 600
 
@@ -25,6 +31,20 @@ class Peer:
             self._token = self._tokens.issue(self._identity, _TOKEN_SECONDS)
             self._renew_at = time.time() + _TOKEN_SECONDS / 2
         return (("authorization", f"Bearer {self._token}"),)
+
+    async def call(
+        self,
+        method: grpc.aio.UnaryUnaryMultiCallable[Request, Response],
+        request: Request,
+        timeout: float,
+        away: Callable[[], Refused],
+        *passed_on: Reason,
+    ) -> Response:
+        """Raises the service's own refusal if its reason is to be `passed_on`, and else `away`."""
+        try:
+            return await method(request, metadata=self.metadata, timeout=timeout)
+        except grpc.RpcError as error:
+            raise Refused.passed_on(error, away(), *passed_on) from None
 
     async def close(self) -> None:
         await self.channel.close()

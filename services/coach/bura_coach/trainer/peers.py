@@ -1,18 +1,13 @@
 """The trainer's calls to the tables and the archive. Each raises `Refused` while that is away."""
 
-from typing import TypeVar
-
 import grpc
 
 from bura.internal.v1 import trainer_data_pb2 as data
 from bura.internal.v1 import trainer_data_pb2_grpc
 from bura.v1 import table_pb2, table_pb2_grpc
 from bura.v1.coach_pb2 import ReviewMatchResponse
-from bura_serving.auth.peers import Peer
+from bura_serving.auth.peers import Peer, Request, Response
 from bura_serving.refusals import Reason, Refused, archive_unavailable
-
-Request = TypeVar("Request")
-Response = TypeVar("Response")
 
 _TIMEOUT_SECONDS = 4
 
@@ -60,11 +55,10 @@ class Archive:
     async def _call(
         self, method: grpc.aio.UnaryUnaryMultiCallable[Request, Response], request: Request
     ) -> Response:
-        try:
-            return await method(request, metadata=self._peer.metadata, timeout=_TIMEOUT_SECONDS)
-        except grpc.RpcError as error:
-            reasons = Reason.MALFORMED_REQUEST, Reason.REQUEST_ID_REUSED
-            raise Refused.passed_on(error, archive_unavailable(), *reasons) from None
+        reasons = Reason.MALFORMED_REQUEST, Reason.REQUEST_ID_REUSED
+        return await self._peer.call(
+            method, request, _TIMEOUT_SECONDS, archive_unavailable, *reasons
+        )
 
 
 def needed(archive: Archive | None, what: str) -> Archive:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TypeVar
 
 import grpc
 
@@ -11,13 +10,10 @@ from bura.internal.v1 import hosting_pb2, hosting_pb2_grpc
 from bura.v1 import game_pb2, table_pb2
 from bura_matchmaker.pairing.booking import Booking
 from bura_matchmaker.pairing.store import PairingStore
-from bura_serving.auth.peers import Peer
+from bura_serving.auth.peers import Peer, Request, Response
 from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.tasks import report_failure
 from bura_wire.terms import is_standard
-
-Request = TypeVar("Request")
-Response = TypeVar("Response")
 
 _TIMEOUT_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5

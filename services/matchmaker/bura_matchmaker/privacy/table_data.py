@@ -1,18 +1,15 @@
 """The matchmaker's calls about what the table service keeps of an account."""
 
 from collections.abc import AsyncIterator, Sequence
-from typing import TypeVar
+from functools import partial
 
 import grpc
 
 from bura.internal.v1 import table_data_pb2 as api
 from bura.internal.v1 import table_data_pb2_grpc
 from bura.v1.admin_pb2 import Report
-from bura_serving.auth.peers import Peer
+from bura_serving.auth.peers import Peer, Request, Response
 from bura_serving.refusals import Reason, Refused
-
-Request = TypeVar("Request")
-Response = TypeVar("Response")
 
 MAX_RECORDS = 10
 
@@ -52,8 +49,7 @@ class TableData:
     async def _call(
         self, method: grpc.aio.UnaryUnaryMultiCallable[Request, Response], request: Request
     ) -> Response:
-        try:
-            return await method(request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS)
-        except grpc.RpcError as error:
-            away = Refused(Reason.TABLES_UNAVAILABLE, "Records cannot be read just now.", 1)
-            raise Refused.passed_on(error, away, Reason.ARCHIVE_UNAVAILABLE) from None
+        away = partial(Refused, Reason.TABLES_UNAVAILABLE, "Records cannot be read just now.", 1)
+        return await self._tables.call(
+            method, request, _TIMEOUT_SECONDS, away, Reason.ARCHIVE_UNAVAILABLE
+        )
