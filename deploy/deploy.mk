@@ -1,4 +1,4 @@
-# Checks of what is in deploy/, and of the API against its last release.
+# Checks of what is in deploy/, and of the API against its releases.
 
 CLUSTER_TOOLS := .tools/cluster/bin
 CLUSTER_PACKAGES := bubblewrap docker-compose etcd kubernetes-client kubernetes-server kustomize \
@@ -10,7 +10,7 @@ IMAGE_SOURCES := .dockerignore pyproject.toml uv.lock deploy/Dockerfile deploy/r
 	$(shell find cli clients/loadtest clients/python clients/terminal libs services \
 		-name __pycache__ -prune -o -type f -print)
 KEDA_SCHEMA := .tools/keda/scaled-object.json
-API_BASELINE := proto/baseline.binpb
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 
 .PHONY: test-deploy deploy-tools breaking baseline stored-fixture
 
@@ -31,11 +31,11 @@ $(IMAGES): .tools/images/%/config.json: tests/deploy/building.py | deploy-tools
 .tools/images/current/config.json: $(IMAGE_SOURCES)
 
 breaking: install
-	$(BIN)/buf breaking proto --against $(API_BASELINE)
+	for baseline in proto/baselines/*.binpb; do $(BIN)/buf breaking proto --against $$baseline || exit; done
 
 # At each release, so that what it added is protected too.
 baseline: install
-	$(BIN)/buf build proto --exclude-source-info --output $(API_BASELINE)
+	$(BIN)/buf build proto --exclude-source-info --output proto/baselines/$(VERSION).binpb
 
 # Adds a sample of what this version stores to those that every later version must open.
 stored-fixture: install

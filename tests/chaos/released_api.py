@@ -10,7 +10,7 @@ from tests.support.processes import ROOT
 
 @cache
 def _released_classes():
-    baseline = FileDescriptorSet.FromString((ROOT / "proto/baseline.binpb").read_bytes())
+    baseline = FileDescriptorSet.FromString((ROOT / "proto/baselines/0.1.0.binpb").read_bytes())
     return GetMessages(baseline.file)
 
 

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.compatibility import later_data
 from tests.compatibility.sample_data import NO_EXPIRY, populate
 from tests.support.deployment import deployed
 from tests.support.processes import bura
@@ -19,13 +20,19 @@ STORED = Path(__file__).with_name("stored")
 
 
 async def write(folder, release):
+    database = {"database_url": f"sqlite:///{folder}/archive.sqlite"}
+    settings = NO_EXPIRY | database | {"archives": 1, "retry_window": 0.1}
     async with (
         local_redis("single", folder) as redis,
-        deployed(folder, redis, coaches=0, retry_window=0.1, **NO_EXPIRY) as deployment,
+        deployed(folder, redis, **settings) as deployment,
     ):
-        expected = await populate(deployment)
+        expected = await populate(deployment) | {
+            "since 0.2.0": await later_data.populate(deployment)
+        }
         await eventually(lambda: redis.keys("*:archive"))
-        done = bura("admin", "backup", STORED / f"{release}.backup.gz", redis_url=redis.url)
+        done = bura(
+            "admin", "backup", STORED / f"{release}.backup.gz", redis_url=redis.url, **database
+        )
         assert done.returncode == 0, done.stderr
     (STORED / f"{release}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n")
 

@@ -13,6 +13,6 @@ async def test_a_renamed_call_is_caught(tmp_path):
     table = tmp_path / "bura" / "v1" / "table.proto"
     table.write_text(table.read_text().replace("rpc Resign(", "rpc GiveUp("))
     buf = Path(sys.executable).with_name("buf")
-    done = await attempt(buf, "breaking", ".", "--against", "baseline.binpb", cwd=tmp_path)
+    done = await attempt(buf, "breaking", ".", "--against", "baselines/0.1.0.binpb", cwd=tmp_path)
     assert done.returncode
     assert '"Resign"' in done.stdout
