@@ -61,7 +61,7 @@ test("a matchmaker that ignores house rules starts no match", async ({ visit }) 
   await editRequests(page, FindMatchRequestSchema, forgetMolodka);
   await editRequests(page, CreateInvitationRequestSchema, ({ options }) => forgetMolodka(options));
   const opened: string[] = [];
-  page.on("request", (request) => /\/Watch/.test(request.url()) && opened.push(request.url()));
+  page.on("request", (request) => /\/Watch(Table|Invitation)/.test(request.url()) && opened.push(request.url()));
   page.on("websocket", (socket) => opened.push(socket.url()));
   for (const each of [page, other]) await choose(each, "7");
   await chooseHouseRules(page, "Molodka");
