@@ -14,18 +14,22 @@ from typing import Any
 
 import psutil
 import uvloop
+from pydantic import SecretStr
 
-from benchmarks.rig import cpu_seconds, guests, process_of
-from bura.v1 import game_pb2, table_pb2
+from benchmarks.rig import ANY_LAG, cpu_seconds, guests, process_of
+from bura.v1 import account_pb2, game_pb2, table_pb2
 from bura.v1 import tournament_pb2 as api
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_cli.running import allow_many_connections
 from bura_client import Client, StaleMove
 from bura_loadtest.moves import random_move
+from bura_matchmaker.accounts.account import NO_PASSWORD, Account
+from bura_matchmaker.accounts.store import AccountStore
+from bura_serving.redis.client import Redis
+from bura_serving.redis.settings import RedisSettings
 from tests.support.recount import Played, differences
 
 _TARGET = 3
-_AT_ONCE = 10
 _JOINS_PER_SECOND = 100
 
 
@@ -62,13 +66,14 @@ class _Bot:
         return sum(one == other for one, other in pairwise(met))
 
 
-async def tournament(bots: int = 1000, seconds: int = 180, think: float = 2) -> dict[str, Any]:
+async def tournament(
+    bots: int = 1000, seconds: int = 180, think: float = 2, sheds_load: bool = False
+) -> dict[str, Any]:
     """Three-card matches to 3, by bots that take `think` seconds over a move on average."""
-    settings = {"sign_ups_per_hour": 10 * bots}
+    settings = {"sign_ups_per_hour": 10 * bots} | ({} if sheds_load else ANY_LAG)
     async with separate_stack(coaches=0, settings=settings) as stack, AsyncExitStack() as exits:
         clients = await guests(stack, bots, exits)
-        for start in range(0, bots, _AT_ONCE):
-            await asyncio.gather(*map(_register, clients[start : start + _AT_ONCE]))
+        await _make_bots(stack.redis.url, clients)
         starts_at = datetime.now(UTC) + timedelta(seconds=5 + 1.5 * bots / _JOINS_PER_SECOND)
         made = await clients[0].create_tournament(
             "Bots", target=_TARGET, admission="bots", starts_at=starts_at, length=seconds
@@ -88,6 +93,7 @@ async def tournament(bots: int = 1000, seconds: int = 180, think: float = 2) -> 
         await asyncio.sleep(seconds)
         cores = {n: round((cpu_seconds(p) - before[n]) / seconds, 2) for n, p in parts.items()}
         load = round(os.getloadavg()[0], 1)
+        tables = (await clients[0].tournament(made.code)).tournament.table_count
         await playing
         waits = [wait for bot in field for wait in bot.waits(starts_at.timestamp() + seconds)]
         cuts = statistics.quantiles(waits, n=100, method="inclusive")
@@ -96,6 +102,7 @@ async def tournament(bots: int = 1000, seconds: int = 180, think: float = 2) -> 
             "bots": bots,
             "bots_seated": len(first_seats),
             "last_first_seat_s": round(max(first_seats), 1),
+            "tables_at_the_end": tables,
             "waits": len(waits),
             "wait_s": {"p50": round(cuts[49], 2), "p99": round(cuts[98], 2)},
             "longest_wait_s": round(max(waits), 2),
@@ -106,8 +113,19 @@ async def tournament(bots: int = 1000, seconds: int = 180, think: float = 2) -> 
         }
 
 
-async def _register(client: Client) -> None:
-    await client.register(f"Bot {os.urandom(6).hex()}", os.urandom(12).hex(), bot=True)
+async def _make_bots(redis_url: str, clients: list[Client]) -> None:
+    """In the store, since hashing a password for each would take longer than the tournament."""
+
+    def make_bot(account: Account) -> None:
+        account.kind, account.password = account_pb2.ACCOUNT_KIND_BOT, NO_PASSWORD
+
+    redis = await Redis.connect(RedisSettings(redis_url=SecretStr(redis_url)), serves=False)
+    accounts = AccountStore(redis, guest_days=1)
+    for client in clients:
+        assert client.credentials
+        await accounts.change(client.credentials.account.id, make_bot)
+        await client.sign_in_with_token(client.credentials.refresh_token)
+    await redis.close()
 
 
 async def _recounted(made: api.Tournament, field: list[_Bot]) -> dict[str, Any]:
@@ -131,5 +149,6 @@ if __name__ == "__main__":
     parser.add_argument("--bots", type=int, default=argparse.SUPPRESS)
     parser.add_argument("--seconds", type=int, default=argparse.SUPPRESS, help="of pairing")
     parser.add_argument("--think", type=float, default=argparse.SUPPRESS, help="seconds a move")
+    parser.add_argument("--sheds-load", action="store_true", help="keep the usual BURA_MAX_LAG")
     allow_many_connections()
     print(json.dumps(uvloop.run(tournament(**vars(parser.parse_args())))))
