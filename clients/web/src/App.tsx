@@ -15,6 +15,9 @@ import { ChallengePage } from "./social/ChallengePage";
 import { Notices } from "./social/Notices";
 import { PlayersPage } from "./social/PlayersPage";
 import { TablePage } from "./table/TablePage";
+import { ListPage } from "./tournaments/ListPage";
+import { MakePage } from "./tournaments/MakePage";
+import { TournamentPage } from "./tournaments/TournamentPage";
 import { isTrainerPage, TrainerPage } from "./trainer/on-demand";
 
 function pageAt({ page, id, extra }: typeof route.value) {
@@ -33,6 +36,12 @@ function pageAt({ page, id, extra }: typeof route.value) {
       return <ChallengePage accountId={id} />;
     case "join":
       return <InvitationPage code={id} />;
+    case "tournaments":
+      return <ListPage />;
+    case "tournament":
+      return <TournamentPage code={id} />;
+    case "new-tournament":
+      return <MakePage />;
     case "leaders":
       return <LeadersPage />;
     case "history":

@@ -5,6 +5,7 @@ import { preferences } from "./preferences";
 import { startAccountStream } from "./social/account-stream";
 import { startReacting } from "./social/reactions";
 import { title } from "./title";
+import { startReactingToTournaments } from "./tournaments/reactions";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/top-bar.css";
@@ -16,6 +17,7 @@ import "./styles/panels.css";
 import "./styles/pages.css";
 import "./styles/house-rules.css";
 import "./styles/social.css";
+import "./styles/tournaments.css";
 
 effect(() => {
   document.documentElement.lang = preferences.value.language;
@@ -25,6 +27,7 @@ effect(() => {
 });
 startAccountStream();
 startReacting();
+startReactingToTournaments();
 
 const root = document.getElementById("app");
 if (root) render(<App />, root);

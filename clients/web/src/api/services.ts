@@ -9,6 +9,7 @@ import { LobbyService } from "../gen/bura/v1/lobby_pb";
 import { MatchmakerService } from "../gen/bura/v1/matchmaker_pb";
 import { StandingsService } from "../gen/bura/v1/standings_pb";
 import { TableService } from "../gen/bura/v1/table_pb";
+import { TournamentService } from "../gen/bura/v1/tournament_pb";
 import { accessToken, anonymous, TRANSPORT } from "./session";
 
 const withToken: Interceptor = (next) => async (request) => {
@@ -26,6 +27,7 @@ export const openLobby = createClient(LobbyService, anonymous);
 export const matchmaker = createClient(MatchmakerService, transport);
 export const standings = createClient(StandingsService, transport);
 export const tables = createClient(TableService, transport);
+export const tournaments = createClient(TournamentService, transport);
 export const { getActivity, listHouseRules } = createClient(MatchmakerService, anonymous);
 
 export function randomBytes(): Uint8Array {

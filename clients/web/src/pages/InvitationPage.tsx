@@ -6,6 +6,7 @@ import { isNameless, me } from "../api/session";
 import { type Invitation, InvitationState } from "../gen/bura/v1/invitation_pb";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
 import { useAction, useWork } from "../parts/hooks";
+import { LinkToShare } from "../parts/LinkToShare";
 import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
 import { isVisible } from "../parts/tabs";
 import { link, moveOn } from "../route";
@@ -137,25 +138,9 @@ export function InvitationPage({ code }: { code: string }) {
 
 function Sharing({ code }: { code: string }) {
   const w = words.value;
-  const [isCopied, setIsCopied] = useState(false);
-  const address = new URL(link("join", code), location.href).href;
-  async function copy() {
-    document.querySelector<HTMLInputElement>("#invitation-link")?.select();
-    // Over plain HTTP a page has no clipboard, but may still copy what is selected.
-    await navigator.clipboard?.writeText(address).catch(() => {});
-    setIsCopied(Boolean(navigator.clipboard) || document.execCommand("copy"));
-  }
   return (
     <>
-      <div class="row joined">
-        <label class="field">
-          <span>{w.sendThisLink}</span>
-          <input id="invitation-link" readOnly value={address} />
-        </label>
-        <button type="button" class="primary" onClick={copy}>
-          {isCopied ? w.copied : w.copy}
-        </button>
-      </div>
+      <LinkToShare to={link("join", code)} isMain />
       <p class="quiet">
         {w.orTheCode} <b class="code">{code}</b>
         <br />

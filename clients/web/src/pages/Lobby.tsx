@@ -20,6 +20,7 @@ import { ClockChoice } from "../terms/ClockChoice";
 import { areSameRules } from "../terms/differences";
 import { RatedNotice } from "../terms/RatedNotice";
 import { termsText } from "../terms/terms-text";
+import { InLobby } from "../tournaments/InLobby";
 import { LessonsInvitation } from "../trainer/LessonsInvitation";
 import { words } from "../words";
 import { openComputerTable } from "./play-computer";
@@ -101,6 +102,7 @@ export function Lobby() {
       </div>
       <div class="ways company">
         <OpenTables />
+        <InLobby />
         <OnlineNow />
       </div>
       <footer class="row spread">

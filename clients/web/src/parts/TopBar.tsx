@@ -16,13 +16,35 @@ import { Choice, Switch } from "./controls";
 import { useWork } from "./hooks";
 import { shownName } from "./names";
 
-/** At a table the terms are settled, so the bar states them instead of offering them. */
-export const fixedTerms = signal<{ rules?: Rules; rated: boolean; practice?: object } | undefined>(
-  undefined,
-);
+interface FixedTerms {
+  rules?: Rules;
+  rated: boolean;
+  practice?: object;
+  tournament?: { name: string };
+}
 
-const PAGES = ["", "learn", "watch", "players", "leaders", "history", "how"] as const;
-const PAGES_WITH_OWN_TERMS = ["table", "queue", "seat", "join", ...PAGES_WITH_SET_TERMS];
+/** At a table the terms are settled, so the bar states them instead of offering them. */
+export const fixedTerms = signal<FixedTerms | undefined>(undefined);
+
+const PAGES = [
+  "",
+  "tournaments",
+  "learn",
+  "watch",
+  "players",
+  "leaders",
+  "history",
+  "how",
+] as const;
+const PAGES_WITH_OWN_TERMS = [
+  "table",
+  "queue",
+  "seat",
+  "join",
+  "tournaments",
+  "tournament",
+  ...PAGES_WITH_SET_TERMS,
+];
 const MOST_RULES_NAMED = 2;
 
 function VariantChoice() {
@@ -44,9 +66,10 @@ function Terms() {
   // The standard game needs no catalogue, so a failure only waits for the next page.
   useWork(async (signal) => catalogue.value ?? fetchCatalogue(signal), route.value);
   if (fixedTerms.value || PAGES_WITH_OWN_TERMS.includes(page) || (page === "watch" && id)) {
-    const { rules, rated, practice } = fixedTerms.value ?? {};
+    const { rules, rated, practice, tournament } = fixedTerms.value ?? {};
     return (
       <p class="terms fixed">
+        {tournament && <bdi class="tournament-name">{tournament.name}</bdi>}
         {practice && `${w.practice} · `}
         {termsText(rules, rated, MOST_RULES_NAMED)}
       </p>

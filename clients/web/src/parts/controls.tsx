@@ -63,7 +63,7 @@ interface FieldProps {
   label: string;
   name: string;
   maxLength: number;
-  type?: "password";
+  type?: "password" | "datetime-local";
   autoComplete?: string;
   minLength?: number;
   required?: boolean;

@@ -12,6 +12,7 @@ import { link, route } from "../route";
 import { sound } from "../sounds";
 import { optionsText, termsText } from "../terms/terms-text";
 import { calledFor } from "../title";
+import { tournamentNotices } from "../tournaments/notices";
 import { words } from "../words";
 import { Answer } from "./Answer";
 import { account } from "./account-stream";
@@ -28,7 +29,7 @@ import {
 
 const MOST_SHOWN = 3;
 
-interface Notice {
+export interface Notice {
   key: string;
   text: string;
   detail?: string;
@@ -95,7 +96,7 @@ function aboutTable({ table, summons }: AccountTable): Notice | undefined {
   return {
     key: `${table.id} ${summons}`,
     text: summons === Summons.MOVE ? w.yourTurn : w.social.tableHasOpened,
-    detail: termsText(table.rules, table.rated),
+    detail: table.tournament?.name ?? termsText(table.rules, table.rated),
     isUrgent: true,
     isOnPage: page === "",
     actions: (
@@ -110,9 +111,11 @@ function aboutTable({ table, summons }: AccountTable): Notice | undefined {
 export function Notices() {
   const w = words.value;
   const { invitations = [], tables = [] } = account.value ?? {};
-  const all = [...tables.map(aboutTable), ...invitations.map(aboutInvitation)].filter(
-    (each) => each !== undefined,
-  );
+  const all = [
+    ...tables.map(aboutTable),
+    ...invitations.map(aboutInvitation),
+    ...tournamentNotices(),
+  ].filter((each) => each !== undefined);
   const keys = all.map(({ key }) => key);
   const current = all.filter(({ key }) => !hidden.value.includes(key));
   const urgent = current.find(({ isUrgent }) => isUrgent);

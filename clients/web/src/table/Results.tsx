@@ -3,6 +3,7 @@ import { POINTS } from "../cards/cards";
 import { MatchEnd, type View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { link } from "../route";
+import { TournamentResult } from "../tournaments/AtTable";
 import { words } from "../words";
 import { endingText } from "./ending";
 import { moveWords } from "./move-words";
@@ -93,16 +94,22 @@ export function MatchResult({ table, view }: Props) {
       {ending && <p>{ending}</p>}
       <CountedPiles {...{ table, view }} />
       {view.seat !== undefined && table.rated && <RatingChange table={table} seat={view.seat} />}
-      {view.seat !== undefined && <Rematch table={table} />}
+      {table.tournament ? (
+        <TournamentResult table={table} isSeated={view.seat !== undefined} />
+      ) : (
+        view.seat !== undefined && <Rematch table={table} />
+      )}
       <div class="row">
         {view.handNumber > 0 && (
           <a class="button" href={link("review", table.id)}>
             {w.review}
           </a>
         )}
-        <a class="button" href="#/">
-          {w.toLobby}
-        </a>
+        {!(table.tournament && view.seat !== undefined) && (
+          <a class="button" href="#/">
+            {w.toLobby}
+          </a>
+        )}
       </div>
     </section>
   );

@@ -13,6 +13,7 @@ import { prefer, preferences } from "../preferences";
 import { moveOn } from "../route";
 import { HouseRulesPanel } from "../terms/HouseRuleList";
 import { isOwnTurn } from "../title";
+import { TournamentPanel } from "../tournaments/AtTable";
 import { Tutor } from "../trainer/on-demand";
 import { words } from "../words";
 import { Chat } from "./Chat";
@@ -49,8 +50,9 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
   const picks = useSignal<Face[]>([]);
   const legal = live.legalMoves.value;
   const isSeated = view.seat !== undefined;
-  const hasCoach = isSeated && !table.rated && !view.matchResult;
-  const mayBeCoached = isSeated && !table.rated && preferences.value.coach;
+  const allowsCoach = isSeated && !table.rated && !table.tournament;
+  const hasCoach = allowsCoach && !view.matchResult;
+  const mayBeCoached = allowsCoach && preferences.value.coach;
   const tutor = mayBeCoached ? preferences.value.tutor : undefined;
   const hidesPiles = hasCoach && tutor === "count";
   const isSettled = frame.moment === "play" && view === live.latest.value?.view;
@@ -98,6 +100,9 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
         {(tutor === "mistakes" || hidesPiles) && <Tutor {...{ live, table, view }} />}
       </Felt>
       <div class="aside">
+        {table.tournament && (
+          <TournamentPanel id={table.tournament.id} name={table.tournament.name} />
+        )}
         {hasCoach && <CoachPanel {...{ table, view, advice, picks }} />}
         {isSeated && !company.length && <TakeBack {...{ live, table }} />}
         {isSeated && view.matchResult && <GuestNotice />}

@@ -22,5 +22,7 @@ export function endingText(table: Table, result: MatchResult | undefined, score:
     absentSeats.length > 0 && w.endings.didNotCome(names(...absentSeats)),
   ];
   const cause = causes.find(Boolean);
+  // A tournament scores a match that a side did not sit down to.
+  if (cause && table.tournament && end === MatchEnd.ABORTED) return cause;
   return cause ? `${cause} ${w.endings.countsForNothing}` : (w.matchEnds[end] ?? "");
 }

@@ -4,6 +4,7 @@ import { byNumber } from "../shapes";
 export const pages = {
   pages: {
     "": "Play",
+    tournaments: "Tournaments",
     learn: "Learn",
     watch: "Watch",
     players: "Players",

@@ -6,6 +6,7 @@ import { pages } from "./pages";
 import { refusals } from "./refusals";
 import { endings, social } from "./social";
 import { table } from "./table";
+import { tournaments } from "./tournaments";
 
 export const words = {
   ...game,
@@ -15,6 +16,7 @@ export const words = {
   house,
   how,
   social,
+  tournaments,
   endings,
   refusals,
 };

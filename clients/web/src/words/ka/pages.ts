@@ -4,6 +4,7 @@ import { byNumber } from "../shapes";
 export const pages = {
   pages: {
     "": "თამაში",
+    tournaments: "ტურნირები",
     learn: "სწავლა",
     watch: "ყურება",
     players: "მოთამაშეები",

@@ -1,0 +1,27 @@
+import { useRef, useState } from "preact/hooks";
+import { words } from "../words";
+
+/** The whole address of one of our pages, with a button that copies it. */
+export function LinkToShare({ to, isMain = false }: { to: string; isMain?: boolean }) {
+  const w = words.value;
+  const field = useRef<HTMLInputElement>(null);
+  const [isCopied, setIsCopied] = useState(false);
+  const address = new URL(to, location.href).href;
+  async function copy() {
+    field.current?.select();
+    // Over plain HTTP a page has no clipboard, but may still copy what is selected.
+    await navigator.clipboard?.writeText(address).catch(() => {});
+    setIsCopied(Boolean(navigator.clipboard) || document.execCommand("copy"));
+  }
+  return (
+    <div class="row joined">
+      <label class="field">
+        <span>{w.sendThisLink}</span>
+        <input ref={field} readOnly value={address} />
+      </label>
+      <button type="button" class={isMain ? "primary" : ""} onClick={copy}>
+        {isCopied ? w.copied : w.copy}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+/** What a tournament adds to one of its tables. */
+
+import type { Table } from "../gen/bura/v1/table_pb";
+import { TournamentState } from "../gen/bura/v1/tournament_pb";
+import { useAction, usePolled } from "../parts/hooks";
+import { Problem } from "../parts/Problem";
+import { link } from "../route";
+import { words } from "../words";
+import { Countdown } from "./Countdown";
+import { entered, fetchView, join, ownPause, pauseEntry, takesEntries } from "./entries";
+import { clockFrom } from "./time";
+
+const POLL_MS = 10_000;
+
+/** Undefined for a spectator of a tournament by link, who may know only its name. */
+function useView(id: string) {
+  const { tournament, entry } = entered(id) ?? {};
+  return usePolled(
+    async (signal) => {
+      const view = await fetchView(id, signal);
+      return view?.tournament && { view, tournament: view.tournament, clock: clockFrom(view.now) };
+    },
+    `${id} ${tournament?.state} ${entry?.wins} ${entry?.losses}`,
+    POLL_MS,
+  );
+}
+
+/** Players are paired as soon as they finish, so the time to ask for a pause is during a match. */
+function PauseButton({ id }: { id: string }) {
+  const t = words.value.tournaments;
+  const action = useAction();
+  const { tournament, entry } = entered(id) ?? {};
+  if (!tournament || !entry || !takesEntries(tournament)) return null;
+  const isPaused = ownPause(entry) > 0;
+  return (
+    <div class="row">
+      {isPaused && <p role="status">{entry.tableId ? t.willPause : t.pauses[ownPause(entry)]}</p>}
+      <button
+        type="button"
+        class="small"
+        disabled={action.isBusy}
+        onClick={() => action.run(() => (isPaused ? join(id) : pauseEntry(id)))}
+      >
+        {isPaused ? t.resume : entry.tableId ? t.pauseAfter : t.pause}
+      </button>
+      <Problem error={action.error} />
+    </div>
+  );
+}
+
+export function TournamentPanel({ id, name }: { id: string; name: string }) {
+  const w = words.value;
+  const latest = useView(id);
+  const place = latest?.view.ownEntry?.place;
+  const title = <bdi>{name}</bdi>;
+  return (
+    <section class="panel tournament-panel" aria-label={w.tournaments.one}>
+      <div class="row spread">
+        <h2>{latest ? <a href={link("tournament", id)}>{title}</a> : title}</h2>
+        {latest && <Countdown tournament={latest.tournament} clock={latest.clock} />}
+      </div>
+      {place ? <p>{w.yourPlace(place, latest.tournament.entryCount)}</p> : null}
+      <PauseButton id={id} />
+    </section>
+  );
+}
+
+/** In place of a rematch: what the match scored, once it is counted, and the way back. */
+export function TournamentResult({ table, isSeated }: { table: Table; isSeated: boolean }) {
+  const t = words.value.tournaments;
+  const id = table.tournament?.id ?? "";
+  const latest = useView(id);
+  const scored = latest?.view.ownEntry?.matches.find(({ tableId }) => tableId === table.id);
+  if (!isSeated && !latest) return null;
+  return (
+    <>
+      <p role="status">
+        {scored && t.scored(scored.points)}{" "}
+        {latest?.tournament.state === TournamentState.CANCELLED && t.wasCancelled}
+      </p>
+      <a class="button primary" href={link("tournament", id)}>
+        {t.back}
+      </a>
+    </>
+  );
+}

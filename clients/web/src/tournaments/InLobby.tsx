@@ -1,0 +1,45 @@
+import { usePolled } from "../parts/hooks";
+import { link } from "../route";
+import { account } from "../social/account-stream";
+import { words } from "../words";
+import { listTournaments } from "./listing";
+import { Rows } from "./Rows";
+import { msOf } from "./time";
+
+const POLL_MS = 10_000;
+const PUBLIC_SHOWN = 3;
+
+/** The player's own, and the next few public ones. */
+async function fetchSoonest(signal: AbortSignal) {
+  const [own, open] = await Promise.all([
+    listTournaments({ own: true }, signal),
+    listTournaments({ pageSize: PUBLIC_SHOWN }, signal),
+  ]);
+  const byId = new Map([...open.tournaments, ...own.tournaments].map((each) => [each.id, each]));
+  const tournaments = [...byId.values()].sort(
+    (a, b) => msOf(a.options?.startsAt) - msOf(b.options?.startsAt),
+  );
+  return { tournaments, clock: open.clock };
+}
+
+/** The list needs an account, and the lobby makes none for a visitor. They get the link alone. */
+export function InLobby() {
+  const w = words.value;
+  const hasStream = account.value !== undefined;
+  const soonest = usePolled(
+    async (signal) => (hasStream ? fetchSoonest(signal) : undefined),
+    hasStream,
+    POLL_MS,
+  );
+  return (
+    <section class="way">
+      <h2>{w.pages.tournaments}</h2>
+      {soonest ? (
+        <Rows {...soonest} none={w.tournaments.noneSoon} />
+      ) : (
+        <p class="quiet">{w.tournaments.blurb}</p>
+      )}
+      <a href={link("tournaments")}>{w.tournaments.seeAll} →</a>
+    </section>
+  );
+}

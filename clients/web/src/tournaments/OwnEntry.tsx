@@ -1,0 +1,91 @@
+import {
+  Admission,
+  EntryState,
+  type Tournament,
+  type TournamentEntry,
+  TournamentState,
+} from "../gen/bura/v1/tournament_pb";
+import { Field, Form } from "../parts/controls";
+import { GuestName, getReadyToSit } from "../parts/GuestName";
+import { useAction, useRemembered } from "../parts/hooks";
+import { Problem } from "../parts/Problem";
+import { link } from "../route";
+import { account } from "../social/account-stream";
+import { words } from "../words";
+import { isOver, join, ownPause, pauseEntry, takesEntries } from "./entries";
+import { isForPairs } from "./Rows";
+
+function statusText(tournament: Tournament, entry: TournamentEntry): string | undefined {
+  const { status, pauses } = words.value.tournaments;
+  if (isOver(tournament)) return undefined;
+  if (entry.tableId) return status.playing;
+  if (!takesEntries(tournament)) return status.noMorePairing;
+  if (ownPause(entry)) return pauses[ownPause(entry)];
+  if (entry.state === EntryState.AWAITING_PARTNER) return status.awaitingPartner;
+  if (entry.state === EntryState.PAUSED) return status.partnerPaused;
+  if (tournament.state === TournamentState.UPCOMING) return status.awaitingStart;
+  if (entry.state === EntryState.ABSENT && isForPairs(tournament)) return status.partnerAway;
+  const isBusy = account.value?.tables.some(
+    ({ table }) => table?.tournament?.id !== tournament.id && (table?.rated || table?.tournament),
+  );
+  return isBusy ? status.busy : status.waiting;
+}
+
+interface Props {
+  tournament: Tournament;
+  entry: TournamentEntry | undefined;
+}
+
+/** The player's part in a tournament: their place, and joining or pausing. */
+export function OwnEntry({ tournament, entry }: Props) {
+  const w = words.value;
+  const t = w.tournaments;
+  const action = useAction();
+  const [word, setWord] = useRemembered("partner code", "");
+  const { code, state, options, entryCount } = tournament;
+  const isOpen = takesEntries(tournament);
+  if (!entry && !isOpen) return null;
+  if (!entry && options?.admission === Admission.BOTS) return <p class="quiet">{t.onlyBots}</p>;
+
+  const isIn = entry && !ownPause(entry);
+  const isAlone = entry?.state === EntryState.AWAITING_PARTNER;
+  const leaveText = isAlone || state === TournamentState.UPCOMING ? t.withdraw : t.pause;
+  async function enter(partnerCode: string): Promise<void> {
+    await getReadyToSit();
+    await join(code, partnerCode);
+    if (partnerCode) setWord(partnerCode);
+  }
+  return (
+    <Form
+      class="own-entry"
+      onSend={(field) => action.run(() => (isIn ? pauseEntry(code) : enter(field("partner"))))}
+    >
+      {entry?.place && state !== TournamentState.UPCOMING ? (
+        <b>{w.yourPlace(entry.place, entryCount)}</b>
+      ) : null}
+      <p role="status">{entry && statusText(tournament, entry)}</p>
+      {isOpen && isAlone && word && (
+        <p>
+          {t.yourWord} <bdi class="code">{word}</bdi>
+        </p>
+      )}
+      {!entry && <GuestName />}
+      {!entry && isForPairs(tournament) && (
+        <Field label={w.partnerCode} name="partner" maxLength={64} required />
+      )}
+      <Problem error={action.error} />
+      <div class="row">
+        {entry?.tableId && (
+          <a class="button" href={link("table", entry.tableId)}>
+            {w.social.toTable}
+          </a>
+        )}
+        {isOpen && (
+          <button type="submit" class={isIn ? "" : "primary"} disabled={action.isBusy}>
+            {isIn ? leaveText : entry ? t.resume : t.join}
+          </button>
+        )}
+      </div>
+    </Form>
+  );
+}

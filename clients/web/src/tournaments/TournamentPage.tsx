@@ -1,0 +1,181 @@
+import { useState } from "preact/hooks";
+import { ask, follow } from "../api/retrying";
+import { tournaments } from "../api/services";
+import { isNameless, me } from "../api/session";
+import {
+  type Tournament,
+  TournamentState,
+  type TournamentView,
+} from "../gen/bura/v1/tournament_pb";
+import { useAction, useRemembered, useWork } from "../parts/hooks";
+import { LinkToShare } from "../parts/LinkToShare";
+import { SideNames } from "../parts/names";
+import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
+import { isVisible } from "../parts/tabs";
+import { link } from "../route";
+import { HouseRuleList } from "../terms/HouseRuleList";
+import { basicTermsText, clockText } from "../terms/terms-text";
+import { words } from "../words";
+import { Countdown } from "./Countdown";
+import { isOver } from "./entries";
+import { OwnEntry } from "./OwnEntry";
+import { isForPairs, playersText, scheduleText } from "./Rows";
+import { PAGE_SIZE, Standings } from "./Standings";
+import { clockFrom, lengthText, type ServerClock } from "./time";
+
+/** A hidden page does not watch: it would hold a connection, and its player would be paired. */
+function useLiveView(code: string, skip: number) {
+  const [latest, setLatest] = useState<{ view: TournamentView; clock: ServerClock }>();
+  const [isLost, setIsLost] = useState(false);
+  const isWatching = isVisible.value;
+  const query = { tournament: code, pageSize: PAGE_SIZE, skip };
+  const error = useWork(
+    async (signal) => {
+      // A proxy that restarts may close the stream as if all were well.
+      let hasEnded = false;
+      while (isWatching && !hasEnded) {
+        await follow((options) => tournaments.watchTournament({ query }, options), {
+          signal,
+          onLost: () => setIsLost(true),
+          onMessage({ view }) {
+            if (!view?.tournament) return;
+            hasEnded = isOver(view.tournament);
+            setIsLost(false);
+            setLatest({ view, clock: clockFrom(view.now) });
+          },
+        });
+      }
+    },
+    `${isNameless() || me.value?.id} ${isWatching} ${skip}`,
+  );
+  return { latest, isLost, error };
+}
+
+function Outcome({ tournament: { state, winners, cancelReason } }: { tournament: Tournament }) {
+  const w = words.value;
+  const t = w.tournaments;
+  if (state === TournamentState.CANCELLED) {
+    return (
+      <p class="problem" role="status">
+        {t.wasCancelled} {cancelReason && <bdi>{w.social.quoted(cancelReason)}</bdi>}
+      </p>
+    );
+  }
+  return (
+    <p class="winner" role="status">
+      {winners.length ? t.winner(playersText(winners)) : t.nobodyScored}
+    </p>
+  );
+}
+
+function Tables({ view: { tables } }: { view: TournamentView }) {
+  const w = words.value;
+  if (!tables.length) return null;
+  return (
+    <section class="part">
+      <h2>{w.liveTables}</h2>
+      <ul class="list">
+        {tables.map(({ table }) => {
+          if (!table) return null;
+          const isOwn = table.players.some(({ accountId }) => accountId === me.value?.id);
+          return (
+            <li key={table.id}>
+              <p class="pairing">
+                <span>
+                  <SideNames table={table} side={0} /> — <SideNames table={table} side={1} />
+                </span>
+              </p>
+              <a class="button" href={link(isOwn ? "table" : "watch", table.id)}>
+                {isOwn ? w.social.sitDown : w.watch}
+              </a>
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}
+
+function Cancelling({ code }: { code: string }) {
+  const t = words.value.tournaments;
+  const action = useAction();
+  const [isAsking, setIsAsking] = useState(false);
+  const cancel = () => ask((call) => tournaments.cancelTournament({ tournament: code }, call));
+  return (
+    <div class="row">
+      {isAsking && (
+        <button type="button" class="danger" onClick={() => action.run(cancel)}>
+          {t.reallyCancel}
+        </button>
+      )}
+      <button type="button" onClick={() => setIsAsking(!isAsking)}>
+        {isAsking ? t.keep : t.cancel}
+      </button>
+      <Problem error={action.error} />
+    </div>
+  );
+}
+
+function Facts({ tournament }: { tournament: Tournament }) {
+  const t = words.value.tournaments;
+  const { options, maker, entryCount, repeatSeconds } = tournament;
+  const facts = [
+    scheduleText(tournament),
+    t.admitted[options?.admission ?? 0],
+    (isForPairs(tournament) ? t.pairCount : t.playerCount)(entryCount),
+    !options?.public && t.onlyByLink,
+    repeatSeconds > 0 && t.recurs,
+    maker && t.madeBy(playersText([maker])),
+  ];
+  return (
+    <p>
+      {basicTermsText(options?.rules, options?.rated)} · {clockText(options?.clock)}
+      <br />
+      <small>{facts.filter(Boolean).join(" · ")}</small>
+    </p>
+  );
+}
+
+export function TournamentPage({ code }: { code: string }) {
+  const w = words.value;
+  const t = w.tournaments;
+  const [skip, setSkip] = useRemembered("skip", 0);
+  const { latest, isLost, error } = useLiveView(code, skip);
+  if (error) return <DeadEnd error={error} />;
+  const tournament = latest?.view.tournament;
+  if (!tournament) return <Awaiting text={isLost ? w.social.connectionLost : undefined} />;
+
+  const { view, clock } = latest;
+  const { options, state, maker } = tournament;
+  const mayCancel = state === TournamentState.UPCOMING && maker?.accountId === me.value?.id;
+  const isHeld = view.maintenance && state === TournamentState.RUNNING;
+  return (
+    <section class="sheet tournament">
+      <header class="row spread">
+        <h1>
+          <bdi>{options?.name}</bdi>
+        </h1>
+        <Countdown {...{ tournament, clock }} />
+      </header>
+      {(isLost || isHeld) && (
+        <p class="problem" role="alert">
+          {isLost ? w.social.connectionLost : t.maintenance}
+        </p>
+      )}
+      <Facts tournament={tournament} />
+      <HouseRuleList rules={options?.rules} />
+      {isOver(tournament) && <Outcome tournament={tournament} />}
+      <OwnEntry tournament={tournament} entry={view.ownEntry} />
+      <Standings {...{ view, skip }} onSkip={setSkip} />
+      <Tables view={view} />
+      <LinkToShare to={link("tournament", tournament.code)} />
+      <details>
+        <summary>{t.howScored}</summary>
+        {t.scoring(lengthText(options?.finishSeconds ?? 0)).map((text) => (
+          <p key={text}>{text}</p>
+        ))}
+      </details>
+      {mayCancel && <Cancelling code={tournament.code} />}
+    </section>
+  );
+}

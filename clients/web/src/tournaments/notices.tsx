@@ -1,0 +1,53 @@
+/** What a player is told of their tournaments on other pages. */
+
+import {
+  type AccountTournament,
+  PauseCause,
+  type Tournament,
+  TournamentState,
+  type TournamentView,
+} from "../gen/bura/v1/tournament_pb";
+import { link, route } from "../route";
+import { account } from "../social/account-stream";
+import type { Notice } from "../social/Notices";
+import { words } from "../words";
+import { ownIndex, ownPause, takesEntries } from "./entries";
+import { endedViews } from "./reactions";
+
+function about(tournament: Tournament, key: string, text: string): Notice {
+  const { page, id } = route.value;
+  return {
+    key: `${tournament.id} ${key}`,
+    text,
+    detail: tournament.options?.name,
+    isOnPage: page === "tournament" && (id === tournament.id || id === tournament.code),
+    actions: (
+      <a class="button" href={link("tournament", tournament.id)}>
+        {words.value.tournaments.open}
+      </a>
+    ),
+  };
+}
+
+function aboutPause({ tournament, entry }: AccountTournament): Notice | undefined {
+  const cause = entry && ownPause(entry);
+  const isImposed = cause === PauseCause.NO_SHOW || cause === PauseCause.FORFEIT;
+  if (!isImposed || !tournament || !takesEntries(tournament)) return undefined;
+  const text = words.value.tournaments.pauses[cause] ?? "";
+  return { ...about(tournament, "paused", text), isUrgent: true };
+}
+
+function aboutEnding({ tournament, ownEntry }: TournamentView): Notice | undefined {
+  const w = words.value;
+  // Another account may have signed in since.
+  if (!tournament || !ownEntry || ownIndex(ownEntry) < 0) return undefined;
+  const place = ownEntry.place ? w.yourPlace(ownEntry.place, tournament.entryCount) : "";
+  const isCancelled = tournament.state === TournamentState.CANCELLED;
+  const text = isCancelled ? w.tournaments.wasCancelled : `${w.tournaments.isOver} ${place}`;
+  return about(tournament, "over", text);
+}
+
+export function tournamentNotices(): (Notice | undefined)[] {
+  const unfinished = account.value?.tournaments ?? [];
+  return [...unfinished.map(aboutPause), ...endedViews.value.map(aboutEnding)];
+}
