@@ -53,25 +53,6 @@ def test_the_python_bot_plays_a_match_in_30_lines(up):
     assert len((EXAMPLES / "bot.py").read_text().splitlines()) <= 30
 
 
-async def test_the_online_bot_enters_a_tournament_and_plays(up):
-    async with bura_client.connect(up.address) as client:
-        await client.register(unique_name(), PASSWORD)
-        terms = {"length": 600, "target": 1, "admission": "both", "public": True}
-        code = (await client.create_tournament("Open", **terms)).code
-        command = sys.executable, EXAMPLES / "online_bot.py", unique_name("Bot"), up.address
-        bot = await asyncio.create_subprocess_exec(
-            *command, env=os.environ | {"BURA_PASSWORD": PASSWORD}
-        )
-        try:
-            async with aclosing(client.tournament_tables(code)) as tables:
-                for _ in range(2):
-                    await play_out(table := await anext(tables))
-                    assert table.view.match_result.end == MATCH_END_SCORE
-        finally:
-            bot.kill()
-            await bot.wait()
-
-
 def test_curl_plays_a_match(up):
     assert_played_out(output_of(EXAMPLES / "curl.sh", up.url))
 
@@ -149,3 +130,22 @@ async def test_the_online_bot_plays_several_tables_through_a_restart(up, tmp_pat
             assert {each.view.match_result.end for each in (*tables, rematch)} == {MATCH_END_SCORE}
     finally:
         bot.kill()
+
+
+async def test_the_online_bot_enters_a_tournament_and_plays(up):
+    async with bura_client.connect(up.address) as client:
+        await client.register(unique_name(), PASSWORD)
+        terms = {"length": 600, "target": 1, "admission": "both", "public": True}
+        code = (await client.create_tournament("Open", **terms)).code
+        command = sys.executable, EXAMPLES / "online_bot.py", unique_name("Bot"), up.address
+        bot = await asyncio.create_subprocess_exec(
+            *command, env=os.environ | {"BURA_PASSWORD": PASSWORD}
+        )
+        try:
+            async with aclosing(client.tournament_tables(code)) as tables:
+                for _ in range(2):
+                    await play_out(table := await anext(tables))
+                    assert table.view.match_result.end == MATCH_END_SCORE
+        finally:
+            bot.kill()
+            await bot.wait()

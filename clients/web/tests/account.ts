@@ -18,9 +18,11 @@ export async function newAccount(site: string, name = "Nino") {
   return accountWith(baseUrl, (await accounts.signInAsGuest({ name })).credentials);
 }
 
-export async function newBot(site: string, name: string) {
+export const newBot = (site: string, name: string) => newRegistered(site, name, true);
+
+export async function newRegistered(site: string, name: string, bot = false) {
   const accounts = (await newAccount(site)).api(AccountService);
-  const { credentials } = await accounts.register({ name, password: "a bot's own", bot: true });
+  const { credentials } = await accounts.register({ name, password: "known to one", bot });
   return accountWith(new URL("/api", site).href, credentials);
 }
 

@@ -2,21 +2,19 @@ import { expect, type Page } from "@playwright/test";
 import { InvitationService } from "../src/gen/bura/v1/invitation_pb";
 import { LobbyService, Relation } from "../src/gen/bura/v1/lobby_pb";
 import { MatchmakerService } from "../src/gen/bura/v1/matchmaker_pb";
-import { newAccount } from "./account";
+import { TableService } from "../src/gen/bura/v1/table_pb";
+import { TournamentService } from "../src/gen/bura/v1/tournament_pb";
+import { newAccount, newRegistered } from "./account";
 import { idOf, notice } from "./company";
-import { SMALL_PHONE, test } from "./fixtures";
+import { DESKTOP, SMALL_PHONE, test } from "./fixtures";
 import { button, open } from "./playing";
-import { damagedText, expectSound } from "./soundness";
+import { damagedText, expectSound, overlaps } from "./soundness";
+import { inMinutes, makeTournament } from "./tournaments";
 
 const GEORGIAN = { device: SMALL_PHONE, locale: "ka-GE" };
 
 async function expectWhole(page: Page, name: string): Promise<void> {
   await expect(page.locator(".awaiting")).toHaveCount(0);
-  if (process.env.SHOTS)
-    await page.screenshot({
-      path: `${process.env.SHOTS}/${name.slice(0, 14).replace("/", "-")}.png`,
-      fullPage: true,
-    });
   expect.soft(await damagedText(page), name).toEqual([]);
   await expect.soft(page.locator("body"), name).not.toContainText("Guest");
   await expectSound(page);
@@ -76,6 +74,62 @@ test("every page is whole in Georgian at 320 px", async ({ visit, server }) => {
     await expect(page.locator(".coach .ranked").first()).toBeVisible();
     while (await notice(page).count()) await page.locator(".dismiss").first().click();
     await expectWhole(page, path);
+  }
+});
+
+test("a tournament's pages are whole in Georgian at 320 px", async ({ visit, server }) => {
+  const [page, maker, rival] = [
+    await visit(GEORGIAN),
+    await newRegistered(server.url, "ორგანიზატორი ქეთი"),
+    await newAccount(server.url, ""),
+  ];
+  const name = "ვერის უბნის პარასკევის საღამოს დიდი ტურნირი";
+  const pairs = { name, public: true, rules: { variant: 3 }, startsAt: inMinutes(3000) };
+  const upcoming = await makeTournament(maker, pairs);
+  const tournament = await makeTournament(maker, { name, public: true });
+  await maker.open(page, "");
+  await expect(page.locator(".tournament-rows a")).toHaveCount(2);
+  await expectWhole(page, "lobby with tournaments");
+  for (const path of ["new-tournament", "tournaments", `tournament/${upcoming}`]) {
+    await open(page, path);
+    await expect(page.locator("main h1")).toBeAttached();
+    await expectWhole(page, path);
+  }
+
+  for (const each of [maker, rival]) await each.api(TournamentService).joinTournament({ tournament });
+  await expect(page.locator(".tournament-panel .countdown")).toBeAttached();
+  await expectWhole(page, "tournament table");
+  const tableId = page.url().split("/").at(-1);
+  await rival.api(TournamentService).pauseEntry({ tournament });
+  await rival.api(TableService).resign({ tableId });
+  await expect(page.locator(".plaque.final")).toContainText("სატურნირო ქულა ამ მატჩში: 2");
+  await expectWhole(page, "tournament result");
+  await page.getByRole("link", { name: "ტურნირზე დაბრუნება" }).click();
+  await expect(page.locator(".standings .points-2")).toBeVisible();
+  await expectWhole(page, "standings");
+  await server.admin("cancel-tournament", tournament);
+  await maker.api(TournamentService).cancelTournament({ tournament: upcoming });
+  await expect(page.locator(".problem")).toContainText("ტურნირი გაუქმდა.");
+});
+
+test("the top bar holds every page at 1360 and 1440 px", async ({ visit, server }) => {
+  const page = await visit({ ...GEORGIAN, device: DESKTOP });
+  const player = await newAccount(server.url, "ალექსანდრე 1984");
+  const { seating } = await player.api(MatchmakerService).playComputer({ rules: { variant: 3 } });
+  for (const path of ["", `table/${seating?.tableId}`]) {
+    await player.open(page, path);
+    await expect(page.locator(".terms")).not.toBeEmpty();
+    for (const width of [1360, 1440]) {
+      await page.setViewportSize({ width, height: 900 });
+      for (const language of ["English", "ქართული"]) {
+        await button(page, language).click();
+        await expect(page.locator("nav a:visible")).toHaveCount(9);
+        expect(await damagedText(page)).toEqual([]);
+        expect(await overlaps(page, ".top-bar > *")).toEqual([]);
+        const bottoms = await page.locator(".brand, nav, .language").evaluateAll((all) => all.map((each) => each.getBoundingClientRect().bottom));
+        expect(Math.max(...bottoms)).toBeLessThanOrEqual(56);
+      }
+    }
   }
 });
 

@@ -20,7 +20,7 @@ interface FixedTerms {
   rules?: Rules;
   rated: boolean;
   practice?: object;
-  tournament?: { name: string };
+  tournament?: object;
 }
 
 /** At a table the terms are settled, so the bar states them instead of offering them. */
@@ -69,7 +69,7 @@ function Terms() {
     const { rules, rated, practice, tournament } = fixedTerms.value ?? {};
     return (
       <p class="terms fixed">
-        {tournament && <bdi class="tournament-name">{tournament.name}</bdi>}
+        {tournament && `${w.tournaments.one} · `}
         {practice && `${w.practice} · `}
         {termsText(rules, rated, MOST_RULES_NAMED)}
       </p>

@@ -1,13 +1,12 @@
 /** What a tournament adds to one of its tables. */
 
 import type { Table } from "../gen/bura/v1/table_pb";
-import { TournamentState } from "../gen/bura/v1/tournament_pb";
 import { useAction, usePolled } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { link } from "../route";
 import { words } from "../words";
 import { Countdown } from "./Countdown";
-import { entered, fetchView, join, ownPause, pauseEntry, takesEntries } from "./entries";
+import { closingText, entered, fetchView, join, ownPause, pauseEntry, takesEntries } from "./entries";
 import { clockFrom } from "./time";
 
 const POLL_MS = 10_000;
@@ -55,11 +54,11 @@ export function TournamentPanel({ id, name }: { id: string; name: string }) {
   const title = <bdi>{name}</bdi>;
   return (
     <section class="panel tournament-panel" aria-label={w.tournaments.one}>
+      <h2>{latest ? <a href={link("tournament", id)}>{title}</a> : title}</h2>
       <div class="row spread">
-        <h2>{latest ? <a href={link("tournament", id)}>{title}</a> : title}</h2>
+        {place ? <p>{w.yourPlace(place, latest.tournament.entryCount)}</p> : null}
         {latest && <Countdown tournament={latest.tournament} clock={latest.clock} />}
       </div>
-      {place ? <p>{w.yourPlace(place, latest.tournament.entryCount)}</p> : null}
       <PauseButton id={id} />
     </section>
   );
@@ -76,7 +75,7 @@ export function TournamentResult({ table, isSeated }: { table: Table; isSeated: 
     <>
       <p role="status">
         {scored && t.scored(scored.points)}{" "}
-        {latest?.tournament.state === TournamentState.CANCELLED && t.wasCancelled}
+        {latest && closingText(latest.tournament, latest.view.ownEntry)}
       </p>
       <a class="button primary" href={link("tournament", id)}>
         {t.back}

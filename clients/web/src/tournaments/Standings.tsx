@@ -8,6 +8,7 @@ import { Name } from "../parts/names";
 import { link } from "../route";
 import { words } from "../words";
 import { ownIndex } from "./entries";
+import { isForPairs } from "./Rows";
 
 export const PAGE_SIZE = 10;
 /** After this many wins running, the next scores double. */
@@ -118,7 +119,7 @@ export function Standings({ view: { standings, ownEntry, tournament }, skip, onS
           </tbody>
         </table>
       ) : (
-        <p class="quiet">{t.nobody}</p>
+        <p class="quiet">{tournament && isForPairs(tournament) ? t.noPair : t.nobody}</p>
       )}
       <div class="row">
         {skip > 0 && turn(w.previous, skip - PAGE_SIZE)}

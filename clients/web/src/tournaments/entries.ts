@@ -10,6 +10,7 @@ import {
   TournamentState,
 } from "../gen/bura/v1/tournament_pb";
 import { account } from "../social/account-stream";
+import { words } from "../words";
 
 export function isOver({ state }: Tournament): boolean {
   return state === TournamentState.FINISHED || state === TournamentState.CANCELLED;
@@ -26,6 +27,14 @@ export function ownIndex(entry: TournamentEntry): number {
 
 export function ownPause(entry: TournamentEntry): PauseCause {
   return entry.pauses[ownIndex(entry)] ?? PauseCause.UNSPECIFIED;
+}
+
+/** Empty until the tournament is over. */
+export function closingText(tournament: Tournament, own: TournamentEntry | undefined): string {
+  const w = words.value;
+  if (tournament.state === TournamentState.CANCELLED) return w.tournaments.wasCancelled;
+  const place = own?.place ? w.yourPlace(own.place, tournament.entryCount) : "";
+  return isOver(tournament) ? `${w.tournaments.isOver} ${place}` : "";
 }
 
 /** From the account's stream, which has only unfinished tournaments. */

@@ -4,14 +4,13 @@ import {
   type AccountTournament,
   PauseCause,
   type Tournament,
-  TournamentState,
   type TournamentView,
 } from "../gen/bura/v1/tournament_pb";
 import { link, route } from "../route";
 import { account } from "../social/account-stream";
 import type { Notice } from "../social/Notices";
 import { words } from "../words";
-import { ownIndex, ownPause, takesEntries } from "./entries";
+import { closingText, ownIndex, ownPause, takesEntries } from "./entries";
 import { endedViews } from "./reactions";
 
 function about(tournament: Tournament, key: string, text: string): Notice {
@@ -38,13 +37,11 @@ function aboutPause({ tournament, entry }: AccountTournament): Notice | undefine
 }
 
 function aboutEnding({ tournament, ownEntry }: TournamentView): Notice | undefined {
-  const w = words.value;
   // Another account may have signed in since.
   if (!tournament || !ownEntry || ownIndex(ownEntry) < 0) return undefined;
-  const place = ownEntry.place ? w.yourPlace(ownEntry.place, tournament.entryCount) : "";
-  const isCancelled = tournament.state === TournamentState.CANCELLED;
-  const text = isCancelled ? w.tournaments.wasCancelled : `${w.tournaments.isOver} ${place}`;
-  return about(tournament, "over", text);
+  const { page, id } = route.value;
+  const isAtResult = page === "table" && ownEntry.matches.some(({ tableId }) => tableId === id);
+  return isAtResult ? undefined : about(tournament, "over", closingText(tournament, ownEntry));
 }
 
 export function tournamentNotices(): (Notice | undefined)[] {

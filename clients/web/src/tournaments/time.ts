@@ -33,10 +33,8 @@ export function lengthText(seconds: number): string {
   return counts.flatMap((count, n) => (count ? [`${count}\u00a0${units[n]}`] : [])).join(" ");
 }
 
-/** In the device's time zone. Not by `Intl`, since Chrome has no Georgian dates. */
+/** In the device's time zone. */
 export function dateText(time: Timestamp | undefined): string {
   const date = new Date(msOf(time));
-  const month = words.value.tournaments.months.split(" ")[date.getMonth()];
-  const year = date.getFullYear() === new Date().getFullYear() ? "" : ` ${date.getFullYear()}`;
-  return `${date.getDate()}\u00a0${month}${year}, ${date.toTimeString().slice(0, 5)}`;
+  return `${words.value.day(date)}, ${date.toTimeString().slice(0, 5)}`;
 }

@@ -31,7 +31,6 @@ export const tournaments = {
   }),
   units: ["h", "min", "s"],
   days: (days: number, hours: number) => `${days} d ${hours} h`,
-  months: "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec",
   playerCount: (count: number) => `${count}\u00a0${count === 1 ? "player" : "players"}`,
   pairCount: (count: number) => `${count}\u00a0${count === 1 ? "pair" : "pairs"}`,
   admitted: byNumber({
@@ -57,10 +56,10 @@ export const tournaments = {
   start: "Start",
   now: "Now",
   after: (length: string) => `In ${length}`,
-  atSetTime: "At a set time",
+  atSetTime: "Other time",
   setTime: "Day and time, in your time zone",
   length: "Length",
-  timeToFinish: "For last matches",
+  timeToFinish: "Time for the last matches to finish",
   whoFinds: "Who can find it",
   byLink: "By link",
   whoPlays: "Who can play",
@@ -107,6 +106,7 @@ export const tournaments = {
 
   standings: "Standings",
   nobody: "Nobody has entered.",
+  noPair: "No pair has entered.",
   points: "Points",
   performance: "Performance, the tie-break",
   streak: (wins: number) => `${wins} wins running`,

@@ -31,7 +31,6 @@ export const tournaments = {
   }),
   units: ["სთ", "წთ", "წმ"],
   days: (days: number, hours: number) => `${days} დღე ${hours} სთ`,
-  months: "იან თებ მარ აპრ მაი ივნ ივლ აგვ სექ ოქტ ნოე დეკ",
   playerCount: (count: number) => `${count}\u00a0მოთამაშე`,
   pairCount: (count: number) => `${count}\u00a0წყვილი`,
   admitted: byNumber({
@@ -57,10 +56,10 @@ export const tournaments = {
   start: "დაწყება",
   now: "ახლავე",
   after: (length: string) => `${length}-ში`,
-  atSetTime: "დათქმულ დროს",
+  atSetTime: "სხვა დროს",
   setTime: "დღე და საათი, თქვენი დროით",
   length: "ხანგრძლივობა",
-  timeToFinish: "ბოლო მატჩებისთვის",
+  timeToFinish: "დრო ბოლო მატჩების დასასრულებლად",
   whoFinds: "ვინ იპოვის",
   byLink: "ბმულით",
   whoPlays: "ვინ ითამაშებს",
@@ -105,6 +104,7 @@ export const tournaments = {
 
   standings: "ცხრილი",
   nobody: "არავინ ჩაწერილა.",
+  noPair: "არცერთი წყვილი არ ჩაწერილა.",
   points: "ქულა",
   performance: "პერფორმანსი: წყვეტს თანაბარი ქულებისას",
   streak: (wins: number) => `ზედიზედ ${wins} მოგება`,
