@@ -12,7 +12,9 @@ class RedisSettings(Settings):
         description="redis://, redis+sentinel:// or redis+cluster://; rediss for TLS.",
     )
     redis_wait_replicas: int = Field(
-        0, ge=0, description="Redis replicas that must hold a write before it is acknowledged."
+        default=0,
+        ge=0,
+        description="Redis replicas that must hold a write before it is acknowledged.",
     )
 
     @field_validator("redis_url")
