@@ -2,16 +2,23 @@
 
 import asyncio
 import time
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager
+from typing import TypeVar
+
+from grpc import StatusCode
 
 from bura.v1 import game_pb2, table_pb2
-from bura_client import Client, Table
+from bura_client import BuraError, Client, Table
 from bura_loadtest.advice import AdviceCalls
 
 COMPUTER_PACE_SECONDS = 0.9
 _SETTLINGS_AFTER_TRICK = 5
 """A finished trick stays on the screen for a while, and the next view waits behind it."""
 _RATING_TRIES, _RATING_PAUSE_SECONDS = 10, 0.3
+_PEOPLE_SHOWN, _TOURNAMENTS_SHOWN = 5, 3
+
+Item = TypeVar("Item")
 
 
 class CoachPanel:
@@ -44,17 +51,43 @@ class CoachPanel:
         self._call = self._advice_calls.ask(self._client, view, time.monotonic())
 
 
+async def follow_account(client: Client) -> None:
+    """Holds the stream that every page has, until it is cancelled."""
+    with _where_served():
+        async with aclosing(client.watch_account()) as states:
+            async for _ in states:
+                pass
+
+
 async def visit_lobby(client: Client) -> None:
     await client.activity()
     await client.live_tables()
+    with _where_served():
+        await _first(client.watch_open_tables())
+        await _first(client.bots(page_size=_PEOPLE_SHOWN))
+        await _first(client.contacts(page_size=_PEOPLE_SHOWN))
+        await _first(client.tournaments(own=True))
+        await _first(client.tournaments(page_size=_TOURNAMENTS_SHOWN))
 
 
 async def read_result(client: Client, table: Table) -> None:
-    """The result's page looks for an offer of a rematch, and shows the change in rating."""
-    if sum(not player.computer for player in table.info.players) > 1:
-        await (await client.rematch(table.id, accept=False)).refresh()
+    """The result's page shows the change in rating."""
     for tries in range(1, _RATING_TRIES + 1) if table.info.rated else ():
-        async with aclosing(client.history()) as matches:
-            if (latest := await anext(matches, None)) and latest.table.id == table.id:
-                return
+        if (latest := await _first(client.history())) and latest.table.id == table.id:
+            return
         await asyncio.sleep(_RATING_PAUSE_SECONDS * tries)
+
+
+async def _first(items: AsyncGenerator[Item, None]) -> Item | None:
+    async with aclosing(items):
+        return await anext(items, None)
+
+
+@contextmanager
+def _where_served() -> Iterator[None]:
+    """Version 0.1.0 has no such calls, and its page makes none."""
+    try:
+        yield
+    except BuraError as error:
+        if error.code is not StatusCode.UNIMPLEMENTED:
+            raise

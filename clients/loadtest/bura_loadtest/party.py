@@ -14,7 +14,13 @@ from bura_client import BuraError, Client, Table
 from bura_client.table import view_in
 from bura_loadtest.accounts import RETRY_SECONDS, AccountPool
 from bura_loadtest.advice import AdviceCalls
-from bura_loadtest.browser import COMPUTER_PACE_SECONDS, CoachPanel, read_result, visit_lobby
+from bura_loadtest.browser import (
+    COMPUTER_PACE_SECONDS,
+    CoachPanel,
+    follow_account,
+    read_result,
+    visit_lobby,
+)
 from bura_loadtest.moves import random_move
 from bura_loadtest.plan import Plan, portion
 from bura_loadtest.schedule import Schedule
@@ -104,7 +110,10 @@ class Party:
         try:
             async with asyncio.TaskGroup() as group:
                 for client, table in self._seats.items():
-                    group.create_task(self._play_seat(client, table))
+                    playing = group.create_task(self._play_seat(client, table))
+                    if self._plan.like_browsers:
+                        following = group.create_task(follow_account(client))
+                        playing.add_done_callback(following.cancel)
                 for client in self._clients[self.people :]:
                     group.create_task(self._spectate(client, any_seat.id))
         except* BuraError as errors:

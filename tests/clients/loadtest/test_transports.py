@@ -112,6 +112,19 @@ async def test_a_refusal_keeps_its_reason_and_a_drain_is_resumed_from(start, exi
     await eventually(lambda: table.streams_opened == 2)
 
 
+async def test_browsers_visit_the_lobby_and_hold_an_accounts_stream(start):
+    gateway = await start()
+    flags = ("--gateway", gateway.url, "--tables", 1, "--duration", 3, "--think", 0.5)
+    testing = asyncio.create_task(loadtest("--transport", "websocket", "--like-browsers", *flags))
+
+    async def has_a_socket_and_a_stream_for_each():
+        return "\nbura_gateway_streams 4.0" in (await gateway.http.get(gateway.metrics)).text
+
+    await eventually(has_a_socket_and_a_stream_for_each)
+    await testing
+    assert {"ListBots", "ListContacts", "ListTournaments"} <= await methods_called(gateway)
+
+
 @pytest.mark.parametrize("rated", [False, True], ids=["casual", "rated"])
 async def test_browsers_on_its_own_stack_cost_every_service(rated):
     flags = ("--tables", 2, "--duration", 3, "--think", 0.5, *["--rated"] * rated)
