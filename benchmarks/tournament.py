@@ -98,6 +98,7 @@ async def tournament(
         waits = [wait for bot in field for wait in bot.waits(starts_at.timestamp() + seconds)]
         cuts = statistics.quantiles(waits, n=100, method="inclusive")
         first_seats = [bot.seated_at[0] - starts_at.timestamp() for bot in field if bot.seated_at]
+        first_ends = sorted(end for bot in field for end in bot.ended_at)[:3]
         return {
             "bots": bots,
             "bots_seated": len(first_seats),
@@ -106,6 +107,8 @@ async def tournament(
             "waits": len(waits),
             "wait_s": {"p50": round(cuts[49], 2), "p99": round(cuts[98], 2)},
             "longest_wait_s": round(max(waits), 2),
+            # The first two to finish may not meet again, so they wait for the next result.
+            "first_to_second_result_s": round(first_ends[2] - first_ends[0], 2),
             "same_opponent_twice": sum(bot.repeats for bot in field),
             **await _recounted(made, field),
             "cores": cores,

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from tests.compatibility import later_data
 from tests.compatibility.sample_data import NO_EXPIRY, populate
-from tests.support.deployment import deployed
+from tests.support.deployment import SECRET, deployed, target
 from tests.support.processes import bura
 from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
@@ -19,9 +19,16 @@ from tests.support.waiting import eventually
 STORED = Path(__file__).with_name("stored")
 
 
+def run_on_stores(deployment, *command):
+    settings = {"redis_url": deployment.redis.url, "secret": SECRET}
+    if deployment.archives:
+        settings["archive_address"] = target(deployment.archives)
+    done = bura("admin", *command, **settings)
+    assert done.returncode == 0, done.stderr
+
+
 async def write(folder, release):
-    database = {"database_url": f"sqlite:///{folder}/archive.sqlite"}
-    settings = NO_EXPIRY | database | {"archives": 1, "retry_window": 0.1}
+    settings = NO_EXPIRY | {"archives": 1, "retry_window": 0.1}
     async with (
         local_redis("single", folder) as redis,
         deployed(folder, redis, **settings) as deployment,
@@ -30,10 +37,7 @@ async def write(folder, release):
             "since 0.2.0": await later_data.populate(deployment)
         }
         await eventually(lambda: redis.keys("*:archive"))
-        done = bura(
-            "admin", "backup", STORED / f"{release}.backup.gz", redis_url=redis.url, **database
-        )
-        assert done.returncode == 0, done.stderr
+        run_on_stores(deployment, "backup", STORED / f"{release}.backup.gz")
     (STORED / f"{release}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n")
 
 

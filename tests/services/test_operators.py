@@ -33,10 +33,12 @@ async def test_a_ban_ends_open_streams_and_can_be_lifted(services, guests, opera
     await offender.register(name := unique_name(), PASSWORD)
     await resigned_match([other, offender], rated=True)
     table = await offender.play_computer()
+    await view_where(table, lambda view: view.hand_number)
+    watched = await offender.watch((await other.play_computer(public=True)).id)
     searching = asyncio.create_task(offender.find_match(clock=(599, 599)))
 
     await admin.set_ban(name, reason="Rudeness.")
-    for stream in (view_where(table, lambda view: False), searching):
+    for stream in (view_where(watched, lambda view: False), searching):
         with refused("ACCOUNT_BANNED", "PERMISSION_DENIED"):
             await stream
     with refused("ACCOUNT_BANNED"):
@@ -46,7 +48,8 @@ async def test_a_ban_ends_open_streams_and_can_be_lifted(services, guests, opera
     await admin.set_ban(name, False)
     await offender.sign_in(name, PASSWORD)
     assert any(each.rank for each in await offender.standings())
-    assert await offender.join(table.id)
+    await view_where(await offender.join(table.id), lambda view: view.HasField("match_result"))
+    assert (await offender.get_record(table.id))["stopped"]["seat"] == table.seat
     with refused("ACCOUNT_NOT_FOUND"):
         await admin.set_ban("nobody at all")
 
