@@ -62,6 +62,7 @@ test("four browsers play a short tournament; one pauses and one leaves", async (
   await button(levan, "Pause after this match").click();
   await expect(levan.getByText("You will not be paired after this match.")).toBeVisible();
   await resign(levan);
+  await expect(result(levan)).toBeInViewport();
   await expect(result(nino)).toContainText("Tournament points for this match: 2.");
   await expect(button(nino, "Rematch")).toHaveCount(0);
   await linkTo(levan, "Back to the tournament").click();
@@ -146,6 +147,14 @@ test("a registered player makes one for pairs, and cancels it", async ({ visit, 
   await expect(notice(guest)).toContainText("The tournament was cancelled.");
   await open(guest, "tournament/nothing");
   await expect(guest.getByRole("alert")).toHaveText("There is no tournament with that code.");
+});
+
+test("a first-time visitor sees a public one in the lobby", async ({ visit, server }) => {
+  const maker = await newRegistered(server.url, "Eka");
+  await makeTournament(maker, { name: "Open to all", public: true, startsAt: inMinutes(1) });
+  const page = await visit();
+  await expect(linkTo(page, "Open to all")).toBeVisible();
+  expect(await page.evaluate(() => localStorage.getItem("bura.sign-in"))).toBeNull();
 });
 
 test("standings turn their pages, and outlast a lost connection", async ({ visit, server }) => {

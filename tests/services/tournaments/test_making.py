@@ -89,6 +89,10 @@ async def test_one_by_link_needs_its_code_and_is_in_no_public_list(club, registe
     assert (await listed("running"), await listed("upcoming")) == ([running.id], [upcoming.id])
     assert set(await ids(maker.tournaments(own=True, page_size=2))) == mine
     assert hidden.id in await ids(admin.tournaments.list())
+    async with club.connect() as visitor:
+        assert mine & set(await ids(visitor.tournaments())) == {running.id, upcoming.id}
+        with refused("TOKEN_MISSING"):
+            await ids(visitor.tournaments(own=True))
     for guess in (hidden.id, hidden.id + "0" * 12):
         with refused("TOURNAMENT_NOT_FOUND"):
             await friend.tournament(guess)

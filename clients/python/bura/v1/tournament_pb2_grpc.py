@@ -109,7 +109,7 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListTournaments(self, request, context):
-        """Lists the public tournaments, or the caller's own. Changes nothing.
+        """Lists the public tournaments, which needs no token, or the caller's own. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

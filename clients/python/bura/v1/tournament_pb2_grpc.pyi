@@ -52,7 +52,7 @@ class TournamentServiceStub:
     Errors: PERMISSION_DENIED for anyone but its maker; FAILED_PRECONDITION once it has started.
     """
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]
-    """Lists the public tournaments, or the caller's own. Changes nothing."""
+    """Lists the public tournaments, which needs no token, or the caller's own. Changes nothing."""
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]
     """A tournament, with a page of its standings. Changes nothing."""
     WatchTournament: _grpc.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]
@@ -99,7 +99,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     Errors: PERMISSION_DENIED for anyone but its maker; FAILED_PRECONDITION once it has started.
     """
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]  # type: ignore[assignment]
-    """Lists the public tournaments, or the caller's own. Changes nothing."""
+    """Lists the public tournaments, which needs no token, or the caller's own. Changes nothing."""
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]  # type: ignore[assignment]
     """A tournament, with a page of its standings. Changes nothing."""
     WatchTournament: _aio.UnaryStreamMultiCallable[_tournament_pb2.WatchTournamentRequest, _tournament_pb2.WatchTournamentResponse]  # type: ignore[assignment]
@@ -161,7 +161,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.ListTournamentsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.ListTournamentsResponse, _abc.Awaitable[_tournament_pb2.ListTournamentsResponse]]:
-        """Lists the public tournaments, or the caller's own. Changes nothing."""
+        """Lists the public tournaments, which needs no token, or the caller's own. Changes nothing."""
 
     @_abc_1.abstractmethod
     def GetTournament(

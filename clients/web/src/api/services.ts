@@ -28,6 +28,7 @@ export const matchmaker = createClient(MatchmakerService, transport);
 export const standings = createClient(StandingsService, transport);
 export const tables = createClient(TableService, transport);
 export const tournaments = createClient(TournamentService, transport);
+export const openTournaments = createClient(TournamentService, anonymous);
 export const { getActivity, listHouseRules } = createClient(MatchmakerService, anonymous);
 
 export function randomBytes(): Uint8Array {

@@ -26,7 +26,11 @@ export function TableMenu({ tableId, view }: { tableId: string; view: View }) {
   const w = words.value;
   const action = useAction();
   const [isAsking, setIsAsking] = useState(false);
-  const resign = () => action.run(() => ask((options) => tables.resign({ tableId }, options)));
+  const resign = () =>
+    action.run(async () => {
+      await ask((options) => tables.resign({ tableId }, options));
+      scrollTo(0, 0); // On a phone the result is a screen above this button.
+    });
   const keys = Object.entries(VERB_KEYS).map(([verb, key]) => [key, w.verbs[Number(verb)]]);
   return (
     <section class="panel table-menu">

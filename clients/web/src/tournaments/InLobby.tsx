@@ -10,9 +10,9 @@ const POLL_MS = 10_000;
 const PUBLIC_SHOWN = 3;
 
 /** The player's own, and the next few public ones. */
-async function fetchSoonest(signal: AbortSignal) {
+async function fetchSoonest(hasAccount: boolean, signal: AbortSignal) {
   const [own, open] = await Promise.all([
-    listTournaments({ own: true }, signal),
+    hasAccount ? listTournaments({ own: true }, signal) : { tournaments: [] },
     listTournaments({ pageSize: PUBLIC_SHOWN }, signal),
   ]);
   const byId = new Map([...open.tournaments, ...own.tournaments].map((each) => [each.id, each]));
@@ -22,15 +22,10 @@ async function fetchSoonest(signal: AbortSignal) {
   return { tournaments, clock: open.clock };
 }
 
-/** The list needs an account, and the lobby makes none for a visitor. They get the link alone. */
 export function InLobby() {
   const w = words.value;
   const hasStream = account.value !== undefined;
-  const soonest = usePolled(
-    async (signal) => (hasStream ? fetchSoonest(signal) : undefined),
-    hasStream,
-    POLL_MS,
-  );
+  const soonest = usePolled((signal) => fetchSoonest(hasStream, signal), hasStream, POLL_MS);
   return (
     <section class="way">
       <h2>{w.pages.tournaments}</h2>

@@ -109,7 +109,10 @@ export function Standings({ view: { standings, ownEntry, tournament }, skip, onS
             <tr>
               <th>#</th>
               <th class="wide">{w.player}</th>
-              <th>{t.points}</th>
+              <th>
+                {t.points}
+                <small title={t.performance}>{t.tieBreak}</small>
+              </th>
             </tr>
           </thead>
           <tbody>

@@ -12,7 +12,10 @@ from bura_matchmaker.tournaments.views import Views
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
 from bura_serving.calls.tournament_lists import PUBLIC
+from bura_serving.refusals import Reason, Refused
 from bura_wire.times import time_to_proto
+
+TOKEN_OPTIONAL = frozenset({"ListTournaments"})
 
 _ROWS_PER_CALL = 10
 
@@ -47,6 +50,8 @@ class TournamentServicer:
     async def ListTournaments(
         self, request: api.ListTournamentsRequest, call: Call
     ) -> api.ListTournamentsResponse:
+        if request.own and not call.caller.id:
+            raise Refused(Reason.TOKEN_MISSING, "Sign in to list your own tournaments.")
         name = call.caller.id if request.own else PUBLIC
         found, token = await self._views.listed(name, request.filter, Page.asked_for(request))
         call.charge(len(found) / _ROWS_PER_CALL)

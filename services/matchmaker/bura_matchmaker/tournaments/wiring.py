@@ -14,7 +14,7 @@ from bura_matchmaker.tournaments.director import Director
 from bura_matchmaker.tournaments.following import Followers
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.organiser import Organiser
-from bura_matchmaker.tournaments.servicer import TournamentServicer
+from bura_matchmaker.tournaments.servicer import TOKEN_OPTIONAL, TournamentServicer
 from bura_matchmaker.tournaments.shelf import Shelf
 from bura_matchmaker.tournaments.store import TournamentStore
 from bura_matchmaker.tournaments.views import Views
@@ -51,6 +51,11 @@ class Tournaments:
         for_players = TournamentServicer(organiser, views, self.followers, notifications, presence)
         for_operators = TournamentAdminServicer(organiser, views, audit)
         return [
-            Api(services["TournamentService"], for_players, Role.PLAYER),
+            Api(
+                services["TournamentService"],
+                for_players,
+                Role.PLAYER,
+                token_optional=TOKEN_OPTIONAL,
+            ),
             Api(services["TournamentAdminService"], for_operators, Role.OPERATOR),
         ]

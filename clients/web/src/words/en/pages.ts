@@ -61,7 +61,7 @@ export const pages = {
   join: "Join",
   returnToMatch: "Return to your match",
   maintenance: "New matches are paused for maintenance.",
-  activity: (playing: number, waiting: number) => `${playing} playing · ${waiting} waiting`,
+  activity: (playing: number, waiting: number) => `${playing} playing · ${waiting} in the queue`,
   searching: "Looking for players…",
   computerInstead: "Play the computer instead",
   awaitingPartner: "Waiting for your partner…",

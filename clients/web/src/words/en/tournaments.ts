@@ -108,6 +108,7 @@ export const tournaments = {
   nobody: "Nobody has entered.",
   noPair: "No pair has entered.",
   points: "Points",
+  tieBreak: "tie-break",
   performance: "Performance, the tie-break",
   streak: (wins: number) => `${wins} wins running`,
   walkover: "Not played: a side did not sit down",

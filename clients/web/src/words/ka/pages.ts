@@ -61,7 +61,7 @@ export const pages = {
   join: "შესვლა",
   returnToMatch: "მატჩში დაბრუნება",
   maintenance: "ახალი მატჩები დროებით შეჩერებულია.",
-  activity: (playing: number, waiting: number) => `თამაშობს ${playing} · ელოდება ${waiting}`,
+  activity: (playing: number, waiting: number) => `თამაშობს ${playing} · რიგშია ${waiting}`,
   searching: "ვეძებთ მოთამაშეებს…",
   computerInstead: "კომპიუტერთან თამაში",
   awaitingPartner: "ველოდებით მეწყვილეს…",

@@ -106,6 +106,7 @@ export const tournaments = {
   nobody: "არავინ ჩაწერილა.",
   noPair: "არცერთი წყვილი არ ჩაწერილა.",
   points: "ქულა",
+  tieBreak: "პერფორმანსი",
   performance: "პერფორმანსი: წყვეტს თანაბარი ქულებისას",
   streak: (wins: number) => `ზედიზედ ${wins} მოგება`,
   walkover: "არ შედგა: ერთი მხარე არ მოვიდა",
