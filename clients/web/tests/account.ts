@@ -84,7 +84,7 @@ function accountWith(baseUrl: string, credentials: Credentials | undefined) {
     return tableId;
   }
 
-  return { api, open, practise, playBadly };
+  return { id: credentials?.account?.id ?? "", api, open, practise, playBadly };
 }
 
 export type Account = Awaited<ReturnType<typeof newAccount>>;

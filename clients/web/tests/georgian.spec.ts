@@ -5,7 +5,7 @@ import { MatchmakerService } from "../src/gen/bura/v1/matchmaker_pb";
 import { TableService } from "../src/gen/bura/v1/table_pb";
 import { TournamentService } from "../src/gen/bura/v1/tournament_pb";
 import { newAccount, newRegistered } from "./account";
-import { idOf, notice } from "./company";
+import { notice } from "./company";
 import { DESKTOP, SMALL_PHONE, test } from "./fixtures";
 import { button, open } from "./playing";
 import { damagedText, expectSound, overlaps } from "./soundness";
@@ -26,14 +26,12 @@ test("every page is whole in Georgian at 320 px", async ({ visit, server }) => {
     await newAccount(server.url, ""),
     await newAccount(server.url, ""),
   ];
-  await other.open(page, "");
-  const otherId = await idOf(page);
   await own.open(page, "");
   const options = { rules: { variant: 3 }, listed: true, rated: true };
   const { invitation } = await own.api(InvitationService).createInvitation({ options });
   await other.api(InvitationService).joinInvitation({ code: invitation?.code });
   await other.api(InvitationService).createInvitation({ options });
-  await own.api(LobbyService).setRelation({ accountId: otherId, relation: Relation.FOLLOW });
+  await own.api(LobbyService).setRelation({ accountId: other.id, relation: Relation.FOLLOW });
   await expect(page.locator(".open-tables button")).toHaveCount(1);
   await expectWhole(page, "lobby");
 
@@ -49,7 +47,7 @@ test("every page is whole in Georgian at 320 px", async ({ visit, server }) => {
     tables.push(`table/${seating?.tableId}`);
   }
   const paths = [`join/${invitation?.code}`, "queue/1", "watch", "players", "leaders", "history"];
-  paths.push(`history/${otherId}`, `challenge/${otherId}`, "account", "how", "learn", "puzzles");
+  paths.push(`history/${other.id}`, `challenge/${other.id}`, "account", "how", "learn", "puzzles");
   paths.push(
     "real-cards",
     `review/${finished}`,
@@ -64,7 +62,7 @@ test("every page is whole in Georgian at 320 px", async ({ visit, server }) => {
   }
 
   await open(page, "how");
-  const challenge = { accountId: await idOf(page), options: { rules: { variant: 1 } } };
+  const challenge = { accountId: own.id, options: { rules: { variant: 1 } } };
   await other.api(InvitationService).createChallenge(challenge);
   await notice(page).getByRole("button", { name: "უარი" }).click();
   await expectWhole(page, "notice");

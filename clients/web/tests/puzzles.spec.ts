@@ -89,7 +89,7 @@ test("nothing advises a player who is seated in a rated match", async ({ visit }
   await expect(page.locator(".coach, .take-back")).toHaveCount(0);
   for (const name of ["lesson/values", "puzzles", "progress", "real-cards"]) {
     await open(page, name);
-    await expect(page.getByRole("alert"), name).toContainText("rated match");
+    await expect(page.getByRole("alert"), name).toContainText("rated or tournament match");
     await expect(page.locator(".board, .card-grid")).toHaveCount(0);
   }
 });
