@@ -10,6 +10,7 @@ from bura_client.table import view_in
 from bura_matchmaker.standings.ratings import Standing
 from bura_rules.match import StopReason
 from bura_rules.replay import BadRecord, replay
+from bura_serving.calls.text import ERASED_NAME
 from bura_table.domain.events import Moved, Returned
 from bura_table.domain.records import record_of
 from bura_table.domain.state import (
@@ -46,6 +47,7 @@ class Findings:
         self._released = released
         self.faults = {kind: [] for kind in KINDS}
         self.counts = Counter()
+        self._deleted_ids = set()
 
     @property
     def is_clean(self):
@@ -53,6 +55,7 @@ class Findings:
 
     def check_run(self, evidence):
         histories = {}
+        self._deleted_ids |= evidence.company.deleted_ids if evidence.company else set()
         for table_id, table in evidence.tables.items():
             try:
                 history, *rolled_back = _final_first([list(fold(log)) for log in table.logs], table)
@@ -195,7 +198,7 @@ class Findings:
         if table.final_view is None:
             if not _was_aborted(last):  # That is kept only for the retry window.
                 self.faults["lost"].append(f"{table_id} is no longer found")
-        elif _position(table.final_view.position) != last.position:
+        elif not self._is_view_of(last, table.final_view):
             self.faults["lost"].append(f"{table_id} is not where its log ended")
         elif last.match.is_over and not _was_aborted(last):
             true = _record_as_sent(history)
@@ -204,6 +207,21 @@ class Findings:
             self.counts["records"] += len(given)
             if any(record != true for record in given):
                 self.faults["misreported"].append(f"{table_id}'s record is not its log's")
+
+    def _is_view_of(self, state, view):
+        """A position's tag covers the players' names, and a deletion takes one away."""
+        if self._deleted_ids.isdisjoint(player.account_id for player in state.setup.players):
+            return _position(view.position) == state.position
+        ending = view.position.version, view.match_result
+        return ending == (state.position.version, result_message(state))
+
+    def _records_of(self, history):
+        """As it was archived, and once the deleted have lost their names."""
+        erased = _record_as_sent(history)
+        for player, shown in zip(history[-1].setup.players, erased["players"], strict=True):
+            if player.account_id in self._deleted_ids:
+                shown["name"] = ERASED_NAME
+        return _record_as_sent(history), erased
 
     def _check_chat(self, table_id, table):
         kept = Counter((message.seat, message.text) for message in table.chat)
@@ -238,7 +256,7 @@ class Findings:
         self.counts[f"archived, for {reader}"] += len(results)
         for result in results:
             history = histories.get(table_id := result.match.table.id)
-            if not history or json.loads(result.record_json) != _record_as_sent(history):
+            if not history or json.loads(result.record_json) not in self._records_of(history):
                 self.faults["misreported"].append(f"{table_id}'s archived record is not its log's")
 
     def _check_account(self, account, last_states):

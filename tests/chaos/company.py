@@ -21,6 +21,7 @@ class Company:
         """The client has reached the service already, and so waits out a fault."""
         self.broken, self.counts = [], Counter()
         self.is_leaving = False
+        self.deleted_ids = set()
         self._client, self._plan, self._rng = client, plan, rng
 
     async def run(self):
@@ -164,6 +165,7 @@ class Company:
         joined = await stayer.join_invitation(invitation.code)
         gone, table = await asyncio.gather(invitation.table(), joined.table())
         await gone.close()
+        self.deleted_ids.add(id_of(leaver))
         with expecting("REFRESH_TOKEN_INVALID"):  # The retry of a deletion that worked.
             await leaver.delete_account()
 
