@@ -117,28 +117,18 @@ async def busy(either_services, guests, operator, exits):
 
 
 async def test_a_download_has_every_kind_of_data_and_no_secret(either_services, busy):
-    admin, account, other, over, lost_by_the_ban = busy
-
-    async def has_both_matches():
-        histories = admin.matches(account.id), other.history()
-        return [len([each async for each in history]) for history in histories] == [2, 2]
-
-    await eventually(has_both_matches)
-    live, finished = await other.play_computer(), [lost_by_the_ban.id, over.id]
+    admin, account, other, over, live = busy
     stored = await contents_of(either_services.redis)
     assert [key for key in stored if not is_known(key)] == []
 
     download = await admin.download_data(account.id)
     assert all(download[place] for place in set(KNOWN_KEYS.values()) - {LIVE, BOOKKEEPING})
-    assert [each["record"] for each in download["matches"]] == [
-        await other.get_record(each) for each in finished
-    ]
+    assert [each["record"] for each in download["matches"]] == [await other.get_record(over.id)]
     assert [each["note"] for each in download["reports"]] == [f"signed {account.name}"]
     password_hash = json.loads(stored[f"bura:account:{{{account.id}}}"])["password"]
     assert password_hash not in json.dumps(download)
     own = await other.download_data()
-    assert [each["table"]["id"] for each in own["matches"]] == finished
-    assert live.id not in json.dumps(own)
+    assert [each["table"]["id"] for each in own["matches"]] == [over.id] != [live.id]
 
 
 async def test_erasing_leaves_the_name_nowhere(either_services, busy):

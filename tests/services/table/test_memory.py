@@ -15,9 +15,9 @@ from tests.support.waiting import eventually
 SUBSCRIBER = "bura_table.live.subscriber.Subscriber"
 
 
-async def subscribed(service, client, table):
+async def subscribed(service, client, table, spectate=False):
     stream = service.Play(metadata=bearer(client))
-    await stream.write(api.PlayRequest(subscribe={"table_id": table.id}))
+    await stream.write(api.PlayRequest(subscribe={"table_id": table.id, "spectate": spectate}))
     assert (await stream.read()).update.HasField("snapshot")
     return stream
 
@@ -54,7 +54,10 @@ async def test_an_ended_stream_is_freed_without_a_full_collection(
     tables = await seat_together(clients)
     for table in tables:
         await table.close()
-    stream = await subscribed(stub(TableServiceStub, process), clients[0], tables[0])
+    # A banned player's seat would get the match's end in place of the refusal.
+    is_onlooker = ending == "ban"
+    (reader,) = await guests(services, 1) if is_onlooker else clients[:1]
+    stream = await subscribed(stub(TableServiceStub, process), reader, tables[0], is_onlooker)
     await stream.write(api.PlayRequest(move={"request_id": "x" * 70_000}))
     while (response := await stream.read()).HasField("update"):
         pass
@@ -67,9 +70,7 @@ async def test_an_ended_stream_is_freed_without_a_full_collection(
     elif ending == "cancellation":
         stream.cancel()
     elif ending == "ban":
-        await (await operator(services)).set_ban(
-            clients[0].credentials.account.id, reason="Rudeness."
-        )
+        await (await operator(services)).set_ban(reader.credentials.account.id, reason="Rudeness.")
         with refused("ACCOUNT_BANNED"):
             await read_to_end(stream)
     else:
