@@ -41,6 +41,7 @@ async def test_from_a_report_to_a_ban(own_services, guests, admin):
     assert await admin("reports") == "Reports: 0.\n"
     assert "no such report" in await admin("dismiss-report", report["id"], status=1)
 
+    await admin("end-table", table.id)
     await admin("ban", "rude", "--reason", "Be kind.")
     with refused("ACCOUNT_BANNED"):
         await clients[1].sign_in("Rude", PASSWORD)
@@ -51,7 +52,6 @@ async def test_from_a_report_to_a_ban(own_services, guests, admin):
     await admin("maintenance", "on")
     with refused("MAINTENANCE"):
         await clients[0].play_computer()
-    await admin("end-table", table.id)
     assert replay(json.loads(await admin("export"))).match.stop.reason.value == "cancelled"
 
 
