@@ -10,6 +10,7 @@ ARCHIVE_TESTS := tests/services/archive $(wildcard tests/services/test_*archiv*.
 VALKEY_TESTS := $(addprefix tests/,services/table/test_matches.py services/matchmaker/test_queue.py services/matchmaker/test_standings.py libs/serving/redis cli/hosting)
 HOSTING_TESTS := $(addprefix tests/,cli/commands/test_up.py cli/commands/test_serve.py cli/commands/test_admin.py cli/hosting clients/loadtest/test_loadtest.py services/table/test_memory.py)
 LOBBY_TESTS := tests/services/lobby tests/services/tournaments
+LAYOUT_TESTS := tests/services --ignore tests/services/table/test_memory.py
 SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples oidc packaging redis_layouts trainer services/coach/test_kernel.py)
 
 .PHONY: run install test test-hosting test-lobby test-kernel test-trainer test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
@@ -51,10 +52,10 @@ test-training: install
 	PYTHONPATH=services/coach $(PYTEST) --timeout 900 tests/services/coach/training/check_recipe.py
 
 # The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8
-# and on Valkey.
+# and on Valkey. They often wait, so a third worker pays on two cores.
 test-redis: install $(REDIS_7) $(REDIS_8) $(VALKEY)
-	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 --dist loadfile tests/services $(addprefix --ignore ,$(LOBBY_TESTS)) --redis-layout sentinel
-	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 --dist loadfile tests/services --redis-layout cluster
+	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 3 --dist loadfile $(LAYOUT_TESTS) $(addprefix --ignore ,$(LOBBY_TESTS)) --redis-layout sentinel
+	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 3 --dist loadfile $(LAYOUT_TESTS) --redis-layout cluster
 	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 tests/redis_layouts
 	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 tests/redis_layouts
 	BURA_REDIS_SERVER=$(VALKEY) $(PYTEST) -n 2 --dist loadfile tests/redis_layouts $(VALKEY_TESTS)
@@ -73,7 +74,7 @@ chaos: install $(POSTGRESQL)
 	$(BIN)/python -m tests.chaos $(ARGS)
 
 chaos-short: install $(POSTGRESQL)
-	$(PYTEST) -s tests/chaos
+	$(PYTEST) -n 2 tests/chaos
 
 # The floor, the table and the peer. ARGS names other benchmarks, or "all".
 bench: export PATH := $(CURDIR)/.tools/nodejs/bin:$(PATH)
