@@ -8,12 +8,14 @@ POSTGRESQL := .tools/postgresql/bin/postgres
 GRPCURL := .tools/grpcurl/bin/grpcurl
 ARCHIVE_TESTS := tests/services/archive $(wildcard tests/services/test_*archiv*.py tests/services/*/test_*archiv*.py)
 VALKEY_TESTS := $(addprefix tests/,services/table/test_matches.py services/matchmaker/test_queue.py services/matchmaker/test_standings.py libs/serving/redis cli/hosting)
-HOSTING_TESTS := $(addprefix tests/,cli/commands/test_up.py cli/commands/test_serve.py cli/commands/test_admin.py cli/hosting clients/loadtest/test_loadtest.py services/table/test_memory.py)
+HOSTING_TESTS := $(addprefix tests/,cli/commands/test_up.py cli/commands/test_serve.py cli/commands/test_admin.py cli/hosting services/table/test_memory.py)
+GATEWAY_TESTS := tests/services/gateway tests/clients/loadtest
+TRAINER_TESTS := tests/trainer tests/services/test_practice.py
 LOBBY_TESTS := tests/services/lobby tests/services/tournaments
-LAYOUT_TESTS := tests/services --ignore tests/services/table/test_memory.py
-SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples oidc packaging redis_layouts trainer services/coach/test_kernel.py)
+LAYOUT_TESTS := tests/services $(addprefix --ignore tests/services/,gateway table/test_memory.py)
+SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples oidc packaging redis_layouts services/coach/test_kernel.py)
 
-.PHONY: run install test test-hosting test-lobby test-kernel test-trainer test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
+.PHONY: run install test test-gateway test-hosting test-lobby test-kernel test-trainer test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
 
 run: install
 	@exec $(BIN)/bura up --data "$${BURA_DATA:-.bura}" $(ARGS)
@@ -24,8 +26,12 @@ install: .venv/.installed
 	@$(PYTHON) scripts/install.py
 	@touch $@
 
+# Tests of services often wait, so a third worker pays even on two cores.
 test: install
-	$(PYTEST) -n 2 --dist loadfile $(addprefix --ignore ,$(SLOW_TESTS) $(HOSTING_TESTS) $(LOBBY_TESTS) $(ARCHIVE_TESTS))
+	$(PYTEST) -n 3 --dist loadfile $(addprefix --ignore ,$(SLOW_TESTS) $(GATEWAY_TESTS) $(HOSTING_TESTS) $(LOBBY_TESTS) $(TRAINER_TESTS) $(ARCHIVE_TESTS))
+
+test-gateway: install
+	$(PYTEST) -n 2 --dist loadfile $(GATEWAY_TESTS)
 
 test-hosting: install
 	$(PYTEST) -n 2 --dist loadfile $(HOSTING_TESTS)
@@ -38,7 +44,7 @@ test-kernel: install
 	NUMBA_BOUNDSCHECK=1 $(PYTEST) --timeout 600 tests/services/coach/test_kernel.py tests/services/coach/test_advice.py
 
 test-trainer: install
-	$(PYTEST) -n 2 --dist loadfile tests/trainer
+	$(PYTEST) -n 2 --dist loadfile $(TRAINER_TESTS)
 
 # Beside the last release's own servers and client, and beside a tree with one more house rule.
 test-compatibility: install
@@ -52,7 +58,7 @@ test-training: install
 	PYTHONPATH=services/coach $(PYTEST) --timeout 900 tests/services/coach/training/check_recipe.py
 
 # The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8
-# and on Valkey. They often wait, so a third worker pays on two cores.
+# and on Valkey.
 test-redis: install $(REDIS_7) $(REDIS_8) $(VALKEY)
 	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 3 --dist loadfile $(LAYOUT_TESTS) $(addprefix --ignore ,$(LOBBY_TESTS)) --redis-layout sentinel
 	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 3 --dist loadfile $(LAYOUT_TESTS) --redis-layout cluster

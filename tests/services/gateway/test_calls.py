@@ -111,7 +111,7 @@ async def test_only_public_calls_are_offered(gateway):
     ]
     assert len(closed) > 5
     closed += ["bura.v1.TournamentAdminService/ListAllTournaments"]
-    assert (await gateway.post("TournamentService/ListTournaments", {})).status_code == 401
+    assert (await gateway.post("TournamentService/GetTournament", {})).status_code == 401
     for path in [*closed, "bura.v1.TableService/Play", "grpc.health.v1.Health/Check"]:
         response = await gateway.http.post(f"/api/{path}", json={})
         assert (response.status_code, response.json()["code"]) == (404, "unimplemented"), path
