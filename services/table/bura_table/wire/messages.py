@@ -117,8 +117,10 @@ def presence_message(
         ],
     )
     if (claimable_at := attendance.claimable_at(state)) is not None:
+        # This replica's clock may be behind the one that began the turn.
+        left = min(claimable_at - now, attendance.claim_after_ms)
         for gone in state.people_to_act:
-            presence.seats[gone].claim_in_ms = max(0, claimable_at - now)
+            presence.seats[gone].claim_in_ms = max(0, left)
     return presence
 
 

@@ -12,6 +12,8 @@ from bura_rules.variants import FIVE_CARD, THREE_CARD, TWO_VS_TWO, Rules
 from bura_rules.view import view_of
 from bura_serving.refusals import Refused
 from bura_table.domain import decisions
+from bura_table.domain.absence import Attendance
+from bura_table.domain.chat import Chat
 from bura_table.domain.events import Dealt
 from bura_table.domain.replay import marks_of, states_from
 from bura_table.domain.schedule import Duty, next_duty
@@ -20,7 +22,7 @@ from bura_table.domain.state import BrokenLog, TableState, fold, request_digest
 from bura_table.domain.trail import Trail
 from bura_table.settings import TableSettings
 from bura_table.storage.packing import pack_archive, unpack_archive
-from bura_table.wire.messages import snapshot_message
+from bura_table.wire.messages import presence_message, snapshot_message
 
 
 class Table:
@@ -197,3 +199,12 @@ def test_a_computer_leaves_a_call_to_its_human_partner():
         [0],
         Duty.TIME_OUT,
     )
+
+
+@pytest.mark.parametrize(("since_turn_ms", "left_ms"), [(-137, 2000), (500, 1500), (2500, 0)])
+def test_a_claim_is_never_further_off_than_its_whole_wait(since_turn_ms, left_ms):
+    table = Table(THREE_CARD, [0, 1])
+    table.move(after_ms=1000)
+    state, nobody = table.state, Attendance(0, (2000, 2000), claim_after_ms=2000)
+    presence = presence_message(state, nobody, Chat(), None, state.at + since_turn_ms)
+    assert presence.seats[state.people_to_act[0]].claim_in_ms == left_ms
