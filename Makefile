@@ -12,7 +12,8 @@ HOSTING_TESTS := $(addprefix tests/,cli/commands/test_up.py cli/commands/test_se
 GATEWAY_TESTS := tests/services/gateway tests/clients/loadtest
 TRAINER_TESTS := tests/trainer tests/services/test_practice.py
 LOBBY_TESTS := tests/services/lobby tests/services/tournaments
-LAYOUT_TESTS := tests/services $(addprefix --ignore tests/services/,gateway table/test_memory.py)
+LAYOUT_TESTS := tests/services $(addprefix --ignore tests/services/,gateway lobby tournaments table/test_memory.py)
+ON_CLUSTER := BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 --dist loadfile --redis-layout cluster
 SLOW_TESTS := $(addprefix tests/,backups chaos compatibility/releases deploy examples oidc packaging redis_layouts services/coach/test_kernel.py)
 
 .PHONY: run install test test-gateway test-hosting test-lobby test-kernel test-trainer test-compatibility test-training test-redis test-archive test-backups test-install chaos chaos-short bench lint api clean
@@ -58,10 +59,13 @@ test-training: install
 	PYTHONPATH=services/coach $(PYTEST) --timeout 900 tests/services/coach/training/check_recipe.py
 
 # The services' tests again on Sentinel and Cluster, and the ways to lose a move, on Redis 7.0 and 8
-# and on Valkey.
+# and on Valkey. A worker keeps each shared deployment until it exits, and several idle Clusters
+# starve two cores, so suites that have their own run apart.
 test-redis: install $(REDIS_7) $(REDIS_8) $(VALKEY)
-	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 3 --dist loadfile $(LAYOUT_TESTS) $(addprefix --ignore ,$(LOBBY_TESTS)) --redis-layout sentinel
-	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 3 --dist loadfile $(LAYOUT_TESTS) --redis-layout cluster
+	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 3 --dist loadfile $(LAYOUT_TESTS) --redis-layout sentinel
+	$(ON_CLUSTER) $(LAYOUT_TESTS)
+	$(ON_CLUSTER) tests/services/lobby
+	$(ON_CLUSTER) tests/services/tournaments
 	BURA_REDIS_SERVER=$(REDIS_7) $(PYTEST) -n 2 tests/redis_layouts
 	BURA_REDIS_SERVER=$(REDIS_8) $(PYTEST) -n 2 tests/redis_layouts
 	BURA_REDIS_SERVER=$(VALKEY) $(PYTEST) -n 2 --dist loadfile tests/redis_layouts $(VALKEY_TESTS)
