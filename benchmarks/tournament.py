@@ -16,7 +16,7 @@ import psutil
 import uvloop
 from pydantic import SecretStr
 
-from benchmarks.rig import ANY_LAG, cpu_seconds, guests, process_of
+from benchmarks.rig import cpu_seconds, guests, process_of
 from bura.v1 import account_pb2, game_pb2, table_pb2
 from bura.v1 import tournament_pb2 as api
 from bura_cli.hosting.separate_stack import separate_stack
@@ -66,11 +66,9 @@ class _Bot:
         return sum(one == other for one, other in pairwise(met))
 
 
-async def tournament(
-    bots: int = 1000, seconds: int = 180, think: float = 2, sheds_load: bool = False
-) -> dict[str, Any]:
+async def tournament(bots: int = 1000, seconds: int = 180, think: float = 2) -> dict[str, Any]:
     """Three-card matches to 3, by bots that take `think` seconds over a move on average."""
-    settings = {"sign_ups_per_hour": 10 * bots} | ({} if sheds_load else ANY_LAG)
+    settings = {"sign_ups_per_hour": 10 * bots}
     async with separate_stack(coaches=0, settings=settings) as stack, AsyncExitStack() as exits:
         clients = await guests(stack, bots, exits)
         await _make_bots(stack.redis.url, clients)
@@ -152,6 +150,5 @@ if __name__ == "__main__":
     parser.add_argument("--bots", type=int, default=argparse.SUPPRESS)
     parser.add_argument("--seconds", type=int, default=argparse.SUPPRESS, help="of pairing")
     parser.add_argument("--think", type=float, default=argparse.SUPPRESS, help="seconds a move")
-    parser.add_argument("--sheds-load", action="store_true", help="keep the usual BURA_MAX_LAG")
     allow_many_connections()
     print(json.dumps(uvloop.run(tournament(**vars(parser.parse_args())))))
