@@ -27,7 +27,7 @@ from bura_serving.redis.settings import RedisSettings
 _TERMS = Terms(Rules(THREE_CARD), STANDARD_CLOCK, 0, Level.NORMAL, False, True, False)
 _STATE = "bura:{pairing}:state"
 _EXPIRIES = "bura:{pairing}:expiries"
-_CHECKS = "bura:{pairing}:checks"
+_LISTED = "bura:{pairing}:listed"
 _BOOKINGS = "bura:{pairing}:bookings"
 _SEATS = "bura:{pairing}:seats"
 _ROUNDS, _ROUND = 10, 20
@@ -122,7 +122,9 @@ async def _cost(ratings: list[int], at_once: int) -> dict[str, Any]:
                         *(next(stores).search(searches.pop(), True) for _ in range(at_once))
                     )
                 cpu, wall = cpu + time.process_time(), wall + time.perf_counter()
-                await plain.delete(_CHECKS)  # No table opens here, which would stop the pairing.
+                # No table opens here, and a backlog of unopened ones would stop the pairing.
+                booked = [b"private|0|" + each async for each, _ in plain.hscan_iter(_BOOKINGS)]
+                await plain.zadd(_LISTED, dict.fromkeys(booked, 0))
             scripts = (await plain.info("commandstats"))["cmdstat_evalsha"]
             tables = await plain.hlen(_BOOKINGS)
             seats = {entry async for entry, _ in plain.zscan_iter(_SEATS)}

@@ -170,7 +170,8 @@ async def busy_coach() -> dict[str, Any]:
             async with separate_stack(settings={"coach_workers": 1}) as stack:
                 for thread in process_of(stack.coaches[0]).threads():
                     psutil.Process(thread.id).cpu_affinity(cores[-1:])
-                run = await load(stack, Plan(1000, 20, think=5, advice_rate=advice_rate))
+                plan = Plan(1000, 20, think=5, ramp=50, advice_rate=advice_rate)
+                run = await load(stack, plan)
             shed = {key: run.results.counts[key] for key in ("advice", "advice_shed")}
             figures[name] = _figures(run) | shed
     finally:

@@ -61,7 +61,7 @@ _OWNERS = {
 }
 _OWNERS |= {name: "coaches" for file in _COACH_PROTOS for name in file.DESCRIPTOR.services_by_name}
 _NEVER_ENDING = ("FindMatch", "WatchInvitation", "WatchAccount", "WatchTournament")
-_CALL_SECONDS = 120
+_CALL_SECONDS = 300
 _WORTH_REPEATING_MS = 10
 
 

@@ -44,7 +44,9 @@ def fill(request: Any, path: Path, length: int) -> None:
     for name in path[:-1]:
         request = getattr(request, name)
     field, value = request.DESCRIPTOR.fields_by_name[path[-1]], getattr(request, path[-1])
-    if field.is_repeated:
+    if field.is_repeated and field.type == FieldDescriptor.TYPE_STRING:
+        value.extend([""] * length)
+    elif field.is_repeated:
         value.extend([type(value.add())() if field.message_type else 1] * length)
     elif field.type == FieldDescriptor.TYPE_BYTES:
         setattr(request, field.name, bytes(length))
