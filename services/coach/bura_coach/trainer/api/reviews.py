@@ -5,7 +5,6 @@ import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from itertools import starmap
 from weakref import WeakValueDictionary
 
 from bura.internal.v1.trainer_data_pb2 import StoreReviewRequest
@@ -65,9 +64,9 @@ class Reviews:
     ) -> StoreReviewRequest:
         run = partial(self._workers.run, priority=Priority.REVIEW, deadline=math.inf)
         turns = await run(lambda _: list(judging.turns_of(replay_json(record_json).record)))
-        pairs = starmap(_judged, zip(turns, review.decisions, strict=True))
         judged = []
-        for turn, each in zip(turns, await asyncio.to_thread(list, pairs), strict=True):
+        for turn, decision in zip(turns, review.decisions, strict=True):
+            each = _judged(turn, decision)
             if each.best.verb in STAKE_VERBS and turn.move.verb not in STAKE_VERBS:
                 # The review gives one figure for the missed raise and the card together.
                 again = await run(partial(judging.judge, turn))
