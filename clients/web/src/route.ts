@@ -33,3 +33,19 @@ export function go(...parts: string[]): void {
 export function moveOn(...parts: string[]): void {
   location.replace(link(...parts));
 }
+
+/**
+ * `go` and `moveOn` for after a wait. Take them before it: they do nothing once the player has
+ * gone to another page.
+ */
+export function fromHere() {
+  const { page, id } = current();
+  const ifStillHere =
+    (navigate: typeof go) =>
+    (...parts: string[]) => {
+      // The address is read, since `route` changes only with an event that comes later.
+      const now = current();
+      if (now.page === page && now.id === id) navigate(...parts);
+    };
+  return { go: ifStillHere(go), moveOn: ifStillHere(moveOn) };
+}

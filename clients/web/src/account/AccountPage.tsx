@@ -5,7 +5,7 @@ import { accounts } from "../api/services";
 import { adopt, isNameless, me, signInBy } from "../api/session";
 import { Field } from "../parts/controls";
 import { chosenName, shownName } from "../parts/names";
-import { go } from "../route";
+import { fromHere } from "../route";
 import { words } from "../words";
 import { Errand, type Read } from "./Errand";
 import { checkGuestIsNotSeated, deleteAccount, signOut } from "./leaving";
@@ -37,10 +37,11 @@ async function renewCode(field: Read) {
 }
 
 async function enter(field: Read) {
+  const here = fromHere();
   const request = { name: field("username"), password: field("password") };
   await checkGuestIsNotSeated();
   await ask(() => signInBy((open) => open.signIn(request)));
-  go("");
+  here.go("");
 }
 
 async function changePassword(field: Read) {

@@ -6,18 +6,19 @@ import { Field } from "../parts/controls";
 import { useWork } from "../parts/hooks";
 import { chosenName } from "../parts/names";
 import { Awaiting, DeadEnd } from "../parts/Problem";
-import { link, moveOn } from "../route";
+import { fromHere, link } from "../route";
 import { words } from "../words";
 import { proofOfIdentity } from "./authorization";
 import { Errand } from "./Errand";
 
 async function enter(choices: { name?: string; leaveGuest?: boolean }): Promise<void> {
+  const here = fromHere();
   const proof = await proofOfIdentity();
-  if (!proof) return moveOn("account");
+  if (!proof) return here.moveOn("account");
   const request = { ...proof, ...choices };
   // Only a guest who has played has anything to bring along, or to leave behind.
   await ask(() => signInBy((open) => (isNameless() ? open : accounts).signInWithIdToken(request)));
-  moveOn("");
+  here.moveOn("");
 }
 
 /** Where a provider sends the player back to. */

@@ -5,7 +5,7 @@ import { ask } from "../api/retrying";
 import { accounts, matchmaker } from "../api/services";
 import { accessToken, isNameless, me, signOutHere } from "../api/session";
 import { setSignInNotice } from "../api/sign-in-notice";
-import { go } from "../route";
+import { fromHere } from "../route";
 
 const BRIEFLY = { timeoutMs: 3000, patienceMs: 2000 };
 
@@ -24,6 +24,7 @@ function askAsPresentAccount(...[call, asking]: Parameters<typeof ask>): Promise
 
 /** The browser forgets the sign-in whatever the service says. */
 export async function signOut(): Promise<void> {
+  const here = fromHere();
   const name = me.value?.name ?? "";
   const isConfirmed = await askAsPresentAccount(
     (options) => accounts.signOut({}, options),
@@ -31,10 +32,11 @@ export async function signOut(): Promise<void> {
   ).then(() => true, hasEnded);
   await signOutHere();
   setSignInNotice(isConfirmed ? undefined : { kind: "signOutUnconfirmed", name });
-  go("");
+  here.go("");
 }
 
 export async function deleteAccount(password: string): Promise<void> {
+  const here = fromHere();
   const { name = "", isGuest } = me.value ?? {};
   try {
     await askAsPresentAccount((options) => accounts.deleteAccount({ password }, options));
@@ -46,7 +48,7 @@ export async function deleteAccount(password: string): Promise<void> {
   }
   await signOutHere();
   setSignInNotice(undefined);
-  go("");
+  here.go("");
 }
 
 /** Call it before another account takes this guest's place. */

@@ -177,7 +177,7 @@ export async function becomePlayer(name: string): Promise<void> {
   if (isChoiceOwed()) throw new SignInEnded();
   if (!isNameless()) return;
   if (me.value && !name.trim()) remember({ ...me.value, isOnlooker: false });
-  else adopt((await openAccounts.signInAsGuest({ name })).credentials);
+  else await signInBy((open) => open.signInAsGuest({ name }));
 }
 
 /** Adopts the credentials that `call` gets, in place of whoever was signed in. */

@@ -9,7 +9,7 @@ import { useAction, useWork } from "../parts/hooks";
 import { LinkToShare } from "../parts/LinkToShare";
 import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
 import { isVisible } from "../parts/tabs";
-import { link, moveOn } from "../route";
+import { fromHere, link, moveOn } from "../route";
 import { Answer } from "../social/Answer";
 import {
   awaitsAnswer,
@@ -63,7 +63,11 @@ export function InvitationPage({ code }: { code: string }) {
     send((o) => invitations.setInvitationListed({ code, listed }, o));
   const start = () => send((options) => invitations.startInvitation({ code }, options));
   const leave = () =>
-    action.run(() => ask((o) => invitations.leaveInvitation({ code }, o)).then(() => moveOn("")));
+    action.run(async () => {
+      const here = fromHere();
+      await ask((options) => invitations.leaveInvitation({ code }, options));
+      here.moveOn("");
+    });
 
   const { seats, options, state, hostId, challengedId } = invitation;
   const isHost = hostId === me.value?.id;

@@ -11,7 +11,7 @@ import { GuestNotice } from "../parts/GuestNotice";
 import { useAction, usePolled } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { prefer, preferences } from "../preferences";
-import { go, link } from "../route";
+import { fromHere, go, link } from "../route";
 import { OnlineNow } from "../social/OnlineNow";
 import { OpenTables } from "../social/OpenTables";
 import { Unfinished } from "../social/Unfinished";
@@ -28,7 +28,8 @@ import { openComputerTable } from "./play-computer";
 const ACTIVITY_MS = 10_000;
 const LEVELS = [Level.EASY, Level.NORMAL, Level.STRONG] as const;
 
-async function invite() {
+/** Opens an invitation, and gives its code. */
+async function invite(): Promise<string> {
   const options = { ...(await optionsToAsk()), listed: preferences.value.listed };
   const request = { options, requestId: newRequestId() };
   const { invitation } = await ask((call) => invitations.createInvitation(request, call));
@@ -38,7 +39,7 @@ async function invite() {
     await ask((call) => invitations.leaveInvitation({ code }, call)).catch(() => {});
     throw new RulesUnavailable();
   }
-  go("join", code);
+  return code;
 }
 
 /** A friend's whole link does as well as the code that it ends with. */
@@ -75,7 +76,7 @@ export function Lobby() {
       <Unfinished />
       <GuestNotice />
       <div class="ways">
-        <Way text={w.ways.computer} start={async () => go("table", await openComputerTable())}>
+        <Way text={w.ways.computer} start={async () => ["table", await openComputerTable()]}>
           <Choice
             label={w.level}
             options={LEVELS.map((each) => [each, w.levels[each] ?? ""])}
@@ -85,7 +86,7 @@ export function Lobby() {
         </Way>
         <Way
           text={w.ways.queue}
-          start={async (field) => go("queue", newRequestId(), field("partner").trim())}
+          start={async (field) => ["queue", newRequestId(), field("partner").trim()]}
         >
           <Switch name="rated" label={w.ratedNoCoach} />
           <RatedNotice />
@@ -94,7 +95,7 @@ export function Lobby() {
             <Field label={w.partnerCode} name="partner" maxLength={64} placeholder={w.optional} />
           )}
         </Way>
-        <Way text={w.ways.friends} start={invite}>
+        <Way text={w.ways.friends} start={async () => ["join", await invite()]}>
           <ClockChoice />
           <Switch name="listed" label={w.social.listInLobby} />
           <Switch name="public" label={w.letOthersWatch} />
@@ -118,7 +119,8 @@ export function Lobby() {
 
 interface WayProps {
   text: { title: string; blurb: string; button: string };
-  start(field: (name: string) => string): Promise<void>;
+  /** Gives the page to go to. */
+  start(field: (name: string) => string): Promise<string[]>;
   children: ComponentChildren;
 }
 
@@ -127,7 +129,13 @@ function Way({ text, start, children }: WayProps) {
   return (
     <Form
       class="way"
-      onSend={(field) => action.run(() => getReadyToSit().then(() => start(field)))}
+      onSend={(field) =>
+        action.run(async () => {
+          const here = fromHere();
+          await getReadyToSit();
+          here.go(...(await start(field)));
+        })
+      }
     >
       <h2>{text.title}</h2>
       <p class="quiet">{text.blurb}</p>

@@ -9,7 +9,7 @@ import { minutesText } from "../parts/durations";
 import { useAction, useNow, useWork } from "../parts/hooks";
 import { DeadEnd, Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
-import { moveOn } from "../route";
+import { fromHere, moveOn } from "../route";
 import { tableOn, termsToAsk } from "../terms/asking";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { RatedNotice } from "../terms/RatedNotice";
@@ -40,7 +40,11 @@ export function QueuePage(props: Props) {
   const [waiting, setWaiting] = useState<Waiting & { at: number }>();
   const [isLost, setIsLost] = useState(false);
   const action = useAction();
-  const playComputer = () => action.run(async () => moveOn("table", await openComputerTable()));
+  const playComputer = () =>
+    action.run(async () => {
+      const here = fromHere();
+      here.moveOn("table", await openComputerTable());
+    });
   const now = useNow(500);
   const error = useWork(async (signal) => {
     const asked = await searchFor(props, signal);

@@ -6,7 +6,7 @@ import { useAction, useAnswer } from "../parts/hooks";
 import { isolated, shownName } from "../parts/names";
 import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
-import { moveOn } from "../route";
+import { fromHere } from "../route";
 import { chosenRules, optionsToAsk } from "../terms/asking";
 import { ClockChoice } from "../terms/ClockChoice";
 import { RatedNotice } from "../terms/RatedNotice";
@@ -14,11 +14,12 @@ import { termsText } from "../terms/terms-text";
 import { words } from "../words";
 
 async function challenge(accountId: string): Promise<void> {
+  const here = fromHere();
   await getReadyToSit();
   const options = { ...(await optionsToAsk()), rated: preferences.value.rated };
   const request = { accountId, options, requestId: newRequestId() };
   const { invitation } = await ask((call) => invitations.createChallenge(request, call));
-  moveOn("join", invitation?.code ?? "");
+  here.moveOn("join", invitation?.code ?? "");
 }
 
 /** The terms are those in the top bar. */

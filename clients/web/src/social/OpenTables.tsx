@@ -8,7 +8,7 @@ import { getReadyToSit } from "../parts/GuestName";
 import { useAction, usePolled } from "../parts/hooks";
 import { Name, ratingText } from "../parts/names";
 import { Problem } from "../parts/Problem";
-import { go } from "../route";
+import { fromHere } from "../route";
 import { optionsText } from "../terms/terms-text";
 import { words } from "../words";
 import { streamedTables, wantsOpenTables } from "./account-stream";
@@ -17,12 +17,13 @@ import { accept, isOwn } from "./invitations";
 const POLL_MS = 3000;
 
 async function sitDown({ code, options, players }: OpenTable): Promise<void> {
+  const here = fromHere();
   await getReadyToSit();
   if (code) return accept(code);
   const { rules, clock, rated } = options ?? {};
   const opponentId = players[0]?.player?.accountId;
   const search = create(FindMatchRequestSchema, { rules, clock, rated, opponentId });
-  go("seat", newRequestId(), toJsonString(FindMatchRequestSchema, search));
+  here.go("seat", newRequestId(), toJsonString(FindMatchRequestSchema, search));
 }
 
 /** A visitor has no account yet, and so no stream: their list is fetched every few seconds. */

@@ -6,15 +6,16 @@ import { Field, Form } from "../parts/controls";
 import { useAction } from "../parts/hooks";
 import { Paged } from "../parts/Paged";
 import { Problem } from "../parts/Problem";
-import { go } from "../route";
+import { fromHere } from "../route";
 import { words } from "../words";
 import { Bot, ONLINE_POLL_MS } from "./OnlineNow";
 import { Person } from "./Person";
 import { RelationButtons, useContact } from "./RelationButtons";
 
 async function find(name: string): Promise<void> {
+  const here = fromHere();
   const { account } = await ask((options) => standings.getProfile({ name }, options));
-  go("history", account?.id ?? "");
+  here.go("history", account?.id ?? "");
 }
 
 function Blocked({ contact }: { contact: Contact }) {

@@ -11,7 +11,7 @@ import {
   type InvitedSeat,
 } from "../gen/bura/v1/invitation_pb";
 import { isolated, shownName } from "../parts/names";
-import { go, route } from "../route";
+import { fromHere, go, route } from "../route";
 import { words } from "../words";
 
 export const isOwn = (seat: InvitedSeat) => seat.player?.accountId === me.value?.id;
@@ -63,11 +63,13 @@ export function cancellationText({ cancellation, seats }: Invitation): string {
 
 /** Takes a seat, and goes to the table if that starts the match, or else to wait for it. */
 export async function accept(code: string): Promise<void> {
+  const here = fromHere();
   const request = { code, needsPresence: true };
   const { invitation } = await ask((options) => invitations.joinInvitation(request, options));
+  // People wait at a table that has opened, wherever the player has gone meanwhile.
   if (invitation?.seating) go("table", invitation.seating.tableId);
-  else if (!invitation?.rematchOf) go("join", code);
-  else if (route.value.id !== invitation.rematchOf) go("table", invitation.rematchOf);
+  else if (!invitation?.rematchOf) here.go("join", code);
+  else if (route.value.id !== invitation.rematchOf) here.go("table", invitation.rematchOf);
 }
 
 export function decline(code: string, reason?: DeclineReason): Promise<unknown> {

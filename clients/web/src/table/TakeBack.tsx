@@ -5,19 +5,20 @@ import type { Position } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
-import { moveOn } from "../route";
+import { fromHere } from "../route";
 import { words } from "../words";
 import { useKeys } from "./keys";
 import type { LiveTable } from "./live-table";
 
 /** Goes to a fork of the table at `position`, or else just before the player's latest move. */
 export async function takeBack(live: LiveTable, position?: Position): Promise<void> {
+  const here = fromHere();
   const request = { tableId: live.id, position, requestId: newRequestId() };
   // The old table is cancelled, which its stream may tell before the fork's id has come.
   const release = live.projector.hold();
   try {
     const { seating } = await ask((options) => matchmaker.takeBack(request, options));
-    if (!live.isLeft) moveOn("table", seating?.tableId ?? "");
+    here.moveOn("table", seating?.tableId ?? "");
   } catch (error) {
     release();
     throw error;

@@ -69,7 +69,7 @@ export class LiveTable {
     readonly isSpectator: boolean,
   ) {}
 
-  get isLeft(): boolean {
+  get #isLeft(): boolean {
     return this.#life?.aborted ?? false;
   }
 
@@ -116,7 +116,7 @@ export class LiveTable {
       this.made.value = { view, move };
     } catch (error) {
       // If a partner answered first, or time ran out, the stream is about to say so.
-      if (reasonOf(error) === "STALE_POSITION" || this.isLeft) return;
+      if (reasonOf(error) === "STALE_POSITION" || this.#isLeft) return;
       this.#movedFrom.value = undefined;
       this.problem.value = error;
     } finally {

@@ -9,7 +9,7 @@ import { Choice, Field, Form, Switch } from "../parts/controls";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
-import { link, moveOn } from "../route";
+import { fromHere, link } from "../route";
 import { chosenRules, optionsToAsk } from "../terms/asking";
 import { ClockChoice } from "../terms/ClockChoice";
 import { HouseRuleList } from "../terms/HouseRuleList";
@@ -58,6 +58,7 @@ export function MakePage() {
 
   /** The server refuses a bad name or start too, but only in English. */
   async function make(name: string, setTime: string): Promise<void> {
+    const here = fromHere();
     setComplaint(undefined);
     if (!name) return setComplaint("noName");
     const now = (await listTournaments({ pageSize: 1 })).clock();
@@ -78,7 +79,7 @@ export function MakePage() {
     };
     const request = { options, requestId: newRequestId() };
     const { tournament } = await ask((call) => tournaments.createTournament(request, call));
-    moveOn("tournament", tournament?.code ?? "");
+    here.moveOn("tournament", tournament?.code ?? "");
   }
 
   return (

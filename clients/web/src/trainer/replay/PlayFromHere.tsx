@@ -3,19 +3,20 @@ import { matchmaker, newRequestId, tables } from "../../api/services";
 import { getReadyToSit } from "../../parts/GuestName";
 import { useAction } from "../../parts/hooks";
 import { Problem } from "../../parts/Problem";
-import { go } from "../../route";
+import { fromHere } from "../../route";
 import { computerTerms } from "../../terms/asking";
 import { trainerWords } from "../words";
 import type { Place } from "./place";
 
 async function practise(tableId: string, { hand, moves, seat }: Place): Promise<void> {
+  const here = fromHere();
   // Before the sign-in can change, since only this account may be able to read it.
   const { recordJson } = await ask((options) => tables.getRecord({ tableId }, options));
   await getReadyToSit();
   const start = { recordJson, hand, moves, seat };
   const request = { ...computerTerms(), start, requestId: newRequestId() };
   const { seating } = await ask((options) => matchmaker.playComputer(request, options));
-  go("table", seating?.tableId ?? "");
+  here.go("table", seating?.tableId ?? "");
 }
 
 /** Opens a practice table at a position of a finished match. */
