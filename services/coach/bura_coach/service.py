@@ -31,7 +31,7 @@ class CoachService:
             Api(
                 computer_pb2.DESCRIPTOR.services_by_name["ComputerService"], servicer, Role.SERVICE
             ),
-            *trainer_apis(peers, server, self._workers, fair_play, servicer.ReviewMatch),
+            *trainer_apis(peers, server, self._workers, fair_play, servicer.review),
         ]
 
     async def start(self) -> None:

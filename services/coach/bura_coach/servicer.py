@@ -18,7 +18,7 @@ from bura_coach.engine.info_set import InfoSet, NothingToJudge
 from bura_coach.engine.judging import advise_with_verdicts, judge, turns_of
 from bura_coach.engine.odds import odds_for, usual_odds
 from bura_coach.engine.player import STYLES, choose_move
-from bura_coach.engine.review import summarise
+from bura_coach.engine.review import Review, summarise
 from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message, review_message
 from bura_coach.workers import Priority, Workers
@@ -105,13 +105,17 @@ class CoachServicer:
     async def ReviewMatch(
         self, request: api.ReviewMatchRequest, call: Call
     ) -> api.ReviewMatchResponse:
+        _, message = await self.review(request.record_json, call)
+        return message
+
+    async def review(self, record_json: str, call: Call) -> tuple[Review, api.ReviewMatchResponse]:
         await self._fair_play.check(call.caller.id)  # A record can be written for a live hand.
         if call.caller.id in self._reviewers or len(self._reviewers) >= _MOST_REVIEWS:
             raise Refused(Reason.COACH_FULL, "Another review is under way.", retry_after=3)
-        call.charge(len(request.record_json) / RECORD_BYTES_PER_CALL)  # Even a bad one is replayed.
+        call.charge(len(record_json) / RECORD_BYTES_PER_CALL)  # Even a bad one is replayed.
         self._reviewers.add(call.caller.id)
         try:
-            return await self._review(request.record_json, _deadline(call))
+            return await self._judge_all(record_json, _deadline(call))
         finally:
             self._reviewers.discard(call.caller.id)
 
@@ -131,7 +135,9 @@ class CoachServicer:
         leads = [api.LeadOdds(lead=lead, beaten=beaten) for lead, beaten in odds.beaten.items()]
         return api.GetOddsResponse(total=odds.total, leads=leads)
 
-    async def _review(self, record_json: str, deadline: float) -> api.ReviewMatchResponse:
+    async def _judge_all(
+        self, record_json: str, deadline: float
+    ) -> tuple[Review, api.ReviewMatchResponse]:
         with _refusing(Reason.BAD_RECORD):
             replayed = await self._workers.run(
                 lambda _: replay_json(record_json), Priority.REVIEW, deadline
@@ -147,7 +153,8 @@ class CoachServicer:
                 is_complete = False
                 break
         review = await asyncio.to_thread(summarise, replayed, decisions)
-        return await asyncio.to_thread(review_message, review, replayed.record.rules, is_complete)
+        rules = replayed.record.rules
+        return review, await asyncio.to_thread(review_message, review, rules, is_complete)
 
 
 def _deadline(call: Call) -> float:

@@ -27,7 +27,7 @@ def trainer_apis(
     servicers = {
         lesson_pb2: LessonServicer(fair_play),
         puzzle_pb2: PuzzleServicer(workers, fair_play, archive),
-        replay_pb2: ReplayServicer(workers, fair_play, records, Reviews(review, workers, archive)),
+        replay_pb2: ReplayServicer(workers, fair_play, records, Reviews(review, archive)),
         progress_pb2: ProgressServicer(fair_play, archive),
     }
     return [
