@@ -119,14 +119,12 @@ async def test_people_meet_bots_only_if_they_agree(site, guests, search, clock):
     await search(shy, clock=clock, avoid_bots=True)
     waiting, _ = await search(await as_bot(bot), clock=clock)
 
-    async def listed_to_bot():
-        return [each.players[0].player.account_id for each in on(clock, await bot.open_tables())]
+    async def listed_with_the_bot():
+        """Judged on one read, since the next may reach a replica whose list is older."""
+        ids = [each.players[0].player.account_id for each in on(clock, await bot.open_tables())]
+        return id_of(bot) in ids and ids
 
-    async def bot_is_listed():
-        return id_of(bot) in await listed_to_bot()
-
-    await eventually(bot_is_listed)
-    assert await listed_to_bot() == [id_of(bot)]
+    assert await eventually(listed_with_the_bot) == [id_of(bot)]
     await willing.block(id_of(shy))
     assert (await willing.find_match(clock=clock)).id == (await waiting).id
 
