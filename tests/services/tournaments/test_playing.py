@@ -1,5 +1,7 @@
 """Pairing, scoring, pausing, and those who do not come."""
 
+import asyncio
+
 from bura.internal.v1 import access_pb2, results_pb2
 from bura.internal.v1.access_pb2_grpc import AccessServiceStub
 from bura.internal.v1.results_pb2_grpc import ResultsServiceStub
@@ -215,6 +217,21 @@ async def test_a_banned_or_erased_player_loses_and_leaves(club, registered, admi
     await admin.erase(id_of(rude))
     await view_when(other, code, lambda view: view.standings[1].players[0].name == ERASED_NAME)
     await view_when(other, own.code, lambda view: view.tournament.maker.name == ERASED_NAME)
+
+
+async def test_ones_own_entry_and_the_standings_are_of_one_moment(club, guests, admin, online):
+    (player,) = await guests(club, 1)
+    await online([player])
+    code = (await admin.tournaments.schedule("Cup", **LONG)).code
+    await player.join_tournament(code)
+    await entry_when(player, code, lambda entry: entry.state == api.ENTRY_STATE_WAITING)
+    states = set()
+    for change in (player.pause_entry, player.join_tournament) * 20:
+        reads = [player.tournament(code) for _ in range(6)]
+        *views, _ = await asyncio.gather(*reads, change(code))
+        assert [list(view.standings) for view in views] == [[view.own_entry] for view in views]
+        states |= {view.own_entry.state for view in views}
+    assert states == {api.ENTRY_STATE_WAITING, api.ENTRY_STATE_PAUSED}
 
 
 async def test_maintenance_holds_pairing(club, registered, admin, online, exits):

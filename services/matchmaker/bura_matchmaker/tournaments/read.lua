@@ -23,11 +23,16 @@ elseif action == 'entered' then
 end
 
 local plan = load(plans, ARGV[2])
+
+local function own_entry(account_id)
+  local entry = entry_with(plan, 'player', account_id)
+  return entry and shown(plan, entry) or ''
+end
+
 if not plan then
   return nil
 elseif action == 'entry' then
-  local entry = entry_with(plan, 'player', ARGV[3])
-  return { shown_plan(plan), entry and shown(plan, entry) or '' }
+  return { shown_plan(plan), own_entry(ARGV[3]) }
 elseif action == 'tables' then
   return starting_with(in_play, plan.id .. '|')
 end
@@ -59,6 +64,6 @@ for _, member in ipairs(any_tables) do
 end
 local leader = plan.outcome and ranked(0, 1)[1]
 return {
-  shown_plan(plan), found, tables,
+  shown_plan(plan), found, own_entry(ARGV[5]), tables,
   redis.call('HEXISTS', state, 'maintenance'), leader and shown(plan, load_entry(plan, id_in(leader)), 1) or '',
 }

@@ -136,15 +136,18 @@ class TournamentStore:
         members = _texts(await self._read("tables", tournament_id) or ())
         return [each.partition("|")[2] for each in members]
 
-    async def view(self, tournament_id: str, skip: int, count: int) -> api.TournamentView | None:
-        """The same for every caller, and without names."""
-        if not (found := await self._read("view", tournament_id, skip, count)):
+    async def view(
+        self, tournament_id: str, skip: int, count: int, account_id: str = ""
+    ) -> api.TournamentView | None:
+        """Without names. It is one read, so the account's own entry agrees with the standings."""
+        if not (found := await self._read("view", tournament_id, skip, count, account_id)):
             return None
-        stored, standings, bookings, in_maintenance, leader = found
+        stored, standings, own, bookings, in_maintenance, leader = found
         plan = Plan.decode(stored)
         view = api.TournamentView(
             tournament=plan.as_message(),
             standings=[entry_message(each, bool(plan.outcome)) for each in standings],
+            own_entry=entry_message(own, bool(plan.outcome)) if own else None,
             tables=[each.as_listed() for each in map(Booking.decode, bookings) if each.secret_hash],
             maintenance=bool(in_maintenance) and not plan.outcome,
         )

@@ -59,12 +59,7 @@ class Views:
         self, tournament_id: str, skip: int, count: int, account_id: str
     ) -> api.TournamentView:
         """Whoever asks."""
-        view = await self._store.view(tournament_id, skip, count)
-        if view and account_id:
-            plan, entry = await self._store.entry_of(tournament_id, account_id)
-            view = view if plan else None
-            if view and entry:
-                view.own_entry.CopyFrom(entry)
+        view = await self._store.view(tournament_id, skip, count, account_id)
         view = view or await self._shelf.view(tournament_id, skip, count, account_id)
         if not view:
             raise tournament_not_found()
