@@ -42,7 +42,8 @@ class LogCopies:
 
     async def _keep_copying_from(self, node):
         async with node.client() as client:
-            while True:
+            # redis-py sends by `wait_for`, which on Python 3.11 can swallow a cancellation.
+            while not asyncio.current_task().cancelling():
                 with suppress(RedisError, OSError):
                     await self._copy_from(client)
                 await asyncio.sleep(_POLL_SECONDS)
