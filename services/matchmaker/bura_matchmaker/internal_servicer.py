@@ -31,17 +31,11 @@ class InternalServicer:
         await self._record(request.match)
         return results_pb2.RecordResultResponse()
 
-    async def RecordHouseResult(
-        self, request: results_pb2.RecordHouseResultRequest, call: Call
-    ) -> results_pb2.RecordHouseResultResponse:
-        await self._record(request.match)
-        return results_pb2.RecordHouseResultResponse()
-
-    async def NoteSummonses(
-        self, request: results_pb2.NoteSummonsesRequest, call: Call
-    ) -> results_pb2.NoteSummonsesResponse:
+    async def NoteTurnAlerts(
+        self, request: results_pb2.NoteTurnAlertsRequest, call: Call
+    ) -> results_pb2.NoteTurnAlertsResponse:
         await self._pairing.summon(request.tables)
-        return results_pb2.NoteSummonsesResponse()
+        return results_pb2.NoteTurnAlertsResponse()
 
     async def ListRevocations(
         self, request: access_pb2.ListRevocationsRequest, call: Call

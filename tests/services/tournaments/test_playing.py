@@ -43,8 +43,8 @@ async def test_streaks_score_double_and_a_result_counts_once(club, guests, admin
 
     match = await anext(nino.history())
     for process in club.matchmakers:
-        await stub(ResultsServiceStub, process).RecordHouseResult(
-            results_pb2.RecordHouseResultRequest(match=match),
+        await stub(ResultsServiceStub, process).RecordResult(
+            results_pb2.RecordResultRequest(match=match),
             metadata=bearer(token_for(Role.SERVICE)),
         )
     view = await nino.tournament(code)

@@ -83,8 +83,8 @@ class Booking(NamedTuple):
             "rematch_of": self.rematch_of,
         }
 
-    def as_arrangements(self) -> hosting_pb2.Arrangements:
-        return hosting_pb2.Arrangements(
+    def as_table_options(self) -> hosting_pb2.TableOptions:
+        return hosting_pb2.TableOptions(
             allow_claims=self.allows_claims,
             rematch_of=self.rematch_of,
             mutes=[hosting_pb2.Mute(listener=one, speaker=other) for one, other in self.mutes],

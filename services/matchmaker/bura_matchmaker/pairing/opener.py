@@ -1,7 +1,6 @@
 """The calls to tables about bookings. The idempotent CreateTable is retried until it succeeds."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import grpc
@@ -13,7 +12,6 @@ from bura_matchmaker.pairing.store import PairingStore
 from bura_serving.auth.peers import Peer, Request, Response
 from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.tasks import report_failure
-from bura_wire.terms import is_standard
 
 _TIMEOUT_SECONDS = 2.5
 _SWEEP_SECONDS = 0.5
@@ -28,12 +26,6 @@ _CANNOT_START = (
 )
 """Why a practice table is refused for good."""
 
-_Opened = (
-    hosting_pb2.CreateTableResponse
-    | hosting_pb2.CreateHouseTableResponse
-    | hosting_pb2.CreatePracticeTableResponse
-)
-
 
 class Opener:
     def __init__(self, store: PairingStore, tables: Peer) -> None:
@@ -43,8 +35,13 @@ class Opener:
 
     async def open(self, booking: Booking, drop_if_full: bool = False) -> Booking:
         final_reasons = _CANNOT_START if booking.terms.practice else ()
+        request = hosting_pb2.CreateTableRequest(
+            table=booking.as_table(),
+            options=booking.as_table_options(),
+            record_json=booking.terms.record_json,
+        )
         try:
-            opened = await _from_any_replica(lambda: self._ask_a_replica(booking), *final_reasons)
+            opened = await self._call(self._hosting.CreateTable, request, *final_reasons)
         except Refused as refusal:
             if refusal.reason is Reason.SERVICE_FULL:
                 await self._store.back_off(booking.table_id if drop_if_full else "")
@@ -68,7 +65,7 @@ class Opener:
             return False
 
     async def describe(self, table_id: str) -> hosting_pb2.DescribeTableResponse:
-        request = hosting_pb2.DescribeTableRequest(table_id=table_id, knows_house_rules=True)
+        request = hosting_pb2.DescribeTableRequest(table_id=table_id)
         return await self._call(self._hosting.DescribeTable, request, Reason.TABLE_NOT_FOUND)
 
     async def remove_player(
@@ -110,49 +107,19 @@ class Opener:
         request: Request,
         *passed_on: Reason,
     ) -> Response:
-        return await _from_any_replica(
-            lambda: method(request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS),
-            *passed_on,
-        )
-
-    async def _ask_a_replica(self, booking: Booking) -> _Opened:
-        table, metadata = booking.as_table(), self._tables.metadata
-        if booking.terms.practice:
-            return await self._hosting.CreatePracticeTable(
-                hosting_pb2.CreatePracticeTableRequest(
-                    table=table, record_json=booking.terms.record_json
-                ),
-                metadata=metadata,
-                timeout=_TIMEOUT_SECONDS,
-            )
-        if is_standard(booking.terms.rules) and not booking.terms.tournament:
-            return await self._hosting.CreateTable(
-                hosting_pb2.CreateTableRequest(table=table, arrangements=booking.as_arrangements()),
-                metadata=metadata,
-                timeout=_TIMEOUT_SECONDS,
-            )
-        return await self._hosting.CreateHouseTable(
-            hosting_pb2.CreateHouseTableRequest(
-                table=table, arrangements=booking.as_arrangements()
-            ),
-            metadata=metadata,
-            timeout=_TIMEOUT_SECONDS,
-        )
-
-
-async def _from_any_replica(ask: Callable[[], Awaitable[Response]], *passed_on: Reason) -> Response:
-    """Each try goes to the next replica, so one that is full or old does not stop the rest."""
-    for _ in range(_REPLICAS_TRIED):
-        try:
-            return await ask()
-        except grpc.RpcError as error:
-            refusal = Refused.passed_on(
-                error, _tables_unavailable(), Reason.SERVICE_FULL, *passed_on
-            )
-            is_too_old = error.code() is grpc.StatusCode.UNIMPLEMENTED
-            if refusal.reason is not Reason.SERVICE_FULL and not is_too_old:
-                break
-    raise refusal
+        """Each try goes to the next replica, so one that is full does not stop the rest."""
+        for _ in range(_REPLICAS_TRIED):
+            try:
+                return await method(
+                    request, metadata=self._tables.metadata, timeout=_TIMEOUT_SECONDS
+                )
+            except grpc.RpcError as error:
+                refusal = Refused.passed_on(
+                    error, _tables_unavailable(), Reason.SERVICE_FULL, *passed_on
+                )
+                if refusal.reason is not Reason.SERVICE_FULL:
+                    break
+        raise refusal
 
 
 def _tables_unavailable() -> Refused:

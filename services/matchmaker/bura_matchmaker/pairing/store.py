@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from bura.internal.v1.results_pb2 import TableSummons
+from bura.internal.v1.results_pb2 import TurnAlert
 from bura.v1 import account_pb2, game_pb2
 from bura.v1 import matchmaker_pb2 as api
 from bura_matchmaker.pairing.aborts import blamed_for
@@ -143,7 +143,7 @@ class PairingStore:
         outcome = int(result.HasField("winning_side")), self._abort_wait_ms
         await self._redis.run(_RELEASE, SCRIPT_KEYS, table_id, *outcome, *blamed, durable=True)
 
-    async def summon(self, summonses: Iterable[TableSummons]) -> None:
+    async def summon(self, summonses: Iterable[TurnAlert]) -> None:
         noted = {
             each.table_id: {"seats": each.seats, "dealt": each.dealt, "at": each.noted_at_ms}
             for each in summonses

@@ -1,13 +1,12 @@
 """bura.internal.v1.HostingService."""
 
 import secrets
-from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
 import structlog
 
 from bura.internal.v1 import hosting_pb2 as api
-from bura.v1 import game_pb2, table_pb2
+from bura.v1 import table_pb2
 from bura_rules.errors import Malformed
 from bura_rules.fair_deal import SECRET_BYTES
 from bura_serving.calls.rpc import Call
@@ -55,22 +54,29 @@ class HostingServicer:
     async def CreateTable(
         self, request: api.CreateTableRequest, call: Call
     ) -> api.CreateTableResponse:
-        table, result = await self._open(request.table, request.arrangements)
-        return api.CreateTableResponse(table=table, result=result)
-
-    async def CreateHouseTable(
-        self, request: api.CreateHouseTableRequest, call: Call
-    ) -> api.CreateHouseTableResponse:
-        table, result = await self._open(request.table, request.arrangements)
-        return api.CreateHouseTableResponse(table=table, result=result)
-
-    async def CreatePracticeTable(
-        self, request: api.CreatePracticeTableRequest, call: Call
-    ) -> api.CreatePracticeTableResponse:
-        table, result = await self._open(
-            request.table, api.Arrangements(), lambda: self._start_for(request)
-        )
-        return api.CreatePracticeTableResponse(table=table, result=result)
+        try:
+            setup = _setup_of(request.table)
+        except Malformed as error:
+            raise Refused(Reason.INVALID_TERMS, str(error)) from None
+        is_admitted, is_practice = self._spare_capacity() > 0, request.table.HasField("practice")
+        with self._tables.using(setup.table_id) as table:
+            if is_practice or not is_admitted:  # A retry for a table that exists still succeeds.
+                await table.sync()
+                if table.cached is None and not table.tombstone:
+                    if not is_admitted:
+                        raise service_full()
+                    start = await self._start_for(request)
+                    setup = setup._replace(start=start, rated=False, public=False)
+            await table.open(lambda now: setup._replace(opened_at=now))
+            if table.tombstone:
+                request.table.secret_hash = table.tombstone.secret_hash
+                return api.CreateTableResponse(table=request.table, result=table.tombstone.result)
+            await self._arrange(table, request.options)
+            accounts = [player.account_id for player in setup.players if player.account_id]
+            log.info("table open", table_id=setup.table_id, account_ids=accounts)
+            return api.CreateTableResponse(
+                table=table_message(table.state.setup), result=result_message(table.state)
+            )
 
     async def PlanFork(self, request: api.PlanForkRequest, call: Call) -> api.PlanForkResponse:
         position = LogPosition(request.position.version, request.position.tag)
@@ -87,8 +93,6 @@ class HostingServicer:
     ) -> api.DescribeTableResponse:
         with self._tables.using(request.table_id) as table:
             await table.refresh()
-            if table.state.setup.is_house_table and not request.knows_house_rules:
-                raise Refused(Reason.TABLES_UNAVAILABLE, "That table has house rules.")
             result = result_message(table.state)
             return api.DescribeTableResponse(
                 table=table_message(table.state.setup),
@@ -115,7 +119,7 @@ class HostingServicer:
         await self._store.mute(table_keys(request.table_id), mute.listener, mute.speaker, True)
         return api.MutePlayerResponse()
 
-    async def _arrange(self, table: LiveTable, asked_for: api.Arrangements) -> None:
+    async def _arrange(self, table: LiveTable, asked_for: api.TableOptions) -> None:
         mutes = sum({mute_bit(each.listener, each.speaker) for each in asked_for.mutes})
         if asked_for.rematch_of:
             mutes |= await self._arrangements.mutes_at(table_keys(asked_for.rematch_of))
@@ -123,34 +127,7 @@ class HostingServicer:
         if mutes or allows_claims:
             await self._arrangements.make(table.keys, mutes, allows_claims)
 
-    async def _open(
-        self,
-        asked_for: table_pb2.Table,
-        arrangements: api.Arrangements,
-        find_start: Callable[[], Awaitable[Start]] | None = None,
-    ) -> tuple[table_pb2.Table, game_pb2.MatchResult | None]:
-        try:
-            setup = _setup_of(asked_for)
-        except Malformed as error:
-            raise Refused(Reason.INVALID_TERMS, str(error)) from None
-        is_admitted = self._spare_capacity() > 0
-        with self._tables.using(setup.table_id) as table:
-            if find_start or not is_admitted:  # A retry for a table that exists still succeeds.
-                await table.sync()
-                if table.cached is None and not table.tombstone:
-                    if not (is_admitted and find_start):
-                        raise service_full()
-                    setup = setup._replace(start=await find_start(), rated=False, public=False)
-            await table.open(lambda now: setup._replace(opened_at=now))
-            if table.tombstone:
-                asked_for.secret_hash = table.tombstone.secret_hash
-                return asked_for, table.tombstone.result
-            await self._arrange(table, arrangements)
-            accounts = [player.account_id for player in setup.players if player.account_id]
-            log.info("table open", table_id=setup.table_id, account_ids=accounts)
-            return table_message(table.state.setup), result_message(table.state)
-
-    async def _start_for(self, request: api.CreatePracticeTableRequest) -> Start:
+    async def _start_for(self, request: api.CreateTableRequest) -> Start:
         planned = practice_from_proto(request.table.practice)
         if not planned.forked_from:
             return await starts.start_from(request.record_json)

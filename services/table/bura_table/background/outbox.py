@@ -1,7 +1,4 @@
-"""Delivers each result to the matchmaker at least once.
-
-Its outbox holds the results themselves, as version 0.1.0 expects. `Relay` serves other consumers.
-"""
+"""Delivers each result to the matchmaker at least once. `Relay` serves other consumers."""
 
 import time
 
@@ -10,13 +7,10 @@ import structlog
 from google.protobuf.message import DecodeError
 
 from bura.internal.v1 import results_pb2, results_pb2_grpc
-from bura.v1 import table_pb2
-from bura_rules.errors import Malformed
 from bura_serving.auth.peers import Peer
 from bura_serving.runtime.tasks import report_failure
 from bura_table import metrics
 from bura_table.storage.store import TableStore
-from bura_wire.terms import is_standard, rules_from_proto
 
 log = structlog.get_logger()
 
@@ -42,7 +36,9 @@ class Outbox:
             await self._store.mark_delivered(shard, result)
             return
         try:
-            await self._send(request)
+            await self._results.RecordResult(
+                request, metadata=self._matchmaker.metadata, timeout=_TIMEOUT_SECONDS
+            )
         except grpc.RpcError:  # It stays in the outbox, and is retried when its lease expires.
             if (lag := time.time() - request.match.finished_at.seconds) >= self._recent_lag():
                 self._lag, self._lag_seen_at = lag, time.monotonic()
@@ -50,25 +46,5 @@ class Outbox:
             log.info("result delivered", table_id=request.match.table.id)
             await self._store.mark_delivered(shard, result)
 
-    async def _send(self, request: results_pb2.RecordResultRequest) -> None:
-        metadata = self._matchmaker.metadata
-        if _is_standard(request.match.table):
-            await self._results.RecordResult(request, metadata=metadata, timeout=_TIMEOUT_SECONDS)
-        else:
-            await self._results.RecordHouseResult(
-                results_pb2.RecordHouseResultRequest(match=request.match),
-                metadata=metadata,
-                timeout=_TIMEOUT_SECONDS,
-            )
-
     def _recent_lag(self) -> float:
         return self._lag if time.monotonic() - self._lag_seen_at < _LAG_WINDOW_SECONDS else 0
-
-
-def _is_standard(table: table_pb2.Table) -> bool:
-    if table.HasField("practice") or table.HasField("tournament"):
-        return False
-    try:
-        return is_standard(rules_from_proto(table.rules))
-    except Malformed:  # A later release's rules, or none.
-        return False

@@ -17,8 +17,8 @@ async def keep_summoning(summonses: Summonses, matchmaker: Peer) -> None:
     while True:
         if batch := summonses.oldest(_BATCH_SIZE):
             try:
-                await stub.NoteSummonses(
-                    results_pb2.NoteSummonsesRequest(tables=batch),
+                await stub.NoteTurnAlerts(
+                    results_pb2.NoteTurnAlertsRequest(tables=batch),
                     metadata=matchmaker.metadata,
                     timeout=_TIMEOUT_SECONDS,
                 )

@@ -27,7 +27,7 @@ from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"_\n\x0c\x41rrangements\x12\x14\n\x0c\x61llow_claims\x18\x01 \x01(\x08\x12\x12\n\nrematch_of\x18\x02 \x01(\t\x12%\n\x05mutes\x18\x03 \x03(\x0b\x32\x16.bura.internal.v1.Mute\")\n\x04Mute\x12\x10\n\x08listener\x18\x01 \x01(\r\x12\x0f\n\x07speaker\x18\x02 \x01(\r\"i\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x34\n\x0c\x61rrangements\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.Arrangements\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"n\n\x17\x43reateHouseTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x34\n\x0c\x61rrangements\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.Arrangements\"_\n\x18\x43reateHouseTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"P\n\x1a\x43reatePracticeTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x13\n\x0brecord_json\x18\x02 \x01(\t\"b\n\x1b\x43reatePracticeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"\\\n\x0fPlanForkRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12#\n\x08position\x18\x03 \x01(\x0b\x32\x11.bura.v1.Position\"1\n\x10PlanForkResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"C\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x19\n\x11knows_house_rules\x18\x02 \x01(\x08\"\x8d\x01\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12/\n\x0b\x66inished_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"^\n\x13RemovePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12!\n\x07removal\x18\x03 \x01(\x0e\x32\x10.bura.v1.Removal\"\x16\n\x14RemovePlayerResponse\"K\n\x11MutePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12$\n\x04mute\x18\x02 \x01(\x0b\x32\x16.bura.internal.v1.Mute\"\x14\n\x12MutePlayerResponse2\xb8\x05\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12i\n\x10\x43reateHouseTable\x12).bura.internal.v1.CreateHouseTableRequest\x1a*.bura.internal.v1.CreateHouseTableResponse\x12r\n\x13\x43reatePracticeTable\x12,.bura.internal.v1.CreatePracticeTableRequest\x1a-.bura.internal.v1.CreatePracticeTableResponse\x12Q\n\x08PlanFork\x12!.bura.internal.v1.PlanForkRequest\x1a\".bura.internal.v1.PlanForkResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponse\x12]\n\x0cRemovePlayer\x12%.bura.internal.v1.RemovePlayerRequest\x1a&.bura.internal.v1.RemovePlayerResponse\x12W\n\nMutePlayer\x12#.bura.internal.v1.MutePlayerRequest\x1a$.bura.internal.v1.MutePlayerResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/hosting.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"_\n\x0cTableOptions\x12\x14\n\x0c\x61llow_claims\x18\x01 \x01(\x08\x12\x12\n\nrematch_of\x18\x02 \x01(\t\x12%\n\x05mutes\x18\x03 \x03(\x0b\x32\x16.bura.internal.v1.Mute\")\n\x04Mute\x12\x10\n\x08listener\x18\x01 \x01(\r\x12\x0f\n\x07speaker\x18\x02 \x01(\r\"y\n\x12\x43reateTableRequest\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12/\n\x07options\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.TableOptions\x12\x13\n\x0brecord_json\x18\x03 \x01(\t\"Z\n\x13\x43reateTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\"\\\n\x0fPlanForkRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12#\n\x08position\x18\x03 \x01(\x0b\x32\x11.bura.v1.Position\"1\n\x10PlanForkResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\"(\n\x14\x44\x65scribeTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x8d\x01\n\x15\x44\x65scribeTableResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12/\n\x0b\x66inished_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"^\n\x13RemovePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\naccount_id\x18\x02 \x01(\t\x12!\n\x07removal\x18\x03 \x01(\x0e\x32\x10.bura.v1.Removal\"\x16\n\x14RemovePlayerResponse\"K\n\x11MutePlayerRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12$\n\x04mute\x18\x02 \x01(\x0b\x32\x16.bura.internal.v1.Mute\"\x14\n\x12MutePlayerResponse2\xd9\x03\n\x0eHostingService\x12Z\n\x0b\x43reateTable\x12$.bura.internal.v1.CreateTableRequest\x1a%.bura.internal.v1.CreateTableResponse\x12Q\n\x08PlanFork\x12!.bura.internal.v1.PlanForkRequest\x1a\".bura.internal.v1.PlanForkResponse\x12`\n\rDescribeTable\x12&.bura.internal.v1.DescribeTableRequest\x1a\'.bura.internal.v1.DescribeTableResponse\x12]\n\x0cRemovePlayer\x12%.bura.internal.v1.RemovePlayerRequest\x1a&.bura.internal.v1.RemovePlayerResponse\x12W\n\nMutePlayer\x12#.bura.internal.v1.MutePlayerRequest\x1a$.bura.internal.v1.MutePlayerResponseBN\n\x10\x62ura.internal.v1B\x0cHostingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,38 +35,30 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.hosting_pb
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\014HostingProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_ARRANGEMENTS']._serialized_start=126
-  _globals['_ARRANGEMENTS']._serialized_end=221
+  _globals['_TABLEOPTIONS']._serialized_start=126
+  _globals['_TABLEOPTIONS']._serialized_end=221
   _globals['_MUTE']._serialized_start=223
   _globals['_MUTE']._serialized_end=264
   _globals['_CREATETABLEREQUEST']._serialized_start=266
-  _globals['_CREATETABLEREQUEST']._serialized_end=371
-  _globals['_CREATETABLERESPONSE']._serialized_start=373
-  _globals['_CREATETABLERESPONSE']._serialized_end=463
-  _globals['_CREATEHOUSETABLEREQUEST']._serialized_start=465
-  _globals['_CREATEHOUSETABLEREQUEST']._serialized_end=575
-  _globals['_CREATEHOUSETABLERESPONSE']._serialized_start=577
-  _globals['_CREATEHOUSETABLERESPONSE']._serialized_end=672
-  _globals['_CREATEPRACTICETABLEREQUEST']._serialized_start=674
-  _globals['_CREATEPRACTICETABLEREQUEST']._serialized_end=754
-  _globals['_CREATEPRACTICETABLERESPONSE']._serialized_start=756
-  _globals['_CREATEPRACTICETABLERESPONSE']._serialized_end=854
-  _globals['_PLANFORKREQUEST']._serialized_start=856
-  _globals['_PLANFORKREQUEST']._serialized_end=948
-  _globals['_PLANFORKRESPONSE']._serialized_start=950
-  _globals['_PLANFORKRESPONSE']._serialized_end=999
-  _globals['_DESCRIBETABLEREQUEST']._serialized_start=1001
-  _globals['_DESCRIBETABLEREQUEST']._serialized_end=1068
-  _globals['_DESCRIBETABLERESPONSE']._serialized_start=1071
-  _globals['_DESCRIBETABLERESPONSE']._serialized_end=1212
-  _globals['_REMOVEPLAYERREQUEST']._serialized_start=1214
-  _globals['_REMOVEPLAYERREQUEST']._serialized_end=1308
-  _globals['_REMOVEPLAYERRESPONSE']._serialized_start=1310
-  _globals['_REMOVEPLAYERRESPONSE']._serialized_end=1332
-  _globals['_MUTEPLAYERREQUEST']._serialized_start=1334
-  _globals['_MUTEPLAYERREQUEST']._serialized_end=1409
-  _globals['_MUTEPLAYERRESPONSE']._serialized_start=1411
-  _globals['_MUTEPLAYERRESPONSE']._serialized_end=1431
-  _globals['_HOSTINGSERVICE']._serialized_start=1434
-  _globals['_HOSTINGSERVICE']._serialized_end=2130
+  _globals['_CREATETABLEREQUEST']._serialized_end=387
+  _globals['_CREATETABLERESPONSE']._serialized_start=389
+  _globals['_CREATETABLERESPONSE']._serialized_end=479
+  _globals['_PLANFORKREQUEST']._serialized_start=481
+  _globals['_PLANFORKREQUEST']._serialized_end=573
+  _globals['_PLANFORKRESPONSE']._serialized_start=575
+  _globals['_PLANFORKRESPONSE']._serialized_end=624
+  _globals['_DESCRIBETABLEREQUEST']._serialized_start=626
+  _globals['_DESCRIBETABLEREQUEST']._serialized_end=666
+  _globals['_DESCRIBETABLERESPONSE']._serialized_start=669
+  _globals['_DESCRIBETABLERESPONSE']._serialized_end=810
+  _globals['_REMOVEPLAYERREQUEST']._serialized_start=812
+  _globals['_REMOVEPLAYERREQUEST']._serialized_end=906
+  _globals['_REMOVEPLAYERRESPONSE']._serialized_start=908
+  _globals['_REMOVEPLAYERRESPONSE']._serialized_end=930
+  _globals['_MUTEPLAYERREQUEST']._serialized_start=932
+  _globals['_MUTEPLAYERREQUEST']._serialized_end=1007
+  _globals['_MUTEPLAYERRESPONSE']._serialized_start=1009
+  _globals['_MUTEPLAYERRESPONSE']._serialized_end=1029
+  _globals['_HOSTINGSERVICE']._serialized_start=1032
+  _globals['_HOSTINGSERVICE']._serialized_end=1505
 # @@protoc_insertion_point(module_scope)

@@ -22,8 +22,8 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
-class Arrangements(_message.Message):
-    """What a table keeps beside its log. A replica of version 0.1.0 ignores it, and still plays the match."""
+class TableOptions(_message.Message):
+    """What a table keeps beside its log, since it is no part of the match's record."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -31,7 +31,7 @@ class Arrangements(_message.Message):
     REMATCH_OF_FIELD_NUMBER: _builtins.int
     MUTES_FIELD_NUMBER: _builtins.int
     allow_claims: _builtins.bool
-    """See TableOptions.allow_claims."""
+    """See bura.v1.TableOptions.allow_claims."""
     rematch_of: _builtins.str
     """The table whose mutes carry over."""
     @_builtins.property
@@ -51,7 +51,7 @@ class Arrangements(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Arrangements: _TypeAlias = Arrangements  # noqa: Y015
+Global___TableOptions: _TypeAlias = TableOptions  # noqa: Y015
 
 @_typing.final
 class Mute(_message.Message):
@@ -86,26 +86,30 @@ class CreateTableRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLE_FIELD_NUMBER: _builtins.int
-    ARRANGEMENTS_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    RECORD_JSON_FIELD_NUMBER: _builtins.int
+    record_json: _builtins.str
+    """For a practice table that is not a fork: a record that ends at the position to play from."""
     @_builtins.property
     def table(self) -> _table_pb2.Table:
         """All but the secret's hash. Its id is 24 hexadecimal digits in lower case, and at least one
-        player is a person.
+        player is a person. For a fork, it is the table that PlanFork gave.
         """
 
     @_builtins.property
-    def arrangements(self) -> Global___Arrangements:
+    def options(self) -> Global___TableOptions:
         """Only the first call's count."""
 
     def __init__(
         self,
         *,
         table: _table_pb2.Table | None = ...,
-        arrangements: Global___Arrangements | None = ...,
+        options: Global___TableOptions | None = ...,
+        record_json: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["arrangements", b"arrangements", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arrangements", b"arrangements", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "record_json", b"record_json", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -140,124 +144,6 @@ class CreateTableResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateTableResponse: _TypeAlias = CreateTableResponse  # noqa: Y015
-
-@_typing.final
-class CreateHouseTableRequest(_message.Message):
-    """See HostingService.CreateHouseTable."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TABLE_FIELD_NUMBER: _builtins.int
-    ARRANGEMENTS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def table(self) -> _table_pb2.Table:
-        """As in CreateTableRequest."""
-
-    @_builtins.property
-    def arrangements(self) -> Global___Arrangements:
-        """The same."""
-
-    def __init__(
-        self,
-        *,
-        table: _table_pb2.Table | None = ...,
-        arrangements: Global___Arrangements | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["arrangements", b"arrangements", "table", b"table"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arrangements", b"arrangements", "table", b"table"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___CreateHouseTableRequest: _TypeAlias = CreateHouseTableRequest  # noqa: Y015
-
-@_typing.final
-class CreateHouseTableResponse(_message.Message):
-    """See HostingService.CreateHouseTable."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TABLE_FIELD_NUMBER: _builtins.int
-    RESULT_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def table(self) -> _table_pb2.Table:
-        """The table that has this id."""
-
-    @_builtins.property
-    def result(self) -> _game_pb2.MatchResult:
-        """Set if its match is already over."""
-
-    def __init__(
-        self,
-        *,
-        table: _table_pb2.Table | None = ...,
-        result: _game_pb2.MatchResult | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___CreateHouseTableResponse: _TypeAlias = CreateHouseTableResponse  # noqa: Y015
-
-@_typing.final
-class CreatePracticeTableRequest(_message.Message):
-    """See HostingService.CreatePracticeTable."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TABLE_FIELD_NUMBER: _builtins.int
-    RECORD_JSON_FIELD_NUMBER: _builtins.int
-    record_json: _builtins.str
-    """Unless it is a fork: a record that ends at the position to play from."""
-    @_builtins.property
-    def table(self) -> _table_pb2.Table:
-        """As in CreateTableRequest, with `practice` set. For a fork, that is PlanFork's."""
-
-    def __init__(
-        self,
-        *,
-        table: _table_pb2.Table | None = ...,
-        record_json: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["record_json", b"record_json", "table", b"table"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___CreatePracticeTableRequest: _TypeAlias = CreatePracticeTableRequest  # noqa: Y015
-
-@_typing.final
-class CreatePracticeTableResponse(_message.Message):
-    """See HostingService.CreatePracticeTable."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TABLE_FIELD_NUMBER: _builtins.int
-    RESULT_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def table(self) -> _table_pb2.Table:
-        """The table that has this id."""
-
-    @_builtins.property
-    def result(self) -> _game_pb2.MatchResult:
-        """Set if its match is already over."""
-
-    def __init__(
-        self,
-        *,
-        table: _table_pb2.Table | None = ...,
-        result: _game_pb2.MatchResult | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result", "table", b"table"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___CreatePracticeTableResponse: _TypeAlias = CreatePracticeTableResponse  # noqa: Y015
 
 @_typing.final
 class PlanForkRequest(_message.Message):
@@ -322,22 +208,16 @@ class DescribeTableRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLE_ID_FIELD_NUMBER: _builtins.int
-    KNOWS_HOUSE_RULES_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
-    knows_house_rules: _builtins.bool
-    """Without this, a house or practice table is UNAVAILABLE: the caller would take it for a standard
-    one.
-    """
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
-        knows_house_rules: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["knows_house_rules", b"knows_house_rules", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -40,16 +40,6 @@ class HostingServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableResponse.FromString,
                 _registered_method=True)
-        self.CreateHouseTable = channel.unary_unary(
-                '/bura.internal.v1.HostingService/CreateHouseTable',
-                request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableResponse.FromString,
-                _registered_method=True)
-        self.CreatePracticeTable = channel.unary_unary(
-                '/bura.internal.v1.HostingService/CreatePracticeTable',
-                request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableResponse.FromString,
-                _registered_method=True)
         self.PlanFork = channel.unary_unary(
                 '/bura.internal.v1.HostingService/PlanFork',
                 request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.PlanForkRequest.SerializeToString,
@@ -78,25 +68,10 @@ class HostingServiceServicer:
 
     def CreateTable(self, request, context):
         """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
-        Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def CreateHouseTable(self, request, context):
-        """CreateTable, for a table with a house rule, a target other than 7 or 11, or a tournament. A replica
-        from before those would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def CreatePracticeTable(self, request, context):
-        """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
-        this with UNIMPLEMENTED. A live table that is forked is cancelled first, so that nobody plays on
-        at it after the fork's record has shown its cards.
-        Errors: also as PlanFork, if the table to fork has since gone or lost the position.
+        A live table that is forked is cancelled first, so that nobody plays on at it after the fork's
+        record has shown its cards.
+        Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table; for a fork, also as
+        PlanFork, if the table to fork has since gone or lost the position.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -140,16 +115,6 @@ def add_HostingServiceServicer_to_server(servicer, server):
                     servicer.CreateTable,
                     request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableResponse.SerializeToString,
-            ),
-            'CreateHouseTable': grpc.unary_unary_rpc_method_handler(
-                    servicer.CreateHouseTable,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableResponse.SerializeToString,
-            ),
-            'CreatePracticeTable': grpc.unary_unary_rpc_method_handler(
-                    servicer.CreatePracticeTable,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableResponse.SerializeToString,
             ),
             'PlanFork': grpc.unary_unary_rpc_method_handler(
                     servicer.PlanFork,
@@ -200,60 +165,6 @@ class HostingService:
             '/bura.internal.v1.HostingService/CreateTable',
             bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_hosting__pb2.CreateTableResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def CreateHouseTable(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.HostingService/CreateHouseTable',
-            bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_hosting__pb2.CreateHouseTableResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def CreatePracticeTable(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.HostingService/CreatePracticeTable',
-            bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_hosting__pb2.CreatePracticeTableResponse.FromString,
             options,
             channel_credentials,
             insecure,

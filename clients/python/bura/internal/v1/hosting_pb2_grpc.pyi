@@ -35,17 +35,10 @@ class HostingServiceStub:
     def __new__(cls, channel: _aio.Channel) -> HostingServiceAsyncStub: ...
     CreateTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.CreateTableRequest, _hosting_pb2.CreateTableResponse]
     """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
-    Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
-    """
-    CreateHouseTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.CreateHouseTableRequest, _hosting_pb2.CreateHouseTableResponse]
-    """CreateTable, for a table with a house rule, a target other than 7 or 11, or a tournament. A replica
-    from before those would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
-    """
-    CreatePracticeTable: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.CreatePracticeTableRequest, _hosting_pb2.CreatePracticeTableResponse]
-    """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
-    this with UNIMPLEMENTED. A live table that is forked is cancelled first, so that nobody plays on
-    at it after the fork's record has shown its cards.
-    Errors: also as PlanFork, if the table to fork has since gone or lost the position.
+    A live table that is forked is cancelled first, so that nobody plays on at it after the fork's
+    record has shown its cards.
+    Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table; for a fork, also as
+    PlanFork, if the table to fork has since gone or lost the position.
     """
     PlanFork: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.PlanForkRequest, _hosting_pb2.PlanForkResponse]
     """Says what table a take-back would open. Changes nothing.
@@ -69,17 +62,10 @@ class HostingServiceAsyncStub(HostingServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreateTableRequest, _hosting_pb2.CreateTableResponse]  # type: ignore[assignment]
     """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
-    Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
-    """
-    CreateHouseTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreateHouseTableRequest, _hosting_pb2.CreateHouseTableResponse]  # type: ignore[assignment]
-    """CreateTable, for a table with a house rule, a target other than 7 or 11, or a tournament. A replica
-    from before those would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
-    """
-    CreatePracticeTable: _aio.UnaryUnaryMultiCallable[_hosting_pb2.CreatePracticeTableRequest, _hosting_pb2.CreatePracticeTableResponse]  # type: ignore[assignment]
-    """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
-    this with UNIMPLEMENTED. A live table that is forked is cancelled first, so that nobody plays on
-    at it after the fork's record has shown its cards.
-    Errors: also as PlanFork, if the table to fork has since gone or lost the position.
+    A live table that is forked is cancelled first, so that nobody plays on at it after the fork's
+    record has shown its cards.
+    Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table; for a fork, also as
+    PlanFork, if the table to fork has since gone or lost the position.
     """
     PlanFork: _aio.UnaryUnaryMultiCallable[_hosting_pb2.PlanForkRequest, _hosting_pb2.PlanForkResponse]  # type: ignore[assignment]
     """Says what table a take-back would open. Changes nothing.
@@ -106,29 +92,10 @@ class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_hosting_pb2.CreateTableResponse, _abc.Awaitable[_hosting_pb2.CreateTableResponse]]:
         """Opens a table under the id given. Safe to repeat: if it exists, this only reports on it.
-        Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table.
-        """
-
-    @_abc_1.abstractmethod
-    def CreateHouseTable(
-        self,
-        request: _hosting_pb2.CreateHouseTableRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_hosting_pb2.CreateHouseTableResponse, _abc.Awaitable[_hosting_pb2.CreateHouseTableResponse]]:
-        """CreateTable, for a table with a house rule, a target other than 7 or 11, or a tournament. A replica
-        from before those would ignore them in CreateTable, whereas it answers this with UNIMPLEMENTED.
-        """
-
-    @_abc_1.abstractmethod
-    def CreatePracticeTable(
-        self,
-        request: _hosting_pb2.CreatePracticeTableRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_hosting_pb2.CreatePracticeTableResponse, _abc.Awaitable[_hosting_pb2.CreatePracticeTableResponse]]:
-        """CreateTable, for a practice table. An older replica would deal it as any other, whereas it answers
-        this with UNIMPLEMENTED. A live table that is forked is cancelled first, so that nobody plays on
-        at it after the fork's record has shown its cards.
-        Errors: also as PlanFork, if the table to fork has since gone or lost the position.
+        A live table that is forked is cancelled first, so that nobody plays on at it after the fork's
+        record has shown its cards.
+        Errors: RESOURCE_EXHAUSTED while the replica is too busy for another table; for a fork, also as
+        PlanFork, if the table to fork has since gone or lost the position.
         """
 
     @_abc_1.abstractmethod

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from bura.v1 import standings_pb2 as bura_dot_v1_dot_standings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/results.proto\x12\x10\x62ura.internal.v1\x1a\x17\x62ura/v1/standings.proto\"<\n\x13RecordResultRequest\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\"\x16\n\x14RecordResultResponse\"A\n\x18RecordHouseResultRequest\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\"\x1b\n\x19RecordHouseResultResponse\"F\n\x14NoteSummonsesRequest\x12.\n\x06tables\x18\x01 \x03(\x0b\x32\x1e.bura.internal.v1.TableSummons\"S\n\x0cTableSummons\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\r\n\x05\x64\x65\x61lt\x18\x03 \x01(\x08\x12\x13\n\x0bnoted_at_ms\x18\x04 \x01(\x04\"\x17\n\x15NoteSummonsesResponse2\xbf\x02\n\x0eResultsService\x12]\n\x0cRecordResult\x12%.bura.internal.v1.RecordResultRequest\x1a&.bura.internal.v1.RecordResultResponse\x12l\n\x11RecordHouseResult\x12*.bura.internal.v1.RecordHouseResultRequest\x1a+.bura.internal.v1.RecordHouseResultResponse\x12`\n\rNoteSummonses\x12&.bura.internal.v1.NoteSummonsesRequest\x1a\'.bura.internal.v1.NoteSummonsesResponseBN\n\x10\x62ura.internal.v1B\x0cResultsProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62ura/internal/v1/results.proto\x12\x10\x62ura.internal.v1\x1a\x17\x62ura/v1/standings.proto\"<\n\x13RecordResultRequest\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\"\x16\n\x14RecordResultResponse\"D\n\x15NoteTurnAlertsRequest\x12+\n\x06tables\x18\x01 \x03(\x0b\x32\x1b.bura.internal.v1.TurnAlert\"P\n\tTurnAlert\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x01(\r\x12\r\n\x05\x64\x65\x61lt\x18\x03 \x01(\x08\x12\x13\n\x0bnoted_at_ms\x18\x04 \x01(\x04\"\x18\n\x16NoteTurnAlertsResponse2\xd4\x01\n\x0eResultsService\x12]\n\x0cRecordResult\x12%.bura.internal.v1.RecordResultRequest\x1a&.bura.internal.v1.RecordResultResponse\x12\x63\n\x0eNoteTurnAlerts\x12\'.bura.internal.v1.NoteTurnAlertsRequest\x1a(.bura.internal.v1.NoteTurnAlertsResponseBN\n\x10\x62ura.internal.v1B\x0cResultsProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,16 +37,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RECORDRESULTREQUEST']._serialized_end=137
   _globals['_RECORDRESULTRESPONSE']._serialized_start=139
   _globals['_RECORDRESULTRESPONSE']._serialized_end=161
-  _globals['_RECORDHOUSERESULTREQUEST']._serialized_start=163
-  _globals['_RECORDHOUSERESULTREQUEST']._serialized_end=228
-  _globals['_RECORDHOUSERESULTRESPONSE']._serialized_start=230
-  _globals['_RECORDHOUSERESULTRESPONSE']._serialized_end=257
-  _globals['_NOTESUMMONSESREQUEST']._serialized_start=259
-  _globals['_NOTESUMMONSESREQUEST']._serialized_end=329
-  _globals['_TABLESUMMONS']._serialized_start=331
-  _globals['_TABLESUMMONS']._serialized_end=414
-  _globals['_NOTESUMMONSESRESPONSE']._serialized_start=416
-  _globals['_NOTESUMMONSESRESPONSE']._serialized_end=439
-  _globals['_RESULTSSERVICE']._serialized_start=442
-  _globals['_RESULTSSERVICE']._serialized_end=761
+  _globals['_NOTETURNALERTSREQUEST']._serialized_start=163
+  _globals['_NOTETURNALERTSREQUEST']._serialized_end=231
+  _globals['_TURNALERT']._serialized_start=233
+  _globals['_TURNALERT']._serialized_end=313
+  _globals['_NOTETURNALERTSRESPONSE']._serialized_start=315
+  _globals['_NOTETURNALERTSRESPONSE']._serialized_end=339
+  _globals['_RESULTSSERVICE']._serialized_start=342
+  _globals['_RESULTSSERVICE']._serialized_end=554
 # @@protoc_insertion_point(module_scope)

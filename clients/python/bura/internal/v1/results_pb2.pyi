@@ -61,61 +61,20 @@ class RecordResultResponse(_message.Message):
 Global___RecordResultResponse: _TypeAlias = RecordResultResponse  # noqa: Y015
 
 @_typing.final
-class RecordHouseResultRequest(_message.Message):
-    """See ResultsService.RecordHouseResult."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    MATCH_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def match(self) -> _standings_pb2.FinishedMatch:
-        """As in RecordResultRequest."""
-
-    def __init__(
-        self,
-        *,
-        match: _standings_pb2.FinishedMatch | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___RecordHouseResultRequest: _TypeAlias = RecordHouseResultRequest  # noqa: Y015
-
-@_typing.final
-class RecordHouseResultResponse(_message.Message):
-    """See ResultsService.RecordHouseResult."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    def __init__(
-        self,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___RecordHouseResultResponse: _TypeAlias = RecordHouseResultResponse  # noqa: Y015
-
-@_typing.final
-class NoteSummonsesRequest(_message.Message):
-    """See ResultsService.NoteSummonses."""
+class NoteTurnAlertsRequest(_message.Message):
+    """See ResultsService.NoteTurnAlerts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLES_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableSummons]:
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TurnAlert]:
         """At most one for a table."""
 
     def __init__(
         self,
         *,
-        tables: _abc.Iterable[Global___TableSummons] | None = ...,
+        tables: _abc.Iterable[Global___TurnAlert] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -123,10 +82,10 @@ class NoteSummonsesRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___NoteSummonsesRequest: _TypeAlias = NoteSummonsesRequest  # noqa: Y015
+Global___NoteTurnAlertsRequest: _TypeAlias = NoteTurnAlertsRequest  # noqa: Y015
 
 @_typing.final
-class TableSummons(_message.Message):
+class TurnAlert(_message.Message):
     """Whom one table waits for."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -138,7 +97,7 @@ class TableSummons(_message.Message):
     table_id: _builtins.str
     """The table."""
     seats: _builtins.int
-    """Those with no stream open, as a bit mask. 0 ends an earlier summons."""
+    """Those with no stream open, as a bit mask. 0 ends an earlier alert."""
     dealt: _builtins.bool
     """Whether it waits for a move, and not for seats to be taken."""
     noted_at_ms: _builtins.int
@@ -157,11 +116,11 @@ class TableSummons(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___TableSummons: _TypeAlias = TableSummons  # noqa: Y015
+Global___TurnAlert: _TypeAlias = TurnAlert  # noqa: Y015
 
 @_typing.final
-class NoteSummonsesResponse(_message.Message):
-    """See ResultsService.NoteSummonses."""
+class NoteTurnAlertsResponse(_message.Message):
+    """See ResultsService.NoteTurnAlerts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -174,4 +133,4 @@ class NoteSummonsesResponse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___NoteSummonsesResponse: _TypeAlias = NoteSummonsesResponse  # noqa: Y015
+Global___NoteTurnAlertsResponse: _TypeAlias = NoteTurnAlertsResponse  # noqa: Y015

@@ -40,15 +40,10 @@ class ResultsServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordResultRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordResultResponse.FromString,
                 _registered_method=True)
-        self.RecordHouseResult = channel.unary_unary(
-                '/bura.internal.v1.ResultsService/RecordHouseResult',
-                request_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultResponse.FromString,
-                _registered_method=True)
-        self.NoteSummonses = channel.unary_unary(
-                '/bura.internal.v1.ResultsService/NoteSummonses',
-                request_serializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesResponse.FromString,
+        self.NoteTurnAlerts = channel.unary_unary(
+                '/bura.internal.v1.ResultsService/NoteTurnAlerts',
+                request_serializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteTurnAlertsRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteTurnAlertsResponse.FromString,
                 _registered_method=True)
 
 
@@ -63,15 +58,7 @@ class ResultsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def RecordHouseResult(self, request, context):
-        """RecordResult, for a house, practice or tournament table. A matchmaker from before those could not
-        free its seats, and answers this with UNIMPLEMENTED.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def NoteSummonses(self, request, context):
+    def NoteTurnAlerts(self, request, context):
         """Says which tables wait for players who are not at them, for those players' account streams.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -86,15 +73,10 @@ def add_ResultsServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordResultRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordResultResponse.SerializeToString,
             ),
-            'RecordHouseResult': grpc.unary_unary_rpc_method_handler(
-                    servicer.RecordHouseResult,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultResponse.SerializeToString,
-            ),
-            'NoteSummonses': grpc.unary_unary_rpc_method_handler(
-                    servicer.NoteSummonses,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesResponse.SerializeToString,
+            'NoteTurnAlerts': grpc.unary_unary_rpc_method_handler(
+                    servicer.NoteTurnAlerts,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteTurnAlertsRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_results__pb2.NoteTurnAlertsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -136,7 +118,7 @@ class ResultsService:
             _registered_method=True)
 
     @staticmethod
-    def RecordHouseResult(request,
+    def NoteTurnAlerts(request,
             target,
             options=(),
             channel_credentials=None,
@@ -149,36 +131,9 @@ class ResultsService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/bura.internal.v1.ResultsService/RecordHouseResult',
-            bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_results__pb2.RecordHouseResultResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def NoteSummonses(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.ResultsService/NoteSummonses',
-            bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_results__pb2.NoteSummonsesResponse.FromString,
+            '/bura.internal.v1.ResultsService/NoteTurnAlerts',
+            bura_dot_internal_dot_v1_dot_results__pb2.NoteTurnAlertsRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_results__pb2.NoteTurnAlertsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,11 +35,7 @@ class ResultsServiceStub:
     def __new__(cls, channel: _aio.Channel) -> ResultsServiceAsyncStub: ...
     RecordResult: _grpc.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]
     """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
-    RecordHouseResult: _grpc.UnaryUnaryMultiCallable[_results_pb2.RecordHouseResultRequest, _results_pb2.RecordHouseResultResponse]
-    """RecordResult, for a house, practice or tournament table. A matchmaker from before those could not
-    free its seats, and answers this with UNIMPLEMENTED.
-    """
-    NoteSummonses: _grpc.UnaryUnaryMultiCallable[_results_pb2.NoteSummonsesRequest, _results_pb2.NoteSummonsesResponse]
+    NoteTurnAlerts: _grpc.UnaryUnaryMultiCallable[_results_pb2.NoteTurnAlertsRequest, _results_pb2.NoteTurnAlertsResponse]
     """Says which tables wait for players who are not at them, for those players' account streams."""
 
 @_typing.type_check_only
@@ -49,11 +45,7 @@ class ResultsServiceAsyncStub(ResultsServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     RecordResult: _aio.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]  # type: ignore[assignment]
     """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
-    RecordHouseResult: _aio.UnaryUnaryMultiCallable[_results_pb2.RecordHouseResultRequest, _results_pb2.RecordHouseResultResponse]  # type: ignore[assignment]
-    """RecordResult, for a house, practice or tournament table. A matchmaker from before those could not
-    free its seats, and answers this with UNIMPLEMENTED.
-    """
-    NoteSummonses: _aio.UnaryUnaryMultiCallable[_results_pb2.NoteSummonsesRequest, _results_pb2.NoteSummonsesResponse]  # type: ignore[assignment]
+    NoteTurnAlerts: _aio.UnaryUnaryMultiCallable[_results_pb2.NoteTurnAlertsRequest, _results_pb2.NoteTurnAlertsResponse]  # type: ignore[assignment]
     """Says which tables wait for players who are not at them, for those players' account streams."""
 
 class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -68,21 +60,11 @@ class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
         """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
 
     @_abc_1.abstractmethod
-    def RecordHouseResult(
+    def NoteTurnAlerts(
         self,
-        request: _results_pb2.RecordHouseResultRequest,
+        request: _results_pb2.NoteTurnAlertsRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_results_pb2.RecordHouseResultResponse, _abc.Awaitable[_results_pb2.RecordHouseResultResponse]]:
-        """RecordResult, for a house, practice or tournament table. A matchmaker from before those could not
-        free its seats, and answers this with UNIMPLEMENTED.
-        """
-
-    @_abc_1.abstractmethod
-    def NoteSummonses(
-        self,
-        request: _results_pb2.NoteSummonsesRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_results_pb2.NoteSummonsesResponse, _abc.Awaitable[_results_pb2.NoteSummonsesResponse]]:
+    ) -> _typing.Union[_results_pb2.NoteTurnAlertsResponse, _abc.Awaitable[_results_pb2.NoteTurnAlertsResponse]]:
         """Says which tables wait for players who are not at them, for those players' account streams."""
 
 def add_ResultsServiceServicer_to_server(servicer: ResultsServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

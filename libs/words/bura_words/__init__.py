@@ -1,0 +1,1 @@
+"""Every text that players read, in JSON catalogues of ICU messages, a folder for each language."""
