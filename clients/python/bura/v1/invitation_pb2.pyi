@@ -283,15 +283,22 @@ class TableOptions(_message.Message):
         computer_pace_ms: _builtins.int = ...,
         computer_level: _game_pb2.Level.ValueType = ...,
         start_when_full: _builtins.bool = ...,
-        needs_presence: _builtins.bool = ...,
-        allow_claims: _builtins.bool = ...,
+        needs_presence: _builtins.bool | None = ...,
+        allow_claims: _builtins.bool | None = ...,
         listed: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_allow_claims", b"_allow_claims", "_needs_presence", b"_needs_presence", "allow_claims", b"allow_claims", "clock", b"clock", "needs_presence", b"needs_presence", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_claims", b"allow_claims", "clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "listed", b"listed", "needs_presence", b"needs_presence", "public", b"public", "rated", b"rated", "rules", b"rules", "start_when_full", b"start_when_full"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_allow_claims", b"_allow_claims", "_needs_presence", b"_needs_presence", "allow_claims", b"allow_claims", "clock", b"clock", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "listed", b"listed", "needs_presence", b"needs_presence", "public", b"public", "rated", b"rated", "rules", b"rules", "start_when_full", b"start_when_full"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__allow_claims: _TypeAlias = _typing.Literal["allow_claims"]  # noqa: Y015
+    _WhichOneofArgType__allow_claims: _TypeAlias = _typing.Literal["_allow_claims", b"_allow_claims"]  # noqa: Y015
+    _WhichOneofReturnType__needs_presence: _TypeAlias = _typing.Literal["needs_presence"]  # noqa: Y015
+    _WhichOneofArgType__needs_presence: _TypeAlias = _typing.Literal["_needs_presence", b"_needs_presence"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__allow_claims) -> _WhichOneofReturnType__allow_claims | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__needs_presence) -> _WhichOneofReturnType__needs_presence | None: ...
 
 Global___TableOptions: _TypeAlias = TableOptions  # noqa: Y015
 
@@ -511,14 +518,19 @@ class JoinInvitationRequest(_message.Message):
         *,
         code: _builtins.str = ...,
         seat: _builtins.int | None = ...,
-        needs_presence: _builtins.bool = ...,
+        needs_presence: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_needs_presence", b"_needs_presence", "_seat", b"_seat", "needs_presence", b"needs_presence", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "code", b"code", "needs_presence", b"needs_presence", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_needs_presence", b"_needs_presence", "_seat", b"_seat", "code", b"code", "needs_presence", b"needs_presence", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__needs_presence: _TypeAlias = _typing.Literal["needs_presence"]  # noqa: Y015
+    _WhichOneofArgType__needs_presence: _TypeAlias = _typing.Literal["_needs_presence", b"_needs_presence"]  # noqa: Y015
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__needs_presence) -> _WhichOneofReturnType__needs_presence | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___JoinInvitationRequest: _TypeAlias = JoinInvitationRequest  # noqa: Y015

@@ -125,17 +125,26 @@ class FindMatchRequest(_message.Message):
         computer_after_ms: _builtins.int | None = ...,
         computer_pace_ms: _builtins.int = ...,
         computer_level: _game_pb2.Level.ValueType = ...,
-        avoid_bots: _builtins.bool = ...,
+        avoid_bots: _builtins.bool | None = ...,
         opponent_id: _builtins.str = ...,
-        end_when_rated: _builtins.bool = ...,
+        end_when_rated: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms", "clock", b"clock", "computer_after_ms", b"computer_after_ms", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_avoid_bots", b"_avoid_bots", "_computer_after_ms", b"_computer_after_ms", "_end_when_rated", b"_end_when_rated", "avoid_bots", b"avoid_bots", "clock", b"clock", "computer_after_ms", b"computer_after_ms", "end_when_rated", b"end_when_rated", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms", "avoid_bots", b"avoid_bots", "clock", b"clock", "computer_after_ms", b"computer_after_ms", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "end_when_rated", b"end_when_rated", "opponent_id", b"opponent_id", "partner_code", b"partner_code", "rated", b"rated", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_avoid_bots", b"_avoid_bots", "_computer_after_ms", b"_computer_after_ms", "_end_when_rated", b"_end_when_rated", "avoid_bots", b"avoid_bots", "clock", b"clock", "computer_after_ms", b"computer_after_ms", "computer_level", b"computer_level", "computer_pace_ms", b"computer_pace_ms", "end_when_rated", b"end_when_rated", "opponent_id", b"opponent_id", "partner_code", b"partner_code", "rated", b"rated", "request_id", b"request_id", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__avoid_bots: _TypeAlias = _typing.Literal["avoid_bots"]  # noqa: Y015
+    _WhichOneofArgType__avoid_bots: _TypeAlias = _typing.Literal["_avoid_bots", b"_avoid_bots"]  # noqa: Y015
     _WhichOneofReturnType__computer_after_ms: _TypeAlias = _typing.Literal["computer_after_ms"]  # noqa: Y015
     _WhichOneofArgType__computer_after_ms: _TypeAlias = _typing.Literal["_computer_after_ms", b"_computer_after_ms"]  # noqa: Y015
+    _WhichOneofReturnType__end_when_rated: _TypeAlias = _typing.Literal["end_when_rated"]  # noqa: Y015
+    _WhichOneofArgType__end_when_rated: _TypeAlias = _typing.Literal["_end_when_rated", b"_end_when_rated"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__avoid_bots) -> _WhichOneofReturnType__avoid_bots | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__computer_after_ms) -> _WhichOneofReturnType__computer_after_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__end_when_rated) -> _WhichOneofReturnType__end_when_rated | None: ...
 
 Global___FindMatchRequest: _TypeAlias = FindMatchRequest  # noqa: Y015
 
