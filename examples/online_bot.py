@@ -86,7 +86,7 @@ async def stay_online(client: bura_client.Client, own_id: str) -> None:
         for info in (each for each in state.invitations if awaits(each, own_id)):
             with suppress(bura_client.BuraError):  # It was cancelled first.
                 if len(await client.live_tables()) < MAX_TABLES:
-                    await client.invitation(info).join(needs_presence=True)
+                    await client.invitation(info).join()
                 else:
                     await client.invitation(info).decline("later")
 

@@ -167,17 +167,11 @@ def command(
         if join:
             invitation = await client.get_invitation(join)
             if not _needs_a_look(invitation.info):
-                await invitation.join(place, needs_presence=True)
+                await invitation.join(place)
             return await gather_players(client, invitation)
         if invite:
             invitation = await client.invite(
-                game,
-                rated=rated,
-                public=public,
-                listed=listed,
-                needs_presence=True,
-                allow_claims=True,
-                **terms,
+                game, rated=rated, public=public, listed=listed, **terms
             )
             return await gather_players(client, invitation)
         wanted = chosen.as_json() if house else None
@@ -190,8 +184,7 @@ def command(
             rated=rated,
             partner_code=partner,
             computer_after=computer_after,
-            avoid_bots=not bots,
-            end_when_rated=True,
+            avoid_bots=False if bots else None,
             on_waiting=_wait_display(f"{game} to {target}{house_note(chosen)}"),
             **terms,
         )
@@ -210,9 +203,7 @@ def command(
                 last_words = await (app := TableApp(client, table)).run_async() or ""
                 print("\r\x1b[K" + last_words, end="" if app.fork else "\n")
                 table = app.fork or (
-                    await gather_players(
-                        client, await client.rematch(table.id, needs_presence=True)
-                    )
+                    await gather_players(client, await client.rematch(table.id))
                     if app.wants_rematch
                     else None
                 )

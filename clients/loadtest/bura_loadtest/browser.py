@@ -2,14 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from typing import TypeVar
 
-from grpc import StatusCode
-
 from bura.v1 import game_pb2, table_pb2
-from bura_client import BuraError, Client, Table
+from bura_client import Client, Table
 from bura_loadtest.advice import AdviceCalls
 
 COMPUTER_PACE_SECONDS = 0.9
@@ -53,21 +51,19 @@ class CoachPanel:
 
 async def follow_account(client: Client) -> None:
     """Holds the stream that every page has, until it is cancelled."""
-    with _where_served():
-        async with aclosing(client.watch_account()) as states:
-            async for _ in states:
-                pass
+    async with aclosing(client.watch_account()) as states:
+        async for _ in states:
+            pass
 
 
 async def visit_lobby(client: Client) -> None:
     await client.activity()
     await client.live_tables()
-    with _where_served():
-        await _first(client.watch_open_tables())
-        await _first(client.bots(page_size=_PEOPLE_SHOWN))
-        await _first(client.contacts(page_size=_PEOPLE_SHOWN))
-        await _first(client.tournaments(own=True))
-        await _first(client.tournaments(page_size=_TOURNAMENTS_SHOWN))
+    await _first(client.watch_open_tables())
+    await _first(client.bots(page_size=_PEOPLE_SHOWN))
+    await _first(client.contacts(page_size=_PEOPLE_SHOWN))
+    await _first(client.tournaments(own=True))
+    await _first(client.tournaments(page_size=_TOURNAMENTS_SHOWN))
 
 
 async def read_result(client: Client, table: Table) -> None:
@@ -81,13 +77,3 @@ async def read_result(client: Client, table: Table) -> None:
 async def _first(items: AsyncGenerator[Item, None]) -> Item | None:
     async with aclosing(items):
         return await anext(items, None)
-
-
-@contextmanager
-def _where_served() -> Iterator[None]:
-    """Version 0.1.0 has no such calls, and its page makes none."""
-    try:
-        yield
-    except BuraError as error:
-        if error.code is not StatusCode.UNIMPLEMENTED:
-            raise

@@ -4,8 +4,7 @@ import asyncio
 import json
 import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from contextlib import aclosing, asynccontextmanager, suppress
-from functools import partial
+from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
 import grpc
@@ -23,11 +22,9 @@ from bura.v1 import (
 from bura_client.accounts import AccountCalls
 from bura_client.admin import Admin
 from bura_client.coaching import CoachCalls
-from bura_client.errors import OLDER_SERVICE_REFUSAL, BuraError, no_house_rules, no_practice
-from bura_client.house import House, house_of
-from bura_client.house_calls import list_house_rules, require_every_replica, rules_to_ask
+from bura_client.house import House, list_house_rules, with_house
 from bura_client.invitation import Invitation
-from bura_client.link import Link, Method, Request, Response, routes_to
+from bura_client.link import Link, routes_to
 from bura_client.lobby import LobbyCalls
 from bura_client.notation import parse_level, parse_variant, rules_of
 from bura_client.standings import StandingsCalls
@@ -68,7 +65,11 @@ async def connect(
 
 class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCalls):
     """Times are in seconds: `pace` is the computer's for a move, and `clock` is a turn's and the
-    reserve's. `house` holds house rules as a record does: {"molodka": True, "deck": 36}."""
+    reserve's. `house` holds house rules as a record does: {"molodka": True, "deck": 36}.
+
+    Left as None, `needs_presence`, `allow_claims` and `end_when_rated` are on, and `avoid_bots` is
+    on for a person and off for a bot.
+    """
 
     def __init__(self, link: Link) -> None:
         for calls in (AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCalls):
@@ -92,10 +93,9 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
         public: bool = False,
         house: House | None = None,
     ) -> Table:
-        asked = await rules_to_ask(self._link, rules_of(variant, target, sukhoi, raises), house)
-        await require_every_replica(self._link, asked.house)
+        rules = await with_house(self._link, rules_of(variant, target, sukhoi, raises), house)
         request = matchmaker_pb2.PlayComputerRequest(
-            rules=asked.message,
+            rules=rules,
             clock=_clock(clock),
             computer_pace_ms=round(pace * 1000),
             computer_level=parse_level(level),
@@ -103,7 +103,7 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
             request_id=secrets.token_urlsafe(12),
         )
         response = await self._link.ask(self._matchmaker.PlayComputer, request)
-        return await self._take_seat(response.seating, asked.house)
+        return await self.join(response.seating.table_id)
 
     async def play_from(
         self,
@@ -132,7 +132,7 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
             computer_level=parse_level(level),
             request_id=secrets.token_urlsafe(12),
         )
-        response = await self._ask_for_practice(self._matchmaker.PlayComputer, request)
+        response = await self._link.ask(self._matchmaker.PlayComputer, request)
         return await self.join(response.seating.table_id)
 
     async def take_back(self, table_id: str, to: game_pb2.View | None = None) -> Table:
@@ -143,7 +143,7 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
         request = matchmaker_pb2.TakeBackRequest(
             table_id=table_id, position=to and to.position, request_id=secrets.token_urlsafe(12)
         )
-        response = await self._ask_for_practice(self._matchmaker.TakeBack, request)
+        response = await self._link.ask(self._matchmaker.TakeBack, request)
         return await self.join(response.seating.table_id)
 
     async def find_match(
@@ -161,13 +161,13 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
         pace: float = 0,
         on_waiting: Callable[[matchmaker_pb2.Waiting], object] = lambda waiting: None,
         house: House | None = None,
-        avoid_bots: bool = False,
-        end_when_rated: bool = False,
+        avoid_bots: bool | None = None,
+        end_when_rated: bool | None = None,
     ) -> Table:
         """Waits in the queue. Cancel it to leave. Two who give one `partner_code` are partners."""
-        asked = await rules_to_ask(self._link, rules_of(variant, target, sukhoi, raises), house)
+        rules = await with_house(self._link, rules_of(variant, target, sukhoi, raises), house)
         request = matchmaker_pb2.FindMatchRequest(
-            rules=asked.message,
+            rules=rules,
             clock=_clock(clock),
             rated=rated,
             partner_code=partner_code,
@@ -177,23 +177,22 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
             avoid_bots=avoid_bots,
             end_when_rated=end_when_rated,
         )
-        return await self._search(request, asked.house, on_waiting)
+        return await self._search(request, on_waiting)
 
     async def join_open_table(
-        self, table: lobby_pb2.OpenTable, *, avoid_bots: bool = False
+        self, table: lobby_pb2.OpenTable, *, avoid_bots: bool | None = None
     ) -> Table:
         """Sits down at one of `open_tables()`, and waits for its match to start."""
         if table.code:
-            return await (await self.join_invitation(table.code, needs_presence=True)).table()
+            return await (await self.join_invitation(table.code)).table()
         request = matchmaker_pb2.FindMatchRequest(
             rules=table.options.rules,
             clock=table.options.clock,
             rated=table.options.rated,
             opponent_id=table.players[0].player.account_id if table.players else "",
             avoid_bots=avoid_bots,
-            end_when_rated=True,
         )
-        return await self._search(request, house_of(request.rules), lambda waiting: None)
+        return await self._search(request, lambda waiting: None)
 
     async def invite(
         self,
@@ -209,15 +208,14 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
         pace: float = 0,
         start_when_full: bool = True,
         house: House | None = None,
-        needs_presence: bool = False,
-        allow_claims: bool = False,
+        needs_presence: bool | None = None,
+        allow_claims: bool | None = None,
         listed: bool = False,
     ) -> Invitation:
         """Makes a private table. Pass its `code` on or list it, and await its `table()`."""
-        asked = await rules_to_ask(self._link, rules_of(variant, target, sukhoi, raises), house)
-        await require_every_replica(self._link, asked.house)
+        rules = await with_house(self._link, rules_of(variant, target, sukhoi, raises), house)
         options = invitation_pb2.TableOptions(
-            rules=asked.message,
+            rules=rules,
             clock=_clock(clock),
             rated=rated,
             public=public,
@@ -232,7 +230,7 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
             options=options, request_id=secrets.token_urlsafe(12)
         )
         response = await self._link.ask(self._invitations.CreateInvitation, request)
-        return await self._invitation_with(asked.house, response.invitation)
+        return self.invitation(response.invitation)
 
     async def challenge(
         self,
@@ -249,14 +247,13 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
         house: House | None = None,
     ) -> Invitation:
         """By id or by `name`. Await its `table()`, which raises if it is declined or expires."""
-        asked = await rules_to_ask(self._link, rules_of(variant, target, sukhoi, raises), house)
+        rules = await with_house(self._link, rules_of(variant, target, sukhoi, raises), house)
         options = invitation_pb2.TableOptions(
-            rules=asked.message,
+            rules=rules,
             clock=_clock(clock),
             rated=rated,
             public=public,
             start_when_full=True,
-            allow_claims=True,
         )
         request = invitation_pb2.CreateChallengeRequest(
             options=options, account_id=account_id, name=name, request_id=secrets.token_urlsafe(12)
@@ -275,26 +272,22 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
         return invitation
 
     async def join_invitation(
-        self, code: str, *, seat: int | None = None, needs_presence: bool = False
+        self, code: str, *, seat: int | None = None, needs_presence: bool | None = None
     ) -> Invitation:
         invitation = self.invitation(invitation_pb2.Invitation(code=code))
         await invitation.join(seat, needs_presence=needs_presence)
         return invitation
 
     async def rematch(
-        self, table_id: str, *, accept: bool = True, needs_presence: bool = False
+        self, table_id: str, *, accept: bool = True, needs_presence: bool | None = None
     ) -> Invitation:
         """It starts when all the match's players accept. Without `accept`, this only looks.
 
-        An offer that `needs_presence` lapses if its maker goes, and may be repeated if declined.
+        An offer lapses if its maker goes offline, and may be made again if it is declined.
         """
-        lookup = table_pb2.GetTableRequest(table_id=table_id)
-        last = await self._link.call(self._link.table, self._table.GetTable, lookup)
-        house = house_of(last.snapshot.table.rules)
-        await require_every_replica(self._link, house)
         request = invitation_pb2.OpenRematchRequest(table_id=table_id)
         response = await self._link.ask(self._invitations.OpenRematch, request)
-        invitation = await self._invitation_with(house, response.invitation)
+        invitation = self.invitation(response.invitation)
         if accept:
             await invitation.join(needs_presence=needs_presence)
         return invitation
@@ -378,45 +371,14 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
     async def _search(
         self,
         request: matchmaker_pb2.FindMatchRequest,
-        house: House,
         on_waiting: Callable[[matchmaker_pb2.Waiting], object],
     ) -> Table:
         request.request_id = secrets.token_urlsafe(12)
-        check = partial(require_every_replica, self._link, house)
-        search = self._link.follow(self._matchmaker.FindMatch, request, before_opening=check)
+        search = self._link.follow(self._matchmaker.FindMatch, request)
         async with aclosing(search) as responses:
             while not (response := await anext(responses)).HasField("seating"):
                 on_waiting(response.waiting)
-        return await self._take_seat(response.seating, house)
-
-    async def _ask_for_practice(
-        self, method: Method[Request, Response], request: Request
-    ) -> Response:
-        try:
-            return await self._link.ask(method, request)
-        except BuraError as error:
-            is_unknown = error.code is grpc.StatusCode.UNIMPLEMENTED
-            if is_unknown or str(error).startswith(OLDER_SERVICE_REFUSAL):
-                raise no_practice() from error
-            raise
-
-    async def _take_seat(self, seating: matchmaker_pb2.Seating, house: House) -> Table:
-        """A table that lacks the house rules is aborted, before anything is dealt."""
-        if house and house_of(seating.rules) != house:
-            request = table_pb2.ResignRequest(table_id=seating.table_id)
-            with suppress(BuraError):  # With its seat empty, it soon aborts by itself.
-                await self._link.call(self._link.table, self._table.Resign, request)
-            raise no_house_rules()
-        return await self.join(seating.table_id)
-
-    async def _invitation_with(self, house: House, info: invitation_pb2.Invitation) -> Invitation:
-        """An invitation that lacks the house rules is called off."""
-        invitation = self.invitation(info)
-        if house and house_of(info.options.rules) != house:
-            with suppress(BuraError):
-                await invitation.leave()
-            raise no_house_rules()
-        return invitation
+        return await self.join(response.seating.table_id)
 
     async def _follow(self, table: Table) -> Table:
         self._tables.add(table)

@@ -4,9 +4,8 @@ import json
 from typing import Any
 
 from bura.v1 import coach_pb2, coach_pb2_grpc, game_pb2
-from bura_client.errors import OLDER_SERVICE_REFUSAL, BuraError, Unavailable, no_house_rules
-from bura_client.house import House
-from bura_client.house_calls import rules_to_ask
+from bura_client.errors import BuraError, Unavailable
+from bura_client.house import House, with_house
 from bura_client.link import Link, Method, Request, Response
 from bura_client.notation import parse_cards, parse_seen_moves, parse_variant, rules_of
 
@@ -46,9 +45,9 @@ class CoachCalls:
 
         An impossible position raises `BuraError`, whose `metadata` says what is at fault.
         """
-        asked = await rules_to_ask(self._link, rules_of(variant, target, sukhoi, raises), house)
+        rules = await with_house(self._link, rules_of(variant, target, sukhoi, raises), house)
         request = coach_pb2.AdviseFromMovesRequest(
-            rules=asked.message,
+            rules=rules,
             seat=seat,
             score=score,
             cards=parse_cards(hand),
@@ -80,23 +79,14 @@ class CoachCalls:
         lead: str = "",
         house: House | None = None,
     ) -> coach_pb2.GetOddsResponse:
+        rules = game_pb2.Rules(variant=parse_variant(variant))
         request = coach_pb2.GetOddsRequest(
-            variant=parse_variant(variant),
+            rules=await with_house(self._link, rules, house),
             hand=parse_cards(hand),
             trump_card=next(iter(parse_cards(trump)), None),
             lead=parse_cards(lead),
         )
-        if house:
-            asked = await rules_to_ask(self._link, game_pb2.Rules(variant=request.variant), house)
-            request.rules.CopyFrom(asked.message)
-            # A coach from before house rules then refuses, where it would count the standard deck.
-            request.ClearField("variant")
-        try:
-            return await self._ask_coach(self._coach.GetOdds, request, 3)
-        except BuraError as error:
-            if house and str(error).startswith(OLDER_SERVICE_REFUSAL):
-                raise no_house_rules() from error
-            raise
+        return await self._ask_coach(self._coach.GetOdds, request, 3)
 
     async def _ask_coach(
         self, method: Method[Request, Response], request: Request, timeout: float

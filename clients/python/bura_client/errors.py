@@ -16,8 +16,6 @@ _TRANSPORT_CODES = (
     StatusCode.INTERNAL,
     StatusCode.UNKNOWN,
 )
-OLDER_SERVICE_REFUSAL = "Choose a variant"
-"""How version 0.1.0 refuses a request that names its variant only in a later field."""
 _RETRYABLE_REASONS = ("TOO_MANY_CALLS", "READER_TOO_SLOW")
 
 
@@ -45,16 +43,6 @@ class StaleMove(BuraError):
 
 def unreachable(message: str) -> Unavailable:
     return Unavailable("UNREACHABLE", message, StatusCode.UNAVAILABLE)
-
-
-def no_house_rules() -> BuraError:
-    sentence = "This service does not offer house rules yet. If it is being upgraded, try later."
-    return BuraError("NO_HOUSE_RULES", sentence, StatusCode.UNIMPLEMENTED)
-
-
-def no_practice() -> BuraError:
-    sentence = "This service does not offer practice yet. If it is being upgraded, try later."
-    return BuraError("NO_PRACTICE", sentence, StatusCode.UNIMPLEMENTED)
 
 
 def from_refusal(refusal: refusal_pb2.Refusal) -> BuraError:

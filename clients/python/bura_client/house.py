@@ -2,14 +2,15 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from google.protobuf.descriptor import EnumDescriptor
 from grpc import StatusCode
 
 from bura.v1 import game_pb2 as game
 from bura.v1 import matchmaker_pb2 as api
+from bura.v1 import matchmaker_pb2_grpc
 from bura_client.errors import BuraError
+from bura_client.link import Link
 from bura_client.notation import variant_text
 
 HouseValue = bool | int | str
@@ -17,13 +18,6 @@ House = Mapping[str, HouseValue]
 """Such as {"molodka": True, "deck": 36, "draw": "taker-last"}."""
 
 _FIRST_HOUSE_FIELD = game.Rules.NO_RAISES_FIELD_NUMBER + 1
-
-
-class AskedRules(NamedTuple):
-    message: game.Rules
-    """To send."""
-    house: House
-    """What of it differs from the standard game, and so must come back."""
 
 
 def house_of(rules: game.Rules) -> dict[str, HouseValue]:
@@ -40,10 +34,17 @@ def house_text(house: House) -> str:
     return ", ".join(name if value is True else f"{name}={value}" for name, value in house.items())
 
 
-def with_house(rules: game.Rules, house: House, offered: Iterable[api.HouseRule]) -> AskedRules:
+async def list_house_rules(link: Link) -> api.ListHouseRulesResponse:
+    stub = link.matchmaker.stub(matchmaker_pb2_grpc.MatchmakerServiceStub)
+    return await link.ask(stub.ListHouseRules, api.ListHouseRulesRequest())
+
+
+async def with_house(link: Link, rules: game.Rules, house: House | None) -> game.Rules:
     """Raises `BuraError` for an unknown name or value, listing the choices."""
-    by_name = {rule.name: rule for rule in offered}
-    message, differences = game.Rules(), game.Rules()
+    if not house:
+        return rules
+    by_name = {rule.name: rule for rule in (await list_house_rules(link)).house_rules}
+    message = game.Rules()
     message.CopyFrom(rules)
     for name, value in house.items():
         rule = by_name.get(name.strip().lower().replace("-", "_"))
@@ -52,11 +53,10 @@ def with_house(rules: game.Rules, house: House, offered: Iterable[api.HouseRule]
             raise _invalid(f"{reprlib.repr(name)} is not a house rule. {listed}")
         choice = _choice_of(rule, value)
         message.MergeFrom(choice.rules)
-        if rules.variant in rule.variants:
-            differences.MergeFrom(choice.rules)
-        else:  # Only the server knows whether this is the variant's own standard.
+        if rules.variant not in rule.variants:
+            # Only the server knows whether this is the variant's own standard.
             _write_out(message, rule.name, choice.value)
-    return AskedRules(message, house_of(differences))
+    return message
 
 
 def _choice_of(rule: api.HouseRule, value: HouseValue) -> api.HouseRuleChoice:

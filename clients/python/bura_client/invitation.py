@@ -31,7 +31,7 @@ class Invitation:
         self._link = link
         self._stub = link.matchmaker.stub(invitation_pb2_grpc.InvitationServiceStub)
         self._join_table = join_table
-        self._may_lapse = False
+        self._has_held_seat = False
 
     @property
     def code(self) -> str:
@@ -42,16 +42,15 @@ class Invitation:
         async with aclosing(self.changes()) as changes:
             await anext(changes)
 
-    async def join(self, seat: int | None = None, *, needs_presence: bool = False) -> None:
+    async def join(self, seat: int | None = None, *, needs_presence: bool | None = None) -> None:
         """Takes a free seat or moves to another, or accepts a challenge or a rematch.
 
-        With `needs_presence` the match does not start while this account is absent.
+        Unless `needs_presence` is False, the match does not start while this account is absent.
         """
         request = api.JoinInvitationRequest(
             code=self.code, seat=seat, needs_presence=needs_presence
         )
         self._update_info((await self._link.ask(self._stub.JoinInvitation, request)).invitation)
-        self._may_lapse |= needs_presence or self.info.options.needs_presence
 
     async def decline(self, reason: str = "") -> None:
         """The reason is later, rules, clock, casual-only, rated-only or no-bots."""
@@ -97,11 +96,14 @@ class Invitation:
                     return
 
     async def table(self) -> Table:
-        """Waits for the match to start, and takes this account's seat."""
+        """Waits for the match to start, and takes this account's seat. Waiting counts as present.
+
+        Raises `BuraError` if it is called off, or if this account loses its seat or its offer.
+        """
         if not self.info.HasField("seating"):
             async with aclosing(self.changes()) as changes:
                 async for _ in changes:
-                    if self._has_lapsed():
+                    if self._has_held_seat and not self._holds_seat():
                         break
         if not self.info.HasField("seating"):
             what = _CAUSES.get(self.info.cancellation.cause, _STATES[self.info.state])
@@ -110,13 +112,13 @@ class Invitation:
             )
         return await self._join_table(self.info.seating.table_id)
 
-    def _has_lapsed(self) -> bool:
-        """Whether this account has lost the seat, or the offer, that it had."""
+    def _holds_seat(self) -> bool:
         credentials = self._link.credentials
         joined = [seat.player.account_id for seat in self.info.seats if seat.joined]
-        return bool(self._may_lapse and credentials and credentials.account.id not in joined)
+        return credentials is not None and credentials.account.id in joined
 
     def _update_info(self, info: api.Invitation) -> None:
         """A response that arrives out of order must not reopen the invitation."""
         if info.state >= self.info.state:
             self.info = info
+            self._has_held_seat |= self._holds_seat()

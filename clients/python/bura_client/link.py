@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -113,16 +113,11 @@ class Link:
             request.page_token = page.next_page_token
 
     async def follow(
-        self,
-        method: grpc.aio.UnaryStreamMultiCallable[Request, Response],
-        request: Request,
-        before_opening: Callable[[], Awaitable[None]] | None = None,
+        self, method: grpc.aio.UnaryStreamMultiCallable[Request, Response], request: Request
     ) -> AsyncGenerator[Response, None]:
         """A matchmaker's stream, opened again whenever it ends. Close it at its last message."""
         backoff = self.backoff()
         while True:
-            if before_opening:
-                await before_opening()
             stream = method(request, metadata=self.metadata)
             try:
                 while response := await self.read(self.matchmaker, stream):

@@ -9,8 +9,7 @@ from typing import Literal, Required, TypedDict, Unpack
 from bura.v1 import game_pb2, tournament_pb2_grpc
 from bura.v1 import tournament_pb2 as api
 from bura_client.archive_admin import timestamp_of
-from bura_client.house import House
-from bura_client.house_calls import rules_to_ask
+from bura_client.house import House, with_house
 from bura_client.link import Link
 from bura_client.notation import rules_of
 
@@ -171,7 +170,7 @@ async def _options(
     if (admission := terms.get("admission", "people")) not in _ADMISSIONS:
         raise ValueError(f"The admission is people, bots or both, not {admission!r}.")
     game = terms.get("target", 11), terms.get("sukhoi", False), terms.get("raises", True)
-    asked = await rules_to_ask(link, rules_of(variant, *game), terms.get("house"))
+    rules = await with_house(link, rules_of(variant, *game), terms.get("house"))
     clock = None
     if seconds := terms.get("clock"):
         clock = game_pb2.Clock(
@@ -179,7 +178,7 @@ async def _options(
         )
     return api.TournamentOptions(
         name=name,
-        rules=asked.message,
+        rules=rules,
         clock=clock,
         rated=terms.get("rated", False),
         public=terms.get("public", False),

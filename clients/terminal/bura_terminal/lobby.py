@@ -67,11 +67,11 @@ class LobbyApp(App[str]):
         return action != "start" or self._invitation.info.host_id == self._account_id
 
     def action_accept(self) -> None:
-        self._try(self._invitation.join(self._seat, needs_presence=True))
+        self._try(self._invitation.join(self._seat))
 
     def action_sit(self, seat: int) -> None:
         if seat < len(self._invitation.info.seats):
-            self._try(self._invitation.join(seat, needs_presence=True))
+            self._try(self._invitation.join(seat))
 
     def action_start(self) -> None:
         self._try(self._invitation.start())
