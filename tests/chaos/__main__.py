@@ -14,6 +14,7 @@ import numpy as np
 import uvloop
 
 from tests.chaos.checker import Findings
+from tests.chaos.failures import kept_on_failure
 from tests.chaos.mutant import MUTATIONS
 from tests.chaos.pauses import pauses_after_kills
 from tests.chaos.plan import Plan
@@ -28,23 +29,22 @@ parser.add_argument("--faults", type=int, default=100, help="on each layout")
 parser.add_argument("--overlap", type=int, default=Plan().overlap, help="faults at once, at most")
 parser.add_argument("--think", type=float, default=Plan().think, help="seconds a move")
 parser.add_argument("--layout", choices=LAYOUTS, action="append", dest="layouts")
-parser.add_argument("--released", action="store_true", help="mix in replicas of the last release")
 parser.add_argument("--no-archive", action="store_false", dest="archive")
 parser.add_argument("--without", choices=MUTATIONS, help="take a safeguard out")
-parser.add_argument("--keep", type=Path, help="a new folder in which to keep the logs")
+parser.add_argument(
+    "--keep", type=Path, help="a new folder in which to keep the logs even of a clean run"
+)
 options = vars(parser.parse_args())
 layouts, keep = options.pop("layouts") or LAYOUTS, options.pop("keep")
-options["archive"] &= not options["released"]  # It is added once no older replica is left.
-options["contestants"] *= not options["released"]  # So are tournaments.
 sys.stdout.reconfigure(line_buffering=True)
 
-findings, faults, pauses = Findings(options["released"]), [], []
+findings, faults, pauses = Findings(), [], []
 
 
 async def run_all(folder):
     for layout in layouts:
-        evidence = await play(Plan(layout, **options), folder / layout)
-        findings.check_run(evidence)
+        with kept_on_failure(folder / layout, plan := Plan(layout, **options), findings):
+            findings.check_run(evidence := await play(plan, folder / layout))
         faults.extend(evidence.faults)
         pauses.extend(pauses_after_kills(evidence))
 

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter, defaultdict
-from datetime import datetime, timedelta
 from itertools import pairwise
 
 from bura.v1 import table_pb2
@@ -25,7 +24,7 @@ from bura_table.wire.event_writer import EventWriter
 from bura_table.wire.messages import position_and_clocks, result_message, snapshot_message
 from bura_wire.cards import move_from_proto
 from tests.chaos.leaks import LeakFinder, names_a_card
-from tests.chaos.released_api import as_released
+from tests.chaos.spans import span_of
 from tests.chaos.tournaments import check_tournaments
 
 KINDS = (
@@ -42,9 +41,7 @@ KINDS = (
 
 
 class Findings:
-    def __init__(self, released=False):
-        """With `released`, some replicas ran the last release."""
-        self._released = released
+    def __init__(self):
         self.faults = {kind: [] for kind in KINDS}
         self.counts = Counter()
         self._deleted_ids = set()
@@ -54,7 +51,7 @@ class Findings:
         return not any(self.faults.values())
 
     def check_run(self, evidence):
-        histories = {}
+        histories, spans = {}, {}
         self._deleted_ids |= evidence.company.deleted_ids if evidence.company else set()
         for table_id, table in evidence.tables.items():
             try:
@@ -65,15 +62,16 @@ class Findings:
             self.check_table(table_id, history, table.sittings, rolled_back, table.log_seen_at)
             if history:
                 histories[table_id] = history
+                spans[table_id] = span_of(history, table.lengths_seen_at)
                 self._check_what_is_kept(table_id, history, table)
                 self._check_chat(table_id, table)
         last_states = {table_id: history[-1] for table_id, history in histories.items()}
         for account in evidence.accounts:
-            self._check_account(account, last_states)
+            self._check_account(account, last_states, spans)
         for reader, results in evidence.archived.items():
             self._check_archive(reader, results, histories)
         self._check_groups(evidence.accounts, last_states)
-        check_tournaments(evidence.tournaments, histories, self.faults, self.counts)
+        check_tournaments(evidence.tournaments, histories, spans, self.faults, self.counts)
         self._check_service_logs(evidence.log_lines)
         self.faults["stuck"] += [f"at the end: {each}" for each in evidence.still_waiting]
         self.faults["errors"] += evidence.errors
@@ -190,7 +188,7 @@ class Findings:
             true = table_pb2.Update(snapshot=snapshot)
         for each in (told, true):
             view_in(each).ClearField("time_left")
-        return told == true or (self._released and told == as_released(true))
+        return told == true
 
     def _check_what_is_kept(self, table_id, history, table):
         """Wherever its log has gone, the service gives the table as the log left it."""
@@ -259,11 +257,11 @@ class Findings:
             if not history or json.loads(result.record_json) not in self._records_of(history):
                 self.faults["misreported"].append(f"{table_id}'s archived record is not its log's")
 
-    def _check_account(self, account, last_states):
+    def _check_account(self, account, last_states, spans):
         """Each search ended at exactly one table, and each result counted once."""
         own = {key: s for key, s in last_states.items() if s.setup.seat_of(account.id) is not None}
         sat_at = [sitting.table_id for sitting in account.sittings]
-        never_told_of = own.keys() - set(sat_at) - _ended_while_away(own.values())
+        never_told_of = own.keys() - set(sat_at) - _ended_while_away(own, spans)
         self.counts["searches given up"] += account.searches_given_up
         if len(sat_at) > len(set(sat_at)) or len(never_told_of) > account.searches_given_up:
             self.faults["tickets"].append(
@@ -340,19 +338,15 @@ def _position(message):
     return LogPosition(message.version, message.tag)
 
 
-def _ended_while_away(last_states):
+def _ended_while_away(last_states, spans):
     """Of one account's tables, those that ended undealt before its next was opened.
 
     A search that is cut off for that long goes on, and never tells of them.
     """
-
-    def opened(state):
-        return datetime.fromisoformat(state.setup.opened_on)
-
     return {
-        state.setup.table_id
-        for state, later in pairwise(sorted(last_states, key=opened))
-        if state.match.is_over
-        and not state.match.hand
-        and opened(state) + timedelta(milliseconds=state.at - state.setup.opened_at) < opened(later)
+        span.table_id
+        for span, later in pairwise(sorted(spans[table_id] for table_id in last_states))
+        if (match := last_states[span.table_id].match).is_over
+        and not match.hand
+        and not span.overlaps(later)
     }

@@ -26,7 +26,7 @@ class Crowd:
 
     async def gather(self, stack, exits, rng):
         async def guest(number):
-            has_socket = number % 2 == 0 and not self._plan.released  # Its gateway has none.
+            has_socket = number % 2 == 0
             client = await exits.enter_async_context(stack.connect(number % 3 == 0, has_socket))
             await client.sign_in_as_guest(f"Guest {number}")
             return client

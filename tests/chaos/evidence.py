@@ -25,6 +25,7 @@ class TableEvidence:
     chat: tuple = ()
     log_seen_at: float = float("inf")
     """Until this time at least, the log had not been compacted."""
+    lengths_seen_at: dict = field(default_factory=dict)
     final_view: object = None
     """As an operator is shown it at the end. None if there is no such table."""
     record: dict | None = None
@@ -74,6 +75,7 @@ async def gather_evidence(plan, stack, crowd, copies, feed):
         table = evidence.tables[table_id]
         table.logs, table.chat = logs, copies.chats[table_id]
         table.log_seen_at = copies.seen_at[table_id]
+        table.lengths_seen_at = copies.lengths_seen_at[table_id]
     async with stack.connect() as client:
         operator = client.as_operator(token_for(Role.OPERATOR))
         for table_id, table in evidence.tables.items():

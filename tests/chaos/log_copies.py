@@ -25,6 +25,8 @@ class LogCopies:
         self.chats = defaultdict(tuple)
         self.seen_at = defaultdict(float)
         """By table, when its log and chat were last read from a primary in good standing."""
+        self.lengths_seen_at = defaultdict(dict)
+        """By table and by the length of its log, the Unix time at which that was last so read."""
         self.present = set()
         """The tables that `copy_now` last found."""
         self._redis = redis
@@ -49,7 +51,7 @@ class LogCopies:
                 await asyncio.sleep(_POLL_SECONDS)
 
     async def _copy_from(self, client):
-        began_at, role = time.monotonic(), await client.role()
+        began_at, began_on, role = time.monotonic(), time.time(), await client.role()
         if role[0] != b"master":
             return []
         table_ids = [table_id_in(key.decode()) for key in await client.keys(pattern_of("log"))]
@@ -68,6 +70,7 @@ class LogCopies:
             if is_in_good_standing and began_at > self.seen_at[table_id]:
                 self.chats[table_id] = Chat.decode(b"", chat, None).messages
                 self.seen_at[table_id] = began_at
+                self.lengths_seen_at[table_id][len(log)] = began_on
         return [table_id for table_id, *_ in found]
 
 

@@ -20,14 +20,12 @@ class Plan(NamedTuple):
     """Seconds a move, on average."""
     plays_out: bool = True
     """Whether the last matches are played to their end. If not, they are resigned."""
-    released: bool = False
-    """Whether the first replica of each service runs the last release."""
     minimal: bool = False
     """One table replica and one matchmaker, with no coach and no gateway."""
     archive: bool = True
     """Whether finished matches go to an archive, on PostgreSQL."""
     company: bool = True
-    """Whether some players challenge, block and leave. The last release knows none of that."""
+    """Whether some players challenge, block and leave."""
     without: str | None = None
     """A safeguard to take out."""
     patience: float = 60

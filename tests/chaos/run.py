@@ -8,6 +8,7 @@ from tests.chaos.checker import Findings
 from tests.chaos.company import Company
 from tests.chaos.crowd import Crowd
 from tests.chaos.evidence import gather_evidence
+from tests.chaos.failures import kept_on_failure
 from tests.chaos.injector import Injector
 from tests.chaos.log_copies import LogCopies
 from tests.chaos.results_feed import following_results
@@ -24,9 +25,7 @@ async def play(plan, folder, say=print):
         client = await exits.enter_async_context(stack.connect())
         await client.activity()
         company = Company(client, plan, rng)
-        socialising = asyncio.create_task(
-            company.run() if plan.company and not plan.released else asyncio.sleep(0)
-        )
+        socialising = asyncio.create_task(company.run() if plan.company else asyncio.sleep(0))
         exits.callback(socialising.cancel)
         injector = Injector(plan, stack, crowd, say)
         if await crowd.plays_on(moves=3 * plan.tables):
@@ -42,6 +41,7 @@ async def play(plan, folder, say=print):
 
 
 async def run(plan, folder):
-    findings = Findings(plan.released)
-    findings.check_run(await play(plan, folder))
+    findings = Findings()
+    with kept_on_failure(folder, plan, findings):
+        findings.check_run(await play(plan, folder))
     return findings

@@ -15,7 +15,6 @@ from tests.support.deployment import SECRET, target
 from tests.support.processes import BURA, ROOT, Process
 from tests.support.proxy import Proxy
 from tests.support.redis_servers import DURABLE, local_redis
-from tests.support.source_trees import last_release
 from tests.support.waiting import eventually
 
 RETRY_WINDOW = 10
@@ -25,7 +24,6 @@ _PRESENCE_SECONDS = 5
 _CLIENT_PATIENCE = 180
 _NO_STORE = re.compile("Cannot reach Redis|Cannot use the database")
 _REPLICAS = {"table": 3, "matchmaker": 2, "coach": 2, "gateway": 2}
-_RELEASED_SERVICES = ("table", "matchmaker", "coach", "gateway")
 _MINIMAL_REPLICAS = {"table": 1, "matchmaker": 1}
 
 
@@ -107,9 +105,7 @@ async def start_supervised(process):
 
 def _replica(plan, folder, service, number):
     program, name, port = (BURA,), f"{service}-{number}", free_port()
-    if plan.released and number == 0 and service in _RELEASED_SERVICES:
-        program, name = last_release().bura, f"{service}-released"
-    elif plan.without:
+    if plan.without:
         path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
         program = ("env", f"PYTHONPATH={path}", sys.executable, "-m", "tests.chaos.mutant")
         program += (plan.without,)

@@ -5,7 +5,7 @@ import pytest
 from tests.chaos.plan import Plan
 from tests.chaos.run import run
 
-pytestmark = pytest.mark.timeout(900)
+pytestmark = [pytest.mark.chaos, pytest.mark.timeout(900)]
 
 REDIS_FAULTS = ("fail over redis", "kill redis", "partition table from redis", "kill table")
 
@@ -13,7 +13,7 @@ REDIS_FAULTS = ("fail over redis", "kill redis", "partition table from redis", "
 @pytest.mark.parametrize(
     "plan",
     [
-        Plan("single", faults=20, released=True, archive=False),
+        Plan("single", faults=20, archive=False),
         Plan("sentinel", faults=4, kinds=REDIS_FAULTS),
         Plan("cluster", faults=28, contestants=5),
     ],
@@ -24,9 +24,10 @@ async def test_no_promise_is_broken(tmp_path, plan):
     assert findings.is_clean, findings.faults
     for exercised in ("acknowledged", "cancelled calls", "chat messages", "spectators", "records"):
         assert findings.counts[exercised], exercised
-    assert plan.released or findings.counts["deletion"]
+    assert findings.counts["deletion"]
 
 
+@pytest.mark.release
 @pytest.mark.parametrize(
     ("without", "kills", "kind", "words"),
     [
@@ -47,6 +48,7 @@ async def test_the_checker_notices_a_missing_safeguard(tmp_path, without, kills,
     assert any(words in fault for fault in findings.faults[kind]), findings.faults
 
 
+@pytest.mark.release
 async def test_the_company_notices_its_missing_safeguards(tmp_path):
     plan = Plan(tables=1, think=0.02, minimal=True, plays_out=False, archive=False, patience=12)
     findings = await run(plan._replace(without="minding-who-has-gone"), tmp_path)
@@ -63,6 +65,7 @@ async def test_tournaments_outlive_their_matchmakers(tmp_path):
     assert findings.counts["tournament matches"]
 
 
+@pytest.mark.release
 @pytest.mark.parametrize(
     ("without", "kind", "words"),
     [

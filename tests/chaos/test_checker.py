@@ -1,5 +1,6 @@
 """The checker, given one short match and a journal with one thing wrong in it."""
 
+from datetime import datetime
 from types import SimpleNamespace
 
 import grpc
@@ -138,14 +139,33 @@ def test_only_a_dealt_table_with_no_clock_that_awaits_a_quitter_is_resigned():
     assert not quitter_awaited_at(history[DEALT], quitters)
 
 
-@pytest.mark.parametrize(("ended_at", "is_seated_twice"), [(5_000, False), (15_000, True)])
-def test_a_table_never_told_of_must_end_before_the_next_opens(ended_at, is_seated_twice):
-    opened = history_of()[0]
-    later = opened.setup._replace(table_id="b" * 24, opened_on="2025-01-01T00:00:10.000+00:00")
-    account = AccountEvidence("ann", "", [Sitting(later.table_id, 0)], 0, [], [])
-    evidence, findings = Evidence(accounts=[account]), Findings()
+def seated_twice(first, ended_at, seen_in_play_at, was_told_of_first):
+    """Ann's second table opens 450 ms after her first, which ends undealt by the shard's clock."""
+    second = first._replace(table_id="b" * 24, opened_on="2025-01-01T00:00:00.450+00:00")
+    sittings = [Sitting(each.table_id, 0) for each in [first] * was_told_of_first + [second]]
+    evidence, findings = (
+        Evidence(accounts=[AccountEvidence("ann", "", sittings, 0, [], [])]),
+        Findings(),
+    )
+    opened, began_on = TableState.opened(first), datetime.fromisoformat(first.opened_on).timestamp()
     aborted = [opened, *decisions.resign(opened, ended_at, 1)]
     evidence.tables[TABLE_ID].logs = [[state.entry for state in aborted]]
-    evidence.tables[later.table_id].logs = [[TableState.opened(later).entry]]
+    evidence.tables[TABLE_ID].lengths_seen_at = {
+        1: began_on + seen_in_play_at,
+        len(aborted): began_on + 20,
+    }
+    evidence.tables[second.table_id].logs = [[TableState.opened(second).entry]]
     findings.check_run(evidence)
-    assert bool(findings.faults["tickets"]) == is_seated_twice
+    return bool(findings.faults["tickets"])
+
+
+@pytest.mark.parametrize("tournament", [None, ("id", "Cup")])
+@pytest.mark.parametrize(
+    ("ended_at", "seen_in_play_at", "is_seated_twice"),
+    [(30, 0.02, False), (980, 0.02, False), (600, 0.5, True), (15_000, 14.6, True)],
+)
+def test_an_unknown_or_a_tournaments_table_must_end_before_the_next_opens(
+    tournament, ended_at, seen_in_play_at, is_seated_twice
+):
+    first = history_of()[0].setup._replace(tournament=tournament)
+    assert seated_twice(first, ended_at, seen_in_play_at, bool(tournament)) == is_seated_twice

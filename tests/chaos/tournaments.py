@@ -7,7 +7,6 @@ import asyncio
 import random
 from collections import defaultdict
 from contextlib import aclosing, suppress
-from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,8 +20,6 @@ from tests.support.recount import Played, differences
 from tests.support.waiting import eventually
 
 _SECONDS = 20
-_CLOCKS_DIFFER_BY = timedelta(seconds=1)
-"""A shard's clock advances in steps of up to this."""
 _TERMS = {"target": 1, "clock": (5, 5), "rated": False, "public": True, "finish": 3600}
 """No match outlasts the time to finish, so every one must count."""
 
@@ -113,7 +110,7 @@ def _seat_finder():
     return find_table
 
 
-def check_tournaments(evidence, histories, faults, counts):
+def check_tournaments(evidence, histories, spans, faults, counts):
     """By the tables' own logs."""
     tables = defaultdict(list)
     for history in histories.values():
@@ -130,7 +127,7 @@ def check_tournaments(evidence, histories, faults, counts):
         faults["results"] += [f"tournament {tournament.id}: {each}" for each in wrong]
         counts.update({"tournaments": 1, "tournament matches": len(played)})
     faults["lost"] += [f"tournament {each} had tables, and is not kept" for each in tables]
-    faults["tickets"] += _seated_twice(history[-1] for history in histories.values())
+    faults["tickets"] += _seated_twice((each[0].setup for each in histories.values()), spans)
 
 
 def _played(history):
@@ -138,17 +135,14 @@ def _played(history):
     return Played(match.table, match.result, record_of(history))
 
 
-def _seated_twice(last_states):
-    """A match lasts at least what its shard's clock says, which stands still in an outage."""
-    spans = defaultdict(list)
-    for state in (each for each in last_states if each.setup.tournament):
-        opened = datetime.fromisoformat(state.setup.opened_on)
-        ended = opened + timedelta(milliseconds=state.at - state.setup.opened_at)
-        for player in state.setup.players:
-            spans[player.account_id].append((opened, ended, state.setup.table_id))
+def _seated_twice(setups, spans):
+    by_account = defaultdict(list)
+    for setup in (each for each in setups if each.tournament):
+        for player in setup.players:
+            by_account[player.account_id].append(spans[setup.table_id])
     return [
-        f"{account_id} was seated twice, at {first} and {second}"
-        for account_id, own in spans.items()
-        for (_, ended, first), (opened, _, second) in pairwise(sorted(own))
-        if opened < ended - _CLOCKS_DIFFER_BY
+        f"{account_id} was seated twice, at {first.table_id} and {second.table_id}"
+        for account_id, own in by_account.items()
+        for first, second in pairwise(sorted(own))
+        if first.overlaps(second)
     ]
