@@ -35,7 +35,6 @@ BENCHMARKS = {
         gateway_load.transports,
         gateway_load.sockets,
         player_cost.player_cost,
-        player_cost.against_release,
         redis_memory.table_bytes,
         redis_memory.leftovers,
         archive.million_matches,

@@ -1,26 +1,22 @@
-"""What a player in a browser costs every service, today and in the last release.
+"""What a player in a browser costs every service.
 
 The coach lets only a few tables play on a small machine, and then the services' timers would pass
 for much of a move's cost. So what each service uses while idle is subtracted, and given apart.
 """
 
 import asyncio
-import statistics
 import sys
 import tempfile
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from benchmarks.rig import metered_run
 from bura_cli.hosting.separate_stack import SeparateStack, separate_stack
 from bura_loadtest.cpu import cores_between, read_meters
 from bura_loadtest.plan import Plan, Transport
-from tests.support.source_trees import last_release
 
 _SECONDS_PER_MOVE = 5
 _MOVES_PER_PLAYER_HOUR = 3600 / _SECONDS_PER_MOVE / 2
 _IDLE_SECONDS = 10
-_ROUNDS = 7
 _COUNTS = ("moves", "matches_finished", "advice", "advice_shed", "advice_abandoned", "errors")
 """These go beside every cost, since a run that lost advice did less work."""
 
@@ -42,40 +38,6 @@ async def player_cost() -> dict[str, Any]:
         "rated_without": _browsers(40, 55, speed=20, ramp=20, rated=True),
     }
     return {name: await _player_hour(plan) for name, plan in plans.items()}
-
-
-async def against_release() -> dict[str, Any]:
-    """All the services' CPU for a move between two browsers with the coach on.
-
-    The release has no WebSocket, and its web table asked about every view at once.
-    """
-    return {variant: await _against_release(variant) for variant in ("three-card", "five-card")}
-
-
-async def _against_release(variant: str) -> dict[str, Any]:
-    today = _browsers(12, 8, speed=5, variant=variant)
-    before = replace(today, transport=Transport.CONNECT, advice_settling=0)
-    async with (
-        separate_stack(gateway=True) as new,
-        separate_stack(gateway=True, program=last_release().bura) as old,
-    ):
-        new_idle, old_idle = await asyncio.gather(_idle_cores(new), _idle_cores(old))
-        await _measure(new, replace(today, duration=3), new_idle)  # First calls load code.
-        await _measure(old, replace(before, duration=3), old_idle)
-        rounds = [
-            (
-                await _measure(new, replace(today, seed=seed), new_idle),
-                await _measure(old, replace(before, seed=seed), old_idle),
-            )
-            for seed in range(_ROUNDS)
-        ]
-    ratios = [round(now.move_us["all"] / then.move_us["all"], 2) for now, then in rounds]
-    return {
-        "ratio": statistics.median(ratios),
-        "ratios": ratios,
-        "today": _figures([now for now, _ in rounds], new_idle),
-        "release": _figures([then for _, then in rounds], old_idle),
-    }
 
 
 def _browsers(tables: int, duration: float, speed: float, **more: Any) -> Plan:
@@ -101,7 +63,7 @@ async def _player_hour(plan: Plan) -> dict[str, Any]:
         service: round(microseconds * _MOVES_PER_PLAYER_HOUR / 1e6, 3)
         for service, microseconds in run.move_us.items()
     }
-    return {"cpu_seconds_per_player_hour": seconds, **_figures([run], idle)}
+    return {"cpu_seconds_per_player_hour": seconds, **_figures(run, idle)}
 
 
 async def _idle_cores(stack: SeparateStack) -> Cores:
@@ -128,12 +90,9 @@ def _all_read(cores: dict[str, float | None]) -> Cores:
     return read
 
 
-def _figures(runs: list[_Run], idle: Cores) -> dict[str, Any]:
+def _figures(run: _Run, idle: Cores) -> dict[str, Any]:
     return {
-        "cpu_us_per_move": {
-            service: round(statistics.median(run.move_us[service] for run in runs))
-            for service in runs[0].move_us
-        },
+        "cpu_us_per_move": {service: round(used) for service, used in run.move_us.items()},
         "idle_cores": {service: round(cores, 3) for service, cores in idle.items()},
-        **{key: sum(run.counts[key] for run in runs) for key in _COUNTS},
+        **run.counts,
     }

@@ -70,6 +70,13 @@ async def exits():
 
 
 @pytest.fixture
+async def redis(exits, tmp_path):
+    from tests.support.redis_servers import local_redis
+
+    return await exits.enter_async_context(local_redis("single", tmp_path))
+
+
+@pytest.fixture
 def deploy(exits, layout_name, databases, tmp_path):
     """Starts a deployment of the test's own, on a Redis of its own."""
     from tests.support.deployment import deployed

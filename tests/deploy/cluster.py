@@ -42,7 +42,7 @@ class Cluster:
         ]
         assert not errors, "\n".join(errors)[:6000]
         for pod in self.node.every_pod:
-            if pod.app in SERVICES and not pod.spec["image"].endswith(":released"):
+            if pod.app in SERVICES:
                 assert all(map(json.loads, pod.container.log.read_text().splitlines()))
 
     async def run_job(self, cron_job, *arguments):
@@ -88,8 +88,8 @@ async def measured(pod, name, **labels):
     )
 
 
-def as_released(secrets):
-    """As the last release's script wrote them."""
+def without_a_database_password(secrets):
+    """As the script of version 0.1.0 wrote them."""
     without, count = re.subn(r"POSTGRES_PASSWORD=.*\n", "", secrets)
     assert count == 1
     return without
@@ -124,7 +124,7 @@ async def installed(overlay, folder, more_secrets=(), edit_secrets=str, deploy=D
             try:
                 cluster = Cluster(plane, node, names, running, Edge(secrets), folder)
                 await cluster.settled()
-                await cluster.edge.reaches_everything(has_archive=bool(cluster.pods("archive")))
+                await cluster.edge.reaches_everything()
                 yield cluster
                 cluster.check_health()
             finally:

@@ -17,7 +17,7 @@ from tests.deploy.policies import Namespace, allows
 from tests.deploy.probes import port_number
 from tests.deploy.tools import DEPLOY, output_of, tool
 from tests.support.processes import ROOT
-from tests.support.source_trees import last_release
+from tests.support.source_trees import last_release, release
 
 OVERLAYS = sorted(os.listdir(DEPLOY / "kubernetes" / "overlays"))  # noqa: PTH208
 WORKLOADS = ("Deployment", "StatefulSet", "CronJob")
@@ -107,10 +107,14 @@ async def test_the_last_releases_overlay_keeps_its_workloads_and_their_settings(
 
 @pytest.mark.parametrize("keda", [False, True])
 @pytest.mark.parametrize("overlay", OVERLAYS)
-async def test_a_released_overlay_keeps_the_counts_that_it_sets(tmp_path, overlay, keda):
+async def test_an_overlay_with_no_autoscaling_keeps_the_counts_that_it_sets(
+    tmp_path, overlay, keda
+):
     shutil.copytree(DEPLOY / "kubernetes", tmp_path, dirs_exist_ok=True)
     file = tmp_path / "overlays" / overlay / "kustomization.yaml"
-    text = (last_release().root / "deploy" / "kubernetes" / file.relative_to(tmp_path)).read_text()
+    text = (
+        release("0.1.0").root / "deploy" / "kubernetes" / file.relative_to(tmp_path)
+    ).read_text()
     text += "replicas: [{name: table, count: 25}, {name: gateway, count: 6}]\n"
     file.write_text(text.replace("# - ../../components/", "- ../../components/") if keda else text)
     objects = list(yaml.safe_load_all(await output_of(tool("kustomize"), "build", file.parent)))
@@ -129,7 +133,7 @@ async def test_autoscaling_is_turned_on_as_documented_and_no_pod_goes(tmp_path):
             found = (await plane.get("deployments", "apis/apps/v1"))["items"]
             return {each["metadata"]["name"]: each["spec"]["replicas"] for each in found}
 
-        await plane.kubectl("apply", "-k", last_release().root / overlay)
+        await plane.kubectl("apply", "-k", release("0.1.0").root / overlay)
         await plane.kubectl(*words[1:], env=os.environ | {"KUBE_EDITOR": editor})
         await plane.kubectl("apply", "-k", ROOT / overlay)
         assert (await counts()).items() >= {"table": 2, "gateway": 2}.items()

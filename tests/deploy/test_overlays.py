@@ -2,7 +2,7 @@
 
 import signal
 
-from tests.deploy.cluster import SERVICES, as_released, installed, measured
+from tests.deploy.cluster import SERVICES, installed, measured, without_a_database_password
 from tests.deploy.players import play_over_grpc_and_http
 from tests.deploy.tools import output_of
 from tests.support.managed_redis import managed_redis
@@ -52,7 +52,9 @@ async def test_the_managed_overlay_plays_on_a_private_ca_with_no_admin_rights(tm
             f"--from-literal=url={url}",
             f"--from-file=ca.crt={redis.ca}",
         )
-        async with installed("production-managed", tmp_path, [secret], as_released) as cluster:
+        async with installed(
+            "production-managed", tmp_path, [secret], without_a_database_password
+        ) as cluster:
             await play_over_grpc_and_http(cluster.edge)
             assert "the archive's" in await cluster.run_job("backup")
         assert await redis.denials() == []

@@ -10,11 +10,9 @@ import pytest
 
 from bura_cli.hosting.children import free_port
 from bura_cli.hosting.private_redis import find_redis_server
-from tests.support.processes import BURA, ROOT, Process, clean_environment
+from tests.support.processes import BURA, ROOT, UV, Process, clean_environment
 
 pytestmark = pytest.mark.timeout(900)
-
-UV = ROOT / ".tools" / "uv" / "bin" / "uv"
 
 
 def run(*command, cwd, check=True, **environment):

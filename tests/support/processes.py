@@ -13,6 +13,7 @@ from tests.support.waiting import eventually
 
 BURA = str(Path(sys.executable).with_name("bura"))
 ROOT = Path(__file__).parents[2]
+UV = ROOT / ".tools" / "uv" / "bin" / "uv"
 
 
 def clean_environment(**settings):

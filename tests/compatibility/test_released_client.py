@@ -1,19 +1,18 @@
-"""The last release's client, which picks from `legal_moves`, at this tree's house tables."""
+"""A program on the last release's Python client, against this tree's servers."""
 
 import asyncio
 import json
 
 from bura_rules.house import HOUSE_RULES
 from bura_rules.replay import replay
-from tests.support.lobby import rules
+from tests.support.lobby import Lobby, rules
 from tests.support.playing import play_out
+from tests.support.source_trees import last_release
 
 PLAY = """
 import asyncio, json, random, sys
 import bura_client
-from bura.v1 import game_pb2
 
-assert "molodka" not in game_pb2.Rules.DESCRIPTOR.fields_by_name
 matchmaker, tables, *codes = sys.argv[1:]
 
 async def play(code):
@@ -41,19 +40,19 @@ TABLES = [
 ]
 
 
-async def test_it_plays_whole_matches_under_every_house_rule(rollout, released):
-    new = rollout.new
-    await rollout.start(new.table, new.matchmaker)
-    host = await rollout.player(new.matchmaker, new.table)
-    lobby = rollout.lobby(new.matchmaker, host)
+async def test_it_plays_whole_matches_under_every_house_rule(services, guests, exits):
+    (host,), matchmaker = await guests(services, 1), services.matchmakers[0]
+    lobby = Lobby(exits, matchmaker, host)
     codes = [(await lobby.invite(asked)).code for asked in TABLES]
 
     async def host_plays(code):
         await play_out(await (await host.join_invitation(code)).table())
 
-    guests = [*codes, codes[-1], codes[-1]]  # Two-vs-two takes three.
+    seats = [*codes, codes[-1], codes[-1]]  # Two-vs-two takes three.
     output, *_ = await asyncio.gather(
-        released.output_of("-c", PLAY, new.matchmaker.address, new.table.address, *guests),
+        last_release().output_of(
+            "-c", PLAY, matchmaker.address, services.tables[0].address, *seats
+        ),
         *map(host_plays, codes),
     )
     records = json.loads(output)

@@ -1,15 +1,16 @@
-"""Names that the last release registered, and that now count as the same."""
+"""Names that version 0.1.0 registered, and that now count as the same."""
 
 from tests.support.accounts import PASSWORD
 from tests.support.deployment import deployed
 from tests.support.playing import refused
+from tests.support.source_trees import release
 from tests.support.waiting import eventually
 
 NAMES = ["Tamar", "Tamar\u17b4", "Tarnar"]
 
 
-async def test_each_signs_in_and_keeps_further_look_alikes_out(redis, released, guests, tmp_path):
-    async with deployed(tmp_path, redis, coaches=0, program=released.bura) as old:
+async def test_each_signs_in_and_keeps_further_look_alikes_out(redis, guests, tmp_path):
+    async with deployed(tmp_path, redis, coaches=0, program=release("0.1.0").bura) as old:
         owners = zip(await guests(old, len(NAMES)), NAMES, strict=True)
         accounts = [await owner.register(name, PASSWORD) for owner, name in owners]
 

@@ -1,16 +1,17 @@
-"""What the last release left in Redis moves to an archive, and reads the same."""
+"""What version 0.1.0 left in Redis moves to an archive, and reads the same."""
 
 from fnmatch import fnmatchcase
 
 from bura_table.storage.keys import pattern_of
 from tests.support.deployment import deployed
 from tests.support.playing import resigned_match
+from tests.support.source_trees import release
 from tests.support.stored_keys import contents_of
 from tests.support.waiting import eventually
 
 
 async def test_matches_leave_a_full_redis_through_a_crash_and_keep_their_life(
-    redis, released, guests, exits, tmp_path
+    redis, guests, exits, tmp_path
 ):
     async def readings(client):
         history = [each async for each in client.history(page_size=5)]
@@ -25,7 +26,9 @@ async def test_matches_leave_a_full_redis_through_a_crash_and_keep_their_life(
     async def has(count):
         return await logs_in_redis() == count
 
-    async with deployed(tmp_path, redis, coaches=0, program=released.bura, retry_window=0.1) as old:
+    async with deployed(
+        tmp_path, redis, coaches=0, program=release("0.1.0").bura, retry_window=0.1
+    ) as old:
         clients = await guests(old, 2)
         for number in range(12):
             await resigned_match(clients, rated=number == 11)

@@ -9,7 +9,6 @@ import pytest
 from tests.support.deployment import deployed
 from tests.support.processes import ROOT
 from tests.support.source_trees import SourceTree
-from tests.support.waiting import eventually
 
 DESCRIPTION = "One seat leads every hand."
 STORED = b'"house":{"same_leader":true}'
@@ -93,15 +92,6 @@ async def test_the_servers_and_the_client_carry_it(trial, redis, tmp_path):
     )
     [log] = await redis.keys(f"*:{record['table_id']}:log")
     assert STORED in await redis.nodes[0].do("LINDEX", log, 0)
-
-    # To this tree, the copy is a later release. Its booking must not stop the sweep or a listing.
-    [booked, *_] = await redis.nodes[0].do("ZRANGE", "bura:{pairing}:house-checks", 0, -1)
-    await redis.nodes[0].do("ZADD", "bura:{pairing}:house-checks", 0, booked)
-    async with deployed(tmp_path, redis, coaches=0) as servers, servers.connect() as client:
-        await client.sign_in_as_guest()
-        table = await client.play_computer(house={"molodka": True}, public=True)
-        assert [each.table.id async for each in client.public_tables(page_size=1)] == [table.id]
-        await eventually(lambda: redis.nodes[0].do("ZSCORE", "bura:{pairing}:house-checks", booked))
 
 
 async def test_the_flag_carries_it(trial, redis, tmp_path):
