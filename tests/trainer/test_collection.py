@@ -8,11 +8,13 @@ from collections import Counter
 from datetime import date, timedelta
 
 from bura_coach.trainer.kinds import Kind
-from bura_coach.trainer.puzzles.attempts import solve
+from bura_coach.trainer.puzzles.attempts import prompt_for, solve
 from bura_coach.trainer.puzzles.collection import daily, pick, puzzles
 from bura_coach.trainer.puzzles.puzzle import Difficulty, Puzzle
 from bura_coach.trainer.puzzles.ranking import MARGIN
 from bura_coach.trainer.puzzles.themes import theme_of
+from bura_rules.moves import Verb
+from bura_words.catalogues import read_catalogues
 from mining.check import least_margin
 from tests.support.processes import ROOT
 
@@ -35,6 +37,18 @@ def test_each_has_exactly_one_right_move_among_all_the_legal_ones():
         assert theme_of(view, choices) is puzzle.theme
         solutions = [solve(view, puzzle.kind, choices, each.move) for each in choices]
         assert [each.is_correct for each in solutions] == [True] + [False] * (len(choices) - 1)
+
+
+def test_every_prompt_and_solution_can_be_said_in_every_language():
+    catalogues, roles = read_catalogues(), ("best", "nextBest", "yours")
+    for_verbs = {f"puzzles.solution.{role}.{verb.value}" for role in roles for verb in Verb}
+    assert for_verbs <= catalogues["en"].keys()
+    for puzzle in EVERY:
+        view, choices = puzzle.view, puzzle.choices
+        texts = [prompt_for(puzzle.kind, view)]
+        for choice in choices[:2]:
+            texts += solve(view, puzzle.kind, choices, choice.move).explanation
+        assert all(text.say(language) for text in texts for language in catalogues)
 
 
 def test_a_sample_holds_under_a_seed_that_neither_script_uses():

@@ -7,12 +7,11 @@ from itertools import combinations
 import pytest
 
 from bura_coach.engine.odds import odds_for
-from bura_coach.trainer.language import Text
-from bura_coach.trainer.lessons.broken_rules import SENTENCES
+from bura_coach.trainer.lessons.broken_rules import explain
 from bura_coach.trainer.lessons.course import LESSONS
-from bura_coach.trainer.lessons.lesson import Play
+from bura_coach.trainer.lessons.lesson import Play, prompt_of
 from bura_coach.trainer.puzzles.ranking import rank
-from bura_coach.trainer.puzzles.themes import WORDS, Theme
+from bura_coach.trainer.puzzles.themes import Theme
 from bura_rules.cards import DECK_POINTS, Rank, covers, points_of
 from bura_rules.errors import Offence
 from bura_rules.moves import VERBS_NAMING_CARDS, Move, Verb
@@ -20,6 +19,8 @@ from bura_rules.notation import parse_card, parse_move
 from bura_rules.stakes import chance_needed_to_accept
 from bura_rules.variants import DECLARING_POINTS
 from bura_rules.view import view_of
+from bura_words.catalogues import read_catalogues
+from bura_words.message import Message
 
 CARD = re.compile(r"(?:10|[AKQJ6-9])[♠♥♦♣]")
 STEPS = {
@@ -29,6 +30,7 @@ STEPS = {
 }
 PLAYS = [name for name, (step, _) in STEPS.items() if isinstance(step, Play)]
 JACK = Rank.JACK.points
+CATALOGUES = read_catalogues()
 
 
 def cards(text):
@@ -39,10 +41,18 @@ def numbers_in(text):
     return set(map(float, re.findall(r"\d+(?:\.\d+)?", CARD.sub("", text))))
 
 
+def ids_under(*prefixes):
+    return {text_id for text_id in CATALOGUES["en"] if text_id.startswith(prefixes)}
+
+
 def texts_of(step):
-    if isinstance(step, Play):
-        return [step.text, step.why, *step.why_not.values()]
-    return [step.text, *step.choices.values(), *(c for c in step.choices if isinstance(c, Text))]
+    """In English. A label that is only a number is a choice, not a statement."""
+    texts = (CATALOGUES["en"][text_id] for text_id in ids_under(f"{step.text_id}."))
+    return [text for text in texts if not is_a_number(text)]
+
+
+def is_a_number(text):
+    return re.fullmatch(r"\d+%?", text)
 
 
 class Facts:
@@ -53,7 +63,7 @@ class Facts:
         self.hand = self.after = self.match.hand
         self.view = view_of(self.match, 0)
         if isinstance(self.step, Play):
-            self.first = parse_move(self.step.moves.split(";")[0])
+            self.first = self.step.moves[0]
             self.last = self.step.judge(self.match, self.first).states[-1]
             self.after = self.last.hand
         self.taken = self.after.points[0] - self.hand.points[0]
@@ -145,15 +155,15 @@ ANSWERS = {
 @pytest.mark.parametrize("name", STEPS)
 def test_every_number_stated_is_true_of_the_deal(name):
     facts = Facts(name)
-    stated = {number for text in texts_of(facts.step) for number in numbers_in(text.en)}
+    stated = {number for text in texts_of(facts.step) for number in numbers_in(text)}
     assert stated == (STATED[name](facts) if name in STATED else set())
 
 
 @pytest.mark.parametrize("name", [name for name in STEPS if name not in PLAYS])
 def test_a_questions_answer_is_true_of_the_deal(name):
     facts = Facts(name)
-    answer = list(facts.step.choices)[facts.step.answer]
-    assert getattr(answer, "en", answer) == ANSWERS[name](facts)
+    label = facts.step.labels[facts.step.choices.index(facts.step.answer)]
+    assert label.say("en") == ANSWERS[name](facts)
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -162,18 +172,15 @@ def test_only_cards_that_the_learner_has_seen_are_named(name):
     hand = view_of(match, 0).hand
     seen = hand.cards.union({hand.trump_card}, *(p.cards for p in hand.trick.plays))
     seen = seen.union(*(pile.cards for pile in hand.piles))
-    assert {parse_card(card) for text in texts_of(step) for card in CARD.findall(text.en)} <= seen
+    assert {parse_card(card) for text in texts_of(step) for card in CARD.findall(text)} <= seen
 
 
 def test_georgian_has_the_same_numbers_cards_and_blanks():
-    texts = [text for step, _ in STEPS.values() for text in texts_of(step)]
-    texts += [text for each in LESSONS.values() for text in (each.title, each.summary)]
-    texts += [SENTENCES[offence] for offence in Offence]
-    texts += [text for theme in Theme for text in WORDS[theme]]
-    for en, ka in texts:
-        assert re.search("[ა-ჰ]", ka), en
+    for text_id in ids_under("lessons.", "coach.brokenRules.", "puzzles."):
+        en, ka = CATALOGUES["en"][text_id], CATALOGUES["ka"][text_id]
+        assert ka == en if is_a_number(en) else re.search("[ა-ჰ]", ka), en
         assert set(CARD.findall(en)) == set(CARD.findall(ka)), en
-        assert set(re.findall(r"{\w+}", en)) == set(re.findall(r"{\w+}", ka)), en
+        assert Message(en, "en").names == Message(ka, "ka").names, en
         assert numbers_in(en) <= numbers_in(ka) <= numbers_in(en) | {DECLARING_POINTS}, en
 
 
@@ -184,12 +191,31 @@ def test_every_try_but_one_is_wrong_and_is_told_why(name):
     sets = [frozenset(each) for size in range(6) for each in combinations(held, size)]
     tries = [Move(0, verb, each) for verb in VERBS_NAMING_CARDS for each in sets]
     tries += [Move(0, verb) for verb in Verb if verb not in VERBS_NAMING_CARDS]
+    used = {prompt_of(facts.step).id}
     for move in tries:
         verdict = facts.step.judge(facts.match, move)
         assert verdict.is_correct == (move == facts.first) == bool(verdict.states)
         assert (verdict.offence is None) == (move in facts.match.legal_moves())
-        assert all(len(text) > 15 and "{" not in text for text in verdict.text), move
-        assert not re.search(r"\b0 points", verdict.text.en), move
+        said = [verdict.text.say(language) for language in CATALOGUES]
+        assert all(len(text) > 15 and "{" not in text for text in said), move
+        assert not re.search(r"\b0 points", verdict.text.say("en")), move
+        used |= {verdict.text.id} if verdict.offence is None else set()
+    assert used == ids_under(f"{facts.step.text_id}.")
+
+
+def test_the_catalogues_have_the_texts_of_every_lesson_question_offence_and_theme():
+    texts = [text for each in LESSONS.values() for text in (each.title, each.summary)]
+    texts += [text for theme in Theme for text in (theme.title, theme.description)]
+    for step, match in STEPS.values():
+        if isinstance(step, Play):
+            texts += [explain(offence, match, step.moves[0]) for offence in Offence]
+        else:
+            texts += [prompt_of(step), *step.labels]
+            texts += [step.judge(index).text for index in range(len(step.choices))]
+    of_plays = ids_under(*(f"{STEPS[name][0].text_id}." for name in PLAYS))
+    written = ids_under("lessons.", "coach.brokenRules.", "puzzles.themes.")
+    assert {text.id for text in texts} == written - of_plays
+    assert all(text.say(language) for text in texts for language in CATALOGUES)
 
 
 @pytest.mark.parametrize("name", PLAYS)

@@ -31,7 +31,7 @@ def advice_message(advice: Advice, losses: Sequence[Loss] = ()) -> api.Advice:
                 draw_chance=estimate.draw_chance,
                 uncertainty=estimate.error,
                 certainty=_certainty(estimate),
-                reason=_reason_message(reason),
+                reason=reason_message(reason),
                 given_away=loss.in_play + loss.in_stakes,
                 label=_label(loss.label),
             )
@@ -70,8 +70,8 @@ def _decision_message(decision: Decision) -> api.Decision:
         seat=turn.move.seat,
         move=move_to_proto(turn.move),
         best=move_to_proto(decision.best),
-        reason=_reason_message(decision.reason),
-        played_reason=_reason_message(decision.played_reason),
+        reason=reason_message(decision.reason),
+        played_reason=reason_message(decision.played_reason),
         win_chance=decision.win_chance,
         match_chance=decision.match_chance,
         given_away=decision.given_away,
@@ -88,7 +88,7 @@ def _certainty(estimate: Estimate) -> api.Certainty.ValueType:
     return api.Certainty.Value(f"CERTAINTY_{estimate.certainty.name}")
 
 
-def _reason_message(reason: Reason) -> api.Reason:
+def reason_message(reason: Reason) -> api.Reason:
     return api.Reason(
         code=api.ReasonCode.Value(f"REASON_CODE_{reason.code.name}"),
         text=str(reason),

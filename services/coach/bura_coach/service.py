@@ -14,6 +14,7 @@ from bura_serving.auth.tokens import Role
 from bura_serving.calls.rpc import Api
 from bura_serving.runtime.threads import in_background_thread
 from bura_serving.server import Server
+from bura_words.words import shipped_words
 
 
 class CoachService:
@@ -36,6 +37,7 @@ class CoachService:
 
     async def start(self) -> None:
         await in_background_thread(warm_up)
+        await in_background_thread(shipped_words)
 
     def drain(self) -> None:
         """It has no streams."""

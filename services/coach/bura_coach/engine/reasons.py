@@ -1,55 +1,49 @@
 """The one fact most worth knowing about a move, as a code with figures."""
 
-from enum import Enum
+from enum import Enum, auto
 from typing import NamedTuple
+
+from bura_words.catalogues import ENGLISH
+from bura_words.text import Text
 
 
 class ReasonCode(Enum):
-    """Each has its sentence in English."""
+    """Each has its sentence in the catalogues, as `reasons.NAME`."""
 
-    WINS_AT_ONCE = "a bura wins the hand at once"
-    CERTAIN_WIN = "played on perfectly, this wins against any play"
-    CERTAIN_DRAW = "this draws if both sides play perfectly"
-    CERTAIN_LOSS = "this loses if the other side plays perfectly"
-    ENDS_IN_A_WIN = "this wins the hand"
-    ENDS_IN_A_DRAW = "this draws the hand"
-    ENDS_IN_A_LOSS = "this loses the hand"
-    DECIDED_FOR_US = "the hand is decided: your side has {points} points"
-    DECIDED_AGAINST_US = "the hand is decided: the other side has {points} points"
-    DECIDED_FOR_US_BUT_FOR_BURA = "the hand is decided, bar a bura: your side has {points} points"
-    DECIDED_AGAINST_US_BUT_FOR_BURA = (
-        "the hand is decided, bar a bura: the other side has {points} points"
-    )
-    CERTAIN_31 = "you hold 31 for certain"
-    CANNOT_HOLD_31 = "your pile holds {points} points at most"
-    CHANCE_OF_31 = "you hold 31 or more {chance} of the time"
-    BEATEN_SOMETIMES = "this is beaten {chance} of the time"
-    EMPTIES_STOCK = "this empties the stock, and is beaten {chance} of the time"
-    TAKES_TRICK = "this takes {points} points"
-    TAKES_TRICK_WITH_TRUMPS = "this takes {points} points, using {trumps} of your trumps"
-    DRAWS_FOR_BURA = "losing this trick draws the face-up trump, to go with your {trumps}"
-    DRAWS_FACE_UP_TRUMP = "losing this trick draws the face-up trump"
-    FEEDS_PARTNER = "this adds {points} points to your partner's trick"
-    PARTNER_MAY_TAKE = (
-        "this lays {points} points for your partner, who has yet to answer and can beat "
-        "{chance} of the time"
-    )
-    GIVES_AWAY = "this gives away {points} points"
-    WORTH_RAISING = "you win {chance} of the time, enough to raise"
-    FREE_RAISE = "losing this hand loses the match already, so a raise risks nothing"
-    RAISE_FOR_THE_SCORE = (
-        "you win only {chance} of the time, but at this score a raise risks little"
-    )
-    BLUFF = "you win only {chance} of the time, but the other side may fold"
-    TOO_SOON_TO_RAISE = "you win {chance} of the time, and a raise does not pay yet"
-    TOO_WEAK_TO_RAISE = "you win only {chance} of the time, so a raise adds mostly to your loss"
-    RAISE_RISKS_THE_LEAD = (
-        "you win {chance} of the time, but at this score a raise gains too little"
-    )
-    RAISE_GAINS_NOTHING = "winning this hand wins the match already, so a raise gains nothing"
-    ABOVE_THRESHOLD = "you win {chance} of the time, and need {threshold} to accept"
-    BELOW_THRESHOLD = "you win only {chance} of the time, and need {threshold} to accept"
-    FOLD_LOSES_MATCH = "folding loses the match"
+    WINS_AT_ONCE = auto()
+    CERTAIN_WIN = auto()
+    CERTAIN_DRAW = auto()
+    CERTAIN_LOSS = auto()
+    ENDS_IN_A_WIN = auto()
+    ENDS_IN_A_DRAW = auto()
+    ENDS_IN_A_LOSS = auto()
+    DECIDED_FOR_US = auto()
+    DECIDED_AGAINST_US = auto()
+    DECIDED_FOR_US_BUT_FOR_BURA = auto()
+    DECIDED_AGAINST_US_BUT_FOR_BURA = auto()
+    CERTAIN_31 = auto()
+    CANNOT_HOLD_31 = auto()
+    CHANCE_OF_31 = auto()
+    BEATEN_SOMETIMES = auto()
+    EMPTIES_STOCK = auto()
+    TAKES_TRICK = auto()
+    TAKES_TRICK_WITH_TRUMPS = auto()
+    DRAWS_FOR_BURA = auto()
+    DRAWS_FACE_UP_TRUMP = auto()
+    FEEDS_PARTNER = auto()
+    PARTNER_MAY_TAKE = auto()
+    GIVES_AWAY = auto()
+    WORTH_RAISING = auto()
+    FREE_RAISE = auto()
+    RAISE_FOR_THE_SCORE = auto()
+    BLUFF = auto()
+    TOO_SOON_TO_RAISE = auto()
+    TOO_WEAK_TO_RAISE = auto()
+    RAISE_RISKS_THE_LEAD = auto()
+    RAISE_GAINS_NOTHING = auto()
+    ABOVE_THRESHOLD = auto()
+    BELOW_THRESHOLD = auto()
+    FOLD_LOSES_MATCH = auto()
 
 
 class Reason(NamedTuple):
@@ -59,18 +53,37 @@ class Reason(NamedTuple):
     trumps: int = 0
     threshold: float = 0
 
+    @property
+    def text(self) -> Text:
+        look_equal = self.threshold > 0 and _rounded(self.chance) == _rounded(self.threshold)
+        figures = {"chance": chance_text(self.chance, int(look_equal))}
+        if self.code in (ReasonCode.ABOVE_THRESHOLD, ReasonCode.BELOW_THRESHOLD):
+            figures["threshold"] = chance_text(self.threshold, int(look_equal))
+        return Text(f"reasons.{self.code.name}", points=self.points, trumps=self.trumps, **figures)
+
     def __str__(self) -> str:
-        look_equal = percent(self.chance) == percent(self.threshold) and self.threshold > 0
-        figures = {n: percent(getattr(self, n), int(look_equal)) for n in ("chance", "threshold")}
-        return self.code.value.format(**self._asdict() | figures)
+        """In English, as the clause that the API and the commands give: no capital or full stop."""
+        sentence = self.text.say(ENGLISH)
+        return sentence[0].lower() + sentence[1:].removesuffix(".")
 
     def as_json(self) -> dict[str, str]:
         return {"code": self.code.name, "text": str(self)}
 
 
-def percent(chance: float, decimals: int = 0) -> str:
+def chance_text(chance: float, decimals: int = 0) -> Text:
     """It never rounds to a certainty."""
-    step = 10.0 ** -(decimals + 2)
+    form, figure = _rounded(chance, decimals)
+    return Text(f"coach.chance.{form}", percent=figure)
+
+
+def percent(chance: float, decimals: int = 0) -> str:
+    return chance_text(chance, decimals).say(ENGLISH)
+
+
+def _rounded(chance: float, decimals: int = 0) -> tuple[str, str]:
+    step, form = 10.0 ** -(decimals + 2), "rounded"
     if 0 < chance < step:
-        return f"under {step:.{decimals}%}"
-    return f"over {1 - step:.{decimals}%}" if 1 - step < chance < 1 else f"{chance:.{decimals}%}"
+        form, chance = "under", step
+    elif 1 - step < chance < 1:
+        form, chance = "over", 1 - step
+    return form, f"{chance * 100:.{decimals}f}"

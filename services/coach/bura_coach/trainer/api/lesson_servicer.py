@@ -5,7 +5,15 @@ from bura_coach.fair_play import FairPlay
 from bura_coach.trainer.api.events import event_to
 from bura_coach.trainer.api.requests import move_of
 from bura_coach.trainer.lessons.course import LESSONS
-from bura_coach.trainer.lessons.lesson import LEARNER, Lesson, Play, Question, Step, Verdict
+from bura_coach.trainer.lessons.lesson import (
+    LEARNER,
+    Lesson,
+    Play,
+    Question,
+    Step,
+    Verdict,
+    prompt_of,
+)
 from bura_rules.match import Match
 from bura_rules.record import Origin
 from bura_rules.view import view_of
@@ -85,9 +93,10 @@ def _outline(lesson: Lesson, language: str) -> api.Lesson:
 
 def _step_message(step: Step, match: Match, language: str) -> api.LessonStep:
     view = view_to_proto(view_of(match, LEARNER))
-    message = api.LessonStep(text=step.text.say(language), view=view, new_deal=bool(step.deal))
+    text = prompt_of(step).say(language)
+    message = api.LessonStep(text=text, view=view, new_deal=bool(step.deal))
     if isinstance(step, Question):
         message.view.ClearField("legal_moves")
-        message.choices.extend(c if isinstance(c, str) else c.say(language) for c in step.choices)
+        message.choices.extend(label.say(language) for label in step.labels)
         message.hide_points = step.hides_points
     return message

@@ -4,17 +4,16 @@ import random
 from collections import Counter
 from collections.abc import Collection
 from functools import cache
-from typing import Any
 
 from bura.internal.v1 import trainer_data_pb2 as data
 from bura.v1 import coach_pb2
 from bura.v1 import puzzle_pb2 as api
-from bura_coach.engine.reasons import Reason
+from bura_coach.messages import reason_message
 from bura_coach.trainer.api.tallies import KINDS, KINDS_BY_NUMBER
 from bura_coach.trainer.puzzles.attempts import Solution, as_posed, prompt_for
 from bura_coach.trainer.puzzles.collection import pick, puzzles
 from bura_coach.trainer.puzzles.puzzle import Difficulty, Puzzle
-from bura_coach.trainer.puzzles.themes import WORDS, Theme
+from bura_coach.trainer.puzzles.themes import Theme
 from bura_rules.view import View
 from bura_wire.cards import move_to_proto
 from bura_wire.views import view_from_proto, view_to_proto
@@ -74,26 +73,23 @@ def solution_message(solution: Solution, language: str) -> api.PuzzleSolution:
                 move=move_to_proto(move),
                 win_chance=win_chance,
                 given_away=given_away,
-                reason=_reason_message(reason),
+                reason=reason_message(reason),
                 certainty=coach_pb2.Certainty.Value(f"CERTAINTY_{certainty.name}"),
             )
             for move, win_chance, given_away, certainty, reason in solution.choices
         ],
         theme=theme_message(solution.theme, language),
-        explanation=solution.explanation.say(language),
+        explanation=" ".join(sentence.say(language) for sentence in solution.explanation),
     )
 
 
 def theme_message(theme: Theme, language: str) -> api.PuzzleTheme:
-    title, description = (text.say(language) for text in WORDS[theme])
     return api.PuzzleTheme(
-        id=theme.value, title=title, description=description, puzzle_count=_counts()[theme]
+        id=theme.value,
+        title=theme.title.say(language),
+        description=theme.description.say(language),
+        puzzle_count=_counts()[theme],
     )
-
-
-def _reason_message(reason: Reason) -> coach_pb2.Reason:
-    figures: dict[str, Any] = reason._asdict() | {"code": f"REASON_CODE_{reason.code.name}"}
-    return coach_pb2.Reason(**figures, text=str(reason))
 
 
 @cache

@@ -1,9 +1,48 @@
-"""Every lesson, in the order to take them."""
+"""Every lesson, read from `data/`, in the order of the files' names."""
 
-from bura_coach.trainer.lessons.first_lessons import ANSWERING, LEADING, VALUES
-from bura_coach.trainer.lessons.table_lessons import ACCEPTING, FEEDING
-from bura_coach.trainer.lessons.winning_lessons import BURA_AND_MALYUTKA, COUNTING, LAST_ROUND
+import tomllib
+from pathlib import Path
+from typing import Any
 
-_IN_ORDER = VALUES, LEADING, ANSWERING, COUNTING, BURA_AND_MALYUTKA, LAST_ROUND, ACCEPTING, FEEDING
+from bura_coach.trainer.lessons.lesson import LEARNER, Lesson, Play, Question, Step, states_after
+from bura_rules.deal import Deal
+from bura_rules.match import Match
+from bura_rules.notation import parse_card, parse_move
+from bura_rules.variants import VARIANTS, Rules
 
-LESSONS = {lesson.id: lesson for lesson in _IN_ORDER}
+
+def _lesson_in(file: Path) -> Lesson:
+    written = tomllib.loads(file.read_text("utf-8"))
+    steps = (_step(written["id"], **step) for step in written["steps"])
+    return Lesson(written["id"], tuple(steps))
+
+
+def _step(lesson_id: str, name: str, deal: dict[str, Any] | None = None, **task: Any) -> Step:
+    text_id, match = f"lessons.{lesson_id}.steps.{name}", _set_deal(**deal) if deal else None
+    if "choices" in task:
+        return Question(text_id, deal=match, **task)
+    return Play(text_id, [*map(parse_move, task.pop("moves"))], deal=match, **task)
+
+
+def _set_deal(
+    variant: str,
+    hands: list[str],
+    trump: str,
+    stock: str = "",
+    moves: list[str] | None = None,
+    raises: bool = False,
+) -> Match:
+    """`stock` is its top, and the cards not named lie under that."""
+    rules = Rules(VARIANTS[variant], raises=raises)
+    held = tuple(frozenset(map(parse_card, hand.split())) for hand in hands)
+    top, face_up = list(map(parse_card, stock.split())), parse_card(trump)
+    rest = sorted(rules.deck.difference(*held, top, [face_up]))
+    played = [*map(parse_move, moves or ())]
+    leader = played[0].seat if played else LEARNER
+    dealt = Match(rules).deal(Deal(leader, held, (*top, *rest, face_up)))
+    return [dealt, *states_after(dealt, played)][-1]
+
+
+_FILES = sorted(Path(__file__).with_name("data").glob("*.toml"))
+
+LESSONS = {lesson.id: lesson for lesson in map(_lesson_in, _FILES)}

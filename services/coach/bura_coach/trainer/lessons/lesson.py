@@ -1,31 +1,17 @@
 """What a lesson is made of, and judging an answer by the real rules. The learner is seat 0."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
-from bura_coach.trainer.language import Text
 from bura_coach.trainer.lessons.broken_rules import explain
 from bura_rules.cards import points_of, pretty
-from bura_rules.deal import Deal
 from bura_rules.errors import IllegalMove, Offence
 from bura_rules.match import Match
 from bura_rules.moves import Move
-from bura_rules.notation import parse_card, parse_move
-from bura_rules.variants import Rules
+from bura_words.text import Text
 
 LEARNER = 0
-
-
-def set_deal(
-    rules: Rules, hands: Sequence[str], trump: str, stock: str = "", moves: str = ""
-) -> Match:
-    """`stock` is its top, and the cards not named lie under that. `moves` has ";" between."""
-    held = tuple(frozenset(map(parse_card, hand.split())) for hand in hands)
-    top, face_up = list(map(parse_card, stock.split())), parse_card(trump)
-    rest = sorted(rules.deck.difference(*held, top, [face_up]))
-    played = _moves(moves)
-    leader = played[0].seat if played else LEARNER
-    return [*_states(Match(rules).deal(Deal(leader, held, (*top, *rest, face_up))), played)][-1]
 
 
 class Verdict(NamedTuple):
@@ -39,12 +25,12 @@ class Verdict(NamedTuple):
 class Play(NamedTuple):
     """A move to find."""
 
-    text: Text
-    moves: str
+    text_id: str
+    """What the ids of its texts begin with."""
+    moves: list[Move]
     """The learner's, and then the replies."""
-    why: Text
-    why_not: dict[str, Text]
-    """By a move without its seat, or else by its verb. It may use {cards} and their {points}."""
+    wrong: list[str]
+    """The wrong moves that have a text: each is a move without its seat, or else a verb."""
     deal: Match | None = None
     """None to go on from the step before."""
 
@@ -53,34 +39,48 @@ class Play(NamedTuple):
             match.play(move)
         except IllegalMove as error:
             return Verdict(False, explain(error.offence, match, move), offence=error.offence)
-        script = _moves(self.moves)
-        if move == script[0]:
-            return Verdict(True, self.why, [*_states(match, script)][1:])
-        why_not = self.why_not.get(str(move).partition(" ")[2]) or self.why_not[move.verb.value]
-        figures = {"cards": pretty(move.cards), "points": points_of(move.cards)}
-        return Verdict(False, why_not.filled(**figures))
+        if move == self.moves[0]:
+            return Verdict(True, Text(f"{self.text_id}.right"), states_after(match, self.moves))
+        written = str(move).partition(" ")[2]
+        key = written.replace(" ", "-") if written in self.wrong else move.verb.value
+        cards, points = pretty(move.cards), points_of(move.cards)
+        return Verdict(False, Text(f"{self.text_id}.wrong.{key}", cards=cards, points=points))
 
 
 class Question(NamedTuple):
-    text: Text
-    choices: dict[Text | str, Text]
-    """Each with why it is right, or wrong. A `str` is the same in every language."""
-    answer: int
+    text_id: str
+    choices: list[str]
+    answer: str
     deal: Match | None = None
     hides_points: bool = False
 
-    def judge(self, choice: int) -> Verdict:
-        return Verdict(choice == self.answer, list(self.choices.values())[choice])
+    @property
+    def labels(self) -> list[Text]:
+        return [Text(f"{self.text_id}.choices.{choice}.label") for choice in self.choices]
+
+    def judge(self, index: int) -> Verdict:
+        choice = self.choices[index]
+        return Verdict(choice == self.answer, Text(f"{self.text_id}.choices.{choice}.why"))
 
 
 Step = Play | Question
 
 
+def prompt_of(step: Step) -> Text:
+    return Text(f"{step.text_id}.text")
+
+
 class Lesson(NamedTuple):
     id: str
-    title: Text
-    summary: Text
     steps: tuple[Step, ...]
+
+    @property
+    def title(self) -> Text:
+        return Text(f"lessons.{self.id}.title")
+
+    @property
+    def summary(self) -> Text:
+        return Text(f"lessons.{self.id}.summary")
 
     def positions(self) -> list[Match]:
         """Where each step starts."""
@@ -90,16 +90,10 @@ class Lesson(NamedTuple):
             assert match is not None
             found.append(match)
             if isinstance(step, Play):
-                *_, match = _states(match, _moves(step.moves))
+                match = states_after(match, step.moves)[-1]
         return found
 
 
-def _moves(text: str) -> list[Move]:
-    return [parse_move(each) for each in text.split(";") if each]
-
-
-def _states(match: Match, moves: list[Move]) -> Iterator[Match]:
-    yield match
-    for move in moves:
-        match = match.play(move)
-        yield match
+def states_after(match: Match, moves: list[Move]) -> list[Match]:
+    """One for each move."""
+    return list(accumulate(moves, Match.play, initial=match))[1:]
