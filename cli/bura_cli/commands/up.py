@@ -18,6 +18,13 @@ from bura_serving.redis.settings import RedisSettings
 from bura_serving.settings import ListenSettings, ServerSettings
 from bura_table.settings import TableSettings
 
+_GUESTS_ONLY = (
+    "Players on other machines can only be guests, since without TLS their passwords and tokens "
+    "would cross the network in clear.\n"
+    "To let them sign in, give --tls-cert and --tls-key, or put a TLS proxy in front and list it "
+    "in --trusted-proxies."
+)
+
 
 @with_settings(
     ServerSettings,
@@ -46,6 +53,8 @@ def command(
             print(f"ready on {running.server.address}, with data in {folder}")
             port = running.server.port
             elsewhere = "" if port == 50051 else f" --server {running.server.own_address}"
+            if running.server.is_open_in_clear:
+                print(_GUESTS_ONLY)
             print(f"To play, open {running.gateway.url}")
             print(f"Or run this in another terminal: {_own_command()} play{elsewhere}")
             await running.run_forever()

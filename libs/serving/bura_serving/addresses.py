@@ -1,9 +1,10 @@
-"""A caller's IP address, for rate limits that cannot go by account."""
+"""A caller's IP address, for rate limits that cannot go by account and for trusting a proxy."""
 
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from urllib.parse import unquote
 
+Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
 
 
@@ -12,10 +13,10 @@ def client_address(peer: str, forwarded_for: str, trusted: Sequence[Network]) ->
 
     `peer` is as gRPC writes it. An IPv6 address counts by its /64, which one subscriber holds.
     """
-    address = _parse(unquote(peer).partition(":")[2])
+    address = peer_address(peer)
     hops = forwarded_for.split(",")
     while address and hops and any(address in network for network in trusted):
-        if not (earlier := _parse(hops.pop().strip())):
+        if not (earlier := parse_address(hops.pop().strip())):
             break
         address = earlier
     if isinstance(address, IPv6Address):
@@ -23,7 +24,11 @@ def client_address(peer: str, forwarded_for: str, trusted: Sequence[Network]) ->
     return str(address)
 
 
-def _parse(text: str) -> IPv4Address | IPv6Address | None:
+def peer_address(peer: str) -> Address | None:
+    return parse_address(unquote(peer).partition(":")[2])
+
+
+def parse_address(text: str) -> Address | None:
     has_port = "]:" in text or text.count(":") == 1
     try:
         address = ip_address((text.rpartition(":")[0] if has_port else text).strip("[]"))

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import socket
 from collections.abc import Sequence
+from ipaddress import ip_address
 from typing import Protocol
 
 import grpc
@@ -88,6 +89,8 @@ class Server:
         tls = server_credentials(settings)
         self.port = self._listen(self._grpc, settings.port, "--port", tls)
         self.address = f"{self._host}:{self.port}"
+        self.is_open_in_clear = not tls and not _is_loopback(settings.host)
+        """Whether other machines can call it without TLS."""
         loopback = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}.get(self._host, self._host)
         self.own_address = f"{loopback}:{self.port}"
         """Where this machine reaches the server."""
@@ -186,6 +189,10 @@ class Server:
         response = health_pb2.HealthCheckResponse
         for name, is_up in {**ready, "": all(ready.values()), LIVENESS: every_loop_runs()}.items():
             await self._health.set(name, response.SERVING if is_up else response.NOT_SERVING)
+
+
+def _is_loopback(host: str) -> bool:
+    return all(ip_address(found[4][0]).is_loopback for found in socket.getaddrinfo(host, None))
 
 
 def check_port(host: str, port: int, flag: str) -> None:

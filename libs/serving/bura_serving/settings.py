@@ -61,7 +61,9 @@ class ServerSettings(SecretSettings, ListenSettings):
         None, ge=1, le=65535, description="A port with health checks alone, and never TLS."
     )
     trusted_proxies: tuple[Network, ...] = Field(
-        (), description="Addresses or CIDR ranges, with commas, whose x-forwarded-for is believed."
+        (),
+        description="Addresses or CIDR ranges, with commas, of TLS proxies and of the other "
+        "services. Their x-forwarded-for is believed, and they may send secrets without TLS.",
     )
     calls_per_second: float = Field(
         200, ge=1, description="Calls and streamed moves a second, for each account."

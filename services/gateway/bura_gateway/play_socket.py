@@ -97,7 +97,8 @@ class _Frames:
                 f'The first frame is the text "Bearer <token>", within {SIGN_IN_SECONDS} seconds.',
             )
         forwarded_for, peer = self._socket.headers.getlist("x-forwarded-for"), self._socket.client
-        return caller_metadata(first.strip(), forwarded_for, peer.host if peer else "")
+        over_tls = self._socket.scope["scheme"] == "wss"
+        return caller_metadata(first.strip(), forwarded_for, peer.host if peer else "", over_tls)
 
     async def receive(self) -> bytes:
         frame = await self._next()

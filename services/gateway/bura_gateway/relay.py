@@ -32,7 +32,8 @@ Context = RequestContext[Any, Any]
 class Relay(ConnectASGIApplication[None]):
     """Built from the descriptors, so a new RPC of a public service needs no change here."""
 
-    def __init__(self, upstreams: list[Upstream], streams: OpenStreams) -> None:
+    def __init__(self, upstreams: list[Upstream], streams: OpenStreams, over_tls: bool) -> None:
+        self._over_tls = over_tls
         self._streams = streams
         offered = {
             f"/{service.full_name}/{method.name}": (upstream, method)
@@ -73,14 +74,16 @@ class Relay(ConnectASGIApplication[None]):
                 metrics.CALL_SECONDS.labels(method.name).time(),
             ):
                 seconds = min(_seconds_left(context) or UNARY_SECONDS, UNARY_SECONDS)
-                response = await send(request, metadata=_metadata(context), timeout=seconds)
+                response = await send(request, metadata=self._metadata(context), timeout=seconds)
                 return Serialized(response, info.output)
 
         async def stream(request: bytes, context: Context) -> AsyncIterator[Serialized]:
             # Proxies such as nginx buffer a stream unless they are told not to.
             context.response_headers["x-accel-buffering"] = "no"
             with _relaying(upstream, method, context):
-                call = send(request, metadata=_metadata(context), timeout=_seconds_left(context))
+                call = send(
+                    request, metadata=self._metadata(context), timeout=_seconds_left(context)
+                )
                 with self._streams.tracking(call):
                     async with aclosing(responses_of(call, method.name)) as responses:
                         async for response in responses:
@@ -89,6 +92,13 @@ class Relay(ConnectASGIApplication[None]):
         if method.server_streaming:
             return Endpoint.server_stream(info, stream)
         return Endpoint.unary(info, unary)
+
+    def _metadata(self, context: Context) -> Metadata:
+        headers = context.request_headers
+        peer = (context.client_address or "").rpartition(":")[0]
+        return caller_metadata(
+            headers.get("authorization"), headers.getall("x-forwarded-for"), peer, self._over_tls
+        )
 
 
 @contextmanager
@@ -114,9 +124,3 @@ def _relaying(upstream: Upstream, method: MethodDescriptor, context: Context) ->
 
 def _seconds_left(context: Context) -> float | None:
     return None if context.timeout_ms is None else max(context.timeout_ms / 1000, 0.001)
-
-
-def _metadata(context: Context) -> Metadata:
-    headers = context.request_headers
-    peer = (context.client_address or "").rpartition(":")[0]
-    return caller_metadata(headers.get("authorization"), headers.getall("x-forwarded-for"), peer)

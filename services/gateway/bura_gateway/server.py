@@ -95,7 +95,7 @@ class Gateway:
             )
         ]
         origins = self._settings.origins
-        relay = Relay(self._upstreams, self._streams)
+        relay = Relay(self._upstreams, self._streams, over_tls=bool(self._tls))
         play = PlaySocket(tables, self._streams, origins)
         config = uvicorn.Config(
             build_app(relay, play, origins, lambda: self._is_ready),

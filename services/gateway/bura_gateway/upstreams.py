@@ -9,6 +9,7 @@ import grpc
 from google.protobuf.descriptor import ServiceDescriptor
 
 from bura_gateway import metrics
+from bura_serving.auth.clear_text import CLEAR_FROM_HEADER
 from bura_serving.refusals import Reason, Refused, draining
 
 Metadata = tuple[tuple[str, str], ...]
@@ -51,9 +52,13 @@ class OpenStreams:
             call.cancel()
 
 
-def caller_metadata(authorization: str | None, forwarded_for: Iterable[str], peer: str) -> Metadata:
-    """The services decide which proxies to trust, so this only appends to x-forwarded-for."""
+def caller_metadata(
+    authorization: str | None, forwarded_for: Iterable[str], peer: str, over_tls: bool
+) -> Metadata:
+    """The services decide which proxies to trust, so this only says who called, and how."""
     metadata = [("x-forwarded-for", ", ".join([*forwarded_for, peer]))]
+    if not over_tls:
+        metadata.append((CLEAR_FROM_HEADER, peer or "unknown"))
     if authorization:
         metadata.append(("authorization", authorization))
     for name, value in metadata:

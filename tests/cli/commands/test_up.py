@@ -95,4 +95,5 @@ async def test_up_serves_the_web_table_and_tells_its_visitors_apart(tmp_path):
             return http.post(f"{url}/api/bura.v1.AccountService/SignInAsGuest", json={}).status_code
 
     assert [sign_up_from(f"127.0.0.{last}") for last in (2, 2, 3)] == [200, 429, 200]
+    assert "guests" not in up.output  # No other machine can reach it.
     assert await up.stop() == 0

@@ -14,6 +14,7 @@ from bura.v1 import account_pb2
 from bura_serving.refusals import Reason, Refused
 
 _ALGORITHM = "HS256"
+_GUEST_KINDS = (account_pb2.ACCOUNT_KIND_GUEST, account_pb2.ACCOUNT_KIND_LOAD_TEST)
 
 
 class Role(Enum):
@@ -35,6 +36,10 @@ class Identity(NamedTuple):
     """Which of the account's sign-ins or keys the token came from."""
     generation: int = 0
     """An account revokes all its tokens by incrementing it."""
+
+    @property
+    def is_guest(self) -> bool:
+        return self.role is Role.PLAYER and self.kind in _GUEST_KINDS
 
 
 class Tokens:

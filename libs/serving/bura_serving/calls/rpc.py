@@ -8,6 +8,7 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import aclosing
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -19,6 +20,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from bura_serving import metrics
 from bura_serving.addresses import Network, client_address
+from bura_serving.auth.clear_text import CLEAR_FROM_HEADER, came_in_clear, needs_tls
 from bura_serving.auth.revocations import Revocations
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.calls.limits import (
@@ -78,6 +80,17 @@ class Call(NamedTuple):
     def address(self) -> str:
         forwarded_for = self._header("x-forwarded-for")
         return client_address(self.context.peer(), forwarded_for, self.trusted_proxies)
+
+    def refuse_in_clear(self) -> None:
+        """For a call that takes or gives a secret, other than a guest's tokens."""
+        if self.came_in_clear:
+            raise needs_tls()
+
+    @property
+    def came_in_clear(self) -> bool:
+        over_tls = b"ssl" in self.context.auth_context().get("transport_security_type", ())
+        clear_from = self._header(CLEAR_FROM_HEADER)
+        return came_in_clear(self.context.peer(), over_tls, clear_from, self.trusted_proxies)
 
     def _header(self, name: str) -> str:
         metadata: Any = self.context.invocation_metadata() or ()
@@ -156,6 +169,10 @@ class Middleware:
                 Reason.TOKEN_MISSING, 'Sign in first, and send "authorization: Bearer <token>".'
             )
         caller = self._tokens.verify(token)
+        if not caller.is_guest and call.came_in_clear:
+            if caller.role is Role.SERVICE:
+                _warn_of_service_in_clear(caller.id, call.address)
+            raise needs_tls()
         if caller.role is not role:
             raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"This call is for {role.value}s only.")
         if role is not Role.PLAYER:
@@ -185,6 +202,17 @@ class Middleware:
                     yield Received(request, None)
         except (grpc.aio.AbortError, grpc.aio.UsageError) as ended:  # The read outlived its call.
             ended.__traceback__ = None  # The context keeps an abort, and this frame the context.
+
+
+@lru_cache(maxsize=256)
+def _warn_of_service_in_clear(service: str, address: str) -> None:
+    """Once for each. The service that is refused tells its own callers only that this is away."""
+    log.warning(
+        "refused a service that calls without TLS from another machine: serve TLS, "
+        "or list its private network in BURA_TRUSTED_PROXIES",
+        caller=service,
+        address=address,
+    )
 
 
 def _parse(kind: type[Request], data: bytes, max_bytes: int) -> Request:

@@ -79,6 +79,7 @@ class AccountServicer:
         )
 
     async def Register(self, request: api.RegisterRequest, call: Call) -> api.RegisterResponse:
+        call.refuse_in_clear()
         name = clean_registered_name(request.name)
         await self._sign_ups.charge(call.address)
         signed_in = await self._accounts.register(
@@ -91,6 +92,7 @@ class AccountServicer:
         )
 
     async def SignIn(self, request: api.SignInRequest, call: Call) -> api.SignInResponse:
+        call.refuse_in_clear()
         signed_in = await self._accounts.sign_in(
             clean_name(request.name), request.password, call.address
         )
@@ -99,17 +101,20 @@ class AccountServicer:
     async def ListProviders(
         self, request: api.ListProvidersRequest, call: Call
     ) -> api.ListProvidersResponse:
+        call.refuse_in_clear()  # So a page learns it before it asks for a password.
         return api.ListProvidersResponse(providers=self._providers.listed)
 
     async def StartAuthorization(
         self, request: api.StartAuthorizationRequest, call: Call
     ) -> api.StartAuthorizationResponse:
+        call.refuse_in_clear()
         url, secret = await self._providers[request.provider].start(request.redirect_uri)
         return api.StartAuthorizationResponse(url=url, secret=secret)
 
     async def FinishAuthorization(
         self, request: api.FinishAuthorizationRequest, call: Call
     ) -> api.FinishAuthorizationResponse:
+        call.refuse_in_clear()
         provider = self._providers[request.provider]
         async with self._exchanges.charging_failures(call.address, Reason.AUTHORIZATION_FAILED):
             id_token = await provider.finish(request.redirect_uri, request.secret, request.query)
@@ -118,6 +123,7 @@ class AccountServicer:
     async def SignInWithIdToken(
         self, request: api.SignInWithIdTokenRequest, call: Call
     ) -> api.SignInWithIdTokenResponse:
+        call.refuse_in_clear()
         who = await self._providers[request.provider].identify(request.id_token, request.secret)
         signed_in = await self._external.sign_in_by_provider(
             who, request.name, call.caller.id, request.leave_guest, call.address
@@ -135,6 +141,7 @@ class AccountServicer:
     async def RecoverAccount(
         self, request: api.RecoverAccountRequest, call: Call
     ) -> api.RecoverAccountResponse:
+        call.refuse_in_clear()
         signed_in = await self._accounts.recover(
             clean_name(request.name), request.recovery_code, request.new_password, call.address
         )
@@ -147,6 +154,7 @@ class AccountServicer:
     async def RenewRecoveryCode(
         self, request: api.RenewRecoveryCodeRequest, call: Call
     ) -> api.RenewRecoveryCodeResponse:
+        call.refuse_in_clear()
         code = await self._accounts.renew_recovery_code(call.caller, request.password, call.address)
         return api.RenewRecoveryCodeResponse(recovery_code=code)
 
@@ -154,6 +162,8 @@ class AccountServicer:
         self, request: api.RefreshTokenRequest, call: Call
     ) -> api.RefreshTokenResponse:
         signed_in = await self._accounts.refresh(RefreshToken.parse(request.refresh_token))
+        if not signed_in.account.is_guest:
+            call.refuse_in_clear()
         return api.RefreshTokenResponse(credentials=self._credentials(signed_in))
 
     async def SignOut(self, request: api.SignOutRequest, call: Call) -> api.SignOutResponse:
@@ -163,6 +173,7 @@ class AccountServicer:
     async def ChangePassword(
         self, request: api.ChangePasswordRequest, call: Call
     ) -> api.ChangePasswordResponse:
+        call.refuse_in_clear()
         await self._accounts.change_password(
             call.caller, request.password, request.new_password, call.address
         )
@@ -171,6 +182,8 @@ class AccountServicer:
     async def DeleteAccount(
         self, request: api.DeleteAccountRequest, call: Call
     ) -> api.DeleteAccountResponse:
+        if request.password:
+            call.refuse_in_clear()
         account = await self._accounts.confirm_deletion(call.caller, request.password, call.address)
         name = account.name if account else call.caller.name
         await uninterrupted(self._data.delete(call.caller.id, name))
@@ -191,6 +204,7 @@ class AccountServicer:
     async def CreateBotKey(
         self, request: api.CreateBotKeyRequest, call: Call
     ) -> api.CreateBotKeyResponse:
+        call.refuse_in_clear()
         label = clean_text(request.label, "A label", MAX_NAME_LENGTH)
         account, token, _ = await self._accounts.add_key(call.caller, label)
         return api.CreateBotKeyResponse(key=_key_message(account, token.sign_in), secret=str(token))
@@ -208,12 +222,12 @@ class AccountServicer:
         return api.RevokeBotKeyResponse()
 
     def _is_exempt_from_limit(self, call: Call) -> bool:
-        if call.token and self._tokens.verify(call.token).role not in (
-            Role.LOAD_TESTER,
-            Role.OPERATOR,
-        ):
+        if not call.token:
+            return False
+        call.refuse_in_clear()
+        if self._tokens.verify(call.token).role not in (Role.LOAD_TESTER, Role.OPERATOR):
             raise Refused(Reason.WRONG_KIND_OF_TOKEN, "That is not a load tester's token.")
-        return bool(call.token)
+        return True
 
     def _credentials(self, signed_in: SignedIn) -> api.Credentials:
         account, shown = signed_in.account, signed_in.account.as_message()
