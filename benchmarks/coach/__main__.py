@@ -10,11 +10,8 @@ from bura_rules.variants import VARIANTS
 BENCHMARKS = {
     benchmark.__name__.replace("_", "-"): benchmark
     for benchmark in (
-        strength.hands,
-        strength.matches,
         strength.levels,
         strength.baselines,
-        strength.old_model,
         strength.house_rules,
         strength.bluffs,
         strength.raising,

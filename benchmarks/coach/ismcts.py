@@ -12,11 +12,11 @@ import numpy as np
 import pyspiel
 from open_spiel.python.algorithms.ismcts import ISMCTSBot
 
-from bura_coach.engine import model
-from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import random_below
 from bura_coach.engine.kernel.jit import Ints, entry
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
 from bura_rules.moves import Move
 from bura_rules.view import View
 

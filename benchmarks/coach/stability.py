@@ -8,11 +8,11 @@ import numpy as np
 from benchmarks.coach import SEED
 from bura_coach.arena.contest import in_processes
 from bura_coach.arena.positions import played_hand, positions
-from bura_coach.engine import model
-from bura_coach.engine.evaluation import evaluate
-from bura_coach.engine.info_set import InfoSet
-from bura_coach.engine.judging import Label, PlayedTurn, judge, loss_on_second_look
-from bura_coach.engine.player import budget_for
+from bura_coach.engine.evaluating.evaluation import evaluate
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
+from bura_coach.engine.playing.player import budget_for
+from bura_coach.engine.reviewing.judging import Label, PlayedTurn, judge, loss_on_second_look
 from bura_rules.variants import Rules, Variant
 from bura_rules.view import view_of
 

@@ -8,16 +8,13 @@ import numpy as np
 from benchmarks.coach import SEED
 from bura_coach.arena.contest import Contest, play_deals, summary_of
 from bura_coach.arena.positions import played_hand
-from bura_coach.engine import model
-from bura_coach.engine.evaluation import evaluate, without_search
-from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.evaluating.evaluation import evaluate, without_search
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
 from bura_rules.house import HOUSE_RULES, house_of
 from bura_rules.moves import Verb
 from bura_rules.variants import Rules, Variant
 from bura_rules.view import view_of
-from tests.support.source_trees import last_release
-
-RELEASED = "benchmarks.coach.released:play"
 
 
 def measured(
@@ -36,20 +33,6 @@ def measured(
         f"{points * (rules.raises and not matches)}"
         f"{times['mean']:.1f} ms, at most {times['max']:.0f}"
     )
-
-
-def hands(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
-    yield measured("strong", RELEASED, Rules(variant, raises=False), 1000 * scale, jobs)
-
-
-def matches(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
-    yield measured("strong", RELEASED, Rules(variant), 250 * scale, jobs, matches=True)
-
-
-def old_model(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
-    """The released model's file in today's coach, against the same in its own."""
-    file = last_release().root / "services" / "coach" / "bura_coach" / "engine" / "model.npz"
-    yield measured(f"strong={file}", RELEASED, Rules(variant, raises=False), 500 * scale, jobs)
 
 
 def levels(variant: Variant, scale: float, jobs: int) -> Iterator[str]:

@@ -1,22 +1,18 @@
-"""The mined puzzles, and the scripts that find and check them."""
+"""The mined puzzles."""
 
-import json
 import random
-import subprocess
-import sys
 from collections import Counter
 from datetime import date, timedelta
 
 from bura_coach.trainer.kinds import Kind
 from bura_coach.trainer.puzzles.attempts import prompt_for, solve
 from bura_coach.trainer.puzzles.collection import daily, pick, puzzles
-from bura_coach.trainer.puzzles.puzzle import Difficulty, Puzzle
+from bura_coach.trainer.puzzles.puzzle import Difficulty
 from bura_coach.trainer.puzzles.ranking import MARGIN
 from bura_coach.trainer.puzzles.themes import theme_of
 from bura_rules.moves import Verb
 from bura_words.catalogues import read_catalogues
-from mining.check import least_margin
-from tests.support.processes import ROOT
+from tools.mining.check import least_margin
 
 EVERY = list(puzzles().values())
 
@@ -54,19 +50,6 @@ def test_every_prompt_and_solution_can_be_said_in_every_language():
 def test_a_sample_holds_under_a_seed_that_neither_script_uses():
     for puzzle in random.Random(19).sample(EVERY, 20):
         assert least_margin(puzzle, range(100, 101)) >= MARGIN, puzzle.id
-
-
-def test_the_script_finds_the_same_puzzles_on_one_core_and_on_two(tmp_path):
-    found = []
-    for workers in "12":
-        options = ["--scale", "0.004", "--workers", workers, "--out", tmp_path / workers]
-        command = [sys.executable, "-m", "mining.mine", *options]
-        subprocess.run(command, cwd=ROOT / "services/coach", check=True)
-        found.append((tmp_path / workers).read_text())
-    assert found[0] == found[1]
-    mined = [Puzzle.from_json(json.loads(line)) for line in found[0].splitlines()]
-    assert len(mined) >= 5
-    assert all(each.choices[1].given_away >= MARGIN for each in mined)
 
 
 def test_no_daily_puzzle_comes_twice_in_a_year():

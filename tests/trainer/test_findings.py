@@ -2,7 +2,7 @@
 
 import pytest
 
-from bura_coach.engine.judging import Label, PlayedTurn, judge
+from bura_coach.engine.reviewing.judging import Label, PlayedTurn, judge
 from bura_coach.trainer.findings import findings_of
 from bura_coach.trainer.kinds import Kind
 from bura_rules.moves import Verb

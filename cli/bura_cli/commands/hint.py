@@ -12,11 +12,11 @@ from bura_cli.files.reporting import report_on_records
 from bura_cli.options.choices import JsonOption, LevelOption
 from bura_cli.options.real_cards import RealCards
 from bura_cli.options.shared_flags import with_flags_from
-from bura_coach.engine import model
-from bura_coach.engine.advice import Advice, advise
-from bura_coach.engine.info_set import InfoSet
-from bura_coach.engine.proofs import Certainty, Estimate
-from bura_coach.engine.reasons import percent
+from bura_coach.engine.advising.advice import Advice, advise
+from bura_coach.engine.advising.reasons import percent
+from bura_coach.engine.evaluating.proofs import Certainty, Estimate
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
 from bura_rules.errors import ImpossibleView, RulesError
 from bura_rules.levels import Level
 from bura_rules.replay import BadRecord, Replay

@@ -6,8 +6,8 @@ from rich.progress import track
 from bura_cli.coach_loading import warn_if_compiling
 from bura_cli.files.reporting import report_on_records
 from bura_cli.options.choices import JsonOption, RecordsArgument
-from bura_coach.engine.judging import Decision, judge, turns_of
-from bura_coach.engine.review import Review, summarise
+from bura_coach.engine.reviewing.judging import Decision, judge, turns_of
+from bura_coach.engine.reviewing.review import Review, summarise
 from bura_rules.replay import Replay
 from bura_rules.variants import side_of
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import chain, repeat
 
 from bura.v1 import coach_pb2 as api
-from bura_coach.engine.advice import Advice, CallSum
-from bura_coach.engine.judging import Decision, Label, Loss
-from bura_coach.engine.proofs import Estimate
-from bura_coach.engine.reasons import Reason
-from bura_coach.engine.review import Review
+from bura_coach.engine.advising.advice import Advice, CallSum
+from bura_coach.engine.advising.reasons import Reason
+from bura_coach.engine.evaluating.proofs import Estimate
+from bura_coach.engine.reviewing.judging import Decision, Label, Loss
+from bura_coach.engine.reviewing.review import Review
 from bura_rules.variants import Rules
 from bura_wire.cards import move_to_proto
 from bura_wire.terms import rules_to_proto

@@ -12,13 +12,13 @@ import numpy as np
 from bura.internal.v1 import computer_pb2
 from bura.v1 import coach_pb2 as api
 from bura.v1 import game_pb2
-from bura_coach.engine import model
-from bura_coach.engine.beliefs import ShouldStop
-from bura_coach.engine.info_set import InfoSet, NothingToJudge
-from bura_coach.engine.judging import advise_with_verdicts, judge, turns_of
+from bura_coach.engine.knowledge.beliefs import ShouldStop
+from bura_coach.engine.knowledge.info_set import InfoSet, NothingToJudge
+from bura_coach.engine.networks import model
 from bura_coach.engine.odds import odds_for, usual_odds
-from bura_coach.engine.player import STYLES, choose_move
-from bura_coach.engine.review import Review, summarise
+from bura_coach.engine.playing.player import STYLES, choose_move
+from bura_coach.engine.reviewing.judging import advise_with_verdicts, judge, turns_of
+from bura_coach.engine.reviewing.review import Review, summarise
 from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message, review_message
 from bura_coach.workers import Priority, Workers

@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import TypeVar
 
 from bura_coach import metrics
-from bura_coach.engine.beliefs import ShouldStop
+from bura_coach.engine.knowledge.beliefs import ShouldStop
 from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.fair_slots import FairSlots
 

@@ -7,19 +7,24 @@ import numpy as np
 import pytest
 
 from bura_coach.arena.positions import positions
-from bura_coach.engine import model
-from bura_coach.engine.advice import advise
-from bura_coach.engine.beliefs import Beliefs
-from bura_coach.engine.calls import NO_JUDGEMENT
-from bura_coach.engine.encoding import bits_of
-from bura_coach.engine.equity import Equity, match_equity
-from bura_coach.engine.evaluation import LEAST_DOUBT, Evaluation, evaluate, without_search
-from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.advising.advice import advise
+from bura_coach.engine.advising.reasons import ReasonCode, percent
+from bura_coach.engine.evaluating.calls import NO_JUDGEMENT
+from bura_coach.engine.evaluating.equity import Equity, match_equity
+from bura_coach.engine.evaluating.evaluation import (
+    LEAST_DOUBT,
+    Evaluation,
+    evaluate,
+    without_search,
+)
+from bura_coach.engine.evaluating.proofs import Certainty, Estimate
 from bura_coach.engine.kernel import state as s
-from bura_coach.engine.player import STYLES, choose_move
-from bura_coach.engine.proofs import Certainty, Estimate
-from bura_coach.engine.reasons import ReasonCode, percent
-from bura_coach.engine.staking import by_match_equity
+from bura_coach.engine.knowledge.beliefs import Beliefs
+from bura_coach.engine.knowledge.encoding import bits_of
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
+from bura_coach.engine.playing.player import STYLES, choose_move
+from bura_coach.engine.playing.staking import by_match_equity
 from bura_rules.house import House
 from bura_rules.levels import Level
 from bura_rules.match import Match
@@ -35,6 +40,8 @@ from tests.support.games import (
     twin_matches,
     written,
 )
+
+pytestmark = pytest.mark.kernel
 
 HANDS = ["AS 10S KS", "QS JD JH"]
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bura_coach.engine import model
-from bura_coach.engine.advice import advise
-from bura_coach.engine.info_set import InfoSet
-from bura_coach.engine.judging import judge, turns_of
-from bura_coach.engine.reasons import ReasonCode
-from bura_coach.engine.review import summarise
+from bura_coach.engine.advising.advice import advise
+from bura_coach.engine.advising.reasons import ReasonCode
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
+from bura_coach.engine.reviewing.judging import judge, turns_of
+from bura_coach.engine.reviewing.review import summarise
 from bura_rules.cards import points_of
 from bura_rules.moves import Verb
 from bura_rules.replay import replay

@@ -1,4 +1,4 @@
-"""The kernel plays the same game as `bura_rules`. `make test-kernel` runs this."""
+"""The kernel plays the same game as `bura_rules`."""
 
 import os
 from functools import cache
@@ -6,9 +6,6 @@ from functools import cache
 import numpy as np
 import pytest
 
-from bura_coach.engine import model
-from bura_coach.engine.encoding import bits_of, encode_move, opening_state
-from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.features import critic, view
 from bura_coach.engine.kernel.features.critic import critic_features
@@ -23,9 +20,14 @@ from bura_coach.engine.kernel.playouts import (
     try_with_networks,
 )
 from bura_coach.engine.kernel.scratch import MOST_FEATURES
+from bura_coach.engine.knowledge.encoding import bits_of, encode_move, opening_state
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
 from bura_rules.variants import FIVE_CARD, VARIANTS
 from bura_rules.view import view_of
 from tests.support.games import random_positions, random_rules
+
+pytestmark = pytest.mark.kernel
 
 RESULTS = {0: s.SIDE_0_WON, None: s.DRAWN, 1: s.SIDE_1_WON}
 each_variant = pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bura_coach.engine.reasons import Reason, ReasonCode
+from bura_coach.engine.advising.reasons import Reason, ReasonCode
 from bura_words.catalogues import read_catalogues
 
 CATALOGUES = read_catalogues()

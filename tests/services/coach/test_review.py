@@ -2,12 +2,12 @@
 
 import pytest
 
-from bura_coach.engine import model
-from bura_coach.engine.advice import advise
-from bura_coach.engine.info_set import InfoSet
-from bura_coach.engine.judging import Label, PlayedTurn, judge, turns_of
-from bura_coach.engine.reasons import ReasonCode
-from bura_coach.engine.review import summarise
+from bura_coach.engine.advising.advice import advise
+from bura_coach.engine.advising.reasons import ReasonCode
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
+from bura_coach.engine.reviewing.judging import Label, PlayedTurn, judge, turns_of
+from bura_coach.engine.reviewing.review import summarise
 from bura_rules.notation import parse_move
 from bura_rules.replay import replay
 from bura_rules.variants import VARIANTS

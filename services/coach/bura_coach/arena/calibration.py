@@ -8,11 +8,11 @@ import numpy as np
 
 from bura_coach.arena.contest import in_processes
 from bura_coach.arena.positions import played_hand
-from bura_coach.engine import model
-from bura_coach.engine.evaluation import evaluate
-from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.evaluating.evaluation import evaluate
 from bura_coach.engine.kernel.jit import Doubles
-from bura_coach.engine.player import budget_for
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
+from bura_coach.engine.playing.player import budget_for
 from bura_rules.variants import Rules, side_of
 from bura_rules.view import view_of
 

@@ -7,11 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from bura_coach.engine import model
-from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel.playouts import greedy_choice, try_with_greedy
-from bura_coach.engine.player import STYLES, Style, choose_move
-from bura_coach.engine.staking import Staking, by_match_equity, by_mixed_strategy, by_rule_of_thumb
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
+from bura_coach.engine.playing.player import STYLES, Style, choose_move
+from bura_coach.engine.playing.staking import (
+    Staking,
+    by_match_equity,
+    by_mixed_strategy,
+    by_rule_of_thumb,
+)
 from bura_rules.levels import Level
 from bura_rules.moves import Move, Verb
 from bura_rules.view import View

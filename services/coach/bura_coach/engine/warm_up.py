@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bura_coach.engine import model
-from bura_coach.engine.advice import advise
-from bura_coach.engine.info_set import InfoSet
+from bura_coach.engine.advising.advice import advise
 from bura_coach.engine.kernel.jit import CACHE_FOLDER
 from bura_coach.engine.kernel.playouts import WAIT, greedy_choice, try_with_greedy
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
 from bura_rules.deal import Deal
 from bura_rules.match import Match
 from bura_rules.variants import FIVE_CARD, Rules

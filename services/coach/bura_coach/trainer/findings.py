@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bura_coach.engine.judging import Decision, Label, PlayedTurn
+from bura_coach.engine.reviewing.judging import Decision, Label, PlayedTurn
 from bura_coach.trainer.kinds import Kind, kind_of_play
 from bura_rules.moves import STAKE_VERBS
 

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from bura.internal.v1.trainer_data_pb2 import SeatFindings, StoreReviewRequest
 from bura.v1.coach_pb2 import ReviewMatchResponse
 from bura.v1.replay_pb2 import GetReviewResponse
-from bura_coach.engine.review import Review
+from bura_coach.engine.reviewing.review import Review
 from bura_coach.trainer.api.tallies import seat_findings
 from bura_coach.trainer.findings import findings_of
 from bura_coach.trainer.peers import Archive
@@ -31,12 +31,12 @@ class Reviews:
         if self._archive:
             # A match's players all ask as it ends. The others wait for the first one's review.
             async with self._locks.setdefault(table_id, asyncio.Lock()):
-                if kept := await self._through(self._archive, table_id, record_json, call):
+                if kept := await self._kept_or_made(self._archive, table_id, record_json, call):
                     return kept
         _, message = await self._review(record_json, call)
         return GetReviewResponse(review=message)
 
-    async def _through(
+    async def _kept_or_made(
         self, archive: Archive, table_id: str, record_json: str, call: Call
     ) -> GetReviewResponse | None:
         try:

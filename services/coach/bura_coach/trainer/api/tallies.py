@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bura.internal.v1 import trainer_data_pb2 as data
 from bura.v1 import coach_pb2, puzzle_pb2
 from bura.v1.progress_pb2 import DecisionTally
-from bura_coach.engine.judging import Label
+from bura_coach.engine.reviewing.judging import Label
 from bura_coach.trainer.findings import Finding, worst_mistakes
 from bura_coach.trainer.kinds import Kind
 from bura_wire.cards import move_to_proto

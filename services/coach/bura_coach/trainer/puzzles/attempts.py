@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from bura_coach.engine.judging import Label
-from bura_coach.engine.proofs import Certainty
-from bura_coach.engine.reasons import ReasonCode, chance_text
+from bura_coach.engine.advising.reasons import ReasonCode, chance_text
+from bura_coach.engine.evaluating.proofs import Certainty
+from bura_coach.engine.reviewing.judging import Label
 from bura_coach.trainer.kinds import Kind
 from bura_coach.trainer.puzzles.ranking import Choice
 from bura_coach.trainer.puzzles.themes import Theme, theme_of

@@ -3,8 +3,8 @@
 from enum import Enum
 from typing import Any, NamedTuple
 
-from bura_coach.engine.proofs import Certainty
-from bura_coach.engine.reasons import Reason, ReasonCode
+from bura_coach.engine.advising.reasons import Reason, ReasonCode
+from bura_coach.engine.evaluating.proofs import Certainty
 from bura_coach.trainer.kinds import Kind
 from bura_coach.trainer.puzzles.ranking import Choice
 from bura_coach.trainer.puzzles.themes import Theme

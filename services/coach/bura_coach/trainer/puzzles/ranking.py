@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bura_coach.engine import model
-from bura_coach.engine.advice import advice_from
-from bura_coach.engine.beliefs import ShouldStop, never
-from bura_coach.engine.evaluation import evaluate
-from bura_coach.engine.info_set import InfoSet
-from bura_coach.engine.judging import loss_between
-from bura_coach.engine.player import budget_for
-from bura_coach.engine.proofs import Certainty
-from bura_coach.engine.reasons import Reason
+from bura_coach.engine.advising.advice import advice_from
+from bura_coach.engine.advising.reasons import Reason
+from bura_coach.engine.evaluating.evaluation import evaluate
+from bura_coach.engine.evaluating.proofs import Certainty
+from bura_coach.engine.knowledge.beliefs import ShouldStop, never
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
+from bura_coach.engine.playing.player import budget_for
+from bura_coach.engine.reviewing.judging import loss_between
 from bura_rules.moves import Move
 from bura_rules.view import View
 

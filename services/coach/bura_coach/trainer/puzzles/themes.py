@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from bura_coach.engine.reasons import ReasonCode
+from bura_coach.engine.advising.reasons import ReasonCode
 from bura_coach.trainer.puzzles.ranking import Choice
 from bura_rules.cards import points_of
 from bura_rules.moves import Verb

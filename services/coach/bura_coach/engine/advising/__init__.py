@@ -1,0 +1,1 @@
+"""Ranking every move for a player, with reasons."""

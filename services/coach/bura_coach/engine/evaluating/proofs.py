@@ -1,0 +1,96 @@
+"""What is certain. Only what is proved here is ever given as 0% or 100%."""
+
+from enum import Enum, auto
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from bura_coach.engine.kernel.playouts import WAIT, try_with_networks
+from bura_coach.engine.knowledge.encoding import verb_of
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_rules.cards import DECK_POINTS, Cards, Rank
+from bura_rules.moves import Verb
+from bura_rules.variants import DECLARING_POINTS
+
+
+class Certainty(Enum):
+    ESTIMATED = auto()
+    PROVED = auto()
+    PROVED_WITH_BEST_PLAY = auto()
+
+
+class Estimate(NamedTuple):
+    win_chance: float
+    """A draw counts as half."""
+    draw_chance: float
+    error: float
+    """One standard error, which is 0 only for a proof."""
+    certainty: Certainty = Certainty.ESTIMATED
+
+
+WON, LOST = Estimate(1, 0, 0, Certainty.PROVED), Estimate(0, 0, 0, Certainty.PROVED)
+
+
+class Decided(NamedTuple):
+    """One side has more than half of the points."""
+
+    is_ours: bool
+    points: int
+    bura_can_change_it: bool
+
+
+def decided(info_set: InfoSet) -> Decided | None:
+    if info_set.view.rules.variant.has_declaring:
+        return None  # The other side may yet declare.
+    ours, theirs = info_set.prior.least_points, info_set.hand.piles[1 - info_set.side].points
+    if max(ours, theirs) <= DECK_POINTS // 2:
+        return None
+    losers_may_hold = unseen_cards(info_set) | (info_set.hand.cards if theirs > ours else Cards())
+    return Decided(ours > theirs, max(ours, theirs), _has_bura_in(losers_may_hold, info_set))
+
+
+def proofs(info_set: InfoSet, moves: list[int]) -> dict[int, Estimate]:
+    """For those of `moves`, or for `WAIT`, whose result is certain."""
+    points, proved = decided(info_set), {}
+    if points and not points.bura_can_change_it:
+        return dict.fromkeys(moves, WON if points.is_ours else LOST)
+    if info_set.is_solved:
+        proved = _solved(info_set, moves, Certainty.PROVED_WITH_BEST_PLAY)
+    if info_set.is_last_play and (last := [m for m in moves if verb_of(m) is not Verb.MALYUTKA]):
+        proved |= _solved(info_set, last, Certainty.PROVED)
+    for move in moves:
+        if move != WAIT and (proof := _immediate_result(info_set, move)):
+            proved[move] = proof
+    return proved
+
+
+def unseen_cards(info_set: InfoSet) -> Cards:
+    """Those that another seat may hold, now or later."""
+    hand = info_set.hand
+    laid = [play.cards for trick in (*hand.tricks, hand.trick) for play in trick.plays]
+    return info_set.view.rules.deck.difference(hand.cards, *laid)
+
+
+def _immediate_result(info_set: InfoSet, move: int) -> Estimate | None:
+    verb, prior = verb_of(move), info_set.prior
+    if verb is Verb.BURA or (verb is Verb.DECLARE and prior.least_points >= DECLARING_POINTS):
+        return WON
+    return LOST if verb is Verb.DECLARE and prior.most_points < DECLARING_POINTS else None
+
+
+def _solved(info_set: InfoSet, moves: list[int], certainty: Certainty) -> dict[int, Estimate]:
+    deals, nets = info_set.sample_deals(1, 0)[0], info_set.model.networks
+    wins, draws = try_with_networks(nets, deals, np.array(moves), 0, info_set.scratch)[0].T
+    results = zip(moves, info_set.own_share(wins).tolist(), draws.tolist(), strict=True)
+    return {move: Estimate(win, draw, 0, certainty) for move, win, draw in results}
+
+
+def _has_bura_in(cards: Cards, info_set: InfoSet) -> bool:
+    rules, hand = info_set.view.rules, info_set.hand
+    size = rules.variant.hand_size
+    if not hand.stock_size and max(hand.hand_sizes) < size:
+        return False
+    groups = [list(suit) for _, suit in groupby(sorted(cards), lambda card: card.suit)]
+    groups.append([card for card in cards if card.rank is Rank.ACE])
+    return any(rules.bura_kind(Cards(group[:size]), hand.trump_card.suit) for group in groups)

@@ -1,0 +1,1 @@
+"""What one seat knows, and what it may believe about the rest."""

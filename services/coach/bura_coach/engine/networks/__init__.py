@@ -1,0 +1,1 @@
+"""The networks' weights, and the file that holds them."""

@@ -1,0 +1,1 @@
+"""Choosing a move, as a computer player."""

@@ -1,0 +1,79 @@
+"""The computer player at each level."""
+
+from typing import NamedTuple
+
+from bura_coach.engine.evaluating.evaluation import Evaluation, evaluate, without_search
+from bura_coach.engine.evaluating.proofs import Certainty, decided
+from bura_coach.engine.evaluating.search import Budget
+from bura_coach.engine.kernel.playouts import greedy_choice
+from bura_coach.engine.knowledge.beliefs import ShouldStop, never
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.playing.staking import Staking, by_mixed_strategy, by_rule_of_thumb
+from bura_rules.levels import Level
+from bura_rules.moves import Move
+from bura_rules.variants import VARIANTS, Variant
+
+BUDGETS = {
+    "three-card": Budget(360, 3, 480),
+    "five-card": Budget(280, 2, 480),
+    "two-vs-two": Budget(280, 3, 512),
+}
+"""For advice, which is asked for on every view."""
+
+PLAYING_BUDGETS = BUDGETS | {
+    "five-card": Budget(640, 5, 1600),
+    "two-vs-two": Budget(560, 6, 1536),
+}
+"""For a computer's own moves. In three-card, more search finds no better ones."""
+
+
+class Style(NamedTuple):
+    staking: Staking
+    temperatures: tuple[float, float, float]
+    """By variant, of the softmax by which it picks its card: it errs mostly in near choices."""
+    searches: bool = False
+    endgame_slips: float = 0
+    """How often it plays a solved ending as a beginner would."""
+
+    def temperature_in(self, variant: Variant) -> float:
+        return self.temperatures[list(VARIANTS).index(variant.name)]
+
+
+STYLES = {
+    Level.EASY: Style(by_rule_of_thumb(0.8), (0.09, 0.02, 0.022), endgame_slips=0.25),
+    Level.NORMAL: Style(by_rule_of_thumb(), (0.045, 0.012, 0.012), endgame_slips=0.1),
+    Level.STRONG: Style(by_mixed_strategy, (0.002, 0.001, 0.001), searches=True),
+}
+
+
+def budget_for(info_set: InfoSet) -> Budget:
+    """A seat that is only waiting gets no search."""
+    if not info_set.hand.legal_moves:
+        return without_search(info_set)
+    return BUDGETS[info_set.view.rules.variant.name]
+
+
+def choose_move(info_set: InfoSet, style: Style, should_stop: ShouldStop = never) -> Move:
+    legal = info_set.hand.legal_moves
+    if len(legal) == 1:
+        return legal[0]
+    variant = info_set.view.rules.variant
+    budget = PLAYING_BUDGETS[variant.name] if style.searches else without_search(info_set)
+    evaluation = evaluate(info_set, budget, should_stop)
+    if len(legal) > len(info_set.plays):
+        for verb in style.staking(info_set, evaluation):
+            if verb is None:
+                break
+            if (move := Move(info_set.seat, verb)) in legal:
+                return move
+    return info_set.plays[chosen_play(info_set, evaluation, style)]
+
+
+def chosen_play(info_set: InfoSet, evaluation: Evaluation, style: Style) -> int:
+    best, rng = evaluation.best, info_set.rng
+    if best.certainty is Certainty.PROVED_WITH_BEST_PLAY and rng.random() < style.endgame_slips:
+        return greedy_choice(info_set.state)
+    if best.certainty is not Certainty.ESTIMATED or decided(info_set):
+        return next(iter(evaluation.moves))
+    gaps, temperature = evaluation.gaps, style.temperature_in(info_set.view.rules.variant)
+    return max(gaps, key=lambda move: rng.gumbel(scale=temperature) - gaps[move].value)

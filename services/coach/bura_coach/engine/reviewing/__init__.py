@@ -1,0 +1,1 @@
+"""Judging the moves that were played."""

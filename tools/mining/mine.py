@@ -1,0 +1,179 @@
+"""python -m tools.mining.mine: finds puzzles in self-play. The same seed finds the same ones."""
+
+import argparse
+import hashlib
+import json
+import math
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from bura_coach.arena.positions import played_hand
+from bura_coach.engine.advising.reasons import ReasonCode
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
+from bura_coach.trainer.kinds import Kind, kind_of_play
+from bura_coach.trainer.puzzles.collection import PUZZLE_FILE
+from bura_coach.trainer.puzzles.puzzle import Difficulty, Puzzle
+from bura_coach.trainer.puzzles.ranking import DEEP, Ranking, rank
+from bura_coach.trainer.puzzles.themes import Theme, theme_of
+from bura_rules.match import Match
+from bura_rules.moves import Move, Verb
+from bura_rules.record import Record, RecordedHand, RecordedMove
+from bura_rules.variants import DECLARING_POINTS, VARIANTS, Rules
+from bura_rules.view import view_of
+from tools.mining.rating import rating_of
+
+_PLAYERS = ("normal", "policy@mixed")
+_MOST_HANDS = 5000
+_BY_NETWORK, _BY_SEARCH, _BY_DEEP_SEARCH = 0.05, 0.135, 0.115
+"""The margin needed at each look. The last is beyond two standard errors."""
+_LEAST_CHANCE, _MOST_CHANCE_TO_ACCEPT = 0.04, 0.75
+
+
+class Source(NamedTuple):
+    """One run of self-play, and how many puzzles of each kind to take from it."""
+
+    variant: str
+    quotas: dict[Kind, int]
+
+    @property
+    def rules(self) -> Rules:
+        """Card puzzles come from play with no raises, so that no call is a second right answer."""
+        return Rules(VARIANTS[self.variant], raises=Kind.CALL in self.quotas)
+
+
+SOURCES = (
+    Source("two-vs-two", {Kind.LEAD: 60, Kind.ANSWER: 70}),
+    Source("five-card", {Kind.LEAD: 75, Kind.ANSWER: 75}),
+    Source("three-card", {Kind.LEAD: 75, Kind.ANSWER: 65, Kind.DECLARING: 60}),
+    *(Source(variant, {Kind.CALL: 40}) for variant in VARIANTS),
+)
+
+
+class Quotas:
+    """No kind may fill up with puzzles that are easy, or alike."""
+
+    def __init__(self, wanted: dict[Kind, int]) -> None:
+        self._wanted = wanted
+        self._taken: Counter[tuple[Kind, str]] = Counter()
+
+    @property
+    def are_met(self) -> bool:
+        return all(self._taken[kind, "any"] >= count for kind, count in self._wanted.items())
+
+    def has_room_for(self, puzzle: Puzzle) -> bool:
+        wanted, shares = self._wanted[puzzle.kind], _greatest_shares(puzzle).items()
+        return all(self._taken[puzzle.kind, trait] < share * wanted for trait, share in shares)
+
+    def take(self, puzzle: Puzzle) -> None:
+        self._taken.update((puzzle.kind, trait) for trait in _greatest_shares(puzzle))
+
+
+def _greatest_shares(puzzle: Puzzle) -> dict[str, float]:
+    """For each trait that it has, how much of its kind may have it."""
+    shares = {"any": 1, puzzle.theme.value: 0.6 if puzzle.kind is Kind.DECLARING else 0.45}
+    if puzzle.difficulty is Difficulty.EASY:
+        shares["easy"] = 0.25
+    if max(puzzle.record["score"]) >= 8:
+        shares["late in the match"] = 0.5
+    if puzzle.kind is Kind.LEAD and len(puzzle.choices[0].move.cards) >= 3:
+        shares["a long suit"] = 0.4
+    return shares
+
+
+def mine(source: Source, seed: int, scale: float) -> list[Puzzle]:
+    """At most one from a hand."""
+    quotas = Quotas({kind: math.ceil(count * scale) for kind, count in source.quotas.items()})
+    found: list[Puzzle] = []
+    for number in range(math.ceil(_MOST_HANDS * scale)):
+        turns = played_hand(source.rules, seed, number, _PLAYERS).turns
+        for index, (match, move) in enumerate(turns):
+            if puzzle := _puzzle_at(match, move.seat, [m for _, m in turns[:index]], quotas):
+                quotas.take(puzzle)
+                found.append(puzzle)
+                break
+        if quotas.are_met:
+            break
+    print(f"{source.variant}: {len(found)} puzzles from {number + 1} hands", flush=True)
+    return found
+
+
+def _puzzle_at(match: Match, seat: int, moves: list[Move], quotas: Quotas) -> Puzzle | None:
+    assert match.hand is not None
+    if match.rules.raises != match.hand.stakes.unanswered:
+        return None
+    info_set = InfoSet(view_of(match, seat), model.load())
+    if not _is_promising(info_set):
+        return None
+    hand = RecordedHand(match.hand.deal, list(map(RecordedMove, moves)))
+    record = Record(match.rules, [hand], match.score if match.rules.raises else (0, 0))
+    info_set = InfoSet(info_set.view._replace(score=record.score), model.load())
+    first = rank(info_set.view)
+    if first.margin < _BY_SEARCH or _teaches_nothing(info_set, first):
+        return None
+    if not quotas.has_room_for(_puzzle_of(info_set, first, record)):
+        return None
+    deep = rank(info_set.view, DEEP)
+    if deep.best != first.best or deep.sure_margin < _BY_DEEP_SEARCH:
+        return None
+    puzzle = _puzzle_of(info_set, deep, record)
+    return puzzle if quotas.has_room_for(puzzle) else None
+
+
+def _is_promising(info_set: InfoSet) -> bool:
+    """One pass of the networks rules most positions out."""
+    legal = info_set.hand.legal_moves
+    if len(legal) < 2 or legal[0].verb is Verb.BURA:
+        return False
+    if info_set.is_solved or not info_set.plays:
+        return True
+    advantages = sorted(info_set.prior.advantages.values(), reverse=True)
+    return len(advantages) > 1 and advantages[0] - advantages[1] >= _BY_NETWORK
+
+
+def _teaches_nothing(info_set: InfoSet, ranking: Ranking) -> bool:
+    hand, best = info_set.hand, ranking.choices[0]
+    if not info_set.plays:
+        chance = max(choice.win_chance for choice in ranking.choices)
+        is_forced = best.reason.code is ReasonCode.FOLD_LOSES_MATCH
+        # Whether a clear favourite should accept or call back rests on a guess at the other side.
+        most = _MOST_CHANCE_TO_ACCEPT if best.move.verb is Verb.ACCEPT else 1 - _LEAST_CHANCE
+        return is_forced or not _LEAST_CHANCE < chance < most
+    if best.move.verb is Verb.DECLARE:
+        return hand.piles[info_set.side].points >= DECLARING_POINTS
+    return len(hand.cards) < 2 or len(ranking.choices) < 3
+
+
+def _puzzle_of(info_set: InfoSet, ranking: Ranking, record: Record) -> Puzzle:
+    theme, written = theme_of(info_set.view, ranking.choices), record.as_json()
+    kind = kind_of_play(info_set.hand, ranking.best) if info_set.plays else Kind.CALL
+    return Puzzle(
+        id=hashlib.sha256(json.dumps(written).encode()).hexdigest()[:8],
+        kind=Kind.DECLARING if theme is Theme.TOO_SOON else kind,
+        theme=theme,
+        rating=rating_of(info_set, ranking, theme),
+        record=written,
+        choices=ranking.choices,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the quotas")
+    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--out", type=Path, default=PUZZLE_FILE)
+    given = parser.parse_args()
+    with ProcessPoolExecutor(given.workers) as pool:
+        found = pool.map(partial(mine, seed=given.seed, scale=given.scale), SOURCES)
+        puzzles = sorted((puzzle for batch in found for puzzle in batch), key=lambda each: each.id)
+    lines = (json.dumps(puzzle.as_json(), separators=(",", ":")) + "\n" for puzzle in puzzles)
+    given.out.write_text("".join(lines))
+    print(f"{len(puzzles)} puzzles in {given.out}")
+
+
+if __name__ == "__main__":
+    main()
