@@ -8,7 +8,6 @@ import numpy as np
 from bura_coach.engine.kernel.jit import Ints, count, index_of_lowest, leading_zeros, tiny
 
 FIRST_TRUMP = 27
-CARD_COUNT = 36
 
 
 def bit_index(strength: int, suit: int) -> int:

@@ -32,7 +32,7 @@ def _settled(state: Ints) -> int:
 
 
 @tiny
-def _promise(move: int) -> int:
+def _ordering_score(move: int) -> int:
     cards = move & s.CARDS_MASK
     if move >> s.VERB_SHIFT == s.THROW:
         return -100 - points(cards) - 8 * count(cards & TRUMPS)
@@ -40,12 +40,12 @@ def _promise(move: int) -> int:
 
 
 @inner
-def _promising_last(state: Ints, moves: Ints) -> int:
-    """The legal moves, sorted so that a cut-off is likely to come early."""
+def _ordered_moves(state: Ints, moves: Ints) -> int:
+    """The legal moves, the most promising last, so that a cut-off is likely to come early."""
     found = s.legal_moves(state, moves)
     for index in range(1, found):
         move, place = int(moves[index]), index
-        while place and _promise(int(moves[place - 1])) > _promise(move):
+        while place and _ordering_score(int(moves[place - 1])) > _ordering_score(move):
             moves[place] = moves[place - 1]
             place -= 1
         moves[place] = move
@@ -61,7 +61,7 @@ def solve(state: Ints, scratch: Scratch) -> int:
     while True:
         result = _settled(states[depth])
         if result == s.PLAYING:
-            levels[depth, _LEFT] = _promising_last(states[depth], levels[depth])
+            levels[depth, _LEFT] = _ordered_moves(states[depth], levels[depth])
             scratch.solver_steps[0] += 1
             levels[depth, _FLOOR], levels[depth, _CEILING] = floor, ceiling
         while result != s.PLAYING:

@@ -10,8 +10,8 @@ from bura_coach.engine.kernel.features.groups import (
     put_cards,
     put_house_and_trick,
     put_if,
+    put_outranked,
     put_points,
-    put_prey,
     put_table,
     suit_around,
     top_kind,
@@ -61,7 +61,9 @@ def critic_features(features: Ints, state: Ints) -> Cursor:
     for step in range(seats):
         held, cover = _hand(state, step), _cover(state, step)
         longest = longest_plain_suit(held)
-        cursor = put_prey(features, cursor, held, _hand(state, step + 1) | _hand(state, step - 1))
+        cursor = put_outranked(
+            features, cursor, held, _hand(state, step + 1) | _hand(state, step - 1)
+        )
         to_come = min(count(stock & suit_around(longest)), 7)
         cursor = put(features, cursor, count(longest) * 8 + to_come, 48)
         second = count(longest_plain_suit(held ^ longest))

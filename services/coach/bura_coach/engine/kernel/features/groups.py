@@ -61,7 +61,7 @@ def put_cards(features: Ints, cursor: Cursor, cards: int, rivals: int, lengths: 
 
 
 @tiny
-def put_prey(features: Ints, cursor: Cursor, cards: int, rivals: int) -> Cursor:
+def put_outranked(features: Ints, cursor: Cursor, cards: int, rivals: int) -> Cursor:
     """Each card's kind, with how many `rivals` of its suit it outranks, and whether they score."""
     written, row = cursor
     while cards:

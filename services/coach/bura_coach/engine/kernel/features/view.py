@@ -26,8 +26,8 @@ from bura_coach.engine.kernel.features.groups import (
     put_cards,
     put_house_and_trick,
     put_if,
+    put_outranked,
     put_points,
-    put_prey,
     put_table,
     suit_around,
     top_kind,
@@ -128,8 +128,8 @@ def move_features(features: Ints, shared: int, state: Ints, seat: int, move: int
     risk = _risk_of_cover(state, unseen, winning) if is_open else 0.0
     cursor = put_if(features, cursor, is_open, int(risk * 12 + 0.99) * 2 + is_throw, 26)
 
-    cursor = put_prey(features, cursor, kept, unseen)
-    cursor = put_prey(features, cursor, laid, unseen)
+    cursor = put_outranked(features, cursor, kept, unseen)
+    cursor = put_outranked(features, cursor, laid, unseen)
     to_come = min(count(unseen & suit_around(longest)), 7)
     cursor = put(features, cursor, count(longest) * 8 + to_come, 48)
     second = count(longest_plain_suit(kept ^ longest))
@@ -138,8 +138,12 @@ def move_features(features: Ints, shared: int, state: Ints, seat: int, move: int
     left = min(count(kept & suit_around(laid)), 3) * 6 + min(count(unseen & suit_around(laid)), 5)
     cursor = put_if(features, cursor, laid != 0, min(verb, 2) * 24 + left, 72)
     rival = s.seat_after(state, seat, 1)
-    cursor = _put_echo(features, cursor, state, s.LAST_PLAY + rival, winning, longest, is_open)
-    return _put_echo(features, cursor, state, s.PLAY_BEFORE + rival, winning, longest, is_open)
+    cursor = _put_suit_clues(
+        features, cursor, state, s.LAST_PLAY + rival, winning, longest, is_open
+    )
+    return _put_suit_clues(
+        features, cursor, state, s.PLAY_BEFORE + rival, winning, longest, is_open
+    )
 
 
 @tiny
@@ -151,7 +155,7 @@ def _risk_of_cover(state: Ints, unseen: int, winning: int) -> float:
 
 
 @tiny
-def _put_echo(
+def _put_suit_clues(
     features: Ints,
     cursor: Cursor,
     state: Ints,
