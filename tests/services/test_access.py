@@ -1,6 +1,7 @@
 """Who may call what."""
 
-import jwt
+from base64 import urlsafe_b64encode
+
 import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
@@ -19,6 +20,8 @@ from tests.support.playing import bearer, move_request, play_out, refused, verb,
 from tests.support.waiting import eventually
 
 PLAYER = Identity(Role.PLAYER, "someone")
+NO_ALGORITHM = urlsafe_b64encode(b'{"alg":"none"}').decode().rstrip("=")
+UNSIGNED = f"{NO_ALGORITHM}.{Tokens(SECRET).issue(PLAYER, 86_400).split('.')[1]}."
 
 
 @pytest.mark.parametrize(
@@ -27,12 +30,7 @@ PLAYER = Identity(Role.PLAYER, "someone")
         ((), "TOKEN_MISSING"),
         (bearer("nonsense"), "TOKEN_INVALID"),
         (bearer(Tokens("another secret entirely").issue(PLAYER, 600)), "TOKEN_INVALID"),
-        (
-            bearer(
-                jwt.encode({"role": "player", "sub": "x", "name": "", "exp": 2**40}, None, "none")
-            ),
-            "TOKEN_INVALID",
-        ),
+        (bearer(UNSIGNED), "TOKEN_INVALID"),
         (bearer(Tokens(SECRET).issue(PLAYER, -1)), "TOKEN_EXPIRED"),
     ],
     ids=["none", "nonsense", "forged", "unsigned", "expired"],

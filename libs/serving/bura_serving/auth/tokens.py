@@ -8,12 +8,15 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-import jwt
+from joserfc import jws, jwt
+from joserfc.errors import JoseError
+from joserfc.jwk import OctKey
 
 from bura.v1 import account_pb2
 from bura_serving.refusals import Reason, Refused
 
 _ALGORITHM = "HS256"
+_SIGNATURES = jws.JWSRegistry(algorithms=[_ALGORITHM])
 _GUEST_KINDS = (account_pb2.ACCOUNT_KIND_GUEST, account_pb2.ACCOUNT_KIND_LOAD_TEST)
 
 
@@ -51,13 +54,14 @@ class Tokens:
             hmac.digest(each.encode(), b"bura tokens", "sha256")
             for each in (secret, *other_secrets)
         ]
+        self._jwks = [OctKey.import_key(key) for key in self._keys]
         self._now = now
         self._decode = lru_cache(maxsize=16_384)(self._decode_uncached)
 
     def issue(self, identity: Identity, seconds: float) -> str:
         claims = identity._asdict() | {"role": identity.role.value, "exp": self._now() + seconds}
         claims["sub"] = claims.pop("id")
-        return jwt.encode(claims, self._keys[0], _ALGORITHM)
+        return jwt.encode({"alg": _ALGORITHM}, claims, self._jwks[0], registry=_SIGNATURES)
 
     def verify(self, token: str) -> Identity:
         identity, expires_at = self._decode(token)
@@ -73,9 +77,9 @@ class Tokens:
         ]
 
     def _decode_uncached(self, token: str) -> tuple[Identity, float]:
-        for key in self._keys:
-            with suppress(jwt.InvalidTokenError, KeyError, ValueError):
-                claims = jwt.decode(token, key, [_ALGORITHM], options={"verify_exp": False})
+        for key in self._jwks:
+            with suppress(JoseError, KeyError, TypeError, ValueError):
+                claims = jwt.decode(token, key, registry=_SIGNATURES).claims
                 details = [claims[name] for name in Identity._fields[2:]]
                 return Identity(Role(claims["role"]), claims["sub"], *details), claims["exp"]
         raise Refused(Reason.TOKEN_INVALID, "That access token is not one of ours. Sign in again.")
