@@ -10,31 +10,16 @@ x-locked: &locked
   security_opt: ["no-new-privileges:true"]
   tmpfs: [/tmp]
 
+# No BURA_ setting goes under `environment`, where even an empty one would hide settings.env's.
+# Of the files under `env_file`, the last to name a setting wins.
 x-service: &service
   <<: *locked
   build: {context: ../.., dockerfile: deploy/Dockerfile}
   stop_grace_period: 30s
-  env_file: [settings.env]
-
-x-peers: &peers
-  BURA_MATCHMAKER_ADDRESS: matchmaker:50051
-  BURA_TABLE_ADDRESS: table:50052
-  BURA_COACH_ADDRESS: coach:50053
-  BURA_METRICS_PORT: "9100"
-
-x-grpc: &grpc
-  <<: *peers
-  BURA_SECRET: ${BURA_SECRET:?Run deploy/make-secrets.sh, and pass --env-file}
-  BURA_OTHER_SECRET: ${BURA_OTHER_SECRET:-}
-  BURA_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
-  BURA_MAX_CONNECTION_AGE: "30"
 
 x-stored: &stored
   <<: *service
-  environment: &stores
-    <<: *grpc
-    BURA_REDIS_URL: redis://:${REDIS_PASSWORD:?}@redis:6379
-    BURA_ARCHIVE_ADDRESS: archive:50054
+  env_file: [environment/defaults.env, environment/redis.env, settings.env, environment/tokens.env]
   depends_on:
     redis: {condition: service_healthy}
 
@@ -42,9 +27,12 @@ services:
   matchmaker:
     <<: *stored
     command: [serve, matchmaker]
-    environment:
-      <<: *stores
-      BURA_OIDC_PROVIDERS: ${BURA_OIDC_PROVIDERS:-}
+    env_file:
+      - environment/defaults.env
+      - environment/redis.env
+      - settings.env
+      - environment/tokens.env
+      - environment/oidc.env
 
   table:
     <<: *stored
@@ -53,26 +41,21 @@ services:
   archive:
     <<: *service
     command: [serve, archive]
+    env_file: [environment/defaults.env, settings.env, environment/tokens.env, environment/webhooks.env]
     environment:
-      <<: *grpc
-      BURA_DATABASE_URL: postgresql://bura@postgres/bura
-      PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:-${REDIS_PASSWORD:?}}
-      BURA_WEBHOOK_URLS: ${BURA_WEBHOOK_URLS:-}
-      BURA_WEBHOOK_SECRET: ${BURA_WEBHOOK_SECRET:-}
+      PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:-${REDIS_PASSWORD:?Run deploy/make-secrets.sh, and pass --env-file}}
     depends_on:
       postgres: {condition: service_healthy}
 
   coach:
     <<: *service
     command: [serve, coach]
-    environment:
-      <<: *grpc
-      BURA_ARCHIVE_ADDRESS: archive:50054
+    env_file: [environment/defaults.env, settings.env, environment/tokens.env]
 
   gateway:
     <<: *service
     command: [serve, gateway]
-    environment: *peers
+    env_file: [environment/defaults.env, settings.env]
 
   # It runs only when asked: docker compose ... run --rm backup
   backup:
@@ -109,10 +92,10 @@ services:
     user: "999:999"
     entrypoint: [redis-server]
     command: >-
-      --dir /data --requirepass ${REDIS_PASSWORD:?} --appendonly yes --appendfsync always --save ""
+      --dir /data --requirepass ${REDIS_PASSWORD:?Run deploy/make-secrets.sh, and pass --env-file} --appendonly yes --appendfsync always --save ""
       --maxmemory 1gb --maxmemory-policy noeviction
     environment:
-      REDISCLI_AUTH: ${REDIS_PASSWORD:?}
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?Run deploy/make-secrets.sh, and pass --env-file}
     healthcheck:
       test: [CMD, redis-cli, -e, ping]
       interval: 2s
@@ -151,7 +134,7 @@ services:
     <<: *locked
     image: grafana/grafana:12.1.0
     environment:
-      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?}
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?Run deploy/make-secrets.sh, and pass --env-file}
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/bura/dashboard.json
     ports: ["127.0.0.1:3000:3000"]
     volumes:

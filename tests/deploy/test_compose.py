@@ -40,6 +40,48 @@ async def test_settings_reach_the_services_and_ports_stay_on_loopback(tmp_path):
     assert {port["host_ip"] for port in published} == {"127.0.0.1"}
 
 
+SECRETS_FOR = {
+    "BURA_SECRET": {*SERVICES, "backup"} - {"gateway"},
+    "BURA_OTHER_SECRET": {*SERVICES, "backup"} - {"gateway"},
+    "BURA_OIDC_PROVIDERS": {"matchmaker"},
+    "BURA_WEBHOOK_URLS": {"archive"},
+    "BURA_WEBHOOK_SECRET": {"archive"},
+}
+
+
+async def test_every_setting_can_go_in_settings_env_and_a_secret_in_bura_env_wins(tmp_path):
+    deploy = shutil.copytree(DEPLOY, tmp_path / "deploy", ignore=shutil.ignore_patterns("secrets"))
+    project = Project(deploy, tmp_path, tmp_path)
+    passwords = "REDIS_PASSWORD=for-redis\nGRAFANA_PASSWORD=for-grafana\n"
+
+    async def environments(bura_env, settings_env):
+        def lines(settings):
+            return "".join(f"{name}={value}\n" for name, value in settings.items())
+
+        (tmp_path / "bura.env").write_text(passwords + lines(bura_env))
+        (deploy / "compose" / "settings.env").write_text(lines(settings_env))
+        services = await project.services()
+        return {name: services[name]["environment"] for name in (*SERVICES, "backup")}
+
+    def holders(found, name, value):
+        return {service for service, each in found.items() if each.get(name) == value}
+
+    secrets = {name: f'[{{"secret": "{name}"}}]' for name in SECRETS_FOR}
+    shipped = await environments(secrets, {})
+    assert {name: holders(shipped, name, secrets[name]) for name in secrets} == SECRETS_FOR
+    url = "redis://:for-redis@redis:6379"
+    assert holders(shipped, "BURA_REDIS_URL", url) == {"matchmaker", "table", "backup"}
+
+    names = {name for each in shipped.values() for name in each if name.startswith("BURA_")}
+    chosen = {name: f'[{{"chosen": "{name}"}}]' for name in names}
+    found = await environments({"BURA_SECRET": "made by the script"}, chosen)
+    hidden = {name for name in names if holders(found, name, chosen[name]) != set(found)}
+    assert hidden == {"BURA_SECRET"}
+
+    both = await environments(secrets, chosen)
+    assert {name: holders(both, name, secrets[name]) for name in secrets} == SECRETS_FOR
+
+
 async def test_its_edge_carries_the_websocket_and_grpc_web(tmp_path):
     await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, secrets := tmp_path / "secrets")
     async with Project(DEPLOY, secrets, tmp_path).up():
