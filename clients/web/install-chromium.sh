@@ -2,13 +2,13 @@
 # Makes sure that there is a browser for the tests: $CHROMIUM, one on PATH, or Playwright's own.
 set -euo pipefail
 
-if [[ ${CHROMIUM:-} ]] || command -v chromium >/dev/null; then
+if [[ ${CHROMIUM:-} ]] || command -v chromium-headless-shell >/dev/null; then
   exit 0
 elif [[ $EUID == 0 ]] && grep -qs '^ID=debian' /etc/os-release; then
-  echo "==> Installing Chromium and Georgian fonts"
+  echo "==> Installing Chromium's headless shell and Georgian fonts"
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    chromium fonts-noto-core >/dev/null
+    chromium-headless-shell fonts-noto-core >/dev/null
 else
-  playwright install chromium
+  playwright install --only-shell chromium
 fi

@@ -2,13 +2,24 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+// The whole browser would also build a window, with pages of its own, for every visitor.
+const onPath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .map((folder) => join(folder, "chromium-headless-shell"));
+
+/** These wait out a server's real timeouts, so they go first, while there is other work to do. */
+const TIMEOUTS = ["absence.spec.ts", "finding.spec.ts", "tournaments.spec.ts"];
 
 export default defineConfig({
   testDir: "tests",
-  testIgnore: "browsers/**",
+  projects: [
+    { name: "unit", testDir: "tests/unit", workers: 1 },
+    { name: "timeouts", testMatch: TIMEOUTS, workers: 2 },
+    { name: "pages", testIgnore: ["**/tests/unit/**", "**/tests/browsers/**", ...TIMEOUTS] },
+  ],
   fullyParallel: true,
-  workers: 2,
+  // A test spends much of its time waiting, so two workers leave two cores half idle.
+  workers: 4,
   forbidOnly: true,
   reporter: "list",
   timeout: 480_000,

@@ -133,10 +133,13 @@ export async function toAct(pages: Page[]): Promise<Page> {
   const isToAct = () => Promise.all(pages.map((page) => page.locator(".actions button").count()));
   let found: Page | undefined;
   await expect
-    .poll(async () => {
-      found = pages[(await isToAct()).findIndex(Boolean)];
-      return found !== undefined;
-    })
+    .poll(
+      async () => {
+        found = pages[(await isToAct()).findIndex(Boolean)];
+        return found !== undefined;
+      },
+      { intervals: [50, 100] },
+    )
     .toBe(true);
   return found as Page;
 }

@@ -1,13 +1,27 @@
 import { expect, type Page } from "@playwright/test";
 import axe from "axe-core";
 
+declare global {
+  interface Window {
+    axe: typeof axe;
+  }
+}
+
 /** The page fits its screen, and axe finds nothing that would stop a screen reader or a keyboard. */
 export async function expectSound(page: Page): Promise<void> {
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   expect(width).toBeLessThanOrEqual(page.viewportSize()?.width ?? 0);
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
-  expect(violations.map(({ id, nodes }) => [id, ...nodes.map((node) => node.html)])).toEqual([]);
+  if (await page.evaluate(() => !("axe" in window))) await page.evaluate(axe.source);
+  // Every rule runs. Describing all that passes, and sending it here, would take longer than that.
+  const violations = await page.evaluate(async () => {
+    const results = await window.axe.run({
+      preload: false,
+      resultTypes: ["violations"],
+      selectors: false,
+    });
+    return results.violations.map(({ id, nodes }) => [id, ...nodes.map((node) => node.html)]);
+  });
+  expect(violations).toEqual([]);
 }
 
 /** The pairs among `parts` that cover each other by more than a pixel. */
