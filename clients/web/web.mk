@@ -8,9 +8,9 @@ JQ := $(if $(shell command -v jq),,.tools/jq/bin/jq)
 GECKODRIVER := $(if $(shell command -v geckodriver),,.tools/geckodriver/bin/geckodriver)
 WEB_TOOLS := $(abspath $(dir $(NODE) $(JQ) $(GRPCURL) $(GECKODRIVER)) $(WEB)/node_modules/.bin $(BIN))
 
-.PHONY: web test-web test-browsers test-oidc bench-calls web-stubs lint-web
+.PHONY: web test-web test-browsers node-tools bench-calls web-stubs lint-web
 
-web test-web test-browsers test-oidc bench-calls web-stubs lint-web %/node_modules/.installed: \
+web test-web test-browsers bench-calls web-stubs lint-web %/node_modules/.installed: \
 	export PATH := $(subst $() ,:,$(WEB_TOOLS)):$(PATH)
 
 # After a change to clients/web or proto/.
@@ -28,8 +28,8 @@ lint-web: web-stubs
 		{ echo "The web table's build is out of date. Run: make web"; exit 1; }
 	$(BIN)/python scripts/generate_reference.py --check
 
-test-web: lint-web $(GRPCURL) $(JQ)
-	$(PYTEST) tests/examples/check_examples.py
+# The unit tests and the tests in Chromium. ARGS go to Playwright: ARGS="--project unit".
+test-web: lint-web
 	$(WEB)/install-chromium.sh
 	cd $(WEB) && playwright test $(ARGS)
 
@@ -38,9 +38,8 @@ test-browsers: install $(WEB)/node_modules/.installed $(GECKODRIVER)
 	$(WEB)/install-browsers.sh
 	cd $(WEB) && xvfb-run -a -s "-screen 0 1600x1100x24" playwright test -c tests/browsers $(ARGS)
 
-# Against npm's oidc-provider, which is among the web table's tools.
-test-oidc: install $(WEB)/node_modules/.installed
-	$(PYTEST) tests/oidc
+# What tests/examples and tests/oidc run. They need WEB_TOOLS on their PATH.
+node-tools: web-stubs $(GRPCURL) $(JQ)
 
 bench-calls: install $(WEB)/node_modules/.installed
 	$(BIN)/python -m benchmarks.worst_cpu
