@@ -1,6 +1,7 @@
 /** Players who come and go. */
 
 import { expect, type Page } from "@playwright/test";
+import type { Visit } from "./fixtures";
 import { button, invitationLink, start, toAct } from "./playing";
 
 /** Absence is noticed in seconds. */
@@ -25,8 +26,6 @@ export const said = (text: string) =>
   );
 
 export const notice = (page: Page) => page.locator(".notice");
-
-type Visit = (options?: { at?: string; device?: object }) => Promise<Page>;
 
 /** Nino and Levan, dealt in with no clock. */
 export async function friends(visit: Visit, device?: object): Promise<[Page, Page]> {

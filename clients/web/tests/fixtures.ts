@@ -10,7 +10,13 @@ export const DESKTOP = { viewport: { width: 1440, height: 900 } };
 const NETWORK_FAILURE = /Failed to load res|^WebSocket connection to '\S+' failed/;
 
 /** Opens the site in a browser of its own, as a first-time visitor. */
-type Visit = (options?: { device?: object; locale?: string; at?: string }) => Promise<Page>;
+export type Visit = (options?: {
+  device?: object;
+  locale?: string;
+  at?: string;
+  /** Whether `page.clock` holds the page's timers from the first, so that a test can skip a wait. */
+  withClock?: boolean;
+}) => Promise<Page>;
 
 export const test = base.extend<
   { visit: Visit; reverseProxy: ReverseProxy },
@@ -40,7 +46,7 @@ export const test = base.extend<
   visit: async ({ browser, server }, use) => {
     const contexts: BrowserContext[] = [];
     const faults: string[] = [];
-    await use(async ({ device = DESKTOP, locale = "en-GB", at = "" } = {}) => {
+    await use(async ({ device = DESKTOP, locale = "en-GB", at = "", withClock = false } = {}) => {
       const address = new URL(at, server.url);
       const preferences = {
         name: "bura.preferences",
@@ -56,6 +62,7 @@ export const test = base.extend<
         },
       });
       contexts.push(context);
+      if (withClock) await context.clock.install();
       const page = await context.newPage();
       page.on("pageerror", (error) => faults.push(String(error.stack)));
       page.on("console", (message) => {

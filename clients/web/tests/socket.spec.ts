@@ -14,6 +14,10 @@ import {
   version,
 } from "./playing";
 
+/** How long the page waits for a move's answer, and for any frame at all. */
+const MOVE_TIMEOUT_MS = 6000;
+const SILENCE_MS = 14_000;
+
 /** Fills with what the page sends on its sockets, after each one's token. */
 function framesSentBy(page: Page) {
   const subscriptions: { resumeFrom?: { version: number | bigint } }[] = [];
@@ -31,10 +35,10 @@ function framesSentBy(page: Page) {
 
 const ownMoves = (page: Page) => page.locator(".line-move", { hasText: "Nino" });
 
-async function playOnce(page: Page): Promise<void> {
+async function playOnce(page: Page, meanwhile?: () => Promise<void>): Promise<void> {
   const made = await ownMoves(page).count();
   await ownTurn(page);
-  await making(page, () => playCarelessly(page));
+  await making(page, () => playCarelessly(page).then(meanwhile));
   await ownTurn(page);
   await expect(ownMoves(page)).toHaveCount(made + 1);
 }
@@ -165,9 +169,15 @@ test("a socket that leaves a move unanswered is replaced", async ({
   visit,
   reverseProxy: proxy,
 }) => {
-  const page = await inMidHand(await visit({ at: proxy.url }));
+  const page = await visit({ at: proxy.url, withClock: true });
+  const { moveIds } = framesSentBy(page);
+  await inMidHand(page);
+  const sent = moveIds.length;
   proxy.dropFramesFrom("browser");
-  await playOnce(page);
+  await playOnce(page, async () => {
+    await expect.poll(() => moveIds.length).toBeGreaterThan(sent);
+    await page.clock.fastForward(MOVE_TIMEOUT_MS);
+  });
   expect(proxy.upgrades).toBe(2);
 });
 
@@ -175,10 +185,11 @@ test("a socket that falls silent, or that a proxy closes, is replaced", async ({
   visit,
   reverseProxy: proxy,
 }) => {
-  const page = await visit({ at: proxy.url });
+  const page = await visit({ at: proxy.url, withClock: true });
   const { subscriptions } = framesSentBy(page);
   await inMidHand(page);
   proxy.dropFramesFrom("gateway");
+  await page.clock.fastForward(SILENCE_MS);
   await expect.poll(() => subscriptions.length).toBe(2);
   await playOnce(page);
   proxy.closeSocketsNormally();
