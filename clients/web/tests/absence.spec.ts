@@ -59,7 +59,7 @@ test("the host frees the seat of a friend who has gone", async ({ visit }) => {
 
 test("an abort names who did not come", async ({ visit, server }) => {
   const host = await newAccount(server.url, "Tamar");
-  const options = { rules: { variant: 1 }, startWhenFull: true };
+  const options = { rules: { variant: 1 }, startWhenFull: true, needsPresence: false };
   const { invitation } = await host.api(InvitationService).createInvitation({ options });
   const [friend, late] = [await visit({ at: `#/join/${invitation?.code}` }), await visit()];
   await host.open(late, "how");
