@@ -1,21 +1,33 @@
 import { expect, type Page } from "@playwright/test";
+import { newAccount } from "./account";
 import { SMALL_PHONE, test } from "./fixtures";
 import {
   button,
-  cardsIn,
   choose,
   chooseHouseRules,
   invitationLink,
   layCard,
   making,
+  ownTurn,
   replayedScore,
   start,
   toAct,
   verb,
 } from "./playing";
+import { recordOf } from "./records";
 import { expectSound } from "./soundness";
 
 const otherOf = (pages: Page[], page: Page) => pages.find((each) => each !== page) ?? page;
+
+/** Picks a card that beats the one that was led, and says whether there is one. */
+async function pickToBeat(page: Page): Promise<boolean> {
+  for (const [index, card] of (await page.locator(".hand button").all()).entries()) {
+    await page.keyboard.press(`${index + 1}`);
+    await expect(card).toHaveAttribute("aria-pressed", "true");
+    if (await verb(page, "B").and(page.locator(":enabled")).count()) return true;
+  }
+  return false;
+}
 
 test("a match to 3 with molodka and Crawford, and its rematch", async ({ visit }) => {
   const host = await visit();
@@ -42,16 +54,28 @@ test("a match to 3 with molodka and Crawford, and its rematch", async ({ visit }
   for (const page of [first, second, first]) await winByRaising(page);
   await expectScore(2, 1);
 
+  async function expectCrawford(page: Page, key: string) {
+    await expect(verb(page, key)).toBeVisible();
+    await expect(page.locator(".stake")).toContainText("Crawford no raises");
+    await expect(page.locator(".line-deal").last()).toContainText(/Hand 4.*Crawford hand/);
+    await expect(verb(page, "R")).toHaveCount(0);
+  }
+  // The side that is ahead loses this hand: as soon as it can take a trick, it declares too few.
   for (let trick = 0; trick < 10; trick++) {
-    if (trick === 5) await second.reload();
-    for (const page of [second, first]) {
-      await expect(verb(page, page === second ? "L" : "T")).toBeVisible();
-      await expect(page.locator(".stake")).toContainText("Crawford no raises");
-      await expect(page.locator(".line-deal").last()).toContainText(/Hand 4.*Crawford hand/);
-      await expect(verb(page, "R")).toHaveCount(0);
-      if (trick === 1) await expectSound(page);
-      await making(page, () => layCard(page));
+    if (trick === 1) await second.reload();
+    await expectCrawford(second, "L");
+    if (trick === 1) await expectSound(second);
+    await making(second, () => layCard(second));
+    await expectCrawford(first, "T");
+    if (trick === 1) await expectSound(first);
+    const hasStock = trick < 6;
+    if (trick > 0 && hasStock && (await pickToBeat(first))) {
+      await verb(first, "B").click();
+      await expectCrawford(first, "D");
+      await verb(first, "D").click();
+      break;
     }
+    await making(first, () => layCard(first));
   }
   await expectScore(2, 2);
 
@@ -73,44 +97,44 @@ test("a match to 3 with molodka and Crawford, and its rematch", async ({ visit }
   await expect(host.locator(".review")).toContainText("Molodka · Crawford", { timeout: 120_000 });
 });
 
-/** How much a card is worth keeping, given the rest of the hand. */
-type Keeping = (card: string, hand: string[], trump: string) => number;
-const suited: Keeping = (card, hand, trump) =>
-  card.endsWith(trump) ? 0 : hand.filter((each) => each.at(-1) === card.at(-1)).length;
-const aces: Keeping = (card) => Number(card.startsWith("A"));
-
-// Nobody can fix a deal, so both seats collect. That succeeds in about every other hand, of 41.
-for (const [name, worth] of [
-  ["Molodka", suited],
-  ["Three aces", aces],
+for (const [name, house, hand] of [
+  ["Molodka", { molodka: true }, "KH QH JH"],
+  ["Three aces", { three_aces: true }, "AS AH AD"],
 ] as const) {
-  test(`${name} is announced by its own name`, async ({ visit }) => {
-    test.slow();
-    const host = await visit();
-    await host.getByLabel("Another number of points").selectOption("21");
-    await chooseHouseRules(host, name);
-    const guest = await visit({ at: await invitationLink(host, "Nino") });
-    await start(guest, "Levan", "Sit here");
-    const pages = [host, guest];
+  const named = new RegExp(name, "i");
 
-    let holder = await toAct(pages);
-    while (!(await button(holder, name).isVisible())) {
-      const hand = (await cardsIn(holder, ".hand")).map(String);
-      const trump = (await holder.locator(".stock .chip").getAttribute("aria-label")) ?? "";
-      const worths = hand.map((card) => worth(card, hand, trump.charAt(0).toUpperCase()));
-      await making(holder, () => layCard(holder, worths.indexOf(Math.min(...worths))));
-      holder = await toAct(pages);
-    }
-    const other = otherOf(pages, holder);
-    const named = new RegExp(name, "i");
-    // The coach would raise first.
-    await button(holder, "Davi ×2").click();
-    await button(other, "Accept").click();
-    await expect(holder.locator(".prompt")).toContainText(named);
-    await expect(holder.locator(".ranked.best .move-text")).toContainText(name);
-    await expect(holder.locator(".ranked.best small")).toContainText(named);
+  /** The coach and the computer would raise first, if they could. */
+  async function sitDown(page: Page, site: string, terms: object) {
+    const account = await newAccount(site);
+    const record = { ...terms, house, raises: false };
+    await account.open(page, `table/${await account.practise(record)}`);
+    await ownTurn(page);
+  }
+
+  async function expectListed(page: Page) {
+    await expect(page.locator(".line-result", { hasText: name })).toHaveCount(1);
+    await expect(page.locator(".line-move", { hasText: `has ${name}` })).toHaveCount(1);
+  }
+
+  test(`${name} is offered and advised by its own name`, async ({ visit, server }) => {
+    const page = await visit();
+    // One hand, since in the next the computer might be dealt the same.
+    await sitDown(page, server.url, {
+      ...recordOf([hand, "JS QD KD"], "QC", "1 lead JS"),
+      target: 1,
+    });
+    await expect(page.locator(".prompt")).toContainText(named);
+    await expect(page.locator(".ranked.best .move-text")).toContainText(name);
+    await expect(page.locator(".ranked.best small")).toContainText(named);
+    await button(page, name).click();
+    await expectListed(page);
+  });
+
+  test(`${name} is announced to the other side by its own name`, async ({ visit, server }) => {
+    const page = await visit();
+    await sitDown(page, server.url, recordOf(["JS QD KD", hand], "QC", ""));
     // These last under a second, which polling could miss, even at every frame.
-    const seen = await other.evaluateHandle((name) => {
+    const seen = await page.evaluateHandle((name) => {
       const places = new Set<string>();
       new MutationObserver(() => {
         for (const place of ["bubble", "plaque", "tag"]) {
@@ -120,14 +144,11 @@ for (const [name, worth] of [
       }).observe(document.body, { subtree: true, childList: true, characterData: true });
       return places;
     }, name.toLowerCase());
-    await button(holder, name).click();
+    await layCard(page);
     await expect
       .poll(() => seen.evaluate((places) => [...places].sort()))
       .toEqual(["bubble", "plaque", "tag"]);
-    for (const page of pages) {
-      await expect(page.locator(".line-result", { hasText: name })).toHaveCount(1);
-      await expect(page.locator(".line-move", { hasText: `has ${name}` })).toHaveCount(1);
-    }
+    await expectListed(page);
   });
 }
 

@@ -1,3 +1,5 @@
+/** A whole match in each variant, from the lobby to its record. */
+
 import { expect, type Page } from "@playwright/test";
 import { PHONE, test } from "./fixtures";
 import {
@@ -12,10 +14,12 @@ import {
 } from "./playing";
 import { expectSound } from "./soundness";
 
+const TARGET = 3;
+
 /** Opens the review, and checks the score on the screen against the rules. */
 async function expectTrueScore(page: Page): Promise<void> {
   const shown = (await page.locator(".final-score").innerText()).split(" : ").map(Number);
-  expect(Math.max(...shown)).toBeGreaterThanOrEqual(7);
+  expect(Math.max(...shown)).toBeGreaterThanOrEqual(TARGET);
   await expectSound(page);
   await page.locator('.plaque a[href*="review"]').click();
   expect(await replayedScore(page)).toEqual(shown);
@@ -23,7 +27,7 @@ async function expectTrueScore(page: Page): Promise<void> {
 
 test("two against two, by touch on a phone, in Georgian", async ({ visit }) => {
   const page = await visit({ device: PHONE, locale: "ka-GE" });
-  await choose(page, "2 × 2", "7");
+  await choose(page, "2 × 2", String(TARGET));
   await page.getByLabel("თქვენი სახელი").fill("ნინო");
   await button(page, "თამაშის დაწყება").tap();
   await expect(page.locator(".hand button")).toHaveCount(5);
@@ -38,32 +42,22 @@ test("two against two, by touch on a phone, in Georgian", async ({ visit }) => {
 
 test("five-card by keyboard, then its review", async ({ visit }) => {
   const page = await visit();
-  await choose(page, "5 cards", "7");
+  await choose(page, "5 cards", String(TARGET));
   await start(page, "Nino", "Play the computer");
   await expect(page.getByText("Chance to win the hand")).toBeVisible();
   await page.keyboard.press("C");
   await expect(page.getByText("Chance to win the hand")).toBeHidden();
   await playToTheEnd(page, () => playCarelessly(page));
   await expectTrueScore(page);
-
-  await expect(page.locator(".mark").first()).toBeVisible({ timeout: 120_000 });
-  const count = await page.locator(".mark").count();
-  for (let step = 0; step < count; step++) {
-    await expect(page.locator(".step")).toHaveText(`${step + 1} / ${count}`);
-    await expect(page.locator(".mark").nth(step)).toHaveAttribute("aria-pressed", "true");
-    const [played, best] = await page.locator(".mistake .move-text").all();
-    expect(await played?.innerHTML()).not.toEqual(await best?.innerHTML());
-    await page.keyboard.press("ArrowRight");
-  }
-  await expectSound(page);
+  await expect(page.locator(".graph")).toBeVisible({ timeout: 120_000 });
 });
 
 test("three-card by mouse with the coach, then its history", async ({ visit }) => {
   const page = await visit();
-  await choose(page, "3 cards", "7", "Strong");
+  await choose(page, "3 cards", String(TARGET), "Strong");
   await start(page, "Nino", "Play the computer");
   await expect(page.locator(".hand button")).toHaveCount(3);
-  await expect(page.locator(".top-bar")).toContainText("3 cards · to 7");
+  await expect(page.locator(".top-bar")).toContainText(`3 cards · to ${TARGET}`);
   await playToTheEnd(page, () => followTheCoach(page, "click"));
   const score = await page.locator(".final-score").innerText();
   await expectTrueScore(page);

@@ -1,6 +1,6 @@
 const RANKS = ["A", "10", "K", "Q", "J", "9", "8", "7", "6"];
 
-/** One unfinished hand, with the moves' first seat to lead. The cards that are not named make the
+/** One unfinished hand, with the moves' first seat to lead, or seat 0. The cards that are not named make the
  * stock, spades first. */
 export function recordOf(hands: string[], trump: string, moves: string) {
   const cards = hands.map((hand) => hand.split(" "));
@@ -10,5 +10,8 @@ export function recordOf(hands: string[], trump: string, moves: string) {
   const deck = [..."SHDC"].flatMap((suit) => ranks.map((rank) => rank + suit));
   const named = [...cards.flat(), trump];
   const stock = [...deck.filter((card) => !named.includes(card)), trump];
-  return { variant, hands: [{ leader: Number(moves[0]), cards, stock, moves: moves.split("; ") }] };
+  return {
+    variant,
+    hands: [{ leader: Number(moves[0] ?? 0), cards, stock, moves: moves ? moves.split("; ") : [] }],
+  };
 }

@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { Label } from "../src/gen/bura/v1/coach_pb";
+import { Variant } from "../src/gen/bura/v1/game_pb";
 import { ProgressService } from "../src/gen/bura/v1/progress_pb";
 import { ReplayService } from "../src/gen/bura/v1/replay_pb";
 import { TableService } from "../src/gen/bura/v1/table_pb";
@@ -54,6 +55,21 @@ test("a match is replayed from a seat or open, by its links, and played on from"
   const stranger = await visit({ at: `#/replay/${tableId}/2-0-open` });
   await expect(stranger.getByRole("alert")).toContainText("seat");
   await expect(stranger.locator("[data-card]")).toHaveCount(0);
+});
+
+test("a review steps through a match's mistakes by keyboard", async ({ visit, server }) => {
+  const [page, account] = [await visit(), await newAccount(server.url)];
+  await account.open(page, `review/${await account.playBadly(Variant.FIVE_CARD)}`);
+  await expect(page.locator(".mark").first()).toBeVisible({ timeout: 120_000 });
+  const count = await page.locator(".mark").count();
+  for (let step = 0; step < count; step++) {
+    await expect(page.locator(".step")).toHaveText(`${step + 1} / ${count}`);
+    await expect(page.locator(".mark").nth(step)).toHaveAttribute("aria-pressed", "true");
+    const [played, best] = await page.locator(".mistake .move-text").all();
+    expect(await played?.innerHTML()).not.toEqual(await best?.innerHTML());
+    await page.keyboard.press("ArrowRight");
+  }
+  await expectSound(page);
 });
 
 test("progress reviews a new match, and its mistakes come back as puzzles", async ({
