@@ -44,7 +44,7 @@ def _faults_of(pattern: str, language: str, english: str) -> Iterator[str]:
     except ValueError as error:
         yield f"does not parse: {error}"
         return
-    if english.strip() and not pattern.strip():
+    if not pattern.strip() and any(map(str.isalnum, english)):  # A separator may be blank.
         yield "is empty"
     for name in message.names:
         if not name.isidentifier():

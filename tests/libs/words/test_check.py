@@ -80,6 +80,10 @@ def test_a_sound_translation_passes(russian):
     assert faults_in({"en": {"a.b": POINTS}, "ru": {"a.b": russian}}) == []
 
 
+def test_a_text_with_no_words_may_be_blank():
+    assert faults_in({"en": {"a.separator": ","}, "ru": {"a.separator": " "}}) == []
+
+
 def test_english_is_checked_too():
     english = {"a.b": "{n, selectordinal, one {#st} other {#th}}", "a.c": "{"}
     ordinal, unparsed = faults_in({"en": english})
