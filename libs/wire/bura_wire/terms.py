@@ -35,7 +35,7 @@ def variant_to_proto(variant: Variant) -> game_pb2.Variant.ValueType:
 
 
 def is_standard(rules: Rules) -> bool:
-    """Any other rules make a house table, which a server from before house rules must not touch."""
+    """Whether they have no house rule, and a target that a rated match may have."""
     return rules.house == STANDARD and rules.target in TARGETS
 
 

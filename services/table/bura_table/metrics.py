@@ -28,5 +28,5 @@ ARCHIVE_LAG = Gauge(
 )
 DAMAGED_LOGS = Counter("bura_damaged_logs", "Logs set aside, and reads of damaged finished ones.")
 NEWER_FORMATS = Counter(
-    "bura_newer_format_tables", "Times that a table was left to a replica of a later release."
+    "bura_newer_format_tables", "Times that a table in a later release's format fell due."
 )

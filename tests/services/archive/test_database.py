@@ -109,16 +109,12 @@ async def test_a_start_waits_for_another_replicas_migration(start_archive, datab
     await (await starting).store(finished())
 
 
-async def test_it_serves_on_a_later_schema_but_does_not_vouch_for_it(start_archive, sql):
+async def test_it_does_not_start_on_a_later_schema(start_archive, sql):
     later = sql((await start_archive()).url)
-    later.exec_driver_sql("ALTER TABLE matches ADD COLUMN tournament TEXT")
     later.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
-    archive = await start_archive(later.engine.url.render_as_string(hide_password=False))
-    stored = await archive.store(finished())
-    assert ids_of(await archive.results()) == stored
-    for call in (archive.dump(), archive.erase("someone")):
-        with pytest.raises(grpc.RpcError, match="A later release"):
-            await call
+    with pytest.raises(CannotStart, match="A later release"):
+        await start_archive(later.engine.url.render_as_string(hide_password=False))
+    assert later.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() == "9999"
 
 
 @pytest.mark.usefixtures("only_on_postgresql")

@@ -125,7 +125,7 @@ async def test_a_later_releases_table_is_left_as_it_is(services, match, do, gues
     await do("RPUSH", log, *later)
     await fall_due(services, table.id)
 
-    await eventually(lambda: "left to a later release" in services.tables[0].output)
+    await eventually(lambda: "a table has a later format" in services.tables[0].output)
     with refused("NEWER_FORMAT", "UNAVAILABLE"):
         await stub(TableServiceStub, services.tables[0]).GetTable(
             table_pb2.GetTableRequest(table_id=table.id), metadata=bearer(clients[0])

@@ -70,7 +70,7 @@ async def read_all(redis: Redis) -> AsyncIterator[KeyPart]:
 
 
 async def delete_all(redis: Redis) -> None:
-    """An earlier release's services ignore the fence, so first they lose all reason to act."""
+    """A stalled service may act before it sees the fence, so first it loses all reason to."""
     for names in reversed(_DRIVING_KEYS):
         await delete(redis, names)
     async for names in data_keys(redis):
@@ -78,7 +78,7 @@ async def delete_all(redis: Redis) -> None:
 
 
 async def promote_all(redis: Redis) -> None:
-    """Seeing a booking without its log, a matchmaker would deal the match again."""
+    """Seeing a booking without its log, a stalled matchmaker would deal the match again."""
     last = set(chain.from_iterable(_DRIVING_KEYS))
     async for names in staged_keys(redis):
         await promote(redis, set(names) - last)

@@ -20,7 +20,6 @@ from bura_archive.domain.matches import (
 )
 from bura_archive.storage import audit, erasing, history, matches, puzzles, results, reviews
 from bura_archive.storage.database import Database
-from bura_archive.storage.dumps import check_schema_is_known
 from bura_serving.calls.audit import cursor_of
 from bura_serving.calls.pages import Page, bad_page_token
 from bura_serving.calls.rpc import Call
@@ -129,7 +128,6 @@ class ArchiveServicer:
             checked_account_id(request.account_id),
             time.monotonic() + _ERASE_SECONDS,
         )
-        await self._database.read(check_schema_is_known)
         response = api.EraseAccountResponse()
         while True:
             progress = await self._database.write(erasing.erase_some, account_id)

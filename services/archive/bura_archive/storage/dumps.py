@@ -8,7 +8,7 @@ from sqlalchemy import Connection, exc, exists, select
 
 from bura_archive.domain.dump_format import FrameReader, bad_dump, frame, row_frames
 from bura_archive.storage.dialects import begin, dialect_of
-from bura_archive.storage.migrating import known_revisions, revision_of
+from bura_archive.storage.migrating import known_revisions
 from bura_archive.storage.schema import erased_accounts, head, metadata
 from bura_serving.refusals import Reason, Refused
 
@@ -16,20 +16,10 @@ _ROWS_A_FRAME = 500
 _MAX_UNERASED = 1000
 
 
-def check_schema_is_known(connection: Connection) -> None:
-    """A later release's schema may have tables that this code would leave out."""
-    if revision_of(connection) not in known_revisions():
-        raise Refused(
-            Reason.ARCHIVE_UNAVAILABLE,
-            "A later release has migrated the database. Upgrade this archive first.",
-        )
-
-
 class Dump:
     def __init__(self, connection: Connection) -> None:
         self.counts = Counter(dict.fromkeys(metadata.tables, 0))
         begin(connection, dialect_of(connection).begin_snapshot)
-        check_schema_is_known(connection)
         self._frames = self._every_frame(connection)
 
     def read(self, connection: Connection) -> bytes:
@@ -54,7 +44,6 @@ class Load:
         self._reader = FrameReader()
         self._has_begun = self._has_ended = False
         begin(connection, dialect_of(connection).begin_load)
-        check_schema_is_known(connection)
         self._erased = set(connection.scalars(select(erased_accounts.c.account_id)))
         for table in metadata.tables.values():
             if table is not head and connection.scalar(select(exists().select_from(table))):

@@ -11,6 +11,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
 from bura_archive.storage.dialects import begin, dialect_of
+from bura_serving.errors import CannotStart
 
 log = structlog.get_logger()
 
@@ -23,12 +24,7 @@ def known_revisions() -> list[str]:
     return [script.revision for script in ScriptDirectory(_SCRIPTS).walk_revisions()]
 
 
-def revision_of(connection: Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
-
-
 def migrate(connection: Connection) -> None:
-    """A later release's schema is left as it is: migrations only add, so this code runs on it."""
     if not _is_behind(connection):
         return
     begin(connection, dialect_of(connection).begin_migration)
@@ -41,4 +37,11 @@ def migrate(connection: Connection) -> None:
 
 
 def _is_behind(connection: Connection) -> bool:
-    return revision_of(connection) in (None, *known_revisions()[1:])
+    """Refuses a later release's schema, whose new tables erasing and backups would miss."""
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision not in (None, *known_revisions()):
+        raise CannotStart(
+            "A later release has migrated the database. "
+            "Run that release, or restore a backup into an empty database."
+        )
+    return revision != known_revisions()[0]

@@ -83,7 +83,7 @@ class Sweeper:
         except Refused as refusal:  # Anything else is tried again when its lease ends.
             if refusal.reason is Reason.NEWER_FORMAT:
                 metrics.NEWER_FORMATS.inc()
-                log.warning("left to a later release", table_id=table_id, cause=str(refusal))
+                log.warning("a table has a later format", table_id=table_id, cause=str(refusal))
                 self._leave(shard, leased, _NEWER_FORMAT_SECONDS)
         except Exception as error:
             report_failure(error, table_id=table_id)

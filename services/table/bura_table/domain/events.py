@@ -47,14 +47,14 @@ class Removal(IntEnum):
 class Stopped(NamedTuple):
     stop: Stop
     removal: Removal | None = None
-    """Stored after the seat, where version 0.1.0 does not look."""
+    """Stored after the seat, if there is one."""
 
 
 class Returned(NamedTuple):
     """A player took their seat back from a stand-in. Not a game event: no move goes stale by it.
 
-    Before the first deal it names who aborts the match in the next event. A seat in that event
-    would make version 0.1.0 count a loss.
+    Before the first deal it names who aborts the match in the next event, which is stored with no
+    seat: a seat there is the loser's.
     """
 
     seat: int

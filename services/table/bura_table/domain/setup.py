@@ -19,15 +19,15 @@ from bura_wire.terms import is_standard
 FORMAT = 2
 """Of a table's stored log and archive. Whatever reads format N must read every earlier one."""
 _STANDARD_FORMAT = 1
-"""Only house, practice and tournament tables need format 2. The others play on version 0.1.0."""
+"""House, practice and tournament tables are stored in format 2, and the others in format 1."""
 
 
 class UnknownFormat(Refused):
-    """Not damage: a later release wrote the table, and a replica of that release can serve it."""
+    """Not damage: a later release wrote the table, so it must be left as it is."""
 
     def __init__(self, what: str) -> None:
-        sentence = f"This server is too old for that table, which has {what}. Try again."
-        super().__init__(Reason.NEWER_FORMAT, sentence, retry_after=0.25)
+        sentence = f"This server is too old for that table, which has {what}."
+        super().__init__(Reason.NEWER_FORMAT, sentence)
 
 
 class Participant(NamedTuple):
@@ -72,7 +72,7 @@ class Setup(NamedTuple):
 
     @property
     def is_house_table(self) -> bool:
-        """Whether version 0.1.0 would misread it, as it would a practice or tournament table."""
+        """Whether it is stored in format 2, with its deadline and result under the house keys."""
         return bool(self.start or self.tournament) or not is_standard(self.rules)
 
     @property

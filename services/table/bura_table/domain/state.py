@@ -70,7 +70,7 @@ class TableState(NamedTuple):
 
     @classmethod
     def opened(cls, setup: Setup, stored_body: bytes = b"") -> "TableState":
-        """A stored body is kept as it is: a later release may write the same setup differently."""
+        """A stored body is kept as it is: encoding its setup again might change the hashes."""
         reserve_ms = setup.clock.reserve_ms if setup.clock else 0
         seats = tuple(SeatState(None if p.account_id else b"", reserve_ms) for p in setup.players)
         at, event = setup.opened_at, Opened(setup)

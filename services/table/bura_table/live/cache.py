@@ -226,7 +226,7 @@ class TableCache:
             self._is_sync_scheduled = False
             try:
                 await self.sync()
-            except Refused as refusal:  # Another replica may reach Redis, or know the format.
+            except Refused as refusal:  # Another replica may reach Redis.
                 self._audience.abort_streams(refusal)
             except Exception:
                 self._audience.abort_streams(internal_error())

@@ -10,7 +10,7 @@ from bura_table.domain.state import BrokenLog, fold
 from bura_table.live.audience import Audience
 from bura_table.live.cache import TableCache
 from bura_table.storage import notifications
-from bura_table.storage.notifications import ChatChanged, EntriesAppended, PresenceChanged
+from bura_table.storage.notifications import EntriesAppended, PresenceChanged, SyncNeeded
 from bura_table.storage.store import TableStore
 
 _MAX_DEFERRED = 32
@@ -42,7 +42,7 @@ class NotificationListener:
         match notifications.decode(payload):
             case PresenceChanged(connected) if connected != self._audience.attendance.connected:
                 cache.schedule_sync()  # It may be older than the last sync, so read again.
-            case ChatChanged():
+            case SyncNeeded():
                 cache.schedule_sync()
             case EntriesAppended(length, entries) if state and length >= state.length:
                 if entries[-1] != state.entry:

@@ -1,5 +1,5 @@
 -- What a table keeps beside its log: its first mutes, whether it allows claims, and when each seat was
--- last seen. They are in the chat's hash, which every release backs up and deletes with the table.
+-- last seen. They are in the chat's hash, which is backed up and deleted with the table.
 local log, chat, clock, channel = unpack(KEYS)
 local action = ARGV[1]
 

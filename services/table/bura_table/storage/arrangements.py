@@ -1,4 +1,4 @@
-"""What a table keeps beside its log, so that a replica of version 0.1.0 can still read that."""
+"""What a table keeps beside its log: its first mutes, and whether and when it allows claims."""
 
 from typing import Any
 

@@ -16,7 +16,7 @@ class ShardKeys(NamedTuple):
     outbox: str
     house_deadlines: str
     house_outbox: str
-    """House tables have their own, where a replica from before house rules cannot lease them."""
+    """The deadlines and results of tables for which `Setup.is_house_table` holds."""
     archive_outbox: str
     """Each consumer but the matchmaker has one like this, named after it, which holds table ids."""
 

@@ -1,7 +1,6 @@
 """The payloads that tell other replicas, by pub/sub, that a table has changed.
 
-The first byte is the kind. commit.lua publishes `E`, sync.lua `P`, and chat.lua `C`. Replicas of
-two releases share these channels during a rollout, so a kind's layout never changes.
+The first byte is the kind. commit.lua publishes `E`, sync.lua `P`, and other scripts `C`.
 """
 
 from typing import NamedTuple
@@ -20,14 +19,13 @@ class PresenceChanged(NamedTuple):
     """Seats, as a bit mask."""
 
 
-class ChatChanged(NamedTuple):
-    """It carries nothing: the receiver reads the chat from Redis."""
+class SyncNeeded(NamedTuple):
+    """The chat, the options or the log has changed, and the receiver reads it from Redis."""
 
 
-def decode(payload: bytes) -> EntriesAppended | PresenceChanged | ChatChanged | None:
-    """None for a kind that only a later release knows."""
+def decode(payload: bytes) -> EntriesAppended | PresenceChanged | SyncNeeded:
     if payload.startswith(b"E"):
         return EntriesAppended(int.from_bytes(payload[1:5]), list(split_frames(payload[5:])))
     if payload.startswith(b"P"):
         return PresenceChanged(payload[1])
-    return ChatChanged() if payload == b"C" else None
+    return SyncNeeded()

@@ -8,14 +8,6 @@ from bura_table.domain.setup import renamed
 from bura_table.domain.state import BODY_START, BrokenLog, rechained
 
 
-def pack_archive(entries: Iterable[bytes]) -> bytes:
-    return compressed(frames_of(entries))
-
-
-def unpack_archive(packed: bytes) -> list[bytes]:
-    return list(entries_in(decompressed(packed)))
-
-
 def frames_of(entries: Iterable[bytes]) -> bytes:
     """Hashes and request digests do not compress, and are no longer needed, so they are dropped."""
     return join_frames([entry[BODY_START:] for entry in entries])

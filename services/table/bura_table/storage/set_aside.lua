@@ -21,5 +21,5 @@ end
 local now = redis.call('HGET', clock, 'now') or 0
 redis.call('ZADD', outbox, now, result)
 redis.call('ZADD', deadlines, now, table_id)
-redis.call('SPUBLISH', channel, 'C') -- Any release syncs on this.
+redis.call('SPUBLISH', channel, 'C') -- Every replica with a stream syncs.
 return 1

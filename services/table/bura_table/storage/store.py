@@ -160,7 +160,7 @@ class TableStore:
         With no `final` a tombstone replaces the log. False means that the log has changed.
         """
         shard = SHARD_KEYS[keys.shard]
-        is_house = not final or final.setup.is_house_table  # Older replicas cannot tell its end.
+        is_house = bool(final and final.setup.is_house_table)
         own = (keys.log, keys.damaged, keys.archive, keys.channel, shard.clock)
         return bool(
             await self._redis.run(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bura.v1 import game_pb2
 
 PREFIX = zlib.compress(b"")
-"""A tombstone has the packed log's key, and a release without tombstones reads an empty log."""
+"""A tombstone has the packed log's key. No packed log starts with this, since none is empty."""
 
 _TAG_END, _HASH_END = len(PREFIX) + 8, len(PREFIX) + 40
 

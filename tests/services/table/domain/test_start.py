@@ -17,8 +17,8 @@ from bura_table.domain.setup import Participant, Setup
 from bura_table.domain.start import MAX_SET_HANDS, Start, checkpoints
 from bura_table.domain.state import TableState, fold
 from bura_table.domain.trail import Trail
-from bura_table.storage.packing import pack_archive, unpack_archive
 from bura_table.wire.timelines import operators_events
+from tests.services.table.domain.packing import packed_and_unpacked
 from tests.support.games import random_deal, random_house, random_move
 
 
@@ -53,7 +53,7 @@ def test_each_fork_of_a_fork_stands_where_the_old_table_stood_and_its_log_holds(
         assert history[2].match == stood
         has_passed_crawford |= stood.crawford_played or stood.hand.is_crawford
 
-        entries = unpack_archive(pack_archive(state.entry for state in history))
+        entries = packed_and_unpacked(state.entry for state in history)
         assert [*fold(entries)][-1].match == history[-1].match
         trail = Trail.of(list(marks_of(entries)))
         assert [*states_from(entries, trail, len(entries) - 1)][-1].match == history[-1].match

@@ -21,8 +21,8 @@ from bura_table.domain.setup import Clock, Participant, Setup, UnknownFormat
 from bura_table.domain.state import BrokenLog, TableState, fold, request_digest
 from bura_table.domain.trail import Trail
 from bura_table.settings import TableSettings
-from bura_table.storage.packing import pack_archive, unpack_archive
 from bura_table.wire.messages import presence_message, snapshot_message
+from tests.services.table.domain.packing import packed_and_unpacked
 
 
 class Table:
@@ -94,7 +94,7 @@ def test_the_log_and_its_archive_fold_to_the_same_match():
     table.play_until(lambda state: state.match.is_over)
     entries = [state.entry for state in table.history]
     assert list(fold(entries)) == table.history
-    archived = list(fold(unpack_archive(pack_archive(entries))))
+    archived = list(fold(packed_and_unpacked(entries)))
     assert [(s.position, s.match) for s in archived] == [
         (s.position, s.match) for s in table.history
     ]
@@ -120,7 +120,7 @@ def test_a_replay_of_one_hand_knows_whether_crawford_has_been_played():
 def test_a_match_to_21_fits_its_log_and_archive():
     table = Table(TWO_VS_TWO, [0], target=21)
     table.play_until(lambda state: state.match.is_over)
-    archived = unpack_archive(pack_archive(state.entry for state in table.history))
+    archived = packed_and_unpacked(state.entry for state in table.history)
     assert max(table.state.match.score) == 21
     assert from_entry(archived, len(archived) - 1)[-1].match == table.state.match
 
