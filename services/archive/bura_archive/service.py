@@ -7,7 +7,7 @@ from bura_archive.api.backup_servicer import ArchiveBackupServicer
 from bura_archive.api.servicer import ArchiveServicer
 from bura_archive.api.tournament_servicer import TournamentDataServicer
 from bura_archive.api.trainer_servicer import TrainerDataServicer
-from bura_archive.background.intake import Intake
+from bura_archive.background.group_commit import GroupCommit
 from bura_archive.background.retention import keep_sweeping
 from bura_archive.background.webhooks import WebhookSender, keep_counting
 from bura_archive.domain.webhooks import parse_webhooks
@@ -28,13 +28,13 @@ class ArchiveService:
         self._tasks = Tasks()
         self._webhooks = parse_webhooks(settings.webhook_urls.get_secret_value())
         database = self._database = Database(where.database_url.get_secret_value())
-        self._intake = Intake(database, [each.id for each in self._webhooks])
-        self._admin = ArchiveAdminServicer(database, self._intake, self._webhooks)
+        self._group_commit = GroupCommit(database, [each.id for each in self._webhooks])
+        self._admin = ArchiveAdminServicer(database, self._group_commit, self._webhooks)
         internal = archiving_pb2.DESCRIPTOR.services_by_name
         self.apis = [
             Api(
                 internal["ArchiveService"],
-                ArchiveServicer(database, self._intake),
+                ArchiveServicer(database, self._group_commit),
                 Role.SERVICE,
                 max_message_bytes=MAX_MESSAGE_BYTES,
             ),
@@ -71,11 +71,11 @@ class ArchiveService:
         database = self._database
         await database.open()
         self._tasks.keep_running(database.keep_probing)
-        self._tasks.keep_running(self._intake.keep_storing)
+        self._tasks.keep_running(self._group_commit.keep_storing)
         self._tasks.keep_running(lambda: keep_sweeping(database, self._settings.record_days))
         self._tasks.keep_running(lambda: keep_counting(database, self._webhooks))
         for webhook in self._webhooks:
-            sender = WebhookSender(webhook, self._settings, database, self._intake)
+            sender = WebhookSender(webhook, self._settings, database, self._group_commit)
             self._tasks.keep_running(sender.keep_sending)
 
     def drain(self) -> None:

@@ -17,26 +17,26 @@ from bura_table.api.data_servicer import TableDataServicer
 from bura_table.api.exporting import Exporter
 from bura_table.api.hosting_servicer import HostingServicer
 from bura_table.api.servicer import TableServicer
-from bura_table.background.archiving import ArchiveConsumer, Mover
+from bura_table.background.alerting import keep_sending_alerts
+from bura_table.background.archiving import ArchiveBackfill, ArchiveConsumer
 from bura_table.background.computer import Computer
 from bura_table.background.erasing import Eraser
 from bura_table.background.outbox import Outbox
 from bura_table.background.referee import Referee
 from bura_table.background.relay import Relay
-from bura_table.background.summoning import keep_summoning
 from bura_table.background.sweeper import Sweeper
 from bura_table.live.committer import Committer
 from bura_table.live.damage import Quarantine
 from bura_table.live.live_table import LiveTable
-from bura_table.live.summonses import Summonses
 from bura_table.live.tables import Tables
+from bura_table.live.turn_alerts import TurnAlerts
 from bura_table.settings import TablePeers, TableSettings
 from bura_table.storage.archived import Archive
-from bura_table.storage.arrangements import Arrangements
 from bura_table.storage.consumer_outbox import ConsumerOutbox
 from bura_table.storage.finished import FinishedTables
 from bura_table.storage.reports import Reports
 from bura_table.storage.store import TableStore
+from bura_table.storage.table_options import TableOptions
 
 
 class TableService:
@@ -54,12 +54,12 @@ class TableService:
 
         consumers = [ArchiveConsumer.name] if archive else []
         store = TableStore(redis, consumers, claim_after=settings.claim_after)
-        arrangements, summonses = Arrangements(redis), Summonses()
+        options, alerts = TableOptions(redis), TurnAlerts()
         finished, reports = FinishedTables(redis, store), Reports(redis, settings.record_days)
         committer, quarantine = Committer(store, settings), Quarantine(store, settings)
         self._tables = tables = Tables(
             lambda table_id: LiveTable(
-                table_id, store, archive, committer, quarantine, summonses, tasks
+                table_id, store, archive, committer, quarantine, alerts, tasks
             )
         )
         redis.watch.on_restored(store.forget_clocks)
@@ -70,7 +70,7 @@ class TableService:
         self._sweeper = Sweeper(store, referee, outbox)
         self._loops: list[Loop] = [
             partial(referee.keep_following_up, committer.follow_ups),
-            partial(keep_summoning, summonses, matchmaker),
+            partial(keep_sending_alerts, alerts, matchmaker),
             tables.keep_evicting,
             reports.keep_expiring,
             audit.keep_forwarding,
@@ -78,7 +78,7 @@ class TableService:
         if archive:
             referee.subscribe(self._relay_to(ArchiveConsumer(archive, finished), store, finished))
 
-        self._servicer = TableServicer(tables, store, reports, arrangements)
+        self._servicer = TableServicer(tables, store, reports, options)
         exporter = Exporter(tables, finished, archive)
         self.apis = [
             Api(table_pb2.DESCRIPTOR.services_by_name["TableService"], self._servicer, Role.PLAYER),
@@ -89,7 +89,7 @@ class TableService:
             ),
             Api(
                 hosting_pb2.DESCRIPTOR.services_by_name["HostingService"],
-                HostingServicer(tables, settings, server.lag, store, arrangements),
+                HostingServicer(tables, settings, server.lag, store, options),
                 Role.SERVICE,
             ),
             Api(
@@ -120,10 +120,10 @@ class TableService:
     ) -> Relay:
         outbox = ConsumerOutbox(self._redis, store, archive.name)
         relay = Relay(archive, outbox, self._tables, store, self._tasks)
-        mover = Mover(archive, outbox, self._tables, store, finished)
-        self._loops += [relay.keep_relaying, mover.keep_moving]
+        backfill = ArchiveBackfill(archive, outbox, self._tables, store, finished)
+        self._loops += [relay.keep_relaying, backfill.keep_moving]
         self._redis.watch.has_archive = True
-        self._redis.watch.on_restored(mover.wake)
+        self._redis.watch.on_restored(backfill.wake)
         metrics.ARCHIVE_BACKLOG.set_function(lambda: relay.backlog)
         metrics.ARCHIVE_LAG.set_function(lambda: relay.seconds_away)
         return relay

@@ -7,7 +7,7 @@ import pytest
 
 from bura.internal.v1 import archiving_pb2 as api
 from bura.v1 import account_pb2, archive_pb2
-from bura_archive.domain.matches import Arrival, timestamp
+from bura_archive.domain.matches import IncomingMatch, timestamp
 from bura_archive.storage import matches
 from bura_archive.storage.dialects import begin, dialect_of
 from tests.support.archives import days_ago, finished, ids_of
@@ -43,7 +43,7 @@ async def test_a_row_that_commits_late_is_not_skipped(start_archive, sql):
 
     slow_replica, late, overtaking = sql(archive.url), finished(), finished()
     begin(slow_replica, dialect_of(slow_replica).begin_write)
-    matches.store(slow_replica, [Arrival.checked(late)], [], days_ago(0))
+    matches.store(slow_replica, [IncomingMatch.checked(late)], [], days_ago(0))
     storing = asyncio.create_task(archive.store(overtaking))
     await asyncio.wait([storing], timeout=0.3)  # Its chance to get ahead.
     assert ids_of(await archive.results()) == [first]

@@ -24,7 +24,7 @@ T = TypeVar("T")
 _MAX_DETAILED = 5
 
 
-class _Past(NamedTuple):
+class _History(NamedTuple):
     matches: list[standings_pb2.FinishedMatch]
     reports: list[admin_pb2.Report]
     operator_actions: list[archive_pb2.AuditEntry]
@@ -45,16 +45,16 @@ async def player(
             print_message(found, False, _heading(found))
             continue
         account_id = found.account.id
-        past = _Past(
+        history = _History(
             await _first(matches, admin.matches(account_id)),
             await _first(0, admin.reports(account_id)),
             await _first(0, admin.audit_log(account_id)),
         )
         if as_json:
-            lists = {name: list(map(dict_of, each)) for name, each in past._asdict().items()}
+            lists = {name: list(map(dict_of, each)) for name, each in history._asdict().items()}
             print(json.dumps(dict_of(found) | lists))
         else:
-            print_message(found, False, _description(found, past))
+            print_message(found, False, _description(found, history))
     if not count:
         raise Failure("No account has that id or name.")
     if not as_json:
@@ -78,7 +78,7 @@ def _heading(found: admin_pb2.PlayerDetails) -> str:
     return f"{account.id}  {account.name}  ({state})"
 
 
-def _description(found: admin_pb2.PlayerDetails, past: _Past) -> str:
+def _description(found: admin_pb2.PlayerDetails, history: _History) -> str:
     lines = [_heading(found), f"  Made {minute_text(found.created_at)}."]
     if found.HasField("expires_at"):
         lines[-1] += f" Expires {minute_text(found.expires_at)}, unless it is used."
@@ -92,9 +92,9 @@ def _description(found: admin_pb2.PlayerDetails, past: _Past) -> str:
             if each.played
         ],
         "Live tables": [listing_text(each.table) for each in found.live_tables],
-        "Latest matches": [match_line(each, found.account.id) for each in past.matches],
-        "Reports, by it or about it": list(map(report_text, past.reports)),
-        "Bans and other actions": list(map(audit_line, past.operator_actions)),
+        "Latest matches": [match_line(each, found.account.id) for each in history.matches],
+        "Reports, by it or about it": list(map(report_text, history.reports)),
+        "Bans and other actions": list(map(audit_line, history.operator_actions)),
     }
     for title, entries in sections.items():
         lines.append(f"  {title}:{' none' * (not entries)}")

@@ -8,7 +8,7 @@ import structlog
 
 from bura.v1 import archive_pb2 as api
 from bura_archive.background.clock import now_ms
-from bura_archive.background.intake import Intake
+from bura_archive.background.group_commit import GroupCommit
 from bura_archive.background.retention import prune
 from bura_archive.domain.matches import malformed, milliseconds, timestamp
 from bura_archive.domain.webhooks import Webhook
@@ -25,10 +25,12 @@ _CLOCK_SKEW_MS = 60_000
 
 
 class ArchiveAdminServicer:
-    def __init__(self, database: Database, intake: Intake, webhooks: list[Webhook]) -> None:
+    def __init__(
+        self, database: Database, group_commit: GroupCommit, webhooks: list[Webhook]
+    ) -> None:
         self.is_draining = False
         self._database = database
-        self._intake = intake
+        self._group_commit = group_commit
         self._webhooks = webhooks
 
     async def StreamResults(
@@ -53,7 +55,7 @@ class ArchiveAdminServicer:
                 yield api.StreamResultsResponse(cursor=str(cursor))
                 sent_at = time.monotonic()
             if not page.results:
-                await self._intake.next_commit(within=_POLL_SECONDS)
+                await self._group_commit.next_commit(within=_POLL_SECONDS)
         raise draining()
 
     async def PruneMatches(

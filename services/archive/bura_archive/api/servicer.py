@@ -9,11 +9,11 @@ import structlog
 from bura.internal.v1 import archiving_pb2 as api
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_archive.background.clock import now_ms
-from bura_archive.background.intake import Intake
+from bura_archive.background.group_commit import GroupCommit
 from bura_archive.domain.matches import (
     TABLE_ID,
-    Arrival,
     HistoryKey,
+    IncomingMatch,
     checked_account_id,
     malformed,
     milliseconds,
@@ -35,18 +35,18 @@ _ERASE_SECONDS = 0.5
 
 
 class ArchiveServicer:
-    def __init__(self, database: Database, intake: Intake) -> None:
+    def __init__(self, database: Database, group_commit: GroupCommit) -> None:
         self._database = database
-        self._intake = intake
+        self._group_commit = group_commit
 
     async def StoreMatch(
         self, request: api.StoreMatchRequest, call: Call
     ) -> api.StoreMatchResponse:
         is_short = request.ByteSize() < _SHORT_MATCH_BYTES
-        await self._intake.store(
-            Arrival.checked(request)
+        await self._group_commit.store(
+            IncomingMatch.checked(request)
             if is_short
-            else await asyncio.to_thread(Arrival.checked, request)
+            else await asyncio.to_thread(IncomingMatch.checked, request)
         )
         return api.StoreMatchResponse()
 

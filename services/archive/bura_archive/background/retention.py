@@ -20,7 +20,7 @@ _SWEEP_SECONDS = 60
 
 
 async def prune(database: Database, choice: pruning.Choice) -> AsyncIterator[int]:
-    """Yields how many matches each batch deleted. Arrivals take turns with the batches."""
+    """Yields how many matches each batch deleted. New matches take turns with the batches."""
     while positions := await database.read(pruning.next_batch, choice):
         deleted = await database.write(pruning.delete, choice, positions)
         metrics.MATCHES_PRUNED.inc(deleted)

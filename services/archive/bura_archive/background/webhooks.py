@@ -11,7 +11,7 @@ from bura.v1 import archive_pb2
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_archive import metrics
 from bura_archive.background.clock import now_ms
-from bura_archive.background.intake import Intake
+from bura_archive.background.group_commit import GroupCommit
 from bura_archive.domain.matches import unpack_details
 from bura_archive.domain.webhooks import Webhook, body_of, parse_keys, signed_headers
 from bura_archive.settings import ArchiveSettings
@@ -35,13 +35,17 @@ class WebhookSender:
     """For one address, so that a slow receiver delays no other."""
 
     def __init__(
-        self, webhook: Webhook, settings: ArchiveSettings, database: Database, intake: Intake
+        self,
+        webhook: Webhook,
+        settings: ArchiveSettings,
+        database: Database,
+        group_commit: GroupCommit,
     ) -> None:
         self._webhook = webhook
         self._keys = parse_keys(settings.webhook_secret.get_secret_value())
         self._delays = settings.webhook_retry_delays
         self._database = database
-        self._intake = intake
+        self._group_commit = group_commit
         for outcome in ("delivered", "failed", "abandoned"):
             metrics.WEBHOOK_ATTEMPTS.labels(webhook.id, outcome)
 
@@ -52,7 +56,7 @@ class WebhookSender:
                 with suppress(Refused):
                     while await self._database.read(deliveries.due, self._webhook.id, now_ms(), 1):
                         await self._send_some(http)
-                await self._intake.next_commit(within=_POLL_SECONDS)
+                await self._group_commit.next_commit(within=_POLL_SECONDS)
 
     async def _send_some(self, http: httpx.AsyncClient) -> None:
         webhook_id, until_ms = self._webhook.id, now_ms() + _LEASE_MS

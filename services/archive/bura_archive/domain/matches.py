@@ -41,7 +41,7 @@ class HistoryKey(NamedTuple):
         return self.finished_ms.to_bytes(6) + self.id_prefix.to_bytes(4)
 
 
-class Arrival(NamedTuple):
+class IncomingMatch(NamedTuple):
     """A match that has been checked and compressed, and is ready to store."""
 
     match: FinishedMatch
@@ -53,7 +53,7 @@ class Arrival(NamedTuple):
     keep_until_ms: int
 
     @classmethod
-    def checked(cls, request: StoreMatchRequest) -> "Arrival":
+    def checked(cls, request: StoreMatchRequest) -> "IncomingMatch":
         match, players = request.match, request.match.table.players
         if not TABLE_ID.fullmatch(match.table.id):
             raise malformed("A table's id is 24 hexadecimal digits.")

@@ -9,8 +9,8 @@ from sqlalchemy import BindParameter, Connection, bindparam, select
 from bura.internal.v1.archiving_pb2 import GetMatchResponse, RatingChanges
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_archive.domain.matches import (
-    Arrival,
     HistoryKey,
+    IncomingMatch,
     accounts_in,
     awaits_rating_changes,
     erase_names,
@@ -64,11 +64,14 @@ def erased_among(connection: Connection, account_ids: Iterable[str]) -> set[str]
 
 
 def store(
-    connection: Connection, arrivals: Sequence[Arrival], webhook_ids: Sequence[str], now_ms: int
+    connection: Connection,
+    arrivals: Sequence[IncomingMatch],
+    webhook_ids: Sequence[str],
+    now_ms: int,
 ) -> int:
     """Returns how many were new."""
     stored = _summaries(connection, (each.match.table.id for each in arrivals))
-    new: dict[str, Arrival] = {}
+    new: dict[str, IncomingMatch] = {}
     for arrival in arrivals:
         table_id, changes = arrival.match.table.id, arrival.match.rating_changes
         if table_id in stored:
@@ -124,7 +127,7 @@ def history_rows(position: int, match: FinishedMatch) -> list[dict[str, Any]]:
     ]
 
 
-def _insert(connection: Connection, arrivals: dict[int, Arrival], now_ms: int) -> None:
+def _insert(connection: Connection, arrivals: dict[int, IncomingMatch], now_ms: int) -> None:
     erased = erased_among(
         connection, {account for each in arrivals.values() for account in accounts_in(each.match)}
     )

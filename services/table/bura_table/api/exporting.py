@@ -48,7 +48,7 @@ class Exporter:
         with self._tables.using(table_id) as table:
             match = await table.finished_log()
             if table.tombstone == DAMAGED:
-                raise table.absence()
+                raise table.why_missing()
         if not match or not match.latest.match.hand or match.latest.setup.is_load_test:
             return ""
         ended = finished_match(match.latest).finished_at

@@ -16,15 +16,15 @@ from bura_table.domain import decisions
 from bura_table.domain.chat import mute_bit
 from bura_table.domain.events import Removal
 from bura_table.domain.setup import Clock, Participant, Setup
-from bura_table.domain.start import Start
+from bura_table.domain.start import PracticeStart
 from bura_table.domain.state import LogPosition
 from bura_table.live import starts
 from bura_table.live.live_table import LiveTable
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
-from bura_table.storage.arrangements import Arrangements
 from bura_table.storage.keys import table_keys
 from bura_table.storage.store import TableStore
+from bura_table.storage.table_options import TableOptions
 from bura_table.wire.messages import finished_at, result_message, table_message
 from bura_wire.practice import practice_from_proto, practice_to_proto
 from bura_wire.terms import check_clock, check_computer_pace, level_from_proto, rules_from_proto
@@ -43,10 +43,10 @@ class HostingServicer:
         settings: TableSettings,
         lag: LoopLag,
         store: TableStore,
-        arrangements: Arrangements,
+        options: TableOptions,
     ) -> None:
         self._store = store
-        self._arrangements = arrangements
+        self._options = options
         self._tables = tables
         self._settings = settings
         self._lag = lag
@@ -71,7 +71,7 @@ class HostingServicer:
             if table.tombstone:
                 request.table.secret_hash = table.tombstone.secret_hash
                 return api.CreateTableResponse(table=request.table, result=table.tombstone.result)
-            await self._arrange(table, request.options)
+            await self._store_options(table, request.options)
             accounts = [player.account_id for player in setup.players if player.account_id]
             log.info("table open", table_id=setup.table_id, account_ids=accounts)
             return api.CreateTableResponse(
@@ -119,15 +119,15 @@ class HostingServicer:
         await self._store.mute(table_keys(request.table_id), mute.listener, mute.speaker, True)
         return api.MutePlayerResponse()
 
-    async def _arrange(self, table: LiveTable, asked_for: api.TableOptions) -> None:
+    async def _store_options(self, table: LiveTable, asked_for: api.TableOptions) -> None:
         mutes = sum({mute_bit(each.listener, each.speaker) for each in asked_for.mutes})
         if asked_for.rematch_of:
-            mutes |= await self._arrangements.mutes_at(table_keys(asked_for.rematch_of))
+            mutes |= await self._options.mutes_at(table_keys(asked_for.rematch_of))
         allows_claims = asked_for.allow_claims and table.state.setup.may_allow_claims
         if mutes or allows_claims:
-            await self._arrangements.make(table.keys, mutes, allows_claims)
+            await self._options.make(table.keys, mutes, allows_claims)
 
-    async def _start_for(self, request: api.CreateTableRequest) -> Start:
+    async def _start_for(self, request: api.CreateTableRequest) -> PracticeStart:
         planned = practice_from_proto(request.table.practice)
         if not planned.forked_from:
             return await starts.start_from(request.record_json)

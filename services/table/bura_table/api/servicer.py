@@ -19,9 +19,9 @@ from bura_table.domain.setup import Setup
 from bura_table.live.live_table import LiveTable
 from bura_table.live.subscriber import Subscriber
 from bura_table.live.tables import Tables
-from bura_table.storage.arrangements import Arrangements
 from bura_table.storage.reports import Reports
 from bura_table.storage.store import TableStore
+from bura_table.storage.table_options import TableOptions
 from bura_table.wire import responses
 from bura_table.wire.messages import (
     chat_message,
@@ -36,9 +36,9 @@ _ENTRIES_READ_PER_CALL = 100
 
 class TableServicer:
     def __init__(
-        self, tables: Tables, store: TableStore, reports: Reports, arrangements: Arrangements
+        self, tables: Tables, store: TableStore, reports: Reports, options: TableOptions
     ) -> None:
-        self._arrangements = arrangements
+        self._options = options
         self._tables = tables
         self._store = store
         self._reports = reports
@@ -165,7 +165,7 @@ class TableServicer:
     async def _mark_seen(self, table: LiveTable, seat: int) -> None:
         """So that a client which polls, and holds no stream, is not taken to have gone."""
         if table.state.setup.may_allow_claims and not table.state.match.is_over:
-            await self._arrangements.mark_seen(table.keys, seat)
+            await self._options.mark_seen(table.keys, seat)
 
     @asynccontextmanager
     async def _subscribed(

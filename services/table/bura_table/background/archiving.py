@@ -62,7 +62,7 @@ class ArchiveConsumer:
         return Tombstone(final.position.tag, final.setup.secret_hash, request.match.result).encode()
 
 
-class Mover:
+class ArchiveBackfill:
     """Scans for packed logs that no outbox knows of. It needs no cursor: what has moved is gone."""
 
     def __init__(
@@ -98,11 +98,11 @@ class Mover:
         cursor = ""
         while True:
             try:
-                following, glimpses = await self._finished.scan("archive", cursor)
+                following, summaries = await self._finished.scan("archive", cursor)
             except Refused:
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
-            left = [each.keys.id for each in glimpses if each.is_packed and not each.is_in_outbox]
+            left = [each.keys.id for each in summaries if each.is_packed and not each.is_in_outbox]
             random.shuffle(left)  # So that replicas on the same page share its work.
             await asyncio.gather(*(self._move_all(left) for _ in range(_MOVES_AT_ONCE)))
             if not (cursor := following):
@@ -125,7 +125,7 @@ class Mover:
         return True
 
     async def _move(self, table_id: str) -> None:
-        ttl_ms = (await self._finished.glimpse(table_id)).ttl_ms
+        ttl_ms = (await self._finished.summary(table_id)).ttl_ms
         with self._tables.using(table_id) as table:
             match = await table.finished_log()
             if match and not match.latest.setup.is_load_test:

@@ -12,7 +12,7 @@ from bura_table.domain import decisions
 from bura_table.domain.events import Removal
 from bura_table.domain.state import BrokenLog
 from bura_table.live.tables import Tables
-from bura_table.storage.finished import FinishedTables, Glimpse
+from bura_table.storage.finished import FinishedTables, KeySummary
 from bura_table.storage.reports import Reports
 from bura_table.wire.messages import outbox_entry
 
@@ -50,14 +50,14 @@ class Eraser:
             raise Refused(Reason.MALFORMED_REQUEST, "That cursor is not one that we gave out.")
         until, outcomes = time.monotonic() + _STEP_SECONDS, []
         while True:
-            page, glimpses = await self._finished.scan(name, page)
-            outcomes += [await self._erase_table(each, account_id) for each in glimpses]
+            page, summaries = await self._finished.scan(name, page)
+            outcomes += [await self._erase_table(each, account_id) for each in summaries]
             if not page or time.monotonic() > until:
                 break
         following = (*_KEYS_SCANNED, "reports")[_KEYS_SCANNED.index(name) + 1]
         return Progress(f"{name} {page}" if page else following, not all(outcomes))
 
-    async def _erase_table(self, table: Glimpse, account_id: str) -> bool:
+    async def _erase_table(self, table: KeySummary, account_id: str) -> bool:
         """False means that it must be done again later."""
         wanted = account_id.encode()
         try:

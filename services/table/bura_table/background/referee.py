@@ -12,7 +12,7 @@ from bura_table.background.computer import Computer
 from bura_table.background.outbox import Outbox
 from bura_table.background.relay import Relay
 from bura_table.domain import decisions
-from bura_table.domain.schedule import Duty, next_duty, packed_ttl_seconds
+from bura_table.domain.schedule import ServerAction, next_action, packed_ttl_seconds
 from bura_table.domain.state import TableState
 from bura_table.live.records import WholeLog
 from bura_table.live.tables import Tables
@@ -64,10 +64,10 @@ class Referee:
             if table.cached is None or table.is_sealed:
                 await self._finished.clean_up(table.keys)
                 return
-            due = next_duty(table.state, self._settings)
-            if due.duty is Duty.COMPUTER_MOVE:
+            due = next_action(table.state, self._settings)
+            if due.action is ServerAction.COMPUTER_MOVE:
                 self._start_computer_turn(table.state)
-            elif due.duty is Duty.COMPACT and due.at <= table.now():
+            elif due.action is ServerAction.COMPACT and due.at <= table.now():
                 if match := await table.finished_log():
                     await self.compact(table.keys, match)
             else:
@@ -77,8 +77,8 @@ class Referee:
         await self._finished.compact(keys, *match, packed_ttl_seconds(match.latest, self._settings))
 
     def _time_out_if_due(self, state: TableState, now: int) -> decisions.Steps:
-        due = next_duty(state, self._settings)
-        if due.duty is Duty.TIME_OUT and due.at <= now:
+        due = next_action(state, self._settings)
+        if due.action is ServerAction.TIME_OUT and due.at <= now:
             return decisions.run_out_of_time(state, now)
         return []  # Confirming the log also corrects its stored deadline.
 
@@ -91,7 +91,7 @@ class Referee:
         try:
             with self._tables.using(state.setup.table_id) as table:
                 seat = state.match.to_act[0]
-                due_at = next_duty(state, self._settings).at
+                due_at = next_action(state, self._settings).at
                 move, origin = await self._computer.choose(
                     view_of(state.match, seat),
                     state.setup.computer_level,

@@ -17,7 +17,7 @@ class Attendance(NamedTuple):
     Empty at a table that allows no claims."""
     claim_after_ms: int = 0
 
-    def summoned(self, state: TableState) -> int:
+    def seats_to_alert(self, state: TableState) -> int:
         """The seats that the table waits for and that have no stream open, as a bit mask."""
         awaited = state.people_to_act if state.match.hand else state.untaken_seats
         return sum([1 << seat for seat in awaited]) & ~self.connected

@@ -56,9 +56,9 @@ def make_move(
 
 def original_outcome(state: TableState, move: Move, request: bytes) -> LogPosition:
     """For a request that is in the log: the position that its move led to."""
-    index = state.trail.index_of_request(request)
+    index = state.log_index.index_of_request(request)
     assert index is not None
-    mark = state.trail.mark(index)
+    mark = state.log_index.mark(index)
     if not mark.is_of(encode(Moved(move, Origin.PLAYER), 0)[DETAILS_START:]):
         raise Refused(Reason.REQUEST_ID_REUSED, "That request id was used for a different move.")
     return LogPosition(mark.version, mark.tag)

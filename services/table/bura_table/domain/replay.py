@@ -9,6 +9,7 @@ from itertools import islice
 from bura_rules.match import Match
 from bura_table.domain import events
 from bura_table.domain.events import Dealt, Returned
+from bura_table.domain.log_index import LogIndex
 from bura_table.domain.state import (
     BODY_START,
     LogPosition,
@@ -21,11 +22,10 @@ from bura_table.domain.state import (
     mark_of,
     next_tag,
 )
-from bura_table.domain.trail import Trail
 
 
 def marks_of(entries: list[bytes]) -> Iterator[bytes]:
-    """Each entry's mark, for `Trail.of`. Raises `BrokenLog` if the hash chain does not hold."""
+    """Each entry's mark, for `LogIndex.of`. Raises `BrokenLog` if the hash chain does not hold."""
     opened = first_state(entries[0] if entries else b"")
     (version, tag), before = opened.position, entries[0]
     yield mark_of(before, version, tag)
@@ -36,7 +36,7 @@ def marks_of(entries: list[bytes]) -> Iterator[bytes]:
         yield mark_of(before := entry, version, tag)
 
 
-def states_from(entries: list[bytes], trail: Trail, index: int) -> Iterator[TableState]:
+def states_from(entries: list[bytes], log_index: LogIndex, index: int) -> Iterator[TableState]:
     """The states that `fold` gives from entry `index` on. It starts at the deal before that."""
     kinds, elapsed = events.peek_all(entries[: index + 1], BODY_START)
     deals = [number for number, kind in enumerate(kinds) if kind is Dealt]
@@ -47,7 +47,7 @@ def states_from(entries: list[bytes], trail: Trail, index: int) -> Iterator[Tabl
     *_, seated = fold(entries[: deals[0]])
     dealt, _ = event_in(entries[last])
     assert isinstance(dealt, Dealt)
-    seats, mark = zip(seated.seats, dealt.clocks, strict=True), trail.mark(last - 1)
+    seats, mark = zip(seated.seats, dealt.clocks, strict=True), log_index.mark(last - 1)
     between_hands = seated._replace(
         match=Match(
             seated.setup.rules,
@@ -59,6 +59,6 @@ def states_from(entries: list[bytes], trail: Trail, index: int) -> Iterator[Tabl
         position=LogPosition(mark.version, mark.tag),
         at=seated.setup.opened_at + sum(elapsed[:last]),
         entry=entries[last - 1],
-        trail=trail.first(last),
+        log_index=log_index.first(last),
     )
     yield from islice(fold(entries[last:], between_hands), index - last, None)

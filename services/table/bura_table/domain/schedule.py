@@ -12,33 +12,35 @@ COMPUTER_LEASE_MS = 1000
 _LOAD_TEST_SECONDS = 3600
 
 
-class Duty(Enum):
+class ServerAction(Enum):
     TIME_OUT = auto()
     COMPUTER_MOVE = auto()
     COMPACT = auto()
 
 
-class Due(NamedTuple):
-    duty: Duty
+class DueAction(NamedTuple):
+    action: ServerAction
     at: int
 
     @property
     def stored_deadline(self) -> int:
-        return self.at + (COMPUTER_LEASE_MS if self.duty is Duty.COMPUTER_MOVE else 0)
+        return self.at + (COMPUTER_LEASE_MS if self.action is ServerAction.COMPUTER_MOVE else 0)
 
 
-def next_duty(state: TableState, settings: TableSettings) -> Due:
+def next_action(state: TableState, settings: TableSettings) -> DueAction:
     setup, began = state.setup, state.turn_began_at
     if state.match.is_over:
-        return Due(Duty.COMPACT, state.at + int(settings.retry_window * 1000))
+        return DueAction(ServerAction.COMPACT, state.at + int(settings.retry_window * 1000))
     if not state.match.hand:
-        return Due(Duty.TIME_OUT, setup.opened_at + int(settings.start_timeout * 1000))
+        return DueAction(
+            ServerAction.TIME_OUT, setup.opened_at + int(settings.start_timeout * 1000)
+        )
     if not (people := state.people_to_act):
-        return Due(Duty.COMPUTER_MOVE, began + setup.computer_pace_ms)
+        return DueAction(ServerAction.COMPUTER_MOVE, began + setup.computer_pace_ms)
     if not setup.clock:
-        return Due(Duty.TIME_OUT, began + int(settings.idle_timeout * 1000))
+        return DueAction(ServerAction.TIME_OUT, began + int(settings.idle_timeout * 1000))
     reserve_ms = max([state.seats[seat].reserve_ms for seat in people])
-    return Due(Duty.TIME_OUT, began + setup.clock.turn_ms + reserve_ms)
+    return DueAction(ServerAction.TIME_OUT, began + setup.clock.turn_ms + reserve_ms)
 
 
 def packed_ttl_seconds(final: TableState, settings: TableSettings) -> float:

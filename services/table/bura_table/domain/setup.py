@@ -13,7 +13,7 @@ from bura_rules.levels import Level
 from bura_rules.record import Practice
 from bura_rules.variants import VARIANTS, Rules
 from bura_serving.refusals import Reason, Refused
-from bura_table.domain.start import Start
+from bura_table.domain.start import PracticeStart
 from bura_wire.terms import is_standard
 
 FORMAT = 2
@@ -57,7 +57,7 @@ class Setup(NamedTuple):
     """The date and time, in ISO 8601."""
     rated: bool = False
     public: bool = False
-    start: Start | None = None
+    start: PracticeStart | None = None
     """Set at a practice table."""
     tournament: tuple[str, str] | None = None
     """The id and name of the one that opened it."""
@@ -119,7 +119,7 @@ class Setup(NamedTuple):
         stored["computer_level"] = Level(stored["computer_level"])
         stored["secret"] = bytes.fromhex(stored["secret"])
         if "start" in stored:
-            stored["start"] = Start.decode(stored["start"], stored["rules"])
+            stored["start"] = PracticeStart.decode(stored["start"], stored["rules"])
         if "tournament" in stored:
             stored["tournament"] = tuple(stored["tournament"])
         return cls(**stored)

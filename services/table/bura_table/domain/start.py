@@ -17,7 +17,7 @@ _ORIGINS = {mark: origin for origin, mark in _ORIGIN_MARKS.items()}
 assert len(_ORIGINS) == len(Origin), "Each origin is stored as its first letter."
 
 
-class Start(NamedTuple):
+class PracticeStart(NamedTuple):
     record: Record
     """It has `practice`, and ends in mid-hand."""
     before_deal: Match
@@ -37,7 +37,7 @@ class Start(NamedTuple):
         }
 
     @classmethod
-    def decode(cls, stored: dict[str, Any], rules: Rules) -> "Start":
+    def decode(cls, stored: dict[str, Any], rules: Rules) -> "PracticeStart":
         hands = [_decode_hand(rules, *hand) for hand in stored["hands"]]
         first, second, played = stored["opening"]
         practice = Practice(*stored["practice"])

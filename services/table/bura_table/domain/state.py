@@ -15,8 +15,8 @@ from bura_rules.match import Match
 from bura_rules.record import Origin
 from bura_table.domain import events
 from bura_table.domain.events import Dealt, Event, Moved, Opened, Returned, SeatTaken, Stopped
+from bura_table.domain.log_index import LogIndex, packed_mark
 from bura_table.domain.setup import Setup, UnknownFormat, check_format
-from bura_table.domain.trail import Trail, packed_mark
 
 HASH_BYTES = 8
 BODY_START = 2 * HASH_BYTES
@@ -66,7 +66,7 @@ class TableState(NamedTuple):
     turn_began_at: int
     event: Event
     entry: bytes
-    trail: Trail
+    log_index: LogIndex
 
     @classmethod
     def opened(cls, setup: Setup, stored_body: bytes = b"") -> "TableState":
@@ -77,8 +77,8 @@ class TableState(NamedTuple):
         body = stored_body or events.encode(event, 0)
         entry = _chained(b"", NO_REQUEST + body)
         position = LogPosition(0, next_tag(setup, "", body))
-        trail = Trail(tail=mark_of(entry, *position))
-        return cls(setup, Match(setup.rules), seats, position, at, at, event, entry, trail)
+        log_index = LogIndex(tail=mark_of(entry, *position))
+        return cls(setup, Match(setup.rules), seats, position, at, at, event, entry, log_index)
 
     @property
     def head(self) -> bytes:
@@ -86,7 +86,7 @@ class TableState(NamedTuple):
 
     @property
     def length(self) -> int:
-        return self.trail.length
+        return self.log_index.length
 
     @property
     def seeds(self) -> Seeds:
@@ -120,7 +120,7 @@ class TableState(NamedTuple):
         return is_away and not self.match.is_over
 
     def index_of_request(self, digest: bytes) -> int | None:
-        return self.trail.index_of_request(digest)
+        return self.log_index.index_of_request(digest)
 
     def then(self, event: Event, now: int, request: bytes = NO_REQUEST) -> "TableState":
         """The state after a new event. Raises `IllegalMove` if the rules forbid it."""
@@ -157,15 +157,15 @@ class TableState(NamedTuple):
                     at=at,
                     event=event,
                     entry=entry,
-                    trail=self.trail.plus(mark_of(entry, *self.position)),
+                    log_index=self.log_index.plus(mark_of(entry, *self.position)),
                 )
         version, tag = self.position
         position = LogPosition(version + 1, next_tag(setup, tag, entry[BODY_START:]))
-        trail = self.trail.plus(mark_of(entry, *position))
-        return TableState(setup, match, seats, position, at, at, event, entry, trail)
+        log_index = self.log_index.plus(mark_of(entry, *position))
+        return TableState(setup, match, seats, position, at, at, event, entry, log_index)
 
     def _seats_after(self, moved: Moved, at: int) -> tuple[SeatState, ...]:
-        seats, mover = self.seats, moved.move.seat
+        seats, backfill = self.seats, moved.move.seat
         overtime = at - self.turn_began_at - self.setup.clock.turn_ms if self.setup.clock else 0
         missed = moved.origin is Origin.TIMEOUT
         if overtime > 0 or missed:
@@ -174,8 +174,8 @@ class TableState(NamedTuple):
                 seats = _with(
                     seats, seat, SeatState(seed, max(0, reserve_ms - overtime), misses + missed)
                 )
-        if moved.origin is Origin.PLAYER and seats[mover].misses:
-            seats = _with(seats, mover, seats[mover]._replace(misses=0))
+        if moved.origin is Origin.PLAYER and seats[backfill].misses:
+            seats = _with(seats, backfill, seats[backfill]._replace(misses=0))
         return seats
 
 

@@ -9,14 +9,14 @@ from bura_serving.refusals import Reason, Refused, archive_unavailable, internal
 from bura_serving.runtime.slicing import in_slices
 from bura_serving.runtime.tasks import Tasks
 from bura_table.domain.decisions import Steps
+from bura_table.domain.log_index import LogIndex
 from bura_table.domain.replay import marks_of, states_from
 from bura_table.domain.state import BrokenLog, TableState, fold
-from bura_table.domain.trail import Trail
 from bura_table.live.audience import Audience
 from bura_table.live.damage import Quarantine, damaged, report_unreadable
 from bura_table.live.deferring_lock import DeferringLock
 from bura_table.live.subscriber import Subscriber
-from bura_table.live.summonses import Summonses
+from bura_table.live.turn_alerts import TurnAlerts
 from bura_table.storage.archived import Archive, log_of
 from bura_table.storage.keys import TableKeys
 from bura_table.storage.packing import decompressed, entries_in
@@ -41,7 +41,7 @@ class TableCache:
         store: TableStore,
         archive: Archive | None,
         quarantine: Quarantine,
-        summonses: Summonses,
+        alerts: TurnAlerts,
         tasks: Tasks,
     ) -> None:
         self.keys = keys
@@ -49,7 +49,7 @@ class TableCache:
         """Held around every read and `advance`, so that events are applied in the log's order."""
         self.state: TableState | None = None
         """None before the first sync, and if there is no such table."""
-        self.absence: Callable[[], Refused] = not_found
+        self.why_missing: Callable[[], Refused] = not_found
         """Why there is no state."""
         self.is_sealed = False
         """Whether the log is packed or in the archive, and so will never grow."""
@@ -64,8 +64,8 @@ class TableCache:
         self._store = store
         self._archive = archive
         self._quarantine = quarantine
-        self._summonses = summonses
-        self._summoned: int | None = None
+        self._alerts = alerts
+        self._alerted_seats: int | None = None
         """As this replica last told the matchmaker."""
         self._tasks = tasks
         self._frames = b""
@@ -82,7 +82,7 @@ class TableCache:
         self._audience.broadcast_events(steps, now := self.now())
         self._audience.broadcast_presence(state, now)
         if not state.match.is_over:
-            self._note_summons(state)
+            self._note_alert(state)
 
     async def sync(self, joining: Subscriber | None = None) -> Steps:
         """Catches up with Redis, and renews this replica's presence lease. It asks no archive.
@@ -112,7 +112,7 @@ class TableCache:
         if not self.is_in_redis and not self.archived:
             await self.read_archive()
         if self.state is None:
-            raise self.absence()
+            raise self.why_missing()
         return entries or await in_slices(entries_in(self._frames))
 
     async def read_archive(self) -> None:
@@ -135,15 +135,15 @@ class TableCache:
             self._is_sync_scheduled = True
             self._tasks.start(self._sync_or_abort_streams())
 
-    def _note_summons(self, state: TableState) -> None:
-        seats = self._audience.attendance.summoned(state)
-        if seats == self._summoned or state.setup.is_load_test:
+    def _note_alert(self, state: TableState) -> None:
+        seats = self._audience.attendance.seats_to_alert(state)
+        if seats == self._alerted_seats or state.setup.is_load_test:
             return
         # With no stream here, no notification says who is connected elsewhere.
         is_fresh = state.length == 1 or time.monotonic() - self.synced_at < _FRESH_SECONDS
         if is_fresh or self._audience.subscribers:
-            self._summoned = seats
-            self._summonses.note(self.keys.id, seats, is_dealt=bool(state.match.hand))
+            self._alerted_seats = seats
+            self._alerts.note(self.keys.id, seats, is_dealt=bool(state.match.hand))
         else:
             self.schedule_sync()
 
@@ -152,8 +152,8 @@ class TableCache:
         seats = audience.local_seats(joining)
         stored = await self._store.read(self.keys, after, seats, audience.chat.version)
         self.synced_at, audience.attendance = time.monotonic(), stored.attendance
-        if joining:  # Another replica may have summoned it.
-            self._summoned = None
+        if joining:  # Another replica may have sent an alert for it.
+            self._alerted_seats = None
         if stored.chat:
             audience.broadcast_chat(stored.chat)
         return stored
@@ -203,10 +203,10 @@ class TableCache:
     async def _rebuild(self, entries: list[bytes]) -> None:
         """Changes nothing before its last `await`, so it is safe to cancel."""
         self.entries_indexed += len(entries)
-        cached, trail = self.state, Trail.of(await in_slices(marks_of(entries)))
-        known = trail.index_of_position(*cached.position) if cached else None
+        cached, log_index = self.state, LogIndex.of(await in_slices(marks_of(entries)))
+        known = log_index.index_of_position(*cached.position) if cached else None
         start = len(entries) - 1 if known is None else known
-        states = await in_slices(states_from(entries, trail, start))
+        states = await in_slices(states_from(entries, log_index, start))
         self.state = states[-1]
         if known is None:  # Nothing was cached, or a rollback took the cached state out of the log.
             self._audience.broadcast_reset(states[-1], self.now())
@@ -216,10 +216,10 @@ class TableCache:
         self.is_sealed = True
         self._audience.finish_streams()
 
-    def _forget(self, absence: Callable[[], Refused]) -> None:
-        self.state, self.absence, self.archived = None, absence, None
+    def _forget(self, why_missing: Callable[[], Refused]) -> None:
+        self.state, self.why_missing, self.archived = None, why_missing, None
         self.is_sealed = self.tombstone is not None
-        self._audience.abort_streams(absence())
+        self._audience.abort_streams(why_missing())
 
     async def _sync_or_abort_streams(self) -> None:
         async with self.lock:

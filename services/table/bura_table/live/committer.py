@@ -7,7 +7,7 @@ from bura_rules.variants import VARIANTS
 from bura_table import metrics
 from bura_table.domain.decisions import Steps
 from bura_table.domain.events import Moved
-from bura_table.domain.schedule import Duty, next_duty
+from bura_table.domain.schedule import ServerAction, next_action
 from bura_table.domain.state import TableState
 from bura_table.live.cache import TableCache
 from bura_table.settings import TableSettings
@@ -41,8 +41,11 @@ class Committer:
             return True  # A sealed log never changes, so there is nothing to add or confirm.
         last = steps[-1] if steps else cache.state
         assert last is not None
-        due = next_duty(last, self._settings)
-        deadline, ends_match = due.stored_deadline, bool(steps) and due.duty is Duty.COMPACT
+        due = next_action(last, self._settings)
+        deadline, ends_match = (
+            due.stored_deadline,
+            bool(steps) and due.action is ServerAction.COMPACT,
+        )
         result = outbox_entry(last) if ends_match else None
         if not await self._store.commit(cache.keys, cache.state, steps, deadline, result):
             await cache.sync()
@@ -50,7 +53,7 @@ class Committer:
         if steps:
             cache.is_in_redis = True
             cache.advance(steps)
-            if ends_match or due.duty is Duty.COMPUTER_MOVE:
+            if ends_match or due.action is ServerAction.COMPUTER_MOVE:
                 self.follow_ups.put_nowait(last)
             if isinstance(event := steps[0].event, Moved):
                 _MOVES_BY[event.origin].inc()

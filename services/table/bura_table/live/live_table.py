@@ -20,7 +20,7 @@ from bura_table.live.heartbeat import HeartbeatTimer
 from bura_table.live.listener import NotificationListener
 from bura_table.live.records import WholeLog
 from bura_table.live.subscriber import Subscriber
-from bura_table.live.summonses import Summonses
+from bura_table.live.turn_alerts import TurnAlerts
 from bura_table.storage.archived import Archive
 from bura_table.storage.keys import table_keys
 from bura_table.storage.store import TableStore
@@ -42,7 +42,7 @@ class LiveTable:
         archive: Archive | None,
         committer: Committer,
         quarantine: Quarantine,
-        summonses: Summonses,
+        alerts: TurnAlerts,
         tasks: Tasks,
     ) -> None:
         self.keys = table_keys(table_id)
@@ -50,7 +50,7 @@ class LiveTable:
         self._committer = committer
         self._tasks = tasks
         self._cache = TableCache(
-            self.keys, self.audience, store, archive, quarantine, summonses, tasks
+            self.keys, self.audience, store, archive, quarantine, alerts, tasks
         )
         self._listener = NotificationListener(self._cache, self.audience, store)
         self._heartbeat = HeartbeatTimer(self._cache, self.audience)
@@ -65,7 +65,7 @@ class LiveTable:
     def state(self) -> TableState:
         """The cached state, which may be stale. Refuses if there is none."""
         if (state := self._cache.state) is None:
-            raise self.absence()
+            raise self.why_missing()
         return state
 
     @property
@@ -80,8 +80,8 @@ class LiveTable:
     def archived(self) -> GetMatchResponse | None:
         return self._cache.archived
 
-    def absence(self) -> Refused:
-        return self._cache.absence()
+    def why_missing(self) -> Refused:
+        return self._cache.why_missing()
 
     def now(self) -> int:
         return self._cache.now()
@@ -135,7 +135,7 @@ class LiveTable:
             await cache.sync()
             if not cache.is_in_redis:
                 if not (archived := await cache.fetch_archived()):
-                    raise self.absence()
+                    raise self.why_missing()
                 table = archived.match.table
                 check_reader(table.public, [player.account_id for player in table.players])
                 return archived.details.record_json
@@ -227,14 +227,14 @@ class LiveTable:
 
         They are replayed as the stream takes them, so a long way back holds neither lock nor loop.
         """
-        if not position or (index := self.state.trail.index_of_position(*position)) is None:
+        if not position or (index := self.state.log_index.index_of_position(*position)) is None:
             return 0, None
         if (count := self.state.length - 1 - index) <= len(recent):
             return count, recent[len(recent) - count :]
-        entries, trail = await self._cache.read_log(subscriber), self.state.trail
-        if (index := trail.index_of_position(*position)) is None:
+        entries, log_index = await self._cache.read_log(subscriber), self.state.log_index
+        if (index := log_index.index_of_position(*position)) is None:
             return 0, None
-        return count, islice(states_from(entries, trail, index), 1, None)
+        return count, islice(states_from(entries, log_index, index), 1, None)
 
 
 def _append_nothing(state: TableState, now: int) -> Steps:

@@ -8,7 +8,7 @@ from bura_serving.runtime.slicing import in_slices
 from bura_table.domain import forks
 from bura_table.domain.records import hands_in
 from bura_table.domain.replay import states_from
-from bura_table.domain.start import Start, checkpoints
+from bura_table.domain.start import PracticeStart, checkpoints
 from bura_table.domain.state import LogPosition, event_in
 from bura_table.live.live_table import LiveTable
 from bura_table.live.records import WholeLog
@@ -20,17 +20,17 @@ async def plan_fork(table: LiveTable, account_id: str, position: LogPosition | N
     log = latest, entries = await table.confirmed_log()
     if position is None:
         return forks.before_latest_move(latest.setup, await _hands_of(log), seat)
-    if (index := latest.trail.index_of_position(*position)) is None:
+    if (index := latest.log_index.index_of_position(*position)) is None:
         raise forks.no_such_position()
     prefix = entries[: index + 1]
-    (state,) = await in_slices(states_from(prefix, latest.trail, index))
+    (state,) = await in_slices(states_from(prefix, latest.log_index, index))
     if not state.match.to_act:
         raise forks.no_such_position()
     hands = await _hands_of(WholeLog(latest, prefix))
     return forks.fork_at(latest.setup, len(hands), len(hands[-1].moves))
 
 
-async def fork(table: LiveTable, account_id: str, planned: Practice) -> Start:
+async def fork(table: LiveTable, account_id: str, planned: Practice) -> PracticeStart:
     """Cancels the table, if it is live, once nothing is left that could refuse the fork."""
     log = await table.confirmed_log()
     forks.lone_seat(log.latest.setup, account_id)
@@ -41,7 +41,7 @@ async def fork(table: LiveTable, account_id: str, planned: Practice) -> Start:
     return start
 
 
-async def start_from(record_json: str) -> Start:
+async def start_from(record_json: str) -> PracticeStart:
     """For a record of one unfinished hand."""
     try:
         replayed = replay_json(record_json)
@@ -53,8 +53,8 @@ async def start_from(record_json: str) -> Start:
     return await _start_of(replayed.record._replace(practice=Practice(1, count, "", count)))
 
 
-async def _start_of(record: Record) -> Start:
-    return Start(record, (await in_slices(checkpoints(record)))[-1])
+async def _start_of(record: Record) -> PracticeStart:
+    return PracticeStart(record, (await in_slices(checkpoints(record)))[-1])
 
 
 async def _hands_of(log: WholeLog) -> list[RecordedHand]:

@@ -7,9 +7,9 @@ from bura_serving.redis.script import Script
 from bura_table.storage.keys import TableKeys, outbox_key
 from bura_table.storage.store import TableStore
 
-_LEASE = Script(__file__, "outboxes", "lease", when_full=True)
-_POSTPONE = Script(__file__, "outboxes", "postpone", when_full=True)
-_CONSUMED = Script(__file__, "outboxes", "consumed", when_full=True)
+_LEASE = Script(__file__, "unix_ms", "lease", when_full=True)
+_POSTPONE = Script(__file__, "unix_ms", "postpone", when_full=True)
+_CONSUMED = Script(__file__, "retire", "consumed", when_full=True)
 
 _LEASE_MS = 4000
 

@@ -16,7 +16,7 @@ from bura_table.storage.keys import SHARD_KEYS, TableKeys, pattern_of, table_id_
 from bura_table.storage.packing import compressed, decompressed, frames_of, with_names
 from bura_table.storage.store import TableStore
 
-_COMPACT = Script(__file__, "outboxes", "compact", when_full=True)
+_COMPACT = Script(__file__, "unix_ms", "enqueue", "retire", "compact", when_full=True)
 _PEEK = Script(__file__, "log", "peek", when_full=True)
 _EDIT = Script(__file__, "edit", when_full=True)
 
@@ -27,7 +27,9 @@ _OPENING_BYTES = 4096
 _MAX_SWAPS = 8
 
 
-class Glimpse(NamedTuple):
+class KeySummary(NamedTuple):
+    """What a scan reads of a table's keys: how each log starts, but none of them whole."""
+
     keys: TableKeys
     opening: bytes
     damaged_opening: bytes
@@ -75,15 +77,15 @@ class FinishedTables:
                     seen.add(table_id)
                     yield table_id
 
-    async def scan(self, name: str, cursor: str) -> tuple[str, list[Glimpse]]:
+    async def scan(self, name: str, cursor: str) -> tuple[str, list[KeySummary]]:
         """A page of the tables that have that key. The cursor is empty at the start and the end."""
         cursor, keys = await self._redis.scan_page(pattern_of(name), cursor)
-        return cursor, await asyncio.gather(*(self.glimpse(table_id_in(key)) for key in keys))
+        return cursor, await asyncio.gather(*(self.summary(table_id_in(key)) for key in keys))
 
-    async def glimpse(self, table_id: str) -> Glimpse:
+    async def summary(self, table_id: str) -> KeySummary:
         keys = table_keys(table_id)
         read = (keys.log, keys.damaged, keys.archive, SHARD_KEYS[keys.shard].archive_outbox)
-        return Glimpse(keys, *await self._redis.run(_PEEK, read, table_id, _OPENING_BYTES))
+        return KeySummary(keys, *await self._redis.run(_PEEK, read, table_id, _OPENING_BYTES))
 
     async def pauses(self, shard: int) -> list[Pause]:
         stored = await self._edit([SHARD_KEYS[shard].clock], "pauses")

@@ -15,9 +15,9 @@ from bura_table.domain.state import TableState, request_digest
 from bura_table.storage.keys import SHARD_KEYS, SHARDS, TableKeys, outbox_key
 from bura_table.storage.tombstones import DAMAGED, Tombstone
 
-_COMMIT = Script(__file__, "outboxes", "commit")
+_COMMIT = Script(__file__, "unix_ms", "enqueue", "commit")
 _SYNC = Script(__file__, "log", "sync", when_full=True)
-_SET_ASIDE = Script(__file__, "log", "outboxes", "set_aside", when_full=True)
+_SET_ASIDE = Script(__file__, "log", "unix_ms", "enqueue", "set_aside", when_full=True)
 _CHAT = Script(__file__, "chat")
 _SWEEP = Script(__file__, "sweep")
 _DELIVERED = Script(__file__, "delivered", when_full=True)

@@ -11,12 +11,12 @@ from bura_rules.replay import replay
 from bura_rules.variants import TWO_VS_TWO, VARIANTS, Rules
 from bura_serving.refusals import Refused
 from bura_table.domain import decisions, forks
+from bura_table.domain.log_index import LogIndex
 from bura_table.domain.records import hands_in, record_of
 from bura_table.domain.replay import marks_of, states_from
 from bura_table.domain.setup import Participant, Setup
-from bura_table.domain.start import MAX_SET_HANDS, Start, checkpoints
+from bura_table.domain.start import MAX_SET_HANDS, PracticeStart, checkpoints
 from bura_table.domain.state import TableState, fold
-from bura_table.domain.trail import Trail
 from bura_table.wire.timelines import operators_events
 from tests.services.table.domain.packing import packed_and_unpacked
 from tests.support.games import random_deal, random_house, random_move
@@ -48,15 +48,17 @@ def test_each_fork_of_a_fork_stands_where_the_old_table_stood_and_its_log_holds(
         planned = forks.fork_at(latest.setup, len(so_far), len(so_far[-1].moves))
         record = forks.record_up_to(latest, list(hands_in(latest, events)), planned)
         stood = history[index].match
-        setup = setup_of(rules, rng.randbytes(32), Start(record, [*checkpoints(record)][-1]))
+        setup = setup_of(
+            rules, rng.randbytes(32), PracticeStart(record, [*checkpoints(record)][-1])
+        )
         history = played_out(setup, rng)
         assert history[2].match == stood
         has_passed_crawford |= stood.crawford_played or stood.hand.is_crawford
 
         entries = packed_and_unpacked(state.entry for state in history)
         assert [*fold(entries)][-1].match == history[-1].match
-        trail = Trail.of(list(marks_of(entries)))
-        assert [*states_from(entries, trail, len(entries) - 1)][-1].match == history[-1].match
+        log_index = LogIndex.of(list(marks_of(entries)))
+        assert [*states_from(entries, log_index, len(entries) - 1)][-1].match == history[-1].match
         assert replay(record_of(history)).match == history[-1].match
         *_, last = operators_events(history[-1], entries, [0] * len(entries))
         assert last.hand_number == history[-1].match.hand_number
@@ -71,7 +73,7 @@ def test_the_most_set_hands_fit_the_first_entry():
     throws = [move for move in match.play(match.legal_moves()[0]).legal_moves() if move.cards]
     longest = max(throws, key=lambda move: len(str(move)))
     moves = [RecordedMove(longest)] * (36 + 10 + 4)  # Each card, the calls, and a malyutka.
-    start = Start(record._replace(hands=[RecordedHand(deal, moves)] * MAX_SET_HANDS), match)
+    start = PracticeStart(record._replace(hands=[RecordedHand(deal, moves)] * MAX_SET_HANDS), match)
     setup = setup_of(rules, bytes(32), start, name="\U0001f0a1" * 40)
     assert len(TableState.opened(setup).entry) < 2**16
     with pytest.raises(Refused, match="first 64 hands"):

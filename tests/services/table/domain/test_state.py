@@ -15,11 +15,11 @@ from bura_table.domain import decisions
 from bura_table.domain.absence import Attendance
 from bura_table.domain.chat import Chat
 from bura_table.domain.events import Dealt
+from bura_table.domain.log_index import LogIndex
 from bura_table.domain.replay import marks_of, states_from
-from bura_table.domain.schedule import Duty, next_duty
+from bura_table.domain.schedule import ServerAction, next_action
 from bura_table.domain.setup import Clock, Participant, Setup, UnknownFormat
 from bura_table.domain.state import BrokenLog, TableState, fold, request_digest
-from bura_table.domain.trail import Trail
 from bura_table.settings import TableSettings
 from bura_table.wire.messages import presence_message, snapshot_message
 from tests.services.table.domain.packing import packed_and_unpacked
@@ -49,12 +49,12 @@ class Table:
 
     @property
     def due(self):
-        return next_duty(self.state, TableSettings())
+        return next_action(self.state, TableSettings())
 
     def move(self, after_ms=0, verb=None):
         seat, now = self.state.match.to_act[0], self.state.at + after_ms
         move = Move(seat, verb) if verb else simple_move(view_of(self.state.match, seat).hand)
-        if self.due.duty is Duty.COMPUTER_MOVE:
+        if self.due.action is ServerAction.COMPUTER_MOVE:
             self.history += decisions.make_server_move(self.state, now, move, Origin.COMPUTER)
         else:
             request = request_digest(seat, str(len(self.history)))
@@ -70,7 +70,7 @@ class Table:
 
 
 def from_entry(entries, index):
-    return list(states_from(entries, Trail.of(list(marks_of(entries))), index))
+    return list(states_from(entries, LogIndex.of(list(marks_of(entries))), index))
 
 
 def test_starting_from_any_deal_gives_the_same_states():
@@ -85,8 +85,10 @@ def test_starting_from_any_deal_gives_the_same_states():
         assert from_entry(entries, index) == table.history[index:]
     positions = [state.position for state in table.history]
     for version, tag in positions:
-        assert table.state.trail.index_of_position(version, tag) == positions.index((version, tag))
-        assert table.state.trail.index_of_position(version + 1, tag) is None
+        assert table.state.log_index.index_of_position(version, tag) == positions.index(
+            (version, tag)
+        )
+        assert table.state.log_index.index_of_position(version + 1, tag) is None
 
 
 def test_the_log_and_its_archive_fold_to_the_same_match():
@@ -194,10 +196,10 @@ def test_a_computer_leaves_a_call_to_its_human_partner():
     table = Table(TWO_VS_TWO, [0])
     table.play_until(lambda state: state.match.to_act == (1,))
     table.move(verb=Verb.RAISE)
-    assert (table.state.match.to_act, table.state.people_to_act, table.due.duty) == (
+    assert (table.state.match.to_act, table.state.people_to_act, table.due.action) == (
         (0, 2),
         [0],
-        Duty.TIME_OUT,
+        ServerAction.TIME_OUT,
     )
 
 

@@ -1,18 +1,18 @@
 import tracemalloc
 from itertools import accumulate
 
-from bura_table.domain.trail import Trail, packed_mark
+from bura_table.domain.log_index import LogIndex, packed_mark
 
 
-def trails(count):
+def log_indexes(count):
     marks = (packed_mark(n.to_bytes(8), n, f"{n:016x}", b"") for n in range(count))
-    return list(accumulate(marks, Trail.plus, initial=Trail()))
+    return list(accumulate(marks, LogIndex.plus, initial=LogIndex()))
 
 
 def test_the_index_of_every_state_of_a_long_log_fits_in_a_few_megabytes():
     tracemalloc.start()
     try:
-        history = trails(6700)
+        history = log_indexes(6700)
         size, _ = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
@@ -21,6 +21,6 @@ def test_the_index_of_every_state_of_a_long_log_fits_in_a_few_megabytes():
 
 
 def test_a_request_is_found_only_where_a_mark_starts():
-    trail = trails(100)[-1]
-    assert [trail.index_of_request(n.to_bytes(8)) for n in (0, 31, 32, 99)] == [0, 31, 32, 99]
-    assert trail.index_of_request(b"\0\0\0\7\0\0\0\7") is None
+    log_index = log_indexes(100)[-1]
+    assert [log_index.index_of_request(n.to_bytes(8)) for n in (0, 31, 32, 99)] == [0, 31, 32, 99]
+    assert log_index.index_of_request(b"\0\0\0\7\0\0\0\7") is None

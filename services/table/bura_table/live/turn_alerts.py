@@ -8,7 +8,7 @@ from bura.internal.v1.results_pb2 import TurnAlert
 _MAX_UNSENT = 50_000
 
 
-class Summonses:
+class TurnAlerts:
     def __init__(self) -> None:
         self._unsent: dict[str, TurnAlert] = {}
 
@@ -23,6 +23,6 @@ class Summonses:
 
     def mark_sent(self, sent: list[TurnAlert]) -> None:
         """One that was noted again meanwhile stays."""
-        for summons in sent:
-            if self._unsent.get(summons.table_id) is summons:
-                del self._unsent[summons.table_id]
+        for alert in sent:
+            if self._unsent.get(alert.table_id) is alert:
+                del self._unsent[alert.table_id]

@@ -1,4 +1,4 @@
-"""Sends summonses to the matchmaker in batches, so that no move waits for one."""
+"""Sends turn alerts to the matchmaker in batches, so that no move waits for one."""
 
 import asyncio
 
@@ -6,16 +6,16 @@ import grpc
 
 from bura.internal.v1 import results_pb2, results_pb2_grpc
 from bura_serving.auth.peers import Peer
-from bura_table.live.summonses import Summonses
+from bura_table.live.turn_alerts import TurnAlerts
 
 _BATCH_SIZE = 200
 _BATCH_SECONDS, _RETRY_SECONDS, _TIMEOUT_SECONDS = 0.25, 1, 2.5
 
 
-async def keep_summoning(summonses: Summonses, matchmaker: Peer) -> None:
+async def keep_sending_alerts(alerts: TurnAlerts, matchmaker: Peer) -> None:
     stub = results_pb2_grpc.ResultsServiceStub(matchmaker.channel)
     while True:
-        if batch := summonses.oldest(_BATCH_SIZE):
+        if batch := alerts.oldest(_BATCH_SIZE):
             try:
                 await stub.NoteTurnAlerts(
                     results_pb2.NoteTurnAlertsRequest(tables=batch),
@@ -25,6 +25,6 @@ async def keep_summoning(summonses: Summonses, matchmaker: Peer) -> None:
             except grpc.RpcError:
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
-            summonses.mark_sent(batch)
+            alerts.mark_sent(batch)
         if len(batch) < _BATCH_SIZE:
             await asyncio.sleep(_BATCH_SECONDS)

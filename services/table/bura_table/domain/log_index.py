@@ -26,14 +26,14 @@ def packed_mark(request: bytes, version: int, tag: str, details: bytes) -> bytes
     return _MARK.pack(request, version, bytes.fromhex(tag), zlib.crc32(details))
 
 
-class Trail(NamedTuple):
+class LogIndex(NamedTuple):
     """Immutable. Successive states share its full chunks, so a history's memory is linear."""
 
     chunks: tuple[bytes, ...] = ()
     tail: bytes = b""
 
     @classmethod
-    def of(cls, marks: Sequence[bytes]) -> "Trail":
+    def of(cls, marks: Sequence[bytes]) -> "LogIndex":
         full = len(marks) - len(marks) % _MARKS_PER_CHUNK
         starts = range(0, full, _MARKS_PER_CHUNK)
         chunks = tuple([b"".join(marks[start : start + _MARKS_PER_CHUNK]) for start in starts])
@@ -43,15 +43,15 @@ class Trail(NamedTuple):
     def length(self) -> int:
         return len(self.chunks) * _MARKS_PER_CHUNK + len(self.tail) // _MARK.size
 
-    def plus(self, mark: bytes) -> "Trail":
+    def plus(self, mark: bytes) -> "LogIndex":
         tail = self.tail + mark
         if len(tail) < _MARKS_PER_CHUNK * _MARK.size:
-            return Trail(self.chunks, tail)
-        return Trail((*self.chunks, tail))
+            return LogIndex(self.chunks, tail)
+        return LogIndex((*self.chunks, tail))
 
-    def first(self, count: int) -> "Trail":
+    def first(self, count: int) -> "LogIndex":
         number, rest = divmod(count, _MARKS_PER_CHUNK)
-        return Trail(self.chunks[:number], self._chunk(number)[: rest * _MARK.size])
+        return LogIndex(self.chunks[:number], self._chunk(number)[: rest * _MARK.size])
 
     def mark(self, index: int) -> Mark:
         number, rest = divmod(index, _MARKS_PER_CHUNK)

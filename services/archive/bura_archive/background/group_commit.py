@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bura_archive import metrics
 from bura_archive.background.clock import now_ms
-from bura_archive.domain.matches import Arrival
+from bura_archive.domain.matches import IncomingMatch
 from bura_archive.storage import matches
 from bura_archive.storage.database import MAX_WAITING, Database
 from bura_serving.refusals import Refused, archive_unavailable
@@ -13,15 +13,15 @@ from bura_serving.refusals import Refused, archive_unavailable
 _BATCH_SIZE = 100
 
 
-class Intake:
+class GroupCommit:
     def __init__(self, database: Database, webhook_ids: list[str]) -> None:
         self._database = database
         self._webhook_ids = webhook_ids
-        self._waiting: dict[asyncio.Future[None], Arrival] = {}
+        self._waiting: dict[asyncio.Future[None], IncomingMatch] = {}
         self._arrived = asyncio.Event()
         self._committed = asyncio.Event()
 
-    async def store(self, arrival: Arrival) -> None:
+    async def store(self, arrival: IncomingMatch) -> None:
         """Returns once the match is committed."""
         if len(self._waiting) >= MAX_WAITING:
             raise archive_unavailable()
@@ -46,7 +46,7 @@ class Intake:
             while chosen := list(self._waiting)[:_BATCH_SIZE]:
                 await self._commit({each: self._waiting.pop(each) for each in chosen})
 
-    async def _commit(self, batch: dict[asyncio.Future[None], Arrival]) -> None:
+    async def _commit(self, batch: dict[asyncio.Future[None], IncomingMatch]) -> None:
         try:
             arrivals = list(batch.values())
             new = await self._database.write(matches.store, arrivals, self._webhook_ids, now_ms())

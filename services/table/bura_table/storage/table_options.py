@@ -6,10 +6,10 @@ from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 from bura_table.storage.keys import SHARD_KEYS, TableKeys
 
-_ARRANGEMENTS = Script(__file__, "arrangements", when_full=True)
+_TABLE_OPTIONS = Script(__file__, "table_options", when_full=True)
 
 
-class Arrangements:
+class TableOptions:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
 
@@ -26,4 +26,4 @@ class Arrangements:
 
     async def _run(self, keys: TableKeys, *action: str | int, durable: bool = False) -> Any:
         names = (keys.log, keys.chat, SHARD_KEYS[keys.shard].clock, keys.channel)
-        return await self._redis.run(_ARRANGEMENTS, names, *action, durable=durable)
+        return await self._redis.run(_TABLE_OPTIONS, names, *action, durable=durable)
