@@ -9,7 +9,7 @@ from tests.support.redis_servers import local_redis
 
 @pytest.fixture(scope="session")
 async def postgresql(tmp_path_factory):
-    async with local_postgresql(tmp_path_factory.mktemp("postgresql")) as server:
+    async with local_postgresql(tmp_path_factory.mktemp("postgresql"), fsync="off") as server:
         yield server
 
 

@@ -11,6 +11,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 import bura_client
 from bura_cli.hosting.backups.file import reading, writing
 from bura_cli.hosting.children import free_port
+from bura_serving.redis.fence import LEASE_SECONDS
 from tests.backups.operating import admin, fill, succeeds
 from tests.support.archives import archive_client, finished, ids_of
 from tests.support.playing import played, resigned_match
@@ -76,6 +77,9 @@ async def test_nothing_is_served_from_a_restore_that_was_killed(deploy, guests, 
         await process.start(ready="")
         await eventually(lambda: services.redis.nodes[0].do("EXISTS", mark))
         assert await process.stop(signal.SIGKILL) == -signal.SIGKILL
+        do = services.redis.nodes[0].do
+        assert 0 < await do("PTTL", "bura:{format}:fence") <= LEASE_SECONDS * 1000
+        await do("PEXPIRE", "bura:{format}:fence", 1000)  # Its lease would lapse in ten seconds.
         await eventually(lambda: _is_gone(services.redis, "bura:{format}:fence"))
 
     await kill_a_restore_at(f"bura:staged:bura:{{standings-five-card}}:applied:{1:024x}")
@@ -171,6 +175,7 @@ async def test_the_archive_alone_is_piped_out_and_put_back(deploy, file):
         assert ids_of(await archive.results()) == kept
 
 
+@pytest.mark.release
 @pytest.mark.timeout(600)
 async def test_half_a_million_keys_of_one_hash_tag_go_in_small_steps(file, tmp_path):
     count = 500_000

@@ -11,6 +11,7 @@ from bura.v1.account_pb2_grpc import AccountServiceStub
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_table.live.heartbeat import HEARTBEAT_SECONDS
 from bura_table.storage.keys import table_keys
+from tests.support.deployment import deployed
 from tests.support.playing import (
     bearer,
     leader_first,
@@ -21,7 +22,19 @@ from tests.support.playing import (
     verb,
     view_where,
 )
+from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
+
+
+@pytest.fixture(scope="module")
+async def services(tmp_path_factory):
+    """On a Redis that these tests may pause and write to."""
+    folder = tmp_path_factory.mktemp("services")
+    async with (
+        local_redis("single", folder) as redis,
+        deployed(folder, redis, coaches=0, tables=2) as deployment,
+    ):
+        yield deployment
 
 
 async def hears_of_a_move(table):
@@ -30,9 +43,10 @@ async def hears_of_a_move(table):
         await view_where(table, lambda view: view.trick.plays)
 
 
-async def test_a_move_whose_call_is_cancelled_in_mid_write_reaches_the_table(deploy, guests, stub):
-    services = await deploy("single")
-    clients = await guests(services, 2)
+async def test_a_move_whose_call_is_cancelled_in_mid_write_reaches_the_table(
+    services, guests, stub
+):
+    clients = await guests(services, 2, replica=0)
     leader, client, other, _ = leader_first(await seat_together(clients), clients)
     make_move = stub(TableServiceStub, services.tables[0]).MakeMove
 
@@ -42,8 +56,7 @@ async def test_a_move_whose_call_is_cancelled_in_mid_write_reaches_the_table(dep
     await hears_of_a_move(other)
 
 
-async def test_a_notification_that_cannot_be_read_deafens_nobody(deploy, guests):
-    services = await deploy("single", tables=2)
+async def test_a_notification_that_cannot_be_read_deafens_nobody(services, guests):
     clients = await guests(services, 2)
     leader, _, other, _ = leader_first(await seat_together(clients), clients)
     channel, redis = table_keys(leader.id).channel, services.redis.nodes[0]
@@ -72,8 +85,7 @@ async def test_a_refused_move_and_a_missing_coach_are_logged(deploy, guests):
     await eventually(lambda: all(words in services.tables[0].output for words in told))
 
 
-async def test_right_passwords_that_time_out_do_not_count_as_wrong(deploy, guests, stub):
-    services = await deploy("single")
+async def test_right_passwords_that_time_out_do_not_count_as_wrong(services, guests, stub):
     (client,) = await guests(services, 1)
     await client.register("Nino", "a long password")
     sign_in = stub(AccountServiceStub, services.matchmakers[0]).SignIn
@@ -84,8 +96,7 @@ async def test_right_passwords_that_time_out_do_not_count_as_wrong(deploy, guest
     await eventually(lambda: sign_in(request), seconds=10, ignoring=grpc.aio.AioRpcError)
 
 
-async def test_limits_charged_before_the_clock_stepped_back_block_nobody(deploy, guests):
-    services = await deploy("single")
+async def test_limits_charged_before_the_clock_stepped_back_block_nobody(services, guests):
     clients = await guests(services, 2)
     table, _ = await seat_together(clients)
     redis, hours_ahead = services.redis.nodes[0], int((time.time() + 5 * 3600) * 1000)

@@ -76,6 +76,7 @@ async def test_the_computer_plays_a_match_with_36_fairly_dealt_cards(players):
     assert [match.table.rules async for match in client.history()] == [asked]
 
 
+@pytest.mark.redis_layout
 async def test_a_match_to_1_is_aborted_or_counted_and_its_rematch_keeps_the_rules(players):
     clients, (host, guest) = await players(2)
     asked = rules(target=1, molodka=True, throws="THROWS_CLOSED")

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from bura.v1 import game_pb2 as game
 from bura_rules.replay import replay
 from bura_serving.auth.tokens import Role
@@ -65,6 +67,7 @@ async def test_a_reset_password_is_the_only_way_in(services, guests, operator):
         await admin.reset_password(guest.credentials.account.id)
 
 
+@pytest.mark.redis_layout
 async def test_a_table_is_reported_inspected_and_ended(services, guests, operator):
     admin, clients = await operator(services), await guests(services, 2)
     table, other = await seat_together(clients, rated=True)

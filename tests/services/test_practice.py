@@ -169,6 +169,7 @@ async def test_the_move_that_lost_a_match_is_taken_back_and_the_loss_stands(serv
     assert (await client.get_record(table.id))["stopped"]["reason"] == "resigned"
 
 
+@pytest.mark.redis_layout
 async def test_a_retry_at_any_matchmaker_gets_the_same_table(services, guests, stub):
     (client,) = await guests(services, 1)
     stubs = [stub(matchmaker_pb2_grpc.MatchmakerServiceStub, each) for each in services.matchmakers]

@@ -116,6 +116,7 @@ async def busy(either_services, guests, operator, exits):
     return admin, player.credentials.account, other, over, own
 
 
+@pytest.mark.redis_layout
 async def test_a_download_has_every_kind_of_data_and_no_secret(either_services, busy):
     admin, account, other, over, live = busy
     stored = await contents_of(either_services.redis)
@@ -131,6 +132,7 @@ async def test_a_download_has_every_kind_of_data_and_no_secret(either_services, 
     assert [each["table"]["id"] for each in own["matches"]] == [over.id] != [live.id]
 
 
+@pytest.mark.redis_layout
 async def test_erasing_leaves_the_name_nowhere(either_services, busy):
     admin, account, other, over, live = busy
 
@@ -157,6 +159,7 @@ async def test_erasing_leaves_the_name_nowhere(either_services, busy):
     assert (await other.register(account.name, PASSWORD)).name == account.name
 
 
+@pytest.mark.redis_layout
 async def test_a_backup_has_every_kind_of_key(either_services, busy, tmp_path):
     async def kinds_in(redis):
         keys = await redis.keys()

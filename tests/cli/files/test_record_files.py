@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from tests.cli.in_process import bura_in_this_process
 from tests.cli.output import lines_of
 from tests.cli.sample_records import EXPECTED, LINE, RECORD
-from tests.support.processes import bura
 
 SYMBOLS = LINE.replace('S"', '♠"').replace('H"', '♥"').replace('D"', '♦"').replace('C"', '♣"')
 
@@ -28,14 +28,14 @@ SYMBOLS = LINE.replace('S"', '♠"').replace('H"', '♥"').replace('D"', '♦"')
 )
 def test_a_record_reads_the_same_however_it_was_saved(tmp_path, saved, suffix):
     (file := tmp_path / f"match{suffix}").write_bytes(saved)
-    assert lines_of(bura("replay", file, "--json")) == [EXPECTED]
+    assert lines_of(bura_in_this_process("replay", file, "--json")) == [EXPECTED]
 
 
 def test_a_fault_names_its_file_line_hand_and_move_and_the_rest_is_still_read(tmp_path):
     (file := tmp_path / "matches.jsonl").write_text(
         f"{LINE}\n\n{LINE.replace('beat 10H', 'beat 1H')}\n{{oops\n{LINE}\n"
     )
-    result = bura("replay", file, "--json")
+    result = bura_in_this_process("replay", file, "--json")
     assert ["error" in answer for answer in lines_of(result)] == [False, True, True, False]
     assert f"{file}, line 3, hand 1, move 4: '1H' is not a card" in result.stderr
     assert f"{file}, line 4, hand 0, move 0: This is not JSON" in result.stderr
@@ -50,7 +50,7 @@ def test_what_is_no_record_gets_one_plain_line(tmp_path, content):
     file = tmp_path / "match.json"
     if content is not None:
         file.write_bytes(content)
-    result = bura("replay", file)
+    result = bura_in_this_process("replay", file)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert str(file) in result.stderr
     assert "\x1b" not in result.stderr

@@ -7,8 +7,8 @@ import pytest
 
 from bura_cli.main import COMMANDS
 from bura_rules.house import HOUSE_RULES
+from tests.cli.in_process import bura_in_this_process
 from tests.cli.output import one_line
-from tests.support.processes import bura
 
 
 def test_every_command_that_takes_a_variant_takes_house_rules():
@@ -18,7 +18,7 @@ def test_every_command_that_takes_a_variant_takes_house_rules():
 
 
 def test_the_help_lists_every_house_rule():
-    shown = bura("odds", "--help").stdout
+    shown = bura_in_this_process("odds", "--help").stdout
     assert [name for name in HOUSE_RULES if f"{name}=" not in shown] == []
 
 
@@ -32,8 +32,8 @@ def test_the_help_lists_every_house_rule():
     ],
 )
 def test_a_bad_choice_is_refused_in_one_line(arguments, words):
-    assert words in one_line(bura(*arguments.split()))
+    assert words in one_line(bura_in_this_process(*arguments.split()))
 
 
 def test_a_target_out_of_range_is_refused():
-    assert "less than or equal to 21" in bura("play", "--target", 22).stderr
+    assert "less than or equal to 21" in bura_in_this_process("play", "--target", 22).stderr

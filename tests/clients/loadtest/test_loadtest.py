@@ -16,6 +16,7 @@ from bura_loadtest.results import Results
 from bura_loadtest.runner import run_load
 from bura_loadtest.tally import Tally
 from bura_serving.auth.tokens import Role
+from tests.cli.in_process import bura_in_this_process
 from tests.support.accounts import token_for
 from tests.support.deployment import target
 from tests.support.processes import BURA, Process, bura, have_ended
@@ -108,8 +109,6 @@ async def test_its_own_stack_ends_with_it(tmp_path, how):
         (["--think", "nan"], "--think"),
         (["--computer", 2], "--computer"),
         (["--report", "/no/such/folder/report.html"], "Cannot write"),
-        (["--server", "127.0.0.1:{port}"], "Cannot reach"),
-        (["--transport", "connect", "--gateway", "http://127.0.0.1:{port}"], "Cannot reach"),
         (["--transport", "pigeon"], "--transport"),
         (["--transport", "websocket", "--server", "127.0.0.1:{port}"], "needs --gateway"),
         (["--gateway", "http://127.0.0.1:{port}"], "--transport websocket or connect"),
@@ -124,9 +123,19 @@ async def test_its_own_stack_ends_with_it(tmp_path, how):
     ],
 )
 def test_bad_input_names_its_cause(flags, words):
-    result = bura("loadtest", *(str(flag).format(port=free_port()) for flag in flags))
+    flags = [str(flag).format(port=free_port()) for flag in flags]
+    result = bura_in_this_process("loadtest", *flags)
     assert result.returncode in (1, 2)
     assert words in result.stderr
+
+
+@pytest.mark.parametrize(
+    "flags", ["--server 127.0.0.1:{port}", "--transport connect --gateway http://127.0.0.1:{port}"]
+)
+def test_an_address_where_nothing_listens_is_named_as_the_cause(flags):
+    result = bura("loadtest", *flags.format(port=free_port()).split())
+    assert result.returncode == 1
+    assert "Cannot reach" in result.stderr
     assert "Traceback" not in result.stderr
 
 

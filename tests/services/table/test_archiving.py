@@ -1,10 +1,15 @@
 """A finished match's way from Redis to the archive."""
 
+import time
 from datetime import UTC, datetime
+
+import pytest
 
 from bura.internal.v1 import hosting_pb2, hosting_pb2_grpc
 from bura_serving.auth.tokens import Role
-from bura_table.storage.keys import table_keys
+from bura_table.domain.state import rechained
+from bura_table.storage.keys import SHARD_KEYS, table_keys
+from tests.services.table.writing import on_its_primary
 from tests.support.accounts import token_for
 from tests.support.archives import archive_client, ids_of
 from tests.support.playing import bearer, play_out, refused, resigned_match
@@ -21,6 +26,7 @@ async def until_only_in_the_archive(services, table_id):
     await eventually(is_a_tombstone)
 
 
+@pytest.mark.redis_layout
 async def test_a_match_leaves_little_in_redis_and_reads_as_before(
     archived_services, guests, operator
 ):
@@ -67,6 +73,7 @@ async def test_a_late_request_does_not_open_it_again(archived_services, guests, 
     assert not await archived_services.redis.keys(table_keys(table.id).log)
 
 
+@pytest.mark.redis_layout
 async def test_play_and_ratings_go_on_while_the_archive_is_away(archived_services, guests, exits):
     services, clients = archived_services, await guests(archived_services, 4)
     reader = clients[0]  # A table from the queue is public.
@@ -89,6 +96,23 @@ async def test_play_and_ratings_go_on_while_the_archive_is_away(archived_service
     assert sorted(ids_of(await eventually(fed))) == sorted(each.id for each in tables)
 
 
+@pytest.mark.redis_layout
+async def test_a_match_that_cannot_be_read_is_put_off_and_kept(archived_services, exits):
+    redis, keys = archived_services.redis, table_keys("f" * 24)
+    outbox = SHARD_KEYS[keys.shard].archive_outbox
+    exits.push_async_callback(on_key, redis, "DEL", keys.log)
+    exits.push_async_callback(on_key, redis, "ZREM", outbox, keys.id)
+    await on_its_primary(redis, "RPUSH", keys.log, *rechained([b'\0\0\0\0\0{"format": 99}']))
+    await on_its_primary(redis, "ZADD", outbox, 0, keys.id)
+
+    async def is_put_off_for_longer_than_a_lease():
+        return float(await on_key(redis, "ZSCORE", outbox, keys.id)) / 1000 > time.time() + 10
+
+    await eventually(is_put_off_for_longer_than_a_lease)
+    assert await on_key(redis, "LLEN", keys.log) == 1
+
+
+@pytest.mark.redis_layout
 async def test_an_export_has_each_match_since_a_time_once(either_services, guests, operator):
     admin, clients = await operator(either_services), await guests(either_services, 2)
     earlier = await resigned_match(clients)

@@ -26,6 +26,7 @@ async def heard(table):
     return chat.seat, chat.text
 
 
+@pytest.mark.redis_layout
 async def test_chat_reaches_every_seat_once_and_makes_no_move_stale(services, guests, stub):
     clients = await guests(services, 2)
     leader, client, other, _ = leader_first(await seat_together(clients), clients)
@@ -58,6 +59,7 @@ async def test_a_flood_is_slowed(services, guests):
     await second.say("The other seat still may.")
 
 
+@pytest.mark.redis_layout
 async def test_a_muted_seat_is_not_heard_and_is_not_told(services, guests):
     listener, speaker = await seat_together(await guests(services, 2))
     await listener.mute(speaker.seat)

@@ -23,6 +23,7 @@ from tests.support.playing import (
 from tests.support.waiting import eventually
 
 
+@pytest.mark.redis_layout
 async def test_the_server_moves_for_a_silent_player_who_then_forfeits(services, guests):
     (client,) = await guests(services, 1)
     table = await client.play_computer("five-card", clock=(1, 0.2), level="easy")

@@ -2,6 +2,7 @@
 
 import resource
 import socket
+from functools import partial
 
 import psutil
 import pytest
@@ -12,6 +13,7 @@ from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_rules.replay import replay
 from bura_table.domain.state import BODY_START, rechained
 from bura_table.storage.keys import SHARD_KEYS, table_keys
+from tests.services.table.writing import on_its_primary
 from tests.support.deployment import deployed
 from tests.support.playing import (
     bearer,
@@ -27,10 +29,10 @@ from tests.support.waiting import eventually
 
 
 @pytest.fixture(scope="module")
-async def services(tmp_path_factory):
+async def services(layout_name, tmp_path_factory):
     folder = tmp_path_factory.mktemp("damaged")
     async with (
-        local_redis("single", folder) as redis,
+        local_redis(layout_name, folder) as redis,
         deployed(folder, redis, coaches=0, retry_window=0.1) as deployment,
     ):
         yield deployment
@@ -38,7 +40,7 @@ async def services(tmp_path_factory):
 
 @pytest.fixture
 def do(services):
-    return services.redis.nodes[0].do
+    return partial(on_its_primary, services.redis)
 
 
 @pytest.fixture
@@ -57,7 +59,7 @@ async def fall_due(services, table_id):
     """With a replica that has nothing cached."""
     keys = table_keys(table_id)
     services.tables[0].kill()
-    await services.redis.nodes[0].do("ZADD", SHARD_KEYS[keys.shard].deadlines, 0, table_id)
+    await on_its_primary(services.redis, "ZADD", SHARD_KEYS[keys.shard].deadlines, 0, table_id)
     await services.tables[0].start()
 
 
@@ -73,6 +75,7 @@ async def exported(admin):
     return [each["table_id"] async for each in admin.export_records(None, skipped.append)], skipped
 
 
+@pytest.mark.redis_layout
 async def test_a_corrupt_log_is_set_aside_and_frees_its_players(services, match, do, operator):
     (table, clients), admin = match, await operator(services)
     keys = table_keys(table.id)

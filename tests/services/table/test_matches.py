@@ -17,6 +17,7 @@ from tests.support.waiting import eventually
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.redis_layout
 async def test_people_play_a_match_across_replicas(services, guests, variant):
     clients = await guests(services, VARIANTS[variant].seats)
     tables = await seat_together(clients, variant)

@@ -8,11 +8,26 @@ import pytest
 from bura.v1 import table_pb2 as api
 from bura.v1.table_pb2_grpc import TableServiceStub
 from tests.support import inspected
+from tests.support.deployment import deployed
 from tests.support.inspected import census_of
 from tests.support.playing import bearer, refused, seat_together
+from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
 
 SUBSCRIBER = "bura_table.live.subscriber.Subscriber"
+
+
+@pytest.fixture(scope="module")
+async def services(tmp_path_factory):
+    """With a table replica that tells what its memory holds."""
+    folder = tmp_path_factory.mktemp("services")
+    async with (
+        local_redis("single", folder) as redis,
+        deployed(
+            folder, redis, coaches=0, table_program=inspected.PROGRAM, calls_per_second=5000
+        ) as deployment,
+    ):
+        yield deployment
 
 
 async def subscribed(service, client, table, spectate=False):
@@ -28,9 +43,8 @@ async def read_to_end(stream):
 
 
 @pytest.mark.skipif(not inspected.HAS_MALLINFO, reason="It asks glibc what is allocated.")
-async def test_streams_that_the_server_ends_leak_nothing_in_grpc(deploy, guests, stub):
+async def test_streams_that_the_server_ends_leak_nothing_in_grpc(services, guests, stub):
     """A read that is cancelled leaks 96 bytes, where Python's own tools cannot see them."""
-    services = await deploy(table_program=inspected.PROGRAM, calls_per_second=5000)
     clients = await guests(services, 2)
     table, _ = await seat_together(clients)
     await table.resign()
@@ -47,9 +61,10 @@ async def test_streams_that_the_server_ends_leak_nothing_in_grpc(deploy, guests,
 
 @pytest.mark.parametrize("ending", ["resignation", "cancellation", "ban", "outage"])
 async def test_an_ended_stream_is_freed_without_a_full_collection(
-    deploy, guests, stub, operator, ending
+    services, deploy, guests, stub, operator, ending
 ):
-    services = await deploy(table_program=inspected.PROGRAM)
+    if ending == "outage":
+        services = await deploy(table_program=inspected.PROGRAM)
     clients, process = await guests(services, 2), services.tables[0]
     tables = await seat_together(clients)
     for table in tables:

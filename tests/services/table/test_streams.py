@@ -30,6 +30,7 @@ def watch(service, client, table, **subscription):
     return service.WatchTable(request, metadata=bearer(client))
 
 
+@pytest.mark.redis_layout
 async def test_a_stream_resumes_after_its_position_and_resets_from_an_unknown_one(
     services, guests, stub
 ):
@@ -104,6 +105,7 @@ async def test_a_quiet_stream_carries_heartbeats(services, guests, stub):
     assert kinds == ["snapshot", "presence", "heartbeat"]
 
 
+@pytest.mark.redis_layout
 async def test_presence_changes_and_makes_no_move_stale(services, guests):
     clients = await guests(services, 2)
     table, _, other, others_client = leader_first(await seat_together(clients), clients)

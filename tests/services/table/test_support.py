@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 from bura.v1 import admin_pb2, game_pb2, table_pb2
 from bura_client.notation import move_text
 from bura_table.storage.reports import MAX_REPORTS_ON_A_SEAT
@@ -54,6 +56,7 @@ async def test_a_timeline_tells_the_computers_moves_from_the_players(services, g
     assert made[1 - table.seat] in (table_pb2.MOVE_ORIGIN_COMPUTER, table_pb2.MOVE_ORIGIN_FALLBACK)
 
 
+@pytest.mark.redis_layout
 async def test_each_new_report_on_a_seat_is_kept_or_refused(services, guests, operator):
     admin, clients = await operator(services), await guests(services, 2)
     table, other = await seat_together(clients)
