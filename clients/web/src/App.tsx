@@ -1,7 +1,7 @@
 import { AccountPage } from "./account/AccountPage";
 import { SignInBanner } from "./account/SignInBanner";
 import { SigningInPage } from "./account/SigningInPage";
-import { departures } from "./api/session";
+import { signOutsElsewhere } from "./api/session";
 import { HowPage } from "./pages/HowPage";
 import { InvitationPage } from "./pages/InvitationPage";
 import { LeadersPage } from "./pages/LeadersPage";
@@ -62,7 +62,7 @@ export function App() {
   return (
     <>
       <TopBar />
-      <main key={`${page}/${id}/${departures.value}`}>
+      <main key={`${page}/${id}/${signOutsElsewhere.value}`}>
         <SignInBanner />
         {pageAt(route.value)}
       </main>

@@ -1,11 +1,11 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
-import { preferences } from "./preferences";
 import { startAccountStream } from "./social/account-stream";
-import { startReacting } from "./social/reactions";
+import { startInvitationEffects } from "./social/effects";
 import { title } from "./title";
-import { startReactingToTournaments } from "./tournaments/reactions";
+import { startTournamentEffects } from "./tournaments/effects";
+import { startLanguages } from "./words/languages";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/top-bar.css";
@@ -19,15 +19,13 @@ import "./styles/house-rules.css";
 import "./styles/social.css";
 import "./styles/tournaments.css";
 
-effect(() => {
-  document.documentElement.lang = preferences.value.language;
-});
+startLanguages();
 effect(() => {
   document.title = title.value;
 });
 startAccountStream();
-startReacting();
-startReactingToTournaments();
+startInvitationEffects();
+startTournamentEffects();
 
 const root = document.getElementById("app");
 if (root) render(<App />, root);

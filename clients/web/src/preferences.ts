@@ -10,7 +10,6 @@ export const VARIANTS = [Variant.THREE_CARD, Variant.FIVE_CARD, Variant.TWO_VS_T
 
 /** What each may be. The first is the default. */
 export const CHOICES = {
-  language: navigator.language.startsWith("ka") ? (["ka", "en"] as const) : (["en", "ka"] as const),
   variant: VARIANTS,
   sukhoi: [false, true],
   level: [Level.NORMAL, Level.EASY, Level.STRONG],
@@ -27,6 +26,8 @@ export const CHOICES = {
 } as const;
 
 export type Preferences = { [Name in keyof typeof CHOICES]: (typeof CHOICES)[Name][number] } & {
+  /** A code such as "ka". While the page has no texts in it, English is spoken. */
+  language: string;
   target: number;
   /** House rules, as flags write them: "deck=36". Each counts in the variants that take it. */
   house: string[];
@@ -39,9 +40,10 @@ function loadPreferences(): Preferences {
     allowed.includes(saved[name]) ? saved[name] : allowed[0],
   ]);
   // Which targets and house rules there are is for the server to say.
-  const { target, house } = saved;
+  const { language, target, house } = saved;
   return {
     ...Object.fromEntries(entries),
+    language: typeof language === "string" ? language : navigator.language.replace(/-.*/, ""),
     target: typeof target === "number" && /^[1-9]\d?$/.test(String(target)) ? target : 11,
     house: Array.isArray(house) ? house.filter((id) => typeof id === "string") : [],
   };
@@ -55,6 +57,6 @@ export function prefer(changes: Partial<Preferences>): void {
 }
 
 /** Multiplies every pause at the table, the computer's included. */
-export const slowness = computed(
+export const pauseFactor = computed(
   () => ({ relaxed: 1.6, normal: 1, quick: 0.3 })[preferences.value.pace],
 );

@@ -2,24 +2,26 @@ import { useState } from "preact/hooks";
 import { downloadData } from "../api/download";
 import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
-import { adopt, isNameless, me, signInBy } from "../api/session";
+import { adopt, isNameless, me, openAccounts, signInBy } from "../api/session";
 import { Field } from "../parts/controls";
+import { useAnswer } from "../parts/hooks";
 import { chosenName, shownName } from "../parts/names";
+import { Awaiting, Problem } from "../parts/Problem";
 import { fromHere } from "../route";
-import { words } from "../words";
-import { Errand, type Read } from "./Errand";
+import { say } from "../words";
+import { AccountForm, type FieldReader } from "./AccountForm";
 import { checkGuestIsNotSeated, deleteAccount, signOut } from "./leaving";
 import { ProviderButtons } from "./ProviderButtons";
 import { RecoveryCode, showRecoveryCode } from "./RecoveryCode";
 
-async function register(field: Read) {
+async function register(field: FieldReader) {
   const request = { name: field("username"), password: field("password") };
   const answer = await ask((options) => accounts.register(request, options));
   adopt(answer.credentials);
   showRecoveryCode(answer.recoveryCode);
 }
 
-async function recover(field: Read) {
+async function recover(field: FieldReader) {
   const request = {
     name: field("username"),
     recoveryCode: field("code"),
@@ -30,13 +32,13 @@ async function recover(field: Read) {
   showRecoveryCode(answer.recoveryCode);
 }
 
-async function renewCode(field: Read) {
+async function renewCode(field: FieldReader) {
   const request = { password: field("password") };
   const answer = await ask((options) => accounts.renewRecoveryCode(request, options));
   showRecoveryCode(answer.recoveryCode);
 }
 
-async function enter(field: Read) {
+async function enter(field: FieldReader) {
   const here = fromHere();
   const request = { name: field("username"), password: field("password") };
   await checkGuestIsNotSeated();
@@ -44,81 +46,150 @@ async function enter(field: Read) {
   here.go("");
 }
 
-async function changePassword(field: Read) {
+async function changePassword(field: FieldReader) {
   const request = { password: field("password"), newPassword: field("new") };
   await ask((options) => accounts.changePassword(request, options));
 }
 
-const erase = (field: Read) => deleteAccount(field("password"));
+const erase = (field: FieldReader) => deleteAccount(field("password"));
 
 export function AccountPage() {
-  const w = words.value;
   const [hasForgotten, setHasForgotten] = useState(false);
+  // Where a password would travel in clear this is refused, so none is asked for until it answers.
+  const {
+    answer: offered,
+    error,
+    retry,
+  } = useAnswer(
+    (signal) => ask((options) => openAccounts.listProviders({}, options), { signal }),
+    "",
+  );
   const isRegistered = me.value?.isGuest === false;
   const hasPassword = !me.value?.isPasswordless;
-  const name = { label: w.name, name: "username", autoComplete: "username", maxLength: 40 };
+  const name = {
+    label: say("account.name"),
+    name: "username",
+    autoComplete: "username",
+    maxLength: 40,
+  };
   const secret = { type: "password", name: "password", maxLength: 256, required: true } as const;
-  const known = <Field {...secret} label={w.password} autoComplete="current-password" />;
-  const fresh = { ...secret, label: w.newPassword, minLength: 8, autoComplete: "new-password" };
+  const known = (
+    <Field {...secret} label={say("account.password")} autoComplete="current-password" />
+  );
+  const fresh = {
+    ...secret,
+    label: say("account.newPassword"),
+    minLength: 8,
+    autoComplete: "new-password",
+  };
   const hasPlayed = !isNameless();
-  const download = <Errand title={w.downloadData} blurb={w.downloadBlurb} act={downloadData} />;
+  const download = (
+    <AccountForm
+      title={say("account.downloadData")}
+      blurb={say("account.downloadBlurb")}
+      act={downloadData}
+    />
+  );
   return (
     <div class="account">
-      <h1>{hasPlayed ? <bdi>{shownName(me.value?.name)}</bdi> : w.account}</h1>
+      <h1>{hasPlayed ? <bdi>{shownName(me.value?.name)}</bdi> : say("account.title")}</h1>
       <RecoveryCode />
+      <Problem {...{ error, retry }} />
+      {!offered && !error && <Awaiting />}
       {isRegistered ? (
         <div key="registered" class="ways">
-          {hasPassword && (
-            <Errand title={w.changePassword} act={changePassword} done={w.passwordChanged}>
+          {offered && hasPassword && (
+            <AccountForm
+              title={say("account.changePassword")}
+              act={changePassword}
+              done={say("account.passwordChanged")}
+            >
               {known}
               <Field {...fresh} name="new" />
-            </Errand>
+            </AccountForm>
           )}
-          {hasPassword && (
-            <Errand title={w.recovery.renew} blurb={w.recovery.renewBlurb} act={renewCode}>
+          {offered && hasPassword && (
+            <AccountForm
+              title={say("account.recovery.renew")}
+              blurb={say("account.recovery.renewBlurb")}
+              act={renewCode}
+            >
               {known}
-            </Errand>
+            </AccountForm>
           )}
-          <Errand title={w.signOut} blurb={w.signOutBlurb} act={signOut} />
+          <AccountForm
+            title={say("account.signOut")}
+            blurb={say("account.signOutBlurb")}
+            act={signOut}
+          />
           {download}
-          <Errand title={w.deleteAccount} blurb={w.deleteBlurb} act={erase} tone="danger">
-            {hasPassword && known}
-          </Errand>
+          {(offered || !hasPassword) && (
+            <AccountForm
+              title={say("account.deleteAccount")}
+              blurb={say("account.deleteBlurb")}
+              act={erase}
+              tone="danger"
+            >
+              {hasPassword && known}
+            </AccountForm>
+          )}
         </div>
       ) : (
         <div key="guest" class="ways">
-          <ProviderButtons />
-          <Errand title={w.takeName} blurb={w.takeNameBlurb} act={register}>
-            <Field {...name} required defaultValue={hasPlayed ? chosenName(me.value?.name) : ""} />
-            <Field {...fresh} />
-          </Errand>
-          <Errand
-            title={w.signIn}
-            blurb={hasPlayed ? w.signInLosesGuest : w.signInBlurb}
-            act={enter}
-          >
-            <Field {...name} required />
-            {known}
-            {!hasForgotten && (
-              <button type="button" class="link" onClick={() => setHasForgotten(true)}>
-                {w.recovery.forgotten}
-              </button>
-            )}
-          </Errand>
-          {hasForgotten && (
-            <Errand
-              title={w.recovery.recover}
-              blurb={`${w.recovery.recoverBlurb} ${hasPlayed ? w.signInLosesGuest : ""}`}
-              act={recover}
-            >
-              <Field {...name} required autoFocus />
-              <Field label={w.recovery.code} name="code" maxLength={100} required />
-              <Field {...fresh} />
-            </Errand>
+          {offered && (
+            <>
+              <ProviderButtons providers={offered.providers} />
+              <AccountForm
+                title={say("account.takeName")}
+                blurb={say("account.takeNameBlurb")}
+                act={register}
+              >
+                <Field
+                  {...name}
+                  required
+                  defaultValue={hasPlayed ? chosenName(me.value?.name) : ""}
+                />
+                <Field {...fresh} />
+              </AccountForm>
+              <AccountForm
+                title={say("account.signIn")}
+                blurb={hasPlayed ? say("account.signInLosesGuest") : say("account.signInBlurb")}
+                act={enter}
+              >
+                <Field {...name} required />
+                {known}
+                {!hasForgotten && (
+                  <button type="button" class="link" onClick={() => setHasForgotten(true)}>
+                    {say("account.recovery.forgotten")}
+                  </button>
+                )}
+              </AccountForm>
+              {hasForgotten && (
+                <AccountForm
+                  title={say("account.recovery.recover")}
+                  blurb={`${say("account.recovery.recoverBlurb")} ${hasPlayed ? say("account.signInLosesGuest") : ""}`}
+                  act={recover}
+                >
+                  <Field {...name} required autoFocus />
+                  <Field
+                    label={say("account.recovery.code")}
+                    name="code"
+                    maxLength={100}
+                    required
+                  />
+                  <Field {...fresh} />
+                </AccountForm>
+              )}
+            </>
           )}
           {hasPlayed && download}
           {hasPlayed && (
-            <Errand title={w.deleteAccount} blurb={w.deleteBlurb} act={erase} tone="danger" />
+            <AccountForm
+              title={say("account.deleteAccount")}
+              blurb={say("account.deleteBlurb")}
+              act={erase}
+              tone="danger"
+            />
           )}
         </div>
       )}

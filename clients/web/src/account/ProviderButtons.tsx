@@ -1,24 +1,18 @@
-import { ask } from "../api/retrying";
-import { openAccounts } from "../api/session";
-import { useAction, useAnswer } from "../parts/hooks";
+import type { Provider } from "../gen/bura/v1/account_pb";
+import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
-import { words } from "../words";
+import { say } from "../words";
 import { leaveFor } from "./authorization";
 
-export function ProviderButtons() {
-  const w = words.value.providers;
+export function ProviderButtons({ providers }: { providers: Provider[] }) {
   const action = useAction();
-  const { answer } = useAnswer(
-    (signal) => ask((options) => openAccounts.listProviders({}, options), { signal }),
-    "",
-  );
-  if (!answer?.providers.length) return null;
+  if (!providers.length) return null;
   return (
     <section class="way providers">
-      <h2>{w.title}</h2>
-      <p class="quiet">{w.blurb}</p>
+      <h2>{say("account.providers.title")}</h2>
+      <p class="quiet">{say("account.providers.blurb")}</p>
       <Problem error={action.error} />
-      {answer.providers.map(({ id, name }) => (
+      {providers.map(({ id, name }) => (
         <button
           key={id}
           type="button"
@@ -26,7 +20,7 @@ export function ProviderButtons() {
           disabled={action.isBusy}
           onClick={() => action.run(() => leaveFor(id))}
         >
-          {w.continueWith(name)}
+          {say("account.providers.continueWith", { name })}
         </button>
       ))}
     </section>

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { me } from "../api/session";
-import { words } from "../words";
+import { say } from "../words";
 
 // In memory only: a code that the browser kept would be open to whoever uses it next.
 const shown = signal<{ accountId?: string; code: string }>({ code: "" });
@@ -11,16 +11,15 @@ export function showRecoveryCode(code: string): void {
 }
 
 export function RecoveryCode() {
-  const w = words.value.recovery;
   const { accountId, code } = shown.value;
   if (!code || accountId !== me.value?.id) return null;
   return (
     <section class="way recovery" role="status">
-      <h2>{w.code}</h2>
+      <h2>{say("account.recovery.code")}</h2>
       <code>{code}</code>
-      <p>{w.keepIt}</p>
+      <p>{say("account.recovery.keepIt")}</p>
       <button type="button" class="primary" onClick={() => showRecoveryCode("")}>
-        {w.saved}
+        {say("account.recovery.saved")}
       </button>
     </section>
   );

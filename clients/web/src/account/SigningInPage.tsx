@@ -5,11 +5,11 @@ import { isNameless, me, signInBy } from "../api/session";
 import { Field } from "../parts/controls";
 import { useWork } from "../parts/hooks";
 import { chosenName } from "../parts/names";
-import { Awaiting, DeadEnd } from "../parts/Problem";
+import { Awaiting, ErrorPage } from "../parts/Problem";
 import { fromHere, link } from "../route";
-import { words } from "../words";
+import { say } from "../words";
+import { AccountForm } from "./AccountForm";
 import { proofOfIdentity } from "./authorization";
-import { Errand } from "./Errand";
 
 async function enter(choices: { name?: string; leaveGuest?: boolean }): Promise<void> {
   const here = fromHere();
@@ -23,7 +23,6 @@ async function enter(choices: { name?: string; leaveGuest?: boolean }): Promise<
 
 /** Where a provider sends the player back to. */
 export function SigningInPage() {
-  const w = words.value;
   const error = useWork(() => enter({}), "");
   const guest = isNameless() ? undefined : me.value;
   switch (error ? reasonOf(error) : "waiting") {
@@ -32,43 +31,43 @@ export function SigningInPage() {
     case "NAME_NEEDED":
       return (
         <div class="account alone">
-          <h1>{w.providers.welcome}</h1>
-          <Errand
-            title={w.takeName}
-            blurb={guest ? w.providers.nameAndKeep : w.providers.name}
+          <h1>{say("account.providers.welcome")}</h1>
+          <AccountForm
+            title={say("account.takeName")}
+            blurb={guest ? say("account.providers.nameAndKeep") : say("account.providers.name")}
             act={(field) => enter({ name: field("name") })}
           >
             <Field
-              label={w.name}
+              label={say("account.name")}
               name="name"
               maxLength={40}
               required
               defaultValue={chosenName(guest?.name)}
             />
-          </Errand>
+          </AccountForm>
         </div>
       );
     case "IDENTITY_HAS_ACCOUNT":
       return (
         <div class="account alone">
-          <h1>{w.providers.hasAccount}</h1>
-          <Errand
-            title={w.providers.leaveGuest}
-            blurb={w.providers.guestStaysBehind}
+          <h1>{say("account.providers.hasAccount")}</h1>
+          <AccountForm
+            title={say("account.providers.leaveGuest")}
+            blurb={say("account.providers.guestStaysBehind")}
             act={() => enter({ leaveGuest: true })}
           />
           <a class="button" href={link("")}>
-            {w.providers.stayGuest}
+            {say("account.providers.stayGuest")}
           </a>
         </div>
       );
     default:
       return (
-        <DeadEnd error={error}>
+        <ErrorPage error={error}>
           <a class="button" href={link("account")}>
-            {w.signIn}
+            {say("account.signIn")}
           </a>
-        </DeadEnd>
+        </ErrorPage>
       );
   }
 }

@@ -1,6 +1,6 @@
 /** Leaving the account that this browser has: by signing out, deleting it or taking another. */
 
-import { GuestIsSeated, isPassing, reasonOf, SignInEnded } from "../api/refusals";
+import { GuestIsSeated, isTransient, reasonOf, SignInEnded } from "../api/refusals";
 import { ask } from "../api/retrying";
 import { accounts, matchmaker } from "../api/services";
 import { accessToken, isNameless, me, signOutHere } from "../api/session";
@@ -56,7 +56,7 @@ export async function checkGuestIsNotSeated(): Promise<void> {
   if (isNameless()) return;
   const live = await ask((options) => matchmaker.listLiveTables({}, options)).catch((error) => {
     // A guest whom the service refuses, such as a banned one, cannot play on anyway.
-    if (isPassing(error)) throw error;
+    if (isTransient(error)) throw error;
   });
   if (live?.seatings.length) throw new GuestIsSeated();
 }

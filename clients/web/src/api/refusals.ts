@@ -3,10 +3,7 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { type Refusal, RefusalSchema } from "../gen/bura/v1/refusal_pb";
 
-const PASSING_REASONS = ["TOO_MANY_CALLS", "READER_TOO_SLOW", "TOKEN_EXPIRED", "TOKEN_INVALID"];
-
-/** The page's own refusal: the server does not offer the rules that were asked for. */
-export class RulesUnavailable extends Error {}
+const TRANSIENT_REASONS = ["TOO_MANY_CALLS", "READER_TOO_SLOW", "TOKEN_EXPIRED", "TOKEN_INVALID"];
 
 /** The page's own refusal: the player would sit down as a guest without knowing it. */
 export class SignInEnded extends Error {}
@@ -29,8 +26,8 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Whether the same call is likely to work in a moment. With no reason, it was lost on the way. */
-export function isPassing(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   if (!(error instanceof ConnectError)) return false;
   const reason = reasonOf(error);
-  return !reason || error.code === Code.Unavailable || PASSING_REASONS.includes(reason);
+  return !reason || error.code === Code.Unavailable || TRANSIENT_REASONS.includes(reason);
 }

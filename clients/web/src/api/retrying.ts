@@ -1,7 +1,7 @@
 /** Calls and streams that outlast a lost connection, a restart or an expired token. */
 
 import { type CallOptions, Code, ConnectError } from "@connectrpc/connect";
-import { isPassing, reasonOf, refusalIn } from "./refusals";
+import { isTransient, reasonOf, refusalIn } from "./refusals";
 import { forgetAccessToken, withBanReason } from "./session";
 
 const SILENCE_MS = 14_000;
@@ -30,7 +30,7 @@ async function recover(error: unknown, failures: number, signal?: AbortSignal): 
   signal?.throwIfAborted();
 }
 
-interface Asking {
+interface RetryOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
   patienceMs?: number;
@@ -41,21 +41,21 @@ interface Asking {
 /** Repeats a call until it is answered, so a call that changes something needs a request id. */
 export async function ask<Answer>(
   call: (options: CallOptions) => Promise<Answer>,
-  { signal, timeoutMs = 6000, patienceMs = 8000, despite = [] }: Asking = {},
+  { signal, timeoutMs = 6000, patienceMs = 8000, despite = [] }: RetryOptions = {},
 ): Promise<Answer> {
   const giveUpAt = performance.now() + patienceMs;
   for (let failures = 0; ; failures++) {
     try {
       return await call({ signal, timeoutMs });
     } catch (error) {
-      const isWorthIt = isPassing(error) || despite.includes(reasonOf(error));
+      const isWorthIt = isTransient(error) || despite.includes(reasonOf(error));
       if (!isWorthIt || performance.now() > giveUpAt) throw await withBanReason(error);
       await recover(error, failures, signal);
     }
   }
 }
 
-interface Following<Message> {
+interface FollowOptions<Message> {
   signal: AbortSignal;
   onMessage(message: Message): void;
   onLost?(): void;
@@ -64,7 +64,7 @@ interface Following<Message> {
 /** Reads a stream to its end, opening it again for as long as it takes. */
 export async function follow<Message>(
   open: (options: { signal: AbortSignal }) => AsyncIterable<Message>,
-  { signal, onMessage, onLost }: Following<Message>,
+  { signal, onMessage, onLost }: FollowOptions<Message>,
 ): Promise<void> {
   for (let failures = 0; ; failures++) {
     signal.throwIfAborted();
@@ -86,8 +86,8 @@ export async function follow<Message>(
     } catch (error) {
       signal.throwIfAborted();
       // A stream of ours that was lost may still count against the limit for a moment.
-      const isOwnGhost = failures > 0 && reasonOf(error) === "TOO_MANY_STREAMS";
-      if (!isPassing(error) && !isOwnGhost) throw await withBanReason(error);
+      const isOwnLostStream = failures > 0 && reasonOf(error) === "TOO_MANY_STREAMS";
+      if (!isTransient(error) && !isOwnLostStream) throw await withBanReason(error);
       onLost?.();
       await recover(error, failures, signal);
     } finally {

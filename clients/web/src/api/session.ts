@@ -6,7 +6,7 @@ import { signal } from "@preact/signals";
 import { AccountKind, AccountService, type Credentials } from "../gen/bura/v1/account_pb";
 import { load, save } from "../saved";
 import { reasonOf, refusalIn, SignInEnded } from "./refusals";
-import { isChoiceOwed, setSignInNotice } from "./sign-in-notice";
+import { mustChooseSignIn, setSignInNotice } from "./sign-in-notice";
 
 const KEY = "bura.sign-in";
 const EARLIER_KEY = "bura.earlier-guests";
@@ -37,7 +37,7 @@ function saved(): SignIn | undefined {
 export const me = signal(saved());
 
 /** How often another tab has left a player's account. What was fetched for it must then go. */
-export const departures = signal(0);
+export const signOutsElsewhere = signal(0);
 
 let access: { token: string; renewAt: number; expiresAt: number } | undefined;
 let renewal: Promise<string> | undefined;
@@ -48,7 +48,7 @@ addEventListener("storage", ({ key }) => {
   const hasLeft = !isNameless() && saved()?.id !== me.value?.id;
   if (saved()?.refreshToken !== me.value?.refreshToken) access = undefined;
   me.value = saved();
-  if (hasLeft) departures.value++;
+  if (hasLeft) signOutsElsewhere.value++;
 });
 
 function remember(signIn: SignIn | undefined): void {
@@ -174,7 +174,7 @@ export function isNameless(): boolean {
 /** Call it before taking a seat. `name` counts only for a visitor who has not yet played. */
 export async function becomePlayer(name: string): Promise<void> {
   await renewal?.catch(() => {});
-  if (isChoiceOwed()) throw new SignInEnded();
+  if (mustChooseSignIn()) throw new SignInEnded();
   if (!isNameless()) return;
   if (me.value && !name.trim()) remember({ ...me.value, isOnlooker: false });
   else await signInBy((open) => open.signInAsGuest({ name }));

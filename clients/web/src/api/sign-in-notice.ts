@@ -29,6 +29,6 @@ export function setSignInNotice(notice: SignInNotice | undefined): void {
 }
 
 /** Whether a registered player has yet to choose between signing in again and being a guest. */
-export function isChoiceOwed(): boolean {
+export function mustChooseSignIn(): boolean {
   return signInNotice.value?.kind === "ended" || signInNotice.value?.kind === "notDeleted";
 }

@@ -1,5 +1,5 @@
 import type { Suit } from "../gen/bura/v1/game_pb";
-import { words } from "../words";
+import { say } from "../words";
 import { arranged, codeOf, type Face, isRed, RANK_LETTERS, spoken } from "./cards";
 import { COURT_INK, COURTS } from "./courts";
 import { PIP_SPOTS, RANK_STROKES, SUIT_PATHS } from "./shapes";
@@ -111,7 +111,7 @@ export function Chips({ cards, unseen = 0 }: { cards: readonly Face[]; unseen?: 
           <SuitMark suit={card.suit} />
         </span>
       ))}
-      {unseen > 0 && <span>{words.value.faceDown(unseen)}</span>}
+      {unseen > 0 && <span>{say("game.faceDown", { count: unseen })}</span>}
     </span>
   );
 }

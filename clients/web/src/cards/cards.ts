@@ -1,7 +1,7 @@
 /** Naming and ordering cards. Which moves are legal is for the server to say. */
 
-import { type Card, Suit } from "../gen/bura/v1/game_pb";
-import { words } from "../words";
+import { type Card, Rank, Suit } from "../gen/bura/v1/game_pb";
+import { say } from "../words";
 
 export type Face = Pick<Card, "rank" | "suit">;
 
@@ -23,8 +23,7 @@ export function facesOf(codes: string): Face[] {
 }
 
 export function spoken({ rank, suit }: Face): string {
-  const w = words.value;
-  return w.card(w.ranks[rank] ?? "", suit);
+  return say("game.card", { rank: Rank[rank], suit: Suit[suit] });
 }
 
 export function isRed(suit: Suit): boolean {

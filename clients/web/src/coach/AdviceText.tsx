@@ -6,7 +6,7 @@ import type { Table } from "../gen/bura/v1/table_pb";
 import { MoveText } from "../table/MoveText";
 import { Side } from "../table/Side";
 import { sidesOf } from "../table/seating";
-import { words } from "../words";
+import { say } from "../words";
 import type { useAdvice } from "./advice";
 import { CallSum } from "./CallSum";
 import { doubt, outlook, percent, reasonText } from "./figures";
@@ -23,7 +23,7 @@ export interface AdviceProps {
 /** The chances and the points taken. The last stay while the next are worked out. */
 export function Figures({ table, view, advice: { answer, latest, isAway } }: AdviceProps) {
   const figures = answer ?? latest;
-  if (isAway) return <p class="quiet">{words.value.coachAway}</p>;
+  if (isAway) return <p class="quiet">{say("advice.coachAway")}</p>;
   if (!figures) return null;
   return (
     <div class={answer ? "" : "stale"}>
@@ -35,12 +35,12 @@ export function Figures({ table, view, advice: { answer, latest, isAway } }: Adv
 
 /** Pressing a move picks its cards. */
 export function BestMoves({ view, advice: { answer, isAway }, picks }: AdviceProps) {
-  const w = words.value;
-  if (!isAway && !view.legalMoves.length) return <p class="quiet">{w.adviceOnYourTurn}</p>;
+  if (!isAway && !view.legalMoves.length)
+    return <p class="quiet">{say("advice.adviceOnYourTurn")}</p>;
   if (!answer?.moves.length) return null;
   return (
     <>
-      <h3>{answer.call?.atThisScore ? w.sum.answers : w.bestMove}</h3>
+      <h3>{answer.call?.atThisScore ? say("advice.sum.answers") : say("advice.bestMove")}</h3>
       {answer.moves.slice(0, MOVES_SHOWN).map((ranked, rank) => (
         <button
           key={ranked}
@@ -69,26 +69,24 @@ function chanceAfter(ranked: RankedMove, { call }: Advice): string {
 }
 
 function Chances({ advice }: { advice: Advice }) {
-  const w = words.value;
   return (
     <>
       <p class="figure">
-        <span>{w.handChance}</span> <b class="large">{outlook(advice)}</b>
+        <span>{say("advice.handChance")}</span> <b class="large">{outlook(advice)}</b>
       </p>
       <div class="gauge" style={{ "--share": `${advice.winChance * 100}%` }} />
       <small class="doubt">{doubt(advice)}</small>
       <p class="figure">
-        <span>{w.matchChance}</span> <b>{percent(advice.matchChance)}</b>
+        <span>{say("advice.matchChance")}</span> <b>{percent(advice.matchChance)}</b>
       </p>
     </>
   );
 }
 
 function Counts({ table, view, counts }: { table: Table; view: View; counts: PointsCount[] }) {
-  const w = words.value;
   return (
     <>
-      <h3>{w.pointsTaken}</h3>
+      <h3>{say("advice.pointsTaken")}</h3>
       {sidesOf(view).map((side) => {
         const count = counts[side];
         if (!count) return null;
@@ -99,8 +97,9 @@ function Counts({ table, view, counts }: { table: Table; view: View; counts: Poi
             </span>
             {!count.exact && (
               <small>
-                {w.seen(count.seen)}
-                {count.chanceOf31 !== undefined && ` · 31+: ${percent(count.chanceOf31)}`}
+                {say("advice.seen", { points: count.seen })}
+                {count.chanceOf31 !== undefined &&
+                  ` · ${say("advice.chanceOf31", { chance: percent(count.chanceOf31) })}`}
               </small>
             )}
             <b>{count.exact ? count.seen : `≈ ${Math.round(count.expected)}`}</b>

@@ -1,36 +1,35 @@
 import { Choice } from "../parts/controls";
 import { CHOICES, prefer, preferences } from "../preferences";
 import { MoveText } from "../table/MoveText";
-import { words } from "../words";
+import { say } from "../words";
 import { type AdviceProps, BestMoves, Figures } from "./AdviceText";
 import { outlook } from "./figures";
 
 export function CoachPanel(props: AdviceProps) {
-  const w = words.value;
   const { answer, latest, isAway } = props.advice;
   const { coach: isShown, tutor } = preferences.value;
   const isAdvising = isShown && tutor === "always";
   const figures = isAdvising && !isAway ? (answer ?? latest) : undefined;
   return (
-    <section class={`panel coach ${isAdvising ? "open" : ""}`} aria-label={w.coach}>
+    <section class={`panel coach ${isAdvising ? "open" : ""}`} aria-label={say("advice.coach")}>
       <header>
-        <h2>{w.coach}</h2>
+        <h2>{say("advice.coach")}</h2>
         <p class={`headline ${answer ? "" : "stale"}`} aria-hidden="true">
           {figures && <b>{outlook(figures)}</b>}{" "}
           <MoveText move={answer?.moves[0]?.move} view={props.view} />
-          {isShown && !isAdvising && w.tutors[tutor]}
+          {isShown && !isAdvising && say(`advice.tutors.${tutor}`)}
         </p>
         <button type="button" aria-expanded={isShown} onClick={() => prefer({ coach: !isShown })}>
-          {isShown ? w.hide : w.show}
+          {isShown ? say("advice.hide") : say("advice.show")}
         </button>
       </header>
       {isAdvising && <Figures {...props} />}
       {isAdvising && <BestMoves {...props} />}
-      {isShown && tutor !== "always" && <p class="quiet">{w.tutorNotes[tutor]}</p>}
+      {isShown && tutor !== "always" && <p class="quiet">{say(`advice.tutorNotes.${tutor}`)}</p>}
       {isShown && (
         <Choice
-          label={w.tutor}
-          options={CHOICES.tutor.map((mode) => [mode, w.tutors[mode]])}
+          label={say("advice.tutor")}
+          options={CHOICES.tutor.map((mode) => [mode, say(`advice.tutors.${mode}`)])}
           value={tutor}
           onChange={(mode) => prefer({ tutor: mode })}
         />

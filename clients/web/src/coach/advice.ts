@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import { isPassing, reasonOf } from "../api/refusals";
+import { isTransient, reasonOf } from "../api/refusals";
 import { ask, pause } from "../api/retrying";
 import { coach } from "../api/services";
 import type { Advice } from "../gen/bura/v1/coach_pb";
@@ -27,7 +27,7 @@ async function adviceOn(view: View, signal: AbortSignal, onAway: () => void) {
       const asking = { signal, patienceMs: 3000, despite: ["COACH_FULL"] };
       return (await ask((options) => coach.advise({ view }, options), asking)).advice;
     } catch (error) {
-      if (signal.aborted || !(isPassing(error) || reasonOf(error) === "COACH_FULL")) throw error;
+      if (signal.aborted || !(isTransient(error) || reasonOf(error) === "COACH_FULL")) throw error;
       onAway();
       await pause(ASK_AGAIN_MS, signal);
     }

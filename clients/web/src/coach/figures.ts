@@ -2,7 +2,8 @@
 
 import { type Advice, Certainty, type Reason, ReasonCode } from "../gen/bura/v1/coach_pb";
 import type { View } from "../gen/bura/v1/game_pb";
-import { words } from "../words";
+import { houseBura } from "../table/move-words";
+import { say, sayEnum } from "../words";
 
 /** It never rounds to a certainty. */
 export function percent(chance: number, decimals = 0): string {
@@ -14,12 +15,12 @@ export function percent(chance: number, decimals = 0): string {
 
 /** A chance to win the hand. A certain draw counts as half of one, but is not shown so. */
 export function outlook({ winChance, drawChance }: Pick<Advice, "winChance" | "drawChance">) {
-  return drawChance === 1 ? words.value.certainDraw : percent(winChance);
+  return drawChance === 1 ? say("advice.certainDraw") : percent(winChance);
 }
 
 /** How far a figure can be trusted. A plain proof needs no remark. */
 export function doubt({ certainty, uncertainty }: Advice): string {
-  if (certainty === Certainty.PROVED_WITH_BEST_PLAY) return words.value.withBestPlay;
+  if (certainty === Certainty.PROVED_WITH_BEST_PLAY) return say("advice.withBestPlay");
   return uncertainty ? `± ${Math.max(1, Math.round(uncertainty * 100))}` : "";
 }
 
@@ -30,12 +31,15 @@ export function signed(amount: number, decimals = 2): string {
 
 export function reasonText(reason: Reason | undefined, view: View): string {
   if (!reason) return "";
-  const { code, points, trumps, text } = reason;
-  const ownName = code === ReasonCode.WINS_AT_ONCE && words.value.house.buras[view.buraKind];
-  if (ownName) return ownName.wins;
-  const { chance, threshold } = reason;
+  const { code, points, trumps, chance, threshold } = reason;
+  const bura = code === ReasonCode.WINS_AT_ONCE && houseBura(view);
+  if (bura) return say(`house.buras.${bura}.wins`);
+
   const decimals = Number(threshold > 0 && percent(chance) === percent(threshold));
-  const figures = { chance: percent(chance, decimals), threshold: percent(threshold, decimals) };
-  const sentence = words.value.reasons[code]?.({ ...figures, points, trumps });
-  return sentence ?? `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  return sayEnum("reasons", ReasonCode, code, {
+    chance: percent(chance, decimals),
+    threshold: percent(threshold, decimals),
+    points,
+    trumps,
+  });
 }

@@ -8,22 +8,23 @@ import { Variant } from "../gen/bura/v1/game_pb";
 import { useAnswer } from "../parts/hooks";
 import { Awaiting } from "../parts/Problem";
 import { VARIANTS } from "../preferences";
-import { chosenRules } from "../terms/asking";
+import { callName } from "../table/move-words";
 import { houseOptions } from "../terms/catalogue";
+import { chosenRules } from "../terms/chosen-terms";
 import { houseRuleText } from "../terms/differences";
-import { words } from "../words";
+import { type KeyIn, say, sayEnum, sayIfAny } from "../words";
+import { englishTexts } from "../words/english";
+import { numberText } from "../words/formats";
 
 const STAKES = [2, 3, 4, 5, 6];
 const ODDS_VARIANTS = [Variant.THREE_CARD, Variant.FIVE_CARD] as const;
 
 export function HowPage() {
-  const w = words.value;
-  const { how } = w;
   return (
     <article class="sheet how">
-      <h1>{w.pages.how}</h1>
-      <p class="lede">{how.lede}</p>
-      <Topic {...how.cards}>
+      <h1>{say("pages.titles.how")}</h1>
+      <p class="lede">{say("how.lede")}</p>
+      <Topic name="cards">
         <div class="values">
           {facesOf("AS 10H KC QD JS 9H").map((card) => (
             <p key={codeOf(card)}>
@@ -32,42 +33,44 @@ export function HowPage() {
           ))}
         </div>
       </Topic>
-      <Topic {...how.hand} />
-      <Topic {...how.variants} />
-      <Topic {...how.specials} />
-      <Topic {...how.stakes}>
+      <Topic name="hand" />
+      <Topic name="variants" />
+      <Topic name="specials" />
+      <Topic name="stakes">
         <Grid
-          head={how.stakesHead}
-          rows={STAKES.map((stake) => [w.calls[stake], `×${stake}`, percent(0.5 / stake, 1)])}
+          head={[
+            say("how.stakesHead.call"),
+            say("how.stakesHead.stake"),
+            say("how.stakesHead.chance"),
+          ]}
+          rows={STAKES.map((stake) => [callName(stake), `×${stake}`, percent(0.5 / stake, 1)])}
         />
       </Topic>
-      <Topic {...how.match} />
-      <Topic {...how.odds}>
+      <Topic name="match" />
+      <Topic name="odds">
         <Odds />
       </Topic>
-      <Topic {...how.rulings} />
+      <Topic name="rulings" />
       <HouseRules />
     </article>
   );
 }
 
-interface TopicProps {
-  title: string;
-  /** Paragraphs. One that starts "Word: " is led by that word in bold. */
-  text: string[];
-  children?: ComponentChildren;
-}
+type TopicName = {
+  [Key in KeyIn<"how">]: Key extends `${infer Name}.title` ? Name : never;
+}[KeyIn<"how">];
 
-function Topic({ title, text, children }: TopicProps) {
+/** It has the paragraphs that English has, in that order. A `term` leads one, in bold. */
+function Topic({ name, children }: { name: TopicName; children?: ComponentChildren }) {
   return (
     <section>
-      <h2>{title}</h2>
-      {text.map((paragraph) => {
-        const [, term, rest] = /^(?:([^:.,]{1,22}): )?(.*)$/.exec(paragraph) ?? [];
+      <h2>{say(`how.${name}.title`)}</h2>
+      {Object.keys(englishTexts.how[name].paragraphs).map((key) => {
+        const term = sayIfAny(`how.${name}.paragraphs.${key}.term`);
         return (
-          <p key={paragraph}>
-            {term && <b>{term}. </b>}
-            {rest}
+          <p key={key}>
+            {term && <b>{term} </b>}
+            {sayIfAny(`how.${name}.paragraphs.${key}.text`)}
           </p>
         );
       })}
@@ -101,14 +104,15 @@ function Grid({ head, rows }: { head: (string | undefined)[]; rows: ComponentChi
 }
 
 function HouseRules() {
-  const w = words.value;
   const options = houseOptions();
   if (!options.length) return null;
   return (
-    <Topic {...w.how.house}>
+    <Topic name="house">
       {options.map(({ id, variants }) => {
         const { title, sentence, lang } = houseRuleText(id);
-        const only = variants.length < VARIANTS.length && variants.map((each) => w.variants[each]);
+        const only =
+          variants.length < VARIANTS.length &&
+          variants.map((each) => sayEnum("game.variants", Variant, each));
         return (
           <p key={id}>
             <span lang={lang}>
@@ -124,13 +128,11 @@ function HouseRules() {
 
 /** For the deck that the visitor has chosen. No other house rule changes the odds. */
 function Odds() {
-  const w = words.value;
   const columns = ODDS_VARIANTS.map((variant) => ({ variant, deck: chosenRules(variant).deck }));
-  // Given `rules` alone, a coach from before house rules refuses, and cannot count the wrong deck.
-  const requests = columns.map((rules) => (rules.deck ? { rules } : { variant: rules.variant }));
+
   const { answer: tables, error } = useAnswer(
     (signal) =>
-      Promise.all(requests.map((request) => ask((o) => coach.getOdds(request, o), { signal }))),
+      Promise.all(columns.map((rules) => ask((o) => coach.getOdds({ rules }, o), { signal }))),
     JSON.stringify(columns),
   );
   if (!tables) return <Awaiting error={error} />;
@@ -142,14 +144,16 @@ function Odds() {
         <span key={total}>
           {percent(beaten / total, 1)}{" "}
           <small>
-            {w.number(beaten)} / {w.number(total)}
+            {numberText(beaten)} / {numberText(total)}
           </small>
         </span>
       );
     }),
   ]);
   const names = columns.map(({ variant, deck }) =>
-    [w.variants[variant], deck && houseRuleText(`deck=${deck}`).title].filter(Boolean).join(" · "),
+    [sayEnum("game.variants", Variant, variant), deck && houseRuleText(`deck=${deck}`).title]
+      .filter(Boolean)
+      .join(" · "),
   );
-  return <Grid head={[w.how.lead, ...names]} rows={rows ?? []} />;
+  return <Grid head={[say("how.lead"), ...names]} rows={rows ?? []} />;
 }

@@ -7,7 +7,7 @@ import { type Invitation, InvitationState } from "../gen/bura/v1/invitation_pb";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
 import { useAction, useWork } from "../parts/hooks";
 import { LinkToShare } from "../parts/LinkToShare";
-import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
+import { Awaiting, ErrorPage, Problem } from "../parts/Problem";
 import { isVisible } from "../parts/tabs";
 import { fromHere, link, moveOn } from "../route";
 import { Answer } from "../social/Answer";
@@ -20,11 +20,10 @@ import {
 } from "../social/invitations";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { basicTermsText, clockText } from "../terms/terms-text";
-import { words } from "../words";
-import { Places } from "./Places";
+import { say, sayRich } from "../words";
+import { InvitationSeats } from "./InvitationSeats";
 
 export function InvitationPage({ code }: { code: string }) {
-  const w = words.value;
   const [invitation, setInvitation] = useState<Invitation>();
   const [isLost, setIsLost] = useState(false);
   const hadSeat = useRef(false);
@@ -51,8 +50,8 @@ export function InvitationPage({ code }: { code: string }) {
     },
     `${isNameless() || me.value?.id} ${isWatching}`,
   );
-  if (error) return <DeadEnd error={error} />;
-  if (!invitation) return <Awaiting text={isLost ? w.social.connectionLost : undefined} />;
+  if (error) return <ErrorPage error={error} />;
+  if (!invitation) return <Awaiting text={isLost ? say("social.connectionLost") : undefined} />;
 
   const send = (call: (options: CallOptions) => Promise<{ invitation?: Invitation }>) =>
     action.run(() => getReadyToSit().then(async () => take(await ask(call))));
@@ -78,22 +77,26 @@ export function InvitationPage({ code }: { code: string }) {
   if (!isOpen(invitation)) {
     return (
       <section class="sheet narrow centred">
-        <h1>{state === InvitationState.STARTED ? w.startedWithoutYou : w.calledOff}</h1>
+        <h1>
+          {state === InvitationState.STARTED
+            ? say("pages.startedWithoutYou")
+            : say("pages.calledOff")}
+        </h1>
         <p role="status">{cancellationText(invitation)}</p>
         <a class="button" href="#/">
-          {w.toLobby}
+          {say("pages.toLobby")}
         </a>
       </section>
     );
   }
   const startsItself = options?.startWhenFull && isFull;
-  const ownHeading = isHost && challengedId ? w.social.yourChallenge : w.yourTable;
+  const ownHeading = isHost && challengedId ? say("social.yourChallenge") : say("pages.yourTable");
   return (
     <section class="sheet narrow">
-      <h1>{isSeated ? ownHeading : w.youAreInvited}</h1>
+      <h1>{isSeated ? ownHeading : say("pages.youAreInvited")}</h1>
       {isLost && (
         <p class="problem" role="alert">
-          {w.social.connectionLost}
+          {say("social.connectionLost")}
         </p>
       )}
       <p>
@@ -109,30 +112,30 @@ export function InvitationPage({ code }: { code: string }) {
             checked={options?.listed}
             onChange={(event) => list(event.currentTarget.checked)}
           />
-          <span>{w.social.listInLobby}</span>
+          <span>{say("social.listInLobby")}</span>
         </label>
       )}
-      <Places
+      <InvitationSeats
         invitation={invitation}
         onSit={!isSeated || seats.length > 2 ? sit : undefined}
         onFree={isHost ? free : undefined}
       />
       <Problem error={action.error} />
       <p role="status">
-        {isSeated ? waiting : hadSeat.current && w.social.seatLost}{" "}
-        {isSeated && startsItself && !challengedId && w.social.startsWhenAllAreHere}
-        {isSeated && !startsItself && !isHost && w.hostWillStart}
+        {isSeated ? waiting : hadSeat.current && say("social.seatLost")}{" "}
+        {isSeated && startsItself && !challengedId && say("social.startsWhenAllAreHere")}
+        {isSeated && !startsItself && !isHost && say("pages.hostWillStart")}
       </p>
       {awaitsAnswer(invitation) && <Answer invitation={invitation} />}
       <div class="row">
         {isHost && !startsItself && (
           <button type="button" class={isFull ? "primary" : ""} onClick={start}>
-            {isFull ? w.start : w.startWithComputer}
+            {isFull ? say("pages.start") : say("pages.startWithComputer")}
           </button>
         )}
         {isSeated && (
           <button type="button" onClick={leave}>
-            {isHost ? w.callOff : w.leave}
+            {isHost ? say("pages.callOff") : say("pages.leave")}
           </button>
         )}
       </div>
@@ -141,14 +144,13 @@ export function InvitationPage({ code }: { code: string }) {
 }
 
 function Sharing({ code }: { code: string }) {
-  const w = words.value;
   return (
     <>
       <LinkToShare to={link("join", code)} isMain />
       <p class="quiet">
-        {w.orTheCode} <b class="code">{code}</b>
+        {sayRich("pages.orTheCode", { code: <b class="code">{code}</b> })}
         <br />
-        {w.social.mayLeavePage}
+        {say("social.mayLeavePage")}
       </p>
     </>
   );

@@ -1,6 +1,7 @@
 import { ask } from "../api/retrying";
 import { standings } from "../api/services";
 import { me } from "../api/session";
+import { Variant } from "../gen/bura/v1/game_pb";
 import { Board, type GetLeaderboardResponse } from "../gen/bura/v1/standings_pb";
 import { Choice } from "../parts/controls";
 import { useRemembered } from "../parts/hooks";
@@ -8,25 +9,24 @@ import { Name, ratingText } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { preferences } from "../preferences";
 import { link } from "../route";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
 
 export function LeadersPage() {
-  const w = words.value;
   const { variant } = preferences.value;
   const [board, setBoard] = useRemembered("board", Board.PEOPLE);
-  const { people, bots, everyone } = w.social.boards;
-  const empty = board === Board.UNSPECIFIED ? w.noLeaders : w.social.noSettledRatings;
+  const empty =
+    board === Board.UNSPECIFIED ? say("pages.noLeaders") : say("social.noSettledRatings");
   return (
     <section class="sheet">
       <h1>
-        {w.pages.leaders} · {w.variants[variant]}
+        {say("pages.titles.leaders")} · {sayEnum("game.variants", Variant, variant)}
       </h1>
       <Choice
-        label={w.social.board}
+        label={say("social.board")}
         options={[
-          [Board.PEOPLE, people],
-          [Board.BOTS, bots],
-          [Board.UNSPECIFIED, everyone],
+          [Board.PEOPLE, say("social.boards.people")],
+          [Board.BOTS, say("social.boards.bots")],
+          [Board.UNSPECIFIED, say("social.boards.everyone")],
         ]}
         value={board}
         onChange={setBoard}
@@ -41,23 +41,22 @@ export function LeadersPage() {
       >
         {(page) => (page.total ? <Leaders {...page} /> : <p class="quiet">{empty}</p>)}
       </Paged>
-      <p class="quiet">{w.social.provisional}</p>
+      <p class="quiet">{say("social.provisional")}</p>
     </section>
   );
 }
 
 function Leaders({ leaders, own, total }: GetLeaderboardResponse) {
-  const w = words.value;
   return (
     <>
-      {Boolean(own?.rank) && <p>{w.yourPlace(own?.rank ?? 0, total)}</p>}
+      {Boolean(own?.rank) && <p>{say("pages.yourPlace", { rank: own?.rank ?? 0, total })}</p>}
       <table>
         <thead>
           <tr>
             <th>#</th>
-            <th class="wide">{w.player}</th>
-            <th>{w.rating}</th>
-            <th>{w.ratedPlayed}</th>
+            <th class="wide">{say("pages.player")}</th>
+            <th>{say("pages.rating")}</th>
+            <th>{say("pages.ratedPlayed")}</th>
           </tr>
         </thead>
         <tbody>
@@ -81,7 +80,7 @@ function Leaders({ leaders, own, total }: GetLeaderboardResponse) {
           )}
         </tbody>
       </table>
-      <p class="quiet">{w.howRanked}</p>
+      <p class="quiet">{say("pages.howRanked")}</p>
     </>
   );
 }

@@ -1,10 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { RulesUnavailable } from "../api/refusals";
 import { ask } from "../api/retrying";
 import { getActivity, invitations, newRequestId } from "../api/services";
 import { CardFace } from "../cards/Card";
 import { codeOf, facesOf } from "../cards/cards";
-import { Level, Variant } from "../gen/bura/v1/game_pb";
+import { Level, type Rules, Throws, Variant } from "../gen/bura/v1/game_pb";
 import { Choice, Field, Form, Switch } from "../parts/controls";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
 import { GuestNotice } from "../parts/GuestNotice";
@@ -15,14 +14,13 @@ import { fromHere, go, link } from "../route";
 import { OnlineNow } from "../social/OnlineNow";
 import { OpenTables } from "../social/OpenTables";
 import { Unfinished } from "../social/Unfinished";
-import { chosenRules, optionsToAsk } from "../terms/asking";
 import { ClockChoice } from "../terms/ClockChoice";
-import { areSameRules } from "../terms/differences";
+import { chosenRules, optionsToAsk } from "../terms/chosen-terms";
 import { RatedNotice } from "../terms/RatedNotice";
 import { termsText } from "../terms/terms-text";
 import { InLobby } from "../tournaments/InLobby";
 import { LessonsInvitation } from "../trainer/LessonsInvitation";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
 import { openComputerTable } from "./play-computer";
 
 const ACTIVITY_MS = 10_000;
@@ -33,13 +31,7 @@ async function invite(): Promise<string> {
   const options = { ...(await optionsToAsk()), listed: preferences.value.listed };
   const request = { options, requestId: newRequestId() };
   const { invitation } = await ask((call) => invitations.createInvitation(request, call));
-  const code = invitation?.code ?? "";
-  if (!areSameRules(options.rules, invitation?.options?.rules)) {
-    // If this is lost, nobody else has the code.
-    await ask((call) => invitations.leaveInvitation({ code }, call)).catch(() => {});
-    throw new RulesUnavailable();
-  }
-  return code;
+  return invitation?.code ?? "";
 }
 
 /** A friend's whole link does as well as the code that it ends with. */
@@ -47,8 +39,19 @@ function codeIn(text: string): string {
   return /#\/join\/([\w-]+)/.exec(text)?.[1] ?? text.trim();
 }
 
+function variantBlurb({ variant, deck, throws }: Rules): string {
+  if (variant === Variant.TWO_VS_TWO) return say("pages.variantBlurbs.pairs");
+  if (variant === Variant.THREE_CARD) {
+    return deck === 36
+      ? say("pages.variantBlurbs.threeCardOf36")
+      : say("pages.variantBlurbs.threeCard");
+  }
+  return throws === Throws.CLOSED
+    ? say("pages.variantBlurbs.fiveCardClosed")
+    : say("pages.variantBlurbs.fiveCard");
+}
+
 export function Lobby() {
-  const w = words.value;
   const { variant, level } = preferences.value;
   const rules = chosenRules();
   const shown = facesOf(variant === Variant.THREE_CARD ? "AH KH QH" : "AH 10H KH QH JH");
@@ -57,11 +60,11 @@ export function Lobby() {
       <LessonsInvitation />
       <section class="welcome">
         <div>
-          <h1>{w.variantTitles[variant]}</h1>
-          <p>{w.variantBlurb(rules)}</p>
+          <h1>{sayEnum("pages.variantTitles", Variant, variant)}</h1>
+          <p>{variantBlurb(rules)}</p>
           <p class="chosen-terms">{termsText(rules)}</p>
           <p>
-            <a href={link("how")}>{w.pages.how} →</a>
+            <a href={link("how")}>{say("pages.titles.how")} →</a>
           </p>
           <GuestName />
         </div>
@@ -76,30 +79,35 @@ export function Lobby() {
       <Unfinished />
       <GuestNotice />
       <div class="ways">
-        <Way text={w.ways.computer} start={async () => ["table", await openComputerTable()]}>
+        <StartForm way="computer" start={async () => ["table", await openComputerTable()]}>
           <Choice
-            label={w.level}
-            options={LEVELS.map((each) => [each, w.levels[each] ?? ""])}
+            label={say("game.level")}
+            options={LEVELS.map((each) => [each, sayEnum("game.levels", Level, each)])}
             value={level}
             onChange={(chosen) => prefer({ level: chosen })}
           />
-        </Way>
-        <Way
-          text={w.ways.queue}
+        </StartForm>
+        <StartForm
+          way="queue"
           start={async (field) => ["queue", newRequestId(), field("partner").trim()]}
         >
-          <Switch name="rated" label={w.ratedNoCoach} />
+          <Switch name="rated" label={say("pages.ratedNoCoach")} />
           <RatedNotice />
-          <Switch name="bots" label={w.social.meetBots} />
+          <Switch name="bots" label={say("social.meetBots")} />
           {variant === Variant.TWO_VS_TWO && (
-            <Field label={w.partnerCode} name="partner" maxLength={64} placeholder={w.optional} />
+            <Field
+              label={say("pages.partnerCode")}
+              name="partner"
+              maxLength={64}
+              placeholder={say("pages.optional")}
+            />
           )}
-        </Way>
-        <Way text={w.ways.friends} start={async () => ["join", await invite()]}>
+        </StartForm>
+        <StartForm way="friends" start={async () => ["join", await invite()]}>
           <ClockChoice />
-          <Switch name="listed" label={w.social.listInLobby} />
-          <Switch name="public" label={w.letOthersWatch} />
-        </Way>
+          <Switch name="listed" label={say("social.listInLobby")} />
+          <Switch name="public" label={say("pages.letOthersWatch")} />
+        </StartForm>
       </div>
       <div class="ways company">
         <OpenTables />
@@ -108,8 +116,8 @@ export function Lobby() {
       </div>
       <footer class="row spread">
         <Form class="row joined" onSend={(field) => go("join", codeIn(field("code")))}>
-          <Field label={w.haveCode} name="code" maxLength={2000} required />
-          <button type="submit">{w.join}</button>
+          <Field label={say("pages.haveCode")} name="code" maxLength={2000} required />
+          <button type="submit">{say("pages.join")}</button>
         </Form>
         <Activity />
       </footer>
@@ -117,14 +125,14 @@ export function Lobby() {
   );
 }
 
-interface WayProps {
-  text: { title: string; blurb: string; button: string };
+interface StartFormProps {
+  way: "computer" | "queue" | "friends";
   /** Gives the page to go to. */
   start(field: (name: string) => string): Promise<string[]>;
   children: ComponentChildren;
 }
 
-function Way({ text, start, children }: WayProps) {
+function StartForm({ way, start, children }: StartFormProps) {
   const action = useAction();
   return (
     <Form
@@ -137,27 +145,33 @@ function Way({ text, start, children }: WayProps) {
         })
       }
     >
-      <h2>{text.title}</h2>
-      <p class="quiet">{text.blurb}</p>
+      <h2>{say(`pages.ways.${way}.title`)}</h2>
+      <p class="quiet">{say(`pages.ways.${way}.blurb`)}</p>
       {children}
       <Problem error={action.error} />
       <button type="submit" class="primary" disabled={action.isBusy}>
-        {text.button}
+        {say(`pages.ways.${way}.button`)}
       </button>
     </Form>
   );
 }
 
 function Activity() {
-  const w = words.value;
   const activity = usePolled((signal) => getActivity({}, { signal }), 0, ACTIVITY_MS);
   if (!activity) return null;
   if (activity.maintenance) {
     return (
       <p class="problem">
-        {w.maintenance} {activity.notice}
+        {say("pages.maintenance")} {activity.notice}
       </p>
     );
   }
-  return <p class="quiet">{w.activity(activity.playersPlaying, activity.playersWaiting)}</p>;
+  return (
+    <p class="quiet">
+      {say("pages.activity", {
+        playing: activity.playersPlaying,
+        waiting: activity.playersWaiting,
+      })}
+    </p>
+  );
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { Variant } from "../gen/bura/v1/game_pb";
 import { VARIANTS } from "../preferences";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
 
 export interface Filters {
   variant?: Variant;
@@ -20,25 +20,26 @@ export function MatchFilters<Chosen extends Filters>({
   onChange,
   children,
 }: Props<Chosen>) {
-  const w = words.value;
-  const { variant, kind, all, rated, casual } = w.filters;
   return (
     <div class="filters">
       <Menu
-        label={variant}
+        label={say("pages.filters.variant")}
         options={[
-          [Variant.UNSPECIFIED, all],
-          ...VARIANTS.map((each): [Variant, string] => [each, w.variants[each] ?? ""]),
+          [Variant.UNSPECIFIED, say("pages.filters.all")],
+          ...VARIANTS.map((each): [Variant, string] => [
+            each,
+            sayEnum("game.variants", Variant, each),
+          ]),
         ]}
         value={filters.variant ?? Variant.UNSPECIFIED}
         onChange={(variant) => onChange({ ...filters, variant })}
       />
       <Menu
-        label={kind}
+        label={say("pages.filters.kind")}
         options={[
-          [undefined, all],
-          [true, rated],
-          [false, casual],
+          [undefined, say("pages.filters.all")],
+          [true, say("pages.filters.rated")],
+          [false, say("pages.filters.casual")],
         ]}
         value={filters.rated}
         onChange={(rated) => onChange({ ...filters, rated })}

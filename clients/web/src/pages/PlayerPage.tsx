@@ -3,23 +3,24 @@ import { ask } from "../api/retrying";
 import { standings } from "../api/services";
 import { me } from "../api/session";
 import { signed } from "../coach/figures";
+import { Variant } from "../gen/bura/v1/game_pb";
 import { Relation } from "../gen/bura/v1/lobby_pb";
 import type { FinishedMatch } from "../gen/bura/v1/standings_pb";
 import { useAnswer, useRemembered } from "../parts/hooks";
 import { Name, ratingText, shownName } from "../parts/names";
 import { Paged } from "../parts/Paged";
-import { Awaiting, DeadEnd } from "../parts/Problem";
+import { Awaiting, ErrorPage } from "../parts/Problem";
 import { link } from "../route";
 import { ChallengeLink } from "../social/Person";
 import { RelationButtons, useContact } from "../social/RelationButtons";
 import { endingText } from "../table/ending";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
+import { dayText } from "../words/formats";
 import { type Filters, isFiltered, MatchFilters, Menu } from "./MatchFilters";
 import { Pairing } from "./WatchPage";
 
 /** An account's standings and matches. With no id, the visitor's own. */
 export function PlayerPage({ accountId }: { accountId: string }) {
-  const w = words.value;
   const {
     answer: profile,
     error,
@@ -28,7 +29,7 @@ export function PlayerPage({ accountId }: { accountId: string }) {
     (signal) => ask((options) => standings.getProfile({ accountId }, options), { signal }),
     accountId,
   );
-  if (error) return <DeadEnd {...{ error, retry }} />;
+  if (error) return <ErrorPage {...{ error, retry }} />;
   if (!profile?.account) return <Awaiting />;
   const { id } = profile.account;
   return (
@@ -36,23 +37,23 @@ export function PlayerPage({ accountId }: { accountId: string }) {
       <h1>
         <Name of={profile.account} />
       </h1>
-      {id !== me.value?.id && <Reach accountId={id} />}
+      {id !== me.value?.id && <ContactActions accountId={id} />}
       <div class="tallies">
         {profile.standings.map(({ variant, rating, provisional, ratedPlayed, won, played }) => (
           <p key={variant}>
-            {w.variants[variant]} <b>{ratedPlayed ? ratingText(rating, provisional) : "—"}</b>
-            <small>{w.wonOf(won, played)}</small>
+            {sayEnum("game.variants", Variant, variant)}{" "}
+            <b>{ratedPlayed ? ratingText(rating, provisional) : "—"}</b>
+            <small>{say("pages.wonOf", { won, played })}</small>
           </p>
         ))}
       </div>
-      <h2>{w.pages.history}</h2>
+      <h2>{say("pages.titles.history")}</h2>
       <Matches key={id} accountId={id} />
     </section>
   );
 }
 
-function Reach({ accountId }: { accountId: string }) {
-  const w = words.value.social;
+function ContactActions({ accountId }: { accountId: string }) {
   const relation = useContact(accountId);
   const isBlocked = relation.contact?.relation === Relation.BLOCK;
   return (
@@ -61,14 +62,17 @@ function Reach({ accountId }: { accountId: string }) {
       <RelationButtons {...relation} />
       <span class="quiet" role="status">
         {relation.contact &&
-          (isBlocked ? w.blocked : relation.contact.online ? w.online : w.offline)}
+          (isBlocked
+            ? say("social.blocked")
+            : relation.contact.online
+              ? say("social.online")
+              : say("social.offline"))}
       </span>
     </div>
   );
 }
 
 function Matches({ accountId }: { accountId: string }) {
-  const w = words.value;
   const [filters, setFilters] = useRemembered<Filters & { opponentId?: string }>("filters", {});
   const [opponents, setOpponents] = useState(new Map<string, string>());
   const names = [...opponents.values()];
@@ -89,8 +93,8 @@ function Matches({ accountId }: { accountId: string }) {
     <>
       <MatchFilters filters={filters} onChange={setFilters}>
         <Menu
-          label={w.filters.opponent}
-          options={[["", w.filters.all], ...[...opponents].map(told)]}
+          label={say("pages.filters.opponent")}
+          options={[["", say("pages.filters.all")], ...[...opponents].map(told)]}
           value={filters.opponentId ?? ""}
           onChange={(opponentId) => setFilters({ ...filters, opponentId })}
         />
@@ -99,7 +103,9 @@ function Matches({ accountId }: { accountId: string }) {
         {({ matches }) => (
           <ul class="list">
             {!matches.length && (
-              <li class="quiet">{isFiltered(filters) ? w.filters.none : w.noMatches}</li>
+              <li class="quiet">
+                {isFiltered(filters) ? say("pages.filters.none") : say("pages.noMatches")}
+              </li>
             )}
             {matches.map((match) => (
               <Played key={match.table?.id} match={match} accountId={accountId} />
@@ -121,7 +127,6 @@ function opponentsIn({ table }: FinishedMatch, accountId: string): [string, stri
 }
 
 function Played({ match, accountId }: { match: FinishedMatch; accountId: string }) {
-  const w = words.value;
   const { table, result, score, finishedAt, ratingChanges } = match;
   if (!table) return null;
   const seat = table.players.findIndex((player) => player.accountId === accountId);
@@ -137,17 +142,17 @@ function Played({ match, accountId }: { match: FinishedMatch; accountId: string 
           {score[ownSide]} : {score[1 - ownSide]}
         </b>
         <small>
-          {w.shortOutcomes[outcome]} {change !== undefined && signed(change, 0)}
+          {say(`pages.shortOutcomes.${outcome}`)} {change !== undefined && signed(change, 0)}
         </small>
       </span>
       <Pairing
         table={table}
         firstSide={ownSide}
         linkedFrom={accountId}
-        notes={[w.day(day), endingText(table, result, score)]}
+        notes={[dayText(day), endingText(table, result, score)]}
       />
       <a class="button" href={link("review", table.id)}>
-        {w.review}
+        {say("advice.review")}
       </a>
     </li>
   );

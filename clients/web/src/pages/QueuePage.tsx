@@ -7,14 +7,14 @@ import type { Rules } from "../gen/bura/v1/game_pb";
 import { FindMatchRequestSchema, type Seating, type Waiting } from "../gen/bura/v1/matchmaker_pb";
 import { minutesText } from "../parts/durations";
 import { useAction, useNow, useWork } from "../parts/hooks";
-import { DeadEnd, Problem } from "../parts/Problem";
+import { ErrorPage, Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
 import { fromHere, moveOn } from "../route";
-import { tableOn, termsToAsk } from "../terms/asking";
+import { termsToAsk } from "../terms/chosen-terms";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { RatedNotice } from "../terms/RatedNotice";
 import { basicTermsText } from "../terms/terms-text";
-import { words } from "../words";
+import { isServerLanguage, say } from "../words";
 import { openComputerTable } from "./play-computer";
 
 interface Props {
@@ -35,7 +35,6 @@ async function searchFor({ partnerCode, searchJson }: Props, signal: AbortSignal
 /** The request id is in the address, so a reload keeps its place in the queue. */
 export function QueuePage(props: Props) {
   const { requestId } = props;
-  const w = words.value;
   const [terms, setTerms] = useState<{ rules?: Rules; rated: boolean }>();
   const [waiting, setWaiting] = useState<Waiting & { at: number }>();
   const [isLost, setIsLost] = useState(false);
@@ -62,38 +61,40 @@ export function QueuePage(props: Props) {
         if (state.case === "seating") seating = state.value;
       },
     });
-    moveOn("table", await tableOn(asked.rules, seating));
+    moveOn("table", seating?.tableId ?? "");
   }, requestId);
   if (error) {
     // The server gives its reason in English.
-    const needsTranslating = preferences.value.language !== "en";
-    return <DeadEnd error={error}>{needsTranslating && <RatedNotice />}</DeadEnd>;
+
+    return <ErrorPage error={error}>{!isServerLanguage() && <RatedNotice />}</ErrorPage>;
   }
   const since = waiting ? now - waiting.at : 0;
   const penaltyMs = (waiting?.penaltyMs ?? 0) - since;
-  const heading = waiting?.awaitingPartner ? w.awaitingPartner : w.searching;
+  const heading = waiting?.awaitingPartner ? say("pages.awaitingPartner") : say("pages.searching");
   return (
     <section class="sheet narrow centred">
       <div class="shuffling">
         <CardBacks count={3} />
       </div>
-      <h1 aria-live="polite">{isLost ? w.social.connectionLost : heading}</h1>
+      <h1 aria-live="polite">{isLost ? say("social.connectionLost") : heading}</h1>
       <p>{basicTermsText(terms?.rules, terms?.rated)}</p>
       <HouseRuleList rules={terms?.rules} />
       <p class="final-score" role="timer">
         {minutesText((waiting?.waitedMs ?? 0) + since)}
       </p>
       {penaltyMs > 0 ? (
-        <p class="problem">{w.social.penalty(minutesText(penaltyMs + 999))}</p>
+        <p class="problem">{say("social.penalty", { time: minutesText(penaltyMs + 999) })}</p>
       ) : (
-        <p class="quiet">{waiting && !isLost && w.inQueue(waiting.playersWaiting)}</p>
+        <p class="quiet">
+          {waiting && !isLost && say("pages.inQueue", { count: waiting.playersWaiting })}
+        </p>
       )}
       <button type="button" disabled={action.isBusy} onClick={playComputer}>
-        {w.computerInstead}
+        {say("pages.computerInstead")}
       </button>
       <Problem error={action.error} />
       <button type="button" onClick={() => moveOn("")}>
-        {w.cancel}
+        {say("pages.cancel")}
       </button>
     </section>
   );

@@ -6,7 +6,7 @@ import { SideNames } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { link } from "../route";
 import { termsText } from "../terms/terms-text";
-import { words } from "../words";
+import { say } from "../words";
 import { type Filters, isFiltered, MatchFilters, Menu } from "./MatchFilters";
 
 const REFRESH_MS = 5000;
@@ -26,7 +26,7 @@ export function Pairing({ table, firstSide = 0, linkedFrom, notes = [] }: Pairin
         <SideNames {...{ table, linkedFrom }} side={1 - firstSide} />
       </span>
       <small>
-        {[termsText(table.rules, table.rated), table.practice && words.value.practice, ...notes]
+        {[termsText(table.rules, table.rated), table.practice && say("advice.practice"), ...notes]
           .filter(Boolean)
           .join(" · ")}
       </small>
@@ -35,20 +35,19 @@ export function Pairing({ table, firstSide = 0, linkedFrom, notes = [] }: Pairin
 }
 
 export function WatchPage() {
-  const w = words.value;
   const [filters, setFilters] = useRemembered<Filters & { withoutComputer?: boolean }>(
     "filters",
     {},
   );
   return (
     <section class="sheet">
-      <h1>{w.liveTables}</h1>
+      <h1>{say("pages.liveTables")}</h1>
       <MatchFilters filters={filters} onChange={setFilters}>
         <Menu
-          label={w.social.players}
+          label={say("social.players")}
           options={[
-            [false, w.filters.all],
-            [true, w.social.withoutComputer],
+            [false, say("pages.filters.all")],
+            [true, say("social.withoutComputer")],
           ]}
           value={filters.withoutComputer ?? false}
           onChange={(withoutComputer) => setFilters({ ...filters, withoutComputer })}
@@ -66,7 +65,9 @@ export function WatchPage() {
         {({ tables }) => (
           <ul class="list">
             {!tables.length && (
-              <li class="quiet">{isFiltered(filters) ? w.filters.none : w.noLiveTables}</li>
+              <li class="quiet">
+                {isFiltered(filters) ? say("pages.filters.none") : say("pages.noLiveTables")}
+              </li>
             )}
             {tables.map(
               ({ table }) =>
@@ -74,7 +75,7 @@ export function WatchPage() {
                   <li key={table.id}>
                     <Pairing table={table} />
                     <a class="button" href={link("watch", table.id)}>
-                      {w.watch}
+                      {say("pages.watch")}
                     </a>
                   </li>
                 ),

@@ -1,9 +1,8 @@
 import { useRef, useState } from "preact/hooks";
-import { words } from "../words";
+import { say } from "../words";
 
 /** The whole address of one of our pages, with a button that copies it. */
 export function LinkToShare({ to, isMain = false }: { to: string; isMain?: boolean }) {
-  const w = words.value;
   const field = useRef<HTMLInputElement>(null);
   const [isCopied, setIsCopied] = useState(false);
   const address = new URL(to, location.href).href;
@@ -16,11 +15,11 @@ export function LinkToShare({ to, isMain = false }: { to: string; isMain?: boole
   return (
     <div class="row joined">
       <label class="field">
-        <span>{w.sendThisLink}</span>
+        <span>{say("pages.sendThisLink")}</span>
         <input ref={field} readOnly value={address} />
       </label>
       <button type="button" class={isMain ? "primary" : ""} onClick={copy}>
-        {isCopied ? w.copied : w.copy}
+        {isCopied ? say("pages.copied") : say("pages.copy")}
       </button>
     </div>
   );

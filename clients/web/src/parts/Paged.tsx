@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { pause } from "../api/retrying";
-import { words } from "../words";
+import { say } from "../words";
 import { useRemembered, useWork } from "./hooks";
 import { Awaiting, Problem } from "./Problem";
 import { isVisible } from "./tabs";
@@ -18,7 +18,6 @@ interface Props<Page> {
 /** A list that the server gives a page at a time. */
 export function Paged<Page extends { nextPageToken: string }>(props: Props<Page>) {
   const { name, fetch, refreshMs, children } = props;
-  const w = words.value;
   const [trail, setTrail] = useRemembered<string[]>(`trail of ${name}`, []);
   const [got, setGot] = useState<{ place: string; page: Page }>();
   const [tries, setTries] = useState(0);
@@ -40,12 +39,12 @@ export function Paged<Page extends { nextPageToken: string }>(props: Props<Page>
       <div class="row">
         {token && (
           <button type="button" onClick={() => setTrail(trail.slice(0, -1))}>
-            {w.previous}
+            {say("pages.previous")}
           </button>
         )}
         {page?.nextPageToken && (
           <button type="button" onClick={() => setTrail([...trail, page.nextPageToken])}>
-            {w.next}
+            {say("pages.next")}
           </button>
         )}
       </div>

@@ -1,26 +1,17 @@
 import { ConnectError } from "@connectrpc/connect";
 import type { ComponentChildren } from "preact";
-import {
-  GuestIsSeated,
-  isPassing,
-  RulesUnavailable,
-  refusalIn,
-  SignInEnded,
-} from "../api/refusals";
-import { words } from "../words";
+import { GuestIsSeated, isTransient, refusalIn, SignInEnded } from "../api/refusals";
+import { say } from "../words";
+import { refusalText } from "./refusal-text";
 
 export function explain(error: unknown): string {
-  const w = words.value;
-  if (error instanceof RulesUnavailable) return w.house.unavailable;
-  if (error instanceof SignInEnded) return w.signInNotice.chooseFirst;
-  if (error instanceof GuestIsSeated) return w.guestIsSeated;
+  if (error instanceof SignInEnded) return say("account.signInNotice.chooseFirst");
+  if (error instanceof GuestIsSeated) return say("account.guestIsSeated");
   const refusal = refusalIn(error);
-  if (refusal) {
-    const translated = w.refusals[refusal.reason];
-    const banReason = refusal.reason === "ACCOUNT_BANNED" && refusal.metadata.reason;
-    return translated ? [translated, banReason].filter(Boolean).join(" ") : refusal.message;
-  }
-  return error instanceof ConnectError ? w.unreachable : `${w.pageFailed} ${error}`;
+  if (refusal) return refusalText(refusal);
+  return error instanceof ConnectError
+    ? say("pages.unreachable")
+    : say("pages.pageFailed", { error: String(error) });
 }
 
 interface Failure {
@@ -34,9 +25,9 @@ export function Problem({ error, retry }: Failure) {
   return (
     <p class="problem" role="alert">
       {explain(error)}
-      {retry && isPassing(error) && (
+      {retry && isTransient(error) && (
         <button type="button" onClick={retry}>
-          {words.value.retry}
+          {say("pages.retry")}
         </button>
       )}
     </p>
@@ -48,19 +39,19 @@ export function Awaiting({ error, text }: { error?: unknown; text?: string }) {
   if (error) return <Problem error={error} />;
   return (
     <p class="awaiting" role="status">
-      {text ?? words.value.loading}
+      {text ?? say("pages.loading")}
     </p>
   );
 }
 
 /** A page that could not be shown. */
-export function DeadEnd({ error, retry, children }: Failure & { children?: ComponentChildren }) {
+export function ErrorPage({ error, retry, children }: Failure & { children?: ComponentChildren }) {
   return (
     <section class="sheet narrow centred">
       <Problem {...{ error, retry }} />
       {children}
       <a class="button" href="#/">
-        {words.value.toLobby}
+        {say("pages.toLobby")}
       </a>
     </section>
   );

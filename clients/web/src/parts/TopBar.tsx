@@ -2,16 +2,17 @@ import { signal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { isNameless, me } from "../api/session";
 import { Sun } from "../cards/Card";
-import type { Rules } from "../gen/bura/v1/game_pb";
+import { type Rules, Variant } from "../gen/bura/v1/game_pb";
 import { prefer, preferences, VARIANTS } from "../preferences";
 import { link, route } from "../route";
-import { SUKHOI_SCORE } from "../terms/asking";
 import { catalogue, fetchCatalogue } from "../terms/catalogue";
+import { SUKHOI_SCORE } from "../terms/chosen-terms";
 import { HouseRulesDialog } from "../terms/HouseRulesDialog";
 import { TargetChoice } from "../terms/TargetChoice";
 import { termsText } from "../terms/terms-text";
 import { PAGES_WITH_SET_TERMS } from "../trainer/on-demand";
-import { words } from "../words";
+import { languageName, say, sayEnum } from "../words";
+import { language, languages } from "../words/texts";
 import { Choice, Switch } from "./controls";
 import { useWork } from "./hooks";
 import { shownName } from "./names";
@@ -48,11 +49,10 @@ const PAGES_WITH_OWN_TERMS = [
 const MOST_RULES_NAMED = 2;
 
 function VariantChoice() {
-  const w = words.value;
   return (
     <Choice
-      label={w.variant}
-      options={VARIANTS.map((variant) => [variant, w.variants[variant] ?? ""])}
+      label={say("game.variant")}
+      options={VARIANTS.map((variant) => [variant, sayEnum("game.variants", Variant, variant)])}
       value={preferences.value.variant}
       onChange={(variant) => prefer({ variant })}
     />
@@ -60,7 +60,6 @@ function VariantChoice() {
 }
 
 function Terms() {
-  const w = words.value;
   const { target } = preferences.value;
   const { page, id } = route.value;
   // The standard game needs no catalogue, so a failure only waits for the next page.
@@ -69,8 +68,8 @@ function Terms() {
     const { rules, rated, practice, tournament } = fixedTerms.value ?? {};
     return (
       <p class="terms fixed">
-        {tournament && `${w.tournaments.one} · `}
-        {practice && `${w.practice} · `}
+        {tournament && `${say("tournaments.one")} · `}
+        {practice && `${say("advice.practice")} · `}
         {termsText(rules, rated, MOST_RULES_NAMED)}
       </p>
     );
@@ -80,13 +79,12 @@ function Terms() {
       <VariantChoice />
       <HouseRulesDialog />
       <TargetChoice />
-      <Switch name="sukhoi" label={w.sukhoi} disabled={target <= SUKHOI_SCORE} />
+      <Switch name="sukhoi" label={say("game.sukhoi")} disabled={target <= SUKHOI_SCORE} />
     </div>
   );
 }
 
 export function TopBar() {
-  const w = words.value;
   const [openAt, setOpenAt] = useState<unknown>();
   const isMenuOpen = openAt === route.value;
   useLayoutEffect(() => {
@@ -101,7 +99,8 @@ export function TopBar() {
       removeEventListener("keydown", closeOnEscape);
     };
   }, [isMenuOpen]);
-  const other = preferences.value.language === "en" ? "ka" : "en";
+  const offered = languages.value;
+  const next = offered[(offered.indexOf(language.value) + 1) % offered.length] ?? language.value;
   const entry = (page: string, text: string | undefined) => (
     <a
       key={page}
@@ -118,25 +117,20 @@ export function TopBar() {
         <svg viewBox="-25 -25 50 50" aria-hidden="true">
           <Sun />
         </svg>
-        {w.bura}
+        {say("game.bura")}
       </a>
       <Terms />
       <nav class={isMenuOpen ? "open" : ""}>
-        {PAGES.map((page) => entry(page, w.pages[page]))}
-        {entry("account", isNameless() ? w.signIn : shownName(me.value?.name))}
+        {PAGES.map((page) => entry(page, say(`pages.titles.${page || "play"}`)))}
+        {entry("account", isNameless() ? say("account.signIn") : shownName(me.value?.name))}
       </nav>
-      <button
-        type="button"
-        class="language"
-        lang={other}
-        onClick={() => prefer({ language: other })}
-      >
-        {other === "ka" ? "ქართული" : "English"}
+      <button type="button" class="language" lang={next} onClick={() => prefer({ language: next })}>
+        {languageName(next)}
       </button>
       <button
         type="button"
         class="menu"
-        aria-label={w.menu}
+        aria-label={say("pages.menu")}
         aria-expanded={isMenuOpen}
         onClick={() => setOpenAt(isMenuOpen ? undefined : route.value)}
       >

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import { type Preferences, prefer, preferences } from "../preferences";
-import { words } from "../words";
+import { say } from "../words";
 
 interface ChoiceProps<Value> {
   label: string;
@@ -75,8 +75,11 @@ interface FieldProps {
 
 /** The browser's own would be in its language, and not in the page's. */
 function complaintOf({ validity, minLength }: HTMLInputElement): string {
-  const w = words.value;
-  return validity.valueMissing ? w.fillIn : validity.tooShort ? w.tooShort(minLength) : "";
+  return validity.valueMissing
+    ? say("pages.fillIn")
+    : validity.tooShort
+      ? say("pages.tooShort", { count: minLength })
+      : "";
 }
 
 export function Field({ label, onText, ...input }: FieldProps) {

@@ -1,11 +1,12 @@
 /** Saying who plays. */
 
-import type { AccountKind } from "../gen/bura/v1/account_pb";
+import { AccountKind } from "../gen/bura/v1/account_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { link } from "../route";
-import { words } from "../words";
+import { say, sayEnumIfAny } from "../words";
 
 const UNNAMED = "Guest";
+const ERASED = "Erased player";
 
 interface Named {
   name: string;
@@ -15,8 +16,8 @@ interface Named {
 
 /** The server names an unnamed guest, and an erased player, in English. */
 export function shownName(name = ""): string {
-  const { serverNames } = words.value;
-  return (Object.hasOwn(serverNames, name) && serverNames[name]) || name;
+  if (name === UNNAMED) return say("pages.unnamedGuest");
+  return name === ERASED ? say("pages.erasedPlayer") : name;
 }
 
 /** Empty for a guest who gave none. */
@@ -30,16 +31,17 @@ export function ratingText(rating = 0, isProvisional = false): string {
 
 /** Nothing for a registered player, or where the name says it already. */
 export function kindText(of: Named | undefined): string | undefined {
-  return of && of.name !== UNNAMED ? words.value.accountKinds[of.kind] : undefined;
+  return of && of.name !== UNNAMED
+    ? sayEnumIfAny("game.accountKinds", AccountKind, of.kind)
+    : undefined;
 }
 
 /** `bdi` keeps a right-to-left name from reordering the words around it. */
 export function Name({ of }: { of: Named }) {
-  const w = words.value;
   const kind = kindText(of);
   return (
     <span class="name">
-      <bdi>{of.computer ? w.computer : shownName(of.name)}</bdi>
+      <bdi>{of.computer ? say("game.computer") : shownName(of.name)}</bdi>
       {kind && <small> {kind}</small>}
     </span>
   );
@@ -58,8 +60,8 @@ export function seatName(
   const player = table.players[seat];
   if (!player?.computer) return shownName(player?.name);
   const computers = table.players.filter((each) => each.computer);
-  const number = computers.length > 1 ? ` ${computers.indexOf(player) + 1}` : "";
-  return words.value.computer + number;
+  if (computers.length === 1) return say("game.computer");
+  return say("game.numberedComputer", { number: computers.indexOf(player) + 1 });
 }
 
 interface SideProps {

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { DeclineReason, type Invitation } from "../gen/bura/v1/invitation_pb";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
 import { accept, decline } from "./invitations";
 
 function reasonsFor({ options }: Invitation): DeclineReason[] {
@@ -13,7 +13,6 @@ function reasonsFor({ options }: Invitation): DeclineReason[] {
 
 /** Accepts or declines. A challenge is declined with a reason. */
 export function Answer({ invitation }: { invitation: Invitation }) {
-  const w = words.value.social;
   const action = useAction();
   const [isAskingWhy, setIsAskingWhy] = useState(false);
   const { code, rematchOf } = invitation;
@@ -24,16 +23,16 @@ export function Answer({ invitation }: { invitation: Invitation }) {
         {isAskingWhy ? (
           reasonsFor(invitation).map((reason) => (
             <button key={reason} type="button" class="small" onClick={() => refuse(reason)}>
-              {w.declineReasons[reason]}
+              {sayEnum("social.declineReasons", DeclineReason, reason)}
             </button>
           ))
         ) : (
           <>
             <button type="button" class="primary" onClick={() => action.run(() => accept(code))}>
-              {w.accept}
+              {say("social.accept")}
             </button>
             <button type="button" onClick={() => (rematchOf ? refuse() : setIsAskingWhy(true))}>
-              {w.decline}
+              {say("social.decline")}
             </button>
           </>
         )}

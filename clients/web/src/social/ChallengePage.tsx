@@ -4,14 +4,14 @@ import { Form, Switch } from "../parts/controls";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
 import { useAction, useAnswer } from "../parts/hooks";
 import { isolated, shownName } from "../parts/names";
-import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
+import { Awaiting, ErrorPage, Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
 import { fromHere } from "../route";
-import { chosenRules, optionsToAsk } from "../terms/asking";
 import { ClockChoice } from "../terms/ClockChoice";
+import { chosenRules, optionsToAsk } from "../terms/chosen-terms";
 import { RatedNotice } from "../terms/RatedNotice";
 import { termsText } from "../terms/terms-text";
-import { words } from "../words";
+import { say } from "../words";
 
 async function challenge(accountId: string): Promise<void> {
   const here = fromHere();
@@ -24,28 +24,27 @@ async function challenge(accountId: string): Promise<void> {
 
 /** The terms are those in the top bar. */
 export function ChallengePage({ accountId }: { accountId: string }) {
-  const w = words.value;
   const action = useAction();
   const { answer, error, retry } = useAnswer(
     (signal) => ask((options) => lobby.getContact({ accountId }, options), { signal }),
     accountId,
   );
-  if (error) return <DeadEnd {...{ error, retry }} />;
+  if (error) return <ErrorPage {...{ error, retry }} />;
   if (!answer?.contact) return <Awaiting />;
   const name = isolated(shownName(answer.contact.account?.name));
   return (
     <Form class="sheet narrow" onSend={() => action.run(() => challenge(accountId))}>
-      <h1>{w.social.challengeTo(name)}</h1>
-      {!answer.contact.online && <p class="quiet">{w.social.notHereNow(name)}</p>}
+      <h1>{say("social.challengeTo", { name })}</h1>
+      {!answer.contact.online && <p class="quiet">{say("social.notHereNow", { names: name })}</p>}
       <p>{termsText(chosenRules())}</p>
       <GuestName />
       <ClockChoice isNeeded={preferences.value.rated} />
-      <Switch name="rated" label={w.ratedNoCoach} />
+      <Switch name="rated" label={say("pages.ratedNoCoach")} />
       <RatedNotice />
-      <Switch name="public" label={w.letOthersWatch} />
+      <Switch name="public" label={say("pages.letOthersWatch")} />
       <Problem error={action.error} />
       <button type="submit" class="primary" disabled={action.isBusy}>
-        {w.social.sendChallenge}
+        {say("social.sendChallenge")}
       </button>
     </Form>
   );

@@ -11,9 +11,9 @@ import { isVisible } from "../parts/tabs";
 import { link, route } from "../route";
 import { sound } from "../sounds";
 import { optionsText, termsText } from "../terms/terms-text";
-import { calledFor } from "../title";
+import { urgentNotice } from "../title";
 import { tournamentNotices } from "../tournaments/notices";
-import { words } from "../words";
+import { say } from "../words";
 import { Answer } from "./Answer";
 import { account } from "./account-stream";
 import {
@@ -47,7 +47,7 @@ function Withdraw({ code }: { code: string }) {
   return (
     <div class="row">
       <button type="button" onClick={() => action.run(() => withdraw(code))}>
-        {words.value.social.withdraw}
+        {say("social.withdraw")}
       </button>
       <Problem error={action.error} />
     </div>
@@ -55,7 +55,6 @@ function Withdraw({ code }: { code: string }) {
 }
 
 function aboutInvitation(invitation: Invitation): Notice | undefined {
-  const w = words.value.social;
   const { code, rematchOf, hostId, challengedId, options, cancellation } = invitation;
   const { page, id } = route.value;
   const isOnPage = rematchOf
@@ -66,18 +65,25 @@ function aboutInvitation(invitation: Invitation): Notice | undefined {
   if (awaitsAnswer(invitation)) {
     const host = joined.filter((seat) => seat.player?.accountId === hostId);
     const kind = kindText(host[0]?.player);
-    const text = rematchOf
-      ? w.offersRematch(namesOf(joined))
-      : w.challengesYou(namesOf(host), kind);
+    const name = namesOf(host);
+    const challenge = kind
+      ? say("social.challengesYouWithKind", { name, kind })
+      : say("social.challengesYou", { name });
+    const text = rematchOf ? say("social.offersRematch", { names: namesOf(joined) }) : challenge;
     const actions = <Answer invitation={invitation} />;
     const detail = optionsText(options);
     return { key: `${code} asks`, text, detail, isUrgent: true, isOnPage, actions };
   }
   if (isOpen(invitation) && own?.joined && !isVisible.value && joined.length) {
-    return { key: `${code} ready`, text: w.waitsForYou(namesOf(joined)), isUrgent: true, isOnPage };
+    return {
+      key: `${code} ready`,
+      text: say("social.waitsForYou", { names: namesOf(joined) }),
+      isUrgent: true,
+      isOnPage,
+    };
   }
   if (isOpen(invitation) && own?.joined && rematchOf) {
-    const text = `${words.value.rematch}: ${waitingText(invitation)}`;
+    const text = say("social.rematchWaits", { waiting: waitingText(invitation) });
     return { key: `${code} waits`, text, isOnPage, actions: <Withdraw code={code} /> };
   }
   const isOwnOffer = rematchOf ? id === rematchOf : challengedId !== me.value?.id;
@@ -87,7 +93,6 @@ function aboutInvitation(invitation: Invitation): Notice | undefined {
 }
 
 function aboutTable({ table, summons }: AccountTable): Notice | undefined {
-  const w = words.value;
   const { page, id } = route.value;
   const hasCompany = table?.players.filter((player) => !player.computer).length !== 1;
   // The computer waits for ever, unless there is a clock.
@@ -95,13 +100,13 @@ function aboutTable({ table, summons }: AccountTable): Notice | undefined {
   if (page === "table" && id === table.id) return undefined;
   return {
     key: `${table.id} ${summons}`,
-    text: summons === Summons.MOVE ? w.yourTurn : w.social.tableHasOpened,
+    text: summons === Summons.MOVE ? say("table.yourTurn") : say("social.tableHasOpened"),
     detail: table.tournament?.name ?? termsText(table.rules, table.rated),
     isUrgent: true,
     isOnPage: page === "",
     actions: (
       <a class="button" href={link("table", table.id)}>
-        {w.social.toTable}
+        {say("social.toTable")}
       </a>
     ),
   };
@@ -109,7 +114,6 @@ function aboutTable({ table, summons }: AccountTable): Notice | undefined {
 
 /** What concerns the player elsewhere, over whatever page they are on. */
 export function Notices() {
-  const w = words.value;
   const { invitations = [], tables = [] } = account.value ?? {};
   const all = [
     ...tables.map(aboutTable),
@@ -128,11 +132,11 @@ export function Notices() {
     if (urgent) sound("call");
   }, [urgent?.key]);
   useEffect(() => {
-    calledFor.value = urgent?.text;
+    urgentNotice.value = urgent?.text;
   }, [urgent?.text]);
 
   return (
-    <section class="notices" aria-live="polite" aria-label={w.social.notices}>
+    <section class="notices" aria-live="polite" aria-label={say("social.notices")}>
       {current
         .filter(({ isOnPage }) => !isOnPage)
         .slice(0, MOST_SHOWN)
@@ -144,7 +148,7 @@ export function Notices() {
             <button
               type="button"
               class="dismiss"
-              aria-label={w.social.dismiss}
+              aria-label={say("social.dismiss")}
               onClick={() => {
                 hidden.value = [...hidden.value, key];
               }}

@@ -5,7 +5,7 @@ import { usePolled } from "../parts/hooks";
 import { ratingText } from "../parts/names";
 import { preferences } from "../preferences";
 import { link } from "../route";
-import { words } from "../words";
+import { say } from "../words";
 import { account } from "./account-stream";
 import { Person } from "./Person";
 
@@ -20,7 +20,6 @@ export function Bot({ bot }: { bot: OnlineBot }) {
 
 /** A few of those whom the player follows, and of the bots. */
 export function OnlineNow() {
-  const w = words.value;
   const hasStream = !isNameless() && account.value !== undefined;
   const bots = usePolled(
     (signal) => openLobby.listBots({ pageSize }, { signal }),
@@ -37,17 +36,17 @@ export function OnlineNow() {
   );
   return (
     <section class="way">
-      <h2>{w.social.onlineNow}</h2>
+      <h2>{say("social.onlineNow")}</h2>
       <ul class="list">
         {followed?.map(({ account }) => account && <Person key={account.id} account={account} />)}
         {others?.map((bot) => (
           <Bot key={bot.account?.id} bot={bot} />
         ))}
         {!followed?.length && !others?.length && (
-          <li class="quiet">{bots ? w.social.nobodyOnline : w.loading}</li>
+          <li class="quiet">{bots ? say("social.nobodyOnline") : say("pages.loading")}</li>
         )}
       </ul>
-      <a href={link("players")}>{w.social.findPlayers} →</a>
+      <a href={link("players")}>{say("social.findPlayers")} →</a>
     </section>
   );
 }

@@ -10,7 +10,7 @@ import { Name, ratingText } from "../parts/names";
 import { Problem } from "../parts/Problem";
 import { fromHere } from "../route";
 import { optionsText } from "../terms/terms-text";
-import { words } from "../words";
+import { say } from "../words";
 import { streamedTables, wantsOpenTables } from "./account-stream";
 import { accept, isOwn } from "./invitations";
 
@@ -43,20 +43,21 @@ function useOpenTables(): OpenTable[] | undefined {
 }
 
 export function OpenTables() {
-  const w = words.value;
   const action = useAction();
   const tables = useOpenTables()?.filter(({ players }) => !players.some(isOwn));
   return (
     <section class="way">
-      <h2>{w.social.openTables}</h2>
+      <h2>{say("social.openTables")}</h2>
       <Problem error={action.error} />
       <ul class="list open-tables">
-        {!tables?.length && <li class="quiet">{tables ? w.social.noOpenTables : w.loading}</li>}
+        {!tables?.length && (
+          <li class="quiet">{tables ? say("social.noOpenTables") : say("pages.loading")}</li>
+        )}
         {tables?.map((table) => (
           <li key={table.id}>
             <span class="pairing">
               <span class="people">
-                {!table.players.length && w.social.ratedQueue}
+                {!table.players.length && say("social.ratedQueue")}
                 {table.players.map(
                   ({ player, provisional }) =>
                     player && (
@@ -74,7 +75,7 @@ export function OpenTables() {
               disabled={action.isBusy}
               onClick={() => action.run(() => sitDown(table))}
             >
-              {w.social.sitDown}
+              {say("social.sitDown")}
             </button>
           </li>
         ))}

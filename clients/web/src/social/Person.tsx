@@ -3,13 +3,13 @@ import { me } from "../api/session";
 import type { Account } from "../gen/bura/v1/account_pb";
 import { Name } from "../parts/names";
 import { link } from "../route";
-import { words } from "../words";
+import { say } from "../words";
 
 export function ChallengeLink({ id }: { id: string }) {
   if (id === me.value?.id) return null;
   return (
     <a class="button" href={link("challenge", id)}>
-      {words.value.social.challenge}
+      {say("social.challenge")}
     </a>
   );
 }

@@ -7,7 +7,7 @@ import { useAction } from "../parts/hooks";
 import { Paged } from "../parts/Paged";
 import { Problem } from "../parts/Problem";
 import { fromHere } from "../route";
-import { words } from "../words";
+import { say } from "../words";
 import { Bot, ONLINE_POLL_MS } from "./OnlineNow";
 import { Person } from "./Person";
 import { RelationButtons, useContact } from "./RelationButtons";
@@ -23,7 +23,7 @@ function Blocked({ contact }: { contact: Contact }) {
   const isBlocked = relation.contact?.relation === Relation.BLOCK;
   if (!contact.account) return null;
   return (
-    <Person account={contact.account} note={isBlocked ? words.value.social.blocked : ""}>
+    <Person account={contact.account} note={isBlocked ? say("social.blocked") : ""}>
       <span class="row">
         <RelationButtons {...relation} />
       </span>
@@ -32,26 +32,26 @@ function Blocked({ contact }: { contact: Contact }) {
 }
 
 function ContactRow({ contact }: { contact: Contact }) {
-  const w = words.value.social;
   const { account, online, relation } = contact;
   if (relation === Relation.BLOCK) return <Blocked contact={contact} />;
-  return account ? <Person account={account} note={online ? w.online : w.offline} /> : null;
+  return account ? (
+    <Person account={account} note={online ? say("social.online") : say("social.offline")} />
+  ) : null;
 }
 
 export function PlayersPage() {
-  const w = words.value;
   const action = useAction();
   return (
     <section class="sheet">
-      <h1>{w.pages.players}</h1>
+      <h1>{say("pages.titles.players")}</h1>
       <Form class="row joined" onSend={(field) => action.run(() => find(field("name")))}>
-        <Field label={w.social.registeredName} name="name" maxLength={40} required />
-        <button type="submit">{w.social.find}</button>
+        <Field label={say("social.registeredName")} name="name" maxLength={40} required />
+        <button type="submit">{say("social.find")}</button>
       </Form>
       <Problem error={action.error} />
-      <h2>{w.social.contacts}</h2>
+      <h2>{say("social.contacts")}</h2>
       {isNameless() ? (
-        <p class="quiet">{w.social.noContacts}</p>
+        <p class="quiet">{say("social.noContacts")}</p>
       ) : (
         <Paged
           name="contacts"
@@ -62,7 +62,7 @@ export function PlayersPage() {
         >
           {({ contacts }) => (
             <ul class="list">
-              {!contacts.length && <li class="quiet">{w.social.noContacts}</li>}
+              {!contacts.length && <li class="quiet">{say("social.noContacts")}</li>}
               {contacts.map((contact) => (
                 <ContactRow key={contact.account?.id} contact={contact} />
               ))}
@@ -70,7 +70,7 @@ export function PlayersPage() {
           )}
         </Paged>
       )}
-      <h2>{w.social.botsOnline}</h2>
+      <h2>{say("social.botsOnline")}</h2>
       <Paged
         name="bots"
         refreshMs={ONLINE_POLL_MS}
@@ -78,7 +78,7 @@ export function PlayersPage() {
       >
         {({ bots }) => (
           <ul class="list">
-            {!bots.length && <li class="quiet">{w.social.noBots}</li>}
+            {!bots.length && <li class="quiet">{say("social.noBots")}</li>}
             {bots.map((bot) => (
               <Bot key={bot.account?.id} bot={bot} />
             ))}

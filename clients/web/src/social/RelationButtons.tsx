@@ -5,7 +5,7 @@ import { type Contact, Relation } from "../gen/bura/v1/lobby_pb";
 import { getReadyToSit } from "../parts/GuestName";
 import { useAction, useAnswer } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
-import { words } from "../words";
+import { say } from "../words";
 
 /** What a player is to this one, with a way to change that. */
 export function useContact(accountId: string, known?: Contact) {
@@ -25,7 +25,6 @@ export function useContact(accountId: string, known?: Contact) {
 }
 
 export function RelationButtons({ contact, choose, error }: ReturnType<typeof useContact>) {
-  const w = words.value.social;
   const toggle = (relation: Relation, on: string, off: string) => (
     <button
       type="button"
@@ -37,8 +36,9 @@ export function RelationButtons({ contact, choose, error }: ReturnType<typeof us
   );
   return (
     <>
-      {contact?.relation !== Relation.BLOCK && toggle(Relation.FOLLOW, w.follow, w.unfollow)}
-      {toggle(Relation.BLOCK, w.block, w.unblock)}
+      {contact?.relation !== Relation.BLOCK &&
+        toggle(Relation.FOLLOW, say("social.follow"), say("social.unfollow"))}
+      {toggle(Relation.BLOCK, say("social.block"), say("social.unblock"))}
       <Problem error={error} />
     </>
   );

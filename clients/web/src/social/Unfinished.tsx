@@ -5,13 +5,12 @@ import { Summons } from "../gen/bura/v1/lobby_pb";
 import { useAnswer } from "../parts/hooks";
 import { link } from "../route";
 import { optionsText, termsText } from "../terms/terms-text";
-import { words } from "../words";
+import { say } from "../words";
 import { account } from "./account-stream";
 import { isOpen, ownSeat } from "./invitations";
 
 /** The player's matches and invitations. The call stands in until the account's stream has come. */
 export function Unfinished() {
-  const w = words.value;
   const { answer } = useAnswer(async (signal) => {
     if (isNameless()) return undefined;
     return ask((options) => matchmaker.listLiveTables({}, options), { signal });
@@ -27,9 +26,9 @@ export function Unfinished() {
           seating && (
             <a key={seating.tableId} class="unfinished" href={link("table", seating.tableId)}>
               <b>
-                {w.returnToMatch}
-                {summons === Summons.MOVE && ` · ${w.yourTurn}`}
-                {summons === Summons.TAKE_SEAT && ` · ${w.social.tableHasOpened}`}
+                {say("pages.returnToMatch")}
+                {summons === Summons.MOVE && ` · ${say("table.yourTurn")}`}
+                {summons === Summons.TAKE_SEAT && ` · ${say("social.tableHasOpened")}`}
               </b>{" "}
               <span>{termsText(seating.rules)}</span>
             </a>
@@ -37,7 +36,7 @@ export function Unfinished() {
       )}
       {waiting?.map(({ code, options }) => (
         <a key={code} class="unfinished" href={link("join", code)}>
-          <b>{w.social.returnToInvitation}</b> <span>{optionsText(options)}</span>
+          <b>{say("social.returnToInvitation")}</b> <span>{optionsText(options)}</span>
         </a>
       ))}
     </>

@@ -5,14 +5,14 @@ import { invitations } from "../api/services";
 import { me } from "../api/session";
 import {
   CancellationCause,
-  type DeclineReason,
+  DeclineReason,
   type Invitation,
   InvitationState,
   type InvitedSeat,
 } from "../gen/bura/v1/invitation_pb";
 import { isolated, shownName } from "../parts/names";
 import { fromHere, go, route } from "../route";
-import { words } from "../words";
+import { say, sayEnum, sayEnumIfAny } from "../words";
 
 export const isOwn = (seat: InvitedSeat) => seat.player?.accountId === me.value?.id;
 export const isOpen = (invitation?: Invitation) => invitation?.state === InvitationState.OPEN;
@@ -35,13 +35,12 @@ export function namesOf(seats: InvitedSeat[]): string {
 
 /** Whom an invitation that this player has joined is waiting for. */
 export function waitingText(invitation: Invitation): string {
-  const w = words.value.social;
   const others = otherPeople(invitation);
   const unanswered = others.filter((seat) => !seat.joined);
   const absent = others.filter((seat) => seat.absent);
   return [
-    unanswered.length && w.waitingForAnswer(namesOf(unanswered)),
-    absent.length && w.notHereNow(namesOf(absent)),
+    unanswered.length && say("social.waitingForAnswer", { names: namesOf(unanswered) }),
+    absent.length && say("social.notHereNow", { names: namesOf(absent) }),
   ]
     .filter(Boolean)
     .join(" ");
@@ -50,13 +49,16 @@ export function waitingText(invitation: Invitation): string {
 /** Why it came to nothing. Empty if this player chose that. */
 export function cancellationText({ cancellation, seats }: Invitation): string {
   if (!cancellation) return "";
-  const w = words.value.social;
   const { cause, accountId, declineReason } = cancellation;
   const name = namesOf(seats.filter((seat) => seat.player?.accountId === accountId));
-  if (accountId === me.value?.id) return w.ownCancellations[cause] ?? "";
-  if (cause === CancellationCause.EXPIRED && !name) return w.expired;
-  const reason = w.declineReasons[declineReason];
-  return [w.cancellations(name)[cause], declineReason && reason && w.quoted(reason)]
+  if (accountId === me.value?.id)
+    return sayEnumIfAny("social.ownCancellations", CancellationCause, cause);
+  if (cause === CancellationCause.EXPIRED && !name) return say("social.expired");
+  const reason = sayEnum("social.declineReasons", DeclineReason, declineReason);
+  return [
+    sayEnum("social.cancellations", CancellationCause, cause, { name }),
+    declineReason && reason && say("social.quoted", { text: reason }),
+  ]
     .filter(Boolean)
     .join(" ");
 }

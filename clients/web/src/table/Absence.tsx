@@ -6,7 +6,7 @@ import { minutesText } from "../parts/durations";
 import { useAction, useNow } from "../parts/hooks";
 import { isolated, seatName } from "../parts/names";
 import { Problem } from "../parts/Problem";
-import { words } from "../words";
+import { say } from "../words";
 import type { LiveTable } from "./live-table";
 
 /** A reload is over sooner than this, and is not worth a word. */
@@ -20,7 +20,6 @@ interface Props {
 
 /** Warns of the miss that would cost the player their seat, and offers a claim against one gone. */
 export function Absence({ live, table, view }: Props) {
-  const w = words.value.social;
   const action = useAction();
   const seats = live.presence.value;
   const { seat: own, matchResult } = view;
@@ -35,7 +34,7 @@ export function Absence({ live, table, view }: Props) {
     const hasPartner = table.players[partner]?.computer === false && !seats[partner]?.standIn;
     return (
       <p class="absence" role="alert">
-        {hasPartner ? w.lastMissCostsSeat : w.lastMissForfeits}
+        {hasPartner ? say("social.lastMissCostsSeat") : say("social.lastMissForfeits")}
       </p>
     );
   }
@@ -44,12 +43,12 @@ export function Absence({ live, table, view }: Props) {
   const claim = () => ask((options) => tables.claimWin({ tableId: table.id }, options));
   return (
     <div class="absence">
-      <p role="status">{w.hasGone(isolated(seatName(table, gone)))}</p>
+      <p role="status">{say("social.hasGone", { name: isolated(seatName(table, gone)) })}</p>
       {left > 0 ? (
-        <p role="timer">{w.claimIn(minutesText(left + 999))}</p>
+        <p role="timer">{say("social.claimIn", { time: minutesText(left + 999) })}</p>
       ) : (
         <button type="button" class="primary" onClick={() => action.run(claim)}>
-          {w.claim}
+          {say("social.claim")}
         </button>
       )}
       <Problem error={action.error} />

@@ -8,7 +8,7 @@ import { seatName } from "../parts/names";
 import { Problem } from "../parts/Problem";
 import { Scroller } from "../parts/Scroller";
 import { RelationButtons, useContact } from "../social/RelationButtons";
-import { words } from "../words";
+import { say } from "../words";
 import type { LiveTable } from "./live-table";
 
 const MOST_CHARACTERS = 300;
@@ -21,12 +21,11 @@ interface Props {
 }
 
 export function Chat({ live, table, company }: Props) {
-  const w = words.value;
   const input = useRef<HTMLInputElement>(null);
   const [error, setError] = useState<unknown>();
   const [wasOpened, setWasOpened] = useState(false);
 
-  async function say(text: string, form: HTMLFormElement) {
+  async function sendMessage(text: string, form: HTMLFormElement) {
     // Whoever pressed Send is likely to type on, and outside the box those letters are moves.
     input.current?.focus();
     if (!text.trim()) return;
@@ -44,9 +43,9 @@ export function Chat({ live, table, company }: Props) {
   const heard = live.chat.value.filter(({ seat }) => !live.presence.value[seat]?.muted);
   return (
     <section class="panel chat">
-      <h2>{w.chat}</h2>
-      <Scroller label={w.chat}>
-        {table.players.length > 2 && <p class="quiet">{w.noTableTalk}</p>}
+      <h2>{say("table.chat")}</h2>
+      <Scroller label={say("table.chat")}>
+        {table.players.length > 2 && <p class="quiet">{say("table.noTableTalk")}</p>}
         {heard.map(({ number, seat, text }) => (
           <p key={number}>
             <b>
@@ -56,28 +55,28 @@ export function Chat({ live, table, company }: Props) {
           </p>
         ))}
       </Scroller>
-      <Form class="row joined" onSend={(field, form) => say(field("text"), form)}>
+      <Form class="row joined" onSend={(field, form) => sendMessage(field("text"), form)}>
         <input
           ref={input}
           name="text"
           maxLength={MOST_CHARACTERS}
           autoComplete="off"
-          aria-label={w.message}
-          placeholder={w.message}
+          aria-label={say("table.message")}
+          placeholder={say("table.message")}
         />
-        <button type="submit">{w.send}</button>
+        <button type="submit">{say("table.send")}</button>
       </Form>
       <Problem error={error} />
       <details onToggle={() => setWasOpened(true)}>
-        <summary>{w.muteOrReport}</summary>
-        {wasOpened && company.map((seat) => <Neighbour key={seat} {...{ live, table, seat }} />)}
+        <summary>{say("table.muteOrReport")}</summary>
+        {wasOpened &&
+          company.map((seat) => <PlayerActions key={seat} {...{ live, table, seat }} />)}
       </details>
     </section>
   );
 }
 
-function Neighbour({ live, table, seat }: { live: LiveTable; table: Table; seat: number }) {
-  const w = words.value;
+function PlayerActions({ live, table, seat }: { live: LiveTable; table: Table; seat: number }) {
   const action = useAction();
   const [report, setReport] = useState<"unasked" | "writing" | "sent">("unasked");
   const relation = useContact(table.players[seat]?.accountId ?? "");
@@ -95,17 +94,17 @@ function Neighbour({ live, table, seat }: { live: LiveTable; table: Table; seat:
       </legend>
       <div class="row">
         <button type="button" onClick={() => action.run(mute)}>
-          {muted ? w.mute : w.unmute}
+          {muted ? say("table.mute") : say("table.unmute")}
         </button>
         <button type="button" disabled={report !== "unasked"} onClick={() => setReport("writing")}>
-          {report === "sent" ? w.reported : w.report}
+          {report === "sent" ? say("table.reported") : say("table.report")}
         </button>
         <RelationButtons {...relation} />
       </div>
       {report === "writing" && (
         <Form class="row joined" onSend={(field) => action.run(() => send(field("note")))}>
-          <Field label={w.whatHappened} name="note" maxLength={MOST_CHARACTERS} />
-          <button type="submit">{w.send}</button>
+          <Field label={say("table.whatHappened")} name="note" maxLength={MOST_CHARACTERS} />
+          <button type="submit">{say("table.send")}</button>
         </Form>
       )}
       <Problem error={action.error} />

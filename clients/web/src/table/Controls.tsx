@@ -3,10 +3,10 @@ import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { arranged, type Face } from "../cards/cards";
 import { type Move, MoveSchema, Verb, type View } from "../gen/bura/v1/game_pb";
-import { words } from "../words";
+import { say } from "../words";
 import { Hand } from "./Hand";
 import { focusCard, useKeys, VERB_KEYS } from "./keys";
-import { moveWords } from "./move-words";
+import { callName, verbName } from "./move-words";
 import { moveWith, pickedOf, toggled } from "./picking";
 
 const BUTTON_ORDER = [
@@ -42,7 +42,6 @@ interface Props {
 /** The player's cards and buttons. Cards may be picked ahead of the turn. */
 export function Controls(props: Props) {
   const { view, legal, picks, best, allowsAnyCards, onPlay, onGoOn, children } = props;
-  const w = words.value;
   const cards = arranged(view.cards, view.trumpCard?.suit);
   const picked = pickedOf(cards, picks.value, legal);
   const isLegal = (verb: Verb) => legal.some((move) => move.verb === verb);
@@ -85,7 +84,7 @@ export function Controls(props: Props) {
         trump={view.trumpCard?.suit}
         onToggle={toggle}
       />
-      <section class="actions" aria-label={w.yourMoves}>
+      <section class="actions" aria-label={say("table.yourMoves")}>
         {verbs.map((verb) => (
           <button
             key={verb}
@@ -95,9 +94,7 @@ export function Controls(props: Props) {
             aria-keyshortcuts={VERB_KEYS[verb]}
             onClick={() => play(verb)}
           >
-            {verb === Verb.RAISE
-              ? `${w.calls[nextStake]} ×${nextStake}`
-              : moveWords(view).verbs[verb]}
+            {verb === Verb.RAISE ? `${callName(nextStake)} ×${nextStake}` : verbName(verb, view)}
           </button>
         ))}
         {children}

@@ -6,7 +6,7 @@ import type { Face } from "../cards/cards";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
-import { words } from "../words";
+import { say } from "../words";
 import { Absence } from "./Absence";
 import type { Frame } from "./frames";
 import type { LiveTable } from "./live-table";
@@ -53,7 +53,7 @@ export function Felt({ live, table, frame, picks, hidesPiles, children }: Props)
           <StandIn tableId={table.id} />
         ) : (
           moment === "result" && (
-            <HandResult {...{ table, view }} onContinue={live.projector.skip} />
+            <HandResult {...{ table, view }} onContinue={live.framePlayer.skip} />
           )
         )}
       </div>
@@ -62,14 +62,13 @@ export function Felt({ live, table, frame, picks, hidesPiles, children }: Props)
 }
 
 function StandIn({ tableId }: { tableId: string }) {
-  const w = words.value;
   const action = useAction();
   const reclaim = () => ask((options) => tables.reclaimSeat({ tableId }, options));
   return (
     <div class="plaque">
-      <p role="alert">{w.computerHasYourSeat}</p>
+      <p role="alert">{say("table.computerHasYourSeat")}</p>
       <button type="button" class="primary" onClick={() => action.run(reclaim)}>
-        {w.reclaimSeat}
+        {say("table.reclaimSeat")}
       </button>
       <Problem error={action.error} />
     </div>

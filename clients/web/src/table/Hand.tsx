@@ -1,7 +1,7 @@
 import { CardFace } from "../cards/Card";
 import { codeOf, type Face, holds, spoken } from "../cards/cards";
 import type { Suit } from "../gen/bura/v1/game_pb";
-import { words } from "../words";
+import { say } from "../words";
 
 interface Props {
   cards: Face[];
@@ -12,9 +12,8 @@ interface Props {
 }
 
 export function Hand({ cards, picked, advised, trump, onToggle }: Props) {
-  const w = words.value;
   return (
-    <section class="hand" aria-label={w.yourCards}>
+    <section class="hand" aria-label={say("table.yourCards")}>
       {cards.map((card, index) => (
         <button
           key={codeOf(card)}
@@ -22,7 +21,9 @@ export function Hand({ cards, picked, advised, trump, onToggle }: Props) {
           class={holds(advised, card) ? "advised" : ""}
           style={{ "--offset": index - (cards.length - 1) / 2 }}
           aria-pressed={holds(picked, card)}
-          aria-label={card.suit === trump ? `${spoken(card)}, ${w.trump}` : spoken(card)}
+          aria-label={
+            card.suit === trump ? say("table.trumpInHand", { card: spoken(card) }) : spoken(card)
+          }
           aria-keyshortcuts={String(index + 1)}
           onClick={() => onToggle(card)}
         >

@@ -3,39 +3,41 @@ import { Verb } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { seatName } from "../parts/names";
 import { Scroller } from "../parts/Scroller";
-import { words } from "../words";
+import { type KeyIn, say, sayRich } from "../words";
 import type { Line } from "./history";
-import { moveWords } from "./move-words";
+import { callName, houseBura } from "./move-words";
 import { HandVerdict } from "./Results";
 
 export function LineText({ line, table }: { line: Line; table: Table }) {
-  const w = words.value;
   switch (line.kind) {
     case "deal":
       return (
         <>
-          {w.handNumber(line.hand)} · {w.trump} <Chips cards={line.trump ? [line.trump] : []} />
-          {line.isCrawford && ` · ${w.house.crawfordHand}`}
+          {say("table.handNumber", { number: line.hand })} · {say("table.trump")}{" "}
+          <Chips cards={line.trump ? [line.trump] : []} />
+          {line.isCrawford && ` · ${say("house.crawfordHand")}`}
         </>
       );
     case "move": {
       const { seat, verb, cards, unseenCount } = line.move;
+      if (verb === Verb.UNSPECIFIED) return null;
+      const bura = verb === Verb.BURA && houseBura(line);
+      const verbKey = Verb[verb] as KeyIn<"table.moveLines">;
       return (
         <>
-          <bdi>{seatName(table, seat)}</bdi> {moveWords(line).tags[verb]}{" "}
-          {verb === Verb.RAISE && <b>{w.calls[line.stake]}</b>}
-          <Chips cards={cards} unseen={unseenCount} /> {line.isForced && <i>{w.outOfTime}</i>}
+          {sayRich(bura ? `house.buras.${bura}.line` : `table.moveLines.${verbKey}`, {
+            name: <bdi>{seatName(table, seat)}</bdi>,
+            call: <b>{callName(line.stake)}</b>,
+            cards: <Chips cards={cards} unseen={unseenCount} />,
+          })}{" "}
+          {line.isForced && <i> {say("table.outOfTime")}</i>}
         </>
       );
     }
     case "accepted":
-      return <>{w.callAccepted(w.calls[line.stake] ?? "")}</>;
+      return <>{say("table.callAccepted", { call: callName(line.stake) })}</>;
     case "taken":
-      return (
-        <>
-          <bdi>{seatName(table, line.seat)}</bdi> {w.takes}
-        </>
-      );
+      return <>{sayRich("table.takenLine", { name: <bdi>{seatName(table, line.seat)}</bdi> })}</>;
     case "result":
       return <HandVerdict table={table} view={line.view} />;
   }
@@ -43,11 +45,10 @@ export function LineText({ line, table }: { line: Line; table: Table }) {
 
 /** Also how a screen reader hears the game. */
 export function Moves({ lines, table }: { lines: Line[]; table: Table }) {
-  const w = words.value;
   return (
     <section class="panel moves">
-      <h2>{w.moves}</h2>
-      <Scroller label={w.moves}>
+      <h2>{say("table.moves")}</h2>
+      <Scroller label={say("table.moves")}>
         {lines.map((line) => (
           <p key={line.number} class={`line-${line.kind}`}>
             <LineText {...{ line, table }} />

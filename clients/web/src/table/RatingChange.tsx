@@ -3,7 +3,7 @@ import { standings } from "../api/services";
 import { signed } from "../coach/figures";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useAnswer } from "../parts/hooks";
-import { words } from "../words";
+import { say } from "../words";
 
 const MOST_TRIES = 10;
 
@@ -25,7 +25,7 @@ export function RatingChange({ table, seat }: { table: Table; seat: number }) {
     <div class="rating-change">
       {change !== undefined && (
         <>
-          {words.value.rating} <b class={change < 0 ? "down" : "up"}>{signed(change, 0)}</b>
+          {say("pages.rating")} <b class={change < 0 ? "down" : "up"}>{signed(change, 0)}</b>
         </>
       )}
     </div>

@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { invitations } from "../api/services";
 import { InvitationState } from "../gen/bura/v1/invitation_pb";
@@ -16,45 +15,38 @@ import {
   waitingText,
   withdraw,
 } from "../social/invitations";
-import { areSameRules, houseRulesIn } from "../terms/differences";
+import { houseRulesIn } from "../terms/differences";
 import { termsText } from "../terms/terms-text";
-import { words } from "../words";
+import { say } from "../words";
 
 export function Rematch({ table }: { table: Table }) {
-  const w = words.value;
-  const [hasOtherRules, setHasOtherRules] = useState(false);
   const action = useAction();
   const offer = account.value?.invitations.find(({ rematchOf }) => rematchOf === table.id);
   const hasAccepted = offer && isOpen(offer) && ownSeat(offer)?.joined;
   const isOffered = offer && awaitsAnswer(offer);
 
-  /** It takes no rematch that has lost the house rules, as an older matchmaker's does. */
   async function offerOrAccept() {
     const { invitation } = await ask((o) => invitations.openRematch({ tableId: table.id }, o), {
       despite: ["MATCH_NOT_OVER"],
     });
-    const isSame = areSameRules(table.rules, invitation?.options?.rules);
-    setHasOtherRules(!isSame);
-    if (invitation && isSame) await accept(invitation.code);
+    if (invitation) await accept(invitation.code);
   }
 
   const outcome = offer && cancellationText(offer);
   if (offer?.state === InvitationState.CALLED_OFF) {
     return (
       <p role="status">
-        {outcome} {w.rematchOff}
+        {outcome} {say("table.rematchOff")}
       </p>
     );
   }
   return (
     <>
       <p role="status">
-        {outcome} {hasAccepted ? waitingText(offer) : isOffered && w.rematchOffered}
+        {outcome} {hasAccepted ? waitingText(offer) : isOffered && say("table.rematchOffered")}
       </p>
-      {houseRulesIn(table.rules).length > 0 && !hasOtherRules && (
-        <small>
-          {w.house.sameRules}: {termsText(table.rules)}
-        </small>
+      {houseRulesIn(table.rules).length > 0 && (
+        <small>{say("house.sameRules", { terms: termsText(table.rules) })}</small>
       )}
       <div class="row rematch">
         <button
@@ -63,19 +55,15 @@ export function Rematch({ table }: { table: Table }) {
           disabled={action.isBusy}
           onClick={() => action.run(hasAccepted ? () => withdraw(offer.code) : offerOrAccept)}
         >
-          {hasAccepted ? w.social.withdraw : w.rematch}
+          {hasAccepted ? say("social.withdraw") : say("table.rematch")}
         </button>
         {isOffered && (
           <button type="button" onClick={() => action.run(() => decline(offer.code))}>
-            {w.social.decline}
+            {say("social.decline")}
           </button>
         )}
       </div>
-      {hasOtherRules && (
-        <p class="problem" role="alert">
-          {w.house.noRematch}
-        </p>
-      )}
+
       <Problem error={action.error} />
     </>
   );

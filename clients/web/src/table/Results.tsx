@@ -4,9 +4,9 @@ import { MatchEnd, type View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { link } from "../route";
 import { TournamentResult } from "../tournaments/AtTable";
-import { words } from "../words";
+import { say } from "../words";
 import { endingText } from "./ending";
-import { moveWords } from "./move-words";
+import { handEndText } from "./move-words";
 import { RatingChange } from "./RatingChange";
 import { Rematch } from "./Rematch";
 import { Side } from "./Side";
@@ -22,7 +22,7 @@ export function HandVerdict({ table, view }: Props) {
   const { end = 0, winningSide: side } = view.handResult ?? {};
   return (
     <>
-      {moveWords(view).handEnds[end]}
+      {handEndText(end, view)}
       {side !== undefined && (
         <>
           {" · "}
@@ -56,30 +56,28 @@ function verdict(view: View, winner: number | undefined): "won" | "lost" | undef
 }
 
 export function HandResult({ table, view, onContinue }: Props & { onContinue(): void }) {
-  const w = words.value;
   const outcome = verdict(view, view.handResult?.winningSide);
   return (
     <div class={`plaque ${outcome ?? ""}`}>
-      <h2>{w.handOutcomes[outcome ?? "over"]}</h2>
+      <h2>{say(`table.handOutcomes.${outcome ?? "over"}`)}</h2>
       <p>
         <HandVerdict {...{ table, view }} />
       </p>
       <CountedPiles {...{ table, view }} />
       <button type="button" onClick={onContinue}>
-        {w.continue}
+        {say("table.continue")}
       </button>
     </div>
   );
 }
 
 export function MatchResult({ table, view }: Props) {
-  const w = words.value;
   const outcome = verdict(view, view.matchResult?.winningSide);
   const ending = endingText(table, view.matchResult, view.score);
   return (
-    <section class={`plaque final ${outcome ?? ""}`} aria-label={w.matchOutcomes.over}>
+    <section class={`plaque final ${outcome ?? ""}`} aria-label={say("table.matchOutcomes.over")}>
       <div role="alert">
-        <h2>{w.matchOutcomes[outcome ?? "over"]}</h2>
+        <h2>{say(`table.matchOutcomes.${outcome ?? "over"}`)}</h2>
       </div>
       <p class="final-score">
         {sidesOf(view)
@@ -102,12 +100,12 @@ export function MatchResult({ table, view }: Props) {
       <div class="row">
         {view.handNumber > 0 && (
           <a class="button" href={link("review", table.id)}>
-            {w.review}
+            {say("advice.review")}
           </a>
         )}
         {!(table.tournament && view.seat !== undefined) && (
           <a class="button" href="#/">
-            {w.toLobby}
+            {say("pages.toLobby")}
           </a>
         )}
       </div>

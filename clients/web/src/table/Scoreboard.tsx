@@ -1,15 +1,15 @@
 import type { View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { words } from "../words";
+import { say } from "../words";
+import { callName } from "./move-words";
 import { Side } from "./Side";
 import { sidesOf } from "./seating";
 
 export function Scoreboard({ table, view }: { table: Table; view: View }) {
-  const w = words.value;
   const stake = view.stake || 1;
   return (
     <>
-      <section class="scoreboard" aria-label={w.score}>
+      <section class="scoreboard" aria-label={say("table.score")}>
         {sidesOf(view).map((side) => (
           <p key={side} class={view.seat !== undefined && side === view.seat % 2 ? "own" : ""}>
             <span>
@@ -22,10 +22,10 @@ export function Scoreboard({ table, view }: { table: Table; view: View }) {
       <p class={`stake ${stake > 1 ? "raised" : ""}`}>
         {view.crawfordHand ? (
           <span class="crawford">
-            {w.house.crawford} <small>{w.noRaises}</small>
+            {say("house.crawford")} <small>{say("game.noRaises")}</small>
           </span>
         ) : (
-          <span>{w.calls[stake] ?? w.stake}</span>
+          <span>{callName(stake) || say("table.stake")}</span>
         )}{" "}
         <b key={stake}>×{stake}</b>
       </p>

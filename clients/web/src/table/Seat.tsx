@@ -2,19 +2,18 @@ import { ask } from "../api/retrying";
 import { standings } from "../api/services";
 import { CardBacks } from "../cards/Card";
 import { AccountKind } from "../gen/bura/v1/account_pb";
-import { Verb } from "../gen/bura/v1/game_pb";
+import { Level } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useAnswer, useNow } from "../parts/hooks";
 import { ratingText, seatName } from "../parts/names";
-import { words } from "../words";
+import { say, sayEnum, sayEnumIfAny } from "../words";
 import type { Frame } from "./frames";
 import type { LiveTable } from "./live-table";
-import { moveWords } from "./move-words";
+import { exclamation, shoutedCall } from "./move-words";
 import { placeOf } from "./seating";
 
 const BUBBLE_MS = 6000;
 const HURRY_MS = 8000;
-const SPOKEN = [Verb.ACCEPT, Verb.FOLD, Verb.BURA, Verb.MALYUTKA, Verb.DECLARE];
 
 interface Props {
   live: LiveTable;
@@ -35,7 +34,6 @@ function useIsProvisional(table: Table, accountId = ""): boolean {
 
 export function Seat(props: Props) {
   const { live, table, frame, seat } = props;
-  const w = words.value;
   const { view } = frame;
   const player = table.players[seat];
   const presence = live.presence.value[seat];
@@ -43,20 +41,23 @@ export function Seat(props: Props) {
   const isAway = presence?.connected === false && !view.matchResult;
   const place = placeOf(seat, view, table.players.length);
   const isPartner = view.seat !== undefined && seat !== view.seat && seat % 2 === view.seat % 2;
-  const kind = player?.computer ? w.levels[table.computerLevel] : w.accountKinds[player?.kind ?? 0];
+  const kind = player?.computer
+    ? sayEnum("game.levels", Level, table.computerLevel)
+    : sayEnumIfAny("game.accountKinds", AccountKind, player?.kind ?? 0);
   // A bot is always named as one, even to its partner.
-  const role = isPartner && player?.kind !== AccountKind.BOT ? w.partner : kind;
+  const role = isPartner && player?.kind !== AccountKind.BOT ? say("table.partner") : kind;
   const isProvisional = useIsProvisional(table, player?.accountId);
   const rating = table.rated && ratingText(player?.rating, isProvisional);
-  const missed = !view.matchResult && presence?.misses && w.social.missed(presence.misses);
+  const missed =
+    !view.matchResult && presence?.misses && say("social.missed", { count: presence.misses });
   const trouble = presence?.standIn
-    ? w.standIn
-    : [isAway && w.away, missed].filter(Boolean).join(" · ");
+    ? say("table.standIn")
+    : [isAway && say("table.away"), missed].filter(Boolean).join(" · ");
   const usual = [role, rating].filter(Boolean).join(" · ");
   return (
     <div class={`seat ${place} ${view.seatsToAct.includes(seat) ? "to-act" : ""}`}>
       {seat !== view.seat && (
-        <div class="held" role="img" aria-label={w.cardCount(held)}>
+        <div class="held" role="img" aria-label={say("game.cardCount", { count: held })}>
           <CardBacks count={held} />
         </div>
       )}
@@ -86,7 +87,7 @@ function Clock({ live, table, seat }: Props) {
     <span
       class={`clock ${isRunning ? "running" : ""} ${isLow ? "low" : ""}`}
       role="timer"
-      aria-label={words.value.timeLeft(seconds(turn), seconds(reserve))}
+      aria-label={say("table.timeLeft", { turn: seconds(turn), reserve: seconds(reserve) })}
     >
       <b>{seconds(turn > 0 ? turn : reserve)}</b>
       {turn > 0 && <small>+{seconds(reserve)}</small>}
@@ -96,14 +97,12 @@ function Clock({ live, table, seat }: Props) {
 
 /** What the seat has just called or said. Screen readers get both from the lists. */
 function Bubble({ live, frame: { view, move }, seat }: Props) {
-  const w = words.value;
   const said = live.chat.value.findLast((message) => message.seat === seat);
   const isFresh = said !== undefined && performance.now() - said.at < BUBBLE_MS;
   useNow(500, isFresh);
   const call = view.callUnanswered && !view.handResult ? view.calls.at(-1) : undefined;
-  const exclaimed =
-    move?.seat === seat && SPOKEN.includes(move.verb) && moveWords(view).said[move.verb];
-  const shout = call?.seat === seat ? `${w.calls[call.stake]}!` : exclaimed;
+  const exclaimed = move?.seat === seat && exclamation(move.verb, view);
+  const shout = call?.seat === seat ? shoutedCall(call.stake) : exclaimed;
   if (!shout && !isFresh) return null;
   return (
     <p key={shout || said?.number} class={`bubble ${shout ? "shout" : ""}`} aria-hidden="true">

@@ -1,21 +1,32 @@
 import { useState } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { tables } from "../api/services";
-import type { View } from "../gen/bura/v1/game_pb";
+import { Verb, type View } from "../gen/bura/v1/game_pb";
 import { Choice, Switch } from "../parts/controls";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { prefer, preferences } from "../preferences";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
 import { VERB_KEYS } from "./keys";
 
-export function PaceChoice() {
-  const w = words.value;
+const KEY_HELP = [
+  ["1–5", "pick"],
+  ["← →", "moveAlong"],
+  ["Enter", "play"],
+  ["Esc", "putBack"],
+  ["C", "coach"],
+  ["Z", "takeBack"],
+] as const;
+
+function PaceChoice() {
   return (
     <Choice
-      label={w.pace}
+      label={say("table.pace")}
       isLabelShown
-      options={(["relaxed", "normal", "quick"] as const).map((pace) => [pace, w.paces[pace]])}
+      options={(["relaxed", "normal", "quick"] as const).map((pace) => [
+        pace,
+        say(`table.paces.${pace}`),
+      ])}
       value={preferences.value.pace}
       onChange={(pace) => prefer({ pace })}
     />
@@ -23,7 +34,6 @@ export function PaceChoice() {
 }
 
 export function TableMenu({ tableId, view }: { tableId: string; view: View }) {
-  const w = words.value;
   const action = useAction();
   const [isAsking, setIsAsking] = useState(false);
   const resign = () =>
@@ -31,15 +41,19 @@ export function TableMenu({ tableId, view }: { tableId: string; view: View }) {
       await ask((options) => tables.resign({ tableId }, options));
       scrollTo(0, 0); // On a phone the result is a screen above this button.
     });
-  const keys = Object.entries(VERB_KEYS).map(([verb, key]) => [key, w.verbs[Number(verb)]]);
+  const help = KEY_HELP.map(([key, use]) => [key, say(`table.keyHelp.${use}`)]);
+  const keys = Object.entries(VERB_KEYS).map(([verb, key]) => [
+    key,
+    sayEnum("game.verbs", Verb, Number(verb)),
+  ]);
   return (
     <section class="panel table-menu">
       <details>
-        <summary>{w.settingsAndKeys}</summary>
+        <summary>{say("table.settingsAndKeys")}</summary>
         <PaceChoice />
-        <Switch name="sound" label={w.sound} />
+        <Switch name="sound" label={say("table.sound")} />
         <dl class="keys">
-          {[...w.keyHelp, ...keys].map(([key, meaning]) => (
+          {[...help, ...keys].map(([key, meaning]) => (
             <div key={key}>
               <dt>
                 <kbd>{key}</kbd>
@@ -53,11 +67,11 @@ export function TableMenu({ tableId, view }: { tableId: string; view: View }) {
         <div class="row">
           {isAsking && (
             <button type="button" class="danger" onClick={resign}>
-              {w.reallyResign}
+              {say("table.reallyResign")}
             </button>
           )}
           <button type="button" onClick={() => setIsAsking(!isAsking)}>
-            {isAsking ? w.playOn : w.resign}
+            {isAsking ? say("table.playOn") : say("table.resign")}
           </button>
         </div>
       )}

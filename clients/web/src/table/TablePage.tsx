@@ -7,7 +7,7 @@ import { CoachPanel } from "../coach/CoachPanel";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { GuestNotice } from "../parts/GuestNotice";
 import { useWork } from "../parts/hooks";
-import { Awaiting, DeadEnd } from "../parts/Problem";
+import { Awaiting, ErrorPage } from "../parts/Problem";
 import { fixedTerms } from "../parts/TopBar";
 import { prefer, preferences } from "../preferences";
 import { moveOn } from "../route";
@@ -15,7 +15,7 @@ import { HouseRulesPanel } from "../terms/HouseRuleList";
 import { isOwnTurn } from "../title";
 import { TournamentPanel } from "../tournaments/AtTable";
 import { Tutor } from "../trainer/on-demand";
-import { words } from "../words";
+import { say } from "../words";
 import { Chat } from "./Chat";
 import { Controls } from "./Controls";
 import { Felt } from "./Felt";
@@ -38,14 +38,13 @@ export function TablePage({ id, isSpectator }: { id: string; isSpectator: boolea
       moveOn("watch", id);
     }
   }, live);
-  const [table, frame] = [live.info.value, live.projector.frame.value];
-  if (error) return <DeadEnd error={error} />;
-  if (table && frame) return <Room {...{ live, table, frame }} />;
-  return <Awaiting text={live.isLost.value ? words.value.reconnecting : undefined} />;
+  const [table, frame] = [live.info.value, live.framePlayer.frame.value];
+  if (error) return <ErrorPage error={error} />;
+  if (table && frame) return <LoadedTable {...{ live, table, frame }} />;
+  return <Awaiting text={live.isLost.value ? say("table.reconnecting") : undefined} />;
 }
 
-function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Frame }) {
-  const w = words.value;
+function LoadedTable({ live, table, frame }: { live: LiveTable; table: Table; frame: Frame }) {
   const { view } = frame;
   const picks = useSignal<Face[]>([]);
   const legal = live.legalMoves.value;
@@ -87,14 +86,14 @@ function Room({ live, table, frame }: { live: LiveTable; table: Table; frame: Fr
 
   return (
     <div class="room">
-      <h1 class="unseen">{w.table}</h1>
+      <h1 class="unseen">{say("table.table")}</h1>
       <Felt {...{ live, table, frame, hidesPiles }} picks={picks.value}>
         {isSeated && !view.matchResult && (
           <Controls
             {...{ view, legal, picks }}
             best={legal.length ? advice.answer?.moves[0]?.move : undefined}
             onPlay={(move) => live.play(move)}
-            onGoOn={live.projector.isBehind.value ? live.projector.skip : undefined}
+            onGoOn={live.framePlayer.isBehind.value ? live.framePlayer.skip : undefined}
           />
         )}
         {(tutor === "mistakes" || hidesPiles) && <Tutor {...{ live, table, view }} />}

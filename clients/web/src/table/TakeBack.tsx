@@ -6,7 +6,7 @@ import type { Table } from "../gen/bura/v1/table_pb";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { fromHere } from "../route";
-import { words } from "../words";
+import { say } from "../words";
 import { useKeys } from "./keys";
 import type { LiveTable } from "./live-table";
 
@@ -15,7 +15,7 @@ export async function takeBack(live: LiveTable, position?: Position): Promise<vo
   const here = fromHere();
   const request = { tableId: live.id, position, requestId: newRequestId() };
   // The old table is cancelled, which its stream may tell before the fork's id has come.
-  const release = live.projector.hold();
+  const release = live.framePlayer.hold();
   try {
     const { seating } = await ask((options) => matchmaker.takeBack(request, options));
     here.moveOn("table", seating?.tableId ?? "");
@@ -27,7 +27,6 @@ export async function takeBack(live: LiveTable, position?: Position): Promise<vo
 
 /** For a table with no other person. It asks first if a match that counts would stop counting. */
 export function TakeBack({ live, table }: { live: LiveTable; table: Table }) {
-  const w = words.value;
   const action = useAction();
   const [isAsking, setIsAsking] = useState(false);
   const view = live.latest.value?.view;
@@ -50,15 +49,15 @@ export function TakeBack({ live, table }: { live: LiveTable; table: Table }) {
         aria-keyshortcuts="Z"
         onClick={press}
       >
-        {w.takeBack}
+        {say("advice.takeBack")}
       </button>
       {isAsking && (
         <button type="button" onClick={() => setIsAsking(false)}>
-          {w.cancel}
+          {say("pages.cancel")}
         </button>
       )}
       <p class="quiet" aria-live="polite">
-        {table.practice ? `${w.practice}. ${w.practiceNote}` : isAsking && w.takeBackWarning}
+        {table.practice ? say("advice.practiceNote") : isAsking && say("advice.takeBackWarning")}
       </p>
       <Problem error={action.error} />
     </section>

@@ -1,17 +1,15 @@
 import { CardBacks, CardFace } from "../cards/Card";
 import { arranged, codeOf } from "../cards/cards";
 import { Verb } from "../gen/bura/v1/game_pb";
-import { words } from "../words";
-import type { ByNumber } from "../words/shapes";
+import { say } from "../words";
 import type { Frame } from "./frames";
-import { moveWords } from "./move-words";
+import { verbName, verbTag } from "./move-words";
 import { placeOf } from "./seating";
 
 type Props = Pick<Frame, "view" | "trick" | "moment"> & { seats: number };
 
 /** Each seat's cards lie in front of it. After a malyutka a seat may have laid twice. */
 export function Trick({ view, trick, moment, seats }: Props) {
-  const w = words.value;
   const laid = Array.from({ length: seats }, (_, seat) => {
     const plays = trick?.plays.filter((play) => play.seat === seat) ?? [];
     const cards = arranged(plays.flatMap((play) => play.cards));
@@ -20,13 +18,14 @@ export function Trick({ view, trick, moment, seats }: Props) {
   });
   const widest = Math.max(1, ...laid.map(({ cards, unseen }) => cards.length + unseen));
   // The shorter word fits between two other plays.
-  const tags: ByNumber = { ...moveWords(view).tags, [Verb.MALYUTKA]: w.verbs[Verb.MALYUTKA] };
+  const tagOf = (verb: Verb) =>
+    verb === Verb.MALYUTKA ? verbName(verb, view) : verbTag(verb, view);
   const taker = placeOf(trick?.winningSeat ?? 0, view, seats);
   return (
     <section
       class={`trick of-${seats} ${moment} to-${taker}`}
       style={{ "--widest": widest }}
-      aria-label={w.trick}
+      aria-label={say("table.trick")}
     >
       {laid.map(({ seat, cards, unseen, verb }) => {
         if (verb === undefined) return null;
@@ -41,7 +40,9 @@ export function Trick({ view, trick, moment, seats }: Props) {
               <CardFace key={codeOf(card)} card={card} />
             ))}
             <span class="tag">
-              {isWinning && moment !== "play" && verb !== Verb.BURA ? w.takes : tags[verb]}
+              {isWinning && moment !== "play" && verb !== Verb.BURA
+                ? say("game.takes")
+                : tagOf(verb)}
             </span>
           </div>
         );

@@ -11,24 +11,24 @@ import { type Line, linesOfEvent } from "./history";
 const KEY = "bura.tables";
 const MOST_TABLES = 40;
 
-type Sighting = Pick<Position, "version" | "tag"> & { tableId: string };
+type FirstPosition = Pick<Position, "version" | "tag"> & { tableId: string };
 
-function sightings(): Sighting[] {
+function firstPositions(): FirstPosition[] {
   const saved = load(KEY)?.sightings;
-  const isWhole = (each?: Sighting) =>
+  const isWhole = (each?: FirstPosition) =>
     Number.isInteger(each?.version) && typeof each?.tag === "string";
   return Array.isArray(saved) ? saved.filter(isWhole) : [];
 }
 
 /** Notes `now` if this browser has seen nothing earlier. */
-function firstPosition(tableId: string, now: Position): Sighting {
-  const known = sightings();
+function firstPosition(tableId: string, now: Position): FirstPosition {
+  const known = firstPositions();
   const first = known.find((each) => each.tableId === tableId);
   if (first && first.version <= now.version) return first;
-  const sighting = { tableId, version: now.version, tag: now.tag };
+  const noted = { tableId, version: now.version, tag: now.tag };
   const others = known.filter((each) => each !== first);
-  save(KEY, { sightings: [sighting, ...others].slice(0, MOST_TABLES) });
-  return sighting;
+  save(KEY, { sightings: [noted, ...others].slice(0, MOST_TABLES) });
+  return noted;
 }
 
 /** The lines of whole hands up to `view`. It has none if the view itself tells as much. */

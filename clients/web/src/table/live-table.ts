@@ -19,9 +19,9 @@ import {
 } from "../gen/bura/v1/table_pb";
 import { linesBeforeFork } from "../trainer/on-demand";
 import { earlierLines } from "./earlier-lines";
+import { FramePlayer } from "./frame-player";
 import { type Frame, framesOf, stillFrame } from "./frames";
 import { type Line, linesOfEvent, linesOfView } from "./history";
-import { Projector } from "./projector";
 import { soundFor } from "./sound-for";
 
 const MOST_MESSAGES = 200;
@@ -47,12 +47,12 @@ export class LiveTable {
   /** The player's latest move that the table has taken, and the view that it was chosen from. */
   readonly made = signal<{ view: View; move: Move } | undefined>(undefined);
   readonly problem = signal<unknown>(undefined);
-  readonly projector = new Projector((frame) => this.#shown(frame));
+  readonly framePlayer = new FramePlayer((frame) => this.#shown(frame));
 
   /** The view that a move is on its way from. */
   readonly #movedFrom = signal<View | undefined>(undefined);
   readonly legalMoves = computed(() => {
-    const view = this.projector.frame.value?.view;
+    const view = this.framePlayer.frame.value?.view;
     const isCurrent = view === this.latest.value?.view && view !== this.#movedFrom.value;
     return view && isCurrent ? view.legalMoves : [];
   });
@@ -75,7 +75,7 @@ export class LiveTable {
 
   async follow(life: AbortSignal): Promise<void> {
     this.#life = life;
-    life.addEventListener("abort", () => this.projector.stop());
+    life.addEventListener("abort", () => this.framePlayer.stop());
     try {
       await follow(({ signal }) => this.#updates(signal), {
         signal: life,
@@ -152,12 +152,12 @@ export class LiveTable {
       this.info.value = kind.value.table;
       this.latest.value = { view: kind.value.view, at };
       this.#listFrom(kind.value.view);
-      this.projector.play([stillFrame(kind.value.view)]);
+      this.framePlayer.play([stillFrame(kind.value.view)]);
     } else if (kind?.case === "event" && kind.value.view) {
       const { view } = kind.value;
       const before = this.latest.value?.view ?? view;
       this.latest.value = { view, at };
-      this.projector.add(framesOf(kind.value, view, before));
+      this.framePlayer.add(framesOf(kind.value, view, before));
     } else if (kind?.case === "presence") {
       this.presenceAt = at;
       this.missesAllowed = kind.value.missesAllowed;

@@ -1,20 +1,22 @@
 import { Choice } from "../parts/controls";
 import { CHOICES, prefer, preferences } from "../preferences";
-import { words } from "../words";
+import { say } from "../words";
 
 /** What the server gives a rated match that asks for no clock. */
 const STANDARD_SECONDS = 30;
 
 export function ClockChoice({ isNeeded = false }: { isNeeded?: boolean }) {
-  const w = words.value.social;
   const offered = CHOICES.turnSeconds.filter((seconds) => seconds || !isNeeded);
   const chosen: (typeof offered)[number] =
     preferences.value.turnSeconds || (isNeeded ? STANDARD_SECONDS : 0);
   return (
     <Choice
-      label={w.timeForMove}
+      label={say("social.timeForMove")}
       isLabelShown
-      options={offered.map((seconds) => [seconds, seconds ? w.seconds(seconds) : w.unlimited])}
+      options={offered.map((seconds) => [
+        seconds,
+        seconds ? say("social.seconds", { count: seconds }) : say("social.unlimited"),
+      ])}
       value={chosen}
       onChange={(turnSeconds) => prefer({ turnSeconds })}
     />

@@ -1,5 +1,5 @@
 import type { Rules } from "../gen/bura/v1/game_pb";
-import { words } from "../words";
+import { say, sayRich } from "../words";
 import { houseRulesIn } from "./differences";
 
 /** What differs from the standard game, with a sentence each. */
@@ -7,7 +7,7 @@ export function HouseRuleList({ rules }: { rules: Rules | undefined }) {
   const inForce = houseRulesIn(rules);
   if (!inForce.length) return null;
   return (
-    <ul class="house-rules" aria-label={words.value.house.title}>
+    <ul class="house-rules" aria-label={say("house.title")}>
       {inForce.map(({ title, sentence, lang }) => (
         <li key={title} lang={lang}>
           <b>{title}.</b> {sentence}
@@ -23,9 +23,7 @@ export function HouseRulesPanel({ rules }: { rules: Rules | undefined }) {
   if (!titles.length) return null;
   return (
     <details class="panel house-panel">
-      <summary>
-        {words.value.house.title}: <b>{titles.join(" · ")}</b>
-      </summary>
+      <summary>{sayRich("house.inForce", { titles: <b>{titles.join(" · ")}</b> })}</summary>
       <HouseRuleList rules={rules} />
     </details>
   );

@@ -1,15 +1,15 @@
 import { useId, useRef } from "preact/hooks";
+import { Variant } from "../gen/bura/v1/game_pb";
 import { useAction } from "../parts/hooks";
 import { Awaiting } from "../parts/Problem";
 import { prefer, preferences } from "../preferences";
-import { words } from "../words";
-import { chosenRules } from "./asking";
+import { say, sayEnum } from "../words";
 import { catalogue, fetchCatalogue, type HouseOption, houseOptions } from "./catalogue";
+import { chosenRules } from "./chosen-terms";
 import { houseRulesIn, houseRuleText } from "./differences";
 
 /** The button, and the dialog that it opens. A choice takes effect at once. */
 export function HouseRulesDialog() {
-  const w = words.value;
   const { variant, house } = preferences.value;
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
@@ -24,21 +24,21 @@ export function HouseRulesDialog() {
   return (
     <>
       <button type="button" class="house-button" aria-haspopup="dialog" onClick={open}>
-        {w.house.button} {count > 0 && <b>{count}</b>}
+        {say("house.button")} {count > 0 && <b>{count}</b>}
       </button>
       <dialog ref={dialog} class="house-dialog" aria-labelledby={heading}>
         <h2 id={heading}>
-          {w.house.title} · {w.variants[variant]}
+          {say("house.title")} · {sayEnum("game.variants", Variant, variant)}
         </h2>
         <div class="options">
           {options.map((option) => (
             <Option key={option.id} option={option} />
           ))}
           {catalogue.value ? (
-            <p class="quiet">{w.house.whereTheyApply}</p>
+            <p class="quiet">{say("house.whereTheyApply")}</p>
           ) : loading.error ? (
             <p class="problem" role="alert">
-              {w.house.notListed}
+              {say("house.notListed")}
             </p>
           ) : (
             loading.isBusy && <Awaiting />
@@ -46,10 +46,10 @@ export function HouseRulesDialog() {
         </div>
         <form method="dialog" class="row spread">
           <button type="button" onClick={() => prefer({ house: [] })}>
-            {w.house.clear}
+            {say("house.clear")}
           </button>
           <button type="submit" class="primary">
-            {w.house.done}
+            {say("house.done")}
           </button>
         </form>
       </dialog>

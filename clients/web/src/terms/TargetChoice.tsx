@@ -1,13 +1,12 @@
 import { Choice } from "../parts/controls";
 import { prefer, preferences } from "../preferences";
-import { words } from "../words";
+import { say } from "../words";
 import { catalogue } from "./catalogue";
 
 const USUAL_TARGETS = [3, 7, 11];
 
 /** The usual targets are one press away, and the rest are in a list. */
 export function TargetChoice() {
-  const w = words.value;
   const { target } = preferences.value;
   const { minTarget = target, maxTarget = target } = catalogue.value ?? {};
   const all = Array.from({ length: maxTarget - minTarget + 1 }, (_, index) => minTarget + index);
@@ -15,14 +14,14 @@ export function TargetChoice() {
   const isOther = others.includes(target);
   return (
     <Choice
-      label={w.target}
+      label={say("game.target")}
       options={USUAL_TARGETS.map((each) => [each, String(each)])}
       value={target}
       onChange={(chosen) => prefer({ target: chosen })}
     >
       <select
         class={isOther ? "chosen" : ""}
-        aria-label={w.otherTarget}
+        aria-label={say("game.otherTarget")}
         disabled={!others.length}
         value={isOther ? String(target) : ""}
         onChange={(event) => prefer({ target: Number(event.currentTarget.value) })}

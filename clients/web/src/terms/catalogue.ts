@@ -5,7 +5,7 @@ import { ask } from "../api/retrying";
 import { listHouseRules } from "../api/services";
 import type { ListHouseRulesResponse } from "../gen/bura/v1/matchmaker_pb";
 
-/** Unset until a server has answered. One from before house rules never does. */
+/** Unset until the server has answered. */
 export const catalogue = signal<ListHouseRulesResponse | undefined>(undefined);
 
 export async function fetchCatalogue(signal?: AbortSignal): Promise<void> {

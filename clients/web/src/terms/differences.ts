@@ -1,12 +1,12 @@
-/** How `Rules` differ from the standard game, and from each other. */
+/** How `Rules` differ from the standard game. */
 
 import { toBinary } from "@bufbuild/protobuf";
 import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { type Rules, RulesSchema } from "../gen/bura/v1/game_pb";
-import { words } from "../words";
+import { say, sayIfAny } from "../words";
 import { houseOptions } from "./catalogue";
 
-/** Read from the encoding, so that a rule which is newer than this page counts too. */
+/** Read from the encoding, so that a page left open across an upgrade hides no new rule. */
 function fieldsSetIn(rules: Rules | undefined): { number: number; encoded: string }[] {
   if (!rules) return [];
   const reader = new BinaryReader(toBinary(RulesSchema, rules));
@@ -18,11 +18,6 @@ function fieldsSetIn(rules: Rules | undefined): { number: number; encoded: strin
   return fields;
 }
 
-export function areSameRules(first: Rules | undefined, second: Rules | undefined): boolean {
-  const [a, b] = [first, second].map((rules) => fieldsSetIn(rules).map(({ encoded }) => encoded));
-  return String(a?.sort()) === String(b?.sort());
-}
-
 export interface HouseRuleText {
   title: string;
   sentence: string;
@@ -31,16 +26,16 @@ export interface HouseRuleText {
 }
 
 export function houseRuleText(id: string): HouseRuleText {
-  const { house } = words.value;
+  const title = sayIfAny(`house.rules.${id}.title`);
+  if (title) return { title, sentence: sayIfAny(`house.rules.${id}.sentence`) ?? "" };
   const listed = houseOptions().find((option) => option.id === id);
-  const title = id
+  if (!listed)
+    return { title: say("house.unknown.title"), sentence: say("house.unknown.sentence") };
+  const name = id
     .replace(/=true$/, "")
     .replace("=", ": ")
     .replaceAll("_", " ");
-  return (
-    house.rules[id] ??
-    (listed ? { title, sentence: listed.description, lang: "en" } : house.unknown)
-  );
+  return { title: name, sentence: listed.description, lang: "en" };
 }
 
 /** It needs no catalogue, so a table is described even while the matchmaker is away. */

@@ -1,10 +1,11 @@
 /** What a tournament adds to one of its tables. */
 
 import type { Table } from "../gen/bura/v1/table_pb";
+import { PauseCause } from "../gen/bura/v1/tournament_pb";
 import { useAction, usePolled } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { link } from "../route";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
 import { Countdown } from "./Countdown";
 import {
   closingText,
@@ -34,21 +35,30 @@ function useView(id: string) {
 
 /** Players are paired as soon as they finish, so the time to ask for a pause is during a match. */
 function PauseButton({ id }: { id: string }) {
-  const t = words.value.tournaments;
   const action = useAction();
   const { tournament, entry } = entered(id) ?? {};
   if (!tournament || !entry || !takesEntries(tournament)) return null;
   const isPaused = ownPause(entry) > 0;
   return (
     <div class="row">
-      {isPaused && <p role="status">{entry.tableId ? t.willPause : t.pauses[ownPause(entry)]}</p>}
+      {isPaused && (
+        <p role="status">
+          {entry.tableId
+            ? say("tournaments.willPause")
+            : sayEnum("tournaments.pauses", PauseCause, ownPause(entry))}
+        </p>
+      )}
       <button
         type="button"
         class="small"
         disabled={action.isBusy}
         onClick={() => action.run(() => (isPaused ? join(id) : pauseEntry(id)))}
       >
-        {isPaused ? t.resume : entry.tableId ? t.pauseAfter : t.pause}
+        {isPaused
+          ? say("tournaments.resume")
+          : entry.tableId
+            ? say("tournaments.pauseAfter")
+            : say("tournaments.pause")}
       </button>
       <Problem error={action.error} />
     </div>
@@ -56,15 +66,16 @@ function PauseButton({ id }: { id: string }) {
 }
 
 export function TournamentPanel({ id, name }: { id: string; name: string }) {
-  const w = words.value;
   const latest = useView(id);
   const place = latest?.view.ownEntry?.place;
   const title = <bdi>{name}</bdi>;
   return (
-    <section class="panel tournament-panel" aria-label={w.tournaments.one}>
+    <section class="panel tournament-panel" aria-label={say("tournaments.one")}>
       <h2>{latest ? <a href={link("tournament", id)}>{title}</a> : title}</h2>
       <div class="row spread">
-        {place ? <p>{w.yourPlace(place, latest.tournament.entryCount)}</p> : null}
+        {place ? (
+          <p>{say("pages.yourPlace", { rank: place, total: latest.tournament.entryCount })}</p>
+        ) : null}
         {latest && <Countdown tournament={latest.tournament} clock={latest.clock} />}
       </div>
       <PauseButton id={id} />
@@ -74,7 +85,6 @@ export function TournamentPanel({ id, name }: { id: string; name: string }) {
 
 /** In place of a rematch: what the match scored, once it is counted, and the way back. */
 export function TournamentResult({ table, isSeated }: { table: Table; isSeated: boolean }) {
-  const t = words.value.tournaments;
   const id = table.tournament?.id ?? "";
   const latest = useView(id);
   const scored = latest?.view.ownEntry?.matches.find(({ tableId }) => tableId === table.id);
@@ -82,11 +92,11 @@ export function TournamentResult({ table, isSeated }: { table: Table; isSeated: 
   return (
     <>
       <p role="status">
-        {scored && t.scored(scored.points)}{" "}
+        {scored && say("tournaments.scored", { points: scored.points })}{" "}
         {latest && closingText(latest.tournament, latest.view.ownEntry)}
       </p>
       <a class="button primary" href={link("tournament", id)}>
-        {t.back}
+        {say("tournaments.back")}
       </a>
     </>
   );

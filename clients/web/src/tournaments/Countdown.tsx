@@ -1,6 +1,6 @@
 import { type Tournament, TournamentState } from "../gen/bura/v1/tournament_pb";
 import { useNow } from "../parts/hooks";
-import { words } from "../words";
+import { sayEnum } from "../words";
 import { isOver } from "./entries";
 import { msOf, type ServerClock, timeLeftText } from "./time";
 
@@ -15,7 +15,7 @@ export function Countdown({ tournament, clock }: { tournament: Tournament; clock
   useNow(250, isCounting);
   return (
     <span class="countdown" role={isCounting ? "timer" : undefined}>
-      <small>{words.value.tournaments.states[tournament.state]}</small>{" "}
+      <small>{sayEnum("tournaments.states", TournamentState, tournament.state)}</small>{" "}
       {isCounting && <b>{timeLeftText(msOf(nextDeadline(tournament)) - clock())}</b>}
     </span>
   );

@@ -1,7 +1,7 @@
 import { usePolled } from "../parts/hooks";
 import { link } from "../route";
 import { account } from "../social/account-stream";
-import { words } from "../words";
+import { say } from "../words";
 import { listTournaments } from "./listing";
 import { Rows } from "./Rows";
 import { msOf } from "./time";
@@ -23,18 +23,17 @@ async function fetchSoonest(hasAccount: boolean, signal: AbortSignal) {
 }
 
 export function InLobby() {
-  const w = words.value;
   const hasStream = account.value !== undefined;
   const soonest = usePolled((signal) => fetchSoonest(hasStream, signal), hasStream, POLL_MS);
   return (
     <section class="way">
-      <h2>{w.pages.tournaments}</h2>
+      <h2>{say("pages.titles.tournaments")}</h2>
       {soonest ? (
-        <Rows {...soonest} none={w.tournaments.noneSoon} />
+        <Rows {...soonest} none={say("tournaments.noneSoon")} />
       ) : (
-        <p class="quiet">{w.tournaments.blurb}</p>
+        <p class="quiet">{say("tournaments.blurb")}</p>
       )}
-      <a href={link("tournaments")}>{w.tournaments.seeAll} →</a>
+      <a href={link("tournaments")}>{say("tournaments.seeAll")} →</a>
     </section>
   );
 }

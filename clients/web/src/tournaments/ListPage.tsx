@@ -4,7 +4,7 @@ import { Choice } from "../parts/controls";
 import { useRemembered } from "../parts/hooks";
 import { Paged } from "../parts/Paged";
 import { link } from "../route";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
 import { listTournaments } from "./listing";
 import { Rows } from "./Rows";
 
@@ -13,32 +13,34 @@ const REFRESH_MS = 5000;
 const pageSize = 10;
 
 export function ListPage() {
-  const w = words.value;
-  const t = w.tournaments;
   const [own, setOwn] = useRemembered("own", false);
   return (
     <section class="sheet">
       <div class="row spread">
-        <h1>{w.pages.tournaments}</h1>
+        <h1>{say("pages.titles.tournaments")}</h1>
         <a class="button" href={link("new-tournament")}>
-          {t.make}
+          {say("tournaments.make")}
         </a>
       </div>
-      <p class="quiet">{t.blurb}</p>
+      <p class="quiet">{say("tournaments.blurb")}</p>
       {!isNameless() && (
         <Choice
-          label={t.which}
+          label={say("tournaments.which")}
           options={[
-            [false, t.public],
-            [true, t.yours],
+            [false, say("tournaments.public")],
+            [true, say("tournaments.yours")],
           ]}
           value={own}
           onChange={setOwn}
         />
       )}
       {[RUNNING, UPCOMING, FINISHED].map((filter) => (
-        <section key={filter} class="part" aria-label={t.lists[filter]}>
-          <h2>{t.lists[filter]}</h2>
+        <section
+          key={filter}
+          class="part"
+          aria-label={sayEnum("tournaments.lists", TournamentFilter, filter)}
+        >
+          <h2>{sayEnum("tournaments.lists", TournamentFilter, filter)}</h2>
           <Paged
             name={`${filter} ${own}`}
             refreshMs={REFRESH_MS}
@@ -46,7 +48,9 @@ export function ListPage() {
               listTournaments({ filter, own, pageSize, pageToken }, signal)
             }
           >
-            {({ tournaments, clock }) => <Rows {...{ tournaments, clock }} none={t.none} />}
+            {({ tournaments, clock }) => (
+              <Rows {...{ tournaments, clock }} none={say("tournaments.none")} />
+            )}
           </Paged>
         </section>
       ))}

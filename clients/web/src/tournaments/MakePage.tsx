@@ -10,12 +10,12 @@ import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
 import { fromHere, link } from "../route";
-import { chosenRules, optionsToAsk } from "../terms/asking";
 import { ClockChoice } from "../terms/ClockChoice";
+import { chosenRules, optionsToAsk } from "../terms/chosen-terms";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { RatedNotice } from "../terms/RatedNotice";
 import { basicTermsText } from "../terms/terms-text";
-import { words } from "../words";
+import { type KeyIn, say, sayEnum } from "../words";
 import { listTournaments } from "./listing";
 import { DAY_MS, lengthText } from "./time";
 
@@ -34,13 +34,12 @@ function minuteOptions(minutes: number[], text = (length: string) => length): [n
 }
 
 function RegisterFirst() {
-  const w = words.value;
   return (
     <section class="sheet narrow centred">
-      <h1>{w.tournaments.newOne}</h1>
-      <p>{w.tournaments.registerFirst}</p>
+      <h1>{say("tournaments.newOne")}</h1>
+      <p>{say("tournaments.registerFirst")}</p>
       <a class="button" href={link("account")}>
-        {w.takeName}
+        {say("account.takeName")}
       </a>
     </section>
   );
@@ -48,11 +47,9 @@ function RegisterFirst() {
 
 /** The terms are those in the top bar. */
 export function MakePage() {
-  const w = words.value;
-  const t = w.tournaments;
   const action = useAction();
   const [chosen, setChosen] = useState(DEFAULTS);
-  const [complaint, setComplaint] = useState<keyof typeof t.complaints>();
+  const [complaint, setComplaint] = useState<KeyIn<"tournaments.complaints">>();
   const choose = (changes: Partial<typeof DEFAULTS>) => setChosen({ ...chosen, ...changes });
   if (me.value?.isGuest !== false) return <RegisterFirst />;
 
@@ -87,69 +84,78 @@ export function MakePage() {
       class="sheet narrow new-tournament"
       onSend={(field) => action.run(() => make(field("name").trim(), field("start")))}
     >
-      <h1>{t.newOne}</h1>
-      <Field label={t.name} name="name" maxLength={60} required />
+      <h1>{say("tournaments.newOne")}</h1>
+      <Field label={say("tournaments.name")} name="name" maxLength={60} required />
       <p>
         {basicTermsText(chosenRules())}
         <br />
-        <small>{t.termsAbove}</small>
+        <small>{say("tournaments.termsAbove")}</small>
       </p>
       <HouseRuleList rules={chosenRules()} />
       <ClockChoice isNeeded />
       <div class="filters">
         <Menu
-          label={t.start}
+          label={say("tournaments.start")}
           options={[
-            [0, t.now],
-            ...minuteOptions(MINUTES.wait, t.after),
-            [AT_SET_TIME, t.atSetTime],
+            [0, say("tournaments.now")],
+            ...minuteOptions(MINUTES.wait, (length) => say("tournaments.after", { length })),
+            [AT_SET_TIME, say("tournaments.atSetTime")],
           ]}
           value={chosen.wait}
           onChange={(wait) => choose({ wait })}
         />
         <Menu
-          label={t.length}
+          label={say("tournaments.length")}
           options={minuteOptions(MINUTES.length)}
           value={chosen.length}
           onChange={(length) => choose({ length })}
         />
         <Menu
-          label={t.timeToFinish}
+          label={say("tournaments.timeToFinish")}
           options={minuteOptions(MINUTES.finish)}
           value={chosen.finish}
           onChange={(finish) => choose({ finish })}
         />
       </div>
       {chosen.wait === AT_SET_TIME && (
-        <Field label={t.setTime} name="start" type="datetime-local" maxLength={32} required />
+        <Field
+          label={say("tournaments.setTime")}
+          name="start"
+          type="datetime-local"
+          maxLength={32}
+          required
+        />
       )}
       <Choice
-        label={t.whoFinds}
+        label={say("tournaments.whoFinds")}
         isLabelShown
         options={[
-          [false, t.byLink],
-          [true, t.public],
+          [false, say("tournaments.byLink")],
+          [true, say("tournaments.public")],
         ]}
         value={chosen.public}
         onChange={(isPublic) => choose({ public: isPublic })}
       />
       <Choice
-        label={t.whoPlays}
+        label={say("tournaments.whoPlays")}
         isLabelShown
-        options={ADMISSIONS.map((each) => [each, t.admissions[each] ?? ""])}
+        options={ADMISSIONS.map((each) => [
+          each,
+          sayEnum("tournaments.admissions", Admission, each),
+        ])}
         value={chosen.admission}
         onChange={(admission) => choose({ admission })}
       />
-      <Switch name="rated" label={w.filters.rated} />
+      <Switch name="rated" label={say("pages.filters.rated")} />
       <RatedNotice />
       {complaint && (
         <p class="problem" role="alert">
-          {t.complaints[complaint]}
+          {say(`tournaments.complaints.${complaint}`)}
         </p>
       )}
       <Problem error={action.error} />
       <button type="submit" class="primary" disabled={action.isBusy}>
-        {t.makeIt}
+        {say("tournaments.makeIt")}
       </button>
     </Form>
   );

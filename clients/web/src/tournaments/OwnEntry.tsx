@@ -1,6 +1,7 @@
 import {
   Admission,
   EntryState,
+  PauseCause,
   type Tournament,
   type TournamentEntry,
   TournamentState,
@@ -11,24 +12,24 @@ import { useAction, useRemembered } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { link } from "../route";
 import { account } from "../social/account-stream";
-import { words } from "../words";
+import { say, sayEnum, sayRich } from "../words";
 import { isOver, join, ownPause, pauseEntry, takesEntries } from "./entries";
 import { isForPairs } from "./Rows";
 
 function statusText(tournament: Tournament, entry: TournamentEntry): string | undefined {
-  const { status, pauses } = words.value.tournaments;
   if (isOver(tournament)) return undefined;
-  if (entry.tableId) return status.playing;
-  if (!takesEntries(tournament)) return status.noMorePairing;
-  if (ownPause(entry)) return pauses[ownPause(entry)];
-  if (entry.state === EntryState.AWAITING_PARTNER) return status.awaitingPartner;
-  if (entry.state === EntryState.PAUSED) return status.partnerPaused;
-  if (tournament.state === TournamentState.UPCOMING) return status.awaitingStart;
-  if (entry.state === EntryState.ABSENT && isForPairs(tournament)) return status.partnerAway;
+  if (entry.tableId) return say("tournaments.status.playing");
+  if (!takesEntries(tournament)) return say("tournaments.status.noMorePairing");
+  if (ownPause(entry)) return sayEnum("tournaments.pauses", PauseCause, ownPause(entry));
+  if (entry.state === EntryState.AWAITING_PARTNER) return say("tournaments.status.awaitingPartner");
+  if (entry.state === EntryState.PAUSED) return say("tournaments.status.partnerPaused");
+  if (tournament.state === TournamentState.UPCOMING) return say("tournaments.status.awaitingStart");
+  if (entry.state === EntryState.ABSENT && isForPairs(tournament))
+    return say("tournaments.status.partnerAway");
   const isBusy = account.value?.tables.some(
     ({ table }) => table?.tournament?.id !== tournament.id && (table?.rated || table?.tournament),
   );
-  return isBusy ? status.busy : status.waiting;
+  return isBusy ? say("tournaments.status.busy") : say("tournaments.status.waiting");
 }
 
 interface Props {
@@ -38,18 +39,20 @@ interface Props {
 
 /** The player's part in a tournament: their place, and joining or pausing. */
 export function OwnEntry({ tournament, entry }: Props) {
-  const w = words.value;
-  const t = w.tournaments;
   const action = useAction();
   const [word, setWord] = useRemembered("partner code", "");
   const { code, state, options, entryCount } = tournament;
   const isOpen = takesEntries(tournament);
   if (!entry && !isOpen) return null;
-  if (!entry && options?.admission === Admission.BOTS) return <p class="quiet">{t.onlyBots}</p>;
+  if (!entry && options?.admission === Admission.BOTS)
+    return <p class="quiet">{say("tournaments.onlyBots")}</p>;
 
   const isIn = entry && !ownPause(entry);
   const isAlone = entry?.state === EntryState.AWAITING_PARTNER;
-  const leaveText = isAlone || state === TournamentState.UPCOMING ? t.withdraw : t.pause;
+  const leaveText =
+    isAlone || state === TournamentState.UPCOMING
+      ? say("tournaments.withdraw")
+      : say("tournaments.pause");
   async function enter(partnerCode: string): Promise<void> {
     await getReadyToSit();
     await join(code, partnerCode);
@@ -61,28 +64,26 @@ export function OwnEntry({ tournament, entry }: Props) {
       onSend={(field) => action.run(() => (isIn ? pauseEntry(code) : enter(field("partner"))))}
     >
       {entry?.place && state !== TournamentState.UPCOMING ? (
-        <b>{w.yourPlace(entry.place, entryCount)}</b>
+        <b>{say("pages.yourPlace", { rank: entry.place, total: entryCount })}</b>
       ) : null}
       <p role="status">{entry && statusText(tournament, entry)}</p>
       {isOpen && isAlone && word && (
-        <p>
-          {t.yourWord} <bdi class="code">{word}</bdi>
-        </p>
+        <p>{sayRich("tournaments.yourWord", { word: <bdi class="code">{word}</bdi> })}</p>
       )}
       {!entry && <GuestName />}
       {!entry && isForPairs(tournament) && (
-        <Field label={w.partnerCode} name="partner" maxLength={64} required />
+        <Field label={say("pages.partnerCode")} name="partner" maxLength={64} required />
       )}
       <Problem error={action.error} />
       <div class="row">
         {entry?.tableId && (
           <a class="button" href={link("table", entry.tableId)}>
-            {w.social.toTable}
+            {say("social.toTable")}
           </a>
         )}
         {isOpen && (
           <button type="submit" class={isIn ? "" : "primary"} disabled={action.isBusy}>
-            {isIn ? leaveText : entry ? t.resume : t.join}
+            {isIn ? leaveText : entry ? say("tournaments.resume") : say("tournaments.join")}
           </button>
         )}
       </div>

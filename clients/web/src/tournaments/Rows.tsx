@@ -4,7 +4,7 @@ import { Admission, type Tournament } from "../gen/bura/v1/tournament_pb";
 import { isolated, shownName } from "../parts/names";
 import { link } from "../route";
 import { clockText, termsText } from "../terms/terms-text";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
 import { Countdown } from "./Countdown";
 import { entered } from "./entries";
 import { dateText, lengthText, type ServerClock } from "./time";
@@ -20,14 +20,21 @@ export function scheduleText({ options }: Tournament): string {
   return `${dateText(options?.startsAt)} · ${lengthText(options?.lengthSeconds ?? 0)}`;
 }
 
+export function entriesText(tournament: Tournament): string {
+  const count = tournament.entryCount;
+  return isForPairs(tournament)
+    ? say("tournaments.pairCount", { count })
+    : say("tournaments.playerCount", { count });
+}
+
 function Row({ tournament, clock }: { tournament: Tournament; clock: ServerClock }) {
-  const t = words.value.tournaments;
-  const { id, code, options, entryCount, winners } = tournament;
+  const { id, code, options, winners } = tournament;
   const facts = [
     scheduleText(tournament),
-    options?.admission !== Admission.PEOPLE && t.admitted[options?.admission ?? 0],
-    (isForPairs(tournament) ? t.pairCount : t.playerCount)(entryCount),
-    winners.length > 0 && t.winner(playersText(winners)),
+    options?.admission !== Admission.PEOPLE &&
+      sayEnum("tournaments.admitted", Admission, options?.admission ?? 0),
+    entriesText(tournament),
+    winners.length > 0 && say("tournaments.winner", { names: playersText(winners) }),
   ];
   return (
     <li>
@@ -39,7 +46,7 @@ function Row({ tournament, clock }: { tournament: Tournament; clock: ServerClock
           {termsText(options?.rules, options?.rated)} · {clockText(options?.clock)}
         </small>
         <small>{facts.filter(Boolean).join(" · ")}</small>
-        {entered(id) && <small class="entered">{t.entered}</small>}
+        {entered(id) && <small class="entered">{say("tournaments.entered")}</small>}
       </span>
       <Countdown {...{ tournament, clock }} />
     </li>

@@ -6,7 +6,7 @@ import {
 } from "../gen/bura/v1/tournament_pb";
 import { Name } from "../parts/names";
 import { link } from "../route";
-import { words } from "../words";
+import { say, sayEnumIfAny } from "../words";
 import { ownIndex } from "./entries";
 import { isForPairs } from "./Rows";
 
@@ -17,7 +17,7 @@ const STREAK = 2;
 function Streak({ wins }: { wins: number }) {
   return (
     <svg class="streak" viewBox="0 0 12 16" role="img">
-      <title>{words.value.tournaments.streak(wins)}</title>
+      <title>{say("tournaments.streak", { wins })}</title>
       <path d="M6 0c1 4 6 6 6 10.5a6 5.5 0 0 1-12 0C0 8 1.5 6.5 2.5 5c.5 1.5 1 2 2 2.5C4 5 4.5 2 6 0" />
     </svg>
   );
@@ -25,21 +25,19 @@ function Streak({ wins }: { wins: number }) {
 
 /** A match that was played leads to its replay. */
 function Points({ match: { tableId, points, walkover } }: { match: ScoredMatch }) {
-  const t = words.value.tournaments;
   const look = `points-${points}`;
   return walkover ? (
-    <span class={look} title={t.walkover}>
+    <span class={look} title={say("tournaments.walkover")}>
       {points}
     </span>
   ) : (
-    <a class={look} href={link("replay", tableId)} title={t.replay}>
+    <a class={look} href={link("replay", tableId)} title={say("tournaments.replay")}>
       {points}
     </a>
   );
 }
 
 function Line({ entry }: { entry: TournamentEntry }) {
-  const t = words.value.tournaments;
   const { place, players, score, performance, streak, state, matches, tableId } = entry;
   const isOwn = ownIndex(entry) >= 0;
   const isIdle = state === EntryState.PAUSED || state === EntryState.ABSENT;
@@ -63,10 +61,10 @@ function Line({ entry }: { entry: TournamentEntry }) {
           {matches.map((match) => (
             <Points key={match.tableId} match={match} />
           ))}
-          {isIdle && <i>{t.doing[state]}</i>}
+          {isIdle && <i>{sayEnumIfAny("tournaments.doing", EntryState, state)}</i>}
           {tableId && (
             <a class="playing" href={link(isOwn ? "table" : "watch", tableId)}>
-              {t.doing[EntryState.PLAYING]}
+              {sayEnumIfAny("tournaments.doing", EntryState, EntryState.PLAYING)}
             </a>
           )}
         </small>
@@ -74,7 +72,7 @@ function Line({ entry }: { entry: TournamentEntry }) {
       <td>
         {streak >= STREAK && <Streak wins={streak} />}
         <b>{score}</b>
-        {matches.length > 0 && <small title={t.performance}>{performance}</small>}
+        {matches.length > 0 && <small title={say("tournaments.performance")}>{performance}</small>}
       </td>
     </tr>
   );
@@ -88,8 +86,6 @@ interface Props {
 
 /** A page of places, and the player's own wherever it is. */
 export function Standings({ view: { standings, ownEntry, tournament }, skip, onSkip }: Props) {
-  const w = words.value;
-  const t = w.tournaments;
   const total = tournament?.entryCount ?? 0;
   const isElsewhere = ownEntry?.place && !standings.some((each) => ownIndex(each) >= 0);
   const lines = isElsewhere
@@ -102,16 +98,16 @@ export function Standings({ view: { standings, ownEntry, tournament }, skip, onS
   );
   return (
     <section class="part">
-      <h2>{t.standings}</h2>
+      <h2>{say("tournaments.standings")}</h2>
       {total ? (
         <table class="standings">
           <thead>
             <tr>
               <th>#</th>
-              <th class="wide">{w.player}</th>
+              <th class="wide">{say("pages.player")}</th>
               <th>
-                {t.points}
-                <small title={t.performance}>{t.tieBreak}</small>
+                {say("tournaments.points")}
+                <small title={say("tournaments.performance")}>{say("tournaments.tieBreak")}</small>
               </th>
             </tr>
           </thead>
@@ -122,13 +118,20 @@ export function Standings({ view: { standings, ownEntry, tournament }, skip, onS
           </tbody>
         </table>
       ) : (
-        <p class="quiet">{tournament && isForPairs(tournament) ? t.noPair : t.nobody}</p>
+        <p class="quiet">
+          {tournament && isForPairs(tournament)
+            ? say("tournaments.noPair")
+            : say("tournaments.nobody")}
+        </p>
       )}
       <div class="row">
-        {skip > 0 && turn(w.previous, skip - PAGE_SIZE)}
-        {skip + PAGE_SIZE < total && turn(w.next, skip + PAGE_SIZE)}
+        {skip > 0 && turn(say("pages.previous"), skip - PAGE_SIZE)}
+        {skip + PAGE_SIZE < total && turn(say("pages.next"), skip + PAGE_SIZE)}
         {isElsewhere
-          ? turn(t.toOwnPlace, ownEntry.place - 1 - ((ownEntry.place - 1) % PAGE_SIZE))
+          ? turn(
+              say("tournaments.toOwnPlace"),
+              ownEntry.place - 1 - ((ownEntry.place - 1) % PAGE_SIZE),
+            )
           : null}
       </div>
     </section>

@@ -3,6 +3,7 @@ import { ask, follow } from "../api/retrying";
 import { tournaments } from "../api/services";
 import { isNameless, me } from "../api/session";
 import {
+  Admission,
   type Tournament,
   TournamentState,
   type TournamentView,
@@ -10,16 +11,16 @@ import {
 import { useAction, useRemembered, useWork } from "../parts/hooks";
 import { LinkToShare } from "../parts/LinkToShare";
 import { SideNames } from "../parts/names";
-import { Awaiting, DeadEnd, Problem } from "../parts/Problem";
+import { Awaiting, ErrorPage, Problem } from "../parts/Problem";
 import { isVisible } from "../parts/tabs";
 import { link } from "../route";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { basicTermsText, clockText } from "../terms/terms-text";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
 import { Countdown } from "./Countdown";
 import { isOver } from "./entries";
 import { OwnEntry } from "./OwnEntry";
-import { isForPairs, playersText, scheduleText } from "./Rows";
+import { entriesText, playersText, scheduleText } from "./Rows";
 import { PAGE_SIZE, Standings } from "./Standings";
 import { clockFrom, lengthText, type ServerClock } from "./time";
 
@@ -52,28 +53,28 @@ function useLiveView(code: string, skip: number) {
 }
 
 function Outcome({ tournament: { state, winners, cancelReason } }: { tournament: Tournament }) {
-  const w = words.value;
-  const t = w.tournaments;
   if (state === TournamentState.CANCELLED) {
     return (
       <p class="problem" role="status">
-        {t.wasCancelled} {cancelReason && <bdi>{w.social.quoted(cancelReason)}</bdi>}
+        {say("tournaments.wasCancelled")}{" "}
+        {cancelReason && <bdi>{say("social.quoted", { text: cancelReason })}</bdi>}
       </p>
     );
   }
   return (
     <p class="winner" role="status">
-      {winners.length ? t.winner(playersText(winners)) : t.nobodyScored}
+      {winners.length
+        ? say("tournaments.winner", { names: playersText(winners) })
+        : say("tournaments.nobodyScored")}
     </p>
   );
 }
 
 function Tables({ view: { tables } }: { view: TournamentView }) {
-  const w = words.value;
   if (!tables.length) return null;
   return (
     <section class="part">
-      <h2>{w.liveTables}</h2>
+      <h2>{say("pages.liveTables")}</h2>
       <ul class="list">
         {tables.map(({ table }) => {
           if (!table) return null;
@@ -86,7 +87,7 @@ function Tables({ view: { tables } }: { view: TournamentView }) {
                 </span>
               </p>
               <a class="button" href={link(isOwn ? "table" : "watch", table.id)}>
-                {isOwn ? w.social.sitDown : w.watch}
+                {isOwn ? say("social.sitDown") : say("pages.watch")}
               </a>
             </li>
           );
@@ -96,8 +97,7 @@ function Tables({ view: { tables } }: { view: TournamentView }) {
   );
 }
 
-function Cancelling({ code }: { code: string }) {
-  const t = words.value.tournaments;
+function CancelButton({ code }: { code: string }) {
   const action = useAction();
   const [isAsking, setIsAsking] = useState(false);
   const cancel = () => ask((call) => tournaments.cancelTournament({ tournament: code }, call));
@@ -105,11 +105,11 @@ function Cancelling({ code }: { code: string }) {
     <div class="row">
       {isAsking && (
         <button type="button" class="danger" onClick={() => action.run(cancel)}>
-          {t.reallyCancel}
+          {say("tournaments.reallyCancel")}
         </button>
       )}
       <button type="button" onClick={() => setIsAsking(!isAsking)}>
-        {isAsking ? t.keep : t.cancel}
+        {isAsking ? say("tournaments.keep") : say("tournaments.cancel")}
       </button>
       <Problem error={action.error} />
     </div>
@@ -117,15 +117,14 @@ function Cancelling({ code }: { code: string }) {
 }
 
 function Facts({ tournament }: { tournament: Tournament }) {
-  const t = words.value.tournaments;
-  const { options, maker, entryCount, repeatSeconds } = tournament;
+  const { options, maker, repeatSeconds } = tournament;
   const facts = [
     scheduleText(tournament),
-    t.admitted[options?.admission ?? 0],
-    (isForPairs(tournament) ? t.pairCount : t.playerCount)(entryCount),
-    !options?.public && t.onlyByLink,
-    repeatSeconds > 0 && t.recurs,
-    maker && t.madeBy(playersText([maker])),
+    sayEnum("tournaments.admitted", Admission, options?.admission ?? 0),
+    entriesText(tournament),
+    !options?.public && say("tournaments.onlyByLink"),
+    repeatSeconds > 0 && say("tournaments.recurs"),
+    maker && say("tournaments.madeBy", { name: playersText([maker]) }),
   ];
   return (
     <p>
@@ -137,13 +136,11 @@ function Facts({ tournament }: { tournament: Tournament }) {
 }
 
 export function TournamentPage({ code }: { code: string }) {
-  const w = words.value;
-  const t = w.tournaments;
   const [skip, setSkip] = useRemembered("skip", 0);
   const { latest, isLost, error } = useLiveView(code, skip);
-  if (error) return <DeadEnd error={error} />;
+  if (error) return <ErrorPage error={error} />;
   const tournament = latest?.view.tournament;
-  if (!tournament) return <Awaiting text={isLost ? w.social.connectionLost : undefined} />;
+  if (!tournament) return <Awaiting text={isLost ? say("social.connectionLost") : undefined} />;
 
   const { view, clock } = latest;
   const { options, state, maker } = tournament;
@@ -159,7 +156,7 @@ export function TournamentPage({ code }: { code: string }) {
       </header>
       {(isLost || isHeld) && (
         <p class="problem" role="alert">
-          {isLost ? w.social.connectionLost : t.maintenance}
+          {isLost ? say("social.connectionLost") : say("tournaments.maintenance")}
         </p>
       )}
       <Facts tournament={tournament} />
@@ -170,12 +167,17 @@ export function TournamentPage({ code }: { code: string }) {
       <Tables view={view} />
       <LinkToShare to={link("tournament", tournament.code)} />
       <details>
-        <summary>{t.howScored}</summary>
-        {t.scoring(lengthText(options?.finishSeconds ?? 0)).map((text) => (
-          <p key={text}>{text}</p>
-        ))}
+        <summary>{say("tournaments.howScored")}</summary>
+        <p>{say("tournaments.scoring.wins")}</p>
+        <p>{say("tournaments.scoring.ties")}</p>
+        <p>{say("tournaments.scoring.absence")}</p>
+        <p>
+          {say("tournaments.scoring.lastMatches", {
+            timeToFinish: lengthText(options?.finishSeconds ?? 0),
+          })}
+        </p>
       </details>
-      {mayCancel && <Cancelling code={tournament.code} />}
+      {mayCancel && <CancelButton code={tournament.code} />}
     </section>
   );
 }

@@ -10,7 +10,7 @@ import {
   TournamentState,
 } from "../gen/bura/v1/tournament_pb";
 import { account } from "../social/account-stream";
-import { words } from "../words";
+import { say } from "../words";
 
 export function isOver({ state }: Tournament): boolean {
   return state === TournamentState.FINISHED || state === TournamentState.CANCELLED;
@@ -31,10 +31,11 @@ export function ownPause(entry: TournamentEntry): PauseCause {
 
 /** Empty until the tournament is over. */
 export function closingText(tournament: Tournament, own: TournamentEntry | undefined): string {
-  const w = words.value;
-  if (tournament.state === TournamentState.CANCELLED) return w.tournaments.wasCancelled;
-  const place = own?.place ? w.yourPlace(own.place, tournament.entryCount) : "";
-  return isOver(tournament) ? `${w.tournaments.isOver} ${place}` : "";
+  if (tournament.state === TournamentState.CANCELLED) return say("tournaments.wasCancelled");
+  const place = own?.place
+    ? say("pages.yourPlace", { rank: own.place, total: tournament.entryCount })
+    : "";
+  return isOver(tournament) ? `${say("tournaments.isOver")} ${place}` : "";
 }
 
 /** From the account's stream, which has only unfinished tournaments. */

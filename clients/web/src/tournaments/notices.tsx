@@ -9,9 +9,9 @@ import {
 import { link, route } from "../route";
 import { account } from "../social/account-stream";
 import type { Notice } from "../social/Notices";
-import { words } from "../words";
+import { say, sayEnum } from "../words";
+import { endedViews } from "./effects";
 import { closingText, ownIndex, ownPause, takesEntries } from "./entries";
-import { endedViews } from "./reactions";
 
 function about(tournament: Tournament, key: string, text: string): Notice {
   const { page, id } = route.value;
@@ -22,7 +22,7 @@ function about(tournament: Tournament, key: string, text: string): Notice {
     isOnPage: page === "tournament" && (id === tournament.id || id === tournament.code),
     actions: (
       <a class="button" href={link("tournament", tournament.id)}>
-        {words.value.tournaments.open}
+        {say("tournaments.open")}
       </a>
     ),
   };
@@ -32,7 +32,7 @@ function aboutPause({ tournament, entry }: AccountTournament): Notice | undefine
   const cause = entry && ownPause(entry);
   const isImposed = cause === PauseCause.NO_SHOW || cause === PauseCause.FORFEIT;
   if (!isImposed || !tournament || !takesEntries(tournament)) return undefined;
-  const text = words.value.tournaments.pauses[cause] ?? "";
+  const text = sayEnum("tournaments.pauses", PauseCause, cause);
   return { ...about(tournament, "paused", text), isUrgent: true };
 }
 

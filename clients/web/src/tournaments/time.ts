@@ -2,7 +2,8 @@
 
 import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
 import { minutesText } from "../parts/durations";
-import { words } from "../words";
+import { say } from "../words";
+import { dayText } from "../words/formats";
 
 const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
@@ -22,19 +23,26 @@ export function clockFrom(now: Timestamp | undefined): ServerClock {
 export function timeLeftText(exactMs: number): string {
   const ms = Math.max(0, Math.ceil(exactMs / 1000) * 1000);
   const hours = Math.floor(ms / HOUR_MS);
-  if (ms >= DAY_MS) return words.value.tournaments.days(Math.floor(hours / 24), hours % 24);
+  if (ms >= DAY_MS)
+    return say("tournaments.days", { days: Math.floor(hours / 24), hours: hours % 24 });
   return hours ? `${hours}:${minutesText(ms % HOUR_MS).padStart(5, "0")}` : minutesText(ms);
 }
 
 /** As "1 h 30 min". */
 export function lengthText(seconds: number): string {
-  const { units } = words.value.tournaments;
-  const counts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
-  return counts.flatMap((count, n) => (count ? [`${count}\u00a0${units[n]}`] : [])).join(" ");
+  const parts = [
+    ["hours", Math.floor(seconds / 3600)],
+    ["minutes", Math.floor(seconds / 60) % 60],
+    ["seconds", seconds % 60],
+  ] as const;
+  return parts
+    .filter(([, count]) => count)
+    .map(([unit, count]) => say(`tournaments.units.${unit}`, { count }))
+    .join(" ");
 }
 
 /** In the device's time zone. */
 export function dateText(time: Timestamp | undefined): string {
   const date = new Date(msOf(time));
-  return `${words.value.day(date)}, ${date.toTimeString().slice(0, 5)}`;
+  return `${dayText(date)}, ${date.toTimeString().slice(0, 5)}`;
 }

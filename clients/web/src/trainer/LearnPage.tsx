@@ -2,70 +2,70 @@ import type { ComponentChildren } from "preact";
 import { PuzzleStatus } from "../gen/bura/v1/puzzle_pb";
 import { Problem } from "../parts/Problem";
 import { link } from "../route";
-import { words } from "../words";
+import { say } from "../words";
 import { LessonList } from "./lessons/LessonList";
 import { Standing } from "./puzzles/Standing";
 import { puzzles } from "./services";
 import { useCall } from "./use-call";
-import { trainerWords } from "./words";
 
 export function LearnPage() {
-  const t = trainerWords.value;
   return (
     <div class="lobby learn">
-      <h1>{words.value.pages.learn}</h1>
+      <h1>{say("pages.titles.learn")}</h1>
       <LessonList />
       <div class="other-ways">
         <Puzzles />
-        <Way text={t.progress}>
+        <TrainerSection part="progress">
           <a class="button" href={link("progress")}>
-            {t.progress.open}
+            {say("trainer.progress.open")}
           </a>
-        </Way>
-        <Way text={t.realCards}>
+        </TrainerSection>
+        <TrainerSection part="realCards">
           <a class="button" href={link("real-cards")}>
-            {t.realCards.open}
+            {say("trainer.realCards.open")}
           </a>
-        </Way>
+        </TrainerSection>
       </div>
     </div>
   );
 }
 
-function Way(props: { text: { title: string; blurb: string }; children: ComponentChildren }) {
+function TrainerSection(props: {
+  part: "puzzles" | "progress" | "realCards";
+  children: ComponentChildren;
+}) {
   return (
     <section class="way">
-      <h2>{props.text.title}</h2>
-      <p class="quiet">{props.text.blurb}</p>
+      <h2>{say(`trainer.${props.part}.title`)}</h2>
+      <p class="quiet">{say(`trainer.${props.part}.blurb`)}</p>
       {props.children}
     </section>
   );
 }
 
 function Puzzles() {
-  const t = trainerWords.value.puzzles;
   const { answer, error } = useCall(
     (language, options) => puzzles.getDailyPuzzle({ language }, options),
     [],
   );
   const due = answer?.standing?.mistakesDue;
   return (
-    <Way text={t}>
+    <TrainerSection part="puzzles">
       <Problem error={error} />
       {answer && <Standing standing={answer.standing} />}
       <div class="row filling">
         <a class="button" href={link("puzzles", "daily")}>
-          {t.daily}
+          {say("trainer.puzzles.daily")}
           {answer?.puzzle?.status === PuzzleStatus.SOLVED && " ✓"}
         </a>
         <a class="button" href={link("puzzles")}>
-          {t.open}
+          {say("trainer.puzzles.open")}
         </a>
         <a class="button" href={link("puzzles", "mistakes")}>
-          {t.mistakes}
+          {say("trainer.puzzles.mistakes")}
           {due ? ` (${due})` : ""}
         </a>
       </div>
-    </Way>
+    </TrainerSection>
   );
 }

@@ -8,6 +8,7 @@ import { PuzzlesPage } from "./puzzles/PuzzlesPage";
 import { RealCardsPage } from "./real-cards/RealCardsPage";
 import { ReplayPage } from "./replay/ReplayPage";
 import { ReviewPage } from "./review/ReviewPage";
+import "./texts";
 import "./styles/review.css";
 import "./styles/study.css";
 import "./styles/learn.css";

@@ -5,7 +5,7 @@ import type { ComponentProps } from "preact";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useWork } from "../parts/hooks";
 import { Awaiting } from "../parts/Problem";
-import { words } from "../words";
+import { say } from "../words";
 import type * as Trainer from "./index";
 
 export const PAGES_WITH_SET_TERMS = [
@@ -31,14 +31,13 @@ async function load(): Promise<typeof Trainer> {
 
 /** A browser does not fetch a failed module again, and a new release has other files. */
 function NotLoaded({ look }: { look: string }) {
-  const w = words.value;
   return (
     <section class={look}>
       <p class="problem" role="alert">
-        {w.learn.notLoaded}
+        {say("advice.learn.notLoaded")}
       </p>
       <button type="button" onClick={() => location.reload()}>
-        {w.learn.reload}
+        {say("advice.learn.reload")}
       </button>
     </section>
   );

@@ -2,7 +2,7 @@ import type { CallOptions } from "@connectrpc/connect";
 import { useMemo, useRef } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { useAnswer } from "../parts/hooks";
-import { preferences } from "../preferences";
+import { language } from "../words/texts";
 
 /**
  * Makes a call in the page's language, and again when that or one of `inputs` changes. `answer` is
@@ -12,12 +12,12 @@ export function useCall<Answer>(
   call: (language: string, options: CallOptions) => Promise<Answer> | undefined,
   inputs: unknown[],
 ) {
-  const { language } = preferences.value;
+  const spoken = language.value;
   const forInputs = useMemo<{ current?: Answer }>(() => ({}), inputs);
   const last = useRef<Answer | undefined>(undefined);
   const { answer, error } = useAnswer(
-    (signal) => ask(async (options) => call(language, options), { signal }),
-    useMemo(() => ({}), [language, forInputs]),
+    (signal) => ask(async (options) => call(spoken, options), { signal }),
+    useMemo(() => ({}), [spoken, forInputs]),
   );
   forInputs.current = answer ?? forInputs.current;
   last.current = answer ?? last.current;

@@ -5,13 +5,13 @@ import { Verb, type View } from "../../gen/bura/v1/game_pb";
 import type { Table } from "../../gen/bura/v1/table_pb";
 import { seatName } from "../../parts/names";
 import type { Frame } from "../../table/frames";
-import { moveWords } from "../../table/move-words";
+import { exclamation, shoutedCall } from "../../table/move-words";
 import { Piles } from "../../table/Piles";
 import { Scoreboard } from "../../table/Scoreboard";
 import { Stock } from "../../table/Stock";
 import { placeOf, sidesOf } from "../../table/seating";
 import { Trick } from "../../table/Trick";
-import { words } from "../../words";
+import { say } from "../../words";
 
 const ANSWERS = [Verb.ACCEPT, Verb.FOLD, Verb.DECLARE];
 
@@ -53,25 +53,22 @@ export function Board({ table, frame, hidesPoints, isVisiting, held, children }:
 }
 
 function Points({ view }: { view: View }) {
-  const w = words.value;
   const isPartial = view.piles.some((pile) => pile.unseenCount);
   const points = sidesOf(view).map((side) => view.piles[side]?.seenPoints ?? 0);
   return (
     <span>
-      {isPartial ? w.pointsSeen : w.pointsTaken} <b>{points.join(" : ")}</b>
+      {isPartial ? say("advice.pointsSeen") : say("advice.pointsTaken")} <b>{points.join(" : ")}</b>
     </span>
   );
 }
 
 function OtherSeat(props: Pick<Props, "table" | "frame"> & { seat: number; cards?: Face[] }) {
   const { table, frame, seat, cards } = props;
-  const w = words.value;
   const { view, move } = frame;
   const size = view.handSizes[seat] ?? 0;
   const call = view.callUnanswered && !view.handResult ? view.calls.at(-1) : undefined;
-  const said =
-    move?.seat === seat && ANSWERS.includes(move.verb) && moveWords(view).said[move.verb];
-  const shout = call?.seat === seat ? `${w.calls[call.stake]}!` : said;
+  const said = move?.seat === seat && ANSWERS.includes(move.verb) && exclamation(move.verb, view);
+  const shout = call?.seat === seat ? shoutedCall(call.stake) : said;
   const place = placeOf(seat, view, table.players.length);
   return (
     <div class={`seat ${place} ${view.seatsToAct.includes(seat) ? "to-act" : ""}`}>
@@ -83,7 +80,7 @@ function OtherSeat(props: Pick<Props, "table" | "frame"> & { seat: number; cards
           <Chips cards={cards} />
         </div>
       ) : (
-        <div class="held" role="img" aria-label={w.cardCount(size)}>
+        <div class="held" role="img" aria-label={say("game.cardCount", { count: size })}>
           <CardBacks count={size} />
         </div>
       )}

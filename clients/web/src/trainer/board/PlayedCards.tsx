@@ -2,7 +2,7 @@ import { Chips } from "../../cards/Card";
 import type { Trick, View } from "../../gen/bura/v1/game_pb";
 import type { Table } from "../../gen/bura/v1/table_pb";
 import { seatName } from "../../parts/names";
-import { trainerWords } from "../words";
+import { say } from "../../words";
 
 /** Who laid what. The seat with the winning set is in bold. */
 export function TrickLine({ table, trick }: { table: Table; trick: Trick }) {
@@ -19,15 +19,14 @@ export function TrickLine({ table, trick }: { table: Table; trick: Trick }) {
 
 /** The hand's finished tricks, which a player who sat through them would remember. */
 export function PlayedCards({ table, view }: { table: Table; view: View }) {
-  const t = trainerWords.value;
   if (!view.tricks.length) return null;
   return (
     <section class="panel played-cards">
-      <h2>{t.tricksSoFar}</h2>
+      <h2>{say("trainer.tricksSoFar")}</h2>
       {view.tricks.map((trick) => (
         <TrickLine key={trick} {...{ table, trick }} />
       ))}
-      <small>{t.takerInBold}</small>
+      <small>{say("trainer.takerInBold")}</small>
     </section>
   );
 }

@@ -1,12 +1,11 @@
 import { Awaiting } from "../../parts/Problem";
 import { link } from "../../route";
+import { say } from "../../words";
 import { lessons } from "../services";
 import { useCall } from "../use-call";
-import { trainerWords } from "../words";
 import { finishedLessons } from "./finished";
 
 export function LessonList() {
-  const t = trainerWords.value.lessons;
   const { answer, error } = useCall(
     (language, options) => lessons.listLessons({ language }, options),
     [],
@@ -17,8 +16,15 @@ export function LessonList() {
   return (
     <section class={`way lessons ${answer && !left.length ? "all-finished" : ""}`}>
       <div class="row spread">
-        <h2>{t.title}</h2>
-        {answer && <small>{t.finishedCount(all.length - left.length, all.length)}</small>}
+        <h2>{say("trainer.lessons.title")}</h2>
+        {answer && (
+          <small>
+            {say("trainer.lessons.finishedCount", {
+              finished: all.length - left.length,
+              all: all.length,
+            })}
+          </small>
+        )}
       </div>
       {!answer && <Awaiting error={error} />}
       <ol>
@@ -28,7 +34,7 @@ export function LessonList() {
               {left.includes(lesson) ? (
                 <span class="number">{index + 1}</span>
               ) : (
-                <span class="number done" role="img" aria-label={t.finished}>
+                <span class="number done" role="img" aria-label={say("trainer.lessons.finished")}>
                   ✓
                 </span>
               )}

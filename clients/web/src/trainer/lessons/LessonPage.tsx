@@ -1,16 +1,14 @@
 import { useState } from "preact/hooks";
 import type { Lesson } from "../../gen/bura/v1/lesson_pb";
-import { Awaiting, DeadEnd } from "../../parts/Problem";
+import { Awaiting, ErrorPage } from "../../parts/Problem";
 import { go, link } from "../../route";
 import { useKeys } from "../../table/keys";
-import { words } from "../../words";
+import { say } from "../../words";
 import { lessons } from "../services";
 import { useCall } from "../use-call";
-import { trainerWords } from "../words";
 import { Step } from "./Step";
 
 export function LessonPage({ id }: { id: string }) {
-  const t = trainerWords.value.lessons;
   const [index, setIndex] = useState(0);
   const { answer, error } = useCall(
     (language, options) => lessons.getLesson({ lessonId: id, language }, options),
@@ -19,9 +17,9 @@ export function LessonPage({ id }: { id: string }) {
   const lesson = answer?.lesson;
   if (error && !lesson) {
     return (
-      <DeadEnd error={error}>
-        <a href={link("learn")}>{t.all}</a>
-      </DeadEnd>
+      <ErrorPage error={error}>
+        <a href={link("learn")}>{say("trainer.lessons.all")}</a>
+      </ErrorPage>
     );
   }
   if (!lesson) return <Awaiting />;
@@ -35,7 +33,6 @@ export function LessonPage({ id }: { id: string }) {
 }
 
 function Finished({ lesson, onAgain }: { lesson: Lesson; onAgain(): void }) {
-  const t = trainerWords.value.lessons;
   const next = lesson.nextLessonId;
   const goOn = () => (next ? go("lesson", next) : go(""));
   useKeys({ Enter: goOn });
@@ -44,19 +41,19 @@ function Finished({ lesson, onAgain }: { lesson: Lesson; onAgain(): void }) {
       <span class="number done medal" aria-hidden="true">
         ✓
       </span>
-      <h1>{t.done}</h1>
+      <h1>{say("trainer.lessons.done")}</h1>
       <p>
         <b>{lesson.title}.</b> {lesson.summary}
       </p>
       <button type="button" class="primary" onClick={goOn}>
-        {next ? t.next : words.value.toLobby}
+        {next ? say("trainer.lessons.next") : say("pages.toLobby")}
       </button>
       <div class="row centred">
         <button type="button" onClick={onAgain}>
-          {t.again}
+          {say("trainer.lessons.again")}
         </button>
         <a class="button" href={link("learn")}>
-          {t.all}
+          {say("trainer.lessons.all")}
         </a>
       </div>
     </section>

@@ -6,31 +6,30 @@ import type { AnswerLessonStepRequest, Lesson, LessonStep } from "../../gen/bura
 import type { Event } from "../../gen/bura/v1/table_pb";
 import { Problem } from "../../parts/Problem";
 import { Controls } from "../../table/Controls";
+import { FramePlayer } from "../../table/frame-player";
 import { type Frame, framesOf, stillFrame } from "../../table/frames";
-import { Projector } from "../../table/projector";
 import { soundFor } from "../../table/sound-for";
-import { words } from "../../words";
+import { say } from "../../words";
 import { Board } from "../board/Board";
 import { CardText } from "../board/CardText";
 import { PlayedCards } from "../board/PlayedCards";
-import { setTable } from "../board/set-table";
+import { tableForPosition } from "../board/table-for-position";
 import { HandOutcome, Verdict } from "../board/Verdict";
 import { lessons } from "../services";
 import { useCall } from "../use-call";
-import { trainerWords } from "../words";
 import { finishLesson } from "./finished";
 
 /** Plays `events` out from `view`, once they have come. */
 function usePlayedOut(view: View, events: Event[] | undefined): Frame {
-  const projector = useMemo(() => new Projector(soundFor), []);
+  const framePlayer = useMemo(() => new FramePlayer(soundFor), []);
   useLayoutEffect(() => {
     const frames = events?.flatMap((event, index) =>
       event.view ? framesOf(event, event.view, events[index - 1]?.view ?? view) : [],
     );
-    if (frames?.length) projector.play(frames);
-    return () => projector.stop();
+    if (frames?.length) framePlayer.play(frames);
+    return () => framePlayer.stop();
   }, [events === undefined]);
-  return projector.frame.value ?? stillFrame(view);
+  return framePlayer.frame.value ?? stillFrame(view);
 }
 
 interface Props {
@@ -42,7 +41,6 @@ interface Props {
 }
 
 export function Step({ lesson, index, step, view, onGoOn }: Props) {
-  const t = trainerWords.value;
   const picks = useSignal<Face[]>([]);
   const [given, setGiven] = useState<AnswerLessonStepRequest["answer"]>();
   const { answer: verdict, error } = useCall(
@@ -62,7 +60,7 @@ export function Step({ lesson, index, step, view, onGoOn }: Props) {
     if (isRight && index === lesson.steps.length - 1) finishLesson(lesson.id);
   }, [verdict]);
 
-  const table = setTable(view);
+  const table = tableForPosition(view);
   return (
     <div class="study">
       <Board {...{ table, frame }} hidesPoints={step.hidePoints && !isRight}>
@@ -76,7 +74,7 @@ export function Step({ lesson, index, step, view, onGoOn }: Props) {
         >
           {isRight && (
             <button type="button" class="primary" onClick={onGoOn}>
-              {words.value.continue}
+              {say("table.continue")}
             </button>
           )}
           {!isRight &&
@@ -104,7 +102,7 @@ export function Step({ lesson, index, step, view, onGoOn }: Props) {
           </header>
           <Problem error={error} />
           {verdict && (
-            <Verdict isRight={isRight} title={isRight ? "✓" : t.lessons.wrong}>
+            <Verdict isRight={isRight} title={isRight ? "✓" : say("trainer.lessons.wrong")}>
               <CardText text={verdict.text} />
             </Verdict>
           )}

@@ -1,22 +1,22 @@
 import { useRef, useState } from "preact/hooks";
 import { Variant } from "../../gen/bura/v1/game_pb";
 import type { GetProgressResponse } from "../../gen/bura/v1/progress_pb";
+import { DecisionKind, Difficulty } from "../../gen/bura/v1/puzzle_pb";
 import { Choice } from "../../parts/controls";
 import { useWork } from "../../parts/hooks";
 import { Awaiting, Problem } from "../../parts/Problem";
 import { VARIANTS } from "../../preferences";
 import { link } from "../../route";
-import { words } from "../../words";
+import { say, sayEnum } from "../../words";
 import { linkToPuzzlesOf } from "../puzzles/kinds";
 import { Standing } from "../puzzles/Standing";
 import { progress, reviewOf } from "../services";
 import { useCall } from "../use-call";
-import { trainerWords } from "../words";
 import { ByKind } from "./ByKind";
+import { givenAwayText } from "./given-away";
 import { Trend } from "./Trend";
 
 export function ProgressPage() {
-  const [w, t] = [words.value, trainerWords.value];
   const [variant, setVariant] = useState(Variant.UNSPECIFIED);
   const [reviews, setReviews] = useState(0);
   const { last, error } = useCall(
@@ -39,13 +39,13 @@ export function ProgressPage() {
 
   return (
     <section class="sheet progress">
-      <h1>{t.progress.title}</h1>
+      <h1>{say("trainer.progress.title")}</h1>
       {last && (
         <Choice
-          label={w.variant}
+          label={say("game.variant")}
           options={[Variant.UNSPECIFIED, ...VARIANTS].map((each) => [
             each,
-            w.variants[each] ?? t.any,
+            sayEnum("game.variants", Variant, each) || say("trainer.any"),
           ])}
           value={variant}
           onChange={setVariant}
@@ -54,45 +54,56 @@ export function ProgressPage() {
       {(error || !last) && <Awaiting error={error} />}
       {next && (
         <p class="quiet" role="status">
-          {t.progress.reviewing(waiting.length)}
+          {say("trainer.progress.reviewing", { count: waiting.length })}
         </p>
       )}
       <Problem error={failure} />
-      {last?.matches.length ? <Figures of={last} /> : last && !next && <p>{t.progress.none}</p>}
+      {last?.matches.length ? (
+        <Figures of={last} />
+      ) : (
+        last && !next && <p>{say("trainer.progress.none")}</p>
+      )}
       {last && <Standing standing={last.standing} />}
     </section>
   );
 }
 
 function Figures({ of }: { of: GetProgressResponse }) {
-  const [w, t] = [words.value, trainerWords.value];
   const { total, weakestKind } = of;
   return (
     <>
       <div class="tallies">
         <p>
-          <b>{t.progress.perDecision(total?.givenAwayPerDecision ?? 0)}</b> {t.progress.givenAway}
+          <b>{givenAwayText(total?.givenAwayPerDecision ?? 0)}</b>{" "}
+          {say("trainer.progress.givenAway")}
         </p>
         {(["inaccuracies", "mistakes", "blunders"] as const).map((name, index) => (
           <p key={name}>
-            <b class={`label-${index + 1}`}>{total?.[name]}</b> {w.tallies[name](total?.[name])}
+            <b class={`label-${index + 1}`}>{total?.[name]}</b>{" "}
+            {say(`advice.tallies.${name}`, { count: total?.[name] ?? 0 })}
           </p>
         ))}
       </div>
-      <p class="quiet">{t.progress.basis(total?.decisions ?? 0, of.matches.length)}</p>
+      <p class="quiet">
+        {say("trainer.progress.basis", {
+          decisions: total?.decisions ?? 0,
+          matches: of.matches.length,
+        })}
+      </p>
       <Trend matches={of.matches} />
       <ByKind kinds={of.kinds} weakest={weakestKind} />
       {weakestKind > 0 && (
         <section class="weakest">
-          <h2>{t.progress.weakest(t.kinds[weakestKind] ?? "")}</h2>
+          <h2>{sayEnum("trainer.progress.weakest", DecisionKind, weakestKind)}</h2>
           <div class="row filling">
             {of.puzzles.map(({ id, view, difficulty }) => (
               <a key={id} class="button" href={link("puzzle", id)}>
-                {w.variants[view?.rules?.variant ?? 0]} · {t.puzzles.difficulties[difficulty]}
+                {sayEnum("game.variants", Variant, view?.rules?.variant ?? 0)} ·{" "}
+                {sayEnum("trainer.puzzles.difficulties", Difficulty, difficulty)}
               </a>
             ))}
             <a class="button" href={linkToPuzzlesOf(weakestKind)}>
-              {t.progress.morePuzzles} →
+              {say("trainer.progress.morePuzzles")} →
             </a>
           </div>
         </section>

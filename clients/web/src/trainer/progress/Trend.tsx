@@ -3,31 +3,34 @@ import { useState } from "preact/hooks";
 import type { MatchProgress } from "../../gen/bura/v1/progress_pb";
 import { DecisionKind } from "../../gen/bura/v1/puzzle_pb";
 import { link } from "../../route";
-import { words } from "../../words";
+import { say, sayEnum } from "../../words";
+import { dayText } from "../../words/formats";
 import { KINDS } from "../puzzles/kinds";
 import { Select } from "../Select";
-import { trainerWords } from "../words";
+import { givenAwayText } from "./given-away";
 
 /** The scale ends at a multiple of this, so that its middle is a whole percent. */
 const SCALE_STEP = 0.02;
 
 /** A bar for each match, oldest first, which leads to its review. */
 export function Trend({ matches }: { matches: MatchProgress[] }) {
-  const [w, t] = [words.value, trainerWords.value];
   const [kind, setKind] = useState(DecisionKind.UNSPECIFIED);
   const bars = matches.flatMap(({ tableId, finishedAt, total, kinds }) => {
     const tally = kind ? kinds.find((each) => each.kind === kind) : total;
-    const day = finishedAt ? w.day(timestampDate(finishedAt)) : "";
+    const day = finishedAt ? dayText(timestampDate(finishedAt)) : "";
     return tally?.decisions ? [{ tableId, day, share: tally.givenAwayPerDecision }] : [];
   });
   const top = SCALE_STEP * Math.max(1, ...bars.map(({ share }) => Math.ceil(share / SCALE_STEP)));
   return (
     <section class="trend">
       <div class="row spread filters">
-        <h2>{t.progress.overTime}</h2>
+        <h2>{say("trainer.progress.overTime")}</h2>
         <Select
-          label={t.puzzles.kind}
-          options={[0, ...Object.values(KINDS)].map((each) => [each, t.kinds[each] ?? t.any])}
+          label={say("trainer.puzzles.kind")}
+          options={[0, ...Object.values(KINDS)].map((each) => [
+            each,
+            sayEnum("trainer.kinds", DecisionKind, each) || say("trainer.any"),
+          ])}
           value={kind}
           onChange={setKind}
         />
@@ -39,7 +42,7 @@ export function Trend({ matches }: { matches: MatchProgress[] }) {
           </span>
         ))}
         {bars.map(({ tableId, day, share }) => {
-          const text = `${day}: ${t.progress.perDecision(share)}`;
+          const text = `${day}: ${givenAwayText(share)}`;
           const style = { "--share": `${(100 * share) / top}%` };
           return (
             <a key={tableId} href={link("review", tableId)} title={text} style={style}>

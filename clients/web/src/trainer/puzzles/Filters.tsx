@@ -1,10 +1,10 @@
-import { Difficulty, type GetNextPuzzleRequest } from "../../gen/bura/v1/puzzle_pb";
+import { Variant } from "../../gen/bura/v1/game_pb";
+import { DecisionKind, Difficulty, type GetNextPuzzleRequest } from "../../gen/bura/v1/puzzle_pb";
 import { VARIANTS } from "../../preferences";
-import { words } from "../../words";
+import { say, sayEnum } from "../../words";
 import { Select } from "../Select";
 import { puzzles } from "../services";
 import { useCall } from "../use-call";
-import { trainerWords } from "../words";
 import { KINDS } from "./kinds";
 
 export type Filter = Pick<GetNextPuzzleRequest, "kind" | "variant" | "difficulty" | "themeId">;
@@ -12,33 +12,50 @@ export type Filter = Pick<GetNextPuzzleRequest, "kind" | "variant" | "difficulty
 const DIFFICULTIES = [Difficulty.EASY, Difficulty.MEDIUM, Difficulty.HARD];
 
 export function Filters({ filter, onChange }: { filter: Filter; onChange(next: Filter): void }) {
-  const [w, t] = [words.value, trainerWords.value];
   const { answer } = useCall(
     (language, options) => puzzles.listPuzzleThemes({ language }, options),
     [],
   );
   const lists = [
-    ["kind", t.puzzles.kind, Object.values(KINDS), t.kinds],
-    ["variant", w.variant, VARIANTS, w.variants],
-    ["difficulty", t.puzzles.difficulty, DIFFICULTIES, t.puzzles.difficulties],
+    [
+      "kind",
+      say("trainer.puzzles.kind"),
+      Object.values(KINDS),
+      (kind: number) => sayEnum("trainer.kinds", DecisionKind, kind),
+    ],
+    [
+      "variant",
+      say("game.variant"),
+      VARIANTS,
+      (variant: number) => sayEnum("game.variants", Variant, variant),
+    ],
+    [
+      "difficulty",
+      say("trainer.puzzles.difficulty"),
+      DIFFICULTIES,
+      (level: number) => sayEnum("trainer.puzzles.difficulties", Difficulty, level),
+    ],
   ] as const;
   return (
     <section class="panel">
-      <h2>{t.puzzles.choose}</h2>
+      <h2>{say("trainer.puzzles.choose")}</h2>
       <div class="filters">
-        {lists.map(([name, label, values, texts]) => (
+        {lists.map(([name, label, values, textOf]) => (
           <Select<number>
             key={name}
             label={label}
-            options={[[0, t.any], ...values.map((value) => [value, texts[value]] as const)]}
+            options={[
+              [0, say("trainer.any")],
+              ...values.map((value) => [value, textOf(value)] as const),
+            ]}
             value={filter[name]}
             onChange={(value) => onChange({ ...filter, [name]: value })}
           />
         ))}
         <Select
-          label={t.puzzles.theme}
+          label={say("trainer.puzzles.theme")}
           options={[
-            ["", t.any],
+            ["", say("trainer.any")],
             ...(answer?.themes ?? []).map(({ id, title }) => [id, title] as const),
           ]}
           value={filter.themeId}

@@ -3,10 +3,9 @@ import { useState } from "preact/hooks";
 import type { Puzzle, PuzzleStanding } from "../../gen/bura/v1/puzzle_pb";
 import { Awaiting } from "../../parts/Problem";
 import { go, link } from "../../route";
-import { words } from "../../words";
+import { say } from "../../words";
 import { puzzles } from "../services";
 import { useCall } from "../use-call";
-import { trainerWords } from "../words";
 import { type Filter, Filters } from "./Filters";
 import { kindNamed } from "./kinds";
 import { Solving } from "./Solving";
@@ -42,7 +41,6 @@ function fetchPuzzle(
 }
 
 export function PuzzlesPage({ set, puzzleId }: Props) {
-  const t = trainerWords.value.puzzles;
   const [wanted, setWanted] = useState<Wanted>({
     filter: { kind: kindNamed(set), variant: 0, difficulty: 0, themeId: "" },
     skipPuzzleIds: [],
@@ -57,7 +55,12 @@ export function PuzzlesPage({ set, puzzleId }: Props) {
   );
   const puzzle = answer?.puzzle;
   const isSingle = set === "daily" || set === "one";
-  const title = set === "daily" ? t.daily : set === "mistakes" ? t.mistakes : t.one;
+  const title =
+    set === "daily"
+      ? say("trainer.puzzles.daily")
+      : set === "mistakes"
+        ? say("trainer.puzzles.mistakes")
+        : say("trainer.puzzles.one");
   const filters = !isSingle && set !== "mistakes" && (
     <Filters filter={wanted.filter} onChange={(filter) => setWanted({ ...wanted, filter })} />
   );
@@ -85,11 +88,15 @@ export function PuzzlesPage({ set, puzzleId }: Props) {
       {error ? (
         <Awaiting error={error} />
       ) : (
-        <p>{answer?.standing?.mistakesDue ? t.onlySkippedLeft : t.noMistakes}</p>
+        <p>
+          {answer?.standing?.mistakesDue
+            ? say("trainer.puzzles.onlySkippedLeft")
+            : say("trainer.puzzles.noMistakes")}
+        </p>
       )}
       {filters}
       <a class="button" href={link("learn")}>
-        {words.value.pages.learn}
+        {say("pages.titles.learn")}
       </a>
     </section>
   );

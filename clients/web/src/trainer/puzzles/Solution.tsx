@@ -3,11 +3,10 @@ import type { Move, View } from "../../gen/bura/v1/game_pb";
 import type { AttemptPuzzleResponse, Puzzle } from "../../gen/bura/v1/puzzle_pb";
 import { MoveText } from "../../table/MoveText";
 import { isSameMove } from "../../table/picking";
-import { words } from "../../words";
+import { say, sayRich } from "../../words";
 import { CardText } from "../board/CardText";
 import { Verdict } from "../board/Verdict";
 import { linkTo } from "../replay/place";
-import { trainerWords } from "../words";
 
 const MOVES_SHOWN = 3;
 
@@ -19,35 +18,38 @@ interface Props {
 }
 
 export function Solution({ puzzle: { mistake }, view, played, judged }: Props) {
-  const t = trainerWords.value;
   const { moves = [], theme, explanation = "" } = judged.solution ?? {};
   const own = moves.find(({ move }) => isSameMove(move, played));
   const shown = moves.filter((each, rank) => rank < MOVES_SHOWN || each === own);
   return (
     <>
-      <Verdict isRight={judged.correct} title={judged.correct ? t.right : t.puzzles.wrong}>
+      <Verdict
+        isRight={judged.correct}
+        title={judged.correct ? say("trainer.right") : say("trainer.puzzles.wrong")}
+      >
         <CardText text={explanation} />
       </Verdict>
       {shown.map((each, rank) => (
         <div key={each} class={`ranked ${rank ? "" : "best"}`}>
           <span>
             <MoveText move={each.move} view={view} />{" "}
-            {each === own && <i class="quiet">{t.puzzles.yours}</i>}
+            {each === own && <i class="quiet">{say("trainer.puzzles.yours")}</i>}
           </span>
-          <b>{rank ? `−${percent(each.givenAway)}` : words.value.bestMove}</b>
+          <b>{rank ? `−${percent(each.givenAway)}` : say("advice.bestMove")}</b>
           {rank > 0 && each === own && <small>{reasonText(each.reason, view)}</small>}
         </div>
       ))}
       {theme?.title && (
-        <p class="theme">
-          {t.puzzles.theme}: <b>{theme.title}</b>
-        </p>
+        <p class="theme">{sayRich("trainer.puzzles.themeIs", { theme: <b>{theme.title}</b> })}</p>
       )}
       {mistake && (
         <p>
-          {t.puzzles.inTheMatch} <MoveText move={mistake.played} view={view} /> ·{" "}
+          {sayRich("trainer.puzzles.inTheMatch", {
+            move: <MoveText move={mistake.played} view={view} />,
+          })}{" "}
+          ·{" "}
           <a href={linkTo(mistake.tableId, { hand: mistake.hand, moves: mistake.number - 1 })}>
-            {t.replay.seeInReplay}
+            {say("trainer.replay.seeInReplay")}
           </a>
         </p>
       )}

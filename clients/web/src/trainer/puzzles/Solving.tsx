@@ -4,20 +4,20 @@ import { useState } from "preact/hooks";
 import { newRequestId } from "../../api/services";
 import type { Face } from "../../cards/cards";
 import type { Move, View } from "../../gen/bura/v1/game_pb";
-import type { Puzzle, PuzzleStanding } from "../../gen/bura/v1/puzzle_pb";
+import { Difficulty, type Puzzle, type PuzzleStanding } from "../../gen/bura/v1/puzzle_pb";
 import { GuestName, getReadyToSit } from "../../parts/GuestName";
 import { Problem } from "../../parts/Problem";
 import { link } from "../../route";
 import { Controls } from "../../table/Controls";
 import { stillFrame } from "../../table/frames";
 import { termsText } from "../../terms/terms-text";
+import { say, sayEnum } from "../../words";
 import { Board } from "../board/Board";
 import { CardText } from "../board/CardText";
 import { PlayedCards } from "../board/PlayedCards";
-import { setTable } from "../board/set-table";
+import { tableForPosition } from "../board/table-for-position";
 import { puzzles } from "../services";
 import { useCall } from "../use-call";
-import { trainerWords } from "../words";
 import { Solution } from "./Solution";
 import { Standing } from "./Standing";
 
@@ -31,7 +31,6 @@ interface Props {
 }
 
 export function Solving({ title, puzzle, view, standing, onGoOn, children }: Props) {
-  const t = trainerWords.value.puzzles;
   const picks = useSignal<Face[]>([]);
   const [attempt, setAttempt] = useState<{ move: Move; requestId: string }>();
   const { answer: judged, error } = useCall(
@@ -43,9 +42,12 @@ export function Solving({ title, puzzle, view, standing, onGoOn, children }: Pro
     },
     [attempt],
   );
-  const table = setTable(view);
+  const table = tableForPosition(view);
   const isOpen = !judged && (!attempt || Boolean(error));
-  const about = [termsText(view.rules), t.difficulties[puzzle.difficulty]];
+  const about = [
+    termsText(view.rules),
+    sayEnum("trainer.puzzles.difficulties", Difficulty, puzzle.difficulty),
+  ];
   return (
     <div class="study">
       <Board table={table} frame={stillFrame(view)}>
@@ -58,7 +60,7 @@ export function Solving({ title, puzzle, view, standing, onGoOn, children }: Pro
         >
           {judged && (
             <button type="button" class="primary" onClick={() => onGoOn(true)}>
-              {t.next}
+              {say("trainer.puzzles.next")}
             </button>
           )}
         </Controls>
@@ -79,10 +81,10 @@ export function Solving({ title, puzzle, view, standing, onGoOn, children }: Pro
           )}
           <Standing standing={judged?.standing ?? standing} change={judged?.ratingChange} />
           <div class="row spread">
-            <a href={link("puzzle", puzzle.id)}>{t.link}</a>
+            <a href={link("puzzle", puzzle.id)}>{say("trainer.puzzles.link")}</a>
             {!judged && (
               <button type="button" onClick={() => onGoOn(false)}>
-                {t.skip}
+                {say("trainer.puzzles.skip")}
               </button>
             )}
           </div>

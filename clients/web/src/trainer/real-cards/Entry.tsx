@@ -6,10 +6,9 @@ import type { AdviseFromMovesResponse, PossibleMove } from "../../gen/bura/v1/co
 import { Verb, type View } from "../../gen/bura/v1/game_pb";
 import type { Table } from "../../gen/bura/v1/table_pb";
 import { seatName } from "../../parts/names";
-import { moveWords } from "../../table/move-words";
+import { callName, verbName } from "../../table/move-words";
 import { toggled } from "../../table/picking";
-import { words } from "../../words";
-import { trainerWords } from "../words";
+import { say } from "../../words";
 import { CardGrid } from "./CardGrid";
 import type { Played } from "./notes";
 
@@ -22,10 +21,11 @@ interface Props {
 
 export function Drawing(props: Props & { onDrawn(cards: Face[]): void }) {
   const { deck, view, position, onDrawn } = props;
-  const t = trainerWords.value.realCards;
   const [picked, setPicked] = useState<Face[]>([]);
   const left = position.cardsMissing - picked.length;
-  const question = view.tricks.length ? t.tapDrawn(left) : t.tapHand(left);
+  const question = view.tricks.length
+    ? say("trainer.realCards.tapDrawn", { count: left })
+    : say("trainer.realCards.tapHand", { count: left });
   function tap(card: Face) {
     const next = toggled(picked, card, []);
     if (next.length < position.cardsMissing) setPicked(next);
@@ -57,28 +57,27 @@ function fits(move: PossibleMove, picked: Face[]): boolean {
 
 export function OtherMove(props: Props & { onMove(move: Played): void }) {
   const { deck, table, view, position, onMove } = props;
-  const [w, t] = [words.value, trainerWords.value.realCards];
   const [picked, setPicked] = useState<Face[]>([]);
   const moves = position.possibleMoves;
   const offered = moves.filter(showsCards).flatMap((move) => move.cards);
   const names = view.seatsToAct.map((seat) => seatName(table, seat)).join(", ");
-  const call = w.calls[(view.calls.at(-1)?.stake ?? 1) + 1];
-  const labelOf = ({ seat, verb, faceDown }: PossibleMove) =>
-    [
-      view.seatsToAct.length > 1 && `${seatName(table, seat)}:`,
-      verb === Verb.RAISE ? call : moveWords(view).verbs[verb],
-      faceDown && t.faceDown,
-    ]
-      .filter(Boolean)
-      .join(" ");
+  const call = callName((view.calls.at(-1)?.stake ?? 1) + 1);
+  function labelOf({ seat, verb, faceDown }: PossibleMove): string {
+    const named = verb === Verb.RAISE ? call : verbName(verb, view);
+    const move = faceDown ? say("trainer.realCards.faceDown", { move: named }) : named;
+    if (view.seatsToAct.length < 2) return move;
+    return say("trainer.realCards.seatsMove", { name: seatName(table, seat), move });
+  }
   return (
     <>
       <h2 aria-live="polite">
-        {offered.length ? t.tapTheirCards(names) : t.tapTheirAnswer(names)}
+        {offered.length
+          ? say("trainer.realCards.tapTheirCards", { name: names })
+          : say("trainer.realCards.tapTheirAnswer", { name: names })}
       </h2>
       {offered.length > 0 && (
         <CardGrid
-          label={t.tapTheirCards(names)}
+          label={say("trainer.realCards.tapTheirCards", { name: names })}
           {...{ deck, offered, picked }}
           onTap={(card) => setPicked(toggled(picked, card, []))}
         />

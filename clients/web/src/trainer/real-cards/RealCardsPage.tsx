@@ -1,18 +1,17 @@
 import { useState } from "preact/hooks";
 import { useAction, useAnswer } from "../../parts/hooks";
 import { Awaiting } from "../../parts/Problem";
+import { say } from "../../words";
 import { useFixedTerms } from "../fixed-terms";
-import { trainerWords } from "../words";
+import { CurrentPosition } from "./CurrentPosition";
 import { newDeal } from "./deck";
-import { Following } from "./Following";
 import { knownPosition, loadNotes, type Note, positionOf, saveNotes } from "./notes";
 import { Refused } from "./Refused";
-import { Setup, type Standing } from "./Setup";
+import { type MatchScore, Setup } from "./Setup";
 
-const NEW_MATCH: Standing = { score: [0, 0], crawfordPlayed: false };
+const NEW_MATCH: MatchScore = { score: [0, 0], crawfordPlayed: false };
 
 export function RealCardsPage() {
-  const t = trainerWords.value.realCards;
   const [notes, setNotes] = useState(loadNotes);
   const [standing, setStanding] = useState(NEW_MATCH);
   /** What New hand has cleared, until the next one begins. */
@@ -47,7 +46,7 @@ export function RealCardsPage() {
       <div class="row spread">
         {(note || cleared.length > 0) && (
           <button type="button" onClick={() => keep(note ? notes.slice(0, -1) : cleared)}>
-            {t.undo}
+            {say("trainer.realCards.undo")}
           </button>
         )}
         {note && (
@@ -56,7 +55,7 @@ export function RealCardsPage() {
             class={view?.seatsToAct.length === 0 ? "primary" : ""}
             onClick={newHand}
           >
-            {t.newHand}
+            {say("trainer.realCards.newHand")}
           </button>
         )}
       </div>
@@ -65,11 +64,11 @@ export function RealCardsPage() {
   const add = (entry: Note) => keep(notes, entry);
   return (
     <section class="sheet narrow real-cards">
-      <h1 class={note ? "unseen" : ""}>{t.title}</h1>
+      <h1 class={note ? "unseen" : ""}>{say("trainer.realCards.title")}</h1>
       {note && deck && position && view ? (
-        <Following key={note} {...{ note, deck, view, position }} onNote={add}>
+        <CurrentPosition key={note} {...{ note, deck, view, position }} onNote={add}>
           {tools}
-        </Following>
+        </CurrentPosition>
       ) : (
         <>
           {note ? (

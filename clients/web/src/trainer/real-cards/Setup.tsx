@@ -6,20 +6,18 @@ import { RulesSchema } from "../../gen/bura/v1/game_pb";
 import { Choice } from "../../parts/controls";
 import { useAnswer } from "../../parts/hooks";
 import { Awaiting } from "../../parts/Problem";
-import { chosenRules, termsToAsk } from "../../terms/asking";
-import { words } from "../../words";
-import { setTable } from "../board/set-table";
+import { chosenRules, termsToAsk } from "../../terms/chosen-terms";
+import { say } from "../../words";
+import { tableForPosition } from "../board/table-for-position";
 import { Select } from "../Select";
-import { trainerWords } from "../words";
 import { CardGrid } from "./CardGrid";
 import { newDeal } from "./deck";
 import type { Note } from "./notes";
 
-export type Standing = Pick<Note, "score" | "crawfordPlayed">;
+export type MatchScore = Pick<Note, "score" | "crawfordPlayed">;
 
 /** All that comes before the player's own cards. The rules are those in the top bar. */
-export function Setup({ standing, onDeal }: { standing: Standing; onDeal(note: Note): void }) {
-  const [w, t] = [words.value, trainerWords.value.realCards];
+export function Setup({ standing, onDeal }: { standing: MatchScore; onDeal(note: Note): void }) {
   const [chosen, setChosen] = useState({ ...standing, leader: 0 });
   const { answer, error } = useAnswer(
     async (signal) => {
@@ -30,20 +28,21 @@ export function Setup({ standing, onDeal }: { standing: Standing; onDeal(note: N
   );
   if (!answer?.view) return <Awaiting error={error} />;
   const { rules, deck, view } = answer;
-  const { players } = setTable(view);
+  const { players } = tableForPosition(view);
   const leader = chosen.leader < players.length ? chosen.leader : 0;
   const score = [0, 1].map((side) => Math.min(chosen.score[side] ?? 0, rules.target - 1));
   const crawfordPlayed = rules.crawford && chosen.crawfordPlayed;
-  const sides = players.length > 2 ? [w.us, w.them] : players.map(({ name }) => name);
+  const sides =
+    players.length > 2 ? [say("table.us"), say("table.them")] : players.map(({ name }) => name);
   const deal = (trumpCard: Face) =>
     onDeal(
       create(AdviseFromMovesRequestSchema, { rules, score, leader, crawfordPlayed, trumpCard }),
     );
   return (
     <>
-      <p class="quiet">{t.blurb}</p>
+      <p class="quiet">{say("trainer.realCards.blurb")}</p>
       <Choice
-        label={t.whoLeads}
+        label={say("trainer.realCards.whoLeads")}
         isLabelShown
         options={players.map(({ name }, seat) => [seat, name])}
         value={leader}
@@ -53,7 +52,7 @@ export function Setup({ standing, onDeal }: { standing: Standing; onDeal(note: N
         {sides.map((name, side) => (
           <Select
             key={side}
-            label={`${w.score}: ${name}`}
+            label={say("trainer.realCards.scoreOf", { name })}
             options={Array.from({ length: rules.target }, (_, points) => [points, `${points}`])}
             value={score[side] ?? 0}
             onChange={(points) => setChosen({ ...chosen, score: score.with(side, points) })}
@@ -67,11 +66,17 @@ export function Setup({ standing, onDeal }: { standing: Standing; onDeal(note: N
             checked={crawfordPlayed}
             onChange={() => setChosen({ ...chosen, crawfordPlayed: !crawfordPlayed })}
           />
-          <span>{t.crawfordPlayed}</span>
+          <span>{say("trainer.realCards.crawfordPlayed")}</span>
         </label>
       )}
-      <h2>{t.tapTrump}</h2>
-      <CardGrid label={t.tapTrump} deck={deck} offered={deck} picked={[]} onTap={deal} />
+      <h2>{say("trainer.realCards.tapTrump")}</h2>
+      <CardGrid
+        label={say("trainer.realCards.tapTrump")}
+        deck={deck}
+        offered={deck}
+        picked={[]}
+        onTap={deal}
+      />
     </>
   );
 }

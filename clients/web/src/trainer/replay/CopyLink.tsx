@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
-import { trainerWords } from "../words";
+import { say } from "../../words";
 
 /** A page on plain HTTP has no clipboard, so there it shows the link to copy by hand. */
 export function CopyLink({ to }: { to: string }) {
-  const t = trainerWords.value.replay;
   const [outcome, setOutcome] = useState<"copied" | "refused">();
   const address = new URL(to, location.href).href;
   async function copy() {
@@ -18,7 +17,7 @@ export function CopyLink({ to }: { to: string }) {
     return (
       <input
         readOnly
-        aria-label={t.copyLink}
+        aria-label={say("trainer.replay.copyLink")}
         value={address}
         onFocus={(event) => event.currentTarget.select()}
       />
@@ -26,7 +25,7 @@ export function CopyLink({ to }: { to: string }) {
   }
   return (
     <button type="button" aria-live="polite" onClick={copy}>
-      {outcome ? t.copied : t.copyLink}
+      {outcome ? say("trainer.replay.copied") : say("trainer.replay.copyLink")}
     </button>
   );
 }

@@ -7,10 +7,9 @@ import type { Table } from "../../gen/bura/v1/table_pb";
 import { seatName } from "../../parts/names";
 import { Awaiting } from "../../parts/Problem";
 import { MoveText } from "../../table/MoveText";
-import { words } from "../../words";
+import { say, sayRich } from "../../words";
 import { Fault } from "../review/Fault";
 import { Graph } from "../review/Graph";
-import { trainerWords } from "../words";
 import { type Place, placeBefore } from "./place";
 
 interface Props {
@@ -23,7 +22,6 @@ interface Props {
 
 /** The move that comes next. Another seat's would tell of its cards, so it needs them open. */
 export function Judgement({ table, view, review, place }: Props) {
-  const [w, t] = [words.value, trainerWords.value.replay];
   const next = review?.decisions.find(
     ({ hand, number }) => hand === place.hand && number === place.moves + 1,
   );
@@ -32,28 +30,25 @@ export function Judgement({ table, view, review, place }: Props) {
     <div class="judgement">
       <p class="figure">
         <span>
-          <bdi>{seatName(table, next.seat)}</bdi> · {w.handChance}
+          <bdi>{seatName(table, next.seat)}</bdi> · {say("advice.handChance")}
         </span>
         <b>{percent(next.winChance)}</b>
       </p>
-      <p>
-        {t.next} <MoveText move={next.move} view={view} />
-      </p>
+      <p>{sayRich("trainer.replay.next", { move: <MoveText move={next.move} view={view} /> })}</p>
       {next.label > 0 && <Fault {...next} view={view} />}
     </div>
   );
 }
 
 export function Timeline({ review, error, place, onGo }: Props & { error: unknown }) {
-  const w = words.value;
-  if (!review) return <Awaiting error={error} text={w.reviewing} />;
+  if (!review) return <Awaiting error={error} text={say("advice.reviewing")} />;
   const decisions = review.decisions.filter(({ seat }) => seat === place.seat);
   const current = decisions.findLast(
     ({ hand, number }) => hand < place.hand || (hand === place.hand && number <= place.moves + 1),
   );
   return (
     <>
-      {!review.complete && <p class="problem">{w.reviewCutShort}</p>}
+      {!review.complete && <p class="problem">{say("advice.reviewCutShort")}</p>}
       <Graph
         decisions={decisions}
         current={current ?? decisions[0]}

@@ -4,8 +4,8 @@ import { getReadyToSit } from "../../parts/GuestName";
 import { useAction } from "../../parts/hooks";
 import { Problem } from "../../parts/Problem";
 import { fromHere } from "../../route";
-import { computerTerms } from "../../terms/asking";
-import { trainerWords } from "../words";
+import { computerTerms } from "../../terms/chosen-terms";
+import { say } from "../../words";
 import type { Place } from "./place";
 
 async function practise(tableId: string, { hand, moves, seat }: Place): Promise<void> {
@@ -29,7 +29,7 @@ export function PlayFromHere(props: { tableId: string; place: Place; disabled?: 
         disabled={props.disabled || action.isBusy}
         onClick={() => action.run(() => practise(props.tableId, props.place))}
       >
-        {trainerWords.value.replay.playFromHere}
+        {say("trainer.replay.playFromHere")}
       </button>
       <Problem error={action.error} />
     </>

@@ -8,18 +8,18 @@ import type { View } from "../../gen/bura/v1/game_pb";
 import type { GetReplayResponse } from "../../gen/bura/v1/replay_pb";
 import { type Event, TableSchema } from "../../gen/bura/v1/table_pb";
 import { Choice } from "../../parts/controls";
-import { seatName } from "../../parts/names";
+import { isolated, seatName } from "../../parts/names";
 import { Problem } from "../../parts/Problem";
 import { link } from "../../route";
+import { matchEndText } from "../../table/ending";
 import { type Frame, stillFrame } from "../../table/frames";
 import { linesOfEvent } from "../../table/history";
 import { LineText } from "../../table/Moves";
-import { words } from "../../words";
+import { say } from "../../words";
 import { Board } from "../board/Board";
 import { HandOutcome } from "../board/Verdict";
 import { useFixedTerms } from "../fixed-terms";
 import { Select } from "../Select";
-import { trainerWords } from "../words";
 import { CopyLink } from "./CopyLink";
 import { Judgement, Timeline } from "./Judgement";
 import { PlayFromHere } from "./PlayFromHere";
@@ -49,7 +49,6 @@ interface Props {
 }
 
 export function Replay({ id, replay, review, place, wanted, error, onGo }: Props) {
-  const [w, t] = [words.value, trainerWords.value.replay];
   const { rules, players, hands, positions } = replay;
   const table = useMemo(() => create(TableSchema, { rules, players }), [replay]);
   const lines = useMemo(
@@ -63,6 +62,10 @@ export function Replay({ id, replay, review, place, wanted, error, onGo }: Props
   if (!event || !view) return null;
   const isLast = place.hand === hands.length && place.moves === positions.length - 1;
   const { end = 0, stoppedBy } = (isLast && replay.result) || {};
+  const ending = matchEndText(
+    end,
+    stoppedBy === undefined ? "" : isolated(seatName(table, stoppedBy)),
+  );
   const isVisiting = players[replay.seat]?.accountId !== me.value?.id;
   const judged = { table, view, place, onGo, review: review.answer };
   return (
@@ -86,25 +89,26 @@ export function Replay({ id, replay, review, place, wanted, error, onGo }: Props
         <section class="panel talk">
           <header>
             <h1>
-              {t.title} · <bdi>{seatName(table, replay.seat)}</bdi>
+              {say("trainer.replay.title")} · <bdi>{seatName(table, replay.seat)}</bdi>
             </h1>
-            <small class="step">{t.where(place.hand, place.moves, positions.length - 1)}</small>
+            <small class="step">
+              {say("trainer.replay.where", {
+                hand: place.hand,
+                moves: place.moves,
+                all: positions.length - 1,
+              })}
+            </small>
           </header>
           <Problem error={error} />
           <div class="last-move" aria-live="polite">
             <p>{line && <LineText {...{ line, table }} />}</p>
             <HandOutcome table={table} view={isVisiting ? { ...view, seat: undefined } : view} />
-            {w.matchEnds[end] && (
-              <p class="line-result">
-                {stoppedBy !== undefined && <bdi>{seatName(table, stoppedBy)}: </bdi>}
-                {w.matchEnds[end]}
-              </p>
-            )}
+            {ending && <p class="line-result">{ending}</p>}
           </div>
           <Judgement {...judged} />
           {stock.length > 0 && (
             <p class="stock-order">
-              <small>{t.stock}</small>
+              <small>{say("trainer.replay.stock")}</small>
               {stock.map((card) => (
                 <Chips key={codeOf(card)} cards={[card]} />
               ))}
@@ -116,24 +120,24 @@ export function Replay({ id, replay, review, place, wanted, error, onGo }: Props
         </section>
         <section class="panel">
           <Choice
-            label={t.cards}
+            label={say("trainer.replay.cards")}
             options={[
-              [false, t.fromSeat],
-              [true, t.allOpen],
+              [false, say("trainer.replay.fromSeat")],
+              [true, say("trainer.replay.allOpen")],
             ]}
             value={Boolean(wanted.isOpen)}
             onChange={(isOpen) => onGo({ ...wanted, isOpen })}
           />
           <div class="filters">
             <Select
-              label={t.seat}
+              label={say("trainer.replay.seat")}
               options={players.map((_, seat) => [seat, seatName(table, seat)])}
               value={wanted.seat ?? replay.seat}
               onChange={(seat) => onGo({ ...wanted, seat })}
             />
             <Select
-              label={t.hand}
-              options={hands.map(({ number }) => [number, w.handNumber(number)])}
+              label={say("trainer.replay.hand")}
+              options={hands.map(({ number }) => [number, say("table.handNumber", { number })])}
               value={wanted.hand}
               onChange={(hand) => onGo({ ...wanted, hand, moves: 0 })}
             />
@@ -142,12 +146,12 @@ export function Replay({ id, replay, review, place, wanted, error, onGo }: Props
             <PlayFromHere tableId={id} place={place} disabled={Boolean(view.handResult)} />
             <CopyLink key={linkTo(id, place)} to={linkTo(id, place)} />
             <a class="button" href={link("review", id)}>
-              {w.review}
+              {say("advice.review")}
             </a>
           </div>
         </section>
         <section class="panel move-list">
-          <h2>{w.moves}</h2>
+          <h2>{say("table.moves")}</h2>
           {lines.map(
             (each, moves) =>
               each && (

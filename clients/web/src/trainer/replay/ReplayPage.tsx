@@ -1,10 +1,10 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAnswer } from "../../parts/hooks";
-import { Awaiting, DeadEnd } from "../../parts/Problem";
+import { Awaiting, ErrorPage } from "../../parts/Problem";
 import { link, route } from "../../route";
+import { say } from "../../words";
 import { replays, reviewOf } from "../services";
 import { useCall } from "../use-call";
-import { trainerWords } from "../words";
 import { linkTo, type Place, placeIn } from "./place";
 import { Replay } from "./Replay";
 
@@ -49,8 +49,8 @@ export function ReplayPage({ id, at }: { id: string; at: string }) {
   }
   if (!error) return <Awaiting />;
   return (
-    <DeadEnd error={error}>
-      {at && <a href={link("replay", id)}>{trainerWords.value.replay.first}</a>}
-    </DeadEnd>
+    <ErrorPage error={error}>
+      {at && <a href={link("replay", id)}>{say("trainer.replay.first")}</a>}
+    </ErrorPage>
   );
 }

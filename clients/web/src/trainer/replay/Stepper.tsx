@@ -1,6 +1,6 @@
 import type { ReplayHand } from "../../gen/bura/v1/replay_pb";
 import { useKeys } from "../../table/keys";
-import { trainerWords } from "../words";
+import { say } from "../../words";
 import type { Place } from "./place";
 
 interface Props {
@@ -10,7 +10,6 @@ interface Props {
 }
 
 export function Stepper({ hands, place, onGo }: Props) {
-  const t = trainerWords.value.replay;
   const { hand, moves } = place;
   const lastOf = (number: number) => hands[number - 1]?.moveCount ?? 0;
   const to = (number: number, made: number) =>
@@ -18,20 +17,30 @@ export function Stepper({ hands, place, onGo }: Props) {
       ? () => onGo({ ...place, hand: number, moves: made })
       : undefined;
   const steps = [
-    ["Home", t.handBack, "M5 4v12M15 4l-7 6 7 6", to(moves ? hand : hand - 1, 0)],
+    [
+      "Home",
+      say("trainer.replay.handBack"),
+      "M5 4v12M15 4l-7 6 7 6",
+      to(moves ? hand : hand - 1, 0),
+    ],
     [
       "ArrowLeft",
-      t.back,
+      say("trainer.replay.back"),
       "M13 4l-7 6 7 6",
       moves ? to(hand, moves - 1) : to(hand - 1, lastOf(hand - 1)),
     ],
     [
       "ArrowRight",
-      t.forward,
+      say("trainer.replay.forward"),
       "M7 4l7 6-7 6",
       moves < lastOf(hand) ? to(hand, moves + 1) : to(hand + 1, 0),
     ],
-    ["End", t.handForward, "M15 4v12M5 4l7 6-7 6", to(hand + 1, 0) ?? to(hand, lastOf(hand))],
+    [
+      "End",
+      say("trainer.replay.handForward"),
+      "M15 4v12M5 4l7 6-7 6",
+      to(hand + 1, 0) ?? to(hand, lastOf(hand)),
+    ],
   ] as const;
   useKeys(Object.fromEntries(steps.map(([key, , , go]) => [key, go])));
   return (

@@ -1,8 +1,8 @@
 import { percent, reasonText } from "../../coach/figures";
-import type { Decision } from "../../gen/bura/v1/coach_pb";
+import { type Decision, Label } from "../../gen/bura/v1/coach_pb";
 import type { View } from "../../gen/bura/v1/game_pb";
 import { MoveText } from "../../table/MoveText";
-import { words } from "../../words";
+import { sayEnum, sayRich } from "../../words";
 
 type Props = Pick<Decision, "label" | "givenAway" | "best" | "reason" | "playedReason"> & {
   view: View;
@@ -10,17 +10,17 @@ type Props = Pick<Decision, "label" | "givenAway" | "best" | "reason" | "playedR
 
 /** In brief, what a move gave away and what was better. */
 export function Fault({ label, givenAway, best, reason, playedReason, view }: Props) {
-  const w = words.value;
   return (
     <div class="fault">
       <p>
         <b class={`label-${label}`}>
-          {w.labels[label]} −{percent(givenAway)}
+          {sayEnum("advice.labels", Label, label)} −{percent(givenAway)}
         </b>{" "}
         <small>{reasonText(playedReason, view)}</small>
       </p>
       <p>
-        {w.bestMove}: <MoveText move={best} view={view} /> <small>{reasonText(reason, view)}</small>
+        {sayRich("advice.bestMoveIs", { move: <MoveText move={best} view={view} /> })}{" "}
+        <small>{reasonText(reason, view)}</small>
       </p>
     </div>
   );

@@ -1,5 +1,5 @@
 import { type Decision, Label } from "../../gen/bura/v1/coach_pb";
-import { words } from "../../words";
+import { say, sayEnum } from "../../words";
 
 interface Props {
   decisions: Decision[];
@@ -11,7 +11,6 @@ interface Props {
 
 /** One seat's chances through the match, as that seat could judge them. */
 export function Graph({ decisions, current, onPick, isTimeline }: Props) {
-  const w = words.value;
   const x = (index: number) => (decisions.length > 1 ? (100 * index) / (decisions.length - 1) : 50);
   const y = (chance: number) => 100 - 100 * chance;
   const startsHand = (index: number) => decisions[index]?.hand !== decisions[index - 1]?.hand;
@@ -35,7 +34,7 @@ export function Graph({ decisions, current, onPick, isTimeline }: Props) {
           viewBox="0 0 100 100"
           preserveAspectRatio="none"
           role="img"
-          aria-label={w.graphLabel}
+          aria-label={say("advice.graphLabel")}
           onPointerUp={isTimeline ? pickAt : undefined}
         >
           <path class="grid" d={`M0 0H100M0 50H100M0 100H100${dividers.join("")}`} />
@@ -57,7 +56,7 @@ export function Graph({ decisions, current, onPick, isTimeline }: Props) {
                 type="button"
                 class={`mark label-${decision.label}`}
                 style={{ left: `${x(index)}%`, top: `${y(decision.winChance)}%` }}
-                aria-label={`${w.labels[decision.label]}, ${w.handNumber(decision.hand)}`}
+                aria-label={`${sayEnum("advice.labels", Label, decision.label)}, ${say("table.handNumber", { number: decision.hand })}`}
                 aria-pressed={decision === current}
                 onClick={() => onPick(decision)}
               />
@@ -65,8 +64,8 @@ export function Graph({ decisions, current, onPick, isTimeline }: Props) {
         )}
       </div>
       <figcaption>
-        <span class="match-line">{w.matchChance}</span>
-        <span class="hand-line">{w.handChance}</span>
+        <span class="match-line">{say("advice.matchChance")}</span>
+        <span class="hand-line">{say("advice.handChance")}</span>
       </figcaption>
     </figure>
   );

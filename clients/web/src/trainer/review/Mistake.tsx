@@ -1,19 +1,19 @@
 import { CardFace } from "../../cards/Card";
 import { arranged, codeOf, type Face, holds } from "../../cards/cards";
 import { percent, reasonText } from "../../coach/figures";
-import type { Decision } from "../../gen/bura/v1/coach_pb";
+import { type Decision, Label } from "../../gen/bura/v1/coach_pb";
 import { MoveText } from "../../table/MoveText";
+import { shoutedCall } from "../../table/move-words";
 import { Stock } from "../../table/Stock";
 import { sidesOf } from "../../table/seating";
 import { Trick } from "../../table/Trick";
-import { words } from "../../words";
+import { say, sayEnum } from "../../words";
 
 /** The table as its player saw it, with what was played and what was better. */
 export function Mistake({ decision }: { decision: Decision }) {
-  const w = words.value;
   const { view, move, best, label } = decision;
   if (!view) return null;
-  const call = view.callUnanswered && w.calls[view.calls.at(-1)?.stake ?? 0];
+  const call = view.callUnanswered && shoutedCall(view.calls.at(-1)?.stake ?? 0);
   const pair = (value: (side: number) => number | undefined) =>
     sidesOf(view).map(value).join(" : ");
   const marksOf = (card: Face) =>
@@ -23,7 +23,7 @@ export function Mistake({ decision }: { decision: Decision }) {
       <div class="position">
         <Stock view={view} />
         <Trick view={view} trick={view.trick} moment="play" seats={view.handSizes.length} />
-        {call && <p class="bubble shout">{call}!</p>}
+        {call && <p class="bubble shout">{call}</p>}
         <div class="fan">
           {arranged(view.cards, view.trumpCard?.suit).map((card) => (
             <span key={codeOf(card)} class={marksOf(card)}>
@@ -34,23 +34,24 @@ export function Mistake({ decision }: { decision: Decision }) {
       </div>
       <div aria-live="polite">
         <h3 class={`label-${label}`}>
-          {w.labels[label]} −{percent(decision.givenAway)}
+          {sayEnum("advice.labels", Label, label)} −{percent(decision.givenAway)}
         </h3>
         <p class="quiet">
-          {w.handNumber(decision.hand)} · {w.score} {pair((side) => view.score[side])} · {w.stake} ×
-          {view.stake}
-          {view.crawfordHand && ` · ${w.house.crawfordHand}`}
+          {say("table.handNumber", { number: decision.hand })} · {say("table.score")}{" "}
+          {pair((side) => view.score[side])} · {say("table.stake")} ×{view.stake}
+          {view.crawfordHand && ` · ${say("house.crawfordHand")}`}
         </p>
         <p class="figure">
-          <span>{w.pointsSeen}</span> <b>{pair((side) => view.piles[side]?.seenPoints)}</b>
+          <span>{say("advice.pointsSeen")}</span>{" "}
+          <b>{pair((side) => view.piles[side]?.seenPoints)}</b>
         </p>
         <p class="figure">
-          <span>{w.played}</span> <MoveText move={move} view={view} />
+          <span>{say("advice.played")}</span> <MoveText move={move} view={view} />
         </p>
         <small>{reasonText(decision.playedReason, view)}</small>
         <div class="better">
           <p class="figure">
-            <span>{w.bestMove}</span> <MoveText move={best} view={view} />
+            <span>{say("advice.bestMove")}</span> <MoveText move={best} view={view} />
           </p>
           <small>{reasonText(decision.reason, view)}</small>
         </div>

@@ -7,15 +7,14 @@ import { Label, type ReviewMatchResponse } from "../../gen/bura/v1/coach_pb";
 import { Choice } from "../../parts/controls";
 import { useAnswer } from "../../parts/hooks";
 import { seatName } from "../../parts/names";
-import { Awaiting, DeadEnd } from "../../parts/Problem";
+import { Awaiting, ErrorPage } from "../../parts/Problem";
 import { link } from "../../route";
 import { useKeys } from "../../table/keys";
 import { termsText } from "../../terms/terms-text";
-import { words } from "../../words";
+import { say } from "../../words";
 import { PlayFromHere } from "../replay/PlayFromHere";
 import { linkTo, placeBefore } from "../replay/place";
 import { reviewOf } from "../services";
-import { trainerWords } from "../words";
 import { Graph } from "./Graph";
 import { Mistake } from "./Mistake";
 
@@ -25,26 +24,25 @@ interface RecordedPlayer {
 }
 
 export function ReviewPage({ id }: { id: string }) {
-  const w = words.value;
   const record = useAnswer(
     (signal) => ask((options) => tables.getRecord({ tableId: id }, options), { signal }),
     id,
   );
   const recordJson = record.answer?.recordJson;
   const review = useAnswer((signal) => reviewOf(id, signal), id);
-  if (record.error) return <DeadEnd error={record.error} />;
+  if (record.error) return <ErrorPage error={record.error} />;
   return (
     <section class="sheet review">
       <div class="row spread">
-        <h1>{w.reviewTitle}</h1>
+        <h1>{say("advice.reviewTitle")}</h1>
         <a class="button" href={link("replay", id)}>
-          {trainerWords.value.replay.open}
+          {say("trainer.replay.open")}
         </a>
       </div>
       {review.answer && recordJson ? (
         <Review id={id} review={review.answer} players={JSON.parse(recordJson).players} />
       ) : (
-        <Awaiting error={review.error} text={w.reviewing} />
+        <Awaiting error={review.error} text={say("advice.reviewing")} />
       )}
       {recordJson && (
         <button
@@ -52,7 +50,7 @@ export function ReviewPage({ id }: { id: string }) {
           class="download"
           onClick={() => download(`bura-${id}.json`, recordJson)}
         >
-          {w.downloadRecord}
+          {say("advice.downloadRecord")}
         </button>
       )}
     </section>
@@ -72,7 +70,6 @@ interface Props {
 }
 
 function Review({ id, review, players }: Props) {
-  const w = words.value;
   const ownSeat = players.findIndex((player) => player.account_id === me.value?.id);
   const [{ seat, step }, setPlace] = useState({ seat: Math.max(0, ownSeat), step: 0 });
   const seated = {
@@ -86,46 +83,50 @@ function Review({ id, review, players }: Props) {
 
   const [played, side] = [review.seats[seat], review.sides[seat % 2]];
   const tallies = [
-    [w.tallies.inaccuracies(played?.inaccuracies), played?.inaccuracies, "label-1"],
-    [w.tallies.mistakes(played?.mistakes), played?.mistakes, "label-2"],
-    [w.tallies.blunders(played?.blunders), played?.blunders, "label-3"],
-    [w.tallies.skill, signed(side?.skill ?? 0, 1), ""],
-    [w.tallies.luck, signed(side?.luck ?? 0, 1), ""],
+    [
+      say("advice.tallies.inaccuracies", { count: played?.inaccuracies ?? 0 }),
+      played?.inaccuracies,
+      "label-1",
+    ],
+    [say("advice.tallies.mistakes", { count: played?.mistakes ?? 0 }), played?.mistakes, "label-2"],
+    [say("advice.tallies.blunders", { count: played?.blunders ?? 0 }), played?.blunders, "label-3"],
+    [say("advice.tallies.skill"), signed(side?.skill ?? 0, 1), ""],
+    [say("advice.tallies.luck"), signed(side?.luck ?? 0, 1), ""],
   ] as const;
   return (
     <>
       <p class="quiet">{termsText(review.rules)}</p>
       <Choice
-        label={w.player}
+        label={say("pages.player")}
         options={players.map((_, index) => [index, seatName(seated, index)])}
         value={seat}
         onChange={(next) => setPlace({ seat: next, step: 0 })}
       />
-      {!review.complete && <p class="problem">{w.reviewCutShort}</p>}
+      {!review.complete && <p class="problem">{say("advice.reviewCutShort")}</p>}
       <Graph {...{ decisions, current }} onPick={(picked) => stepTo(mistakes.indexOf(picked))} />
       {current ? (
         <>
           <div class="row spread">
             <button type="button" disabled={step === 0} onClick={() => stepTo(step - 1)}>
-              ← {w.previous}
+              ← {say("pages.previous")}
             </button>
             <h2 class="step">
               {step + 1} / {mistakes.length}
             </h2>
             <button type="button" disabled={!mistakes[step + 1]} onClick={() => stepTo(step + 1)}>
-              {w.next} →
+              {say("pages.next")} →
             </button>
           </div>
           <Mistake decision={current} />
           <div class="row">
             <a class="button" href={linkTo(id, placeBefore(current))}>
-              {trainerWords.value.replay.seeInReplay}
+              {say("trainer.replay.seeInReplay")}
             </a>
             <PlayFromHere tableId={id} place={placeBefore(current)} />
           </div>
         </>
       ) : (
-        <p>{w.noMistakes}</p>
+        <p>{say("advice.noMistakes")}</p>
       )}
       <div class="tallies">
         {tallies.map(([name, value, tone]) => (
@@ -134,7 +135,7 @@ function Review({ id, review, players }: Props) {
           </p>
         ))}
       </div>
-      <p class="quiet">{w.skillAndLuck}</p>
+      <p class="quiet">{say("advice.skillAndLuck")}</p>
     </>
   );
 }

@@ -7,13 +7,12 @@ import { useKeys } from "../../table/keys";
 import { MoveText } from "../../table/MoveText";
 import { isSameMove } from "../../table/picking";
 import { takeBack } from "../../table/TakeBack";
-import { words } from "../../words";
+import { say, sayRich } from "../../words";
 import { Fault } from "../review/Fault";
 import type { TutorProps } from "./Tutor";
 
 /** Asks the coach only once a move is made, and speaks only if it was a mistake or worse. */
 export function AfterMistake({ live, table }: TutorProps) {
-  const w = words.value;
   const action = useAction();
   const [dismissed, setDismissed] = useState(live.made.peek());
   const made = live.made.value === dismissed ? undefined : live.made.value;
@@ -29,23 +28,21 @@ export function AfterMistake({ live, table }: TutorProps) {
   const box = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     box.current?.scrollIntoView({ block: "nearest" });
-    return isHolding ? live.projector.hold() : undefined;
+    return isHolding ? live.framePlayer.hold() : undefined;
   }, [isSpeaking]);
   useKeys(isSpeaking ? { Enter: playOn, Escape: playOn } : {});
 
   // Its silence would otherwise pass for approval.
-  if (isAway) return <p class="tutor quiet">{w.coachAway}</p>;
+  if (isAway) return <p class="tutor quiet">{say("advice.coachAway")}</p>;
   if (!made || !isSpeaking) return null;
   return (
     <section
       ref={box}
       class={`tutor ${isHolding ? "holding" : ""}`}
       role="alert"
-      aria-label={w.coach}
+      aria-label={say("advice.coach")}
     >
-      <p>
-        {w.played}: <MoveText {...made} />
-      </p>
+      <p>{sayRich("advice.playedMove", { move: <MoveText {...made} /> })}</p>
       <Fault
         {...played}
         best={best?.move}
@@ -62,15 +59,15 @@ export function AfterMistake({ live, table }: TutorProps) {
             disabled={action.isBusy}
             onClick={() => action.run(() => takeBack(live, made.view.position))}
           >
-            {w.takeBack}
+            {say("advice.takeBack")}
           </button>
         )}
         <button type="button" onClick={playOn}>
-          {w.playOn}
+          {say("table.playOn")}
         </button>
       </div>
       {isAlone && !table.practice && !live.latest.value?.view.matchResult && (
-        <small>{w.takeBackWarning}</small>
+        <small>{say("advice.takeBackWarning")}</small>
       )}
     </section>
   );

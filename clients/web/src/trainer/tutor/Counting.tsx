@@ -5,8 +5,7 @@ import type { View } from "../../gen/bura/v1/game_pb";
 import { Form } from "../../parts/controls";
 import { Side } from "../../table/Side";
 import { sidesOf } from "../../table/seating";
-import { words } from "../../words";
-import { trainerWords } from "../words";
+import { say } from "../../words";
 import type { TutorProps } from "./Tutor";
 
 interface Asked {
@@ -24,7 +23,6 @@ function scoringCards(view: View, side: number) {
 
 /** On the player's turn, asks for the points of each pile that has grown since it last asked. */
 export function Counting({ live, table, view }: TutorProps) {
-  const [w, t] = [words.value, trainerWords.value.counting];
   const [asked, setAsked] = useState<Asked>();
   const [tally, setTally] = useState({ right: 0, all: 0 });
   const before = asked?.view.handNumber === view.handNumber ? asked.view : undefined;
@@ -43,18 +41,22 @@ export function Counting({ live, table, view }: TutorProps) {
   if (!live.legalMoves.value.length) return null;
   if (asked?.view === view && asked.guesses.size) {
     return (
-      <section class="tutor" role="alert" aria-label={w.coach}>
+      <section class="tutor" role="alert" aria-label={say("advice.coach")}>
         {[...asked.guesses].map(([side, guess]) => (
           <p key={side} class={guess === pointsOf(side) ? "right" : "wrong"}>
             <Side {...{ table, view, side }} />:{" "}
-            <b>{guess === pointsOf(side) ? t.right(guess) : t.wrong(pointsOf(side), guess)}</b>{" "}
+            <b>
+              {guess === pointsOf(side)
+                ? say("trainer.counting.right", { points: guess })
+                : say("trainer.counting.wrong", { points: pointsOf(side), guess })}
+            </b>{" "}
             {guess !== pointsOf(side) && <Chips cards={scoringCards(view, side)} />}
           </p>
         ))}
         <div class="row spread">
-          <small>{t.tally(tally.right, tally.all)}</small>
+          <small>{say("trainer.counting.tally", { right: tally.right, all: tally.all })}</small>
           <button type="button" onClick={close}>
-            {w.playOn}
+            {say("table.playOn")}
           </button>
         </div>
       </section>
@@ -63,7 +65,11 @@ export function Counting({ live, table, view }: TutorProps) {
   if (!grown.length) return null;
   return (
     <Form class="tutor" onSend={check}>
-      <p role="status">{grown.some((side) => view.piles[side]?.unseenCount) ? t.askSeen : t.ask}</p>
+      <p role="status">
+        {grown.some((side) => view.piles[side]?.unseenCount)
+          ? say("trainer.counting.askSeen")
+          : say("trainer.counting.ask")}
+      </p>
       <div class="counts">
         {grown.map((side) => (
           <label key={side} class="field">
@@ -83,10 +89,10 @@ export function Counting({ live, table, view }: TutorProps) {
       </div>
       <div class="row filling">
         <button type="submit" class="primary">
-          {t.check}
+          {say("trainer.counting.check")}
         </button>
         <button type="button" onClick={close}>
-          {t.skip}
+          {say("trainer.counting.skip")}
         </button>
       </div>
     </Form>

@@ -1,0 +1,15 @@
+/** Dates and numbers go by the catalogue, since Chromium's `Intl` has no Georgian ones. */
+
+import { say } from "./index";
+
+export function dayText(date: Date): string {
+  return say("game.day", {
+    day: date.getDate(),
+    month: date.getMonth() + 1,
+    year: date.getFullYear(),
+  });
+}
+
+export function numberText(whole: number): string {
+  return String(whole).replace(/\B(?=(\d{3})+$)/g, () => say("game.thousandsSeparator"));
+}
