@@ -11,5 +11,7 @@ export function dayText(date: Date): string {
 }
 
 export function numberText(whole: number): string {
-  return String(whole).replace(/\B(?=(\d{3})+$)/g, () => say("game.thousandsSeparator"));
+  if (whole < 1000) return String(whole);
+  const thousands = numberText(Math.floor(whole / 1000));
+  return say("game.digitGroups", { thousands, rest: String(whole).slice(-3) });
 }
