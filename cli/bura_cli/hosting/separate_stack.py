@@ -7,7 +7,7 @@ import secrets
 import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,6 @@ from bura_loadtest.plan import Target
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.errors import CannotStart
 
-_THIS_PROGRAM = (sys.executable, "-m", "bura_cli")
 _TOKEN_SECONDS = 30 * 86_400
 _UNLIMITED = 10**9
 _NOT_INHERITED = (
@@ -39,13 +38,12 @@ class ServiceProcess:
         self.port = free_port()
         self.metrics_port = free_port()
         self.log = folder / f"{name}-{self.port}.log"
-        self.program: Sequence[str] = _THIS_PROGRAM
         self.environment: dict[str, str] = {}
         self.process: subprocess.Popen[bytes] | None = None
 
     async def start(self) -> None:
         ports = ["--port", str(self.port), "--metrics-port", str(self.metrics_port)]
-        command = [*self.program, "serve", self.name, *ports]
+        command = [sys.executable, "-m", "bura_cli", "serve", self.name, *ports]
         self.process = start_child(command, self.log, self.environment)
         while b"ready on" not in self.log.read_bytes():
             if self.process.poll() is not None:
@@ -91,12 +89,11 @@ async def separate_stack(
     *,
     gateway: bool = False,
     ordinary_guests: bool = False,
-    program: Sequence[str] = _THIS_PROGRAM,
 ) -> AsyncIterator[SeparateStack]:
     """Its services take other BURA_* settings from the environment.
 
     It has an archive if `settings` gives a `database_url`. With `ordinary_guests` the tester's
-    results are counted, as players' are. `program` is the command that stands for `bura`.
+    results are counted, as players' are.
     """
     async with AsyncExitStack() as exits:
         folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="bura-loadtest-")))
@@ -131,7 +128,7 @@ async def separate_stack(
         } | {f"BURA_{name.upper()}": str(value) for name, value in own.items()}
         services = [matchmaker, *table_replicas, *coach_replicas, *archives, *gateways]
         for service in services:
-            service.program, service.environment = program, environment
+            service.environment = environment
             exits.callback(service.stop)
         await asyncio.gather(*(service.start() for service in services))
         yield SeparateStack(

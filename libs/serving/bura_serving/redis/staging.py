@@ -61,7 +61,7 @@ def _steps(parts: Iterable[KeyPart]) -> Iterator[list[KeyPart]]:
     elements = 0
     for part in parts:
         if part.name.startswith((MARK_PREFIX, STAGING_PREFIX)):
-            continue  # An earlier release saves these too.
+            continue  # They are not data, but a backup by 0.1.0's command may hold them.
         for offset in range(0, len(part.contents), _ELEMENTS_PER_STEP):
             contents = part.contents[offset : offset + _ELEMENTS_PER_STEP]
             step.append(part._replace(contents=contents, start=part.start + offset))

@@ -7,7 +7,7 @@ import re
 import secrets
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from bura.v1 import account_pb2 as api
 from bura_serving.auth.revocations import banned
@@ -16,7 +16,7 @@ from bura_serving.refusals import Reason, Refused
 ACCOUNT_ID = re.compile("[0-9a-f]{20}")
 MAX_SIGN_INS, MAX_KEYS = 32, 16
 NO_PASSWORD = f"$argon2id$v=19$m=8,t=1,p=1${'A' * 22}${'A' * 43}"
-"""A hash that nothing matches. With none, version 0.1.0 would let the account expire as a guest."""
+"""A hash that nothing matches. An account that is stored with no hash is a guest."""
 
 
 class RefreshToken(NamedTuple):
@@ -63,9 +63,6 @@ class ExternalId(BaseModel):
 
 
 class Account(BaseModel):
-    # A field that a later release adds must survive this one's edits.
-    model_config = ConfigDict(extra="allow")
-
     id: str
     name: str
     kind: int
