@@ -16,9 +16,10 @@ from redis.asyncio import Redis as PlainRedis
 from benchmarks.rig import guests
 from bura_cli.hosting.private_redis import private_redis
 from bura_cli.hosting.separate_stack import separate_stack
-from bura_matchmaker.pairing.booking import Entrant
-from bura_matchmaker.pairing.store import PairingStore, Search
-from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms
+from bura_matchmaker.bookings.booking import Entrant
+from bura_matchmaker.bookings.store import BookingStore
+from bura_matchmaker.bookings.terms import STANDARD_CLOCK, Terms
+from bura_matchmaker.queue.store import Search, TicketStore
 from bura_rules.levels import Level
 from bura_rules.variants import THREE_CARD, Rules
 from bura_serving.redis.client import Redis
@@ -55,17 +56,17 @@ async def second_ticket() -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def _store_at(url: str) -> AsyncIterator[PairingStore]:
+async def _store_at(url: str) -> AsyncIterator[TicketStore]:
     """With connections of its own, as each matchmaker has."""
     redis = await Redis.connect(RedisSettings.model_validate({"redis_url": url}))
     try:
-        yield PairingStore(redis, 1)
+        yield TicketStore(redis, BookingStore(redis, 1))
     finally:
         await redis.close()
 
 
 @asynccontextmanager
-async def _unpaired(url: str, searches: list[Search]) -> AsyncIterator[PairingStore]:
+async def _unpaired(url: str, searches: list[Search]) -> AsyncIterator[TicketStore]:
     """Tickets in one pool, none paired: the tables are marked as having no spare capacity.
 
     That is how a crowd comes to wait at all, since otherwise each ticket pairs as it arrives.

@@ -1,9 +1,7 @@
-"""Does what version 0.1.0 did not: indexes guests, skeletons and boards, and moves histories."""
+"""Builds what stored data may lack: indexes of guests and skeletons, boards, archived histories."""
 
 import asyncio
-import time
 from contextlib import suppress
-from itertools import chain, repeat
 
 from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.standings.standings import Standings
@@ -19,23 +17,19 @@ class Backfill:
         self._accounts = accounts
         self._standings = standings
         self._indexing = asyncio.Lock()
-        self._due_at = 0.0
+        self._restores = 0
+        self._caught_up_with: int | None = None
 
-    def start_again(self) -> None:
-        self._due_at = 0
+    def note_restore(self) -> None:
+        self._restores += 1
 
     async def keep_catching_up(self) -> None:
-        """Soon again at first, since older replicas go on writing until a rollout has ended."""
-        pauses = chain([300, 3600], repeat(86_400))
+        """Once at the start, and again after each restore."""
         while True:
             with suppress(Refused):
-                if time.monotonic() >= self._due_at:
-                    async with self._indexing:
-                        await self._index_accounts()
-                    await self._standings.fill_boards()
-                    if self._standings.mover:
-                        await self._standings.mover.schedule_all()
-                    self._due_at = time.monotonic() + next(pauses)
+                if self._caught_up_with != (restores := self._restores):
+                    await self._catch_up()
+                    self._caught_up_with = restores
             await asyncio.sleep(_POLL_SECONDS)
 
     async def ensure_guests_indexed(self) -> None:
@@ -43,6 +37,13 @@ class Backfill:
             async with self._indexing:
                 if not await self._accounts.guests.is_complete():
                     await self._index_accounts()
+
+    async def _catch_up(self) -> None:
+        async with self._indexing:
+            await self._index_accounts()
+        await self._standings.fill_boards()
+        if self._standings.mover:
+            await self._standings.mover.schedule_all()
 
     async def _index_accounts(self) -> None:
         has_accounts = False

@@ -1,40 +1,39 @@
 """ResultsService, AccessService and AuditingService, of bura.internal.v1."""
 
 from bura.internal.v1 import access_pb2, auditing_pb2, results_pb2
-from bura.v1 import standings_pb2
 from bura_matchmaker.accounts.revocations import RevocationList
-from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.lasting import LastingData
+from bura_matchmaker.lobby.live_play import LivePlay
 from bura_matchmaker.standings.standings import Standings
-from bura_matchmaker.tournaments.store import TournamentStore
+from bura_serving.auth.tokens import Role
 from bura_serving.calls.audit import AuditLog
-from bura_serving.calls.rpc import Call
+from bura_serving.calls.rpc import Api, Call
 
 
 class InternalServicer:
     def __init__(
         self,
         standings: Standings,
-        pairing: PairingStore,
+        live_play: LivePlay,
         revocations: RevocationList,
         audit: AuditLog,
-        tournaments: TournamentStore,
     ) -> None:
-        self._tournaments = tournaments
         self._audit = audit
         self._standings = standings
-        self._pairing = pairing
+        self._live_play = live_play
         self._revocations = revocations
 
     async def RecordResult(
         self, request: results_pb2.RecordResultRequest, call: Call
     ) -> results_pb2.RecordResultResponse:
-        await self._record(request.match)
+        await self._standings.record(request.match)
+        await self._live_play.free_seats(request.match)
         return results_pb2.RecordResultResponse()
 
     async def NoteTurnAlerts(
         self, request: results_pb2.NoteTurnAlertsRequest, call: Call
     ) -> results_pb2.NoteTurnAlertsResponse:
-        await self._pairing.summon(request.tables)
+        await self._live_play.note_turn_alerts(request.tables)
         return results_pb2.NoteTurnAlertsResponse()
 
     async def ListRevocations(
@@ -45,8 +44,7 @@ class InternalServicer:
     async def CheckRatedSeat(
         self, request: access_pb2.CheckRatedSeatRequest, call: Call
     ) -> access_pb2.CheckRatedSeatResponse:
-        bookings = await self._pairing.bookings_of(request.account_id)
-        is_seated = any(each.terms.forbids_help for each in bookings)
+        is_seated = await self._live_play.is_help_forbidden(request.account_id)
         return access_pb2.CheckRatedSeatResponse(seated=is_seated)
 
     async def RecordActions(
@@ -55,12 +53,12 @@ class InternalServicer:
         await self._audit.add(request.entries)
         return auditing_pb2.RecordActionsResponse()
 
-    async def _record(self, match: standings_pb2.FinishedMatch) -> None:
-        await self._standings.record(match)
-        is_unknown = not match.table.players  # Its whole log was damaged.
-        if is_unknown and (booking := await self._pairing.booking_of(match.table.id)):
-            match.table.CopyFrom(booking.as_table())
-        if match.table.HasField("tournament"):
-            await self._tournaments.count(match)
-        else:
-            await self._pairing.release(match.table.id, match.result)
+
+def internal_apis(data: LastingData, live_play: LivePlay) -> list[Api]:
+    servicer = InternalServicer(data.standings, live_play, data.revocations, data.audit)
+    services = (
+        results_pb2.DESCRIPTOR.services_by_name["ResultsService"],
+        access_pb2.DESCRIPTOR.services_by_name["AccessService"],
+        auditing_pb2.DESCRIPTOR.services_by_name["AuditingService"],
+    )
+    return [Api(each, servicer, Role.SERVICE) for each in services]

@@ -43,7 +43,7 @@ async def presence_where(table, condition):
 
 
 @pytest.mark.parametrize("needs_presence", [True, False])
-async def test_only_when_asked_an_invitation_waits_for_its_host(
+async def test_an_invitation_waits_for_its_host_unless_told_not_to(
     site, guests, watch, needs_presence
 ):
     host, friend = await guests(site, 2)
@@ -61,7 +61,7 @@ async def test_only_when_asked_an_invitation_waits_for_its_host(
 async def test_the_host_cannot_start_on_an_absent_friend_but_may_free_the_seat(site, guests, watch):
     host, friend = await guests(site, 2)
     account = await watch(host.watch_account())
-    invitation = await host.invite("two-vs-two", needs_presence=True)
+    invitation = await host.invite("two-vs-two")
     joined = await friend.join_invitation(invitation.code)
     await account.invitation(invitation.code, lambda each: each.seats[1].absent)
     with refused("PLAYER_ABSENT") as caught:
@@ -97,9 +97,7 @@ async def test_an_abort_names_who_called_it_off_also_once_it_is_packed(site, gue
 
 async def test_a_player_who_has_gone_is_claimed_against(site, guests):
     clients = await guests(site, 2)
-    gone, client, waiting, _ = leader_first(
-        await friends_at_table(clients, allow_claims=True), clients
-    )
+    gone, client, waiting, _ = leader_first(await friends_at_table(clients), clients)
     for table in (gone, waiting):
         with refused("CANNOT_CLAIM", "FAILED_PRECONDITION"):
             await table.claim_win()
@@ -118,9 +116,7 @@ async def test_a_player_who_has_gone_is_claimed_against(site, guests):
 
 async def test_a_client_that_polls_has_not_gone(site, guests, stub):
     clients = await guests(site, 2)
-    gone, client, waiting, other = leader_first(
-        await friends_at_table(clients, allow_claims=True), clients
-    )
+    gone, client, waiting, other = leader_first(await friends_at_table(clients), clients)
     await gone.close()
     tables, request = (
         stub(TableServiceStub, site.tables[0]),
@@ -138,9 +134,9 @@ async def test_a_client_that_polls_has_not_gone(site, guests, stub):
     assert caught.value.retry_after > 0
 
 
-async def test_a_table_allows_no_claims_unless_asked(site, guests):
+async def test_a_host_can_turn_claims_off(site, guests):
     clients = await guests(site, 2)
-    gone, _, waiting, _ = leader_first(await friends_at_table(clients), clients)
+    gone, _, waiting, _ = leader_first(await friends_at_table(clients, allow_claims=False), clients)
     await gone.close()
     with refused("CANNOT_CLAIM") as caught:
         await waiting.claim_win()
@@ -158,6 +154,7 @@ async def test_misses_are_shown_up_to_the_one_that_forfeits(site, guests):
 
 
 @pytest.mark.parametrize("how", ["deleted", "banned"])
+@pytest.mark.redis_layout
 async def test_a_removed_account_gives_up_all_and_loses_from_its_rating(
     site, guests, operator, watch, search, clock, how
 ):
@@ -202,7 +199,7 @@ async def test_a_rematch_is_declined_withdrawn_and_offered_again(site, guests, w
     players = await guests(site, 2)
     own, theirs = [await watch(each.watch_account()) for each in players]
     last = await resigned_match(players)
-    offer = await players[0].rematch(last.id, needs_presence=True)
+    offer = await players[0].rematch(last.id)
     seen = await theirs.invitation(offer.code)
     assert (seen.rematch_of, seen.seats[last.seat].joined) == (last.id, True)
 
@@ -211,32 +208,32 @@ async def test_a_rematch_is_declined_withdrawn_and_offered_again(site, guests, w
     with refused("INVITATION_CLOSED"):
         await offer.table()
     assert offer.info.state == api.INVITATION_STATE_OPEN
-    await offer.join(needs_presence=True)
+    await offer.join()
     await offer.withdraw()
     cause = api.CANCELLATION_CAUSE_WITHDRAWN
     await theirs.invitation(offer.code, lambda each: each.cancellation.cause == cause)
-    await answer.join(needs_presence=True)
+    await answer.join()
     assert not answer.info.HasField("seating")
-    await offer.join(needs_presence=True)
+    await offer.join()
     started = await own.invitation(offer.code, lambda each: each.HasField("seating"))
     assert started.options.allow_claims
 
 
-async def test_a_declined_rematch_closes_for_a_released_client_or_a_pest(site, guests):
-    players = await guests(site, 2)
-    for needs_presence, offers in ((False, 1), (True, 3)):
-        last = await resigned_match(players)
-        for _ in range(offers):
-            offer = await players[0].rematch(last.id, needs_presence=needs_presence)
-            await (answer := players[1].invitation(offer.info)).decline()
-        assert answer.info.state == api.INVITATION_STATE_CALLED_OFF
+async def test_a_rematch_closes_at_its_third_refusal(site, guests):
+    players, states = await guests(site, 2), []
+    last = await resigned_match(players)
+    for _ in range(3):
+        offer = await players[0].rematch(last.id)
+        await (answer := players[1].invitation(offer.info)).decline()
+        states.append(answer.info.state)
+    assert states == [*[api.INVITATION_STATE_OPEN] * 2, api.INVITATION_STATE_CALLED_OFF]
 
 
 async def test_an_offer_lapses_when_its_maker_leaves(site, guests, watch):
     players = await guests(site, 2)
     own, theirs = [await watch(each.watch_account()) for each in players]
     last = await resigned_match(players)
-    offer = await players[0].rematch(last.id, needs_presence=True)
+    offer = await players[0].rematch(last.id)
     await own.close()
     seen = await theirs.invitation(offer.code, lambda each: each.HasField("cancellation"))
     assert seen.cancellation.cause == api.CANCELLATION_CAUSE_LEFT
@@ -263,14 +260,12 @@ async def test_a_mute_lasts_into_a_rematch_after_the_chat_has_closed(site, guest
     assert (await update_where(own, lambda update: update.HasField("chat"))).chat.text == "sorry"
 
 
-async def test_a_rated_table_ends_the_searches_and_offers_that_ask_for_it(
-    site, guests, watch, search, clock
-):
+async def test_a_rated_table_ends_searches_and_offers(site, guests, watch, search, clock):
     player, rival, other = await guests(site, 3)
     account = await watch(player.watch_account())
-    waiting, _ = await search(player, clock=clock, end_when_rated=True)
-    ended = [await player.challenge(id_of(other)), await player.invite(needs_presence=True)]
-    as_released = await player.invite()
+    waiting, _ = await search(player, clock=clock)
+    ended = [await player.challenge(id_of(other)), await player.invite()]
+    kept = await player.invite(needs_presence=False)
     await friends_at_table([player, rival], rated=True)
 
     with refused("SEATED_ELSEWHERE", "ABORTED"):
@@ -278,8 +273,8 @@ async def test_a_rated_table_ends_the_searches_and_offers_that_ask_for_it(
     cause = api.CANCELLATION_CAUSE_PLAYING
     for each in ended:
         await account.invitation(each.code, lambda seen: seen.cancellation.cause == cause)
-    assert (await other.join_invitation(as_released.code)).info.HasField("seating")
-    later = await player.invite(needs_presence=True)
+    assert (await other.join_invitation(kept.code)).info.HasField("seating")
+    later = await player.invite()
     assert (await other.join_invitation(later.code)).info.HasField("seating")
 
 

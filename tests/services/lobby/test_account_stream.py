@@ -41,6 +41,7 @@ async def test_it_tells_of_a_table_that_has_opened_until_its_seat_is_taken(site,
     await account.until(summonses_are())
 
 
+@pytest.mark.redis_layout
 async def test_it_tells_a_player_who_is_elsewhere_of_their_turn(site, guests, watch):
     clients = await guests(site, 2)
     first, leader, second, other = leader_first(await seat_together(clients), clients)
@@ -55,6 +56,7 @@ async def test_it_tells_a_player_who_is_elsewhere_of_their_turn(site, guests, wa
     await others.until(summonses_are(lobby.SUMMONS_MOVE))
 
 
+@pytest.mark.redis_layout
 async def test_a_challenge_by_name_is_accepted_from_the_stream(site, guests, watch):
     player, rival, stranger = await guests(site, 3)
     await rival.register(name := unique_name(), PASSWORD)
@@ -147,6 +149,7 @@ async def test_a_retry_makes_no_second_challenge_and_a_pest_is_stopped(site, gue
         await player.challenge(id_of(rival))
 
 
+@pytest.mark.redis_layout
 async def test_a_bot_is_listed_while_its_stream_is_open(site, guests, watch):
     person, *bots = await guests(site, 4)
     await watch(person.watch_account())

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from bura.v1 import lobby_pb2 as lobby
 from tests.support.playing import refused, resigned_match, seat_together, update_where
 from tests.support.waiting import eventually
@@ -12,6 +14,7 @@ def on(clock, tables):
     return [each for each in tables if each.options.clock.turn_ms == clock[0] * 1000]
 
 
+@pytest.mark.redis_layout
 async def test_a_waiting_player_is_listed_live_and_joined_whatever_the_ratings(
     site, guests, watch, search, clock
 ):
@@ -30,6 +33,7 @@ async def test_a_waiting_player_is_listed_live_and_joined_whatever_the_ratings(
         await late.join_open_table(table)
 
 
+@pytest.mark.redis_layout
 async def test_a_host_lists_one_invitation_and_only_while_online(site, guests, watch, clock):
     host, stranger = await guests(site, 2)
     listed, account = await watch(stranger.watch_open_tables()), await watch(host.watch_account())
@@ -48,7 +52,8 @@ async def test_a_host_lists_one_invitation_and_only_while_online(site, guests, w
     await shows()
     await watch(host.watch_account(away=True))
     await shows(unlisted)
-    assert (await stranger.join_open_table(on(clock, listed.latest)[0])).seat == 1
+    joining = stranger.join_open_table(on(clock, listed.latest)[0])
+    assert [each.seat for each in await asyncio.gather(unlisted.table(), joining)] == [0, 1]
     await shows()
 
 
@@ -116,7 +121,7 @@ async def test_a_block_in_mid_match_mutes_at_once(site, guests):
 
 async def test_people_meet_bots_only_if_they_agree(site, guests, search, clock):
     shy, bot, willing = await guests(site, 3)
-    await search(shy, clock=clock, avoid_bots=True)
+    await search(shy, clock=clock)
     waiting, _ = await search(await as_bot(bot), clock=clock)
 
     async def listed_with_the_bot():
@@ -126,9 +131,10 @@ async def test_people_meet_bots_only_if_they_agree(site, guests, search, clock):
 
     assert await eventually(listed_with_the_bot) == [id_of(bot)]
     await willing.block(id_of(shy))
-    assert (await willing.find_match(clock=clock)).id == (await waiting).id
+    assert (await willing.find_match(clock=clock, avoid_bots=False)).id == (await waiting).id
 
 
+@pytest.mark.redis_layout
 async def test_those_followed_show_as_online_unless_they_block(site, guests, watch):
     fan, idol, other, pest = await guests(site, 4)
     for client in (other, idol):
@@ -156,7 +162,8 @@ async def test_those_followed_show_as_online_unless_they_block(site, guests, wat
 
 async def test_live_tables_are_filtered_across_pages(site, guests):
     clients = await guests(site, 2)
-    rated = [(await seat_together(clients, "three-card", rated=True))[0].id for _ in range(3)]
+    pairs = [await guests(site, 2) for _ in range(3)]
+    rated = [(await seat_together(pair, "three-card", rated=True))[0].id for pair in pairs]
     alone = [(await clients[0].play_computer(public=True)).id for _ in range(3)]
     casual = [(await seat_together(clients, "five-card"))[0].id]
 

@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
-from bura_matchmaker.pairing.booking import COMPUTER, Booking, Entrant
-from bura_matchmaker.pairing.store import PairingStore, Search
-from bura_matchmaker.pairing.terms import Terms
+from bura_matchmaker.bookings.booking import COMPUTER, Booking, Entrant
+from bura_matchmaker.bookings.store import BookingStore
+from bura_matchmaker.bookings.terms import Terms
+from bura_matchmaker.queue.store import Search, TicketStore
 from bura_rules.levels import Level
 from bura_rules.variants import THREE_CARD, Rules
 from bura_serving.refusals import Reason, Refused
@@ -24,8 +25,18 @@ def direct(number):
 
 
 @pytest.fixture
-async def store(connect):
-    return PairingStore(await connect(), 32)
+async def redis(connect):
+    return await connect()
+
+
+@pytest.fixture
+def store(redis):
+    return BookingStore(redis, 32)
+
+
+@pytest.fixture
+def tickets(redis, store):
+    return TicketStore(redis, store)
 
 
 @pytest.fixture
@@ -34,8 +45,9 @@ def make_due(bare_server):
     return lambda: bare_server.nodes[0].do("ZUNIONSTORE", ATTEMPTS, 1, ATTEMPTS, "WEIGHTS", 0)
 
 
-async def test_a_backlog_stops_the_queue_but_not_a_direct_booking(store, connect):
-    stores = [store, PairingStore(await connect(), 32)]
+async def test_a_backlog_stops_the_queue_but_not_a_direct_booking(store, tickets, connect):
+    other = await connect()
+    stores = [tickets, TicketStore(other, BookingStore(other, 32))]
     found = await asyncio.gather(
         *(stores[n % 2].search(search_by(f"p{n}"), False) for n in range(60))
     )
@@ -45,18 +57,18 @@ async def test_a_backlog_stops_the_queue_but_not_a_direct_booking(store, connect
 
     await store.book(direct(0))
     await store.confirm("table0", "hash")
-    assert not isinstance(await store.search(search_by("late"), False), Booking)
+    assert not isinstance(await tickets.search(search_by("late"), False), Booking)
     await store.confirm(bookings[0].table_id, "hash")
-    assert isinstance(await store.search(search_by("late"), True), Booking)
+    assert isinstance(await tickets.search(search_by("late"), True), Booking)
 
 
-async def test_a_refusal_stops_all_but_a_few_retries(store, make_due):
+async def test_a_refusal_stops_all_but_a_few_retries(store, tickets, make_due):
     await asyncio.gather(*(store.book(direct(number)) for number in range(20)))
     await make_due()
     await store.back_off("")
     *searches, booked, retried = await asyncio.gather(
-        store.search(search_by("a"), False),
-        store.search(search_by("b"), False),
+        tickets.search(search_by("a"), False),
+        tickets.search(search_by("b"), False),
         store.book(direct(20)),
         store.sweep(100),
         return_exceptions=True,
@@ -66,12 +78,12 @@ async def test_a_refusal_stops_all_but_a_few_retries(store, make_due):
     assert len(retried) == 16
 
 
-async def test_after_a_refusal_tickets_wait_unpaired(store):
-    await store.search(search_by("a"), False)
-    await store.disconnect(search_by("a"))
-    await store.search(search_by("b"), False)
+async def test_after_a_refusal_tickets_wait_unpaired(store, tickets):
+    await tickets.search(search_by("a"), False)
+    await tickets.disconnect(search_by("a"))
+    await tickets.search(search_by("b"), False)
     await store.back_off("")
-    assert (await store.search(search_by("a"), True)).players_waiting == 2
+    assert (await tickets.search(search_by("a"), True)).players_waiting == 2
 
 
 async def test_retries_start_slowly_and_grow_with_success(store, make_due):
@@ -81,13 +93,13 @@ async def test_retries_start_slowly_and_grow_with_success(store, make_due):
         assert len(await store.sweep(last_opened)) == leased
 
 
-async def test_open_tables_that_are_due_a_recheck_are_no_backlog(store, make_due):
+async def test_open_tables_that_are_due_a_recheck_are_no_backlog(store, tickets, make_due):
     for number in range(30):
         await store.book(direct(number))
         await store.confirm(f"table{number}", "hash")
     await make_due()
-    await store.search(search_by("a"), False)
-    assert isinstance(await store.search(search_by("b"), False), Booking)
+    await tickets.search(search_by("a"), False)
+    assert isinstance(await tickets.search(search_by("b"), False), Booking)
 
 
 async def test_a_corrupt_booking_does_not_stop_the_sweep(store, make_due, bare_server):

@@ -9,7 +9,7 @@ import pytest
 _NOW = 1_000_000
 _SCRIPT = f"""
 local redis = nil
-{files("bura_matchmaker.pairing").joinpath("choice.lua").read_text()}
+{files("bura_matchmaker.queue").joinpath("choice.lua").read_text()}
 local own, neighbours, size = cjson.decode(ARGV[1]), cjson.decode(ARGV[2]), tonumber(ARGV[3])
 local function clash(party, other)
   return party[1].avoids == other[1].player.id or other[1].avoids == party[1].player.id

@@ -2,54 +2,43 @@
 
 import hashlib
 
-from bura_matchmaker.pairing.codes import codes_in
-from bura_matchmaker.pairing.identifiers import Identifiers
-from bura_matchmaker.pairing.invitation import Invitation
-from bura_matchmaker.pairing.invitation_store import InvitationStore
-from bura_matchmaker.pairing.invitations import Invitations
-from bura_matchmaker.pairing.keys import invitation_key
-from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.bookings.seating import Seating
+from bura_matchmaker.bookings.store import BookingStore
+from bura_matchmaker.invitations.codes import rematch_codes, request_codes
+from bura_matchmaker.invitations.invitation import Invitation
+from bura_matchmaker.invitations.invitations import Invitations
+from bura_matchmaker.invitations.store import InvitationStore
+from bura_matchmaker.practice.table_ids import table_ids
 from bura_serving.auth.tokens import Tokens
 from tests.support.lobby import Lobby, rules
 
 ORIGIN = "0123456789abcdef0123:1"
-RELEASED_CODE = next(codes_in(hashlib.sha512(ORIGIN.encode()).digest()))
-OLD, NEW = Identifiers(Tokens("old")), Identifiers(Tokens("new"))
-ROTATING = Identifiers(Tokens("new", ["old"]))
+OLD, NEW, ROTATING = Tokens("old"), Tokens("new"), Tokens("new", ["old"])
 
 
 def invitation(table_id):
     return Invitation(origin=ORIGIN, encoded_terms="", seats=[], table_id=table_id)
 
 
-def invitations_on(redis):
-    pairing = PairingStore(redis, 32)
-    return Invitations(InvitationStore(redis, pairing, 15), pairing)
+def test_codes_depend_on_the_secret():
+    old, new, rotating = (request_codes(each, ORIGIN) for each in (OLD, NEW, ROTATING))
+    unkeyed = rematch_codes(ORIGIN)
+    assert not set(new.current) & {*old.current, *unkeyed.current}
+    assert (rotating.current, rotating.earlier) == (new.current, old.current[:1])
 
 
-def test_they_depend_on_the_secret():
-    for derive in (Identifiers.invitation_codes, Identifiers.table_ids):
-        old, new, rotating = (derive(each, ORIGIN) for each in (OLD, NEW, ROTATING))
-        assert not set(new.current) & {*old.current, *new.earlier}
-        assert (rotating.current, rotating.earlier) == (new.current, [old.current[0], *new.earlier])
-    assert NEW.table_ids(ORIGIN).earlier == [hashlib.sha256(ORIGIN.encode()).hexdigest()[:24]]
+def test_table_ids_depend_on_the_secret():
+    old, new, rotating = (table_ids(each, ORIGIN) for each in (OLD, NEW, ROTATING))
+    assert old != new
+    assert rotating == [*new, *old]
 
 
 async def test_a_retry_finds_the_invitation_of_another_secret(connect):
-    invitations = invitations_on(await connect())
-    first = await invitations.add(invitation("first"), OLD.invitation_codes(ORIGIN), "host")
-    assert first[0] != RELEASED_CODE
-    assert (
-        await invitations.add(invitation("again"), ROTATING.invitation_codes(ORIGIN), "host")
-        == first
-    )
-
-
-async def test_a_retry_finds_the_invitation_of_the_last_release(connect, bare_server):
-    invitations, first = invitations_on(await connect()), invitation("first")
-    await bare_server.nodes[0].do("SET", invitation_key(RELEASED_CODE), first.model_dump_json())
-    found = await invitations.add(invitation("again"), NEW.invitation_codes(ORIGIN), "host")
-    assert found == (RELEASED_CODE, first)
+    bookings = BookingStore(redis := await connect(), 32)
+    invitations = Invitations(InvitationStore(redis, bookings, 15), Seating(bookings, None))
+    first = await invitations.add(invitation("first"), request_codes(OLD, ORIGIN), "host")
+    again = await invitations.add(invitation("again"), request_codes(ROTATING, ORIGIN), "host")
+    assert again == first
 
 
 async def test_a_table_id_is_not_the_requests_plain_hash(services, guests, exits):

@@ -8,6 +8,7 @@ from bura_client import BuraError
 from tests.support.playing import bearer, play_out, refused, resigned_match, view_where
 
 
+@pytest.mark.redis_layout
 async def test_friends_choose_seats_and_the_host_fills_the_rest(services, guests):
     host, friend, late = await guests(services, 3)
     invitation = await host.invite("two-vs-two", target=7, rated=True, level="easy")

@@ -97,6 +97,7 @@ async def test_a_search_for_other_terms_replaces_the_last(services, guests, sear
         await seating_of(*earlier)
 
 
+@pytest.mark.redis_layout
 async def test_a_crowd_on_two_matchmakers_is_seated_once_each(services, guests, search):
     clients = await guests(services, 24)
     searches = await asyncio.gather(
@@ -111,6 +112,7 @@ async def test_a_crowd_on_two_matchmakers_is_seated_once_each(services, guests, 
     assert [await client.live_tables() for client in clients] == [[seating] for seating in seatings]
 
 
+@pytest.mark.redis_layout
 async def test_asking_the_computer_twice_under_one_id_opens_one_table(services, guests, stub):
     (client,) = await guests(services, 1)
     request = api.PlayComputerRequest(rules={"variant": game.VARIANT_FIVE_CARD}, request_id="once")
@@ -122,6 +124,7 @@ async def test_asking_the_computer_twice_under_one_id_opens_one_table(services, 
     assert await client.live_tables() == [first.seating]
 
 
+@pytest.mark.redis_layout
 async def test_a_pairing_made_while_the_tables_are_away_is_finished_later(deploy, guests):
     services = await deploy()
     clients = await guests(services, 2)
@@ -154,6 +157,7 @@ async def test_a_result_waits_for_the_matchmaker_and_counts_once(deploy, guests)
     assert [(s.played, s.won) for s in await client.standings() if s.played] == [(1, 0)]
 
 
+@pytest.mark.redis_layout
 async def test_a_ticket_is_not_paired_while_away_and_keeps_its_place(services, guests, search):
     away, other, third = await guests(services, 3)
     _, first = await search(away, request_id="mine")

@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks import ratings
 from bura.v1.game_pb2 import MatchResult
-from bura_matchmaker.pairing.aborts import blamed_for
-from bura_matchmaker.pairing.booking import Booking, Entrant
+from bura_matchmaker.bookings.aborts import blamed_for
+from bura_matchmaker.bookings.booking import Booking, Entrant
 from bura_matchmaker.standings.ratings import Opponents, Standing, after_match
 
 SETTLED = Standing(50, 25, 50, mu=30, sigma=2)

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from bura.internal.v1.results_pb2 import RecordResultRequest
 from bura.internal.v1.results_pb2_grpc import ResultsServiceStub
 from bura_serving.auth.tokens import Role
@@ -10,6 +12,7 @@ from tests.support.playing import bearer, played, refused, resigned_match, seat_
 from tests.support.waiting import eventually
 
 
+@pytest.mark.redis_layout
 async def test_a_team_match_is_rated_once_however_often_it_is_reported(services, guests, stub):
     clients = await guests(services, 4)
     table = await resigned_match(clients, variant="two-vs-two", rated=True)
@@ -53,6 +56,7 @@ async def test_the_leaderboard_is_paged_and_shows_your_own_rank(deploy, guests):
         await worst.leaderboard(page_token="not a token")
 
 
+@pytest.mark.redis_layout
 async def test_history_is_paged_and_others_see_only_public_matches(services, guests):
     player, opponent, stranger = await guests(services, 3)
     public = [(await resigned_match([player, opponent])).id for _ in range(3)]

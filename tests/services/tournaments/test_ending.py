@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from bura.v1 import tournament_pb2 as api
 from bura_cli.hosting.children import free_port
 from tests.support.playing import play_out, refused
@@ -21,6 +23,7 @@ async def play_through(client, code):
     return played
 
 
+@pytest.mark.redis_layout
 async def test_a_whole_one_outlives_a_matchmaker_and_goes_to_the_archive(deploy, guests, operator):
     site = await deploy(matchmakers=2, archives=1, calls_per_second=5000)
     admin, players = await operator(site), await guests(site, 5)

@@ -143,6 +143,7 @@ async def test_an_account_enters_only_so_many(club, guests, admin):
         await player.join_tournament(allowed[0])
 
 
+@pytest.mark.redis_layout
 async def test_standings_are_paged_by_place_and_go_out_live(club, guests, admin, exits):
     first, *others = await guests(club, 5)
     code = (await admin.tournaments.schedule("Cup", **SOON)).code

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from bura.internal.v1 import access_pb2, results_pb2
 from bura.internal.v1.access_pb2_grpc import AccessServiceStub
 from bura.internal.v1.results_pb2_grpc import ResultsServiceStub
@@ -129,6 +131,7 @@ async def test_a_table_knows_its_tournament_and_help_is_closed(club, guests, adm
         await players[0].rematch(table.id)
 
 
+@pytest.mark.redis_layout
 async def test_who_does_not_sit_down_loses_and_is_paused(club, guests, admin, online):
     came, stayed_away = players = await guests(club, 2)
     await online(players)
@@ -234,6 +237,7 @@ async def test_ones_own_entry_and_the_standings_are_of_one_moment(club, guests, 
     assert states == {api.ENTRY_STATE_WAITING, api.ENTRY_STATE_PAUSED}
 
 
+@pytest.mark.redis_layout
 async def test_maintenance_holds_pairing(club, registered, admin, online, exits):
     players = await registered(2)
     await online(players)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from bura.v1 import invitation_pb2
 from bura.v1 import lobby_pb2 as api
-from bura_matchmaker.pairing.invitation import Invitation
-from bura_matchmaker.pairing.invitation_message import invitation_message
-from bura_matchmaker.pairing.invitations import Invitations
-from bura_matchmaker.pairing.store import PairingStore, Ticket
+from bura_matchmaker.invitations.invitation import Invitation
+from bura_matchmaker.invitations.invitations import Invitations
+from bura_matchmaker.invitations.message import invitation_message
+from bura_matchmaker.queue.store import Ticket, TicketStore
 from bura_serving.refusals import Refused
 
 _MOST_OF_EACH = 50
@@ -72,9 +72,9 @@ class Snapshot:
 
 
 class OpenTables:
-    def __init__(self, pairing: PairingStore, invitations: Invitations) -> None:
+    def __init__(self, tickets: TicketStore, invitations: Invitations) -> None:
         self.latest = Snapshot({})
-        self._pairing = pairing
+        self._tickets = tickets
         self._invitations = invitations
         self._read_at = -_REFRESH_SECONDS
         self._reading = asyncio.Lock()
@@ -113,8 +113,8 @@ class OpenTables:
                 await asyncio.sleep(_WOKEN_AT_ONCE / _MESSAGES_PER_SECOND)
 
     async def _read(self) -> dict[str, Listing]:
-        codes, tickets = await self._pairing.lobby(_MOST_OF_EACH)
-        invitations = await self._invitations.get_all(codes)
+        tickets = await self._tickets.listed(_MOST_OF_EACH)
+        invitations = await self._invitations.listed(_MOST_OF_EACH)
         listings = [
             _listed_invitation(code, each)
             for code, each in invitations.items()
@@ -127,7 +127,8 @@ class OpenTables:
 def _listed_invitation(code: str, invitation: Invitation) -> Listing:
     message = invitation_message(code, invitation)
     players = [seat for seat in message.seats if seat.HasField("player")]
-    return Listing(api.OpenTable(id=code, code=code, options=message.options, players=players))
+    table = api.OpenTable(id=code, code=code, options=message.options, players=players)
+    return Listing(table, invitation.avoids_bots)
 
 
 def _listed_tickets(tickets: list[Ticket]) -> Iterator[Listing]:

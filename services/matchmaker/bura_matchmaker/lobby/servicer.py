@@ -5,13 +5,12 @@ from collections.abc import AsyncGenerator
 
 from bura.v1 import account_pb2
 from bura.v1 import lobby_pb2 as api
-from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.lobby.account_stream import AccountStreams
 from bura_matchmaker.lobby.contacts import Contacts
 from bura_matchmaker.lobby.open_tables import OpenTables
-from bura_matchmaker.pairing.presence import Presence
-from bura_matchmaker.pairing.store import PairingStore
-from bura_matchmaker.standings.store import StandingStore
+from bura_matchmaker.lobby.store import LobbyStore
+from bura_matchmaker.players import Players
+from bura_matchmaker.presence.presence import Presence
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
 
@@ -27,17 +26,15 @@ class LobbyServicer:
         open_tables: OpenTables,
         contacts: Contacts,
         presence: Presence,
-        pairing: PairingStore,
-        accounts: AccountStore,
-        standings: StandingStore,
+        store: LobbyStore,
+        players: Players,
     ) -> None:
         self._streams = streams
         self._open_tables = open_tables
         self._contacts = contacts
         self._presence = presence
-        self._pairing = pairing
-        self._accounts = accounts
-        self._standings = standings
+        self._store = store
+        self._players = players
 
     def WatchAccount(
         self, request: api.WatchAccountRequest, call: Call
@@ -48,7 +45,7 @@ class LobbyServicer:
         self, request: api.ListOpenTablesRequest, call: Call
     ) -> api.ListOpenTablesResponse:
         own_id = call.caller.id
-        blocked = (await self._pairing.affairs_of(own_id)).blocked if own_id else frozenset[str]()
+        blocked = (await self._store.state_of(own_id)).blocked if own_id else frozenset[str]()
         is_bot = call.caller.kind == account_pb2.ACCOUNT_KIND_BOT
         seen = (await self._open_tables.current()).seen_by(blocked, is_bot)
         return api.ListOpenTablesResponse(tables=[each.message for each in seen.listings.values()])
@@ -65,14 +62,14 @@ class LobbyServicer:
     async def SetRelation(
         self, request: api.SetRelationRequest, call: Call
     ) -> api.SetRelationResponse:
-        other = await self._accounts.find(request.account_id, request.name)
+        other = await self._players.find(request.account_id, request.name)
         contact = await self._contacts.set(call.caller.id, other, request.relation)
         return api.SetRelationResponse(contact=contact)
 
     async def GetContact(
         self, request: api.GetContactRequest, call: Call
     ) -> api.GetContactResponse:
-        other = await self._accounts.find(request.account_id, "")
+        other = await self._players.find(request.account_id)
         return api.GetContactResponse(contact=await self._contacts.get(call.caller.id, other))
 
     async def ListContacts(
@@ -86,8 +83,8 @@ class LobbyServicer:
         )
 
     async def _bot(self, account_id: str) -> api.OnlineBot | None:
-        account = await self._accounts.get(account_id)
+        account = await self._players.get(account_id)
         if not account or account.ban is not None:
             return None
-        standings = await self._standings.messages_of(account_id)
+        standings = await self._players.standings_of(account_id)
         return api.OnlineBot(account=account.as_message(), standings=standings)

@@ -1,1 +1,1 @@
-"""The queue, invitations, and which tables each account sits at."""
+"""Only the path by which backups import their keys."""

@@ -16,10 +16,10 @@ from bura.v1.lobby_pb2 import Relation
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_matchmaker.accounts.account import Account
 from bura_matchmaker.archive import Archive
-from bura_matchmaker.pairing.relations import Relations
+from bura_matchmaker.contacts.relations import Relations
+from bura_matchmaker.lobby.live_play import LivePlay
 from bura_matchmaker.privacy.table_data import MAX_RECORDS, TableData
 from bura_matchmaker.standings.standings import Standings
-from bura_matchmaker.tournaments.views import Views
 from bura_serving.calls.audit import AuditLog
 from bura_wire.times import time_to_proto
 
@@ -34,9 +34,9 @@ class Download:
         audit: AuditLog,
         archive: Archive | None,
         relations: Relations,
-        tournaments: Views,
+        live_play: LivePlay,
     ) -> None:
-        self._tournaments = tournaments
+        self._live_play = live_play
         self._relations = relations
         self._standings = standings
         self._tables = tables
@@ -65,7 +65,7 @@ class Download:
             yield f"{',' * bool(number)}\n{_json(report)}"
         yield '],\n"tournaments": ['
         separator = ""
-        async for tournament in self._tournaments.all_of(account.id):
+        async for tournament in self._live_play.tournaments_of(account.id):
             yield f"{separator}\n{_json(_dict_of(tournament))}"
             separator = ","
         yield '],\n"matches": ['

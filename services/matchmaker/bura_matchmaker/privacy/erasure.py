@@ -9,9 +9,8 @@ import structlog
 
 from bura_matchmaker.accounts.accounts import Accounts
 from bura_matchmaker.archive import Archive
-from bura_matchmaker.pairing.invitations import Invitations
-from bura_matchmaker.pairing.store import PairingStore
-from bura_matchmaker.privacy.removal import REVOCATION_SECONDS, Removal
+from bura_matchmaker.lobby.live_play import LivePlay
+from bura_matchmaker.lobby.removal import REVOCATION_SECONDS
 from bura_matchmaker.privacy.table_data import TableData
 from bura_matchmaker.standings.standings import DELETION_SECONDS, Standings
 from bura_matchmaker.worklist import RETRY_SECONDS, Worklist, one_by_one
@@ -27,18 +26,14 @@ class Erasure:
         redis: Redis,
         accounts: Accounts,
         standings: Standings,
-        pairing: PairingStore,
-        invitations: Invitations,
-        removal: Removal,
+        live_play: LivePlay,
         tables: TableData,
         audit: AuditLog,
         archive: Archive | None,
     ) -> None:
         self._accounts = accounts
         self._standings = standings
-        self._pairing = pairing
-        self._invitations = invitations
-        self._removal = removal
+        self._live_play = live_play
         self._tables = tables
         self._audit = audit
         self._archive = archive
@@ -72,7 +67,7 @@ class Erasure:
     async def _delete(self, account_id: str, name: str) -> None:
         async with (
             self._standings.cascade_deletion(account_id),
-            self._removal.following(account_id),
+            self._live_play.removing(account_id),
         ):
             await self._accounts.delete(account_id, name)
 
@@ -86,9 +81,8 @@ class Erasure:
         if account := await self._accounts.store.get(account_id):
             await self._delete(account_id, account.name)
             return time.time() + REVOCATION_SECONDS
-        await self._pairing.withdraw(account_id)
-        await self._invitations.erase_name(account_id)
-        live = [booking.table_id for booking in await self._pairing.bookings_of(account_id)]
+        await self._live_play.erase_name(account_id)
+        live = [each.table.id for each in await self._live_play.tables_of(account_id)]
         is_complete = await self._tables.erase(account_id, live)
         await self._standings.history.erase_name(account_id)
         await self._audit.erase_details(account_id)

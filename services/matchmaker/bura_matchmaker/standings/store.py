@@ -14,9 +14,9 @@ from bura_serving.redis.client import Redis, StorageUnavailable
 from bura_serving.redis.script import Script
 from bura_wire.terms import variant_to_proto
 
-_APPLY = Script(__file__, "boards", "apply")
+_APPLY = Script(__file__, "boards", "listing", "apply")
 _READ = Script(__file__, "boards", "read", when_full=True)
-_RELIST = Script(__file__, "boards", "relist", when_full=True)
+_RELIST = Script(__file__, "boards", "listing", "relist", when_full=True)
 
 Board: TypeAlias = api.Board.ValueType
 
@@ -25,7 +25,7 @@ class Row(NamedTuple):
     account_id: str
     stored: bytes
     opponents: bytes
-    """Apart from the rest, since version 0.1.0 reads a standing of exactly five numbers."""
+    """In a hash of its own, and empty if none were kept."""
     rank: int
 
     @property
@@ -124,7 +124,7 @@ class StandingStore:
 
 
 def _listing(account: Account, standing: Standing) -> tuple[int | str, int]:
-    """The score and the board that boards.lua takes."""
+    """The score and the board that listing.lua takes."""
     is_listed = account.ban is None and standing.rated_played
     return standing.rank_score if is_listed else "", board_of(account, standing)
 

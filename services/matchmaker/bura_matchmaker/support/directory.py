@@ -7,7 +7,7 @@ from bura.v1 import admin_pb2
 from bura_matchmaker.accounts.account import ACCOUNT_ID, Account, account_not_found
 from bura_matchmaker.accounts.names import could_be_name
 from bura_matchmaker.accounts.store import AccountStore
-from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.lobby.live_play import LivePlay
 from bura_matchmaker.standings.store import StandingStore
 from bura_serving.calls.pages import Page, bad_page_token
 from bura_serving.refusals import Reason, Refused
@@ -23,12 +23,12 @@ class Directory:
         self,
         accounts: AccountStore,
         standings: StandingStore,
-        pairing: PairingStore,
+        live_play: LivePlay,
         ensure_guests_indexed: Callable[[], Awaitable[None]],
     ) -> None:
         self._accounts = accounts
         self._standings = standings
-        self._pairing = pairing
+        self._live_play = live_play
         self._ensure_guests_indexed = ensure_guests_indexed
 
     async def only(self, id_or_name: str) -> Account:
@@ -83,7 +83,7 @@ class Directory:
             banned=account.ban is not None,
             ban_reason=account.ban or "",
             standings=await self._standings.messages_of(account.id),
-            live_tables=[each.as_listed() for each in await self._pairing.bookings_of(account.id)],
+            live_tables=await self._live_play.tables_of(account.id),
         )
 
 

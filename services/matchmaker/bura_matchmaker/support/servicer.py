@@ -9,10 +9,9 @@ from bura.v1 import account_pb2
 from bura.v1 import admin_pb2 as api
 from bura_matchmaker.accounts.account import ACCOUNT_ID, checked_id
 from bura_matchmaker.accounts.accounts import Accounts
-from bura_matchmaker.pairing.store import PairingStore
+from bura_matchmaker.lobby.live_play import LivePlay
 from bura_matchmaker.privacy.download import Download
 from bura_matchmaker.privacy.erasure import Erasure
-from bura_matchmaker.privacy.removal import Removal
 from bura_matchmaker.standings.matches import MatchFilter
 from bura_matchmaker.standings.standings import Standings
 from bura_matchmaker.support.audit_pages import AuditPages
@@ -33,21 +32,19 @@ class AdminServicer:
         self,
         accounts: Accounts,
         directory: Directory,
-        pairing: PairingStore,
+        live_play: LivePlay,
         standings: Standings,
         download: Download,
         erasure: Erasure,
-        removal: Removal,
         audit: AuditLog,
         audit_pages: AuditPages,
     ) -> None:
         self._accounts = accounts
         self._directory = directory
-        self._pairing = pairing
+        self._live_play = live_play
         self._standings = standings
         self._download = download
         self._erasure = erasure
-        self._removal = removal
         self._audit = audit
         self._audit_pages = audit_pages
 
@@ -70,7 +67,7 @@ class AdminServicer:
         account, operator = await self._directory.only(request.account), call.caller.id
 
         async def set_ban() -> None:
-            async with self._removal.following(account.id):
+            async with self._live_play.removing(account.id):
                 changed = await self._accounts.set_ban(
                     account.id, reason if request.banned else None
                 )
@@ -85,7 +82,7 @@ class AdminServicer:
     async def ListTables(
         self, request: api.ListTablesRequest, call: Call
     ) -> api.ListTablesResponse:
-        tables, token = await self._pairing.listed(Page.asked_for(request))
+        tables, token = await self._live_play.all_tables(Page.asked_for(request))
         return api.ListTablesResponse(tables=tables, next_page_token=token)
 
     async def SetMaintenance(
@@ -94,13 +91,13 @@ class AdminServicer:
         notice = clean_text(request.notice, "A notice", MAX_NOTICE_LENGTH)
 
         async def set_maintenance() -> None:
-            await self._pairing.set_maintenance(notice if request.on else None)
+            await self._live_play.set_maintenance(notice if request.on else None)
             log.info("maintenance set", operator=call.caller.id, on=request.on)
             detail = f"on {notice}".strip() if request.on else "off"
             await self._audit.record(call.caller.id, "maintenance", detail=detail)
 
         await uninterrupted(set_maintenance())
-        return api.SetMaintenanceResponse(live_tables=(await self._pairing.activity()).live_tables)
+        return api.SetMaintenanceResponse(live_tables=await self._live_play.count_tables())
 
     async def FindPlayers(
         self, request: api.FindPlayersRequest, call: Call

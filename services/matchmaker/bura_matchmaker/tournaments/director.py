@@ -1,4 +1,4 @@
-"""Runs tournaments: starts them, pairs their entries, and finishes and shelves them.
+"""Runs tournaments: starts them, pairs their entries, finishes them and hands them over.
 
 Matchmakers lease a tournament for one step. The lease only saves work, since each script checks
 what it was told, and so a step that two take at once, or that one leaves half done, does no harm.
@@ -12,14 +12,12 @@ import structlog
 
 from bura.v1 import tournament_pb2 as api
 from bura.v1.standings_pb2 import FinishedMatch
-from bura_matchmaker.accounts.store import AccountStore
-from bura_matchmaker.pairing.booking import Booking, Entrant
-from bura_matchmaker.pairing.opener import Opener
-from bura_matchmaker.standings.store import StandingStore
+from bura_matchmaker.bookings.booking import Booking, Entrant
+from bura_matchmaker.bookings.opener import Opener
+from bura_matchmaker.keys import TOURNAMENTS_DUE_KEY
+from bura_matchmaker.players import FinishedTournaments, Players
 from bura_matchmaker.tournaments.choice import Pair, choose_pairs
-from bura_matchmaker.tournaments.keys import DUE_KEY
 from bura_matchmaker.tournaments.plan import ID_LENGTH, Plan
-from bura_matchmaker.tournaments.shelf import Shelf
 from bura_matchmaker.tournaments.store import Round, TournamentStore
 from bura_matchmaker.worklist import Worklist, one_by_one
 from bura_rules.variants import Variant
@@ -38,17 +36,17 @@ class Director:
         self,
         redis: Redis,
         store: TournamentStore,
-        shelf: Shelf,
+        finished: FinishedTournaments,
         opener: Opener,
-        accounts: AccountStore,
-        standings: StandingStore,
+        players: Players,
     ) -> None:
         self._store = store
-        self._shelf = shelf
+        self._finished = finished
         self._opener = opener
-        self._accounts = accounts
-        self._standings = standings
-        self._due = Worklist(redis, DUE_KEY, batch_size=20, lease_seconds=3, poll_seconds=0.2)
+        self._players = players
+        self._due = Worklist(
+            redis, TOURNAMENTS_DUE_KEY, batch_size=20, lease_seconds=3, poll_seconds=0.2
+        )
 
     async def keep_directing(self) -> None:
         await self._due.keep_working(one_by_one(self._step))
@@ -63,7 +61,7 @@ class Director:
         if plan.repeats and not plan.has_next:
             await self._store.add_successor(plan, plan.successor(secrets.token_hex(ID_LENGTH)))
         if plan.outcome:
-            await self._shelve(plan)
+            await self._hand_over(plan)
             return None
         if plan.announced != (state := api.TournamentState.Name(plan.state)):
             await self._store.announce(plan.id, state)
@@ -99,11 +97,11 @@ class Director:
         return Booking(secrets.token_hex(12), terms, players) if all(found) else None
 
     async def _entrant(self, plan: Plan, variant: Variant, account_id: str) -> Entrant | None:
-        account, row = await asyncio.gather(
-            self._accounts.get(account_id), self._standings.of(variant, account_id)
+        account, rating = await asyncio.gather(
+            self._players.get(account_id), self._players.rating_of(account_id, variant)
         )
         if account and account.ban is None:
-            return Entrant(account.id, account.name, account.kind, row.standing.rating)
+            return Entrant(account.id, account.name, account.kind, rating.value)
         await self._store.pause(plan.id, account_id, api.PAUSE_CAUSE_REMOVED)
         return None
 
@@ -122,12 +120,12 @@ class Director:
         else:
             await self._store.give_up(plan.id, table_id)
 
-    async def _shelve(self, plan: Plan) -> None:
+    async def _hand_over(self, plan: Plan) -> None:
         standings: list[api.TournamentEntry] = []
         while view := await self._store.view(plan.id, len(standings), LARGEST_PAGE_SIZE):
             standings += view.standings
             if len(standings) >= view.tournament.entry_count:
-                await self._shelf.put(view.tournament, standings)
+                await self._finished.put(view.tournament, standings)
                 await self._store.delete(plan.id)
                 log.info("tournament over", tournament_id=plan.id, outcome=plan.outcome)
                 return

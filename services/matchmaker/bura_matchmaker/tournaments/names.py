@@ -6,15 +6,15 @@ from collections.abc import Iterable
 
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import tournament_pb2 as api
-from bura_matchmaker.accounts.store import AccountStore
+from bura_matchmaker.players import Players
 from bura_serving.calls.text import ERASED_NAME
 
 _TRUSTED_SECONDS = 2
 
 
 class Names:
-    def __init__(self, accounts: AccountStore) -> None:
-        self._accounts = accounts
+    def __init__(self, players: Players) -> None:
+        self._players = players
         self._known: dict[str, account_pb2.Account] = {}
         self._known_until = 0.0
 
@@ -28,7 +28,7 @@ class Names:
             self._known, self._known_until = {}, time.monotonic() + _TRUSTED_SECONDS
         known, players = self._known, [each for each in players if each.account_id]
         unknown = list({each.account_id for each in players} - known.keys())
-        accounts = await asyncio.gather(*map(self._accounts.get, unknown))
+        accounts = await asyncio.gather(*map(self._players.get, unknown))
         for account_id, account in zip(unknown, accounts, strict=True):
             erased = account_pb2.Account(name=ERASED_NAME)
             known[account_id] = account.as_message() if account else erased

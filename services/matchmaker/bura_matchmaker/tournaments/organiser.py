@@ -4,9 +4,9 @@ import time
 from contextlib import suppress
 
 from bura.v1 import tournament_pb2 as api
-from bura_matchmaker.accounts.store import AccountStore
-from bura_matchmaker.pairing.entrants import Entrants
-from bura_matchmaker.pairing.terms import partner_digest
+from bura_matchmaker.bookings.entrants import Entrants
+from bura_matchmaker.bookings.terms import partner_digest
+from bura_matchmaker.players import Players
 from bura_matchmaker.throttle import Throttle
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.plan import ID_LENGTH, Plan
@@ -17,6 +17,7 @@ from bura_matchmaker.tournaments.store import (
     too_late_to_cancel,
 )
 from bura_matchmaker.tournaments.views import OPERATOR, Views
+from bura_serving.auth.revocations import banned
 from bura_serving.auth.tokens import Identity, Tokens
 from bura_serving.calls.limits import request_id_or_new
 from bura_serving.redis.client import Redis
@@ -32,14 +33,14 @@ class Organiser:
         store: TournamentStore,
         views: Views,
         names: Names,
-        accounts: AccountStore,
+        players: Players,
         entrants: Entrants,
         tokens: Tokens,
     ) -> None:
         self._store = store
         self._views = views
         self._names = names
-        self._accounts = accounts
+        self._players = players
         self._entrants = entrants
         self._tokens = tokens
         self._making = Throttle(redis, "tournaments", _MADE_PER_HOUR, Reason.TOO_MANY_TOURNAMENTS)
@@ -56,7 +57,7 @@ class Organiser:
         plan = Plan.asked_for(options, caller, digests[0], time.time()).repeating(repeats)
         if not plan.maker:
             return await self._named(await self._store.create(plan))
-        if (await self._accounts.find(caller.id, "")).is_guest:
+        if (await self._players.find(caller.id)).is_guest:
             raise Refused(Reason.REGISTRATION_NEEDED, "Take a name to make a tournament.")
         async with self._making.refunding_outages(caller.id):
             return await self._named(await self._store.create(plan))
@@ -76,8 +77,9 @@ class Organiser:
         plan = await self._views.plan(code, account_id)
         if not plan:
             raise pairing_has_stopped()
-        account, terms = await self._accounts.find(account_id, ""), plan.terms
-        account.check_not_banned()
+        account, terms = await self._players.find(account_id), plan.terms
+        if account.ban is not None:
+            raise banned(account.ban)
         plan.check_admits(account.kind)
         digest = partner_digest(partner_code, terms)
         player, _ = await self._entrants.entry_of(terms, account)
@@ -102,7 +104,7 @@ class Organiser:
             await self._store.cancel(plan.id, only_upcoming=True)
 
     async def _as_cancelled(self, before: api.Tournament, plan: Plan | None) -> api.Tournament:
-        """With no `plan` it had been shelved."""
+        """With no `plan` it was among the finished already."""
         if plan:
             return await self._named(plan)
         if before.state != api.TOURNAMENT_STATE_CANCELLED:

@@ -1,6 +1,6 @@
 -- Makes a tournament, or moves one on. Returns 'done' and the tournament, or a refusal.
 local action, id = ARGV[1], ARGV[2]
-local plan = load(plans, id)
+local plan = db.load(tournament_keys.plans, id)
 
 local function lists_of(of)
   local names = { 'all', of.maker == '' and 'host' or 'players', 'made-' .. of.maker }
@@ -9,20 +9,20 @@ local function lists_of(of)
 end
 
 local function add(new)
-  save_plan(new)
+  Plans.save(new)
   for _, list in ipairs(lists_of(new)) do
-    redis.call('ZADD', lists, 0, list_entry(list, new))
+    redis.call('ZADD', tournament_keys.lists, 0, Plans.list_entry(list, new))
   end
-  redis.call('ZADD', due, new.starts / 1000, new.id)
+  redis.call('ZADD', tournament_keys.due, new.starts / 1000, new.id)
 end
 
 local function tell_players(of)
-  for _, member in ipairs(starting_with(roster, of.id .. '|player|')) do
+  for _, member in ipairs(db.starting_with(tournament_keys.roster, of.id .. '|player|')) do
     local account = string.match(member, '|player|(.*)|')
     if of.outcome then
-      redis.call('ZREM', lists, list_entry('in-' .. account, of))
+      redis.call('ZREM', tournament_keys.lists, Plans.list_entry('in-' .. account, of))
     end
-    notify(account)
+    Presence.notify(account)
   end
 end
 
@@ -33,35 +33,35 @@ end
 local function close(of, outcome, reason)
   of.outcome, of.reason = outcome, reason
   for _, list in ipairs(lists_of(of)) do
-    redis.call('ZREM', lists, list_entry(list, of))
+    redis.call('ZREM', tournament_keys.lists, Plans.list_entry(list, of))
   end
-  remove_starting_with(in_play, of.id .. '|')
+  remove_starting_with(tournament_keys.in_play, of.id .. '|')
   tell_players(of)
-  redis.call('ZADD', due, 0, of.id)
+  redis.call('ZADD', tournament_keys.due, 0, of.id)
 end
 
 local function stop_series(reason)
-  for _, member in ipairs(starting_with(lists, 'host|')) do
-    local other = load(plans, id_in(member))
+  for _, member in ipairs(db.starting_with(tournament_keys.lists, 'host|')) do
+    local other = db.load(tournament_keys.plans, db.id_in(member))
     if other.series == plan.series and other.id ~= id then
       other.repeats = 0
       if now < other.starts then
         close(other, 'cancelled', reason)
       end
-      save_plan(other)
+      Plans.save(other)
     end
   end
   plan.repeats = 0
 end
 
-always_write()
+db.always_write()
 if action == 'create' and not plan then
   plan = cjson.decode(ARGV[3])
-  if plan.maker ~= '' and maintenance() then
-    return maintenance()
+  if plan.maker ~= '' and Capacity.maintenance() then
+    return Capacity.maintenance()
   end
   for list, most in pairs(cjson.decode(ARGV[4])) do
-    if count_starting_with(lists, list .. '|') >= most then
+    if db.count_starting_with(tournament_keys.lists, list .. '|') >= most then
       return { 'too many', list }
     end
   end
@@ -75,9 +75,9 @@ elseif action == 'announce' and plan.announced ~= ARGV[3] then -- That pairing h
   plan.announced = ARGV[3]
   tell_players(plan)
 elseif action == 'give up' then -- On a match that has had its time.
-  redis.call('ZREM', in_play, id .. '|' .. ARGV[3])
+  redis.call('ZREM', tournament_keys.in_play, id .. '|' .. ARGV[3])
 elseif action == 'finish' and not plan.outcome then
-  if now >= plan.ends and count_starting_with(in_play, id .. '|') == 0 then
+  if now >= plan.ends and db.count_starting_with(tournament_keys.in_play, id .. '|') == 0 then
     close(plan, 'finished')
   end
 elseif action == 'cancel' then
@@ -92,14 +92,14 @@ elseif action == 'cancel' then
     close(plan, 'cancelled', reason)
   end
 elseif action == 'delete' then
-  for _, member in ipairs(starting_with(roster, id .. '|player|')) do
-    redis.call('HDEL', entries, id .. '|' .. id_in(member))
+  for _, member in ipairs(db.starting_with(tournament_keys.roster, id .. '|player|')) do
+    redis.call('HDEL', tournament_keys.entries, id .. '|' .. db.id_in(member))
   end
-  for _, set in ipairs({ roster, ranks, unpaired }) do
+  for _, set in ipairs({ tournament_keys.roster, tournament_keys.ranks, tournament_keys.unpaired }) do
     remove_starting_with(set, id .. '|')
   end
-  redis.call('HDEL', plans, id)
+  redis.call('HDEL', tournament_keys.plans, id)
   return { 'missing', '' }
 end
-save_plan(plan)
-return { 'done', shown_plan(plan) }
+Plans.save(plan)
+return { 'done', Plans.shown(plan) }

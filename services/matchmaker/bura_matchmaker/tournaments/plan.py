@@ -8,8 +8,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import tournament_pb2 as api
-from bura_matchmaker.pairing.terms import STANDARD_CLOCK, Terms, options_in
-from bura_rules.errors import Malformed
+from bura_matchmaker.bookings.terms import STANDARD_CLOCK, Terms, options_in
 from bura_serving.auth.tokens import Identity
 from bura_serving.calls.text import clean_text
 from bura_serving.refusals import Reason, Refused
@@ -101,11 +100,7 @@ class Plan(NamedTuple):
     @property
     def terms(self) -> Terms:
         """Those of its tables."""
-        try:
-            return Terms.decode(self.stored_terms)._replace(tournament=(self.id, self.name))
-        except Malformed:
-            sentence = "This server is too old for that tournament's rules. Try again."
-            raise Refused(Reason.NEWER_FORMAT, sentence, retry_after=0.25) from None
+        return Terms.decode(self.stored_terms)._replace(tournament=(self.id, self.name))
 
     @property
     def state(self) -> api.TournamentState.ValueType:

@@ -1,6 +1,6 @@
 -- Counts a result, once: only the call that takes its table out of `in_play` does. One that is not
 -- scored, or that came too late, only frees the entries.
-local plan, result = load(plans, ARGV[1]), cjson.decode(ARGV[2])
+local plan, result = db.load(tournament_keys.plans, ARGV[1]), cjson.decode(ARGV[2])
 local WIN, WIN_IN_A_STREAK, STREAK, PERFORMANCE_STEP, MATCHES_SHOWN = 2, 4, 2, 500, 20
 
 local function score(entry, side)
@@ -16,17 +16,17 @@ local function score(entry, side)
   end
 end
 
-always_write()
-local booking = load_booking(result.table_id)
+db.always_write()
+local booking = Bookings.load(result.table_id)
 if booking then
-  release(booking)
+  Bookings.release(booking)
 end
-if not plan or redis.call('ZREM', in_play, plan.id .. '|' .. result.table_id) == 0 then
+if not plan or redis.call('ZREM', tournament_keys.in_play, plan.id .. '|' .. result.table_id) == 0 then
   return
 end
 local counts = result.is_scored and result.finished_ms <= plan.finish_by
 for _, side in ipairs(result.sides) do
-  local entry = entry_with(plan, 'player', side.account)
+  local entry = Entries.with(plan, 'player', side.account)
   entry.table_id = nil
   if counts then
     score(entry, side)
@@ -34,7 +34,7 @@ for _, side in ipairs(result.sides) do
   for _, player in ipairs(entry.players) do
     player.pause = player.pause == 0 and result.pauses[player.id] or player.pause
   end
-  save_entry(plan, entry)
+  Entries.save(plan, entry)
 end
 plan.match_count = plan.match_count + (counts and 1 or 0)
-save_plan(plan)
+Plans.save(plan)

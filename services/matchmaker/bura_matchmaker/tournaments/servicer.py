@@ -4,11 +4,11 @@ import time
 from collections.abc import AsyncIterator
 
 from bura.v1 import tournament_pb2 as api
-from bura_matchmaker.pairing.notifications import Notifications
-from bura_matchmaker.pairing.presence import Presence
-from bura_matchmaker.tournaments.following import TICK_SECONDS, Followers
+from bura_matchmaker.presence.notifications import Notifications
+from bura_matchmaker.presence.presence import Presence
 from bura_matchmaker.tournaments.organiser import Organiser
 from bura_matchmaker.tournaments.views import Views
+from bura_matchmaker.tournaments.watchers import TICK_SECONDS, StandingsWatchers
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
 from bura_serving.calls.tournament_lists import PUBLIC
@@ -25,13 +25,13 @@ class TournamentServicer:
         self,
         organiser: Organiser,
         views: Views,
-        followers: Followers,
+        watchers: StandingsWatchers,
         notifications: Notifications,
         presence: Presence,
     ) -> None:
         self._organiser = organiser
         self._views = views
-        self._followers = followers
+        self._watchers = watchers
         self._notifications = notifications
         self._presence = presence
 
@@ -74,11 +74,11 @@ class TournamentServicer:
             self._presence.holding(account_id),
             self._notifications.subscribe(account_id) as waiter,
         ):
-            follower = await self._followers.follow(request.query, account_id)
+            watcher = await self._watchers.watch(request.query, account_id)
             while True:
-                if view := await follower.change(is_notified):
+                if view := await watcher.change(is_notified):
                     yield api.WatchTournamentResponse(view=view)
-                if follower.is_over:
+                if watcher.is_over:
                     return
                 is_notified = await waiter.wait(TICK_SECONDS)
 

@@ -1,17 +1,18 @@
-"""Unfinished tournaments in Redis. entries.lua says what each key holds."""
+"""Unfinished tournaments in Redis."""
 
 import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from bura.v1 import account_pb2
 from bura.v1 import tournament_pb2 as api
 from bura.v1.standings_pb2 import FinishedMatch
-from bura_matchmaker.pairing.booking import Booking, Entrant
-from bura_matchmaker.pairing.store import PRELUDE, PairingStore
+from bura_matchmaker.bookings.booking import Booking, Entrant
+from bura_matchmaker.bookings.lua import BOOKINGS_LUA, CAPACITY_LUA, SEATING_LUA
+from bura_matchmaker.bookings.store import BookingStore
+from bura_matchmaker.bookings.terms import PARTNER_CODE_IN_USE
+from bura_matchmaker.keys import TOURNAMENT_SCRIPT_KEYS
 from bura_matchmaker.tournaments.choice import Candidate, Pair
 from bura_matchmaker.tournaments.entry_message import entry_message
-from bura_matchmaker.tournaments.keys import ALL_KEYS
 from bura_matchmaker.tournaments.outcome import outcome_of
 from bura_matchmaker.tournaments.plan import Plan
 from bura_serving.redis.client import Redis
@@ -24,15 +25,16 @@ MAX_ENTERED, MAX_MADE = 10, 3
 MAX_OF_PLAYERS, MAX_OF_OPERATORS = 500, 100
 """Unfinished tournaments in all."""
 
-_PRELUDE = (*(f"../pairing/{name}" for name in PRELUDE), "entries")
-_CREATE = Script(__file__, *_PRELUDE, "plan")
-_CHANGE = Script(__file__, *_PRELUDE, "plan", when_full=True)
-_JOIN = Script(__file__, *_PRELUDE, "enter")
-_PAUSE = Script(__file__, *_PRELUDE, "enter", when_full=True)
-_CANDIDATES = Script(__file__, *_PRELUDE, "availability", "candidates", when_full=True)
-_SEAT = Script(__file__, *_PRELUDE, "availability", "seat")
-_SCORE = Script(__file__, *_PRELUDE, "score", when_full=True)
-_READ = Script(__file__, *_PRELUDE, "read", when_full=True)
+_CREATE = Script(__file__, *CAPACITY_LUA, "entries", "plan")
+_CHANGE = Script(__file__, *CAPACITY_LUA, "entries", "plan", when_full=True)
+_JOIN = Script(__file__, *BOOKINGS_LUA, "entries", "enter")
+_PAUSE = Script(__file__, *BOOKINGS_LUA, "entries", "enter", when_full=True)
+_CANDIDATES = Script(
+    __file__, *SEATING_LUA, "entries", "availability", "candidates", when_full=True
+)
+_SEAT = Script(__file__, *SEATING_LUA, "entries", "availability", "seat")
+_SCORE = Script(__file__, *BOOKINGS_LUA, "entries", "score", when_full=True)
+_READ = Script(__file__, *BOOKINGS_LUA, "entries", "read", when_full=True)
 
 _TOO_MANY = {
     b"entered": f"You are in {MAX_ENTERED} unfinished tournaments, the most allowed.",
@@ -50,10 +52,9 @@ class Round(NamedTuple):
 
 
 class TournamentStore:
-    def __init__(self, redis: Redis, pairing: PairingStore) -> None:
+    def __init__(self, redis: Redis, bookings: BookingStore) -> None:
         self._redis = redis
-        self._pairing = pairing
-        self._seat_rules = account_pb2.ACCOUNT_KIND_BOT, pairing.max_tables
+        self._bookings = bookings
 
     async def create(self, plan: Plan) -> Plan:
         """Idempotent: if its id is there already, returns that one."""
@@ -105,7 +106,9 @@ class TournamentStore:
         return entry_message(entry) if entry else None
 
     async def round_of(self, tournament_id: str) -> Round | None:
-        found = await self._redis.run(_CANDIDATES, ALL_KEYS, tournament_id, *self._seat_rules)
+        found = await self._redis.run(
+            _CANDIDATES, TOURNAMENT_SCRIPT_KEYS, tournament_id, self._bookings.max_tables
+        )
         if not found:
             return None
         plan, room, rows = found
@@ -123,14 +126,21 @@ class TournamentStore:
             for pair, booking in tables
         ]
         made = await self._redis.run(
-            _SEAT, ALL_KEYS, plan.id, *self._seat_rules, json.dumps(pairings), durable=True
+            _SEAT,
+            TOURNAMENT_SCRIPT_KEYS,
+            plan.id,
+            self._bookings.max_tables,
+            json.dumps(pairings),
+            durable=True,
         )
         return list(map(Booking.decode, made))
 
     async def count(self, match: FinishedMatch) -> None:
         """Idempotent."""
         outcome = json.dumps(outcome_of(match))
-        await self._redis.run(_SCORE, ALL_KEYS, match.table.tournament.id, outcome, durable=True)
+        await self._redis.run(
+            _SCORE, TOURNAMENT_SCRIPT_KEYS, match.table.tournament.id, outcome, durable=True
+        )
 
     async def tables_in_play(self, tournament_id: str) -> list[str]:
         members = _texts(await self._read("tables", tournament_id) or ())
@@ -174,10 +184,10 @@ class TournamentStore:
         return list(map(Plan.decode, await self._read("list", name, after, which, count)))
 
     async def _read(self, *args: str | int) -> Any:
-        return await self._redis.run(_READ, ALL_KEYS, *args)
+        return await self._redis.run(_READ, TOURNAMENT_SCRIPT_KEYS, *args)
 
     async def _write(self, script: Script, *args: str | int) -> bytes:
-        outcome, details = await self._pairing.run_or_refuse(script, ALL_KEYS, *args)
+        outcome, details = await self._bookings.run_or_refuse(script, TOURNAMENT_SCRIPT_KEYS, *args)
         match outcome:
             case b"too many":
                 sentence = _TOO_MANY.get(details, _TOO_MANY_MADE)
@@ -187,6 +197,8 @@ class TournamentStore:
             case b"no room":
                 sentence = f"That tournament has {MAX_ENTRIES:,} entries, the most allowed."
                 raise Refused(Reason.TOURNAMENT_FULL, sentence, 60)
+            case b"partner code in use":
+                raise Refused(Reason.PARTNER_CODE_IN_USE, PARTNER_CODE_IN_USE)
             case b"no partner code":
                 sentence = "In two-vs-two, partners enter together. Both give one partner code."
                 raise Refused(Reason.INVALID_TERMS, sentence)

@@ -1,61 +1,46 @@
-"""Wires the tournaments' parts together, for the matchmaker."""
+"""Wires the tournaments."""
 
 from bura.v1 import tournament_pb2
-from bura_matchmaker.accounts.store import AccountStore
-from bura_matchmaker.archive import Archive
-from bura_matchmaker.pairing.entrants import Entrants
-from bura_matchmaker.pairing.notifications import Notifications
-from bura_matchmaker.pairing.opener import Opener
-from bura_matchmaker.pairing.presence import Presence
-from bura_matchmaker.pairing.store import PairingStore
-from bura_matchmaker.standings.store import StandingStore
+from bura_matchmaker.bookings.wiring import BookingsFeature
+from bura_matchmaker.context import Context
+from bura_matchmaker.presence.wiring import PresenceFeature
 from bura_matchmaker.tournaments.admin_servicer import TournamentAdminServicer
 from bura_matchmaker.tournaments.director import Director
-from bura_matchmaker.tournaments.following import Followers
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.organiser import Organiser
 from bura_matchmaker.tournaments.servicer import TOKEN_OPTIONAL, TournamentServicer
-from bura_matchmaker.tournaments.shelf import Shelf
 from bura_matchmaker.tournaments.store import TournamentStore
 from bura_matchmaker.tournaments.views import Views
-from bura_serving.auth.tokens import Role, Tokens
-from bura_serving.calls.audit import AuditLog
+from bura_matchmaker.tournaments.watchers import StandingsWatchers
+from bura_serving.auth.tokens import Role
 from bura_serving.calls.rpc import Api
-from bura_serving.redis.client import Redis
+
+_SERVICES = tournament_pb2.DESCRIPTOR.services_by_name
 
 
-class Tournaments:
+class TournamentsFeature:
     def __init__(
-        self,
-        redis: Redis,
-        archive: Archive | None,
-        record_days: float,
-        tokens: Tokens,
-        accounts: AccountStore,
-        standings: StandingStore,
-        entrants: Entrants,
-        pairing: PairingStore,
-        opener: Opener,
+        self, context: Context, presence: PresenceFeature, bookings: BookingsFeature
     ) -> None:
-        store = self.store = TournamentStore(redis, pairing)
-        shelf, names = Shelf(redis, archive, record_days), Names(accounts)
-        self.views = Views(store, shelf, names)
-        self.followers = Followers(self.views)
-        self.organiser = Organiser(redis, store, self.views, names, accounts, entrants, tokens)
-        director = Director(redis, store, shelf, opener, accounts, standings)
-        self.loops = director.keep_directing, shelf.keep_clearing
-
-    def apis(self, notifications: Notifications, presence: Presence, audit: AuditLog) -> list[Api]:
-        services = tournament_pb2.DESCRIPTOR.services_by_name
-        organiser, views = self.organiser, self.views
-        for_players = TournamentServicer(organiser, views, self.followers, notifications, presence)
-        for_operators = TournamentAdminServicer(organiser, views, audit)
-        return [
+        redis, players = context.redis, context.players
+        finished, names = players.finished_tournaments, Names(players)
+        store = self.store = TournamentStore(redis, bookings.store)
+        views = self.views = Views(store, finished, names)
+        self.watchers = StandingsWatchers(views)
+        self.organiser = Organiser(
+            redis, store, views, names, players, bookings.entrants, context.tokens
+        )
+        for_players = TournamentServicer(
+            self.organiser, views, self.watchers, presence.notifications, presence.leases
+        )
+        for_operators = TournamentAdminServicer(self.organiser, views, context.audit)
+        self.apis = [
             Api(
-                services["TournamentService"],
+                _SERVICES["TournamentService"],
                 for_players,
                 Role.PLAYER,
                 token_optional=TOKEN_OPTIONAL,
             ),
-            Api(services["TournamentAdminService"], for_operators, Role.OPERATOR),
+            Api(_SERVICES["TournamentAdminService"], for_operators, Role.OPERATOR),
         ]
+        self.loops = [Director(redis, store, finished, bookings.opener, players).keep_directing]

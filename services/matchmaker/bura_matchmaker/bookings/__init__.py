@@ -1,0 +1,1 @@
+"""Reserving a table for its players, and having it opened."""

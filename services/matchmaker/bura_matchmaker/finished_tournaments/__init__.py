@@ -1,0 +1,1 @@
+"""Tournaments that are over, with their final standings."""

@@ -1,0 +1,1 @@
+"""Private tables, challenges and rematches."""

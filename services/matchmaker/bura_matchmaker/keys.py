@@ -1,0 +1,83 @@
+"""The names of the keys of live play, and what each holds. prelude.lua knows them by these names.
+
+They share a hash tag, so that claiming tickets or entries and booking their table is one step.
+An index is a sorted set whose members all score 0, and so are in the order of their text.
+"""
+
+_PREFIX = "bura:{pairing}:"
+
+
+def _keys(*names: str) -> tuple[str, ...]:
+    return tuple(_PREFIX + name for name in names)
+
+
+STATE_KEY = f"{_PREFIX}state"
+"""hash: maintenance, full_until, playing, and writes, which durable scripts bump"""
+INVOLVED_KEY = f"{_PREFIX}involved"
+"""index: account|code, for the invitations that its stream shows"""
+REVIEWS_KEY = f"{_PREFIX}reviews"
+"""sorted set: code -> when to look at that invitation again, in seconds"""
+LISTED_INVITATIONS_KEY = f"{_PREFIX}open"
+"""sorted set: code -> when it came into the lobby"""
+TOURNAMENTS_DUE_KEY = f"{_PREFIX}tournament-due"
+"""sorted set: id -> when a matchmaker should next look at it, in seconds"""
+_CHANNEL_PREFIX = f"{_PREFIX}wake:"
+
+_BOOKINGS = _keys(
+    "bookings",  # hash: table id -> booking, from pairing until the match's result
+    "listed",  # index: listing|when booked|table id, for tables that exist
+    "checks",  # sorted set: table id -> when to call CreateTable for it again
+    "house-bookings",  # The same three, for house, practice and tournament tables.
+    "house-listed",
+    "house-checks",
+    "seats",  # index: account|table id
+    "strikes",  # hash: account -> the pairings that it has aborted, less those played since
+    "waits",  # sorted set: account -> when it may next be paired
+)
+_QUEUE = _keys(
+    "tickets",  # hash: account -> ticket
+    "waiting",  # index: pool|rating|since|account, for tickets that may be paired
+    "partners",  # index: pool|partner code|since|account
+    "expiries",  # sorted set: account -> when its ticket expires
+)
+_INVITATIONS = (
+    *_keys("members"),  # hash: code -> the accounts whose streams show it
+    INVOLVED_KEY,
+    REVIEWS_KEY,
+    LISTED_INVITATIONS_KEY,
+)
+_TOURNAMENTS = (
+    *_keys(
+        "tournament-plans",  # hash: id -> tournament, until it is among the finished ones
+        "tournament-lists",  # index: list|start|id, until it is over
+        "tournament-entries",  # hash: id|entry's number -> entry
+        "tournament-roster",  # index: id|player|account|number, and id|code|partner code|number
+        "tournament-ranks",  # index: id|score, inverted|performance, inverted|number
+        "tournament-waiting",  # index: id|since|accounts|number, for entries that want a match
+        "tournament-tables",  # index: id|table id, until its result is counted
+    ),
+    TOURNAMENTS_DUE_KEY,
+)
+_LEASES = _keys("present", "online", "bots")  # sorted sets: account -> when its lease ends
+_RELATIONS = _keys("relations")  # index: account|follow, block, follow-by or block-by|other
+
+SCRIPT_KEYS = (
+    STATE_KEY,
+    _CHANNEL_PREFIX,
+    *_BOOKINGS,
+    *_QUEUE,
+    *_INVITATIONS,
+    *_LEASES,
+    *_RELATIONS,
+)
+TOURNAMENT_SCRIPT_KEYS = (*SCRIPT_KEYS, *_TOURNAMENTS)
+BOOKING_KEYS = (STATE_KEY, *_BOOKINGS, *_QUEUE, *_INVITATIONS, *_TOURNAMENTS)
+"""They must agree with each other, so a backup reads them atomically."""
+
+
+def notification_channel(account_id_or_code: str) -> str:
+    return _CHANNEL_PREFIX + account_id_or_code
+
+
+def invitation_key(code: str) -> str:
+    return f"{_PREFIX}invitation:{code}"

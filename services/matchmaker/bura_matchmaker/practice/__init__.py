@@ -1,0 +1,1 @@
+"""Tables against the computer: whole matches, positions from records, and take-backs."""

@@ -1,0 +1,1 @@
+"""Who is here, and telling their streams of a change."""

@@ -1,0 +1,1 @@
+"""Pairing players who ask for the same terms."""
