@@ -256,14 +256,16 @@ class TableOptions(_message.Message):
     start_when_full: _builtins.bool
     """Whether to start as soon as the last seat is taken, without waiting for the host."""
     needs_presence: _builtins.bool
-    """Whether it starts only while every player is present: see LobbyService. A player who sits down at
-    a rated table then also leaves it.
+    """Whether it starts only while every player is present: see LobbyService. A person who sits down at
+    a rated table then also leaves it. Unset means true.
     """
     allow_claims: _builtins.bool
-    """Whether, with no clock, a player who has gone can be claimed against: see TableService.ClaimWin."""
+    """Whether, with no clock, a player who has gone can be claimed against: see TableService.ClaimWin.
+    Unset means true.
+    """
     listed: _builtins.bool
     """Whether it is among the open tables, while it has a free seat and its host is online. A host lists
-    one at a time, so this unlists any other.
+    one at a time, so this unlists any other. No bot can join a table while a person lists it.
     """
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
@@ -510,8 +512,9 @@ class JoinInvitationRequest(_message.Message):
     seat: _builtins.int
     """Unset for the caller's own seat, or else the first that is free."""
     needs_presence: _builtins.bool
-    """As `TableOptions.needs_presence`, for the caller alone. In a rematch the caller's offer then also
-    lapses when they go offline, and if all set it, the match has `allow_claims`.
+    """As `TableOptions.needs_presence`, for the caller alone, at a table that does not ask it of all.
+    Unset means true. In a rematch the caller's offer then also lapses when they go offline, and the
+    match has `allow_claims` unless every player sets this to false.
     """
     def __init__(
         self,

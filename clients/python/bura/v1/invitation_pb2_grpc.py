@@ -138,7 +138,8 @@ class InvitationServiceServicer:
 
     def JoinInvitation(self, request, context):
         """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
-        Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block.
+        Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block,
+        and for a bot at a table that a person has listed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -154,7 +155,7 @@ class InvitationServiceServicer:
 
     def DeclineInvitation(self, request, context):
         """Refuses a challenge, which closes it, or a rematch, which takes back the others' offers. A rematch
-        can then be offered again, unless this was its third refusal or an offer lacked `needs_presence`.
+        can then be offered again, unless this was its third refusal.
         Safe to retry. Errors: FAILED_PRECONDITION unless a seat is kept for the caller.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

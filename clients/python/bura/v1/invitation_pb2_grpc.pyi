@@ -59,7 +59,8 @@ class InvitationServiceStub:
     """
     JoinInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.JoinInvitationRequest, _invitation_pb2.JoinInvitationResponse]
     """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
-    Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block.
+    Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block,
+    and for a bot at a table that a person has listed.
     """
     LeaveInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.LeaveInvitationRequest, _invitation_pb2.LeaveInvitationResponse]
     """Gives up the caller's seat. From the host, or in a rematch, it calls the invitation off.
@@ -67,7 +68,7 @@ class InvitationServiceStub:
     """
     DeclineInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.DeclineInvitationRequest, _invitation_pb2.DeclineInvitationResponse]
     """Refuses a challenge, which closes it, or a rematch, which takes back the others' offers. A rematch
-    can then be offered again, unless this was its third refusal or an offer lacked `needs_presence`.
+    can then be offered again, unless this was its third refusal.
     Safe to retry. Errors: FAILED_PRECONDITION unless a seat is kept for the caller.
     """
     WithdrawRematch: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.WithdrawRematchRequest, _invitation_pb2.WithdrawRematchResponse]
@@ -121,7 +122,8 @@ class InvitationServiceAsyncStub(InvitationServiceStub):
     """
     JoinInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.JoinInvitationRequest, _invitation_pb2.JoinInvitationResponse]  # type: ignore[assignment]
     """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
-    Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block.
+    Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block,
+    and for a bot at a table that a person has listed.
     """
     LeaveInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.LeaveInvitationRequest, _invitation_pb2.LeaveInvitationResponse]  # type: ignore[assignment]
     """Gives up the caller's seat. From the host, or in a rematch, it calls the invitation off.
@@ -129,7 +131,7 @@ class InvitationServiceAsyncStub(InvitationServiceStub):
     """
     DeclineInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.DeclineInvitationRequest, _invitation_pb2.DeclineInvitationResponse]  # type: ignore[assignment]
     """Refuses a challenge, which closes it, or a rematch, which takes back the others' offers. A rematch
-    can then be offered again, unless this was its third refusal or an offer lacked `needs_presence`.
+    can then be offered again, unless this was its third refusal.
     Safe to retry. Errors: FAILED_PRECONDITION unless a seat is kept for the caller.
     """
     WithdrawRematch: _aio.UnaryUnaryMultiCallable[_invitation_pb2.WithdrawRematchRequest, _invitation_pb2.WithdrawRematchResponse]  # type: ignore[assignment]
@@ -204,7 +206,8 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_invitation_pb2.JoinInvitationResponse, _abc.Awaitable[_invitation_pb2.JoinInvitationResponse]]:
         """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
-        Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block.
+        Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block,
+        and for a bot at a table that a person has listed.
         """
 
     @_abc_1.abstractmethod
@@ -224,7 +227,7 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_invitation_pb2.DeclineInvitationResponse, _abc.Awaitable[_invitation_pb2.DeclineInvitationResponse]]:
         """Refuses a challenge, which closes it, or a rematch, which takes back the others' offers. A rematch
-        can then be offered again, unless this was its third refusal or an offer lacked `needs_presence`.
+        can then be offered again, unless this was its third refusal.
         Safe to retry. Errors: FAILED_PRECONDITION unless a seat is kept for the caller.
         """
 

@@ -327,8 +327,8 @@ class ListOpenTablesResponse(_message.Message):
     TABLES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___OpenTable]:
-        """Up to 50 invitations and 50 from the queue, without those that a block or `avoid_bots` closes to
-        the caller. It may be a second or so old.
+        """Up to 50 invitations and 50 from the queue, without those that a block closes to the caller. A bot
+        is not shown people's invitations, or searches that avoid bots. It may be a second or so old.
         """
 
     def __init__(

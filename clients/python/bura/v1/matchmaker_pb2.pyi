@@ -101,11 +101,15 @@ class FindMatchRequest(_message.Message):
     computer_level: _game_pb2.Level.ValueType
     """How well it plays."""
     avoid_bots: _builtins.bool
-    """Whether never to be seated with a bot. Set it for a person, unless they have agreed to meet bots."""
+    """Whether never to be seated with a bot. Unset means true for a person, unless `opponent_id` is a
+    bot's, and false for a bot.
+    """
     opponent_id: _builtins.str
     """A player among the open tables, to sit down with whatever the ratings. Not for a rated match."""
     end_when_rated: _builtins.bool
-    """Whether the search ends if the account sits down at a rated table some other way."""
+    """Whether the search ends if the account sits down at a rated table some other way. Unset means true
+    for a person and false for a bot. A person's rated search always ends.
+    """
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
         """Required."""

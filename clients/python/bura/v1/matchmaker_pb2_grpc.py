@@ -30,7 +30,8 @@ class MatchmakerServiceStub:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance, or for a guest at a rated table where the host allows none.
+    during maintenance, or for a guest at a rated table where the host allows none. A person plays one
+    rated match at a time: one that would seat them at a second fails with ABORTED (SEATED_ELSEWHERE).
     """
 
     def __init__(self, channel):
@@ -81,7 +82,8 @@ class MatchmakerServiceServicer:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance, or for a guest at a rated table where the host allows none.
+    during maintenance, or for a guest at a rated table where the host allows none. A person plays one
+    rated match at a time: one that would seat them at a second fails with ABORTED (SEATED_ELSEWHERE).
     """
 
     def FindMatch(self, request, context):
@@ -203,7 +205,8 @@ class MatchmakerService:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance, or for a guest at a rated table where the host allows none.
+    during maintenance, or for a guest at a rated table where the host allows none. A person plays one
+    rated match at a time: one that would seat them at a second fails with ABORTED (SEATED_ELSEWHERE).
     """
 
     @staticmethod

@@ -31,7 +31,8 @@ class MatchmakerServiceStub:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance, or for a guest at a rated table where the host allows none.
+    during maintenance, or for a guest at a rated table where the host allows none. A person plays one
+    rated match at a time: one that would seat them at a second fails with ABORTED (SEATED_ELSEWHERE).
     """
 
     @_typing.overload
@@ -84,7 +85,8 @@ class MatchmakerServiceAsyncStub(MatchmakerServiceStub):
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance, or for a guest at a rated table where the host allows none.
+    during maintenance, or for a guest at a rated table where the host allows none. A person plays one
+    rated match at a time: one that would seat them at a second fails with ABORTED (SEATED_ELSEWHERE).
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -133,7 +135,8 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance, or for a guest at a rated table where the host allows none.
+    during maintenance, or for a guest at a rated table where the host allows none. A person plays one
+    rated match at a time: one that would seat them at a second fails with ABORTED (SEATED_ELSEWHERE).
     """
 
     @_abc_1.abstractmethod

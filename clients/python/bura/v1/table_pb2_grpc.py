@@ -151,9 +151,9 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ClaimWin(self, request, context):
-        """Wins the match against a player who has gone, at a table with no clock whose invitation had
-        `allow_claims`. It must be their turn, and for three minutes (by default) of it they must have had no
-        stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+        """Wins the match against a player who has gone, at a table with no clock, unless its invitation turned
+        `allow_claims` off. It must be their turn, and for three minutes (by default) of it they must have had
+        no stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
         Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

@@ -64,9 +64,9 @@ class TableServiceStub:
     Safe to retry. Errors: FAILED_PRECONDITION if the match has ended some other way.
     """
     ClaimWin: _grpc.UnaryUnaryMultiCallable[_table_pb2.ClaimWinRequest, _table_pb2.ClaimWinResponse]
-    """Wins the match against a player who has gone, at a table with no clock whose invitation had
-    `allow_claims`. It must be their turn, and for three minutes (by default) of it they must have had no
-    stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+    """Wins the match against a player who has gone, at a table with no clock, unless its invitation turned
+    `allow_claims` off. It must be their turn, and for three minutes (by default) of it they must have had
+    no stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
     Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
     """
     ReclaimSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.ReclaimSeatRequest, _table_pb2.ReclaimSeatResponse]
@@ -130,9 +130,9 @@ class TableServiceAsyncStub(TableServiceStub):
     Safe to retry. Errors: FAILED_PRECONDITION if the match has ended some other way.
     """
     ClaimWin: _aio.UnaryUnaryMultiCallable[_table_pb2.ClaimWinRequest, _table_pb2.ClaimWinResponse]  # type: ignore[assignment]
-    """Wins the match against a player who has gone, at a table with no clock whose invitation had
-    `allow_claims`. It must be their turn, and for three minutes (by default) of it they must have had no
-    stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+    """Wins the match against a player who has gone, at a table with no clock, unless its invitation turned
+    `allow_claims` off. It must be their turn, and for three minutes (by default) of it they must have had
+    no stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
     Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
     """
     ReclaimSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.ReclaimSeatRequest, _table_pb2.ReclaimSeatResponse]  # type: ignore[assignment]
@@ -229,9 +229,9 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.ClaimWinRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.ClaimWinResponse, _abc.Awaitable[_table_pb2.ClaimWinResponse]]:
-        """Wins the match against a player who has gone, at a table with no clock whose invitation had
-        `allow_claims`. It must be their turn, and for three minutes (by default) of it they must have had no
-        stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+        """Wins the match against a player who has gone, at a table with no clock, unless its invitation turned
+        `allow_claims` off. It must be their turn, and for three minutes (by default) of it they must have had
+        no stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
         Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
         """
 
