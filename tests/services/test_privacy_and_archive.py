@@ -8,7 +8,7 @@ from string import Formatter
 
 import pytest
 
-from bura_matchmaker.tournaments.keys import ALL_KEYS
+from bura_matchmaker.keys import TOURNAMENT_SCRIPT_KEYS
 from bura_rules.replay import replay
 from bura_serving.calls.text import ERASED_NAME
 from bura_table.storage.keys import SHARD_KEYS, table_keys
@@ -84,7 +84,7 @@ def test_every_key_that_the_source_names_is_known():
     assert len(starts) > 15
     for start in starts:
         assert any(known.startswith(start.rstrip("{")) for known in KNOWN_KEYS), start
-    for key in (*ALL_KEYS, *SHARD_KEYS[0], *table_keys("a" * 24)[2:]):
+    for key in (*TOURNAMENT_SCRIPT_KEYS, *SHARD_KEYS[0], *table_keys("a" * 24)[2:]):
         assert is_known(key), key
 
 

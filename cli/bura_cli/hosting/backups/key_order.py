@@ -8,8 +8,7 @@ are not held back. While they are, it finds each match at exactly one stage.
 from collections.abc import AsyncIterator, Sequence
 from itertools import chain
 
-from bura_matchmaker.pairing.keys import PAIRING_KEYS
-from bura_matchmaker.tournaments.keys import TOURNAMENT_KEYS
+from bura_matchmaker.keys import BOOKING_KEYS
 from bura_serving.redis.client import Redis
 from bura_serving.redis.copying import (
     KEYS_PER_STEP,
@@ -31,19 +30,18 @@ from bura_table.storage.keys import (
 
 _ATTEMPTS = 5
 _LIVE_SUFFIXES = (":log", ":presence", ":chat")
-_BOOKING_KEYS = (*PAIRING_KEYS, *TOURNAMENT_KEYS)
 _DRIVING_KEYS = [
     [key for shard in SHARD_KEYS for key in shard if key != shard.clock],
-    list(_BOOKING_KEYS),
+    list(BOOKING_KEYS),
 ]
 """Those that make a service act by itself: deadlines and outboxes, and then bookings."""
 
 
 async def read_all(redis: Redis) -> AsyncIterator[KeyPart]:
-    (pairing,) = await read_groups(redis, [("", _BOOKING_KEYS)])
-    for part in pairing.keys:
+    (bookings,) = await read_groups(redis, [("", BOOKING_KEYS)])
+    for part in bookings.keys:
         yield part
-    done = {*_BOOKING_KEYS, *REPORT_KEYS, *chain.from_iterable(SHARD_KEYS)}
+    done = {*BOOKING_KEYS, *REPORT_KEYS, *chain.from_iterable(SHARD_KEYS)}
 
     table_ids: list[set[str]] = [set() for _ in SHARD_KEYS]
     async for names in data_keys(redis, pattern_of("log")):
