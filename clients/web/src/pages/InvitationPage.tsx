@@ -55,8 +55,7 @@ export function InvitationPage({ code }: { code: string }) {
 
   const send = (call: (options: CallOptions) => Promise<{ invitation?: Invitation }>) =>
     action.run(() => getReadyToSit().then(async () => take(await ask(call))));
-  const sit = (seat: number) =>
-    send((o) => invitations.joinInvitation({ code, seat, needsPresence: true }, o));
+  const sit = (seat: number) => send((o) => invitations.joinInvitation({ code, seat }, o));
   const free = (accountId: string) => send((o) => invitations.freeSeat({ code, accountId }, o));
   const list = (listed: boolean) =>
     send((o) => invitations.setInvitationListed({ code, listed }, o));

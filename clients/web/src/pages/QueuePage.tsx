@@ -47,9 +47,8 @@ export function QueuePage(props: Props) {
   const now = useNow(500);
   const error = useWork(async (signal) => {
     const asked = await searchFor(props, signal);
-    // Someone who picks a bot from the open tables has agreed to meet it.
-    const avoidBots = !preferences.value.bots && !("opponentId" in asked && asked.opponentId);
-    const request = { ...asked, requestId, avoidBots, endWhenRated: true };
+    // Left unset, a person meets no bot but one whom they pick from the open tables.
+    const request = { ...asked, requestId, avoidBots: preferences.value.bots ? false : undefined };
     setTerms(asked);
     let seating: Seating | undefined;
     await follow((options) => matchmaker.findMatch(request, options), {

@@ -66,8 +66,8 @@ export function cancellationText({ cancellation, seats }: Invitation): string {
 /** Takes a seat, and goes to the table if that starts the match, or else to wait for it. */
 export async function accept(code: string): Promise<void> {
   const here = fromHere();
-  const request = { code, needsPresence: true };
-  const { invitation } = await ask((options) => invitations.joinInvitation(request, options));
+
+  const { invitation } = await ask((options) => invitations.joinInvitation({ code }, options));
   // People wait at a table that has opened, wherever the player has gone meanwhile.
   if (invitation?.seating) go("table", invitation.seating.tableId);
   else if (!invitation?.rematchOf) here.go("join", code);

@@ -45,7 +45,5 @@ export async function optionsToAsk() {
     public: isPublic,
     // Four players need time to choose partners, so their host starts the match.
     startWhenFull: variant !== Variant.TWO_VS_TWO,
-    needsPresence: true,
-    allowClaims: true,
   };
 }
