@@ -1,6 +1,7 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { expect, type Page } from "@playwright/test";
 import { AdviseRequestSchema } from "../src/gen/bura/v1/coach_pb";
+import { setHidden } from "./company";
 import { test } from "./fixtures";
 import {
   inMidHand,
@@ -23,28 +24,20 @@ function viewsAskedBy(page: Page): number[] {
   return versions;
 }
 
-/** A headless browser shows every tab. */
-function setTabHidden(page: Page, isHidden: boolean): Promise<void> {
-  return page.evaluate((value) => {
-    Object.defineProperty(document, "hidden", { value, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-  }, isHidden);
-}
-
-for (const [what, setHidden] of [
-  ["tab", setTabHidden],
+for (const [what, hide] of [
+  ["tab", setHidden],
   ["panel", (page: Page) => page.keyboard.press("C")],
 ] as const) {
   test(`a hidden ${what} asks for no advice until it is shown`, async ({ visit }) => {
     const page = await inMidHand(await visit());
     await expect(page.locator(".ranked.best")).toBeVisible();
-    await setHidden(page, true);
+    await hide(page, true);
     const asked = viewsAskedBy(page);
     for (let move = 0; move < 2; move++) {
       await making(page, () => playCarelessly(page));
       await ownTurn(page);
     }
-    await setHidden(page, false);
+    await hide(page, false);
     await expect(page.locator(".ranked.best")).toBeVisible();
     expect([...new Set(asked)]).toEqual([await version(page)]);
   });

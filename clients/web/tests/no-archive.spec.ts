@@ -1,21 +1,12 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { PuzzleService } from "../src/gen/bura/v1/puzzle_pb";
 import { newAccount } from "./account";
 import { test as base } from "./fixtures";
+import { freePort } from "./free-port";
 import { open, tapMove } from "./playing";
 import { BURA, Server } from "./server";
-
-async function freePort(): Promise<number> {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), "close");
-  return port;
-}
 
 // Given a Redis and no database, `bura up` runs no archive.
 const test = base.extend({

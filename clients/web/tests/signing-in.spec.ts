@@ -1,9 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import { expect, type Page } from "@playwright/test";
 import { SMALL_PHONE, test } from "./fixtures";
+import { freePort } from "./free-port";
 import { button, ownTurn, start } from "./playing";
 import { Server } from "./server";
 import { expectSound } from "./soundness";
@@ -11,14 +10,6 @@ import { expectSound } from "./soundness";
 const PROVIDER = fileURLToPath(new URL("provider.mjs", import.meta.url));
 const club = new Server();
 let provider: ChildProcess;
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
 
 async function continueAs(page: Page, user: string): Promise<void> {
   await page.goto(`${club.url}/#/account`);

@@ -3,9 +3,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { expect } from "@playwright/test";
+import { freePort } from "../free-port";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
@@ -25,14 +25,6 @@ const DRIVERS = {
 };
 
 export type Engine = keyof typeof DRIVERS;
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
-}
 
 export class Browser {
   #driver: ChildProcess | undefined;
