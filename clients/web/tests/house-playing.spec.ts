@@ -163,8 +163,16 @@ test("closed throws lie face down, and the coach counts what was seen", async ({
   const thrower = otherOf([host, guest], taker);
   await making(taker, () => layCard(taker));
   await toAct([thrower]);
-  const back = taker.waitForFunction(() => document.querySelector(".laid.far .back"));
-  await Promise.all([back, layCard(thrower)]);
+  // The card is gathered so soon that a busy page may draw no frame with it.
+  const back = await taker.evaluateHandle(() => {
+    const back = { wasLaid: false };
+    new MutationObserver(() => {
+      back.wasLaid ||= document.querySelector(".laid.far .back") !== null;
+    }).observe(document.body, { subtree: true, childList: true });
+    return back;
+  });
+  await layCard(thrower);
+  await expect.poll(() => back.evaluate(({ wasLaid }) => wasLaid)).toBe(true);
   await expect(taker.locator(".line-move").last()).toContainText("throws 1 face down");
   await expect(taker.locator(".pile b")).toHaveText("2");
   await expect(taker.locator(".coach .figure", { hasText: "≈" })).toHaveText(
