@@ -14,9 +14,9 @@ import numpy as np
 
 from benchmarks.rig import load
 from bura_cli.hosting.separate_stack import separate_stack
-from bura_coach.engine import model
-from bura_coach.engine.info_set import InfoSet
 from bura_coach.engine.kernel.playouts import try_with_greedy, try_with_networks
+from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.networks import model
 from bura_loadtest.plan import Plan
 from bura_rules.fair_deal import Seeds
 from bura_rules.match import Match

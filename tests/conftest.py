@@ -25,12 +25,6 @@ def pytest_addoption(parser):
     parser.addoption("--database", default="sqlite", choices=["sqlite", "postgresql"])
 
 
-def pytest_collection_modifyitems(config, items):
-    """On another layout, only the tests that use it are worth running again."""
-    if config.getoption("--redis-layout") != "single":
-        items[:] = [item for item in items if "layout_name" in item.fixturenames]
-
-
 @pytest.fixture(scope="session")
 def layout_name(request):
     return request.config.getoption("--redis-layout")

@@ -10,6 +10,8 @@ from tests.support.deployment import deployed
 from tests.support.processes import ROOT
 from tests.support.source_trees import SourceTree
 
+pytestmark = pytest.mark.extended
+
 DESCRIPTION = "One seat leads every hand."
 STORED = b'"house":{"same_leader":true}'
 EDITS = {

@@ -20,6 +20,8 @@ from tests.support.playing import (
 )
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.postgresql
+
 BUSY = {"calls_per_second": 5000, "sign_ups_per_hour": 10_000, "tables_per_account": 100}
 
 

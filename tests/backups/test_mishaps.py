@@ -19,6 +19,8 @@ from tests.support.processes import BURA, Process, bura
 from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.postgresql
+
 
 async def gauge(process, name):
     async with httpx.AsyncClient(trust_env=False) as http:

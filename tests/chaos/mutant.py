@@ -6,9 +6,9 @@ import sys
 from itertools import count
 
 from bura_cli.main import main
-from bura_matchmaker.pairing.invitation import Invitation
-from bura_matchmaker.pairing.relations import Contact, Relations
-from bura_matchmaker.privacy.removal import Removal
+from bura_matchmaker.contacts.relations import Contact, Relations
+from bura_matchmaker.invitations.invitation import Invitation
+from bura_matchmaker.lobby.removal import Removal
 from bura_matchmaker.tournaments import store as tournament_store
 from bura_matchmaker.tournaments.director import Director
 from bura_rules.record import Origin
@@ -95,8 +95,10 @@ def _twice(call):
 
 
 def without_claiming_entries():
-    check = b"redis.call('ZSCORE', unpaired, queued) and available_entry(plan, queued)"
-    unchecked = b"load_entry(plan, id_in(queued))"
+    check = (
+        b"redis.call('ZSCORE', tournament_keys.unpaired, queued) and available_entry(plan, queued)"
+    )
+    unchecked = b"Entries.load(plan, db.id_in(queued))"
     _twice_and_unchecked((Director, "_pair"), tournament_store._SEAT, check, unchecked)
 
 

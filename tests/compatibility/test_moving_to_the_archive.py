@@ -2,12 +2,16 @@
 
 from fnmatch import fnmatchcase
 
+import pytest
+
 from bura_table.storage.keys import pattern_of
 from tests.support.deployment import deployed
 from tests.support.playing import resigned_match
 from tests.support.source_trees import release
 from tests.support.stored_keys import contents_of
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.extended
 
 
 async def test_matches_leave_a_full_redis_through_a_crash_and_keep_their_life(

@@ -3,11 +3,15 @@
 import asyncio
 import json
 
+import pytest
+
 from bura_rules.house import HOUSE_RULES
 from bura_rules.replay import replay
 from tests.support.lobby import Lobby, rules
 from tests.support.playing import play_out
 from tests.support.source_trees import last_release
+
+pytestmark = pytest.mark.extended
 
 PLAY = """
 import asyncio, json, random, sys

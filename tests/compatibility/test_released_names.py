@@ -1,10 +1,14 @@
 """Names that version 0.1.0 registered, and that now count as the same."""
 
+import pytest
+
 from tests.support.accounts import PASSWORD
 from tests.support.deployment import deployed
 from tests.support.playing import refused
 from tests.support.source_trees import release
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.extended
 
 NAMES = ["Tamar", "Tamar\u17b4", "Tarnar"]
 

@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 import yaml
 
 from tests.deploy.tools import MONITORING, PROMTOOL, output_of
 from tests.support.processes import ROOT
+
+pytestmark = pytest.mark.deploy
 
 CASES = ROOT / "tests" / "deploy" / "alert_cases.yaml"
 (GROUP,) = yaml.safe_load((MONITORING / "alerts.yaml").read_text())["groups"]

@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tests.deploy import prometheus
 from tests.deploy.cluster import SERVICES
 from tests.deploy.compose import Project
@@ -13,6 +15,8 @@ from tests.deploy.upgrading import Veteran
 from tests.support.processes import clean_environment
 from tests.support.source_trees import last_release
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.deploy
 
 
 async def test_the_script_adds_the_secrets_that_are_missing_and_keeps_the_rest(tmp_path):

@@ -13,6 +13,8 @@ from tests.deploy.sandbox import Container, Mount
 from tests.deploy.tools import DEPLOY, output_of
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.deploy
+
 EDGE, BALANCER = "127.4.0.1", "127.4.0.2"
 ROUTE = """http:
   routers: {echo: {rule: PathPrefix(`/`), service: echo, tls: {}}}

@@ -4,11 +4,14 @@ import time
 from itertools import pairwise
 
 import grpc
+import pytest
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from bura_serving.auth.channels import channel_to
 from tests.deploy.dns import serving_names
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.deploy
 
 
 async def test_it_is_found_long_before_grpcs_own_backoff_would_look_again(exits):

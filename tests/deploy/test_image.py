@@ -2,9 +2,13 @@
 
 import platform
 
+import pytest
+
 from tests.deploy.image import BUILT, image_named
 from tests.deploy.sandbox import sandboxed
 from tests.deploy.tools import output_of
+
+pytestmark = pytest.mark.deploy
 
 LOAD_THE_KERNEL = """
 from numba.core import event

@@ -19,6 +19,8 @@ from tests.deploy.tools import DEPLOY, output_of, tool
 from tests.support.processes import ROOT
 from tests.support.source_trees import last_release, release
 
+pytestmark = pytest.mark.deploy
+
 OVERLAYS = sorted(os.listdir(DEPLOY / "kubernetes" / "overlays"))  # noqa: PTH208
 WORKLOADS = ("Deployment", "StatefulSet", "CronJob")
 AUTOSCALED = ("coach", "gateway", "table")

@@ -2,12 +2,16 @@
 
 import signal
 
+import pytest
+
 from tests.deploy.cluster import SERVICES, installed, measured, without_a_database_password
 from tests.deploy.players import play_over_grpc_and_http
 from tests.deploy.tools import output_of
 from tests.support.managed_redis import managed_redis
 from tests.support.playing import play_out, view_where
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.deploy
 
 
 async def test_the_small_overlay_plays_and_is_backed_up_and_restored_by_its_job(tmp_path):

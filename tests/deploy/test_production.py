@@ -24,6 +24,8 @@ from tests.support.playing import bearer, view_where
 from tests.support.processes import BURA, clean_environment
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.deploy
+
 TRAEFIKS_USUAL_READ_TIMEOUT = 60
 COACH_CORES = 0.1
 """Each coach is held to this, so that two have room on a busy machine, as on separate nodes."""

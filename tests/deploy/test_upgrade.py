@@ -11,6 +11,8 @@ from tests.deploy.upgrading import Veteran
 from tests.support.source_trees import last_release
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.deploy
+
 
 @pytest.mark.release
 async def test_it_is_stopped_and_started_again_and_a_live_match_goes_on(tmp_path):

@@ -20,6 +20,8 @@ from tests.support.playing import refused, resigned_match
 from tests.support.redis_servers import local_redis
 from tests.support.stored_keys import contents_of
 
+pytestmark = pytest.mark.node
+
 
 @pytest.fixture(scope="module")
 async def providers(tmp_path_factory):

@@ -12,7 +12,7 @@ from bura_cli.hosting.children import free_port
 from bura_cli.hosting.private_redis import find_redis_server
 from tests.support.processes import BURA, ROOT, UV, Process, clean_environment
 
-pytestmark = pytest.mark.timeout(900)
+pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 
 
 def run(*command, cwd, check=True, **environment):

@@ -16,6 +16,8 @@ from bura_serving.redis.url import RedisUrl
 from tests.support.redis_servers import QUOTED_PASSWORD, local_redis
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.failover
+
 CHANNELS = [f"bura:{{{number}}}:events" for number in range(12)]
 
 

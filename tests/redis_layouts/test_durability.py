@@ -29,6 +29,8 @@ from tests.support.playing import (
 from tests.support.redis_servers import DURABLE
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.failover
+
 replicated = pytest.mark.parametrize("layout", ["sentinel", "cluster"])
 
 

@@ -10,6 +10,8 @@ from tests.support.playing import seat_together, view_where
 from tests.support.proxy import Proxy
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.failover
+
 
 @pytest.mark.parametrize("is_cut_off", [False, True], ids=["replicating", "cut off"])
 async def test_play_follows_the_address_and_nothing_is_ready_on_a_replica(

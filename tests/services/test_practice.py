@@ -27,6 +27,8 @@ from tests.support.practising import MALYUTKA, as_played, history_of, is_own_tur
 from tests.support.processes import ROOT
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 WHOLE_MATCH = next(
     case["record"] | {"sukhoi": False}  # At a target of 7 a table drops it.
     for case in read_cases("rules.jsonl")

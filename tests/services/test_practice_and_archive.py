@@ -1,8 +1,12 @@
 """A practice table whose log has left Redis for the archive."""
 
+import pytest
+
 from tests.support.playing import played, view_where
 from tests.support.practising import MALYUTKA, as_played, history_of, is_own_turn
 from tests.support.waiting import eventually
+
+pytestmark = [pytest.mark.database, pytest.mark.extended]
 
 
 async def test_it_keeps_its_mark_and_can_still_be_forked(archived_services, guests):

@@ -19,6 +19,8 @@ from tests.support.redis_servers import local_redis
 from tests.support.stored_keys import contents_of
 from tests.support.waiting import eventually
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 LIVE = "left out of a download, since it belongs to a table or a search that is live"
 BOOKKEEPING = "nothing that a player wrote or did"
 

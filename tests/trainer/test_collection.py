@@ -4,6 +4,8 @@ import random
 from collections import Counter
 from datetime import date, timedelta
 
+import pytest
+
 from bura_coach.trainer.kinds import Kind
 from bura_coach.trainer.puzzles.attempts import prompt_for, solve
 from bura_coach.trainer.puzzles.collection import daily, pick, puzzles
@@ -13,6 +15,8 @@ from bura_coach.trainer.puzzles.themes import theme_of
 from bura_rules.moves import Verb
 from bura_words.catalogues import read_catalogues
 from tools.mining.check import least_margin
+
+pytestmark = pytest.mark.extended
 
 EVERY = list(puzzles().values())
 

@@ -10,6 +10,8 @@ from bura_rules.notation import parse_move
 from bura_rules.view import view_of
 from tests.support.games import written
 
+pytestmark = pytest.mark.extended
+
 
 def test_a_poor_lead_where_a_raise_was_due_is_two_decisions():
     match = written("three-card", ["AC 10C JD", "KH QS JS"], "QC")

@@ -22,6 +22,8 @@ from bura_rules.view import view_of
 from bura_words.catalogues import read_catalogues
 from bura_words.message import Message
 
+pytestmark = pytest.mark.extended
+
 CARD = re.compile(r"(?:10|[AKQJ6-9])[♠♥♦♣]")
 STEPS = {
     f"{lesson.id} {number}": (step, match)

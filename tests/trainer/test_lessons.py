@@ -8,6 +8,8 @@ from bura.v1 import game_pb2
 from bura_client.notation import move_text
 from tests.support.playing import refused
 
+pytestmark = pytest.mark.extended
+
 TOPICS = [
     "values",
     "leading-several",

@@ -1,11 +1,14 @@
 """Under `bura up`, a browser reaches every part of the trainer through the gateway."""
 
 import httpx
+import pytest
 
 import bura_client
 from bura_cli.hosting.stack import stack
 from tests.support.playing import bearer, play_out
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.extended
 
 
 async def test_a_browser_reaches_the_whole_trainer(exits, tmp_path):

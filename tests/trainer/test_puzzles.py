@@ -3,12 +3,16 @@
 import re
 from datetime import UTC, datetime
 
+import pytest
+
 from bura.v1 import game_pb2
 from bura.v1 import puzzle_pb2 as api
 from bura_coach.trainer.puzzles.collection import daily, puzzles
 from bura_wire.cards import move_to_proto
 from bura_wire.views import view_from_proto
 from tests.support.playing import refused, seat_together
+
+pytestmark = pytest.mark.extended
 
 
 def best_and_worst(puzzle):

@@ -17,6 +17,8 @@ from tests.support.playing import leader_first, plain_move, play_out, refused, s
 from tests.support.processes import ROOT
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 
 async def careless_match(client, variant="three-card", target=3, **terms):
     """Played at random against the computer. Returns its table, and the events that were seen."""

@@ -13,6 +13,8 @@ from tests.support.playing import leader_first, plain_move, played, refused, sea
 from tests.support.processes import bura
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 
 @pytest.fixture
 def admin(settings):

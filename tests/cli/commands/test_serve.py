@@ -13,6 +13,8 @@ from tests.support.processes import BURA, Process, bura
 from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 
 @pytest.mark.parametrize(
     ("settings", "words"),

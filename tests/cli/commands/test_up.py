@@ -17,6 +17,8 @@ from tests.support.playing import play_out, versions
 from tests.support.processes import BURA, ROOT, Process, bura, have_ended
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 
 @pytest.fixture
 async def up(tmp_path):

@@ -19,6 +19,8 @@ from tests.support.managed_redis import managed_redis
 from tests.support.processes import bura
 from tests.support.redis_servers import local_redis
 
+pytestmark = pytest.mark.extended
+
 BACKUP = STORED / "0.1.0.backup.gz"
 
 

@@ -15,6 +15,8 @@ from bura_loadtest.tally import Recorder, Tally
 from tests.support.deployment import target
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 
 class Parties:
     """Runs parties in this process, on one recorder, as a worker does."""

@@ -22,6 +22,8 @@ from tests.support.deployment import target
 from tests.support.processes import BURA, Process, bura, have_ended
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 
 async def loadtest(services, *flags):
     where = ("--server", target(services.matchmakers), "--table-server", target(services.tables))

@@ -3,10 +3,14 @@
 import subprocess
 import sys
 
+import pytest
+
 from bura_loadtest.plan import Plan
 from bura_loadtest.report import html_report
 from bura_loadtest.results import Results
 from bura_loadtest.tally import Tally
+
+pytestmark = pytest.mark.extended
 
 
 def test_a_run_with_no_moves_is_reported_and_outside_text_is_escaped():

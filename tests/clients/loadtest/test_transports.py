@@ -15,6 +15,8 @@ from tests.support.playing import play_out, view_where
 from tests.support.processes import ROOT, bura
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 BOTH = pytest.mark.parametrize("transport", ["websocket", "connect"])
 
 

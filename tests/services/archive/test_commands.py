@@ -17,6 +17,8 @@ from tests.support.deployment import SECRET, target
 from tests.support.playing import refused
 from tests.support.processes import bura
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 
 @pytest.mark.parametrize(
     "text", ["2027-01-31", " 2027-01-31t00:00z\n", "2027-01-31 04:00:00+04:00", "20270131"]

@@ -21,6 +21,8 @@ from tests.support.deployment import SECRET
 from tests.support.processes import BURA, Process
 from tests.support.waiting import eventually
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 
 @pytest.fixture
 def only_on_postgresql(request):

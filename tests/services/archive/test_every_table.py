@@ -18,6 +18,8 @@ from bura_cli.hosting.children import free_port
 from bura_serving.calls.text import ERASED_NAME
 from tests.support.archives import WEBHOOK_SECRET, days_ago, finished, ids_of, new_account
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 NAME, REASON = "Nino Beridze", "told Giorgi her address"
 
 # For a new table: give it rows in `filled`, make ExportPlayer and EraseAccount reach it if it says

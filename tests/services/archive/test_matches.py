@@ -10,6 +10,8 @@ from bura.internal.v1 import archiving_pb2 as api
 from bura_serving.calls.pages import token_after
 from tests.support.archives import days_ago, finished, ids_of, new_account
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 
 async def refusal(call):
     with pytest.raises(grpc.RpcError) as raised:

@@ -12,6 +12,8 @@ from bura_archive.storage import matches
 from bura_archive.storage.dialects import begin, dialect_of
 from tests.support.archives import days_ago, finished, ids_of
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 
 async def test_it_resumes_from_any_cursor_and_leaves_out_what_is_no_result(start_archive):
     archive = await start_archive()

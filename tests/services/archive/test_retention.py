@@ -16,6 +16,8 @@ from bura_archive.storage.database import Database
 from tests.support.archives import days_ago, finished, ids_of, new_account
 from tests.support.waiting import eventually
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 
 @pytest.fixture
 def sweep_in(exits):

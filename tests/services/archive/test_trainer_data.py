@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from alembic import command
 from alembic.config import Config
 from sqlalchemy import func, select
@@ -12,6 +13,8 @@ from bura_archive.storage import migrating, schema
 from tests.support.archives import days_ago, finished, new_account
 from tests.support.playing import refused
 from tests.support.waiting import eventually
+
+pytestmark = [pytest.mark.database, pytest.mark.extended]
 
 
 async def progress_of(archive, account_id, **request):

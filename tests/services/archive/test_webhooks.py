@@ -15,6 +15,8 @@ from bura_cli.hosting.children import free_port
 from tests.support.archives import WEBHOOK_SECRET, finished
 from tests.support.waiting import eventually
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 OTHER_SECRET = "whsec_" + "b3RoZXIg" * 5
 
 

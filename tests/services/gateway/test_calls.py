@@ -6,6 +6,7 @@ import json
 from contextlib import aclosing
 
 import httpx
+import pytest
 from google.rpc import error_details_pb2
 
 from bura.internal.v1 import access_pb2, computer_pb2, hosting_pb2, results_pb2
@@ -14,6 +15,8 @@ from bura_cli.hosting.children import free_port
 from bura_rules.replay import replay
 from tests.services.gateway.calling import END_OF_STREAM, detail
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.extended
 
 JSON = {"content-type": "application/json"}
 BINARY = {"content-type": "application/proto"}

@@ -27,7 +27,10 @@ from tests.support.deployment import SECRET
 from tests.support.playing import play_out, refused
 from tests.support.processes import BURA, Process
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It needs network namespaces.")
+pytestmark = [
+    pytest.mark.extended,
+    pytest.mark.skipif(sys.platform != "linux", reason="It needs network namespaces."),
+]
 
 PORT, HTTP_PORT = 50051, 8080
 ACCOUNTS = account_pb2.DESCRIPTOR.services_by_name["AccountService"].methods_by_name

@@ -3,10 +3,13 @@
 import json
 from base64 import b64decode, b64encode
 
+import pytest
 from google.rpc import status_pb2
 
 from bura.v1 import account_pb2, refusal_pb2
 from tests.services.gateway.calling import enveloped
+
+pytestmark = pytest.mark.extended
 
 SIGN_IN = "bura.v1.AccountService/SignInAsGuest"
 NINO = enveloped(account_pb2.SignInAsGuestRequest(name="Nino").SerializeToString())

@@ -14,6 +14,8 @@ from bura.v1.table_pb2 import PlayRequest, PlayResponse
 from bura_cli.hosting.children import free_port
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 JSON = ["bura.v1.json"]
 
 

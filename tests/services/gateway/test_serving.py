@@ -14,6 +14,8 @@ from tests.services.gateway.calling import detail
 from tests.support.processes import bura
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 FIRST_LOAD_BUDGET = 200_000
 ACTIVITY = "/api/bura.v1.MatchmakerService/GetActivity"
 

@@ -23,6 +23,8 @@ from tests.support.stored_keys import contents_of
 from tests.support.waiting import eventually
 from tests.support.watching import id_of
 
+pytestmark = pytest.mark.extended
+
 
 def is_over(view):
     return view.HasField("match_result")

@@ -12,6 +12,8 @@ from tests.support.playing import bearer, leader_first, plain_move, refused, sea
 from tests.support.waiting import eventually
 from tests.support.watching import as_bot, id_of
 
+pytestmark = pytest.mark.extended
+
 
 def summonses_are(*expected):
     return lambda state: tuple(each.summons for each in state.tables) == expected

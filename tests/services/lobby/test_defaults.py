@@ -12,6 +12,8 @@ from tests.support.playing import leader_first, refused, resigned_match, seat_to
 from tests.support.waiting import eventually
 from tests.support.watching import as_bot, id_of
 
+pytestmark = pytest.mark.extended
+
 
 async def dealt(*invitations):
     tables = await asyncio.gather(*(each.table() for each in invitations))

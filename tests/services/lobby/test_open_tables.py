@@ -9,6 +9,8 @@ from tests.support.playing import refused, resigned_match, seat_together, update
 from tests.support.waiting import eventually
 from tests.support.watching import as_bot, id_of
 
+pytestmark = pytest.mark.extended
+
 
 def on(clock, tables):
     return [each for each in tables if each.options.clock.turn_ms == clock[0] * 1000]

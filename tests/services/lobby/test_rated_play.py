@@ -3,6 +3,8 @@
 import asyncio
 import json
 
+import pytest
+
 from bura.internal.v1.results_pb2 import RecordResultRequest
 from bura.internal.v1.results_pb2_grpc import ResultsServiceStub
 from bura.v1.table_pb2 import ResignRequest
@@ -13,6 +15,8 @@ from tests.support.lobby import Lobby, rules, seating_from
 from tests.support.playing import bearer, refused, resigned_match
 from tests.support.waiting import eventually
 from tests.support.watching import as_bot, id_of
+
+pytestmark = pytest.mark.extended
 
 
 async def board_of(client, board):

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from bura.v1 import standings_pb2, standings_pb2_grpc
 from bura_matchmaker.standings.history import History
 from bura_serving.redis.client import Redis
@@ -9,6 +11,8 @@ from bura_serving.redis.settings import RedisSettings
 from tests.support.archives import archive_client, days_ago, finished, new_account
 from tests.support.playing import bearer, refused, resigned_match
 from tests.support.waiting import eventually
+
+pytestmark = [pytest.mark.database, pytest.mark.extended]
 
 
 async def ids_in(history):

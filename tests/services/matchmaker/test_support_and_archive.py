@@ -11,6 +11,8 @@ from tests.support.accounts import PASSWORD, unique_name
 from tests.support.playing import refused, resigned_match
 from tests.support.waiting import eventually
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 
 async def test_an_ambiguous_name_lists_the_candidates_and_changes_nothing(
     services, guests, operator

@@ -16,6 +16,8 @@ from tests.support.playing import bearer, play_out, refused, resigned_match
 from tests.support.stored_keys import contents_of, on_key
 from tests.support.waiting import eventually
 
+pytestmark = [pytest.mark.database, pytest.mark.extended]
+
 
 async def until_only_in_the_archive(services, table_id):
     async def is_a_tombstone():

@@ -14,6 +14,8 @@ from tests.support.playing import bearer, refused, seat_together
 from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.extended
+
 SUBSCRIBER = "bura_table.live.subscriber.Subscriber"
 
 

@@ -1,9 +1,12 @@
 """Who is paired with whom."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bura_matchmaker.tournaments.choice import Candidate, choose_pairs
+
+pytestmark = pytest.mark.extended
 
 
 def at(place, last=0, waited_ms=0):

@@ -12,6 +12,8 @@ from tests.support.tournaments import finished, join_all, sit_down, view_when
 from tests.support.waiting import eventually
 from tests.support.watching import id_of
 
+pytestmark = pytest.mark.extended
+
 
 async def play_through(client, code):
     played = []

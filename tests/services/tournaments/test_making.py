@@ -16,6 +16,8 @@ from tests.support.tournaments import later, view_when
 from tests.support.waiting import eventually
 from tests.support.watching import id_of
 
+pytestmark = pytest.mark.extended
+
 SOON = {"length": 600, "starts_at": later(3600)}
 
 

@@ -25,6 +25,8 @@ from tests.support.tournaments import (
 )
 from tests.support.watching import id_of
 
+pytestmark = pytest.mark.extended
+
 LONG = {"length": 3600}
 
 

@@ -11,7 +11,7 @@ class Script:
     def __init__(self, beside: str, *names: str, when_full: bool = False) -> None:
         """Joins the named .lua files. `when_full` lets it run when Redis is out of memory."""
         shebang = _SHEBANG + (b" flags=allow-oom" if when_full else b"")
-        parts = [(Path(beside).parent / f"{name}.lua").read_bytes() for name in names]
+        self.files = tuple((Path(beside).parent / f"{name}.lua").resolve() for name in names)
         self.name = f"{names[-1]}.lua"
-        self.source = b"\n".join([shebang, *parts])
+        self.source = b"\n".join([shebang, *map(Path.read_bytes, self.files)])
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest().encode()

@@ -20,6 +20,8 @@ from tests.support.playing import play_out, refused
 from tests.support.processes import BURA, ROOT, Process
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.node
+
 EXAMPLES = ROOT / "examples"
 NPM_RUN = ["npm", "--prefix", EXAMPLES / "typescript", "--silent", "run"]
 

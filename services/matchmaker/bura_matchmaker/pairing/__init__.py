@@ -1,1 +1,0 @@
-"""Only the path by which backups import their keys."""
