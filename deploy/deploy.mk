@@ -12,15 +12,15 @@ IMAGE_SOURCES := .dockerignore pyproject.toml uv.lock deploy/Dockerfile deploy/r
 KEDA_SCHEMA := .tools/keda/scaled-object.json
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
 
-.PHONY: test-deploy deploy-tools breaking baseline stored-fixture
+.PHONY: test-deploy test-upgrade deploy-tools breaking baseline stored-fixture
 
-# The tests get a network of their own with nothing but loopback, on which they run the DNS server.
-# Whatever they start ends with them.
-test-deploy: deploy-tools $(IMAGES)
-	$(CLUSTER_TOOLS)/bwrap --dev-bind / / --proc /proc --die-with-parent \
-		--unshare-user --unshare-net --unshare-pid --uid 0 --gid 0 --cap-add CAP_NET_BIND_SERVICE \
-		--ro-bind tests/deploy/resolv.conf "$$(realpath /etc/resolv.conf)" \
-		$(PYTEST) -s --timeout 600 $(or $(ARGS),tests/deploy)
+IN_OWN_NETWORKS := --tx "2*popen//python=tests/deploy/python-in-own-network" --timeout 600
+
+test-deploy: .tools/images/current/config.json
+	$(call marked,deploy) $(IN_OWN_NETWORKS) -rfEP --show-capture=stdout $(ARGS)
+
+test-upgrade: $(IMAGES)
+	$(PYTEST) -m "deploy and release" --dist loadfile $(IN_OWN_NETWORKS)
 
 deploy-tools: install $(CLUSTER_TOOLS)/traefik $(PROMTOOL) $(IMAGE_PYTHON) $(KEDA_SCHEMA) $(REDIS_8) $(POSTGRESQL)
 
@@ -31,7 +31,7 @@ $(IMAGES): .tools/images/%/config.json: tests/deploy/building.py | deploy-tools
 .tools/images/current/config.json: $(IMAGE_SOURCES)
 
 breaking: install
-	for baseline in proto/baselines/*.binpb; do $(BIN)/buf breaking proto --against $$baseline || exit; done
+	$(BIN)/python scripts/check_breaking.py proto
 
 # At each release, so that what it added is protected too.
 baseline: install

@@ -52,8 +52,8 @@ def findings_in(scripts: list[tuple[Path, ...]]) -> list[Finding]:
     times: Counter[Finding] = Counter()
     for found in map(json.loads, done.stdout.splitlines()):
         label = found["primary_label"]
-        place = places[int(Path(label["filename"]).stem)][label["span"]["start_line"]]
-        times[Finding(*place, found["code"], found["message"])] += 1
+        file, line = places[int(Path(label["filename"]).stem)][label["span"]["start_line"]]
+        times[Finding(file, line, found["code"], found["message"])] += 1
     uses = Counter(file for files in scripts for file in files)
     return sorted(
         each for each in times if each.code != "unused_variable" or times[each] >= uses[each.file]

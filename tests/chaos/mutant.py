@@ -7,6 +7,7 @@ from itertools import count
 
 from bura_cli.main import main
 from bura_matchmaker.contacts.relations import Contact, Relations
+from bura_matchmaker.invitations import store as invitation_store
 from bura_matchmaker.invitations.invitation import Invitation
 from bura_matchmaker.lobby.removal import Removal
 from bura_matchmaker.tournaments import store as tournament_store
@@ -77,13 +78,18 @@ def without_minding_who_has_gone():
         invitation.attending = {}
 
     Invitation.settle, Removal._remove, Relations.set = settle, do_nothing, pretend
+    _rewrite(invitation_store._SWAP, b"is_rated and players or {}", b"{}")
+
+
+def _rewrite(script, check, replacement):
+    assert check in script.source
+    script.source = script.source.replace(check, replacement)
+    script.sha = hashlib.sha1(script.source).hexdigest().encode()
 
 
 def _twice_and_unchecked(method, script, check, replacement):
     """Each call is repeated, as after a lost answer or a lease that ran out, and not noticed."""
-    assert check in script.source
-    script.source = script.source.replace(check, replacement)
-    script.sha = hashlib.sha1(script.source).hexdigest().encode()
+    _rewrite(script, check, replacement)
     setattr(*method, _twice(getattr(*method)))
 
 

@@ -79,9 +79,9 @@ class BrowserPlayer:
 class IdlePlayers:
     """On gRPC, on the WebSocket and by Connect. They hold their streams open and do not move."""
 
-    async def sit_down(self, edge, exits, with_socket=True):
+    async def sit_down(self, edge, exits):
         self.tables = {}
-        for connect in (edge.connect, edge.connect_by_socket) if with_socket else (edge.connect,):
+        for connect in (edge.connect, edge.connect_by_socket):
             client = await exits.enter_async_context(connect())
             await client.sign_in_as_guest()
             self.tables[client] = await client.play_computer(target=7, level="easy")
@@ -103,9 +103,9 @@ class IdlePlayers:
         await self.browser.finish()
 
 
-async def play_over_grpc_and_http(edge, with_socket=True):
+async def play_over_grpc_and_http(edge):
     async with AsyncExitStack() as exits:
-        await (await IdlePlayers().sit_down(edge, exits, with_socket)).finish()
+        await (await IdlePlayers().sit_down(edge, exits)).finish()
 
 
 class Crowd:

@@ -86,27 +86,12 @@ async def test_every_setting_can_go_in_settings_env_and_a_secret_in_bura_env_win
     assert {name: holders(both, name, secrets[name]) for name in secrets} == SECRETS_FOR
 
 
-async def test_its_edge_carries_the_websocket_and_grpc_web(tmp_path):
+async def test_it_plays_through_its_edge_and_is_scraped_and_backed_up(tmp_path):
     await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, secrets := tmp_path / "secrets")
-    async with Project(DEPLOY, secrets, tmp_path).up():
-        await (edge := Edge(secrets)).reaches_everything()
-        await play_over_grpc_and_http(edge)
-        await check_routes(edge)
-
-
-async def test_it_takes_over_the_last_releases_volumes_and_is_scraped_and_backed_up(tmp_path):
-    released, secrets = last_release().root / "deploy", tmp_path / "secrets"
-    await output_of(released / "make-secrets.sh", Edge.HOST, secrets)
-    async with Project(released, secrets, tmp_path, "bura:released").up():
-        await (edge := Edge(secrets)).reaches_everything(has_archive=False)
-        veteran = await Veteran().play(edge)
-
-    await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, secrets)
     async with (project := Project(DEPLOY, secrets, tmp_path)).up():
-        await edge.reaches_everything()
-        await veteran.finds_everything(edge)
-        # The socket's client refuses the release's certificate, which is marked as an authority's.
-        await play_over_grpc_and_http(edge, with_socket=False)
+        await (edge := Edge(secrets)).reaches_everything()
+        veteran = await Veteran().play(edge)
+        await play_over_grpc_and_http(edge)
         await check_routes(edge)
 
         async def all_are_scraped():
@@ -120,3 +105,19 @@ async def test_it_takes_over_the_last_releases_volumes_and_is_scraped_and_backed
         (backup,) = (tmp_path / "backups").iterdir()
         await project.run("backup", "admin", "restore", "--replace", f"/backups/{backup.name}")
         await veteran.finds_everything(edge)
+
+
+@pytest.mark.release
+async def test_it_takes_over_the_last_releases_volumes(tmp_path):
+    released, secrets = last_release().root / "deploy", tmp_path / "secrets"
+    await output_of(released / "make-secrets.sh", Edge.HOST, secrets)
+    async with Project(released, secrets, tmp_path, "bura:released").up():
+        await (edge := Edge(secrets)).reaches_everything()
+        veteran = await Veteran().play(edge)
+
+    await output_of(DEPLOY / "make-secrets.sh", Edge.HOST, secrets)
+    async with Project(DEPLOY, secrets, tmp_path).up():
+        await edge.reaches_everything()
+        await veteran.finds_everything(edge)
+        await play_over_grpc_and_http(edge)
+        await check_routes(edge)

@@ -1,4 +1,4 @@
-"""The guide's examples, against a real server. `make test-web` runs this, since it needs Node."""
+"""The guide's examples, against a real server."""
 
 import asyncio
 import json

@@ -27,7 +27,7 @@ pytestmark = [pytest.mark.database, pytest.mark.extended]
 @pytest.fixture
 def only_on_postgresql(request):
     if request.config.getoption("--database") != "postgresql":
-        pytest.skip("it needs a database server: make test-archive")
+        pytest.skip("it needs a database server: make test-postgresql")
 
 
 @pytest.fixture
