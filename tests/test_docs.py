@@ -14,7 +14,7 @@ from bura_rules.view import HandView, View
 from bura_serving.refusals import Reason
 from tests.support.processes import ROOT, bura
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def page(name):

@@ -13,7 +13,9 @@ from tests.deploy.tools import attempt, output_of, tool
 from tests.support.processes import Process
 from tests.support.waiting import eventually
 
-_CONTROLLERS = "deployment,replicaset,statefulset,serviceaccount,root-ca-cert-publisher"
+_CONTROLLERS = (
+    "deployment,replicaset,garbagecollector,statefulset,serviceaccount,root-ca-cert-publisher"
+)
 
 
 class ControlPlane:

@@ -127,7 +127,7 @@ async def test_an_overlay_with_no_autoscaling_keeps_the_counts_that_it_sets(
 
 async def test_autoscaling_is_turned_on_as_documented_and_no_pod_goes(tmp_path):
     overlay = "deploy/kubernetes/overlays/production-managed"
-    (command,) = re.findall(r"KUBE_EDITOR=.*", (ROOT / "docs" / "deploy.md").read_text())
+    (command,) = re.findall(r"KUBE_EDITOR=.*", (ROOT / "CHANGELOG.md").read_text())
     editor, *words = shlex.split(command.removeprefix("KUBE_EDITOR="))
     async with control_plane(tmp_path) as plane:
 

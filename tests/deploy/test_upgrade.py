@@ -9,7 +9,6 @@ from tests.deploy.cluster import SERVICES, installed
 from tests.deploy.tools import DEPLOY
 from tests.deploy.upgrading import Veteran
 from tests.support.source_trees import last_release
-from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.deploy
 
@@ -21,11 +20,9 @@ async def test_it_is_stopped_and_started_again_and_a_live_match_goes_on(tmp_path
     file.write_text(re.sub(r"newTag: [\d.]+", "newTag: released", file.read_text()))
     async with installed("small", tmp_path, deploy=old) as cluster:
         veteran = await Veteran().play(cluster.edge)
-        deployments = [f"deployment/{name}" for name in SERVICES]
-        await cluster.kubectl("scale", *deployments, "--replicas=0")
-        await eventually(lambda: not cluster.pods(*SERVICES), 120)
+        await cluster.kubectl("delete", "deployment", *SERVICES, "--cascade=foreground")
+        assert not cluster.pods(*SERVICES)
         await cluster.kubectl("apply", "-k", DEPLOY / "kubernetes" / "overlays" / "small")
-        await cluster.kubectl("scale", *deployments, "--replicas=1")
         await cluster.settled()
         assert not [pod for pod in cluster.pods() if pod.spec["image"].endswith(":released")]
         await cluster.edge.reaches_everything()
