@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Tests start thousands of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q
 REDIS_7 := .tools/redis-7.0/bin/redis-server
@@ -101,6 +103,7 @@ $(GRPCURL): | install
 	@$(PYTHON) scripts/install.py grpcurl grpcurl
 
 -include clients/web/web.mk deploy/deploy.mk
+test-node: export PATH := $(subst $() ,:,$(WEB_TOOLS)):$(PATH)
 
 clean:
 	rm -rf .venv .tools dist
