@@ -62,8 +62,9 @@ async def stack(
         own_redis = None
         if not given.get("redis_url"):
             own_redis = await exits.enter_async_context(private_redis(data, durable))
-        url = own_redis.url if own_redis else None
-        redis = await Redis.connect(read_settings(RedisSettings, given, redis_url=url))
+        # Our own Redis has no replica, and syncs every write unless its data is thrown away.
+        own = {"redis_url": own_redis.url, "redis_wait_replicas": 0} if own_redis else {}
+        redis = await Redis.connect(read_settings(RedisSettings, given, **own))
         exits.push_async_callback(redis.close)
 
         here = server.own_address

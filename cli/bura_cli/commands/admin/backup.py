@@ -54,12 +54,12 @@ OnlyOption = Annotated[
     Store | None, typer.Option(case_sensitive=False, help="Leave the other store alone.")
 ]
 WaitOption = Annotated[
-    int,
+    int | None,
     typer.Option(
         envvar="BURA_REDIS_WAIT_REPLICAS",
         min=0,
         metavar="N",
-        help="Redis replicas that must hold each write.",
+        help="Redis replicas that must hold each write. Default: 1, if Redis has one online.",
     ),
 ]
 
@@ -98,7 +98,7 @@ def restore(
         bool, typer.Option("--check", help="Only verify the file. It needs no server.")
     ] = False,
     redis: RedisOption = None,
-    redis_wait_replicas: WaitOption = 0,
+    redis_wait_replicas: WaitOption = None,
     archive_address: ArchiveOption = None,
     secret: SecretOption = None,
     peer_ca: PeerCaOption = None,
@@ -115,7 +115,7 @@ def restore(
 
 
 def _redis_settings(
-    url: str | None, data: Path | None, only: Store | None, wait_replicas: int = 0
+    url: str | None, data: Path | None, only: Store | None, wait_replicas: int | None = None
 ) -> RedisSettings | None:
     if only is Store.ARCHIVE:
         return None

@@ -10,7 +10,7 @@ spec:
           env:
             - name: BURA_REDIS_URL
               valueFrom: {secretKeyRef: {name: bura-redis, key: url}}
-            # 0 if it has no replica, or if it does not offer WAIT.
+            # 0 if it has no replica, or does not offer WAIT. A failover can then lose moves.
             - {name: BURA_REDIS_WAIT_REPLICAS, value: "1"}
           volumeMounts:
             - {name: redis, mountPath: /etc/redis}

@@ -40,7 +40,7 @@ async def check_no_eviction(connection: PipelinedConnection, address: Address) -
     """By INFO, since a managed Redis denies CONFIG. Accounts and records expire, so even the
     policies that evict only expiring keys would lose them."""
     try:
-        memory = await _info(connection, "memory")
+        memory = await info(connection, "memory")
     except ResponseError:
         log.warning("cannot check that redis never evicts keys", address=str(address))
         return
@@ -55,7 +55,7 @@ async def check_no_eviction(connection: PipelinedConnection, address: Address) -
 async def memory_ratio(connection: PipelinedConnection) -> float:
     """The share of its limit that it uses; 0 if it has no limit, or does not say."""
     try:
-        memory = await _info(connection, "memory")
+        memory = await info(connection, "memory")
     except FAILURES:
         return 0
     limit = int(memory.get("maxmemory", 0))
@@ -65,11 +65,11 @@ async def memory_ratio(connection: PipelinedConnection) -> float:
 async def replica_count(connection: PipelinedConnection) -> int | None:
     """None if it does not say."""
     try:
-        return int((await _info(connection, "replication")).get("connected_slaves", 0))
+        return int((await info(connection, "replication")).get("connected_slaves", 0))
     except FAILURES:
         return None
 
 
-async def _info(connection: PipelinedConnection, section: str) -> dict[str, str]:
+async def info(connection: PipelinedConnection, section: str) -> dict[str, str]:
     info = (await connection.send("INFO", section)).decode()
     return dict(re.findall(r"^(\w+):(\S+)", info, re.MULTILINE))

@@ -19,6 +19,7 @@ from bura_serving.redis.checks import (
     replica_count,
 )
 from bura_serving.redis.connections import FAILURES, Argument, pool_for
+from bura_serving.redis.durability import Safeguard, can_wait_for_replica, find_safeguard
 from bura_serving.redis.failures import ScriptFailed, is_script_error
 from bura_serving.redis.pipelining import PipelinedConnection, Unconfirmed
 from bura_serving.redis.script import Script
@@ -63,13 +64,14 @@ class _Purpose(Enum):
 
 
 class Redis:
-    def __init__(self, url: RedisUrl, topology: Topology, primaries: Primaries, wait: int) -> None:
+    def __init__(self, url: RedisUrl, topology: Topology, primaries: Primaries) -> None:
         self.subscriptions = Subscriptions(url, primaries)
         self.watch = StoreWatch(self._run, lambda: self._primaries)
         self._url = url
         self._topology = topology
         self._primaries = primaries
-        self._wait_replicas = wait
+        self._wait_replicas = 0
+        self._waits_while_replicated = False
         self._connections: dict[tuple[Address, _Purpose], PipelinedConnection] = {}
         self._down: set[Address] = set()
         self._demoted: set[Address] = set()
@@ -80,13 +82,15 @@ class Redis:
     async def connect(
         cls, settings: RedisSettings, only_reads: bool = False, serves: bool = True
     ) -> Self:
-        """One that `serves` keeps out of a store that is being restored, and notices its loss."""
+        """One that `serves` keeps out of a store that is being restored, notices its loss, and
+        refuses one that could lose what it acknowledges."""
         url = RedisUrl.parse(settings.redis_url.get_secret_value())
         topology = Topology(url)
         redis = None
         try:
-            redis = cls(url, topology, await topology.discover(), settings.redis_wait_replicas)
+            redis = cls(url, topology, await topology.discover())
             await redis._check_servers(0 if only_reads else FORMAT)
+            await redis._choose_waiting(settings.redis_wait_replicas, serves)
             if serves:
                 await redis.watch.poll()
                 redis._tasks.keep_running(redis.watch.keep_polling)
@@ -183,7 +187,8 @@ class Redis:
     def _connection(self, address: Address, purpose: _Purpose) -> PipelinedConnection:
         connection = self._connections.get((address, purpose))
         if connection is None:
-            wait = self._wait_replicas if purpose is _Purpose.DURABLE else 0
+            # The count may just have fallen to 0, and this connection outlasts that.
+            wait = max(1, self._wait_replicas) if purpose is _Purpose.DURABLE else 0
             connection = self._connections[address, purpose] = PipelinedConnection(
                 pool_for(address, self._url), wait
             )
@@ -208,6 +213,21 @@ class Redis:
                 f"Redis holds data of format {stored}, and this release knows only {FORMAT}. "
                 "Run a later release."
             )
+
+    async def _choose_waiting(self, asked: int | None, serves: bool) -> None:
+        """A backup or a restore is never refused: its file still holds whatever Redis loses."""
+        primaries = {
+            address: self._connection(address, _Purpose.PROBE)
+            for address in self._primaries.addresses
+        }
+        if asked is not None:
+            self._wait_replicas = asked
+        elif serves and await find_safeguard(primaries, self._url.layout) is Safeguard.REPLICA:
+            self._wait_replicas = 1
+        else:
+            self._waits_while_replicated = serves
+            answers = [await can_wait_for_replica(each) for each in primaries.values()]
+            self._wait_replicas = int(all(answers))
 
     async def _keep_monitoring(self) -> None:
         while True:
@@ -246,6 +266,8 @@ class Redis:
                 await connection.send("PING")
             else:
                 await check_is_primary(connection)
+            if self._waits_while_replicated:
+                self._wait_replicas = int(await can_wait_for_replica(connection))
         except FAILURES as error:
             metrics.REDIS_FAILURES.inc()
             self._mark_down(address, error)

@@ -11,10 +11,11 @@ class RedisSettings(Settings):
         SecretStr("redis://127.0.0.1:6379"),
         description="redis://, redis+sentinel:// or redis+cluster://; rediss for TLS.",
     )
-    redis_wait_replicas: int = Field(
-        default=0,
+    redis_wait_replicas: int | None = Field(
+        default=None,
         ge=0,
-        description="Redis replicas that must hold a write before it is acknowledged.",
+        description="Redis replicas that must hold a write before it is acknowledged; 0 accepts "
+        "that Redis may lose some. Default: 1, or none if a lone Redis syncs every write.",
     )
 
     @field_validator("redis_url")

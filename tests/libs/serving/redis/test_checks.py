@@ -17,7 +17,7 @@ async def redis(tmp_path):
 
 
 async def connect(url):
-    await (await Redis.connect(RedisSettings(redis_url=url))).close()
+    await (await Redis.connect(RedisSettings(redis_url=url, redis_wait_replicas=0))).close()
 
 
 def refusal_of(service, redis):
