@@ -1,9 +1,8 @@
 """Writing a player's data to a file."""
 
 import json
-import os
+import sys
 from collections.abc import Awaitable, Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +10,7 @@ import typer
 
 from bura_cli.failure import Failure
 from bura_cli.files.output_files import check_writable
+from bura_cli.files.private_files import make_private, open_privately
 
 DownloadArgument = Annotated[
     Path, typer.Argument(metavar="FILE", help="Where to write the JSON; - for standard output.")
@@ -19,6 +19,7 @@ DownloadArgument = Annotated[
 
 async def save_download(path: Path, download: Callable[[], Awaitable[dict[str, Any]]]) -> None:
     if str(path) == "-":
+        make_private(sys.stdout.fileno())  # The shell may have made a file, by its own umask.
         print(json.dumps(await download()))
         return
     check_writable(path)
@@ -29,7 +30,7 @@ async def save_download(path: Path, download: Callable[[], Awaitable[dict[str, A
 
 def _write_privately(path: Path, text: str) -> None:
     try:
-        with open(path, "w", encoding="utf-8", opener=partial(os.open, mode=0o600)) as file:
+        with open(path, "w", encoding="utf-8", opener=open_privately) as file:
             file.write(text)
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}.") from None

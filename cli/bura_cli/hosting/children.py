@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
+from bura_cli.files.private_files import PRIVATE_UMASK, open_privately
 from bura_serving.errors import CannotStart
 
 _TIMEOUT_SECONDS = 60
@@ -24,8 +25,8 @@ def start_child(
     environment: Mapping[str, str] | None = None,
     pass_fds: Sequence[int] = (),
 ) -> subprocess.Popen[bytes]:
-    """The child's working directory is its log's folder."""
-    with log.open("w") as output:
+    """The child's working directory is its log's folder, and what it writes is private."""
+    with open(log, "w", opener=open_privately) as output:
         return subprocess.Popen(
             ["/bin/sh", "-c", _WATCHDOG, *command],
             cwd=log.parent,
@@ -34,6 +35,7 @@ def start_child(
             stdout=output,
             stderr=output,
             pass_fds=pass_fds,
+            umask=PRIVATE_UMASK,
             start_new_session=True,  # Ctrl-C must not reach it before what uses it has stopped.
         )
 

@@ -12,9 +12,20 @@ from typing import IO
 import platformdirs
 
 from bura_cli.failure import Failure
+from bura_cli.files.private_files import make_private, open_privately
 from bura_serving.errors import CannotStart
 
+ARCHIVE_FILE = "archive.sqlite"
+
 _LEAST_FREE_BYTES = 1024 * 1024
+_OWN_FILES = (
+    *("secret", "secret.new", "address", "lock"),
+    *(ARCHIVE_FILE + suffix for suffix in ("", "-wal", "-shm", "-journal", ".lock")),
+    *(f"redis/{name}" for name in ("redis.conf", "redis.conf.new", "log", "pid", "lock")),
+    *("redis/dump.rdb", "redis/temp-*", "redis/appendonlydir/*"),
+    *(f"sign-ins/*.{kind}" for kind in ("json", "json.new", "lock")),
+)
+"""The folder itself, and whatever else is in it, may be shared on purpose."""
 
 
 def data_folder(given: Path | None) -> Path:
@@ -38,12 +49,15 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         _check_space(folder)
-        lock = (folder / "lock").open("a")
+        lock = open(folder / "lock", "a", opener=open_privately)  # noqa: SIM115
     except OSError as error:
         raise CannotStart(f"Cannot use {folder} as the data folder: {error.strerror}.") from None
     with lock:
         if not try_lock(lock):
             raise CannotStart(f"Another bura up is already using {folder}. Stop it, or use --data.")
+        for pattern in _OWN_FILES:
+            for path in folder.glob(pattern):
+                make_private(path)
         yield
 
 
@@ -63,7 +77,7 @@ def stored_secret(folder: Path) -> str:
 def write_privately(path: Path, text: str) -> None:
     """Replaces the file atomically, with one that only its owner can read."""
     temporary = path.with_name(path.name + ".new")
-    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+    descriptor = open_privately(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
     try:
         with os.fdopen(descriptor, "w", encoding="utf-8") as file:
             file.write(text)

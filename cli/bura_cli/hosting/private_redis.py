@@ -13,6 +13,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from bura_cli.files.private_files import open_privately
 from bura_cli.hosting.children import free_port, last_line, start_child, stop_child
 from bura_cli.hosting.data_folder import try_lock, write_privately
 from bura_serving.errors import CannotStart
@@ -52,7 +53,7 @@ def find_redis_server() -> str:
 @asynccontextmanager
 async def private_redis(data: Path, durable: bool = True) -> AsyncIterator[PrivateRedis]:
     program, folder = find_redis_server(), data / "redis"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(mode=0o700, exist_ok=True)
     port, password = free_port(), secrets.token_hex(16)
     settings = [
         "bind 127.0.0.1",
@@ -63,7 +64,7 @@ async def private_redis(data: Path, durable: bool = True) -> AsyncIterator[Priva
     ]
     if durable:  # Each write is synced to disk before it is acknowledged.
         settings += ["appendonly yes", "appendfsync always"]
-    with (folder / "lock").open("a") as lock:
+    with open(folder / "lock", "a", opener=open_privately) as lock:  # noqa: ASYNC230
         await _stop_orphan(lock, folder / "pid")
         write_privately(folder / "redis.conf", "\n".join(settings) + "\n")
         command = [program, "./redis.conf"]

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from bura_archive.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
 from bura_cli.coach_loading import coach_service
 from bura_cli.failure import Failure
-from bura_cli.hosting.data_folder import locked, stored_secret, write_privately
+from bura_cli.hosting.data_folder import ARCHIVE_FILE, locked, stored_secret, write_privately
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
 from bura_cli.options.setting_flags import read_settings
 from bura_coach.settings import CoachPeers, CoachSettings
@@ -103,7 +103,7 @@ def _archives(data: Path, given: Mapping[str, Any], durable: bool) -> list[Servi
         return []
     from bura_archive.service import ArchiveService  # Slow to import.
 
-    own = f"sqlite:///{quote(str(data.absolute() / 'archive.sqlite'))}"
+    own = f"sqlite:///{quote(str(data.absolute() / ARCHIVE_FILE))}"
     where = read_settings(DatabaseSettings, given, database_url=own)
     return [ArchiveService(settings, where, shares_process=True)]
 

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from bura_cli.failure import Failure
+from bura_cli.files.private_files import make_private, open_privately
 from bura_serving.redis.client import FORMAT
 from bura_serving.redis.copying import KINDS, KeyPart
 
@@ -173,11 +174,12 @@ def _key_part(entry: dict[str, Any]) -> KeyPart:
 def _output(path: Path) -> Iterator[IO[bytes]]:
     """An earlier file of that name stays until the new one is complete."""
     if path == STANDARD_OUTPUT:
+        make_private(sys.stdout.fileno())  # The shell may have made a file, by its own umask.
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
     temporary = path.parent / f"{path.name}.{os.getpid()}.new"
-    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+    descriptor = open_privately(temporary, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file
