@@ -124,13 +124,14 @@ async def test_neither_store_changes_unless_both_can(deploy, guests, file, tmp_p
     assert await played(clients[0]) == 1
 
 
-async def test_a_backup_that_names_only_redis_says_loudly_what_it_leaves_out(deploy, file):
+async def test_a_backup_that_would_leave_out_the_archive_fails_unless_told_to(deploy, file):
     services, plain = await asyncio.gather(deploy(), deploy(archives=0))
     await eventually(lambda: services.redis.keys("bura:{format}:archive"))
-    done = await succeeds(services, "backup", file, archive_address="")
-    assert "WARNING: THIS BACKUP LEAVES OUT THE ARCHIVE" in done.stderr
-    assert "no archive" in bura("admin", "restore", "--check", file).stdout
+    done = await admin(services, "backup", file, archive_address="")
+    assert (done.returncode, file.exists()) == (1, False)
+    assert "Set BURA_ARCHIVE_ADDRESS" in done.stderr
     assert (await succeeds(services, "backup", "--only", "redis", file)).stderr == ""
+    assert "no archive" in bura("admin", "restore", "--check", file).stdout
     assert (await succeeds(plain, "backup", file)).stderr == ""
 
 

@@ -99,15 +99,13 @@ async def test_a_folder_keeps_the_last_few_unless_the_new_one_is_in_doubt(redis,
     earlier = [f"bura-2026010{day}T031700Z.gz" for day in (1, 2, 3)]
     for name in (*earlier, "bura-before-upgrade.gz"):
         (folder / name).touch()
-    for mark in ("archive", "emptied"):
-        await redis.do("SET", f"bura:{{format}}:{mark}", 1)
-        await back_up(redis.reached, folder, keep=1)
-        assert await redis.do("EXISTS", "bura:{format}:backup") == (mark == "emptied")
-        await redis.do("DEL", f"bura:{{format}}:{mark}")
-    assert len(list(folder.iterdir())) == 6
+    await redis.do("SET", "bura:{format}:emptied", 1)
+    await back_up(redis.reached, folder, keep=1)
+    await redis.do("DEL", "bura:{format}:emptied")
+    assert len(list(folder.iterdir())) == 5
     await back_up(redis.reached, folder, keep=4)
     names = sorted(path.name for path in folder.iterdir())
-    assert (len(names), names[0], names[-1]) == (5, earlier[2], "bura-before-upgrade.gz")
+    assert (len(names), names[0], names[-1]) == (5, earlier[1], "bura-before-upgrade.gz")
     with pytest.raises(Failure, match="needs a folder"):
         await back_up(redis.reached, tmp_path / "bura.gz", keep=1)
 

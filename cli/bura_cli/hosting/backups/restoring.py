@@ -127,6 +127,8 @@ class _Restore:
             if redis:
                 await delete_all(redis)
                 await promote_all(redis)
+                if load:  # No service may run before the next backup.
+                    await redis.watch.read_marks(has_archive=True)
                 await fence.end_swap()
         return loaded
 

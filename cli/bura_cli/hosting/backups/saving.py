@@ -28,6 +28,10 @@ from bura_serving.redis.store_watch import Marks
 from bura_serving.refusals import Refused
 
 _NOT_SAVED = "No backup was made."
+_NEEDS_ARCHIVE = (
+    f"This deployment keeps its finished matches in an archive. {_NOT_SAVED} "
+    "Set BURA_ARCHIVE_ADDRESS and BURA_SECRET, or leave the matches out with --only redis."
+)
 
 
 async def back_up(
@@ -47,6 +51,8 @@ async def back_up(
             marks = await redis.watch.read_marks() if redis else Marks()
             _check_marks(marks, path)
             async with reach_archive(location) as archive:
+                if marks.archive and not archive and not only:
+                    raise Failure(_NEEDS_ARCHIVE)
                 with writing(path, bool(redis), bool(archive)) as writer:
                     saved = await _copy(redis, archive, writer)
             if redis and (archive or not marks.archive):
@@ -66,12 +72,7 @@ async def back_up(
         "It holds cards and password hashes: keep it private.",
         file=sys.stderr if is_piped else sys.stdout,
     )
-    if marks.archive and not archive and not only:
-        warn(
-            "THIS BACKUP LEAVES OUT THE ARCHIVE, where this deployment keeps its finished matches. "
-            "Set BURA_ARCHIVE_ADDRESS and BURA_SECRET to include it."
-        )
-    elif folder and keep and not marks.emptied:
+    if folder and keep and not marks.emptied:
         keep_last(keep, folder)
 
 

@@ -41,7 +41,7 @@ class MarkKeys(NamedTuple):
     """Exists from a restore's first change to the data until its last."""
     emptied: str = "bura:{format}:emptied"
     archive: str = "bura:{format}:archive"
-    """Exists while a service has an archive, which a backup of Redis alone would leave out."""
+    """Exists while there is an archive, which a backup of Redis alone would leave out."""
     hold: str = "bura:{format}:hold"
     """Exists while a backup asks that results stay in the outbox, and matches in Redis."""
 
@@ -88,7 +88,7 @@ class StoreWatch:
     async def poll(self) -> None:
         """While Redis is away, what was last seen stands."""
         try:
-            marks = await self.read_marks()
+            marks = await self.read_marks(self.has_archive)
         except Refused:
             return
         keys = _witness_keys(self._primaries())
@@ -106,8 +106,9 @@ class StoreWatch:
             for callback in self._callbacks:
                 callback()
 
-    async def read_marks(self) -> Marks:
-        changes = int(self._has_unreported_loss), int(self.has_archive)
+    async def read_marks(self, has_archive: bool | None = None) -> Marks:
+        """A caller that knows whether there is an archive says so."""
+        changes = int(self._has_unreported_loss), "" if has_archive is None else int(has_archive)
         found = await self._run(_MARKS, MARK_KEYS, *changes)
         self._has_unreported_loss = False
         return Marks(*map(bool, found))
