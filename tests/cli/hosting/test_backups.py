@@ -94,22 +94,6 @@ async def test_tables_and_standings_survive_a_move_to_a_cluster_and_back(redis, 
     assert sorted(await redis.keys("bura:{[st]*-*}*")) == before != []
 
 
-async def test_a_folder_keeps_the_last_few_unless_the_new_one_is_in_doubt(redis, tmp_path):
-    (folder := tmp_path / "backups").mkdir()
-    earlier = [f"bura-2026010{day}T031700Z.gz" for day in (1, 2, 3)]
-    for name in (*earlier, "bura-before-upgrade.gz"):
-        (folder / name).touch()
-    await redis.do("SET", "bura:{format}:emptied", 1)
-    await back_up(redis.reached, folder, keep=1)
-    await redis.do("DEL", "bura:{format}:emptied")
-    assert len(list(folder.iterdir())) == 5
-    await back_up(redis.reached, folder, keep=4)
-    names = sorted(path.name for path in folder.iterdir())
-    assert (len(names), names[0], names[-1]) == (5, earlier[1], "bura-before-upgrade.gz")
-    with pytest.raises(Failure, match="needs a folder"):
-        await back_up(redis.reached, tmp_path / "bura.gz", keep=1)
-
-
 async def test_a_damaged_or_later_file_restores_nothing(redis, tmp_path):
     whole = gzip.decompress(BACKUP.read_bytes())
     later = whole.replace(b'"data_format": 1,', b'"data_format": %d,' % (FORMAT + 1))

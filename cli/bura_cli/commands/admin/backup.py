@@ -74,7 +74,9 @@ def backup(
     ],
     keep: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="In a folder, then delete all but the last N."),
+        typer.Option(
+            min=1, metavar="N", help="In a folder, then delete all but the last N of the same data."
+        ),
     ] = None,
     redis: RedisOption = None,
     archive_address: ArchiveOption = None,
@@ -86,7 +88,7 @@ def backup(
     """Copy all that Bura keeps, in Redis and in the archive, to a file, while it serves."""
     settings = _redis_settings(redis, data, only)
     location = _archive_location(archive_address, secret, peer_ca, redis, data, only)
-    run(saving.back_up(settings, file, location, only, keep))
+    run(saving.back_up(settings, file, location, only, keep, own_name()))
 
 
 def restore(

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +10,14 @@ import grpc
 
 from bura.internal.v1 import archiving_pb2 as api
 from bura.internal.v1 import archiving_pb2_grpc
+from bura.v1.archive_pb2 import AuditEntry
 from bura_cli.failure import Failure
 from bura_serving.auth.channels import channel_to
 from bura_serving.auth.peers import Peer
 from bura_serving.auth.tokens import Tokens
+
+_FIRST_BACKUP_ID = "first-backup"
+_CALL_SECONDS = 30
 
 
 class ArchiveLocation(NamedTuple):
@@ -34,6 +38,7 @@ class Archive:
     def __init__(self, peer: Peer) -> None:
         self._peer = peer
         self._stub = archiving_pb2_grpc.ArchiveBackupServiceStub(peer.channel)
+        self._audit = archiving_pb2_grpc.ArchiveServiceStub(peer.channel)
 
     async def answers(self) -> bool:
         """False if the server has no archive, or has another secret."""
@@ -47,6 +52,42 @@ class Archive:
         finally:
             call.cancel()
         return True
+
+    async def identity(self, operator: str) -> str | None:
+        """The time of the audit entry for its first backup, which this call may make.
+
+        Nothing prunes the audit log, so the entry is lost only with the database, and comes back
+        with a restore. None if there is no such entry, and the database takes no writes.
+        """
+        if found := await self._first_backup():
+            return found
+        entry = AuditEntry(
+            id=_FIRST_BACKUP_ID,
+            operator=operator,
+            action="backup",
+            detail="the first of this archive into a folder",
+        )
+        entry.made_at.GetCurrentTime()
+        with suppress(grpc.aio.AioRpcError):
+            await self._audit.AppendAuditEntries(
+                api.AppendAuditEntriesRequest(entries=[entry]),
+                metadata=self._peer.metadata,
+                timeout=_CALL_SECONDS,
+            )
+        return await self._first_backup()
+
+    async def _first_backup(self) -> str | None:
+        request = api.ListAuditEntriesRequest(page_size=100)
+        while True:
+            page = await self._audit.ListAuditEntries(
+                request, metadata=self._peer.metadata, timeout=_CALL_SECONDS
+            )
+            for entry in page.entries:
+                if entry.id == _FIRST_BACKUP_ID:
+                    return str(entry.made_at.ToJsonString())
+            if not page.next_page_token:
+                return None
+            request.page_token = page.next_page_token
 
     def dump(self) -> AsyncIterator[api.DumpTablesResponse]:
         """The dump is of a moment before its first response."""

@@ -27,6 +27,7 @@ STANDARD_OUTPUT = Path("-")
 
 _FILE_FORMAT = 2
 _MAX_LINE_BYTES = 256 * 2**20
+_MAX_HEADER_BYTES = 2**16
 _DAMAGE = (
     gzip.BadGzipFile,
     zlib.error,
@@ -38,6 +39,14 @@ _DAMAGE = (
     OverflowError,
     RecursionError,
 )
+
+
+class Origin(NamedTuple):
+    """Which stores a backup copied. Each is empty if it was left out."""
+
+    redis: str
+    """Its witnesses, which change when it loses its data or is restored."""
+    archive: str
 
 
 class Contents(NamedTuple):
@@ -55,10 +64,11 @@ class BackupWriter:
         self._file = file
         self._digest = hashlib.sha256()
 
-    def add_header(self, has_redis: bool, has_archive: bool) -> None:
+    def add_header(self, has_redis: bool, has_archive: bool, origin: Origin | None) -> None:
         formats = {"bura_backup": _FILE_FORMAT, "data_format": FORMAT}
         made = datetime.now(UTC).isoformat()
-        self._add(formats | {"made": made, "redis": has_redis, "archive": has_archive})
+        stores = {"redis": has_redis, "archive": has_archive, "origin": origin and origin._asdict()}
+        self._add(formats | {"made": made} | stores)
 
     def add_key(self, part: KeyPart) -> None:
         self.keys += not part.start
@@ -78,11 +88,13 @@ class BackupWriter:
 
 
 @contextmanager
-def writing(path: Path, has_redis: bool, has_archive: bool) -> Iterator[BackupWriter]:
+def writing(
+    path: Path, has_redis: bool, has_archive: bool, origin: Origin | None = None
+) -> Iterator[BackupWriter]:
     try:
         with _output(path) as file, gzip.GzipFile("", "wb", 1, file) as zipped:
             writer = BackupWriter(zipped)
-            writer.add_header(has_redis, has_archive)
+            writer.add_header(has_redis, has_archive, origin)
             yield writer
             writer.add_trailer()
     except OSError as error:
@@ -159,6 +171,15 @@ def reading(path: Path) -> Iterator[BackupReader]:
         raise Failure(f"Cannot read {path}: {error.strerror}.") from None
     with file:
         yield BackupReader(path, file)
+
+
+def origin_of(path: Path) -> Origin | None:
+    """None if the file does not say, or cannot be read."""
+    try:
+        with gzip.open(path) as file:
+            return Origin(**json.loads(file.readline(_MAX_HEADER_BYTES))["origin"])
+    except (*_DAMAGE, OSError):
+        return None
 
 
 def _key_part(entry: dict[str, Any]) -> KeyPart:

@@ -15,7 +15,7 @@ from bura_cli.hosting.backups.archive import (
     describe_rows,
     reach_archive,
 )
-from bura_cli.hosting.backups.file import STANDARD_OUTPUT, BackupWriter, writing
+from bura_cli.hosting.backups.file import STANDARD_OUTPUT, BackupWriter, Origin, writing
 from bura_cli.hosting.backups.folder import keep_last, next_in
 from bura_cli.hosting.backups.key_order import read_all
 from bura_cli.hosting.backups.stores import Store, reach_redis, warn
@@ -40,8 +40,9 @@ async def back_up(
     location: ArchiveLocation | None = None,
     only: Store | None = None,
     keep: int | None = None,
+    operator: str = "",
 ) -> None:
-    """`path` may be a folder, in which the last `keep` backups are kept."""
+    """`path` may be a folder, in which the last `keep` backups of these stores are kept."""
     folder = path if path != STANDARD_OUTPUT and path.is_dir() else None  # noqa: ASYNC240
     if keep and not folder:
         raise Failure(f"--keep needs a folder, and {path} is not one.")
@@ -53,8 +54,11 @@ async def back_up(
             async with reach_archive(location) as archive:
                 if marks.archive and not archive and not only:
                     raise Failure(_NEEDS_ARCHIVE)
-                with writing(path, bool(redis), bool(archive)) as writer:
+                origin = await _origin(redis, archive, operator) if folder else None
+                with writing(path, bool(redis), bool(archive), origin) as writer:
                     saved = await _copy(redis, archive, writer)
+                    if origin and origin != await _origin(redis, archive, operator):
+                        raise Failure(f"A store was restored or emptied midway. {_NOT_SAVED}")
             if redis and (archive or not marks.archive):
                 with suppress(Refused):  # The backup is made, whatever becomes of Redis now.
                     await note_backup(redis, _volume_ratio(path))
@@ -72,8 +76,30 @@ async def back_up(
         "It holds cards and password hashes: keep it private.",
         file=sys.stderr if is_piped else sys.stdout,
     )
-    if folder and keep and not marks.emptied:
-        keep_last(keep, folder)
+    if keep:
+        _rotate(keep, path, origin)
+
+
+async def _origin(redis: Redis | None, archive: Archive | None, operator: str) -> Origin | None:
+    """None if a store cannot be told from another."""
+    witnesses = await redis.watch.witnesses("read") if redis else []
+    identity = await archive.identity(operator) if archive else ""
+    if identity is None or 0 in witnesses:
+        return None
+    return Origin(" ".join(map(str, witnesses)), identity)
+
+
+def _rotate(keep: int, newest: Path, origin: Origin | None) -> None:
+    if not origin:
+        warn(
+            "No backup was deleted, since this store cannot be told from another: "
+            "no service has used this Redis, or the archive takes no writes."
+        )
+    elif others := keep_last(keep, newest, origin):
+        warn(
+            "These are not known to be backups of the same data, so they stay until you delete "
+            f"them: {' '.join(path.name for path in others)}"
+        )
 
 
 def _volume_ratio(path: Path) -> float:
