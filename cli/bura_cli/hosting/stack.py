@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,6 +15,7 @@ from bura_cli.coach_loading import coach_service
 from bura_cli.failure import Failure
 from bura_cli.hosting.data_folder import ARCHIVE_FILE, locked, stored_secret, write_privately
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
+from bura_cli.hosting.scrubbing import keep_scrubbing
 from bura_cli.options.setting_flags import read_settings
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_gateway.settings import GatewayPeers, GatewaySettings, HttpPortSettings
@@ -21,6 +23,7 @@ from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
+from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import TRANSPORT_MESSAGE_BYTES, Server, Service
 from bura_serving.settings import ServerSettings
 from bura_table.service import TableService
@@ -90,6 +93,9 @@ async def stack(
             peers = GatewayPeers(matchmaker_address=here, table_address=here, coach_address=here)
             await gateway.start(peers, peer_tls=None)
             stops.append(gateway.stop)
+        if own_redis and durable:
+            exits.push_async_callback((tasks := Tasks()).stop)
+            tasks.keep_running(partial(keep_scrubbing, own_redis.url, data / ARCHIVE_FILE))
         write_privately(data / "address", here + "\n")
         yield Stack(server, own_redis, gateway)
 
