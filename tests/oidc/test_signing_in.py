@@ -214,7 +214,7 @@ async def test_a_ban_holds_and_deleting_forgets_who_it_was(
     )
     account = await client.sign_in_with_id_token("club", *proof, name=unique_name())
     external_id = (await client.download_data())["account"]["external_id"]
-    assert external_id == {"issuer": providers["club"].issuer, "subject": user}
+    assert external_id == {"issuer": providers["club"].issuer, "subject": user, "object_id": ""}
     await admin.set_ban(account.id)
     with refused("ACCOUNT_BANNED"):
         await (await connect()).sign_in_with_id_token("club", *proof)

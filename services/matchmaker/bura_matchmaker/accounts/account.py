@@ -56,6 +56,15 @@ class ExternalId(BaseModel):
 
     issuer: str
     subject: str
+    object_id: str = ""
+    """The same for all of the provider's clients, where the subject is not."""
+
+    @property
+    def for_all_clients(self) -> "ExternalId | None":
+        """Under an issuer of its own, so that no subject can pass for it."""
+        if not self.object_id:
+            return None
+        return ExternalId(issuer=f"object:{self.issuer}", subject=self.object_id)
 
     @property
     def digest(self) -> str:

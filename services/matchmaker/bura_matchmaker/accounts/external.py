@@ -2,6 +2,10 @@
 
 An external id and its account are in different Cluster slots. So the id first points at a guest,
 which then takes the name and the id. Whoever finds that half done finishes it.
+
+Where a person's subject differs by client, their object id is a second index to the account. The
+subject is tried first, so that an account which has no object id yet, or a person's second
+account, is still reached by the client that made it.
 """
 
 import secrets
@@ -34,6 +38,8 @@ class ExternalAccounts:
         caller = await self._store.get(caller_id)
         guest = caller if caller and caller.kind == ACCOUNT_KIND_GUEST else None
         holder = await self._holder(external_id)
+        if not holder or holder.is_guest:
+            holder = await self._holder_by_object_id(external_id) or holder
         if not holder:
             name = _chosen(name)
             if await self._store.is_name_taken(name) and not await self._holder(external_id):
@@ -48,6 +54,7 @@ class ExternalAccounts:
             )
         if holder.is_guest:
             await uninterrupted(self._register(holder, external_id, [_chosen(name)], "provider"))
+        await self._index_object_id(holder.id, external_id)
         return await self._add_sign_in(holder.id)
 
     async def sign_in_by_backend(self, backend: str, user_id: str, name: str) -> SignedIn:
@@ -66,6 +73,30 @@ class ExternalAccounts:
         return _if_holding(
             await self._store.get(await self._store.holder_of(external_id)), external_id
         )
+
+    async def _holder_by_object_id(self, external_id: ExternalId) -> Account | None:
+        if not (shared := external_id.for_all_clients):
+            return None
+        account = await self._store.get(await self._store.holder_of(shared))
+        is_holding = (
+            account and account.external_id and account.external_id.for_all_clients == shared
+        )
+        return account if is_holding else None
+
+    async def _index_object_id(self, account_id: str, external_id: ExternalId) -> None:
+        """Unless another account has it. The account is first, so deletion finds the key."""
+        if not (shared := external_id.for_all_clients):
+            return
+        stale_holder = await self._store.holder_of(shared)
+        if await self._holder_by_object_id(external_id):
+            return
+
+        def note(account: Account) -> None:
+            if account.external_id and not account.external_id.object_id:
+                account.external_id.object_id = external_id.object_id
+
+        await self._store.change(account_id, note)
+        await self._store.pass_external_id(shared, stale_holder, account_id)
 
     async def _claim(self, external_id: ExternalId, guest: Account | None) -> Account:
         """For `guest` or a new one. If another call was first, it returns that one's account."""
@@ -125,7 +156,8 @@ class ExternalAccounts:
 
 
 def _if_holding(account: Account | None, external_id: ExternalId) -> Account | None:
-    is_holding = account and (account.is_guest or account.external_id == external_id)
+    held = account and account.external_id
+    is_holding = account and (account.is_guest or (held and held.digest == external_id.digest))
     return account if is_holding else None
 
 

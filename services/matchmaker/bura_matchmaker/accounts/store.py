@@ -74,7 +74,8 @@ class AccountStore:
         while stored := await self._read(account_id):
             is_gone = await self._compare_and_swap(_account_key(account_id), stored, b"")
             if is_gone and (external_id := Account.model_validate_json(stored).external_id):
-                await self.pass_external_id(external_id, account_id, "")
+                for each in filter(None, (external_id, external_id.for_all_clients)):
+                    await self.pass_external_id(each, account_id, "")
 
     async def holder_of(self, external_id: ExternalId) -> str:
         """An account's id, which may be stale, or empty."""

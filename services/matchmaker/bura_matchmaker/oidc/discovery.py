@@ -11,9 +11,10 @@ from typing import Annotated, Any, NamedTuple
 import httpx
 import structlog
 from joserfc.errors import JoseError
-from joserfc.jwk import KeySet
+from joserfc.jwk import JWKRegistry, KeySet
 from pydantic import AfterValidator, BaseModel
 
+from bura_matchmaker.oidc.quirks import quirks_of
 from bura_matchmaker.oidc.settings import ProviderSettings, secure_url
 from bura_serving.refusals import Reason, Refused
 
@@ -23,6 +24,7 @@ _TIMEOUT_SECONDS = 4
 _MAX_ANSWER_BYTES = 256 * 1024
 _FRESH_SECONDS, _USABLE_SECONDS = 600, 86_400
 _SECONDS_BETWEEN_FETCHES = 1
+_MALFORMED = (JoseError, KeyError, TypeError, ValueError)
 
 _Endpoint = Annotated[str, AfterValidator(secure_url)]
 
@@ -84,7 +86,7 @@ class Discovery:
     def refusing_failures(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.HTTPError, TimeoutError, JoseError, KeyError, TypeError, ValueError) as error:
+        except (httpx.HTTPError, TimeoutError, *_MALFORMED) as error:
             cause = str(error) or type(error).__name__
             log.warning("sign-in provider failed", provider=self._settings.id, cause=cause)
             sentence = f"{self._settings.name} does not answer. Try again shortly."
@@ -97,11 +99,21 @@ class Discovery:
         issuer, self._fetch_began_at = self._settings.issuer, time.monotonic()
         with self.refusing_failures():
             url = f"{issuer.removesuffix('/')}/.well-known/openid-configuration"
-            metadata = Metadata.model_validate(await self.call("GET", url))
+            known = {"token_endpoint": quirks_of(issuer).token_endpoint}
+            metadata = Metadata.model_validate(known | await self.call("GET", url))
             if metadata.issuer != issuer:
                 raise ValueError(f"it calls itself {metadata.issuer}, and not {issuer}")
-            keys = KeySet.import_key_set(
-                {"keys": (await self.call("GET", metadata.jwks_uri))["keys"]}
-            )
+            keys = _usable_keys((await self.call("GET", metadata.jwks_uri))["keys"])
         self._latest = Published(metadata, keys, time.monotonic())
         return self._latest
+
+
+def _usable_keys(listed: list[Any]) -> KeySet:
+    """RFC 7517, section 5. The library skips an unknown type, but fails on an unknown curve."""
+    keys = []
+    for each in listed:
+        with suppress(*_MALFORMED):
+            keys.append(JWKRegistry.import_key(dict(each)))
+    if not keys:
+        raise ValueError("it publishes no key that can be used")
+    return KeySet(keys)

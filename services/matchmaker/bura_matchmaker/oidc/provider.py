@@ -7,6 +7,8 @@ nonce and the code verifier all derive.
 import hashlib
 import hmac
 import secrets
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import parse_qsl
 
 import httpx
@@ -20,6 +22,7 @@ from joserfc.errors import InvalidKeyIdError, JoseError
 
 from bura_matchmaker.accounts.account import ExternalId
 from bura_matchmaker.oidc.discovery import Discovery, Metadata
+from bura_matchmaker.oidc.quirks import quirks_of
 from bura_matchmaker.oidc.settings import ProviderSettings
 from bura_serving.refusals import Reason, Refused
 
@@ -37,6 +40,8 @@ class Provider:
         self._settings = settings
         self._discovery = Discovery(settings, http)
         self._client_ids = [settings.client_id, *settings.app_client_ids]
+        self._quirks = quirks_of(settings.issuer)
+        self._issuers = [settings.issuer, self._quirks.other_issuer or settings.issuer]
 
     async def start(self, redirect_uri: str) -> tuple[str, str]:
         """The provider's page, and the secret. It is asked for who the player is, and no more."""
@@ -47,7 +52,7 @@ class Provider:
             self._settings.client_id,
             "code",
             redirect_uri,
-            scope="openid",
+            scope=self._quirks.scope,
             state=self._derived(secret, "state"),
             nonce=_nonce_of(secret),
             code_challenge=create_s256_code_challenge(self._derived(secret, "verifier")),
@@ -100,9 +105,9 @@ class Provider:
                 token.claims,
                 token.header,
                 {
-                    "iss": {"essential": True, "value": self._settings.issuer},
+                    "iss": {"essential": True, "values": self._issuers},
                     "sub": {"essential": True},
-                    "aud": {"essential": True, "validate": self._are_all_ours},
+                    "aud": {"essential": True, "validate": self._is_for_us},
                     "azp": {"values": self._client_ids},
                 },
                 {"nonce": _nonce_of(secret)},
@@ -112,10 +117,19 @@ class Provider:
             claim = getattr(error, "claim", None)
             cause = f"its {claim} does not hold" if claim else "it is not signed by the provider"
             raise Refused(Reason.ID_TOKEN_INVALID, f"That ID token is refused: {cause}.") from None
-        return ExternalId(issuer=self._settings.issuer, subject=claims["sub"])
+        object_id = self._quirks.object_id_claim and claims.get(self._quirks.object_id_claim)
+        return ExternalId(
+            issuer=self._settings.issuer,
+            subject=claims["sub"],
+            object_id=object_id if isinstance(object_id, str) else "",
+        )
 
-    def _are_all_ours(self, _: object, audience: str | list[str]) -> bool:
-        return {*([audience] if isinstance(audience, str) else audience)} <= {*self._client_ids}
+    def _is_for_us(self, claims: Mapping[str, Any], audience: str | list[str]) -> bool:
+        """OpenID Connect Core, 3.1.3.7. Other audiences are trusted only in a token that was issued
+        to a client of ours. They cannot use it here, since they lack the nonce's secret."""
+        listed = {*([audience] if isinstance(audience, str) else audience)}
+        ours = listed & {*self._client_ids}
+        return bool(ours) and (listed == ours or claims.get("azp") in ours)
 
     def _auth(self, metadata: Metadata) -> ClientAuth:
         secret = self._settings.client_secret.get_secret_value()
