@@ -52,7 +52,8 @@ async def signed_in(
             if tokens:
                 print(_UNKNOWN_SIGN_IN)
             account = await client.sign_in_as_guest(name)
-        tokens = [each for each in tokens if each != client.credentials.refresh_token]
+        # A token begins with its account's id. An older one would undo the end of this sign-in.
+        tokens = [each for each in tokens if not each.startswith(f"{account.id}.")]
         if register:
             account = await client.register(name, password)
         saved = {

@@ -131,9 +131,9 @@ async def up(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 async def accounts(up):
-    """Credentials, got on the server's own machine."""
+    """Credentials, got on the server's own machine. A newcomer's guest token has yet to end."""
     found = {}
-    for kind in ("guest", "person", "bot"):
+    for kind in ("guest", "person", "newcomer", "bot"):
         async with bura_client.connect(up.loopback.target) as client:
             await client.sign_in_as_guest(kind)
             if kind != "guest":
@@ -175,7 +175,7 @@ async def test_only_a_guests_secrets_are_taken(up, accounts, protocol, headers):
         answers[name] = await call(ACCOUNTS[name], token)
     for kind in ("person", "bot"):
         answers[f"{kind} calls"] = await call(ACCOUNTS["ListBotKeys"], accounts[kind].access_token)
-    for kind in ("person", "person as a guest", "bot"):
+    for kind in ("person", "newcomer as a guest", "bot"):
         answers[f"{kind} refreshes"] = await refresh(refresh_token=accounts[kind].refresh_token)
     answers["key"] = await refresh(refresh_token=accounts["key"])
     answers["deleting by password"] = await call(

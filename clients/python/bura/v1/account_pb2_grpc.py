@@ -145,9 +145,10 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Register(self, request, context):
-        """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
-        ratings and history, and no longer expires. It needs a guest's token, so call SignInAsGuest
-        first. Safe to retry: only the last answer's recovery code counts.
+        """Gives the calling guest a name of its own and a password. It keeps its id, tables, ratings and
+        history, and no longer expires. It needs a guest's token, so call SignInAsGuest first. Keep the
+        new refresh token: the guest's ends when that is first used, or after 10 minutes. Safe to retry:
+        only the last answer's recovery code counts.
         Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
         FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
         """
@@ -191,7 +192,8 @@ class AccountServiceServicer:
 
     def SignInWithIdToken(self, request, context):
         """Starts a sign-in with a provider's ID token, from FinishAuthorization or a mobile app. Needs no
-        token. With a guest's, a new identity takes over that guest, as Register does. Safe to retry.
+        token. With a guest's, a new identity takes over that guest, as Register does, and the guest's
+        refresh token ends at once. Safe to retry.
         Errors: as StartAuthorization; UNAUTHENTICATED for a bad ID token; FAILED_PRECONDITION with
         NAME_NEEDED or IDENTITY_HAS_ACCOUNT, after which ask the player and call again; and as Register
         for the name.
@@ -211,8 +213,9 @@ class AccountServiceServicer:
 
     def RecoverAccount(self, request, context):
         """Sets a new password by the account's recovery code, which is used up, and ends all earlier
-        sign-ins. Needs no token. Safe to retry: only the last answer's recovery code counts.
-        Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new password.
+        sign-ins. Needs no token. Safe to retry for 10 minutes: only the last answer's recovery code
+        counts. Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new
+        password; RESOURCE_EXHAUSTED for a retry after too many wrong passwords.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -245,7 +248,7 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ChangePassword(self, request, context):
-        """Sets a new password, and ends the account's other sign-ins. Safe to retry.
+        """Sets a new password, and ends the account's other sign-ins. Safe to retry for 10 minutes.
         Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

@@ -42,9 +42,10 @@ class AccountServiceStub:
     operator's or a load tester's token lifts it for load tests' accounts.
     """
     Register: _grpc.UnaryUnaryMultiCallable[_account_pb2.RegisterRequest, _account_pb2.RegisterResponse]
-    """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
-    ratings and history, and no longer expires. It needs a guest's token, so call SignInAsGuest
-    first. Safe to retry: only the last answer's recovery code counts.
+    """Gives the calling guest a name of its own and a password. It keeps its id, tables, ratings and
+    history, and no longer expires. It needs a guest's token, so call SignInAsGuest first. Keep the
+    new refresh token: the guest's ends when that is first used, or after 10 minutes. Safe to retry:
+    only the last answer's recovery code counts.
     Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
     FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
     """
@@ -67,7 +68,8 @@ class AccountServiceStub:
     """
     SignInWithIdToken: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInWithIdTokenRequest, _account_pb2.SignInWithIdTokenResponse]
     """Starts a sign-in with a provider's ID token, from FinishAuthorization or a mobile app. Needs no
-    token. With a guest's, a new identity takes over that guest, as Register does. Safe to retry.
+    token. With a guest's, a new identity takes over that guest, as Register does, and the guest's
+    refresh token ends at once. Safe to retry.
     Errors: as StartAuthorization; UNAUTHENTICATED for a bad ID token; FAILED_PRECONDITION with
     NAME_NEEDED or IDENTITY_HAS_ACCOUNT, after which ask the player and call again; and as Register
     for the name.
@@ -79,8 +81,9 @@ class AccountServiceStub:
     """
     RecoverAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.RecoverAccountRequest, _account_pb2.RecoverAccountResponse]
     """Sets a new password by the account's recovery code, which is used up, and ends all earlier
-    sign-ins. Needs no token. Safe to retry: only the last answer's recovery code counts.
-    Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new password.
+    sign-ins. Needs no token. Safe to retry for 10 minutes: only the last answer's recovery code
+    counts. Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new
+    password; RESOURCE_EXHAUSTED for a retry after too many wrong passwords.
     """
     RenewRecoveryCode: _grpc.UnaryUnaryMultiCallable[_account_pb2.RenewRecoveryCodeRequest, _account_pb2.RenewRecoveryCodeResponse]
     """Gives the caller a new recovery code, in place of any earlier one.
@@ -97,7 +100,7 @@ class AccountServiceStub:
     devices refresh and resume. A bot's keys stay until they are revoked. Safe to retry.
     """
     ChangePassword: _grpc.UnaryUnaryMultiCallable[_account_pb2.ChangePasswordRequest, _account_pb2.ChangePasswordResponse]
-    """Sets a new password, and ends the account's other sign-ins. Safe to retry.
+    """Sets a new password, and ends the account's other sign-ins. Safe to retry for 10 minutes.
     Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
     """
     DeleteAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]
@@ -136,9 +139,10 @@ class AccountServiceAsyncStub(AccountServiceStub):
     operator's or a load tester's token lifts it for load tests' accounts.
     """
     Register: _aio.UnaryUnaryMultiCallable[_account_pb2.RegisterRequest, _account_pb2.RegisterResponse]  # type: ignore[assignment]
-    """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
-    ratings and history, and no longer expires. It needs a guest's token, so call SignInAsGuest
-    first. Safe to retry: only the last answer's recovery code counts.
+    """Gives the calling guest a name of its own and a password. It keeps its id, tables, ratings and
+    history, and no longer expires. It needs a guest's token, so call SignInAsGuest first. Keep the
+    new refresh token: the guest's ends when that is first used, or after 10 minutes. Safe to retry:
+    only the last answer's recovery code counts.
     Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
     FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
     """
@@ -161,7 +165,8 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """
     SignInWithIdToken: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInWithIdTokenRequest, _account_pb2.SignInWithIdTokenResponse]  # type: ignore[assignment]
     """Starts a sign-in with a provider's ID token, from FinishAuthorization or a mobile app. Needs no
-    token. With a guest's, a new identity takes over that guest, as Register does. Safe to retry.
+    token. With a guest's, a new identity takes over that guest, as Register does, and the guest's
+    refresh token ends at once. Safe to retry.
     Errors: as StartAuthorization; UNAUTHENTICATED for a bad ID token; FAILED_PRECONDITION with
     NAME_NEEDED or IDENTITY_HAS_ACCOUNT, after which ask the player and call again; and as Register
     for the name.
@@ -173,8 +178,9 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """
     RecoverAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.RecoverAccountRequest, _account_pb2.RecoverAccountResponse]  # type: ignore[assignment]
     """Sets a new password by the account's recovery code, which is used up, and ends all earlier
-    sign-ins. Needs no token. Safe to retry: only the last answer's recovery code counts.
-    Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new password.
+    sign-ins. Needs no token. Safe to retry for 10 minutes: only the last answer's recovery code
+    counts. Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new
+    password; RESOURCE_EXHAUSTED for a retry after too many wrong passwords.
     """
     RenewRecoveryCode: _aio.UnaryUnaryMultiCallable[_account_pb2.RenewRecoveryCodeRequest, _account_pb2.RenewRecoveryCodeResponse]  # type: ignore[assignment]
     """Gives the caller a new recovery code, in place of any earlier one.
@@ -191,7 +197,7 @@ class AccountServiceAsyncStub(AccountServiceStub):
     devices refresh and resume. A bot's keys stay until they are revoked. Safe to retry.
     """
     ChangePassword: _aio.UnaryUnaryMultiCallable[_account_pb2.ChangePasswordRequest, _account_pb2.ChangePasswordResponse]  # type: ignore[assignment]
-    """Sets a new password, and ends the account's other sign-ins. Safe to retry.
+    """Sets a new password, and ends the account's other sign-ins. Safe to retry for 10 minutes.
     Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
     """
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]  # type: ignore[assignment]
@@ -239,9 +245,10 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.RegisterRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.RegisterResponse, _abc.Awaitable[_account_pb2.RegisterResponse]]:
-        """Gives the calling guest a name of its own and a password. It keeps its id, sign-in, tables,
-        ratings and history, and no longer expires. It needs a guest's token, so call SignInAsGuest
-        first. Safe to retry: only the last answer's recovery code counts.
+        """Gives the calling guest a name of its own and a password. It keeps its id, tables, ratings and
+        history, and no longer expires. It needs a guest's token, so call SignInAsGuest first. Keep the
+        new refresh token: the guest's ends when that is first used, or after 10 minutes. Safe to retry:
+        only the last answer's recovery code counts.
         Errors: INVALID_ARGUMENT for a bad name or password; ALREADY_EXISTS if the name is taken;
         FAILED_PRECONDITION if the caller is not a guest; RESOURCE_EXHAUSTED past the sign-up limit.
         """
@@ -294,7 +301,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.SignInWithIdTokenResponse, _abc.Awaitable[_account_pb2.SignInWithIdTokenResponse]]:
         """Starts a sign-in with a provider's ID token, from FinishAuthorization or a mobile app. Needs no
-        token. With a guest's, a new identity takes over that guest, as Register does. Safe to retry.
+        token. With a guest's, a new identity takes over that guest, as Register does, and the guest's
+        refresh token ends at once. Safe to retry.
         Errors: as StartAuthorization; UNAUTHENTICATED for a bad ID token; FAILED_PRECONDITION with
         NAME_NEEDED or IDENTITY_HAS_ACCOUNT, after which ask the player and call again; and as Register
         for the name.
@@ -318,8 +326,9 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.RecoverAccountResponse, _abc.Awaitable[_account_pb2.RecoverAccountResponse]]:
         """Sets a new password by the account's recovery code, which is used up, and ends all earlier
-        sign-ins. Needs no token. Safe to retry: only the last answer's recovery code counts.
-        Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new password.
+        sign-ins. Needs no token. Safe to retry for 10 minutes: only the last answer's recovery code
+        counts. Errors: UNAUTHENTICATED for a wrong name or code; INVALID_ARGUMENT for a bad new
+        password; RESOURCE_EXHAUSTED for a retry after too many wrong passwords.
         """
 
     @_abc_1.abstractmethod
@@ -360,7 +369,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.ChangePasswordRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.ChangePasswordResponse, _abc.Awaitable[_account_pb2.ChangePasswordResponse]]:
-        """Sets a new password, and ends the account's other sign-ins. Safe to retry.
+        """Sets a new password, and ends the account's other sign-ins. Safe to retry for 10 minutes.
         Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
         """
 

@@ -15,6 +15,8 @@ from bura_serving.refusals import Reason, Refused
 
 ACCOUNT_ID = re.compile("[0-9a-f]{20}")
 MAX_SIGN_INS, MAX_KEYS = 32, 16
+RETRY_SECONDS = 600
+"""How long the call that set a password may be repeated. The Python client gives up after 300."""
 NO_PASSWORD = f"$argon2id$v=19$m=8,t=1,p=1${'A' * 22}${'A' * 43}"
 """A hash that nothing matches. An account that is stored with no hash is a guest."""
 
@@ -87,6 +89,8 @@ class Account(BaseModel):
     """That of the code that set the present password, by which a retry is known."""
     last_change: str = ""
     """A hash of the password before and the present one together, by which a retry is known."""
+    password_set_at: float = 0
+    """A retry does not move it."""
 
     @property
     def is_guest(self) -> bool:
@@ -103,6 +107,17 @@ class Account(BaseModel):
     @property
     def keys(self) -> dict[str, SignIn]:
         return {name: each for name, each in self.sign_ins.items() if each.key_label is not None}
+
+    @property
+    def former_guest_sign_in(self) -> str | None:
+        """The one that a registered account was made with. Its token may have gone in clear."""
+        made_with = (
+            name for name, each in self.sign_ins.items() if each.made_at == self.created_at
+        )
+        return None if self.is_guest else next(made_with, None)
+
+    def allows_retry(self, now: float) -> bool:
+        return now < self.password_set_at + RETRY_SECONDS
 
     def as_message(self) -> api.Account:
         return api.Account(id=self.id, name=self.name, kind=api.AccountKind.ValueType(self.kind))
@@ -121,21 +136,31 @@ class Account(BaseModel):
             digest=token.digest, made_at=now, used_at=now, key_label=key_label
         )
 
-    def sign_in_of(self, token: RefreshToken, expired_before: float) -> SignIn:
+    def sign_in_of(self, token: RefreshToken, now: float, idle_seconds: float) -> SignIn:
         found = self.sign_ins.get(token.sign_in)
         if not found or not hmac.compare_digest(found.digest, token.digest):
             raise sign_in_invalid()
-        if found.key_label is None and found.used_at < expired_before:
+        if found.key_label is None and found.used_at < now - idle_seconds:
+            raise sign_in_invalid()
+        if token.sign_in == self.former_guest_sign_in and not self.allows_retry(now):
             raise sign_in_invalid()
         return found
 
-    def set_password(self, hashed: str, kept_sign_in: str = "", change: str = "") -> None:
+    def set_password(
+        self, hashed: str, now: float, kept_sign_in: str = "", change: str = ""
+    ) -> None:
+        if hashed != self.password:
+            self.password_set_at = now
         self.password, self.used_recovery, self.last_change = hashed, "", change
         self.end_sign_ins(but=kept_sign_in)
 
     def check_not_banned(self) -> None:
         if self.ban is not None:
             raise banned(self.ban)
+
+    def end_guest_sign_in(self) -> None:
+        if name := self.former_guest_sign_in:
+            del self.sign_ins[name]
 
     def end_sign_ins(self, but: str = "") -> None:
         self.sign_ins = {

@@ -20,7 +20,7 @@ from bura_matchmaker.accounts.recovery import code_digest, is_code_of, new_code,
 from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.throttle import Throttle
-from bura_serving.auth.tokens import Identity
+from bura_serving.auth.tokens import Identity, token_expired
 from bura_serving.calls.cancellation import uninterrupted
 from bura_serving.redis.client import Redis
 from bura_serving.refusals import Reason, Refused
@@ -73,7 +73,7 @@ class Accounts:
         def take_name(account: Account) -> None:
             _check_is_guest(account)
             account.name, account.kind, account.password = name, kind, hashed
-            account.recovery = code_digest(code)
+            account.recovery, account.password_set_at = code_digest(code), time.time()
             account.add_sign_in(token, time.time())
 
         async def claim_and_take() -> Account:
@@ -108,17 +108,23 @@ class Accounts:
         now, idle_seconds = time.time(), self.store.idle_seconds
 
         def record_use(account: Account) -> None:
-            account.sign_in_of(token, now - idle_seconds).used_at = now
+            account.sign_in_of(token, now, idle_seconds).used_at = now
+            if ends_guest_sign_in:
+                account.end_guest_sign_in()
 
         if not (account := await self.store.get(token.account_id)):
             raise sign_in_invalid()
-        if now - account.sign_in_of(token, now - idle_seconds).used_at > min(60, idle_seconds / 10):
+        unused_seconds = now - account.sign_in_of(token, now, idle_seconds).used_at
+        # Whoever has a later token has no need to retry Register.
+        ends_guest_sign_in = account.former_guest_sign_in not in (None, token.sign_in)
+        if ends_guest_sign_in or unused_seconds > min(60, idle_seconds / 10):
             account = await self.store.change(account.id, record_use)
         account.check_not_banned()
         return SignedIn(account, token)
 
     async def sign_out(self, caller: Identity, everywhere: bool) -> None:
         def end(account: Account) -> None:
+            account.end_guest_sign_in()
             if everywhere:
                 account.end_sign_ins()
             elif caller.sign_in not in account.keys:
@@ -131,16 +137,20 @@ class Accounts:
         _check_has_password(account)
         check_length(new)
         change = change_digest(old, new)
-        async with self._charging_wrong_passwords(account.name, address):
+        last_change = account.last_change if account.allows_retry(time.time()) else ""
+        async with self._charging_wrong_passwords(account, account.name, address):
             if await self._passwords.matches(account.password, old, address):
                 hashed = await self._passwords.hash(new, account.id)
                 hashed_change = await self._passwords.hash(change, account.id)
-            elif await self._passwords.matches(account.last_change, change, address):  # A retry.
+            elif await self._passwords.matches(last_change, change, address):  # A retry.
                 hashed, hashed_change = account.password, account.last_change
             else:
                 raise _wrong_password()
         await self._change_and_revoke(
-            account.id, lambda account: account.set_password(hashed, caller.sign_in, hashed_change)
+            account.id,
+            lambda account: account.set_password(
+                hashed, time.time(), caller.sign_in, hashed_change
+            ),
         )
 
     async def reset_password(self, account: Account) -> str:
@@ -151,7 +161,7 @@ class Accounts:
         hashed = await self._passwords.hash(password := random_password(), account.id)
 
         def reset(account: Account) -> None:
-            account.set_password(hashed)
+            account.set_password(hashed, time.time())
             account.recovery = ""
 
         await self._change_and_revoke(account.id, reset)
@@ -160,21 +170,17 @@ class Accounts:
     async def recover(self, name: str, code: str, password: str, address: str) -> SignedIn:
         check_length(password)
         found = await self.store.named(name)
-        is_retry = (
-            found
-            and is_code_of(found.used_recovery, code)
-            and await self._passwords.matches(found.password, password, address)
-        )
+        is_retry = found and await self._repeats_recovery(found, code, password, address)
         if not found or not (is_retry or is_code_of(found.recovery, code)):
             raise wrong_code()
-        hashed = await self._passwords.hash(password, address)
+        hashed = found.password if is_retry else await self._passwords.hash(password, address)
         token, next_code = RefreshToken.new(found.id), new_code()
 
         def recover(account: Account) -> None:
-            if account.recovery != found.recovery:
+            if account.recovery != found.recovery or (is_retry and account.password != hashed):
                 raise wrong_code()
             account.check_not_banned()
-            account.set_password(hashed)
+            account.set_password(hashed, time.time())
             account.recovery, account.used_recovery = code_digest(next_code), code_digest(code)
             account.add_sign_in(token, time.time())
 
@@ -193,6 +199,8 @@ class Accounts:
         account = await self.store.get(caller.id)
         if account and account.has_password:
             await self._check_password(account, account.name, address, password)
+        elif account and caller.is_guest and not account.is_guest:
+            raise token_expired()  # With no password to ask for, the token is the only proof.
         return account
 
     async def delete(self, account_id: str, name: str) -> None:
@@ -226,20 +234,39 @@ class Accounts:
     async def _account_of(self, caller: Identity) -> Account:
         return await self.store.find(caller.id, "")
 
+    async def _repeats_recovery(
+        self, account: Account, code: str, password: str, address: str
+    ) -> bool:
+        """The answer tells whether the password is right, so it counts as a guess."""
+        if not (account.allows_retry(time.time()) and is_code_of(account.used_recovery, code)):
+            return False
+        try:
+            await self._check_password(account, account.name, address, password)
+        except Refused as refusal:
+            if refusal.reason is not Reason.WRONG_PASSWORD:
+                raise
+            return False
+        return True
+
     async def _check_password(
         self, account: Account | None, name: str, address: str, password: str
     ) -> Account:
-        async with self._charging_wrong_passwords(name, address):
+        async with self._charging_wrong_passwords(account, name, address):
             if account and await self._passwords.matches(account.password, password, address):
                 return account
             raise _wrong_password()
 
     @asynccontextmanager
-    async def _charging_wrong_passwords(self, name: str, address: str) -> AsyncIterator[None]:
-        form, wrong = sign_in_form(name), Reason.WRONG_PASSWORD
+    async def _charging_wrong_passwords(
+        self, account: Account | None, name: str, address: str
+    ) -> AsyncIterator[None]:
+        """Guesses count against one password, so setting another lifts a name's limits. Nothing
+        lifts a network's, since a guesser has accounts too."""
+        guessed = f"{sign_in_form(name)} {account.password if account else ''}"
+        wrong = Reason.WRONG_PASSWORD
         async with (
-            self._wrong_for_both.charging_failures(f"{address} {form}", wrong),
-            self._wrong_for_name.charging_failures(form, wrong),
+            self._wrong_for_both.charging_failures(f"{address} {guessed}", wrong),
+            self._wrong_for_name.charging_failures(guessed, wrong),
             self._wrong_at_address.charging_failures(address, wrong),
         ):
             yield
@@ -284,8 +311,8 @@ def _check_has_password(account: Account) -> None:
 
 
 def _check_may_manage_keys(account: Account, caller: Identity) -> None:
-    by_password = caller.sign_in in account.sign_ins.keys() - account.keys.keys()
-    if account.kind != api.ACCOUNT_KIND_BOT or not by_password:
+    by_password = account.sign_ins.keys() - account.keys.keys() - {account.former_guest_sign_in}
+    if account.kind != api.ACCOUNT_KIND_BOT or caller.sign_in not in by_password:
         raise Refused(
             Reason.WRONG_KIND_OF_ACCOUNT, "Only a bot, signed in by password, manages keys."
         )

@@ -128,6 +128,7 @@ class ExternalAccounts:
             if is_new := account.is_guest:
                 account.name, account.kind = name, ACCOUNT_KIND_REGISTERED
                 account.password, account.external_id = NO_PASSWORD, external_id
+                account.end_guest_sign_in()
 
         await self._store.change(guest.id, take_name)
         await self._store.release_name(name, guest.id)  # Unless the account now has it.
