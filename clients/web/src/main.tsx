@@ -1,6 +1,7 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
+import { restoreSignIn } from "./api/session";
 import { startAccountStream } from "./social/account-stream";
 import { startInvitationEffects } from "./social/effects";
 import { title } from "./title";
@@ -28,4 +29,7 @@ startInvitationEffects();
 startTournamentEffects();
 
 const root = document.getElementById("app");
-if (root) render(<App />, root);
+// If this fails, the first call that needs an account tries again.
+restoreSignIn()
+  .catch(() => {})
+  .then(() => root && render(<App />, root));

@@ -3,7 +3,7 @@ import { SMALL_PHONE, test } from "./fixtures";
 import { button, ownTurn, resign, start } from "./playing";
 import { expectSound } from "./soundness";
 
-test("a guest is told that Safari may forget them, until they register", async ({ visit }) => {
+test("a guest is told how their account can be lost, until they register", async ({ visit }) => {
   const page = await visit({ device: SMALL_PHONE });
   const notice = page.getByRole("note");
   await expect(page.getByLabel("Your name")).toBeVisible();
@@ -11,13 +11,13 @@ test("a guest is told that Safari may forget them, until they register", async (
   await start(page, "Nino", "Play the computer");
   await ownTurn(page);
   await resign(page);
-  await expect(notice).toContainText(/Safari.*seven days/);
+  await expect(notice).toContainText("clear its data");
   await expectSound(page);
 
   await page.getByRole("link", { name: "New match" }).click();
   await expect(page.locator(".lobby").getByRole("note")).toBeInViewport();
   await button(page, "ქართული").click();
-  await expect(notice).toContainText(/შვიდი დღე.*Safari/);
+  await expect(notice).toContainText("მონაცემებს წაშლით");
   await expectSound(page);
   await button(page, "English").click();
 

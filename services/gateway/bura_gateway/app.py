@@ -11,6 +11,7 @@ from starlette.types import ASGIApp
 from bura_gateway.call_checks import CheckedCalls
 from bura_gateway.play_socket import PlaySocket
 from bura_gateway.relay import PREFIX, Relay
+from bura_gateway.sign_in_cookie import SIGN_IN_COOKIE
 from bura_gateway.site import site_routes
 
 RESPONSE_HEADERS = [
@@ -58,6 +59,7 @@ def build_app(
         return _text(404, f"There is no such page. The table is at /, and calls are at {PREFIX}/.")
 
     routes = [
+        SIGN_IN_COOKIE,
         Route(f"{PREFIX}/{{call:path}}", calls),
         WebSocketRoute(f"{PREFIX}/play", play.serve),
         # The gRPC-Web clients of Dart and .NET drop the path from a server's address.

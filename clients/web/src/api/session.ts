@@ -6,6 +6,7 @@ import { signal } from "@preact/signals";
 import { AccountKind, AccountService, type Credentials } from "../gen/bura/v1/account_pb";
 import { load, save } from "../saved";
 import { reasonOf, refusalIn, SignInEnded } from "./refusals";
+import { readCookie, updateCookie, voidCookie } from "./sign-in-cookie";
 import { mustChooseSignIn, setSignInNotice } from "./sign-in-notice";
 
 const KEY = "bura.sign-in";
@@ -28,11 +29,14 @@ export const TRANSPORT = { baseUrl: new URL("api", location.href).href, useBinar
 export const anonymous = createConnectTransport({ ...TRANSPORT, defaultTimeoutMs: 10_000 });
 export const openAccounts = createClient(AccountService, anonymous);
 
-function saved(): SignIn | undefined {
-  const found = load(KEY);
-  const isWhole = ["refreshToken", "id", "name"].every((key) => typeof found?.[key] === "string");
-  return isWhole ? (found as unknown as SignIn) : undefined;
+function ifWhole(found: unknown): SignIn | undefined {
+  const isWhole = ["refreshToken", "id", "name"].every(
+    (key) => typeof Object(found)[key] === "string",
+  );
+  return isWhole ? (found as SignIn) : undefined;
 }
+
+const saved = () => ifWhole(load(KEY));
 
 export const me = signal(saved());
 
@@ -51,9 +55,31 @@ addEventListener("storage", ({ key }) => {
   if (hasLeft) signOutsElsewhere.value++;
 });
 
+addEventListener("online", copyToCookie);
+
+/** An onlooker has nothing to lose, so a visitor who only reads gets no cookie. */
+function copyToCookie(): void {
+  updateCookie(() => {
+    const signIn = saved();
+    return signIn && !signIn.isOnlooker ? JSON.stringify(signIn) : undefined;
+  });
+}
+
+/** If the storage has been erased. While this fails, no new guest may take the cookie's place. */
+export async function restoreSignIn(): Promise<void> {
+  const kept = saved() ? undefined : ifWhole(await readCookie());
+  if (kept && !saved()) {
+    save(KEY, kept);
+    me.value = kept;
+  }
+  copyToCookie();
+}
+
 function remember(signIn: SignIn | undefined): void {
+  if (!signIn || signIn.refreshToken !== saved()?.refreshToken) voidCookie();
   me.value = signIn;
   save(KEY, signIn);
+  copyToCookie();
 }
 
 export function adopt(credentials: Credentials | undefined, isOnlooker = false): string {
@@ -83,6 +109,7 @@ function forgetSignIn(): void {
 /** It waits for a renewal on its way, which would otherwise sign the player in again. */
 export async function signOutHere(): Promise<void> {
   await renewal?.catch(() => {});
+  save(EARLIER_KEY, undefined);
   forgetSignIn();
 }
 
@@ -116,13 +143,17 @@ async function resumeEarlier(): Promise<string | undefined> {
 }
 
 async function renew(): Promise<string> {
+  await restoreSignIn();
   const known = saved();
+  // Another tab may sign in or out meanwhile, and a late answer must not undo that.
+  const isOutdated = () => saved()?.refreshToken !== known?.refreshToken;
   if (known) {
     try {
       const { credentials } = await openAccounts.refreshToken({ refreshToken: known.refreshToken });
-      return adopt(credentials, me.value?.isOnlooker);
+      return isOutdated() ? renew() : adopt(credentials, me.value?.isOnlooker);
     } catch (error) {
       if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
+      if (isOutdated()) return renew();
       const resumed = await resumeEarlier();
       if (known.isGuest && !known.isOnlooker) keepEarlier([known.refreshToken, ...earlierTokens()]);
       if (!known.isGuest) setSignInNotice({ kind: "ended", name: known.name });
@@ -134,6 +165,7 @@ async function renew(): Promise<string> {
     }
   }
   const { credentials } = await openAccounts.signInAsGuest({ name: known?.name ?? "" });
+  if (isOutdated()) return renew();
   if (known && !known.isOnlooker) setSignInNotice({ kind: "guestReplaced", name: known.name });
   return adopt(credentials, known?.isOnlooker ?? true);
 }
@@ -174,6 +206,7 @@ export function isNameless(): boolean {
 /** Call it before taking a seat. `name` counts only for a visitor who has not yet played. */
 export async function becomePlayer(name: string): Promise<void> {
   await renewal?.catch(() => {});
+  await restoreSignIn();
   if (mustChooseSignIn()) throw new SignInEnded();
   if (!isNameless()) return;
   if (me.value && !name.trim()) remember({ ...me.value, isOnlooker: false });

@@ -2,7 +2,6 @@ import { isNameless, me } from "../api/session";
 import { link } from "../route";
 import { say } from "../words";
 
-/** Safari erases all that a script has stored after seven idle days, cookies included. */
 export function GuestNotice() {
   if (isNameless() || !me.value?.isGuest) return null;
   return (
