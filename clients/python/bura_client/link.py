@@ -162,14 +162,12 @@ class Link:
     async def recover_from(self, error: BuraError, backoff: Backoff) -> None:
         """Returns when it is worth trying again, or raises `error`."""
         if error.reason in ("TOKEN_EXPIRED", "TOKEN_INVALID") and self.credentials:
-            await self.refresh(self.credentials.refresh_token)
+            await self._renew(self.credentials.refresh_token)
             error.is_passing = True
         await backoff.wait_or_raise(error)
 
     async def refresh(self, refresh_token: str) -> account_pb2.Account:
-        request = account_pb2.RefreshTokenRequest(refresh_token=refresh_token)
-        response = await self.call(self.matchmaker, self.accounts.RefreshToken, request)
-        return self.adopt(response.credentials)
+        return self.adopt(await self._credentials_for(refresh_token))
 
     def adopt(self, credentials: account_pb2.Credentials) -> account_pb2.Account:
         self.act_as(credentials.access_token)
@@ -192,6 +190,16 @@ class Link:
     def close(self) -> None:
         if self._refresher:
             self._refresher.cancel()
+
+    async def _credentials_for(self, refresh_token: str) -> account_pb2.Credentials:
+        request = account_pb2.RefreshTokenRequest(refresh_token=refresh_token)
+        return (await self.call(self.matchmaker, self.accounts.RefreshToken, request)).credentials
+
+    async def _renew(self, refresh_token: str) -> None:
+        """A late answer must not undo a newer sign-in: after Register a guest's token ends."""
+        renewed = await self._credentials_for(refresh_token)
+        if self.credentials and self.credentials.refresh_token == refresh_token:
+            self.adopt(renewed)
 
     async def _refresh_early(self, credentials: account_pb2.Credentials) -> None:
         """Keeps the token fresh, so that a stream can resume while the matchmaker is down."""

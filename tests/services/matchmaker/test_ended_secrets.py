@@ -1,10 +1,13 @@
 """What stops working once an account has a new password, and what works again."""
 
+import asyncio
 import json
 
+import grpc
 import pytest
 
 from bura.v1.account_pb2 import ACCOUNT_KIND_GUEST
+from bura_client import BuraError
 from bura_matchmaker.accounts.account import RETRY_SECONDS, ExternalId
 from bura_matchmaker.accounts.accounts import Accounts
 from bura_matchmaker.accounts.external import ExternalAccounts
@@ -14,7 +17,7 @@ from bura_matchmaker.throttle import Throttle
 from bura_serving.auth.revocations import Revocations
 from bura_serving.auth.tokens import Identity, Role
 from bura_serving.refusals import Reason, Refused
-from tests.support.accounts import PASSWORD
+from tests.support.accounts import PASSWORD, unique_name
 
 pytestmark = pytest.mark.extended
 
@@ -157,3 +160,25 @@ async def test_a_guest_s_tokens_end_with_signing_in_at_a_provider(accounts, redi
     with refused("TOKEN_EXPIRED"):
         await accounts.confirm_deletion(caller_of(guest), "", HOME)
     assert await accounts.confirm_deletion(caller_of(member), "", HOME)
+
+
+async def test_a_late_renewal_does_not_give_the_client_its_guest_token_back(services, guests):
+    (client,) = await guests(services, 1)
+    link, is_answered, is_due = client._link, asyncio.Event(), asyncio.Event()
+
+    async def answer_late(*arguments):
+        del link.call
+        answer = await link.call(*arguments)
+        is_answered.set()
+        await is_due.wait()
+        return answer
+
+    link.call = answer_late
+    expired = BuraError("TOKEN_EXPIRED", "", grpc.StatusCode.UNAUTHENTICATED)
+    renewing = asyncio.create_task(link.recover_from(expired, link.backoff()))
+    await is_answered.wait()
+    await client.register(unique_name(), PASSWORD)
+    registered = client.credentials
+    is_due.set()
+    await renewing
+    assert client.credentials == registered
