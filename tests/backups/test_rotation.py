@@ -94,3 +94,8 @@ async def test_the_backups_of_a_lost_database_stay_until_it_is_restored(
     assert await back_up(settings, only=Store.REDIS, keep=1) == [2, 3, 5, 6, 7]
     await restore(None, name_of(folder, 3), empty, Store.ARCHIVE, replace=True)
     assert await back_up(settings, empty) == [3, 5, 6, 7, 8]
+
+    await restore(settings, name_of(folder, 8), empty, replace=True)
+    with pytest.raises(Failure, match="finished matches in an archive"):
+        await back_up(settings)  # Though no service has yet marked Redis as having one.
+    assert await back_up(settings, empty, keep=1) == [3, 5, 6, 7, 8, 10]
