@@ -20,6 +20,7 @@ from tests.support.processes import ROOT, Process
 from tests.support.waiting import eventually
 
 PROGRAMS = ROOT / ".tools" / "postgresql"
+PGBOUNCER = ROOT / ".tools" / "pgbouncer" / "pgbouncer"
 PASSWORD, QUOTED_PASSWORD = "p@ss/word", "p%40ss%2Fword"
 
 _numbers = itertools.count()
@@ -113,3 +114,25 @@ async def local_postgresql(folder, **settings):
     finally:
         server.kill()
         shutil.rmtree(home)
+
+
+@asynccontextmanager
+async def local_pgbouncer(server, sessions):
+    """In transaction mode, with that many sessions for each of the server's databases."""
+    assert PGBOUNCER.exists(), "run: make .tools/pgbouncer/pgbouncer"
+    port = free_port()
+    home = shutil.copytree(PGBOUNCER.parent, server.home / f"pgbouncer-{port}")
+    (home / "users").write_text(f'"bura" "{PASSWORD}"\n')
+    (home / "settings.ini").write_text(
+        f"[databases]\n* = host=127.0.0.1 port={server.port}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        f"auth_type = scram-sha-256\nauth_file = {home}/users\n"
+        f"pool_mode = transaction\ndefault_pool_size = {sessions}\n"
+    )
+    command = ["env", f"LD_LIBRARY_PATH={home}", home / "pgbouncer", home / "settings.ini"]
+    pooler = Process(command, server.log.with_name(f"{home.name}.log"), port)
+    pooler.popen_options = server.popen_options
+    try:
+        yield await pooler.start(ready="process up")
+    finally:
+        pooler.kill()

@@ -3,6 +3,7 @@ from sqlalchemy import create_engine
 
 from bura_archive.domain.database_url import with_driver
 from tests.support.archives import archive_in_this_process
+from tests.support.databases import local_postgresql
 
 
 @pytest.fixture(scope="session")
@@ -33,3 +34,10 @@ def sql(exits):
         return exits.enter_context(engine.connect())
 
     return connect
+
+
+@pytest.fixture(scope="session")
+async def postgresql(tmp_path_factory):
+    """For tests that need PostgreSQL itself, and leave it running."""
+    async with local_postgresql(tmp_path_factory.mktemp("postgresql"), fsync="off") as server:
+        yield server

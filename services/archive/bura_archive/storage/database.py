@@ -2,9 +2,9 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 import structlog
@@ -116,7 +116,7 @@ class Database:
         """Each statement sees what was committed when it began."""
 
         def on_connection() -> Result:
-            with self._engine.connect() as connection:
+            with self._reading() as connection:
                 return work(connection, *args, **kwargs)
 
         return await self._readers.run(on_connection, _WORK_SECONDS)
@@ -160,7 +160,7 @@ class Database:
         """A probe also finds dead connections, which empties the pool of them."""
 
         def probe() -> None:
-            with self._engine.connect() as connection:
+            with self._reading() as connection:
                 connection.execute(select(head.c.position)).one()
 
         while True:
@@ -186,6 +186,12 @@ class Database:
             await self._writer.run(self._engine.dispose, _PROBE_SECONDS)
         for threads in (self._readers, self._writer, self._prober):
             threads.executor.shutdown(wait=False, cancel_futures=True)
+
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        with self._engine.begin() as connection:
+            begin(connection, dialect_of(connection).begin_read)
+            yield connection
 
 
 def _is_outage(error: Exception) -> bool:

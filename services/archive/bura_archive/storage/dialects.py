@@ -1,7 +1,6 @@
 """All that differs between PostgreSQL and SQLite.
 
-Connections are in autocommit mode, so that a read is one round trip. A transaction begins with one
-of the statements here.
+Connections are in autocommit mode, and a transaction begins with one of the statements here.
 """
 
 import fcntl
@@ -21,6 +20,7 @@ _PLAIN_COMMAND = {"no_parameters": True}
 
 class Dialect(Protocol):
     session_setup: Sequence[str]
+    begin_read: str
     begin_write: str
     """Waits for every other writer, so that rows are committed in the order of their positions."""
     begin_load: str
@@ -39,25 +39,29 @@ class Dialect(Protocol):
 
 
 class PostgreSql:
-    session_setup: Sequence[str] = (
-        f"SET lock_timeout = '{LOCK_SECONDS}s'",
-        "SET statement_timeout = '60s'",
+    """Nothing outlasts a transaction, neither a setting nor a prepared statement: a pooler such as
+    PgBouncer may give the next one another session, and this session to another program."""
+
+    session_setup: Sequence[str] = ()
+    _settings = (
+        f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'; "
+        "SET LOCAL statement_timeout = '60s'; "
         # A replica that freezes while it holds the write lock must not stop the others.
-        "SET idle_in_transaction_session_timeout = '10s'",
+        "SET LOCAL idle_in_transaction_session_timeout = '10s'; "
         # With a sort allowed, stale statistics turn a page of history into a scan of all of it.
-        "SET enable_sort = off",
-        "SET jit = off",
+        "SET LOCAL enable_sort = off; "
+        "SET LOCAL jit = off"
     )
-    _lock_head = "SELECT 1 FROM head FOR UPDATE"
     _patient = (
         "SET LOCAL statement_timeout = 0; "
         f"SET LOCAL idle_in_transaction_session_timeout = '{LOAD_IDLE_SECONDS}s'"
     )
-    begin_write = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_lock_head}"
+    begin_read = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_settings}"
+    begin_write = f"{begin_read}; SELECT 1 FROM head FOR UPDATE"
     begin_load = f"{begin_write}; {_patient}"
-    begin_snapshot = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_patient}"
+    begin_snapshot = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_settings}; {_patient}"
     begin_migration = (
-        f"BEGIN ISOLATION LEVEL READ COMMITTED; {_patient}; SET LOCAL lock_timeout = 0; "
+        f"{begin_read}; {_patient}; SET LOCAL lock_timeout = 0; "
         f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
     )
     size_query = "SELECT pg_database_size(current_database())"
@@ -71,7 +75,8 @@ class PostgreSql:
             "keepalives_interval": 2,
             "tcp_user_timeout": 15_000,
         }
-        return {name: value for name, value in usual.items() if name not in url.query}
+        unset = {name: value for name, value in usual.items() if name not in url.query}
+        return unset | {"prepare_threshold": None}
 
     def prepare(self, url: URL) -> None:
         """The operator makes the database."""
@@ -93,6 +98,7 @@ class Sqlite:
         "PRAGMA journal_size_limit = 67108864",
     )
     begin_write = begin_load = begin_migration = "BEGIN IMMEDIATE"
+    begin_read = ""
     begin_snapshot = "BEGIN"
     size_query = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"
 
@@ -123,7 +129,8 @@ def dialect_of(database: Connection | Engine) -> Dialect:
 
 
 def begin(connection: Connection, statement: str) -> None:
-    connection.exec_driver_sql(statement, execution_options=_PLAIN_COMMAND)
+    if statement:
+        connection.exec_driver_sql(statement, execution_options=_PLAIN_COMMAND)
 
 
 def engine_for(url: str, connections: int) -> Engine:

@@ -25,8 +25,10 @@ def known_revisions() -> list[str]:
 
 
 def migrate(connection: Connection) -> None:
-    if not _is_behind(connection):
-        return
+    with connection.begin():
+        begin(connection, dialect_of(connection).begin_read)
+        if not _is_behind(connection):
+            return
     begin(connection, dialect_of(connection).begin_migration)
     if _is_behind(connection):
         config = Config(attributes={"connection": connection})
