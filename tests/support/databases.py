@@ -56,16 +56,20 @@ class PostgreSql(Process):
     def url_of(self, name):
         return f"postgresql://bura:{QUOTED_PASSWORD}@{self.address}/{name}"
 
-    def initialise(self):
+    def initialise(self, primary=None):
+        """Empty, or as a standby that follows `primary`."""
         (self.home / "password").write_text(PASSWORD)
         (self.home / "password").chmod(0o644)
         options = "-U bura -A scram-sha-256 -E UTF8 --no-locale --no-sync --pwfile password -D data"
         command = [self._programs / "bin/initdb", *options.split()]
+        if primary:
+            options = f"-R -c fast --no-sync -D data -d {primary.url_of('postgres')}"
+            command = [self._programs / "bin/pg_basebackup", *options.split()]
         done = subprocess.run(command, capture_output=True, text=True, **self.popen_options)
         assert done.returncode == 0, done.stderr
 
     async def start(self):
-        await super().start(ready="ready to accept connections")
+        await super().start(ready="ready to accept")
         await eventually(lambda: self.do("SELECT 1"), ignoring=psycopg.OperationalError)
         return self
 
@@ -80,6 +84,9 @@ class PostgreSql(Process):
         name = f"archive_{next(_numbers)}"
         await self.do(f"CREATE DATABASE {name}")
         return self.url_of(name)
+
+    async def promote(self):
+        assert await self.do("SELECT pg_promote()") == [(True,)]
 
     def kill(self):
         """As a crash: every backend quits at once, and the next start replays the log."""
@@ -102,14 +109,14 @@ class PostgreSql(Process):
 
 
 @asynccontextmanager
-async def local_postgresql(folder, **settings):
+async def local_postgresql(folder, standby_of=None, **settings):
     """Its log goes in `folder`. Its data goes where any user can get to it, and is then deleted."""
     folder.mkdir(parents=True, exist_ok=True)
     home = Path(tempfile.mkdtemp(prefix="bura-postgresql-", dir="/tmp"))
     atexit.register(shutil.rmtree, home, ignore_errors=True)
     server = PostgreSql(home, folder / f"{home.name}.log", settings)
     try:
-        await asyncio.to_thread(server.initialise)
+        await asyncio.to_thread(server.initialise, standby_of)
         yield await server.start()
     finally:
         server.kill()

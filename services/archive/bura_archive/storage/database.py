@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 import structlog
-from sqlalchemy import Connection, Engine, exc, select
+from sqlalchemy import Connection, Engine, exc, false, select
 
 from bura_archive import metrics
 from bura_archive.storage.dialects import begin, dialect_of, engine_for
@@ -28,8 +28,8 @@ READERS, SESSIONS = 4, 2
 MAX_WAITING = 1000
 _WORK_SECONDS = 10
 _PROBE_SECONDS = 3
-# What PostgreSQL calls a write to a standby, and a transaction that it ended for being idle.
-_PASSING_STATES = ("25006", "25P03")
+_IDLE_TOO_LONG = "25P03"
+"""What PostgreSQL calls a transaction that it ended for being idle."""
 
 
 class _Threads:
@@ -157,11 +157,13 @@ class Database:
             session.close(then=self._sessions.release)
 
     async def keep_probing(self) -> None:
-        """A probe also finds dead connections, which empties the pool of them."""
+        """A probe also finds dead or read-only connections, which empties the pool of them."""
 
         def probe() -> None:
             with self._reading() as connection:
                 connection.execute(select(head.c.position)).one()
+                # It locks no row, but only a server that takes writes allows it.
+                connection.execute(select(head.c.position).where(false()).with_for_update())
 
         while True:
             try:
@@ -200,7 +202,7 @@ def _is_outage(error: Exception) -> bool:
         return (
             isinstance(error, exc.OperationalError | exc.InterfaceError)
             or error.connection_invalidated
-            or getattr(error.orig, "sqlstate", None) in _PASSING_STATES
+            or getattr(error.orig, "sqlstate", None) == _IDLE_TOO_LONG
         )
     return isinstance(error, TimeoutError | exc.TimeoutError)
 

@@ -5,21 +5,23 @@ Connections are in autocommit mode, and a transaction begins with one of the sta
 
 import fcntl
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Protocol
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.engine import ExceptionContext
 
 LOCK_SECONDS = 3
 LOAD_IDLE_SECONDS = 600
+_READ_ONLY = "25006"
+"""What PostgreSQL calls a write to a standby."""
 _MIGRATION_LOCK = int.from_bytes(b"bura")
 _PLAIN_COMMAND = {"no_parameters": True}
 
 
 class Dialect(Protocol):
-    session_setup: Sequence[str]
     begin_read: str
     begin_write: str
     """Waits for every other writer, so that rows are committed in the order of their positions."""
@@ -28,7 +30,8 @@ class Dialect(Protocol):
     begin_migration: str
     size_query: str
 
-    def connect_arguments(self, url: URL) -> dict[str, Any]: ...
+    def connector(self) -> Callable[..., Any]:
+        """For one engine, in place of the driver's `connect`."""
 
     def prepare(self, url: URL) -> None:
         """Before the first connection."""
@@ -42,7 +45,6 @@ class PostgreSql:
     """Nothing outlasts a transaction, neither a setting nor a prepared statement: a pooler such as
     PgBouncer may give the next one another session, and this session to another program."""
 
-    session_setup: Sequence[str] = ()
     _settings = (
         f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'; "
         "SET LOCAL statement_timeout = '60s'; "
@@ -66,17 +68,10 @@ class PostgreSql:
     )
     size_query = "SELECT pg_database_size(current_database())"
 
-    def connect_arguments(self, url: URL) -> dict[str, Any]:
-        usual = {
-            "application_name": "bura-archive",
-            "client_encoding": "utf8",
-            "connect_timeout": 5,
-            "keepalives_idle": 5,
-            "keepalives_interval": 2,
-            "tcp_user_timeout": 15_000,
-        }
-        unset = {name: value for name, value in usual.items() if name not in url.query}
-        return unset | {"prepare_threshold": None}
+    def connector(self) -> Callable[..., Any]:
+        from bura_archive.storage.primary import PrimaryFinder  # SQLite's hosts load no psycopg.
+
+        return PrimaryFinder().connect
 
     def prepare(self, url: URL) -> None:
         """The operator makes the database."""
@@ -92,7 +87,7 @@ class PostgreSql:
 
 
 class Sqlite:
-    session_setup: Sequence[str] = (
+    _session_setup = (
         "PRAGMA synchronous = FULL",
         "PRAGMA secure_delete = ON",  # Or an erased name would stay in the file's free space.
         "PRAGMA journal_size_limit = 67108864",
@@ -102,8 +97,14 @@ class Sqlite:
     begin_snapshot = "BEGIN"
     size_query = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"
 
-    def connect_arguments(self, url: URL) -> dict[str, Any]:
-        return {"timeout": LOCK_SECONDS}
+    def connector(self) -> Callable[..., Any]:
+        def connect(file: str, **options: Any) -> Any:
+            connection = sqlite3.connect(file, timeout=LOCK_SECONDS, **options)
+            for statement in self._session_setup:
+                connection.execute(statement)
+            return connection
+
+        return connect
 
     def prepare(self, url: URL) -> None:
         """Makes the file private, and lets readers work beside a writer."""
@@ -135,10 +136,9 @@ def begin(connection: Connection, statement: str) -> None:
 
 def engine_for(url: str, connections: int) -> Engine:
     parsed = make_url(url)
-    dialect = _DIALECTS[parsed.get_backend_name()]
+    connect = _DIALECTS[parsed.get_backend_name()].connector()
     engine = create_engine(
         parsed,
-        connect_args=dialect.connect_arguments(parsed),
         isolation_level="AUTOCOMMIT",
         hide_parameters=True,
         pool_size=connections,
@@ -146,9 +146,13 @@ def engine_for(url: str, connections: int) -> Engine:
         pool_use_lifo=True,
     )
 
-    @event.listens_for(engine, "connect")
-    def set_up(connection: Any, _: object) -> None:
-        for statement in dialect.session_setup:
-            connection.execute(statement)
+    @event.listens_for(engine, "do_connect")
+    def open_connection(_: object, __: object, args: list[Any], options: dict[str, Any]) -> Any:
+        return connect(*args, **options)
+
+    @event.listens_for(engine, "handle_error")
+    def leave_a_demoted_server(failure: ExceptionContext) -> None:
+        if getattr(failure.original_exception, "sqlstate", None) == _READ_ONLY:
+            failure.is_disconnect = True  # This empties the pool.
 
     return engine
