@@ -2,10 +2,13 @@
 
 import configparser
 import os
+import ssl
 from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
+import certifi
 from psycopg import pq
 
 _USUAL = {
@@ -15,6 +18,7 @@ _USUAL = {
     "keepalives_interval": 2,
     "tcp_user_timeout": 15_000,
 }
+_OWN_ROOTS = ".postgresql/root.crt"
 _VARIABLES = {
     each.keyword.decode(): (each.envvar or b"").decode() for each in pq.Conninfo.get_defaults()
 }
@@ -27,6 +31,36 @@ def with_defaults(from_url: dict[str, Any]) -> dict[str, Any]:
     if service := (given | from_url).get("service"):
         given |= _service_options(service)
     return _USUAL | given | {"client_encoding": "utf8"} | from_url
+
+
+def with_tls(server: dict[str, Any]) -> dict[str, Any]:
+    """For one server. Left alone, libpq would accept any certificate, or go on in clear."""
+    roots = server.get("sslrootcert")
+    usual_mode = "prefer" if _is_local(server) and roots != "system" else "verify-full"
+    options = {"sslmode": usual_mode} | server
+    has_own_roots = roots != "system" if roots else os.access(_in_home(_OWN_ROOTS), os.F_OK)
+    if options["sslmode"] == "verify-full" and not has_own_roots:
+        options["sslrootcert"] = _system_roots()
+    return options
+
+
+def _is_local(server: dict[str, Any]) -> bool:
+    """Both its name and its address, so that no answer from DNS can turn verification off."""
+
+    def is_local(place: str) -> bool:
+        with suppress(ValueError):
+            return ip_address(place).is_loopback
+        return place.lower() == "localhost" or place.startswith(("/", "@"))
+
+    places = [server[name] for name in ("host", "hostaddr") if server.get(name)]
+    return all(map(is_local, places)) if places else "service" not in server
+
+
+def _system_roots() -> str:
+    """The OpenSSL in psycopg's wheel looks in a folder of its own, which no system has."""
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        return "system"
+    return ssl.get_default_verify_paths().cafile or certifi.where()
 
 
 def _service_options(service: str) -> dict[str, str]:

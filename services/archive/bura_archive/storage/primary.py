@@ -7,9 +7,17 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_attempts
 
-from bura_archive.storage.libpq_options import with_defaults
+from bura_archive.storage.libpq_options import with_defaults, with_tls
 
 _PREAMBLE = re.compile(".*connection to server .*? failed: ")
+_TLS_FIXES = {
+    "does not support SSL": "Turn TLS on there, or add sslmode=disable to BURA_DATABASE_URL if "
+    "the network between is private",
+    "certificate verify failed": "Add sslrootcert=FILE to BURA_DATABASE_URL, with the certificate "
+    "of the authority that signed the server's, and see that neither has expired",
+    "does not match host name": "Use a name that the certificate has, or add sslmode=verify-ca and "
+    "sslrootcert=FILE to BURA_DATABASE_URL",
+}
 
 
 class PrimaryFinder:
@@ -25,7 +33,7 @@ class PrimaryFinder:
         failures = []
         for attempt in sorted(attempts, key=lambda each: each != self._latest):
             try:
-                connection = _writable(attempt, context)
+                connection = _writable(with_tls(attempt), context)
             except psycopg.OperationalError as error:
                 failures.append(_failure(attempt, error))
             else:
@@ -51,4 +59,5 @@ def _failure(options: dict[str, Any], error: psycopg.Error) -> str:
     if port := options.get("port"):
         server += f" port {port}"
     cause = _PREAMBLE.sub("", str(error).partition("\n")[0]).rstrip(".")
-    return f"{server}: {cause}"
+    fixes = [fix for symptom, fix in _TLS_FIXES.items() if symptom in cause]
+    return ". ".join([f"{server}: {cause}", *fixes])
