@@ -13,7 +13,8 @@ from bura_archive.domain.database_url import with_driver
 from bura_archive.domain.matches import timestamp
 from bura_archive.storage import schema
 from bura_archive.storage.database import Database
-from tests.support.archives import days_ago, finished, ids_of, new_account
+from bura_cli.hosting.children import free_port
+from tests.support.archives import WEBHOOK_SECRET, days_ago, finished, ids_of, new_account
 from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.database, pytest.mark.extended]
@@ -42,6 +43,32 @@ async def test_by_default_only_what_is_no_result_expires(start_archive, sweep_in
     assert await archive.history(nino, with_unscored=True) == [stored]
     await sweep_in(archive, days=4000)
     assert await archive.history(nino, with_unscored=True) == [stored[1:]]
+
+
+async def test_a_new_practice_table_lasts_a_week_and_is_no_result(start_archive, sweep_in, sql):
+    nowhere = f"http://127.0.0.1:{free_port()}"
+    archive = await start_archive(webhook_urls=nowhere, webhook_secret=WEBHOOK_SECRET)
+    nino, connection = new_account(), sql(archive.url)
+    new, earlier = finished(nino, "", at=days_ago(0)), finished(nino, "")
+    from_redis = finished(
+        nino, "", at=days_ago(2), moved_over=True, keep_until=timestamp(days_ago(-50))
+    )
+    for each in (new, earlier, from_redis):
+        each.match.table.practice.set_hands = 1
+    stored = await archive.store(new, earlier, from_redis)
+    is_earlier = schema.matches.c.table_id == stored[1]
+    connection.execute(schema.matches.update().where(is_earlier).values(is_result=True))
+
+    assert ids_of(await archive.results()) == [stored[1]]
+    assert not connection.execute(select(schema.webhook_deliveries)).all()
+    assert await archive.review(stored[0])
+    await sweep_in(archive, days=6)
+    assert await archive.history(nino) == [stored]
+    await sweep_in(archive, days=8)
+    assert await archive.history(nino) == [stored[1:]]
+    assert not connection.execute(select(schema.reviews)).all()
+    await sweep_in(archive, days=4000)
+    assert await archive.history(nino) == [[stored[1]]]
 
 
 async def test_record_days_shortens_no_life_that_redis_promised(start_archive, sweep_in):

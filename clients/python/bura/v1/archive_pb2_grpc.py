@@ -66,7 +66,7 @@ class ArchiveAdminServiceServicer:
     def StreamResults(self, request, context):
         """Sends finished matches in the order in which they were archived, and then each new one. A stream
         resumed from a cursor repeats none and skips none, but for those pruned meanwhile. It leaves
-        out matches that never started, and load tests. Changes nothing.
+        out matches that never started, practice tables and load tests. Changes nothing.
         Errors: INVALID_ARGUMENT for a cursor that we did not give out; FAILED_PRECONDITION for one
         that a restore has undone: start again from a time before the backup.
         """

@@ -38,7 +38,7 @@ class ArchiveAdminServiceStub:
     StreamResults: _grpc.UnaryStreamMultiCallable[_archive_pb2.StreamResultsRequest, _archive_pb2.StreamResultsResponse]
     """Sends finished matches in the order in which they were archived, and then each new one. A stream
     resumed from a cursor repeats none and skips none, but for those pruned meanwhile. It leaves
-    out matches that never started, and load tests. Changes nothing.
+    out matches that never started, practice tables and load tests. Changes nothing.
     Errors: INVALID_ARGUMENT for a cursor that we did not give out; FAILED_PRECONDITION for one
     that a restore has undone: start again from a time before the backup.
     """
@@ -61,7 +61,7 @@ class ArchiveAdminServiceAsyncStub(ArchiveAdminServiceStub):
     StreamResults: _aio.UnaryStreamMultiCallable[_archive_pb2.StreamResultsRequest, _archive_pb2.StreamResultsResponse]  # type: ignore[assignment]
     """Sends finished matches in the order in which they were archived, and then each new one. A stream
     resumed from a cursor repeats none and skips none, but for those pruned meanwhile. It leaves
-    out matches that never started, and load tests. Changes nothing.
+    out matches that never started, practice tables and load tests. Changes nothing.
     Errors: INVALID_ARGUMENT for a cursor that we did not give out; FAILED_PRECONDITION for one
     that a restore has undone: start again from a time before the backup.
     """
@@ -87,7 +87,7 @@ class ArchiveAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_abc.Iterator[_archive_pb2.StreamResultsResponse], _abc.AsyncIterator[_archive_pb2.StreamResultsResponse]]:
         """Sends finished matches in the order in which they were archived, and then each new one. A stream
         resumed from a cursor repeats none and skips none, but for those pruned meanwhile. It leaves
-        out matches that never started, and load tests. Changes nothing.
+        out matches that never started, practice tables and load tests. Changes nothing.
         Errors: INVALID_ARGUMENT for a cursor that we did not give out; FAILED_PRECONDITION for one
         that a restore has undone: start again from a time before the backup.
         """

@@ -47,7 +47,7 @@ class IncomingMatch(NamedTuple):
     match: FinishedMatch
     details: bytes
     is_result: bool
-    """Whether exports and the stream of results have it."""
+    """Whether exports and the stream of results have it. If not, it is kept for only a week."""
     is_news: bool
     """Whether webhooks are sent it."""
     keep_until_ms: int
@@ -65,7 +65,7 @@ class IncomingMatch(NamedTuple):
             raise malformed("A match needs the time at which it finished.")
         _check_record(request.details.record_json)
         is_load_test = any(player.kind == ACCOUNT_KIND_LOAD_TEST for player in players)
-        is_result = not (request.never_started or is_load_test)
+        is_result = not (request.never_started or is_load_test or match.table.HasField("practice"))
         is_news = is_result and not request.moved_over
         keep_until_ms = milliseconds(request.keep_until)
         return cls(match, pack_details(request.details), is_result, is_news, keep_until_ms)

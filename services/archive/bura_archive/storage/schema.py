@@ -21,7 +21,8 @@ metadata = MetaData()
 _Id = Text().with_variant(Text(collation="C"), "postgresql")
 _Position = BigInteger().with_variant(Integer(), "sqlite")  # There, INTEGER makes it the rowid.
 NO_RESULT = text("NOT is_result")
-"""A load test, or a match that never started. SQLite uses its index only for these very words."""
+"""A load test, a practice table, or a match that never started. SQLite uses its index only for
+these very words."""
 
 head = Table(
     "head",

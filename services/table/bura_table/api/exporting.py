@@ -49,7 +49,9 @@ class Exporter:
             match = await table.finished_log()
             if table.tombstone == DAMAGED:
                 raise table.why_missing()
-        if not match or not match.latest.match.hand or match.latest.setup.is_load_test:
+        if not match or not match.latest.match.hand:
+            return ""
+        if match.latest.setup.is_load_test or match.latest.setup.practice:
             return ""
         ended = finished_match(match.latest).finished_at
         if since and ended.ToNanoseconds() < since.ToNanoseconds():

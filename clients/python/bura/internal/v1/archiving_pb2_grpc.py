@@ -118,7 +118,7 @@ class ArchiveServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportMatches(self, request, context):
-        """Sends every match with its record, but for those that never started, and load tests.
+        """Sends every match with its record, but for those that never started, practice and load tests.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -46,7 +46,7 @@ class ArchiveServiceStub:
     ListPlayerMatches: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.ListPlayerMatchesRequest, _archiving_pb2.ListPlayerMatchesResponse]
     """An account's matches, newest first. A page is full unless it is the last."""
     ExportMatches: _grpc.UnaryStreamMultiCallable[_archiving_pb2.ExportMatchesRequest, _archiving_pb2.ExportMatchesResponse]
-    """Sends every match with its record, but for those that never started, and load tests."""
+    """Sends every match with its record, but for those that never started, practice and load tests."""
     ExportPlayer: _grpc.UnaryStreamMultiCallable[_archiving_pb2.ExportPlayerRequest, _archiving_pb2.ExportPlayerResponse]
     """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
     audit entries about it.
@@ -78,7 +78,7 @@ class ArchiveServiceAsyncStub(ArchiveServiceStub):
     ListPlayerMatches: _aio.UnaryUnaryMultiCallable[_archiving_pb2.ListPlayerMatchesRequest, _archiving_pb2.ListPlayerMatchesResponse]  # type: ignore[assignment]
     """An account's matches, newest first. A page is full unless it is the last."""
     ExportMatches: _aio.UnaryStreamMultiCallable[_archiving_pb2.ExportMatchesRequest, _archiving_pb2.ExportMatchesResponse]  # type: ignore[assignment]
-    """Sends every match with its record, but for those that never started, and load tests."""
+    """Sends every match with its record, but for those that never started, practice and load tests."""
     ExportPlayer: _aio.UnaryStreamMultiCallable[_archiving_pb2.ExportPlayerRequest, _archiving_pb2.ExportPlayerResponse]  # type: ignore[assignment]
     """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
     audit entries about it.
@@ -137,7 +137,7 @@ class ArchiveServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _archiving_pb2.ExportMatchesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_archiving_pb2.ExportMatchesResponse], _abc.AsyncIterator[_archiving_pb2.ExportMatchesResponse]]:
-        """Sends every match with its record, but for those that never started, and load tests."""
+        """Sends every match with its record, but for those that never started, practice and load tests."""
 
     @_abc_1.abstractmethod
     def ExportPlayer(
