@@ -23,8 +23,11 @@ from bura_archive.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSe
 from bura_serving.auth.tokens import Role
 from bura_serving.server import Server
 from bura_serving.settings import ServerSettings
+from bura_table.storage.keys import table_keys
 from tests.support.accounts import token_for
 from tests.support.deployment import SECRET
+from tests.support.stored_keys import on_key
+from tests.support.waiting import eventually
 
 DAY_MS = 86_400_000
 WEBHOOK_SECRET = "whsec_" + "dGVzdHMg" * 4
@@ -163,3 +166,12 @@ async def archive_in_this_process(url, port=0, **settings):
         client = await exits.enter_async_context(archive_client(server.address))
         client.address, client.url, client.stop = server.address, url, exits.aclose
         yield client
+
+
+async def until_only_in_the_archive(services, table_id):
+    async def is_a_tombstone():
+        keys = await services.redis.keys(f"*:{table_id}:*")
+        is_alone = keys == [table_keys(table_id).archive]
+        return is_alone and await on_key(services.redis, "STRLEN", keys[0]) < 100
+
+    await eventually(is_a_tombstone)

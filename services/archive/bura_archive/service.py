@@ -34,7 +34,7 @@ class ArchiveService:
         self.apis = [
             Api(
                 internal["ArchiveService"],
-                ArchiveServicer(database, self._group_commit),
+                ArchiveServicer(database, self._group_commit, settings.retry_window),
                 Role.SERVICE,
                 max_message_bytes=MAX_MESSAGE_BYTES,
             ),

@@ -33,6 +33,13 @@ class ArchiveSettings(Settings):
         description="Days to keep a finished match. "
         "Default: for good in an archive, and 90 without one.",
     )
+    retry_window: float = Field(
+        300,
+        gt=0,
+        le=30 * 86_400,
+        description="Seconds after a match in which a move may be repeated, "
+        "and for which the archive must have the match before Redis lets it go.",
+    )
     webhook_urls: SecretStr = Field(
         SecretStr(""), description="Addresses, with commas, that are sent each finished match."
     )

@@ -8,8 +8,8 @@ from tests.support.databases import local_postgresql
 
 @pytest.fixture(scope="session")
 async def archive(databases):
-    """For tests that read only what they stored."""
-    async with archive_in_this_process(await databases.new_database()) as client:
+    """For tests that read only what they stored. It confirms a match at once."""
+    async with archive_in_this_process(await databases.new_database(), retry_window=1e-6) as client:
         yield client
 
 

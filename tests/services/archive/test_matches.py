@@ -5,8 +5,10 @@ import itertools
 
 import grpc
 import pytest
+from sqlalchemy import select
 
 from bura.internal.v1 import archiving_pb2 as api
+from bura_archive.storage import schema
 from bura_serving.calls.pages import token_after
 from tests.support.archives import days_ago, finished, ids_of, new_account
 
@@ -55,6 +57,31 @@ async def test_a_repeat_changes_nothing_but_adds_rating_changes(archive):
     found = (await archive.get(table_id)).match
     assert found.rating_changes == [12, -12]
     assert found.table.players[0].name != "Another"
+
+
+async def test_a_match_and_its_changes_are_each_confirmed_only_after_the_window(start_archive, sql):
+    archive, given = await start_archive(retry_window=100), finished(rated=True)
+    table_id, connection = given.match.table.id, sql(archive.url)
+    question = api.ConfirmMatchRequest(table_id=table_id)
+
+    async def must_keep_changes():
+        answer = await archive.StoreRatingChanges(rating_changes(table_id, 7, -7))
+        return answer.missing_table_ids == [table_id]
+
+    def age(column, seconds):
+        connection.execute(column.table.update().values({column: column - seconds * 1000}))
+
+    with pytest.raises(grpc.RpcError, match="NOT_FOUND"):
+        await archive.ConfirmMatch(question)
+    assert (await archive.StoreMatch(given)).confirm_after_ms == 100_000
+    age(schema.matches.c.archived_ms, 40)
+    assert 0 < (await archive.ConfirmMatch(question)).confirm_after_ms <= 60_000
+    age(schema.matches.c.archived_ms, 60)
+    assert not (await archive.ConfirmMatch(question)).confirm_after_ms
+    assert [await must_keep_changes(), await must_keep_changes()] == [True, True]
+    age(schema.early_rating_changes.c.received_ms, 100)
+    assert [await must_keep_changes(), await must_keep_changes()] == [False, False]
+    assert not connection.execute(select(schema.early_rating_changes)).all()
 
 
 @pytest.mark.parametrize("come_first", [True, False])

@@ -72,7 +72,7 @@ async def test_a_new_practice_table_lasts_a_week_and_is_no_result(start_archive,
 
 
 async def test_record_days_shortens_no_life_that_redis_promised(start_archive, sweep_in):
-    archive = await start_archive()
+    archive = await start_archive(retry_window=1e-6)
     promised = finished(at=days_ago(40), moved_over=True, keep_until=timestamp(days_ago(-50)))
     _, *kept = await archive.store(finished(at=days_ago(31)), promised, finished(at=days_ago(29)))
     await start_archive(archive.url, record_days=30)
@@ -84,6 +84,15 @@ async def test_record_days_shortens_no_life_that_redis_promised(start_archive, s
     await sweep_in(archive, days=49, record_days=30)
     assert ids_of(await archive.results()) == kept[:1]
     await sweep_in(archive, days=51, record_days=30)
+    assert not await archive.results()
+
+
+async def test_a_match_that_arrives_too_old_stays_until_it_is_confirmed(start_archive, sweep_in):
+    archive = await start_archive(retry_window=86_400)
+    stored = await archive.store(finished(at=days_ago(40)))
+    await sweep_in(archive, days=1.5, record_days=30)
+    assert ids_of(await archive.results()) == stored
+    await sweep_in(archive, days=2.5, record_days=30)
     assert not await archive.results()
 
 

@@ -97,7 +97,7 @@ async def test_a_mistake_that_is_failed_again_goes_to_the_back(archive):
 
 
 async def test_retention_takes_all_but_the_rating(start_archive, sql):
-    archive = await start_archive()
+    archive = await start_archive(retry_window=1e-6)
     [table_id] = await archive.store(finished(nino := new_account(), "", at=days_ago(9)))
     await archive.review(table_id)
     await archive.attempt(nino, "old")

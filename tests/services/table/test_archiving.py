@@ -11,21 +11,12 @@ from bura_table.domain.state import rechained
 from bura_table.storage.keys import SHARD_KEYS, table_keys
 from tests.services.table.writing import on_its_primary
 from tests.support.accounts import token_for
-from tests.support.archives import archive_client, ids_of
+from tests.support.archives import archive_client, ids_of, until_only_in_the_archive
 from tests.support.playing import bearer, play_out, refused, resigned_match
 from tests.support.stored_keys import contents_of, on_key
 from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.database, pytest.mark.extended]
-
-
-async def until_only_in_the_archive(services, table_id):
-    async def is_a_tombstone():
-        keys = await services.redis.keys(f"*:{table_id}:*")
-        is_alone = keys == [table_keys(table_id).archive]
-        return is_alone and await on_key(services.redis, "STRLEN", keys[0]) < 100
-
-    await eventually(is_a_tombstone)
 
 
 @pytest.mark.redis_layout

@@ -35,7 +35,8 @@ _ERASE_SECONDS = 0.5
 
 
 class ArchiveServicer:
-    def __init__(self, database: Database, group_commit: GroupCommit) -> None:
+    def __init__(self, database: Database, group_commit: GroupCommit, retry_window: float) -> None:
+        self._window_ms = int(retry_window * 1000)
         self._database = database
         self._group_commit = group_commit
 
@@ -43,12 +44,25 @@ class ArchiveServicer:
         self, request: api.StoreMatchRequest, call: Call
     ) -> api.StoreMatchResponse:
         is_short = request.ByteSize() < _SHORT_MATCH_BYTES
-        await self._group_commit.store(
+        arrival = (
             IncomingMatch.checked(request)
             if is_short
             else await asyncio.to_thread(IncomingMatch.checked, request)
         )
-        return api.StoreMatchResponse()
+        # If retention deleted it before it was confirmed, it would be sent again for ever.
+        keep_until_ms = max(arrival.keep_until_ms, now_ms() + 2 * self._window_ms)
+        await self._group_commit.store(arrival._replace(keep_until_ms=keep_until_ms))
+        return api.StoreMatchResponse(confirm_after_ms=self._window_ms)
+
+    async def ConfirmMatch(
+        self, request: api.ConfirmMatchRequest, call: Call
+    ) -> api.ConfirmMatchResponse:
+        if TABLE_ID.fullmatch(request.table_id) and (
+            archived_ms := await self._database.read(matches.archived_ms, request.table_id)
+        ):
+            age_ms = max(0, now_ms() - archived_ms)
+            return api.ConfirmMatchResponse(confirm_after_ms=max(0, self._window_ms - age_ms))
+        raise _no_such_table()
 
     async def StoreRatingChanges(
         self, request: api.StoreRatingChangesRequest, call: Call
@@ -57,7 +71,7 @@ class ArchiveServicer:
         if not all(TABLE_ID.fullmatch(e.table_id) and len(e.changes) <= 4 for e in request.matches):
             raise malformed("Rating changes need a table's id, and there is one for each seat.")
         missing = await self._database.write(
-            matches.store_rating_changes, request.matches, now_ms()
+            matches.store_rating_changes, request.matches, now_ms(), self._window_ms
         )
         return api.StoreRatingChangesResponse(missing_table_ids=missing)
 
@@ -66,7 +80,7 @@ class ArchiveServicer:
             found := await self._database.read(matches.get, request.table_id)
         ):
             return found
-        raise Refused(Reason.TABLE_NOT_FOUND, "There is no such table.")
+        raise _no_such_table()
 
     async def ListPlayerMatches(
         self, request: api.ListPlayerMatchesRequest, call: Call
@@ -175,6 +189,10 @@ class ArchiveServicer:
             puzzle_id = entries[-1].puzzle_id
         if (standing := await read(puzzles.standing, account_id)).tried:
             yield api.ExportPlayerResponse(puzzle_standing=standing)
+
+
+def _no_such_table() -> Refused:
+    return Refused(Reason.TABLE_NOT_FOUND, "There is no such table.")
 
 
 def _check_batch(batch: Sized) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any
 
-from sqlalchemy import BindParameter, Connection, bindparam, select
+from sqlalchemy import BindParameter, Connection, bindparam, exists, select
 
 from bura.internal.v1.archiving_pb2 import GetMatchResponse, RatingChanges
 from bura.v1.standings_pb2 import FinishedMatch
@@ -43,6 +43,15 @@ _TAKE_EARLY_CHANGES = (
     .where(early_rating_changes.c.table_id.in_(_IDS))
     .returning(early_rating_changes.c.changes)
 )
+_ARCHIVED_MS = select(matches.c.archived_ms).where(matches.c.table_id == bindparam("id"))
+_SETTLED = select(matches.c.table_id).where(
+    matches.c.table_id.in_(_IDS),
+    matches.c.archived_ms <= bindparam("by"),
+    ~exists().where(
+        early_rating_changes.c.table_id == matches.c.table_id,
+        early_rating_changes.c.received_ms > bindparam("by"),
+    ),
+)
 _ADVANCE_HEAD = (
     head.update().values(position=head.c.position + bindparam("count")).returning(head.c.position)
 )
@@ -51,6 +60,10 @@ _ADVANCE_HEAD = (
 def get(connection: Connection, table_id: str) -> GetMatchResponse | None:
     row = connection.execute(_ONE, {"id": table_id}).first()
     return whole_match(row.summary, row.details) if row else None
+
+
+def archived_ms(connection: Connection, table_id: str) -> int | None:
+    return connection.execute(_ARCHIVED_MS, {"id": table_id}).scalar_one_or_none()
 
 
 def whole_match(summary: bytes, details: bytes) -> GetMatchResponse:
@@ -95,22 +108,31 @@ def store(
 
 
 def store_rating_changes(
-    connection: Connection, given: Sequence[RatingChanges], now_ms: int
+    connection: Connection, given: Sequence[RatingChanges], now_ms: int, window_ms: int
 ) -> list[str]:
-    """Returns the tables whose matches have not arrived."""
-    stored = _summaries(connection, (each.table_id for each in given))
-    early = {each.table_id: each for each in given if each.table_id not in stored}
-    for each in given:
-        if each.table_id in stored:
-            _add_rating_changes(connection, stored[each.table_id], each.changes)
-    if to_keep := {table_id: each for table_id, each in early.items() if each.changes}:
-        connection.execute(_TAKE_EARLY_CHANGES, {"ids": list(to_keep)}).all()
+    """Returns the tables whose match or changes have not been here for the window."""
+    by_table = {each.table_id: each for each in given}
+    stored = _summaries(connection, by_table)
+    written = {
+        table_id: each
+        for table_id, each in by_table.items()
+        if each.changes
+        and (
+            table_id not in stored
+            or _add_rating_changes(connection, stored[table_id], each.changes)
+        )
+    }
+    if written:
+        connection.execute(_TAKE_EARLY_CHANGES, {"ids": list(written)}).all()
         rows = [
             {"table_id": table_id, "received_ms": now_ms, "changes": each.SerializeToString()}
-            for table_id, each in to_keep.items()
+            for table_id, each in written.items()
         ]
         connection.execute(early_rating_changes.insert(), rows)
-    return list(early)
+    settled = connection.scalars(_SETTLED, {"ids": list(stored), "by": now_ms - window_ms}).all()
+    if settled:
+        connection.execute(_TAKE_EARLY_CHANGES, {"ids": settled}).all()
+    return [table_id for table_id in by_table if table_id not in settled]
 
 
 def history_rows(position: int, match: FinishedMatch) -> list[dict[str, Any]]:
@@ -165,10 +187,11 @@ def _adopt(match: FinishedMatch, changes: Sequence[int]) -> bool:
 
 def _add_rating_changes(
     connection: Connection, match: FinishedMatch, changes: Sequence[int]
-) -> None:
-    if _adopt(match, changes):
+) -> bool:
+    if is_needed := _adopt(match, changes):
         connection.execute(
             matches.update()
             .where(matches.c.table_id == match.table.id)
             .values(summary=match.SerializeToString())
         )
+    return is_needed

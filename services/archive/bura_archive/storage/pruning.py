@@ -35,7 +35,7 @@ def finished_before(before_ms: int) -> Choice:
 
 
 def expired(before_ms: int, now_ms: int) -> Choice:
-    """Spares those that came from Redis with longer to live."""
+    """Spares those that came from Redis with longer to live, or that are yet to be confirmed."""
     return finished_before(before_ms).where(matches.c.keep_until_ms < now_ms)
 
 

@@ -86,7 +86,7 @@ early_rating_changes = Table(
     Column("received_ms", BigInteger, nullable=False),
     Column("changes", LargeBinary, nullable=False),
 )
-"""Those that came before their match."""
+"""Those that came before their match, or joined it so lately that a failover could lose them."""
 
 erased_accounts = Table(
     "erased_accounts",

@@ -1,6 +1,7 @@
 """Gives the archive each match's rating changes, and then drops the match from Redis's histories.
 
-A match leaves a history only once the archive has it, which the table service sees to.
+The table service sends the match itself. It leaves a history only once the archive has had both for
+the retry window. Until then the changes are sent again, since a failover can lose a commit.
 """
 
 import asyncio
@@ -73,7 +74,7 @@ class HistoryMover:
         return list(left.items())
 
     def _retry_at(self, match: FinishedMatch) -> float:
-        """Backs off with the time for which the table service could have been sending it."""
+        """Doubles the time for which the archive could have had it."""
         now = time.time()
         waited = now - max(match.finished_at.seconds, self._started_at)
-        return now + min(max(waited / 4, RETRY_SECONDS), _LONGEST_WAIT_SECONDS)
+        return now + min(max(waited, RETRY_SECONDS), _LONGEST_WAIT_SECONDS)

@@ -12,7 +12,7 @@ from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.slicing import in_slices
 from bura_serving.runtime.tasks import report_failure
 from bura_table import metrics
-from bura_table.background.relay import TOMBSTONE_SECONDS
+from bura_table.background.relay import TOMBSTONE_SECONDS, Receipt
 from bura_table.domain.timeline import unix_times
 from bura_table.live.records import WholeLog
 from bura_table.live.tables import Tables
@@ -41,8 +41,20 @@ class ArchiveConsumer:
         self._archive = archive
         self._finished = finished
 
-    async def receive(self, keys: TableKeys, match: WholeLog, keep_until: float = 0) -> bytes:
-        """`keep_until` is for a match from before there was an archive."""
+    async def receive(self, keys: TableKeys, match: WholeLog, keep_until: float = 0) -> Receipt:
+        """A failover can lose a commit, so only a later confirmation lets a match leave Redis.
+
+        `keep_until` is for a match from before there was an archive.
+        """
+        if (wait := await self._archive.confirm(keys.id)) is None:
+            wait = await self._store(keys, match, keep_until)
+        if wait:
+            return Receipt(ask_again_in=wait)
+        final = match.latest
+        result = finished_match(final).result
+        return Receipt(Tombstone(final.position.tag, final.setup.secret_hash, result).encode())
+
+    async def _store(self, keys: TableKeys, match: WholeLog, keep_until: float) -> float:
         final, entries = match
         pauses = await self._finished.pauses(keys.shard)
         times = await in_slices(unix_times(final.setup, entries, pauses))
@@ -56,10 +68,10 @@ class ArchiveConsumer:
         details.record_json, details.log = await match.record_json(), nameless_log(entries)
         details.timeline.opened_at.FromMilliseconds(times[0])
         details.timeline.events.extend(await in_slices(archived_events(entries, times)))
-        await self._archive.store(request)
+        wait = await self._archive.store(request)
         metrics.ARCHIVED.inc()
         log.info("match archived", table_id=keys.id)
-        return Tombstone(final.position.tag, final.setup.secret_hash, request.match.result).encode()
+        return wait
 
 
 class ArchiveBackfill:
@@ -79,6 +91,8 @@ class ArchiveBackfill:
         self._store = store
         self._finished = finished
         self._woken = asyncio.Event()
+        self._confirm_in = 0.0
+        """Seconds until the archive can confirm all that this scan has given it."""
 
     def wake(self) -> None:
         self._woken.set()
@@ -87,11 +101,12 @@ class ArchiveBackfill:
         """It scans again now and then, for what a replica with no archive has packed since."""
         while True:
             self._woken.clear()
-            began = time.monotonic()
+            began, self._confirm_in = time.monotonic(), 0
             await self._scan()
             rest = (time.monotonic() - began) * _REST_PER_SECOND_OF_WORK
+            rest = self._confirm_in or min(max(rest, _MIN_REST_SECONDS), _MAX_REST_SECONDS)
             with suppress(TimeoutError):
-                async with asyncio.timeout(min(max(rest, _MIN_REST_SECONDS), _MAX_REST_SECONDS)):
+                async with asyncio.timeout(rest):
                     await self._woken.wait()
 
     async def _scan(self) -> None:
@@ -130,6 +145,8 @@ class ArchiveBackfill:
             match = await table.finished_log()
             if match and not match.latest.setup.is_load_test:
                 keep_until = time.time() + max(0, ttl_ms) / 1000
-                tombstone = await self._consumer.receive(table.keys, match, keep_until)
-                seconds = finished_at(match.latest) + TOMBSTONE_SECONDS - time.time()
-                await self._outbox.remove(table.keys, tombstone, seconds)
+                receipt = await self._consumer.receive(table.keys, match, keep_until)
+                self._confirm_in = max(self._confirm_in, receipt.ask_again_in)
+                if receipt.tombstone:
+                    seconds = finished_at(match.latest) + TOMBSTONE_SECONDS - time.time()
+                    await self._outbox.remove(table.keys, receipt.tombstone, seconds)

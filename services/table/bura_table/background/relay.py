@@ -6,7 +6,7 @@ Each consumer has its own outbox and its own relay, so one that is away delays n
 import asyncio
 import time
 from contextlib import suppress
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from bura_serving.redis.client import StorageUnavailable
 from bura_serving.refusals import Reason, Refused
@@ -25,15 +25,19 @@ TOMBSTONE_SECONDS = 86_400
 """Far longer than a matchmaker goes on asking for a table, once it has had the result."""
 
 
+class Receipt(NamedTuple):
+    tombstone: bytes = b""
+    """From the consumer that keeps matches, once Redis need not."""
+    ask_again_in: float = 0
+    """Seconds, from a consumer that has the match but could yet lose it."""
+
+
 class Consumer(Protocol):
     name: str
     """`ShardKeys` has an outbox named after it."""
 
-    async def receive(self, keys: TableKeys, match: WholeLog) -> bytes:
-        """Must be idempotent, and raise `Refused` while the consumer is away.
-
-        The consumer that keeps matches returns a tombstone, and others return nothing.
-        """
+    async def receive(self, keys: TableKeys, match: WholeLog) -> Receipt:
+        """Must be idempotent, and raise `Refused` while the consumer is away."""
 
 
 class Relay:
@@ -97,14 +101,17 @@ class Relay:
         with self._tables.using(table_id) as table:
             try:
                 match = await table.finished_log()
-                tombstone = await self._consumer.receive(table.keys, match) if match else b""
+                receipt = await self._consumer.receive(table.keys, match) if match else Receipt()
             except StorageUnavailable:
                 return False
             except Exception as error:
                 return await self._handle_failure(table.keys, error)
             if match:
                 self._away_since = None
-            await self._outbox.remove(table.keys, tombstone, TOMBSTONE_SECONDS)
+            if receipt.ask_again_in:
+                await self._outbox.postpone(table.keys, receipt.ask_again_in)
+            else:
+                await self._outbox.remove(table.keys, receipt.tombstone, TOMBSTONE_SECONDS)
             return True
 
     async def _handle_failure(self, keys: TableKeys, error: Exception) -> bool:

@@ -16,6 +16,7 @@ _LEASE_MS = 4000
 
 class Leased(NamedTuple):
     waiting: int
+    """Those that are due or leased, and not those put off until later."""
     due: int
     table_ids: list[str]
 
@@ -34,9 +35,9 @@ class ConsumerOutbox:
         )
         return Leased(waiting, due, [table_id.decode() for table_id in leased])
 
-    async def postpone(self, keys: TableKeys, seconds: int) -> None:
+    async def postpone(self, keys: TableKeys, seconds: float) -> None:
         key = outbox_key(keys.shard, self._consumer)
-        await self._redis.run(_POSTPONE, [key], keys.id, seconds * 1000)
+        await self._redis.run(_POSTPONE, [key], keys.id, round(seconds * 1000))
 
     async def remove(self, keys: TableKeys, tombstone: bytes = b"", seconds: float = 0) -> None:
         """A `tombstone` says that Redis need no longer keep the match. It lasts for `seconds`."""

@@ -211,16 +211,65 @@ class StoreMatchResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    CONFIRM_AFTER_MS_FIELD_NUMBER: _builtins.int
+    confirm_after_ms: _builtins.int
+    """When to call ConfirmMatch."""
     def __init__(
         self,
+        *,
+        confirm_after_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirm_after_ms", b"confirm_after_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StoreMatchResponse: _TypeAlias = StoreMatchResponse  # noqa: Y015
+
+@_typing.final
+class ConfirmMatchRequest(_message.Message):
+    """See ArchiveService.ConfirmMatch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ConfirmMatchRequest: _TypeAlias = ConfirmMatchRequest  # noqa: Y015
+
+@_typing.final
+class ConfirmMatchResponse(_message.Message):
+    """See ArchiveService.ConfirmMatch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONFIRM_AFTER_MS_FIELD_NUMBER: _builtins.int
+    confirm_after_ms: _builtins.int
+    """When to ask again. 0 once the match has been there for the retry window."""
+    def __init__(
+        self,
+        *,
+        confirm_after_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirm_after_ms", b"confirm_after_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ConfirmMatchResponse: _TypeAlias = ConfirmMatchResponse  # noqa: Y015
 
 @_typing.final
 class RatingChanges(_message.Message):
@@ -283,7 +332,9 @@ class StoreRatingChangesResponse(_message.Message):
     MISSING_TABLE_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def missing_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Those that have not arrived yet, and so are not listed. Their changes are kept until they do."""
+        """Those that the caller must keep, and send again: the match has not arrived, or it or its changes
+        have not yet been there for the retry window. Changes are kept until their match arrives.
+        """
 
     def __init__(
         self,

@@ -41,6 +41,11 @@ class ArchiveServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreMatchRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreMatchResponse.FromString,
                 _registered_method=True)
+        self.ConfirmMatch = channel.unary_unary(
+                '/bura.internal.v1.ArchiveService/ConfirmMatch',
+                request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchResponse.FromString,
+                _registered_method=True)
         self.StoreRatingChanges = channel.unary_unary(
                 '/bura.internal.v1.ArchiveService/StoreRatingChanges',
                 request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreRatingChangesRequest.SerializeToString,
@@ -91,6 +96,14 @@ class ArchiveServiceServicer:
     def StoreMatch(self, request, context):
         """Keeps a finished match. Once it answers OK the match is committed. A repeat changes nothing,
         except to add rating changes that the first call lacked. Errors: INVALID_ARGUMENT.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ConfirmMatch(self, request, context):
+        """Says whether a match is still there, and can be counted on. A failover may lose a commit, so the
+        caller keeps its own copy until then, and stores it again if need be. Errors: NOT_FOUND.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -162,6 +175,11 @@ def add_ArchiveServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreMatchRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreMatchResponse.SerializeToString,
             ),
+            'ConfirmMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.ConfirmMatch,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchResponse.SerializeToString,
+            ),
             'StoreRatingChanges': grpc.unary_unary_rpc_method_handler(
                     servicer.StoreRatingChanges,
                     request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreRatingChangesRequest.FromString,
@@ -232,6 +250,33 @@ class ArchiveService:
             '/bura.internal.v1.ArchiveService/StoreMatch',
             bura_dot_internal_dot_v1_dot_archiving__pb2.StoreMatchRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_archiving__pb2.StoreMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ConfirmMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.ArchiveService/ConfirmMatch',
+            bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -39,6 +39,10 @@ class ArchiveServiceStub:
     """Keeps a finished match. Once it answers OK the match is committed. A repeat changes nothing,
     except to add rating changes that the first call lacked. Errors: INVALID_ARGUMENT.
     """
+    ConfirmMatch: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.ConfirmMatchRequest, _archiving_pb2.ConfirmMatchResponse]
+    """Says whether a match is still there, and can be counted on. A failover may lose a commit, so the
+    caller keeps its own copy until then, and stores it again if need be. Errors: NOT_FOUND.
+    """
     StoreRatingChanges: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.StoreRatingChangesRequest, _archiving_pb2.StoreRatingChangesResponse]
     """Gives matches their rating changes, whether they have arrived yet or not."""
     GetMatch: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.GetMatchRequest, _archiving_pb2.GetMatchResponse]
@@ -70,6 +74,10 @@ class ArchiveServiceAsyncStub(ArchiveServiceStub):
     StoreMatch: _aio.UnaryUnaryMultiCallable[_archiving_pb2.StoreMatchRequest, _archiving_pb2.StoreMatchResponse]  # type: ignore[assignment]
     """Keeps a finished match. Once it answers OK the match is committed. A repeat changes nothing,
     except to add rating changes that the first call lacked. Errors: INVALID_ARGUMENT.
+    """
+    ConfirmMatch: _aio.UnaryUnaryMultiCallable[_archiving_pb2.ConfirmMatchRequest, _archiving_pb2.ConfirmMatchResponse]  # type: ignore[assignment]
+    """Says whether a match is still there, and can be counted on. A failover may lose a commit, so the
+    caller keeps its own copy until then, and stores it again if need be. Errors: NOT_FOUND.
     """
     StoreRatingChanges: _aio.UnaryUnaryMultiCallable[_archiving_pb2.StoreRatingChangesRequest, _archiving_pb2.StoreRatingChangesResponse]  # type: ignore[assignment]
     """Gives matches their rating changes, whether they have arrived yet or not."""
@@ -105,6 +113,16 @@ class ArchiveServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_archiving_pb2.StoreMatchResponse, _abc.Awaitable[_archiving_pb2.StoreMatchResponse]]:
         """Keeps a finished match. Once it answers OK the match is committed. A repeat changes nothing,
         except to add rating changes that the first call lacked. Errors: INVALID_ARGUMENT.
+        """
+
+    @_abc_1.abstractmethod
+    def ConfirmMatch(
+        self,
+        request: _archiving_pb2.ConfirmMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_archiving_pb2.ConfirmMatchResponse, _abc.Awaitable[_archiving_pb2.ConfirmMatchResponse]]:
+        """Says whether a match is still there, and can be counted on. A failover may lose a commit, so the
+        caller keeps its own copy until then, and stores it again if need be. Errors: NOT_FOUND.
         """
 
     @_abc_1.abstractmethod
