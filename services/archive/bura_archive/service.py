@@ -9,7 +9,7 @@ from bura_archive.api.tournament_servicer import TournamentDataServicer
 from bura_archive.api.trainer_servicer import TrainerDataServicer
 from bura_archive.background.group_commit import GroupCommit
 from bura_archive.background.retention import keep_sweeping
-from bura_archive.background.webhooks import WebhookSender, keep_counting
+from bura_archive.background.webhooks import WebhookSender, keep_counting, keep_handing_over
 from bura_archive.domain.webhooks import parse_webhooks
 from bura_archive.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
 from bura_archive.storage.database import Database
@@ -74,6 +74,7 @@ class ArchiveService:
         self._tasks.keep_running(self._group_commit.keep_storing)
         self._tasks.keep_running(lambda: keep_sweeping(database, self._settings.record_days))
         self._tasks.keep_running(lambda: keep_counting(database, self._webhooks))
+        self._tasks.keep_running(lambda: keep_handing_over(database, self._webhooks))
         for webhook in self._webhooks:
             sender = WebhookSender(webhook, self._settings, database, self._group_commit)
             self._tasks.keep_running(sender.keep_sending)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -11,6 +12,9 @@ from prometheus_client import REGISTRY
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from bura.v1 import archive_pb2
+from bura_archive.domain.webhooks import parse_webhooks, retry_after
+from bura_archive.storage import deliveries
+from bura_archive.storage.schema import webhook_deliveries
 from bura_cli.hosting.children import free_port
 from tests.support.archives import WEBHOOK_SECRET, finished
 from tests.support.waiting import eventually
@@ -158,3 +162,52 @@ async def test_a_delivery_outlives_a_restart(receiver, sending_to):
     archive = await sending_to(host.url, database=archive.url)
     await standing_where(archive, lambda webhook: not webhook.waiting)
     assert host.table_ids == stored * 2
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [
+        ("120", 120),
+        ("Sun, 06 Nov 1994 08:49:37 GMT", 77),
+        ("Sunday, 06-Nov-94 08:49:37 GMT", 77),
+        ("Sun Nov  6 08:49:37 1994", 77),
+        ("Sat, 05 Nov 1994 08:49:37 GMT", 0),
+        ("Fri, 31 Dec 9999 23:59:59 GMT", 86_400),
+        pytest.param("9" * 5000, 86_400, id="huge"),
+        *((junk, 0) for junk in ("", "-5", "nan", "soon", f"6 Nov {'9' * 30} 08:49:37 GMT")),
+    ],
+)
+def test_retry_after_is_seconds_or_a_date(header, seconds):
+    assert retry_after(header, now=784_111_700) == seconds
+
+
+async def test_a_retry_waits_for_the_date_that_was_asked_for(receiver, sending_to):
+    date = int(time.time()) + 3600
+    archive = await sending_to(receiver((503, {"retry-after": formatdate(date, usegmt=True)})).url)
+    await archive.store(finished())
+    (webhook,) = await standing_where(archive, lambda webhook: webhook.failures)
+    assert date - 1 <= webhook.failures[0].next_attempt_at.seconds <= date + 361
+
+
+async def test_a_queue_follows_a_changed_address_and_no_other(receiver, sending_to, sql):
+    old, steady, new = receiver(410, 503), receiver(200), receiver(200)
+    archive = await sending_to(old.url, steady.url, delays="3600")
+    stored = await archive.store(finished(), finished())
+    await standing_where(archive, lambda a, b: len(a.failures) == 2 and not b.waiting)
+    await archive.stop()
+
+    ids = [each.id for each in parse_webhooks(steady.url)]
+    assert not deliveries.stranded(sql(archive.url), ids), "it was only removed"
+    archive = await sending_to(steady.url, new.url, database=archive.url)
+    await standing_where(archive, lambda *every: len(every) == 2 and not every[1].waiting)
+    assert sorted(new.table_ids) == sorted(steady.table_ids) == sorted(stored)
+
+
+async def test_a_queue_with_no_record_of_its_addresses_is_not_lost(receiver, sending_to, sql):
+    archive, new = await sending_to(receiver(410).url), receiver(200)
+    stored = await archive.store(finished())
+    await standing_where(archive, lambda webhook: webhook.abandoned)
+    await archive.stop()
+    sql(archive.url).execute(webhook_deliveries.update().values(queued_for=None))
+    await sending_to(new.url, database=archive.url)
+    await eventually(lambda: new.table_ids == stored)

@@ -13,7 +13,7 @@ from bura_archive import metrics
 from bura_archive.background.clock import now_ms
 from bura_archive.background.group_commit import GroupCommit
 from bura_archive.domain.matches import unpack_details
-from bura_archive.domain.webhooks import Webhook, body_of, parse_keys, signed_headers
+from bura_archive.domain.webhooks import Webhook, body_of, parse_keys, retry_after, signed_headers
 from bura_archive.settings import ArchiveSettings
 from bura_archive.storage import deliveries
 from bura_archive.storage.database import Database
@@ -26,9 +26,8 @@ _AT_ONCE = 16
 _TIMEOUT_SECONDS = 15
 _LEASE_MS = 30_000
 _POLL_SECONDS = 0.5
-_COUNT_SECONDS = 10
+_COUNT_SECONDS, _HAND_OVER_SECONDS = 10, 60
 _MAX_ANSWER_BYTES = 64 * 1024
-_MAX_RETRY_AFTER_SECONDS = 86_400
 
 
 class WebhookSender:
@@ -84,7 +83,8 @@ class WebhookSender:
                 return None
             error = f"HTTP {answer.status_code}"
             is_gone = answer.status_code == httpx.codes.GONE
-            delay = None if is_gone or not delay else max(delay, _retry_after(answer))
+            asked = retry_after(answer.headers.get("retry-after", ""), now_ms() / 1000)
+            delay = None if is_gone or not delay else max(delay, asked)
         metrics.WEBHOOK_ATTEMPTS.labels(self._webhook.id, "failed" if delay else "abandoned").inc()
         log.warning(
             "webhook failed" if delay else "webhook abandoned",
@@ -112,9 +112,15 @@ class WebhookSender:
             return answer
 
 
-def _retry_after(answer: httpx.Response) -> int:
-    seconds = answer.headers.get("retry-after", "")[:20]
-    return min(int(seconds), _MAX_RETRY_AFTER_SECONDS) if seconds.isdecimal() else 0
+async def keep_handing_over(database: Database, webhooks: list[Webhook]) -> None:
+    """A queue follows a change of address. It repeats, as a replica may still have the old one."""
+    webhook_ids = [each.id for each in webhooks]
+    while webhook_ids:
+        with suppress(Refused):
+            while positions := await database.read(deliveries.stranded, webhook_ids):
+                count = await database.write(deliveries.hand_over, positions, webhook_ids, now_ms())
+                log.info("webhooks queued for a new address", deliveries=count)
+        await asyncio.sleep(_HAND_OVER_SECONDS)
 
 
 async def keep_counting(database: Database, webhooks: list[Webhook]) -> None:

@@ -6,6 +6,8 @@ import hmac
 import json
 import re
 from collections.abc import Sequence
+from datetime import UTC
+from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -15,6 +17,7 @@ from bura.v1.standings_pb2 import FinishedMatch
 
 MAX_WEBHOOKS = 10
 _MIN_KEY_BYTES, _MAX_KEY_BYTES = 24, 64
+_MAX_RETRY_AFTER_SECONDS = 86_400
 
 
 class Webhook(NamedTuple):
@@ -79,3 +82,16 @@ def signed_headers(table_id: str, body: bytes, now: int, keys: Sequence[bytes]) 
         "webhook-timestamp": str(now),
         "webhook-signature": " ".join(f"v1,{each}" for each in signatures),
     }
+
+
+def retry_after(header: str, now: float) -> float:
+    """The seconds that a Retry-After asks for, as a number or as a date. 0 if it is neither."""
+    try:
+        if header.isdecimal():
+            seconds = float(header)
+        else:
+            date = parsedate_to_datetime(header)
+            seconds = date.replace(tzinfo=date.tzinfo or UTC).timestamp() - now
+    except (ValueError, OverflowError):
+        return 0
+    return min(max(0, seconds), _MAX_RETRY_AFTER_SECONDS)

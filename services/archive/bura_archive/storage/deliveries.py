@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Select, func, or_, select
 
 from bura.v1 import archive_pb2
 from bura.v1.standings_pb2 import FinishedMatch
@@ -12,6 +12,7 @@ from bura_archive.storage.schema import match_details, matches
 from bura_archive.storage.schema import webhook_deliveries as deliveries
 
 _FAILURES_SHOWN = 10
+_BATCH_SIZE = 200
 
 
 class Delivery(NamedTuple):
@@ -40,7 +41,45 @@ def queue(
         for webhook_id in webhook_ids
     ]
     if rows:
-        connection.execute(deliveries.insert().values(queued_ms=now_ms, failures=0), rows)
+        shared = {"queued_ms": now_ms, "failures": 0, "queued_for": " ".join(webhook_ids)}
+        connection.execute(deliveries.insert().values(shared), rows)
+
+
+def stranded(connection: Connection, webhook_ids: Sequence[str]) -> Sequence[int]:
+    """Some matches that await an address that has gone, and were never queued for one of these."""
+    return connection.scalars(_stranded(webhook_ids).limit(_BATCH_SIZE)).all()
+
+
+def hand_over(
+    connection: Connection, positions: Sequence[int], webhook_ids: Sequence[str], now_ms: int
+) -> int:
+    """Queues them for each address that is new to them, in place of those that have gone."""
+    still = _stranded(webhook_ids).where(deliveries.c.position.in_(positions))
+    chosen = deliveries.c.position.in_(connection.scalars(still).all())
+    rows = connection.execute(select(deliveries).where(chosen)).all()
+    queued = {(row.position, row.webhook_id) for row in rows}
+    queued |= {(row.position, each) for row in rows for each in (row.queued_for or "").split()}
+    new = [
+        {"position": position, "webhook_id": webhook_id, "queued_ms": queued_ms}
+        for position, queued_ms in {row.position: row.queued_ms for row in rows}.items()
+        for webhook_id in webhook_ids
+        if (position, webhook_id) not in queued
+    ]
+    connection.execute(
+        deliveries.delete().where(chosen, deliveries.c.webhook_id.not_in(webhook_ids))
+    )
+    if new:
+        connection.execute(deliveries.insert().values(due_ms=now_ms, failures=0), new)
+    connection.execute(deliveries.update().where(chosen).values(queued_for=" ".join(webhook_ids)))
+    return len(new)
+
+
+def _stranded(webhook_ids: Sequence[str]) -> Select[int]:
+    queued_for = func.coalesce(deliveries.c.queued_for, "")
+    return select(deliveries.c.position).where(
+        deliveries.c.webhook_id.not_in(webhook_ids),
+        or_(*(~queued_for.contains(each) for each in webhook_ids)),
+    )
 
 
 def due(connection: Connection, webhook_id: str, now_ms: int, most: int) -> Sequence[int]:

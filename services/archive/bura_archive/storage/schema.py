@@ -117,9 +117,11 @@ webhook_deliveries = Table(
     Column("failures", Integer, nullable=False),
     Column("failed_ms", BigInteger),
     Column("error", Text),
+    Column("queued_for", Text),
     Index("webhook_deliveries_by_due", "webhook_id", "due_ms"),
 )
-"""Those that have not succeeded. `due_ms` is null once one is abandoned."""
+"""Those that have not succeeded. `due_ms` is null once one is abandoned. `queued_for` has the ids
+of all the addresses that the match was queued for, with spaces, unless that was not recorded."""
 
 reviews = Table(
     "reviews",
