@@ -38,6 +38,7 @@ class AccountCalls:
         )
 
     async def sign_in(self, name: str, password: str) -> api.Account:
+        await self._check_password_is_safe()
         request = api.SignInRequest(name=name, password=password)
         return self._link.adopt(
             (await self._link.ask(self._link.accounts.SignIn, request)).credentials
@@ -49,6 +50,7 @@ class AccountCalls:
 
     async def register(self, name: str, password: str, *, bot: bool = False) -> api.Account:
         """Gives this guest a name and a password. If nobody is signed in, it makes the guest."""
+        await self._check_password_is_safe()
         if self._link.credentials is None:
             await self.sign_in_as_guest()
         request = api.RegisterRequest(name=name, password=password, bot=bot)
@@ -60,6 +62,7 @@ class AccountCalls:
         self, name: str, recovery_code: str, new_password: str
     ) -> api.Account:
         """Signs in, with a new password. The code is used up, and `recovery_code` has the next."""
+        await self._check_password_is_safe()
         request = api.RecoverAccountRequest(
             name=name, recovery_code=recovery_code, new_password=new_password
         )
@@ -134,3 +137,7 @@ class AccountCalls:
 
     async def revoke_bot_key(self, key_id: str) -> None:
         await self._link.ask(self._link.accounts.RevokeBotKey, api.RevokeBotKeyRequest(id=key_id))
+
+    async def _check_password_is_safe(self) -> None:
+        """A refusal cannot unsend a password, and this call gets NEEDS_TLS just when one would."""
+        await self.providers()

@@ -1,11 +1,12 @@
 """From another machine, with no TLS and no trusted proxy, `bura up` serves guests only."""
 
+import asyncio
 import json
 import re
 import ssl
 import sys
 from base64 import b64decode
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 
 import grpc
@@ -158,6 +159,31 @@ async def test_a_guest_plays_a_match_and_is_told_why_it_cannot_register(up):
         with refused("NEEDS_TLS", "FAILED_PRECONDITION") as caught:
             await client.register(unique_name(), PASSWORD)
         assert "BURA_TLS_CERT" in str(caught.value)
+
+
+async def test_the_client_sends_no_password_that_would_be_refused(up, tmp_path):
+    sent = bytearray()
+
+    async def copy(reader, writer, into):
+        with closing(writer):
+            while data := await reader.read(65536):
+                into += data
+                writer.write(data)
+
+    async def listen_in(reader, writer):
+        answers, onward = await asyncio.open_unix_connection(up.stranger.target[len("unix:") :])
+        await asyncio.gather(copy(reader, onward, sent), copy(answers, writer, bytearray()))
+
+    async with (
+        await asyncio.start_unix_server(listen_in, tmp_path / "tap"),
+        bura_client.connect(f"unix:{tmp_path}/tap") as client,
+    ):
+        await client.sign_in_as_guest("Overheard")
+        for call in (client.register, client.sign_in, partial(client.recover_account, "Nino")):
+            with refused("NEEDS_TLS"):
+                await call("Nino", PASSWORD)
+    assert b"Overheard" in sent
+    assert PASSWORD.encode() not in sent
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
