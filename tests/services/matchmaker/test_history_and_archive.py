@@ -6,10 +6,11 @@ import pytest
 
 from bura.v1 import standings_pb2, standings_pb2_grpc
 from bura_matchmaker.standings.history import History
+from bura_serving.calls.text import ERASED_NAME
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
 from tests.support.archives import archive_client, days_ago, finished, new_account
-from tests.support.playing import bearer, refused, resigned_match
+from tests.support.playing import bearer, played, refused, resigned_match
 from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.database, pytest.mark.extended]
@@ -25,7 +26,9 @@ async def has_left_redis(services, *clients):
 
 
 async def history_in(services, exits):
-    redis = await Redis.connect(RedisSettings.model_validate({"redis_url": services.redis.url}))
+    redis = await Redis.connect(
+        RedisSettings.model_validate({"redis_url": services.redis.url, "redis_wait_replicas": 0})
+    )
     exits.push_async_callback(redis.close)
     return History(redis, 90)
 
@@ -104,3 +107,20 @@ async def test_an_old_history_moves_only_as_the_archive_gets_its_matches(
     await archive.StoreMatch(late)
     await eventually(lambda: has_left_redis(services, player))
     assert [each async for each in player.history()] == expected
+
+
+async def test_a_deleted_name_leaves_a_history_that_redis_still_holds(deploy, guests):
+    services = await deploy(archives=1)
+    stayer, leaver = clients = await guests(services, 2)
+    table = await resigned_match(clients, rated=True)
+    await eventually(lambda: played(stayer))
+    await leaver.delete_account()
+
+    async def erased_match():
+        matches = [each async for each in stayer.history()]
+        return (
+            matches and matches[0].table.players[1 - table.seat].name == ERASED_NAME and matches[0]
+        )
+
+    assert (await eventually(erased_match)).rating_changes[table.seat] < 0
+    assert not await has_left_redis(services, stayer)

@@ -62,7 +62,10 @@ class Matches:
                 )
             )
             charge(len(archived.matches) / _MATCHES_READ_PER_CALL)
-            found = {each.table.id: each for each in archived.matches} | found
+            for match in archived.matches:  # Only there are deleted players' names taken out.
+                if (in_redis := found.get(match.table.id)) and in_redis.rating_changes:
+                    match.rating_changes[:] = in_redis.rating_changes
+                found[match.table.id] = match
             has_more = bool(archived.next_page_token)
         matches, token = page.newest_of(found.values(), sort_key_of, has_more)
         return ListMatchesResponse(matches=matches, next_page_token=token)
