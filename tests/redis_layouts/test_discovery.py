@@ -7,6 +7,7 @@ import signal
 import pytest
 from redis.exceptions import RedisError
 
+from bura_cli.hosting.children import free_port
 from bura_serving.errors import CannotStart
 from bura_serving.redis.client import Redis
 from bura_serving.redis.connections import FAILURES
@@ -26,7 +27,8 @@ async def connect(url):
 
 
 async def test_a_cluster_that_cannot_be_used_is_refused_with_the_cause(tmp_path):
-    async with local_redis("single", tmp_path, settings=["cluster-enabled yes"]) as server:
+    settings = ["cluster-enabled yes", f"cluster-port {free_port()}"]
+    async with local_redis("single", tmp_path, settings=settings) as server:
         url = server.url.replace("redis://", "redis+cluster://")
         with pytest.raises(CannotStart, match="slots"):
             await connect(url)
