@@ -8,6 +8,7 @@ REDIS_8 := .tools/redis-8/bin/redis-server
 VALKEY := .tools/valkey/bin/valkey-server
 POSTGRESQL := .tools/postgresql/bin/postgres
 GRPCURL := .tools/grpcurl/bin/grpcurl
+PGBOUNCER := .tools/pgbouncer/pgbouncer
 SELENE := .tools/selene/bin/selene
 # pyproject.toml says what each marker means. A suite leaves out what only a release needs.
 SUITES := extended or kernel or node or install or postgresql or failover or chaos or deploy
@@ -41,7 +42,7 @@ test-node: node-tools
 test-install: install $(GRPCURL) $(SELENE)
 	PATH="$(CURDIR)/$(dir $(GRPCURL)):$$PATH" $(call marked,install) -n 2 --dist worksteal $(ARGS)
 
-test-postgresql: install $(POSTGRESQL)
+test-postgresql: install $(POSTGRESQL) $(PGBOUNCER)
 	$(call marked,database or postgresql) -n 3 --database postgresql $(ARGS)
 
 # On the oldest Redis that is supported, and on the newest as a Cluster.
@@ -95,6 +96,9 @@ $(VALKEY): | install
 
 $(POSTGRESQL): | install
 	@$(PYTHON) scripts/install.py postgresql "postgresql=17"
+
+$(PGBOUNCER):
+	@scripts/fetch-pgbouncer.sh $@
 
 $(SELENE): | install
 	@$(PYTHON) scripts/install.py selene "selene=0.29"

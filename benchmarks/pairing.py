@@ -58,7 +58,9 @@ async def second_ticket() -> dict[str, Any]:
 @asynccontextmanager
 async def _store_at(url: str) -> AsyncIterator[TicketStore]:
     """With connections of its own, as each matchmaker has."""
-    redis = await Redis.connect(RedisSettings.model_validate({"redis_url": url}))
+    redis = await Redis.connect(
+        RedisSettings.model_validate({"redis_url": url, "redis_wait_replicas": 0})
+    )
     try:
         yield TicketStore(redis, BookingStore(redis, 1))
     finally:

@@ -79,7 +79,9 @@ class Cases:
         return await self._with_history(veteran, _HISTORY)
 
     async def _with_history(self, client: Any, count: int) -> Any:
-        settings = RedisSettings.model_validate({"redis_url": self._services.redis.url})
+        settings = RedisSettings.model_validate(
+            {"redis_url": self._services.redis.url, "redis_wait_replicas": 0}
+        )
         redis, own = await Redis.connect(settings), client.credentials.account.id
         matches = [finished(own, "", at=days_ago(1) + n).match for n in range(count)]
         for start in range(0, count, 100):

@@ -39,7 +39,9 @@ async def seat_pairs(clients):
 @pytest.mark.parametrize("layout", ["single", "cluster"])
 async def test_each_match_is_live_or_finished_and_counts_once(deploy, guests, exits, file, layout):
     """Matches end every few milliseconds, and leave Redis as soon as they are archived."""
-    source, target = await asyncio.gather(deploy(retry_window=0.1, **BUSY), deploy(layout, **BUSY))
+    source, target = await asyncio.gather(
+        deploy(retry_window=0.1, **BUSY), deploy(layout, retry_window=0.1, **BUSY)
+    )
     await fill(source.redis, 30_000)
     clients, ended, is_playing = await guests(source, 12), {}, True
 

@@ -40,7 +40,7 @@ async def test_matches_leave_a_full_redis_through_a_crash_and_keep_their_life(
         before = await readings(clients[0])
 
     await redis.nodes[0].do("CONFIG", "SET", "maxmemory", 1)
-    async with deployed(tmp_path, redis, coaches=0, archives=1) as new:
+    async with deployed(tmp_path, redis, coaches=0, archives=1, retry_window=0.1) as new:
         new.tables[0].kill()
         await new.archives[0].stop()
         # By its own retention, the archive would delete each of them at once.

@@ -22,7 +22,7 @@ const test = base.extend({
           redis.stdout.on("data", (text) => /Ready to accept/.test(text) && resolve(text));
           redis.on("error", reject).on("exit", reject);
         });
-        server.flags = ["--redis", `redis://127.0.0.1:${port}`];
+        server.flags = ["--redis", `redis://127.0.0.1:${port}`, "--redis-wait-replicas", "0"];
         await server.start();
         await use(server);
         await server.remove();

@@ -18,7 +18,9 @@ async def connect(bare_server, exits):
     await bare_server.nodes[0].do("FLUSHALL")
 
     async def new():
-        redis = await Redis.connect(RedisSettings.model_validate({"redis_url": bare_server.url}))
+        redis = await Redis.connect(
+            RedisSettings.model_validate({"redis_url": bare_server.url, "redis_wait_replicas": 0})
+        )
         exits.push_async_callback(redis.close)
         return redis
 

@@ -109,7 +109,8 @@ class Sqlite:
     def prepare(self, url: URL) -> None:
         """Makes the file private, and lets readers work beside a writer."""
         path = Path(url.database or "")
-        with Path(f"{path}.lock").open("w") as lock:
+        (lock_file := Path(f"{path}.lock")).touch(mode=0o600)
+        with lock_file.open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)  # SQLite does not wait for a rival change of mode.
             if not path.exists():
                 path.touch(mode=0o600)
