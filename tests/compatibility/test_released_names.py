@@ -2,9 +2,11 @@
 
 import pytest
 
+from bura.v1.account_pb2 import RegisterRequest
+from bura.v1.account_pb2_grpc import AccountServiceStub
 from tests.support.accounts import PASSWORD
 from tests.support.deployment import deployed
-from tests.support.playing import refused
+from tests.support.playing import bearer, refused
 from tests.support.source_trees import release
 from tests.support.waiting import eventually
 
@@ -13,10 +15,12 @@ pytestmark = pytest.mark.extended
 NAMES = ["Tamar", "Tamar\u17b4", "Tarnar"]
 
 
-async def test_each_signs_in_and_keeps_further_look_alikes_out(redis, guests, tmp_path):
+async def test_each_signs_in_and_keeps_further_look_alikes_out(redis, guests, stub, tmp_path):
     async with deployed(tmp_path, redis, coaches=0, program=release("0.1.0").bura) as old:
-        owners = zip(await guests(old, len(NAMES)), NAMES, strict=True)
-        accounts = [await owner.register(name, PASSWORD) for owner, name in owners]
+        accounts, register = [], stub(AccountServiceStub, old.matchmakers[0]).Register
+        for owner, name in zip(await guests(old, len(NAMES)), NAMES, strict=True):
+            request = RegisterRequest(name=name, password=PASSWORD)
+            accounts.append((await register(request, metadata=bearer(owner))).credentials.account)
 
     async def are_indexed():
         keys = await redis.keys("bura:skeleton:*")

@@ -91,11 +91,13 @@ async def test_the_last_releases_overlay_keeps_its_workloads_and_their_settings(
     shutil.copytree(released / "overlays", tmp_path / "overlays", dirs_exist_ok=True)
     shutil.copy(released / "base" / "settings.env", tmp_path / "base")
 
-    async def workloads(root):
+    async def workloads(root, database_options=""):
         text = await output_of(tool("kustomize"), "build", root / "overlays" / overlay)
+        text = text.replace("@postgres/bura\n", f"@postgres/bura{database_options}\n")
         return of_kind(list(yaml.safe_load_all(text)), *WORKLOADS)
 
-    now, before = await workloads(tmp_path), await workloads(released)
+    # The shipped database has no TLS, which its address must now say.
+    now, before = await workloads(tmp_path), await workloads(released, "?sslmode=disable")
     assert now.keys() == before.keys()
     for name in now:
         for fixed in ("selector", "volumeClaimTemplates", "replicas"):

@@ -78,7 +78,7 @@ async def server(tmp_path_factory):
 @pytest.fixture
 async def store(server, exits):
     await server.nodes[0].do("FLUSHALL")
-    redis = await Redis.connect(RedisSettings.model_validate({"redis_url": server.url}))
+    redis = await Redis.connect(RedisSettings(redis_url=server.url, redis_wait_replicas=0))
     exits.push_async_callback(redis.close)
     return AccountStore(redis, 1)
 

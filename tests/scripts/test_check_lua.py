@@ -5,10 +5,10 @@ from scripts.check_lua import findings_in
 pytestmark = pytest.mark.install
 
 
-def test_a_finding_names_its_file_and_a_shared_function_must_be_used_somewhere(tmp_path):
+def test_a_finding_names_its_file_and_a_shared_name_must_be_used_somewhere(tmp_path):
     sources = {
-        "shared": "local function used() return 1 end\nlocal function spare() return 2 end\n",
-        "first": "return used()\n",
+        "shared": "local used = tonumber\nlocal spare = tostring\n",
+        "first": "return used(ARGV[1])\n",
         "second": "local key = KEYS[1]\nreturn redis.call('GET', key, misspelt)\n",
     }
     shared, first, second = files = [tmp_path / name for name in sources]

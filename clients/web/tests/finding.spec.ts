@@ -7,7 +7,7 @@ import { TableService } from "../src/gen/bura/v1/table_pb";
 import { type Account, newAccount, newBot } from "./account";
 import { idOf, notice, QUICK_ABSENCE, said } from "./company";
 import { PHONE, test } from "./fixtures";
-import { button, choose, open, start } from "./playing";
+import { button, choose, invitationLink, open, start } from "./playing";
 import { expectSound } from "./soundness";
 
 test.use({ serverFlags: QUICK_ABSENCE });
@@ -55,7 +55,7 @@ test("a listed invitation goes with its host, and keeps its clock", async ({ vis
   const [host, stranger] = [await visit(), await visit()];
   await signedIn(stranger, server.url, "Levan");
   await choose(host, "15 s");
-  await start(host, "Tamar", "Invite friends");
+  await invitationLink(host, "Tamar"); // The lobby has a box of the same name.
   await host.getByLabel("Show among the open tables").click();
   await expect(row(stranger, "Tamar")).toContainText("15 + 30 s");
   const address = host.url();
