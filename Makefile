@@ -29,8 +29,9 @@ install: .venv/.installed
 test: install
 	$(call marked,not ($(SUITES))) -n 3 $(ARGS)
 
+# In the folders' order, so that each worker starts a folder's servers once.
 test-extended: install
-	$(call marked,extended) -n 4 $(ARGS)
+	$(call marked,extended) -n 4 --no-loadscope-reorder $(ARGS)
 
 # Compiled code does not check its indexes unless it is told to.
 test-kernel: install

@@ -4,7 +4,7 @@ from tests.support.deployment import deployed
 from tests.support.redis_servers import local_redis
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def archived(databases, tmp_path_factory):
     """As `services`, with an archive, and two coaches that share nothing else."""
     folder = tmp_path_factory.mktemp("trainer")

@@ -49,7 +49,7 @@ def start_gateway(exits, services, tmp_path):
     return start
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def shared_gateway(services, tmp_path_factory):
     async with running_gateway(tmp_path_factory.mktemp("gateway"), services) as process:
         yield process

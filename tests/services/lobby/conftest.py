@@ -11,7 +11,7 @@ from tests.support.watching import Watching
 _turn_seconds = itertools.count(100)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def site(layout_name, tmp_path_factory):
     """Two replicas of each, on which absence is noticed in seconds."""
     folder = tmp_path_factory.mktemp("site")

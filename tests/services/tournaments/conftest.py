@@ -5,7 +5,7 @@ from tests.support.deployment import deployed
 from tests.support.redis_servers import local_redis
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def club(layout_name, tmp_path_factory):
     """Two matchmakers and no archive. Absence is noticed in seconds."""
     folder = tmp_path_factory.mktemp("club")
