@@ -58,7 +58,7 @@ class Bot:
 
     async def run(self) -> None:
         while not self._is_leaving:
-            self._search = asyncio.ensure_future(self._find_table(self.client))
+            self._search = asyncio.ensure_future(self._next_table())
             if self._happens(self._habits.give_up_rate):
                 await asyncio.sleep(self._rng.uniform(0, _GIVING_UP_SECONDS))
                 self._search.cancel()
@@ -77,6 +77,20 @@ class Bot:
             self._habits = self._habits._replace(resign_rate=1)
         if self._search:
             self._search.cancel()
+
+    async def _next_table(self) -> Table:
+        """A search that was given up or cut off may have been paired. That match comes first."""
+        while True:
+            try:
+                return await self._find_table(self.client)
+            except BuraError as refusal:
+                if refusal.reason != "SEATED_ELSEWHERE":
+                    raise
+                live = {seating.table_id for seating in await self.client.live_tables()}
+                if unknown := live - {sitting.table_id for sitting in self.sittings}:
+                    return await self.client.join(min(unknown))
+                if not self.searches_given_up:  # Otherwise its table may have ended just now.
+                    raise
 
     def _happens(self, rate: float) -> bool:
         return self._rng.random() < rate
