@@ -7,6 +7,7 @@ import pytest
 
 from bura_client import BuraError
 from bura_rules.replay import replay
+from bura_table.storage.keys import pattern_of
 from tests.backups.operating import fill, succeeds
 from tests.support.archives import archive_client, ids_of
 from tests.support.playing import (
@@ -56,7 +57,7 @@ async def test_each_match_is_live_or_finished_and_counts_once(deploy, guests, ex
     async with asyncio.TaskGroup() as group:
         for number in range(6):
             group.create_task(keep_playing(clients[2 * number : 2 * number + 2], number))
-        await eventually(lambda: source.redis.keys("*:archive"))
+        await eventually(lambda: ended and source.redis.keys(pattern_of("archive")))
         backing_up = group.create_task(succeeds(source, "backup", file))
         await eventually(lambda: source.redis.keys("*:hold"))
         began = time.monotonic()
