@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bura_table.storage.keys import pattern_of
 from tests.compatibility import later_data
 from tests.compatibility.sample_data import NO_EXPIRY, populate
 from tests.support.deployment import SECRET, deployed, target
@@ -36,7 +37,7 @@ async def write(folder, release):
         expected = await populate(deployment) | {
             "since 0.2.0": await later_data.populate(deployment)
         }
-        await eventually(lambda: redis.keys("*:archive"))
+        await eventually(lambda: redis.keys(pattern_of("archive")))
         run_on_stores(deployment, "backup", STORED / f"{release}.backup.gz")
     (STORED / f"{release}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n")
 

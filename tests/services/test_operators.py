@@ -5,6 +5,7 @@ import pytest
 from bura.v1 import game_pb2 as game
 from bura_rules.replay import replay
 from bura_serving.auth.tokens import Role
+from bura_table.storage.keys import pattern_of
 from tests.support.accounts import PASSWORD, token_for, unique_name
 from tests.support.playing import (
     play_out,
@@ -111,7 +112,7 @@ async def test_maintenance_stops_new_matches_while_running_ones_finish(deploy, g
             await call
     assert (await host.activity()).notice == "Back at noon."
     await play_out(table)
-    await eventually(lambda: services.redis.keys("*:archive"))
+    await eventually(lambda: services.redis.keys(pattern_of("archive")))
 
     await admin.set_maintenance(False)
     await invitation.start()
