@@ -21,8 +21,8 @@ from benchmarks.archive_backup import backup_and_restore
 from benchmarks.rig import cpu_seconds
 from bura.internal.v1 import archiving_pb2 as api
 from bura.v1.standings_pb2 import FinishedMatch
-from bura_archive.domain.matches import unpack_details
 from bura_cli.hosting.children import free_port
+from bura_players.matches.match import unpack_details
 from tests.support.archives import archive_client
 from tests.support.databases import local_postgresql
 from tests.support.deployment import SECRET

@@ -62,7 +62,7 @@ async def backup_and_restore(url: str, folder: Path) -> dict[str, Any]:
     async with AsyncExitStack() as exits:
         redis = await exits.enter_async_context(local_redis("single", folder, False, DURABLE))
         services = await exits.enter_async_context(
-            deployed(folder, redis, coaches=0, archives=1, database_url=url)
+            deployed(folder, redis, coaches=0, database_url=url)
         )
         for _ in range(2 * _TABLES):
             client = await exits.enter_async_context(services.connect(patience=3600))

@@ -12,13 +12,13 @@ from sqlalchemy import Engine, func, select, text
 
 from benchmarks.rig import guests
 from bura.v1.standings_pb2 import FinishedMatch
-from bura_archive.domain.database_url import with_driver
-from bura_archive.storage import schema
-from bura_archive.storage.dialects import dialect_of, engine_for
-from bura_archive.storage.matches import history_rows
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_client import Client, StaleMove, Table
 from bura_loadtest.moves import random_move
+from bura_players.matches.store import history_rows
+from bura_players.storage import schema
+from bura_players.storage.database_url import with_driver
+from bura_players.storage.dialects import dialect_of, engine_for
 
 MATCHES_AN_ACCOUNT = 100
 BUSIEST_ACCOUNT = "b" * 20

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bura_matchmaker.standings.ratings import Standing, after_match
+from bura_players.ratings.model import Standing, after_match
 
 _PLAYERS = 200
 _REPORTED_AFTER = (10, 30, 100, 300)

@@ -23,8 +23,8 @@ from bura_cli.hosting.separate_stack import separate_stack
 from bura_cli.running import allow_many_connections
 from bura_client import Client, StaleMove
 from bura_loadtest.moves import random_move
-from bura_matchmaker.accounts.account import NO_PASSWORD, Account
-from bura_matchmaker.accounts.store import AccountStore
+from bura_players.accounts.account import NO_PASSWORD, Account
+from bura_players.accounts.store import AccountStore
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
 from tests.support.recount import Played, differences

@@ -44,15 +44,16 @@ async def databases(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-async def services(layout_name, tmp_path_factory):
+async def services(layout_name, databases, tmp_path_factory):
     """One deployment with two table replicas and two matchmakers, for tests that break nothing."""
     from tests.support.deployment import deployed
     from tests.support.redis_servers import shared_redis
 
     folder = tmp_path_factory.mktemp("services")
+    options = {"database_url": await databases.new_database(), "calls_per_second": 5000}
     async with (
         shared_redis(layout_name, folder) as redis,
-        deployed(folder, redis, tables=2, matchmakers=2, calls_per_second=5000) as deployment,
+        deployed(folder, redis, tables=2, matchmakers=2, **options) as deployment,
     ):
         yield deployment
 
@@ -77,7 +78,7 @@ def deploy(exits, layout_name, databases, tmp_path):
     from tests.support.redis_servers import local_redis
 
     async def start(layout=layout_name, redis_settings=(), tls=None, coaches=0, **options):
-        if options.get("archives") and "database_url" not in options:
+        if "database_url" not in options:
             options["database_url"] = await databases.new_database()
         redis = await exits.enter_async_context(local_redis(layout, tmp_path, tls, redis_settings))
         return await exits.enter_async_context(

@@ -183,7 +183,7 @@ async def rows() -> AsyncIterator[str]:
                 folder,
                 redis,
                 program=program,
-                archive_program=program,
+                players_program=program,
                 oidc_providers=listed,
                 **given,
             )

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 import grpc
+from bura_matchmaker.standings.history import History
 
 from benchmarks.worst_cpu.case import PAGE, Case, by, long_name
 from benchmarks.worst_cpu.company_cases import lobby_cases, tournament_cases
@@ -18,7 +19,6 @@ from benchmarks.worst_cpu.long_match import long_log
 from benchmarks.worst_cpu.trainer_cases import trainer_cases
 from bura.v1.account_pb2 import StartAuthorizationRequest
 from bura.v1.account_pb2_grpc import AccountServiceStub
-from bura_matchmaker.standings.history import History
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.limits import MAX_MESSAGE_BYTES
 from bura_serving.redis.client import Redis

@@ -27,7 +27,7 @@ BUSY = {"calls_per_second": 5000, "sign_ups_per_hour": 10_000, "tables_per_accou
 
 
 async def archived_in(deployment):
-    async with archive_client(deployment.archives[0].address) as archive:
+    async with archive_client(deployment.players[0].address) as archive:
         return set(ids_of(await archive.results()))
 
 

@@ -106,7 +106,7 @@ async def test_neither_store_changes_unless_both_can(deploy, guests, file, tmp_p
     await succeeds(services, "backup", file)
     clients = await guests(services, 2)
     await resigned_match(clients)
-    async with archive_client(services.archives[0].address) as archive:
+    async with archive_client(services.players[0].address) as archive:
         before = ids_of(await eventually(archive.results))
         with reading(file) as backup, writing(cut := tmp_path / "cut.gz", True, True) as writer:
             writer.add_piece(b"".join(each for each in backup if isinstance(each, bytes))[:-9])
@@ -118,7 +118,7 @@ async def test_neither_store_changes_unless_both_can(deploy, guests, file, tmp_p
 
     done = await admin(services, "restore", "--replace", file, archive_address="")
     assert "holds an archive" in done.stderr
-    services.archives[0].kill()
+    services.players[0].kill()
     assert "Nothing was restored" in (await admin(services, "restore", "--replace", file)).stderr
     assert "--only redis" in (await admin(services, "backup", file)).stderr
     assert await played(clients[0]) == 1
@@ -158,13 +158,13 @@ async def test_bura_up_is_backed_up_with_its_archive_and_moves_to_postgresql(
     assert done.returncode == 0, done.stderr
     assert [each.table.id async for each in clients[0].history()] == [match.id]
     await succeeds(services, "restore", file)
-    async with archive_client(services.archives[0].address) as archive:
+    async with archive_client(services.players[0].address) as archive:
         assert ids_of(await archive.results()) == [match.id]
 
 
 async def test_the_archive_alone_is_piped_out_and_put_back(deploy, file):
     services = await deploy()
-    async with archive_client(services.archives[0].address) as archive:
+    async with archive_client(services.players[0].address) as archive:
         kept = await archive.store(finished())
         script = f'"$0" admin backup --only archive - >{file}'
         shell = Process(["sh", "-c", script, BURA], file.with_name("log"))

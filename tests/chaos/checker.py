@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from bura.v1 import table_pb2
 from bura_client.table import view_in
-from bura_matchmaker.standings.ratings import Standing
+from bura_players.ratings.model import Standing
 from bura_rules.match import StopReason
 from bura_rules.replay import BadRecord, replay
 from bura_serving.calls.text import ERASED_NAME

@@ -40,12 +40,12 @@ async def test_matches_leave_a_full_redis_through_a_crash_and_keep_their_life(
         before = await readings(clients[0])
 
     await redis.nodes[0].do("CONFIG", "SET", "maxmemory", 1)
-    async with deployed(tmp_path, redis, coaches=0, archives=1, retry_window=0.1) as new:
+    async with deployed(tmp_path, redis, coaches=0, retry_window=0.1) as new:
         new.tables[0].kill()
-        await new.archives[0].stop()
+        await new.players[0].stop()
         # By its own retention, the archive would delete each of them at once.
-        new.archives[0].settings = new.archives[0].settings | {"record_days": 1e-6}
-        for process in (*new.archives, *new.tables):
+        new.players[0].settings = new.players[0].settings | {"record_days": 1e-6}
+        for process in (*new.players, *new.tables):
             await process.start()
         await eventually(lambda: has(0))
         await redis.nodes[0].do("CONFIG", "SET", "maxmemory", 0)
@@ -54,8 +54,8 @@ async def test_matches_leave_a_full_redis_through_a_crash_and_keep_their_life(
             return not await redis.keys("bura:history:*")
 
         await eventually(has_no_history)
-        await new.archives[0].stop()
-        await new.archives[0].start()
+        await new.players[0].stop()
+        await new.players[0].start()
         client = await exits.enter_async_context(new.connect())
         await client.sign_in_with_token(clients[0].credentials.refresh_token)
         assert await readings(client) == before

@@ -22,8 +22,8 @@ STORED = Path(__file__).with_name("stored")
 
 def run_on_stores(deployment, *command):
     settings = {"redis_url": deployment.redis.url, "secret": SECRET}
-    if deployment.archives:
-        settings["archive_address"] = target(deployment.archives)
+    if deployment.players:
+        settings["archive_address"] = target(deployment.players)
     done = bura("admin", *command, **settings)
     assert done.returncode == 0, done.stderr
 

@@ -14,11 +14,11 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 
-from bura_matchmaker.accounts.external import ExternalAccounts
-from bura_matchmaker.accounts.store import AccountStore
-from bura_matchmaker.oidc.provider import Provider
-from bura_matchmaker.oidc.settings import ProviderSettings
 from bura_matchmaker.throttle import Throttle
+from bura_players.accounts.external import ExternalAccounts
+from bura_players.accounts.store import AccountStore
+from bura_players.oidc.provider import Provider
+from bura_players.oidc.settings import ProviderSettings
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
 from bura_serving.refusals import Reason, Refused

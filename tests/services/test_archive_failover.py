@@ -15,10 +15,8 @@ async def test_the_match_and_its_rating_changes_are_sent_again(deploy, guests, e
     url = await primary.new_database()
     standby = await exits.enter_async_context(local_postgresql(tmp_path, primary, fsync="off"))
     name, both = url.rpartition("/")[2], f"{primary.address},{standby.address}"
-    services = await deploy(
-        archives=1, database_url=url.replace(primary.address, both), retry_window=4
-    )
-    archive = await exits.enter_async_context(archive_client(services.archives[0].address))
+    services = await deploy(database_url=url.replace(primary.address, both), retry_window=4)
+    archive = await exits.enter_async_context(archive_client(services.players[0].address))
     clients = await guests(services, 2)
 
     async def rated_results():

@@ -91,9 +91,9 @@ def test_every_key_that_the_source_names_is_known():
 
 
 @pytest.fixture
-async def busy(either_services, guests, operator, exits):
+async def busy(brisk_services, guests, operator, exits):
     """A player who was once banned and has been everywhere, and their opponent."""
-    admin, (player, other) = await operator(either_services), await guests(either_services, 2)
+    admin, (player, other) = await operator(brisk_services), await guests(brisk_services, 2)
     await player.sign_in_as_guest(name := unique_name("ერთი"))
     await player.register(name, PASSWORD)
     await admin.set_ban(name, reason=f"{name} was rude")
@@ -119,9 +119,9 @@ async def busy(either_services, guests, operator, exits):
 
 
 @pytest.mark.redis_layout
-async def test_a_download_has_every_kind_of_data_and_no_secret(either_services, busy):
+async def test_a_download_has_every_kind_of_data_and_no_secret(brisk_services, busy):
     admin, account, other, over, live = busy
-    stored = await contents_of(either_services.redis)
+    stored = await contents_of(brisk_services.redis)
     assert [key for key in stored if not is_known(key)] == []
 
     download = await admin.download_data(account.id)
@@ -135,12 +135,12 @@ async def test_a_download_has_every_kind_of_data_and_no_secret(either_services, 
 
 
 @pytest.mark.redis_layout
-async def test_erasing_leaves_the_name_nowhere(either_services, busy):
+async def test_erasing_leaves_the_name_nowhere(brisk_services, busy):
     admin, account, other, over, live = busy
 
     async def keys_with_the_name():
         forms = account.name.encode(), json.dumps(account.name)[1:-1].encode()
-        stored = await contents_of(either_services.redis)
+        stored = await contents_of(brisk_services.redis)
         return [key for key, value in stored.items() if any(form in value for form in forms)]
 
     async def is_done():
@@ -162,7 +162,7 @@ async def test_erasing_leaves_the_name_nowhere(either_services, busy):
 
 
 @pytest.mark.redis_layout
-async def test_a_backup_has_every_kind_of_key(either_services, busy, tmp_path):
+async def test_a_backup_has_every_kind_of_key(brisk_services, busy, tmp_path):
     async def kinds_in(redis):
         keys = await redis.keys()
         return {each for each in KNOWN_KEYS if any(fnmatchcase(key, each) for key in keys)}
@@ -173,9 +173,9 @@ async def test_a_backup_has_every_kind_of_key(either_services, busy, tmp_path):
         )
         assert done.returncode == 0, done.stderr
 
-    before = await kinds_in(either_services.redis)
-    await run("backup", tmp_path / "file", redis=either_services.redis)
-    throughout = before & await kinds_in(either_services.redis)
+    before = await kinds_in(brisk_services.redis)
+    await run("backup", tmp_path / "file", redis=brisk_services.redis)
+    throughout = before & await kinds_in(brisk_services.redis)
     async with local_redis("single", tmp_path) as empty:
         await run("restore", tmp_path / "file", redis=empty)
         missing = throughout - await kinds_in(empty)

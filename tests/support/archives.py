@@ -17,9 +17,9 @@ from bura.internal.v1 import (
     trainer_data_pb2_grpc,
 )
 from bura.v1 import archive_pb2, archive_pb2_grpc, game_pb2, table_pb2
-from bura_archive.domain.matches import timestamp
-from bura_archive.service import ArchiveService
-from bura_archive.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
+from bura_players.service import ArchiveService
+from bura_players.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
+from bura_players.times import timestamp
 from bura_serving.auth.tokens import Role
 from bura_serving.server import Server
 from bura_serving.settings import ServerSettings

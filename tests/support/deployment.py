@@ -22,8 +22,8 @@ class Deployment:
         tables=1,
         matchmakers=1,
         coaches=1,
-        archives=0,
-        archive_program=(BURA,),
+        players=1,
+        players_program=None,
         program=(BURA,),
         table_program=None,
         **settings,
@@ -41,8 +41,8 @@ class Deployment:
         self.tables = several("table", tables, table_program or program)
         self.matchmakers = several("matchmaker", matchmakers)
         self.coaches = several("coach", coaches)
-        self.archives = several("archive", archives, archive_program)
-        self.processes = self.tables + self.matchmakers + self.coaches + self.archives
+        self.players = several("players", players, players_program or program)
+        self.processes = self.tables + self.matchmakers + self.coaches + self.players
         self.coach_target = target(self.coaches) if coaches else f"127.0.0.1:{free_port()}"
         shared = {
             "secret": SECRET,
@@ -51,10 +51,9 @@ class Deployment:
             "table_address": target(self.tables),
             "matchmaker_address": target(self.matchmakers),
             "coach_address": self.coach_target,
+            "players_address": target(self.players),
+            "database_url": f"sqlite:///{folder}/bura.sqlite",
         }
-        if archives:
-            shared["archive_address"] = target(self.archives)
-            shared["database_url"] = f"sqlite:///{folder}/archive.sqlite"
         for process in self.processes:
             process.settings = shared | settings
 
@@ -64,7 +63,7 @@ class Deployment:
         options = {
             "table_server": tables,
             "coach_server": self.coach_target,
-            "archive_server": target(self.archives) if self.archives else None,
+            "players_server": target(self.players),
             "patience": 60,
         } | options
         return bura_client.connect(target(self.matchmakers), **options)

@@ -11,6 +11,6 @@ async def archived(databases, tmp_path_factory):
     options = {"database_url": await databases.new_database(), "calls_per_second": 5000}
     async with (
         local_redis("single", folder) as redis,
-        deployed(folder, redis, coaches=2, archives=1, **options) as deployment,
+        deployed(folder, redis, coaches=2, **options) as deployment,
     ):
         yield deployment

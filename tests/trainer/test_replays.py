@@ -207,7 +207,7 @@ async def test_a_download_has_it_all_and_erasing_takes_it(archived, guests, oper
     assert [each["table_id"] for each in kept["progress"]] == [table.id]
 
     await admin.erase(account.id)
-    async with archive_client(archived.archives[0].address) as archive:
+    async with archive_client(archived.players[0].address) as archive:
 
         async def is_gone():
             parts = archive.ExportPlayer(ExportPlayerRequest(account_id=account.id))
@@ -217,23 +217,23 @@ async def test_a_download_has_it_all_and_erasing_takes_it(archived, guests, oper
 
 
 async def test_while_the_archive_is_away_reviews_and_lessons_go_on(deploy, guests):
-    deployment = await deploy(coaches=1, archives=1)
+    deployment = await deploy(coaches=1)
     [client] = await guests(deployment, 1)
     table, _ = await careless_match(client, target=1)
     puzzle = await client.trainer.next_puzzle()
-    deployment.archives[0].kill()
+    deployment.players[0].kill()
     answer = await client.trainer.review(table.id)
     assert (answer.review.complete, answer.kept) == (True, False)
     assert await client.trainer.lesson("values")
     with refused("ARCHIVE_UNAVAILABLE"):
         await client.trainer.attempt(puzzle.id, puzzle.view.legal_moves[0])
-    await deployment.archives[0].start()
+    await deployment.players[0].start()
     assert (await client.trainer.attempt(puzzle.id, puzzle.view.legal_moves[0])).rating_change
 
 
 async def test_callers_who_ask_together_share_one_review(deploy, guests):
     port = free_port()
-    deployment = await deploy(coaches=1, archives=1)
+    deployment = await deploy(coaches=1)
     deployment.coaches[0].kill()
     deployment.coaches[0].settings = deployment.coaches[0].settings | {"metrics_port": port}
     await deployment.coaches[0].start()

@@ -9,8 +9,6 @@ from typing import Any
 import structlog
 import typer
 
-from bura_archive.settings import DEFAULT_PORT as ARCHIVE_PORT
-from bura_archive.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
 from bura_cli.coach_loading import coach_service
 from bura_cli.failure import Failure
 from bura_cli.options.setting_flags import read_settings, with_settings
@@ -19,6 +17,8 @@ from bura_coach.settings import CoachPeers, CoachSettings
 from bura_gateway.settings import DEFAULT_PORT, GatewayPeers, GatewaySettings
 from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
+from bura_players.settings import DEFAULT_PORT as PLAYERS_PORT
+from bura_players.settings import MAX_MESSAGE_BYTES, DatabaseSettings, PlayersPeers, PlayersSettings
 from bura_serving import metrics
 from bura_serving.auth.tls import peer_credentials
 from bura_serving.logs import announce, configure_logging, logging_stray_output
@@ -55,7 +55,7 @@ def _failures_logged() -> Iterator[None]:
 @with_settings(ServerSettings, RedisSettings, MatchmakerSettings, MatchmakerPeers)
 @_failures_logged()
 def matchmaker(**given: str | None) -> None:
-    """Accounts, the queue, invitations and standings."""
+    """The queue, invitations, the lobby and running tournaments."""
 
     async def build(server: Server, exits: AsyncExitStack) -> Service:
         settings = read_settings(MatchmakerSettings, given), read_settings(MatchmakerPeers, given)
@@ -92,19 +92,23 @@ def coach(**given: str | None) -> None:
 
 
 @command.command()
-@with_settings(ServerSettings, DatabaseSettings, ArchiveSettings, port=str(ARCHIVE_PORT))
+@with_settings(
+    ServerSettings, DatabaseSettings, PlayersSettings, PlayersPeers, port=str(PLAYERS_PORT)
+)
 @_failures_logged()
-def archive(**given: str | None) -> None:
-    """Finished matches and the audit log, in SQL. It needs no Redis."""
-    from bura_archive.service import ArchiveService  # Slow to import, like the gateway.
+def players(**given: str | None) -> None:
+    """Accounts, ratings, finished matches and all else that lasts, in SQL. It needs no Redis."""
+    from bura_players.service import PlayersService  # Slow to import, like the gateway.
 
     async def build(server: Server, exits: AsyncExitStack) -> Service:
-        return ArchiveService(
-            read_settings(ArchiveSettings, given), read_settings(DatabaseSettings, given)
+        settings, where = (
+            read_settings(PlayersSettings, given),
+            read_settings(DatabaseSettings, given),
         )
+        return PlayersService(settings, where, read_settings(PlayersPeers, given), server)
 
-    settings = read_settings(ServerSettings, given, port=ARCHIVE_PORT)
-    _serve("archive", settings, build, MAX_MESSAGE_BYTES)
+    settings = read_settings(ServerSettings, given, port=PLAYERS_PORT)
+    _serve("players service", settings, build, MAX_MESSAGE_BYTES)
 
 
 @command.command()

@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 
-from bura_archive.settings import ArchiveSettings, DatabaseSettings
 from bura_cli.hosting.data_folder import data_folder
 from bura_cli.hosting.stack import stack
 from bura_cli.options.choices import DataOption
@@ -13,6 +12,7 @@ from bura_cli.running import run
 from bura_coach.settings import CoachSettings
 from bura_gateway.settings import GatewaySettings, HttpPortSettings
 from bura_matchmaker.settings import MatchmakerSettings
+from bura_players.settings import DatabaseSettings, PlayersSettings
 from bura_serving.logs import configure_logging
 from bura_serving.redis.settings import RedisSettings
 from bura_serving.settings import ListenSettings, ServerSettings
@@ -35,8 +35,8 @@ _GUESTS_ONLY = (
     MatchmakerSettings,
     CoachSettings,
     DatabaseSettings,
-    ArchiveSettings,
-    database_url="a SQLite file in the data folder; with --redis, no archive",
+    PlayersSettings,
+    database_url="a SQLite file in the data folder",
     redis_url="a private redis-server, with its data in the data folder",
     secret="one that is made, and kept in the data folder",
 )

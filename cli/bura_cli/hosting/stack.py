@@ -10,9 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
-from bura_archive.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
 from bura_cli.coach_loading import coach_service
-from bura_cli.failure import Failure
 from bura_cli.hosting.data_folder import ARCHIVE_FILE, locked, stored_secret, write_privately
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
 from bura_cli.hosting.scrubbing import keep_scrubbing
@@ -21,10 +19,11 @@ from bura_coach.settings import CoachPeers, CoachSettings
 from bura_gateway.settings import GatewayPeers, GatewaySettings, HttpPortSettings
 from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
+from bura_players.settings import MAX_MESSAGE_BYTES, DatabaseSettings, PlayersPeers, PlayersSettings
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
 from bura_serving.runtime.tasks import Tasks
-from bura_serving.server import TRANSPORT_MESSAGE_BYTES, Server, Service
+from bura_serving.server import Server
 from bura_serving.settings import ServerSettings
 from bura_table.service import TableService
 from bura_table.settings import TablePeers, TableSettings
@@ -49,18 +48,21 @@ class Stack(NamedTuple):
 async def stack(
     data: Path, given: Mapping[str, Any], durable: bool = True, with_gateway: bool = False
 ) -> AsyncIterator[Stack]:
+    from bura_players.service import PlayersService  # Slow to import.
+
     table_settings = read_settings(TableSettings, given)
     matchmaker_settings = read_settings(MatchmakerSettings, given)
     coach_settings = read_settings(CoachSettings, given)
-    archives = _archives(data, given, durable)
+    players_settings = read_settings(PlayersSettings, given)
+    own_database = f"sqlite:///{quote(str(data.absolute() / ARCHIVE_FILE))}"
+    database = read_settings(DatabaseSettings, given, database_url=own_database)
     async with AsyncExitStack() as exits:
         exits.enter_context(locked(data))
         secret = given.get("secret") or stored_secret(data)
         settings = read_settings(ServerSettings, given, secret=secret)
         if with_gateway:
             settings = _trusting_this_machine(settings)
-        largest = MAX_MESSAGE_BYTES if archives else TRANSPORT_MESSAGE_BYTES
-        server = Server(settings, calls_itself=True, max_message_bytes=largest)
+        server = Server(settings, calls_itself=True, max_message_bytes=MAX_MESSAGE_BYTES)
         gateway = _gateway(given, settings) if with_gateway else None
         own_redis = None
         if not given.get("redis_url"):
@@ -71,26 +73,29 @@ async def stack(
         exits.push_async_callback(redis.close)
 
         here = server.own_address
-        archive = here if archives else ""
-        table_peers = TablePeers(
-            coach_address=here, matchmaker_address=here, archive_address=archive
-        )
-        matchmaker_peers = MatchmakerPeers(table_address=here, archive_address=archive)
-        coach_peers = CoachPeers(
-            matchmaker_address=here, table_address=here, archive_address=archive
-        )
+        players_peers = PlayersPeers(matchmaker_address=here, table_address=here)
+        table_peers = TablePeers(coach_address=here, matchmaker_address=here, players_address=here)
+        matchmaker_peers = MatchmakerPeers(table_address=here, players_address=here)
+        coach_peers = CoachPeers(matchmaker_address=here, table_address=here, players_address=here)
         stops = [server.stop]  # Together, so that they share one drain delay.
         exits.push_async_callback(lambda: asyncio.gather(*(stop() for stop in stops)))
         await server.start(
             [
-                *archives,
+                PlayersService(
+                    players_settings, database, players_peers, server, shares_process=True
+                ),
                 coach_service(coach_settings, coach_peers, server),
                 TableService(table_settings, table_peers, redis, server),
                 MatchmakerService(matchmaker_settings, matchmaker_peers, redis, server),
             ]
         )
         if gateway:
-            peers = GatewayPeers(matchmaker_address=here, table_address=here, coach_address=here)
+            peers = GatewayPeers(
+                matchmaker_address=here,
+                table_address=here,
+                coach_address=here,
+                players_address=here,
+            )
             await gateway.start(peers, peer_tls=None)
             stops.append(gateway.stop)
         if own_redis and durable:
@@ -98,20 +103,6 @@ async def stack(
             tasks.keep_running(partial(keep_scrubbing, own_redis.url, data / ARCHIVE_FILE))
         write_privately(data / "address", here + "\n")
         yield Stack(server, own_redis, gateway)
-
-
-def _archives(data: Path, given: Mapping[str, Any], durable: bool) -> list[Service]:
-    """One or none. Several stacks may share a Redis, so with one a file would not do."""
-    settings = read_settings(ArchiveSettings, given)
-    if not given.get("database_url") and (given.get("redis_url") or not durable):
-        if settings.webhook_urls:
-            raise Failure("Webhooks need an archive. With --redis, give --database-url too.")
-        return []
-    from bura_archive.service import ArchiveService  # Slow to import.
-
-    own = f"sqlite:///{quote(str(data.absolute() / ARCHIVE_FILE))}"
-    where = read_settings(DatabaseSettings, given, database_url=own)
-    return [ArchiveService(settings, where, shares_process=True)]
 
 
 def _gateway(given: Mapping[str, Any], settings: ServerSettings) -> "Gateway":

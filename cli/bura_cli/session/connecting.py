@@ -43,12 +43,12 @@ CoachServerOption = Annotated[
         envvar="BURA_COACH_SERVER", metavar="HOST:PORT", help="Its coach, if no proxy is in front."
     ),
 ]
-ArchiveServerOption = Annotated[
+PlayersServerOption = Annotated[
     str | None,
     typer.Option(
-        envvar="BURA_ARCHIVE_SERVER",
+        envvar="BURA_PLAYERS_SERVER",
         metavar="HOST:PORT",
-        help="Its archive, if no proxy is in front.",
+        help="Its players service, if no proxy is in front.",
     ),
 ]
 
@@ -61,7 +61,7 @@ class Endpoints(NamedTuple):
     ca: Path | None = None
     table_server: str | None = None
     coach_server: str | None = None
-    archive_server: str | None = None
+    players_server: str | None = None
 
     @property
     def credentials(self) -> grpc.ChannelCredentials | bool:
@@ -90,7 +90,7 @@ async def connect_to(
             address,
             table_server=where.table_server,
             coach_server=where.coach_server,
-            archive_server=where.archive_server,
+            players_server=where.players_server,
             tls=tls,
             patience=patience,
         )

@@ -26,13 +26,13 @@ class Admin:
         self.archive = ArchiveAdmin(link)
         self.tournaments = TournamentAdmin(link)
         self._link = link
-        self._admin = link.matchmaker.stub(admin_pb2_grpc.AdminServiceStub)
+        self._admin = link.players.stub(admin_pb2_grpc.AdminServiceStub)
         self._tables = link.table.stub(admin_pb2_grpc.TableAdminServiceStub)
 
     async def players(self, account: str) -> AsyncIterator[api.PlayerDetails]:
         """The account with that id, or all those with that name, guests included."""
         request = api.FindPlayersRequest(account=account)
-        async for page in self._link.pages(self._link.matchmaker, self._admin.FindPlayers, request):
+        async for page in self._link.pages(self._link.players, self._admin.FindPlayers, request):
             for player in page.players:
                 yield player
 
@@ -40,7 +40,7 @@ class Admin:
         """Newest first, private ones included."""
         request = api.ListMatchesOfPlayerRequest(account_id=account_id)
         async for page in self._link.pages(
-            self._link.matchmaker, self._admin.ListMatchesOfPlayer, request
+            self._link.players, self._admin.ListMatchesOfPlayer, request
         ):
             for match in page.matches:
                 yield match
@@ -66,9 +66,7 @@ class Admin:
     async def audit_log(self, account_id: str = "") -> AsyncIterator[archive_pb2.AuditEntry]:
         """Newest first: all that operators have done, or what they did to one account."""
         request = api.ListAuditLogRequest(account_id=account_id, page_size=100)
-        async for page in self._link.pages(
-            self._link.matchmaker, self._admin.ListAuditLog, request
-        ):
+        async for page in self._link.pages(self._link.players, self._admin.ListAuditLog, request):
             for entry in page.entries:
                 yield entry
 
@@ -90,7 +88,7 @@ class Admin:
 
     async def tables(self) -> AsyncIterator[matchmaker_pb2.ListedTable]:
         request = api.ListTablesRequest(page_size=100)
-        async for page in self._link.pages(self._link.matchmaker, self._admin.ListTables, request):
+        async for page in self._link.pages(self._link.players, self._admin.ListTables, request):
             for table in page.tables:
                 yield table
 

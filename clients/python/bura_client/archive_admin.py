@@ -27,8 +27,8 @@ def timestamp_of(time: datetime | None) -> Timestamp | None:
 class ArchiveAdmin:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._route = link.archive
-        self._stub = link.archive.stub(archive_pb2_grpc.ArchiveAdminServiceStub)
+        self._route = link.players
+        self._stub = link.players.stub(archive_pb2_grpc.ArchiveAdminServiceStub)
 
     async def results(
         self,

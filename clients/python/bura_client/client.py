@@ -41,18 +41,18 @@ async def connect(
     *,
     table_server: str | None = None,
     coach_server: str | None = None,
-    archive_server: str | None = None,
+    players_server: str | None = None,
     tls: bool | grpc.ChannelCredentials = False,
     patience: float = 300,
     own_connection: bool = False,
 ) -> AsyncIterator["Client"]:
-    """`table_server`, `coach_server` and `archive_server` are for services with no proxy in front.
+    """`table_server`, `coach_server` and `players_server` are for services with no proxy in front.
 
     Calls and streams are retried for up to `patience` seconds before they raise `Unavailable`.
     gRPC shares a connection among one program's clients, unless they ask for an `own_connection`.
     """
     credentials = grpc.ssl_channel_credentials() if tls is True else tls or None
-    addresses = [server, *(each or server for each in (table_server, coach_server, archive_server))]
+    addresses = [server, *(each or server for each in (table_server, coach_server, players_server))]
     routes = routes_to(addresses, credentials, own_connection)
     client = Client(Link(routes, patience))
     try:

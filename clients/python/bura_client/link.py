@@ -65,8 +65,8 @@ def routes_to(
 class Link:
     def __init__(self, routes: list[Route], patience: float) -> None:
         self.matchmaker, self.table, self.coach = routes[:3]
-        self.archive = routes[3] if routes[3:] else self.matchmaker
-        self.accounts = self.matchmaker.stub(account_pb2_grpc.AccountServiceStub)
+        self.players = routes[3] if routes[3:] else self.matchmaker
+        self.accounts = self.players.stub(account_pb2_grpc.AccountServiceStub)
         self.credentials: account_pb2.Credentials | None = None
         self.metadata: tuple[tuple[str, str], ...] = ()
         self._patience = patience
@@ -183,7 +183,7 @@ class Link:
             self._refresher.cancel()
 
     def another(self) -> "Link":
-        link = Link([self.matchmaker, self.table, self.coach, self.archive], self._patience)
+        link = Link([self.matchmaker, self.table, self.coach, self.players], self._patience)
         link._has_made_contact = self._has_made_contact
         return link
 

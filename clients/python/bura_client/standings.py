@@ -11,7 +11,7 @@ from bura_client.notation import parse_variant
 class StandingsCalls:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._standings = link.matchmaker.stub(standings_pb2_grpc.StandingsServiceStub)
+        self._standings = link.players.stub(standings_pb2_grpc.StandingsServiceStub)
 
     async def profile(self, *, account_id: str = "", name: str = "") -> api.GetProfileResponse:
         """By default, this account's."""
@@ -56,7 +56,7 @@ class StandingsCalls:
             rated=rated,
         )
         async for page in self._link.pages(
-            self._link.matchmaker, self._standings.ListMatches, request
+            self._link.players, self._standings.ListMatches, request
         ):
             for match in page.matches:
                 yield match

@@ -15,6 +15,7 @@ CALL_SECONDS = Histogram(
     "bura_call_seconds", "Time to answer a unary call.", ["method"], buckets=SECONDS
 )
 OPEN_STREAMS = Gauge("bura_open_streams", "Streams that are open.", ["method"])
+WRONG_STORE = Gauge("bura_wrong_store", "1 while the database and Redis do not belong together.")
 READY = Gauge("bura_ready", "1 while the process reports that it is ready.")
 LOOP_LAG = Histogram(
     "bura_event_loop_lag_seconds", "How late the event loop runs a timer.", buckets=SECONDS

@@ -126,6 +126,7 @@ class Reason(Enum):
     TABLES_UNAVAILABLE = StatusCode.UNAVAILABLE
     ARCHIVE_UNAVAILABLE = StatusCode.UNAVAILABLE
     PROVIDER_UNAVAILABLE = StatusCode.UNAVAILABLE
+    WRONG_STORE = StatusCode.UNAVAILABLE
     NEWER_FORMAT = StatusCode.UNAVAILABLE
 
     TABLE_DAMAGED = StatusCode.DATA_LOSS
@@ -205,11 +206,20 @@ def draining() -> Refused:
     return Refused(Reason.DRAINING, "This server is restarting. Connect again.")
 
 
-def archive_unavailable() -> Refused:
+def players_unavailable() -> Refused:
     return Refused(
         Reason.ARCHIVE_UNAVAILABLE,
-        "The archive of finished matches is away. Nothing is lost: try again shortly.",
+        "Accounts and past matches cannot be reached just now. Try again shortly.",
         retry_after=1,
+    )
+
+
+def wrong_store() -> Refused:
+    return Refused(
+        Reason.WRONG_STORE,
+        "The service's database and its Redis do not belong together. Its host must run "
+        "bura admin restore, or bura admin fresh-start.",
+        retry_after=2,
     )
 
 

@@ -14,8 +14,9 @@ from grpc_reflection.v1alpha import reflection
 
 from bura_serving import metrics
 from bura_serving.auth.channels import channel_to
+from bura_serving.auth.feed import Feed, Fetch, Reader
 from bura_serving.auth.peers import Peer
-from bura_serving.auth.revocations import Fetch, Revocations
+from bura_serving.auth.revocations import Revocations
 from bura_serving.auth.tls import peer_credentials, server_credentials
 from bura_serving.auth.tokens import Role, Tokens
 from bura_serving.calls.rpc import Api, Middleware
@@ -114,8 +115,11 @@ class Server:
         self._peers.append(Peer(channel_to(address, self._peer_tls), self.tokens, own_name))
         return self._peers[-1]
 
-    def follow_revocations(self, fetch: Fetch) -> None:
-        self._tasks.keep_running(lambda: self.revocations.keep_polling(fetch))
+    def follow_feed(self, fetch: Fetch, *readers: Reader) -> Feed:
+        """It keeps this server's revocations up to date, besides what the `readers` do."""
+        feed = Feed(fetch, self.revocations.read, *readers)
+        self._tasks.keep_running(feed.keep_following)
+        return feed
 
     async def start(self, services: Sequence[Service]) -> None:
         middleware = Middleware(self._settings, self.tokens, self.revocations, self._pacer)

@@ -82,16 +82,5 @@ class ServerSettings(SecretSettings, ListenSettings):
         return [ip_network(word, strict=False) for word in text.replace(",", " ").split()]
 
 
-class RetentionSettings(Settings):
-    record_days: float = Field(
-        90,
-        gt=0,
-        le=36_500,
-        description="Days to keep a finished match, as a record and in histories.",
-    )
-
-
-class ArchivePeer(Settings):
-    archive_address: str = Field(
-        "", description="Where the archive is. Default: there is none, and Redis keeps matches."
-    )
+class PlayersPeer(Settings):
+    players_address: str = Field("127.0.0.1:50054", description="Where the players service is.")

@@ -9,7 +9,7 @@ from bura_coach.servicer import CoachServicer
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_coach.trainer.apis import trainer_apis
 from bura_coach.workers import Workers
-from bura_serving.auth.revocations import fetch_from
+from bura_serving.auth.feed import fetch_from
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.rpc import Api
 from bura_serving.runtime.threads import in_background_thread
@@ -22,7 +22,7 @@ class CoachService:
 
     def __init__(self, settings: CoachSettings, peers: CoachPeers, server: Server) -> None:
         matchmaker = server.peer(peers.matchmaker_address, "coach")
-        server.follow_revocations(fetch_from(matchmaker))
+        server.follow_feed(fetch_from(server.peer(peers.players_address, "coach")))
         count = settings.coach_workers or usable_cores()
         self._workers = Workers(count, count * settings.coach_queue)
         fair_play = FairPlay(matchmaker)

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bura_serving.settings import ArchivePeer, Settings
+from bura_serving.settings import PlayersPeer, Settings
 
 
 class CoachSettings(Settings):
@@ -12,9 +12,9 @@ class CoachSettings(Settings):
     coach_queue: int = Field(64, ge=1, description="Searches that may wait, for each worker.")
 
 
-class CoachPeers(ArchivePeer):
+class CoachPeers(PlayersPeer):
     matchmaker_address: str = Field(
-        "127.0.0.1:50051", description="Where the coach learns of bans and rated matches."
+        "127.0.0.1:50051", description="Where the coach learns of rated matches."
     )
     table_address: str = Field(
         "127.0.0.1:50052", description="Where the coach reads the matches that it replays."

@@ -45,12 +45,11 @@ PING_SECONDS = 20
 """Between pings on a WebSocket, and then for the answer."""
 
 # Admin and internal services are left out, so nothing here can reach them.
+_PLAYERS_FILES = (account_pb2, standings_pb2)
 _MATCHMAKER_FILES = (
-    account_pb2,
     matchmaker_pb2,
     invitation_pb2,
     lobby_pb2,
-    standings_pb2,
     tournament_pb2,
 )
 _COACH_FILES = (coach_pb2, lesson_pb2, puzzle_pb2, replay_pb2, progress_pb2)
@@ -77,7 +76,7 @@ class Gateway:
         self.url = f"{scheme}://{'localhost' if is_open_to_all else host}:{port}"
 
     async def start(self, peers: GatewayPeers, peer_tls: grpc.ChannelCredentials | None) -> None:
-        self._upstreams = _, tables, _ = [
+        self._upstreams = _, tables, *_ = [
             Upstream(
                 name,
                 channel_to(address, peer_tls),
@@ -92,6 +91,7 @@ class Gateway:
                 ("matchmaker", peers.matchmaker_address, _MATCHMAKER_FILES),
                 ("table service", peers.table_address, (table_pb2,)),
                 ("coach", peers.coach_address, _COACH_FILES),
+                ("players service", peers.players_address, _PLAYERS_FILES),
             )
         ]
         origins = self._settings.origins

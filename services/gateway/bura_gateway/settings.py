@@ -4,7 +4,7 @@ import re
 
 from pydantic import Field, field_validator
 
-from bura_serving.settings import Settings
+from bura_serving.settings import PlayersPeer, Settings
 
 DEFAULT_PORT = 8080
 
@@ -45,7 +45,7 @@ class HttpPortSettings(Settings):
     )
 
 
-class GatewayPeers(Settings):
+class GatewayPeers(PlayersPeer):
     matchmaker_address: str = Field(
         "127.0.0.1:50051", description="Where the gateway reaches the matchmaker."
     )

@@ -9,7 +9,7 @@ from bura.internal.v1 import archiving_pb2_grpc, tournament_data_pb2, tournament
 from bura.v1.archive_pb2 import AuditEntry
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_serving.auth.peers import Peer, Request, Response
-from bura_serving.refusals import Reason, archive_unavailable
+from bura_serving.refusals import Reason, players_unavailable
 
 _TIMEOUT_SECONDS = 4
 _EXPORT_SECONDS = 3600
@@ -44,7 +44,7 @@ class Archive:
             async for response in stream:
                 yield response
         except grpc.RpcError:
-            raise archive_unavailable() from None
+            raise players_unavailable() from None
         finally:
             stream.cancel()
 
@@ -79,5 +79,5 @@ class Archive:
         self, method: grpc.aio.UnaryUnaryMultiCallable[Request, Response], request: Request
     ) -> Response:
         return await self._peer.call(
-            method, request, _TIMEOUT_SECONDS, archive_unavailable, Reason.MALFORMED_REQUEST
+            method, request, _TIMEOUT_SECONDS, players_unavailable, Reason.MALFORMED_REQUEST
         )

@@ -1,7 +1,8 @@
 """ResultsService, AccessService and AuditingService, of bura.internal.v1."""
 
+from bura_players.accounts.revocations import RevocationList
+
 from bura.internal.v1 import access_pb2, auditing_pb2, results_pb2
-from bura_matchmaker.accounts.revocations import RevocationList
 from bura_matchmaker.lasting import LastingData
 from bura_matchmaker.lobby.live_play import LivePlay
 from bura_matchmaker.standings.standings import Standings

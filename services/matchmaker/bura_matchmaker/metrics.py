@@ -1,9 +1,7 @@
 """The matchmaker's own Prometheus metrics."""
 
-from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client import Gauge, Histogram
 
-_SIGN_UPS = Counter("bura_sign_ups", "New guests, and new names by how they sign in.", ["kind"])
-SIGN_UPS = {kind: _SIGN_UPS.labels(kind) for kind in ("guest", "password", "provider", "backend")}
 WAITING = Gauge("bura_players_waiting", "Players in the queue, over all matchmakers.")
 PLAYING = Gauge("bura_players_playing", "Seats that people hold, over all live tables.")
 QUEUE_WAITS = Histogram(

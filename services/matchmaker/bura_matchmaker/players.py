@@ -6,11 +6,11 @@ The features of live play import this and nothing behind it. `lobby/live_play.py
 from typing import NamedTuple
 
 from bura.v1 import account_pb2, lobby_pb2, standings_pb2
-from bura_matchmaker.accounts.account import Account, account_not_found, checked_id
-from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.contacts.relations import Contact, Relations
 from bura_matchmaker.finished_tournaments.store import FinishedTournaments
 from bura_matchmaker.standings.standings import Standings
+from bura_players.accounts.account import Account, account_not_found, checked_id
+from bura_players.accounts.store import AccountStore
 from bura_rules.variants import Variant
 
 __all__ = [

@@ -8,7 +8,6 @@ from bura_matchmaker.internal_servicer import internal_apis
 from bura_matchmaker.invitations.wiring import InvitationsFeature
 from bura_matchmaker.lasting import LastingData
 from bura_matchmaker.lobby.wiring import LobbyFeature
-from bura_matchmaker.oidc.providers import Providers
 from bura_matchmaker.practice.wiring import PracticeFeature
 from bura_matchmaker.presence.wiring import PresenceFeature
 from bura_matchmaker.privacy.wiring import PrivacyFeature
@@ -16,6 +15,7 @@ from bura_matchmaker.queue.wiring import QueueFeature
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_matchmaker.support.wiring import admin_api
 from bura_matchmaker.tournaments.wiring import TournamentsFeature
+from bura_players.oidc.providers import Providers
 from bura_serving.redis.client import Redis
 from bura_serving.redis.last_backup import keep_reporting_backups
 from bura_serving.runtime.tasks import Tasks

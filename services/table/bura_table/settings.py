@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bura_serving.settings import ArchivePeer, RetentionSettings
+from bura_serving.settings import PlayersPeer, RetentionSettings
 
 _MONTH = 30 * 86_400
 
@@ -36,7 +36,7 @@ class TableSettings(RetentionSettings):
     )
 
 
-class TablePeers(ArchivePeer):
+class TablePeers(PlayersPeer):
     coach_address: str = Field("127.0.0.1:50053", description="Where tables reach the coach.")
     matchmaker_address: str = Field(
         "127.0.0.1:50051", description="Where tables report results, and learn of bans."

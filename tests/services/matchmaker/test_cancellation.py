@@ -4,12 +4,12 @@ import asyncio
 from itertools import count
 
 import pytest
+from bura_players.accounts.revocations import RevocationList
 
 from bura.v1 import account_pb2
-from bura_matchmaker.accounts.accounts import Accounts
-from bura_matchmaker.accounts.revocations import RevocationList
-from bura_matchmaker.accounts.store import AccountStore
 from bura_matchmaker.throttle import Throttle
+from bura_players.accounts.accounts import Accounts
+from bura_players.accounts.store import AccountStore
 from bura_serving.auth.revocations import Revocations
 from bura_serving.auth.tokens import Identity, Role
 from bura_serving.refusals import Reason, Refused

@@ -20,16 +20,14 @@ pytestmark = [pytest.mark.database, pytest.mark.extended]
 
 
 @pytest.mark.redis_layout
-async def test_a_match_leaves_little_in_redis_and_reads_as_before(
-    archived_services, guests, operator
-):
-    services = archived_services
+async def test_a_match_leaves_little_in_redis_and_reads_as_before(brisk_services, guests, operator):
+    services = brisk_services
     admin, (player, stranger) = await operator(services), await guests(services, 2)
-    services.archives[0].pause()
+    services.players[0].pause()
     table = await player.play_computer("three-card", target=3, pace=0, public=False)
     await play_out(table)
     record, timeline = await player.get_record(table.id), await admin.timeline(table.id)
-    services.archives[0].resume()
+    services.players[0].resume()
     await until_only_in_the_archive(services, table.id)
 
     async def remains():
@@ -55,31 +53,31 @@ async def test_a_match_leaves_little_in_redis_and_reads_as_before(
         await stranger.get_record(table.id)
 
 
-async def test_a_late_request_does_not_open_it_again(archived_services, guests, stub):
-    table = await resigned_match(await guests(archived_services, 2))
-    await until_only_in_the_archive(archived_services, table.id)
-    hosting = stub(hosting_pb2_grpc.HostingServiceStub, archived_services.tables[0])
+async def test_a_late_request_does_not_open_it_again(brisk_services, guests, stub):
+    table = await resigned_match(await guests(brisk_services, 2))
+    await until_only_in_the_archive(brisk_services, table.id)
+    hosting = stub(hosting_pb2_grpc.HostingServiceStub, brisk_services.tables[0])
     opened = await hosting.CreateTable(
         hosting_pb2.CreateTableRequest(table=table.info), metadata=bearer(token_for(Role.SERVICE))
     )
     assert (opened.table, opened.result.stopped_by) == (table.info, table.seat)
-    assert not await archived_services.redis.keys(table_keys(table.id).log)
+    assert not await brisk_services.redis.keys(table_keys(table.id).log)
 
 
 @pytest.mark.redis_layout
-async def test_play_and_ratings_go_on_while_the_archive_is_away(archived_services, guests, exits):
-    services, clients = archived_services, await guests(archived_services, 4)
+async def test_play_and_ratings_go_on_while_the_archive_is_away(brisk_services, guests, exits):
+    services, clients = brisk_services, await guests(brisk_services, 4)
     reader = clients[0]  # A table from the queue is public.
-    services.archives[0].kill()
+    services.players[0].kill()
     tables = [await resigned_match(clients[at : at + 2], rated=True) for at in (0, 2)]
     await eventually(lambda: services.redis.keys(table_keys(tables[-1].id).archive))
     records = [await reader.get_record(each.id) for each in tables]
-    await services.archives[0].start()
+    await services.players[0].start()
 
     for table, record in zip(tables, records, strict=True):
         await until_only_in_the_archive(services, table.id)
         assert await reader.get_record(table.id) == record
-    archive = await exits.enter_async_context(archive_client(services.archives[0].address))
+    archive = await exits.enter_async_context(archive_client(services.players[0].address))
 
     async def fed():
         wanted = {each.id for each in tables}
@@ -90,8 +88,8 @@ async def test_play_and_ratings_go_on_while_the_archive_is_away(archived_service
 
 
 @pytest.mark.redis_layout
-async def test_a_match_that_cannot_be_read_is_put_off_and_kept(archived_services, exits):
-    redis, keys = archived_services.redis, table_keys("f" * 24)
+async def test_a_match_that_cannot_be_read_is_put_off_and_kept(brisk_services, exits):
+    redis, keys = brisk_services.redis, table_keys("f" * 24)
     outbox = SHARD_KEYS[keys.shard].archive_outbox
     exits.push_async_callback(on_key, redis, "DEL", keys.log)
     exits.push_async_callback(on_key, redis, "ZREM", outbox, keys.id)
@@ -106,14 +104,14 @@ async def test_a_match_that_cannot_be_read_is_put_off_and_kept(archived_services
 
 
 @pytest.mark.redis_layout
-async def test_an_export_has_each_match_since_a_time_once(either_services, guests, operator):
-    admin, clients = await operator(either_services), await guests(either_services, 2)
+async def test_an_export_has_each_match_since_a_time_once(brisk_services, guests, operator):
+    admin, clients = await operator(brisk_services), await guests(brisk_services, 2)
     earlier = await resigned_match(clients)
     finished = (await anext(clients[0].history())).finished_at
     since = datetime.fromtimestamp(finished.ToMilliseconds() / 1000 + 0.002, UTC)
     later = await resigned_match(clients)
-    if either_services.archives:
-        await until_only_in_the_archive(either_services, earlier.id)
+    if brisk_services.players:
+        await until_only_in_the_archive(brisk_services, earlier.id)
     ours = {earlier.id, later.id}
 
     async def exported(since):

@@ -27,13 +27,13 @@ async def play_through(client, code):
 
 @pytest.mark.redis_layout
 async def test_a_whole_one_outlives_a_matchmaker_and_goes_to_the_archive(deploy, guests, operator):
-    site = await deploy(matchmakers=2, archives=1, calls_per_second=5000)
+    site = await deploy(matchmakers=2, calls_per_second=5000)
     admin, players = await operator(site), await guests(site, 5)
     made = await admin.tournaments.schedule("Cup", length=12, target=1, public=True)
     playing = asyncio.gather(*(play_through(each, made.code) for each in players))
     await view_when(players[0], made.code, lambda view: view.tournament.match_count >= 2)
     site.matchmakers[0].kill()
-    site.archives[0].kill()
+    site.players[0].kill()
     matches = {each.table.id: each for played in await playing for each in played}
 
     async def keys():
@@ -44,7 +44,7 @@ async def test_a_whole_one_outlives_a_matchmaker_and_goes_to_the_archive(deploy,
 
     in_redis = await finished(players[0], made.code)
     assert await keys()
-    await site.archives[0].start()
+    await site.players[0].start()
     await eventually(has_left_redis)
     view = await players[0].tournament(made.code)
     assert (view.standings, view.own_entry) == (in_redis.standings, in_redis.own_entry)

@@ -26,9 +26,9 @@ if _version_not_supported:
 
 
 class AccountServiceStub:
-    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
-    account gets PERMISSION_DENIED.
+    """Who a player is. Served by players. Unless its comment says otherwise, every RPC of every service
+    needs the metadata `authorization: Bearer <access token>`, and without a good one fails with
+    UNAUTHENTICATED. A banned account gets PERMISSION_DENIED.
     """
 
     def __init__(self, channel):
@@ -130,9 +130,9 @@ class AccountServiceStub:
 
 
 class AccountServiceServicer:
-    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
-    account gets PERMISSION_DENIED.
+    """Who a player is. Served by players. Unless its comment says otherwise, every RPC of every service
+    needs the metadata `authorization: Bearer <access token>`, and without a good one fails with
+    UNAUTHENTICATED. A banned account gets PERMISSION_DENIED.
     """
 
     def SignInAsGuest(self, request, context):
@@ -399,9 +399,9 @@ def add_AccountServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AccountService:
-    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
-    account gets PERMISSION_DENIED.
+    """Who a player is. Served by players. Unless its comment says otherwise, every RPC of every service
+    needs the metadata `authorization: Bearer <access token>`, and without a good one fails with
+    UNAUTHENTICATED. A banned account gets PERMISSION_DENIED.
     """
 
     @staticmethod

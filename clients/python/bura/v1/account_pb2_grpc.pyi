@@ -27,9 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AccountServiceStub:
-    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
-    account gets PERMISSION_DENIED.
+    """Who a player is. Served by players. Unless its comment says otherwise, every RPC of every service
+    needs the metadata `authorization: Bearer <access token>`, and without a good one fails with
+    UNAUTHENTICATED. A banned account gets PERMISSION_DENIED.
     """
 
     @_typing.overload
@@ -127,9 +127,9 @@ class AccountServiceStub:
 
 @_typing.type_check_only
 class AccountServiceAsyncStub(AccountServiceStub):
-    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
-    account gets PERMISSION_DENIED.
+    """Who a player is. Served by players. Unless its comment says otherwise, every RPC of every service
+    needs the metadata `authorization: Bearer <access token>`, and without a good one fails with
+    UNAUTHENTICATED. A banned account gets PERMISSION_DENIED.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -223,9 +223,9 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Who a player is. Unless its comment says otherwise, every RPC of every service needs the metadata
-    `authorization: Bearer <access token>`, and without a good one fails with UNAUTHENTICATED. A banned
-    account gets PERMISSION_DENIED.
+    """Who a player is. Served by players. Unless its comment says otherwise, every RPC of every service
+    needs the metadata `authorization: Bearer <access token>`, and without a good one fails with
+    UNAUTHENTICATED. A banned account gets PERMISSION_DENIED.
     """
 
     @_abc_1.abstractmethod

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class AdminServiceStub:
-    """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -90,7 +90,7 @@ class AdminServiceStub:
 
 
 class AdminServiceServicer:
-    """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -133,7 +133,7 @@ class AdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListMatchesOfPlayer(self, request, context):
-        """An account's finished matches, newest first, private ones included. With an archive it also
+        """An account's finished matches, newest first, private ones included. It also
         lists those that were aborted or cancelled, and a deleted account's. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -165,7 +165,7 @@ class AdminServiceServicer:
 
     def ListAuditLog(self, request, context):
         """Lists what operators have done, newest first. Changes nothing.
-        Errors: UNAVAILABLE while the archive is away.
+        Errors: UNAVAILABLE while the database is away.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -233,7 +233,7 @@ def add_AdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdminService:
-    """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """

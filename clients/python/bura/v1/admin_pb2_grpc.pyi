@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AdminServiceStub:
-    """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -51,7 +51,7 @@ class AdminServiceStub:
     FindPlayers: _grpc.UnaryUnaryMultiCallable[_admin_pb2.FindPlayersRequest, _admin_pb2.FindPlayersResponse]
     """Finds the account with an id, or those with a name, guests included. Changes nothing."""
     ListMatchesOfPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListMatchesOfPlayerRequest, _admin_pb2.ListMatchesOfPlayerResponse]
-    """An account's finished matches, newest first, private ones included. With an archive it also
+    """An account's finished matches, newest first, private ones included. It also
     lists those that were aborted or cancelled, and a deleted account's. Changes nothing.
     """
     DownloadPlayerData: _grpc.UnaryStreamMultiCallable[_admin_pb2.DownloadPlayerDataRequest, _admin_pb2.DownloadPlayerDataResponse]
@@ -65,12 +65,12 @@ class AdminServiceStub:
     """Says whether an erasure is still under way. Changes nothing."""
     ListAuditLog: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListAuditLogRequest, _admin_pb2.ListAuditLogResponse]
     """Lists what operators have done, newest first. Changes nothing.
-    Errors: UNAVAILABLE while the archive is away.
+    Errors: UNAVAILABLE while the database is away.
     """
 
 @_typing.type_check_only
 class AdminServiceAsyncStub(AdminServiceStub):
-    """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -91,7 +91,7 @@ class AdminServiceAsyncStub(AdminServiceStub):
     FindPlayers: _aio.UnaryUnaryMultiCallable[_admin_pb2.FindPlayersRequest, _admin_pb2.FindPlayersResponse]  # type: ignore[assignment]
     """Finds the account with an id, or those with a name, guests included. Changes nothing."""
     ListMatchesOfPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListMatchesOfPlayerRequest, _admin_pb2.ListMatchesOfPlayerResponse]  # type: ignore[assignment]
-    """An account's finished matches, newest first, private ones included. With an archive it also
+    """An account's finished matches, newest first, private ones included. It also
     lists those that were aborted or cancelled, and a deleted account's. Changes nothing.
     """
     DownloadPlayerData: _aio.UnaryStreamMultiCallable[_admin_pb2.DownloadPlayerDataRequest, _admin_pb2.DownloadPlayerDataResponse]  # type: ignore[assignment]
@@ -105,11 +105,11 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Says whether an erasure is still under way. Changes nothing."""
     ListAuditLog: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListAuditLogRequest, _admin_pb2.ListAuditLogResponse]  # type: ignore[assignment]
     """Lists what operators have done, newest first. Changes nothing.
-    Errors: UNAVAILABLE while the archive is away.
+    Errors: UNAVAILABLE while the database is away.
     """
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """For operators, served by the matchmaker. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -164,7 +164,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.ListMatchesOfPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.ListMatchesOfPlayerResponse, _abc.Awaitable[_admin_pb2.ListMatchesOfPlayerResponse]]:
-        """An account's finished matches, newest first, private ones included. With an archive it also
+        """An account's finished matches, newest first, private ones included. It also
         lists those that were aborted or cancelled, and a deleted account's. Changes nothing.
         """
 
@@ -202,7 +202,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.ListAuditLogResponse, _abc.Awaitable[_admin_pb2.ListAuditLogResponse]]:
         """Lists what operators have done, newest first. Changes nothing.
-        Errors: UNAVAILABLE while the archive is away.
+        Errors: UNAVAILABLE while the database is away.
         """
 
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class ArchiveAdminServiceStub:
-    """For operators, served by the archive. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     Every RPC fails with UNAVAILABLE while the database is away.
     """
 
@@ -59,7 +59,7 @@ class ArchiveAdminServiceStub:
 
 
 class ArchiveAdminServiceServicer:
-    """For operators, served by the archive. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     Every RPC fails with UNAVAILABLE while the database is away.
     """
 
@@ -128,7 +128,7 @@ def add_ArchiveAdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class ArchiveAdminService:
-    """For operators, served by the archive. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     Every RPC fails with UNAVAILABLE while the database is away.
     """
 

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ArchiveAdminServiceStub:
-    """For operators, served by the archive. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     Every RPC fails with UNAVAILABLE while the database is away.
     """
 
@@ -53,7 +53,7 @@ class ArchiveAdminServiceStub:
 
 @_typing.type_check_only
 class ArchiveAdminServiceAsyncStub(ArchiveAdminServiceStub):
-    """For operators, served by the archive. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     Every RPC fails with UNAVAILABLE while the database is away.
     """
 
@@ -75,7 +75,7 @@ class ArchiveAdminServiceAsyncStub(ArchiveAdminServiceStub):
     """Makes every waiting or abandoned delivery due now, with a new round of attempts. Safe to retry."""
 
 class ArchiveAdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """For operators, served by the archive. Needs the token that `bura admin token` makes.
+    """For operators, served by players. Needs the token that `bura admin token` makes.
     Every RPC fails with UNAVAILABLE while the database is away.
     """
 

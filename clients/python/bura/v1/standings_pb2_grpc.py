@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class StandingsServiceStub:
-    """What comes of finished matches. Served by the matchmaker. No RPC changes anything, and a match
+    """What comes of finished matches. Served by players. No RPC changes anything, and a match
     shows here within a second or so of its end.
     """
 
@@ -54,7 +54,7 @@ class StandingsServiceStub:
 
 
 class StandingsServiceServicer:
-    """What comes of finished matches. Served by the matchmaker. No RPC changes anything, and a match
+    """What comes of finished matches. Served by players. No RPC changes anything, and a match
     shows here within a second or so of its end.
     """
 
@@ -77,7 +77,7 @@ class StandingsServiceServicer:
         """An account's finished matches, newest first, for as long as their records are kept. Only the
         account itself is shown those that were not public. A page is full unless it is the last.
         Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
-        UNAVAILABLE while the archive is away.
+        UNAVAILABLE while the database is away.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -110,7 +110,7 @@ def add_StandingsServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class StandingsService:
-    """What comes of finished matches. Served by the matchmaker. No RPC changes anything, and a match
+    """What comes of finished matches. Served by players. No RPC changes anything, and a match
     shows here within a second or so of its end.
     """
 

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class StandingsServiceStub:
-    """What comes of finished matches. Served by the matchmaker. No RPC changes anything, and a match
+    """What comes of finished matches. Served by players. No RPC changes anything, and a match
     shows here within a second or so of its end.
     """
 
@@ -45,12 +45,12 @@ class StandingsServiceStub:
     """An account's finished matches, newest first, for as long as their records are kept. Only the
     account itself is shown those that were not public. A page is full unless it is the last.
     Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
-    UNAVAILABLE while the archive is away.
+    UNAVAILABLE while the database is away.
     """
 
 @_typing.type_check_only
 class StandingsServiceAsyncStub(StandingsServiceStub):
-    """What comes of finished matches. Served by the matchmaker. No RPC changes anything, and a match
+    """What comes of finished matches. Served by players. No RPC changes anything, and a match
     shows here within a second or so of its end.
     """
 
@@ -65,11 +65,11 @@ class StandingsServiceAsyncStub(StandingsServiceStub):
     """An account's finished matches, newest first, for as long as their records are kept. Only the
     account itself is shown those that were not public. A page is full unless it is the last.
     Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
-    UNAVAILABLE while the archive is away.
+    UNAVAILABLE while the database is away.
     """
 
 class StandingsServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What comes of finished matches. Served by the matchmaker. No RPC changes anything, and a match
+    """What comes of finished matches. Served by players. No RPC changes anything, and a match
     shows here within a second or so of its end.
     """
 
@@ -100,7 +100,7 @@ class StandingsServiceServicer(metaclass=_abc_1.ABCMeta):
         """An account's finished matches, newest first, for as long as their records are kept. Only the
         account itself is shown those that were not public. A page is full unless it is the last.
         Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
-        UNAVAILABLE while the archive is away.
+        UNAVAILABLE while the database is away.
         """
 
 def add_StandingsServiceServicer_to_server(servicer: StandingsServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,23 +1,22 @@
 """The revocation list: access tokens ended early by a ban, a sign-out or a deletion.
 
-Every process polls for it and keeps a copy, so that no call waits on the matchmaker.
+Every process keeps a copy from the feed, so that no call waits on the players service.
 """
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from itertools import takewhile
 
-import grpc
-
-from bura.internal.v1 import access_pb2, access_pb2_grpc
-from bura_serving.auth.peers import Peer
+from bura.internal.v1.feed_pb2 import ListChangesResponse, Revocation
 from bura_serving.auth.tokens import Identity, token_expired
 from bura_serving.refusals import Reason, Refused
 
-_POLL_SECONDS = 1
-
-Fetch = Callable[[str], Awaitable[access_pb2.ListRevocationsResponse]]
+GRACE_SECONDS = 7 * 86_400
+"""How long after its expiry a token may still hold a seat, while the players service is away."""
+KEEP_SECONDS = GRACE_SECONDS + 86_400 + 60
+"""Until no token that a revocation ends could be taken anyway. A token lasts a day at most."""
 
 
 def banned(why: str = "") -> Refused:
@@ -27,8 +26,9 @@ def banned(why: str = "") -> Refused:
 
 class Revocations:
     def __init__(self) -> None:
-        self._latest: dict[str, access_pb2.Revocation] = {}
+        self._latest: dict[str, Revocation] = {}
         self._expires_at: dict[str, float] = {}
+        self._in_doubt: set[str] = set()
         self._streams: dict[str, dict[asyncio.Timeout, Identity]] = {}
 
     def check(self, caller: Identity) -> None:
@@ -36,11 +36,14 @@ class Revocations:
         if revocation and caller.generation < revocation.generation:
             raise banned() if revocation.banned else token_expired()
 
-    def apply(self, revocation: access_pb2.Revocation) -> None:
+    def apply(self, revocation: Revocation) -> None:
         account = revocation.account_id
-        if account in self._latest and self._latest[account].generation >= revocation.generation:
+        held = None if account in self._in_doubt else self._latest.get(account)
+        if held and held.generation >= revocation.generation:
             return
+        self._in_doubt.discard(account)
         self._latest[account] = revocation
+        self._expires_at.pop(account, None)  # So that the first to expire stays first.
         self._expires_at[account] = time.monotonic() + revocation.keep_seconds
         for stream, caller in self._streams.get(account, {}).items():
             if caller.generation < revocation.generation and not stream.expired():
@@ -62,24 +65,16 @@ class Revocations:
             if not streams:
                 del self._streams[caller.id]
 
-    async def keep_polling(self, fetch: Fetch) -> None:
-        cursor = ""
-        while True:
-            with suppress(grpc.RpcError, Refused):  # Fails open if the matchmaker is down.
-                page = await fetch(cursor)
-                cursor = page.cursor
-                for revocation in page.revocations:
-                    self.apply(revocation)
-                if page.more:
-                    continue
+    async def read(self, page: ListChangesResponse) -> None:
+        """A restore can lower a generation, so what a restarted feed does not repeat is dropped."""
+        if page.restarted:
+            self._in_doubt = set(self._latest)
+        for change in page.changes:
+            if change.HasField("revocation"):
+                self.apply(change.revocation)
+        if not page.more:
             now = time.monotonic()
-            for account in [account for account, at in self._expires_at.items() if at < now]:
+            expired = takewhile(lambda each: self._expires_at[each] < now, self._expires_at)
+            for account in self._in_doubt | set(expired):
                 del self._expires_at[account], self._latest[account]
-            await asyncio.sleep(_POLL_SECONDS)
-
-
-def fetch_from(matchmaker: Peer) -> Fetch:
-    stub = access_pb2_grpc.AccessServiceStub(matchmaker.channel)
-    return lambda cursor: stub.ListRevocations(
-        access_pb2.ListRevocationsRequest(cursor=cursor), metadata=matchmaker.metadata, timeout=2
-    )
+            self._in_doubt = set()

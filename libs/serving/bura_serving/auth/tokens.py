@@ -17,7 +17,7 @@ from bura_serving.refusals import Reason, Refused
 
 _ALGORITHM = "HS256"
 _SIGNATURES = jws.JWSRegistry(algorithms=[_ALGORITHM])
-_GUEST_KINDS = (account_pb2.ACCOUNT_KIND_GUEST, account_pb2.ACCOUNT_KIND_LOAD_TEST)
+GUEST_KINDS = (account_pb2.ACCOUNT_KIND_GUEST, account_pb2.ACCOUNT_KIND_LOAD_TEST)
 
 
 class Role(Enum):
@@ -42,7 +42,7 @@ class Identity(NamedTuple):
 
     @property
     def is_guest(self) -> bool:
-        return self.role is Role.PLAYER and self.kind in _GUEST_KINDS
+        return self.role is Role.PLAYER and self.kind in GUEST_KINDS
 
 
 class Tokens:

@@ -1,12 +1,9 @@
 """Cursor pagination. A page token holds the cursor at which the previous page ended."""
 
 import base64
-from collections.abc import Callable, Iterable
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from bura_serving.refusals import Reason, Refused
-
-T = TypeVar("T")
 
 USUAL_PAGE_SIZE, LARGEST_PAGE_SIZE = 20, 100
 _TOKEN_PREFIX = b"p"
@@ -47,15 +44,6 @@ class Page(NamedTuple):
     def next_offset_token(self, total: int) -> str:
         end = self.offset + self.size
         return token_after(end.to_bytes(_OFFSET_BYTES)) if end < total else ""
-
-    def newest_of(
-        self, items: Iterable[T], cursor_of: Callable[[T], bytes], has_more: bool
-    ) -> tuple[list[T], str]:
-        """Makes one page, and the next one's token, of the items that several sources gave."""
-        ordered = sorted(items, key=cursor_of, reverse=True)
-        shown = ordered[: self.size]
-        is_last = not has_more and len(ordered) <= self.size
-        return shown, "" if is_last else token_after(cursor_of(shown[-1]))
 
     def next_token(self, cursors: list[bytes]) -> str:
         """Given the cursors of up to `size` + 1 items: the last only shows that there are more."""

@@ -28,7 +28,7 @@ from bura_serving.redis.store_watch import StoreWatch
 from bura_serving.redis.subscriptions import Subscriptions
 from bura_serving.redis.topology import Primaries, Topology
 from bura_serving.redis.url import Address, Layout, RedisUrl
-from bura_serving.refusals import Reason, Refused
+from bura_serving.refusals import Reason, Refused, wrong_store
 from bura_serving.runtime.tasks import Tasks
 
 log = structlog.get_logger()
@@ -45,12 +45,10 @@ _MEASURE_SECONDS = 10
 class StorageUnavailable(Refused):
     """If it was a write, it may or may not have been made."""
 
-    def __init__(self) -> None:
-        super().__init__(
-            Reason.STORAGE_UNAVAILABLE,
-            "The service cannot reach its storage. Try again in a moment.",
-            retry_after=0.25,
-        )
+    def __init__(self, cause: Refused | None = None) -> None:
+        sentence = "The service cannot reach its storage. Try again in a moment."
+        cause = cause or Refused(Reason.STORAGE_UNAVAILABLE, sentence, retry_after=0.25)
+        super().__init__(cause.reason, str(cause), cause.retry_after)
 
 
 class _Purpose(Enum):
@@ -121,6 +119,8 @@ class Redis:
         """
         if self.watch.marks.is_fenced:
             raise StorageUnavailable
+        if self.watch.is_own_store is False:
+            raise StorageUnavailable(wrong_store())
         return await self._run(script, keys, *args, durable=durable)
 
     async def _run(

@@ -10,10 +10,12 @@ from typing import Any, Literal, NamedTuple
 import structlog
 from prometheus_client import Gauge
 
+from bura.internal.v1.feed_pb2 import ListChangesResponse
+from bura_serving import metrics
 from bura_serving.redis.script import Script
 from bura_serving.redis.topology import Primaries
 from bura_serving.redis.url import Address
-from bura_serving.refusals import Refused
+from bura_serving.refusals import Refused, wrong_store
 
 log = structlog.get_logger()
 
@@ -23,6 +25,9 @@ NOTICE_SECONDS = 4 * POLL_SECONDS
 MARK_PREFIX = "bura:{format"
 """Of the keys that describe the store itself. They are not data, and no backup holds them."""
 
+STORE_ID_KEY = "bura:{format}:store"
+
+_STORE_ID = Script(__file__, "store_id", when_full=True)
 _WITNESS = Script(__file__, "witness", when_full=True)
 _MARKS = Script(__file__, "marks", when_full=True)
 
@@ -70,6 +75,8 @@ class StoreWatch:
     def __init__(self, run: Run, primaries: Callable[[], Primaries]) -> None:
         self.marks = Marks()
         self.has_archive = False
+        self.is_own_store: bool | None = None
+        """Whether Redis belongs to the database of the feed. None until the feed has answered."""
         self._run = run
         self._primaries = primaries
         self._witnesses: dict[str, int] = {}
@@ -79,6 +86,23 @@ class StoreWatch:
     def on_restored(self, callback: Callable[[], None]) -> None:
         """It is called once the data has been replaced or lost, when what is cached is wrong."""
         self._callbacks.append(callback)
+
+    async def check_store(self, page: ListChangesResponse) -> None:
+        """A reader of the feed."""
+        is_own = await self._store_id("check", page.store_id) == page.store_id
+        if not is_own and self.is_own_store is not False:
+            log.critical(str(wrong_store()))
+        self.is_own_store = is_own
+        metrics.WRONG_STORE.set(not is_own)
+
+    async def claim_store(self, store_id: str, replace: bool) -> str:
+        """Returns the id that Redis now has."""
+        return await self._store_id("replace" if replace else "claim", store_id)
+
+    async def _store_id(self, action: str, given: str) -> str:
+        keys = STORE_ID_KEY, MARK_KEYS.emptied
+        kept: bytes = await self._run(_STORE_ID, keys, action, given, durable=action != "check")
+        return kept.decode()
 
     async def keep_polling(self) -> None:
         while True:

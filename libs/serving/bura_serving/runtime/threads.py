@@ -4,11 +4,14 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
-async def in_background_thread(work: Callable[[], object]) -> None:
+async def in_background_thread(work: Callable[[], T]) -> T:
     """Unlike `asyncio.to_thread`, the process may exit while the thread still runs."""
-    done: Future[object] = Future()
+    done: Future[T] = Future()
     done.set_running_or_notify_cancel()
 
     def run() -> None:
@@ -18,4 +21,4 @@ async def in_background_thread(work: Callable[[], object]) -> None:
             done.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    await asyncio.wrap_future(done)
+    return await asyncio.wrap_future(done)

@@ -21,9 +21,7 @@ def trainer_apis(
 ) -> list[Api]:
     puzzles()  # Read now, and not in the middle of a call.
     records = Records(server.peer(peers.table_address, "coach"))
-    archive = (
-        Archive(server.peer(peers.archive_address, "coach")) if peers.archive_address else None
-    )
+    archive = Archive(server.peer(peers.players_address, "coach"))
     servicers = {
         lesson_pb2: LessonServicer(fair_play),
         puzzle_pb2: PuzzleServicer(workers, fair_play, archive),

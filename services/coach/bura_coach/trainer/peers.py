@@ -7,7 +7,7 @@ from bura.internal.v1 import trainer_data_pb2_grpc
 from bura.v1 import table_pb2, table_pb2_grpc
 from bura.v1.coach_pb2 import ReviewMatchResponse
 from bura_serving.auth.peers import Peer, Request, Response
-from bura_serving.refusals import Reason, Refused, archive_unavailable
+from bura_serving.refusals import Reason, Refused, players_unavailable
 
 _TIMEOUT_SECONDS = 4
 
@@ -57,7 +57,7 @@ class Archive:
     ) -> Response:
         reasons = Reason.MALFORMED_REQUEST, Reason.REQUEST_ID_REUSED
         return await self._peer.call(
-            method, request, _TIMEOUT_SECONDS, archive_unavailable, *reasons
+            method, request, _TIMEOUT_SECONDS, players_unavailable, *reasons
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bura.internal.v1.archiving_pb2 import GetMatchResponse
 from bura_serving.redis.client import StorageUnavailable
-from bura_serving.refusals import Reason, Refused, archive_unavailable, internal_error
+from bura_serving.refusals import Reason, Refused, internal_error, players_unavailable
 from bura_serving.runtime.slicing import in_slices
 from bura_serving.runtime.tasks import Tasks
 from bura_table.domain.decisions import Steps
@@ -126,7 +126,7 @@ class TableCache:
             return None
         archived = await self._archive.get(self.keys.id) if self._archive else None
         if not archived:
-            self._forget(archive_unavailable if self.tombstone and not self._archive else not_found)
+            self._forget(players_unavailable if self.tombstone and not self._archive else not_found)
         return archived
 
     def schedule_sync(self) -> None:
@@ -185,7 +185,7 @@ class TableCache:
         elif self.archived or (tombstone and state and tombstone.tag == state.position.tag):
             self._seal()
         elif tombstone:
-            self._forget(damaged if tombstone == DAMAGED else archive_unavailable)
+            self._forget(damaged if tombstone == DAMAGED else players_unavailable)
         else:
             self._forget(not_found)
 

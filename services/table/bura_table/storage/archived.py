@@ -8,7 +8,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from bura.internal.v1 import archiving_pb2 as api
 from bura.internal.v1 import archiving_pb2_grpc
 from bura_serving.auth.peers import Peer, Request, Response
-from bura_serving.refusals import archive_unavailable
+from bura_serving.refusals import players_unavailable
 from bura_table.storage.packing import frames_of, with_names
 
 _READ_SECONDS, _WRITE_SECONDS = 2, 5
@@ -32,7 +32,7 @@ class Archive:
         except grpc.aio.AioRpcError as error:
             if error.code() in (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.INTERNAL):
                 raise MatchRejected(error.details()) from None
-            raise archive_unavailable() from None
+            raise players_unavailable() from None
         return response.confirm_after_ms / 1000
 
     async def confirm(self, table_id: str) -> float | None:
@@ -51,7 +51,7 @@ class Archive:
             async for response in call:
                 yield response
         except grpc.RpcError:
-            raise archive_unavailable() from None
+            raise players_unavailable() from None
         finally:
             call.cancel()
 
@@ -63,7 +63,7 @@ class Archive:
         except grpc.aio.AioRpcError as error:
             if error.code() is grpc.StatusCode.NOT_FOUND:
                 return None
-            raise archive_unavailable() from None
+            raise players_unavailable() from None
 
 
 def nameless_log(entries: list[bytes]) -> bytes:

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from bura_matchmaker.accounts.names import clean_name
+from bura_players.accounts.names import clean_name
 from bura_serving.calls.text import clean_text, one_line
 from bura_serving.refusals import Refused
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62ura/internal/v1/access.proto\x12\x10\x62ura.internal.v1\"Z\n\nRevocation\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x12\n\ngeneration\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08\x12\x14\n\x0ckeep_seconds\x18\x04 \x01(\r\"(\n\x16ListRevocationsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"j\n\x17ListRevocationsResponse\x12\x31\n\x0brevocations\x18\x01 \x03(\x0b\x32\x1c.bura.internal.v1.Revocation\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\"+\n\x15\x43heckRatedSeatRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"(\n\x16\x43heckRatedSeatResponse\x12\x0e\n\x06seated\x18\x01 \x01(\x08\x32\xdc\x01\n\rAccessService\x12\x66\n\x0fListRevocations\x12(.bura.internal.v1.ListRevocationsRequest\x1a).bura.internal.v1.ListRevocationsResponse\x12\x63\n\x0e\x43heckRatedSeat\x12\'.bura.internal.v1.CheckRatedSeatRequest\x1a(.bura.internal.v1.CheckRatedSeatResponseBM\n\x10\x62ura.internal.v1B\x0b\x41\x63\x63\x65ssProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62ura/internal/v1/access.proto\x12\x10\x62ura.internal.v1\"+\n\x15\x43heckRatedSeatRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"(\n\x16\x43heckRatedSeatResponse\x12\x0e\n\x06seated\x18\x01 \x01(\x08\x32t\n\rAccessService\x12\x63\n\x0e\x43heckRatedSeat\x12\'.bura.internal.v1.CheckRatedSeatRequest\x1a(.bura.internal.v1.CheckRatedSeatResponseBM\n\x10\x62ura.internal.v1B\x0b\x41\x63\x63\x65ssProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,16 +32,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.access_pb2
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\013AccessProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_REVOCATION']._serialized_start=51
-  _globals['_REVOCATION']._serialized_end=141
-  _globals['_LISTREVOCATIONSREQUEST']._serialized_start=143
-  _globals['_LISTREVOCATIONSREQUEST']._serialized_end=183
-  _globals['_LISTREVOCATIONSRESPONSE']._serialized_start=185
-  _globals['_LISTREVOCATIONSRESPONSE']._serialized_end=291
-  _globals['_CHECKRATEDSEATREQUEST']._serialized_start=293
-  _globals['_CHECKRATEDSEATREQUEST']._serialized_end=336
-  _globals['_CHECKRATEDSEATRESPONSE']._serialized_start=338
-  _globals['_CHECKRATEDSEATRESPONSE']._serialized_end=378
-  _globals['_ACCESSSERVICE']._serialized_start=381
-  _globals['_ACCESSSERVICE']._serialized_end=601
+  _globals['_CHECKRATEDSEATREQUEST']._serialized_start=51
+  _globals['_CHECKRATEDSEATREQUEST']._serialized_end=94
+  _globals['_CHECKRATEDSEATRESPONSE']._serialized_start=96
+  _globals['_CHECKRATEDSEATRESPONSE']._serialized_end=136
+  _globals['_ACCESSSERVICE']._serialized_start=138
+  _globals['_ACCESSSERVICE']._serialized_end=254
 # @@protoc_insertion_point(module_scope)

@@ -3,10 +3,8 @@
 isort:skip_file
 """
 
-from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -17,94 +15,6 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
-
-@_typing.final
-class Revocation(_message.Message):
-    """An account's access tokens that no longer hold."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    GENERATION_FIELD_NUMBER: _builtins.int
-    BANNED_FIELD_NUMBER: _builtins.int
-    KEEP_SECONDS_FIELD_NUMBER: _builtins.int
-    account_id: _builtins.str
-    """The account."""
-    generation: _builtins.int
-    """Tokens of an earlier generation than this."""
-    banned: _builtins.bool
-    """Whether a ban is the cause."""
-    keep_seconds: _builtins.int
-    """How long until all those tokens have expired anyway."""
-    def __init__(
-        self,
-        *,
-        account_id: _builtins.str = ...,
-        generation: _builtins.int = ...,
-        banned: _builtins.bool = ...,
-        keep_seconds: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "banned", b"banned", "generation", b"generation", "keep_seconds", b"keep_seconds"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Revocation: _TypeAlias = Revocation  # noqa: Y015
-
-@_typing.final
-class ListRevocationsRequest(_message.Message):
-    """See AccessService.ListRevocations."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    CURSOR_FIELD_NUMBER: _builtins.int
-    cursor: _builtins.str
-    """From the last answer, or empty for all."""
-    def __init__(
-        self,
-        *,
-        cursor: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ListRevocationsRequest: _TypeAlias = ListRevocationsRequest  # noqa: Y015
-
-@_typing.final
-class ListRevocationsResponse(_message.Message):
-    """See AccessService.ListRevocations."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    REVOCATIONS_FIELD_NUMBER: _builtins.int
-    CURSOR_FIELD_NUMBER: _builtins.int
-    MORE_FIELD_NUMBER: _builtins.int
-    cursor: _builtins.str
-    """For the next call."""
-    more: _builtins.bool
-    """Whether to call again at once."""
-    @_builtins.property
-    def revocations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Revocation]:
-        """Those made since. Some may come again."""
-
-    def __init__(
-        self,
-        *,
-        revocations: _abc.Iterable[Global___Revocation] | None = ...,
-        cursor: _builtins.str = ...,
-        more: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "more", b"more", "revocations", b"revocations"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ListRevocationsResponse: _TypeAlias = ListRevocationsResponse  # noqa: Y015
 
 @_typing.final
 class CheckRatedSeatRequest(_message.Message):

@@ -35,11 +35,6 @@ class AccessServiceStub:
         Args:
             channel: A grpc.Channel.
         """
-        self.ListRevocations = channel.unary_unary(
-                '/bura.internal.v1.AccessService/ListRevocations',
-                request_serializer=bura_dot_internal_dot_v1_dot_access__pb2.ListRevocationsRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_access__pb2.ListRevocationsResponse.FromString,
-                _registered_method=True)
         self.CheckRatedSeat = channel.unary_unary(
                 '/bura.internal.v1.AccessService/CheckRatedSeat',
                 request_serializer=bura_dot_internal_dot_v1_dot_access__pb2.CheckRatedSeatRequest.SerializeToString,
@@ -51,13 +46,6 @@ class AccessServiceServicer:
     """Served by the matchmaker, for the other services. Needs a service token. Changes nothing.
     """
 
-    def ListRevocations(self, request, context):
-        """Lists accounts whose earlier access tokens no longer hold.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
     def CheckRatedSeat(self, request, context):
         """Says whether an account is seated in a rated match.
         """
@@ -68,11 +56,6 @@ class AccessServiceServicer:
 
 def add_AccessServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'ListRevocations': grpc.unary_unary_rpc_method_handler(
-                    servicer.ListRevocations,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_access__pb2.ListRevocationsRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_access__pb2.ListRevocationsResponse.SerializeToString,
-            ),
             'CheckRatedSeat': grpc.unary_unary_rpc_method_handler(
                     servicer.CheckRatedSeat,
                     request_deserializer=bura_dot_internal_dot_v1_dot_access__pb2.CheckRatedSeatRequest.FromString,
@@ -89,33 +72,6 @@ def add_AccessServiceServicer_to_server(servicer, server):
 class AccessService:
     """Served by the matchmaker, for the other services. Needs a service token. Changes nothing.
     """
-
-    @staticmethod
-    def ListRevocations(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.AccessService/ListRevocations',
-            bura_dot_internal_dot_v1_dot_access__pb2.ListRevocationsRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_access__pb2.ListRevocationsResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
 
     @staticmethod
     def CheckRatedSeat(request,

@@ -33,8 +33,6 @@ class AccessServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AccessServiceAsyncStub: ...
-    ListRevocations: _grpc.UnaryUnaryMultiCallable[_access_pb2.ListRevocationsRequest, _access_pb2.ListRevocationsResponse]
-    """Lists accounts whose earlier access tokens no longer hold."""
     CheckRatedSeat: _grpc.UnaryUnaryMultiCallable[_access_pb2.CheckRatedSeatRequest, _access_pb2.CheckRatedSeatResponse]
     """Says whether an account is seated in a rated match."""
 
@@ -43,21 +41,11 @@ class AccessServiceAsyncStub(AccessServiceStub):
     """Served by the matchmaker, for the other services. Needs a service token. Changes nothing."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    ListRevocations: _aio.UnaryUnaryMultiCallable[_access_pb2.ListRevocationsRequest, _access_pb2.ListRevocationsResponse]  # type: ignore[assignment]
-    """Lists accounts whose earlier access tokens no longer hold."""
     CheckRatedSeat: _aio.UnaryUnaryMultiCallable[_access_pb2.CheckRatedSeatRequest, _access_pb2.CheckRatedSeatResponse]  # type: ignore[assignment]
     """Says whether an account is seated in a rated match."""
 
 class AccessServiceServicer(metaclass=_abc_1.ABCMeta):
     """Served by the matchmaker, for the other services. Needs a service token. Changes nothing."""
-
-    @_abc_1.abstractmethod
-    def ListRevocations(
-        self,
-        request: _access_pb2.ListRevocationsRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_access_pb2.ListRevocationsResponse, _abc.Awaitable[_access_pb2.ListRevocationsResponse]]:
-        """Lists accounts whose earlier access tokens no longer hold."""
 
     @_abc_1.abstractmethod
     def CheckRatedSeat(

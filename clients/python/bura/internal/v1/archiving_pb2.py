@@ -22,17 +22,12 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
-from bura.internal.v1 import trainer_data_pb2 as bura_dot_internal_dot_v1_dot_trainer__data__pb2
-from bura.v1 import archive_pb2 as bura_dot_v1_dot_archive__pb2
-from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
-from bura.v1 import progress_pb2 as bura_dot_v1_dot_progress__pb2
-from bura.v1 import puzzle_pb2 as bura_dot_v1_dot_puzzle__pb2
 from bura.v1 import standings_pb2 as bura_dot_v1_dot_standings__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n bura/internal/v1/archiving.proto\x12\x10\x62ura.internal.v1\x1a#bura/internal/v1/trainer_data.proto\x1a\x15\x62ura/v1/archive.proto\x1a\x12\x62ura/v1/game.proto\x1a\x16\x62ura/v1/progress.proto\x1a\x14\x62ura/v1/puzzle.proto\x1a\x17\x62ura/v1/standings.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"^\n\x0cMatchDetails\x12\x13\n\x0brecord_json\x18\x01 \x01(\t\x12,\n\x08timeline\x18\x02 \x01(\x0b\x32\x1a.bura.internal.v1.Timeline\x12\x0b\n\x03log\x18\x03 \x01(\x0c\"j\n\x08Timeline\x12-\n\topened_at\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x1f.bura.internal.v1.TimelineEvent\"\x97\x01\n\rTimelineEvent\x12\x12\n\nelapsed_ms\x18\x01 \x01(\r\x12\x31\n\x04kind\x18\x02 \x01(\x0e\x32#.bura.internal.v1.TimelineEventKind\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12#\n\x06origin\x18\x04 \x01(\x0e\x32\x13.bura.v1.MoveOriginB\x07\n\x05_seat\"\xc6\x01\n\x11StoreMatchRequest\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\x12/\n\x07\x64\x65tails\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.MatchDetails\x12\x15\n\rnever_started\x18\x03 \x01(\x08\x12\x12\n\nmoved_over\x18\x04 \x01(\x08\x12.\n\nkeep_until\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\".\n\x12StoreMatchResponse\x12\x18\n\x10\x63onfirm_after_ms\x18\x01 \x01(\r\"\'\n\x13\x43onfirmMatchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"0\n\x14\x43onfirmMatchResponse\x12\x18\n\x10\x63onfirm_after_ms\x18\x01 \x01(\r\"2\n\rRatingChanges\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0f\n\x07\x63hanges\x18\x02 \x03(\x05\"M\n\x19StoreRatingChangesRequest\x12\x30\n\x07matches\x18\x01 \x03(\x0b\x32\x1f.bura.internal.v1.RatingChanges\"7\n\x1aStoreRatingChangesResponse\x12\x19\n\x11missing_table_ids\x18\x01 \x03(\t\"#\n\x0fGetMatchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"j\n\x10GetMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\x12/\n\x07\x64\x65tails\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.MatchDetails\"\xd7\x01\n\x18ListPlayerMatchesRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12!\n\x07variant\x18\x04 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x13\n\x0bopponent_id\x18\x05 \x01(\t\x12\x12\n\x05rated\x18\x06 \x01(\x08H\x00\x88\x01\x01\x12\x13\n\x0bpublic_only\x18\x07 \x01(\x08\x12\x15\n\rwith_unscored\x18\x08 \x01(\x08\x42\x08\n\x06_rated\"]\n\x19ListPlayerMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.bura.v1.FinishedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"A\n\x14\x45xportMatchesRequest\x12)\n\x05since\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\">\n\x15\x45xportMatchesResponse\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x13\n\x0brecord_json\x18\x02 \x01(\t\")\n\x13\x45xportPlayerRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"\x90\x02\n\x14\x45xportPlayerResponse\x12\x33\n\x05match\x18\x01 \x01(\x0b\x32\".bura.internal.v1.GetMatchResponseH\x00\x12*\n\x0b\x61udit_entry\x18\x02 \x01(\x0b\x32\x13.bura.v1.AuditEntryH\x00\x12*\n\x08progress\x18\x03 \x01(\x0b\x32\x16.bura.v1.MatchProgressH\x00\x12/\n\x06puzzle\x18\x04 \x01(\x0b\x32\x1d.bura.internal.v1.PuzzleEntryH\x00\x12\x32\n\x0fpuzzle_standing\x18\x05 \x01(\x0b\x32\x17.bura.v1.PuzzleStandingH\x00\x42\x06\n\x04kind\")\n\x13\x45raseAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"5\n\x14\x45raseAccountResponse\x12\x0c\n\x04\x64one\x18\x01 \x01(\x08\x12\x0f\n\x07matches\x18\x02 \x01(\r\"A\n\x19\x41ppendAuditEntriesRequest\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.bura.v1.AuditEntry\"\x1c\n\x1a\x41ppendAuditEntriesResponse\"T\n\x17ListAuditEntriesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x12\n\naccount_id\x18\x03 \x01(\t\"Y\n\x18ListAuditEntriesResponse\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.bura.v1.AuditEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\'\n\x08RowCount\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0c\n\x04rows\x18\x02 \x01(\x04\"\x13\n\x11\x44umpTablesRequest\"O\n\x12\x44umpTablesResponse\x12\r\n\x05piece\x18\x01 \x01(\x0c\x12*\n\x06\x63ounts\x18\x02 \x03(\x0b\x32\x1a.bura.internal.v1.RowCount\"~\n\x11LoadTablesRequest\x12,\n\x05\x62\x65gin\x18\x01 \x01(\x0b\x32\x1b.bura.internal.v1.BeginLoadH\x00\x12\x0f\n\x05piece\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06\x66inish\x18\x03 \x01(\x08H\x00\x12\x10\n\x06\x63ommit\x18\x04 \x01(\x08H\x00\x42\x06\n\x04step\"\x1c\n\tBeginLoad\x12\x0f\n\x07replace\x18\x01 \x01(\x08\"^\n\x12LoadTablesResponse\x12*\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x1a.bura.internal.v1.RowCount\x12\x1c\n\x14unerased_account_ids\x18\x02 \x03(\t*\xdd\x01\n\x11TimelineEventKind\x12#\n\x1fTIMELINE_EVENT_KIND_UNSPECIFIED\x10\x00\x12\"\n\x1eTIMELINE_EVENT_KIND_SEAT_TAKEN\x10\x01\x12\x1d\n\x19TIMELINE_EVENT_KIND_DEALT\x10\x02\x12\x1d\n\x19TIMELINE_EVENT_KIND_MOVED\x10\x03\x12\x1f\n\x1bTIMELINE_EVENT_KIND_STOPPED\x10\x04\x12 \n\x1cTIMELINE_EVENT_KIND_RETURNED\x10\x05\x32\xfa\x07\n\x0e\x41rchiveService\x12W\n\nStoreMatch\x12#.bura.internal.v1.StoreMatchRequest\x1a$.bura.internal.v1.StoreMatchResponse\x12]\n\x0c\x43onfirmMatch\x12%.bura.internal.v1.ConfirmMatchRequest\x1a&.bura.internal.v1.ConfirmMatchResponse\x12o\n\x12StoreRatingChanges\x12+.bura.internal.v1.StoreRatingChangesRequest\x1a,.bura.internal.v1.StoreRatingChangesResponse\x12Q\n\x08GetMatch\x12!.bura.internal.v1.GetMatchRequest\x1a\".bura.internal.v1.GetMatchResponse\x12l\n\x11ListPlayerMatches\x12*.bura.internal.v1.ListPlayerMatchesRequest\x1a+.bura.internal.v1.ListPlayerMatchesResponse\x12\x62\n\rExportMatches\x12&.bura.internal.v1.ExportMatchesRequest\x1a\'.bura.internal.v1.ExportMatchesResponse0\x01\x12_\n\x0c\x45xportPlayer\x12%.bura.internal.v1.ExportPlayerRequest\x1a&.bura.internal.v1.ExportPlayerResponse0\x01\x12]\n\x0c\x45raseAccount\x12%.bura.internal.v1.EraseAccountRequest\x1a&.bura.internal.v1.EraseAccountResponse\x12o\n\x12\x41ppendAuditEntries\x12+.bura.internal.v1.AppendAuditEntriesRequest\x1a,.bura.internal.v1.AppendAuditEntriesResponse\x12i\n\x10ListAuditEntries\x12).bura.internal.v1.ListAuditEntriesRequest\x1a*.bura.internal.v1.ListAuditEntriesResponse2\xce\x01\n\x14\x41rchiveBackupService\x12Y\n\nDumpTables\x12#.bura.internal.v1.DumpTablesRequest\x1a$.bura.internal.v1.DumpTablesResponse0\x01\x12[\n\nLoadTables\x12#.bura.internal.v1.LoadTablesRequest\x1a$.bura.internal.v1.LoadTablesResponse(\x01\x30\x01\x42P\n\x10\x62ura.internal.v1B\x0e\x41rchivingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n bura/internal/v1/archiving.proto\x12\x10\x62ura.internal.v1\x1a\x17\x62ura/v1/standings.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"^\n\x0cMatchDetails\x12\x13\n\x0brecord_json\x18\x01 \x01(\t\x12,\n\x08timeline\x18\x02 \x01(\x0b\x32\x1a.bura.internal.v1.Timeline\x12\x0b\n\x03log\x18\x03 \x01(\x0c\"j\n\x08Timeline\x12-\n\topened_at\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x1f.bura.internal.v1.TimelineEvent\"\x97\x01\n\rTimelineEvent\x12\x12\n\nelapsed_ms\x18\x01 \x01(\r\x12\x31\n\x04kind\x18\x02 \x01(\x0e\x32#.bura.internal.v1.TimelineEventKind\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12#\n\x06origin\x18\x04 \x01(\x0e\x32\x13.bura.v1.MoveOriginB\x07\n\x05_seat\"\x82\x01\n\x11StoreMatchRequest\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\x12/\n\x07\x64\x65tails\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.MatchDetails\x12\x15\n\rnever_started\x18\x03 \x01(\x08\"J\n\x12StoreMatchResponse\x12\x18\n\x10\x63onfirm_after_ms\x18\x01 \x01(\r\x12\x1a\n\x12\x65rased_account_ids\x18\x02 \x03(\t\"\'\n\x13\x43onfirmMatchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"L\n\x14\x43onfirmMatchResponse\x12\x18\n\x10\x63onfirm_after_ms\x18\x01 \x01(\r\x12\x1a\n\x12\x65rased_account_ids\x18\x02 \x03(\t\"#\n\x0fGetMatchRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"j\n\x10GetMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\x12/\n\x07\x64\x65tails\x18\x02 \x01(\x0b\x32\x1e.bura.internal.v1.MatchDetails\"A\n\x14\x45xportMatchesRequest\x12)\n\x05since\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\">\n\x15\x45xportMatchesResponse\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x13\n\x0brecord_json\x18\x02 \x01(\t*\xdd\x01\n\x11TimelineEventKind\x12#\n\x1fTIMELINE_EVENT_KIND_UNSPECIFIED\x10\x00\x12\"\n\x1eTIMELINE_EVENT_KIND_SEAT_TAKEN\x10\x01\x12\x1d\n\x19TIMELINE_EVENT_KIND_DEALT\x10\x02\x12\x1d\n\x19TIMELINE_EVENT_KIND_MOVED\x10\x03\x12\x1f\n\x1bTIMELINE_EVENT_KIND_STOPPED\x10\x04\x12 \n\x1cTIMELINE_EVENT_KIND_RETURNED\x10\x05\x32\xff\x02\n\x0e\x41rchiveService\x12W\n\nStoreMatch\x12#.bura.internal.v1.StoreMatchRequest\x1a$.bura.internal.v1.StoreMatchResponse\x12]\n\x0c\x43onfirmMatch\x12%.bura.internal.v1.ConfirmMatchRequest\x1a&.bura.internal.v1.ConfirmMatchResponse\x12Q\n\x08GetMatch\x12!.bura.internal.v1.GetMatchRequest\x1a\".bura.internal.v1.GetMatchResponse\x12\x62\n\rExportMatches\x12&.bura.internal.v1.ExportMatchesRequest\x1a\'.bura.internal.v1.ExportMatchesResponse0\x01\x42P\n\x10\x62ura.internal.v1B\x0e\x41rchivingProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,70 +35,30 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.archiving_
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\016ArchivingProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_TIMELINEEVENTKIND']._serialized_start=2822
-  _globals['_TIMELINEEVENTKIND']._serialized_end=3043
-  _globals['_MATCHDETAILS']._serialized_start=259
-  _globals['_MATCHDETAILS']._serialized_end=353
-  _globals['_TIMELINE']._serialized_start=355
-  _globals['_TIMELINE']._serialized_end=461
-  _globals['_TIMELINEEVENT']._serialized_start=464
-  _globals['_TIMELINEEVENT']._serialized_end=615
-  _globals['_STOREMATCHREQUEST']._serialized_start=618
-  _globals['_STOREMATCHREQUEST']._serialized_end=816
-  _globals['_STOREMATCHRESPONSE']._serialized_start=818
-  _globals['_STOREMATCHRESPONSE']._serialized_end=864
-  _globals['_CONFIRMMATCHREQUEST']._serialized_start=866
-  _globals['_CONFIRMMATCHREQUEST']._serialized_end=905
-  _globals['_CONFIRMMATCHRESPONSE']._serialized_start=907
-  _globals['_CONFIRMMATCHRESPONSE']._serialized_end=955
-  _globals['_RATINGCHANGES']._serialized_start=957
-  _globals['_RATINGCHANGES']._serialized_end=1007
-  _globals['_STORERATINGCHANGESREQUEST']._serialized_start=1009
-  _globals['_STORERATINGCHANGESREQUEST']._serialized_end=1086
-  _globals['_STORERATINGCHANGESRESPONSE']._serialized_start=1088
-  _globals['_STORERATINGCHANGESRESPONSE']._serialized_end=1143
-  _globals['_GETMATCHREQUEST']._serialized_start=1145
-  _globals['_GETMATCHREQUEST']._serialized_end=1180
-  _globals['_GETMATCHRESPONSE']._serialized_start=1182
-  _globals['_GETMATCHRESPONSE']._serialized_end=1288
-  _globals['_LISTPLAYERMATCHESREQUEST']._serialized_start=1291
-  _globals['_LISTPLAYERMATCHESREQUEST']._serialized_end=1506
-  _globals['_LISTPLAYERMATCHESRESPONSE']._serialized_start=1508
-  _globals['_LISTPLAYERMATCHESRESPONSE']._serialized_end=1601
-  _globals['_EXPORTMATCHESREQUEST']._serialized_start=1603
-  _globals['_EXPORTMATCHESREQUEST']._serialized_end=1668
-  _globals['_EXPORTMATCHESRESPONSE']._serialized_start=1670
-  _globals['_EXPORTMATCHESRESPONSE']._serialized_end=1732
-  _globals['_EXPORTPLAYERREQUEST']._serialized_start=1734
-  _globals['_EXPORTPLAYERREQUEST']._serialized_end=1775
-  _globals['_EXPORTPLAYERRESPONSE']._serialized_start=1778
-  _globals['_EXPORTPLAYERRESPONSE']._serialized_end=2050
-  _globals['_ERASEACCOUNTREQUEST']._serialized_start=2052
-  _globals['_ERASEACCOUNTREQUEST']._serialized_end=2093
-  _globals['_ERASEACCOUNTRESPONSE']._serialized_start=2095
-  _globals['_ERASEACCOUNTRESPONSE']._serialized_end=2148
-  _globals['_APPENDAUDITENTRIESREQUEST']._serialized_start=2150
-  _globals['_APPENDAUDITENTRIESREQUEST']._serialized_end=2215
-  _globals['_APPENDAUDITENTRIESRESPONSE']._serialized_start=2217
-  _globals['_APPENDAUDITENTRIESRESPONSE']._serialized_end=2245
-  _globals['_LISTAUDITENTRIESREQUEST']._serialized_start=2247
-  _globals['_LISTAUDITENTRIESREQUEST']._serialized_end=2331
-  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_start=2333
-  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_end=2422
-  _globals['_ROWCOUNT']._serialized_start=2424
-  _globals['_ROWCOUNT']._serialized_end=2463
-  _globals['_DUMPTABLESREQUEST']._serialized_start=2465
-  _globals['_DUMPTABLESREQUEST']._serialized_end=2484
-  _globals['_DUMPTABLESRESPONSE']._serialized_start=2486
-  _globals['_DUMPTABLESRESPONSE']._serialized_end=2565
-  _globals['_LOADTABLESREQUEST']._serialized_start=2567
-  _globals['_LOADTABLESREQUEST']._serialized_end=2693
-  _globals['_BEGINLOAD']._serialized_start=2695
-  _globals['_BEGINLOAD']._serialized_end=2723
-  _globals['_LOADTABLESRESPONSE']._serialized_start=2725
-  _globals['_LOADTABLESRESPONSE']._serialized_end=2819
-  _globals['_ARCHIVESERVICE']._serialized_start=3046
-  _globals['_ARCHIVESERVICE']._serialized_end=4064
-  _globals['_ARCHIVEBACKUPSERVICE']._serialized_start=4067
-  _globals['_ARCHIVEBACKUPSERVICE']._serialized_end=4273
+  _globals['_TIMELINEEVENTKIND']._serialized_start=1096
+  _globals['_TIMELINEEVENTKIND']._serialized_end=1317
+  _globals['_MATCHDETAILS']._serialized_start=133
+  _globals['_MATCHDETAILS']._serialized_end=227
+  _globals['_TIMELINE']._serialized_start=229
+  _globals['_TIMELINE']._serialized_end=335
+  _globals['_TIMELINEEVENT']._serialized_start=338
+  _globals['_TIMELINEEVENT']._serialized_end=489
+  _globals['_STOREMATCHREQUEST']._serialized_start=492
+  _globals['_STOREMATCHREQUEST']._serialized_end=622
+  _globals['_STOREMATCHRESPONSE']._serialized_start=624
+  _globals['_STOREMATCHRESPONSE']._serialized_end=698
+  _globals['_CONFIRMMATCHREQUEST']._serialized_start=700
+  _globals['_CONFIRMMATCHREQUEST']._serialized_end=739
+  _globals['_CONFIRMMATCHRESPONSE']._serialized_start=741
+  _globals['_CONFIRMMATCHRESPONSE']._serialized_end=817
+  _globals['_GETMATCHREQUEST']._serialized_start=819
+  _globals['_GETMATCHREQUEST']._serialized_end=854
+  _globals['_GETMATCHRESPONSE']._serialized_start=856
+  _globals['_GETMATCHRESPONSE']._serialized_end=962
+  _globals['_EXPORTMATCHESREQUEST']._serialized_start=964
+  _globals['_EXPORTMATCHESREQUEST']._serialized_end=1029
+  _globals['_EXPORTMATCHESRESPONSE']._serialized_start=1031
+  _globals['_EXPORTMATCHESRESPONSE']._serialized_end=1093
+  _globals['_ARCHIVESERVICE']._serialized_start=1320
+  _globals['_ARCHIVESERVICE']._serialized_end=1703
 # @@protoc_insertion_point(module_scope)

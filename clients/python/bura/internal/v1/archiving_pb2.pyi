@@ -3,11 +3,6 @@
 isort:skip_file
 """
 
-from bura.internal.v1 import trainer_data_pb2 as _trainer_data_pb2
-from bura.v1 import archive_pb2 as _archive_pb2
-from bura.v1 import game_pb2 as _game_pb2
-from bura.v1 import progress_pb2 as _progress_pb2
-from bura.v1 import puzzle_pb2 as _puzzle_pb2
 from bura.v1 import standings_pb2 as _standings_pb2
 from bura.v1 import table_pb2 as _table_pb2
 from collections import abc as _abc
@@ -73,7 +68,7 @@ class MatchDetails(_message.Message):
     TIMELINE_FIELD_NUMBER: _builtins.int
     LOG_FIELD_NUMBER: _builtins.int
     record_json: _builtins.str
-    """As TableService.GetRecord gives it. The archive keeps its `players[].name` in step with the summary."""
+    """As TableService.GetRecord gives it. Erasing keeps its `players[].name` in step with the summary."""
     log: _builtins.bytes
     """The table service's own, returned as it was given. It must hold no names: erasing cannot reach in."""
     @_builtins.property
@@ -170,23 +165,15 @@ class StoreMatchRequest(_message.Message):
     MATCH_FIELD_NUMBER: _builtins.int
     DETAILS_FIELD_NUMBER: _builtins.int
     NEVER_STARTED_FIELD_NUMBER: _builtins.int
-    MOVED_OVER_FIELD_NUMBER: _builtins.int
-    KEEP_UNTIL_FIELD_NUMBER: _builtins.int
     never_started: _builtins.bool
     """Whether it ended before the first deal. It is then left out of exports, results and webhooks."""
-    moved_over: _builtins.bool
-    """Whether it finished before there was an archive. No webhook is then sent."""
     @_builtins.property
     def match(self) -> _standings_pb2.FinishedMatch:
-        """Seats, terms, visibility, result and time, with the rating changes if they are known."""
+        """Seats, terms, visibility, result and time."""
 
     @_builtins.property
     def details(self) -> Global___MatchDetails:
         """The rest. Its record is required."""
-
-    @_builtins.property
-    def keep_until(self) -> _timestamp_pb2.Timestamp:
-        """The archive's own retention keeps it at least until this: the time it had left in Redis."""
 
     def __init__(
         self,
@@ -194,12 +181,10 @@ class StoreMatchRequest(_message.Message):
         match: _standings_pb2.FinishedMatch | None = ...,
         details: Global___MatchDetails | None = ...,
         never_started: _builtins.bool = ...,
-        moved_over: _builtins.bool = ...,
-        keep_until: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "keep_until", b"keep_until", "match", b"match"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "match", b"match"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "keep_until", b"keep_until", "match", b"match", "moved_over", b"moved_over", "never_started", b"never_started"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["details", b"details", "match", b"match", "never_started", b"never_started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -212,16 +197,22 @@ class StoreMatchResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CONFIRM_AFTER_MS_FIELD_NUMBER: _builtins.int
+    ERASED_ACCOUNT_IDS_FIELD_NUMBER: _builtins.int
     confirm_after_ms: _builtins.int
     """When to call ConfirmMatch."""
+    @_builtins.property
+    def erased_account_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of its accounts that are deleted, whose names the caller must take out of its own copy."""
+
     def __init__(
         self,
         *,
         confirm_after_ms: _builtins.int = ...,
+        erased_account_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirm_after_ms", b"confirm_after_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirm_after_ms", b"confirm_after_ms", "erased_account_ids", b"erased_account_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -256,98 +247,26 @@ class ConfirmMatchResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CONFIRM_AFTER_MS_FIELD_NUMBER: _builtins.int
+    ERASED_ACCOUNT_IDS_FIELD_NUMBER: _builtins.int
     confirm_after_ms: _builtins.int
     """When to ask again. 0 once the match has been there for the retry window."""
+    @_builtins.property
+    def erased_account_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of its accounts that are deleted, whose names the caller must take out of its own copy."""
+
     def __init__(
         self,
         *,
         confirm_after_ms: _builtins.int = ...,
+        erased_account_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirm_after_ms", b"confirm_after_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirm_after_ms", b"confirm_after_ms", "erased_account_ids", b"erased_account_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ConfirmMatchResponse: _TypeAlias = ConfirmMatchResponse  # noqa: Y015
-
-@_typing.final
-class RatingChanges(_message.Message):
-    """What a rated match did to its players' ratings."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TABLE_ID_FIELD_NUMBER: _builtins.int
-    CHANGES_FIELD_NUMBER: _builtins.int
-    table_id: _builtins.str
-    """The match."""
-    @_builtins.property
-    def changes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """By seat."""
-
-    def __init__(
-        self,
-        *,
-        table_id: _builtins.str = ...,
-        changes: _abc.Iterable[_builtins.int] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "table_id", b"table_id"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___RatingChanges: _TypeAlias = RatingChanges  # noqa: Y015
-
-@_typing.final
-class StoreRatingChangesRequest(_message.Message):
-    """See ArchiveService.StoreRatingChanges."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    MATCHES_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___RatingChanges]:
-        """At most 100."""
-
-    def __init__(
-        self,
-        *,
-        matches: _abc.Iterable[Global___RatingChanges] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___StoreRatingChangesRequest: _TypeAlias = StoreRatingChangesRequest  # noqa: Y015
-
-@_typing.final
-class StoreRatingChangesResponse(_message.Message):
-    """See ArchiveService.StoreRatingChanges."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    MISSING_TABLE_IDS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def missing_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Those that the caller must keep, and send again: the match has not arrived, or it or its changes
-        have not yet been there for the retry window. Changes are kept until their match arrives.
-        """
-
-    def __init__(
-        self,
-        *,
-        missing_table_ids: _abc.Iterable[_builtins.str] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["missing_table_ids", b"missing_table_ids"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___StoreRatingChangesResponse: _TypeAlias = StoreRatingChangesResponse  # noqa: Y015
 
 @_typing.final
 class GetMatchRequest(_message.Message):
@@ -402,88 +321,6 @@ class GetMatchResponse(_message.Message):
 Global___GetMatchResponse: _TypeAlias = GetMatchResponse  # noqa: Y015
 
 @_typing.final
-class ListPlayerMatchesRequest(_message.Message):
-    """See ArchiveService.ListPlayerMatches."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    PAGE_SIZE_FIELD_NUMBER: _builtins.int
-    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
-    VARIANT_FIELD_NUMBER: _builtins.int
-    OPPONENT_ID_FIELD_NUMBER: _builtins.int
-    RATED_FIELD_NUMBER: _builtins.int
-    PUBLIC_ONLY_FIELD_NUMBER: _builtins.int
-    WITH_UNSCORED_FIELD_NUMBER: _builtins.int
-    account_id: _builtins.str
-    """Required."""
-    page_size: _builtins.int
-    """At most 100. 0 means 20."""
-    page_token: _builtins.str
-    """From the page before, or empty for the first. It is that of the history in Redis: after the usual
-    prefix, the finishing time's milliseconds in 6 bytes, and the first 4 bytes of the table's id.
-    """
-    variant: _game_pb2.Variant.ValueType
-    """Unset for all."""
-    opponent_id: _builtins.str
-    """Only matches with this account on the other side."""
-    rated: _builtins.bool
-    """Unset for both kinds."""
-    public_only: _builtins.bool
-    """Whether to leave out those that were not public."""
-    with_unscored: _builtins.bool
-    """Whether to list aborted and cancelled matches too, which a history leaves out."""
-    def __init__(
-        self,
-        *,
-        account_id: _builtins.str = ...,
-        page_size: _builtins.int = ...,
-        page_token: _builtins.str = ...,
-        variant: _game_pb2.Variant.ValueType = ...,
-        opponent_id: _builtins.str = ...,
-        rated: _builtins.bool | None = ...,
-        public_only: _builtins.bool = ...,
-        with_unscored: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_rated", b"_rated", "rated", b"rated"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rated", b"_rated", "account_id", b"account_id", "opponent_id", b"opponent_id", "page_size", b"page_size", "page_token", b"page_token", "public_only", b"public_only", "rated", b"rated", "variant", b"variant", "with_unscored", b"with_unscored"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__rated: _TypeAlias = _typing.Literal["rated"]  # noqa: Y015
-    _WhichOneofArgType__rated: _TypeAlias = _typing.Literal["_rated", b"_rated"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__rated) -> _WhichOneofReturnType__rated | None: ...
-
-Global___ListPlayerMatchesRequest: _TypeAlias = ListPlayerMatchesRequest  # noqa: Y015
-
-@_typing.final
-class ListPlayerMatchesResponse(_message.Message):
-    """See ArchiveService.ListPlayerMatches."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    MATCHES_FIELD_NUMBER: _builtins.int
-    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
-    next_page_token: _builtins.str
-    """Empty on the last page."""
-    @_builtins.property
-    def matches(self) -> _containers.RepeatedCompositeFieldContainer[_standings_pb2.FinishedMatch]:
-        """This page."""
-
-    def __init__(
-        self,
-        *,
-        matches: _abc.Iterable[_standings_pb2.FinishedMatch] | None = ...,
-        next_page_token: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches", "next_page_token", b"next_page_token"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ListPlayerMatchesResponse: _TypeAlias = ListPlayerMatchesResponse  # noqa: Y015
-
-@_typing.final
 class ExportMatchesRequest(_message.Message):
     """See ArchiveService.ExportMatches."""
 
@@ -532,385 +369,3 @@ class ExportMatchesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportMatchesResponse: _TypeAlias = ExportMatchesResponse  # noqa: Y015
-
-@_typing.final
-class ExportPlayerRequest(_message.Message):
-    """See ArchiveService.ExportPlayer."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    account_id: _builtins.str
-    """The account."""
-    def __init__(
-        self,
-        *,
-        account_id: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ExportPlayerRequest: _TypeAlias = ExportPlayerRequest  # noqa: Y015
-
-@_typing.final
-class ExportPlayerResponse(_message.Message):
-    """See ArchiveService.ExportPlayer."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    MATCH_FIELD_NUMBER: _builtins.int
-    AUDIT_ENTRY_FIELD_NUMBER: _builtins.int
-    PROGRESS_FIELD_NUMBER: _builtins.int
-    PUZZLE_FIELD_NUMBER: _builtins.int
-    PUZZLE_STANDING_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def match(self) -> Global___GetMatchResponse:
-        """A match, newest first, aborted and cancelled ones included. Its log is left out."""
-
-    @_builtins.property
-    def audit_entry(self) -> _archive_pb2.AuditEntry:
-        """Something that an operator did to the account."""
-
-    @_builtins.property
-    def progress(self) -> _progress_pb2.MatchProgress:
-        """How it played in a reviewed match."""
-
-    @_builtins.property
-    def puzzle(self) -> _trainer_data_pb2.PuzzleEntry:
-        """A puzzle that it tried, or a mistake of its own."""
-
-    @_builtins.property
-    def puzzle_standing(self) -> _puzzle_pb2.PuzzleStanding:
-        """Its puzzle rating, if it has one."""
-
-    def __init__(
-        self,
-        *,
-        match: Global___GetMatchResponse | None = ...,
-        audit_entry: _archive_pb2.AuditEntry | None = ...,
-        progress: _progress_pb2.MatchProgress | None = ...,
-        puzzle: _trainer_data_pb2.PuzzleEntry | None = ...,
-        puzzle_standing: _puzzle_pb2.PuzzleStanding | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["audit_entry", b"audit_entry", "kind", b"kind", "match", b"match", "progress", b"progress", "puzzle", b"puzzle", "puzzle_standing", b"puzzle_standing"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit_entry", b"audit_entry", "kind", b"kind", "match", b"match", "progress", b"progress", "puzzle", b"puzzle", "puzzle_standing", b"puzzle_standing"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["match", "audit_entry", "progress", "puzzle", "puzzle_standing"]  # noqa: Y015
-    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
-
-Global___ExportPlayerResponse: _TypeAlias = ExportPlayerResponse  # noqa: Y015
-
-@_typing.final
-class EraseAccountRequest(_message.Message):
-    """See ArchiveService.EraseAccount."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    account_id: _builtins.str
-    """The account."""
-    def __init__(
-        self,
-        *,
-        account_id: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___EraseAccountRequest: _TypeAlias = EraseAccountRequest  # noqa: Y015
-
-@_typing.final
-class EraseAccountResponse(_message.Message):
-    """See ArchiveService.EraseAccount."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    DONE_FIELD_NUMBER: _builtins.int
-    MATCHES_FIELD_NUMBER: _builtins.int
-    done: _builtins.bool
-    """Whether no match has the name any more. One call works for about a second at most."""
-    matches: _builtins.int
-    """How many matches this call changed."""
-    def __init__(
-        self,
-        *,
-        done: _builtins.bool = ...,
-        matches: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "matches", b"matches"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___EraseAccountResponse: _TypeAlias = EraseAccountResponse  # noqa: Y015
-
-@_typing.final
-class AppendAuditEntriesRequest(_message.Message):
-    """See ArchiveService.AppendAuditEntries."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ENTRIES_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_archive_pb2.AuditEntry]:
-        """At most 100. Each needs an id, a time and an action."""
-
-    def __init__(
-        self,
-        *,
-        entries: _abc.Iterable[_archive_pb2.AuditEntry] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___AppendAuditEntriesRequest: _TypeAlias = AppendAuditEntriesRequest  # noqa: Y015
-
-@_typing.final
-class AppendAuditEntriesResponse(_message.Message):
-    """See ArchiveService.AppendAuditEntries."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    def __init__(
-        self,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___AppendAuditEntriesResponse: _TypeAlias = AppendAuditEntriesResponse  # noqa: Y015
-
-@_typing.final
-class ListAuditEntriesRequest(_message.Message):
-    """See ArchiveService.ListAuditEntries."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    PAGE_SIZE_FIELD_NUMBER: _builtins.int
-    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
-    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    page_size: _builtins.int
-    """At most 100. 0 means 20."""
-    page_token: _builtins.str
-    """From the page before, or empty for the first. After the usual prefix it has the time's
-    milliseconds in 6 bytes, and then the entry's id.
-    """
-    account_id: _builtins.str
-    """Only entries about this account."""
-    def __init__(
-        self,
-        *,
-        page_size: _builtins.int = ...,
-        page_token: _builtins.str = ...,
-        account_id: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ListAuditEntriesRequest: _TypeAlias = ListAuditEntriesRequest  # noqa: Y015
-
-@_typing.final
-class ListAuditEntriesResponse(_message.Message):
-    """See ArchiveService.ListAuditEntries."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ENTRIES_FIELD_NUMBER: _builtins.int
-    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
-    next_page_token: _builtins.str
-    """Empty on the last page."""
-    @_builtins.property
-    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_archive_pb2.AuditEntry]:
-        """This page."""
-
-    def __init__(
-        self,
-        *,
-        entries: _abc.Iterable[_archive_pb2.AuditEntry] | None = ...,
-        next_page_token: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next_page_token", b"next_page_token"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ListAuditEntriesResponse: _TypeAlias = ListAuditEntriesResponse  # noqa: Y015
-
-@_typing.final
-class RowCount(_message.Message):
-    """How many rows a SQL table has."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TABLE_FIELD_NUMBER: _builtins.int
-    ROWS_FIELD_NUMBER: _builtins.int
-    table: _builtins.str
-    """The SQL table."""
-    rows: _builtins.int
-    """Its rows."""
-    def __init__(
-        self,
-        *,
-        table: _builtins.str = ...,
-        rows: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows", "table", b"table"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___RowCount: _TypeAlias = RowCount  # noqa: Y015
-
-@_typing.final
-class DumpTablesRequest(_message.Message):
-    """See ArchiveBackupService.DumpTables."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    def __init__(
-        self,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___DumpTablesRequest: _TypeAlias = DumpTablesRequest  # noqa: Y015
-
-@_typing.final
-class DumpTablesResponse(_message.Message):
-    """See ArchiveBackupService.DumpTables."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    PIECE_FIELD_NUMBER: _builtins.int
-    COUNTS_FIELD_NUMBER: _builtins.int
-    piece: _builtins.bytes
-    """The next piece of the dump, of at most 128 KB. Opaque, and the same for SQLite and PostgreSQL."""
-    @_builtins.property
-    def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___RowCount]:
-        """Only in the last response, which shows that the dump is whole."""
-
-    def __init__(
-        self,
-        *,
-        piece: _builtins.bytes = ...,
-        counts: _abc.Iterable[Global___RowCount] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "piece", b"piece"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___DumpTablesResponse: _TypeAlias = DumpTablesResponse  # noqa: Y015
-
-@_typing.final
-class LoadTablesRequest(_message.Message):
-    """See ArchiveBackupService.LoadTables."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    BEGIN_FIELD_NUMBER: _builtins.int
-    PIECE_FIELD_NUMBER: _builtins.int
-    FINISH_FIELD_NUMBER: _builtins.int
-    COMMIT_FIELD_NUMBER: _builtins.int
-    piece: _builtins.bytes
-    """The dump's bytes in order, cut anywhere into pieces of at most 128 KB."""
-    finish: _builtins.bool
-    """Its answer means that the dump is whole, and that every row is written but not committed."""
-    commit: _builtins.bool
-    """Last. Its answer means that the load is committed."""
-    @_builtins.property
-    def begin(self) -> Global___BeginLoad:
-        """First. Its answer means that the archive is locked, and is empty or about to be replaced."""
-
-    def __init__(
-        self,
-        *,
-        begin: Global___BeginLoad | None = ...,
-        piece: _builtins.bytes = ...,
-        finish: _builtins.bool = ...,
-        commit: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["begin", b"begin", "commit", b"commit", "finish", b"finish", "piece", b"piece", "step", b"step"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["begin", b"begin", "commit", b"commit", "finish", b"finish", "piece", b"piece", "step", b"step"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["begin", "piece", "finish", "commit"]  # noqa: Y015
-    _WhichOneofArgType_step: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType_step) -> _WhichOneofReturnType_step | None: ...
-
-Global___LoadTablesRequest: _TypeAlias = LoadTablesRequest  # noqa: Y015
-
-@_typing.final
-class BeginLoad(_message.Message):
-    """See LoadTablesRequest."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    REPLACE_FIELD_NUMBER: _builtins.int
-    replace: _builtins.bool
-    """Whether to drop what the archive holds."""
-    def __init__(
-        self,
-        *,
-        replace: _builtins.bool = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["replace", b"replace"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___BeginLoad: _TypeAlias = BeginLoad  # noqa: Y015
-
-@_typing.final
-class LoadTablesResponse(_message.Message):
-    """See ArchiveBackupService.LoadTables."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COUNTS_FIELD_NUMBER: _builtins.int
-    UNERASED_ACCOUNT_IDS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___RowCount]:
-        """In answer to `finish`, the rows written."""
-
-    @_builtins.property
-    def unerased_account_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In answer to `finish`, up to 1,000 accounts that were erased here, and are not in the dump."""
-
-    def __init__(
-        self,
-        *,
-        counts: _abc.Iterable[Global___RowCount] | None = ...,
-        unerased_account_ids: _abc.Iterable[_builtins.str] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "unerased_account_ids", b"unerased_account_ids"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___LoadTablesResponse: _TypeAlias = LoadTablesResponse  # noqa: Y015

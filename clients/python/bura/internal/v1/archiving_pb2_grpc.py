@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class ArchiveServiceStub:
-    """Served by the archive, for the other services. Needs a service token. A request has at most 4 MB.
+    """Finished matches. Served by players, for tables. Needs a service token. A request has at most 4 MB.
     Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
@@ -46,56 +46,26 @@ class ArchiveServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchResponse.FromString,
                 _registered_method=True)
-        self.StoreRatingChanges = channel.unary_unary(
-                '/bura.internal.v1.ArchiveService/StoreRatingChanges',
-                request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreRatingChangesRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreRatingChangesResponse.FromString,
-                _registered_method=True)
         self.GetMatch = channel.unary_unary(
                 '/bura.internal.v1.ArchiveService/GetMatch',
                 request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.GetMatchRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.GetMatchResponse.FromString,
-                _registered_method=True)
-        self.ListPlayerMatches = channel.unary_unary(
-                '/bura.internal.v1.ArchiveService/ListPlayerMatches',
-                request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ListPlayerMatchesRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ListPlayerMatchesResponse.FromString,
                 _registered_method=True)
         self.ExportMatches = channel.unary_stream(
                 '/bura.internal.v1.ArchiveService/ExportMatches',
                 request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ExportMatchesRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ExportMatchesResponse.FromString,
                 _registered_method=True)
-        self.ExportPlayer = channel.unary_stream(
-                '/bura.internal.v1.ArchiveService/ExportPlayer',
-                request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ExportPlayerRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ExportPlayerResponse.FromString,
-                _registered_method=True)
-        self.EraseAccount = channel.unary_unary(
-                '/bura.internal.v1.ArchiveService/EraseAccount',
-                request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.EraseAccountRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.EraseAccountResponse.FromString,
-                _registered_method=True)
-        self.AppendAuditEntries = channel.unary_unary(
-                '/bura.internal.v1.ArchiveService/AppendAuditEntries',
-                request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.AppendAuditEntriesRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.AppendAuditEntriesResponse.FromString,
-                _registered_method=True)
-        self.ListAuditEntries = channel.unary_unary(
-                '/bura.internal.v1.ArchiveService/ListAuditEntries',
-                request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ListAuditEntriesRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ListAuditEntriesResponse.FromString,
-                _registered_method=True)
 
 
 class ArchiveServiceServicer:
-    """Served by the archive, for the other services. Needs a service token. A request has at most 4 MB.
+    """Finished matches. Served by players, for tables. Needs a service token. A request has at most 4 MB.
     Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
     def StoreMatch(self, request, context):
-        """Keeps a finished match. Once it answers OK the match is committed. A repeat changes nothing,
-        except to add rating changes that the first call lacked. Errors: INVALID_ARGUMENT.
+        """Keeps a finished match, and in the same transaction its histories, its ratings and the webhooks
+        due. A repeat changes nothing. Errors: INVALID_ARGUMENT.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -109,13 +79,6 @@ class ArchiveServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def StoreRatingChanges(self, request, context):
-        """Gives matches their rating changes, whether they have arrived yet or not.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
     def GetMatch(self, request, context):
         """One match, whoever asks: the caller checks who may see it. Errors: NOT_FOUND.
         """
@@ -123,45 +86,8 @@ class ArchiveServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def ListPlayerMatches(self, request, context):
-        """An account's matches, newest first. A page is full unless it is the last.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
     def ExportMatches(self, request, context):
         """Sends every match with its record, but for those that never started, practice and load tests.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ExportPlayer(self, request, context):
-        """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
-        audit entries about it.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def EraseAccount(self, request, context):
-        """Takes an account's name out of its matches, and the details out of the audit entries about it,
-        including those that arrive later. Deletes what the trainer keeps of it. Call again until `done`.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def AppendAuditEntries(self, request, context):
-        """Adds to the audit log. An entry whose id is there already is left as it was.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ListAuditEntries(self, request, context):
-        """Lists the audit log, newest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -180,45 +106,15 @@ def add_ArchiveServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ConfirmMatchResponse.SerializeToString,
             ),
-            'StoreRatingChanges': grpc.unary_unary_rpc_method_handler(
-                    servicer.StoreRatingChanges,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreRatingChangesRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.StoreRatingChangesResponse.SerializeToString,
-            ),
             'GetMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.GetMatch,
                     request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.GetMatchRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.GetMatchResponse.SerializeToString,
             ),
-            'ListPlayerMatches': grpc.unary_unary_rpc_method_handler(
-                    servicer.ListPlayerMatches,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ListPlayerMatchesRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ListPlayerMatchesResponse.SerializeToString,
-            ),
             'ExportMatches': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportMatches,
                     request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ExportMatchesRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ExportMatchesResponse.SerializeToString,
-            ),
-            'ExportPlayer': grpc.unary_stream_rpc_method_handler(
-                    servicer.ExportPlayer,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ExportPlayerRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ExportPlayerResponse.SerializeToString,
-            ),
-            'EraseAccount': grpc.unary_unary_rpc_method_handler(
-                    servicer.EraseAccount,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.EraseAccountRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.EraseAccountResponse.SerializeToString,
-            ),
-            'AppendAuditEntries': grpc.unary_unary_rpc_method_handler(
-                    servicer.AppendAuditEntries,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.AppendAuditEntriesRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.AppendAuditEntriesResponse.SerializeToString,
-            ),
-            'ListAuditEntries': grpc.unary_unary_rpc_method_handler(
-                    servicer.ListAuditEntries,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ListAuditEntriesRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.ListAuditEntriesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -229,7 +125,7 @@ def add_ArchiveServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class ArchiveService:
-    """Served by the archive, for the other services. Needs a service token. A request has at most 4 MB.
+    """Finished matches. Served by players, for tables. Needs a service token. A request has at most 4 MB.
     Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
@@ -288,33 +184,6 @@ class ArchiveService:
             _registered_method=True)
 
     @staticmethod
-    def StoreRatingChanges(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.ArchiveService/StoreRatingChanges',
-            bura_dot_internal_dot_v1_dot_archiving__pb2.StoreRatingChangesRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_archiving__pb2.StoreRatingChangesResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
     def GetMatch(request,
             target,
             options=(),
@@ -342,33 +211,6 @@ class ArchiveService:
             _registered_method=True)
 
     @staticmethod
-    def ListPlayerMatches(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.ArchiveService/ListPlayerMatches',
-            bura_dot_internal_dot_v1_dot_archiving__pb2.ListPlayerMatchesRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_archiving__pb2.ListPlayerMatchesResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
     def ExportMatches(request,
             target,
             options=(),
@@ -385,238 +227,6 @@ class ArchiveService:
             '/bura.internal.v1.ArchiveService/ExportMatches',
             bura_dot_internal_dot_v1_dot_archiving__pb2.ExportMatchesRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_archiving__pb2.ExportMatchesResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ExportPlayer(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_stream(
-            request,
-            target,
-            '/bura.internal.v1.ArchiveService/ExportPlayer',
-            bura_dot_internal_dot_v1_dot_archiving__pb2.ExportPlayerRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_archiving__pb2.ExportPlayerResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def EraseAccount(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.ArchiveService/EraseAccount',
-            bura_dot_internal_dot_v1_dot_archiving__pb2.EraseAccountRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_archiving__pb2.EraseAccountResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def AppendAuditEntries(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.ArchiveService/AppendAuditEntries',
-            bura_dot_internal_dot_v1_dot_archiving__pb2.AppendAuditEntriesRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_archiving__pb2.AppendAuditEntriesResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ListAuditEntries(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.ArchiveService/ListAuditEntries',
-            bura_dot_internal_dot_v1_dot_archiving__pb2.ListAuditEntriesRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_archiving__pb2.ListAuditEntriesResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-
-class ArchiveBackupServiceStub:
-    """Served by the archive, for `bura admin backup` and `restore`. Needs a service token.
-    """
-
-    def __init__(self, channel):
-        """Constructor.
-
-        Args:
-            channel: A grpc.Channel.
-        """
-        self.DumpTables = channel.unary_stream(
-                '/bura.internal.v1.ArchiveBackupService/DumpTables',
-                request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.DumpTablesRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.DumpTablesResponse.FromString,
-                _registered_method=True)
-        self.LoadTables = channel.stream_stream(
-                '/bura.internal.v1.ArchiveBackupService/LoadTables',
-                request_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.LoadTablesRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.LoadTablesResponse.FromString,
-                _registered_method=True)
-
-
-class ArchiveBackupServiceServicer:
-    """Served by the archive, for `bura admin backup` and `restore`. Needs a service token.
-    """
-
-    def DumpTables(self, request, context):
-        """Sends every SQL table as of one moment, while matches go on arriving. Changes nothing.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def LoadTables(self, request_iterator, context):
-        """Loads a dump in one transaction: send `begin`, each piece, `finish` and `commit`. All but the
-        pieces are answered. Nothing changes unless `commit` is sent, and other writes are UNAVAILABLE
-        from `begin` until the stream ends. Ten minutes without a message also end it.
-        Errors: FAILED_PRECONDITION at `begin` if the archive holds data and `replace` is unset;
-        INVALID_ARGUMENT for a dump that is damaged, cut short, or from a later release.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-
-def add_ArchiveBackupServiceServicer_to_server(servicer, server):
-    rpc_method_handlers = {
-            'DumpTables': grpc.unary_stream_rpc_method_handler(
-                    servicer.DumpTables,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.DumpTablesRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.DumpTablesResponse.SerializeToString,
-            ),
-            'LoadTables': grpc.stream_stream_rpc_method_handler(
-                    servicer.LoadTables,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_archiving__pb2.LoadTablesRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_archiving__pb2.LoadTablesResponse.SerializeToString,
-            ),
-    }
-    generic_handler = grpc.method_handlers_generic_handler(
-            'bura.internal.v1.ArchiveBackupService', rpc_method_handlers)
-    server.add_generic_rpc_handlers((generic_handler,))
-    server.add_registered_method_handlers('bura.internal.v1.ArchiveBackupService', rpc_method_handlers)
-
-
- # This class is part of an EXPERIMENTAL API.
-class ArchiveBackupService:
-    """Served by the archive, for `bura admin backup` and `restore`. Needs a service token.
-    """
-
-    @staticmethod
-    def DumpTables(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_stream(
-            request,
-            target,
-            '/bura.internal.v1.ArchiveBackupService/DumpTables',
-            bura_dot_internal_dot_v1_dot_archiving__pb2.DumpTablesRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_archiving__pb2.DumpTablesResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def LoadTables(request_iterator,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.stream_stream(
-            request_iterator,
-            target,
-            '/bura.internal.v1.ArchiveBackupService/LoadTables',
-            bura_dot_internal_dot_v1_dot_archiving__pb2.LoadTablesRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_archiving__pb2.LoadTablesResponse.FromString,
             options,
             channel_credentials,
             insecure,

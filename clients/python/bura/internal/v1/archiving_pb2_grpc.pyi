@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ArchiveServiceStub:
-    """Served by the archive, for the other services. Needs a service token. A request has at most 4 MB.
+    """Finished matches. Served by players, for tables. Needs a service token. A request has at most 4 MB.
     Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
@@ -36,72 +36,40 @@ class ArchiveServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ArchiveServiceAsyncStub: ...
     StoreMatch: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.StoreMatchRequest, _archiving_pb2.StoreMatchResponse]
-    """Keeps a finished match. Once it answers OK the match is committed. A repeat changes nothing,
-    except to add rating changes that the first call lacked. Errors: INVALID_ARGUMENT.
+    """Keeps a finished match, and in the same transaction its histories, its ratings and the webhooks
+    due. A repeat changes nothing. Errors: INVALID_ARGUMENT.
     """
     ConfirmMatch: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.ConfirmMatchRequest, _archiving_pb2.ConfirmMatchResponse]
     """Says whether a match is still there, and can be counted on. A failover may lose a commit, so the
     caller keeps its own copy until then, and stores it again if need be. Errors: NOT_FOUND.
     """
-    StoreRatingChanges: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.StoreRatingChangesRequest, _archiving_pb2.StoreRatingChangesResponse]
-    """Gives matches their rating changes, whether they have arrived yet or not."""
     GetMatch: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.GetMatchRequest, _archiving_pb2.GetMatchResponse]
     """One match, whoever asks: the caller checks who may see it. Errors: NOT_FOUND."""
-    ListPlayerMatches: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.ListPlayerMatchesRequest, _archiving_pb2.ListPlayerMatchesResponse]
-    """An account's matches, newest first. A page is full unless it is the last."""
     ExportMatches: _grpc.UnaryStreamMultiCallable[_archiving_pb2.ExportMatchesRequest, _archiving_pb2.ExportMatchesResponse]
     """Sends every match with its record, but for those that never started, practice and load tests."""
-    ExportPlayer: _grpc.UnaryStreamMultiCallable[_archiving_pb2.ExportPlayerRequest, _archiving_pb2.ExportPlayerResponse]
-    """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
-    audit entries about it.
-    """
-    EraseAccount: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.EraseAccountRequest, _archiving_pb2.EraseAccountResponse]
-    """Takes an account's name out of its matches, and the details out of the audit entries about it,
-    including those that arrive later. Deletes what the trainer keeps of it. Call again until `done`.
-    """
-    AppendAuditEntries: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.AppendAuditEntriesRequest, _archiving_pb2.AppendAuditEntriesResponse]
-    """Adds to the audit log. An entry whose id is there already is left as it was."""
-    ListAuditEntries: _grpc.UnaryUnaryMultiCallable[_archiving_pb2.ListAuditEntriesRequest, _archiving_pb2.ListAuditEntriesResponse]
-    """Lists the audit log, newest first."""
 
 @_typing.type_check_only
 class ArchiveServiceAsyncStub(ArchiveServiceStub):
-    """Served by the archive, for the other services. Needs a service token. A request has at most 4 MB.
+    """Finished matches. Served by players, for tables. Needs a service token. A request has at most 4 MB.
     Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     StoreMatch: _aio.UnaryUnaryMultiCallable[_archiving_pb2.StoreMatchRequest, _archiving_pb2.StoreMatchResponse]  # type: ignore[assignment]
-    """Keeps a finished match. Once it answers OK the match is committed. A repeat changes nothing,
-    except to add rating changes that the first call lacked. Errors: INVALID_ARGUMENT.
+    """Keeps a finished match, and in the same transaction its histories, its ratings and the webhooks
+    due. A repeat changes nothing. Errors: INVALID_ARGUMENT.
     """
     ConfirmMatch: _aio.UnaryUnaryMultiCallable[_archiving_pb2.ConfirmMatchRequest, _archiving_pb2.ConfirmMatchResponse]  # type: ignore[assignment]
     """Says whether a match is still there, and can be counted on. A failover may lose a commit, so the
     caller keeps its own copy until then, and stores it again if need be. Errors: NOT_FOUND.
     """
-    StoreRatingChanges: _aio.UnaryUnaryMultiCallable[_archiving_pb2.StoreRatingChangesRequest, _archiving_pb2.StoreRatingChangesResponse]  # type: ignore[assignment]
-    """Gives matches their rating changes, whether they have arrived yet or not."""
     GetMatch: _aio.UnaryUnaryMultiCallable[_archiving_pb2.GetMatchRequest, _archiving_pb2.GetMatchResponse]  # type: ignore[assignment]
     """One match, whoever asks: the caller checks who may see it. Errors: NOT_FOUND."""
-    ListPlayerMatches: _aio.UnaryUnaryMultiCallable[_archiving_pb2.ListPlayerMatchesRequest, _archiving_pb2.ListPlayerMatchesResponse]  # type: ignore[assignment]
-    """An account's matches, newest first. A page is full unless it is the last."""
     ExportMatches: _aio.UnaryStreamMultiCallable[_archiving_pb2.ExportMatchesRequest, _archiving_pb2.ExportMatchesResponse]  # type: ignore[assignment]
     """Sends every match with its record, but for those that never started, practice and load tests."""
-    ExportPlayer: _aio.UnaryStreamMultiCallable[_archiving_pb2.ExportPlayerRequest, _archiving_pb2.ExportPlayerResponse]  # type: ignore[assignment]
-    """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
-    audit entries about it.
-    """
-    EraseAccount: _aio.UnaryUnaryMultiCallable[_archiving_pb2.EraseAccountRequest, _archiving_pb2.EraseAccountResponse]  # type: ignore[assignment]
-    """Takes an account's name out of its matches, and the details out of the audit entries about it,
-    including those that arrive later. Deletes what the trainer keeps of it. Call again until `done`.
-    """
-    AppendAuditEntries: _aio.UnaryUnaryMultiCallable[_archiving_pb2.AppendAuditEntriesRequest, _archiving_pb2.AppendAuditEntriesResponse]  # type: ignore[assignment]
-    """Adds to the audit log. An entry whose id is there already is left as it was."""
-    ListAuditEntries: _aio.UnaryUnaryMultiCallable[_archiving_pb2.ListAuditEntriesRequest, _archiving_pb2.ListAuditEntriesResponse]  # type: ignore[assignment]
-    """Lists the audit log, newest first."""
 
 class ArchiveServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Served by the archive, for the other services. Needs a service token. A request has at most 4 MB.
+    """Finished matches. Served by players, for tables. Needs a service token. A request has at most 4 MB.
     Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
@@ -111,8 +79,8 @@ class ArchiveServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _archiving_pb2.StoreMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_archiving_pb2.StoreMatchResponse, _abc.Awaitable[_archiving_pb2.StoreMatchResponse]]:
-        """Keeps a finished match. Once it answers OK the match is committed. A repeat changes nothing,
-        except to add rating changes that the first call lacked. Errors: INVALID_ARGUMENT.
+        """Keeps a finished match, and in the same transaction its histories, its ratings and the webhooks
+        due. A repeat changes nothing. Errors: INVALID_ARGUMENT.
         """
 
     @_abc_1.abstractmethod
@@ -126,28 +94,12 @@ class ArchiveServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
-    def StoreRatingChanges(
-        self,
-        request: _archiving_pb2.StoreRatingChangesRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_archiving_pb2.StoreRatingChangesResponse, _abc.Awaitable[_archiving_pb2.StoreRatingChangesResponse]]:
-        """Gives matches their rating changes, whether they have arrived yet or not."""
-
-    @_abc_1.abstractmethod
     def GetMatch(
         self,
         request: _archiving_pb2.GetMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_archiving_pb2.GetMatchResponse, _abc.Awaitable[_archiving_pb2.GetMatchResponse]]:
         """One match, whoever asks: the caller checks who may see it. Errors: NOT_FOUND."""
-
-    @_abc_1.abstractmethod
-    def ListPlayerMatches(
-        self,
-        request: _archiving_pb2.ListPlayerMatchesRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_archiving_pb2.ListPlayerMatchesResponse, _abc.Awaitable[_archiving_pb2.ListPlayerMatchesResponse]]:
-        """An account's matches, newest first. A page is full unless it is the last."""
 
     @_abc_1.abstractmethod
     def ExportMatches(
@@ -157,98 +109,4 @@ class ArchiveServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_abc.Iterator[_archiving_pb2.ExportMatchesResponse], _abc.AsyncIterator[_archiving_pb2.ExportMatchesResponse]]:
         """Sends every match with its record, but for those that never started, practice and load tests."""
 
-    @_abc_1.abstractmethod
-    def ExportPlayer(
-        self,
-        request: _archiving_pb2.ExportPlayerRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_abc.Iterator[_archiving_pb2.ExportPlayerResponse], _abc.AsyncIterator[_archiving_pb2.ExportPlayerResponse]]:
-        """Sends all that is kept about an account: its matches, what the trainer keeps, and then the
-        audit entries about it.
-        """
-
-    @_abc_1.abstractmethod
-    def EraseAccount(
-        self,
-        request: _archiving_pb2.EraseAccountRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_archiving_pb2.EraseAccountResponse, _abc.Awaitable[_archiving_pb2.EraseAccountResponse]]:
-        """Takes an account's name out of its matches, and the details out of the audit entries about it,
-        including those that arrive later. Deletes what the trainer keeps of it. Call again until `done`.
-        """
-
-    @_abc_1.abstractmethod
-    def AppendAuditEntries(
-        self,
-        request: _archiving_pb2.AppendAuditEntriesRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_archiving_pb2.AppendAuditEntriesResponse, _abc.Awaitable[_archiving_pb2.AppendAuditEntriesResponse]]:
-        """Adds to the audit log. An entry whose id is there already is left as it was."""
-
-    @_abc_1.abstractmethod
-    def ListAuditEntries(
-        self,
-        request: _archiving_pb2.ListAuditEntriesRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_archiving_pb2.ListAuditEntriesResponse, _abc.Awaitable[_archiving_pb2.ListAuditEntriesResponse]]:
-        """Lists the audit log, newest first."""
-
 def add_ArchiveServiceServicer_to_server(servicer: ArchiveServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
-
-class ArchiveBackupServiceStub:
-    """Served by the archive, for `bura admin backup` and `restore`. Needs a service token."""
-
-    @_typing.overload
-    def __new__(cls, channel: _grpc.Channel) -> _Self: ...
-    @_typing.overload
-    def __new__(cls, channel: _aio.Channel) -> ArchiveBackupServiceAsyncStub: ...
-    DumpTables: _grpc.UnaryStreamMultiCallable[_archiving_pb2.DumpTablesRequest, _archiving_pb2.DumpTablesResponse]
-    """Sends every SQL table as of one moment, while matches go on arriving. Changes nothing."""
-    LoadTables: _grpc.StreamStreamMultiCallable[_archiving_pb2.LoadTablesRequest, _archiving_pb2.LoadTablesResponse]
-    """Loads a dump in one transaction: send `begin`, each piece, `finish` and `commit`. All but the
-    pieces are answered. Nothing changes unless `commit` is sent, and other writes are UNAVAILABLE
-    from `begin` until the stream ends. Ten minutes without a message also end it.
-    Errors: FAILED_PRECONDITION at `begin` if the archive holds data and `replace` is unset;
-    INVALID_ARGUMENT for a dump that is damaged, cut short, or from a later release.
-    """
-
-@_typing.type_check_only
-class ArchiveBackupServiceAsyncStub(ArchiveBackupServiceStub):
-    """Served by the archive, for `bura admin backup` and `restore`. Needs a service token."""
-
-    def __init__(self, channel: _aio.Channel) -> None: ...
-    DumpTables: _aio.UnaryStreamMultiCallable[_archiving_pb2.DumpTablesRequest, _archiving_pb2.DumpTablesResponse]  # type: ignore[assignment]
-    """Sends every SQL table as of one moment, while matches go on arriving. Changes nothing."""
-    LoadTables: _aio.StreamStreamMultiCallable[_archiving_pb2.LoadTablesRequest, _archiving_pb2.LoadTablesResponse]  # type: ignore[assignment]
-    """Loads a dump in one transaction: send `begin`, each piece, `finish` and `commit`. All but the
-    pieces are answered. Nothing changes unless `commit` is sent, and other writes are UNAVAILABLE
-    from `begin` until the stream ends. Ten minutes without a message also end it.
-    Errors: FAILED_PRECONDITION at `begin` if the archive holds data and `replace` is unset;
-    INVALID_ARGUMENT for a dump that is damaged, cut short, or from a later release.
-    """
-
-class ArchiveBackupServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Served by the archive, for `bura admin backup` and `restore`. Needs a service token."""
-
-    @_abc_1.abstractmethod
-    def DumpTables(
-        self,
-        request: _archiving_pb2.DumpTablesRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_abc.Iterator[_archiving_pb2.DumpTablesResponse], _abc.AsyncIterator[_archiving_pb2.DumpTablesResponse]]:
-        """Sends every SQL table as of one moment, while matches go on arriving. Changes nothing."""
-
-    @_abc_1.abstractmethod
-    def LoadTables(
-        self,
-        request_iterator: _MaybeAsyncIterator[_archiving_pb2.LoadTablesRequest],
-        context: _ServicerContext,
-    ) -> _typing.Union[_abc.Iterator[_archiving_pb2.LoadTablesResponse], _abc.AsyncIterator[_archiving_pb2.LoadTablesResponse]]:
-        """Loads a dump in one transaction: send `begin`, each piece, `finish` and `commit`. All but the
-        pieces are answered. Nothing changes unless `commit` is sent, and other writes are UNAVAILABLE
-        from `begin` until the stream ends. Ten minutes without a message also end it.
-        Errors: FAILED_PRECONDITION at `begin` if the archive holds data and `replace` is unset;
-        INVALID_ARGUMENT for a dump that is damaged, cut short, or from a later release.
-        """
-
-def add_ArchiveBackupServiceServicer_to_server(servicer: ArchiveBackupServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -21,14 +21,14 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class RecordResultRequest(_message.Message):
-    """See ResultsService.RecordResult. Tables also store this message in their outbox."""
+    """See ResultsService.RecordResult."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def match(self) -> _standings_pb2.FinishedMatch:
-        """The match, with no rating changes yet."""
+        """The match, without its rating changes."""
 
     def __init__(
         self,

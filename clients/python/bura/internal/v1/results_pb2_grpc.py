@@ -52,7 +52,7 @@ class ResultsServiceServicer:
     """
 
     def RecordResult(self, request, context):
-        """Counts a finished match and frees its seats. Safe to repeat: a match counts once.
+        """Frees a finished match's seats, and scores it in its tournament. Safe to repeat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -34,7 +34,7 @@ class ResultsServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ResultsServiceAsyncStub: ...
     RecordResult: _grpc.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]
-    """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
+    """Frees a finished match's seats, and scores it in its tournament. Safe to repeat."""
     NoteTurnAlerts: _grpc.UnaryUnaryMultiCallable[_results_pb2.NoteTurnAlertsRequest, _results_pb2.NoteTurnAlertsResponse]
     """Says which tables wait for players who are not at them, for those players' account streams."""
 
@@ -44,7 +44,7 @@ class ResultsServiceAsyncStub(ResultsServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     RecordResult: _aio.UnaryUnaryMultiCallable[_results_pb2.RecordResultRequest, _results_pb2.RecordResultResponse]  # type: ignore[assignment]
-    """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
+    """Frees a finished match's seats, and scores it in its tournament. Safe to repeat."""
     NoteTurnAlerts: _aio.UnaryUnaryMultiCallable[_results_pb2.NoteTurnAlertsRequest, _results_pb2.NoteTurnAlertsResponse]  # type: ignore[assignment]
     """Says which tables wait for players who are not at them, for those players' account streams."""
 
@@ -57,7 +57,7 @@ class ResultsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _results_pb2.RecordResultRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_results_pb2.RecordResultResponse, _abc.Awaitable[_results_pb2.RecordResultResponse]]:
-        """Counts a finished match and frees its seats. Safe to repeat: a match counts once."""
+        """Frees a finished match's seats, and scores it in its tournament. Safe to repeat."""
 
     @_abc_1.abstractmethod
     def NoteTurnAlerts(

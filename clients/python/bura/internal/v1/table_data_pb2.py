@@ -22,10 +22,9 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
-from bura.v1 import admin_pb2 as bura_dot_v1_dot_admin__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!bura/internal/v1/table_data.proto\x12\x10\x62ura.internal.v1\x1a\x13\x62ura/v1/admin.proto\"\'\n\x12ReadRecordsRequest\x12\x11\n\ttable_ids\x18\x01 \x03(\t\"+\n\x13ReadRecordsResponse\x12\x14\n\x0crecords_json\x18\x01 \x03(\t\"Q\n\x14ListReportsByRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"R\n\x15ListReportsByResponse\x12 \n\x07reports\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Report\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"T\n\x16\x45raseFromTablesRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x16\n\x0elive_table_ids\x18\x03 \x03(\t\"B\n\x17\x45raseFromTablesResponse\x12\x13\n\x0bnext_cursor\x18\x01 \x01(\t\x12\x12\n\nincomplete\x18\x02 \x01(\x08\x32\xb8\x02\n\x10TableDataService\x12Z\n\x0bReadRecords\x12$.bura.internal.v1.ReadRecordsRequest\x1a%.bura.internal.v1.ReadRecordsResponse\x12`\n\rListReportsBy\x12&.bura.internal.v1.ListReportsByRequest\x1a\'.bura.internal.v1.ListReportsByResponse\x12\x66\n\x0f\x45raseFromTables\x12(.bura.internal.v1.EraseFromTablesRequest\x1a).bura.internal.v1.EraseFromTablesResponseBP\n\x10\x62ura.internal.v1B\x0eTableDataProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!bura/internal/v1/table_data.proto\x12\x10\x62ura.internal.v1\"?\n\x16\x45raseFromTablesRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\ttable_ids\x18\x02 \x03(\t\"7\n\x17\x45raseFromTablesResponse\x12\x1c\n\x14unfinished_table_ids\x18\x01 \x03(\t2z\n\x10TableDataService\x12\x66\n\x0f\x45raseFromTables\x12(.bura.internal.v1.EraseFromTablesRequest\x1a).bura.internal.v1.EraseFromTablesResponseBP\n\x10\x62ura.internal.v1B\x0eTableDataProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,18 +32,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.table_data
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\016TableDataProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_READRECORDSREQUEST']._serialized_start=76
-  _globals['_READRECORDSREQUEST']._serialized_end=115
-  _globals['_READRECORDSRESPONSE']._serialized_start=117
-  _globals['_READRECORDSRESPONSE']._serialized_end=160
-  _globals['_LISTREPORTSBYREQUEST']._serialized_start=162
-  _globals['_LISTREPORTSBYREQUEST']._serialized_end=243
-  _globals['_LISTREPORTSBYRESPONSE']._serialized_start=245
-  _globals['_LISTREPORTSBYRESPONSE']._serialized_end=327
-  _globals['_ERASEFROMTABLESREQUEST']._serialized_start=329
-  _globals['_ERASEFROMTABLESREQUEST']._serialized_end=413
-  _globals['_ERASEFROMTABLESRESPONSE']._serialized_start=415
-  _globals['_ERASEFROMTABLESRESPONSE']._serialized_end=481
-  _globals['_TABLEDATASERVICE']._serialized_start=484
-  _globals['_TABLEDATASERVICE']._serialized_end=796
+  _globals['_ERASEFROMTABLESREQUEST']._serialized_start=55
+  _globals['_ERASEFROMTABLESREQUEST']._serialized_end=118
+  _globals['_ERASEFROMTABLESRESPONSE']._serialized_start=120
+  _globals['_ERASEFROMTABLESRESPONSE']._serialized_end=175
+  _globals['_TABLEDATASERVICE']._serialized_start=177
+  _globals['_TABLEDATASERVICE']._serialized_end=299
 # @@protoc_insertion_point(module_scope)

@@ -3,7 +3,6 @@
 isort:skip_file
 """
 
-from bura.v1 import admin_pb2 as _admin_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -20,138 +19,28 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
-class ReadRecordsRequest(_message.Message):
-    """See TableDataService.ReadRecords."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TABLE_IDS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """At most 10."""
-
-    def __init__(
-        self,
-        *,
-        table_ids: _abc.Iterable[_builtins.str] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_ids", b"table_ids"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ReadRecordsRequest: _TypeAlias = ReadRecordsRequest  # noqa: Y015
-
-@_typing.final
-class ReadRecordsResponse(_message.Message):
-    """See TableDataService.ReadRecords."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    RECORDS_JSON_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def records_json(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In the order asked for, as GetRecord gives them. One that is unknown or not over is left out."""
-
-    def __init__(
-        self,
-        *,
-        records_json: _abc.Iterable[_builtins.str] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["records_json", b"records_json"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ReadRecordsResponse: _TypeAlias = ReadRecordsResponse  # noqa: Y015
-
-@_typing.final
-class ListReportsByRequest(_message.Message):
-    """See TableDataService.ListReportsBy."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    PAGE_SIZE_FIELD_NUMBER: _builtins.int
-    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
-    account_id: _builtins.str
-    """The reporter."""
-    page_size: _builtins.int
-    """At most 100. 0 means 20."""
-    page_token: _builtins.str
-    """From the page before, or empty for the first."""
-    def __init__(
-        self,
-        *,
-        account_id: _builtins.str = ...,
-        page_size: _builtins.int = ...,
-        page_token: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ListReportsByRequest: _TypeAlias = ListReportsByRequest  # noqa: Y015
-
-@_typing.final
-class ListReportsByResponse(_message.Message):
-    """See TableDataService.ListReportsBy."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    REPORTS_FIELD_NUMBER: _builtins.int
-    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
-    next_page_token: _builtins.str
-    """Empty on the last page."""
-    @_builtins.property
-    def reports(self) -> _containers.RepeatedCompositeFieldContainer[_admin_pb2.Report]:
-        """This page."""
-
-    def __init__(
-        self,
-        *,
-        reports: _abc.Iterable[_admin_pb2.Report] | None = ...,
-        next_page_token: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "reports", b"reports"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ListReportsByResponse: _TypeAlias = ListReportsByResponse  # noqa: Y015
-
-@_typing.final
 class EraseFromTablesRequest(_message.Message):
     """See TableDataService.EraseFromTables."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    CURSOR_FIELD_NUMBER: _builtins.int
-    LIVE_TABLE_IDS_FIELD_NUMBER: _builtins.int
+    TABLE_IDS_FIELD_NUMBER: _builtins.int
     account_id: _builtins.str
-    """An account that is already deleted, and whose tokens are revoked."""
-    cursor: _builtins.str
-    """From the step before, which another replica may have done. Empty for the first."""
+    """An account that is already deleted."""
     @_builtins.property
-    def live_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Tables where it still has a seat. It resigns there."""
+    def table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """At most 500."""
 
     def __init__(
         self,
         *,
         account_id: _builtins.str = ...,
-        cursor: _builtins.str = ...,
-        live_table_ids: _abc.Iterable[_builtins.str] | None = ...,
+        table_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "cursor", b"cursor", "live_table_ids", b"live_table_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "table_ids", b"table_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -163,21 +52,19 @@ class EraseFromTablesResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    NEXT_CURSOR_FIELD_NUMBER: _builtins.int
-    INCOMPLETE_FIELD_NUMBER: _builtins.int
-    next_cursor: _builtins.str
-    """For the next step. Empty after the last."""
-    incomplete: _builtins.bool
-    """Whether this step met something that it cannot change yet. The caller then starts again later."""
+    UNFINISHED_TABLE_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def unfinished_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those to ask about again: the name is still there, or players does not have the match yet."""
+
     def __init__(
         self,
         *,
-        next_cursor: _builtins.str = ...,
-        incomplete: _builtins.bool = ...,
+        unfinished_table_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["incomplete", b"incomplete", "next_cursor", b"next_cursor"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["unfinished_table_ids", b"unfinished_table_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

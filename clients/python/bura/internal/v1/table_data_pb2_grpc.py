@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class TableDataServiceStub:
-    """What tables keep about an account. Served by tables, for the matchmaker. Needs a service token.
+    """What tables keep about an account. Served by tables, for players. Needs a service token.
     """
 
     def __init__(self, channel):
@@ -35,16 +35,6 @@ class TableDataServiceStub:
         Args:
             channel: A grpc.Channel.
         """
-        self.ReadRecords = channel.unary_unary(
-                '/bura.internal.v1.TableDataService/ReadRecords',
-                request_serializer=bura_dot_internal_dot_v1_dot_table__data__pb2.ReadRecordsRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_table__data__pb2.ReadRecordsResponse.FromString,
-                _registered_method=True)
-        self.ListReportsBy = channel.unary_unary(
-                '/bura.internal.v1.TableDataService/ListReportsBy',
-                request_serializer=bura_dot_internal_dot_v1_dot_table__data__pb2.ListReportsByRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_table__data__pb2.ListReportsByResponse.FromString,
-                _registered_method=True)
         self.EraseFromTables = channel.unary_unary(
                 '/bura.internal.v1.TableDataService/EraseFromTables',
                 request_serializer=bura_dot_internal_dot_v1_dot_table__data__pb2.EraseFromTablesRequest.SerializeToString,
@@ -53,26 +43,12 @@ class TableDataServiceStub:
 
 
 class TableDataServiceServicer:
-    """What tables keep about an account. Served by tables, for the matchmaker. Needs a service token.
+    """What tables keep about an account. Served by tables, for players. Needs a service token.
     """
 
-    def ReadRecords(self, request, context):
-        """The records of finished matches, from Redis or the archive. Changes nothing.
-        Errors: UNAVAILABLE if one may be in an archive that is away.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ListReportsBy(self, request, context):
-        """The reports that an account made, oldest first. Changes nothing.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
     def EraseFromTables(self, request, context):
-        """Does a short step of taking an account's name and words out of tables and reports. Safe to repeat.
+        """Resigns a deleted account's seats at some tables, and takes its name and its words out of them.
+        A table that Redis does not have is passed over. Safe to repeat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -81,16 +57,6 @@ class TableDataServiceServicer:
 
 def add_TableDataServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'ReadRecords': grpc.unary_unary_rpc_method_handler(
-                    servicer.ReadRecords,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_table__data__pb2.ReadRecordsRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_table__data__pb2.ReadRecordsResponse.SerializeToString,
-            ),
-            'ListReportsBy': grpc.unary_unary_rpc_method_handler(
-                    servicer.ListReportsBy,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_table__data__pb2.ListReportsByRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_table__data__pb2.ListReportsByResponse.SerializeToString,
-            ),
             'EraseFromTables': grpc.unary_unary_rpc_method_handler(
                     servicer.EraseFromTables,
                     request_deserializer=bura_dot_internal_dot_v1_dot_table__data__pb2.EraseFromTablesRequest.FromString,
@@ -105,62 +71,8 @@ def add_TableDataServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TableDataService:
-    """What tables keep about an account. Served by tables, for the matchmaker. Needs a service token.
+    """What tables keep about an account. Served by tables, for players. Needs a service token.
     """
-
-    @staticmethod
-    def ReadRecords(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.TableDataService/ReadRecords',
-            bura_dot_internal_dot_v1_dot_table__data__pb2.ReadRecordsRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_table__data__pb2.ReadRecordsResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ListReportsBy(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.TableDataService/ListReportsBy',
-            bura_dot_internal_dot_v1_dot_table__data__pb2.ListReportsByRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_table__data__pb2.ListReportsByResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
 
     @staticmethod
     def EraseFromTables(request,

@@ -27,55 +27,29 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TableDataServiceStub:
-    """What tables keep about an account. Served by tables, for the matchmaker. Needs a service token."""
+    """What tables keep about an account. Served by tables, for players. Needs a service token."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TableDataServiceAsyncStub: ...
-    ReadRecords: _grpc.UnaryUnaryMultiCallable[_table_data_pb2.ReadRecordsRequest, _table_data_pb2.ReadRecordsResponse]
-    """The records of finished matches, from Redis or the archive. Changes nothing.
-    Errors: UNAVAILABLE if one may be in an archive that is away.
-    """
-    ListReportsBy: _grpc.UnaryUnaryMultiCallable[_table_data_pb2.ListReportsByRequest, _table_data_pb2.ListReportsByResponse]
-    """The reports that an account made, oldest first. Changes nothing."""
     EraseFromTables: _grpc.UnaryUnaryMultiCallable[_table_data_pb2.EraseFromTablesRequest, _table_data_pb2.EraseFromTablesResponse]
-    """Does a short step of taking an account's name and words out of tables and reports. Safe to repeat."""
+    """Resigns a deleted account's seats at some tables, and takes its name and its words out of them.
+    A table that Redis does not have is passed over. Safe to repeat.
+    """
 
 @_typing.type_check_only
 class TableDataServiceAsyncStub(TableDataServiceStub):
-    """What tables keep about an account. Served by tables, for the matchmaker. Needs a service token."""
+    """What tables keep about an account. Served by tables, for players. Needs a service token."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    ReadRecords: _aio.UnaryUnaryMultiCallable[_table_data_pb2.ReadRecordsRequest, _table_data_pb2.ReadRecordsResponse]  # type: ignore[assignment]
-    """The records of finished matches, from Redis or the archive. Changes nothing.
-    Errors: UNAVAILABLE if one may be in an archive that is away.
-    """
-    ListReportsBy: _aio.UnaryUnaryMultiCallable[_table_data_pb2.ListReportsByRequest, _table_data_pb2.ListReportsByResponse]  # type: ignore[assignment]
-    """The reports that an account made, oldest first. Changes nothing."""
     EraseFromTables: _aio.UnaryUnaryMultiCallable[_table_data_pb2.EraseFromTablesRequest, _table_data_pb2.EraseFromTablesResponse]  # type: ignore[assignment]
-    """Does a short step of taking an account's name and words out of tables and reports. Safe to repeat."""
+    """Resigns a deleted account's seats at some tables, and takes its name and its words out of them.
+    A table that Redis does not have is passed over. Safe to repeat.
+    """
 
 class TableDataServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What tables keep about an account. Served by tables, for the matchmaker. Needs a service token."""
-
-    @_abc_1.abstractmethod
-    def ReadRecords(
-        self,
-        request: _table_data_pb2.ReadRecordsRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_table_data_pb2.ReadRecordsResponse, _abc.Awaitable[_table_data_pb2.ReadRecordsResponse]]:
-        """The records of finished matches, from Redis or the archive. Changes nothing.
-        Errors: UNAVAILABLE if one may be in an archive that is away.
-        """
-
-    @_abc_1.abstractmethod
-    def ListReportsBy(
-        self,
-        request: _table_data_pb2.ListReportsByRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_table_data_pb2.ListReportsByResponse, _abc.Awaitable[_table_data_pb2.ListReportsByResponse]]:
-        """The reports that an account made, oldest first. Changes nothing."""
+    """What tables keep about an account. Served by tables, for players. Needs a service token."""
 
     @_abc_1.abstractmethod
     def EraseFromTables(
@@ -83,6 +57,8 @@ class TableDataServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_data_pb2.EraseFromTablesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_data_pb2.EraseFromTablesResponse, _abc.Awaitable[_table_data_pb2.EraseFromTablesResponse]]:
-        """Does a short step of taking an account's name and words out of tables and reports. Safe to repeat."""
+        """Resigns a deleted account's seats at some tables, and takes its name and its words out of them.
+        A table that Redis does not have is passed over. Safe to repeat.
+        """
 
 def add_TableDataServiceServicer_to_server(servicer: TableDataServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

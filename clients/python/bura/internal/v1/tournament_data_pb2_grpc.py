@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class TournamentDataServiceStub:
-    """Served by the archive, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
+    """Served by players, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
     RPC is safe to repeat, and fails with UNAVAILABLE while the database is away. Players are kept by
     their accounts' ids, without names.
     """
@@ -55,7 +55,7 @@ class TournamentDataServiceStub:
 
 
 class TournamentDataServiceServicer:
-    """Served by the archive, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
+    """Served by players, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
     RPC is safe to repeat, and fails with UNAVAILABLE while the database is away. Players are kept by
     their accounts' ids, without names.
     """
@@ -108,7 +108,7 @@ def add_TournamentDataServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TournamentDataService:
-    """Served by the archive, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
+    """Served by players, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
     RPC is safe to repeat, and fails with UNAVAILABLE while the database is away. Players are kept by
     their accounts' ids, without names.
     """

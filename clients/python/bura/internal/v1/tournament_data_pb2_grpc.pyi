@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TournamentDataServiceStub:
-    """Served by the archive, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
+    """Served by players, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
     RPC is safe to repeat, and fails with UNAVAILABLE while the database is away. Players are kept by
     their accounts' ids, without names.
     """
@@ -45,7 +45,7 @@ class TournamentDataServiceStub:
 
 @_typing.type_check_only
 class TournamentDataServiceAsyncStub(TournamentDataServiceStub):
-    """Served by the archive, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
+    """Served by players, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
     RPC is safe to repeat, and fails with UNAVAILABLE while the database is away. Players are kept by
     their accounts' ids, without names.
     """
@@ -59,7 +59,7 @@ class TournamentDataServiceAsyncStub(TournamentDataServiceStub):
     """Lists finished tournaments, the latest start first. Changes nothing."""
 
 class TournamentDataServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Served by the archive, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
+    """Served by players, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
     RPC is safe to repeat, and fails with UNAVAILABLE while the database is away. Players are kept by
     their accounts' ids, without names.
     """

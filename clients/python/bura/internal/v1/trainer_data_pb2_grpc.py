@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class TrainerDataServiceStub:
-    """Served by the archive, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
+    """Served by players, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
     is safe to repeat, and fails with UNAVAILABLE while the database is away. Nothing is kept about an
     erased account.
     """
@@ -65,7 +65,7 @@ class TrainerDataServiceStub:
 
 
 class TrainerDataServiceServicer:
-    """Served by the archive, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
+    """Served by players, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
     is safe to repeat, and fails with UNAVAILABLE while the database is away. Nothing is kept about an
     erased account.
     """
@@ -144,7 +144,7 @@ def add_TrainerDataServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TrainerDataService:
-    """Served by the archive, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
+    """Served by players, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
     is safe to repeat, and fails with UNAVAILABLE while the database is away. Nothing is kept about an
     erased account.
     """

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class TrainerDataServiceStub:
-    """Served by the archive, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
+    """Served by players, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
     is safe to repeat, and fails with UNAVAILABLE while the database is away. Nothing is kept about an
     erased account.
     """
@@ -53,7 +53,7 @@ class TrainerDataServiceStub:
 
 @_typing.type_check_only
 class TrainerDataServiceAsyncStub(TrainerDataServiceStub):
-    """Served by the archive, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
+    """Served by players, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
     is safe to repeat, and fails with UNAVAILABLE while the database is away. Nothing is kept about an
     erased account.
     """
@@ -75,7 +75,7 @@ class TrainerDataServiceAsyncStub(TrainerDataServiceStub):
     """
 
 class TrainerDataServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Served by the archive, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
+    """Served by players, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
     is safe to repeat, and fails with UNAVAILABLE while the database is away. Nothing is kept about an
     erased account.
     """

@@ -1,1 +1,0 @@
-"""The archive: every finished match and the audit log, in SQL."""

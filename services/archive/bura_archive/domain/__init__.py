@@ -1,1 +1,0 @@
-"""What the archive keeps and sends, with no SQL and no network."""

@@ -1,1 +1,0 @@
-"""Downloading and erasing all that is kept about an account, in every service."""

@@ -1,1 +1,0 @@
-"""What operators use: finding players, acting on them, and the audit log."""

@@ -1,0 +1,1 @@
+"""The players service: all that outlasts a match, in SQL."""

@@ -1,0 +1,1 @@
+"""Copying the database out and in again."""

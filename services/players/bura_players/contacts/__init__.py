@@ -1,0 +1,1 @@
+"""Whom each account follows and blocks."""

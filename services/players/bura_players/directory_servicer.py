@@ -1,0 +1,63 @@
+"""bura.internal.v1.DirectoryService."""
+
+from sqlalchemy import Connection
+
+from bura.internal.v1 import directory_pb2 as api
+from bura.v1.lobby_pb2 import Relation
+from bura_players.accounts import rows as accounts
+from bura_players.checks import checked_account_id, malformed
+from bura_players.contacts import relations
+from bura_players.ratings import leaderboards
+from bura_players.storage.database import Database
+from bura_serving.calls.rpc import Call
+
+_MAX_ACCOUNTS = 1000
+
+
+class DirectoryServicer:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def ReadPlayers(
+        self, request: api.ReadPlayersRequest, call: Call
+    ) -> api.ReadPlayersResponse:
+        if len(request.account_ids) > _MAX_ACCOUNTS:
+            raise malformed(f"Ask for at most {_MAX_ACCOUNTS:,} accounts.")
+        return await self._database.read(_players, request)
+
+    async def StoreRelation(
+        self, request: api.StoreRelationRequest, call: Call
+    ) -> api.StoreRelationResponse:
+        if request.relation not in Relation.values():
+            raise malformed(f"There is no relation number {request.relation}.")
+        if request.account_id == request.other_id:
+            raise malformed("You cannot follow or block yourself.")
+        await self._database.write(
+            relations.store, request.account_id, request.other_id, request.relation
+        )
+        return api.StoreRelationResponse()
+
+    async def ReadRelations(
+        self, request: api.ReadRelationsRequest, call: Call
+    ) -> api.ReadRelationsResponse:
+        account_id = checked_account_id(request.account_id)
+        other_id = request.other_id and checked_account_id(request.other_id)
+        found = await self._database.read(relations.of, account_id, other_id)
+        return api.ReadRelationsResponse(relations=found)
+
+
+def _players(connection: Connection, request: api.ReadPlayersRequest) -> api.ReadPlayersResponse:
+    found = accounts.profiles(connection, request.account_ids)
+    if not found and (named := accounts.find_profile(connection, "", request.name)):
+        found = {named.id: named}
+    standings = {}
+    if request.with_standings:
+        standings = leaderboards.standings_of(connection, found, request.with_ranks)
+    return api.ReadPlayersResponse(
+        players=[
+            api.PlayerEntry(
+                account=each.as_message(), ban=each.ban, standings=standings.get(each.id)
+            )
+            for each in found.values()
+        ]
+    )

@@ -1,0 +1,1 @@
+"""The feed of changes that other services follow."""

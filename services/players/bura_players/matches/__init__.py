@@ -1,0 +1,1 @@
+"""Finished matches: keeping them, histories, the stream of results, and webhooks."""

@@ -1,0 +1,1 @@
+"""Downloading an account's data, and erasing it."""

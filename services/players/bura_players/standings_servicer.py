@@ -1,0 +1,84 @@
+"""bura.v1.StandingsService."""
+
+from sqlalchemy import Connection
+
+from bura.v1 import account_pb2, game_pb2
+from bura.v1 import standings_pb2 as api
+from bura_players.accounts import rows as accounts
+from bura_players.accounts.account import account_not_found, checked_id
+from bura_players.checks import malformed
+from bura_players.matches import history
+from bura_players.ratings import leaderboards
+from bura_players.storage.database import Database
+from bura_players.times import timestamp
+from bura_serving.calls.pages import Page
+from bura_serving.calls.rpc import Call
+from bura_serving.refusals import Reason, Refused
+
+_LEADERS_READ_PER_CALL, _MATCHES_READ_PER_CALL = 5, 25
+"""Reading this many costs about as much as an ordinary call."""
+
+
+class StandingsServicer:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def GetProfile(
+        self, request: api.GetProfileRequest, call: Call
+    ) -> api.GetProfileResponse:
+        account_id = request.account_id or ("" if request.name else call.caller.id)
+        return await self._database.read(_profile, account_id, request.name)
+
+    async def GetLeaderboard(
+        self, request: api.GetLeaderboardRequest, call: Call
+    ) -> api.GetLeaderboardResponse:
+        variant, page = _checked(request.variant), Page.asked_for(request)
+        if request.board not in api.Board.values():
+            raise malformed(f"There is no board number {request.board}.")
+        response = await self._database.read(
+            leaderboards.page_of, variant, request.board, page, call.caller.id
+        )
+        call.charge(len(response.leaders) / _LEADERS_READ_PER_CALL)
+        return response
+
+    async def ListMatches(
+        self, request: api.ListMatchesRequest, call: Call
+    ) -> api.ListMatchesResponse:
+        account_id = request.account_id or call.caller.id
+        wanted = history.Filter(
+            account_id,
+            request.opponent_id and checked_id(request.opponent_id),
+            _checked(request.variant) if request.variant else None,
+            request.rated if request.HasField("rated") else None,
+            is_public=account_id != call.caller.id or None,
+            is_scored=True,
+        )
+        response = await self._database.read(_matches, wanted, Page.asked_for(request))
+        call.charge(len(response.matches) / _MATCHES_READ_PER_CALL)
+        return response
+
+
+def _profile(connection: Connection, account_id: str, name: str) -> api.GetProfileResponse:
+    if not (profile := accounts.find_profile(connection, account_id, name)):
+        raise account_not_found()
+    return api.GetProfileResponse(
+        account=profile.as_message(),
+        standings=leaderboards.standings_of(connection, [profile.id])[profile.id],
+        created_at=timestamp(profile.created_ms),
+    )
+
+
+def _matches(connection: Connection, wanted: history.Filter, page: Page) -> api.ListMatchesResponse:
+    if not (profile := accounts.find_profile(connection, wanted.account_id)):
+        raise account_not_found()
+    if profile.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST:
+        return api.ListMatchesResponse()
+    matches, token = history.summaries(connection, wanted, page)
+    return api.ListMatchesResponse(matches=matches, next_page_token=token)
+
+
+def _checked(variant: game_pb2.Variant.ValueType) -> game_pb2.Variant.ValueType:
+    if variant not in leaderboards.VARIANTS:
+        names = ", ".join(map(game_pb2.Variant.Name, leaderboards.VARIANTS))
+        raise Refused(Reason.INVALID_TERMS, f"Choose a variant: {names}.")
+    return variant

@@ -1,0 +1,1 @@
+"""Tournaments that are scheduled, or over."""

@@ -1,0 +1,65 @@
+"""How much a match counts, and who is to blame for an abort. No server."""
+
+import pytest
+
+from benchmarks import ratings
+from bura.v1.game_pb2 import MatchResult
+from bura_matchmaker.bookings.aborts import blamed_for
+from bura_matchmaker.bookings.booking import Booking, Entrant
+from bura_players.ratings.model import Opponents, Standing, after_match
+
+SETTLED = Standing(50, 25, 50, mu=30, sigma=2)
+
+
+def test_an_upset_moves_ratings_more_than_the_expected_result():
+    weak, strong = SETTLED._replace(mu=20), SETTLED
+    upset, _ = after_match([weak, strong], "ab", 0, is_rated=True)
+    _, expected = after_match([weak, strong], "ab", 1, is_rated=True)
+    assert upset.rating - weak.rating > expected.rating - strong.rating > 0
+
+
+@pytest.mark.parametrize(
+    ("opponents", "is_provisional"),
+    [("abcdeabcd", True), ("abcdabcdabcd", True), ("abcdeaaaaa", False)],
+)
+def test_a_rating_settles_after_ten_matches_against_five(opponents, is_provisional):
+    site = ratings.Site()
+    for opponent in opponents:
+        site.win("own", opponent)
+    assert site.standings["own"].is_provisional == is_provisional
+
+
+@pytest.mark.parametrize("scheme", [*ratings.ON_PROVISIONAL, ratings.settled_puppets])
+def test_wins_over_new_accounts_stop_at_about_1750(scheme):
+    assert 1700 < ratings.farmed(scheme, 60).rating < 1760
+
+
+def test_a_rating_above_the_ceiling_keeps_its_level_by_such_a_win_and_falls_by_a_loss():
+    won, _ = after_match([SETTLED, Standing()], "ab", 0, is_rated=True)
+    lost, _ = after_match([SETTLED, Standing()], "ab", 1, is_rated=True)
+    assert (won.rating, won.deviation) == (1800, 120)
+    assert lost.rating < 1800
+
+
+def test_a_repeat_counts_for_less_if_either_remembers_it():
+    def gain(own, theirs):
+        before = [SETTLED._replace(opponents=Opponents(0, (), met)) for met in (own, theirs)]
+        return after_match(before, "ab", 0, is_rated=True)[0].mu - SETTLED.mu
+
+    assert gain(["b"], []) == gain([], ["a"]) == pytest.approx(0.75 * gain(["c"], ["c"]))
+    assert gain(["b"] * 20, []) < 0.01 * gain([], [])
+
+
+@pytest.mark.parametrize(
+    ("result", "seconds", "blamed"),
+    [
+        ({"absent_seats": [1]}, 60, "b"),
+        ({"absent_seats": [0, 1]}, 60, ""),
+        ({"absent_seats": [1], "aborted_by": 0}, 2, "a"),
+        ({"absent_seats": [1], "aborted_by": 0}, 30, "b"),
+        ({"absent_seats": [0, 1], "aborted_by": 0}, 30, "a"),
+    ],
+)
+def test_who_is_to_blame_for_an_abort(result, seconds, blamed):
+    booking = Booking("", None, (Entrant("a", ""), Entrant("b", "")))
+    assert blamed_for(MatchResult(**result), booking, seconds) == list(blamed)
