@@ -193,7 +193,7 @@ class Link:
 
     async def _credentials_for(self, refresh_token: str) -> account_pb2.Credentials:
         request = account_pb2.RefreshTokenRequest(refresh_token=refresh_token)
-        return (await self.call(self.matchmaker, self.accounts.RefreshToken, request)).credentials
+        return (await self.call(self.players, self.accounts.RefreshToken, request)).credentials
 
     async def _renew(self, refresh_token: str) -> None:
         """A late answer must not undo a newer sign-in: after Register a guest's token ends."""

@@ -13,7 +13,7 @@ from bura_cli.options.choices import DataOption
 from bura_cli.options.shared_flags import with_flags_of
 from bura_cli.running import run
 from bura_cli.session.connecting import (
-    ArchiveServerOption,
+    PlayersServerOption,
     CaOption,
     Endpoints,
     ServerOption,
@@ -43,14 +43,14 @@ def operation(operate: Operation) -> Callable[..., None]:
         tls: TlsOption = False,
         ca: CaOption = None,
         table_server: TableServerOption = None,
-        archive_server: ArchiveServerOption = None,
+        players_server: PlayersServerOption = None,
         token: TokenOption = None,
         secret: SecretOption = None,
         data: DataOption = None,
         **own: Any,
     ) -> None:
         async def work() -> None:
-            where = Endpoints(server, tls, ca, table_server, archive_server=archive_server)
+            where = Endpoints(server, tls, ca, table_server, players_server=players_server)
             async with connect_to(where, data_folder(data), patience=_TIMEOUT_SECONDS) as (
                 client,
                 _,
