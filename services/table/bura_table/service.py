@@ -4,9 +4,9 @@ from functools import partial
 
 from bura.internal.v1 import hosting_pb2, table_data_pb2
 from bura.v1 import admin_pb2, table_pb2
-from bura_serving.auth.revocations import fetch_from
+from bura_serving.auth.feed import fetch_from
 from bura_serving.auth.tokens import Role
-from bura_serving.calls.audit import AuditLog, to_matchmaker
+from bura_serving.calls.audit import AuditLog
 from bura_serving.calls.rpc import Api
 from bura_serving.redis.client import Redis
 from bura_serving.runtime.tasks import Loop, Tasks
@@ -18,7 +18,7 @@ from bura_table.api.exporting import Exporter
 from bura_table.api.hosting_servicer import HostingServicer
 from bura_table.api.servicer import TableServicer
 from bura_table.background.alerting import keep_sending_alerts
-from bura_table.background.archiving import ArchiveBackfill, ArchiveConsumer
+from bura_table.background.archiving import ArchiveConsumer
 from bura_table.background.computer import Computer
 from bura_table.background.erasing import Eraser
 from bura_table.background.outbox import Outbox
@@ -47,16 +47,15 @@ class TableService:
         self._tasks = tasks = Tasks()
         computer = Computer(server.peer(peers.coach_address, "table"))
         matchmaker = server.peer(peers.matchmaker_address, "table")
-        server.follow_revocations(fetch_from(matchmaker))
-        address = peers.archive_address
-        archive = Archive(server.peer(address, "table")) if address else None
-        audit = AuditLog(redis, "table", to_matchmaker(matchmaker))
+        players = server.peer(peers.players_address, "table")
+        server.follow_feed(fetch_from(players), redis.watch.check_store)
+        archive, audit = Archive(players), AuditLog(redis, players)
 
-        consumers = [ArchiveConsumer.name] if archive else []
+        consumers = [ArchiveConsumer.name]
         store = TableStore(redis, consumers, claim_after=settings.claim_after)
         options, alerts = TableOptions(redis), TurnAlerts()
-        finished, reports = FinishedTables(redis, store), Reports(redis, settings.record_days)
-        committer, quarantine = Committer(store, settings), Quarantine(store, settings)
+        finished, reports = FinishedTables(redis, store), Reports(players)
+        committer, quarantine = Committer(store, settings), Quarantine(store)
         self._tables = tables = Tables(
             lambda table_id: LiveTable(
                 table_id, store, archive, committer, quarantine, alerts, tasks
@@ -72,11 +71,9 @@ class TableService:
             partial(referee.keep_following_up, committer.follow_ups),
             partial(keep_sending_alerts, alerts, matchmaker),
             tables.keep_evicting,
-            reports.keep_expiring,
             audit.keep_forwarding,
         ]
-        if archive:
-            referee.subscribe(self._relay_to(ArchiveConsumer(archive, finished), store, finished))
+        referee.subscribe(self._relay_to(ArchiveConsumer(archive, finished), store, finished))
 
         self._servicer = TableServicer(tables, store, reports, options)
         exporter = Exporter(tables, finished, archive)
@@ -94,7 +91,7 @@ class TableService:
             ),
             Api(
                 table_data_pb2.DESCRIPTOR.services_by_name["TableDataService"],
-                TableDataServicer(tables, reports, Eraser(tables, finished, reports, referee)),
+                TableDataServicer(Eraser(tables, finished, referee)),
                 Role.SERVICE,
             ),
         ]
@@ -120,10 +117,7 @@ class TableService:
     ) -> Relay:
         outbox = ConsumerOutbox(self._redis, store, archive.name)
         relay = Relay(archive, outbox, self._tables, store, self._tasks)
-        backfill = ArchiveBackfill(archive, outbox, self._tables, store, finished)
-        self._loops += [relay.keep_relaying, backfill.keep_moving]
-        self._redis.watch.has_archive = True
-        self._redis.watch.on_restored(backfill.wake)
+        self._loops.append(relay.keep_relaying)
         metrics.ARCHIVE_BACKLOG.set_function(lambda: relay.backlog)
         metrics.ARCHIVE_LAG.set_function(lambda: relay.seconds_away)
         return relay

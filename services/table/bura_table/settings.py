@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from bura_serving.settings import PlayersPeer, RetentionSettings
+from bura_serving.settings import PlayersPeer, Settings
 
 _MONTH = 30 * 86_400
 
 
-class TableSettings(RetentionSettings):
+class TableSettings(Settings):
     start_timeout: float = Field(
         60, gt=0, le=_MONTH, description="Seconds for players to take their seats, or it aborts."
     )
@@ -38,6 +38,4 @@ class TableSettings(RetentionSettings):
 
 class TablePeers(PlayersPeer):
     coach_address: str = Field("127.0.0.1:50053", description="Where tables reach the coach.")
-    matchmaker_address: str = Field(
-        "127.0.0.1:50051", description="Where tables report results, and learn of bans."
-    )
+    matchmaker_address: str = Field("127.0.0.1:50051", description="Where tables report results.")

@@ -9,7 +9,6 @@ from bura.v1 import game_pb2
 from bura_rules.match import Stop, StopReason
 from bura_serving.calls.audit import AuditLog
 from bura_serving.calls.cancellation import uninterrupted
-from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
 from bura_serving.runtime.slicing import in_slices
 from bura_table.api.exporting import Exporter
@@ -76,17 +75,12 @@ class TableAdminServicer:
     async def ListReports(
         self, request: api.ListReportsRequest, call: Call
     ) -> api.ListReportsResponse:
-        reports, token = await self._reports.page(
-            Page.asked_for(request),
-            request.account_id,
-            lambda report: (report.reporter_seat, report.reported_seat),
-        )
-        return api.ListReportsResponse(reports=reports, next_page_token=token)
+        return await self._reports.page(request)
 
     async def DismissReport(
         self, request: api.DismissReportRequest, call: Call
     ) -> api.DismissReportResponse:
-        was_there = await uninterrupted(self._dismiss(request.id, call.caller.id))
+        was_there = await self._reports.dismiss(request.id, call.caller.id)
         return api.DismissReportResponse(not_found=not was_there)
 
     async def ExportRecords(
@@ -108,9 +102,3 @@ class TableAdminServicer:
                 log.info("table ended by an operator", operator=operator)
                 await self._audit.record(operator, "end-table", table_id=table_id)
             return result_message(table.state)
-
-    async def _dismiss(self, report_id: str, operator: str) -> bool:
-        if report := await self._reports.dismiss(report_id):
-            reported = report.table.players[report.reported_seat].account_id
-            await self._audit.record(operator, "dismiss-report", reported, report.table.id)
-        return report is not None

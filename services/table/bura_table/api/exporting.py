@@ -17,7 +17,7 @@ log = structlog.get_logger()
 
 
 class Exporter:
-    def __init__(self, tables: Tables, finished: FinishedTables, archive: Archive | None) -> None:
+    def __init__(self, tables: Tables, finished: FinishedTables, archive: Archive) -> None:
         self._tables = tables
         self._finished = finished
         self._archive = archive
@@ -35,11 +35,10 @@ class Exporter:
                 if refusal.reason not in (Reason.TABLE_DAMAGED, Reason.NEWER_FORMAT):
                     raise
                 unreadable.add(table_id)
-        if self._archive:
-            async for archived in self._archive.export(since):
-                unreadable.discard(archived.table_id)
-                if archived.table_id not in sent:
-                    yield ExportRecordsResponse(record_json=archived.record_json)
+        async for archived in self._archive.export(since):
+            unreadable.discard(archived.table_id)
+            if archived.table_id not in sent:
+                yield ExportRecordsResponse(record_json=archived.record_json)
         for table_id in sorted(unreadable):
             log.warning("left out of an export", table_id=table_id)
             yield ExportRecordsResponse(skipped_table_id=table_id)

@@ -27,8 +27,6 @@ class Outbox:
         metrics.OUTBOX_LAG.set_function(self._recent_lag)
 
     async def deliver(self, shard: int, result: bytes) -> None:
-        if self._store.is_held:
-            return
         try:
             request = results_pb2.RecordResultRequest.FromString(result)
         except DecodeError as error:  # The matchmaker's own check of its bookings frees the seats.

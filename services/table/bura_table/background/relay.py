@@ -96,8 +96,6 @@ class Relay:
 
     async def _deliver(self, table_id: str) -> bool:
         """False means that no other match would fare better just now."""
-        if self._store.is_held:
-            return False
         with self._tables.using(table_id) as table:
             try:
                 match = await table.finished_log()

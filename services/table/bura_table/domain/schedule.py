@@ -44,7 +44,7 @@ def next_action(state: TableState, settings: TableSettings) -> DueAction:
 
 
 def packed_ttl_seconds(final: TableState, settings: TableSettings) -> float:
-    seconds = settings.record_days * 86_400
+    seconds = 90 * 86_400.0
     if (stop := final.match.stop) and stop.reason is StopReason.ABORTED:
         seconds = min(seconds, settings.retry_window)
     if final.setup.is_load_test:

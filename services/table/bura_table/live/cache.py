@@ -39,7 +39,7 @@ class TableCache:
         keys: TableKeys,
         audience: Audience,
         store: TableStore,
-        archive: Archive | None,
+        archive: Archive,
         quarantine: Quarantine,
         alerts: TurnAlerts,
         tasks: Tasks,
@@ -124,9 +124,9 @@ class TableCache:
     async def fetch_archived(self) -> GetMatchResponse | None:
         if self.tombstone == DAMAGED:
             return None
-        archived = await self._archive.get(self.keys.id) if self._archive else None
+        archived = await self._archive.get(self.keys.id)
         if not archived:
-            self._forget(players_unavailable if self.tombstone and not self._archive else not_found)
+            self._forget(not_found)
         return archived
 
     def schedule_sync(self) -> None:

@@ -11,12 +11,13 @@ from bura_serving.runtime.slicing import in_slices
 from bura_table import metrics
 from bura_table.domain import decisions
 from bura_table.domain.state import BrokenLog, TableState, fold
-from bura_table.settings import TableSettings
 from bura_table.storage.keys import TableKeys
 from bura_table.storage.store import TableStore
 from bura_table.wire.messages import outbox_entry, unknown_table_cancelled
 
 log = structlog.get_logger()
+
+_KEEP_SECONDS = 7 * 86_400
 
 
 def damaged() -> Refused:
@@ -29,9 +30,9 @@ def report_unreadable(keys: TableKeys, error: BrokenLog) -> None:
 
 
 class Quarantine:
-    def __init__(self, store: TableStore, settings: TableSettings) -> None:
+    def __init__(self, store: TableStore) -> None:
         self._store = store
-        self._keep_seconds = settings.record_days * 86_400
+        self._keep_seconds = _KEEP_SECONDS
 
     async def set_aside(self, keys: TableKeys, entries: list[bytes]) -> None:
         """The entries before the damage stay, so the table has a record and a timeline."""

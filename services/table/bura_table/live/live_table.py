@@ -39,7 +39,7 @@ class LiveTable:
         self,
         table_id: str,
         store: TableStore,
-        archive: Archive | None,
+        archive: Archive,
         committer: Committer,
         quarantine: Quarantine,
         alerts: TurnAlerts,

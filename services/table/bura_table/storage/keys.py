@@ -62,6 +62,3 @@ def pattern_of(name: str) -> str:
 
 def table_id_in(key: str) -> str:
     return key.split(":")[2]
-
-
-REPORT_KEYS = ("bura:{reports}:order", "bura:{reports}:texts")

@@ -60,11 +60,6 @@ class TableStore:
         self._local_now = now
         self._clocks = [(0, now())] * SHARDS
 
-    @property
-    def is_held(self) -> bool:
-        """Whether a backup needs results to stay in the outboxes, for the seconds that it takes."""
-        return self._redis.watch.marks.hold
-
     def forget_clocks(self) -> None:
         self._clocks = [(0, self._local_now())] * SHARDS
 
