@@ -8,11 +8,17 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from bura.internal.v1 import computer_pb2, hosting_pb2, results_pb2
 from bura.internal.v1.computer_pb2_grpc import ComputerServiceStub
+from bura.internal.v1.feed_pb2 import ListBlocksRequest
+from bura.internal.v1.feed_pb2_grpc import FeedServiceStub
 from bura.internal.v1.hosting_pb2_grpc import HostingServiceStub
+from bura.internal.v1.live_play_pb2 import ClaimRedisRequest
+from bura.internal.v1.live_play_pb2_grpc import LivePlayServiceStub
 from bura.internal.v1.results_pb2_grpc import ResultsServiceStub
 from bura.v1 import coach_pb2, matchmaker_pb2, table_pb2
 from bura.v1.coach_pb2_grpc import CoachServiceStub
 from bura.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
+from bura.v1.standings_pb2 import GetProfileRequest
+from bura.v1.standings_pb2_grpc import StandingsServiceStub
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from tests.support.deployment import SECRET
@@ -44,6 +50,8 @@ async def test_every_service_checks_tokens(services, stub, metadata, reason):
             matchmaker_pb2.PlayComputerRequest(),
         ),
     ]
+    standings = stub(StandingsServiceStub, services.players[0])
+    calls.append((standings.GetProfile, GetProfileRequest()))
     for method, request in calls:
         with refused(reason, "UNAUTHENTICATED"):
             await method(request, metadata=metadata)
@@ -64,6 +72,10 @@ async def test_only_services_call_internal_rpcs(services, guests, stub):
             stub(ResultsServiceStub, services.matchmakers[0]).RecordResult,
             results_pb2.RecordResultRequest(),
         ),
+    ]
+    calls += [
+        (stub(FeedServiceStub, services.players[0]).ListBlocks, ListBlocksRequest()),
+        (stub(LivePlayServiceStub, services.matchmakers[0]).ClaimRedis, ClaimRedisRequest()),
     ]
     for method, request in calls:
         with refused("WRONG_KIND_OF_TOKEN", "PERMISSION_DENIED"):

@@ -149,7 +149,8 @@ async def test_a_load_tests_accounts_keep_to_themselves(deploy, guests):
         return not await testers[0].live_tables()
 
     await eventually(is_counted)
-    assert await services.redis.keys("*standings*") == []
+    assert await played(testers[0]) == 0
+    assert not (await real.leaderboard()).total
     searching.cancel()
 
 

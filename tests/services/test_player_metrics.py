@@ -11,7 +11,7 @@ from tests.support.waiting import eventually
 
 
 async def test_sign_ups_players_and_finished_matches_are_counted(deploy, guests, exits):
-    services, ports = await deploy(), [free_port(), free_port()]
+    services, ports = await deploy(), [free_port() for _ in range(3)]
     for process, port in zip(services.processes, ports, strict=True):
         await process.stop()
         process.settings = process.settings | {"metrics_port": port}

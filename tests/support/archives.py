@@ -1,4 +1,4 @@
-"""An archive on its own, and matches to give it."""
+"""A players service on its own, and matches to give it."""
 
 import asyncio
 import json
@@ -12,15 +12,38 @@ import grpc
 from bura.internal.v1 import archiving_pb2 as api
 from bura.internal.v1 import (
     archiving_pb2_grpc,
+    backup_pb2,
+    backup_pb2_grpc,
+    directory_pb2_grpc,
+    feed_pb2_grpc,
+    moderation_pb2_grpc,
     tournament_data_pb2_grpc,
     trainer_data_pb2,
     trainer_data_pb2_grpc,
 )
-from bura.v1 import archive_pb2, archive_pb2_grpc, game_pb2, table_pb2
-from bura_players.service import ArchiveService
-from bura_players.settings import MAX_MESSAGE_BYTES, ArchiveSettings, DatabaseSettings
+from bura.v1 import (
+    account_pb2,
+    account_pb2_grpc,
+    admin_pb2,
+    admin_pb2_grpc,
+    archive_pb2,
+    archive_pb2_grpc,
+    game_pb2,
+    standings_pb2_grpc,
+    table_pb2,
+)
+from bura_cli.hosting.children import free_port
+from bura_players.matches import history
+from bura_players.matches import store as matches
+from bura_players.matches.match import IncomingMatch
+from bura_players.service import PlayersService
+from bura_players.settings import MAX_MESSAGE_BYTES, DatabaseSettings, PlayersPeers, PlayersSettings
+from bura_players.storage import identity
+from bura_players.storage.database import Database
+from bura_players.storage.database_url import with_driver
 from bura_players.times import timestamp
 from bura_serving.auth.tokens import Role
+from bura_serving.calls.pages import Page
 from bura_serving.server import Server
 from bura_serving.settings import ServerSettings
 from bura_table.storage.keys import table_keys
@@ -73,9 +96,15 @@ class ArchiveClient:
 
     def __init__(self, channel):
         self.channel = channel
+        self.accounts = account_pb2_grpc.AccountServiceStub(channel)
+        self.standings = standings_pb2_grpc.StandingsServiceStub(channel)
         for stub, role in (
             (archiving_pb2_grpc.ArchiveServiceStub, Role.SERVICE),
-            (archiving_pb2_grpc.ArchiveBackupServiceStub, Role.SERVICE),
+            (backup_pb2_grpc.BackupServiceStub, Role.SERVICE),
+            (directory_pb2_grpc.DirectoryServiceStub, Role.SERVICE),
+            (feed_pb2_grpc.FeedServiceStub, Role.SERVICE),
+            (moderation_pb2_grpc.ModerationServiceStub, Role.SERVICE),
+            (admin_pb2_grpc.AdminServiceStub, Role.OPERATOR),
             (tournament_data_pb2_grpc.TournamentDataServiceStub, Role.SERVICE),
             (trainer_data_pb2_grpc.TrainerDataServiceStub, Role.SERVICE),
             (archive_pb2_grpc.ArchiveAdminServiceStub, Role.OPERATOR),
@@ -89,16 +118,29 @@ class ArchiveClient:
             await self.StoreMatch(request)
         return ids_of(requests)
 
+    async def store_migrated(self, request, keep_until_ms=0):
+        """As a migration does. Only for a service in this process."""
+        arrival = IncomingMatch.checked(request)
+        arrival = arrival._replace(is_news=False, is_to_count=False, keep_until_ms=keep_until_ms)
+        await self.database.write(matches.store, [arrival], [], days_ago(0))
+        return request.match.table.id
+
+    async def new_guest(self, name=""):
+        """Its credentials."""
+        request = account_pb2.SignInAsGuestRequest(name=name)
+        return (await self.accounts.SignInAsGuest(request)).credentials
+
     async def get(self, table_id):
         return await self.GetMatch(api.GetMatchRequest(table_id=table_id))
 
-    async def history(self, account_id, **request):
-        """Every page's ids."""
-        asked, pages = api.ListPlayerMatchesRequest(account_id=account_id, **request), []
+    async def history(self, account_id, page_size=0, page_token="", is_scored=True, **wanted):
+        """Every page's ids. Only for a service in this process."""
+        asked = admin_pb2.ListMatchesOfPlayerRequest(page_size=page_size, page_token=page_token)
+        wanted, pages = history.Filter(account_id, is_scored=is_scored, **wanted), []
         while not pages or asked.page_token:
-            page = await self.ListPlayerMatches(asked)
-            pages.append(ids_of(page.matches))
-            asked.page_token = page.next_page_token
+            read = self.database.read(history.summaries, wanted, Page.asked_for(asked))
+            page, asked.page_token = await read
+            pages.append(ids_of(page))
         return pages
 
     async def results(self, **request):
@@ -127,11 +169,12 @@ class ArchiveClient:
         )
 
     async def erase(self, account_id):
-        while not (await self.EraseAccount(api.EraseAccountRequest(account_id=account_id))).done:
-            pass
+        await self.ErasePlayer(admin_pb2.ErasePlayerRequest(account=account_id))
 
     async def dump(self):
-        return b"".join([each.piece async for each in self.DumpTables(api.DumpTablesRequest())])
+        return b"".join(
+            [each.piece async for each in self.DumpTables(backup_pb2.DumpTablesRequest())]
+        )
 
     async def load(self, dump, replace=False, piece_bytes=100_000):
         """Returns the answer to `finish`."""
@@ -144,7 +187,7 @@ class ArchiveClient:
         call = self.LoadTables()
         with suppress(asyncio.InvalidStateError, grpc.RpcError):  # Reading gives the refusal.
             for step in steps:
-                await call.write(api.LoadTablesRequest(**step))
+                await call.write(backup_pb2.LoadTablesRequest(**step))
         return [await call.read() for _ in range(3)][1]
 
 
@@ -157,15 +200,38 @@ async def archive_client(address):
 
 @asynccontextmanager
 async def archive_in_this_process(url, port=0, **settings):
-    """The real server on a real port, without the second that a process takes to start."""
+    """The real server on a real port, without the second that a process takes to start. It has no
+    live play beside it."""
     server = Server(ServerSettings(secret=SECRET, port=port), max_message_bytes=MAX_MESSAGE_BYTES)
     where = DatabaseSettings(database_url=url)
     async with AsyncExitStack() as exits:
         exits.push_async_callback(server.stop)
-        await server.start([ArchiveService(ArchiveSettings(**settings), where)])
+        nowhere = f"127.0.0.1:{free_port()}"
+        peers = PlayersPeers(matchmaker_address=nowhere, table_address=nowhere)
+        service = PlayersService(PlayersSettings(**settings), where, peers, server)
+        await server.start([service])
+        await pair(service.database)
         client = await exits.enter_async_context(archive_client(server.address))
         client.address, client.url, client.stop = server.address, url, exits.aclose
+        client.database = service.database
         yield client
+
+
+@asynccontextmanager
+async def opened_database(url):
+    database = Database(with_driver(url))
+    try:
+        await database.open()
+        await pair(database)
+        yield database
+    finally:
+        await database.close()
+
+
+async def pair(database):
+    """As if it had claimed a Redis."""
+    await database.write_any_store(identity.change, state=identity.State.PAIRED)
+    await database.read_store()
 
 
 async def until_only_in_the_archive(services, table_id):

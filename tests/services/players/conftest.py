@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import create_engine
 
 from bura_players.storage.database_url import with_driver
-from tests.support.archives import archive_in_this_process
+from tests.support.archives import archive_in_this_process, opened_database
 from tests.support.databases import local_postgresql
 
 
@@ -25,8 +25,14 @@ def start_archive(exits, databases):
 
 
 @pytest.fixture
+async def database(exits, databases):
+    """An empty one, with no service on it."""
+    return await exits.enter_async_context(opened_database(await databases.new_database()))
+
+
+@pytest.fixture
 def sql(exits):
-    """A connection of the test's own to an archive's database."""
+    """A connection of the test's own to a database."""
 
     def connect(url):
         engine = create_engine(with_driver(url), isolation_level="AUTOCOMMIT")

@@ -17,7 +17,7 @@ from tests.support.playing import bearer, play_out, played, refused, resigned_ma
 from tests.support.waiting import eventually
 
 
-@pytest.mark.redis_layout
+@pytest.mark.database
 async def test_a_guest_takes_a_name_and_loses_nothing(services, guests):
     guest, other, new_device = await guests(services, 3)
     await resigned_match([other, guest], rated=True)
@@ -64,7 +64,7 @@ async def test_a_bad_registration_changes_nothing(services, guests, name, passwo
         await client.profile(name=name)
 
 
-@pytest.mark.redis_layout
+@pytest.mark.database
 async def test_signing_out_ends_that_device_and_no_other(services, guests, stub):
     phone, laptop = await guests(services, 2)
     await phone.register(name := unique_name(), PASSWORD)
@@ -84,7 +84,7 @@ async def test_signing_out_ends_that_device_and_no_other(services, guests, stub)
     assert table.view.HasField("match_result")
 
 
-@pytest.mark.redis_layout
+@pytest.mark.database
 async def test_a_new_password_ends_the_other_sign_ins(services, guests):
     client, other = await guests(services, 2)
     await client.register(name := unique_name(), PASSWORD)
@@ -112,7 +112,7 @@ async def test_the_real_password_as_the_new_one_does_not_excuse_a_wrong_one(serv
     await other.sign_in_with_token(other.credentials.refresh_token)
 
 
-@pytest.mark.redis_layout
+@pytest.mark.database
 async def test_deletion_leaves_nothing_and_frees_the_name(deploy, guests):
     services = await deploy()
     client, other = await guests(services, 2)
@@ -123,6 +123,8 @@ async def test_deletion_leaves_nothing_and_frees_the_name(deploy, guests):
     await client.delete_account(PASSWORD)
 
     assert await services.redis.keys(f"*{account.id}*") == []
+    with refused("ACCOUNT_NOT_FOUND"):
+        await other.profile(account_id=account.id)
     assert (await other.leaderboard("five-card")).total == 1
     assert await other.get_record(table.id)
     assert (await other.register("ლევანი", PASSWORD)).id != account.id
@@ -172,7 +174,7 @@ async def test_the_secret_is_rotated_and_nobody_is_signed_out(deploy, guests, st
     assert table.view.HasField("match_result")
 
 
-@pytest.mark.redis_layout
+@pytest.mark.database
 async def test_an_idle_guest_expires_with_its_standings_and_a_name_does_not(deploy, guests):
     services = await deploy(guest_days=6 / 86_400)
     guest, named = await guests(services, 2)
@@ -190,8 +192,8 @@ async def test_an_idle_guest_expires_with_its_standings_and_a_name_does_not(depl
 
 
 async def test_sign_ups_are_limited_by_an_address_that_only_a_trusted_proxy_can_give(deploy, stub):
-    services = await deploy(matchmakers=2, sign_ups_per_hour=3)
-    believing, doubting = services.matchmakers
+    services = await deploy(players=2, sign_ups_per_hour=3)
+    believing, doubting = services.players
     believing.kill()
     believing.settings["trusted_proxies"] = "127.0.0.0/8"
     await believing.start()
@@ -217,7 +219,7 @@ async def test_sign_ups_are_limited_by_an_address_that_only_a_trusted_proxy_can_
 
 
 async def test_500_players_behind_one_address_all_join(deploy, stub):
-    accounts = stub(AccountServiceStub, (await deploy()).matchmakers[0])
+    accounts = stub(AccountServiceStub, (await deploy()).players[0])
     joined = await asyncio.gather(
         *(accounts.SignInAsGuest(api.SignInAsGuestRequest()) for _ in range(500))
     )

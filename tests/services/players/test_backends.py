@@ -27,7 +27,7 @@ def user():
     return secrets.token_hex(8)
 
 
-@pytest.mark.redis_layout
+@pytest.mark.database
 async def test_a_user_has_one_account_under_every_credential_of_that_backend(server, user):
     name = unique_name()
     made = bura("admin", "token", "--role", "backend", "--name", "shop", secret=SECRET).stdout

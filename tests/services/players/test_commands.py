@@ -13,7 +13,7 @@ from bura_serving.auth.tokens import Role
 from tests.cli.output import lines_of
 from tests.support.accounts import token_for
 from tests.support.archives import WEBHOOK_SECRET, days_ago, finished, ids_of
-from tests.support.deployment import SECRET, target
+from tests.support.deployment import SECRET
 from tests.support.playing import refused
 from tests.support.processes import bura
 
@@ -78,9 +78,3 @@ async def test_only_an_operator_may_ask(archive, exits):
     for role in (Role.PLAYER, Role.SERVICE, Role.LOAD_TESTER):
         with refused("WRONG_KIND_OF_TOKEN"):
             await anext(client.as_operator(token_for(role)).archive.results())
-
-
-async def test_a_service_with_no_archive_says_so(services, exits):
-    client = await exits.enter_async_context(bura_client.connect(target(services.matchmakers)))
-    with refused("NO_ARCHIVE"):
-        await anext(client.as_operator(token_for(Role.OPERATOR)).archive.results())

@@ -4,18 +4,23 @@ import asyncio
 
 import grpc
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from bura_cli.failure import Failure
 from bura_cli.hosting.children import free_port
 from bura_cli.options.setting_flags import read_settings
-from bura_players.settings import ArchiveSettings, DatabaseSettings
+from bura_players.settings import DatabaseSettings, PlayersSettings
+from bura_players.storage import migrating
+from bura_players.storage.database import Database
+from bura_players.storage.database_url import with_driver
 from bura_players.storage.dialects import begin, dialect_of
 from bura_players.storage.schema import metadata
 from bura_serving.errors import CannotStart
-from tests.support.archives import WEBHOOK_SECRET, archive_client, finished, ids_of
+from tests.support.archives import WEBHOOK_SECRET, archive_client, finished, ids_of, opened_database
 from tests.support.databases import local_postgresql
 from tests.support.deployment import SECRET
 from tests.support.processes import BURA, Process
@@ -34,10 +39,12 @@ def only_on_postgresql(request):
 def archive_process(exits, tmp_path):
     async def start(url):
         port = free_port()
-        command = [BURA, "serve", "archive", "--port", port]
-        process = Process(command, tmp_path / f"{port}.log", port, secret=SECRET, database_url=url)
+        words = [BURA, "serve", "players", "--port", port]
+        process = Process(words, tmp_path / f"{port}.log", port, secret=SECRET, database_url=url)
         exits.callback(process.kill)
         await process.start()
+        async with opened_database(url):
+            pass
         return process, await exits.enter_async_context(archive_client(process.address))
 
     return start
@@ -51,11 +58,11 @@ def archive_process(exits, tmp_path):
         (DatabaseSettings, {"database_url": "postgres://a:hunter2/@b/c"}, "percent-encode"),
         (DatabaseSettings, {"database_url": "postgres://a:hunter2@b:port/c"}, "host or port"),
         (DatabaseSettings, {"database_url": "sqlite://"}, "must name a file"),
-        (ArchiveSettings, {"webhook_urls": "https://a.example/hunter2"}, "BURA_WEBHOOK_SECRET"),
-        (ArchiveSettings, {"webhook_urls": "http://a.example ftp://hunter2"}, "address 2 is not"),
-        (ArchiveSettings, {"webhook_urls": " ".join(f"http://a/{n}" for n in range(11))}, "is 10"),
-        (ArchiveSettings, {"webhook_secret": "hunter2"}, "24 to 64 bytes"),
-        (ArchiveSettings, {"webhook_retry_delays": "5,soon"}, "BURA_WEBHOOK_RETRY_DELAYS"),
+        (PlayersSettings, {"webhook_urls": "https://a.example/hunter2"}, "BURA_WEBHOOK_SECRET"),
+        (PlayersSettings, {"webhook_urls": "http://a.example ftp://hunter2"}, "address 2 is not"),
+        (PlayersSettings, {"webhook_urls": " ".join(f"http://a/{n}" for n in range(11))}, "is 10"),
+        (PlayersSettings, {"webhook_secret": "hunter2"}, "24 to 64 bytes"),
+        (PlayersSettings, {"webhook_retry_delays": "5,soon"}, "BURA_WEBHOOK_RETRY_DELAYS"),
     ],
 )
 def test_a_bad_setting_is_named_and_not_shown(kind, given, words):
@@ -68,7 +75,7 @@ def test_settings_may_be_written_in_any_ordinary_way():
     url = read_settings(DatabaseSettings, {"database_url": " Postgres://a@b/c\r\n"}).database_url
     assert url.get_secret_value() == "postgresql+psycopg://a@b/c"
     given = {"webhook_urls": "http://a/,\r\nhttps://b/\n", "webhook_secret": f"{WEBHOOK_SECRET}\n"}
-    assert read_settings(ArchiveSettings, given).record_days is None
+    assert read_settings(PlayersSettings, given).record_days is None
 
 
 async def test_a_database_that_cannot_be_used_is_one_line(start_archive, tmp_path):
@@ -109,6 +116,25 @@ async def test_a_start_waits_for_another_replicas_migration(start_archive, datab
     assert not (await asyncio.wait([starting], timeout=0.3))[0]
     other.commit()
     await (await starting).store(finished())
+
+
+async def test_an_earlier_releases_archive_is_refused_and_left_as_it_is(
+    databases, start_archive, sql
+):
+    connection = sql(url := await databases.new_database())
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(migrating._SCRIPTS))
+    command.upgrade(config, "0001")
+    with pytest.raises(CannotStart, match="bura admin migrate"):
+        await start_archive(url)
+    assert connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() == "0001"
+
+    database = Database(with_driver(url))
+    await database.open(for_migration=True)
+    await database.close()
+    assert not compare_metadata(MigrationContext.configure(connection), metadata)
+    with pytest.raises(CannotStart, match="bura admin migrate"):  # Its Redis is yet to follow.
+        await start_archive(url)
 
 
 async def test_it_does_not_start_on_a_later_schema(start_archive, sql):

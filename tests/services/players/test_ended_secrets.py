@@ -1,19 +1,18 @@
 """What stops working once an account has a new password, and what works again."""
 
 import asyncio
-import json
 
 import grpc
 import pytest
-from bura_players.accounts.revocations import RevocationList
 
 from bura.v1.account_pb2 import ACCOUNT_KIND_GUEST
 from bura_client import BuraError
-from bura_matchmaker.throttle import Throttle
 from bura_players.accounts.account import RETRY_SECONDS, ExternalId
 from bura_players.accounts.accounts import Accounts
 from bura_players.accounts.external import ExternalAccounts
 from bura_players.accounts.store import AccountStore
+from bura_players.accounts.throttle import Throttle
+from bura_players.ratings.standings import relist
 from bura_serving.auth.revocations import Revocations
 from bura_serving.auth.tokens import Identity, Role
 from bura_serving.refusals import Reason, Refused
@@ -34,18 +33,13 @@ def caller_of(signed_in):
 
 
 @pytest.fixture
-async def redis(connect):
-    return await connect()
-
-
-@pytest.fixture
-def accounts(redis):
-    return Accounts(redis, AccountStore(redis, 1), RevocationList(redis, 60, Revocations()))
+def accounts(database):
+    return Accounts(AccountStore(database, 1, Revocations(), relist))
 
 
 @pytest.fixture
 async def guest(accounts):
-    return await accounts.add_guest(NAME, ACCOUNT_KIND_GUEST)
+    return await accounts.add_guest(NAME, ACCOUNT_KIND_GUEST, None)
 
 
 @pytest.fixture
@@ -53,17 +47,12 @@ async def owner(accounts, guest):
     return await accounts.register(caller_of(guest), NAME, PASSWORD, False, HOME)
 
 
-@pytest.fixture(params=["after ten minutes", "as stored by 0.2.0"])
-def expire(request, bare_server, guest):
-    async def expire():
-        key, node = f"bura:account:{{{guest.account.id}}}", bare_server.nodes[0]
-        stored = json.loads(await node.do("GET", key))
-        set_at = stored.pop("password_set_at", 0)
-        if request.param == "after ten minutes":
-            stored["password_set_at"] = set_at - RETRY_SECONDS
-        await node.do("SET", key, json.dumps(stored))
+@pytest.fixture
+def expire(accounts, guest):
+    def age(account):
+        account.password_set_at -= RETRY_SECONDS
 
-    return expire
+    return lambda: accounts.store.change(guest.account.id, age)
 
 
 async def use_up_guesses(accounts):
@@ -83,11 +72,11 @@ async def test_a_recovery_or_a_reset_lifts_the_limit_and_a_wrong_code_does_not(a
     await accounts.recover(NAME, owner.recovery_code, NEW, "elsewhere")
     assert await accounts.sign_in(NAME, NEW, HOME)
     await use_up_guesses(accounts)
-    assert await accounts.sign_in(NAME, await accounts.reset_password(owner.account), HOME)
+    assert await accounts.sign_in(NAME, await accounts.reset_password(owner.account, None), HOME)
 
 
 async def test_a_guesser_gains_nothing_by_recovering_their_own_account(accounts, owner):
-    guest = await accounts.add_guest("", ACCOUNT_KIND_GUEST)
+    guest = await accounts.add_guest("", ACCOUNT_KIND_GUEST, None)
     guesser = await accounts.register(caller_of(guest), "Guesser", PASSWORD, False, HOME)
     await use_up_guesses(accounts)
     await accounts.recover("Guesser", guesser.recovery_code, NEW, HOME)
@@ -146,20 +135,20 @@ async def test_a_guest_s_token_cannot_make_a_bot_s_key(accounts, guest):
     assert await accounts.add_key(caller_of(bot), "")
 
 
-async def test_a_guest_s_tokens_end_with_signing_in_at_a_provider(accounts, redis, guest):
-    sign_ups = Throttle(redis, "sign-ups", 10, Reason.TOO_MANY_SIGN_UPS)
-    member = await ExternalAccounts(accounts.store, sign_ups).sign_in_by_provider(
+async def test_a_guest_s_tokens_end_with_signing_in_at_a_provider(accounts, guest):
+    sign_ups = Throttle("sign-ups", 10, Reason.TOO_MANY_SIGN_UPS)
+    member = await ExternalAccounts(accounts.store).sign_in_by_provider(
         ExternalId(issuer="https://id.example.com", subject="1"),
         NAME,
         guest.account.id,
         False,
-        HOME,
+        sign_ups.of(HOME),
     )
     with refused("REFRESH_TOKEN_INVALID"):
         await accounts.refresh(guest.token)
     with refused("TOKEN_EXPIRED"):
         await accounts.confirm_deletion(caller_of(guest), "", HOME)
-    assert await accounts.confirm_deletion(caller_of(member), "", HOME)
+    await accounts.confirm_deletion(caller_of(member), "", HOME)
 
 
 async def test_a_late_renewal_does_not_give_the_client_its_guest_token_back(services, guests):

@@ -5,9 +5,10 @@ import itertools
 
 import grpc
 import pytest
-from sqlalchemy import select
 
 from bura.internal.v1 import archiving_pb2 as api
+from bura.internal.v1.moderation_pb2 import RecordActionsRequest
+from bura.v1 import admin_pb2
 from bura_players.storage import schema
 from bura_serving.calls.pages import token_after
 from tests.support.archives import days_ago, finished, ids_of, new_account
@@ -19,10 +20,6 @@ async def refusal(call):
     with pytest.raises(grpc.RpcError) as raised:
         await call
     return raised.value.code().name
-
-
-def rating_changes(table_id, *changes):
-    return api.StoreRatingChangesRequest(matches=[{"table_id": table_id, "changes": changes}])
 
 
 async def test_a_match_comes_back_as_it_was_given(archive):
@@ -47,54 +44,34 @@ async def test_replicas_given_the_same_matches_at_once_keep_each_once(start_arch
     assert sorted(itertools.chain(*await first.history(nino))) == sorted(ids_of(given))
 
 
-async def test_a_repeat_changes_nothing_but_adds_rating_changes(archive):
+async def test_a_repeat_changes_nothing(archive):
     given = finished(rated=True)
     (table_id,) = await archive.store(given)
+    first = await archive.get(table_id)
     given.match.table.players[0].name = "Another"
-    for changes in ([12, -12], [99, -99]):
-        given.match.rating_changes[:] = changes
-        await archive.store(given)
-    found = (await archive.get(table_id)).match
-    assert found.rating_changes == [12, -12]
-    assert found.table.players[0].name != "Another"
+    await archive.store(given)
+    assert await archive.get(table_id) == first
+    assert first.match.rating_changes[0] > 0 > first.match.rating_changes[1]
 
 
-async def test_a_match_and_its_changes_are_each_confirmed_only_after_the_window(start_archive, sql):
-    archive, given = await start_archive(retry_window=100), finished(rated=True)
-    table_id, connection = given.match.table.id, sql(archive.url)
-    question = api.ConfirmMatchRequest(table_id=table_id)
+async def test_a_match_is_confirmed_only_after_the_window(start_archive, sql):
+    archive, given = await start_archive(retry_window=100), finished()
+    question, stored = (
+        api.ConfirmMatchRequest(table_id=given.match.table.id),
+        schema.matches.matches,
+    )
 
-    async def must_keep_changes():
-        answer = await archive.StoreRatingChanges(rating_changes(table_id, 7, -7))
-        return answer.missing_table_ids == [table_id]
-
-    def age(column, seconds):
-        connection.execute(column.table.update().values({column: column - seconds * 1000}))
+    def age(seconds):
+        older = stored.c.archived_ms - seconds * 1000
+        sql(archive.url).execute(stored.update().values(archived_ms=older))
 
     with pytest.raises(grpc.RpcError, match="NOT_FOUND"):
         await archive.ConfirmMatch(question)
     assert (await archive.StoreMatch(given)).confirm_after_ms == 100_000
-    age(schema.matches.c.archived_ms, 40)
+    age(40)
     assert 0 < (await archive.ConfirmMatch(question)).confirm_after_ms <= 60_000
-    age(schema.matches.c.archived_ms, 60)
+    age(60)
     assert not (await archive.ConfirmMatch(question)).confirm_after_ms
-    assert [await must_keep_changes(), await must_keep_changes()] == [True, True]
-    age(schema.early_rating_changes.c.received_ms, 100)
-    assert [await must_keep_changes(), await must_keep_changes()] == [False, False]
-    assert not connection.execute(select(schema.early_rating_changes)).all()
-
-
-@pytest.mark.parametrize("come_first", [True, False])
-async def test_rating_changes_may_come_before_their_match_or_after(archive, come_first):
-    given = finished(rated=True)
-    table_id = given.match.table.id
-    if not come_first:
-        await archive.store(given)
-    for changes in ([7, -7], [7, -7], []):
-        answer = await archive.StoreRatingChanges(rating_changes(table_id, *changes))
-        assert answer.missing_table_ids == [table_id] * come_first
-    await archive.store(given)
-    assert (await archive.get(table_id)).match.rating_changes == [7, -7]
 
 
 @pytest.mark.parametrize(
@@ -156,10 +133,10 @@ async def test_every_filter_gives_full_pages_newest_first(archive):
             nino,
             page_size=4,
             opponent_id=rival,
-            variant=variant,
-            rated=rated,
-            public_only=public_only,
-            with_unscored=unscored,
+            variant=variant or None,
+            is_rated=rated,
+            is_public=public_only or None,
+            is_scored=None if unscored else True,
         )
         assert pages == [wanted[at : at + 4] for at in range(0, len(wanted), 4)]
 
@@ -175,8 +152,8 @@ async def test_a_partner_is_not_an_opponent(archive):
 async def test_a_match_that_arrives_between_pages_shifts_none(archive):
     nino = new_account()
     stored = await archive.store(*(finished(nino, "", at=days_ago(n + 1)) for n in range(4)))
-    first = await archive.ListPlayerMatches(
-        api.ListPlayerMatchesRequest(account_id=nino, page_size=2)
+    first = await archive.ListMatchesOfPlayer(
+        admin_pb2.ListMatchesOfPlayerRequest(account_id=nino, page_size=2)
     )
     await archive.store(finished(nino, "", at=days_ago(0)))
     assert await archive.history(nino, page_token=first.next_page_token) == [stored[2:]]
@@ -187,13 +164,13 @@ async def test_a_match_that_arrives_between_pages_shifts_none(archive):
     [
         {"account_id": ""},
         {"account_id": "a\0"},
-        {"account_id": "a", "opponent_id": "b" * 65},
-        {"account_id": "a", "page_token": "?"},
-        {"account_id": "a", "page_token": token_after(b"short")},
+        {"account_id": "a" * 20, "page_token": "?"},
+        {"account_id": "a" * 20, "page_token": token_after(b"short")},
     ],
 )
 async def test_a_bad_request_for_history_is_refused(archive, asked):
-    assert await refusal(archive.history(**asked)) == "INVALID_ARGUMENT"
+    request = admin_pb2.ListMatchesOfPlayerRequest(**asked)
+    assert await refusal(archive.ListMatchesOfPlayer(request)) == "INVALID_ARGUMENT"
 
 
 async def test_the_audit_log_keeps_each_entry_once_and_pages_by_time(start_archive):
@@ -208,16 +185,16 @@ async def test_the_audit_log_keeps_each_entry_once_and_pages_by_time(start_archi
         }
         for n in range(7)
     ]
-    await archive.AppendAuditEntries(api.AppendAuditEntriesRequest(entries=entries[:5] * 2))
+    await archive.RecordActions(RecordActionsRequest(entries=entries[:5] * 2))
     again = [each | {"detail": "changed"} for each in entries[:5]] + entries[5:]
-    await archive.AppendAuditEntries(api.AppendAuditEntriesRequest(entries=again))
+    await archive.RecordActions(RecordActionsRequest(entries=again))
     for account_id, numbers in (("", range(6, -1, -1)), (nino, (5, 3, 1))):
-        asked, listed = api.ListAuditEntriesRequest(page_size=2, account_id=account_id), []
+        asked, listed = admin_pb2.ListAuditLogRequest(page_size=2, account_id=account_id), []
         while not listed or asked.page_token:
-            page = await archive.ListAuditEntries(asked)
+            page = await archive.ListAuditLog(asked)
             listed += page.entries
             asked.page_token = page.next_page_token
         assert [(e.id, e.detail) for e in listed] == [(f"entry {n}", "a\0b") for n in numbers]
     for bad in ([{"id": "x"}], entries * 15):
-        request = api.AppendAuditEntriesRequest(entries=bad)
-        assert await refusal(archive.AppendAuditEntries(request)) == "INVALID_ARGUMENT"
+        request = RecordActionsRequest(entries=bad)
+        assert await refusal(archive.RecordActions(request)) == "INVALID_ARGUMENT"

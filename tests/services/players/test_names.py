@@ -77,7 +77,7 @@ async def test_a_look_alike_is_taken_until_the_account_goes(services, guests):
     assert (await other.register(f"{name}\u17b4", PASSWORD)).name == f"{name}\u17b4"
 
 
-@pytest.mark.redis_layout
+@pytest.mark.database
 async def test_of_two_who_want_look_alikes_one_gets_its_name(services, guests):
     clients, name = await guests(services, 2), unique_name("Tamar")
     names = [name, name.replace("m", "rn")]

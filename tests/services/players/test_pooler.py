@@ -56,7 +56,10 @@ async def test_settings_hold_in_each_transaction_and_reach_no_other_program(
     exits.push_async_callback(database.close)
     usual = settings_of(other)
     await database.open()
-    for run in [database.read, database.write] * 6:  # psycopg would prepare at the sixth.
+    for run in [
+        database.read_any_store,
+        database.write_any_store,
+    ] * 6:  # psycopg would prepare at the sixth.
         assert await run(settings_of) == SETTINGS
     assert settings_of(other) == usual
     assert not other.exec_driver_sql("SELECT name FROM pg_prepared_statements").all()

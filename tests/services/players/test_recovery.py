@@ -64,6 +64,7 @@ async def test_only_the_latest_code_counts_and_none_is_ever_shown_again(services
 async def test_the_command_recovers_and_signs_this_machine_in(services, owner, tmp_path):
     name = owner.credentials.account.name
     where = ("--name", name, "--server", services.matchmakers[0].address, "--data", tmp_path)
+    where += ("--players-server", services.players[0].address)
 
     async def run(*words, typed=()):
         lines = "".join(f"{each}\n" for each in typed)

@@ -56,21 +56,6 @@ async def test_a_row_that_commits_late_is_not_skipped(start_archive, sql):
     stream.cancel()
 
 
-async def test_a_rated_match_waits_briefly_for_its_rating_changes(start_archive):
-    archive = await start_archive()
-    table_id, after = await archive.store(finished(rated=True, at=days_ago(0)), finished())
-    reading = asyncio.create_task(archive.results())
-    await asyncio.wait([reading], timeout=0.1)
-    changes = [{"table_id": table_id, "changes": [9, -9]}]
-    await archive.StoreRatingChanges(api.StoreRatingChangesRequest(matches=changes))
-    results = await reading
-    assert ids_of(results) == [table_id, after]
-    assert results[0].match.rating_changes == [9, -9]
-
-    unrated_yet = await archive.store(finished(rated=True, at=days_ago(0) - 2900))
-    assert ids_of(await archive.results(cursor=results[1].cursor)) == unrated_yet
-
-
 async def test_a_cursor_outlives_its_match(start_archive):
     archive = await start_archive()
     _, *kept = await archive.store(finished(at=days_ago(9)), finished(), finished())
@@ -99,3 +84,10 @@ async def test_a_cursor_that_a_restore_undid_is_refused_even_once_its_place_is_t
 async def test_a_cursor_that_we_did_not_give_is_refused(archive, cursor):
     with pytest.raises(grpc.RpcError, match="INVALID_ARGUMENT"):
         await archive.results(cursor=cursor)
+
+
+async def test_a_rated_match_comes_with_its_rating_changes(start_archive):
+    archive = await start_archive()
+    await archive.store(finished(rated=True, at=days_ago(0)))
+    [result] = await archive.results()
+    assert result.match.rating_changes[0] > 0

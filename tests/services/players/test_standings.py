@@ -4,16 +4,14 @@ import asyncio
 
 import pytest
 
-from bura.internal.v1.results_pb2 import RecordResultRequest
-from bura.internal.v1.results_pb2_grpc import ResultsServiceStub
-from bura_serving.auth.tokens import Role
-from tests.support.accounts import token_for
-from tests.support.playing import bearer, played, refused, resigned_match, seat_together
+from bura.internal.v1.archiving_pb2 import StoreMatchRequest
+from tests.support.archives import archive_client
+from tests.support.playing import played, refused, resigned_match, seat_together
 from tests.support.waiting import eventually
 
 
-@pytest.mark.redis_layout
-async def test_a_team_match_is_rated_once_however_often_it_is_reported(services, guests, stub):
+@pytest.mark.database
+async def test_a_team_match_is_rated_once_however_often_it_is_reported(services, guests, exits):
     clients = await guests(services, 4)
     table = await resigned_match(clients, variant="two-vs-two", rated=True)
     (match,) = [each async for each in clients[0].history()]
@@ -21,14 +19,10 @@ async def test_a_team_match_is_rated_once_however_often_it_is_reported(services,
         n % 2 == table.seat % 2 for n in range(4)
     ]
 
-    await asyncio.gather(
-        *(
-            stub(ResultsServiceStub, process).RecordResult(
-                RecordResultRequest(match=match), metadata=bearer(token_for(Role.SERVICE))
-            )
-            for process in services.matchmakers * 3
-        )
-    )
+    archive = await exits.enter_async_context(archive_client(services.players[0].address))
+    again = StoreMatchRequest(match=match, details=(await archive.get(table.id)).details)
+    again.match.ClearField("rating_changes")
+    await asyncio.gather(*map(archive.StoreMatch, [again] * 6))
     for player, change in zip(match.table.players, match.rating_changes, strict=True):
         standings = (await clients[0].profile(account_id=player.account_id)).standings
         assert [(s.rated_played, s.rating) for s in standings] == [
@@ -56,7 +50,7 @@ async def test_the_leaderboard_is_paged_and_shows_your_own_rank(deploy, guests):
         await worst.leaderboard(page_token="not a token")
 
 
-@pytest.mark.redis_layout
+@pytest.mark.database
 async def test_history_is_paged_and_others_see_only_public_matches(services, guests):
     player, opponent, stranger = await guests(services, 3)
     public = [(await resigned_match([player, opponent])).id for _ in range(3)]
@@ -79,11 +73,11 @@ async def test_history_and_records_go_after_their_days_and_the_rating_stays(depl
     table = await resigned_match(clients, rated=True)
 
     async def has_gone():
-        return not await services.redis.keys("*history*") + await services.redis.keys(
-            f"*:{table.id}:*"
-        )
+        return not [each async for each in clients[0].history()]
 
     await eventually(has_gone)
+    with refused("TABLE_NOT_FOUND"):
+        await clients[0].get_record(table.id)
     assert await played(clients[0]) == 1
 
 

@@ -3,13 +3,11 @@
 import asyncio
 
 import pytest
-from alembic import command
-from alembic.config import Config
 from sqlalchemy import func, select
 
 from bura.internal.v1 import trainer_data_pb2 as api
 from bura.v1.puzzle_pb2 import PUZZLE_STATUS_FAILED, PUZZLE_STATUS_SOLVED
-from bura_players.storage import migrating, schema
+from bura_players.storage import schema
 from tests.support.archives import days_ago, finished, new_account
 from tests.support.playing import refused
 from tests.support.waiting import eventually
@@ -101,27 +99,23 @@ async def test_retention_takes_all_but_the_rating(start_archive, sql):
     [table_id] = await archive.store(finished(nino := new_account(), "", at=days_ago(9)))
     await archive.review(table_id)
     await archive.attempt(nino, "old")
-    connection, entries = sql(archive.url), schema.puzzle_entries
+    connection, entries = sql(archive.url), schema.trainer.puzzle_entries
     connection.execute(entries.update().values(changed_ms=days_ago(9)))
     await archive.attempt(nino, "new")
     await start_archive(archive.url, record_days=5)
 
     def counts():
-        tables = schema.reviews, schema.progress, entries, schema.puzzle_ratings
+        tables = (
+            schema.trainer.reviews,
+            schema.trainer.progress,
+            entries,
+            schema.trainer.puzzle_ratings,
+        )
         return [connection.scalar(select(func.count()).select_from(each)) for each in tables]
 
     await eventually(lambda: counts() == [0, 0, 1, 1])
     found = await puzzles_of(archive, nino)
     assert (list(found.tried), found.standing.tried) == (["new"], 2)
-
-
-async def test_a_database_of_the_first_schema_gains_the_new_tables(databases, start_archive, sql):
-    connection = sql(url := await databases.new_database())
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(migrating._SCRIPTS))
-    command.upgrade(config, "0001")
-    archive = await start_archive(url)
-    assert (await archive.attempt(new_account(), "a1")).standing.solved == 1
 
 
 async def test_bad_requests_are_refused(archive):

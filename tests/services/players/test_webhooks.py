@@ -96,7 +96,8 @@ async def standing_where(archive, condition):
 async def test_a_match_is_signed_with_each_secret(receiver, sending_to):
     host, given = receiver(204), finished()
     archive = await sending_to(host.url, secret=f"{WEBHOOK_SECRET}, {OTHER_SECRET}")
-    await archive.store(finished(moved_over=True), finished(never_started=True), given, given)
+    await archive.store_migrated(finished())
+    await archive.store(finished(never_started=True), given, given)
     await standing_where(archive, lambda webhook: not webhook.waiting)
 
     ((headers, body, _),) = host.requests

@@ -47,7 +47,7 @@ def finished_before(before_ms: int) -> Choice:
 
 
 def expired(before_ms: int, now: int) -> Choice:
-    """Spares those that were migrated with longer to live."""
+    """Spares those that were migrated with longer to live, or that have only just arrived."""
     return finished_before(before_ms).where(matches.c.keep_until_ms < now)
 
 

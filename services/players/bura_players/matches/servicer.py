@@ -31,6 +31,8 @@ class ArchiveServicer:
             if is_short
             else await asyncio.to_thread(IncomingMatch.checked, request)
         )
+        # However short the retention, its players and webhooks get the time to read it.
+        arrival = arrival._replace(keep_until_ms=now_ms() + 2 * self._window_ms)
         erased = await self._group_commit.store(arrival)
         return api.StoreMatchResponse(confirm_after_ms=self._window_ms, erased_account_ids=erased)
 

@@ -1,12 +1,8 @@
-"""Finding players, and the audit log, with an archive and without."""
+"""Finding players, and the audit log."""
 
 import pytest
-from bura_matchmaker.backfill import Backfill
 
-from bura.v1 import account_pb2
 from bura_client import BuraError
-from bura_players.accounts.store import AccountStore
-from bura_players.admin.search import Directory
 from tests.support.accounts import PASSWORD, unique_name
 from tests.support.playing import refused, resigned_match
 from tests.support.waiting import eventually
@@ -38,18 +34,10 @@ async def test_guests_who_share_a_name_are_paged(services, guests, operator):
     assert sorted([each.account.id async for each in admin.players(name)]) == sorted(ids)
     with pytest.raises(BuraError, match="and more"):
         await admin.set_ban(name)
-    for nobody in ("", unique_name(), "a" + "\u0301\u0316" * 15_000, "0" * 20):
+    for nobody in ("", unique_name(), "a" + "\u0301\u0316" * 15_000, "0" * 20, "a\0b"):
         assert [each async for each in admin.players(nobody)] == []
     with refused("ACCOUNT_NOT_FOUND"):
         await client.profile(name="a" + "\u0301\u0316" * 15_000)
-
-
-async def test_a_guest_of_the_last_release_is_found_by_name(connect, bare_server):
-    stored = b'{"id":"%s","name":"Nino","kind":1,"created_at":4e9}' % (b"a" * 20)
-    await bare_server.nodes[0].do("SET", f"bura:account:{{{'a' * 20}}}", stored)
-    accounts = AccountStore(await connect(), 90)
-    directory = Directory(accounts, None, None, Backfill(accounts, None).ensure_guests_indexed)
-    assert (await directory.only("nino")).kind == account_pb2.ACCOUNT_KIND_GUEST
 
 
 async def test_an_operator_sees_a_players_past(brisk_services, guests, operator):
@@ -72,22 +60,30 @@ async def test_an_operator_sees_a_players_past(brisk_services, guests, operator)
     assert log == [("tests", "unban", ""), ("tests", "ban", "Rude.")]
 
 
-async def test_the_audit_log_is_paged_and_outlasts_the_archives_absence(
+async def test_the_audit_log_is_paged(services, guests, operator):
+    admin, (player,) = await operator(services), await guests(services, 1)
+    account_id = player.credentials.account.id
+    for number in range(102):
+        await admin.set_ban(account_id, False, reason=str(number))
+    details = [each.detail async for each in admin.audit_log(account_id)]
+    assert details == list(map(str, reversed(range(102))))
+
+
+async def test_a_table_can_be_ended_while_players_is_away_and_is_audited_later(
     brisk_services, guests, operator
 ):
     services, admin = brisk_services, await operator(brisk_services)
-    account_id = (await guests(services, 1))[0].credentials.account.id
-    for number in range(102):
-        if number == 101:
-            await services.players[0].stop()
-        await admin.set_ban(account_id, reason=str(number))
-    assert await services.redis.keys("*audit*")
-    await services.players[0].start()
+    table = await (await guests(services, 1))[0].play_computer()
+    await services.players[0].stop()
+    try:
+        await admin.end_table(table.id)
+        assert await services.redis.keys("*audit*")
+    finally:
+        await services.players[0].start()
 
     async def has_left_redis():
         return not await services.redis.keys("*audit*")
 
-    for _ in range(2):
-        details = [each.detail async for each in admin.audit_log(account_id)]
-        assert details == list(map(str, reversed(range(102))))
-        await eventually(has_left_redis)
+    await eventually(has_left_redis)
+    log = [each.action async for each in admin.audit_log() if each.table_id == table.id]
+    assert log == ["end-table"]
