@@ -14,17 +14,18 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 
-from bura_matchmaker.throttle import Throttle
+from bura_players.accounts import rows
 from bura_players.accounts.external import ExternalAccounts
 from bura_players.accounts.store import AccountStore
+from bura_players.accounts.throttle import Throttle
 from bura_players.oidc.provider import Provider
 from bura_players.oidc.settings import ProviderSettings
-from bura_serving.redis.client import Redis
-from bura_serving.redis.settings import RedisSettings
+from bura_players.ratings.standings import relist
+from bura_serving.auth.revocations import Revocations
 from bura_serving.refusals import Reason, Refused
 from tests.oidc.stand_in import StandIn
 from tests.support.accounts import unique_name
-from tests.support.redis_servers import local_redis
+from tests.support.archives import opened_database
 
 pytestmark = pytest.mark.extended
 
@@ -69,35 +70,29 @@ def provider_at(stand_in, exits):
     return provider_at
 
 
-@pytest.fixture(scope="module")
-async def server(tmp_path_factory):
-    async with local_redis("single", tmp_path_factory.mktemp("redis")) as server:
-        yield server
-
-
 @pytest.fixture
-async def store(server, exits):
-    await server.nodes[0].do("FLUSHALL")
-    redis = await Redis.connect(RedisSettings(redis_url=server.url, redis_wait_replicas=0))
-    exits.push_async_callback(redis.close)
-    return AccountStore(redis, 1)
+async def store(databases, exits):
+    database = await exits.enter_async_context(opened_database(await databases.new_database()))
+    return AccountStore(database, 1, Revocations(), relist)
 
 
 @pytest.fixture
 def account_at(store, provider_at):
     """The id of the account that a token with these claims signs in to, or makes."""
-    sign_ups = Throttle(store._redis, "sign-ups", 100, Reason.TOO_MANY_SIGN_UPS)
-    accounts = ExternalAccounts(store, sign_ups)
+    sign_ups = Throttle("sign-ups", 100, Reason.TOO_MANY_SIGN_UPS).of("")
+    accounts = ExternalAccounts(store)
 
     async def account_at(issuer, **claims):
         who = await provider_at(issuer).identify(token_from(issuer, **claims), SECRET)
-        return (await accounts.sign_in_by_provider(who, unique_name(), "", False, "")).account.id
+        return (
+            await accounts.sign_in_by_provider(who, unique_name(), "", False, sign_ups)
+        ).account.id
 
     return account_at
 
 
 async def test_microsoft_s_clients_share_an_account_until_it_is_deleted(
-    account_at, provider_at, store, server
+    account_at, provider_at, store
 ):
     for issuer, scope in ((MICROSOFT, "openid profile"), (CLUB, "openid")):
         url, _ = await provider_at(issuer).start("https://bura.example/")
@@ -105,19 +100,19 @@ async def test_microsoft_s_clients_share_an_account_until_it_is_deleted(
     account = await account_at(MICROSOFT, sub="on the web", oid="nino")
     assert await account_at(MICROSOFT, sub="on a phone", oid="nino", aud="phone") == account
     assert await account_at(MICROSOFT, sub="on the web") == account
-    await store.delete(account)
-    assert await server.keys("bura:external:*") == []
+    await store.database.write(rows.delete, account)
+    assert await account_at(MICROSOFT, sub="on a phone", oid="nino", aud="phone") != account
 
 
 async def test_accounts_stored_by_subject_alone_stay_with_their_clients(account_at, store):
     web, phone = {"sub": "on the web"}, {"sub": "on a phone", "aud": "phone"}
     first, second = await account_at(MICROSOFT, **web), await account_at(MICROSOFT, **phone)
-    assert b"object_id" not in await store._read(first)  # So it is stored as 0.2.0 stored it.
+    assert not (await store.get(first)).external_id.object_id  # As a migrated one has none.
     for _ in range(2):
         assert await account_at(MICROSOFT, oid="nino", **web) == first
         assert await account_at(MICROSOFT, oid="nino", **phone) == second
         assert await account_at(MICROSOFT, oid="nino", sub="on a third client") == first
-    await store.delete(second)
+    await store.database.write(rows.delete, second)
     assert await account_at(MICROSOFT, oid="nino", **phone) == first
 
 

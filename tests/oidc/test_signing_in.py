@@ -18,7 +18,7 @@ from tests.support.accounts import PASSWORD, unique_name
 from tests.support.deployment import deployed
 from tests.support.playing import refused, resigned_match
 from tests.support.redis_servers import local_redis
-from tests.support.stored_keys import contents_of
+from tests.support.stored_keys import rows_of
 
 pytestmark = pytest.mark.node
 
@@ -41,7 +41,7 @@ async def services(providers, tmp_path_factory):
     folder = tmp_path_factory.mktemp("services")
     listed = [each.settings_as(name) for name, each in providers.items()]
     listed.append(listed[0] | {"id": "misnamed", "issuer": f"{listed[0]['issuer']}/"})
-    options = {"matchmakers": 2, "coaches": 0, "oidc_providers": json.dumps(listed)}
+    options = {"players": 2, "coaches": 0, "oidc_providers": json.dumps(listed)}
     async with (
         local_redis("single", folder) as redis,
         deployed(folder, redis, **options) as running,
@@ -59,7 +59,7 @@ def connect(services, exits):
 
 @pytest.fixture
 def call(services, stub):
-    stubs = [stub(AccountServiceStub, each) for each in services.matchmakers]
+    stubs = [stub(AccountServiceStub, each) for each in services.players]
 
     async def call(method, replica=0, **fields):
         try:
@@ -222,8 +222,7 @@ async def test_a_ban_holds_and_deleting_forgets_who_it_was(
     client = await connect()
     assert await client.sign_in_with_id_token("club", *proof) == account
     await client.delete_account()
-    stored = await contents_of(services.redis)
-    assert not [value for value in stored.values() if user.encode() in value]
-    assert account.id.encode() not in [stored[key] for key in stored if "external" in key]
+    url = services.players[0].settings["database_url"]
+    assert not [row for rows in rows_of(url).values() for row in rows if user.encode() in row]
     again = await client.sign_in_with_id_token("club", *proof, name=account.name)
     assert again.id != account.id

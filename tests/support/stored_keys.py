@@ -1,7 +1,12 @@
-"""Looking straight into Redis."""
+"""Looking straight into Redis, and into the database."""
 
 import zlib
 from contextlib import suppress
+
+from sqlalchemy import NullPool, create_engine, select
+
+from bura_players.storage.database_url import with_driver
+from bura_players.storage.schema import metadata
 
 _READERS = {
     b"string": ("GET",),
@@ -28,6 +33,20 @@ async def contents_of(redis):
             command, *details = _READERS.get(await node.do("TYPE", key), ("GET",))
             found[key.decode()] = _flattened(await node.do(command, key, *details) or b"")
     return found
+
+
+def rows_of(database_url):
+    """By table, the bytes of each row, with compressed columns unpacked."""
+    with create_engine(with_driver(database_url), poolclass=NullPool).connect() as connection:
+        return {
+            name: [
+                _flattened(
+                    [each if isinstance(each, bytes) else str(each).encode() for each in row]
+                )
+                for row in connection.execute(select(table))
+            ]
+            for name, table in metadata.tables.items()
+        }
 
 
 def _flattened(value):
