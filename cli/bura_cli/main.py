@@ -8,6 +8,7 @@ import sys
 import typer
 
 from bura_cli.failure import Failure
+from bura_cli.options.moved import refuse_moved
 
 COMMANDS = {
     "up": "Run every service behind one port.",
@@ -72,6 +73,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
     try:
+        refuse_moved(sys.argv[1:], os.environ)
         _app(next((word for word in sys.argv[1:] if not word.startswith("-")), None))(
             prog_name="bura"
         )
