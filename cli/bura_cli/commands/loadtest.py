@@ -23,6 +23,7 @@ from bura_cli.running import run
 from bura_cli.session.connecting import (
     CaOption,
     CoachServerOption,
+    PlayersServerOption,
     ServerOption,
     TableServerOption,
     TlsOption,
@@ -117,6 +118,7 @@ def command(
     ca: CaOption = None,
     table_server: TableServerOption = None,
     coach_server: CoachServerOption = None,
+    players_server: PlayersServerOption = None,
     token: Annotated[
         str,
         typer.Option(
@@ -134,8 +136,10 @@ def command(
         raise Failure("--gateway goes with --transport websocket or connect.")
     if transport is not Transport.GRPC and server and not gateway:
         raise Failure(f"--transport {transport} needs --gateway URL in place of --server.")
-    if not (server or gateway) and (table_server or coach_server or tls or ca):
-        raise Failure("--table-server, --coach-server, --tls and --ca go with --server.")
+    if not (server or gateway) and (table_server or coach_server or players_server or tls or ca):
+        raise Failure(
+            "--table-server, --coach-server, --players-server, --tls and --ca go with --server."
+        )
     if not (server or gateway) and metrics:
         raise Failure("--metrics goes with --server or --gateway. Its own stack is always read.")
     house_rules = read_house(variant, house).as_json()
@@ -174,7 +178,8 @@ def command(
         url = _read_gateway(gateway, ca_pem, needs_tls=bool(tls or ca))
         target = Target(url, ca_pem=ca_pem, token=token, gateway=url)
     elif server:
-        target = Target(server, [table_server or server], coach_server, tls, ca_pem, token)
+        table_servers = [table_server or server]
+        target = Target(server, table_servers, coach_server, players_server, tls, ca_pem, token)
     thresholds = Thresholds(max_p99, max_errors, max_shed, max_refused, min_rate)
     failures = []
     try:

@@ -25,6 +25,7 @@ from bura_cli.session.connecting import (
     CaOption,
     CoachServerOption,
     Endpoints,
+    PlayersServerOption,
     ServerOption,
     TableServerOption,
     TlsOption,
@@ -115,6 +116,7 @@ def command(
     ca: CaOption = None,
     table_server: TableServerOption = None,
     coach_server: CoachServerOption = None,
+    players_server: PlayersServerOption = None,
     data: DataOption = None,
 ) -> None:
     """Against the computer, unless you ask for people. With no server, it starts its own."""
@@ -190,7 +192,8 @@ def command(
         )
 
     async def play() -> None:
-        folder, where = data_folder(data), Endpoints(server, tls, ca, table_server, coach_server)
+        folder = data_folder(data)
+        where = Endpoints(server, tls, ca, table_server, coach_server, players_server)
         async with (
             connect_to(where, folder, may_start=True) as (client, server_name),
             signed_in(client, folder, server_name, name, password, register),

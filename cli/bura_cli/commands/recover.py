@@ -7,7 +7,14 @@ import typer
 from bura_cli.hosting.data_folder import data_folder
 from bura_cli.options.choices import DataOption
 from bura_cli.running import run
-from bura_cli.session.connecting import CaOption, Endpoints, ServerOption, TlsOption, connect_to
+from bura_cli.session.connecting import (
+    CaOption,
+    Endpoints,
+    PlayersServerOption,
+    ServerOption,
+    TlsOption,
+    connect_to,
+)
 from bura_cli.session.sign_ins import own_name, show_recovery_code, signed_in
 
 
@@ -21,6 +28,7 @@ def command(
     server: ServerOption = None,
     tls: TlsOption = False,
     ca: CaOption = None,
+    players_server: PlayersServerOption = None,
     data: DataOption = None,
 ) -> None:
     """This machine is signed in afterwards."""
@@ -34,7 +42,8 @@ def command(
     )
 
     async def recover() -> None:
-        where, has_played_here = Endpoints(server, tls, ca), (folder / "secret").is_file()
+        where = Endpoints(server, tls, ca, players_server=players_server)
+        has_played_here = (folder / "secret").is_file()
         async with connect_to(where, folder, has_played_here, 15) as (client, server_name):
             if not new_code:
                 await client.recover_account(who, code, password)

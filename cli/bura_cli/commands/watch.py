@@ -13,6 +13,7 @@ from bura_cli.running import run
 from bura_cli.session.connecting import (
     CaOption,
     Endpoints,
+    PlayersServerOption,
     ServerOption,
     TableServerOption,
     TlsOption,
@@ -33,14 +34,16 @@ def command(
     tls: TlsOption = False,
     ca: CaOption = None,
     table_server: TableServerOption = None,
+    players_server: PlayersServerOption = None,
     data: DataOption = None,
 ) -> None:
     """A spectator sees only what all the seats know. Piped, it narrates the match line by line."""
 
     async def watch() -> None:
         folder = data_folder(data)
+        where = Endpoints(server, tls, ca, table_server, players_server=players_server)
         async with (
-            connect_to(Endpoints(server, tls, ca, table_server), folder) as (client, server_name),
+            connect_to(where, folder) as (client, server_name),
             signed_in(client, folder, server_name, "Spectator"),
         ):
             if not table:

@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from bura_cli.hosting.children import free_port, last_line, start_child, stop_child
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
@@ -65,12 +66,12 @@ class SeparateStack(NamedTuple):
     matchmaker: ServiceProcess
     tables: list[ServiceProcess]
     coaches: list[ServiceProcess]
-    archives: list[ServiceProcess]
+    players: ServiceProcess
     gateways: list[ServiceProcess]
 
     @property
     def meters(self) -> list[Meter]:
-        services = [*self.gateways, *self.tables, *self.coaches, self.matchmaker, *self.archives]
+        services = [*self.gateways, *self.tables, *self.coaches, self.matchmaker, self.players]
         return [
             *(Meter(s.name, f"http://127.0.0.1:{s.metrics_port}/metrics") for s in services),
             Meter("redis", self.redis.url),
@@ -92,8 +93,8 @@ async def separate_stack(
 ) -> AsyncIterator[SeparateStack]:
     """Its services take other BURA_* settings from the environment.
 
-    It has an archive if `settings` gives a `database_url`. With `ordinary_guests` the tester's
-    results are counted, as players' are.
+    Its database is SQLite, unless `settings` gives a `database_url`. With `ordinary_guests` the
+    tester's results are counted, as players' are.
     """
     async with AsyncExitStack() as exits:
         folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="bura-loadtest-")))
@@ -101,12 +102,13 @@ async def separate_stack(
         matchmaker, secret = ServiceProcess("matchmaker", folder), secrets.token_hex(32)
         table_replicas = [ServiceProcess("table", folder) for _ in range(tables)]
         coach_replicas = [ServiceProcess("coach", folder) for _ in range(coaches)]
-        archives = [ServiceProcess("archive", folder)] if "database_url" in (settings or {}) else []
+        players = ServiceProcess("players", folder)
         gateways = [ServiceProcess("gateway", folder)] if gateway else []
         target = Target(
             server=address_of([matchmaker]),
             table_servers=[address_of([replica]) for replica in table_replicas],
             coach_server=address_of(coach_replicas or [ServiceProcess("coach", folder)]),
+            players_server=address_of([players]),
             token=Tokens(secret).issue(Identity(Role.LOAD_TESTER, "loadtest"), _TOKEN_SECONDS),
             gateway=f"http://127.0.0.1:{gateways[0].port}" if gateways else "",
             ordinary_guests=ordinary_guests,
@@ -117,7 +119,8 @@ async def separate_stack(
             "matchmaker_address": target.server,
             "table_address": address_of(table_replicas),
             "coach_address": target.coach_server,
-            "archive_address": address_of(archives) if archives else "",
+            "players_address": target.players_server,
+            "database_url": f"sqlite:///{quote(str(folder / 'bura.sqlite'))}",
             **({"sign_ups_per_hour": _UNLIMITED} if ordinary_guests else {}),
             **(settings or {}),
         }
@@ -126,11 +129,11 @@ async def separate_stack(
             for name, value in os.environ.items()
             if not (name.startswith("BURA_") and name.removeprefix("BURA_") in _NOT_INHERITED)
         } | {f"BURA_{name.upper()}": str(value) for name, value in own.items()}
-        services = [matchmaker, *table_replicas, *coach_replicas, *archives, *gateways]
+        services = [matchmaker, *table_replicas, *coach_replicas, players, *gateways]
         for service in services:
             service.environment = environment
             exits.callback(service.stop)
         await asyncio.gather(*(service.start() for service in services))
         yield SeparateStack(
-            target, redis, matchmaker, table_replicas, coach_replicas, archives, gateways
+            target, redis, matchmaker, table_replicas, coach_replicas, players, gateways
         )

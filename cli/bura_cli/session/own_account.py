@@ -9,7 +9,14 @@ from bura_cli.hosting.data_folder import data_folder
 from bura_cli.options.choices import DataOption
 from bura_cli.options.shared_flags import with_flags_of
 from bura_cli.running import run
-from bura_cli.session.connecting import CaOption, Endpoints, ServerOption, TlsOption, connect_to
+from bura_cli.session.connecting import (
+    CaOption,
+    Endpoints,
+    PlayersServerOption,
+    ServerOption,
+    TlsOption,
+    connect_to,
+)
 from bura_cli.session.sign_ins import own_name, resume_saved
 
 
@@ -27,6 +34,7 @@ def own_account_command(work: Callable[..., Awaitable[None]]) -> Callable[..., N
         server: ServerOption = None,
         tls: TlsOption = False,
         ca: CaOption = None,
+        players_server: PlayersServerOption = None,
         data: DataOption = None,
         **own: Any,
     ) -> None:
@@ -34,7 +42,8 @@ def own_account_command(work: Callable[..., Awaitable[None]]) -> Callable[..., N
         password = sign_in and typer.prompt(f"Password for {who}", hide_input=True, err=True)
 
         async def connect_and_work() -> None:
-            where, has_played_here = Endpoints(server, tls, ca), (folder / "secret").is_file()
+            where = Endpoints(server, tls, ca, players_server=players_server)
+            has_played_here = (folder / "secret").is_file()
             async with connect_to(where, folder, has_played_here, 15) as (client, server_name):
                 if password:
                     await client.sign_in(who, password)

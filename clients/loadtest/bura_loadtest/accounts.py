@@ -59,6 +59,7 @@ class AccountPool:
             target.server,
             table_server=table_servers[place % len(table_servers)],
             coach_server=target.coach_server,
+            players_server=target.players_server,
             tls=tls,
             patience=RETRY_SECONDS,
             own_connection=True,

@@ -19,6 +19,7 @@ class Target:
     table_servers: Sequence[str] = ()
     """A table's seats are spread over these, round robin."""
     coach_server: str | None = None
+    players_server: str | None = None
     tls: bool = False
     ca_pem: str = ""
     token: str = ""

@@ -25,7 +25,7 @@ class AccountCalls:
     async def sign_in_as_guest(self, name: str = "") -> api.Account:
         request = api.SignInAsGuestRequest(name=name)
         return self._link.adopt(
-            (await self._link.ask(self._link.accounts.SignInAsGuest, request)).credentials
+            (await self._link.ask_players(self._link.accounts.SignInAsGuest, request)).credentials
         )
 
     async def sign_in_for_load_test(self, name: str = "", *, token: str = "") -> api.Account:
@@ -34,14 +34,14 @@ class AccountCalls:
         self._link.act_as(token)
         request = api.SignInAsGuestRequest(name=name, load_test=True)
         return self._link.adopt(
-            (await self._link.ask(self._link.accounts.SignInAsGuest, request)).credentials
+            (await self._link.ask_players(self._link.accounts.SignInAsGuest, request)).credentials
         )
 
     async def sign_in(self, name: str, password: str) -> api.Account:
         await self._check_password_is_safe()
         request = api.SignInRequest(name=name, password=password)
         return self._link.adopt(
-            (await self._link.ask(self._link.accounts.SignIn, request)).credentials
+            (await self._link.ask_players(self._link.accounts.SignIn, request)).credentials
         )
 
     async def sign_in_with_token(self, refresh_token: str) -> api.Account:
@@ -54,7 +54,7 @@ class AccountCalls:
         if self._link.credentials is None:
             await self.sign_in_as_guest()
         request = api.RegisterRequest(name=name, password=password, bot=bot)
-        response = await self._link.ask(self._link.accounts.Register, request)
+        response = await self._link.ask_players(self._link.accounts.Register, request)
         self.recovery_code = response.recovery_code
         return self._link.adopt(response.credentials)
 
@@ -66,17 +66,21 @@ class AccountCalls:
         request = api.RecoverAccountRequest(
             name=name, recovery_code=recovery_code, new_password=new_password
         )
-        response = await self._link.ask(self._link.accounts.RecoverAccount, request)
+        response = await self._link.ask_players(self._link.accounts.RecoverAccount, request)
         self.recovery_code = response.recovery_code
         return self._link.adopt(response.credentials)
 
     async def renew_recovery_code(self, password: str) -> str:
         request = api.RenewRecoveryCodeRequest(password=password)
-        return (await self._link.ask(self._link.accounts.RenewRecoveryCode, request)).recovery_code
+        return (
+            await self._link.ask_players(self._link.accounts.RenewRecoveryCode, request)
+        ).recovery_code
 
     async def providers(self) -> list[api.Provider]:
         request = api.ListProvidersRequest()
-        return list((await self._link.ask(self._link.accounts.ListProviders, request)).providers)
+        return list(
+            (await self._link.ask_players(self._link.accounts.ListProviders, request)).providers
+        )
 
     async def sign_in_with_id_token(
         self,
@@ -93,7 +97,9 @@ class AccountCalls:
             provider=provider, id_token=id_token, secret=secret, name=name, leave_guest=leave_guest
         )
         return self._link.adopt(
-            (await self._link.ask(self._link.accounts.SignInWithIdToken, request)).credentials
+            (
+                await self._link.ask_players(self._link.accounts.SignInWithIdToken, request)
+            ).credentials
         )
 
     async def credentials_for_user(
@@ -102,18 +108,22 @@ class AccountCalls:
         """For a host's own server, to pass to its user. This client then carries that token."""
         self._link.act_as(backend_token)
         request = api.SignInByUserIdRequest(user_id=user_id, name=name)
-        return (await self._link.ask(self._link.accounts.SignInByUserId, request)).credentials
+        return (
+            await self._link.ask_players(self._link.accounts.SignInByUserId, request)
+        ).credentials
 
     async def change_password(self, password: str, new_password: str) -> None:
         request = api.ChangePasswordRequest(password=password, new_password=new_password)
-        await self._link.ask(self._link.accounts.ChangePassword, request)
+        await self._link.ask_players(self._link.accounts.ChangePassword, request)
 
     async def sign_out(self, *, everywhere: bool = False) -> None:
-        await self._link.ask(self._link.accounts.SignOut, api.SignOutRequest(everywhere=everywhere))
+        await self._link.ask_players(
+            self._link.accounts.SignOut, api.SignOutRequest(everywhere=everywhere)
+        )
         self._link.act_as("")
 
     async def delete_account(self, password: str = "") -> None:
-        await self._link.ask(
+        await self._link.ask_players(
             self._link.accounts.DeleteAccount, api.DeleteAccountRequest(password=password)
         )
         self._link.act_as("")
@@ -126,17 +136,23 @@ class AccountCalls:
 
     async def create_bot_key(self, label: str = "") -> api.CreateBotKeyResponse:
         """Its `secret` goes to `sign_in_with_token`."""
-        return await self._link.ask(
+        return await self._link.ask_players(
             self._link.accounts.CreateBotKey, api.CreateBotKeyRequest(label=label)
         )
 
     async def bot_keys(self) -> list[api.BotKey]:
         return list(
-            (await self._link.ask(self._link.accounts.ListBotKeys, api.ListBotKeysRequest())).keys
+            (
+                await self._link.ask_players(
+                    self._link.accounts.ListBotKeys, api.ListBotKeysRequest()
+                )
+            ).keys
         )
 
     async def revoke_bot_key(self, key_id: str) -> None:
-        await self._link.ask(self._link.accounts.RevokeBotKey, api.RevokeBotKeyRequest(id=key_id))
+        await self._link.ask_players(
+            self._link.accounts.RevokeBotKey, api.RevokeBotKeyRequest(id=key_id)
+        )
 
     async def _check_password_is_safe(self) -> None:
         """A refusal cannot unsend a password, and this call gets NEEDS_TLS just when one would."""

@@ -52,16 +52,16 @@ class Admin:
     async def erase(self, account: str) -> account_pb2.Account:
         """The account goes at once. Its name has left the records when `is_erasing` is false."""
         lookup = api.FindPlayersRequest(account=account, page_size=2)
-        found = (await self._link.ask(self._admin.FindPlayers, lookup)).players
+        found = (await self._link.ask_players(self._admin.FindPlayers, lookup)).players
         # By id, since a retry by name would find nobody, or whoever has taken the name since.
         request = api.ErasePlayerRequest(
             account=found[0].account.id if len(found) == 1 else account
         )
-        return (await self._link.ask(self._admin.ErasePlayer, request)).account
+        return (await self._link.ask_players(self._admin.ErasePlayer, request)).account
 
     async def is_erasing(self, account_id: str) -> bool:
         request = api.GetErasureRequest(account_id=account_id)
-        return (await self._link.ask(self._admin.GetErasure, request)).pending
+        return (await self._link.ask_players(self._admin.GetErasure, request)).pending
 
     async def audit_log(self, account_id: str = "") -> AsyncIterator[archive_pb2.AuditEntry]:
         """Newest first: all that operators have done, or what they did to one account."""
@@ -71,7 +71,7 @@ class Admin:
                 yield entry
 
     async def reset_password(self, account: str) -> api.ResetPasswordResponse:
-        return await self._link.ask(
+        return await self._link.ask_players(
             self._admin.ResetPassword, api.ResetPasswordRequest(account=account)
         )
 
@@ -79,12 +79,12 @@ class Admin:
         self, account: str, banned: bool = True, reason: str = ""
     ) -> account_pb2.Account:
         request = api.SetBanRequest(account=account, banned=banned, reason=reason)
-        return (await self._link.ask(self._admin.SetBan, request)).account
+        return (await self._link.ask_players(self._admin.SetBan, request)).account
 
     async def set_maintenance(self, on: bool, notice: str = "") -> int:
         """Returns how many matches are still running."""
         request = api.SetMaintenanceRequest(on=on, notice=notice)
-        return (await self._link.ask(self._admin.SetMaintenance, request)).live_tables
+        return (await self._link.ask_players(self._admin.SetMaintenance, request)).live_tables
 
     async def tables(self) -> AsyncIterator[matchmaker_pb2.ListedTable]:
         request = api.ListTablesRequest(page_size=100)

@@ -1,12 +1,10 @@
-"""An operator's calls to the archive. Without one, they raise NO_ARCHIVE."""
+"""An operator's calls about finished matches and their webhooks."""
 
 import math
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator
 from datetime import datetime
 
 from google.protobuf.timestamp_pb2 import Timestamp
-from grpc import StatusCode
 
 from bura.v1 import archive_pb2 as api
 from bura.v1 import archive_pb2_grpc
@@ -27,7 +25,6 @@ def timestamp_of(time: datetime | None) -> Timestamp | None:
 class ArchiveAdmin:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._route = link.players
         self._stub = link.players.stub(archive_pb2_grpc.ArchiveAdminServiceStub)
 
     async def results(
@@ -52,12 +49,11 @@ class ArchiveAdmin:
         while True:
             stream = self._stub.StreamResults(request, metadata=self._link.metadata)
             try:
-                with self._needing_an_archive():
-                    while response := await self._link.read(self._route, stream):
-                        request.cursor = response.cursor
-                        if response.HasField("match"):
-                            yield response
-                        backoff = Backoff(math.inf) if follow else self._link.backoff()
+                while response := await self._link.read(self._link.players, stream):
+                    request.cursor = response.cursor
+                    if response.HasField("match"):
+                        yield response
+                    backoff = Backoff(math.inf) if follow else self._link.backoff()
                 return
             except BuraError as error:
                 await self._link.recover_from(error, backoff)
@@ -69,34 +65,16 @@ class ArchiveAdmin:
         request = api.PruneMatchesRequest(before=timestamp_of(before), validate_only=validate_only)
         stream = self._stub.PruneMatches(request, metadata=self._link.metadata)
         try:
-            with self._needing_an_archive():
-                while response := await self._link.read(self._route, stream, silence=None):
-                    yield response.matches
+            while response := await self._link.read(self._link.players, stream, silence=None):
+                yield response.matches
         finally:
             stream.cancel()
 
     async def webhooks(self) -> list[api.Webhook]:
-        with self._needing_an_archive():
-            request = api.ListWebhooksRequest()
-            answer = await self._link.call(self._route, self._stub.ListWebhooks, request)
-        return list(answer.webhooks)
+        request = api.ListWebhooksRequest()
+        return list((await self._link.ask_players(self._stub.ListWebhooks, request)).webhooks)
 
     async def retry_webhooks(self) -> int:
         """Returns how many deliveries are due again."""
-        with self._needing_an_archive():
-            request = api.RetryWebhooksRequest()
-            answer = await self._link.call(self._route, self._stub.RetryWebhooks, request)
-        return answer.deliveries
-
-    @contextmanager
-    def _needing_an_archive(self) -> Iterator[None]:
-        try:
-            yield
-        except BuraError as error:
-            if error.code is not StatusCode.UNIMPLEMENTED:
-                raise
-            sentence = (
-                f"There is no archive at {self._route.address}. "
-                "If this service has one elsewhere, name it as the archive server."
-            )
-            raise BuraError("NO_ARCHIVE", sentence, error.code) from None
+        request = api.RetryWebhooksRequest()
+        return (await self._link.ask_players(self._stub.RetryWebhooks, request)).deliveries

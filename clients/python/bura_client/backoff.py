@@ -12,8 +12,9 @@ _FIRST_SECONDS, _MAX_SECONDS = 0.05, 1.5
 class Backoff:
     """Exponential backoff with jitter, which gives up after `patience` seconds of failures."""
 
-    def __init__(self, patience: float) -> None:
+    def __init__(self, patience: float, longest_delay: float = _MAX_SECONDS) -> None:
         self._patience = patience
+        self._longest_delay = longest_delay
         self.reset()
 
     def reset(self) -> None:
@@ -24,4 +25,4 @@ class Backoff:
         if not error.is_passing or time.monotonic() - self._succeeded_at >= self._patience:
             raise error
         await asyncio.sleep(max(error.retry_after, self._delay / 2) * random.uniform(1, 2))
-        self._delay = min(self._delay * 2, _MAX_SECONDS)
+        self._delay = min(self._delay * 2, self._longest_delay)

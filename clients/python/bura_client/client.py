@@ -45,14 +45,18 @@ async def connect(
     tls: bool | grpc.ChannelCredentials = False,
     patience: float = 300,
     own_connection: bool = False,
+    archive_server: str | None = None,
 ) -> AsyncIterator["Client"]:
     """`table_server`, `coach_server` and `players_server` are for services with no proxy in front.
 
     Calls and streams are retried for up to `patience` seconds before they raise `Unavailable`.
     gRPC shares a connection among one program's clients, unless they ask for an `own_connection`.
     """
+    if archive_server:
+        raise TypeError("The players service has taken the archive's place: use players_server.")
     credentials = grpc.ssl_channel_credentials() if tls is True else tls or None
-    addresses = [server, *(each or server for each in (table_server, coach_server, players_server))]
+    others = {"table": table_server, "coach": coach_server, "players": players_server}
+    addresses = {"": server} | {name: address or server for name, address in others.items()}
     routes = routes_to(addresses, credentials, own_connection)
     client = Client(Link(routes, patience))
     try:

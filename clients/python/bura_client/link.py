@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -23,6 +24,7 @@ SILENCE_SECONDS = 14.0
 
 _FIRST_CONTACT_SECONDS = 1.5
 _DOWNLOAD_SECONDS = 60
+_REFRESH_RETRY_SECONDS = 10
 _CHANNEL_OPTIONS = (
     ("grpc.lb_policy_name", "round_robin"),
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -34,11 +36,14 @@ _CHANNEL_OPTIONS = (
 
 
 class Route:
-    def __init__(self, address: str, channel: grpc.aio.Channel, is_duplex: bool = True) -> None:
+    def __init__(
+        self, address: str, channel: grpc.aio.Channel, is_duplex: bool = True, service: str = ""
+    ) -> None:
         self.address = address
         self.channel = channel
         self.is_duplex = is_duplex
         """Whether it can carry `Play`. If not, a table uses `WatchTable` and `MakeMove`."""
+        self._service = service
         self._stubs: dict[object, Any] = {}
 
     def stub(self, kind: Callable[[grpc.aio.Channel], Stub]) -> Stub:
@@ -48,18 +53,28 @@ class Route:
         stub: Stub = self._stubs[kind]
         return stub
 
+    def failure(self, error: grpc.aio.AioRpcError) -> BuraError:
+        if error.code() is grpc.StatusCode.UNIMPLEMENTED and (service := self._service):
+            sentence = (
+                f"{self.address} does not serve that call. If the {service} service has an address "
+                f"of its own, give it as {service}_server (--{service}-server)."
+            )
+            return BuraError(error.code().name, sentence, error.code())
+        return from_rpc_error(error, self.address)
+
 
 def routes_to(
-    addresses: list[str], tls: grpc.ChannelCredentials | None, own_connection: bool
+    addresses: dict[str, str], tls: grpc.ChannelCredentials | None, own_connection: bool
 ) -> list[Route]:
+    """`addresses` is keyed by service. Services at one address share a channel."""
     options = (*_CHANNEL_OPTIONS, ("grpc.use_local_subchannel_pool", int(own_connection)))
     channels = {
         address: grpc.aio.secure_channel(address, tls, options)
         if tls
         else grpc.aio.insecure_channel(address, options)
-        for address in set(addresses)
+        for address in set(addresses.values())
     }
-    return [Route(address, channels[address]) for address in addresses]
+    return [Route(address, channels[address], service=name) for name, address in addresses.items()]
 
 
 class Link:
@@ -69,6 +84,7 @@ class Link:
         self.accounts = self.players.stub(account_pb2_grpc.AccountServiceStub)
         self.credentials: account_pb2.Credentials | None = None
         self.metadata: tuple[tuple[str, str], ...] = ()
+        self.on_credentials: Callable[[account_pb2.Credentials], object] = lambda credentials: None
         self._patience = patience
         self._has_made_contact = False
         self._refresher: asyncio.Task[None] | None = None
@@ -92,7 +108,7 @@ class Link:
             try:
                 response = await method(request, metadata=self.metadata, timeout=timeout)
             except grpc.aio.AioRpcError as error:
-                failure = from_rpc_error(error, route.address)
+                failure = route.failure(error)
             else:
                 self._has_made_contact = True
                 return response
@@ -101,6 +117,9 @@ class Link:
     async def ask(self, method: Method[Request, Response], request: Request) -> Response:
         """Calls the matchmaker."""
         return await self.call(self.matchmaker, method, request)
+
+    async def ask_players(self, method: Method[Request, Response], request: Request) -> Response:
+        return await self.call(self.players, method, request)
 
     async def pages(
         self, route: Route, method: Method[Any, Response], request: Any
@@ -132,12 +151,12 @@ class Link:
     async def download(
         self, method: grpc.aio.UnaryStreamMultiCallable[Request, Any], request: Request
     ) -> dict[str, Any]:
-        """A JSON document that the matchmaker sends in pieces. If cut off, it starts again."""
+        """A JSON document that the players service sends in pieces. If cut off, it restarts."""
         backoff = self.backoff()
         while True:
             stream, pieces = method(request, metadata=self.metadata), []
             try:
-                while response := await self.read(self.matchmaker, stream, _DOWNLOAD_SECONDS):
+                while response := await self.read(self.players, stream, _DOWNLOAD_SECONDS):
                     pieces.append(response.text)
                 return dict(json.loads("".join(pieces)))
             except BuraError as error:
@@ -151,7 +170,7 @@ class Link:
             async with asyncio.timeout(silence):
                 message = await stream.read()
         except grpc.aio.AioRpcError as error:
-            raise from_rpc_error(error, route.address) from None
+            raise route.failure(error) from None
         except (TimeoutError, asyncio.CancelledError):
             # gRPC also raises CancelledError in a reader when a write on its stream is cancelled.
             if (task := asyncio.current_task()) and task.cancelling():
@@ -162,17 +181,26 @@ class Link:
     async def recover_from(self, error: BuraError, backoff: Backoff) -> None:
         """Returns when it is worth trying again, or raises `error`."""
         if error.reason in ("TOKEN_EXPIRED", "TOKEN_INVALID") and self.credentials:
-            await self._renew(self.credentials.refresh_token)
-            error.is_passing = True
+            try:
+                await self._renew(self.credentials.refresh_token)
+                error.is_passing = True
+            except BuraError as failure:
+                # Once a table notices the outage, it takes the expired token. So that is kept.
+                error = failure
         await backoff.wait_or_raise(error)
 
     async def refresh(self, refresh_token: str) -> account_pb2.Account:
-        return self.adopt(await self._credentials_for(refresh_token))
+        request = account_pb2.RefreshTokenRequest(refresh_token=refresh_token)
+        return self.adopt((await self.ask_players(self.accounts.RefreshToken, request)).credentials)
 
-    def adopt(self, credentials: account_pb2.Credentials) -> account_pb2.Account:
+    def adopt(
+        self, credentials: account_pb2.Credentials, is_fresh: bool = True
+    ) -> account_pb2.Account:
         self.act_as(credentials.access_token)
         self.credentials = credentials
-        self._refresher = asyncio.create_task(self._refresh_early(credentials))
+        wait = credentials.expires_in_seconds / 2 if is_fresh else 0
+        self._refresher = asyncio.create_task(self._refresh_after(wait, credentials.refresh_token))
+        self.on_credentials(credentials)
         return credentials.account
 
     def act_as(self, token: str) -> None:
@@ -191,18 +219,26 @@ class Link:
         if self._refresher:
             self._refresher.cancel()
 
-    async def _credentials_for(self, refresh_token: str) -> account_pb2.Credentials:
-        request = account_pb2.RefreshTokenRequest(refresh_token=refresh_token)
-        return (await self.call(self.players, self.accounts.RefreshToken, request)).credentials
-
     async def _renew(self, refresh_token: str) -> None:
-        """A late answer must not undo a newer sign-in: after Register a guest's token ends."""
-        renewed = await self._credentials_for(refresh_token)
+        """One attempt, since the call that waits for it may work without."""
+        request = account_pb2.RefreshTokenRequest(refresh_token=refresh_token)
+        try:
+            response = await self.accounts.RefreshToken(
+                request, metadata=self.metadata, timeout=CALL_SECONDS
+            )
+        except grpc.aio.AioRpcError as error:
+            raise self.players.failure(error) from None
+        # A late answer must not undo a newer sign-in: after Register a guest's token ends.
         if self.credentials and self.credentials.refresh_token == refresh_token:
-            self.adopt(renewed)
+            self.adopt(response.credentials)
 
-    async def _refresh_early(self, credentials: account_pb2.Credentials) -> None:
-        """Keeps the token fresh, so that a stream can resume while the matchmaker is down."""
-        await asyncio.sleep(credentials.expires_in_seconds / 2)
+    async def _refresh_after(self, seconds: float, refresh_token: str) -> None:
+        """Outwaits any outage, so that the token is as fresh as it can be when the next begins."""
+        await asyncio.sleep(seconds)
+        backoff = Backoff(math.inf, longest_delay=_REFRESH_RETRY_SECONDS)
         with suppress(BuraError):
-            await self.refresh(credentials.refresh_token)
+            while True:
+                try:
+                    return await self._renew(refresh_token)
+                except BuraError as error:
+                    await backoff.wait_or_raise(error)

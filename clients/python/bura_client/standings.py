@@ -16,7 +16,7 @@ class StandingsCalls:
     async def profile(self, *, account_id: str = "", name: str = "") -> api.GetProfileResponse:
         """By default, this account's."""
         request = api.GetProfileRequest(account_id=account_id, name=name)
-        return await self._link.ask(self._standings.GetProfile, request)
+        return await self._link.ask_players(self._standings.GetProfile, request)
 
     async def standings(self) -> list[api.Standing]:
         return list((await self.profile()).standings)
@@ -36,7 +36,7 @@ class StandingsCalls:
             page_token=page_token,
             board=api.Board.Value(f"BOARD_{board.upper() or 'UNSPECIFIED'}"),
         )
-        return await self._link.ask(self._standings.GetLeaderboard, request)
+        return await self._link.ask_players(self._standings.GetLeaderboard, request)
 
     async def history(
         self,

@@ -13,9 +13,9 @@ from bura_cli.options.choices import DataOption
 from bura_cli.options.shared_flags import with_flags_of
 from bura_cli.running import run
 from bura_cli.session.connecting import (
-    PlayersServerOption,
     CaOption,
     Endpoints,
+    PlayersServerOption,
     ServerOption,
     TableServerOption,
     TlsOption,

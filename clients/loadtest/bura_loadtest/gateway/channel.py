@@ -46,7 +46,7 @@ async def connect_to_gateway(
     """Without `uses_socket`, its tables play by `WatchTable` and `MakeMove`."""
     channel = _GatewayChannel(url, ca_pem)
     route = Route(url, cast(grpc.aio.Channel, channel), is_duplex=uses_socket)
-    client = Client(Link([route] * 3, patience))
+    client = Client(Link([route] * 4, patience))
     try:
         yield client
     finally:
