@@ -7,11 +7,11 @@ import uvloop
 
 from benchmarks import (
     against_peers,
-    archive,
     gateway_load,
     lobby,
     pairing,
     player_cost,
+    players,
     ratings,
     redis_memory,
     speeds,
@@ -37,7 +37,7 @@ BENCHMARKS = {
         player_cost.player_cost,
         redis_memory.table_bytes,
         redis_memory.leftovers,
-        archive.million_matches,
+        players.million_players,
         pairing.second_ticket,
         pairing.pairing_cost,
         pairing.crowd_seated,

@@ -58,7 +58,11 @@ def cpu_seconds(process: psutil.Process) -> float:
 async def guests(stack: SeparateStack, count: int, exits: AsyncExitStack) -> list[Client]:
     """Ordinary guests, whose matches count. They share a connection."""
     first = await exits.enter_async_context(
-        connect(stack.target.server, table_server=address_of(stack.tables))
+        connect(
+            stack.target.server,
+            table_server=address_of(stack.tables),
+            players_server=stack.target.players_server,
+        )
     )
     clients = [first.another() for _ in range(count)]
     for start in range(0, count, 100):
