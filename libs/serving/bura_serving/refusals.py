@@ -130,6 +130,7 @@ class Reason(Enum):
     NEWER_FORMAT = StatusCode.UNAVAILABLE
 
     TABLE_DAMAGED = StatusCode.DATA_LOSS
+    TABLE_LOST = StatusCode.DATA_LOSS
 
     INTERNAL = StatusCode.INTERNAL
 

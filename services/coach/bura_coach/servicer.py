@@ -88,8 +88,7 @@ class CoachServicer:
         def work(should_stop: ShouldStop) -> tuple[Move, float]:
             answer_at = time.monotonic() + THINKING_SECONDS[level]
             stop_at = answer_at - THINKING_SECONDS[level] * _LAST_ROUND_SHARE
-            view = request.house_view if request.HasField("house_view") else request.view
-            info_set = _info_set(view, np.random.default_rng())  # Nobody can foresee it.
+            info_set = _info_set(request.view, np.random.default_rng())  # Nobody can foresee it.
             if not info_set.hand.legal_moves:
                 raise Refused(Reason.NOT_YOUR_TURN, "That seat is not to act.")
             move = choose_move(

@@ -16,7 +16,7 @@ OVERDUE = Gauge(
 )
 OUTBOX_LAG = Gauge(
     "bura_outbox_lag_seconds",
-    "The age of the oldest result that this replica has lately failed to deliver.",
+    "How long this replica has been failing to deliver to the matchmaker.",
 )
 STREAMED_MOVES_REFUSED = Counter(
     "bura_streamed_moves_refused", "Moves on Play that were refused, by reason.", ["reason"]

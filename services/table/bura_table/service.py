@@ -13,6 +13,7 @@ from bura_serving.runtime.tasks import Loop, Tasks
 from bura_serving.server import Server
 from bura_table import metrics
 from bura_table.api.admin_servicer import TableAdminServicer
+from bura_table.api.admission import Admission
 from bura_table.api.data_servicer import TableDataServicer
 from bura_table.api.exporting import Exporter
 from bura_table.api.hosting_servicer import HostingServicer
@@ -21,9 +22,9 @@ from bura_table.background.alerting import keep_sending_alerts
 from bura_table.background.archiving import ArchiveConsumer
 from bura_table.background.computer import Computer
 from bura_table.background.erasing import Eraser
-from bura_table.background.outbox import Outbox
 from bura_table.background.referee import Referee
-from bura_table.background.relay import Relay
+from bura_table.background.relay import Consumer, Relay
+from bura_table.background.results import MatchmakerConsumer
 from bura_table.background.sweeper import Sweeper
 from bura_table.live.committer import Committer
 from bura_table.live.damage import Quarantine
@@ -34,7 +35,9 @@ from bura_table.settings import TablePeers, TableSettings
 from bura_table.storage.archived import Archive
 from bura_table.storage.consumer_outbox import ConsumerOutbox
 from bura_table.storage.finished import FinishedTables
+from bura_table.storage.losses import Losses
 from bura_table.storage.reports import Reports
+from bura_table.storage.revoked import StoredRevocations
 from bura_table.storage.store import TableStore
 from bura_table.storage.table_options import TableOptions
 
@@ -48,37 +51,55 @@ class TableService:
         computer = Computer(server.peer(peers.coach_address, "table"))
         matchmaker = server.peer(peers.matchmaker_address, "table")
         players = server.peer(peers.players_address, "table")
-        server.follow_feed(fetch_from(players), redis.watch.check_store)
+        revocations, losses = StoredRevocations(redis), Losses(redis)
+        readers = redis.watch.check_store, revocations.read, losses.remember
+        feed = server.follow_feed(fetch_from(players), *readers)
         archive, audit = Archive(players), AuditLog(redis, players)
 
-        consumers = [ArchiveConsumer.name]
-        store = TableStore(redis, consumers, claim_after=settings.claim_after)
+        store = TableStore(redis, claim_after=settings.claim_after)
         options, alerts = TableOptions(redis), TurnAlerts()
-        finished, reports = FinishedTables(redis, store), Reports(players)
+        finished, reports = FinishedTables(redis), Reports(players, redis.watch)
         committer, quarantine = Committer(store, settings), Quarantine(store)
-        self._tables = tables = Tables(
+        tables = Tables(
             lambda table_id: LiveTable(
                 table_id, store, archive, committer, quarantine, alerts, tasks
             )
         )
-        redis.watch.on_restored(store.forget_clocks)
-        redis.watch.on_restored(tables.distrust_caches)
+        for forget in (store.forget_clocks, tables.distrust_caches, feed.start_over):
+            redis.watch.on_restored(forget)
 
-        outbox = Outbox(store, matchmaker)
-        referee = Referee(tables, finished, computer, outbox, settings, tasks)
-        self._sweeper = Sweeper(store, referee, outbox)
+        eraser = Eraser(tables, finished, archive)
+        consumers: list[Consumer] = [
+            MatchmakerConsumer(matchmaker),
+            ArchiveConsumer(archive, finished, eraser, redis.watch),
+        ]
+        relays = [
+            Relay(each, ConsumerOutbox(redis, each.name), tables, tasks) for each in consumers
+        ]
+        to_matchmaker, to_archive = relays
+        metrics.OUTBOX_LAG.set_function(lambda: to_matchmaker.seconds_away)
+        metrics.ARCHIVE_BACKLOG.set_function(lambda: to_archive.backlog)
+        metrics.ARCHIVE_LAG.set_function(lambda: to_archive.seconds_away)
+        referee = Referee(tables, finished, computer, relays, settings, tasks)
+        self._sweeper = Sweeper(store, referee, relays)
         self._loops: list[Loop] = [
             partial(referee.keep_following_up, committer.follow_ups),
             partial(keep_sending_alerts, alerts, matchmaker),
+            *(relay.keep_relaying for relay in relays),
             tables.keep_evicting,
             audit.keep_forwarding,
         ]
-        referee.subscribe(self._relay_to(ArchiveConsumer(archive, finished), store, finished))
 
-        self._servicer = TableServicer(tables, store, reports, options)
+        admission = Admission(feed, revocations, losses)
+        self._servicer = TableServicer(tables, store, reports, options, admission)
         exporter = Exporter(tables, finished, archive)
         self.apis = [
-            Api(table_pb2.DESCRIPTOR.services_by_name["TableService"], self._servicer, Role.PLAYER),
+            Api(
+                table_pb2.DESCRIPTOR.services_by_name["TableService"],
+                self._servicer,
+                Role.PLAYER,
+                takes_expired_token=admission.takes_expired_token,
+            ),
             Api(
                 admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"],
                 TableAdminServicer(tables, finished, reports, exporter, audit),
@@ -86,12 +107,12 @@ class TableService:
             ),
             Api(
                 hosting_pb2.DESCRIPTOR.services_by_name["HostingService"],
-                HostingServicer(tables, settings, server.lag, store, options),
+                HostingServicer(tables, settings, server.lag, options),
                 Role.SERVICE,
             ),
             Api(
                 table_data_pb2.DESCRIPTOR.services_by_name["TableDataService"],
-                TableDataServicer(Eraser(tables, finished, referee)),
+                TableDataServicer(eraser),
                 Role.SERVICE,
             ),
         ]
@@ -111,13 +132,3 @@ class TableService:
     async def stop(self) -> None:
         await self._sweeper.stop()
         await self._tasks.stop()
-
-    def _relay_to(
-        self, archive: ArchiveConsumer, store: TableStore, finished: FinishedTables
-    ) -> Relay:
-        outbox = ConsumerOutbox(self._redis, store, archive.name)
-        relay = Relay(archive, outbox, self._tables, store, self._tasks)
-        self._loops.append(relay.keep_relaying)
-        metrics.ARCHIVE_BACKLOG.set_function(lambda: relay.backlog)
-        metrics.ARCHIVE_LAG.set_function(lambda: relay.seconds_away)
-        return relay

@@ -30,7 +30,11 @@ class TableServiceStub:
 
     Every RPC fails with NOT_FOUND for an unknown table and PERMISSION_DENIED for a caller with no
     seat at it. UNAVAILABLE means "outcome unknown, try again": resume a stream from the last position
-    seen, and repeat a move under the same request id.
+    seen, and repeat a move under the same request id. DATA_LOSS is final: the table's log is damaged,
+    or the server has lost it.
+
+    While tokens cannot be refreshed, every RPC but ReportSeat takes an expired one for the caller's
+    own seat, if it was still valid when the table opened, for up to seven days.
     """
 
     def __init__(self, channel):
@@ -101,7 +105,11 @@ class TableServiceServicer:
 
     Every RPC fails with NOT_FOUND for an unknown table and PERMISSION_DENIED for a caller with no
     seat at it. UNAVAILABLE means "outcome unknown, try again": resume a stream from the last position
-    seen, and repeat a move under the same request id.
+    seen, and repeat a move under the same request id. DATA_LOSS is final: the table's log is damaged,
+    or the server has lost it.
+
+    While tokens cannot be refreshed, every RPC but ReportSeat takes an expired one for the caller's
+    own seat, if it was still valid when the table opened, for up to seven days.
     """
 
     def Play(self, request_iterator, context):
@@ -275,7 +283,11 @@ class TableService:
 
     Every RPC fails with NOT_FOUND for an unknown table and PERMISSION_DENIED for a caller with no
     seat at it. UNAVAILABLE means "outcome unknown, try again": resume a stream from the last position
-    seen, and repeat a move under the same request id.
+    seen, and repeat a move under the same request id. DATA_LOSS is final: the table's log is damaged,
+    or the server has lost it.
+
+    While tokens cannot be refreshed, every RPC but ReportSeat takes an expired one for the caller's
+    own seat, if it was still valid when the table opened, for up to seven days.
     """
 
     @staticmethod

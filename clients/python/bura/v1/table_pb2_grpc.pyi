@@ -31,7 +31,11 @@ class TableServiceStub:
 
     Every RPC fails with NOT_FOUND for an unknown table and PERMISSION_DENIED for a caller with no
     seat at it. UNAVAILABLE means "outcome unknown, try again": resume a stream from the last position
-    seen, and repeat a move under the same request id.
+    seen, and repeat a move under the same request id. DATA_LOSS is final: the table's log is damaged,
+    or the server has lost it.
+
+    While tokens cannot be refreshed, every RPC but ReportSeat takes an expired one for the caller's
+    own seat, if it was still valid when the table opened, for up to seven days.
     """
 
     @_typing.overload
@@ -100,7 +104,11 @@ class TableServiceAsyncStub(TableServiceStub):
 
     Every RPC fails with NOT_FOUND for an unknown table and PERMISSION_DENIED for a caller with no
     seat at it. UNAVAILABLE means "outcome unknown, try again": resume a stream from the last position
-    seen, and repeat a move under the same request id.
+    seen, and repeat a move under the same request id. DATA_LOSS is final: the table's log is damaged,
+    or the server has lost it.
+
+    While tokens cannot be refreshed, every RPC but ReportSeat takes an expired one for the caller's
+    own seat, if it was still valid when the table opened, for up to seven days.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -165,7 +173,11 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
 
     Every RPC fails with NOT_FOUND for an unknown table and PERMISSION_DENIED for a caller with no
     seat at it. UNAVAILABLE means "outcome unknown, try again": resume a stream from the last position
-    seen, and repeat a move under the same request id.
+    seen, and repeat a move under the same request id. DATA_LOSS is final: the table's log is damaged,
+    or the server has lost it.
+
+    While tokens cannot be refreshed, every RPC but ReportSeat takes an expired one for the caller's
+    own seat, if it was still valid when the table opened, for up to seven days.
     """
 
     @_abc_1.abstractmethod

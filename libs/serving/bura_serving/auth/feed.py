@@ -21,13 +21,22 @@ class Feed:
     def __init__(self, fetch: Fetch, *readers: Reader) -> None:
         self.is_away = False
         """Whether the latest attempt to read it failed."""
+        self.has_caught_up = False
+        """Whether it has ever been read to its end."""
         self._fetch = fetch
         self._readers = readers
+        self._is_to_start_over = False
+
+    def start_over(self) -> None:
+        """For a reader that has lost what it made of the changes so far."""
+        self._is_to_start_over = True
 
     async def keep_following(self) -> None:
         cursor = ""
         while True:
             page = None
+            if self._is_to_start_over:
+                cursor, self._is_to_start_over = "", False
             try:
                 page = await self._fetch(cursor)
                 self.is_away = False
@@ -39,6 +48,7 @@ class Feed:
                 cursor = page.cursor
                 if page.more:
                     continue
+                self.has_caught_up = True
             await asyncio.sleep(_POLL_SECONDS)
 
 

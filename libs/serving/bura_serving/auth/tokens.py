@@ -64,10 +64,14 @@ class Tokens:
         return jwt.encode({"alg": _ALGORITHM}, claims, self._jwks[0], registry=_SIGNATURES)
 
     def verify(self, token: str) -> Identity:
+        return self.verify_within(token, grace_seconds=0)[0]
+
+    def verify_within(self, token: str, grace_seconds: float) -> tuple[Identity, float | None]:
+        """Also takes a token that expired less than that long ago, and then says when it did."""
         identity, expires_at = self._decode(token)
-        if self._now() >= expires_at:
+        if (now := self._now()) >= expires_at + grace_seconds:
             raise token_expired()
-        return identity
+        return identity, expires_at if now >= expires_at else None
 
     def keyed_digests(self, purpose: str, text: str) -> list[bytes]:
         """Of 64 bytes, one for each secret, the signing one first. A caller cannot predict them."""

@@ -58,6 +58,8 @@ class AuditLog:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _forward(self) -> None:
+        if not self._redis.watch.is_own_store:
+            return
         with suppress(Refused):
             while stored := await self._redis.run(_AUDIT, _KEYS, "list", _BATCH_SIZE):
                 entries = map(AuditEntry.FromString, stored)

@@ -21,7 +21,7 @@ from google.protobuf.message_factory import GetMessageClass
 from bura_serving import metrics
 from bura_serving.addresses import Network, client_address
 from bura_serving.auth.clear_text import CLEAR_FROM_HEADER, came_in_clear, needs_tls
-from bura_serving.auth.revocations import Revocations
+from bura_serving.auth.revocations import GRACE_SECONDS, Revocations
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.calls.limits import (
     MAX_MESSAGE_BYTES,
@@ -58,6 +58,8 @@ class Api(NamedTuple):
     other_roles: Mapping[str, Role] = MappingProxyType({})
     """By method, for those that are not for `role`."""
     on_players_call: Callable[[Identity], None] = lambda caller: None
+    takes_expired_token: Callable[[str], bool] = lambda method: False
+    """Whether a method does just now. Its servicer must then check `Call.token_expired_at`."""
 
 
 class Call(NamedTuple):
@@ -65,6 +67,8 @@ class Call(NamedTuple):
     context: Context
     trusted_proxies: tuple[Network, ...]
     rate_limit: RateLimit | None = None
+    token_expired_at: float | None = None
+    """In Unix time. See `Api.takes_expired_token`."""
 
     def charge(self, calls: float) -> None:
         """Counts a player's costly call as this many more. An ordinary one takes about 0.5 ms."""
@@ -125,15 +129,15 @@ class Middleware:
         request_type = GetMessageClass(method.input_type)
         role = None if method.name in api.open_methods else api.role
         role = api.other_roles.get(method.name, role)
-        max_bytes, is_token_optional = api.max_message_bytes, method.name in api.token_optional
+        name, max_bytes = method.name, api.max_message_bytes
 
         async def unary(data: bytes, context: Context) -> bytes:
-            call = self._admit(api, role, is_token_optional, context)
+            call = self._admit(api, name, role, context)
             response: Message = await serve(_parse(request_type, data, max_bytes), call)
             return response.SerializeToString()
 
         async def streaming(data: bytes, context: Context) -> None:
-            call = self._admit(api, role, is_token_optional, context)
+            call = self._admit(api, name, role, context)
             requests = (
                 self._receive(request_type, call, max_bytes)
                 if method.client_streaming
@@ -156,19 +160,18 @@ class Middleware:
             return grpc.stream_stream_rpc_method_handler(_instrumented(streaming, method))
         return grpc.unary_stream_rpc_method_handler(_instrumented(streaming, method))
 
-    def _admit(
-        self, api: Api, role: Role | None, is_token_optional: bool, context: Context
-    ) -> Call:
+    def _admit(self, api: Api, method: str, role: Role | None, context: Context) -> Call:
         self._pacer.note_call()
         call = Call(_ANONYMOUS, context, self._trusted_proxies)
-        if role is None or (is_token_optional and not call.token):
+        if role is None or (method in api.token_optional and not call.token):
             self._anonymous_calls.charge(call.address)
             return call
         if not (token := call.token):
             raise Refused(
                 Reason.TOKEN_MISSING, 'Sign in first, and send "authorization: Bearer <token>".'
             )
-        caller = self._tokens.verify(token)
+        grace = GRACE_SECONDS if role is Role.PLAYER and api.takes_expired_token(method) else 0
+        caller, expired_at = self._tokens.verify_within(token, grace)
         if not caller.is_guest and call.came_in_clear:
             if caller.role is Role.SERVICE:
                 _warn_of_service_in_clear(caller.id, call.address)
@@ -181,7 +184,7 @@ class Middleware:
         self._revocations.check(caller)
         self._calls.charge(caller.id)
         api.on_players_call(caller)
-        return Call(caller, context, self._trusted_proxies, self._calls)
+        return Call(caller, context, self._trusted_proxies, self._calls, expired_at)
 
     async def _receive(
         self, kind: type[Request], call: Call, max_bytes: int

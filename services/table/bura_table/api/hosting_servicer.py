@@ -23,7 +23,6 @@ from bura_table.live.live_table import LiveTable
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
 from bura_table.storage.keys import table_keys
-from bura_table.storage.store import TableStore
 from bura_table.storage.table_options import TableOptions
 from bura_table.wire.messages import finished_at, result_message, table_message
 from bura_wire.practice import practice_from_proto, practice_to_proto
@@ -42,10 +41,8 @@ class HostingServicer:
         tables: Tables,
         settings: TableSettings,
         lag: LoopLag,
-        store: TableStore,
         options: TableOptions,
     ) -> None:
-        self._store = store
         self._options = options
         self._tables = tables
         self._settings = settings
@@ -116,7 +113,7 @@ class HostingServicer:
         self, request: api.MutePlayerRequest, call: Call
     ) -> api.MutePlayerResponse:
         mute = request.mute
-        await self._store.mute(table_keys(request.table_id), mute.listener, mute.speaker, True)
+        await self._options.mute(table_keys(request.table_id), mute.listener, mute.speaker, True)
         return api.MutePlayerResponse()
 
     async def _store_options(self, table: LiveTable, asked_for: api.TableOptions) -> None:

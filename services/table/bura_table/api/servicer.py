@@ -1,8 +1,8 @@
 """bura.v1.TableService."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from bura.v1 import admin_pb2
 from bura.v1 import table_pb2 as api
@@ -11,6 +11,7 @@ from bura_serving.calls.rpc import Call
 from bura_serving.calls.text import clean_text
 from bura_serving.refusals import Reason, Refused, draining
 from bura_table.api import streams
+from bura_table.api.admission import Admission
 from bura_table.api.moves import make_move
 from bura_table.domain import decisions
 from bura_table.domain.absence import claim_win
@@ -36,8 +37,14 @@ _ENTRIES_READ_PER_CALL = 100
 
 class TableServicer:
     def __init__(
-        self, tables: Tables, store: TableStore, reports: Reports, options: TableOptions
+        self,
+        tables: Tables,
+        store: TableStore,
+        reports: Reports,
+        options: TableOptions,
+        admission: Admission,
     ) -> None:
+        self._admission = admission
         self._options = options
         self._tables = tables
         self._store = store
@@ -74,12 +81,13 @@ class TableServicer:
                 yield responses.as_watch_response(item)
 
     async def MakeMove(self, request: api.MakeMoveRequest, call: Call) -> api.MakeMoveResponse:
-        async with self._seated(request.table_id, call) as (table, seat):
+        has_position = bool(request.expected_position.tag)
+        async with self._seated(request.table_id, call, has_position) as (table, seat):
             position = position_message(await make_move(table, seat, request))
             return api.MakeMoveResponse(request_id=request.request_id, position=position)
 
     async def GetTable(self, request: api.GetTableRequest, call: Call) -> api.GetTableResponse:
-        with self._using(request.table_id, call) as table:
+        async with self._using(request.table_id, call) as table:
             seat = _seat_of((await table.refresh()).setup, call)
             await self._mark_seen(table, seat)
             return api.GetTableResponse(
@@ -112,7 +120,7 @@ class TableServicer:
             if not is_public and call.caller.id not in account_ids:
                 raise _not_your_table()
 
-        with self._using(request.table_id, call) as table:
+        async with self._using(request.table_id, call) as table:
             return api.GetRecordResponse(record_json=await table.record_json(check_reader))
 
     async def SendChat(self, request: api.SendChatRequest, call: Call) -> api.SendChatResponse:
@@ -127,14 +135,14 @@ class TableServicer:
     async def MuteSeat(self, request: api.MuteSeatRequest, call: Call) -> api.MuteSeatResponse:
         async with self._seated(request.table_id, call) as (table, seat):
             _check_other_person(table.state.setup, seat, request.seat)
-            await self._store.mute(table.keys, seat, request.seat, request.muted)
+            await self._options.mute(table.keys, seat, request.seat, request.muted)
             return api.MuteSeatResponse()
 
     async def ReportSeat(
         self, request: api.ReportSeatRequest, call: Call
     ) -> api.ReportSeatResponse:
         note = clean_text(request.note, "A note", MAX_TEXT_LENGTH)
-        with self._using(request.table_id, call) as table:
+        async with self._using(request.table_id, call) as table:
             seat = _seat_of((await table.refresh()).setup, call)
             _check_other_person(table.state.setup, seat, request.seat)
             report = admin_pb2.Report(
@@ -147,17 +155,27 @@ class TableServicer:
             await self._reports.add(report)
             return api.ReportSeatResponse()
 
-    @contextmanager
-    def _using(self, table_id: str, call: Call) -> Iterator[LiveTable]:
+    @asynccontextmanager
+    async def _using(
+        self, table_id: str, call: Call, has_position: bool = False
+    ) -> AsyncIterator[LiveTable]:
+        """Every method reaches its table by this, which is what checks an expired token."""
         with self._tables.using(table_id) as table:
             try:
+                await self._admission.check_token(table, call)
                 yield table
+            except Refused as refusal:
+                if refusal.reason is not Reason.TABLE_NOT_FOUND:
+                    raise
+                raise await self._admission.why_not_found(table, has_position) from None
             finally:
                 _charge_for_reading(table, call)
 
     @asynccontextmanager
-    async def _seated(self, table_id: str, call: Call) -> AsyncIterator[tuple[LiveTable, int]]:
-        with self._using(table_id, call) as table:
+    async def _seated(
+        self, table_id: str, call: Call, has_position: bool = False
+    ) -> AsyncIterator[tuple[LiveTable, int]]:
+        async with self._using(table_id, call, has_position) as table:
             seat = _seat_of((await table.load()).setup, call)
             await self._mark_seen(table, seat)
             yield table, seat
@@ -171,7 +189,8 @@ class TableServicer:
     async def _subscribed(
         self, subscription: api.Subscription, call: Call
     ) -> AsyncIterator[tuple[LiveTable, Subscriber]]:
-        with self._using(subscription.table_id, call) as table:
+        has_position = bool(subscription.resume_from.tag)
+        async with self._using(subscription.table_id, call, has_position) as table:
             setup = (await table.load()).setup
             if not setup.public:
                 _seat_of(setup, call)

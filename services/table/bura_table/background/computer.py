@@ -14,7 +14,7 @@ from bura_rules.record import Origin
 from bura_rules.view import View
 from bura_serving.auth.peers import Peer
 from bura_wire.cards import move_from_proto
-from bura_wire.terms import is_standard, level_to_proto
+from bura_wire.terms import level_to_proto
 from bura_wire.views import view_to_proto
 
 log = structlog.get_logger()
@@ -32,9 +32,9 @@ class Computer:
     async def choose(self, view: View, level: Level, due_in_seconds: float) -> tuple[Move, Origin]:
         assert view.hand is not None
         assert view.seat is not None
-        request = computer_pb2.ChooseMoveRequest(level=level_to_proto(level))
-        field = request.view if is_standard(view.rules) else request.house_view
-        field.CopyFrom(view_to_proto(view))
+        request = computer_pb2.ChooseMoveRequest(
+            view=view_to_proto(view), level=level_to_proto(level)
+        )
         try:
             answer = await self._stub.ChooseMove(
                 request,

@@ -4,22 +4,20 @@ Two replicas may take the same action at once. Optimistic concurrency lets only 
 """
 
 import asyncio
+from collections.abc import Sequence
 
 from bura_rules.record import Origin
 from bura_rules.view import view_of
 from bura_serving.runtime.tasks import Tasks
 from bura_table.background.computer import Computer
-from bura_table.background.outbox import Outbox
 from bura_table.background.relay import Relay
+from bura_table.background.sealing import seal
 from bura_table.domain import decisions
-from bura_table.domain.schedule import ServerAction, next_action, packed_ttl_seconds
+from bura_table.domain.schedule import ServerAction, next_action
 from bura_table.domain.state import TableState
-from bura_table.live.records import WholeLog
 from bura_table.live.tables import Tables
 from bura_table.settings import TableSettings
 from bura_table.storage.finished import FinishedTables
-from bura_table.storage.keys import TableKeys, table_keys
-from bura_table.wire.messages import outbox_entry
 
 
 class Referee:
@@ -28,32 +26,26 @@ class Referee:
         tables: Tables,
         finished: FinishedTables,
         computer: Computer,
-        outbox: Outbox,
+        relays: Sequence[Relay],
         settings: TableSettings,
         tasks: Tasks,
     ) -> None:
         self._tables = tables
         self._finished = finished
         self._computer = computer
-        self._outbox = outbox
+        self._relays = relays
         self._settings = settings
         self._tasks = tasks
-        self._relays: list[Relay] = []
         self._turns_in_progress: set[bytes] = set()
         """Computers' turns that this replica is playing, each by the head of its log."""
-
-    def subscribe(self, relay: Relay) -> None:
-        self._relays.append(relay)
 
     async def keep_following_up(self, committed: asyncio.Queue[TableState]) -> None:
         """Acts at once on this replica's own commits. If it dies first, a sweep does the same."""
         while True:
             state = await committed.get()
             if state.match.is_over:
-                shard = table_keys(state.setup.table_id).shard
-                self._tasks.start(self._outbox.deliver(shard, outbox_entry(state)))
-                for relay in () if state.setup.is_load_test else self._relays:
-                    relay.offer(state.setup.table_id)
+                for relay in self._relays:
+                    relay.offer(state)
             else:
                 self._start_computer_turn(state)
 
@@ -68,13 +60,9 @@ class Referee:
             if due.action is ServerAction.COMPUTER_MOVE:
                 self._start_computer_turn(table.state)
             elif due.action is ServerAction.COMPACT and due.at <= table.now():
-                if match := await table.finished_log():
-                    await self.compact(table.keys, match)
+                await seal(table, self._finished)
             else:
                 await table.change(self._time_out_if_due)
-
-    async def compact(self, keys: TableKeys, match: WholeLog) -> None:
-        await self._finished.compact(keys, *match, packed_ttl_seconds(match.latest, self._settings))
 
     def _time_out_if_due(self, state: TableState, now: int) -> decisions.Steps:
         due = next_action(state, self._settings)

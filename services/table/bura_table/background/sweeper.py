@@ -1,10 +1,9 @@
-"""Polls each shard: advances its clock, and leases the deadlines and results now due."""
+"""Polls each shard: advances its clock, and leases the deadlines now due, and wakes the relays."""
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import structlog
 
@@ -13,8 +12,8 @@ from bura_serving.redis.failures import ScriptFailed
 from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.tasks import Tasks, report_failure
 from bura_table import metrics
-from bura_table.background.outbox import Outbox
 from bura_table.background.referee import Referee
+from bura_table.background.relay import Relay
 from bura_table.storage.keys import SHARDS
 from bura_table.storage.store import TableStore
 
@@ -28,14 +27,14 @@ _MAX_UNWANTED = 256
 
 
 class Sweeper:
-    def __init__(self, store: TableStore, referee: Referee, outbox: Outbox) -> None:
+    def __init__(self, store: TableStore, referee: Referee, relays: Sequence[Relay]) -> None:
         self._store = store
         self._referee = referee
-        self._outbox = outbox
+        self._relays = relays
         self._overdue = [0] * SHARDS
         metrics.OVERDUE.set_function(lambda: sum(self._overdue))
-        self._unwanted: list[dict[str | bytes, float]] = [{} for _ in range(SHARDS)]
-        """By shard, what this replica has failed at, and until when it leaves that to others."""
+        self._unwanted: list[dict[str, float]] = [{} for _ in range(SHARDS)]
+        """By shard, where this replica has failed, and until when it leaves those to others."""
         self._tasks = Tasks()
 
     def start(self) -> None:
@@ -68,27 +67,22 @@ class Sweeper:
         sweep = await self._store.sweep(shard, advance_clock, limit, self._unwanted[shard])
         self._overdue[shard] = sweep.overdue
         for table_id in sweep.table_ids:
-            work = partial(self._referee.handle_deadline, table_id)
-            self._tasks.start(self._isolated(shard, table_id, work))
-        for result in sweep.results:
-            work = partial(self._outbox.deliver, shard, result)
-            self._tasks.start(self._isolated(shard, result, work))
+            self._tasks.start(self._handle_deadline(shard, table_id))
+        for relay in self._relays:
+            relay.note_sweep(shard, sweep)
 
-    async def _isolated(
-        self, shard: int, leased: str | bytes, work: Callable[[], Coroutine[Any, Any, None]]
-    ) -> None:
-        table_id = leased if isinstance(leased, str) else None
+    async def _handle_deadline(self, shard: int, table_id: str) -> None:
         try:
-            await work()
+            await self._referee.handle_deadline(table_id)
         except Refused as refusal:  # Anything else is tried again when its lease ends.
             if refusal.reason is Reason.NEWER_FORMAT:
                 metrics.NEWER_FORMATS.inc()
                 log.warning("a table has a later format", table_id=table_id, cause=str(refusal))
-                self._leave(shard, leased, _NEWER_FORMAT_SECONDS)
+                self._leave(shard, table_id, _NEWER_FORMAT_SECONDS)
         except Exception as error:
             report_failure(error, table_id=table_id)
-            self._leave(shard, leased, _BACKOFF_SECONDS)
+            self._leave(shard, table_id, _BACKOFF_SECONDS)
 
-    def _leave(self, shard: int, leased: str | bytes, seconds: float) -> None:
+    def _leave(self, shard: int, table_id: str, seconds: float) -> None:
         if len(self._unwanted[shard]) < _MAX_UNWANTED:
-            self._unwanted[shard][leased] = time.monotonic() + seconds
+            self._unwanted[shard][table_id] = time.monotonic() + seconds

@@ -1,7 +1,9 @@
-"""A table's one chat channel, as it is stored."""
+"""A table's one chat channel, and who does not hear whom."""
 
 import json
 from typing import NamedTuple
+
+from bura_serving.refusals import Reason, Refused
 
 MAX_TEXT_LENGTH = 300
 MAX_SEATS = 4
@@ -15,20 +17,20 @@ class ChatMessage(NamedTuple):
 
 class Chat(NamedTuple):
     version: bytes = b""
-    """Changes with each message and each mute."""
+    """Changes with each message."""
     messages: tuple[ChatMessage, ...] = ()
     mutes: int = 0
     """A mask of `mute_bit`s."""
 
     @classmethod
-    def decode(cls, version: bytes | None, messages: bytes | None, mutes: bytes | None) -> "Chat":
+    def decode(cls, version: bytes | None, messages: bytes | None) -> "Chat":
         """A damaged chat reads as empty, so that the match goes on."""
         try:
             decoded = tuple(
                 ChatMessage(number=each["number"], seat=each["seat"], text=each["text"])
                 for each in json.loads(messages or b"[]")
             )
-            return cls(version or b"", decoded, int(mutes or 0))
+            return cls(version or b"", decoded)
         except (ValueError, LookupError, TypeError):
             return cls(version or b"")
 
@@ -38,3 +40,7 @@ class Chat(NamedTuple):
 
 def mute_bit(listener: int, speaker: int) -> int:
     return 1 << (MAX_SEATS * listener + speaker)
+
+
+def chat_closed() -> Refused:
+    return Refused(Reason.CHAT_CLOSED, "The match is over, and its chat has closed.")

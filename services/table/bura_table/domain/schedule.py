@@ -3,13 +3,11 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bura_rules.match import StopReason
 from bura_table.domain.state import TableState
 from bura_table.settings import TableSettings
 
 COMPUTER_LEASE_MS = 1000
 """The replica whose commit starts a computer's turn plays it. After this long, any other may."""
-_LOAD_TEST_SECONDS = 3600
 
 
 class ServerAction(Enum):
@@ -41,12 +39,3 @@ def next_action(state: TableState, settings: TableSettings) -> DueAction:
         return DueAction(ServerAction.TIME_OUT, began + int(settings.idle_timeout * 1000))
     reserve_ms = max([state.seats[seat].reserve_ms for seat in people])
     return DueAction(ServerAction.TIME_OUT, began + setup.clock.turn_ms + reserve_ms)
-
-
-def packed_ttl_seconds(final: TableState, settings: TableSettings) -> float:
-    seconds = 90 * 86_400.0
-    if (stop := final.match.stop) and stop.reason is StopReason.ABORTED:
-        seconds = min(seconds, settings.retry_window)
-    if final.setup.is_load_test:
-        seconds = min(seconds, _LOAD_TEST_SECONDS)
-    return seconds

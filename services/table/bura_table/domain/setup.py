@@ -14,12 +14,9 @@ from bura_rules.record import Practice
 from bura_rules.variants import VARIANTS, Rules
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain.start import PracticeStart
-from bura_wire.terms import is_standard
 
 FORMAT = 2
 """Of a table's stored log and archive. Whatever reads format N must read every earlier one."""
-_STANDARD_FORMAT = 1
-"""House, practice and tournament tables are stored in format 2, and the others in format 1."""
 
 
 class UnknownFormat(Refused):
@@ -71,11 +68,6 @@ class Setup(NamedTuple):
         return any(player.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST for player in self.players)
 
     @property
-    def is_house_table(self) -> bool:
-        """Whether it is stored in format 2, with its deadline and result under the house keys."""
-        return bool(self.start or self.tournament) or not is_standard(self.rules)
-
-    @property
     def practice(self) -> Practice | None:
         return self.start.record.practice if self.start else None
 
@@ -96,7 +88,7 @@ class Setup(NamedTuple):
 
     def encode(self) -> bytes:
         stored = self._asdict() | {
-            "format": FORMAT if self.is_house_table else _STANDARD_FORMAT,
+            "format": FORMAT,
             "rules": _encode_rules(self.rules),
             "computer_level": self.computer_level.value,
             "secret": self.secret.hex(),

@@ -165,7 +165,7 @@ class TableState(NamedTuple):
         return TableState(setup, match, seats, position, at, at, event, entry, log_index)
 
     def _seats_after(self, moved: Moved, at: int) -> tuple[SeatState, ...]:
-        seats, backfill = self.seats, moved.move.seat
+        seats, mover = self.seats, moved.move.seat
         overtime = at - self.turn_began_at - self.setup.clock.turn_ms if self.setup.clock else 0
         missed = moved.origin is Origin.TIMEOUT
         if overtime > 0 or missed:
@@ -174,8 +174,8 @@ class TableState(NamedTuple):
                 seats = _with(
                     seats, seat, SeatState(seed, max(0, reserve_ms - overtime), misses + missed)
                 )
-        if moved.origin is Origin.PLAYER and seats[backfill].misses:
-            seats = _with(seats, backfill, seats[backfill]._replace(misses=0))
+        if moved.origin is Origin.PLAYER and seats[mover].misses:
+            seats = _with(seats, mover, seats[mover]._replace(misses=0))
         return seats
 
 

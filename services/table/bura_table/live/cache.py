@@ -54,6 +54,8 @@ class TableCache:
         self.is_sealed = False
         """Whether the log is packed or in the archive, and so will never grow."""
         self.is_in_redis = False
+        self.was_lost_in_play = False
+        """Whether Redis was found to hold nothing of it, when its match was last seen going on."""
         self.tombstone: Tombstone | None = None
         self.archived: GetMatchResponse | None = None
         """Set if the state came from the archive."""
@@ -150,11 +152,11 @@ class TableCache:
     async def _read(self, after: TableState | None, joining: Subscriber | None) -> StoredTable:
         audience = self._audience
         seats = audience.local_seats(joining)
-        stored = await self._store.read(self.keys, after, seats, audience.chat.version)
+        stored = await self._store.read(self.keys, after, seats, audience.chat)
         self.synced_at, audience.attendance = time.monotonic(), stored.attendance
         if joining:  # Another replica may have sent an alert for it.
             self._alerted_seats = None
-        if stored.chat:
+        if stored.chat != audience.chat:
             audience.broadcast_chat(stored.chat)
         return stored
 
@@ -187,6 +189,7 @@ class TableCache:
         elif tombstone:
             self._forget(damaged if tombstone == DAMAGED else players_unavailable)
         else:
+            self.was_lost_in_play |= bool(state and not state.match.is_over)
             self._forget(not_found)
 
     async def _adopt(self, read_frames: Callable[[], bytes]) -> None:
@@ -208,7 +211,8 @@ class TableCache:
         start = len(entries) - 1 if known is None else known
         states = await in_slices(states_from(entries, log_index, start))
         self.state = states[-1]
-        if known is None:  # Nothing was cached, or a rollback took the cached state out of the log.
+        # Nothing was cached, or a rollback or an erased name took the cached state out of the log.
+        if known is None and not (cached and _is_same_ending(cached, states[-1])):
             self._audience.broadcast_reset(states[-1], self.now())
         self.advance(states[1:])
 
@@ -217,9 +221,12 @@ class TableCache:
         self._audience.finish_streams()
 
     def _forget(self, why_missing: Callable[[], Refused]) -> None:
+        if self.state and self.state.match.is_over:  # Its streams have their result to send.
+            self._audience.finish_streams()
+        else:
+            self._audience.abort_streams(why_missing())
         self.state, self.why_missing, self.archived = None, why_missing, None
         self.is_sealed = self.tombstone is not None
-        self._audience.abort_streams(why_missing())
 
     async def _sync_or_abort_streams(self) -> None:
         async with self.lock:
@@ -231,3 +238,8 @@ class TableCache:
             except Exception:
                 self._audience.abort_streams(internal_error())
                 raise
+
+
+def _is_same_ending(before: TableState, after: TableState) -> bool:
+    """Erasing a name changes a finished log's tags, and nothing that a stream must be reset for."""
+    return before.match.is_over and before.match == after.match

@@ -1,4 +1,4 @@
-"""One attempt to append events to a table's log, with the deadline and result that they imply."""
+"""One attempt to append events to a table's log, with the deadline that they imply."""
 
 import asyncio
 
@@ -12,7 +12,6 @@ from bura_table.domain.state import TableState
 from bura_table.live.cache import TableCache
 from bura_table.settings import TableSettings
 from bura_table.storage.store import TableStore
-from bura_table.wire.messages import outbox_entry
 
 _MOVES_BY = {origin: metrics.MOVES.labels(origin.value) for origin in Origin}
 _FINISHED = {
@@ -42,21 +41,16 @@ class Committer:
         last = steps[-1] if steps else cache.state
         assert last is not None
         due = next_action(last, self._settings)
-        deadline, ends_match = (
-            due.stored_deadline,
-            bool(steps) and due.action is ServerAction.COMPACT,
-        )
-        result = outbox_entry(last) if ends_match else None
-        if not await self._store.commit(cache.keys, cache.state, steps, deadline, result):
+        if not await self._store.commit(cache.keys, cache.state, steps, due.stored_deadline):
             await cache.sync()
             return False
         if steps:
             cache.is_in_redis = True
             cache.advance(steps)
-            if ends_match or due.action is ServerAction.COMPUTER_MOVE:
+            if last.match.is_over or due.action is ServerAction.COMPUTER_MOVE:
                 self.follow_ups.put_nowait(last)
             if isinstance(event := steps[0].event, Moved):
                 _MOVES_BY[event.origin].inc()
-            if ends_match:
+            if last.match.is_over:
                 _FINISHED[last.match.rules.variant.name, last.match.winner is not None].inc()
         return True

@@ -13,11 +13,8 @@ from bura_table.domain import decisions
 from bura_table.domain.state import BrokenLog, TableState, fold
 from bura_table.storage.keys import TableKeys
 from bura_table.storage.store import TableStore
-from bura_table.wire.messages import outbox_entry, unknown_table_cancelled
 
 log = structlog.get_logger()
-
-_KEEP_SECONDS = 7 * 86_400
 
 
 def damaged() -> Refused:
@@ -32,7 +29,6 @@ def report_unreadable(keys: TableKeys, error: BrokenLog) -> None:
 class Quarantine:
     def __init__(self, store: TableStore) -> None:
         self._store = store
-        self._keep_seconds = _KEEP_SECONDS
 
     async def set_aside(self, keys: TableKeys, entries: list[bytes]) -> None:
         """The entries before the damage stay, so the table has a record and a timeline."""
@@ -43,8 +39,7 @@ class Quarantine:
         if final and not final.match.is_over:
             now = self._store.now(keys.shard)
             (final,) = decisions.stop_match(final, now, Stop(StopReason.CANCELLED))
-        result = outbox_entry(final) if final else unknown_table_cancelled(keys.id)
-        if await self._store.set_aside(keys, entries, final, result, self._keep_seconds):
+        if await self._store.set_aside(keys, entries, final):
             metrics.DAMAGED_LOGS.inc()
             log.warning("log set aside", table_id=keys.id, entry=len(sound), key=keys.damaged)
 

@@ -73,6 +73,14 @@ class LiveTable:
         return self._cache.is_sealed
 
     @property
+    def is_in_redis(self) -> bool:
+        return self._cache.is_in_redis
+
+    @property
+    def was_lost_in_play(self) -> bool:
+        return self._cache.was_lost_in_play
+
+    @property
     def tombstone(self) -> Tombstone | None:
         return self._cache.tombstone
 

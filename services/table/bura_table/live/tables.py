@@ -51,7 +51,7 @@ class Tables:
                 self._release(table)
 
     def distrust_caches(self) -> None:
-        """For when a restore has replaced what Redis holds."""
+        """For when Redis has lost its data."""
         self._finished.clear()
         for table in self:
             table.schedule_sync()

@@ -1,1 +1,1 @@
-"""Tables' event logs, deadlines, chat and reports in Redis."""
+"""Tables' logs, deadlines and chat in Redis, and what the players service keeps for them."""

@@ -1,6 +1,7 @@
-"""Finished matches in the archive service."""
+"""The archive: the finished matches that the players service keeps."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from typing import NamedTuple
 
 import grpc
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -18,13 +19,19 @@ class MatchRejected(Exception):
     """The archive is there, and finds fault with this match."""
 
 
+class Receipt(NamedTuple):
+    confirm_in: float
+    """Seconds until the match is there to stay, or 0 if it is."""
+    erased_ids: Sequence[str]
+    """Those of its accounts that are deleted."""
+
+
 class Archive:
     def __init__(self, peer: Peer) -> None:
         self._peer = peer
         self._stub = archiving_pb2_grpc.ArchiveServiceStub(peer.channel)
 
-    async def store(self, request: api.StoreMatchRequest) -> float:
-        """Returns the seconds after which to `confirm` it."""
+    async def store(self, request: api.StoreMatchRequest) -> Receipt:
         try:
             response: api.StoreMatchResponse = await self._stub.StoreMatch(
                 request, metadata=self._peer.metadata, timeout=_WRITE_SECONDS
@@ -33,13 +40,13 @@ class Archive:
             if error.code() in (grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.INTERNAL):
                 raise MatchRejected(error.details()) from None
             raise players_unavailable() from None
-        return response.confirm_after_ms / 1000
+        return _receipt(response)
 
-    async def confirm(self, table_id: str) -> float | None:
-        """0 if the match is there to stay, None if it is not there, or else when to ask again."""
+    async def confirm(self, table_id: str) -> Receipt | None:
+        """None if the match is not there."""
         request = api.ConfirmMatchRequest(table_id=table_id)
         response = await self._find(self._stub.ConfirmMatch, request)
-        return response.confirm_after_ms / 1000 if response else None
+        return _receipt(response) if response else None
 
     async def get(self, table_id: str) -> api.GetMatchResponse | None:
         return await self._find(self._stub.GetMatch, api.GetMatchRequest(table_id=table_id))
@@ -64,6 +71,10 @@ class Archive:
             if error.code() is grpc.StatusCode.NOT_FOUND:
                 return None
             raise players_unavailable() from None
+
+
+def _receipt(response: api.StoreMatchResponse | api.ConfirmMatchResponse) -> Receipt:
+    return Receipt(response.confirm_after_ms / 1000, response.erased_account_ids)
 
 
 def nameless_log(entries: list[bytes]) -> bytes:

@@ -1,4 +1,4 @@
--- Adds a message to a table's chat, or sets a mute. The chat closes when the log is archived.
+-- Adds a message to a table's chat. The chat closes when the log is packed.
 -- Returns 'closed', 'wait' and for how long, or 'done' and the message's number.
 local log, chat, channel = unpack(KEYS)
 local MESSAGES_KEPT, MS_PER_MESSAGE, BURST = 50, 2000, 5
@@ -31,17 +31,10 @@ local function say(seat, request, text)
   return { 'done', number }
 end
 
-local function mute(which, is_muted)
-  local others = bit.band(tonumber(redis.call('HGET', chat, 'mutes')) or 0, bit.bnot(which))
-  redis.call('HSET', chat, 'mutes', others + (is_muted and which or 0))
-  return { 'done', 0 }
-end
-
 if redis.call('EXISTS', log) == 0 then
   return { 'closed', 0 }
 end
-local outcome = ARGV[1] == 'say' and say(tonumber(ARGV[2]), ARGV[3], ARGV[4])
-  or mute(tonumber(ARGV[2]), ARGV[3] == '1')
+local outcome = say(tonumber(ARGV[1]), ARGV[2], ARGV[3])
 if outcome[1] == 'done' then
   -- The time, not a count: after a rollback a count could repeat.
   redis.call('HSET', chat, 'version', time[1] .. '.' .. time[2])

@@ -13,12 +13,13 @@ TABLE_ID = re.compile("[0-9a-f]{24}")
 class ShardKeys(NamedTuple):
     clock: str
     deadlines: str
-    outbox: str
-    house_deadlines: str
-    house_outbox: str
-    """The deadlines and results of tables for which `Setup.is_house_table` holds."""
+    matchmaker_outbox: str
     archive_outbox: str
-    """Each consumer but the matchmaker has one like this, named after it, which holds table ids."""
+    """An outbox holds table ids, each scored by the Unix time at which it is next due."""
+
+    @property
+    def outboxes(self) -> tuple[str, str]:
+        return self.matchmaker_outbox, self.archive_outbox
 
 
 class TableKeys(NamedTuple):
@@ -29,9 +30,11 @@ class TableKeys(NamedTuple):
     """The log once it is packed, and then its tombstone."""
     presence: str
     chat: str
+    mutes: str
+    options: str
+    seen: str
+    """When each seat was last there, at a table that allows claims."""
     channel: str
-    delivered: str
-    """The tombstone, from when the archive has the match until it takes the log's place."""
     damaged: str
 
 
@@ -62,3 +65,11 @@ def pattern_of(name: str) -> str:
 
 def table_id_in(key: str) -> str:
     return key.split(":")[2]
+
+
+def revoked_key(account_id: str) -> str:
+    return f"bura:{{revoked}}:{account_id}"
+
+
+LOSS_KEY = "bura:{format}:tables-lost"
+"""It shares a hash tag with the store's marks, from which it is made."""

@@ -6,6 +6,7 @@ from bura.internal.v1 import moderation_pb2 as api
 from bura.internal.v1 import moderation_pb2_grpc
 from bura.v1.admin_pb2 import ListReportsRequest, ListReportsResponse, Report
 from bura_serving.auth.peers import Peer, Request, Response
+from bura_serving.redis.store_watch import StoreWatch
 from bura_serving.refusals import Reason, players_unavailable
 
 _TIMEOUT_SECONDS = 5
@@ -13,11 +14,14 @@ _PASSED_ON = (Reason.TOO_MANY_REPORTS, Reason.MALFORMED_REQUEST, Reason.WRONG_ST
 
 
 class Reports:
-    def __init__(self, players: Peer) -> None:
+    def __init__(self, players: Peer, watch: StoreWatch) -> None:
+        self._watch = watch
         self._players = players
         self._stub = moderation_pb2_grpc.ModerationServiceStub(players.channel)
 
     async def add(self, report: Report) -> None:
+        if not self._watch.is_own_store:
+            raise players_unavailable()
         await self._call(self._stub.StoreReport, api.StoreReportRequest(report=report))
 
     async def page(self, query: ListReportsRequest) -> ListReportsResponse:

@@ -1,11 +1,13 @@
--- Puts the tombstone in place of a packed log, once no consumer needs that.
-local function retire(packed, delivered, outboxes, table_id)
+-- Once no consumer needs a packed log, puts the tombstone in its place, or with none lets it expire.
+local function retire(packed, outboxes, table_id, tombstone, ttl_ms)
   for _, outbox in ipairs(outboxes) do
     if redis.call('ZSCORE', outbox, table_id) then
       return
     end
   end
-  if #outboxes > 0 and redis.call('EXISTS', packed, delivered) == 2 then
-    redis.call('RENAME', delivered, packed)
+  if tombstone == '' then
+    redis.call('PEXPIRE', packed, ttl_ms, 'NX')
+  else
+    redis.call('SET', packed, tombstone, 'XX', 'PX', ttl_ms)
   end
 end

@@ -1,8 +1,8 @@
-"""The event store: tables' logs in Redis, and the deadlines, outbox and chat beside them."""
+"""The event store: tables' logs in Redis, and the deadlines, outboxes and chat beside them."""
 
 import secrets
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from bura_serving.redis.client import Redis
@@ -10,17 +10,17 @@ from bura_serving.redis.script import Script
 from bura_serving.refusals import Reason, Refused
 from bura_table import metrics
 from bura_table.domain.absence import Attendance
-from bura_table.domain.chat import Chat, mute_bit
+from bura_table.domain.chat import Chat, chat_closed
 from bura_table.domain.state import TableState, request_digest
-from bura_table.storage.keys import SHARD_KEYS, SHARDS, TableKeys, outbox_key
-from bura_table.storage.tombstones import DAMAGED, Tombstone
+from bura_table.storage.consumer_outbox import LEASE_MS, Backlog
+from bura_table.storage.keys import SHARD_KEYS, SHARDS, TableKeys
+from bura_table.storage.tombstones import DAMAGED, DAMAGED_SECONDS, Tombstone
 
 _COMMIT = Script(__file__, "unix_ms", "enqueue", "commit")
 _SYNC = Script(__file__, "log", "sync", when_full=True)
 _SET_ASIDE = Script(__file__, "log", "unix_ms", "enqueue", "set_aside", when_full=True)
 _CHAT = Script(__file__, "chat")
-_SWEEP = Script(__file__, "sweep")
-_DELIVERED = Script(__file__, "delivered", when_full=True)
+_SWEEP = Script(__file__, "unix_ms", "sweep")
 
 _MAX_EXTRAPOLATION_SECONDS = 1.0
 
@@ -33,27 +33,24 @@ class StoredTable(NamedTuple):
     """The log of a finished table, in place of its entries."""
     tombstone: Tombstone | None
     attendance: Attendance
-    chat: Chat | None
-    """None if it has not changed."""
+    chat: Chat
 
 
 class Sweep(NamedTuple):
     table_ids: list[str]
-    results: list[bytes]
     overdue: int
+    backlogs: dict[str, Backlog]
+    """By the outbox's key."""
 
 
 class TableStore:
     def __init__(
         self,
         redis: Redis,
-        consumers: Sequence[str] = (),
         now: Callable[[], float] = time.monotonic,
         claim_after: float = 0,
     ) -> None:
-        """Each of `consumers` gets an outbox entry for each result, as the matchmaker does."""
         self.subscriptions = redis.subscriptions
-        self._consumers = consumers
         self._claim_after_ms = int(claim_after * 1000)
         self._redis = redis
         self._replica = secrets.token_hex(4)
@@ -62,9 +59,6 @@ class TableStore:
 
     def forget_clocks(self) -> None:
         self._clocks = [(0, self._local_now())] * SHARDS
-
-    def outboxes(self, shard: int) -> list[str]:
-        return [outbox_key(shard, consumer) for consumer in self._consumers]
 
     def now(self, shard: int) -> int:
         """The shard's clock, in milliseconds: its last reading, plus up to a second since."""
@@ -77,27 +71,25 @@ class TableStore:
         base: TableState | None,
         steps: list[TableState],
         deadline: int,
-        result: bytes | None,
     ) -> bool:
         """Compare-and-append: stores `steps` if the log still ends at `base`.
 
-        The same script sets the table's deadline, and puts any `result` in the outbox. False means
-        that another writer came first, or that the steps' time is stale: sync, and decide again.
+        The same script sets the table's deadline, and puts a match that ends in the outboxes. False
+        means that another writer came first, or that the steps' time is stale: sync, and decide
+        again.
         """
         last = steps[-1] if steps else base
         assert last is not None
         shard, began = SHARD_KEYS[keys.shard], time.perf_counter()
-        due = _deadlines_and_outbox(keys, last.setup.is_house_table)
-        outboxes = self.outboxes(keys.shard) if result and not last.setup.is_load_test else ()
+        own = (keys.log, keys.archive, shard.clock, shard.deadlines, keys.presence, keys.channel)
         reply = await self._redis.run(
             _COMMIT,
-            (keys.log, keys.archive, shard.clock, *due, keys.presence, keys.channel, *outboxes),
+            (*own, *_outboxes_for(keys, last)) if steps and last.match.is_over else own,
             keys.id,
             self._replica,
             base.head if base else b"",
             min(last.at, self.now(keys.shard)),
             deadline,
-            result or b"",
             *[step.entry for step in steps],
             durable=True,
         )
@@ -113,10 +105,10 @@ class TableStore:
         keys: TableKeys,
         after: TableState | None,
         local_seats: int | None,
-        chat_version: bytes,
+        chat: Chat,
     ) -> StoredTable:
         """Also renews this replica's presence lease for `local_seats`, unless that is None."""
-        extent, entries, connected, now, changed_chat, seen = await self._redis.run(
+        extent, entries, connected, now, changed_chat, mutes, seen = await self._redis.run(
             _SYNC,
             (
                 keys.log,
@@ -124,15 +116,18 @@ class TableStore:
                 SHARD_KEYS[keys.shard].clock,
                 keys.presence,
                 keys.chat,
+                keys.mutes,
+                keys.options,
+                keys.seen,
                 keys.channel,
             ),
             after.length if after else 0,
             after.head if after else b"",
             self._replica,
             "" if local_seats is None else local_seats,
-            chat_version,
+            chat.version,
         )
-        chat = Chat.decode(*changed_chat) if changed_chat else None
+        chat = (Chat.decode(*changed_chat) if changed_chat else chat)._replace(mutes=mutes)
         safe_until = tuple([int(at or 0) + self._claim_after_ms for at in seen or ()])
         attendance = Attendance(connected, safe_until, self._claim_after_ms)
         if now > self.now(keys.shard):
@@ -147,55 +142,47 @@ class TableStore:
         keys: TableKeys,
         damaged: list[bytes],
         final: TableState | None,
-        result: bytes,
-        keep_seconds: float,
     ) -> bool:
         """Keeps a copy of a damaged log, and ends the log at `final`, whose entry may be new.
 
         With no `final` a tombstone replaces the log. False means that the log has changed.
         """
         shard = SHARD_KEYS[keys.shard]
-        is_house = bool(final and final.setup.is_house_table)
-        own = (keys.log, keys.damaged, keys.archive, keys.channel, shard.clock)
+        own = (keys.log, keys.damaged, keys.archive, keys.channel, shard.clock, shard.deadlines)
         return bool(
             await self._redis.run(
                 _SET_ASIDE,
-                (*own, *_deadlines_and_outbox(keys, is_house), *self.outboxes(keys.shard)),
-                *(keys.id, len(damaged), damaged[-1], max(1, int(keep_seconds * 1000)), result),
+                (*own, *_outboxes_for(keys, final)),
+                *(keys.id, len(damaged), damaged[-1], DAMAGED_SECONDS * 1000),
                 *((final.length, final.entry) if final else (0, DAMAGED.encode())),
                 durable=True,
             )
         )
 
     async def sweep(
-        self, shard: int, advance_clock: bool, limit: int, unwanted: Iterable[str | bytes]
+        self, shard: int, advance_clock: bool, limit: int, unwanted: Iterable[str]
     ) -> Sweep:
-        """Leases what is due. Durable, so that no failover can roll back a delivered result."""
-        now, table_ids, results, overdue = await self._redis.run(
-            _SWEEP, SHARD_KEYS[shard], int(advance_clock), limit, *unwanted, durable=True
+        """Leases the tables that are due, and counts what the outboxes hold."""
+        keys = SHARD_KEYS[shard]
+        now, table_ids, overdue, counts = await self._redis.run(
+            _SWEEP,
+            (keys.clock, keys.deadlines, *keys.outboxes),
+            *(int(advance_clock), limit, LEASE_MS),
+            *unwanted,
+            durable=True,
         )
         self._set_clock(shard, now)
-        return Sweep([table_id.decode() for table_id in table_ids], results, overdue)
-
-    async def mark_delivered(self, shard: int, result: bytes) -> None:
-        keys = SHARD_KEYS[shard]
-        await self._redis.run(_DELIVERED, [keys.outbox, keys.house_outbox], result)
+        backlogs = {key: Backlog(*each) for key, each in zip(keys.outboxes, counts, strict=True)}
+        return Sweep([table_id.decode() for table_id in table_ids], overdue, backlogs)
 
     async def add_chat_message(self, keys: TableKeys, seat: int, request_id: str, text: str) -> int:
         """Returns the message's number."""
-        return await self._change_chat(
-            keys, "say", seat, request_digest(seat, request_id).hex(), text
-        )
-
-    async def mute(self, keys: TableKeys, listener: int, speaker: int, muted: bool) -> None:
-        await self._change_chat(keys, "mute", mute_bit(listener, speaker), int(muted))
-
-    async def _change_chat(self, keys: TableKeys, *change: str | int) -> int:
+        message = seat, request_digest(seat, request_id).hex(), text
         outcome, number = await self._redis.run(
-            _CHAT, (keys.log, keys.chat, keys.channel), *change, durable=True
+            _CHAT, (keys.log, keys.chat, keys.channel), *message, durable=True
         )
         if outcome == b"closed":
-            raise Refused(Reason.CHAT_CLOSED, "The match is over, and its chat has closed.")
+            raise chat_closed()
         if outcome == b"wait":
             raise Refused(Reason.TOO_MANY_MESSAGES, "You are writing too fast.", number / 1000)
         return int(number)
@@ -204,8 +191,7 @@ class TableStore:
         self._clocks[shard] = (reading, self._local_now())
 
 
-def _deadlines_and_outbox(keys: TableKeys, is_house_table: bool) -> tuple[str, str]:
+def _outboxes_for(keys: TableKeys, final: TableState | None) -> tuple[str, ...]:
+    """Every table has seats to free, but a load test is not kept, nor what cannot be read."""
     shard = SHARD_KEYS[keys.shard]
-    if is_house_table:
-        return shard.house_deadlines, shard.house_outbox
-    return shard.deadlines, shard.outbox
+    return shard.outboxes if final and not final.setup.is_load_test else (shard.matchmaker_outbox,)

@@ -1,14 +1,14 @@
 -- Reads what a replica lacks of a table, and renews its presence lease: the seats connected to it.
 -- Returns how much was read ('rest', 'whole' or 'archive'), the entries, the connected seats as a
--- bit mask, the shard's time, the chat if it has changed, and, where claims are allowed, when each
--- seat was last seen.
-local log, archive, clock, presence, chat, channel = unpack(KEYS)
+-- bit mask, the shard's time, the chat if it has changed, the mutes, and, where claims are allowed,
+-- when each seat was last seen.
+local log, archive, clock, presence, chat, mutes, options, seen, channel = unpack(KEYS)
 local length, head, replica, seats = tonumber(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
 local chat_version = ARGV[5]
 local PRESENCE_SECONDS = 45
 local SEATS = 15 -- The bit above these is for spectators.
 local shard_time = tonumber(redis.call('HGET', clock, 'now')) or 0
-local stored_version, allows_claims = unpack(redis.call('HMGET', chat, 'version', 'claims'))
+local allows_claims = redis.call('HGET', options, 'claims')
 
 local function read()
   if length > 0 then
@@ -24,10 +24,10 @@ local function read()
   return 'whole', entries_of(log, 0, -1)
 end
 
-local function mark_seen(seen)
+local function mark_seen(present)
   for seat = 0, allows_claims and 3 or -1 do
-    if bit.band(seen, bit.lshift(1, seat)) > 0 then
-      redis.call('HSET', chat, 'seen:' .. seat, shard_time)
+    if bit.band(present, bit.lshift(1, seat)) > 0 then
+      redis.call('HSET', seen, seat, shard_time)
     end
   end
 end
@@ -61,10 +61,11 @@ local function renew_presence()
 end
 
 local function changed_chat()
-  return (stored_version or '') ~= chat_version and redis.call('HMGET', chat, 'version', 'messages', 'mutes')
+  local version = redis.call('HGET', chat, 'version') or ''
+  return version ~= chat_version and { version, redis.call('HGET', chat, 'messages') }
 end
 
 local extent, entries = read()
 local connected = seats and renew_presence() or 0
-local seen = allows_claims and redis.call('HMGET', chat, 'seen:0', 'seen:1', 'seen:2', 'seen:3')
-return { extent, entries, connected, shard_time, changed_chat(), seen }
+local seen_at = allows_claims and redis.call('HMGET', seen, 0, 1, 2, 3)
+return { extent, entries, connected, shard_time, changed_chat(), tonumber(redis.call('GET', mutes)) or 0, seen_at }

@@ -1,9 +1,10 @@
-"""What a table keeps beside its log: its first mutes, and whether and when it allows claims."""
+"""What a table keeps beside its log: its mutes, and whether and when it allows claims."""
 
 from typing import Any
 
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
+from bura_table.domain.chat import chat_closed, mute_bit
 from bura_table.storage.keys import SHARD_KEYS, TableKeys
 
 _TABLE_OPTIONS = Script(__file__, "table_options", when_full=True)
@@ -17,6 +18,10 @@ class TableOptions:
         """Only the first call counts, so a repeat does not undo what a player has since chosen."""
         await self._run(keys, "make", mutes, int(allows_claims), durable=True)
 
+    async def mute(self, keys: TableKeys, listener: int, speaker: int, muted: bool) -> None:
+        if not await self._run(keys, "mute", mute_bit(listener, speaker), int(muted), durable=True):
+            raise chat_closed()
+
     async def mutes_at(self, keys: TableKeys) -> int:
         """They outlast the chat by a day."""
         return int(await self._run(keys, "mutes"))
@@ -25,5 +30,12 @@ class TableOptions:
         await self._run(keys, "seen", seat)
 
     async def _run(self, keys: TableKeys, *action: str | int, durable: bool = False) -> Any:
-        names = (keys.log, keys.chat, SHARD_KEYS[keys.shard].clock, keys.channel)
+        names = (
+            keys.log,
+            keys.options,
+            keys.mutes,
+            keys.seen,
+            SHARD_KEYS[keys.shard].clock,
+            keys.channel,
+        )
         return await self._redis.run(_TABLE_OPTIONS, names, *action, durable=durable)

@@ -38,3 +38,13 @@ class Tombstone(NamedTuple):
 
 DAMAGED = Tombstone("", "", game_pb2.MatchResult(end=game_pb2.MATCH_END_CANCELLED))
 """Of a table whose log could not be read at all."""
+DAMAGED_SECONDS = 7 * 86_400
+"""How long a damaged log is kept for its host to look at. It holds names, so it must expire."""
+
+
+class Remains(NamedTuple):
+    """What Redis keeps of a finished table once every consumer has its match."""
+
+    tombstone: bytes
+    """Encoded. With none, the packed log itself stays."""
+    seconds: int

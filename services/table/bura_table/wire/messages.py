@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from bura.internal.v1 import results_pb2
 from bura.v1 import game_pb2, standings_pb2, table_pb2
 from bura_rules.match import StopReason
 from bura_rules.view import view_of
@@ -74,18 +73,12 @@ def finished_match(final: TableState) -> standings_pb2.FinishedMatch:
     )
 
 
-def outbox_entry(final: TableState) -> bytes:
-    """A finished match's result. Deterministic, since the outbox identifies it by its bytes."""
-    request = results_pb2.RecordResultRequest(match=finished_match(final))
-    return request.SerializeToString(deterministic=True)
-
-
-def unknown_table_cancelled(table_id: str) -> bytes:
-    """The outbox entry for a table of which nothing can be read. It frees the seats."""
-    request = results_pb2.RecordResultRequest()
-    request.match.table.id, request.match.result.end = table_id, game_pb2.MATCH_END_CANCELLED
-    request.match.finished_at.GetCurrentTime()
-    return request.SerializeToString()
+def unknown_table_cancelled(table_id: str) -> standings_pb2.FinishedMatch:
+    """The result of a table of which nothing can be read. It frees the seats."""
+    match = standings_pb2.FinishedMatch()
+    match.table.id, match.result.end = table_id, game_pb2.MATCH_END_CANCELLED
+    match.finished_at.GetCurrentTime()
+    return match
 
 
 def snapshot_message(

@@ -25,29 +25,21 @@ class ChooseMoveRequest(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
-    HOUSE_VIEW_FIELD_NUMBER: _builtins.int
     level: _game_pb2.Level.ValueType
     """How well to play."""
     @_builtins.property
     def view(self) -> _game_pb2.View:
-        """The computer seat's own view, at a standard table."""
-
-    @_builtins.property
-    def house_view(self) -> _game_pb2.View:
-        """In place of `view` at a house table. A coach from before house rules would play `view` by the
-        standard ones, whereas it refuses a request that has none.
-        """
+        """The computer seat's own view."""
 
     def __init__(
         self,
         *,
         view: _game_pb2.View | None = ...,
         level: _game_pb2.Level.ValueType = ...,
-        house_view: _game_pb2.View | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["house_view", b"house_view", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["house_view", b"house_view", "level", b"level", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
