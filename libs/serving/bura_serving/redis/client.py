@@ -21,6 +21,14 @@ from bura_serving.redis.checks import (
 from bura_serving.redis.connections import FAILURES, Argument, pool_for
 from bura_serving.redis.durability import Safeguard, can_wait_for_replica, find_safeguard
 from bura_serving.redis.failures import ScriptFailed, is_script_error
+from bura_serving.redis.format import FORMAT as FORMAT
+from bura_serving.redis.format import (
+    FORMAT_KEY,
+    StoredFormat,
+    Unmigrated,
+    adopt_if_empty,
+    read_format,
+)
 from bura_serving.redis.pipelining import PipelinedConnection, Unconfirmed
 from bura_serving.redis.script import Script
 from bura_serving.redis.settings import RedisSettings
@@ -33,11 +41,6 @@ from bura_serving.runtime.tasks import Tasks
 
 log = structlog.get_logger()
 
-FORMAT = 1
-"""The storage format's version. A release raises it once earlier ones could misread its data."""
-FORMAT_KEY = "bura:{format}:version"
-
-_FORMAT = Script(__file__, "format", when_full=True)
 _MONITOR_SECONDS = 0.5
 _MEASURE_SECONDS = 10
 
@@ -77,17 +80,16 @@ class Redis:
         self._tasks = Tasks()
 
     @classmethod
-    async def connect(
-        cls, settings: RedisSettings, only_reads: bool = False, serves: bool = True
-    ) -> Self:
-        """One that `serves` keeps out of a store that is being restored, notices its loss, and
-        refuses one that could lose what it acknowledges."""
+    async def connect(cls, settings: RedisSettings, serves: bool = True) -> Self:
+        """One that `serves` notices the loss of the data. It refuses data that is not migrated, and
+        a Redis that could lose what it acknowledges."""
         url = RedisUrl.parse(settings.redis_url.get_secret_value())
         topology = Topology(url)
         redis = None
         try:
             redis = cls(url, topology, await topology.discover())
-            await redis._check_servers(0 if only_reads else FORMAT)
+            await redis._check_servers()
+            await redis._check_format(serves)
             await redis._choose_waiting(settings.redis_wait_replicas, serves)
             if serves:
                 await redis.watch.poll()
@@ -96,7 +98,7 @@ class Redis:
             await (redis or topology).close()
             if isinstance(error, AuthenticationError):
                 raise CannotStart(f"Redis at {url} refused the user or password.") from None
-            if isinstance(error, FAILURES):
+            if isinstance(error, (*FAILURES, StorageUnavailable)):
                 cause = str(error).rstrip(".")
                 if "Missing Authority Key Identifier" in cause:
                     cause += ". To accept that, add ssl_exclude_verify_flags=VERIFY_X509_STRICT"
@@ -146,6 +148,28 @@ class Redis:
                 moved = isinstance(error, MovedError)
                 address = Address(*error.node_addr) if moved else self._primaries.of(keys[0])  # type: ignore[union-attr]
         raise StorageUnavailable
+
+    async def send_all(
+        self, commands: Sequence[tuple[Argument, ...]], durable: bool = False
+    ) -> list[Any]:
+        """For bulk work: plain commands in one pipeline, each with a key as its second word.
+
+        They are not atomic together. One on a key of another type has the error as its reply.
+        """
+        purpose = _Purpose.DURABLE if durable and self._wait_replicas else _Purpose.PLAIN
+        sent = [
+            self._connection(self._primaries.of(str(words[1])), purpose).send(*words)
+            for words in commands
+        ]
+        replies = await asyncio.gather(*sent, return_exceptions=True)
+        for reply in replies:
+            if isinstance(reply, Exception) and not str(reply).startswith("WRONGTYPE"):
+                self._record_failure(reply)
+                raise StorageUnavailable from reply
+        return replies
+
+    async def stored_format(self) -> StoredFormat:
+        return await read_format(self._run, self.scan)
 
     async def scan(self, pattern: str) -> AsyncIterator[list[str]]:
         """In batches, every matching key that exists for the whole scan. Some may come twice."""
@@ -200,22 +224,27 @@ class Redis:
             self._last_failure = kind
             log.warning("redis command failed", kind=kind, cause=str(error))
 
-    async def _check_servers(self, written_format: int) -> None:
+    async def _check_servers(self) -> None:
         for address in set(self._primaries.addresses):
             connection = self._connection(address, _Purpose.PROBE)
             await check_version(connection, address, self._url.layout)
             await check_no_eviction(connection, address)
+
+    async def _check_format(self, serves: bool) -> None:
         connection = self._connection(self._primaries.of(FORMAT_KEY), _Purpose.PROBE)
-        if (
-            stored := await connection.send(1, FORMAT_KEY, written_format, script=_FORMAT)
-        ) > FORMAT:
-            raise CannotStart(
-                f"Redis holds data of format {stored}, and this release knows only {FORMAT}. "
-                "Run a later release."
-            )
+
+        async def run(script: Script, keys: Sequence[str], *args: Argument) -> Any:
+            """Unlike `_run`, it raises the failure's own cause."""
+            return await connection.send(len(keys), *keys, *args, script=script)
+
+        stored = await read_format(run, self.scan)
+        if serves and stored.is_unmigrated:
+            raise Unmigrated
+        if serves and not stored.version:
+            await adopt_if_empty(run)
 
     async def _choose_waiting(self, asked: int | None, serves: bool) -> None:
-        """A backup or a restore is never refused: its file still holds whatever Redis loses."""
+        """A migration is never refused: it can be run again."""
         primaries = {
             address: self._connection(address, _Purpose.PROBE)
             for address in self._primaries.addresses

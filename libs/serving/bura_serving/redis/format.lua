@@ -1,6 +1,7 @@
--- Returns the format of the stored data, having raised it to the one that the caller will write.
-local stored, written = tonumber(redis.call('GET', KEYS[1])) or 0, tonumber(ARGV[1])
-if written > stored then
-  redis.call('SET', KEYS[1], written)
+-- Returns the format of the stored data, or 0, and the stage of its migration. An empty Redis takes
+-- the format that the caller gives.
+local version, migration = KEYS[1], KEYS[2]
+if ARGV[1] then
+  redis.call('SET', version, ARGV[1], 'NX')
 end
-return math.max(stored, written)
+return { tonumber(redis.call('GET', version)) or 0, redis.call('GET', migration) or '' }

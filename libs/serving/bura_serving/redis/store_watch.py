@@ -2,16 +2,17 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import structlog
 from prometheus_client import Gauge
 
 from bura.internal.v1.feed_pb2 import ListChangesResponse
 from bura_serving import metrics
+from bura_serving.redis.format import Run, adopt_if_empty
 from bura_serving.redis.script import Script
 from bura_serving.redis.topology import Primaries
 from bura_serving.redis.url import Address
@@ -35,8 +36,6 @@ _EMPTIED = Gauge("bura_store_emptied", "1 for a day after Redis lost its data, o
 _RESTORING = Gauge("bura_store_restoring", "1 while a restore keeps the services out of Redis.")
 _BEGUN = Gauge("bura_store_begun_seconds", "When Redis was first seen empty; 0 after a restore.")
 _BEGUN.set(math.nan)  # Until it is known, and in a service that has no Redis. Alerts ignore NaN.
-
-Run = Callable[..., Coroutine[Any, Any, Any]]
 
 
 class MarkKeys(NamedTuple):
@@ -133,6 +132,8 @@ class StoreWatch:
     async def read_marks(self, has_archive: bool | None = None) -> Marks:
         """A caller that knows whether there is an archive says so."""
         changes = int(self._has_unreported_loss), "" if has_archive is None else int(has_archive)
+        if self._has_unreported_loss:
+            await adopt_if_empty(self._run)
         found = await self._run(_MARKS, MARK_KEYS, *changes)
         self._has_unreported_loss = False
         return Marks(*map(bool, found))

@@ -3,11 +3,13 @@
 import pytest
 
 from bura_serving.errors import CannotStart
-from bura_serving.redis.client import FORMAT, FORMAT_KEY, Redis
+from bura_serving.redis.client import Redis
+from bura_serving.redis.format import FORMAT, FORMAT_KEY, MIGRATION_KEY
 from bura_serving.redis.settings import RedisSettings
 from tests.support.deployment import SECRET
 from tests.support.managed_redis import managed_redis
 from tests.support.processes import bura
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -35,8 +37,30 @@ async def test_one_that_evicts_is_refused_though_config_is_denied(redis):
     await connect(redis.url)
 
 
-async def test_the_format_only_rises_and_a_later_one_is_refused(redis):
-    await redis.nodes[0].do("SET", FORMAT_KEY, FORMAT - 1)
+async def test_unmigrated_data_is_refused_by_naming_the_command(redis):
+    do = redis.nodes[0].do
+    for stored in (
+        {FORMAT_KEY: FORMAT - 1},
+        {FORMAT_KEY: FORMAT, MIGRATION_KEY: "copying"},
+        {"bura:account:{0}": "written after Redis was emptied under an earlier release"},
+    ):
+        await do("FLUSHALL")
+        for key, value in stored.items():
+            await do("SET", key, value)
+        with pytest.raises(CannotStart, match="run: bura admin migrate"):
+            await connect(redis.url)
+        assert set(await redis.keys()) == set(stored)
+    assert "run: bura admin migrate" in refusal_of("table", redis)
+
+
+async def test_a_redis_that_is_emptied_gets_its_format_again(redis):
+    client = await Redis.connect(RedisSettings(redis_url=redis.url, redis_wait_replicas=0))
+    await redis.nodes[0].do("FLUSHALL")
+    await eventually(lambda: redis.nodes[0].do("GET", FORMAT_KEY))
+    await client.close()
+
+
+async def test_an_empty_redis_is_adopted_and_a_later_format_is_refused(redis):
     await connect(redis.url)
     assert await redis.nodes[0].do("INCR", FORMAT_KEY) == FORMAT + 1
     assert "Run a later release" in refusal_of("matchmaker", redis)
