@@ -5,8 +5,8 @@ from tests.support.redis_servers import local_redis
 
 
 @pytest.fixture(scope="package")
-async def archived(databases, tmp_path_factory):
-    """As `services`, with an archive, and two coaches that share nothing else."""
+async def two_coaches(databases, tmp_path_factory):
+    """As `services`, with two coaches that share nothing else."""
     folder = tmp_path_factory.mktemp("trainer")
     options = {"database_url": await databases.new_database(), "calls_per_second": 5000}
     async with (

@@ -1,4 +1,4 @@
-"""Puzzles through the API, with an archive and without."""
+"""Puzzles through the API."""
 
 import re
 from datetime import UTC, datetime
@@ -20,8 +20,8 @@ def best_and_worst(puzzle):
     return move_to_proto(choices[0].move), move_to_proto(choices[-1].move)
 
 
-async def test_a_first_attempt_is_rated_and_a_repeat_gets_the_same_answer(archived, guests):
-    [client] = await guests(archived, 1)
+async def test_a_first_attempt_is_rated_and_a_repeat_gets_the_same_answer(two_coaches, guests):
+    [client] = await guests(two_coaches, 1)
     trainer = client.trainer
     puzzle = await trainer.next_puzzle()
     best, worst = best_and_worst(puzzle)
@@ -39,8 +39,8 @@ async def test_a_first_attempt_is_rated_and_a_repeat_gets_the_same_answer(archiv
     assert (await trainer.puzzle(puzzle.id)).status == api.PUZZLE_STATUS_SOLVED
 
 
-async def test_a_failed_puzzle_comes_back_until_it_is_solved(archived, guests):
-    client, other = await guests(archived, 2)
+async def test_a_failed_puzzle_comes_back_until_it_is_solved(two_coaches, guests):
+    client, other = await guests(two_coaches, 2)
     trainer = client.trainer
     trainer.language = "ka"
     puzzle = await trainer.daily_puzzle()
@@ -57,8 +57,8 @@ async def test_a_failed_puzzle_comes_back_until_it_is_solved(archived, guests):
     assert await trainer.next_mistake() is None
 
 
-async def test_no_puzzle_is_given_twice_while_others_fit(archived, guests):
-    [client] = await guests(archived, 1)
+async def test_no_puzzle_is_given_twice_while_others_fit(two_coaches, guests):
+    [client] = await guests(two_coaches, 1)
     theme = min(await client.trainer.themes(), key=lambda each: each.puzzle_count)
     given = set()
     for _ in range(theme.puzzle_count):
@@ -69,7 +69,7 @@ async def test_no_puzzle_is_given_twice_while_others_fit(archived, guests):
     assert len(given) == theme.puzzle_count == answer.standing.tried
 
 
-async def test_without_an_archive_puzzles_work_and_the_rest_says_why_not(services, guests):
+async def test_the_daily_puzzle_and_the_filters(services, guests):
     [client] = await guests(services, 1)
     trainer, days = client.trainer, [datetime.now(UTC).date()]
     assert (await trainer.daily_puzzle()).id in {
@@ -80,13 +80,8 @@ async def test_without_an_archive_puzzles_work_and_the_rest_says_why_not(service
         game_pb2.VARIANT_FIVE_CARD,
         api.DECISION_KIND_ANSWER,
         api.DIFFICULTY_HARD,
-        api.PUZZLE_STATUS_UNSPECIFIED,
+        api.PUZZLE_STATUS_NEW,
     )
-    answer = await trainer.attempt(puzzle.id, best_and_worst(puzzle)[0])
-    assert [field.name for field, _ in answer.ListFields()] == ["correct", "solution"]
-    for call in (trainer.next_mistake(), trainer.progress(), trainer.puzzle("0" * 24 + "-1-1")):
-        with refused("ARCHIVE_NEEDED", "FAILED_PRECONDITION"):
-            await call
 
 
 async def test_a_puzzle_shows_what_its_seat_knows_and_nothing_more(services, guests):
@@ -100,11 +95,11 @@ async def test_a_puzzle_shows_what_its_seat_knows_and_nothing_more(services, gue
             true.legal_moves,
         )
         sent_fields = {field.name for field, _ in sent.ListFields()}
-        assert sent_fields == {"id", "view", "prompt", "kind", "difficulty", "rating"}
+        assert sent_fields == {"id", "view", "prompt", "kind", "difficulty", "rating", "status"}
 
 
-async def test_a_bad_request_is_refused_and_is_no_attempt(archived, guests):
-    [client] = await guests(archived, 1)
+async def test_a_bad_request_is_refused_and_is_no_attempt(two_coaches, guests):
+    [client] = await guests(two_coaches, 1)
     trainer = client.trainer
     puzzle = await trainer.next_puzzle("three-card", kind="lead")
     for reason, call in (
@@ -123,8 +118,8 @@ async def test_a_bad_request_is_refused_and_is_no_attempt(archived, guests):
     assert (await trainer.puzzle(puzzle.id)).status == api.PUZZLE_STATUS_NEW
 
 
-async def test_nothing_advises_an_account_in_a_rated_match(archived, guests):
-    clients = await guests(archived, 2)
+async def test_nothing_advises_an_account_in_a_rated_match(two_coaches, guests):
+    clients = await guests(two_coaches, 2)
     trainer, puzzle_id = clients[0].trainer, next(iter(puzzles()))
     over = await clients[0].play_computer()
     await over.resign()

@@ -6,15 +6,16 @@ import re
 
 import httpx
 import pytest
+from sqlalchemy import Table
 
-from bura.internal.v1.archiving_pb2 import ExportPlayerRequest
 from bura.v1 import coach_pb2, puzzle_pb2
 from bura_cli.hosting.children import free_port
 from bura_client.notation import cards_text, move_text
+from bura_players.storage.schema import trainer as schema
 from tests.support.accounts import unique_name
-from tests.support.archives import archive_client
 from tests.support.playing import leader_first, plain_move, play_out, refused, seat_together
 from tests.support.processes import ROOT
+from tests.support.stored_keys import rows_of
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.extended
@@ -28,10 +29,10 @@ async def careless_match(client, variant="three-card", target=3, **terms):
 
 
 async def arrival(client, table_id):
-    async def is_archived():
+    async def is_listed():
         return table_id in (await client.trainer.progress()).unreviewed_table_ids
 
-    await eventually(is_archived)
+    await eventually(is_listed)
 
 
 async def every_position(trainer, match, **options):
@@ -82,8 +83,8 @@ async def test_open_cards_and_the_review_line_up_with_the_record(services, guest
     assert [each.event.view for each in from_record] == [each.event.view for each in positions]
 
 
-async def test_only_a_finished_match_that_one_may_read_is_shown(archived, guests):
-    player, stranger = await guests(archived, 2)
+async def test_only_a_finished_match_that_one_may_read_is_shown(two_coaches, guests):
+    player, stranger = await guests(two_coaches, 2)
     private, _ = await careless_match(player, target=1)
     public, _ = await careless_match(player, target=1, public=True)
     live = await player.play_computer(public=True)
@@ -109,8 +110,8 @@ async def test_only_a_finished_match_that_one_may_read_is_shown(archived, guests
             await call
 
 
-async def test_a_kept_review_feeds_both_players(archived, guests):
-    clients = await guests(archived, 2)
+async def test_a_kept_review_feeds_both_players(two_coaches, guests):
+    clients = await guests(two_coaches, 2)
     tables = await seat_together(clients, "three-card", target=7)
     leader = leader_first(tables, clients)[0]
     await leader.play(plain_move(leader.view))
@@ -143,8 +144,8 @@ async def test_a_kept_review_feeds_both_players(archived, guests):
         assert progress.standing.mistakes_due <= min(10, own.mistakes + own.blunders)
 
 
-async def test_mistakes_come_back_until_they_are_put_right(archived, guests):
-    client, other = await guests(archived, 2)
+async def test_mistakes_come_back_until_they_are_put_right(two_coaches, guests):
+    client, other = await guests(two_coaches, 2)
     trainer = client.trainer
     while not (progress := await trainer.progress(review_recent=True)).puzzles or (
         progress.standing.mistakes_due < 4
@@ -175,8 +176,8 @@ async def test_mistakes_come_back_until_they_are_put_right(archived, guests):
     assert (await trainer.next_mistake(), solved.standing.rating) == (None, 1500)
 
 
-async def test_a_practice_table_can_be_replayed_and_counts_in_no_progress(archived, guests):
-    [client] = await guests(archived, 1)
+async def test_a_practice_table_can_be_replayed_and_counts_in_no_progress(two_coaches, guests):
+    [client] = await guests(two_coaches, 1)
     table, _ = await careless_match(client, target=1)
     await arrival(client, table.id)
     practice = await client.play_from(await client.get_record(table.id), hand=1)
@@ -191,8 +192,8 @@ async def test_a_practice_table_can_be_replayed_and_counts_in_no_progress(archiv
     assert (list(progress.matches), progress.unreviewed_table_ids) == ([], [table.id])
 
 
-async def test_a_download_has_it_all_and_erasing_takes_it(archived, guests, operator):
-    admin, [client] = await operator(archived), await guests(archived, 1)
+async def test_a_download_has_it_all_and_erasing_takes_it(two_coaches, guests, operator):
+    admin, [client] = await operator(two_coaches), await guests(two_coaches, 1)
     account = await client.sign_in_as_guest(unique_name())
     table, _ = await careless_match(client)
     await arrival(client, table.id)
@@ -206,17 +207,17 @@ async def test_a_download_has_it_all_and_erasing_takes_it(archived, guests, oper
     assert puzzle.id in [each["puzzle_id"] for each in kept["puzzles"]]
     assert [each["table_id"] for each in kept["progress"]] == [table.id]
 
+    def rows_about_them():
+        rows = rows_of(two_coaches.players[0].settings["database_url"])
+        tables = [each.name for each in vars(schema).values() if isinstance(each, Table)]
+        return [row for name in tables for row in rows[name] if account.id.encode() in row]
+
+    assert rows_about_them()
     await admin.erase(account.id)
-    async with archive_client(archived.players[0].address) as archive:
-
-        async def is_gone():
-            parts = archive.ExportPlayer(ExportPlayerRequest(account_id=account.id))
-            return {each.WhichOneof("kind") async for each in parts} <= {"match", "audit_entry"}
-
-        await eventually(is_gone)
+    await eventually(lambda: not rows_about_them())
 
 
-async def test_while_the_archive_is_away_reviews_and_lessons_go_on(deploy, guests):
+async def test_while_the_players_service_is_away_only_mistakes_and_progress_wait(deploy, guests):
     deployment = await deploy(coaches=1)
     [client] = await guests(deployment, 1)
     table, _ = await careless_match(client, target=1)
@@ -225,9 +226,21 @@ async def test_while_the_archive_is_away_reviews_and_lessons_go_on(deploy, guest
     answer = await client.trainer.review(table.id)
     assert (answer.review.complete, answer.kept) == (True, False)
     assert await client.trainer.lesson("values")
-    with refused("ARCHIVE_UNAVAILABLE"):
-        await client.trainer.attempt(puzzle.id, puzzle.view.legal_moves[0])
+    assert (await client.advise(puzzle.view)).moves
+    trainer = client.trainer
+    for call in (trainer.next_puzzle(), trainer.daily_puzzle(), trainer.puzzle(puzzle.id)):
+        assert (await call).status == puzzle_pb2.PUZZLE_STATUS_UNSPECIFIED
+    attempt = await trainer.attempt(puzzle.id, puzzle.view.legal_moves[0])
+    assert {field.name for field, _ in attempt.ListFields()} - {"correct"} == {"solution"}
+
+    async def is_refused(call):
+        with refused("ARCHIVE_UNAVAILABLE"):
+            await call
+
+    calls = trainer.next_mistake(), trainer.progress(), trainer.puzzle("0" * 24 + "-1-1")
+    await asyncio.gather(*map(is_refused, calls))
     await deployment.players[0].start()
+    await trainer.progress()  # It waits until the coach has found the players service again.
     assert (await client.trainer.attempt(puzzle.id, puzzle.view.legal_moves[0])).rating_change
 
 
@@ -250,8 +263,8 @@ async def test_callers_who_ask_together_share_one_review(deploy, guests):
     assert decisions < jobs < 2 * decisions + 4
 
 
-async def test_the_example_in_the_docs_runs(archived, guests, capsys):
-    [client] = await guests(archived, 1)
+async def test_the_example_in_the_docs_runs(two_coaches, guests, capsys):
+    [client] = await guests(two_coaches, 1)
     table, _ = await careless_match(client)
     await arrival(client, table.id)
     [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/trainer.md").read_text(), re.S)

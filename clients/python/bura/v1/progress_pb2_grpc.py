@@ -49,8 +49,8 @@ class ProgressServiceServicer:
     def GetProgress(self, request, context):
         """A match counts once anyone has asked ReplayService.GetReview for it. Practice tables never count,
         nor do moves that the server made, or that were forced. Changes nothing.
-        Errors: FAILED_PRECONDITION without an archive (ARCHIVE_NEEDED), or for an account seated in a
-        rated match.
+        Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
+        database is away (ARCHIVE_UNAVAILABLE).
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

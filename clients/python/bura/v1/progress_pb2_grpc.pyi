@@ -36,8 +36,8 @@ class ProgressServiceStub:
     GetProgress: _grpc.UnaryUnaryMultiCallable[_progress_pb2.GetProgressRequest, _progress_pb2.GetProgressResponse]
     """A match counts once anyone has asked ReplayService.GetReview for it. Practice tables never count,
     nor do moves that the server made, or that were forced. Changes nothing.
-    Errors: FAILED_PRECONDITION without an archive (ARCHIVE_NEEDED), or for an account seated in a
-    rated match.
+    Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
+    database is away (ARCHIVE_UNAVAILABLE).
     """
 
 @_typing.type_check_only
@@ -48,8 +48,8 @@ class ProgressServiceAsyncStub(ProgressServiceStub):
     GetProgress: _aio.UnaryUnaryMultiCallable[_progress_pb2.GetProgressRequest, _progress_pb2.GetProgressResponse]  # type: ignore[assignment]
     """A match counts once anyone has asked ReplayService.GetReview for it. Practice tables never count,
     nor do moves that the server made, or that were forced. Changes nothing.
-    Errors: FAILED_PRECONDITION without an archive (ARCHIVE_NEEDED), or for an account seated in a
-    rated match.
+    Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
+    database is away (ARCHIVE_UNAVAILABLE).
     """
 
 class ProgressServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -63,8 +63,8 @@ class ProgressServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_progress_pb2.GetProgressResponse, _abc.Awaitable[_progress_pb2.GetProgressResponse]]:
         """A match counts once anyone has asked ReplayService.GetReview for it. Practice tables never count,
         nor do moves that the server made, or that were forced. Changes nothing.
-        Errors: FAILED_PRECONDITION without an archive (ARCHIVE_NEEDED), or for an account seated in a
-        rated match.
+        Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
+        database is away (ARCHIVE_UNAVAILABLE).
         """
 
 def add_ProgressServiceServicer_to_server(servicer: ProgressServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

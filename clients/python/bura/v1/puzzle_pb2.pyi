@@ -88,7 +88,7 @@ class _PuzzleStatus:
 class _PuzzleStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PuzzleStatus.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     PUZZLE_STATUS_UNSPECIFIED: _PuzzleStatus.ValueType  # 0
-    """Not known: there is no archive."""
+    """Not known: the database is away."""
     PUZZLE_STATUS_NEW: _PuzzleStatus.ValueType  # 1
     """Not tried."""
     PUZZLE_STATUS_FAILED: _PuzzleStatus.ValueType  # 2
@@ -100,7 +100,7 @@ class PuzzleStatus(_PuzzleStatus, metaclass=_PuzzleStatusEnumTypeWrapper):
     """How far the caller has come with a puzzle."""
 
 PUZZLE_STATUS_UNSPECIFIED: PuzzleStatus.ValueType  # 0
-"""Not known: there is no archive."""
+"""Not known: the database is away."""
 PUZZLE_STATUS_NEW: PuzzleStatus.ValueType  # 1
 """Not tried."""
 PUZZLE_STATUS_FAILED: PuzzleStatus.ValueType  # 2
@@ -375,7 +375,7 @@ class GetNextPuzzleRequest(_message.Message):
     """Empty for any."""
     @_builtins.property
     def skip_puzzle_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Up to 100 puzzles to pass over while others are left: those skipped, or tried with no archive."""
+        """Up to 100 puzzles to pass over while others are left: those skipped, or tried while unrated."""
 
     def __init__(
         self,
@@ -409,7 +409,7 @@ class GetNextPuzzleResponse(_message.Message):
 
     @_builtins.property
     def standing(self) -> Global___PuzzleStanding:
-        """The caller's. Unset without an archive."""
+        """The caller's. Unset while the database is away."""
 
     def __init__(
         self,
@@ -522,7 +522,7 @@ class GetDailyPuzzleResponse(_message.Message):
 
     @_builtins.property
     def standing(self) -> Global___PuzzleStanding:
-        """The caller's. Unset without an archive."""
+        """The caller's. Unset while the database is away."""
 
     def __init__(
         self,
@@ -579,7 +579,7 @@ class GetPuzzleResponse(_message.Message):
 
     @_builtins.property
     def standing(self) -> Global___PuzzleStanding:
-        """The caller's. Unset without an archive."""
+        """The caller's. Unset while the database is away."""
 
     def __init__(
         self,
@@ -653,7 +653,7 @@ class AttemptPuzzleResponse(_message.Message):
 
     @_builtins.property
     def standing(self) -> Global___PuzzleStanding:
-        """The caller's, now. Unset without an archive."""
+        """The caller's, now. Unset while the database is away."""
 
     def __init__(
         self,

@@ -30,8 +30,8 @@ class PuzzleServiceStub:
     """Positions with one best move, and a player's own mistakes. Served by the coach. Every RPC is safe
     to retry, and none tells a puzzle's answer before an attempt.
 
-    The rating, and what an account has tried, are kept in the archive. Without one the puzzles still
-    work, `standing` is unset, and asking for mistakes is FAILED_PRECONDITION (ARCHIVE_NEEDED).
+    The rating, and what an account has tried, are kept in the database. While that is away, puzzles go
+    on unrated with `standing` unset, and asking for mistakes is UNAVAILABLE (ARCHIVE_UNAVAILABLE).
     `language` is as in LessonService. An account seated in a rated match gets FAILED_PRECONDITION
     for anything but the themes.
     """
@@ -68,8 +68,8 @@ class PuzzleServiceAsyncStub(PuzzleServiceStub):
     """Positions with one best move, and a player's own mistakes. Served by the coach. Every RPC is safe
     to retry, and none tells a puzzle's answer before an attempt.
 
-    The rating, and what an account has tried, are kept in the archive. Without one the puzzles still
-    work, `standing` is unset, and asking for mistakes is FAILED_PRECONDITION (ARCHIVE_NEEDED).
+    The rating, and what an account has tried, are kept in the database. While that is away, puzzles go
+    on unrated with `standing` unset, and asking for mistakes is UNAVAILABLE (ARCHIVE_UNAVAILABLE).
     `language` is as in LessonService. An account seated in a rated match gets FAILED_PRECONDITION
     for anything but the themes.
     """
@@ -102,8 +102,8 @@ class PuzzleServiceServicer(metaclass=_abc_1.ABCMeta):
     """Positions with one best move, and a player's own mistakes. Served by the coach. Every RPC is safe
     to retry, and none tells a puzzle's answer before an attempt.
 
-    The rating, and what an account has tried, are kept in the archive. Without one the puzzles still
-    work, `standing` is unset, and asking for mistakes is FAILED_PRECONDITION (ARCHIVE_NEEDED).
+    The rating, and what an account has tried, are kept in the database. While that is away, puzzles go
+    on unrated with `standing` unset, and asking for mistakes is UNAVAILABLE (ARCHIVE_UNAVAILABLE).
     `language` is as in LessonService. An account seated in a rated match gets FAILED_PRECONDITION
     for anything but the themes.
     """

@@ -74,8 +74,8 @@ class ReplayServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetReview(self, request, context):
-        """The review of a table's match. The first call takes some seconds. With an archive, the review is
-        then kept, later calls are quick, and the match counts in its players' progress.
+        """The review of a table's match. The first call takes some seconds. Unless the database is away,
+        the review is then kept, later calls are quick, and the match counts in its players' progress.
         Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
         CoachService.ReviewMatch.
         """

@@ -46,8 +46,8 @@ class ReplayServiceStub:
     nothing. Errors: INVALID_ARGUMENT for a bad record, or a hand or seat that the match lacks.
     """
     GetReview: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetReviewRequest, _replay_pb2.GetReviewResponse]
-    """The review of a table's match. The first call takes some seconds. With an archive, the review is
-    then kept, later calls are quick, and the match counts in its players' progress.
+    """The review of a table's match. The first call takes some seconds. Unless the database is away,
+    the review is then kept, later calls are quick, and the match counts in its players' progress.
     Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
     CoachService.ReviewMatch.
     """
@@ -70,8 +70,8 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     nothing. Errors: INVALID_ARGUMENT for a bad record, or a hand or seat that the match lacks.
     """
     GetReview: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetReviewRequest, _replay_pb2.GetReviewResponse]  # type: ignore[assignment]
-    """The review of a table's match. The first call takes some seconds. With an archive, the review is
-    then kept, later calls are quick, and the match counts in its players' progress.
+    """The review of a table's match. The first call takes some seconds. Unless the database is away,
+    the review is then kept, later calls are quick, and the match counts in its players' progress.
     Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
     CoachService.ReviewMatch.
     """
@@ -103,8 +103,8 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _replay_pb2.GetReviewRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_replay_pb2.GetReviewResponse, _abc.Awaitable[_replay_pb2.GetReviewResponse]]:
-        """The review of a table's match. The first call takes some seconds. With an archive, the review is
-        then kept, later calls are quick, and the match counts in its players' progress.
+        """The review of a table's match. The first call takes some seconds. Unless the database is away,
+        the review is then kept, later calls are quick, and the match counts in its players' progress.
         Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
         CoachService.ReviewMatch.
         """

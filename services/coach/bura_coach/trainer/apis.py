@@ -8,7 +8,7 @@ from bura_coach.trainer.api.progress_servicer import ProgressServicer
 from bura_coach.trainer.api.puzzle_servicer import PuzzleServicer
 from bura_coach.trainer.api.replay_servicer import ReplayServicer
 from bura_coach.trainer.api.reviews import ReviewMatch, Reviews
-from bura_coach.trainer.peers import Archive, Records
+from bura_coach.trainer.peers import Records, TrainerData
 from bura_coach.trainer.puzzles.collection import puzzles
 from bura_coach.workers import Workers
 from bura_serving.auth.tokens import Role
@@ -21,12 +21,12 @@ def trainer_apis(
 ) -> list[Api]:
     puzzles()  # Read now, and not in the middle of a call.
     records = Records(server.peer(peers.table_address, "coach"))
-    archive = Archive(server.peer(peers.players_address, "coach"))
+    store = TrainerData(server.peer(peers.players_address, "coach"))
     servicers = {
         lesson_pb2: LessonServicer(fair_play),
-        puzzle_pb2: PuzzleServicer(workers, fair_play, archive),
-        replay_pb2: ReplayServicer(workers, fair_play, records, Reviews(review, archive)),
-        progress_pb2: ProgressServicer(fair_play, archive),
+        puzzle_pb2: PuzzleServicer(workers, fair_play, store),
+        replay_pb2: ReplayServicer(workers, fair_play, records, Reviews(review, store)),
+        progress_pb2: ProgressServicer(fair_play, store),
     }
     return [
         Api(service, servicer, Role.PLAYER)

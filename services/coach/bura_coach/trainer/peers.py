@@ -1,4 +1,4 @@
-"""The trainer's calls to the tables and the archive. Each raises `Refused` while that is away."""
+"""Calls to the tables and the players service. Each raises `Refused` in an outage."""
 
 import grpc
 
@@ -31,7 +31,7 @@ class Records:
         return response.record_json
 
 
-class Archive:
+class TrainerData:
     def __init__(self, peer: Peer) -> None:
         self._peer = peer
         self._stub = trainer_data_pb2_grpc.TrainerDataServiceStub(peer.channel)
@@ -59,9 +59,3 @@ class Archive:
         return await self._peer.call(
             method, request, _TIMEOUT_SECONDS, players_unavailable, *reasons
         )
-
-
-def needed(archive: Archive | None, what: str) -> Archive:
-    if not archive:
-        raise Refused(Reason.ARCHIVE_NEEDED, f"This server has no archive, so it keeps no {what}.")
-    return archive

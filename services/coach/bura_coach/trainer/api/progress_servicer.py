@@ -6,7 +6,7 @@ from bura_coach.fair_play import FairPlay
 from bura_coach.trainer.api.puzzle_messages import picked_messages
 from bura_coach.trainer.api.requests import variant_named
 from bura_coach.trainer.api.tallies import KINDS_BY_NUMBER, by_kind, total_of
-from bura_coach.trainer.peers import Archive, needed
+from bura_coach.trainer.peers import TrainerData
 from bura_coach.trainer.puzzles.collection import Filter
 from bura_serving.calls.rpc import Call
 
@@ -17,24 +17,23 @@ _MATCHES_PER_CALL = 10
 
 
 class ProgressServicer:
-    def __init__(self, fair_play: FairPlay, archive: Archive | None) -> None:
+    def __init__(self, fair_play: FairPlay, store: TrainerData) -> None:
         self._fair_play = fair_play
-        self._archive = archive
+        self._store = store
 
     async def GetProgress(
         self, request: api.GetProgressRequest, call: Call
     ) -> api.GetProgressResponse:
-        archive, account_id = needed(self._archive, "progress"), call.caller.id
-        variant = variant_named(request.variant)
+        account_id, variant = call.caller.id, variant_named(request.variant)
         await self._fair_play.check(account_id)
         count = min(request.match_count or _USUAL_MATCHES, _MOST_MATCHES)
-        found = await archive.progress(
+        found = await self._store.progress(
             data.ReadProgressRequest(
                 account_id=account_id, variant=request.variant, match_count=count
             )
         )
         call.charge(len(found.matches) / _MATCHES_PER_CALL)
-        known = await archive.puzzles(data.ReadPuzzlesRequest(account_id=account_id))
+        known = await self._store.puzzles(data.ReadPuzzlesRequest(account_id=account_id))
         for match in found.matches:
             match.total.CopyFrom(total_of(match.kinds))
         kinds = by_kind([tally for match in found.matches for tally in match.kinds])

@@ -20,11 +20,11 @@ from bura_wire.views import view_from_proto, view_to_proto
 
 DIFFICULTIES = {each: api.Difficulty.Value(f"DIFFICULTY_{each.name}") for each in Difficulty}
 
-_RATING_WITH_NO_ARCHIVE = 1500
+_RATING_IF_UNKNOWN = 1500
 
 
 def puzzle_message(puzzle: Puzzle, known: data.ReadPuzzlesResponse, language: str) -> api.Puzzle:
-    """`known` is empty if there is no archive."""
+    """`known` is empty while the players service is away."""
     view = puzzle.view
     untried = api.PUZZLE_STATUS_NEW if known.HasField("standing") else api.PUZZLE_STATUS_UNSPECIFIED
     return api.Puzzle(
@@ -45,7 +45,7 @@ def picked_messages(
     language: str,
     skipped: Collection[str] = (),
 ) -> list[api.Puzzle]:
-    rating = known.standing.rating if known.HasField("standing") else _RATING_WITH_NO_ARCHIVE
+    rating = known.standing.rating if known.HasField("standing") else _RATING_IF_UNKNOWN
     picked = pick(among, count, rating, set(known.tried), set(skipped), random.Random())
     return [puzzle_message(each, known, language) for each in picked]
 

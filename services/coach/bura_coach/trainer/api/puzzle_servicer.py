@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 
 from bura.internal.v1 import trainer_data_pb2 as data
@@ -12,7 +13,7 @@ from bura_coach.fair_play import FairPlay
 from bura_coach.trainer.api import puzzle_messages as messages
 from bura_coach.trainer.api.requests import chosen, move_of, variant_named
 from bura_coach.trainer.api.tallies import KINDS, KINDS_BY_NUMBER
-from bura_coach.trainer.peers import Archive, needed
+from bura_coach.trainer.peers import TrainerData
 from bura_coach.trainer.puzzles.attempts import Solution, check_legal, solve
 from bura_coach.trainer.puzzles.collection import Filter, daily, puzzles
 from bura_coach.trainer.puzzles.ranking import rank
@@ -33,10 +34,10 @@ _CALLS_FOR_A_SEARCH = 20
 
 
 class PuzzleServicer:
-    def __init__(self, workers: Workers, fair_play: FairPlay, archive: Archive | None) -> None:
+    def __init__(self, workers: Workers, fair_play: FairPlay, store: TrainerData) -> None:
         self._workers = workers
         self._fair_play = fair_play
-        self._archive = archive
+        self._store = store
 
     async def GetNextPuzzle(
         self, request: api.GetNextPuzzleRequest, call: Call
@@ -51,7 +52,6 @@ class PuzzleServicer:
     async def GetNextMistake(
         self, request: api.GetNextMistakeRequest, call: Call
     ) -> api.GetNextMistakeResponse:
-        needed(self._archive, "mistakes")
         skipped = _skipped(request.skip_puzzle_ids)
         asked = data.ReadPuzzlesRequest(next_mistake=True, skip_puzzle_ids=skipped)
         known = await self._known(call, asked)
@@ -91,16 +91,16 @@ class PuzzleServicer:
             correct=solution.is_correct,
             solution=messages.solution_message(solution, request.language),
         )
-        if self._archive:
-            attempt = data.StoreAttemptRequest(
-                account_id=call.caller.id,
-                puzzle_id=request.puzzle_id,
-                request_id=request_id,
-                move=str(move),
-                correct=solution.is_correct,
-                puzzle_rating=puzzle.rating if puzzle else 0,
-            )
-            stored = await self._archive.store_attempt(attempt)
+        attempt = data.StoreAttemptRequest(
+            account_id=call.caller.id,
+            puzzle_id=request.puzzle_id,
+            request_id=request_id,
+            move=str(move),
+            correct=solution.is_correct,
+            puzzle_rating=puzzle.rating if puzzle else 0,
+        )
+        with _despite_an_outage() if puzzle else nullcontext():
+            stored = await self._store.store_attempt(attempt)
             response.standing.CopyFrom(stored.standing)
             if stored.HasField("rating_change"):
                 response.rating_change = stored.rating_change
@@ -127,17 +127,28 @@ class PuzzleServicer:
     async def _known(self, call: Call, asked: data.ReadPuzzlesRequest) -> data.ReadPuzzlesResponse:
         await self._fair_play.check(call.caller.id)
         asked.account_id = call.caller.id
-        return await self._archive.puzzles(asked) if self._archive else data.ReadPuzzlesResponse()
+        is_of_mistakes = asked.next_mistake or _MISTAKE_ID.fullmatch(asked.puzzle_id)
+        with nullcontext() if is_of_mistakes else _despite_an_outage():
+            return await self._store.puzzles(asked)
+        return data.ReadPuzzlesResponse()
 
     async def _known_with(self, puzzle_id: str, call: Call) -> data.ReadPuzzlesResponse:
         """Refuses unless the puzzle is a mined one, or a mistake of the caller's."""
         if _is_well_formed(puzzle_id):
-            if puzzle_id not in puzzles():
-                needed(self._archive, "mistakes")
             known = await self._known(call, data.ReadPuzzlesRequest(puzzle_id=puzzle_id))
             if _is_playable(puzzle_id, known):
                 return known
         raise Refused(Reason.PUZZLE_NOT_FOUND, "There is no such puzzle.")
+
+
+@contextmanager
+def _despite_an_outage() -> Iterator[None]:
+    """A mined puzzle goes on unrated while the players service is away."""
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.reason is not Reason.ARCHIVE_UNAVAILABLE:
+            raise
 
 
 def _is_well_formed(puzzle_id: str) -> bool:
