@@ -15,7 +15,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from bura_gateway import metrics
 from bura_gateway.codecs import BINARY, JSON, BoundedGzip, Serialized
-from bura_gateway.errors import as_connect_error, refusal_for
+from bura_gateway.errors import as_connect_error, code_of, refusal_for
 from bura_gateway.heartbeats import responses_of
 from bura_gateway.upstreams import Metadata, OpenStreams, Upstream, caller_metadata
 from bura_serving.server import TRANSPORT_MESSAGE_BYTES
@@ -111,6 +111,8 @@ def _relaying(upstream: Upstream, method: MethodDescriptor, context: Context) ->
         outcome = "OK"
     except Exception as error:
         refusal = refusal_for(error, upstream.name, method.name)
+        if upstream.away and not refusal.reason and code_of(refusal) is Code.UNAVAILABLE:
+            refusal = upstream.away().as_message()
         if refusal.reason and "grpc-web" in context.request_headers["content-type"]:
             trailer = b64encode(refusal.SerializeToString()).decode()
             context.response_trailers["bura-refusal-bin"] = trailer

@@ -32,6 +32,7 @@ from bura_gateway.tls import https_context
 from bura_gateway.upstreams import OpenStreams, Upstream
 from bura_serving import metrics
 from bura_serving.auth.channels import channel_to
+from bura_serving.refusals import players_unavailable
 from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import GRACE_SECONDS, TRANSPORT_MESSAGE_BYTES
@@ -46,12 +47,7 @@ PING_SECONDS = 20
 
 # Admin and internal services are left out, so nothing here can reach them.
 _PLAYERS_FILES = (account_pb2, standings_pb2)
-_MATCHMAKER_FILES = (
-    matchmaker_pb2,
-    invitation_pb2,
-    lobby_pb2,
-    tournament_pb2,
-)
+_MATCHMAKER_FILES = (matchmaker_pb2, invitation_pb2, lobby_pb2, tournament_pb2)
 _COACH_FILES = (coach_pb2, lesson_pb2, puzzle_pb2, replay_pb2, progress_pb2)
 
 
@@ -86,12 +82,13 @@ class Gateway:
                     for service in file.DESCRIPTOR.services_by_name.values()
                     if not service.name.endswith("AdminService")
                 ),
+                away,
             )
-            for name, address, files in (
-                ("matchmaker", peers.matchmaker_address, _MATCHMAKER_FILES),
-                ("table service", peers.table_address, (table_pb2,)),
-                ("coach", peers.coach_address, _COACH_FILES),
-                ("players service", peers.players_address, _PLAYERS_FILES),
+            for name, address, files, away in (
+                ("matchmaker", peers.matchmaker_address, _MATCHMAKER_FILES, None),
+                ("table service", peers.table_address, (table_pb2,), None),
+                ("coach", peers.coach_address, _COACH_FILES, None),
+                ("players service", peers.players_address, _PLAYERS_FILES, players_unavailable),
             )
         ]
         origins = self._settings.origins

@@ -1,7 +1,7 @@
 """What every protocol shares in calling a service: the caller's identity, and draining."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ class Upstream(NamedTuple):
     name: str
     channel: grpc.aio.Channel
     services: tuple[ServiceDescriptor, ...]
+    away: Callable[[], Refused] | None
+    """What its callers are told if it cannot be reached, where the rest works on without it."""
 
 
 class OpenStreams:

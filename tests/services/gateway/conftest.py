@@ -21,6 +21,7 @@ async def running_gateway(folder, upstream, **settings):
         "matchmaker_address": target(upstream.matchmakers),
         "table_address": target(upstream.tables),
         "coach_address": upstream.coach_target,
+        "players_address": target(upstream.players),
     }
     command = [BURA, "serve", "gateway", "--port", port]
     process = Process(command, folder / f"gateway-{port}.log", port, **addresses | settings)
