@@ -39,15 +39,17 @@ class Player:
         """Opens one stream after another, until one ends with OK."""
         has_expired = False
         for failures in range(60):
+            # If a refresh is unavailable, the next try has the old token, which a table then takes.
+            is_refreshing, has_expired = has_expired, False
             try:
-                if has_expired:
+                if is_refreshing:
                     token = self.credentials.refresh_token
                     refresh = account_pb2.RefreshTokenRequest(refresh_token=token)
                     self.credentials = self.accounts.RefreshToken(refresh).credentials
-                    has_expired = False
+                    is_refreshing = False
                 return self.play_one_stream()
             except grpc.RpcError as error:
-                if error.code() is grpc.StatusCode.UNAUTHENTICATED and not has_expired:
+                if error.code() is grpc.StatusCode.UNAUTHENTICATED and not is_refreshing:
                     has_expired = True
                 elif error.code() not in PASSING:
                     raise

@@ -16,7 +16,7 @@ async function call(method, request) {
     body: JSON.stringify(request),
   });
   const answer = await response.json();
-  if (!response.ok) throw new Error(answer.message);
+  if (!response.ok) throw new Error(answer.message, { cause: answer.code });
   return answer;
 }
 const bearer = () => `Bearer ${credentials.accessToken}`;
@@ -76,7 +76,12 @@ for (let failures = 0; ; failures++) {
   if (failures === 60) throw new Error("The server stayed away.");
   if (refusal?.code === UNAUTHENTICATED) {
     const { refreshToken } = credentials;
-    ({ credentials } = await call("AccountService/RefreshToken", { refreshToken }));
+    try {
+      ({ credentials } = await call("AccountService/RefreshToken", { refreshToken }));
+    } catch (error) {
+      // While accounts are away, a table takes the old token.
+      if (error.cause !== "unavailable") throw error;
+    }
   } else if (refusal && ![RESOURCE_EXHAUSTED, UNAVAILABLE].includes(refusal.code)) {
     throw new Error(refusal.message);
   }

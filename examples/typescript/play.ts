@@ -30,8 +30,14 @@ async function persist<Result>(work: () => Promise<Result>): Promise<Result> {
       const refusal = refusalIn(error);
       if (tries === 60) throw error;
       if (refusal?.reason === "TOKEN_EXPIRED" || refusal?.reason === "TOKEN_INVALID") {
-        const refreshToken = credentials?.refreshToken;
-        ({ credentials } = await persist(() => accounts.refreshToken({ refreshToken })));
+        try {
+          const refreshToken = credentials?.refreshToken;
+          ({ credentials } = await accounts.refreshToken({ refreshToken }));
+        } catch (failure) {
+          const code = refusalIn(failure)?.code;
+          if (code === Code.Unauthenticated || code === Code.PermissionDenied) throw failure;
+          await sleep(2000); // While accounts are away, a table takes the old token.
+        }
       } else if (!refusal || refusal.code === Code.Unavailable || refusal.retryDelayMs) {
         await sleep(refusal?.retryDelayMs || Math.min(100 * tries, 2000) * (0.5 + Math.random()));
       } else throw error;

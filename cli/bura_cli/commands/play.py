@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -32,7 +33,7 @@ from bura_cli.session.connecting import (
     connect_to,
 )
 from bura_cli.session.sign_ins import own_name, show_recovery_code, signed_in
-from bura_client import Client, Invitation, Table, house_of
+from bura_client import BuraError, Client, Invitation, Table, Unavailable, house_of
 from bura_client.house import House
 from bura_client.notation import variant_text
 from bura_rules.levels import Level
@@ -163,7 +164,7 @@ def command(
                 return None
         return await invitation.table()
 
-    async def find_table(client: Client) -> Table | None:
+    async def find_table(client: Client, last_table_id: str) -> Table | None:
         if start:
             return await client.play_from(start, seat=as_seat or 0, level=level.value, pace=pace)
         if join:
@@ -177,8 +178,14 @@ def command(
             )
             return await gather_players(client, invitation)
         wanted = chosen.as_json() if house else None
-        if not new and (table := await _unfinished_table(client, variant, wanted, queue)):
-            return table
+        try:
+            if not new and (table := await _unfinished_table(client, variant, wanted, queue)):
+                return table
+        except Unavailable:
+            # While accounts are away, an expired token lists no tables, but still holds its seat.
+            if table := await _table_in_play(client, last_table_id):
+                return table
+            raise
         if not queue:
             return await client.play_computer(game, public=public, **terms)
         return await client.find_match(
@@ -196,13 +203,14 @@ def command(
         where = Endpoints(server, tls, ca, table_server, coach_server, players_server)
         async with (
             connect_to(where, folder, may_start=True) as (client, server_name),
-            signed_in(client, folder, server_name, name, password, register),
+            signed_in(client, folder, server_name, name, password, register) as signed,
         ):
             if client.recovery_code:
                 show_recovery_code(client.recovery_code)
                 await _press_enter()
-            table = await find_table(client)
+            table = await find_table(client, signed.last_table_id)
             while table:
+                signed.note_table(table.id)
                 last_words = await (app := TableApp(client, table)).run_async() or ""
                 print("\r\x1b[K" + last_words, end="" if app.fork else "\n")
                 table = app.fork or (
@@ -244,6 +252,14 @@ async def _unfinished_table(
             if not table.view.HasField("match_result") and (has_others or not with_people):
                 return table
             await table.close()
+    return None
+
+
+async def _table_in_play(client: Client, table_id: str) -> Table | None:
+    with suppress(BuraError):
+        table = await client.join(table_id) if table_id else None
+        if table and not table.view.HasField("match_result"):
+            return table
     return None
 
 

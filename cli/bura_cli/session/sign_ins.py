@@ -5,8 +5,11 @@ import hashlib
 import json
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+
+from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
 
 from bura.v1 import account_pb2
 from bura_cli.failure import Failure
@@ -23,10 +26,51 @@ _UNKNOWN_SIGN_IN = (
 )
 
 
+@dataclass
+class SavedSignIn:
+    """What one file holds."""
+
+    server: str
+    tokens: list[str] = field(default_factory=list)
+    """Refresh tokens, the latest first."""
+    credentials: account_pb2.Credentials = field(default_factory=account_pb2.Credentials)
+    """The latest token's. With `table_id`, they lead back to a seat while accounts are away."""
+    table_id: str = ""
+
+
+class SignIn:
+    def __init__(self, client: Client, path: Path, saved: SavedSignIn) -> None:
+        self.account = client.credentials.account
+        is_same = saved.credentials.account.id == self.account.id
+        self.last_table_id = saved.table_id if is_same else ""
+        self._client = client
+        self._path = path
+        self._server = saved.server
+        # A token begins with its account's id. An older one would undo the end of this sign-in.
+        earlier = [each for each in saved.tokens if not each.startswith(f"{self.account.id}.")]
+        self._earlier_tokens = earlier[:_MAX_EARLIER]
+
+    def note_table(self, table_id: str) -> None:
+        """Saves the access token too: a table takes only one that was valid after it opened."""
+        self.last_table_id = table_id
+        self.save()
+
+    def save(self) -> None:
+        saved = {
+            "format": FORMAT,
+            "server": self._server,
+            "refresh_token": self._client.credentials.refresh_token,
+            "earlier_tokens": self._earlier_tokens,
+            "credentials": MessageToDict(self._client.credentials),
+            "table_id": self.last_table_id,
+        }
+        write_privately(self._path, json.dumps(saved) + "\n")
+
+
 @asynccontextmanager
 async def signed_in(
     client: Client, data: Path, server: str, name: str, password: str = "", register: bool = False
-) -> AsyncIterator[account_pb2.Account]:
+) -> AsyncIterator[SignIn]:
     """A second terminal under the same name is a second guest, so that the two can play.
 
     A token that the server does not know is kept, and tried again whenever its successor fails too:
@@ -41,29 +85,20 @@ async def signed_in(
                     break
         except OSError as error:
             raise Failure(f"Cannot keep sign-ins in {path.parent}: {error.strerror}.") from None
-        tokens: list[str] = []
+        saved = SavedSignIn(server)
         if password and not register:
             with suppress(Failure):  # A password replaces a file that is unreadable.
-                tokens = _saved_tokens(path)
-            account = await client.sign_in(name, password)
-        elif resumed := await _resume(client, tokens := _saved_tokens(path)):
-            account = resumed
-        else:
-            if tokens:
+                saved = _read(path, server)
+            await client.sign_in(name, password)
+        elif not await _resume(client, saved := _read(path, server)):
+            if saved.tokens:
                 print(_UNKNOWN_SIGN_IN)
-            account = await client.sign_in_as_guest(name)
-        # A token begins with its account's id. An older one would undo the end of this sign-in.
-        tokens = [each for each in tokens if not each.startswith(f"{account.id}.")]
+            await client.sign_in_as_guest(name)
         if register:
-            account = await client.register(name, password)
-        saved = {
-            "format": FORMAT,
-            "server": server,
-            "refresh_token": client.credentials.refresh_token,
-            "earlier_tokens": tokens[:_MAX_EARLIER],
-        }
-        write_privately(path, json.dumps(saved) + "\n")
-        yield account
+            await client.register(name, password)
+        sign_in = SignIn(client, path, saved)
+        sign_in.save()
+        yield sign_in
 
 
 def show_recovery_code(code: str) -> None:
@@ -73,7 +108,7 @@ def show_recovery_code(code: str) -> None:
 
 async def resume_saved(client: Client, data: Path, server: str, name: str) -> None:
     """As the first terminal under that name. It makes no guest, and saves nothing."""
-    if not await _resume(client, _saved_tokens(_path_of(data, server, name, 1))):
+    if not await _resume(client, _read(_path_of(data, server, name, 1), server)):
         raise Failure(
             f"This machine is not signed in there as {name}. Give --name, or use --sign-in."
         )
@@ -84,9 +119,11 @@ def _path_of(data: Path, server: str, name: str, number: int) -> Path:
     return data / "sign-ins" / f"{digest}-{number}.json"
 
 
-async def _resume(client: Client, tokens: list[str]) -> account_pb2.Account | None:
-    for token in tokens:
+async def _resume(client: Client, saved: SavedSignIn) -> account_pb2.Account | None:
+    for token in saved.tokens:
         try:
+            if saved.credentials.refresh_token == token:
+                return await client.sign_in_with_credentials(saved.credentials)
             return await client.sign_in_with_token(token)
         except BuraError as error:
             if error.reason != "REFRESH_TOKEN_INVALID":
@@ -94,14 +131,17 @@ async def _resume(client: Client, tokens: list[str]) -> account_pb2.Account | No
     return None
 
 
-def _saved_tokens(path: Path) -> list[str]:
-    """The latest first."""
+def _read(path: Path, server: str) -> SavedSignIn:
     try:
         saved = json.loads(path.read_bytes())
-        return list(map(str, [saved["refresh_token"], *saved.get("earlier_tokens", [])]))
+        tokens = list(map(str, [saved["refresh_token"], *saved.get("earlier_tokens", [])]))
+        credentials = ParseDict(
+            saved.get("credentials", {}), account_pb2.Credentials(), ignore_unknown_fields=True
+        )
+        return SavedSignIn(server, tokens, credentials, str(saved.get("table_id", "")))
     except FileNotFoundError:
-        return []
-    except (OSError, ValueError, KeyError, TypeError):
+        return SavedSignIn(server)
+    except (OSError, ValueError, KeyError, TypeError, ParseError):
         raise Failure(
             f"The saved sign-in {path} is unreadable. Delete it to start afresh."
         ) from None

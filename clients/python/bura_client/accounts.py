@@ -48,6 +48,11 @@ class AccountCalls:
         """Takes a refresh token or a bot's key."""
         return await self._link.refresh(refresh_token)
 
+    async def sign_in_with_credentials(self, credentials: api.Credentials) -> api.Account:
+        """Takes an earlier run's `credentials`. While the players service is away it goes on with
+        their access token, which still opens this account's seats, and refreshes when it can."""
+        return await self._link.resume(credentials)
+
     async def register(self, name: str, password: str, *, bot: bool = False) -> api.Account:
         """Gives this guest a name and a password. If nobody is signed in, it makes the guest."""
         await self._check_password_is_safe()

@@ -84,7 +84,6 @@ class Link:
         self.accounts = self.players.stub(account_pb2_grpc.AccountServiceStub)
         self.credentials: account_pb2.Credentials | None = None
         self.metadata: tuple[tuple[str, str], ...] = ()
-        self.on_credentials: Callable[[account_pb2.Credentials], object] = lambda credentials: None
         self._patience = patience
         self._has_made_contact = False
         self._refresher: asyncio.Task[None] | None = None
@@ -176,6 +175,7 @@ class Link:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
             raise unreachable(f"Lost the connection to {route.address}.") from None
+        self._has_made_contact = True
         return None if message is grpc.aio.EOF else message
 
     async def recover_from(self, error: BuraError, backoff: Backoff) -> None:
@@ -193,6 +193,18 @@ class Link:
         request = account_pb2.RefreshTokenRequest(refresh_token=refresh_token)
         return self.adopt((await self.ask_players(self.accounts.RefreshToken, request)).credentials)
 
+    async def resume(self, credentials: account_pb2.Credentials) -> account_pb2.Account:
+        self.act_as("")
+        self.credentials = credentials
+        try:
+            await self._renew(credentials.refresh_token)
+        except BuraError as error:
+            if not error.is_passing:
+                self.act_as("")
+                raise
+            self.adopt(credentials, is_fresh=False)
+        return self.credentials.account
+
     def adopt(
         self, credentials: account_pb2.Credentials, is_fresh: bool = True
     ) -> account_pb2.Account:
@@ -200,7 +212,6 @@ class Link:
         self.credentials = credentials
         wait = credentials.expires_in_seconds / 2 if is_fresh else 0
         self._refresher = asyncio.create_task(self._refresh_after(wait, credentials.refresh_token))
-        self.on_credentials(credentials)
         return credentials.account
 
     def act_as(self, token: str) -> None:

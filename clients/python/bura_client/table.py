@@ -171,10 +171,15 @@ class Table:
 
     async def _follow(self) -> None:
         backoff = self._link.backoff()
+
+        def on_progress() -> None:
+            nonlocal backoff
+            backoff = self._link.backoff()  # A new one, since this may be the first contact.
+
         try:
             while True:
                 try:
-                    return await self._follow_one_stream(backoff.reset)
+                    return await self._follow_one_stream(on_progress)
                 except BuraError as error:
                     # Our own lost stream may still be counted against the limit for a moment.
                     error.is_passing |= error.reason == "TOO_MANY_STREAMS" and bool(self._position)

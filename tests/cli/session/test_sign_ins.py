@@ -9,9 +9,9 @@ async def test_a_guest_comes_back_once_a_lost_store_is_restored(services, tmp_pa
     async def account_at(deployment):
         async with (
             deployment.connect() as client,
-            signed_in(client, tmp_path, "bura.example.com:443", "Nino") as account,
+            signed_in(client, tmp_path, "bura.example.com:443", "Nino") as sign_in,
         ):
-            return account.id
+            return sign_in.account.id
 
     original = await account_at(services)
     async with (

@@ -23,7 +23,11 @@ class Parties:
 
     def __init__(self, services, exits):
         self._plan, self._exits, self._recorder = Plan(2, 1, think=60), exits, Recorder()
-        where = Target(target(services.matchmakers), [target(services.tables)])
+        where = Target(
+            target(services.matchmakers),
+            [target(services.tables)],
+            players_server=target(services.players),
+        )
         self._accounts = AccountPool(where, self._plan, exits)
         self._total = Tally()
 

@@ -27,6 +27,7 @@ pytestmark = pytest.mark.extended
 
 async def loadtest(services, *flags):
     where = ("--server", target(services.matchmakers), "--table-server", target(services.tables))
+    where += ("--players-server", target(services.players))
     arguments = ("loadtest", "--json", *where, "--coach-server", services.coach_target, *flags)
     result = await asyncio.to_thread(bura, *arguments)
     return result, json.loads(result.stdout)
@@ -88,7 +89,11 @@ async def test_a_service_that_stalls_to_the_end_cannot_hide(deploy):
         if results.is_measuring:
             services.tables[0].resume() if results.seconds >= 3 else services.tables[0].pause()
 
-    where = Target(target(services.matchmakers), [target(services.tables)])
+    where = Target(
+        target(services.matchmakers),
+        [target(services.tables)],
+        players_server=target(services.players),
+    )
     await run_load(where, results, load_worker.__name__, stall_while_measured)
     assert results.wait_ms("move", 50) > 1000
 

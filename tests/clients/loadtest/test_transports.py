@@ -133,5 +133,5 @@ async def test_browsers_on_its_own_stack_cost_every_service(rated):
     figures = await loadtest("--transport", "websocket", "--like-browsers", *flags)
     assert (figures["players"], figures["advice"] > 0) == (4, not rated)
     cost = figures["cpu_seconds_per_player_hour"]
-    assert list(cost) == ["gateway", "table", "coach", "matchmaker", "redis", "all"]
+    assert list(cost) == ["gateway", "table", "coach", "matchmaker", "players", "redis", "all"]
     assert min(cost["gateway"], cost["table"], cost["redis"]) > 0
