@@ -1,4 +1,4 @@
-"""bura serve"""
+"""bura serve. Each command imports its own service, so that none waits for the others to load."""
 
 import asyncio
 import sys
@@ -15,7 +15,6 @@ from bura_cli.options.setting_flags import read_settings, with_settings
 from bura_cli.running import run
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_gateway.settings import DEFAULT_PORT, GatewayPeers, GatewaySettings
-from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_players.settings import DEFAULT_PORT as PLAYERS_PORT
 from bura_players.settings import MAX_MESSAGE_BYTES, DatabaseSettings, PlayersPeers, PlayersSettings
@@ -28,7 +27,6 @@ from bura_serving.runtime.collector import keep_collecting
 from bura_serving.runtime.descriptors import keep_checking_descriptors
 from bura_serving.server import TRANSPORT_MESSAGE_BYTES, Server, Service
 from bura_serving.settings import ListenSettings, ServerSettings
-from bura_table.service import TableService
 from bura_table.settings import TablePeers, TableSettings
 
 Given = Mapping[str, str | None]
@@ -56,6 +54,7 @@ def _failures_logged() -> Iterator[None]:
 @_failures_logged()
 def matchmaker(**given: str | None) -> None:
     """The queue, invitations, the lobby and running tournaments."""
+    from bura_matchmaker.service import MatchmakerService
 
     async def build(server: Server, exits: AsyncExitStack) -> Service:
         settings = read_settings(MatchmakerSettings, given), read_settings(MatchmakerPeers, given)
@@ -69,6 +68,7 @@ def matchmaker(**given: str | None) -> None:
 @_failures_logged()
 def table(**given: str | None) -> None:
     """Matches and their records. Any replica serves any table."""
+    from bura_table.service import TableService
 
     async def build(server: Server, exits: AsyncExitStack) -> Service:
         settings = read_settings(TableSettings, given), read_settings(TablePeers, given)
@@ -93,12 +93,12 @@ def coach(**given: str | None) -> None:
 
 @command.command()
 @with_settings(
-    ServerSettings, DatabaseSettings, PlayersSettings, PlayersPeers, port=str(PLAYERS_PORT)
+    DatabaseSettings, PlayersSettings, PlayersPeers, ServerSettings, port=str(PLAYERS_PORT)
 )
 @_failures_logged()
 def players(**given: str | None) -> None:
-    """Accounts, ratings, finished matches and all else that lasts, in SQL. It needs no Redis."""
-    from bura_players.service import PlayersService  # Slow to import, like the gateway.
+    """Accounts, ratings and past matches. It keeps all that lasts, in SQL, and needs no Redis."""
+    from bura_players.service import PlayersService
 
     async def build(server: Server, exits: AsyncExitStack) -> Service:
         settings, where = (
@@ -116,7 +116,7 @@ def players(**given: str | None) -> None:
 @_failures_logged()
 def gateway(**given: str | None) -> None:
     """The API over HTTP, and the web table. It needs no secret and no Redis."""
-    from bura_gateway.server import Gateway  # Slow to import, and the other services need none.
+    from bura_gateway.server import Gateway
 
     where = read_settings(ListenSettings, given, port=DEFAULT_PORT)
     settings, peers = read_settings(GatewaySettings, given), read_settings(GatewayPeers, given)

@@ -14,7 +14,7 @@ Command = TypeVar("Command", bound=Callable[..., None])
 Kind = TypeVar("Kind", bound=Settings)
 
 _ALIASES = {"redis_url": ["--redis"]}
-_PLACEHOLDERS = {int: "N", int | None: "N", float: "NUMBER"}
+_PLACEHOLDERS = {int: "N", int | None: "N", float: "NUMBER", float | None: "NUMBER"}
 
 
 def with_settings(*kinds: type[Settings], **shown_defaults: str) -> Callable[[Command], Command]:

@@ -12,5 +12,9 @@ async def own_services(deploy):
 
 @pytest.fixture
 def settings(own_services, tmp_path):
-    where = {"server": own_services.matchmakers, "table_server": own_services.tables}
+    where = {
+        "server": own_services.matchmakers,
+        "table_server": own_services.tables,
+        "players_server": own_services.players,
+    }
     return {name: target(processes) for name, processes in where.items()} | {"data": tmp_path}

@@ -27,9 +27,9 @@ def test_up_names_the_folder_that_is_full(tmp_path):
     assert f"Cannot use {tmp_path} as the data folder: File too large." in error
 
 
-def test_the_archive_names_the_database_that_it_cannot_write(tmp_path):
-    url = f"sqlite:///{tmp_path}/archive.sqlite"
-    result = with_room_for(8192, "serve", "archive", "--port", 0, secret=SECRET, database_url=url)
+def test_the_players_service_names_the_database_that_it_cannot_write(tmp_path):
+    url = f"sqlite:///{tmp_path}/players.sqlite"
+    result = with_room_for(8192, "serve", "players", "--port", 0, secret=SECRET, database_url=url)
     assert f"Cannot use the database {url}: " in one_line(result)
 
 

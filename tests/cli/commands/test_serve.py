@@ -61,8 +61,9 @@ async def test_a_wrong_redis_password_is_named(tmp_path):
         ('[{"id": "a", "name": "A", "client_id": "c", "issuer": "http://a.example"}]', "https"),
     ],
 )
-def test_a_bad_provider_is_named(providers, words):
-    error = one_line(bura("serve", "matchmaker", port=0, secret=SECRET, oidc_providers=providers))
+def test_a_bad_provider_is_named(providers, words, tmp_path):
+    settings = {"secret": SECRET, "database_url": f"sqlite:///{tmp_path}/players.sqlite"}
+    error = one_line(bura("serve", "players", port=0, oidc_providers=providers, **settings))
     assert words in error
     assert "hunter2" not in error
 
