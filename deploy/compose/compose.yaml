@@ -17,35 +17,35 @@ x-service: &service
   build: {context: ../.., dockerfile: deploy/Dockerfile}
   stop_grace_period: 30s
 
-x-stored: &stored
+x-with-redis: &with-redis
   <<: *service
   env_file: [environment/defaults.env, environment/redis.env, settings.env, environment/tokens.env]
   depends_on:
     redis: {condition: service_healthy}
 
+# No service waits for another: each finds its peers when they come.
 services:
-  matchmaker:
-    <<: *stored
-    command: [serve, matchmaker]
+  players:
+    <<: *service
+    command: [serve, players]
     env_file:
       - environment/defaults.env
-      - environment/redis.env
       - settings.env
       - environment/tokens.env
       - environment/oidc.env
-
-  table:
-    <<: *stored
-    command: [serve, table]
-
-  archive:
-    <<: *service
-    command: [serve, archive]
-    env_file: [environment/defaults.env, settings.env, environment/tokens.env, environment/webhooks.env]
-    environment:
+      - environment/webhooks.env
+    environment: &database-password
       PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:-${REDIS_PASSWORD:?Run deploy/make-secrets.sh, and pass --env-file}}
     depends_on:
       postgres: {condition: service_healthy}
+
+  matchmaker:
+    <<: *with-redis
+    command: [serve, matchmaker]
+
+  table:
+    <<: *with-redis
+    command: [serve, table]
 
   coach:
     <<: *service
@@ -58,11 +58,28 @@ services:
     env_file: [environment/defaults.env, settings.env]
 
   # It runs only when asked: docker compose ... run --rm backup
+  # With `depends_on`, cron would start the players service in the middle of an upgrade.
   backup:
-    <<: *stored
+    <<: *service
     profiles: [backup]
     restart: "no"
     command: [admin, backup, /backups, --keep, "7"]
+    env_file: [environment/defaults.env, settings.env, environment/tokens.env]
+    volumes: ["backups:/backups"]
+
+  # upgrade.sh runs it, while the services are stopped.
+  migration:
+    <<: *service
+    profiles: [migration]
+    restart: "no"
+    command: [admin, migrate, --backup, /backups]
+    env_file: [environment/defaults.env, environment/redis.env, settings.env]
+    environment:
+      <<: *database-password
+      TMPDIR: /backups # Restoring an earlier release's backup takes too much room for memory.
+    depends_on:
+      redis: {condition: service_healthy}
+      postgres: {condition: service_healthy}
     volumes: ["backups:/backups"]
 
   edge:

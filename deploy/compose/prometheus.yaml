@@ -7,7 +7,7 @@ scrape_configs:
     static_configs:
       - {targets: ["matchmaker:9100"], labels: {service: matchmaker}}
       - {targets: ["table:9100"], labels: {service: table}}
-      - {targets: ["archive:9100"], labels: {service: archive}}
+      - {targets: ["players:9100"], labels: {service: players}}
       - {targets: ["coach:9100"], labels: {service: coach}}
       - {targets: ["gateway:9100"], labels: {service: gateway}}
   - job_name: edge

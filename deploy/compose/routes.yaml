@@ -3,16 +3,16 @@
 http:
   routers:
     matchmaker:
-      rule: PathRegexp(`^/bura\.v1\.(Account|Admin|Invitation|Lobby|Matchmaker|Standings|Tournament|TournamentAdmin)Service/`)
+      rule: PathRegexp(`^/bura\.v1\.(Invitation|Lobby|Matchmaker|Tournament|TournamentAdmin)Service/`)
       service: matchmaker
       tls: {}
     table:
       rule: PathRegexp(`^/bura\.v1\.(Table|TableAdmin)Service/`)
       service: table
       tls: {}
-    archive:
-      rule: PathPrefix(`/bura.v1.ArchiveAdminService/`)
-      service: archive
+    players:
+      rule: PathRegexp(`^/bura\.v1\.(Account|Admin|ArchiveAdmin|Standings)Service/`)
+      service: players
       tls: {}
     coach:
       rule: PathRegexp(`^/bura\.v1\.(Coach|Lesson|Progress|Puzzle|Replay)Service/`)
@@ -31,7 +31,7 @@ http:
   services:
     matchmaker: {loadBalancer: {servers: [{url: "h2c://matchmaker:50051"}]}}
     table: {loadBalancer: {servers: [{url: "h2c://table:50052"}]}}
-    archive: {loadBalancer: {servers: [{url: "h2c://archive:50054"}]}}
+    players: {loadBalancer: {servers: [{url: "h2c://players:50054"}]}}
     coach: {loadBalancer: {servers: [{url: "h2c://coach:50053"}]}}
     gateway: {loadBalancer: {servers: [{url: "http://gateway:8080"}]}}
 tls:

@@ -1,9 +1,10 @@
-# Four of the services. An overlay adds Redis, the archive, the edge proxy and monitoring.
+# The five services. An overlay adds Redis, PostgreSQL, the edge proxy and monitoring.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: bura
 resources:
   - namespace.yaml
+  - players.yaml
   - matchmaker.yaml
   - table.yaml
   - coach.yaml

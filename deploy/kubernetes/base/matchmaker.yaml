@@ -23,9 +23,6 @@ spec:
           args: [serve, matchmaker, --port, "50051"]
           ports:
             - {name: grpc, containerPort: 50051}
-          env:
-            - name: BURA_OIDC_PROVIDERS
-              valueFrom: {secretKeyRef: {name: bura, key: BURA_OIDC_PROVIDERS, optional: true}}
 ---
 apiVersion: v1
 kind: Service

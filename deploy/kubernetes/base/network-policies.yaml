@@ -13,6 +13,25 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
+  name: players
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: players}
+  ingress:
+    - ports: [{port: 50054}]
+      from:
+        - podSelector:
+            matchExpressions:
+              - key: app.kubernetes.io/name
+                operator: In
+                values: [edge, gateway, matchmaker, table, coach]
+  egress:
+    # OpenID Connect providers and webhooks. Add your receivers' ports here.
+    - ports: [{port: 443}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
   name: matchmaker
 spec:
   podSelector:
@@ -22,9 +41,9 @@ spec:
       from:
         - podSelector:
             matchExpressions:
-              - {key: app.kubernetes.io/name, operator: In, values: [edge, gateway, table, coach]}
-  egress:
-    - ports: [{port: 443}] # OpenID Connect providers.
+              - key: app.kubernetes.io/name
+                operator: In
+                values: [edge, gateway, players, table, coach]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -40,7 +59,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/name
                 operator: In
-                values: [edge, gateway, matchmaker, coach]
+                values: [edge, gateway, players, matchmaker, coach]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

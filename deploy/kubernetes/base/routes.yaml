@@ -16,10 +16,16 @@ spec:
         paths:
           - path: /bura.v1.AccountService/
             pathType: Prefix
-            backend: {service: {name: matchmaker, port: {name: grpc}}}
+            backend: {service: {name: players, port: {name: grpc}}}
           - path: /bura.v1.AdminService/
             pathType: Prefix
-            backend: {service: {name: matchmaker, port: {name: grpc}}}
+            backend: {service: {name: players, port: {name: grpc}}}
+          - path: /bura.v1.ArchiveAdminService/
+            pathType: Prefix
+            backend: {service: {name: players, port: {name: grpc}}}
+          - path: /bura.v1.StandingsService/
+            pathType: Prefix
+            backend: {service: {name: players, port: {name: grpc}}}
           - path: /bura.v1.InvitationService/
             pathType: Prefix
             backend: {service: {name: matchmaker, port: {name: grpc}}}
@@ -27,9 +33,6 @@ spec:
             pathType: Prefix
             backend: {service: {name: matchmaker, port: {name: grpc}}}
           - path: /bura.v1.MatchmakerService/
-            pathType: Prefix
-            backend: {service: {name: matchmaker, port: {name: grpc}}}
-          - path: /bura.v1.StandingsService/
             pathType: Prefix
             backend: {service: {name: matchmaker, port: {name: grpc}}}
           - path: /bura.v1.TournamentService/

@@ -34,6 +34,20 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
+  name: players
+spec:
+  template:
+    spec:
+      containers:
+        - name: bura
+          # Beside its event loop, two threads hash passwords, each with a core and 19 MiB.
+          resources:
+            requests: {cpu: 500m, memory: 256Mi}
+            limits: {memory: 640Mi}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
   name: coach
 spec:
   template:

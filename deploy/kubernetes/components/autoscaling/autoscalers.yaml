@@ -37,3 +37,20 @@ spec:
     scaleDown:
       stabilizationWindowSeconds: 900
       policies: [{type: Pods, value: 1, periodSeconds: 180}]
+---
+# More pods hash more passwords and answer more reads. Writes take turns in the database.
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: players
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: players}
+  minReplicas: 1
+  maxReplicas: 4
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: {type: Utilization, averageUtilization: 60}
+  behavior:
+    scaleUp: {stabilizationWindowSeconds: 60}

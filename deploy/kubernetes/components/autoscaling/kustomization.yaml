@@ -1,11 +1,12 @@
-# Scales the tables and the gateways on their CPU. List it before `production`, and set no `replicas`
-# for them. It is not in the base, so that an overlay which does set them keeps its counts.
+# Scales the tables, the gateways and the players service on their CPU. List it before `production`,
+# and set no `replicas` for them. It is not in the base, so that an overlay which does set them keeps
+# its counts.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources: [autoscalers.yaml]
 patches:
   # So that `production` leaves their counts alone.
-  - target: {kind: Deployment, name: table|gateway}
+  - target: {kind: Deployment, name: players|table|gateway}
     patch: |
       apiVersion: apps/v1
       kind: Deployment

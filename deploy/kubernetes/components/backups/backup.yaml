@@ -27,6 +27,11 @@ spec:
             - name: bura
               image: bura
               args: [admin, backup, /backups, --keep, "7"]
+              envFrom:
+                - configMapRef: {name: bura-settings}
+              env:
+                - name: BURA_SECRET
+                  valueFrom: {secretKeyRef: {name: bura, key: BURA_SECRET}}
               resources:
                 requests: {cpu: 250m, memory: 192Mi}
                 limits: {memory: 1Gi}
@@ -34,14 +39,12 @@ spec:
                 allowPrivilegeEscalation: false
                 readOnlyRootFilesystem: true
                 capabilities: {drop: [ALL]}
----
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata:
-  name: backups
-spec:
-  accessModes: [ReadWriteOnce]
-  resources: {requests: {storage: 100Gi}}
+              volumeMounts:
+                - {name: scratch, mountPath: /tmp}
+                - {name: backups, mountPath: /backups}
+          volumes:
+            - {name: scratch, emptyDir: {}}
+            - {name: backups, persistentVolumeClaim: {claimName: backups}}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -49,10 +52,9 @@ metadata:
   name: backup
 spec:
   podSelector:
-    matchExpressions:
-      - {key: app.kubernetes.io/name, operator: In, values: [redis, sentinel, archive]}
+    matchLabels: {app.kubernetes.io/name: players}
   ingress:
-    - ports: [{port: 6379}, {port: 26379}, {port: 50054}]
+    - ports: [{port: 50054}]
       from:
         - podSelector:
             matchLabels: {app.kubernetes.io/name: backup}

@@ -1,4 +1,4 @@
-# A backup each night, to a volume. The overlay must also list as-matchmaker/ as a transformer.
+# A backup each night, to a volume. It goes through the players service.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
-resources: [backup.yaml]
+resources: [backup.yaml, volume.yaml]

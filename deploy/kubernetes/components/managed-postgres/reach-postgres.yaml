@@ -4,7 +4,7 @@ metadata:
   name: reach-postgres
 spec:
   podSelector:
-    matchLabels: {app.kubernetes.io/name: archive}
+    matchLabels: {app.kubernetes.io/name: players}
   policyTypes: [Egress]
   egress:
     # Put your database's port here, and narrow it with `to: [{ipBlock: {cidr: ...}}]`.

@@ -1,4 +1,4 @@
-# One PostgreSQL on a volume, for the archive. Play goes on while it restarts.
+# One PostgreSQL on a volume, for the players service. Seated players play on while it restarts.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:
@@ -8,4 +8,4 @@ configMapGenerator:
     files: [start-postgres.sh]
 patches:
   - path: use-postgres.yaml
-    target: {kind: Deployment, name: archive}
+    target: {kind: Deployment, name: players}

@@ -76,4 +76,4 @@ spec:
     - ports: [{port: 5432}]
       from:
         - podSelector:
-            matchLabels: {app.kubernetes.io/name: archive}
+            matchLabels: {app.kubernetes.io/name: players}

@@ -3,7 +3,7 @@
 # changing the secret is enough. Only that owner can connect over the network, and it is no superuser.
 set -eu
 data=/var/lib/postgresql/data/cluster
-# Secrets that were made before there was an archive have no password for it.
+# Secrets that were made before there was a database have no password for it.
 password=$(printf %s "${POSTGRES_PASSWORD:-$REDIS_PASSWORD}" | sed "s/'/''/g")
 
 run_sql() {

@@ -14,5 +14,5 @@ spec:
               valueFrom: {secretKeyRef: {name: bura, key: POSTGRES_PASSWORD, optional: true}}
             - name: REDIS_PASSWORD
               valueFrom: {secretKeyRef: {name: bura, key: REDIS_PASSWORD, optional: true}}
-            # This PostgreSQL has no TLS. A network policy lets only the archive reach it.
+            # This PostgreSQL has no TLS. A network policy lets only this service reach it.
             - {name: BURA_DATABASE_URL, value: "postgresql://bura@postgres/bura?sslmode=disable"}

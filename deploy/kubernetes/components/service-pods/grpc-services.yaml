@@ -20,13 +20,13 @@ spec:
             periodSeconds: 1
             timeoutSeconds: 3
             failureThreshold: 120
-          # Slow enough to sit out a Redis failover, which every replica would report at once.
+          # Slow enough to sit out a failover of its store, which every replica would report at once.
           readinessProbe:
             grpc: {port: 8081}
             periodSeconds: 5
             timeoutSeconds: 3
             failureThreshold: 4
-          # This one passes while Redis is unreachable, since a restart would not help.
+          # This one passes while Redis or the database is unreachable, since a restart would not help.
           livenessProbe:
             grpc: {port: 8081, service: liveness}
             periodSeconds: 10

@@ -8,7 +8,6 @@ resources:
   - ../../base
   - reach-redis.yaml
 components:
-  - ../../components/archive
   - ../../components/postgres # Or managed-postgres.
   - ../../components/backups
   - ../../components/edge
@@ -18,8 +17,6 @@ components:
   - ../../components/production
   # - ../../components/keda
   # - ../../components/keda-streams
-transformers:
-  - ../../components/backups/as-matchmaker
 patches:
   - path: use-redis.yaml
     target: {kind: Deployment, name: matchmaker|table}

@@ -5,7 +5,7 @@ metadata:
 spec:
   podSelector:
     matchExpressions:
-      - {key: app.kubernetes.io/name, operator: In, values: [matchmaker, table, backup]}
+      - {key: app.kubernetes.io/name, operator: In, values: [matchmaker, table]}
   policyTypes: [Egress]
   egress:
     # Put your Redis's port here, and narrow it with `to: [{ipBlock: {cidr: ...}}]`.

@@ -10,7 +10,6 @@ resources:
   - sentinel.yaml
   - addresses.yaml
 components:
-  - ../../components/archive
   - ../../components/postgres # Or managed-postgres.
   - ../../components/backups
   - ../../components/edge
@@ -20,8 +19,6 @@ components:
   - ../../components/production
   # - ../../components/keda
   # - ../../components/keda-streams
-transformers:
-  - ../../components/backups/as-matchmaker
 patches:
   - path: use-redis.yaml
     target: {kind: Deployment, name: matchmaker|table}

@@ -8,7 +8,6 @@ resources:
   - ../../base
   - redis.yaml
 components:
-  - ../../components/archive
   - ../../components/postgres # Or managed-postgres.
   - ../../components/backups
   - ../../components/edge
@@ -17,8 +16,6 @@ components:
   - ../../components/autoscaling
   # - ../../components/keda
   # - ../../components/keda-streams
-transformers:
-  - ../../components/backups/as-matchmaker
 patches:
   - path: use-redis.yaml
     target: {kind: Deployment, name: matchmaker|table}

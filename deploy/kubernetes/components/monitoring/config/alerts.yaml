@@ -4,7 +4,7 @@ groups:
     rules:
       - alert: BuraServiceDown
         expr: |
-          max by (service) (bura_ready{service!="archive"}) == 0
+          max by (service) (bura_ready) == 0 or absent(bura_ready{service="players"})
           or absent(bura_ready{service="matchmaker"}) or absent(bura_ready{service="table"})
           or absent(bura_ready{service="coach"}) or absent(bura_ready{service="gateway"})
         for: 2m
@@ -63,16 +63,17 @@ groups:
           or max(bura_store_begun_seconds) > min(min_over_time(bura_store_begun_seconds[1d]))
         labels: {severity: page}
         annotations:
-          summary: Redis has lost its data, and the services are serving an empty store.
+          summary: Redis has lost its data, and with it the matches in play.
           runbook: docs/runbook.md#burastoreemptied
 
-      - alert: BuraRestoreUnfinished
-        expr: max(bura_store_restoring) == 1
-        for: 15m
+      # A restore or a fresh start sets it for a moment, until Redis has the new id.
+      - alert: BuraWrongStore
+        expr: max(bura_wrong_store) == 1
+        for: 1m
         labels: {severity: page}
         annotations:
-          summary: The services have waited 15 minutes for a restore to end.
-          runbook: docs/runbook.md#burarestoreunfinished
+          summary: Redis and the database do not belong together, and the services refuse them.
+          runbook: docs/runbook.md#burawrongstore
 
       - alert: BuraCommitsSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(bura_commit_seconds_bucket[5m]))) > 0.25
@@ -133,33 +134,23 @@ groups:
         for: 5m
         labels: {severity: ticket}
         annotations:
-          summary: Finished matches are not reaching the standings.
+          summary: The matchmaker is not hearing of finished matches, so seats stay taken.
           runbook: docs/runbook.md#buraresultsstuck
-
-      # A deployment without an archive has no such target, and stays quiet.
-      - alert: BuraArchiveDown
-        expr: |
-          max(bura_ready{service="archive"}) == 0 or max(up{job="bura", service="archive"}) == 0
-        for: 5m
-        labels: {severity: page}
-        annotations:
-          summary: No archive is ready, so histories and records cannot be read.
-          runbook: docs/runbook.md#buraarchivedown
 
       - alert: BuraArchiveBehind
         expr: max(bura_archive_lag_seconds) > 300 or max(bura_archive_backlog) > 10000
         for: 10m
         labels: {severity: ticket}
         annotations:
-          summary: Finished matches are piling up in Redis on their way to the archive.
+          summary: Finished matches are piling up in Redis, and ratings are behind.
           runbook: docs/runbook.md#buraarchivebehind
 
       - alert: BuraDatabaseFailing
         expr: sum(rate(bura_database_failures_total[2m])) > 0
-        for: 10m
-        labels: {severity: ticket}
+        for: 4m
+        labels: {severity: page}
         annotations:
-          summary: The archive's database is away, or is refusing work.
+          summary: The database is away or is refusing work, so nobody can sign in.
           runbook: docs/runbook.md#buradatabasefailing
 
       - alert: BuraWebhookFailing
@@ -261,5 +252,5 @@ groups:
           and max(max_over_time(bura_last_backup_seconds[7d] offset 30h))
         labels: {severity: ticket}
         annotations:
-          summary: There has been no whole backup for 30 hours.
+          summary: There has been no backup for 30 hours.
           runbook: docs/runbook.md#burabackupold

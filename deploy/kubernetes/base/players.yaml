@@ -1,54 +1,53 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: archive
+  name: players
 spec:
   selector:
-    matchLabels: {app.kubernetes.io/name: archive}
+    matchLabels: {app.kubernetes.io/name: players}
   template:
     metadata:
-      labels: {app.kubernetes.io/name: archive}
+      labels: {app.kubernetes.io/name: players}
     spec:
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
-          labelSelector: {matchLabels: {app.kubernetes.io/name: archive}}
+          labelSelector: {matchLabels: {app.kubernetes.io/name: players}}
         - topologyKey: topology.kubernetes.io/zone
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
-          labelSelector: {matchLabels: {app.kubernetes.io/name: archive}}
+          labelSelector: {matchLabels: {app.kubernetes.io/name: players}}
       containers:
         - name: bura
-          args: [serve, archive, --port, "50054"]
+          args: [serve, players, --port, "50054"]
           ports:
             - {name: grpc, containerPort: 50054}
           env:
+            - name: BURA_OIDC_PROVIDERS
+              valueFrom: {secretKeyRef: {name: bura, key: BURA_OIDC_PROVIDERS, optional: true}}
             - name: BURA_WEBHOOK_URLS
               valueFrom: {secretKeyRef: {name: bura, key: BURA_WEBHOOK_URLS, optional: true}}
             - name: BURA_WEBHOOK_SECRET
               valueFrom: {secretKeyRef: {name: bura, key: BURA_WEBHOOK_SECRET, optional: true}}
-          resources:
-            requests: {cpu: 250m, memory: 192Mi}
-            limits: {memory: 512Mi}
 ---
 apiVersion: v1
 kind: Service
 metadata:
-  name: archive
+  name: players
   annotations:
     traefik.ingress.kubernetes.io/service.serversscheme: h2c
 spec:
   clusterIP: None
-  selector: {app.kubernetes.io/name: archive}
+  selector: {app.kubernetes.io/name: players}
   ports:
     - {name: grpc, port: 50054}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
-  name: archive
+  name: players
 spec:
   maxUnavailable: 1
   selector:
-    matchLabels: {app.kubernetes.io/name: archive}
+    matchLabels: {app.kubernetes.io/name: players}
