@@ -44,14 +44,16 @@ tests:
         values: 0+0x17 9 9 9 0
       - series: 'bura_outbox_lag_seconds'
         values: 5+0x30
-      - series: 'bura_ready{service="archive", instance="archive-1"}'
-        values: 1+0x15 0 0 0 1+0x11
+      - series: 'bura_ready{service="players", instance="players-1"}'
+        values: 1+0x17 0 1+0x11
+      - series: 'bura_wrong_store'
+        values: 0+0x19 1 0+0x9
       - series: 'bura_store_begun_seconds'
         values: 1000+0x30
       - series: 'bura_archive_lag_seconds'
         values: 0+0x15 60 120 180 0+0x11
       - series: 'bura_database_failures_total'
-        values: 0+0x15 10 20 30+0x12
+        values: 0+0x17 10 20+0x11
       - series: 'bura_coach_shed_total'
         values: 0+1x30
       - series: 'bura_moves_total{origin="computer"}'
@@ -63,9 +65,11 @@ tests:
         eval_time: 20m
         exp_samples: []
 
-  - name: no table is ready
+  - name: no table is ready, and the players service has no pod
     interval: 1m
     input_series:
+      - series: 'bura_ready{service="players", instance="players-1"}'
+        values: 1 1 stale
       - series: 'bura_ready{service="matchmaker", instance="matchmaker-1"}'
         values: 1+0x30
       - series: 'bura_ready{service="table", instance="table-1"}'
@@ -82,6 +86,7 @@ tests:
         eval_time: 5m
         exp_samples:
           - {labels: 'ALERTS{alertname="BuraServiceDown", alertstate="firing", service="table", severity="page"}', value: 1}
+          - {labels: 'ALERTS{alertname="BuraServiceDown", alertstate="firing", service="players", severity="page"}', value: 1}
 
   # The rest leave out bura_ready, and so the alert that its absence raises.
   - name: one replica is unready and another is silent
@@ -312,7 +317,7 @@ tests:
         exp_samples:
           - {labels: 'ALERTS{alertname="BuraComputerFallingBack", alertstate="firing", severity="ticket"}', value: 1}
 
-  - name: a service sees Redis lose its data, and a restore ends the alert
+  - name: a service sees Redis lose its data
     interval: 1m
     input_series:
       - series: 'bura_store_emptied'
@@ -348,34 +353,21 @@ tests:
         eval_time: 20m
         exp_samples: []
 
-  - name: a restore was interrupted
+  - name: the database has been lost
     interval: 1m
     input_series:
-      - series: 'bura_store_restoring'
-        values: 1+0x30
-    promql_expr_test:
-      - expr: *firing
-        eval_time: 14m
-        exp_samples: []
-      - expr: *firing
-        eval_time: 16m
-        exp_samples:
-          - {labels: 'ALERTS{alertname="BuraRestoreUnfinished", alertstate="firing", severity="page"}', value: 1}
-
-  - name: no archive is ready
-    interval: 1m
-    input_series:
-      - series: 'bura_ready{service="archive", instance="archive-1"}'
+      - series: 'bura_wrong_store{service="players"}'
+        values: 0+0x4 1+0x25
+      - series: 'bura_wrong_store{service="coach"}'
         values: 0+0x30
     promql_expr_test:
       - expr: *firing
-        eval_time: 4m
+        eval_time: 5m
         exp_samples: []
       - expr: *firing
         eval_time: 6m
         exp_samples:
-          - {labels: 'ALERTS{alertname="BuraArchiveDown", alertstate="firing", severity="page"}', value: 1}
-          - {labels: 'ALERTS{alertname="BuraReplicaDown", alertstate="firing", severity="ticket", instance="archive-1"}', value: 1}
+          - {labels: 'ALERTS{alertname="BuraWrongStore", alertstate="firing", severity="page"}', value: 1}
 
   - name: matches wait for the archive
     interval: 1m
@@ -412,12 +404,12 @@ tests:
         values: 0+10x30
     promql_expr_test:
       - expr: *firing
-        eval_time: 9m
+        eval_time: 3m
         exp_samples: []
       - expr: *firing
-        eval_time: 15m
+        eval_time: 6m
         exp_samples:
-          - {labels: 'ALERTS{alertname="BuraDatabaseFailing", alertstate="firing", severity="ticket"}', value: 1}
+          - {labels: 'ALERTS{alertname="BuraDatabaseFailing", alertstate="firing", severity="page"}', value: 1}
 
   - name: one webhook is late, and one has given up
     interval: 1m

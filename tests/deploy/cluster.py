@@ -17,7 +17,7 @@ from tests.deploy.pod_setup import container_for
 from tests.deploy.tools import DEPLOY, output_of
 from tests.support.waiting import eventually
 
-SERVICES = ("matchmaker", "table", "archive", "coach", "gateway")
+SERVICES = ("players", "matchmaker", "table", "coach", "gateway")
 _ONLY_SHOWN = ("--dry-run=server", "--output=json")
 
 
@@ -104,7 +104,9 @@ async def _scale_to_least(plane):
 
 
 @asynccontextmanager
-async def installed(overlay, folder, more_secrets=(), edit_secrets=str, deploy=DEPLOY):
+async def installed(
+    overlay, folder, more_secrets=(), edit_secrets=str, deploy=DEPLOY, has_database=True
+):
     secrets = folder / "secrets"
     await output_of(deploy / "make-secrets.sh", Edge.HOST, secrets)
     (secrets / "bura.env").write_text(edit_secrets((secrets / "bura.env").read_text()))
@@ -124,7 +126,7 @@ async def installed(overlay, folder, more_secrets=(), edit_secrets=str, deploy=D
             try:
                 cluster = Cluster(plane, node, names, running, Edge(secrets), folder)
                 await cluster.settled()
-                await cluster.edge.reaches_everything()
+                await cluster.edge.reaches_everything(has_database)
                 yield cluster
                 cluster.check_health()
             finally:

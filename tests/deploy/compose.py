@@ -8,57 +8,79 @@ from pathlib import Path
 from tests.deploy.dns import serving_names
 from tests.deploy.image import image_named
 from tests.deploy.sandbox import Container, Mount
-from tests.deploy.tools import output_of, tool
+from tests.deploy.tools import attempt, output_of, tool
 from tests.support.processes import clean_environment
 from tests.support.waiting import eventually
 
 
 class Project:
-    """Its volumes are in `folder`, and outlast it."""
+    """`image` is what its Dockerfile builds."""
 
-    def __init__(self, deploy, secrets, folder, image="bura"):
-        self.command = [tool("docker-compose"), "-f", deploy / "compose" / "compose.yaml"]
-        self._secrets, self._folder, self._image = secrets, folder, image
+    def __init__(self, deploy, secrets, image="bura"):
+        self.file, self.env_file = deploy / "compose" / "compose.yaml", secrets / "bura.env"
+        self.command = [tool("docker-compose"), "-f", self.file]
+        self.secrets, self.image = secrets, image
 
-    async def services(self):
+    async def services(self, profiles=("*",)):
         config = await output_of(
-            *[*self.command, "--env-file", self._secrets / "bura.env", "--profile=*"],
+            *[*self.command, "--env-file", self.env_file],
+            *[f"--profile={profile}" for profile in profiles],
             *["config", "--format=json"],
-            env=clean_environment(secrets=self._secrets),
+            env=clean_environment(secrets=self.secrets),
         )
         return json.loads(config)["services"]
 
-    @asynccontextmanager
-    async def up(self):
-        services = {
-            n: each for n, each in (await self.services()).items() if "profiles" not in each
-        }
-        containers = []
-        with serving_names() as names:
-            names |= {name: [f"127.2.0.{number}"] for number, name in enumerate(services, 1)}
-            try:
-                for name in sorted(services, key=lambda name: name not in ("redis", "postgres")):
-                    if container := self._container(name, services[name], names[name][0]):
-                        containers.append(container)
-                        container.start()
-                    if check := services[name].get("healthcheck"):
-                        command = container.beside(check["test"][1:])
-                        await eventually(lambda: output_of(*command), ignoring=AssertionError)  # noqa: B023
-                yield
-                for container in containers:
-                    container.signal(signal.SIGTERM)
-                await eventually(lambda: all(each.status is not None for each in containers))
-            finally:
-                for container in containers:
-                    container.kill()
 
-    async def run(self, name, *command):
-        service = (await self.services())[name]
-        container = self._container(name, service, "127.2.1.1")
-        return await output_of(*container.beside(["bura", *(command or service["command"])]))
+class Engine:
+    """Its volumes are in `folder`. As in Docker, each service keeps its image until a build."""
 
-    def _container(self, name, service, address):
-        image, mounts = image_named(service.get("image", self._image)), []
+    def __init__(self, folder, names):
+        self.running = {}
+        self._folder, self._names, self._images = folder, names, {}
+
+    async def build(self, project, profiles=()):
+        self._images |= dict.fromkeys(await project.services(profiles), project.image)
+
+    async def up(self, project):
+        services = await project.services(profiles=())
+        await self._start(project, services, services)
+
+    async def down(self, project, profiles=(), remove_orphans=False):
+        services = await project.services(profiles)
+        await self.stop([name for name in self.running if remove_orphans or name in services])
+
+    async def stop(self, names):
+        for name in names:
+            self.running[name].signal(signal.SIGTERM)
+        await eventually(lambda: all(self.running[name].status is not None for name in names))
+        for name in names:
+            del self.running[name]
+
+    async def try_run(self, project, name, *command):
+        services = await project.services()
+        await self._start(project, services, services[name].get("depends_on", ()))
+        container = self._container(project, name, services[name], "127.2.1.1")
+        return await attempt(*container.beside(["bura", *(command or services[name]["command"])]))
+
+    async def run(self, project, name, *command):
+        done = await self.try_run(project, name, *command)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    async def _start(self, project, services, wanted):
+        for name in services:
+            self._names.setdefault(name, [f"127.2.0.{len(self._names) + 1}"])
+        for name in sorted(set(wanted) - set(self.running), key=lambda n: "build" in services[n]):
+            if container := self._container(project, name, services[name], self._names[name][0]):
+                self.running[name] = container
+                container.start()
+            if check := services[name].get("healthcheck"):
+                command = container.beside(check["test"][1:])
+                await eventually(lambda: output_of(*command), ignoring=AssertionError)  # noqa: B023
+
+    def _container(self, project, name, service, address):
+        image = image_named(service.get("image") or self._images.setdefault(name, project.image))
+        mounts = []
         scratch = [{"source": f"{name}-tmp", "target": path} for path in service["tmpfs"]]
         for volume in service.get("volumes", []) + scratch:
             if volume.get("type") == "bind":
@@ -81,3 +103,15 @@ class Project:
             int(service.get("user", str(image.user)).partition(":")[0]),
             self._folder / f"{name}.log",
         )
+
+
+@asynccontextmanager
+async def engine_in(folder):
+    with serving_names() as names:
+        engine = Engine(folder, names)
+        try:
+            yield engine
+            await engine.stop(list(engine.running))
+        finally:
+            for container in engine.running.values():
+                container.kill()

@@ -41,7 +41,7 @@ class ControlPlane:
             "current-context": "x",
         }
         self._config.write_text(json.dumps(config))
-        self._kubectl = tool("kubectl"), "--kubeconfig", self._config, "--cache-dir", folder
+        self.kubectl_command = tool("kubectl"), "--kubeconfig", self._config, "--cache-dir", folder
         self.http = httpx.AsyncClient(
             base_url=url,
             verify=ssl.create_default_context(cafile=self.ca),
@@ -85,10 +85,10 @@ class ControlPlane:
         )
 
     async def kubectl(self, *words, **options):
-        return await output_of(*self._kubectl, *words, **options)
+        return await output_of(*self.kubectl_command, *words, **options)
 
     async def try_kubectl(self, *words, **options):
-        return await attempt(*self._kubectl, *words, **options)
+        return await attempt(*self.kubectl_command, *words, **options)
 
     async def get(self, path, group="api/v1"):
         return (await self.http.get(f"/{group}/namespaces/bura/{path}")).raise_for_status().json()

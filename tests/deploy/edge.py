@@ -68,7 +68,7 @@ class Edge:
             await eventually(is_archived, 120, ignoring=grpc.RpcError)
             return table.id
 
-    async def reaches_everything(self):
+    async def reaches_everything(self, has_database=True):
         """Services that started before their peers had names take a moment to find them."""
 
         async def is_reached():
@@ -85,4 +85,5 @@ class Edge:
 
         await eventually(is_reached, 180, ignoring=(AssertionError, httpx.TransportError))
         await eventually(routes_grpc_to_the_tables, 180)
-        await self.archives_a_match()
+        if has_database:
+            await self.archives_a_match()

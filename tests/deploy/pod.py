@@ -26,9 +26,10 @@ class Pod:
         binding = {"metadata": {"name": self.name}, "target": {"name": "node"}}
         await self._plane.send("POST", f"pods/{self.name}/binding", binding)
         self.container = await container_for(self.description, self.address, self._plane, folder)
+        runs_once = self.description["spec"]["restartPolicy"] == "Never"
         try:
             async with asyncio.TaskGroup() as group:
-                running = group.create_task(self._keep_running())
+                running = group.create_task(self._run_once() if runs_once else self._keep_running())
                 await self.leaving.wait()
                 running.cancel()
             await self._stop()
@@ -37,14 +38,20 @@ class Pod:
         self.is_gone = True
         await self._plane.send("DELETE", f"pods/{self.name}", {"gracePeriodSeconds": 0})
 
+    async def _run_once(self):
+        self.container.start()
+        await self._report(ready=False)
+        await self.container.exited()
+        self.is_gone = True
+        await self._report(ready=False, phase="Failed" if self.container.status else "Succeeded")
+
     async def _keep_running(self):
         while True:
             self.container.start()
             await self._report(ready=False)
             async with asyncio.TaskGroup() as group:
                 probing = group.create_task(self._keep_probing())
-                while self.container.status is None:  # noqa: ASYNC110
-                    await asyncio.sleep(0.2)
+                await self.container.exited()
                 probing.cancel()
             await self._report(ready=False)
             await asyncio.sleep(_RESTART_SECONDS)
@@ -85,12 +92,12 @@ class Pod:
         if was_ready and self.container.status not in (0, 128 + signal.SIGKILL):
             self.complaints.append(f"it stopped with status {self.container.status}")
 
-    async def _report(self, ready):
+    async def _report(self, ready, phase="Running"):
         self.is_ready = ready
         condition = {
             "type": "Ready",
             "status": str(ready),
             "lastTransitionTime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         }
-        status = {"phase": "Running", "podIP": self.address, "conditions": [condition]}
+        status = {"phase": phase, "podIP": self.address, "conditions": [condition]}
         await self._plane.send("PATCH", f"pods/{self.name}/status", {"status": status})

@@ -1,5 +1,6 @@
 """What stands in for a container: a process with its own user, environment and file system."""
 
+import asyncio
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -54,6 +55,10 @@ class Container:
     def status(self):
         """None while it runs."""
         return self._popen.poll()
+
+    async def exited(self):
+        while self.status is None:  # noqa: ASYNC110
+            await asyncio.sleep(0.2)
 
     @property
     def process(self):

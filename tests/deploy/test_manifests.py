@@ -16,6 +16,7 @@ from tests.deploy.manifests import of_kind, rendered
 from tests.deploy.policies import Namespace, allows
 from tests.deploy.probes import port_number
 from tests.deploy.tools import DEPLOY, output_of, tool
+from tests.deploy.upgrade_script import upgrade
 from tests.support.processes import ROOT
 from tests.support.source_trees import last_release, release
 
@@ -23,8 +24,9 @@ pytestmark = pytest.mark.deploy
 
 OVERLAYS = sorted(os.listdir(DEPLOY / "kubernetes" / "overlays"))  # noqa: PTH208
 WORKLOADS = ("Deployment", "StatefulSet", "CronJob")
-AUTOSCALED = ("coach", "gateway", "table")
+AUTOSCALED = ("coach", "gateway", "players", "table")
 STRICTLY = ("--dry-run=server", "--validate=strict", "-f", "-")
+GUIDE = (ROOT / "docs" / "deploy.md").read_text()
 EXPECTED_WARNING = 'annotation "kubernetes.io/ingress.class" is deprecated'
 
 
@@ -75,31 +77,44 @@ async def test_it_is_accepted_strictly_and_its_pods_are_restricted(
     assert [line for line in done.stderr.splitlines() if EXPECTED_WARNING not in line] == []
     assert done.returncode == 0
     assert not of_kind(objects, "Secret")
-    kind = "ScaledObject" if keda else "HorizontalPodAutoscaler"
-    assert scalers_in(objects) == [(kind, name) for name in AUTOSCALED]
-    for name in AUTOSCALED:
+    scalers = [
+        ("ScaledObject" if keda and name != "players" else "HorizontalPodAutoscaler", name)
+        for name in AUTOSCALED
+    ]
+    assert scalers_in(objects) == sorted(scalers)
+    for kind, name in scalers:
         assert "replicas" not in of_kind(objects, "Deployment")[name]["spec"]
         scaler = of_kind(objects, kind)[name]["spec"]
         least = scaler.get("minReplicas") or scaler["minReplicaCount"]
-        assert least == (1 if overlay == "small" and not keda else 2)
+        assert least == (1 if overlay == "small" and kind != "ScaledObject" else 2)
 
 
 @pytest.mark.parametrize("overlay", OVERLAYS)
-async def test_the_last_releases_overlay_keeps_its_workloads_and_their_settings(tmp_path, overlay):
+async def test_the_last_releases_overlay_keeps_its_volumes_secrets_and_settings(tmp_path, overlay):
     released = last_release().root / "deploy" / "kubernetes"
     shutil.copytree(DEPLOY / "kubernetes", tmp_path, dirs_exist_ok=True)
     shutil.copytree(released / "overlays", tmp_path / "overlays", dirs_exist_ok=True)
-    shutil.copy(released / "base" / "settings.env", tmp_path / "base")
+    (edit,) = re.findall(r"(?m)^(sed .*) OVERLAY/kustomization.yaml$", GUIDE)
+    await output_of(*shlex.split(edit), tmp_path / "overlays" / overlay / "kustomization.yaml")
 
-    async def workloads(root, database_options=""):
+    async def built(root, database_options=""):
         text = await output_of(tool("kustomize"), "build", root / "overlays" / overlay)
         text = text.replace("@postgres/bura\n", f"@postgres/bura{database_options}\n")
-        return of_kind(list(yaml.safe_load_all(text)), *WORKLOADS)
+        text = re.sub(r"bura-settings-\w+", "bura-settings", text.replace("archive", "players"))
+        return list(yaml.safe_load_all(text))
 
     # The shipped database has no TLS, which its address must now say.
-    now, before = await workloads(tmp_path), await workloads(released, "?sslmode=disable")
+    objects = await built(tmp_path), await built(released, "?sslmode=disable")
+    now, before = (of_kind(each, "PersistentVolumeClaim") for each in objects)
+    assert now == before != {}
+    now, before = (of_kind(each, *WORKLOADS) for each in objects)
     assert now.keys() == before.keys()
-    for name in now:
+    old_env = pod_of(before["matchmaker"])["spec"]["containers"][0]["env"]
+    (providers,) = [each for each in old_env if each["name"] == "BURA_OIDC_PROVIDERS"]
+    old_env.remove(providers)
+    pod_of(before["players"])["spec"]["containers"][0]["env"].append(providers)
+    before["players"]["spec"].pop("replicas", None)  # It has an autoscaler.
+    for name in now.keys() - {"backup"}:
         for fixed in ("selector", "volumeClaimTemplates", "replicas"):
             assert now[name]["spec"].get(fixed) == before[name]["spec"].get(fixed)
         new, old = (pod_of(each[name])["spec"]["containers"][0] for each in (now, before))
@@ -107,6 +122,20 @@ async def test_the_last_releases_overlay_keeps_its_workloads_and_their_settings(
             assert all(each in new[part] for each in old.get(part, []))
         added = [each for each in new.get("env", []) if each not in old["env"]]
         assert all(each["valueFrom"]["secretKeyRef"]["optional"] for each in added)
+    (backup,) = pod_of(now["backup"])["spec"]["containers"]
+    assert [each["name"] for each in backup["env"]] == ["BURA_SECRET"]
+
+
+@pytest.mark.parametrize(
+    ("version", "advice"), [("0.1.0", "names no database"), ("0.2.0", "#an-overlay-of-your-own")]
+)
+async def test_the_upgrade_refuses_an_overlay_that_is_out_of_date(plane, tmp_path, version, advice):
+    shutil.copytree(DEPLOY / "kubernetes", tmp_path, dirs_exist_ok=True)
+    old = release(version).root / "deploy" / "kubernetes" / "overlays" / "small"
+    done = await upgrade(plane, shutil.copytree(old, tmp_path / "overlays" / "own"))
+    assert done.returncode == 1
+    assert advice in done.stderr
+    assert "stopped no service" in done.stderr
 
 
 @pytest.mark.parametrize("keda", [False, True])
@@ -128,8 +157,11 @@ async def test_an_overlay_with_no_autoscaling_keeps_the_counts_that_it_sets(
 
 
 async def test_autoscaling_is_turned_on_as_documented_and_no_pod_goes(tmp_path):
-    overlay = "deploy/kubernetes/overlays/production-managed"
-    (command,) = re.findall(r"KUBE_EDITOR=.*", (ROOT / "CHANGELOG.md").read_text())
+    copy = shutil.copytree(DEPLOY / "kubernetes", tmp_path / "kubernetes")
+    file = (overlay := copy / "overlays" / "production-managed") / "kustomization.yaml"
+    shipped = file.read_text()
+    file.write_text(re.sub(r".*/autoscaling\n", "", shipped))
+    (command,) = re.findall(r"KUBE_EDITOR=.*", GUIDE)
     editor, *words = shlex.split(command.removeprefix("KUBE_EDITOR="))
     async with control_plane(tmp_path) as plane:
 
@@ -137,12 +169,13 @@ async def test_autoscaling_is_turned_on_as_documented_and_no_pod_goes(tmp_path):
             found = (await plane.get("deployments", "apis/apps/v1"))["items"]
             return {each["metadata"]["name"]: each["spec"]["replicas"] for each in found}
 
-        await plane.kubectl("apply", "-k", release("0.1.0").root / overlay)
+        await plane.kubectl("apply", "-k", overlay)
+        file.write_text(shipped)
         await plane.kubectl(*words[1:], env=os.environ | {"KUBE_EDITOR": editor})
-        await plane.kubectl("apply", "-k", ROOT / overlay)
-        assert (await counts()).items() >= {"table": 2, "gateway": 2}.items()
+        await plane.kubectl("apply", "-k", overlay)
+        assert (await counts()).items() >= {"players": 2, "table": 2, "gateway": 2}.items()
         await plane.kubectl("scale", "deployment/table", "deployment/gateway", "--replicas=7")
-        await plane.kubectl("apply", "-k", ROOT / overlay)
+        await plane.kubectl("apply", "-k", overlay)
         assert (await counts()).items() >= {"table": 7, "gateway": 7}.items()
 
 
@@ -185,18 +218,16 @@ async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
             }
         )
     }
-    storage = {"matchmaker", "table", "backup"} | (
-        {"redis", "sentinel"} if "sentinel" in pods else set()
-    )
+    storage = {"matchmaker", "table"} | ({"redis", "sentinel"} if "sentinel" in pods else set())
     assert reached_by == {
         "edge public": set(labels),
         "edge plain": set(labels),
         "edge metrics": {"prometheus"},
         "gateway http": {"edge"},
-        "matchmaker grpc": {"edge", "gateway", "table", "coach"},
-        "table grpc": {"edge", "gateway", "matchmaker", "coach"},
-        "archive grpc": {"edge", "matchmaker", "table", "coach", "backup"},
-        "postgres postgres": {"archive"},
+        "matchmaker grpc": {"edge", "gateway", "players", "table", "coach"},
+        "table grpc": {"edge", "gateway", "players", "matchmaker", "coach"},
+        "players grpc": {"edge", "gateway", "matchmaker", "table", "coach", "backup"},
+        "postgres postgres": {"players"},
         "coach grpc": {"edge", "gateway", "table"},
         "prometheus http": {"grafana"},
         **{f"{service} metrics": {"prometheus"} for service in SERVICES},
@@ -205,7 +236,15 @@ async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
     may_leave = {name for name in pods if allows(policies, labels[name], None, 6379)}
     assert may_leave == (set() if "redis" in pods else storage)
     may_call_out = {name for name in pods if allows(policies, labels[name], None, 443)}
-    assert may_call_out == {"archive", "edge", "matchmaker", "prometheus"}
+    assert may_call_out == {"players", "edge", "prometheus"}
+    upgrading = DEPLOY / "kubernetes" / "upgrade"
+    more = await plane.kubectl(
+        "apply", *STRICTLY, "--output=json", stdin=(upgrading / "network-policies.yaml").read_text()
+    )
+    migration = yaml.safe_load((upgrading / "pod.yaml").read_text())["metadata"]["labels"]
+    meanwhile = policies + json.loads(more)["items"]
+    stores = {name for name in labels if allows(meanwhile, migration, labels[name], 5432)}
+    assert stores == {"redis", "sentinel", "postgres", "anyone"} & set(labels)
     solver, outside = (
         {"acme.cert-manager.io/http01-solver": "true"},
         Namespace({"bura-metrics": "allowed"}),

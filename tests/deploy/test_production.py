@@ -136,10 +136,10 @@ async def test_prometheus_may_find_the_kubelets_and_read_only_their_metrics(clus
     assert not await may("get", "nodes", "--subresource=proxy")
 
 
-async def test_the_scheduled_backup_reaches_sentinels_and_the_archive(cluster):
-    assert "the archive's" in await cluster.run_job("backup")
+async def test_the_scheduled_backup_reaches_the_players_service(cluster):
+    assert "Saved" in await cluster.run_job("backup")
     await eventually(
-        lambda: prometheus.has_data("min(bura_last_backup_seconds{service='matchmaker'}) > 0")
+        lambda: prometheus.has_data("min(bura_last_backup_seconds{service='players'}) > 0")
     )
 
 
@@ -157,8 +157,10 @@ async def _check_policies(cluster):
         ("table", "sentinel"),
         ("gateway", "table"),
         ("redis", "redis"),
-        ("table", "archive"),
-        ("archive", "postgres"),
+        ("table", "players"),
+        ("matchmaker", "players"),
+        ("edge", "players"),
+        ("players", "postgres"),
     } <= seen
 
 

@@ -1,9 +1,10 @@
 """The programs that `make test-deploy` installs."""
 
 import asyncio
+import os
 import subprocess
 
-from tests.support.processes import ROOT
+from tests.support.processes import ROOT, clean_environment
 
 TOOLS = ROOT / ".tools"
 DEPLOY = ROOT / "deploy"
@@ -13,6 +14,11 @@ PROMTOOL = TOOLS / "promtool" / "bin" / "promtool"
 
 def tool(name):
     return TOOLS / "cluster" / "bin" / name
+
+
+def with_programs_of(folder, **settings):
+    """An environment in which a script finds them first."""
+    return clean_environment(**settings) | {"PATH": f"{folder}:{os.environ['PATH']}"}
 
 
 async def attempt(*command, stdin="", **options):

@@ -1,5 +1,6 @@
 """A player from before an upgrade."""
 
+from bura_rules.replay import replay
 from tests.support.accounts import PASSWORD, unique_name
 from tests.support.playing import play_out, view_where
 from tests.support.waiting import eventually
@@ -29,3 +30,14 @@ class Veteran:
             await eventually(is_listed)
             assert await client.get_record(finished) == self._record
             assert (await client.join(self._live[0])).view.position == self._live[1]
+
+    async def finishes_the_live_match(self, edge):
+        async with edge.connect() as client:
+            await client.sign_in_with_token(self._token)
+            await play_out(table := await client.join(self._live[0]))
+            assert replay(await client.get_record(table.id))
+
+            async def is_listed():
+                return table.id in [each.table.id async for each in client.history()]
+
+            await eventually(is_listed)
