@@ -1,6 +1,6 @@
-"""Tournaments that are over."""
+"""Tournaments, scheduled or over."""
 
-from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, Table
+from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, Table, Text
 
 from bura_players.storage.schema.base import Id, metadata
 
@@ -10,6 +10,7 @@ tournaments = Table(
     Column("id", Id, primary_key=True),
     Column("ended_ms", BigInteger, nullable=False),
     Column("summary", LargeBinary, nullable=False),
+    Column("stored_ms", BigInteger),
     Index("tournaments_by_end", "ended_ms"),
 )
 """These and their entries have accounts' ids and no names, so erasing has nothing to do here."""
@@ -32,3 +33,24 @@ tournament_lists = Table(
     Index("tournament_lists_by_tournament", "tournament_id"),
 )
 """See `bura_serving.calls.tournament_lists`."""
+
+scheduled_tournaments = Table(
+    "scheduled_tournaments",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("version", BigInteger, nullable=False),
+    Column("series", Id, nullable=False),
+    Column("summary", LargeBinary, nullable=False),
+)
+"""Each is here from when it is made until it is in `tournaments`. Its scores are only in Redis."""
+
+scheduled_entries = Table(
+    "scheduled_entries",
+    metadata,
+    Column("tournament_id", Id, primary_key=True),
+    Column("account_id", Id, primary_key=True),
+    Column("number", Integer, nullable=False),
+    Column("partner_digest", Text, nullable=False),
+    Index("scheduled_entries_by_account", "account_id"),
+)
+"""One row for each player. Partners share a number, and numbers are in the order of entry."""

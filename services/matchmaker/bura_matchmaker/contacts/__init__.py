@@ -1,1 +1,0 @@
-"""Whom each account follows and blocks."""

@@ -1,1 +1,0 @@
-"""Tournaments that are over, with their final standings."""
