@@ -1,1 +1,1 @@
-"""Accounts, pairing, standings and privacy, each owning its keys."""
+"""Who plays whom, now: the queue, invitations, bookings, presence and running tournaments."""

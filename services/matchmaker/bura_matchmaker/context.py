@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bura_matchmaker.feed.follower import FeedFollower
 from bura_matchmaker.players import Players
 from bura_matchmaker.settings import MatchmakerSettings
 from bura_serving.auth.tokens import Tokens
@@ -17,3 +18,4 @@ class Context(NamedTuple):
     tasks: Tasks
     audit: AuditLog
     players: Players
+    feed: FeedFollower

@@ -1,65 +1,111 @@
-"""ResultsService, AccessService and AuditingService, of bura.internal.v1."""
+"""ResultsService, AccessService and LivePlayService, of bura.internal.v1."""
 
-from bura_players.accounts.revocations import RevocationList
+from collections.abc import AsyncIterator
 
-from bura.internal.v1 import access_pb2, auditing_pb2, results_pb2
-from bura_matchmaker.lasting import LastingData
-from bura_matchmaker.lobby.live_play import LivePlay
-from bura_matchmaker.standings.standings import Standings
+import structlog
+
+from bura.internal.v1 import access_pb2, live_play_pb2, results_pb2
+from bura.v1 import admin_pb2
+from bura_matchmaker.bookings.store import BookingStore
+from bura_matchmaker.context import Context
+from bura_matchmaker.lobby.wiring import LobbyFeature
+from bura_matchmaker.tournaments.wiring import TournamentsFeature
 from bura_serving.auth.tokens import Role
-from bura_serving.calls.audit import AuditLog
+from bura_serving.calls.cancellation import uninterrupted
+from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Api, Call
+
+log = structlog.get_logger()
 
 
 class InternalServicer:
     def __init__(
         self,
-        standings: Standings,
-        live_play: LivePlay,
-        revocations: RevocationList,
-        audit: AuditLog,
+        context: Context,
+        bookings: BookingStore,
+        tournaments: TournamentsFeature,
+        lobby: LobbyFeature,
     ) -> None:
-        self._audit = audit
-        self._standings = standings
-        self._live_play = live_play
-        self._revocations = revocations
+        self._store_watch = context.redis.watch
+        self._audit = context.audit
+        self._bookings = bookings
+        self._tournaments = tournaments
+        self._lobby = lobby
+        self.apis = [
+            Api(service, self, Role.SERVICE)
+            for file in (results_pb2, access_pb2, live_play_pb2)
+            for service in file.DESCRIPTOR.services_by_name.values()
+        ]
 
     async def RecordResult(
         self, request: results_pb2.RecordResultRequest, call: Call
     ) -> results_pb2.RecordResultResponse:
-        await self._standings.record(request.match)
-        await self._live_play.free_seats(request.match)
+        match = request.match
+        is_unknown = not match.table.players  # Its whole log was damaged.
+        if is_unknown and (booking := await self._bookings.booking_of(match.table.id)):
+            match.table.CopyFrom(booking.as_table())
+        if match.table.HasField("tournament"):
+            await self._tournaments.store.count(match)
+        else:
+            await self._bookings.release(match.table.id, match.result)
         return results_pb2.RecordResultResponse()
 
     async def NoteTurnAlerts(
         self, request: results_pb2.NoteTurnAlertsRequest, call: Call
     ) -> results_pb2.NoteTurnAlertsResponse:
-        await self._live_play.note_turn_alerts(request.tables)
+        await self._bookings.note_turn_alerts(request.tables)
         return results_pb2.NoteTurnAlertsResponse()
-
-    async def ListRevocations(
-        self, request: access_pb2.ListRevocationsRequest, call: Call
-    ) -> access_pb2.ListRevocationsResponse:
-        return await self._revocations.since(request.cursor)
 
     async def CheckRatedSeat(
         self, request: access_pb2.CheckRatedSeatRequest, call: Call
     ) -> access_pb2.CheckRatedSeatResponse:
-        is_seated = await self._live_play.is_help_forbidden(request.account_id)
-        return access_pb2.CheckRatedSeatResponse(seated=is_seated)
+        bookings = await self._bookings.bookings_of(request.account_id)
+        return access_pb2.CheckRatedSeatResponse(
+            seated=any(each.terms.forbids_help for each in bookings)
+        )
 
-    async def RecordActions(
-        self, request: auditing_pb2.RecordActionsRequest, call: Call
-    ) -> auditing_pb2.RecordActionsResponse:
-        await self._audit.add(request.entries)
-        return auditing_pb2.RecordActionsResponse()
+    async def ClaimRedis(
+        self, request: live_play_pb2.ClaimRedisRequest, call: Call
+    ) -> live_play_pb2.ClaimRedisResponse:
+        held = await self._store_watch.claim_store(request.store_id, request.replace)
+        return live_play_pb2.ClaimRedisResponse(store_id=held)
 
+    async def RemoveAccount(
+        self, request: live_play_pb2.RemoveAccountRequest, call: Call
+    ) -> live_play_pb2.RemoveAccountResponse:
+        table_ids = await self._lobby.removal.check(request.account_id)
+        return live_play_pb2.RemoveAccountResponse(table_ids=sorted(table_ids))
 
-def internal_apis(data: LastingData, live_play: LivePlay) -> list[Api]:
-    servicer = InternalServicer(data.standings, live_play, data.revocations, data.audit)
-    services = (
-        results_pb2.DESCRIPTOR.services_by_name["ResultsService"],
-        access_pb2.DESCRIPTOR.services_by_name["AccessService"],
-        auditing_pb2.DESCRIPTOR.services_by_name["AuditingService"],
-    )
-    return [Api(each, servicer, Role.SERVICE) for each in services]
+    async def ReadSeats(
+        self, request: live_play_pb2.ReadSeatsRequest, call: Call
+    ) -> live_play_pb2.ReadSeatsResponse:
+        bookings = await self._bookings.bookings_of(request.account_id)
+        return live_play_pb2.ReadSeatsResponse(tables=[each.as_listed() for each in bookings])
+
+    async def ReadTables(
+        self, request: live_play_pb2.ReadTablesRequest, call: Call
+    ) -> live_play_pb2.ReadTablesResponse:
+        tables, token = await self._bookings.listed(Page.asked_for(request.query))
+        page = admin_pb2.ListTablesResponse(tables=tables, next_page_token=token)
+        return live_play_pb2.ReadTablesResponse(page=page)
+
+    async def StoreMaintenance(
+        self, request: live_play_pb2.StoreMaintenanceRequest, call: Call
+    ) -> live_play_pb2.StoreMaintenanceResponse:
+        is_on, notice = request.maintenance.on, request.maintenance.notice
+
+        async def store() -> None:
+            await self._bookings.set_maintenance(notice if is_on else None)
+            log.info("maintenance set", operator=request.operator, on=is_on)
+            detail = f"on {notice}".strip() if is_on else "off"
+            await self._audit.record(request.operator, "maintenance", detail=detail)
+
+        await uninterrupted(store())
+        activity = await self._lobby.store.activity()
+        return live_play_pb2.StoreMaintenanceResponse(live_tables=activity.live_tables)
+
+    async def ExportTournaments(
+        self, request: live_play_pb2.ExportTournamentsRequest, call: Call
+    ) -> AsyncIterator[live_play_pb2.ExportTournamentsResponse]:
+        async for tournament in self._tournaments.views.all_of(request.account_id):
+            yield live_play_pb2.ExportTournamentsResponse(tournament=tournament)

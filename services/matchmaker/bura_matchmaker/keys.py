@@ -21,15 +21,14 @@ LISTED_INVITATIONS_KEY = f"{_PREFIX}open"
 """sorted set: code -> when it came into the lobby"""
 TOURNAMENTS_DUE_KEY = f"{_PREFIX}tournament-due"
 """sorted set: id -> when a matchmaker should next look at it, in seconds"""
+ACCOUNT_CHECKS_KEY = f"{_PREFIX}account-checks"
+"""sorted set: account -> when to see whether it is banned or gone, in seconds"""
 _CHANNEL_PREFIX = f"{_PREFIX}wake:"
 
 _BOOKINGS = _keys(
     "bookings",  # hash: table id -> booking, from pairing until the match's result
     "listed",  # index: listing|when booked|table id, for tables that exist
     "checks",  # sorted set: table id -> when to call CreateTable for it again
-    "house-bookings",  # The same three, for house, practice and tournament tables.
-    "house-listed",
-    "house-checks",
     "seats",  # index: account|table id
     "strikes",  # hash: account -> the pairings that it has aborted, less those played since
     "waits",  # sorted set: account -> when it may next be paired
@@ -59,7 +58,14 @@ _TOURNAMENTS = (
     TOURNAMENTS_DUE_KEY,
 )
 _LEASES = _keys("present", "online", "bots")  # sorted sets: account -> when its lease ends
-_RELATIONS = _keys("relations")  # index: account|follow, block, follow-by or block-by|other
+_FROM_FEED = (
+    *_keys(
+        "feed",  # hash: position; and the store that `blocks` is a copy of, and its rebuilt_at
+        "blocks",  # index: account|block or block-by|other
+        "blocks-next",  # The same, while it is rebuilt.
+    ),
+    ACCOUNT_CHECKS_KEY,
+)
 
 SCRIPT_KEYS = (
     STATE_KEY,
@@ -68,11 +74,9 @@ SCRIPT_KEYS = (
     *_QUEUE,
     *_INVITATIONS,
     *_LEASES,
-    *_RELATIONS,
+    *_FROM_FEED,
 )
 TOURNAMENT_SCRIPT_KEYS = (*SCRIPT_KEYS, *_TOURNAMENTS)
-BOOKING_KEYS = (STATE_KEY, *_BOOKINGS, *_QUEUE, *_INVITATIONS, *_TOURNAMENTS)
-"""They must agree with each other, so a backup reads them atomically."""
 
 
 def notification_channel(account_id_or_code: str) -> str:
@@ -81,3 +85,8 @@ def notification_channel(account_id_or_code: str) -> str:
 
 def invitation_key(code: str) -> str:
     return f"{_PREFIX}invitation:{code}"
+
+
+def invitations_of_key(account_id: str) -> str:
+    """sorted set: code -> when it expires, for each invitation that holds the account's name"""
+    return f"{_PREFIX}invitations-of:{account_id}"

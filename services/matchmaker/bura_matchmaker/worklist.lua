@@ -5,8 +5,6 @@ if action == 'add' then
   for index = 3, #ARGV do
     redis.call('ZADD', due, time, ARGV[index])
   end
-elseif action == 'has' then
-  return redis.call('ZSCORE', due, ARGV[3])
 elseif action == 'lease' then
   local leased = redis.call('ZRANGE', due, '-inf', time, 'BYSCORE', 'LIMIT', 0, ARGV[4])
   for _, account in ipairs(leased) do

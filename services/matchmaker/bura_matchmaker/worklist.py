@@ -30,14 +30,9 @@ class Worklist:
         self._batch_size = batch_size
         self._lease_seconds = lease_seconds
 
-    async def add(self, *account_ids: str, at: float, durable: bool = False) -> None:
+    async def add(self, *account_ids: str, at: float) -> None:
         if account_ids:
-            await self._redis.run(
-                _WORKLIST, self._keys, "add", str(at), *account_ids, durable=durable
-            )
-
-    async def has(self, account_id: str) -> bool:
-        return bool(await self._redis.run(_WORKLIST, self._keys, "has", "", account_id))
+            await self._redis.run(_WORKLIST, self._keys, "add", str(at), *account_ids)
 
     async def keep_working(self, work: Work) -> None:
         while True:

@@ -5,7 +5,8 @@ from sqlalchemy import Connection
 from bura.internal.v1 import directory_pb2 as api
 from bura.v1.lobby_pb2 import Relation
 from bura_players.accounts import rows as accounts
-from bura_players.checks import checked_account_id, malformed
+from bura_players.accounts.erased import erased_among
+from bura_players.checks import ACCOUNT_ID, checked_account_id, malformed
 from bura_players.contacts import relations
 from bura_players.ratings import leaderboards
 from bura_players.storage.database import Database
@@ -50,7 +51,7 @@ def _players(connection: Connection, request: api.ReadPlayersRequest) -> api.Rea
     found = accounts.profiles(connection, request.account_ids)
     if not found and (named := accounts.find_profile(connection, "", request.name)):
         found = {named.id: named}
-    standings = {}
+    missing, standings = request.account_ids - found.keys(), {}
     if request.with_standings:
         standings = leaderboards.standings_of(connection, found, request.with_ranks)
     return api.ReadPlayersResponse(
@@ -59,5 +60,6 @@ def _players(connection: Connection, request: api.ReadPlayersRequest) -> api.Rea
                 account=each.as_message(), ban=each.ban, standings=standings.get(each.id)
             )
             for each in found.values()
-        ]
+        ],
+        erased_account_ids=erased_among(connection, filter(ACCOUNT_ID.fullmatch, missing)),
     )

@@ -19,6 +19,7 @@ class Entrant(NamedTuple):
     name: str
     kind: int = account_pb2.ACCOUNT_KIND_UNSPECIFIED
     rating: int = 0
+    """0 for the computer, and for a person who came while the players service was away."""
 
     @property
     def is_bot(self) -> bool:
@@ -57,18 +58,17 @@ class Booking(NamedTuple):
         stored = json.loads(text)
         players = tuple(Entrant(**player) for player in stored["players"])
         terms = Terms.decode(stored["terms"])
-        alert = stored.get("summons", {})
         return cls(
             stored["id"],
             terms,
             players,
             stored.get("secret_hash"),
             stored["at"],
-            allows_claims=stored.get("allows_claims", False),
-            rematch_of=stored.get("rematch_of", ""),
-            mutes=stored.get("mutes", ()),
-            alerted_seats=alert.get("seats", 0),
-            is_dealt=alert.get("dealt", False),
+            allows_claims=stored["allows_claims"],
+            rematch_of=stored["rematch_of"],
+            mutes=tuple(stored["mutes"]),
+            alerted_seats=stored["alert"]["seats"],
+            is_dealt=stored["alert"]["dealt"],
         )
 
     @property

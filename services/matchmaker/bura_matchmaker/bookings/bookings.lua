@@ -1,17 +1,8 @@
 -- Reading and releasing bookings.
 local Bookings = { OPENING_LEASE_MS = 1500 }
 
--- Bookings are stored in two partitions, by how their terms end: see Terms.encode.
-local standard = { bookings = keys.bookings, listed = keys.listed, attempts = keys.checks }
-Bookings.house = { bookings = keys['house-bookings'], listed = keys['house-listed'], attempts = keys['house-checks'] }
-Bookings.partitions = { standard, Bookings.house }
-
-function Bookings.partition_for(terms)
-  return string.sub(terms, -2) == '}]' and Bookings.house or standard
-end
-
 function Bookings.stored(table_id)
-  return redis.call('HGET', standard.bookings, table_id) or redis.call('HGET', Bookings.house.bookings, table_id)
+  return redis.call('HGET', keys.bookings, table_id)
 end
 
 function Bookings.load(table_id)
@@ -20,12 +11,17 @@ function Bookings.load(table_id)
 end
 
 function Bookings.save(booking)
-  redis.call('HSET', Bookings.partition_for(booking.terms).bookings, booking.id, cjson.encode(booking))
+  redis.call('HSET', keys.bookings, booking.id, cjson.encode(booking))
 end
 
--- See Terms.encode.
+function Bookings.notify_players(booking)
+  for _, player in ipairs(booking.players) do
+    Presence.notify(player.id)
+  end
+end
+
 function Bookings.is_rated(booking)
-  return cjson.decode(booking.terms)[8]
+  return cjson.decode(booking.terms).rated
 end
 
 -- The account's newest rated booking whose match is not known to be over, if it has one.
@@ -51,7 +47,6 @@ function Bookings.listing_entry(booking)
 end
 
 function Bookings.release(booking)
-  local partition = Bookings.partition_for(booking.terms)
   for _, player in ipairs(booking.players) do
     if player.id ~= '' then
       redis.call('ZREM', keys.seats, player.id .. '|' .. booking.id)
@@ -59,7 +54,7 @@ function Bookings.release(booking)
       Presence.notify(player.id)
     end
   end
-  redis.call('HDEL', partition.bookings, booking.id)
-  redis.call('ZREM', partition.listed, Bookings.listing_entry(booking))
-  redis.call('ZREM', partition.attempts, booking.id)
+  redis.call('HDEL', keys.bookings, booking.id)
+  redis.call('ZREM', keys.listed, Bookings.listing_entry(booking))
+  redis.call('ZREM', keys.checks, booking.id)
 end

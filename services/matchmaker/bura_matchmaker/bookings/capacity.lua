@@ -12,17 +12,17 @@ end
 -- How many more tables may be requested now, for one class of work:
 --   'direct'  an invitation, or a match against the computer. Its caller gets the tables' own answer.
 --   'queue'   a pairing. A ticket can wait, so it also yields to a backlog, which is the only sign of
---             replicas too busy to answer. It is `given` the ticket's partition, whose backlog counts.
+--             replicas too busy to answer.
 --   'retry'   a booking already made. Slow start: twice as many as the caller's last sweep opened,
---             which it is `given`, and never none, since the retries are what probes for recovery.
-function Capacity.spare(class, given)
+--             `last_opened`, and never none, since the retries are what probes for recovery.
+function Capacity.spare(class, last_opened)
   if (tonumber(redis.call('HGET', keys.state, 'full_until')) or 0) > now then
     return class == 'retry' and MIN_RETRIES or 0
   elseif class == 'queue' then
-    local unopened = redis.call('HLEN', given.bookings) - redis.call('ZCARD', given.listed)
+    local unopened = redis.call('HLEN', keys.bookings) - redis.call('ZCARD', keys.listed)
     return math.max(0, MAX_BACKLOG - unopened)
   elseif class == 'retry' then
-    return math.max(MIN_RETRIES, math.min(2 * given, MAX_RETRIES))
+    return math.max(MIN_RETRIES, math.min(2 * last_opened, MAX_RETRIES))
   end
   return math.huge
 end

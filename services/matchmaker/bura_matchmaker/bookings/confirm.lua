@@ -4,12 +4,9 @@ local table_id, secret_hash = unpack(ARGV)
 local RECHECK_MS = 3600000
 local booking = Bookings.load(table_id)
 if booking then
-  local partition = Bookings.partition_for(booking.terms)
   booking.secret_hash = secret_hash
   Bookings.save(booking)
-  redis.call('ZADD', partition.attempts, now + RECHECK_MS, table_id)
-  redis.call('ZADD', partition.listed, 0, Bookings.listing_entry(booking))
-  for _, player in ipairs(booking.players) do
-    Presence.notify(player.id)
-  end
+  redis.call('ZADD', keys.checks, now + RECHECK_MS, table_id)
+  redis.call('ZADD', keys.listed, 0, Bookings.listing_entry(booking))
+  Bookings.notify_players(booking)
 end

@@ -1,31 +1,46 @@
-"""Looks up a player's rating, to make them an entrant."""
+"""Looks up a player's account and rating, to make them an entrant."""
 
-from bura.v1 import account_pb2
+import grpc
+
 from bura_matchmaker.bookings.booking import Entrant
 from bura_matchmaker.bookings.terms import Terms
+from bura_matchmaker.feed.follower import FeedFollower
 from bura_matchmaker.players import Players, Profile
-from bura_serving.auth.tokens import Identity
+from bura_serving.auth.revocations import banned
+from bura_serving.auth.tokens import Identity, token_expired
 from bura_serving.refusals import Reason, Refused
 
 
 class Entrants:
-    def __init__(self, players: Players, rated_needs_registration: bool) -> None:
+    def __init__(
+        self, players: Players, feed: FeedFollower, rated_needs_registration: bool
+    ) -> None:
         self._rated_needs_registration = rated_needs_registration
         self._players = players
+        self._feed = feed
 
     async def of(self, terms: Terms, caller: Identity) -> Entrant:
         return (await self.entry_of(terms, caller))[0]
 
     async def entry_of(self, terms: Terms, who: Identity | Profile) -> tuple[Entrant, bool]:
-        """The entrant, and whether their rating is provisional."""
-        if terms.rated and self._rated_needs_registration:
-            await self._check_registered(who)
-        rating = await self._players.rating_of(who.id, terms.rules.variant)
-        return Entrant(who.id, who.name, who.kind, rating.value), rating.is_provisional
+        """The entrant, and whether their rating is provisional.
 
-    async def _check_registered(self, who: Identity | Profile) -> None:
-        """A token may be older than its account's name."""
-        is_guest = who.kind == account_pb2.ACCOUNT_KIND_GUEST
-        if is_guest and (await self._players.find(who.id)).is_guest:
+        While the players service is away, the token will do for a casual table, with no rating.
+        """
+        try:
+            account = await self._players.get(who.id, with_standings=True)
+        except Refused as refusal:
+            if terms.rated or refusal.reason.code is not grpc.StatusCode.UNAVAILABLE:
+                raise
+            return Entrant(who.id, who.name, who.kind), False
+        if not account:  # No revocation tells of an account that a restore has lost.
+            raise token_expired()
+        if account.ban is not None:
+            raise banned(account.ban)
+        if terms.rated and self._rated_needs_registration and account.is_guest:
             sentence = "Rated matches here are for registered players. Take a name, or play casual."
             raise Refused(Reason.REGISTRATION_NEEDED, sentence)
+        await self._feed.wait_for_blocks()
+        standing = account.standing_in(terms.rules.variant)
+        entrant = Entrant(account.id, account.name, account.kind, standing.rating)
+        return entrant, standing.provisional

@@ -69,12 +69,12 @@ class Opener:
         return await self._call(self._hosting.DescribeTable, request, Reason.TABLE_NOT_FOUND)
 
     async def remove_player(
-        self, booking: Booking, account_id: str, removal: game_pb2.Removal.ValueType
+        self, booking: Booking, account_id: str, removal: game_pb2.Removal.ValueType, cancel: bool
     ) -> None:
         if not booking.secret_hash:
             await self.open(booking)
         request = hosting_pb2.RemovePlayerRequest(
-            table_id=booking.table_id, account_id=account_id, removal=removal
+            table_id=booking.table_id, account_id=account_id, removal=removal, cancel=cancel
         )
         await self._call(self._hosting.RemovePlayer, request)
 

@@ -17,7 +17,15 @@ function Seating.refusal_for(players, is_rated)
   end
 end
 
--- As pairs of seats, the blocker's first. Nothing if there is none.
+local function has_company(players)
+  local people = 0
+  for _, player in ipairs(players) do
+    people = people + (player.id ~= '' and 1 or 0)
+  end
+  return people > 1
+end
+
+-- As pairs of seats, the blocker's first.
 local function blocks_among(players)
   local found = {}
   for listener, one in ipairs(players) do
@@ -27,7 +35,7 @@ local function blocks_among(players)
       end
     end
   end
-  return found[1] and found
+  return found
 end
 
 -- In the step that books the rated table, or the ticket could be paired in between.
@@ -46,12 +54,14 @@ end
 function Seating.book(booking, is_from_tickets)
   local is_rated = Bookings.is_rated(booking)
   local refusal = Seating.refusal_for(booking.players, is_rated)
+    or has_company(booking.players) and not Blocks.are_known() and { 'blocks unknown', '' }
   if refusal then
     return refusal
   end
   booking.at, booking.mutes = now, blocks_among(booking.players)
+  booking.is_over, booking.alert = false, { seats = 0, dealt = false, at = 0 }
   Bookings.save(booking)
-  redis.call('ZADD', Bookings.partition_for(booking.terms).attempts, now + Bookings.OPENING_LEASE_MS, booking.id)
+  redis.call('ZADD', keys.checks, now + Bookings.OPENING_LEASE_MS, booking.id)
   for _, player in ipairs(booking.players) do
     if player.id ~= '' then
       redis.call('ZADD', keys.seats, 0, player.id .. '|' .. booking.id)

@@ -15,7 +15,7 @@ from bura_rules.errors import Malformed
 from bura_serving.calls.pages import Page, bad_page_token, token_after
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
-from bura_serving.refusals import Reason, Refused, service_full
+from bura_serving.refusals import Reason, Refused, players_unavailable, service_full
 from bura_serving.runtime.tasks import report_failure
 
 _MOST_FILTERED = 500
@@ -25,6 +25,7 @@ _CONFIRM = Script(__file__, *BOOKINGS_LUA, "confirm")
 _BACK_OFF = Script(__file__, *CAPACITY_LUA, "back_off", when_full=True)
 _MARK_OVER = Script(__file__, *BOOKINGS_LUA, "mark_over", when_full=True)
 _RELEASE = Script(__file__, *BOOKINGS_LUA, "release", when_full=True)
+_RENAME = Script(__file__, *BOOKINGS_LUA, "rename", when_full=True)
 _LIST = Script(__file__, *BOOKINGS_LUA, "list", when_full=True)
 _MAINTENANCE = Script(__file__, "maintenance", when_full=True)
 _SWEEP = Script(__file__, *CAPACITY_LUA, "sweep", when_full=True)
@@ -89,8 +90,8 @@ class BookingStore:
     async def bookings_of(self, account_id: str) -> list[Booking]:
         return readable_bookings((await self._list("account", account_id)).values())
 
-    async def is_seated(self, account_id: str) -> bool:
-        return bool(await self._list("account", account_id))
+    async def rename(self, account_id: str, name: str) -> None:
+        await self._redis.run(_RENAME, SCRIPT_KEYS, account_id, name, durable=True)
 
     async def listed(
         self, page: Page, listing: str = "", fits: Callable[[Booking], bool] = lambda booking: True
@@ -101,7 +102,7 @@ class BookingStore:
         before, tables = page.after or listing.encode() + b"\xff", list[api.ListedTable]()
         for _ in range(_MOST_FILTERED // page.size):
             found = await self._list("listed", b"(" + before, "[" + listing, page.size + 1)
-            entries = sorted(found, reverse=True)[: page.size + 1]
+            entries = list(found)
             for entry in entries[: page.size]:
                 if len(tables) == page.size:
                     return tables, token_after(before)
@@ -145,6 +146,8 @@ class BookingStore:
                 raise Refused(Reason.MAINTENANCE, sentence.strip())
             case b"full":
                 raise service_full()
+            case b"blocks unknown":
+                raise players_unavailable()
             case b"seated elsewhere":
                 raise SeatedElsewhere(**json.loads(details))
         return outcome, details

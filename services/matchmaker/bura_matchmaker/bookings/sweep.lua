@@ -6,10 +6,8 @@ for _, account in ipairs(redis.call('ZRANGE', keys.waits, '-inf', now - STRIKES_
   redis.call('HDEL', keys.strikes, account)
 end
 local due = {}
-for _, partition in ipairs(Bookings.partitions) do
-  for _, id in ipairs(redis.call('ZRANGE', partition.attempts, '-inf', now, 'BYSCORE', 'LIMIT', 0, limit - #due)) do
-    redis.call('ZADD', partition.attempts, now + Bookings.OPENING_LEASE_MS, id)
-    table.insert(due, redis.call('HGET', partition.bookings, id))
-  end
+for _, id in ipairs(redis.call('ZRANGE', keys.checks, '-inf', now, 'BYSCORE', 'LIMIT', 0, limit)) do
+  redis.call('ZADD', keys.checks, now + Bookings.OPENING_LEASE_MS, id)
+  table.insert(due, Bookings.stored(id))
 end
 return due

@@ -91,40 +91,33 @@ class Terms(NamedTuple):
         )
 
     def encode(self) -> str:
-        """House, practice and tournament terms end in an object, even an empty one, by which
-        bookings.lua knows their partition."""
-        rules = self.rules
-        game = [rules.variant.name, rules.target, rules.sukhoi, rules.raises]
-        clock = self.clock and [self.clock.turn_ms, self.clock.reserve_ms]
-        computer = [self.computer_pace_ms, self.computer_level.value]
-        flags = [self.rated, self.public, self.load_test]
-        house: list[dict[str, Any]] = [] if is_standard(rules) else [rules.house.as_json()]
-        if self.practice:
-            house = [rules.house.as_json() | {"practice": [self.practice, self.record_json]}]
-        if self.tournament:
-            house = [rules.house.as_json() | {"tournament": self.tournament}]
-        return json.dumps(
-            [*game, clock, *computer, *flags, *house], separators=(",", ":"), sort_keys=True
-        )
+        """Equal terms give equal text, which names their pool in the queue."""
+        stored = self._asdict() | self.rules._asdict()
+        del stored["rules"]
+        stored |= {
+            "variant": self.rules.variant.name,
+            "house": self.rules.house.as_json(),
+            "clock": self.clock and [self.clock.turn_ms, self.clock.reserve_ms],
+            "computer_level": self.computer_level.value,
+        }
+        return json.dumps(stored, separators=(",", ":"), sort_keys=True)
 
     @classmethod
     def decode(cls, text: str) -> "Terms":
         stored = json.loads(text)
-        choices = stored.pop() if isinstance(stored[-1], dict) else {}
-        practice, record_json = choices.pop("practice", (None, ""))
-        tournament = choices.pop("tournament", None)
-        name, target, sukhoi, raises, clock, pace_ms, level, *flags = stored
-        variant = VARIANTS[name]
+        variant, clock = VARIANTS[stored["variant"]], stored["clock"]
+        house = house_of(variant, stored["house"])
         return cls(
-            Rules(variant, target, sukhoi, raises, house_of(variant, choices)),
+            Rules(variant, stored["target"], stored["sukhoi"], stored["raises"], house),
             clock and game_pb2.Clock(turn_ms=clock[0], reserve_ms=clock[1]),
-            pace_ms,
-            Level(level),
-            *flags,
-        )._replace(
-            practice=practice and Practice(*practice),
-            record_json=record_json,
-            tournament=tournament and tuple(tournament),
+            stored["computer_pace_ms"],
+            Level(stored["computer_level"]),
+            stored["rated"],
+            stored["public"],
+            stored["load_test"],
+            stored["practice"] and Practice(*stored["practice"]),
+            stored["record_json"],
+            stored["tournament"] and tuple(stored["tournament"]),
         )
 
 

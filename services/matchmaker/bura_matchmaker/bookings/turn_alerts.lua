@@ -1,14 +1,13 @@
 -- Notes whom each table waits for, and notifies those for whom that has changed.
--- A booking stores its alert as `summons`.
 local function alert_for(alert, seat)
-  return alert and bit.band(alert.seats, bit.lshift(1, seat - 1)) > 0 and tostring(alert.dealt) or ''
+  return bit.band(alert.seats, bit.lshift(1, seat - 1)) > 0 and tostring(alert.dealt) or ''
 end
 
 for table_id, alert in pairs(cjson.decode(ARGV[1])) do
   local booking = Bookings.load(table_id)
-  local before = booking and booking.summons
-  if booking and alert.at >= (before and before.at or 0) then
-    booking.summons = alert
+  local before = booking and booking.alert
+  if booking and alert.at >= before.at then
+    booking.alert = alert
     Bookings.save(booking)
     for seat, player in ipairs(booking.players) do
       if alert_for(before, seat) ~= alert_for(alert, seat) then

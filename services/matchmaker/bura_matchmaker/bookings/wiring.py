@@ -14,5 +14,5 @@ class BookingsFeature:
         self.store = BookingStore(context.redis, settings.tables_per_account, settings.abort_wait)
         self.opener = Opener(self.store, tables)
         self.seating = Seating(self.store, self.opener)
-        self.entrants = Entrants(context.players, settings.rated_needs_registration)
+        self.entrants = Entrants(context.players, context.feed, settings.rated_needs_registration)
         self.loops = [self.opener.keep_opening]

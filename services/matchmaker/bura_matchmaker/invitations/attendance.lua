@@ -1,5 +1,5 @@
--- Returns the time, and for each account after the first: whether it is present, whether it is online,
--- when it last sat down at a rated table, and whether a block parts it from the first.
+-- Returns the time, whether blocks are known, and for each account after the first: whether it is present,
+-- whether it is online, when it last sat down at a rated table, and whether a block parts it from the first.
 local found = {}
 for index = 2, #ARGV do
   local account = ARGV[index]
@@ -10,4 +10,4 @@ for index = 2, #ARGV do
     Blocks.either_way(ARGV[1], account),
   }
 end
-return { now, found }
+return { now, Blocks.are_known(), found }

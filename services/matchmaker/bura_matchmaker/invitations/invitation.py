@@ -262,6 +262,11 @@ class Invitation(BaseModel):
         if self.cancellation != before:
             self.changed_ms = at.now_ms
 
+    def has_name_of(self, account_id: str) -> bool:
+        return any(
+            each and each.id == account_id and each.name != ERASED_NAME for each in self.seats
+        )
+
     def erase_name(self, account_id: str) -> None:
         self.seats = [
             each._replace(name=ERASED_NAME) if each and each.id == account_id else each

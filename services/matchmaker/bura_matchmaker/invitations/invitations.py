@@ -69,7 +69,7 @@ class Invitations:
             invitation.settle(at)
             before = invitation.model_copy(deep=True)
             edit(invitation, at)
-            if invitation != before:
+            if before.is_open and invitation != before:
                 invitation.changed_ms = at.now_ms
             starts = invitation.has_started and not before.has_started
             swap = partial(self._store.swap, code, stored, invitation, at, actor, starts)
@@ -92,8 +92,9 @@ class Invitations:
         return None
 
     async def erase_name(self, account_id: str) -> None:
-        async for code in self._store.scan_codes():
-            if account_id.encode() in await self._store.read(code):
+        codes = await self._store.codes_naming(account_id)
+        for code, invitation in (await self.get_all(codes)).items():
+            if invitation.has_name_of(account_id):
                 await self.change_if_kept(code, lambda each, _: each.erase_name(account_id))
 
 

@@ -1,6 +1,7 @@
 """Making invitations: private tables, challenges and rematches."""
 
 import secrets
+from contextlib import suppress
 
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import invitation_pb2 as api
@@ -10,7 +11,7 @@ from bura_matchmaker.bookings.terms import Terms, options_in
 from bura_matchmaker.invitations.codes import rematch_codes, request_codes
 from bura_matchmaker.invitations.invitation import Invitation
 from bura_matchmaker.invitations.invitations import Invitations
-from bura_matchmaker.players import Profile, account_not_found
+from bura_matchmaker.players import Players, Profile, account_not_found
 from bura_matchmaker.throttle import Throttle
 from bura_serving.auth.tokens import Identity, Tokens
 from bura_serving.redis.client import Redis
@@ -25,11 +26,13 @@ class InvitationMaker:
         redis: Redis,
         invitations: Invitations,
         entrants: Entrants,
+        players: Players,
         tokens: Tokens,
         challenge_seconds: float,
     ) -> None:
         self._invitations = invitations
         self._entrants = entrants
+        self._players = players
         self._tokens = tokens
         self._challenge_seconds = challenge_seconds
         self._creations = Throttle(redis, "invitations", 120, Reason.TOO_MANY_INVITATIONS)
@@ -67,6 +70,9 @@ class InvitationMaker:
             awaited=[player.account_id for player in last.players if player.account_id],
             start_when_full=True,
         )
+        with suppress(Refused):  # A deleted account's name leaves the table a moment later.
+            for gone in invitation.people - (await self._players.get_all(invitation.people)).keys():
+                invitation.erase_name(gone)
         return await self._invitations.add(invitation, rematch_codes(last.id), caller.id)
 
     async def unlist_all_but(self, host_id: str, kept_code: str) -> None:

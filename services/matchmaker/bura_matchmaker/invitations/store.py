@@ -1,21 +1,28 @@
 """Invitations and their indexes in Redis."""
 
 import json
-from collections.abc import AsyncIterator
 from typing import Any
 
 from bura_matchmaker.bookings.lua import BOOKINGS_LUA, SEATING_LUA
 from bura_matchmaker.bookings.store import BookingStore
 from bura_matchmaker.invitations.invitation import KEEP_SECONDS, Attendance, Invitation
-from bura_matchmaker.keys import INVOLVED_KEY, LISTED_INVITATIONS_KEY, SCRIPT_KEYS, invitation_key
+from bura_matchmaker.keys import (
+    INVOLVED_KEY,
+    LISTED_INVITATIONS_KEY,
+    SCRIPT_KEYS,
+    invitation_key,
+    invitations_of_key,
+)
 from bura_matchmaker.presence.lua import BLOCKS_LUA
 from bura_matchmaker.values import read_value
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
+from bura_serving.refusals import players_unavailable
 
 _SWAP = Script(__file__, *SEATING_LUA, "swap")
 _ATTENDANCE = Script(__file__, *BOOKINGS_LUA, BLOCKS_LUA, "attendance", when_full=True)
 _CODES_OF = Script(__file__, "codes_of", when_full=True)
+_CODES_NAMING = Script(__file__, "codes_naming", when_full=True)
 _LISTED = Script(__file__, "listed", when_full=True)
 
 
@@ -38,14 +45,15 @@ class InvitationStore:
             each.decode() for each in await self._redis.run(_LISTED, [LISTED_INVITATIONS_KEY], most)
         ]
 
-    async def scan_codes(self) -> AsyncIterator[str]:
-        async for keys in self._redis.scan(invitation_key("*")):
-            for key in keys:
-                yield key.rpartition(":")[2]
+    async def codes_naming(self, account_id: str) -> list[str]:
+        found = await self._redis.run(_CODES_NAMING, [invitations_of_key(account_id)])
+        return [each.decode() for each in found]
 
     async def attendance(self, people: list[str], actor: str) -> Attendance:
         """The `actor`, if there is one, is calling, and so is present."""
-        now_ms, rows = await self._redis.run(_ATTENDANCE, SCRIPT_KEYS, actor, *people)
+        now_ms, knows_blocks, rows = await self._redis.run(_ATTENDANCE, SCRIPT_KEYS, actor, *people)
+        if actor and not knows_blocks and set(people) - {actor}:
+            raise players_unavailable()
         at = Attendance(now_ms, {actor}, {actor}, {}, set())
         for account_id, row in zip(people, rows, strict=True):
             is_present, is_online, at.rated_since[account_id], is_blocked = row
@@ -64,6 +72,7 @@ class InvitationStore:
         """With `starts`, it also books the table, or raises why it cannot."""
         change = {
             "actor": actor,
+            "people": new.people,
             "members": new.members(at.now_ms),
             "is_listed": new.is_in_lobby(at),
             "leaving_when_rated": new.leaving_when_rated,
@@ -72,7 +81,7 @@ class InvitationStore:
 
     async def unindex(self, code: str) -> None:
         """Unless it exists."""
-        await self._swap(code, b"", b"", {"actor": "", "members": []})
+        await self._swap(code, b"", b"", {"actor": "", "people": [], "members": []})
 
     async def _swap(self, code: str, old: bytes, new: bytes, change: dict[str, Any]) -> bool:
         settings = {
@@ -81,7 +90,7 @@ class InvitationStore:
             "presence_ms": self._presence_ms,
             "keep_seconds": KEEP_SECONDS,
         }
-        keys = [*SCRIPT_KEYS, invitation_key(code)]
+        keys = [*SCRIPT_KEYS, invitation_key(code), *map(invitations_of_key, change["people"])]
         outcome, _ = await self._bookings.run_or_refuse(
             _SWAP, keys, old, new, json.dumps(change | settings)
         )

@@ -1,9 +1,9 @@
 -- Compare-and-swap of an invitation, which also indexes it, and books its table if it has started.
 -- With no new value it only takes an expired one out of the indexes.
 -- Returns 'stored', 'conflict', or a refusal of the table.
-local invitation = KEYS[#KEYS]
 local old, new, change = ARGV[1], ARGV[2], cjson.decode(ARGV[3])
 local code = change.code
+local invitation = keys['invitation:' .. code]
 
 local stored = redis.call('GET', invitation) or ''
 if stored ~= old and stored ~= new then
@@ -27,6 +27,13 @@ if change.actor ~= '' then
   Presence.mark_present(change.actor, change.presence_ms)
 elseif new ~= '' then -- A review is no change that would make it last longer.
   redis.call('SET', invitation, new, unpack(stored == '' and { 'EX', change.keep_seconds } or { 'KEEPTTL' }))
+end
+
+for _, account in ipairs(change.people) do
+  local own = keys['invitations-of:' .. account]
+  redis.call('ZREMRANGEBYSCORE', own, '-inf', now)
+  redis.call('ZADD', own, now + change.keep_seconds * 1000, code)
+  redis.call('EXPIRE', own, change.keep_seconds)
 end
 
 local before, after = redis.call('HGET', keys.members, code) or '', table.concat(change.members, ' ')

@@ -21,7 +21,12 @@ class InvitationsFeature:
         store = InvitationStore(redis, bookings.store, settings.presence_seconds)
         invitations = self.invitations = Invitations(store, bookings.seating)
         maker = InvitationMaker(
-            redis, invitations, bookings.entrants, context.tokens, settings.challenge_seconds
+            redis,
+            invitations,
+            bookings.entrants,
+            context.players,
+            context.tokens,
+            settings.challenge_seconds,
         )
         servicer = InvitationServicer(
             redis,

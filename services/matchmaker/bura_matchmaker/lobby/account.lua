@@ -13,4 +13,4 @@ local bookings = {}
 for _, table_id in ipairs(ids_after(keys.seats, '|')) do
   table.insert(bookings, Bookings.stored(table_id) or nil)
 end
-return { bookings, ids_after(keys.involved, '|'), ids_after(keys.relations, '|block|'), ids_after(keys.relations, '|block-by|') }
+return { bookings, ids_after(keys.involved, '|'), ids_after(keys.blocks, '|block|'), ids_after(keys.blocks, '|block-by|') }

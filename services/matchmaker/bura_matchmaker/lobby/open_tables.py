@@ -88,6 +88,11 @@ class OpenTables:
                 self._read_at = time.monotonic()
         return self.latest
 
+    async def expire(self) -> None:
+        """No later answer comes from a read that began before this."""
+        async with self._reading:
+            self._read_at = -_REFRESH_SECONDS
+
     @contextmanager
     def watching(self, wake: Callable[[], None]) -> Iterator[None]:
         self._watchers.add(wake)

@@ -1,65 +1,91 @@
-"""A deleted or banned account gives up its ticket, its invitations, entries and seats."""
+"""An account that is banned or gone gives up its ticket, its invitations, entries and seats."""
 
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
 
 from bura.v1 import game_pb2
-from bura_matchmaker.bookings.opener import Opener
-from bura_matchmaker.bookings.store import BookingStore
+from bura_matchmaker.bookings.wiring import BookingsFeature
+from bura_matchmaker.context import Context
+from bura_matchmaker.feed.follower import EVERYONE
 from bura_matchmaker.invitations.invitations import Invitations
-from bura_matchmaker.players import Players
+from bura_matchmaker.keys import ACCOUNT_CHECKS_KEY
+from bura_matchmaker.lobby.open_tables import OpenTables
+from bura_matchmaker.lobby.store import LobbyStore
+from bura_matchmaker.players import Profile
 from bura_matchmaker.queue.store import TicketStore
-from bura_matchmaker.tournaments.organiser import Organiser
+from bura_matchmaker.tournaments.wiring import TournamentsFeature
 from bura_matchmaker.worklist import RETRY_SECONDS, Worklist, one_by_one
-from bura_serving.redis.client import Redis
+from bura_serving.calls.text import ERASED_NAME
 from bura_serving.refusals import Refused
-
-REVOCATION_SECONDS = 2
-"""By then no service takes the account's tokens, so it reaches nothing new."""
-_AFTER_A_CRASH_SECONDS = 15
 
 
 class Removal:
+    """What it does follows from the account as SQL has it now, whatever led to the check."""
+
     def __init__(
         self,
-        redis: Redis,
-        players: Players,
-        bookings: BookingStore,
+        context: Context,
+        store: LobbyStore,
+        bookings: BookingsFeature,
         tickets: TicketStore,
         invitations: Invitations,
-        opener: Opener,
-        tournaments: Organiser,
+        open_tables: OpenTables,
+        tournaments: TournamentsFeature,
     ) -> None:
-        self._tournaments = tournaments
-        self._players = players
-        self._bookings = bookings
-        self._invitations = invitations
+        self._players = context.players
+        self._store = store
+        self._bookings = bookings.store
+        self._opener = bookings.opener
         self._tickets = tickets
-        self._opener = opener
-        self._due = Worklist(redis, "bura:{erasures}:removed", batch_size=20, lease_seconds=15)
+        self._invitations = invitations
+        self._open_tables = open_tables
+        self._tournaments = tournaments
+        self._due = Worklist(
+            context.redis, ACCOUNT_CHECKS_KEY, batch_size=200, lease_seconds=15, poll_seconds=0.5
+        )
 
-    @asynccontextmanager
-    async def around(self, account_id: str) -> AsyncIterator[None]:
-        """Wraps a deletion or a ban. It acts at once, and again when the tokens have ended."""
-        await self._due.add(account_id, at=time.time() + _AFTER_A_CRASH_SECONDS, durable=True)
-        yield
-        with suppress(Refused):
-            await self._due.add(account_id, at=time.time() + REVOCATION_SECONDS)
-            await self._remove(account_id)
+    async def check(self, account_id: str) -> set[str]:
+        """Returns the tables where it has had a seat during the call."""
+        before = {each.table_id for each in await self._bookings.bookings_of(account_id)}
+        return before | await self._remove(account_id, await self._players.get(account_id))
 
-    async def keep_removing(self) -> None:
-        await self._due.keep_working(one_by_one(self._remove))
+    async def keep_checking(self) -> None:
+        await self._due.keep_working(self._check_all)
 
-    async def _remove(self, account_id: str) -> float | None:
-        account = await self._players.get(account_id)
-        if account and account.ban is None:
+    async def _check_all(self, due: list[str]) -> dict[str, float | None]:
+        try:
+            accounts = await self._players.get_all(each for each in due if each != EVERYONE)
+        except Refused:
+            return dict.fromkeys(due, time.time() + RETRY_SECONDS)
+
+        async def check(account_id: str) -> float | None:
+            if account_id == EVERYONE:
+                async for some in self._store.participants():
+                    await self._due.add(*some, at=time.time())
+            elif await self._remove(account_id, accounts.get(account_id)):
+                return time.time() + RETRY_SECONDS  # Until its seats have been freed.
             return None
+
+        return await one_by_one(check)(due)
+
+    async def _remove(self, account_id: str, account: Profile | None) -> set[str]:
+        """Returns the tables that it was removed from."""
+        if account and account.ban is None:
+            return set()
         await self._tickets.withdraw(account_id)
         await self._invitations.change_all(account_id, lambda each: each.remove(account_id))
-        await self._tournaments.remove(account_id)
-        removal = game_pb2.REMOVAL_BANNED if account else game_pb2.REMOVAL_DELETED
+        await self._tournaments.organiser.remove(account_id)
+        if not account:
+            await self._erase_name(account_id)
         bookings = await self._bookings.bookings_of(account_id)
+        removal = game_pb2.REMOVAL_BANNED if account else game_pb2.REMOVAL_DELETED
+        is_lost = bool(bookings) and not (account or await self._players.was_erased(account_id))
         for booking in bookings:
-            await self._opener.remove_player(booking, account_id, removal)
-        return time.time() + RETRY_SECONDS if bookings else None
+            await self._opener.remove_player(booking, account_id, removal, cancel=is_lost)
+        return {each.table_id for each in bookings}
+
+    async def _erase_name(self, account_id: str) -> None:
+        """From invitations to bookings, as a name flows, and then from this process's caches."""
+        await self._invitations.erase_name(account_id)
+        await self._bookings.rename(account_id, ERASED_NAME)
+        await self._tournaments.erase_name(account_id)
+        await self._open_tables.expire()

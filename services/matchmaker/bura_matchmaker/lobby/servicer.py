@@ -1,6 +1,5 @@
 """bura.v1.LobbyService."""
 
-import asyncio
 from collections.abc import AsyncGenerator
 
 from bura.v1 import account_pb2
@@ -53,10 +52,15 @@ class LobbyServicer:
     async def ListBots(self, request: api.ListBotsRequest, call: Call) -> api.ListBotsResponse:
         page = Page.asked_for(request)
         ids = [each for each in await self._presence.bots() if each.encode() > page.after]
-        bots = await asyncio.gather(*map(self._bot, ids[: page.size]))
-        call.charge(len(bots))
+        found = await self._players.get_all(ids[: page.size], with_standings=True, with_ranks=True)
+        call.charge(len(found))
+        bots = [
+            api.OnlineBot(account=each.as_message(), standings=each.standings)
+            for _, each in sorted(found.items())
+            if each.ban is None
+        ]
         return api.ListBotsResponse(
-            bots=filter(None, bots), next_page_token=page.next_token([i.encode() for i in ids])
+            bots=bots, next_page_token=page.next_token([each.encode() for each in ids])
         )
 
     async def SetRelation(
@@ -81,10 +85,3 @@ class LobbyServicer:
         return api.ListContactsResponse(
             contacts=contacts, next_page_token=page.next_offset_token(total)
         )
-
-    async def _bot(self, account_id: str) -> api.OnlineBot | None:
-        account = await self._players.get(account_id)
-        if not account or account.ban is not None:
-            return None
-        standings = await self._players.standings_of(account_id)
-        return api.OnlineBot(account=account.as_message(), standings=standings)

@@ -1,17 +1,21 @@
 """The reads that span several features' keys, each in one step."""
 
+from collections.abc import AsyncIterator, Iterable
 from typing import NamedTuple
 
 from bura.v1.matchmaker_pb2 import GetActivityResponse
 from bura_matchmaker.bookings.booking import Booking
 from bura_matchmaker.bookings.lua import BOOKINGS_LUA
 from bura_matchmaker.bookings.store import readable_bookings
-from bura_matchmaker.keys import SCRIPT_KEYS
+from bura_matchmaker.keys import SCRIPT_KEYS, TOURNAMENT_SCRIPT_KEYS
+from bura_matchmaker.presence.lua import BLOCKS_LUA, PRESENCE_LUA
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 
 _ACCOUNT = Script(__file__, *BOOKINGS_LUA, "account", when_full=True)
 _ACTIVITY = Script(__file__, *BOOKINGS_LUA, "activity", when_full=True)
+_ONLINE = Script(__file__, *PRESENCE_LUA, BLOCKS_LUA, "online", when_full=True)
+_PARTICIPANTS = Script(__file__, "../prelude", "participants", when_full=True)
 
 
 class AccountState(NamedTuple):
@@ -29,6 +33,21 @@ class LobbyStore:
         bookings, codes, *blocks = await self._redis.run(_ACCOUNT, SCRIPT_KEYS, account_id)
         blocked = frozenset(other.decode() for others in blocks for other in others)
         return AccountState(readable_bookings(bookings), [code.decode() for code in codes], blocked)
+
+    async def online_among(self, account_id: str, others: Iterable[str]) -> set[str]:
+        """Without those that a block parts from it."""
+        found = await self._redis.run(_ONLINE, SCRIPT_KEYS, account_id, *others)
+        return {each.decode() for each in found}
+
+    async def participants(self) -> AsyncIterator[set[str]]:
+        """In batches, every account in live play. Seats come last, since the rest lead to one."""
+        for held in ("tickets", "invitations", "tournaments", "seats"):
+            cursor = None
+            while cursor != b"0":
+                cursor, found = await self._redis.run(
+                    _PARTICIPANTS, TOURNAMENT_SCRIPT_KEYS, held, cursor or 0
+                )
+                yield {each.decode() for each in found}
 
     async def activity(self) -> GetActivityResponse:
         waiting, playing, tables, notice = await self._redis.run(_ACTIVITY, SCRIPT_KEYS)

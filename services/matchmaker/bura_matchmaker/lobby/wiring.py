@@ -7,7 +7,6 @@ from bura_matchmaker.invitations.invitations import Invitations
 from bura_matchmaker.lobby.account_stream import AccountStreams
 from bura_matchmaker.lobby.contacts import Contacts
 from bura_matchmaker.lobby.gauges import keep_counting
-from bura_matchmaker.lobby.live_play import LivePlay
 from bura_matchmaker.lobby.matchmaker_servicer import OPEN_METHODS, MatchmakerServicer
 from bura_matchmaker.lobby.open_tables import OpenTables
 from bura_matchmaker.lobby.removal import Removal
@@ -45,7 +44,9 @@ class LobbyFeature:
             open_tables,
             tournaments.watchers,
         )
-        contacts = Contacts(players, bookings.store, invitations, bookings.opener)
+        contacts = Contacts(
+            players, context.feed, store, bookings.store, invitations, bookings.opener
+        )
         lobby = LobbyServicer(streams, open_tables, contacts, presence.leases, store, players)
         matchmaker = MatchmakerServicer(
             store,
@@ -55,17 +56,9 @@ class LobbyFeature:
             practice.tables,
             context.settings.rated_needs_registration,
         )
-        removal = Removal(
-            redis,
-            players,
-            bookings.store,
-            queue.tickets,
-            invitations,
-            bookings.opener,
-            tournaments.organiser,
-        )
-        self.live_play = LivePlay(
-            store, bookings.store, queue.tickets, invitations, tournaments, removal
+        self.store = store
+        self.removal = Removal(
+            context, store, bookings, queue.tickets, invitations, open_tables, tournaments
         )
         self.apis = [
             Api(_LOBBY_SERVICE, lobby, Role.PLAYER, token_optional=TOKEN_OPTIONAL),
@@ -73,6 +66,6 @@ class LobbyFeature:
         ]
         self.loops = [
             open_tables.keep_refreshing,
-            removal.keep_removing,
+            self.removal.keep_checking,
             lambda: keep_counting(store),
         ]

@@ -5,15 +5,20 @@
 -- `at` is the time, in milliseconds. A party is a list of one ticket, or of two partners' tickets, the older
 -- first. One that `is_chosen` was picked from the open tables.
 -- `clash` says whether two parties may not share a table.
-local INITIAL_WINDOW, WINDOW_GROWTH_PER_SECOND = 150, 30
+local INITIAL_WINDOW, WINDOW_GROWTH_PER_SECOND, STARTING_RATING = 150, 30, 1500
 
 -- The largest rating gap that a ticket accepts.
 local function rating_window(ticket, at)
   return INITIAL_WINDOW + math.floor(WINDOW_GROWTH_PER_SECOND * math.max(0, at - ticket.since) / 1000)
 end
 
+-- A player whose rating is unknown is paired as a newcomer is.
+local function rating_of(ticket)
+  return ticket.player.rating ~= 0 and ticket.player.rating or STARTING_RATING
+end
+
 local function mean_rating(party)
-  return (party[1].player.rating + party[#party].player.rating) / 2
+  return (rating_of(party[1]) + rating_of(party[#party])) / 2
 end
 
 -- The neighbours within the wider of the two windows: nearest first, and then oldest first.

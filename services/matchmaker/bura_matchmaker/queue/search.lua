@@ -81,7 +81,7 @@ end
 local function new_ticket()
   local ticket = { id = search.stream_id, player = search.player, since = now, requests = { search.request } }
   ticket.pool, ticket.partner_prefix = pool, partner_prefix
-  ticket.place = string.format('%s%05.0f|%015.0f|%s', pool, math.max(0, search.player.rating), now, account)
+  ticket.place = string.format('%s%05.0f|%015.0f|%s', pool, math.max(0, rating_of(ticket)), now, account)
   ticket.partner_place = string.format('%s%015.0f|%s', partner_prefix, now, account)
   if partner_prefix ~= '' then
     redis.call('ZADD', keys.partners, 0, ticket.partner_place)
@@ -97,6 +97,7 @@ local function claim(by_seat, terms)
     claimed[#claimed + 1] = by_seat[number]
   end
   local booking = { id = search.new_table_id, terms = terms, listing = search.listing, players = players }
+  booking.allows_claims, booking.rematch_of = false, ''
   booking.is_pairing = #claimed > 1 and search.listing ~= 'test' or nil
   if not Seating.book(booking, true) then
     for _, ticket in ipairs(claimed) do
@@ -141,7 +142,7 @@ if party then
   for _, member in ipairs(party) do
     redis.call('ZADD', keys.waiting, 0, member.place)
   end
-  if Capacity.spare('queue', Bookings.partition_for(search.terms)) > 0 then
+  if Capacity.spare('queue') > 0 then
     local by_seat, has_computer = choose_table(ticket, party, candidates_of(party), search.seats, now, clash)
     if by_seat then
       claim(by_seat, has_computer and search.computer_terms or search.terms)

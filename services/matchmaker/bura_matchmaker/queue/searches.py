@@ -2,22 +2,21 @@
 
 import secrets
 
-from bura.v1 import account_pb2
 from bura.v1.matchmaker_pb2 import FindMatchRequest
 from bura_matchmaker.bookings.booking import Entrant
 from bura_matchmaker.bookings.entrants import Entrants
 from bura_matchmaker.bookings.terms import STANDARD_CLOCK, Terms, options_in, partner_digest
-from bura_matchmaker.players import Players, checked_id
-from bura_matchmaker.queue.store import Search
+from bura_matchmaker.players import checked_id
+from bura_matchmaker.queue.store import Search, TicketStore
 from bura_serving.auth.tokens import Identity
 from bura_serving.calls.limits import request_id_or_new
 from bura_serving.refusals import Reason, Refused
 
 
 class Searches:
-    def __init__(self, entrants: Entrants, players: Players) -> None:
+    def __init__(self, entrants: Entrants, tickets: TicketStore) -> None:
         self._entrants = entrants
-        self._players = players
+        self._tickets = tickets
 
     async def asked_for(self, request: FindMatchRequest, caller: Identity) -> Search:
         terms = Terms.asked_for(options_in(request, clock=STANDARD_CLOCK, public=True), caller)
@@ -44,8 +43,7 @@ class Searches:
             return request.avoid_bots
         if player.is_bot:
             return False
-        opponent = await self._players.get(request.opponent_id) if request.opponent_id else None
-        return not (opponent and opponent.kind == account_pb2.ACCOUNT_KIND_BOT)
+        return not (request.opponent_id and await self._tickets.is_bot(request.opponent_id))
 
 
 def _ends_when_rated(request: FindMatchRequest, player: Entrant) -> bool:

@@ -19,6 +19,7 @@ _SEARCH = Script(__file__, *SEATING_LUA, "tickets", "choice", "neighbours", "sea
 _DISCONNECT = Script(__file__, *PRESENCE_LUA, "tickets", "disconnect", when_full=True)
 _WITHDRAW = Script(__file__, "../prelude", "tickets", "withdraw", when_full=True)
 _EXPIRE = Script(__file__, "../prelude", "tickets", "expire", when_full=True)
+_TICKET = Script(__file__, "../prelude", "ticket", when_full=True)
 _LISTED = Script(__file__, "../prelude", "tickets", "listed", when_full=True)
 
 _REFUSALS = {
@@ -101,6 +102,11 @@ class TicketStore:
         """Drops the account's ticket, if it has one."""
         await self._redis.run(_WITHDRAW, SCRIPT_KEYS, account_id, durable=True)
 
+    async def is_bot(self, account_id: str) -> bool:
+        """Whether the account has a ticket, and is a bot."""
+        stored = await self._redis.run(_TICKET, SCRIPT_KEYS, account_id)
+        return bool(stored) and Entrant(**json.loads(stored)["player"]).is_bot
+
     async def drop_expired(self) -> None:
         await self._redis.run(_EXPIRE, SCRIPT_KEYS)
 
@@ -110,8 +116,8 @@ class TicketStore:
             Ticket(
                 Entrant(**each["player"]),
                 Terms.decode(each["pool"].split("|")[1]),
-                each.get("is_provisional", False),
-                each.get("avoids_bots", False),
+                each["is_provisional"],
+                each["avoids_bots"],
             )
             for each in map(json.loads, await self._redis.run(_LISTED, SCRIPT_KEYS, most))
         ]

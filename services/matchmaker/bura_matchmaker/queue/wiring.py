@@ -13,7 +13,7 @@ class QueueFeature:
         self, context: Context, presence: PresenceFeature, bookings: BookingsFeature
     ) -> None:
         self.tickets = TicketStore(context.redis, bookings.store)
-        self.searches = Searches(bookings.entrants, context.players)
+        self.searches = Searches(bookings.entrants, self.tickets)
         self.queue = Queue(
             self.tickets,
             bookings.seating,

@@ -30,5 +30,5 @@ local function available_entry(plan, queued)
 end
 
 local function tables_allowed(plan)
-  return Plans.is_pairing(plan) and not Capacity.maintenance() and Capacity.spare('queue', Bookings.house) or 0
+  return Plans.is_pairing(plan) and not Capacity.maintenance() and Capacity.spare('queue') or 0
 end

@@ -15,12 +15,12 @@ from bura.v1.standings_pb2 import FinishedMatch
 from bura_matchmaker.bookings.booking import Booking, Entrant
 from bura_matchmaker.bookings.opener import Opener
 from bura_matchmaker.keys import TOURNAMENTS_DUE_KEY
-from bura_matchmaker.players import FinishedTournaments, Players
+from bura_matchmaker.players import Players
 from bura_matchmaker.tournaments.choice import Pair, choose_pairs
 from bura_matchmaker.tournaments.plan import ID_LENGTH, Plan
+from bura_matchmaker.tournaments.records import TournamentRecords
 from bura_matchmaker.tournaments.store import Round, TournamentStore
 from bura_matchmaker.worklist import Worklist, one_by_one
-from bura_rules.variants import Variant
 from bura_serving.calls.pages import LARGEST_PAGE_SIZE
 from bura_serving.redis.client import Redis
 from bura_serving.refusals import Reason, Refused
@@ -36,12 +36,12 @@ class Director:
         self,
         redis: Redis,
         store: TournamentStore,
-        finished: FinishedTournaments,
+        records: TournamentRecords,
         opener: Opener,
         players: Players,
     ) -> None:
         self._store = store
-        self._finished = finished
+        self._records = records
         self._opener = opener
         self._players = players
         self._due = Worklist(
@@ -79,8 +79,10 @@ class Director:
         plan, room, waiting = found
         pairs = choose_pairs(waiting, plan.entry_count, plan.table_count)
         if pairs:
-            bookings = await asyncio.gather(*(self._booking(plan, each) for each in pairs[:room]))
-            tables = [(pair, each) for pair, each in zip(pairs, bookings, strict=False) if each]
+            entrants = await self._entrants(plan, pairs[:room])
+            tables = [
+                (pair, each) for pair in pairs[:room] if (each := _booking(plan, pair, entrants))
+            ]
             booked = await self._store.seat(plan, tables)
             await asyncio.gather(*map(self._opener.try_to_open, booked))
         if len(pairs) > room:
@@ -88,22 +90,18 @@ class Director:
         is_quiet = not (waiting or plan.table_count)
         return time.time() + (_QUIET_ROUND_SECONDS if is_quiet else _ROUND_SECONDS)
 
-    async def _booking(self, plan: Plan, pair: Pair) -> Booking | None:
-        """Partners sit opposite."""
-        terms, sides = plan.terms, [each.accounts for each in pair]
-        by_seat = [account_id for row in zip(*sides, strict=True) for account_id in row]
-        found = [await self._entrant(plan, terms.rules.variant, each) for each in by_seat]
-        players = tuple(filter(None, found))
-        return Booking(secrets.token_hex(12), terms, players) if all(found) else None
-
-    async def _entrant(self, plan: Plan, variant: Variant, account_id: str) -> Entrant | None:
-        account, rating = await asyncio.gather(
-            self._players.get(account_id), self._players.rating_of(account_id, variant)
-        )
-        if account and account.ban is None:
-            return Entrant(account.id, account.name, account.kind, rating.value)
-        await self._store.pause(plan.id, account_id, api.PAUSE_CAUSE_REMOVED)
-        return None
+    async def _entrants(self, plan: Plan, pairs: list[Pair]) -> dict[str, Entrant]:
+        """Whoever is banned or gone is paused instead."""
+        ids = [account_id for pair in pairs for side in pair for account_id in side.accounts]
+        accounts, variant = await self._players.get_all(ids, True), plan.terms.rules.variant
+        entrants = {
+            each.id: Entrant(each.id, each.name, each.kind, each.standing_in(variant).rating)
+            for each in accounts.values()
+            if each.ban is None
+        }
+        for account_id in ids - entrants.keys():
+            await self._store.pause(plan.id, account_id, api.PAUSE_CAUSE_REMOVED)
+        return entrants
 
     async def _close_table(self, plan: Plan, table_id: str) -> None:
         """Its result may only be late, so the table is asked whether it ended in time."""
@@ -125,7 +123,15 @@ class Director:
         while view := await self._store.view(plan.id, len(standings), LARGEST_PAGE_SIZE):
             standings += view.standings
             if len(standings) >= view.tournament.entry_count:
-                await self._finished.put(view.tournament, standings)
+                await self._records.store_finished(view.tournament, standings)
                 await self._store.delete(plan.id)
                 log.info("tournament over", tournament_id=plan.id, outcome=plan.outcome)
                 return
+
+
+def _booking(plan: Plan, pair: Pair, entrants: dict[str, Entrant]) -> Booking | None:
+    """Partners sit opposite."""
+    by_seat = [each for row in zip(*(side.accounts for side in pair), strict=True) for each in row]
+    if not entrants.keys() >= set(by_seat):
+        return None
+    return Booking(secrets.token_hex(12), plan.terms, tuple(entrants[each] for each in by_seat))

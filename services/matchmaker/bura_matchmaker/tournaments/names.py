@@ -1,6 +1,5 @@
 """Players' names, which no tournament stores. So a deleted account's name is in none of them."""
 
-import asyncio
 import time
 from collections.abc import Iterable
 
@@ -18,6 +17,9 @@ class Names:
         self._known: dict[str, account_pb2.Account] = {}
         self._known_until = 0.0
 
+    def expire(self) -> None:
+        self._known_until = 0.0
+
     async def fill(
         self, tournaments: Iterable[api.Tournament], entries: Iterable[api.TournamentEntry] = ()
     ) -> None:
@@ -28,9 +30,9 @@ class Names:
             self._known, self._known_until = {}, time.monotonic() + _TRUSTED_SECONDS
         known, players = self._known, [each for each in players if each.account_id]
         unknown = list({each.account_id for each in players} - known.keys())
-        accounts = await asyncio.gather(*map(self._players.get, unknown))
-        for account_id, account in zip(unknown, accounts, strict=True):
-            erased = account_pb2.Account(name=ERASED_NAME)
+        accounts = await self._players.get_all(unknown)
+        for account_id in unknown:
+            account, erased = accounts.get(account_id), account_pb2.Account(name=ERASED_NAME)
             known[account_id] = account.as_message() if account else erased
         for player in players:
             player.name = known[player.account_id].name

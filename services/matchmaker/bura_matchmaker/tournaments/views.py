@@ -6,9 +6,9 @@ import time
 from collections.abc import AsyncIterator
 
 from bura.v1 import tournament_pb2 as api
-from bura_matchmaker.players import FinishedTournaments
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.plan import ID_LENGTH, Plan, read_code, tournament_not_found
+from bura_matchmaker.tournaments.records import TournamentRecords
 from bura_matchmaker.tournaments.store import MAX_ENTRIES, TournamentStore
 from bura_serving.calls.pages import LARGEST_PAGE_SIZE, USUAL_PAGE_SIZE, Page, bad_page_token
 from bura_serving.calls.tournament_lists import ALL, PUBLIC, cursor_of
@@ -28,9 +28,9 @@ _UNFINISHED = {
 
 
 class Views:
-    def __init__(self, store: TournamentStore, finished: FinishedTournaments, names: Names) -> None:
+    def __init__(self, store: TournamentStore, records: TournamentRecords, names: Names) -> None:
         self._store = store
-        self._finished = finished
+        self._records = records
         self._names = names
 
     async def get(self, query: api.TournamentQuery, account_id: str) -> api.TournamentView:
@@ -60,7 +60,7 @@ class Views:
     ) -> api.TournamentView:
         """Whoever asks."""
         view = await self._store.view(tournament_id, skip, count, account_id)
-        view = view or await self._finished.view(tournament_id, skip, count, account_id)
+        view = view or await self._records.finished_view(tournament_id, skip, count, account_id)
         if not view:
             raise tournament_not_found()
         await self._names.fill([view.tournament], [*view.standings, view.own_entry])
@@ -83,7 +83,7 @@ class Views:
             raise bad_page_token()
         cursor, count = page.after.decode(), page.size + 1
         if which == api.TOURNAMENT_FILTER_FINISHED:
-            found = await self._finished.listed(name, cursor, count)
+            found = await self._records.list_finished(name, cursor, count)
         elif which in _UNFINISHED:
             plans = {
                 plan.id: plan

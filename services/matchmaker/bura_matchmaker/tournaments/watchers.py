@@ -32,6 +32,10 @@ class StandingsWatchers:
         first = await self.views.get(query, account_id)
         return StandingsWatcher(self, (first.tournament.id, *page_in(query)), account_id, first)
 
+    def expire(self) -> None:
+        """No stream is handed a read that began before this."""
+        self._reads = {}
+
     def read(self, page: _Page) -> _Read | None:
         """Its view is the same object for all, and has no `now`. None if too many are queued."""
         if time.monotonic() >= self._fresh_until:

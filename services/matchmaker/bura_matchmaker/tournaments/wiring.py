@@ -1,5 +1,6 @@
 """Wires the tournaments."""
 
+from bura.internal.v1.feed_pb2 import ListChangesResponse
 from bura.v1 import tournament_pb2
 from bura_matchmaker.bookings.wiring import BookingsFeature
 from bura_matchmaker.context import Context
@@ -8,6 +9,7 @@ from bura_matchmaker.tournaments.admin_servicer import TournamentAdminServicer
 from bura_matchmaker.tournaments.director import Director
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.organiser import Organiser
+from bura_matchmaker.tournaments.records import TournamentRecords
 from bura_matchmaker.tournaments.servicer import TOKEN_OPTIONAL, TournamentServicer
 from bura_matchmaker.tournaments.store import TournamentStore
 from bura_matchmaker.tournaments.views import Views
@@ -23,9 +25,10 @@ class TournamentsFeature:
         self, context: Context, presence: PresenceFeature, bookings: BookingsFeature
     ) -> None:
         redis, players = context.redis, context.players
-        finished, names = players.finished_tournaments, Names(players)
+        records, names = TournamentRecords(players), Names(players)
+        self._names = names
         store = self.store = TournamentStore(redis, bookings.store)
-        views = self.views = Views(store, finished, names)
+        views = self.views = Views(store, records, names)
         self.watchers = StandingsWatchers(views)
         self.organiser = Organiser(
             redis, store, views, names, players, bookings.entrants, context.tokens
@@ -43,4 +46,13 @@ class TournamentsFeature:
             ),
             Api(_SERVICES["TournamentAdminService"], for_operators, Role.OPERATOR),
         ]
-        self.loops = [Director(redis, store, finished, bookings.opener, players).keep_directing]
+        self.loops = [Director(redis, store, records, bookings.opener, players).keep_directing]
+
+    async def read_feed(self, page: ListChangesResponse) -> None:
+        changes = (each.renamed_account_id or each.revocation.deleted for each in page.changes)
+        if page.restarted or any(changes):
+            self._names.expire()
+
+    async def erase_name(self, account_id: str) -> None:
+        self._names.expire()
+        self.watchers.expire()

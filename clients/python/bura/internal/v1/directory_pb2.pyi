@@ -100,18 +100,24 @@ class ReadPlayersResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYERS_FIELD_NUMBER: _builtins.int
+    ERASED_ACCOUNT_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerEntry]:
         """Those that exist, in no order."""
+
+    @_builtins.property
+    def erased_account_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Of the other ids, those that were deleted or erased. The rest have lapsed, or were never here."""
 
     def __init__(
         self,
         *,
         players: _abc.Iterable[Global___PlayerEntry] | None = ...,
+        erased_account_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["erased_account_ids", b"erased_account_ids", "players", b"players"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,31 @@
+"""The tournaments that the players service keeps."""
+
+from bura.internal.v1 import tournament_data_pb2 as data
+from bura.internal.v1 import tournament_data_pb2_grpc
+from bura.v1 import tournament_pb2 as api
+from bura_matchmaker.players import Players
+
+
+class TournamentRecords:
+    def __init__(self, players: Players) -> None:
+        self._call = players.call
+        self._stub = tournament_data_pb2_grpc.TournamentDataServiceStub(players.channel)
+
+    async def store_finished(
+        self, tournament: api.Tournament, standings: list[api.TournamentEntry]
+    ) -> None:
+        request = data.StoreTournamentRequest(tournament=tournament, standings=standings)
+        await self._call(self._stub.StoreTournament, request)
+
+    async def finished_view(
+        self, tournament_id: str, skip: int, count: int, account_id: str
+    ) -> api.TournamentView | None:
+        query = api.TournamentQuery(tournament=tournament_id, skip=skip, page_size=count)
+        request = data.ReadTournamentRequest(query=query, account_id=account_id)
+        response = await self._call(self._stub.ReadTournament, request)
+        return response.view if response.HasField("view") else None
+
+    async def list_finished(self, name: str, before: str, count: int) -> list[api.Tournament]:
+        """The latest start first."""
+        request = data.ReadTournamentsRequest(list=name, before=before, count=count)
+        return list((await self._call(self._stub.ReadTournaments, request)).tournaments)
