@@ -105,7 +105,11 @@ class HostingServicer:
             if (seat := table.state.setup.seat_of(request.account_id)) is not None:
                 removal = Removal(request.removal)
                 await table.change(
-                    lambda state, now: decisions.remove_player(state, now, seat, removal)
+                    lambda state, now: (
+                        decisions.cancel(state, now)
+                        if request.cancel
+                        else decisions.remove_player(state, now, seat, removal)
+                    )
                 )
             return api.RemovePlayerResponse()
 

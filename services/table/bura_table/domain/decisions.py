@@ -84,6 +84,10 @@ def remove_player(state: TableState, now: int, seat: int, removal: Removal) -> S
     return [state.then(Stopped(Stop(StopReason.RESIGNED, seat), removal), now)]
 
 
+def cancel(state: TableState, now: int) -> Steps:
+    return [] if state.match.is_over else stop_match(state, now, Stop(StopReason.CANCELLED))
+
+
 def stop_match(state: TableState, now: int, stop: Stop) -> Steps:
     if state.match.stop == stop:
         return []
