@@ -29,7 +29,7 @@ parser.add_argument("--faults", type=int, default=100, help="on each layout")
 parser.add_argument("--overlap", type=int, default=Plan().overlap, help="faults at once, at most")
 parser.add_argument("--think", type=float, default=Plan().think, help="seconds a move")
 parser.add_argument("--layout", choices=LAYOUTS, action="append", dest="layouts")
-parser.add_argument("--no-archive", action="store_false", dest="archive")
+parser.add_argument("--sqlite", action="store_false", dest="postgresql")
 parser.add_argument("--without", choices=MUTATIONS, help="take a safeguard out")
 parser.add_argument(
     "--keep", type=Path, help="a new folder in which to keep the logs even of a clean run"

@@ -23,7 +23,7 @@ _FRAME = struct.Struct(">BI")
 async def connect_as_browser(gateways, patience, has_socket):
     async with httpx.AsyncClient(timeout=None, verify=False, trust_env=False) as http:
         channel = ConnectChannel(http, gateways, has_socket)
-        client = Client(Link([Route("the gateway", channel)] * 3, patience))
+        client = Client(Link([Route("the gateway", channel)] * 4, patience))
         try:
             yield client
         finally:

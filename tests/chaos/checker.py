@@ -21,8 +21,14 @@ from bura_table.domain.state import (
     request_digest,
 )
 from bura_table.wire.event_writer import EventWriter
-from bura_table.wire.messages import position_and_clocks, result_message, snapshot_message
+from bura_table.wire.messages import (
+    finished_match,
+    position_and_clocks,
+    result_message,
+    snapshot_message,
+)
 from bura_wire.cards import move_from_proto
+from tests.chaos import ledger
 from tests.chaos.leaks import LeakFinder, names_a_card
 from tests.chaos.spans import span_of
 from tests.chaos.tournaments import check_tournaments
@@ -70,6 +76,8 @@ class Findings:
             self._check_account(account, last_states, spans)
         for reader, results in evidence.archived.items():
             self._check_archive(reader, results, histories)
+        if evidence.ledger:
+            self._check_ledger(evidence, last_states)
         self._check_groups(evidence.accounts, last_states)
         check_tournaments(evidence.tournaments, histories, spans, self.faults, self.counts)
         self._check_service_logs(evidence.log_lines)
@@ -78,6 +86,7 @@ class Findings:
         if evidence.company:
             self.faults["company"] += evidence.company.broken
             self.counts += evidence.company.counts
+        self.counts += evidence.counts
         self.counts["left by a search given up"] += evidence.resigned
 
     def check_table(self, table_id, history, sittings, rolled_back=(), log_seen_at=float("inf")):
@@ -256,6 +265,22 @@ class Findings:
             history = histories.get(table_id := result.match.table.id)
             if not history or json.loads(result.record_json) not in self._records_of(history):
                 self.faults["misreported"].append(f"{table_id}'s archived record is not its log's")
+
+    def _check_ledger(self, evidence, last_states):
+        stored = evidence.ledger
+        played = {key: finished_match(s) for key, s in last_states.items() if s.match.is_over}
+        self.faults["results"] += ledger.differences(stored, played, self._deleted_ids)
+        self.faults["results"] += [
+            f"{account.id} is ranked {each.rank}, not {right}"
+            for account in evidence.accounts
+            for each in account.standings
+            if each.rank != (right := ledger.rank_in(stored, account.id, each.variant))
+        ]
+        never_resent = evidence.lost_in_failovers - {each.table.id for each in stored.matches}
+        self.faults["lost"] += [f"{each} was lost in a failover" for each in never_resent]
+        self.counts["sent again after a failover"] += len(evidence.lost_in_failovers - never_resent)
+        self.counts["standings recounted"] += len(stored.standings)
+        self.counts["rated matches"] += sum(bool(each.rating_changes) for each in stored.matches)
 
     def _check_account(self, account, last_states, spans):
         """Each search ended at exactly one table, and each result counted once."""

@@ -17,12 +17,14 @@ _turn_seconds = count(100)
 
 
 class Company:
-    def __init__(self, client, plan, rng):
-        """The client has reached the service already, and so waits out a fault."""
+    def __init__(self, client, plan, rng, sparing):
+        """The client has reached the service already, and so waits out a fault. Changes to
+        accounts are made `sparing` them from a failover, which is allowed to lose the last ones."""
         self.broken, self.counts = [], Counter()
         self.is_leaving = False
         self.deleted_ids = set()
         self._client, self._plan, self._rng = client, plan, rng
+        self._sparing = sparing
 
     async def run(self):
         scenes = (self._challenge, self._two_rated, self._absent_host, self._block, self._deletion)
@@ -35,9 +37,10 @@ class Company:
         while not (self.is_leaving and self.counts[name]):
             async with AsyncExitStack() as exits:
                 players = [self._client.another() for _ in range(3)]
-                for player in players:
-                    exits.push_async_callback(player.close)
-                    await player.sign_in_as_guest("Company")
+                async with self._sparing():
+                    for player in players:
+                        exits.push_async_callback(player.close)
+                        await player.sign_in_as_guest("Company")
                 await scene(exits, *players)
             self.counts[name] += 1
             await asyncio.sleep(0 if self.is_leaving else self._rng.uniform(2, 6))
@@ -141,7 +144,8 @@ class Company:
         await self._end_tables(friend, stream)
 
     async def _block(self, exits, blocker, blocked, _):
-        await blocker.block(id_of(blocked))
+        async with self._sparing():
+            await blocker.block(id_of(blocked))
         clock, progress = (next(_turn_seconds) % 500 + 1, 7), [[], []]
         searches = [
             asyncio.create_task(client.find_match(clock=clock, on_waiting=seen.append))
@@ -166,8 +170,9 @@ class Company:
         gone, table = await asyncio.gather(invitation.table(), joined.table())
         await gone.close()
         self.deleted_ids.add(id_of(leaver))
-        with expecting("REFRESH_TOKEN_INVALID"):  # The retry of a deletion that worked.
-            await leaver.delete_account()
+        async with self._sparing():
+            with expecting("REFRESH_TOKEN_INVALID"):  # The retry of a deletion that worked.
+                await leaver.delete_account()
 
         async def read_to_the_end():
             async for _ in table:

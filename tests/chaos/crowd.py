@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 
+from tests.chaos.latecomers import Latecomers
 from tests.chaos.pauses import keep_timing_gaps
 from tests.chaos.spectator import Spectator
 from tests.chaos.table_finders import table_finders
@@ -17,6 +18,7 @@ class Crowd:
     def __init__(self, plan):
         self.bots, self.spectators = [], []
         self.contestants = Contestants(plan)
+        self.latecomers = None
         self.groups = []
         """By bot."""
         self.runs = {}
@@ -46,6 +48,7 @@ class Crowd:
         for number in range(self._plan.tables // _TABLES_PER_SPECTATOR):
             client = await guest(number)
             self.spectators.append(Spectator(client, self.bots, random.Random(rng.random())))
+        self.latecomers = Latecomers(await guest(1))
         await self.contestants.gather(stack, exits, rng)
         for member in self.bots + self.spectators + self.contestants.bots:
             self.runs[member] = asyncio.create_task(member.run())

@@ -1,13 +1,14 @@
 """What the services hold once play is over, gathered for the checker."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bura_serving.auth.tokens import Role
 from bura_table.domain.state import BrokenLog, fold
+from tests.chaos.ledger import Ledger, read_ledger
 from tests.chaos.tournaments import TournamentEvidence
 from tests.support.accounts import token_for
 from tests.support.bots import expecting
@@ -46,6 +47,10 @@ class Evidence:
     accounts: list = field(default_factory=list)
     archived: dict = field(default_factory=dict)
     """By who read them, the matches in the archive's stream of results."""
+    ledger: Ledger | None = None
+    lost_in_failovers: set = field(default_factory=set)
+    """Tables whose matches had to be sent again."""
+    counts: Counter = field(default_factory=Counter)
     still_waiting: list = field(default_factory=list)
     errors: list = field(default_factory=list)
     log_lines: list = field(default_factory=list)
@@ -81,9 +86,16 @@ async def gather_evidence(plan, stack, crowd, copies, feed):
         for table_id, table in evidence.tables.items():
             with expecting("TABLE_NOT_FOUND"):
                 table.final_view = (await operator.inspect_table(table_id)).snapshot.view
-    if feed:
-        evidence.archived["a follower"] = await feed.catch_up()
-        evidence.archived["a new reader"] = await feed.read_afresh()
+    evidence.archived["a follower"] = await feed.catch_up()
+    evidence.archived["a new reader"] = await feed.read_afresh()
+    evidence.ledger = read_ledger(stack.database_url)
+    evidence.counts = await crowd.latecomers.count() + Counter(
+        {"cursors undone": feed.times_undone}
+    )
+    if stack.database and stack.database.failovers:
+        evidence.lost_in_failovers = stack.database.lost_table_ids
+    elif feed.times_undone:
+        evidence.errors.append("a cursor was undone, with no failover")
     for bot, group in zip(crowd.bots, crowd.groups, strict=True):
         evidence.accounts.append(await _account_of(bot, group))
         for table_id in (sitting.table_id for sitting in bot.sittings):

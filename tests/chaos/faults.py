@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tests.chaos.stack import start_supervised
+from tests.chaos.stack import RETRY_WINDOW, start_supervised
 
 _OUTAGE_SECONDS = (0.3, 0.3, 1, 1, 2.5, 6)
 """Either side of the leases, the calls' timeouts and Redis's failure detectors."""
+_MOST_LAG_SECONDS = RETRY_WINDOW / 2
 
 
 class Kind(NamedTuple):
@@ -18,7 +19,7 @@ class Kind(NamedTuple):
     weight: float
 
 
-def catalogue(stack):
+def catalogue(stack, latecomers):
     redis, kinds = stack.redis, {}
     for service, replicas in stack.replicas.items():
         weight = 3 if service == "table" else 1
@@ -33,12 +34,14 @@ def catalogue(stack):
     kinds["pause redis"] = Kind(_pause_redis, [redis], 1)
     kinds["kill redis"] = Kind(_kill_redis, [redis], 1.5)
     if redis.replicas:
-        kinds["fail over redis"] = Kind(_fail_over, [redis], 1)
+        kinds["fail over redis"] = Kind(_fail_over_redis, [redis], 1)
     if stack.database:
         kinds["kill database"] = Kind(_kill_database, [stack.database], 1.5)
-        kinds["pause database"] = Kind(_pause, [stack.database], 1.5)
-        kinds["partition archive from database"] = Kind(_hold, stack.database_relays, 2)
-        kinds["cut database connections"] = Kind(_cut, stack.database_relays, 2)
+        kinds["pause database"] = Kind(_pause_database, [stack.database], 1.5)
+        fail_over = partial(_fail_over_database, latecomers)
+        kinds["fail over database"] = Kind(fail_over, [stack.database], 1)
+        kinds["partition players from database"] = Kind(_hold_all, stack.database_relays, 2)
+        kinds["cut database connections"] = Kind(_cut_all, stack.database_relays, 2)
     return kinds
 
 
@@ -70,10 +73,6 @@ async def _partition(routes, process, rng):
     await _hold_all(rng.choice([relays, relays, [rng.choice(relays)]]), rng)
 
 
-async def _hold(relay, rng):
-    await _hold_all([relay], rng)
-
-
 async def _hold_all(relays, rng):
     """What was sent meanwhile then arrives late, or never."""
     for relay in relays:
@@ -90,6 +89,10 @@ async def _cut(relay, rng):
     relay.silence(only_answers=True)  # So that some writes are made, and never acknowledged.
     await asyncio.sleep(0.5)
     relay.cut()
+
+
+async def _cut_all(relays, rng):
+    await asyncio.gather(*(_cut(relay, rng) for relay in relays))
 
 
 async def _cut_redis_connections(redis, rng):
@@ -116,11 +119,19 @@ async def _kill_redis(redis, rng):
 
 
 async def _kill_database(database, rng):
-    database.kill()
+    database.primary.kill()
     await _outage(rng)
-    await database.start()
+    await database.primary.start()
 
 
-async def _fail_over(redis, rng):
+async def _pause_database(database, rng):
+    await _pause(database.primary, rng)
+
+
+async def _fail_over_database(latecomers, database, rng):
+    await database.fail_over(_MOST_LAG_SECONDS, while_behind=latecomers.sign_up)
+
+
+async def _fail_over_redis(redis, rng):
     await redis.fail_over(rng)
     await redis.settled()

@@ -27,7 +27,7 @@ class Injector:
     def __init__(self, plan, stack, crowd, say):
         self.faults = []
         self._plan, self._crowd, self._say = plan, crowd, say
-        self._kinds = catalogue(stack)
+        self._kinds = catalogue(stack, crowd.latecomers)
         self._locks = defaultdict(asyncio.Lock)
         """By target: each has one fault at a time."""
         self._numbers = count(1)

@@ -3,8 +3,10 @@
 import asyncio
 import hashlib
 import sys
+from copy import copy
 from itertools import count
 
+from bura.internal.v1.archiving_pb2 import ConfirmMatchResponse
 from bura_cli.main import main
 from bura_matchmaker.contacts.relations import Contact, Relations
 from bura_matchmaker.invitations import store as invitation_store
@@ -12,6 +14,9 @@ from bura_matchmaker.invitations.invitation import Invitation
 from bura_matchmaker.lobby.removal import Removal
 from bura_matchmaker.tournaments import store as tournament_store
 from bura_matchmaker.tournaments.director import Director
+from bura_players.matches import store as match_store
+from bura_players.matches.servicer import ArchiveServicer
+from bura_players.ratings import standings
 from bura_rules.record import Origin
 from bura_table.background.referee import Referee
 from bura_table.domain import decisions
@@ -113,7 +118,30 @@ def without_counting_a_result_once():
     _twice_and_unchecked(method, tournament_store._SCORE, b"table_id) == 0", b"table_id) < 0")
 
 
+def without_rating_a_match_once():
+    """Each rated match is counted twice, as if it were sent again and not recognised."""
+    store = match_store.store
+
+    def store_after_counting(connection, arrivals, *rest):
+        rated = [each.match for each in arrivals if each.is_to_count and each.match.table.rated]
+        standings.count(connection, list(map(copy, rated)))
+        return store(connection, arrivals, *rest)
+
+    match_store.store = store_after_counting
+
+
+def without_confirming_a_match():
+    """A match that was stored is taken to be there still."""
+
+    async def confirm(servicer, request, call):
+        return ConfirmMatchResponse()
+
+    ArchiveServicer.ConfirmMatch = confirm
+
+
 MUTATIONS = {
+    "rating-a-match-once": without_rating_a_match_once,
+    "confirming-a-match": without_confirming_a_match,
     "minding-who-has-gone": without_minding_who_has_gone,
     "position-check": without_the_position_check,
     "request-id-check": without_the_request_id_check,

@@ -12,7 +12,7 @@ class Plan(NamedTuple):
     faults: int = 0
     kinds: tuple[str, ...] = ()
     """Of fault. By default, every kind that applies."""
-    overlap: int = 3
+    overlap: int = 5
     """How many faults may be under way at once."""
     moves: int = 0
     """Play goes on after the last fault until this many are acknowledged."""
@@ -21,9 +21,9 @@ class Plan(NamedTuple):
     plays_out: bool = True
     """Whether the last matches are played to their end. If not, they are resigned."""
     minimal: bool = False
-    """One table replica and one matchmaker, with no coach and no gateway."""
-    archive: bool = True
-    """Whether finished matches go to an archive, on PostgreSQL."""
+    """One replica of each service, but no coach and no gateway."""
+    postgresql: bool = True
+    """Whether the database is PostgreSQL, with a standby. If not, it is SQLite, and has no faults."""
     company: bool = True
     """Whether some players challenge, block and leave."""
     without: str | None = None

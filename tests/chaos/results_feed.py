@@ -1,4 +1,4 @@
-"""An operator's system that follows the archive's results, and resumes from its cursor."""
+"""An operator's system that follows the stream of results, and resumes from its cursor."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 import grpc
 
 from bura.v1 import archive_pb2, archive_pb2_grpc
+from bura_client.errors import from_rpc_error
 from bura_serving.auth.tokens import Role
 from tests.support.accounts import token_for
 from tests.support.deployment import target
@@ -21,6 +22,7 @@ class ResultsFeed:
         self._channel = channel
         self._results, self._cursor = [], ""
         self.following = None
+        self.times_undone = 0
 
     def follow(self):
         self.following = asyncio.create_task(self._read(stop_at_end=False))
@@ -50,18 +52,28 @@ class ResultsFeed:
                     self._cursor = response.cursor
                     self._results += [response] * response.HasField("match")
             except grpc.aio.AioRpcError as error:
-                if error.code() not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
+                if from_rpc_error(error, "players").reason == "CURSOR_UNDONE":
+                    self._step_back()
+                elif error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
+                    await asyncio.sleep(_RETRY_SECONDS)
+                else:
                     raise
-                await asyncio.sleep(_RETRY_SECONDS)
             else:
                 return
             finally:
                 stream.cancel()
 
+    def _step_back(self):
+        """A failover lost what it last read. It takes that back, and must be sent it again."""
+        self.times_undone += 1
+        if self._results and self._results[-1].cursor == self._cursor:
+            self._results.pop()
+        self._cursor = self._results[-1].cursor if self._results else ""
+
 
 @asynccontextmanager
 async def following_results(stack):
-    address = target(stack.replicas["archive"])
+    address = target(stack.replicas["players"])
     async with grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS) as channel:
         feed = ResultsFeed(channel)
         feed.follow()

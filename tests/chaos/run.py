@@ -20,11 +20,11 @@ async def play(plan, folder, say=print):
     async with running(plan, folder) as stack, AsyncExitStack() as exits:
         copies, crowd = LogCopies(stack.redis), Crowd(plan)
         exits.callback(asyncio.create_task(copies.keep_copying()).cancel)
-        feed = plan.archive and await exits.enter_async_context(following_results(stack))
+        feed = await exits.enter_async_context(following_results(stack))
         await crowd.gather(stack, exits, rng)
         client = await exits.enter_async_context(stack.connect())
         await client.activity()
-        company = Company(client, plan, rng)
+        company = Company(client, plan, rng, stack.sparing)
         socialising = asyncio.create_task(company.run() if plan.company else asyncio.sleep(0))
         exits.callback(socialising.cancel)
         injector = Injector(plan, stack, crowd, say)

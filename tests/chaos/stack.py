@@ -4,13 +4,13 @@ import asyncio
 import os
 import re
 import sys
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 
 import bura_client
 from bura_cli.hosting.children import free_port
 from tests.chaos.browser import connect_as_browser
+from tests.chaos.database_pair import database_pair
 from tests.chaos.redis_route import route_to
-from tests.support.databases import local_postgresql
 from tests.support.deployment import SECRET, target
 from tests.support.processes import BURA, ROOT, Process
 from tests.support.proxy import Proxy
@@ -18,21 +18,20 @@ from tests.support.redis_servers import DURABLE, local_redis
 from tests.support.waiting import eventually
 
 RETRY_WINDOW = 10
-"""Short, so that finished logs are compacted among the faults."""
+"""Short, so that finished matches leave Redis among the faults."""
 _START_TIMEOUT = 15
 _PRESENCE_SECONDS = 5
 _CLIENT_PATIENCE = 180
 _NO_STORE = re.compile("Cannot reach Redis|Cannot use the database")
-_REPLICAS = {"table": 3, "matchmaker": 2, "coach": 2, "gateway": 2}
-_MINIMAL_REPLICAS = {"table": 1, "matchmaker": 1}
+_REPLICAS = {"table": 3, "matchmaker": 2, "players": 2, "coach": 2, "gateway": 2}
+_MINIMAL_REPLICAS = {"table": 1, "matchmaker": 1, "players": 1}
 
 
 class Stack:
     def __init__(self, plan, folder, redis, database):
         self.redis, self.database = redis, database
-        counts = (_MINIMAL_REPLICAS if plan.minimal else _REPLICAS).copy()
-        if database:
-            counts["archive"] = counts["matchmaker"]
+        self._sqlite_url = f"sqlite:///{folder}/players.sqlite"
+        counts = _MINIMAL_REPLICAS if plan.minimal else _REPLICAS
         self.replicas = {
             service: [_replica(plan, folder, service, number) for number in range(count)]
             for service, count in counts.items()
@@ -41,7 +40,7 @@ class Stack:
         self.routes = {}
         """By process, its own way to Redis."""
         self.database_relays = []
-        """Between each archive and its database."""
+        """For each replica of players, one to each PostgreSQL server."""
         self.relays = []
         """Between the clients and each table replica."""
 
@@ -52,6 +51,7 @@ class Stack:
             "retry_window": RETRY_WINDOW,
             "start_timeout": _START_TIMEOUT,
             "presence_seconds": _PRESENCE_SECONDS,
+            "sign_ups_per_hour": 10**6,
             "coach_workers": 1,
             "coach_address": f"127.0.0.1:{free_port()}",
         } | {f"{service}_address": target(each) for service, each in self.replicas.items()}
@@ -63,12 +63,24 @@ class Stack:
             process.settings["redis_url"] = self.routes[process].url
         for process in self.replicas["table"]:
             self.relays.append(await exits.enter_async_context(Proxy(process.port)))
-        url = self.database and await self.database.new_database()
-        for process in self.replicas.get("archive", ()):
-            relay = await exits.enter_async_context(Proxy(self.database.port))
-            self.database_relays.append(relay)
-            process.settings["database_url"] = url.replace(self.database.address, relay.address)
+        for process in self.replicas["players"]:
+            process.settings["database_url"] = await self._own_way_to_the_database(exits)
         await asyncio.gather(*map(start_supervised, self.processes))
+
+    async def _own_way_to_the_database(self, exits):
+        if not self.database:
+            return self._sqlite_url
+        relays = [await exits.enter_async_context(Proxy(s.port)) for s in self.database.servers]
+        self.database_relays.append(tuple(relays))
+        return self.database.url_through(relays)
+
+    @property
+    def database_url(self):
+        return self.database.url if self.database else self._sqlite_url
+
+    def sparing(self):
+        """For a change to an account that no failover may lose: see `database_pair`."""
+        return self.database.sparing() if self.database else nullcontext()
 
     def connect(self, as_browser=False, has_socket=False):
         if as_browser and "gateway" in self.replicas:
@@ -76,7 +88,7 @@ class Stack:
         return bura_client.connect(
             target(self.replicas["matchmaker"]),
             table_server=target(self.relays),
-            archive_server=target(self.replicas["archive"]) if self.database else None,
+            players_server=target(self.replicas["players"]),
             patience=_CLIENT_PATIENCE,
         )
 
@@ -118,7 +130,7 @@ async def running(plan, folder):
         redis = await exits.enter_async_context(
             local_redis(plan.layout, folder, tls=False, settings=DURABLE)
         )
-        database = plan.archive and await exits.enter_async_context(local_postgresql(folder))
+        database = plan.postgresql and await exits.enter_async_context(database_pair(folder))
         stack = Stack(plan, folder, redis, database)
         await stack.start(exits)
         yield stack

@@ -13,8 +13,8 @@ REDIS_FAULTS = ("fail over redis", "kill redis", "partition table from redis", "
 @pytest.mark.parametrize(
     "plan",
     [
-        Plan("single", faults=20, archive=False),
-        Plan("sentinel", faults=4, kinds=REDIS_FAULTS),
+        Plan("single", faults=20, postgresql=False),
+        Plan("sentinel", faults=4, kinds=REDIS_FAULTS, postgresql=False),
         Plan("cluster", faults=28, contestants=5),
     ],
     ids=lambda plan: plan.layout,
@@ -25,6 +25,9 @@ async def test_no_promise_is_broken(tmp_path, plan):
     for exercised in ("acknowledged", "cancelled calls", "chat messages", "spectators", "records"):
         assert findings.counts[exercised], exercised
     assert findings.counts["deletion"]
+    assert findings.counts["rated matches"]
+    if plan.postgresql:
+        assert findings.counts["sent again after a failover"]
 
 
 @pytest.mark.release
@@ -42,15 +45,34 @@ async def test_no_promise_is_broken(tmp_path, plan):
 async def test_the_checker_notices_a_missing_safeguard(tmp_path, without, kills, kind, words):
     plan = Plan(faults=kills, kinds=("kill table",), moves=300, think=0.02, minimal=True)
     findings = await run(
-        plan._replace(without=without, patience=3, plays_out=False, archive=False, company=False),
+        plan._replace(
+            without=without, patience=3, plays_out=False, postgresql=False, company=False
+        ),
         tmp_path,
     )
     assert any(words in fault for fault in findings.faults[kind]), findings.faults
 
 
 @pytest.mark.release
+@pytest.mark.parametrize(
+    ("without", "failovers", "kind", "words"),
+    [
+        ("rating-a-match-once", 0, "results", "changed ratings by"),
+        ("confirming-a-match", 1, "lost", "was lost in a failover"),
+    ],
+)
+async def test_the_checker_notices_a_broken_players_service(
+    tmp_path, without, failovers, kind, words
+):
+    plan = Plan(faults=failovers, kinds=("fail over database",), moves=300, think=0.05)
+    plan = plan._replace(minimal=True, plays_out=False, company=False, postgresql=bool(failovers))
+    findings = await run(plan._replace(without=without), tmp_path)
+    assert any(words in fault for fault in findings.faults[kind]), findings.faults
+
+
+@pytest.mark.release
 async def test_the_company_notices_its_missing_safeguards(tmp_path):
-    plan = Plan(tables=1, think=0.02, minimal=True, plays_out=False, archive=False, patience=12)
+    plan = Plan(tables=1, think=0.02, minimal=True, plays_out=False, postgresql=False, patience=12)
     findings = await run(plan._replace(without="minding-who-has-gone"), tmp_path)
     broken = " ".join(findings.faults["company"])
     for words in ("two rated tables", "an absent host", "across a block", "kept its seat"):
@@ -60,7 +82,7 @@ async def test_the_company_notices_its_missing_safeguards(tmp_path):
 async def test_tournaments_outlive_their_matchmakers(tmp_path):
     kinds = ("kill matchmaker", "pause matchmaker", "partition matchmaker from redis")
     plan = Plan(tables=1, contestants=7, faults=6, kinds=kinds, think=0.2, plays_out=False)
-    findings = await run(plan._replace(archive=False), tmp_path)
+    findings = await run(plan._replace(postgresql=False), tmp_path)
     assert findings.is_clean, findings.faults
     assert findings.counts["tournament matches"]
 
@@ -74,6 +96,8 @@ async def test_tournaments_outlive_their_matchmakers(tmp_path):
     ],
 )
 async def test_the_checker_notices_a_broken_tournament(tmp_path, without, kind, words):
-    plan = Plan(tables=1, contestants=4, minimal=True, plays_out=False, archive=False, patience=20)
+    plan = Plan(
+        tables=1, contestants=4, minimal=True, plays_out=False, postgresql=False, patience=20
+    )
     findings = await run(plan._replace(without=without), tmp_path)
     assert any(words in fault for fault in findings.faults[kind]), findings.faults

@@ -1,4 +1,4 @@
-"""Empty databases for the archive: SQLite files, or a real PostgreSQL on loopback."""
+"""Empty databases for the players service: SQLite files, or a real PostgreSQL on loopback."""
 
 import asyncio
 import atexit
@@ -31,7 +31,7 @@ class SqliteFiles:
         self.folder = folder
 
     async def new_database(self):
-        return f"sqlite:///{self.folder}/archive-{next(_numbers)}.sqlite"
+        return f"sqlite:///{self.folder}/players-{next(_numbers)}.sqlite"
 
 
 class PostgreSql(Process):
@@ -81,9 +81,21 @@ class PostgreSql(Process):
             return await cursor.fetchall() if cursor.description else None
 
     async def new_database(self):
-        name = f"archive_{next(_numbers)}"
+        name = f"players_{next(_numbers)}"
         await self.do(f"CREATE DATABASE {name}")
         return self.url_of(name)
+
+    async def follow(self, primary):
+        """With None, this standby receives nothing more."""
+        await self.do(
+            f"ALTER SYSTEM SET primary_conninfo = '{primary.url_of('postgres') if primary else ''}'"
+        )
+        await self.do("SELECT pg_reload_conf()")
+
+        async def has_changed():
+            return bool(await self.do("SELECT 1 FROM pg_stat_wal_receiver")) == bool(primary)
+
+        await eventually(has_changed)
 
     async def promote(self):
         assert await self.do("SELECT pg_promote()") == [(True,)]
