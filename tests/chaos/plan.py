@@ -23,7 +23,7 @@ class Plan(NamedTuple):
     minimal: bool = False
     """One replica of each service, but no coach and no gateway."""
     postgresql: bool = True
-    """Whether the database is PostgreSQL, with a standby. If not, it is SQLite, and has no faults."""
+    """With a standby. If not, the database is SQLite, and has no faults."""
     company: bool = True
     """Whether some players challenge, block and leave."""
     without: str | None = None
