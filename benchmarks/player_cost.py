@@ -6,7 +6,6 @@ for much of a move's cost. So what each service uses while idle is subtracted, a
 
 import asyncio
 import sys
-import tempfile
 from typing import Any, NamedTuple
 
 from benchmarks.rig import metered_run
@@ -31,7 +30,7 @@ class _Run(NamedTuple):
 async def player_cost() -> dict[str, Any]:
     """CPU seconds for one player-hour, at a two-seat table with a move every 5 seconds.
 
-    Play is sped up so that whole matches fit, with their seating, results and archiving.
+    Play is sped up so that whole matches fit, with their seating and their results.
     """
     plans = {
         "casual_with_coach": _browsers(5, 75, speed=15, ramp=10),
@@ -54,11 +53,9 @@ def _browsers(tables: int, duration: float, speed: float, **more: Any) -> Plan:
 
 
 async def _player_hour(plan: Plan) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory(prefix="bura-archive-") as folder:
-        settings = {"database_url": f"sqlite:///{folder}/archive.sqlite"}
-        async with separate_stack(settings=settings, gateway=True, ordinary_guests=True) as stack:
-            idle = await _idle_cores(stack)
-            run = await _measure(stack, plan, idle)
+    async with separate_stack(gateway=True, ordinary_guests=True) as stack:
+        idle = await _idle_cores(stack)
+        run = await _measure(stack, plan, idle)
     seconds = {
         service: round(microseconds * _MOVES_PER_PLAYER_HOUR / 1e6, 3)
         for service, microseconds in run.move_us.items()

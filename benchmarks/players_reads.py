@@ -27,8 +27,8 @@ from tests.support.deployment import SECRET
 
 _WARM_UP_CALLS = 30
 _BOARDS = {"everyone": api.BOARD_UNSPECIFIED, "people": api.BOARD_PEOPLE, "bots": api.BOARD_BOTS}
-_DEEP_SCORES = range(300, 900)
-"""Most of every board is above the highest of these, or near it."""
+_DEEP_SCORES = range(200, 700)
+"""The lower part of each board, with the two large ties."""
 
 Call = Callable[[], Awaitable[object]]
 

@@ -56,20 +56,19 @@ async def table_bytes() -> dict[str, Any]:
         await asyncio.gather(*(_play(each, rng) for pair in pairs for each in pair))
 
         async def is_archived() -> bool:
-            return not await redis.keys("*:log")
+            return not await redis.keys("*:log") and not await redis.keys("*outbox")
 
         await _until(is_archived)
         return {
             "live_bytes": round((own + shared) / len(live)),
             "hands_when_finished": sum(pair[0].view.hand_number for pair in pairs) / _TABLES,
-            "finished_bytes": round(await _bytes_of(redis, "*:archive") / _TABLES),
-            "history_bytes": round(await _bytes_of(redis, "*history*") / _TABLES),
+            "tombstone_bytes": round(await _bytes_of(redis, "*:archive") / _TABLES),
         }
 
 
 async def leftovers() -> dict[str, Any]:
-    """Rounds of matches with chat, and of searches given up. Records are kept for a few seconds."""
-    settings = {"retry_window": 1, "record_days": 5 / 86_400}
+    """Rounds of matches with chat, and of searches given up."""
+    settings = {"retry_window": 1}
     async with (
         separate_stack(coaches=0, settings=settings) as stack,
         AsyncExitStack() as exits,
@@ -87,13 +86,15 @@ async def leftovers() -> dict[str, Any]:
             search.cancel()
 
         async def is_settled() -> bool:
-            passing = ("*:log", "*:archive", "*:presence", "*:tickets", "*:bookings", "*:outbox")
+            passing = ("*:log", "*:presence", "*:tickets", "*:bookings", "*outbox")
             return not [key for each in passing for key in await redis.keys(each)]
 
         async def size() -> dict[str, int]:
-            lasting = ("*account*", "*history*", "*standings*")
-            kept = sum([await _bytes_of(redis, each) for each in lasting])
-            return {"keys": await redis.dbsize(), "other_bytes": await _bytes_of(redis, "*") - kept}
+            sizes = {"expiring_bytes": 0, "lasting_bytes": 0}
+            for key in await redis.keys():
+                kind = "lasting" if await redis.ttl(key) == -1 else "expiring"
+                sizes[f"{kind}_bytes"] += await redis.memory_usage(key, samples=0) or 0
+            return {"keys": await redis.dbsize(), **sizes}
 
         sizes = [await size()]
         for _ in range(2):

@@ -14,8 +14,8 @@ from typing import Any
 
 import psutil
 import uvloop
-from pydantic import SecretStr
 
+from benchmarks.bulk_load import engine_at
 from benchmarks.rig import cpu_seconds, guests, process_of
 from bura.v1 import account_pb2, game_pb2, table_pb2
 from bura.v1 import tournament_pb2 as api
@@ -23,10 +23,7 @@ from bura_cli.hosting.separate_stack import separate_stack
 from bura_cli.running import allow_many_connections
 from bura_client import Client, StaleMove
 from bura_loadtest.moves import random_move
-from bura_players.accounts.account import NO_PASSWORD, Account
-from bura_players.accounts.store import AccountStore
-from bura_serving.redis.client import Redis
-from bura_serving.redis.settings import RedisSettings
+from bura_players.storage.schema.accounts import accounts
 from tests.support.recount import Played, differences
 
 _TARGET = 3
@@ -71,7 +68,7 @@ async def tournament(bots: int = 1000, seconds: int = 180, think: float = 2) -> 
     settings = {"sign_ups_per_hour": 10 * bots}
     async with separate_stack(coaches=0, settings=settings) as stack, AsyncExitStack() as exits:
         clients = await guests(stack, bots, exits)
-        await _make_bots(stack.redis.url, clients)
+        await _make_bots(stack.players.environment["BURA_DATABASE_URL"], clients)
         starts_at = datetime.now(UTC) + timedelta(seconds=5 + 1.5 * bots / _JOINS_PER_SECOND)
         made = await clients[0].create_tournament(
             "Bots", target=_TARGET, admission="bots", starts_at=starts_at, length=seconds
@@ -83,6 +80,7 @@ async def tournament(bots: int = 1000, seconds: int = 180, think: float = 2) -> 
         parts = {
             "matchmaker": process_of(stack.matchmaker),
             "table": process_of(stack.tables[0]),
+            "players": process_of(stack.players),
             "redis": psutil.Process(stack.redis.process.pid),
             "bots": psutil.Process(),
         }
@@ -114,19 +112,13 @@ async def tournament(bots: int = 1000, seconds: int = 180, think: float = 2) -> 
         }
 
 
-async def _make_bots(redis_url: str, clients: list[Client]) -> None:
-    """In the store, since hashing a password for each would take longer than the tournament."""
-
-    def make_bot(account: Account) -> None:
-        account.kind, account.password = account_pb2.ACCOUNT_KIND_BOT, NO_PASSWORD
-
-    redis = await Redis.connect(RedisSettings(redis_url=SecretStr(redis_url)), serves=False)
-    accounts = AccountStore(redis, guest_days=1)
+async def _make_bots(database_url: str, clients: list[Client]) -> None:
+    """In the database, since hashing a password for each would take longer than the tournament."""
+    with engine_at(database_url).connect() as connection:
+        connection.execute(accounts.update().values(kind=account_pb2.ACCOUNT_KIND_BOT))
     for client in clients:
         assert client.credentials
-        await accounts.change(client.credentials.account.id, make_bot)
         await client.sign_in_with_token(client.credentials.refresh_token)
-    await redis.close()
 
 
 async def _recounted(made: api.Tournament, field: list[_Bot]) -> dict[str, Any]:

@@ -57,8 +57,10 @@ METHODS: dict[str, Any] = {
 _OWNERS = {
     "TableService": "tables",
     "TableAdminService": "tables",
-    "ArchiveAdminService": "archives",
 }
+_OWNERS |= dict.fromkeys(
+    ("AccountService", "StandingsService", "AdminService", "ArchiveAdminService"), "players"
+)
 _OWNERS |= {name: "coaches" for file in _COACH_PROTOS for name in file.DESCRIPTOR.services_by_name}
 _NEVER_ENDING = ("FindMatch", "WatchInvitation", "WatchAccount", "WatchTournament")
 _CALL_SECONDS = 300
@@ -176,14 +178,13 @@ async def rows() -> AsyncIterator[str]:
         redis = await exits.enter_async_context(local_redis("single", folder))
         provider = await Provider(folder).start()
         exits.callback(provider.kill)
-        given = {"calls_per_second": 100_000, "sign_ups_per_hour": 100_000, "archives": 1}
+        given = {"calls_per_second": 100_000, "sign_ups_per_hour": 100_000}
         listed = json.dumps([provider.settings_as("club")])
         services = await exits.enter_async_context(
             deployed(
                 folder,
                 redis,
                 program=program,
-                players_program=program,
                 oidc_providers=listed,
                 **given,
             )

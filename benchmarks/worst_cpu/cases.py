@@ -10,7 +10,6 @@ from functools import partial
 from typing import Any
 
 import grpc
-from bura_matchmaker.standings.history import History
 
 from benchmarks.worst_cpu.case import PAGE, Case, by, long_name
 from benchmarks.worst_cpu.company_cases import lobby_cases, tournament_cases
@@ -21,15 +20,13 @@ from bura.v1.account_pb2 import StartAuthorizationRequest
 from bura.v1.account_pb2_grpc import AccountServiceStub
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.limits import MAX_MESSAGE_BYTES
-from bura_serving.redis.client import Redis
-from bura_serving.redis.settings import RedisSettings
 from bura_table.domain.events import Moved
 from bura_table.domain.records import record_of
 from bura_table.storage.keys import table_keys
 from bura_wire.cards import move_to_proto
 from tests.oidc.provider import REDIRECT_URI, sign_in_at
 from tests.support.accounts import token_for
-from tests.support.archives import days_ago, finished
+from tests.support.archives import archive_client, days_ago, finished
 from tests.support.playing import resigned_match, seat_together, view_where
 
 _PASSWORD = costly_text(256)
@@ -79,15 +76,10 @@ class Cases:
         return await self._with_history(veteran, _HISTORY)
 
     async def _with_history(self, client: Any, count: int) -> Any:
-        settings = RedisSettings.model_validate(
-            {"redis_url": self._services.redis.url, "redis_wait_replicas": 0}
-        )
-        redis, own = await Redis.connect(settings), client.credentials.account.id
-        matches = [finished(own, "", at=days_ago(1) + n).match for n in range(count)]
-        for start in range(0, count, 100):
-            adding = (History(redis, 90).add(own, each) for each in matches[start : start + 100])
-            await asyncio.gather(*adding)
-        await redis.close()
+        own = client.credentials.account.id
+        matches = [finished(own, "", at=days_ago(1) + n) for n in range(count)]
+        async with archive_client(self._services.players[0].address) as archive:
+            await asyncio.gather(*(archive.store(*matches[n::100]) for n in range(100)))
         return client
 
     async def _long_table(self, is_over: bool) -> tuple[str, list[Any], list[Any]]:
@@ -131,7 +123,7 @@ class Cases:
         yield Case("ListProviders", "", {})
         flow = {"provider": "club", "redirect_uri": REDIRECT_URI}
         yield Case("StartAuthorization", "", flow)
-        async with grpc.aio.insecure_channel(self._services.matchmakers[0].address) as channel:
+        async with grpc.aio.insecure_channel(self._services.players[0].address) as channel:
             started = await AccountServiceStub(channel).StartAuthorization(
                 StartAuthorizationRequest(provider="club", redirect_uri=REDIRECT_URI)
             )
