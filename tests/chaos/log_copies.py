@@ -68,7 +68,7 @@ class LogCopies:
             branches = self.logs[table_id]
             branches[:] = [each for each in branches if each != log[: len(each)]] + [log]
             if is_in_good_standing and began_at > self.seen_at[table_id]:
-                self.chats[table_id] = Chat.decode(b"", chat, None).messages
+                self.chats[table_id] = Chat.decode(b"", chat).messages
                 self.seen_at[table_id] = began_at
                 self.lengths_seen_at[table_id][len(log)] = began_on
         return [table_id for table_id, *_ in found]

@@ -7,10 +7,11 @@ from copy import copy
 from itertools import count
 
 from bura.internal.v1.archiving_pb2 import ConfirmMatchResponse
+from bura.v1.lobby_pb2 import Contact
 from bura_cli.main import main
-from bura_matchmaker.contacts.relations import Contact, Relations
 from bura_matchmaker.invitations import store as invitation_store
 from bura_matchmaker.invitations.invitation import Invitation
+from bura_matchmaker.lobby.contacts import Contacts
 from bura_matchmaker.lobby.removal import Removal
 from bura_matchmaker.tournaments import store as tournament_store
 from bura_matchmaker.tournaments.director import Director
@@ -72,17 +73,17 @@ def without_a_view_for_each_seat():
 def without_minding_who_has_gone():
     """No absence holds up a match or ends one, and no rated table or block is known of."""
 
-    async def do_nothing(*arguments):
-        pass
+    async def remove_from_none(*arguments):
+        return set()
 
-    async def pretend(relations, account_id, other_id, relation):
-        return Contact(other_id, relation, False)
+    async def pretend(contacts, own_id, other, relation):
+        return Contact(account=other.as_message(), relation=relation)
 
     def settle(invitation, at):
         invitation.absent = [each for each in invitation.people if each not in at.present]
         invitation.attending = {}
 
-    Invitation.settle, Removal._remove, Relations.set = settle, do_nothing, pretend
+    Invitation.settle, Removal._remove, Contacts.set = settle, remove_from_none, pretend
     _rewrite(invitation_store._SWAP, b"is_rated and players or {}", b"{}")
 
 
