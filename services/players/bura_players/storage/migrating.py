@@ -44,13 +44,17 @@ def migrate(connection: Connection, takes_archive: bool = False) -> None:
         raise unmigrated()
     begin(connection, dialect_of(connection).begin_migration)
     if (revision := _revision(connection)) != known_revisions()[0]:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))
-        command.upgrade(config, "head")
+        upgrade(connection, "head")
         if revision in _ARCHIVE_REVISIONS:
             identity.change(connection, state=identity.State.MIGRATING)
         log.info("database migrated", revision=known_revisions()[0])
     connection.commit()
+
+
+def upgrade(connection: Connection, revision: str) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))
+    command.upgrade(config, revision)
 
 
 def _revision(connection: Connection) -> str | None:
