@@ -2,31 +2,30 @@ import itertools
 
 import pytest
 
-from tests.support.databases import local_postgresql
-from tests.support.deployment import deployed
-from tests.support.redis_servers import local_redis
-
-
-@pytest.fixture(scope="session")
-async def postgresql(tmp_path_factory):
-    async with local_postgresql(tmp_path_factory.mktemp("postgresql"), fsync="off") as server:
-        yield server
-
-
-@pytest.fixture
-def deploy(exits, postgresql, tmp_path):
-    """Starts another deployment, with a Redis and a database of its own."""
-    folders = (tmp_path / str(number) for number in itertools.count())
-
-    async def start(layout="single", **options):
-        folder = next(folders)
-        redis = await exits.enter_async_context(local_redis(layout, folder, tls=False))
-        usual = {"coaches": 0, "archives": 1, "database_url": await postgresql.new_database()}
-        return await exits.enter_async_context(deployed(folder, redis, **usual | options))
-
-    return start
+import bura_client
+from bura_serving.auth.tokens import Role
+from tests.backups.operating import Host
+from tests.services.players.conftest import postgresql, sql, start_archive  # noqa: F401
+from tests.support.accounts import token_for
 
 
 @pytest.fixture
 def file(tmp_path):
     return tmp_path / "bura.gz"
+
+
+@pytest.fixture
+def new_host(exits, start_archive, tmp_path):  # noqa: F811
+    """Starts a players service in this process, on an empty database unless one is given."""
+    files = (tmp_path / f"{number}.gz" for number in itertools.count())
+
+    async def start(url=None, **settings):
+        service = await start_archive(url, **settings)
+
+        def connect():
+            return exits.enter_async_context(bura_client.connect(service.address))
+
+        operator = (await connect()).as_operator(token_for(Role.OPERATOR))
+        return Host(service, connect, operator, files)
+
+    return start

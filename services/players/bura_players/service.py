@@ -70,7 +70,8 @@ class PlayersService:
         accounts, download = Accounts(store), Download(database, live_play)
         erasure = Erasure(database, live_play, server.revocations, on_erased)
         own_data = AccountData(download.pieces, erasure.erase)
-        self._matches, backups = MatchesFeature(database, settings), BackupsFeature(database)
+        self._matches = MatchesFeature(database, settings)
+        backups = BackupsFeature(database, live_play, on_erased)
         self.apis = [
             Api(
                 account_pb2.DESCRIPTOR.services_by_name["AccountService"],

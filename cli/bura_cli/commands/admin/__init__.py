@@ -45,5 +45,6 @@ for each in (
     results.retry_webhooks,
     backup.backup,
     backup.restore,
+    backup.fresh_start,
 ):
     command.command()(each)

@@ -1,4 +1,4 @@
-"""Backing up and restoring."""
+"""Backing up, restoring, and starting afresh."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,36 +8,31 @@ import typer
 from bura_cli.commands.admin.tokens import SecretOption
 from bura_cli.failure import Failure
 from bura_cli.hosting.backups import restoring, saving
-from bura_cli.hosting.backups.archive import ArchiveLocation
-from bura_cli.hosting.backups.stores import Store
-from bura_cli.hosting.data_folder import (
-    data_folder,
-    private_redis_url,
-    running_address,
-    stored_secret,
-)
+from bura_cli.hosting.backups.file import STANDARD_OUTPUT, is_from_earlier_release
+from bura_cli.hosting.backups.players import PlayersLocation
+from bura_cli.hosting.data_folder import data_folder, running_address, stored_secret
 from bura_cli.options.choices import DataOption
 from bura_cli.options.setting_flags import read_settings
 from bura_cli.running import run
 from bura_cli.session.sign_ins import own_name
-from bura_serving.redis.settings import RedisSettings
 from bura_serving.settings import SecretSettings
 
-RedisOption = Annotated[
+_FOR_OLD_BACKUPS = "Only for an earlier release's backup, with the services stopped."
+
+
+def _refuse_only(given: str | None) -> None:
+    if given:
+        raise Failure(
+            "--only is gone: a backup is the whole database, and Redis holds nothing that lasts."
+        )
+
+
+PlayersOption = Annotated[
     str | None,
     typer.Option(
-        "--redis",
-        "--redis-url",
-        envvar="BURA_REDIS_URL",
-        help="Default: that of the bura up that is running.",
-    ),
-]
-ArchiveOption = Annotated[
-    str | None,
-    typer.Option(
-        envvar="BURA_ARCHIVE_ADDRESS",
+        envvar="BURA_PLAYERS_ADDRESS",
         metavar="HOST:PORT",
-        help="The archive service. Default, with no --redis: that of the bura up that is running.",
+        help="The players service. Default: that of the bura up that is running.",
     ),
 ]
 PeerCaOption = Annotated[
@@ -45,23 +40,12 @@ PeerCaOption = Annotated[
     typer.Option(
         envvar="BURA_PEER_CA",
         metavar="FILE",
-        help="The authority to trust, if the archive serves TLS.",
+        help="The authority to trust, if the players service serves TLS.",
         exists=True,
         dir_okay=False,
     ),
 ]
-OnlyOption = Annotated[
-    Store | None, typer.Option(case_sensitive=False, help="Leave the other store alone.")
-]
-WaitOption = Annotated[
-    int | None,
-    typer.Option(
-        envvar="BURA_REDIS_WAIT_REPLICAS",
-        min=0,
-        metavar="N",
-        help="Redis replicas that must hold each write. Default: 1, if Redis has one online.",
-    ),
-]
+OnlyOption = Annotated[str | None, typer.Option(hidden=True)]
 
 
 def backup(
@@ -78,17 +62,16 @@ def backup(
             min=1, metavar="N", help="In a folder, then delete all but the last N of the same data."
         ),
     ] = None,
-    redis: RedisOption = None,
-    archive_address: ArchiveOption = None,
+    players_address: PlayersOption = None,
     secret: SecretOption = None,
     peer_ca: PeerCaOption = None,
-    only: OnlyOption = None,
     data: DataOption = None,
+    redis: Annotated[str | None, typer.Option("--redis", "--redis-url", hidden=True)] = None,
+    only: OnlyOption = None,
 ) -> None:
-    """Copy all that Bura keeps, in Redis and in the archive, to a file, while it serves."""
-    settings = _redis_settings(redis, data, only)
-    location = _archive_location(archive_address, secret, peer_ca, redis, data, only)
-    run(saving.back_up(settings, file, location, only, keep, own_name()))
+    """Copy the database, which has all that lasts, to a file, while it serves."""
+    _refuse_only(only)
+    run(saving.back_up(_locate(players_address, secret, peer_ca, data, redis), file, keep))
 
 
 def restore(
@@ -99,54 +82,65 @@ def restore(
     check: Annotated[
         bool, typer.Option("--check", help="Only verify the file. It needs no server.")
     ] = False,
-    redis: RedisOption = None,
-    redis_wait_replicas: WaitOption = None,
-    archive_address: ArchiveOption = None,
+    players_address: PlayersOption = None,
     secret: SecretOption = None,
     peer_ca: PeerCaOption = None,
+    data: DataOption = None,
+    redis: Annotated[
+        str | None,
+        typer.Option("--redis", "--redis-url", envvar="BURA_REDIS_URL", help=_FOR_OLD_BACKUPS),
+    ] = None,
+    database_url: Annotated[
+        str | None, typer.Option(envvar="BURA_DATABASE_URL", help=_FOR_OLD_BACKUPS)
+    ] = None,
+    redis_wait_replicas: Annotated[int | None, typer.Option(min=0, hidden=True)] = None,
     only: OnlyOption = None,
+) -> None:
+    """Put a backup in the database's place, while play goes on. Nothing taken away comes back."""
+    _refuse_only(only)
+    if file == STANDARD_OUTPUT or file.is_fifo():
+        raise Failure("A restore reads its backup twice, so save it in a file first.")
+    if is_from_earlier_release(file):
+        from bura_cli.migration.old_backups import check_old_backup, restore_old_backup
+
+        if check:
+            check_old_backup(file)
+        else:
+            run(restore_old_backup(file, data, redis, database_url, replace, own_name()))
+    elif check:
+        restoring.check(file)
+    else:
+        where = _locate(players_address, secret, peer_ca, data, redis)
+        run(restoring.restore(where, file, replace, own_name()))
+
+
+def fresh_start(
+    players_address: PlayersOption = None,
+    secret: SecretOption = None,
+    peer_ca: PeerCaOption = None,
     data: DataOption = None,
 ) -> None:
-    """Verify a backup, and put it into a Redis of any layout and an archive. Services may run."""
-    if check:
-        restoring.check(file)
-        return
-    settings = _redis_settings(redis, data, only, redis_wait_replicas)
-    location = _archive_location(archive_address, secret, peer_ca, redis, data, only)
-    run(restoring.restore(settings, file, location, only, replace, own_name()))
+    """Give up the database that Redis has known, and go on with the empty or different one."""
+    run(restoring.start_afresh(_locate(players_address, secret, peer_ca, data), own_name()))
 
 
-def _redis_settings(
-    url: str | None, data: Path | None, only: Store | None, wait_replicas: int | None = None
-) -> RedisSettings | None:
-    if only is Store.ARCHIVE:
-        return None
-    if not url and running_address(folder := data_folder(data)):
-        url = private_redis_url(folder)
-    if not url:
-        raise Failure("Set BURA_REDIS_URL (--redis), or start bura up.")
-    return read_settings(RedisSettings, {"redis_url": url, "redis_wait_replicas": wait_replicas})
-
-
-def _archive_location(
+def _locate(
     address: str | None,
     secret: str | None,
     ca: Path | None,
-    redis_url: str | None,
     data: Path | None,
-    only: Store | None,
-) -> ArchiveLocation | None:
-    """If a Redis is named, the `bura up` that runs here is passed over: it may use another."""
-    if only is Store.REDIS:
-        return None
-    own = None if address or redis_url else running_address(data_folder(data))
-    if not (address := address or own):
-        if only:
-            raise Failure("Set BURA_ARCHIVE_ADDRESS (--archive-address), or start bura up.")
-        return None
-    if not secret and (data_folder(data) / "secret").is_file():
-        secret = stored_secret(data_folder(data))
-    if own and not secret and not only:
-        return None
+    redis_url: str | None = None,
+) -> PlayersLocation:
+    """If a Redis is named, a `bura up` must be named too: it may be another deployment."""
+    folder = data_folder(data)
+    if not address:
+        address, ca = None if redis_url and not data else running_address(folder), None
+    if not address:
+        raise Failure(
+            "Set BURA_PLAYERS_ADDRESS (--players-address) and BURA_SECRET, "
+            "or give the folder of a running bura up (--data)."
+        )
+    if not secret and (folder / "secret").is_file():
+        secret = stored_secret(folder)
     checked = read_settings(SecretSettings, {"secret": secret}).secret.get_secret_value()
-    return ArchiveLocation(address, checked, None if own else ca, bool(own) and not only)
+    return PlayersLocation(address, checked, ca)

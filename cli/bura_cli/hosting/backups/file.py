@@ -1,194 +1,136 @@
-"""The backup file: gzipped JSON Lines.
-
-A header, a line for each key or part of one, a line for each piece of the archive's dump, and last
-the SHA-256 of all those lines. Format 1 had no parts or pieces, and ended with a count of its keys.
-"""
+"""The backup file, gzipped: a line of JSON, the pieces of the database's dump, each after its
+length, then a length of 0 and the SHA-256 of all that came before."""
 
 import gzip
 import hashlib
 import json
 import os
+import struct
 import sys
 import zlib
-from base64 import b64decode, b64encode
-from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from bura_cli.failure import Failure
 from bura_cli.files.private_files import make_private, open_privately
-from bura_serving.redis.client import FORMAT
-from bura_serving.redis.copying import KINDS, KeyPart
 
 STANDARD_OUTPUT = Path("-")
 
-_FILE_FORMAT = 2
-_MAX_LINE_BYTES = 256 * 2**20
-_MAX_HEADER_BYTES = 2**16
+_FORMAT = 3
+_LENGTH = struct.Struct(">I")
+_MAX_HEADER_BYTES, _MAX_PIECE_BYTES = 2**16, 2**20
 _DAMAGE = (
-    gzip.BadGzipFile,
-    zlib.error,
-    EOFError,
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-    OverflowError,
-    RecursionError,
+    *(gzip.BadGzipFile, zlib.error, struct.error, EOFError),
+    *(ValueError, LookupError, TypeError, RecursionError),
 )
 
 
 class Origin(NamedTuple):
-    """Which stores a backup copied. Each is empty if it was left out."""
-
-    redis: str
-    """Its witnesses, which change when it loses its data or is restored."""
-    archive: str
+    store_id: str
+    epoch: str
+    """It changes at each restore and fresh start."""
 
 
-class Contents(NamedTuple):
+class Header(NamedTuple):
+    origin: Origin
     made: datetime
-    has_redis: bool
-    has_archive: bool
-    keys: int
-    has_checksum: bool
-    """Only a file of format 1 that was unzipped has none."""
-
-
-class BackupWriter:
-    def __init__(self, file: gzip.GzipFile) -> None:
-        self.keys = 0
-        self._file = file
-        self._digest = hashlib.sha256()
-
-    def add_header(self, has_redis: bool, has_archive: bool, origin: Origin | None) -> None:
-        formats = {"bura_backup": _FILE_FORMAT, "data_format": FORMAT}
-        made = datetime.now(UTC).isoformat()
-        stores = {"redis": has_redis, "archive": has_archive, "origin": origin and origin._asdict()}
-        self._add(formats | {"made": made} | stores)
-
-    def add_key(self, part: KeyPart) -> None:
-        self.keys += not part.start
-        contents = [b64encode(each).decode() for each in part.contents]
-        self._add(part._asdict() | {"contents": contents})
-
-    def add_piece(self, piece: bytes) -> None:
-        self._add({"piece": b64encode(piece).decode()})
-
-    def add_trailer(self) -> None:
-        self._add({"keys": self.keys, "sha256": self._digest.hexdigest()})
-
-    def _add(self, entry: dict[str, Any]) -> None:
-        line = json.dumps(entry).encode()
-        self._digest.update(line)
-        self._file.write(line + b"\n")
 
 
 @contextmanager
-def writing(
-    path: Path, has_redis: bool, has_archive: bool, origin: Origin | None = None
-) -> Iterator[BackupWriter]:
+def writing(path: Path, header: Header) -> Iterator[Callable[[bytes], None]]:
+    """Gives the function that adds a piece."""
+    digest = hashlib.sha256()
+
+    def write(data: bytes) -> None:
+        digest.update(data)
+        zipped.write(data)
+
+    first = {"bura_backup": _FORMAT, "made": header.made.isoformat(), **header.origin._asdict()}
     try:
         with _output(path) as file, gzip.GzipFile("", "wb", 1, file) as zipped:
-            writer = BackupWriter(zipped)
-            writer.add_header(has_redis, has_archive, origin)
-            yield writer
-            writer.add_trailer()
+            write(json.dumps(first).encode() + b"\n")
+            yield lambda piece: write(_LENGTH.pack(len(piece)) + piece) if piece else None
+            write(_LENGTH.pack(0))
+            zipped.write(digest.digest())
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}.") from None
 
 
 class BackupReader:
-    """Each pass reads the file from its start, and ends in `Failure` unless all of it is sound."""
-
     def __init__(self, path: Path, file: IO[bytes]) -> None:
         self._path = path
-        self._file = file
+        with self._explaining():
+            is_gzipped = file.read(2) == b"\x1f\x8b"
+            file.seek(0)
+            self._file = gzip.GzipFile(fileobj=file) if is_gzipped else file
+            first = json.loads(line := self._file.readline(_MAX_HEADER_BYTES))
+            if first["bura_backup"] > _FORMAT:
+                raise Failure(f"{path} was made by a later release. Restore it with that one.")
+            origin = Origin(first["store_id"], first["epoch"])
+            self.header = Header(origin, datetime.fromisoformat(first["made"]))
+        self._digest = hashlib.sha256(line)
 
-    def verify(self) -> Contents:
-        return next(each for each in self._entries() if isinstance(each, Contents))
+    def pieces(self) -> Iterator[bytes]:
+        """It ends in `Failure` unless all of the file is sound."""
+        with self._explaining():
+            while length := _LENGTH.unpack(self._read(_LENGTH.size))[0]:
+                if length > _MAX_PIECE_BYTES:
+                    raise ValueError
+                yield self._read(length)
+            # Only at the end of the file does gzip check its own checksum.
+            if self._file.read(self._digest.digest_size + 1) != self._digest.digest():
+                raise ValueError
 
-    def __iter__(self) -> Iterator[KeyPart | bytes]:
-        """The keys, and then the pieces of the archive's dump."""
-        return (each for each in self._entries() if not isinstance(each, Contents))
+    def _read(self, length: int) -> bytes:
+        self._digest.update(data := self._file.read(length))
+        return data
 
-    def _entries(self) -> Iterator[KeyPart | bytes | Contents]:
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            self._file.seek(0)
-            is_gzipped = self._file.read(2) == b"\x1f\x8b"
-            self._file.seek(0)
-            file = gzip.GzipFile(fileobj=self._file) if is_gzipped else self._file
-            lines = iter(lambda: file.readline(_MAX_LINE_BYTES), b"")
-            trimmed = (line.removeprefix(BOM_UTF8).strip() for line in lines)
-            yield from self._parse(filter(None, trimmed), is_gzipped)
+            yield
         except _DAMAGE:
-            raise Failure(
+            raise Damaged(
                 f"{self._path} is not a whole Bura backup: it is damaged, or cut short."
             ) from None
         except OSError as error:
-            raise Failure(f"Cannot read {self._path}: {error.strerror}.") from None
+            raise _cannot_read(self._path, error) from None
 
-    def _parse(
-        self, lines: Iterator[bytes], is_gzipped: bool
-    ) -> Iterator[KeyPart | bytes | Contents]:
-        header = json.loads(first := next(lines, b""))
-        if header["bura_backup"] > _FILE_FORMAT or header["data_format"] > FORMAT:
-            raise Failure(f"{self._path} was made by a later release. Restore it with that one.")
-        digest, keys = hashlib.sha256(first), 0
-        while "keys" not in (entry := json.loads(line := next(lines, b""))):
-            digest.update(line)
-            if "piece" in entry:
-                yield b64decode(entry["piece"], validate=True)
-            else:
-                yield (part := _key_part(entry))
-                keys += not part.start
-        trailer: dict[str, Any] = {"keys": keys}
-        if header["bura_backup"] != 1:
-            trailer["sha256"] = digest.hexdigest()
-        # Only at the end of the file does gzip check its own checksum.
-        if entry != trailer or next(lines, None):
-            raise ValueError
-        yield Contents(
-            datetime.fromisoformat(header["made"]),
-            header.get("redis", True),
-            header.get("archive", False),
-            keys,
-            is_gzipped or "sha256" in trailer,
-        )
+
+class Damaged(Failure):
+    """Or it is no backup at all."""
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[BackupReader]:
-    """The file stays open, so that a new backup of that name cannot change it between passes."""
-    if path == STANDARD_OUTPUT or path.is_fifo():
-        raise Failure("A restore reads its backup twice, so save it in a file first.")
     try:
         file = path.open("rb")
     except OSError as error:
-        raise Failure(f"Cannot read {path}: {error.strerror}.") from None
+        raise _cannot_read(path, error) from None
     with file:
         yield BackupReader(path, file)
 
 
-def origin_of(path: Path) -> Origin | None:
-    """None if the file does not say, or cannot be read."""
+def origin_of(path: Path) -> Origin:
+    with reading(path) as backup:
+        return backup.header.origin
+
+
+def is_from_earlier_release(path: Path) -> bool:
     try:
-        with gzip.open(path) as file:
-            return Origin(**json.loads(file.readline(_MAX_HEADER_BYTES))["origin"])
-    except (*_DAMAGE, OSError):
-        return None
+        origin_of(path)
+    except Damaged:
+        from bura_cli.migration.old_backups import is_old_backup  # It is slow to import.
+
+        return is_old_backup(path)
+    return False
 
 
-def _key_part(entry: dict[str, Any]) -> KeyPart:
-    name, kind = entry["name"], entry["kind"]
-    contents = [b64decode(each, validate=True) for each in entry["contents"]]
-    is_paired = kind in ("hash", "zset")
-    if kind not in KINDS or not name.startswith("bura:") or (is_paired and len(contents) % 2):
-        raise ValueError
-    return KeyPart(name, kind, int(entry["life_ms"]), contents, int(entry.get("start", 0)))
+def _cannot_read(path: Path, error: OSError) -> Failure:
+    return Failure(f"Cannot read {path}: {error.strerror}.")
 
 
 @contextmanager

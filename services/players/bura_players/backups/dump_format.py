@@ -1,7 +1,7 @@
 """The bytes of a dump: checksummed frames, each of some JSON and the binary values it refers to.
 
-The first frame gives the schema's revision, each next one some rows of one table, and the last the
-count of rows in every table.
+The first frame gives the schema's revision and the time, each next one some rows of one table, and
+the last the count of rows in every table.
 """
 
 import io
@@ -75,4 +75,4 @@ def _content(text: bytes, blobs: io.BytesIO) -> dict[str, Any]:
 
 
 def bad_dump(fault: str) -> Refused:
-    return Refused(Reason.MALFORMED_REQUEST, f"The archive's dump {fault}. Nothing was loaded.")
+    return Refused(Reason.MALFORMED_REQUEST, f"The backup {fault}.")

@@ -27,7 +27,6 @@ class Dialect(Protocol):
     begin_read: str
     begin_write: str
     """Waits for every other writer, so that rows are committed in the order of their positions."""
-    begin_load: str
     begin_snapshot: str
     begin_migration: str
     size_query: str
@@ -62,7 +61,6 @@ class PostgreSql:
     )
     begin_read = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_settings}"
     begin_write = f"{begin_read}; SELECT 1 FROM head FOR UPDATE"
-    begin_load = f"{begin_write}; {_patient}"
     begin_snapshot = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_settings}; {_patient}"
     begin_migration = (
         f"{begin_read}; {_patient}; SET LOCAL lock_timeout = 0; "
@@ -94,7 +92,7 @@ class Sqlite:
         "PRAGMA secure_delete = ON",  # Or an erased name would stay in the file's free space.
         "PRAGMA journal_size_limit = 67108864",
     )
-    begin_write = begin_load = begin_migration = "BEGIN IMMEDIATE"
+    begin_write = begin_migration = "BEGIN IMMEDIATE"
     begin_read = ""
     begin_snapshot = "BEGIN"
     size_query = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"

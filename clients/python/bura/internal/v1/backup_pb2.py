@@ -22,9 +22,10 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62ura/internal/v1/backup.proto\x12\x10\x62ura.internal.v1\"\'\n\x08RowCount\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0c\n\x04rows\x18\x02 \x01(\x04\"\x13\n\x11\x44umpTablesRequest\"O\n\x12\x44umpTablesResponse\x12\r\n\x05piece\x18\x01 \x01(\x0c\x12*\n\x06\x63ounts\x18\x02 \x03(\x0b\x32\x1a.bura.internal.v1.RowCount\"~\n\x11LoadTablesRequest\x12,\n\x05\x62\x65gin\x18\x01 \x01(\x0b\x32\x1b.bura.internal.v1.BeginLoadH\x00\x12\x0f\n\x05piece\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06\x66inish\x18\x03 \x01(\x08H\x00\x12\x10\n\x06\x63ommit\x18\x04 \x01(\x08H\x00\x42\x06\n\x04step\"\x1c\n\tBeginLoad\x12\x0f\n\x07replace\x18\x01 \x01(\x08\"^\n\x12LoadTablesResponse\x12*\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x1a.bura.internal.v1.RowCount\x12\x1c\n\x14unerased_account_ids\x18\x02 \x03(\t2\xc7\x01\n\rBackupService\x12Y\n\nDumpTables\x12#.bura.internal.v1.DumpTablesRequest\x1a$.bura.internal.v1.DumpTablesResponse0\x01\x12[\n\nLoadTables\x12#.bura.internal.v1.LoadTablesRequest\x1a$.bura.internal.v1.LoadTablesResponse(\x01\x30\x01\x42M\n\x10\x62ura.internal.v1B\x0b\x42\x61\x63kupProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62ura/internal/v1/backup.proto\x12\x10\x62ura.internal.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\'\n\x08RowCount\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0c\n\x04rows\x18\x02 \x01(\x04\"Z\n\nDumpOrigin\x12\x10\n\x08store_id\x18\x01 \x01(\t\x12\r\n\x05\x65poch\x18\x02 \x01(\t\x12+\n\x07made_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x13\n\x11\x44umpTablesRequest\"}\n\x12\x44umpTablesResponse\x12\r\n\x05piece\x18\x01 \x01(\x0c\x12*\n\x06\x63ounts\x18\x02 \x03(\x0b\x32\x1a.bura.internal.v1.RowCount\x12,\n\x06origin\x18\x03 \x01(\x0b\x32\x1c.bura.internal.v1.DumpOrigin\")\n\x11NoteBackupRequest\x12\x14\n\x0cvolume_ratio\x18\x01 \x01(\x01\"\x14\n\x12NoteBackupResponse\"~\n\x11LoadTablesRequest\x12,\n\x05\x62\x65gin\x18\x01 \x01(\x0b\x32\x1b.bura.internal.v1.BeginLoadH\x00\x12\x0f\n\x05piece\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06\x66inish\x18\x03 \x01(\x08H\x00\x12\x10\n\x06\x63ommit\x18\x04 \x01(\x08H\x00\x42\x06\n\x04step\".\n\tBeginLoad\x12\x0f\n\x07replace\x18\x01 \x01(\x08\x12\x10\n\x08operator\x18\x02 \x01(\t\"G\n\x12LoadTablesResponse\x12\x31\n\x07outcome\x18\x01 \x01(\x0b\x32 .bura.internal.v1.RestoreOutcome\"\xb6\x01\n\x0eRestoreOutcome\x12+\n\x07made_at\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12*\n\x06\x63ounts\x18\x02 \x03(\x0b\x32\x1a.bura.internal.v1.RowCount\x12\x18\n\x10\x64ropped_accounts\x18\x03 \x01(\x04\x12\x31\n\runknown_since\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"&\n\x12StartAfreshRequest\x12\x10\n\x08operator\x18\x01 \x01(\t\";\n\x13StartAfreshResponse\x12\x12\n\nwas_paired\x18\x01 \x01(\x08\x12\x10\n\x08\x61\x63\x63ounts\x18\x02 \x01(\x04\x32\xfc\x02\n\rBackupService\x12Y\n\nDumpTables\x12#.bura.internal.v1.DumpTablesRequest\x1a$.bura.internal.v1.DumpTablesResponse0\x01\x12W\n\nNoteBackup\x12#.bura.internal.v1.NoteBackupRequest\x1a$.bura.internal.v1.NoteBackupResponse\x12[\n\nLoadTables\x12#.bura.internal.v1.LoadTablesRequest\x1a$.bura.internal.v1.LoadTablesResponse(\x01\x30\x01\x12Z\n\x0bStartAfresh\x12$.bura.internal.v1.StartAfreshRequest\x1a%.bura.internal.v1.StartAfreshResponseBM\n\x10\x62ura.internal.v1B\x0b\x42\x61\x63kupProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,18 +33,30 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.backup_pb2
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\013BackupProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_ROWCOUNT']._serialized_start=51
-  _globals['_ROWCOUNT']._serialized_end=90
-  _globals['_DUMPTABLESREQUEST']._serialized_start=92
-  _globals['_DUMPTABLESREQUEST']._serialized_end=111
-  _globals['_DUMPTABLESRESPONSE']._serialized_start=113
-  _globals['_DUMPTABLESRESPONSE']._serialized_end=192
-  _globals['_LOADTABLESREQUEST']._serialized_start=194
-  _globals['_LOADTABLESREQUEST']._serialized_end=320
-  _globals['_BEGINLOAD']._serialized_start=322
-  _globals['_BEGINLOAD']._serialized_end=350
-  _globals['_LOADTABLESRESPONSE']._serialized_start=352
-  _globals['_LOADTABLESRESPONSE']._serialized_end=446
-  _globals['_BACKUPSERVICE']._serialized_start=449
-  _globals['_BACKUPSERVICE']._serialized_end=648
+  _globals['_ROWCOUNT']._serialized_start=84
+  _globals['_ROWCOUNT']._serialized_end=123
+  _globals['_DUMPORIGIN']._serialized_start=125
+  _globals['_DUMPORIGIN']._serialized_end=215
+  _globals['_DUMPTABLESREQUEST']._serialized_start=217
+  _globals['_DUMPTABLESREQUEST']._serialized_end=236
+  _globals['_DUMPTABLESRESPONSE']._serialized_start=238
+  _globals['_DUMPTABLESRESPONSE']._serialized_end=363
+  _globals['_NOTEBACKUPREQUEST']._serialized_start=365
+  _globals['_NOTEBACKUPREQUEST']._serialized_end=406
+  _globals['_NOTEBACKUPRESPONSE']._serialized_start=408
+  _globals['_NOTEBACKUPRESPONSE']._serialized_end=428
+  _globals['_LOADTABLESREQUEST']._serialized_start=430
+  _globals['_LOADTABLESREQUEST']._serialized_end=556
+  _globals['_BEGINLOAD']._serialized_start=558
+  _globals['_BEGINLOAD']._serialized_end=604
+  _globals['_LOADTABLESRESPONSE']._serialized_start=606
+  _globals['_LOADTABLESRESPONSE']._serialized_end=677
+  _globals['_RESTOREOUTCOME']._serialized_start=680
+  _globals['_RESTOREOUTCOME']._serialized_end=862
+  _globals['_STARTAFRESHREQUEST']._serialized_start=864
+  _globals['_STARTAFRESHREQUEST']._serialized_end=902
+  _globals['_STARTAFRESHRESPONSE']._serialized_start=904
+  _globals['_STARTAFRESHRESPONSE']._serialized_end=963
+  _globals['_BACKUPSERVICE']._serialized_start=966
+  _globals['_BACKUPSERVICE']._serialized_end=1346
 # @@protoc_insertion_point(module_scope)

@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
@@ -45,6 +46,38 @@ class RowCount(_message.Message):
 Global___RowCount: _TypeAlias = RowCount  # noqa: Y015
 
 @_typing.final
+class DumpOrigin(_message.Message):
+    """Which data a dump has."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STORE_ID_FIELD_NUMBER: _builtins.int
+    EPOCH_FIELD_NUMBER: _builtins.int
+    MADE_AT_FIELD_NUMBER: _builtins.int
+    store_id: _builtins.str
+    """The id of the store."""
+    epoch: _builtins.str
+    """It changes at each restore and fresh start."""
+    @_builtins.property
+    def made_at(self) -> _timestamp_pb2.Timestamp:
+        """The moment that the dump shows."""
+
+    def __init__(
+        self,
+        *,
+        store_id: _builtins.str = ...,
+        epoch: _builtins.str = ...,
+        made_at: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["made_at", b"made_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["epoch", b"epoch", "made_at", b"made_at", "store_id", b"store_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DumpOrigin: _TypeAlias = DumpOrigin  # noqa: Y015
+
+@_typing.final
 class DumpTablesRequest(_message.Message):
     """See BackupService.DumpTables."""
 
@@ -69,25 +102,70 @@ class DumpTablesResponse(_message.Message):
 
     PIECE_FIELD_NUMBER: _builtins.int
     COUNTS_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
     piece: _builtins.bytes
     """The next piece of the dump, of at most 128 KB. Opaque, and the same for SQLite and PostgreSQL."""
     @_builtins.property
     def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___RowCount]:
         """Only in the last response, which shows that the dump is whole."""
 
+    @_builtins.property
+    def origin(self) -> Global___DumpOrigin:
+        """Only in the first response, which has no piece."""
+
     def __init__(
         self,
         *,
         piece: _builtins.bytes = ...,
         counts: _abc.Iterable[Global___RowCount] | None = ...,
+        origin: Global___DumpOrigin | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["origin", b"origin"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "piece", b"piece"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "origin", b"origin", "piece", b"piece"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DumpTablesResponse: _TypeAlias = DumpTablesResponse  # noqa: Y015
+
+@_typing.final
+class NoteBackupRequest(_message.Message):
+    """See BackupService.NoteBackup."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VOLUME_RATIO_FIELD_NUMBER: _builtins.int
+    volume_ratio: _builtins.float
+    """How full the backup left its disk, from 0 to 1, or 0 if that is unknown."""
+    def __init__(
+        self,
+        *,
+        volume_ratio: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["volume_ratio", b"volume_ratio"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NoteBackupRequest: _TypeAlias = NoteBackupRequest  # noqa: Y015
+
+@_typing.final
+class NoteBackupResponse(_message.Message):
+    """See BackupService.NoteBackup."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NoteBackupResponse: _TypeAlias = NoteBackupResponse  # noqa: Y015
 
 @_typing.final
 class LoadTablesRequest(_message.Message):
@@ -102,12 +180,12 @@ class LoadTablesRequest(_message.Message):
     piece: _builtins.bytes
     """The dump's bytes in order, cut anywhere into pieces of at most 128 KB."""
     finish: _builtins.bool
-    """Its answer means that the dump is whole, and that every row is written but not committed."""
+    """Its answer means that the dump is whole, and is ready beside the live tables."""
     commit: _builtins.bool
-    """Last. Its answer means that the load is committed."""
+    """Last. Its answer means that the dump has taken their place."""
     @_builtins.property
     def begin(self) -> Global___BeginLoad:
-        """First. Its answer means that the archive is locked, and is empty or about to be replaced."""
+        """First. Its answer means that no other restore runs."""
 
     def __init__(
         self,
@@ -134,16 +212,20 @@ class BeginLoad(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     REPLACE_FIELD_NUMBER: _builtins.int
+    OPERATOR_FIELD_NUMBER: _builtins.int
     replace: _builtins.bool
-    """Whether to drop what the archive holds."""
+    """Whether to drop what the database holds."""
+    operator: _builtins.str
+    """Who asks, for the audit log."""
     def __init__(
         self,
         *,
         replace: _builtins.bool = ...,
+        operator: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["replace", b"replace"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["operator", b"operator", "replace", b"replace"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -155,26 +237,108 @@ class LoadTablesResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    COUNTS_FIELD_NUMBER: _builtins.int
-    UNERASED_ACCOUNT_IDS_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___RowCount]:
-        """In answer to `finish`, the rows written."""
-
-    @_builtins.property
-    def unerased_account_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In answer to `finish`, up to 1,000 accounts that were erased here, and are not in the dump."""
+    def outcome(self) -> Global___RestoreOutcome:
+        """In answer to `commit`."""
 
     def __init__(
         self,
         *,
-        counts: _abc.Iterable[Global___RowCount] | None = ...,
-        unerased_account_ids: _abc.Iterable[_builtins.str] | None = ...,
+        outcome: Global___RestoreOutcome | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "unerased_account_ids", b"unerased_account_ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LoadTablesResponse: _TypeAlias = LoadTablesResponse  # noqa: Y015
+
+@_typing.final
+class RestoreOutcome(_message.Message):
+    """What a restore did."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MADE_AT_FIELD_NUMBER: _builtins.int
+    COUNTS_FIELD_NUMBER: _builtins.int
+    DROPPED_ACCOUNTS_FIELD_NUMBER: _builtins.int
+    UNKNOWN_SINCE_FIELD_NUMBER: _builtins.int
+    dropped_accounts: _builtins.int
+    """How many accounts are missing from the dump, and would return with one that has them."""
+    @_builtins.property
+    def made_at(self) -> _timestamp_pb2.Timestamp:
+        """The moment that the dump shows."""
+
+    @_builtins.property
+    def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___RowCount]:
+        """The rows that the dump had."""
+
+    @_builtins.property
+    def unknown_since(self) -> _timestamp_pb2.Timestamp:
+        """Set if what was taken away after this moment may be unknown, since its database is gone."""
+
+    def __init__(
+        self,
+        *,
+        made_at: _timestamp_pb2.Timestamp | None = ...,
+        counts: _abc.Iterable[Global___RowCount] | None = ...,
+        dropped_accounts: _builtins.int = ...,
+        unknown_since: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["made_at", b"made_at", "unknown_since", b"unknown_since"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "dropped_accounts", b"dropped_accounts", "made_at", b"made_at", "unknown_since", b"unknown_since"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RestoreOutcome: _TypeAlias = RestoreOutcome  # noqa: Y015
+
+@_typing.final
+class StartAfreshRequest(_message.Message):
+    """See BackupService.StartAfresh."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPERATOR_FIELD_NUMBER: _builtins.int
+    operator: _builtins.str
+    """Who asks, for the audit log."""
+    def __init__(
+        self,
+        *,
+        operator: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["operator", b"operator"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartAfreshRequest: _TypeAlias = StartAfreshRequest  # noqa: Y015
+
+@_typing.final
+class StartAfreshResponse(_message.Message):
+    """See BackupService.StartAfresh."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WAS_PAIRED_FIELD_NUMBER: _builtins.int
+    ACCOUNTS_FIELD_NUMBER: _builtins.int
+    was_paired: _builtins.bool
+    """Whether Redis had accepted this database already, so that nothing was done."""
+    accounts: _builtins.int
+    """How many accounts the database has."""
+    def __init__(
+        self,
+        *,
+        was_paired: _builtins.bool = ...,
+        accounts: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accounts", b"accounts", "was_paired", b"was_paired"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartAfreshResponse: _TypeAlias = StartAfreshResponse  # noqa: Y015

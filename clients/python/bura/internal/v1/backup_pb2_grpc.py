@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class BackupServiceStub:
-    """Served by players, for `bura admin backup` and `restore`. Needs a service token.
+    """Served by players, for `bura admin backup`, `restore` and `fresh-start`. Needs a service token.
     """
 
     def __init__(self, channel):
@@ -40,30 +40,56 @@ class BackupServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_backup__pb2.DumpTablesRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_backup__pb2.DumpTablesResponse.FromString,
                 _registered_method=True)
+        self.NoteBackup = channel.unary_unary(
+                '/bura.internal.v1.BackupService/NoteBackup',
+                request_serializer=bura_dot_internal_dot_v1_dot_backup__pb2.NoteBackupRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_backup__pb2.NoteBackupResponse.FromString,
+                _registered_method=True)
         self.LoadTables = channel.stream_stream(
                 '/bura.internal.v1.BackupService/LoadTables',
                 request_serializer=bura_dot_internal_dot_v1_dot_backup__pb2.LoadTablesRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_backup__pb2.LoadTablesResponse.FromString,
                 _registered_method=True)
+        self.StartAfresh = channel.unary_unary(
+                '/bura.internal.v1.BackupService/StartAfresh',
+                request_serializer=bura_dot_internal_dot_v1_dot_backup__pb2.StartAfreshRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_backup__pb2.StartAfreshResponse.FromString,
+                _registered_method=True)
 
 
 class BackupServiceServicer:
-    """Served by players, for `bura admin backup` and `restore`. Needs a service token.
+    """Served by players, for `bura admin backup`, `restore` and `fresh-start`. Needs a service token.
     """
 
     def DumpTables(self, request, context):
-        """Sends every SQL table as of one moment, while matches go on arriving. Changes nothing.
+        """Sends the database as of one moment, while play goes on. Changes nothing.
+        Errors: UNAVAILABLE for a new database that no Redis has accepted.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def NoteBackup(self, request, context):
+        """Records that a dump has been saved whole, for the metrics.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def LoadTables(self, request_iterator, context):
-        """Loads a dump in one transaction: send `begin`, each piece, `finish` and `commit`. All but the
-        pieces are answered. Nothing changes unless `commit` is sent, and other writes are UNAVAILABLE
-        from `begin` until the stream ends. Ten minutes without a message also end it.
-        Errors: FAILED_PRECONDITION at `begin` if the archive holds data and `replace` is unset;
-        INVALID_ARGUMENT for a dump that is damaged, cut short, or from a later release.
+        """Loads a dump beside the live tables, and swaps it in: send `begin`, each piece, `finish` and
+        `commit`. All but the pieces are answered. Nothing changes unless `commit` is sent, and other
+        calls go on throughout. Ten minutes without a message end it.
+        Errors: FAILED_PRECONDITION if the database holds data and `replace` is unset;
+        RESOURCE_EXHAUSTED while another restore runs; INVALID_ARGUMENT for a dump that is damaged, cut
+        short, or from a later release.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StartAfresh(self, request, context):
+        """Makes Redis accept this database as it is, whichever it had known. Does nothing if it has.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -77,10 +103,20 @@ def add_BackupServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_internal_dot_v1_dot_backup__pb2.DumpTablesRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_backup__pb2.DumpTablesResponse.SerializeToString,
             ),
+            'NoteBackup': grpc.unary_unary_rpc_method_handler(
+                    servicer.NoteBackup,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_backup__pb2.NoteBackupRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_backup__pb2.NoteBackupResponse.SerializeToString,
+            ),
             'LoadTables': grpc.stream_stream_rpc_method_handler(
                     servicer.LoadTables,
                     request_deserializer=bura_dot_internal_dot_v1_dot_backup__pb2.LoadTablesRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_backup__pb2.LoadTablesResponse.SerializeToString,
+            ),
+            'StartAfresh': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartAfresh,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_backup__pb2.StartAfreshRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_backup__pb2.StartAfreshResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -91,7 +127,7 @@ def add_BackupServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class BackupService:
-    """Served by players, for `bura admin backup` and `restore`. Needs a service token.
+    """Served by players, for `bura admin backup`, `restore` and `fresh-start`. Needs a service token.
     """
 
     @staticmethod
@@ -122,6 +158,33 @@ class BackupService:
             _registered_method=True)
 
     @staticmethod
+    def NoteBackup(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.BackupService/NoteBackup',
+            bura_dot_internal_dot_v1_dot_backup__pb2.NoteBackupRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_backup__pb2.NoteBackupResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def LoadTables(request_iterator,
             target,
             options=(),
@@ -138,6 +201,33 @@ class BackupService:
             '/bura.internal.v1.BackupService/LoadTables',
             bura_dot_internal_dot_v1_dot_backup__pb2.LoadTablesRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_backup__pb2.LoadTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartAfresh(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.BackupService/StartAfresh',
+            bura_dot_internal_dot_v1_dot_backup__pb2.StartAfreshRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_backup__pb2.StartAfreshResponse.FromString,
             options,
             channel_credentials,
             insecure,

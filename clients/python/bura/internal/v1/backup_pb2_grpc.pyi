@@ -27,39 +27,53 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class BackupServiceStub:
-    """Served by players, for `bura admin backup` and `restore`. Needs a service token."""
+    """Served by players, for `bura admin backup`, `restore` and `fresh-start`. Needs a service token."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> BackupServiceAsyncStub: ...
     DumpTables: _grpc.UnaryStreamMultiCallable[_backup_pb2.DumpTablesRequest, _backup_pb2.DumpTablesResponse]
-    """Sends every SQL table as of one moment, while matches go on arriving. Changes nothing."""
-    LoadTables: _grpc.StreamStreamMultiCallable[_backup_pb2.LoadTablesRequest, _backup_pb2.LoadTablesResponse]
-    """Loads a dump in one transaction: send `begin`, each piece, `finish` and `commit`. All but the
-    pieces are answered. Nothing changes unless `commit` is sent, and other writes are UNAVAILABLE
-    from `begin` until the stream ends. Ten minutes without a message also end it.
-    Errors: FAILED_PRECONDITION at `begin` if the archive holds data and `replace` is unset;
-    INVALID_ARGUMENT for a dump that is damaged, cut short, or from a later release.
+    """Sends the database as of one moment, while play goes on. Changes nothing.
+    Errors: UNAVAILABLE for a new database that no Redis has accepted.
     """
+    NoteBackup: _grpc.UnaryUnaryMultiCallable[_backup_pb2.NoteBackupRequest, _backup_pb2.NoteBackupResponse]
+    """Records that a dump has been saved whole, for the metrics."""
+    LoadTables: _grpc.StreamStreamMultiCallable[_backup_pb2.LoadTablesRequest, _backup_pb2.LoadTablesResponse]
+    """Loads a dump beside the live tables, and swaps it in: send `begin`, each piece, `finish` and
+    `commit`. All but the pieces are answered. Nothing changes unless `commit` is sent, and other
+    calls go on throughout. Ten minutes without a message end it.
+    Errors: FAILED_PRECONDITION if the database holds data and `replace` is unset;
+    RESOURCE_EXHAUSTED while another restore runs; INVALID_ARGUMENT for a dump that is damaged, cut
+    short, or from a later release.
+    """
+    StartAfresh: _grpc.UnaryUnaryMultiCallable[_backup_pb2.StartAfreshRequest, _backup_pb2.StartAfreshResponse]
+    """Makes Redis accept this database as it is, whichever it had known. Does nothing if it has."""
 
 @_typing.type_check_only
 class BackupServiceAsyncStub(BackupServiceStub):
-    """Served by players, for `bura admin backup` and `restore`. Needs a service token."""
+    """Served by players, for `bura admin backup`, `restore` and `fresh-start`. Needs a service token."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     DumpTables: _aio.UnaryStreamMultiCallable[_backup_pb2.DumpTablesRequest, _backup_pb2.DumpTablesResponse]  # type: ignore[assignment]
-    """Sends every SQL table as of one moment, while matches go on arriving. Changes nothing."""
-    LoadTables: _aio.StreamStreamMultiCallable[_backup_pb2.LoadTablesRequest, _backup_pb2.LoadTablesResponse]  # type: ignore[assignment]
-    """Loads a dump in one transaction: send `begin`, each piece, `finish` and `commit`. All but the
-    pieces are answered. Nothing changes unless `commit` is sent, and other writes are UNAVAILABLE
-    from `begin` until the stream ends. Ten minutes without a message also end it.
-    Errors: FAILED_PRECONDITION at `begin` if the archive holds data and `replace` is unset;
-    INVALID_ARGUMENT for a dump that is damaged, cut short, or from a later release.
+    """Sends the database as of one moment, while play goes on. Changes nothing.
+    Errors: UNAVAILABLE for a new database that no Redis has accepted.
     """
+    NoteBackup: _aio.UnaryUnaryMultiCallable[_backup_pb2.NoteBackupRequest, _backup_pb2.NoteBackupResponse]  # type: ignore[assignment]
+    """Records that a dump has been saved whole, for the metrics."""
+    LoadTables: _aio.StreamStreamMultiCallable[_backup_pb2.LoadTablesRequest, _backup_pb2.LoadTablesResponse]  # type: ignore[assignment]
+    """Loads a dump beside the live tables, and swaps it in: send `begin`, each piece, `finish` and
+    `commit`. All but the pieces are answered. Nothing changes unless `commit` is sent, and other
+    calls go on throughout. Ten minutes without a message end it.
+    Errors: FAILED_PRECONDITION if the database holds data and `replace` is unset;
+    RESOURCE_EXHAUSTED while another restore runs; INVALID_ARGUMENT for a dump that is damaged, cut
+    short, or from a later release.
+    """
+    StartAfresh: _aio.UnaryUnaryMultiCallable[_backup_pb2.StartAfreshRequest, _backup_pb2.StartAfreshResponse]  # type: ignore[assignment]
+    """Makes Redis accept this database as it is, whichever it had known. Does nothing if it has."""
 
 class BackupServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Served by players, for `bura admin backup` and `restore`. Needs a service token."""
+    """Served by players, for `bura admin backup`, `restore` and `fresh-start`. Needs a service token."""
 
     @_abc_1.abstractmethod
     def DumpTables(
@@ -67,7 +81,17 @@ class BackupServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _backup_pb2.DumpTablesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_backup_pb2.DumpTablesResponse], _abc.AsyncIterator[_backup_pb2.DumpTablesResponse]]:
-        """Sends every SQL table as of one moment, while matches go on arriving. Changes nothing."""
+        """Sends the database as of one moment, while play goes on. Changes nothing.
+        Errors: UNAVAILABLE for a new database that no Redis has accepted.
+        """
+
+    @_abc_1.abstractmethod
+    def NoteBackup(
+        self,
+        request: _backup_pb2.NoteBackupRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_backup_pb2.NoteBackupResponse, _abc.Awaitable[_backup_pb2.NoteBackupResponse]]:
+        """Records that a dump has been saved whole, for the metrics."""
 
     @_abc_1.abstractmethod
     def LoadTables(
@@ -75,11 +99,20 @@ class BackupServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_backup_pb2.LoadTablesRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_backup_pb2.LoadTablesResponse], _abc.AsyncIterator[_backup_pb2.LoadTablesResponse]]:
-        """Loads a dump in one transaction: send `begin`, each piece, `finish` and `commit`. All but the
-        pieces are answered. Nothing changes unless `commit` is sent, and other writes are UNAVAILABLE
-        from `begin` until the stream ends. Ten minutes without a message also end it.
-        Errors: FAILED_PRECONDITION at `begin` if the archive holds data and `replace` is unset;
-        INVALID_ARGUMENT for a dump that is damaged, cut short, or from a later release.
+        """Loads a dump beside the live tables, and swaps it in: send `begin`, each piece, `finish` and
+        `commit`. All but the pieces are answered. Nothing changes unless `commit` is sent, and other
+        calls go on throughout. Ten minutes without a message end it.
+        Errors: FAILED_PRECONDITION if the database holds data and `replace` is unset;
+        RESOURCE_EXHAUSTED while another restore runs; INVALID_ARGUMENT for a dump that is damaged, cut
+        short, or from a later release.
         """
+
+    @_abc_1.abstractmethod
+    def StartAfresh(
+        self,
+        request: _backup_pb2.StartAfreshRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_backup_pb2.StartAfreshResponse, _abc.Awaitable[_backup_pb2.StartAfreshResponse]]:
+        """Makes Redis accept this database as it is, whichever it had known. Does nothing if it has."""
 
 def add_BackupServiceServicer_to_server(servicer: BackupServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
