@@ -155,14 +155,14 @@ async def test_a_late_renewal_does_not_give_the_client_its_guest_token_back(serv
     (client,) = await guests(services, 1)
     link, is_answered, is_due = client._link, asyncio.Event(), asyncio.Event()
 
-    async def answer_late(*arguments):
-        del link.call
-        answer = await link.call(*arguments)
+    async def answer_late(*arguments, **options):
+        link.accounts.RefreshToken = refresh
+        answer = await refresh(*arguments, **options)
         is_answered.set()
         await is_due.wait()
         return answer
 
-    link.call = answer_late
+    refresh, link.accounts.RefreshToken = link.accounts.RefreshToken, answer_late
     expired = BuraError("TOKEN_EXPIRED", "", grpc.StatusCode.UNAUTHENTICATED)
     renewing = asyncio.create_task(link.recover_from(expired, link.backoff()))
     await is_answered.wait()
