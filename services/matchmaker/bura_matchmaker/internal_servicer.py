@@ -107,5 +107,6 @@ class InternalServicer:
     async def ExportTournaments(
         self, request: live_play_pb2.ExportTournamentsRequest, call: Call
     ) -> AsyncIterator[live_play_pb2.ExportTournamentsResponse]:
+        await self._tournaments.schedule.reconcile()  # Redis may just have lost some.
         async for tournament in self._tournaments.views.all_of(request.account_id):
             yield live_play_pb2.ExportTournamentsResponse(tournament=tournament)

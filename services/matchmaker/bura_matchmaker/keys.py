@@ -47,13 +47,15 @@ _INVITATIONS = (
 )
 _TOURNAMENTS = (
     *_keys(
-        "tournament-plans",  # hash: id -> tournament, until it is among the finished ones
+        "tournament-plans",  # hash: id -> tournament, until SQL has confirmed it as finished
         "tournament-lists",  # index: list|start|id, until it is over
         "tournament-entries",  # hash: id|entry's number -> entry
         "tournament-roster",  # index: id|player|account|number, and id|code|partner code|number
         "tournament-ranks",  # index: id|score, inverted|performance, inverted|number
         "tournament-waiting",  # index: id|since|accounts|number, for entries that want a match
         "tournament-tables",  # index: id|table id, until its result is counted
+        "tournament-versions",  # hash: id -> a number that rises with each change that SQL keeps
+        "entrant-names",  # hash: account -> name, for the makers and players of those tournaments
     ),
     TOURNAMENTS_DUE_KEY,
 )

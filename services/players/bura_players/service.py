@@ -94,7 +94,9 @@ class PlayersService:
             internal_api(directory_pb2.DESCRIPTOR, DirectoryServicer(database)),
             internal_api(feed_pb2.DESCRIPTOR, FeedServicer(database)),
             internal_api(moderation_pb2.DESCRIPTOR, ModerationServicer(database)),
-            internal_api(tournament_data_pb2.DESCRIPTOR, TournamentDataServicer(database)),
+            internal_api(
+                tournament_data_pb2.DESCRIPTOR, TournamentDataServicer(database, settings)
+            ),
             internal_api(trainer_data_pb2.DESCRIPTOR, TrainerDataServicer(database)),
             *self._matches.apis,
             *backups.apis,

@@ -211,7 +211,9 @@ class Player(_message.Message):
     kind: _account_pb2.AccountKind.ValueType
     """What kind of account it is."""
     rating: _builtins.int
-    """The rating in this variant when the table opened. 0 for the computer."""
+    """The rating in this variant when the table opened. 0 for the computer, and where the players service
+    was away.
+    """
     def __init__(
         self,
         *,

@@ -68,7 +68,7 @@ class _TournamentStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tourn
     TOURNAMENT_STATE_FINISHED: _TournamentState.ValueType  # 4
     """The standings are final."""
     TOURNAMENT_STATE_CANCELLED: _TournamentState.ValueType  # 5
-    """Its maker or an operator called it off."""
+    """Its maker or an operator called it off, or the server lost its scores."""
 
 class TournamentState(_TournamentState, metaclass=_TournamentStateEnumTypeWrapper):
     """How a tournament stands."""
@@ -84,7 +84,7 @@ TOURNAMENT_STATE_FINISHING: TournamentState.ValueType  # 3
 TOURNAMENT_STATE_FINISHED: TournamentState.ValueType  # 4
 """The standings are final."""
 TOURNAMENT_STATE_CANCELLED: TournamentState.ValueType  # 5
-"""Its maker or an operator called it off."""
+"""Its maker or an operator called it off, or the server lost its scores."""
 Global___TournamentState: _TypeAlias = TournamentState  # noqa: Y015
 
 class _EntryState:
@@ -277,7 +277,7 @@ class Tournament(_message.Message):
     repeat_seconds: _builtins.int
     """If not 0, another like it starts this long after it."""
     cancel_reason: _builtins.str
-    """What the operator who cancelled it said, if anything."""
+    """What the operator who cancelled it said, if anything, or that its scores were lost."""
     @_builtins.property
     def options(self) -> Global___TournamentOptions:
         """Its name, terms and times."""

@@ -32,8 +32,8 @@ class TournamentServiceStub:
     who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
-    or entered it. Otherwise the call fails with NOT_FOUND. A finished tournament may be in the archive,
-    and is UNAVAILABLE while that is away.
+    or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
+    tournaments are UNAVAILABLE, and so are making one and entering a rated one.
     """
 
     def __init__(self, channel):
@@ -86,8 +86,8 @@ class TournamentServiceServicer:
     who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
-    or entered it. Otherwise the call fails with NOT_FOUND. A finished tournament may be in the archive,
-    and is UNAVAILABLE while that is away.
+    or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
+    tournaments are UNAVAILABLE, and so are making one and entering a rated one.
     """
 
     def CreateTournament(self, request, context):
@@ -206,8 +206,8 @@ class TournamentService:
     who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
-    or entered it. Otherwise the call fails with NOT_FOUND. A finished tournament may be in the archive,
-    and is UNAVAILABLE while that is away.
+    or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
+    tournaments are UNAVAILABLE, and so are making one and entering a rated one.
     """
 
     @staticmethod

@@ -33,8 +33,8 @@ class TournamentServiceStub:
     who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
-    or entered it. Otherwise the call fails with NOT_FOUND. A finished tournament may be in the archive,
-    and is UNAVAILABLE while that is away.
+    or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
+    tournaments are UNAVAILABLE, and so are making one and entering a rated one.
     """
 
     @_typing.overload
@@ -83,8 +83,8 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
-    or entered it. Otherwise the call fails with NOT_FOUND. A finished tournament may be in the archive,
-    and is UNAVAILABLE while that is away.
+    or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
+    tournaments are UNAVAILABLE, and so are making one and entering a rated one.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -129,8 +129,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
-    or entered it. Otherwise the call fails with NOT_FOUND. A finished tournament may be in the archive,
-    and is UNAVAILABLE while that is away.
+    or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
+    tournaments are UNAVAILABLE, and so are making one and entering a rated one.
     """
 
     @_abc_1.abstractmethod

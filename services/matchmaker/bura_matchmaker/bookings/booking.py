@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from bura.internal.v1 import hosting_pb2
 from bura.v1 import account_pb2, matchmaker_pb2, table_pb2
 from bura_matchmaker.bookings.terms import Terms
+from bura_matchmaker.players import Profile
+from bura_rules.variants import Variant
 from bura_wire.practice import practice_to_proto
 from bura_wire.terms import level_to_proto, rules_to_proto, tournament_to_proto
 from bura_wire.times import time_to_proto
@@ -20,6 +22,10 @@ class Entrant(NamedTuple):
     kind: int = account_pb2.ACCOUNT_KIND_UNSPECIFIED
     rating: int = 0
     """0 for the computer, and for a person who came while the players service was away."""
+
+    @classmethod
+    def of(cls, account: Profile, variant: Variant) -> "Entrant":
+        return cls(account.id, account.name, account.kind, account.standing_in(variant).rating)
 
     @property
     def is_bot(self) -> bool:

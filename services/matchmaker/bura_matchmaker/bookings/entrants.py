@@ -41,6 +41,5 @@ class Entrants:
             sentence = "Rated matches here are for registered players. Take a name, or play casual."
             raise Refused(Reason.REGISTRATION_NEEDED, sentence)
         await self._feed.wait_for_blocks()
-        standing = account.standing_in(terms.rules.variant)
-        entrant = Entrant(account.id, account.name, account.kind, standing.rating)
-        return entrant, standing.provisional
+        variant = terms.rules.variant
+        return Entrant.of(account, variant), account.standing_in(variant).provisional

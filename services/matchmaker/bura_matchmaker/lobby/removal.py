@@ -54,6 +54,7 @@ class Removal:
     async def _check_all(self, due: list[str]) -> dict[str, float | None]:
         try:
             accounts = await self._players.get_all(each for each in due if each != EVERYONE)
+            await self._tournaments.names.keep({each.id: each.name for each in accounts.values()})
         except Refused:
             return dict.fromkeys(due, time.time() + RETRY_SECONDS)
 

@@ -1,1 +1,1 @@
-"""Tournaments: their entries, pairing and scores, and keeping those that are over."""
+"""Tournaments: their entries, pairing and scores, and their copies in SQL."""

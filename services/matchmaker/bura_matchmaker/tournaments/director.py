@@ -16,9 +16,11 @@ from bura_matchmaker.bookings.booking import Booking, Entrant
 from bura_matchmaker.bookings.opener import Opener
 from bura_matchmaker.keys import TOURNAMENTS_DUE_KEY
 from bura_matchmaker.players import Players
-from bura_matchmaker.tournaments.choice import Pair, choose_pairs
+from bura_matchmaker.tournaments.choice import Candidate, Pair, choose_pairs
+from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.plan import ID_LENGTH, Plan
 from bura_matchmaker.tournaments.records import TournamentRecords
+from bura_matchmaker.tournaments.schedule import Schedule
 from bura_matchmaker.tournaments.store import Round, TournamentStore
 from bura_matchmaker.worklist import Worklist, one_by_one
 from bura_serving.calls.pages import LARGEST_PAGE_SIZE
@@ -37,11 +39,15 @@ class Director:
         redis: Redis,
         store: TournamentStore,
         records: TournamentRecords,
+        schedule: Schedule,
+        names: Names,
         opener: Opener,
         players: Players,
     ) -> None:
         self._store = store
         self._records = records
+        self._schedule = schedule
+        self._names = names
         self._opener = opener
         self._players = players
         self._due = Worklist(
@@ -61,8 +67,7 @@ class Director:
         if plan.repeats and not plan.has_next:
             await self._store.add_successor(plan, plan.successor(secrets.token_hex(ID_LENGTH)))
         if plan.outcome:
-            await self._hand_over(plan)
-            return None
+            return await self._hand_over(plan)
         if plan.announced != (state := api.TournamentState.Name(plan.state)):
             await self._store.announce(plan.id, state)
         if plan.state == api.TOURNAMENT_STATE_RUNNING:
@@ -79,10 +84,13 @@ class Director:
         plan, room, waiting = found
         pairs = choose_pairs(waiting, plan.entry_count, plan.table_count)
         if pairs:
-            entrants = await self._entrants(plan, pairs[:room])
-            tables = [
-                (pair, each) for pair in pairs[:room] if (each := _booking(plan, pair, entrants))
-            ]
+            try:
+                entrants = await self._entrants(plan, [side for p in pairs[:room] for side in p])
+            except Refused:
+                entrants = await self._entrants_as_last_seen(plan, waiting)
+                waiting = [each for each in waiting if entrants.keys() >= set(each.accounts)]
+                pairs = choose_pairs(waiting, plan.entry_count, plan.table_count)
+            tables = [(pair, b) for pair in pairs[:room] if (b := _booking(plan, pair, entrants))]
             booked = await self._store.seat(plan, tables)
             await asyncio.gather(*map(self._opener.try_to_open, booked))
         if len(pairs) > room:
@@ -90,18 +98,26 @@ class Director:
         is_quiet = not (waiting or plan.table_count)
         return time.time() + (_QUIET_ROUND_SECONDS if is_quiet else _ROUND_SECONDS)
 
-    async def _entrants(self, plan: Plan, pairs: list[Pair]) -> dict[str, Entrant]:
+    async def _entrants(self, plan: Plan, sides: list[Candidate]) -> dict[str, Entrant]:
         """Whoever is banned or gone is paused instead."""
-        ids = [account_id for pair in pairs for side in pair for account_id in side.accounts]
-        accounts, variant = await self._players.get_all(ids, True), plan.terms.rules.variant
-        entrants = {
-            each.id: Entrant(each.id, each.name, each.kind, each.standing_in(variant).rating)
-            for each in accounts.values()
-            if each.ban is None
-        }
+        ids, variant = [each for side in sides for each in side.accounts], plan.terms.rules.variant
+        accounts = (await self._players.get_all(ids, with_standings=True)).values()
+        entrants = {each.id: Entrant.of(each, variant) for each in accounts if each.ban is None}
         for account_id in ids - entrants.keys():
             await self._store.pause(plan.id, account_id, api.PAUSE_CAUSE_REMOVED)
         return entrants
+
+    async def _entrants_as_last_seen(
+        self, plan: Plan, sides: list[Candidate]
+    ) -> dict[str, Entrant]:
+        """For when the players service is away. Nobody can be banned or deleted meanwhile."""
+        ids = [each for side in sides for each in side.accounts]
+        names = await self._names.kept(ids)
+        return {
+            each.account_id: Entrant(each.account_id, name, each.kind, each.rating)
+            for each in await self._store.players_in(plan.id, ids)
+            if (name := names.get(each.account_id))
+        }
 
     async def _close_table(self, plan: Plan, table_id: str) -> None:
         """Its result may only be late, so the table is asked whether it ended in time."""
@@ -118,15 +134,22 @@ class Director:
         else:
             await self._store.give_up(plan.id, table_id)
 
-    async def _hand_over(self, plan: Plan) -> None:
+    async def _hand_over(self, plan: Plan) -> float | None:
+        """A failover can lose a commit, so Redis keeps it until SQL has had it for a while."""
+        if plan.repeats:
+            await self._schedule.reconcile()  # Or SQL would have nothing of its series.
         standings: list[api.TournamentEntry] = []
         while view := await self._store.view(plan.id, len(standings), LARGEST_PAGE_SIZE):
             standings += view.standings
-            if len(standings) >= view.tournament.entry_count:
-                await self._records.store_finished(view.tournament, standings)
-                await self._store.delete(plan.id)
-                log.info("tournament over", tournament_id=plan.id, outcome=plan.outcome)
-                return
+            if len(standings) < view.tournament.entry_count:
+                continue
+            if confirm_after := await self._records.store_finished(view.tournament, standings):
+                await self._store.mark_handed_over(plan.id)
+                return time.time() + confirm_after
+            await self._store.delete(plan.id)
+            log.info("tournament handed over", tournament_id=plan.id, outcome=plan.outcome)
+            break
+        return None
 
 
 def _booking(plan: Plan, pair: Pair, entrants: dict[str, Entrant]) -> Booking | None:

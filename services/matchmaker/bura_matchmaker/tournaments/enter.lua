@@ -21,21 +21,10 @@ local function withdraw()
     plan.size = plan.size - 1
     Plans.save(plan)
   end
+  Plans.raise_version(plan)
+  Entries.drop_unused_name(player.id)
   Presence.notify(player.id)
   entry = nil
-end
-
-local function new_entry(code)
-  plan.size, plan.last_number = plan.size + 1, plan.last_number + 1
-  Plans.save(plan)
-  local number = string.format('%09d', plan.last_number)
-  if code ~= '' then
-    redis.call('ZADD', tournament_keys.roster, 0, Entries.roster_prefix(plan, 'code', code) .. number)
-  end
-  return {
-    number = number, code = code, players = {}, matches = {},
-    score = 0, wins = 0, losses = 0, streak = 0, performance = 0, performance_sum = 0,
-  }
 end
 
 local is_whole = entry and #entry.players == plan.side_size
@@ -53,10 +42,10 @@ if action == 'join' and not is_whole and not (entry and (ARGV[4] == '' or ARGV[4
   elseif entry then -- Still alone, and with another code now.
     withdraw()
   end
-  entry = partners_entry or new_entry(code)
-  table.insert(entry.players, player)
-  redis.call('ZADD', tournament_keys.roster, 0, Entries.roster_prefix(plan, 'player', player.id) .. entry.number)
-  redis.call('ZADD', tournament_keys.lists, 0, Plans.list_entry(own_list, plan))
+  entry = partners_entry or Entries.new(plan, plan.last_number + 1, code)
+  Entries.enrol(plan, entry, player)
+  Plans.save(plan)
+  Plans.raise_version(plan)
 elseif action == 'pause' and entry and (now < plan.starts or not is_whole) then
   withdraw()
 end

@@ -1,6 +1,5 @@
 -- The start of every tournament script. Its keys share the bookings' hash tag, so that pairing two entries
 -- and booking their table is one step, as is counting a result and freeing its seats.
--- Nothing here holds a player's name.
 local tournament_keys = {
   plans = keys['tournament-plans'],
   lists = keys['tournament-lists'],
@@ -10,11 +9,18 @@ local tournament_keys = {
   unpaired = keys['tournament-waiting'],
   in_play = keys['tournament-tables'],
   due = keys['tournament-due'],
+  versions = keys['tournament-versions'],
 }
 local Plans, Entries = {}, {}
 
 function Plans.save(plan)
   redis.call('HSET', tournament_keys.plans, plan.id, cjson.encode(plan))
+end
+
+-- It keeps up with the clock, so that it also passes a version that only SQL remembers.
+function Plans.raise_version(plan)
+  local last = tonumber(redis.call('HGET', tournament_keys.versions, plan.id)) or 0
+  redis.call('HSET', tournament_keys.versions, plan.id, math.max(last + 1, now))
 end
 
 function Plans.list_entry(list, plan)
@@ -37,6 +43,36 @@ end
 function Entries.with(plan, kind, name)
   local found = db.starting_with(tournament_keys.roster, Entries.roster_prefix(plan, kind, name))[1]
   return found and Entries.load(plan, db.id_in(found))
+end
+
+-- The caller saves the plan, and the entry once it has a player.
+function Entries.new(plan, count, code)
+  plan.size, plan.last_number = plan.size + 1, math.max(plan.last_number, count)
+  local number = string.format('%09d', count)
+  if code ~= '' then
+    redis.call('ZADD', tournament_keys.roster, 0, Entries.roster_prefix(plan, 'code', code) .. number)
+  end
+  return {
+    number = number, code = code, players = {}, matches = {},
+    score = 0, wins = 0, losses = 0, streak = 0, performance = 0, performance_sum = 0,
+  }
+end
+
+function Entries.enrol(plan, entry, player)
+  table.insert(entry.players, player)
+  redis.call('ZADD', tournament_keys.roster, 0, Entries.roster_prefix(plan, 'player', player.id) .. entry.number)
+  redis.call('ZADD', tournament_keys.lists, 0, Plans.list_entry('in-' .. player.id, plan))
+end
+
+function Entries.drop_unused_name(account)
+  if not Entries.takes_part(account) then
+    redis.call('HDEL', keys['entrant-names'], account)
+  end
+end
+
+function Entries.takes_part(account)
+  return db.count_starting_with(tournament_keys.lists, 'in-' .. account .. '|') > 0
+    or db.count_starting_with(tournament_keys.lists, 'made-' .. account .. '|') > 0
 end
 
 function Entries.count_before(set, plan)

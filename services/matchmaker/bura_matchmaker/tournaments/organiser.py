@@ -10,6 +10,7 @@ from bura_matchmaker.players import Players
 from bura_matchmaker.throttle import Throttle
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.plan import ID_LENGTH, Plan
+from bura_matchmaker.tournaments.schedule import Schedule
 from bura_matchmaker.tournaments.store import (
     MAX_MADE,
     TournamentStore,
@@ -17,7 +18,6 @@ from bura_matchmaker.tournaments.store import (
     too_late_to_cancel,
 )
 from bura_matchmaker.tournaments.views import OPERATOR, Views
-from bura_serving.auth.revocations import banned
 from bura_serving.auth.tokens import Identity, Tokens
 from bura_serving.calls.limits import request_id_or_new
 from bura_serving.redis.client import Redis
@@ -31,6 +31,7 @@ class Organiser:
         self,
         redis: Redis,
         store: TournamentStore,
+        schedule: Schedule,
         views: Views,
         names: Names,
         players: Players,
@@ -38,6 +39,7 @@ class Organiser:
         tokens: Tokens,
     ) -> None:
         self._store = store
+        self._schedule = schedule
         self._views = views
         self._names = names
         self._players = players
@@ -56,11 +58,13 @@ class Organiser:
                 return await self._views.summary(digest[:ID_LENGTH], OPERATOR)
         plan = Plan.asked_for(options, caller, digests[0], time.time()).repeating(repeats)
         if not plan.maker:
-            return await self._named(await self._store.create(plan))
-        if (await self._players.find(caller.id)).is_guest:
+            return await self._saved(await self._store.create(plan))
+        if (maker := await self._players.find(caller.id)).is_guest:
             raise Refused(Reason.REGISTRATION_NEEDED, "Take a name to make a tournament.")
         async with self._making.refunding_outages(caller.id):
-            return await self._named(await self._store.create(plan))
+            plan = await self._store.create(plan)
+        await self._names.keep({maker.id: maker.name})
+        return await self._saved(plan)
 
     async def cancel_own(self, code: str, account_id: str) -> api.Tournament:
         tournament = await self._views.summary(code, account_id)
@@ -73,17 +77,18 @@ class Organiser:
         plan = await self._store.cancel(tournament.id, False, reason, stops_series)
         return await self._as_cancelled(tournament, plan)
 
-    async def join(self, code: str, account_id: str, partner_code: str) -> api.TournamentEntry:
-        plan = await self._views.plan(code, account_id)
+    async def join(self, code: str, caller: Identity, partner_code: str) -> api.TournamentEntry:
+        plan, before = await self._views.plan(code, caller.id)
         if not plan:
             raise pairing_has_stopped()
-        account, terms = await self._players.find(account_id), plan.terms
-        if account.ban is not None:
-            raise banned(account.ban)
-        plan.check_admits(account.kind)
-        digest = partner_digest(partner_code, terms)
-        player, _ = await self._entrants.entry_of(terms, account)
+        digest = partner_digest(partner_code, plan.terms)
+        # Ending a pause needs no rating, so it works while the players service is away.
+        terms = plan.terms._replace(rated=False) if before else plan.terms
+        player = await self._entrants.of(terms, caller)
+        plan.check_admits(player.kind)
         entry = await self._store.join(plan.id, player, digest)
+        await self._names.keep({player.id: player.name})
+        await self._schedule.try_to_save()
         if entry.state == api.ENTRY_STATE_ABSENT and len(entry.players) == 1:
             entry.state = api.ENTRY_STATE_WAITING  # This very call is about to count as presence.
         await self._names.fill([], [entry])
@@ -91,10 +96,15 @@ class Organiser:
 
     async def pause(self, code: str, account_id: str) -> api.TournamentEntry | None:
         """It asks for no right to see the tournament, which a withdrawal may just have ended."""
-        plan = await self._views.plan(code, OPERATOR)
-        entry = plan and await self._store.pause(plan.id, account_id, api.PAUSE_CAUSE_ASKED)
-        await self._names.fill([], filter(None, [entry]))
-        return entry or None
+        plan, _ = await self._views.plan(code, OPERATOR)
+        entry = (
+            await self._store.pause(plan.id, account_id, api.PAUSE_CAUSE_ASKED) if plan else None
+        )
+        if entry:
+            await self._names.fill([], [entry])
+        else:
+            await self._schedule.try_to_save()
+        return entry
 
     async def remove(self, account_id: str) -> None:
         """For an account that is deleted or banned. Those it made go on if they have started."""
@@ -104,13 +114,14 @@ class Organiser:
             await self._store.cancel(plan.id, only_upcoming=True)
 
     async def _as_cancelled(self, before: api.Tournament, plan: Plan | None) -> api.Tournament:
-        """With no `plan` it was among the finished already."""
+        """With no `plan` it had left Redis already."""
         if plan:
-            return await self._named(plan)
+            return await self._saved(plan)
         if before.state != api.TOURNAMENT_STATE_CANCELLED:
             raise too_late_to_cancel()
         return before
 
-    async def _named(self, plan: Plan) -> api.Tournament:
+    async def _saved(self, plan: Plan) -> api.Tournament:
+        await self._schedule.try_to_save()
         await self._names.fill([tournament := plan.as_message()])
         return tournament

@@ -6,6 +6,9 @@ from bura.v1 import game_pb2 as game
 from bura.v1 import tournament_pb2 as api
 from bura.v1.standings_pb2 import FinishedMatch
 
+_STARTING_RATING = 1500
+"""It stands in for that of one who entered while the players service was away."""
+
 
 def outcome_of(match: FinishedMatch) -> dict[str, Any]:
     players, result = match.table.players, match.result
@@ -19,7 +22,9 @@ def outcome_of(match: FinishedMatch) -> dict[str, Any]:
         losers = {1 - result.winning_side} if result.HasField("winning_side") else set()
         if result.end in (game.MATCH_END_FORFEITED, game.MATCH_END_ABANDONED):
             pauses = {result.stopped_by: api.PAUSE_CAUSE_FORFEIT}
-    opposition = [[each.rating for each in players[1 - side :: 2]] for side in (0, 1)]
+    opposition = [
+        [each.rating or _STARTING_RATING for each in players[1 - side :: 2]] for side in (0, 1)
+    ]
     return {
         "table_id": match.table.id,
         "is_scored": bool(losers),

@@ -2,49 +2,12 @@
 local action, id = ARGV[1], ARGV[2]
 local plan = db.load(tournament_keys.plans, id)
 
-local function lists_of(of)
-  local names = { 'all', of.maker == '' and 'host' or 'players', 'made-' .. of.maker }
-  names[4] = of.public and 'public' or nil
-  return names
-end
-
-local function add(new)
-  Plans.save(new)
-  for _, list in ipairs(lists_of(new)) do
-    redis.call('ZADD', tournament_keys.lists, 0, Plans.list_entry(list, new))
-  end
-  redis.call('ZADD', tournament_keys.due, new.starts / 1000, new.id)
-end
-
-local function tell_players(of)
-  for _, member in ipairs(db.starting_with(tournament_keys.roster, of.id .. '|player|')) do
-    local account = string.match(member, '|player|(.*)|')
-    if of.outcome then
-      redis.call('ZREM', tournament_keys.lists, Plans.list_entry('in-' .. account, of))
-    end
-    Presence.notify(account)
-  end
-end
-
-local function remove_starting_with(set, prefix)
-  redis.call('ZREMRANGEBYLEX', set, '[' .. prefix, '(' .. prefix .. '\255')
-end
-
-local function close(of, outcome, reason)
-  of.outcome, of.reason = outcome, reason
-  for _, list in ipairs(lists_of(of)) do
-    redis.call('ZREM', tournament_keys.lists, Plans.list_entry(list, of))
-  end
-  remove_starting_with(tournament_keys.in_play, of.id .. '|')
-  tell_players(of)
-  redis.call('ZADD', tournament_keys.due, 0, of.id)
-end
-
 local function stop_series(reason)
   for _, member in ipairs(db.starting_with(tournament_keys.lists, 'host|')) do
     local other = db.load(tournament_keys.plans, db.id_in(member))
     if other.series == plan.series and other.id ~= id then
       other.repeats = 0
+      Plans.raise_version(other)
       if now < other.starts then
         close(other, 'cancelled', reason)
       end
@@ -52,6 +15,7 @@ local function stop_series(reason)
     end
   end
   plan.repeats = 0
+  Plans.raise_version(plan)
 end
 
 db.always_write()
@@ -91,14 +55,19 @@ elseif action == 'cancel' then
   if not plan.outcome then
     close(plan, 'cancelled', reason)
   end
+elseif action == 'handed over' then
+  redis.call('HSET', tournament_keys.versions, id, ARGV[3])
 elseif action == 'delete' then
   for _, member in ipairs(db.starting_with(tournament_keys.roster, id .. '|player|')) do
     redis.call('HDEL', tournament_keys.entries, id .. '|' .. db.id_in(member))
+    Entries.drop_unused_name(string.match(member, '|player|(.*)|'))
   end
+  Entries.drop_unused_name(plan.maker)
   for _, set in ipairs({ tournament_keys.roster, tournament_keys.ranks, tournament_keys.unpaired }) do
     remove_starting_with(set, id .. '|')
   end
   redis.call('HDEL', tournament_keys.plans, id)
+  redis.call('HDEL', tournament_keys.versions, id)
   return { 'missing', '' }
 end
 Plans.save(plan)

@@ -9,7 +9,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import tournament_pb2 as api
 from bura_matchmaker.bookings.terms import STANDARD_CLOCK, Terms, options_in
-from bura_serving.auth.tokens import Identity
+from bura_serving.auth.tokens import Identity, Role
 from bura_serving.calls.text import clean_text
 from bura_serving.refusals import Reason, Refused
 from bura_wire.terms import rules_to_proto
@@ -86,6 +86,27 @@ class Plan(NamedTuple):
             ends=ends,
             finish_by=ends + (options.finish_seconds or _USUAL_FINISH_SECONDS) * 1000,
             series=digest[:ID_LENGTH],
+        )
+
+    @classmethod
+    def from_message(cls, tournament: api.Tournament, series: str) -> "Plan":
+        """As it was made, whatever has become of it."""
+        options = tournament.options
+        terms = Terms.asked_for(options_in(options), Identity(Role.OPERATOR, ""))
+        return cls(
+            id=tournament.id,
+            code=tournament.code,
+            maker=tournament.maker.account_id,
+            name=options.name,
+            stored_terms=terms._replace(public=True).encode(),
+            side_size=terms.rules.variant.seats // 2,
+            public=options.public,
+            admission=options.admission,
+            starts=options.starts_at.ToMilliseconds(),
+            ends=tournament.ends_at.ToMilliseconds(),
+            finish_by=tournament.finish_by.ToMilliseconds(),
+            series=series,
+            repeats=tournament.repeat_seconds,
         )
 
     @classmethod

@@ -33,6 +33,14 @@ if not plan then
   return nil
 elseif action == 'entry' then
   return { Plans.shown(plan), own_entry(ARGV[3]) }
+elseif action == 'snapshot' then
+  local version = redis.call('HGET', tournament_keys.versions, plan.id) or '0'
+  return { Plans.shown(plan), version, db.starting_with(tournament_keys.roster, plan.id .. '|') }
+elseif action == 'entries' then
+  for index = 3, #ARGV do
+    found[index - 2] = own_entry(ARGV[index])
+  end
+  return found
 elseif action == 'tables' then
   return db.starting_with(tournament_keys.in_play, plan.id .. '|')
 end

@@ -13,9 +13,10 @@ class TournamentRecords:
 
     async def store_finished(
         self, tournament: api.Tournament, standings: list[api.TournamentEntry]
-    ) -> None:
+    ) -> float:
+        """Returns in how many seconds to store it again, or 0 once it can be counted on."""
         request = data.StoreTournamentRequest(tournament=tournament, standings=standings)
-        await self._call(self._stub.StoreTournament, request)
+        return (await self._call(self._stub.StoreTournament, request)).confirm_after_ms / 1000
 
     async def finished_view(
         self, tournament_id: str, skip: int, count: int, account_id: str
@@ -29,3 +30,16 @@ class TournamentRecords:
         """The latest start first."""
         request = data.ReadTournamentsRequest(list=name, before=before, count=count)
         return list((await self._call(self._stub.ReadTournaments, request)).tournaments)
+
+    async def store_scheduled(self, scheduled: data.ScheduledTournament) -> None:
+        request = data.StoreScheduledTournamentRequest(scheduled=scheduled)
+        await self._call(self._stub.StoreScheduledTournament, request)
+
+    async def scheduled(self, tournament_id: str) -> data.ScheduledTournament | None:
+        request = data.ReadScheduledTournamentRequest(tournament_id=tournament_id)
+        response = await self._call(self._stub.ReadScheduledTournament, request)
+        return response.scheduled if response.HasField("scheduled") else None
+
+    async def scheduled_versions(self) -> dict[str, int]:
+        request = data.ReadScheduleRequest()
+        return dict((await self._call(self._stub.ReadSchedule, request)).versions)

@@ -85,7 +85,7 @@ class TournamentServicer:
     async def JoinTournament(
         self, request: api.JoinTournamentRequest, call: Call
     ) -> api.JoinTournamentResponse:
-        entry = await self._organiser.join(request.tournament, call.caller.id, request.partner_code)
+        entry = await self._organiser.join(request.tournament, call.caller, request.partner_code)
         return api.JoinTournamentResponse(entry=entry)
 
     async def PauseEntry(

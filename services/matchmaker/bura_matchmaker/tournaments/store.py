@@ -1,16 +1,19 @@
-"""Unfinished tournaments in Redis."""
+"""Tournaments in Redis, from when they are made until SQL has confirmed them as finished."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from bura.internal.v1.tournament_data_pb2 import ScheduledEntry, ScheduledTournament
 from bura.v1 import tournament_pb2 as api
 from bura.v1.standings_pb2 import FinishedMatch
+from bura.v1.table_pb2 import Player
 from bura_matchmaker.bookings.booking import Booking, Entrant
 from bura_matchmaker.bookings.lua import BOOKINGS_LUA, CAPACITY_LUA, SEATING_LUA
 from bura_matchmaker.bookings.store import BookingStore
 from bura_matchmaker.bookings.terms import PARTNER_CODE_IN_USE
 from bura_matchmaker.keys import TOURNAMENT_SCRIPT_KEYS
+from bura_matchmaker.players import Profile
 from bura_matchmaker.tournaments.choice import Candidate, Pair
 from bura_matchmaker.tournaments.entry_message import entry_message
 from bura_matchmaker.tournaments.outcome import outcome_of
@@ -24,9 +27,14 @@ MAX_ENTERED, MAX_MADE = 10, 3
 """Unfinished tournaments, for each account."""
 MAX_OF_PLAYERS, MAX_OF_OPERATORS = 500, 100
 """Unfinished tournaments in all."""
+HANDED_OVER = -1
+"""The version of one that SQL has among the finished."""
+LOST_REASON = "The server lost this tournament's scores."
 
-_CREATE = Script(__file__, *CAPACITY_LUA, "entries", "plan")
-_CHANGE = Script(__file__, *CAPACITY_LUA, "entries", "plan", when_full=True)
+_CREATE = Script(__file__, *CAPACITY_LUA, "entries", "lifecycle", "plan")
+_CHANGE = Script(__file__, *CAPACITY_LUA, "entries", "lifecycle", "plan", when_full=True)
+_RECOVER = Script(__file__, *BOOKINGS_LUA, "entries", "lifecycle", "recover")
+_VERSIONS = Script(__file__, "../prelude", "versions", when_full=True)
 _JOIN = Script(__file__, *BOOKINGS_LUA, "entries", "enter")
 _PAUSE = Script(__file__, *BOOKINGS_LUA, "entries", "enter", when_full=True)
 _CANDIDATES = Script(
@@ -86,14 +94,63 @@ class TournamentStore:
         stored = await self._write(_CHANGE, "cancel", tournament_id, reason, *flags)
         return Plan.decode(stored) if stored else None
 
+    async def mark_handed_over(self, tournament_id: str) -> None:
+        await self._write(_CHANGE, "handed over", tournament_id, HANDED_OVER)
+
+    async def versions(self) -> dict[str, int]:
+        ids, versions = await self._redis.run(_VERSIONS, TOURNAMENT_SCRIPT_KEYS)
+        return dict(zip(_texts(ids), map(int, versions), strict=True))
+
+    async def snapshot(self, tournament_id: str) -> ScheduledTournament | None:
+        """What SQL keeps of one that is not over."""
+        found = await self._read("snapshot", tournament_id)
+        if not found or int(found[1]) == HANDED_OVER:
+            return None
+        plan, roster = Plan.decode(found[0]), [each.split("|")[1:] for each in _texts(found[2])]
+        codes = {number: digest for kind, digest, number in roster if kind == "code"}
+        entries = [
+            ScheduledEntry(
+                account_id=account, number=int(number), partner_digest=codes.get(number, "")
+            )
+            for kind, account, number in roster
+            if kind == "player"
+        ]
+        return ScheduledTournament(
+            tournament=plan.as_message(), series=plan.series, version=int(found[1]), entries=entries
+        )
+
+    async def recover(
+        self,
+        plan: Plan,
+        saved: ScheduledTournament,
+        admitted: Mapping[str, Profile],
+        is_cancelled: bool,
+    ) -> None:
+        """Unless Redis has it. Only the `admitted` get their entries back."""
+        entries, variant = dict[int, dict[str, Any]](), plan.terms.rules.variant
+        for each in saved.entries:
+            if account := admitted.get(each.account_id):
+                new = {"number": each.number, "code": each.partner_digest, "players": []}
+                player = _stored_player(Entrant.of(account, variant))
+                entries.setdefault(each.number, new)["players"].append(player)
+        details = {
+            "version": saved.version,
+            "entries": list(entries.values()),
+            "is_cancelled": is_cancelled,
+            "reason": saved.tournament.cancel_reason,
+            "reason_if_started": LOST_REASON,
+        }
+        await self._redis.run(
+            _RECOVER, TOURNAMENT_SCRIPT_KEYS, plan.encode(), json.dumps(details), durable=True
+        )
+
     async def delete(self, tournament_id: str) -> None:
         await self._write(_CHANGE, "delete", tournament_id)
 
     async def join(
         self, tournament_id: str, player: Entrant, partner_code: str
     ) -> api.TournamentEntry:
-        stored = {"id": player.id, "kind": player.kind, "rating": player.rating, "pause": 0}
-        details = json.dumps(stored), partner_code, MAX_ENTRIES, MAX_ENTERED
+        details = json.dumps(_stored_player(player)), partner_code, MAX_ENTRIES, MAX_ENTERED
         if not (entry := await self._write(_JOIN, "join", tournament_id, *details)):
             raise pairing_has_stopped()
         return entry_message(entry)
@@ -174,6 +231,11 @@ class TournamentStore:
         plan = Plan.decode(found[0])
         return plan, entry_message(found[1], bool(plan.outcome)) if found[1] else None
 
+    async def players_in(self, tournament_id: str, account_ids: Sequence[str]) -> list[Player]:
+        """Those of their entries, without names, and with their ratings when last paired."""
+        found = await self._read("entries", tournament_id, *account_ids) or ()
+        return [player for each in found if each for player in entry_message(each).players]
+
     async def entered_by(self, account_id: str) -> list[tuple[Plan, api.TournamentEntry]]:
         found = await self._read("entered", account_id)
         return [(Plan.decode(plan), entry_message(entry)) for entry, plan in found]
@@ -215,6 +277,10 @@ def too_late_to_cancel() -> Refused:
         "It is too late to cancel that tournament. Its maker may until it starts, and an operator "
         "until it is finished.",
     )
+
+
+def _stored_player(player: Entrant) -> dict[str, Any]:
+    return {"id": player.id, "kind": player.kind, "rating": player.rating, "pause": 0}
 
 
 def _texts(stored: Sequence[bytes]) -> tuple[str, ...]:

@@ -41,15 +41,17 @@ class Views:
         _check_code(code, view.tournament.code, is_concerned)
         return view
 
-    async def plan(self, text: str, account_id: str) -> Plan | None:
-        """None for one that is among the finished."""
+    async def plan(
+        self, text: str, account_id: str
+    ) -> tuple[Plan | None, api.TournamentEntry | None]:
+        """With the account's entry. None for one that has left Redis."""
         code = read_code(text)
         plan, entry = await self._store.entry_of(code[:ID_LENGTH], account_id)
         if plan:
             _check_code(code, plan.code, account_id in (OPERATOR, plan.maker) or bool(entry))
         else:
             await self.summary(code, account_id)
-        return plan
+        return plan, entry
 
     async def summary(self, code: str, account_id: str) -> api.Tournament:
         query = api.TournamentQuery(tournament=code, page_size=1)

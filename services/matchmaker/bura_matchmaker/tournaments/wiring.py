@@ -10,6 +10,7 @@ from bura_matchmaker.tournaments.director import Director
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.organiser import Organiser
 from bura_matchmaker.tournaments.records import TournamentRecords
+from bura_matchmaker.tournaments.schedule import Schedule
 from bura_matchmaker.tournaments.servicer import TOKEN_OPTIONAL, TournamentServicer
 from bura_matchmaker.tournaments.store import TournamentStore
 from bura_matchmaker.tournaments.views import Views
@@ -25,13 +26,14 @@ class TournamentsFeature:
         self, context: Context, presence: PresenceFeature, bookings: BookingsFeature
     ) -> None:
         redis, players = context.redis, context.players
-        records, names = TournamentRecords(players), Names(players)
-        self._names = names
+        records, names = TournamentRecords(players), Names(redis, players)
+        self.names = names
         store = self.store = TournamentStore(redis, bookings.store)
+        schedule = self.schedule = Schedule(store, records, players, names, context.tasks)
         views = self.views = Views(store, records, names)
         self.watchers = StandingsWatchers(views)
         self.organiser = Organiser(
-            redis, store, views, names, players, bookings.entrants, context.tokens
+            redis, store, schedule, views, names, players, bookings.entrants, context.tokens
         )
         for_players = TournamentServicer(
             self.organiser, views, self.watchers, presence.notifications, presence.leases
@@ -46,13 +48,16 @@ class TournamentsFeature:
             ),
             Api(_SERVICES["TournamentAdminService"], for_operators, Role.OPERATOR),
         ]
-        self.loops = [Director(redis, store, records, bookings.opener, players).keep_directing]
+        director = Director(redis, store, records, schedule, names, bookings.opener, players)
+        self.loops = [director.keep_directing]
 
     async def read_feed(self, page: ListChangesResponse) -> None:
+        """The feed answers every second while SQL is there, which is when the two are compared."""
         changes = (each.renamed_account_id or each.revocation.deleted for each in page.changes)
         if page.restarted or any(changes):
-            self._names.expire()
+            self.names.expire()
+        self.schedule.reconcile_soon()
 
     async def erase_name(self, account_id: str) -> None:
-        self._names.expire()
+        await self.names.erase(account_id)
         self.watchers.expire()

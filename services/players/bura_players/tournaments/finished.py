@@ -10,6 +10,7 @@ from bura_players.storage.schema.tournaments import (
     tournament_lists,
     tournaments,
 )
+from bura_players.tournaments import scheduled
 from bura_serving.calls.tournament_lists import cursor_of, lists_of
 
 _BATCH_SIZE = 5
@@ -21,6 +22,8 @@ def store(
     standings: Sequence[api.TournamentEntry],
     now_ms: int,
 ) -> None:
+    """Unless it is there. It takes the place of the scheduled one."""
+    scheduled.delete(connection, tournament.id)
     if connection.scalar(select(tournaments.c.id).where(tournaments.c.id == tournament.id)):
         return
     ended_ms = min(now_ms, tournament.finish_by.ToMilliseconds())
@@ -30,10 +33,18 @@ def store(
         {"list": name, "cursor": cursor_of(tournament), "place": place}
         for name, place in lists_of(tournament, standings).items()
     ]
-    connection.execute(tournaments.insert(), summary)
+    connection.execute(tournaments.insert(), summary | {"stored_ms": now_ms})
     for table, rows in ((tournament_entries, entries), (tournament_lists, lists)):
         if rows:
             connection.execute(table.insert().values(tournament_id=tournament.id), rows)
+
+
+def settled_at(connection: Connection, tournament_id: str, window_ms: float, kept_ms: float) -> int:
+    """When it will have been here for the window, or if that is sooner, be too old to keep."""
+    column = tournaments.c
+    query = select(column.stored_ms, column.ended_ms).where(column.id == tournament_id)
+    stored_ms, ended_ms = connection.execute(query).one()
+    return int(min((stored_ms or 0) + window_ms, ended_ms + kept_ms))
 
 
 def view(

@@ -1,12 +1,19 @@
 """bura.internal.v1.TournamentDataService."""
 
+import math
 import re
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
 
 from bura.internal.v1 import tournament_data_pb2 as api
+from bura.v1.tournament_pb2 import Tournament
 from bura_players.checks import checked_account_id, malformed
+from bura_players.matches.settings import MatchSettings
+from bura_players.storage import identity
 from bura_players.storage.database import Database
-from bura_players.times import milliseconds, now_ms
-from bura_players.tournaments import finished as tournaments
+from bura_players.times import DAY_MS, milliseconds, now_ms
+from bura_players.tournaments import finished, scheduled
 from bura_serving.calls.pages import LARGEST_PAGE_SIZE
 from bura_serving.calls.rpc import Call
 from bura_serving.calls.tournament_lists import ALL, PUBLIC
@@ -16,23 +23,26 @@ _MOST_SKIPPED = 1_000_000
 
 
 class TournamentDataServicer:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, settings: MatchSettings) -> None:
         self._database = database
+        self._settings = settings
 
     async def StoreTournament(
         self, request: api.StoreTournamentRequest, call: Call
     ) -> api.StoreTournamentResponse:
         tournament, standings = request.tournament, request.standings
-        times = tournament.options.starts_at, tournament.finish_by
-        if not (_ID.fullmatch(tournament.id) and all(map(milliseconds, times))):
-            raise malformed("A tournament needs an id, a start and a time to finish by.")
+        _check(tournament, (each.account_id for entry in standings for each in entry.players))
         if any(entry.place != place for place, entry in enumerate(standings, 1)):
             raise malformed("A tournament's standings have each place once, in order.")
-        makers = [tournament.maker] if tournament.HasField("maker") else []
-        for player in (*makers, *(each for entry in standings for each in entry.players)):
-            checked_account_id(player.account_id)
-        await self._database.write(tournaments.store, tournament, standings, now_ms())
-        return api.StoreTournamentResponse()
+
+        def store(connection: Connection) -> int:
+            finished.store(connection, tournament, standings, now := now_ms())
+            days = self._settings.record_days or identity.read(connection).record_days or math.inf
+            window_ms = self._settings.retry_window * 1000
+            return finished.settled_at(connection, tournament.id, window_ms, days * DAY_MS) - now
+
+        wait_ms = await self._database.write(store)
+        return api.StoreTournamentResponse(confirm_after_ms=max(0, wait_ms))
 
     async def ReadTournament(
         self, request: api.ReadTournamentRequest, call: Call
@@ -44,7 +54,7 @@ class TournamentDataServicer:
                 f"Give a tournament's id, and ask for up to {LARGEST_PAGE_SIZE} places."
             )
         account_id = request.account_id and checked_account_id(request.account_id)
-        view = await self._database.read(tournaments.view, query, account_id)
+        view = await self._database.read(finished.view, query, account_id)
         return api.ReadTournamentResponse(view=view)
 
     async def ReadTournaments(
@@ -53,5 +63,37 @@ class TournamentDataServicer:
         name = request.list if request.list in (PUBLIC, ALL) else checked_account_id(request.list)
         if not (_CURSOR.fullmatch(request.before) and request.count <= LARGEST_PAGE_SIZE + 1):
             raise malformed(f"Give a cursor or none, and ask for up to {LARGEST_PAGE_SIZE + 1}.")
-        found = await self._database.read(tournaments.listed, name, request.before, request.count)
+        found = await self._database.read(finished.listed, name, request.before, request.count)
         return api.ReadTournamentsResponse(tournaments=found)
+
+    async def StoreScheduledTournament(
+        self, request: api.StoreScheduledTournamentRequest, call: Call
+    ) -> api.StoreScheduledTournamentResponse:
+        given = request.scheduled
+        _check(given.tournament, (each.account_id for each in given.entries))
+        if not _ID.fullmatch(given.series):
+            raise malformed("A tournament needs the id of the first of its series.")
+        await self._database.write(scheduled.store, given)
+        return api.StoreScheduledTournamentResponse()
+
+    async def ReadScheduledTournament(
+        self, request: api.ReadScheduledTournamentRequest, call: Call
+    ) -> api.ReadScheduledTournamentResponse:
+        if not _ID.fullmatch(request.tournament_id):
+            raise malformed("Give a tournament's id.")
+        found = await self._database.read(scheduled.read, request.tournament_id)
+        return api.ReadScheduledTournamentResponse(scheduled=found)
+
+    async def ReadSchedule(
+        self, request: api.ReadScheduleRequest, call: Call
+    ) -> api.ReadScheduleResponse:
+        return api.ReadScheduleResponse(versions=await self._database.read(scheduled.versions))
+
+
+def _check(tournament: Tournament, player_ids: Iterable[str]) -> None:
+    times = tournament.options.starts_at, tournament.finish_by
+    if not (_ID.fullmatch(tournament.id) and all(map(milliseconds, times))):
+        raise malformed("A tournament needs an id, a start and a time to finish by.")
+    makers = [tournament.maker.account_id] if tournament.HasField("maker") else []
+    for account_id in (*makers, *player_ids):
+        checked_account_id(account_id)

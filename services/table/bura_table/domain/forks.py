@@ -1,9 +1,8 @@
 """Taking a move back: who may fork a table, at which move, and what the fork is set up with."""
 
-from bura_rules.match import Stop, StopReason
 from bura_rules.record import Practice, Record, RecordedHand
 from bura_serving.refusals import Reason, Refused
-from bura_table.domain.decisions import Steps, stop_match
+from bura_table.domain.decisions import Steps, cancel
 from bura_table.domain.records import record_without_hands
 from bura_table.domain.setup import Setup
 from bura_table.domain.start import MAX_SET_HANDS
@@ -57,4 +56,4 @@ def record_up_to(latest: TableState, hands: list[RecordedHand], fork: Practice) 
 
 def give_way(state: TableState, now: int) -> Steps:
     """Cancels a table that is forked, unless it has a result already."""
-    return [] if state.match.is_over else stop_match(state, now, Stop(StopReason.CANCELLED))
+    return cancel(state, now)

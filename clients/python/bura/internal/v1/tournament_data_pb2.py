@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from bura.v1 import tournament_pb2 as bura_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&bura/internal/v1/tournament_data.proto\x12\x10\x62ura.internal.v1\x1a\x18\x62ura/v1/tournament.proto\"n\n\x16StoreTournamentRequest\x12\'\n\ntournament\x18\x01 \x01(\x0b\x32\x13.bura.v1.Tournament\x12+\n\tstandings\x18\x02 \x03(\x0b\x32\x18.bura.v1.TournamentEntry\"\x19\n\x17StoreTournamentResponse\"T\n\x15ReadTournamentRequest\x12\'\n\x05query\x18\x01 \x01(\x0b\x32\x18.bura.v1.TournamentQuery\x12\x12\n\naccount_id\x18\x02 \x01(\t\"?\n\x16ReadTournamentResponse\x12%\n\x04view\x18\x01 \x01(\x0b\x32\x17.bura.v1.TournamentView\"E\n\x16ReadTournamentsRequest\x12\x0c\n\x04list\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x65\x66ore\x18\x03 \x01(\t\"C\n\x17ReadTournamentsResponse\x12(\n\x0btournaments\x18\x01 \x03(\x0b\x32\x13.bura.v1.Tournament2\xcc\x02\n\x15TournamentDataService\x12\x66\n\x0fStoreTournament\x12(.bura.internal.v1.StoreTournamentRequest\x1a).bura.internal.v1.StoreTournamentResponse\x12\x63\n\x0eReadTournament\x12\'.bura.internal.v1.ReadTournamentRequest\x1a(.bura.internal.v1.ReadTournamentResponse\x12\x66\n\x0fReadTournaments\x12(.bura.internal.v1.ReadTournamentsRequest\x1a).bura.internal.v1.ReadTournamentsResponseBU\n\x10\x62ura.internal.v1B\x13TournamentDataProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&bura/internal/v1/tournament_data.proto\x12\x10\x62ura.internal.v1\x1a\x18\x62ura/v1/tournament.proto\"\x92\x01\n\x13ScheduledTournament\x12\'\n\ntournament\x18\x01 \x01(\x0b\x32\x13.bura.v1.Tournament\x12\x0e\n\x06series\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\x03\x12\x31\n\x07\x65ntries\x18\x04 \x03(\x0b\x32 .bura.internal.v1.ScheduledEntry\"L\n\x0eScheduledEntry\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x05\x12\x16\n\x0epartner_digest\x18\x03 \x01(\t\"n\n\x16StoreTournamentRequest\x12\'\n\ntournament\x18\x01 \x01(\x0b\x32\x13.bura.v1.Tournament\x12+\n\tstandings\x18\x02 \x03(\x0b\x32\x18.bura.v1.TournamentEntry\"3\n\x17StoreTournamentResponse\x12\x18\n\x10\x63onfirm_after_ms\x18\x01 \x01(\r\"T\n\x15ReadTournamentRequest\x12\'\n\x05query\x18\x01 \x01(\x0b\x32\x18.bura.v1.TournamentQuery\x12\x12\n\naccount_id\x18\x02 \x01(\t\"?\n\x16ReadTournamentResponse\x12%\n\x04view\x18\x01 \x01(\x0b\x32\x17.bura.v1.TournamentView\"E\n\x16ReadTournamentsRequest\x12\x0c\n\x04list\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x65\x66ore\x18\x03 \x01(\t\"C\n\x17ReadTournamentsResponse\x12(\n\x0btournaments\x18\x01 \x03(\x0b\x32\x13.bura.v1.Tournament\"[\n\x1fStoreScheduledTournamentRequest\x12\x38\n\tscheduled\x18\x01 \x01(\x0b\x32%.bura.internal.v1.ScheduledTournament\"\"\n StoreScheduledTournamentResponse\"7\n\x1eReadScheduledTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"[\n\x1fReadScheduledTournamentResponse\x12\x38\n\tscheduled\x18\x01 \x01(\x0b\x32%.bura.internal.v1.ScheduledTournament\"\x15\n\x13ReadScheduleRequest\"\x8f\x01\n\x14ReadScheduleResponse\x12\x46\n\x08versions\x18\x01 \x03(\x0b\x32\x34.bura.internal.v1.ReadScheduleResponse.VersionsEntry\x1a/\n\rVersionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x32\xaf\x05\n\x15TournamentDataService\x12\x66\n\x0fStoreTournament\x12(.bura.internal.v1.StoreTournamentRequest\x1a).bura.internal.v1.StoreTournamentResponse\x12\x63\n\x0eReadTournament\x12\'.bura.internal.v1.ReadTournamentRequest\x1a(.bura.internal.v1.ReadTournamentResponse\x12\x66\n\x0fReadTournaments\x12(.bura.internal.v1.ReadTournamentsRequest\x1a).bura.internal.v1.ReadTournamentsResponse\x12\x81\x01\n\x18StoreScheduledTournament\x12\x31.bura.internal.v1.StoreScheduledTournamentRequest\x1a\x32.bura.internal.v1.StoreScheduledTournamentResponse\x12~\n\x17ReadScheduledTournament\x12\x30.bura.internal.v1.ReadScheduledTournamentRequest\x1a\x31.bura.internal.v1.ReadScheduledTournamentResponse\x12]\n\x0cReadSchedule\x12%.bura.internal.v1.ReadScheduleRequest\x1a&.bura.internal.v1.ReadScheduleResponseBU\n\x10\x62ura.internal.v1B\x13TournamentDataProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,18 +33,38 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.tournament
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\023TournamentDataProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_STORETOURNAMENTREQUEST']._serialized_start=86
-  _globals['_STORETOURNAMENTREQUEST']._serialized_end=196
-  _globals['_STORETOURNAMENTRESPONSE']._serialized_start=198
-  _globals['_STORETOURNAMENTRESPONSE']._serialized_end=223
-  _globals['_READTOURNAMENTREQUEST']._serialized_start=225
-  _globals['_READTOURNAMENTREQUEST']._serialized_end=309
-  _globals['_READTOURNAMENTRESPONSE']._serialized_start=311
-  _globals['_READTOURNAMENTRESPONSE']._serialized_end=374
-  _globals['_READTOURNAMENTSREQUEST']._serialized_start=376
-  _globals['_READTOURNAMENTSREQUEST']._serialized_end=445
-  _globals['_READTOURNAMENTSRESPONSE']._serialized_start=447
-  _globals['_READTOURNAMENTSRESPONSE']._serialized_end=514
-  _globals['_TOURNAMENTDATASERVICE']._serialized_start=517
-  _globals['_TOURNAMENTDATASERVICE']._serialized_end=849
+  _globals['_READSCHEDULERESPONSE_VERSIONSENTRY']._loaded_options = None
+  _globals['_READSCHEDULERESPONSE_VERSIONSENTRY']._serialized_options = b'8\001'
+  _globals['_SCHEDULEDTOURNAMENT']._serialized_start=87
+  _globals['_SCHEDULEDTOURNAMENT']._serialized_end=233
+  _globals['_SCHEDULEDENTRY']._serialized_start=235
+  _globals['_SCHEDULEDENTRY']._serialized_end=311
+  _globals['_STORETOURNAMENTREQUEST']._serialized_start=313
+  _globals['_STORETOURNAMENTREQUEST']._serialized_end=423
+  _globals['_STORETOURNAMENTRESPONSE']._serialized_start=425
+  _globals['_STORETOURNAMENTRESPONSE']._serialized_end=476
+  _globals['_READTOURNAMENTREQUEST']._serialized_start=478
+  _globals['_READTOURNAMENTREQUEST']._serialized_end=562
+  _globals['_READTOURNAMENTRESPONSE']._serialized_start=564
+  _globals['_READTOURNAMENTRESPONSE']._serialized_end=627
+  _globals['_READTOURNAMENTSREQUEST']._serialized_start=629
+  _globals['_READTOURNAMENTSREQUEST']._serialized_end=698
+  _globals['_READTOURNAMENTSRESPONSE']._serialized_start=700
+  _globals['_READTOURNAMENTSRESPONSE']._serialized_end=767
+  _globals['_STORESCHEDULEDTOURNAMENTREQUEST']._serialized_start=769
+  _globals['_STORESCHEDULEDTOURNAMENTREQUEST']._serialized_end=860
+  _globals['_STORESCHEDULEDTOURNAMENTRESPONSE']._serialized_start=862
+  _globals['_STORESCHEDULEDTOURNAMENTRESPONSE']._serialized_end=896
+  _globals['_READSCHEDULEDTOURNAMENTREQUEST']._serialized_start=898
+  _globals['_READSCHEDULEDTOURNAMENTREQUEST']._serialized_end=953
+  _globals['_READSCHEDULEDTOURNAMENTRESPONSE']._serialized_start=955
+  _globals['_READSCHEDULEDTOURNAMENTRESPONSE']._serialized_end=1046
+  _globals['_READSCHEDULEREQUEST']._serialized_start=1048
+  _globals['_READSCHEDULEREQUEST']._serialized_end=1069
+  _globals['_READSCHEDULERESPONSE']._serialized_start=1072
+  _globals['_READSCHEDULERESPONSE']._serialized_end=1215
+  _globals['_READSCHEDULERESPONSE_VERSIONSENTRY']._serialized_start=1168
+  _globals['_READSCHEDULERESPONSE_VERSIONSENTRY']._serialized_end=1215
+  _globals['_TOURNAMENTDATASERVICE']._serialized_start=1218
+  _globals['_TOURNAMENTDATASERVICE']._serialized_end=1905
 # @@protoc_insertion_point(module_scope)

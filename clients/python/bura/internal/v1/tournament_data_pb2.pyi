@@ -20,6 +20,74 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class ScheduledTournament(_message.Message):
+    """A tournament that is not among the finished, without its scores."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    SERIES_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    series: _builtins.str
+    """The id of the first of its series, or else its own."""
+    version: _builtins.int
+    """It rises with each change."""
+    @_builtins.property
+    def tournament(self) -> _tournament_pb2.Tournament:
+        """As it stood."""
+
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScheduledEntry]:
+        """One for each player, in no order. Those of accounts that are gone are not kept."""
+
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_pb2.Tournament | None = ...,
+        series: _builtins.str = ...,
+        version: _builtins.int = ...,
+        entries: _abc.Iterable[Global___ScheduledEntry] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "series", b"series", "tournament", b"tournament", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ScheduledTournament: _TypeAlias = ScheduledTournament  # noqa: Y015
+
+@_typing.final
+class ScheduledEntry(_message.Message):
+    """See ScheduledTournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    PARTNER_DIGEST_FIELD_NUMBER: _builtins.int
+    account_id: _builtins.str
+    """Who."""
+    number: _builtins.int
+    """In the order of entry. Partners share one."""
+    partner_digest: _builtins.str
+    """In two-vs-two, of the partner code."""
+    def __init__(
+        self,
+        *,
+        account_id: _builtins.str = ...,
+        number: _builtins.int = ...,
+        partner_digest: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "number", b"number", "partner_digest", b"partner_digest"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ScheduledEntry: _TypeAlias = ScheduledEntry  # noqa: Y015
+
+@_typing.final
 class StoreTournamentRequest(_message.Message):
     """See TournamentDataService.StoreTournament."""
 
@@ -55,12 +123,17 @@ class StoreTournamentResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    CONFIRM_AFTER_MS_FIELD_NUMBER: _builtins.int
+    confirm_after_ms: _builtins.int
+    """When to call again. 0 once it has been there for the retry window, or is too old to keep."""
     def __init__(
         self,
+        *,
+        confirm_after_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirm_after_ms", b"confirm_after_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -173,3 +246,151 @@ class ReadTournamentsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadTournamentsResponse: _TypeAlias = ReadTournamentsResponse  # noqa: Y015
+
+@_typing.final
+class StoreScheduledTournamentRequest(_message.Message):
+    """See TournamentDataService.StoreScheduledTournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCHEDULED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def scheduled(self) -> Global___ScheduledTournament:
+        """Required."""
+
+    def __init__(
+        self,
+        *,
+        scheduled: Global___ScheduledTournament | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["scheduled", b"scheduled"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["scheduled", b"scheduled"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoreScheduledTournamentRequest: _TypeAlias = StoreScheduledTournamentRequest  # noqa: Y015
+
+@_typing.final
+class StoreScheduledTournamentResponse(_message.Message):
+    """See TournamentDataService.StoreScheduledTournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoreScheduledTournamentResponse: _TypeAlias = StoreScheduledTournamentResponse  # noqa: Y015
+
+@_typing.final
+class ReadScheduledTournamentRequest(_message.Message):
+    """See TournamentDataService.ReadScheduledTournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Required."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadScheduledTournamentRequest: _TypeAlias = ReadScheduledTournamentRequest  # noqa: Y015
+
+@_typing.final
+class ReadScheduledTournamentResponse(_message.Message):
+    """See TournamentDataService.ReadScheduledTournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCHEDULED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def scheduled(self) -> Global___ScheduledTournament:
+        """Unset if there is none."""
+
+    def __init__(
+        self,
+        *,
+        scheduled: Global___ScheduledTournament | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["scheduled", b"scheduled"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["scheduled", b"scheduled"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadScheduledTournamentResponse: _TypeAlias = ReadScheduledTournamentResponse  # noqa: Y015
+
+@_typing.final
+class ReadScheduleRequest(_message.Message):
+    """See TournamentDataService.ReadSchedule."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadScheduleRequest: _TypeAlias = ReadScheduleRequest  # noqa: Y015
+
+@_typing.final
+class ReadScheduleResponse(_message.Message):
+    """See TournamentDataService.ReadSchedule."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class VersionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    VERSIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def versions(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """By each tournament's id."""
+
+    def __init__(
+        self,
+        *,
+        versions: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["versions", b"versions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadScheduleResponse: _TypeAlias = ReadScheduleResponse  # noqa: Y015

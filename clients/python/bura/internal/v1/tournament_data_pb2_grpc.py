@@ -52,6 +52,21 @@ class TournamentDataServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadTournamentsRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadTournamentsResponse.FromString,
                 _registered_method=True)
+        self.StoreScheduledTournament = channel.unary_unary(
+                '/bura.internal.v1.TournamentDataService/StoreScheduledTournament',
+                request_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreScheduledTournamentRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreScheduledTournamentResponse.FromString,
+                _registered_method=True)
+        self.ReadScheduledTournament = channel.unary_unary(
+                '/bura.internal.v1.TournamentDataService/ReadScheduledTournament',
+                request_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduledTournamentRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduledTournamentResponse.FromString,
+                _registered_method=True)
+        self.ReadSchedule = channel.unary_unary(
+                '/bura.internal.v1.TournamentDataService/ReadSchedule',
+                request_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduleRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduleResponse.FromString,
+                _registered_method=True)
 
 
 class TournamentDataServiceServicer:
@@ -61,14 +76,16 @@ class TournamentDataServiceServicer:
     """
 
     def StoreTournament(self, request, context):
-        """Keeps a finished or cancelled tournament, unless its id is there. Errors: INVALID_ARGUMENT.
+        """Keeps a finished or cancelled tournament, unless its id is there, and drops the scheduled one. A
+        failover may lose a commit, so the caller keeps its copy and calls again as it is told.
+        Errors: INVALID_ARGUMENT.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ReadTournament(self, request, context):
-        """One tournament, whoever asks: the caller checks who may see it. Changes nothing.
+        """One finished tournament, whoever asks: the caller checks who may see it. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -76,6 +93,28 @@ class TournamentDataServiceServicer:
 
     def ReadTournaments(self, request, context):
         """Lists finished tournaments, the latest start first. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StoreScheduledTournament(self, request, context):
+        """Keeps a tournament that is not over, unless that version or a later one is there, or it is among
+        the finished. Errors: INVALID_ARGUMENT.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadScheduledTournament(self, request, context):
+        """One tournament that is not over. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadSchedule(self, request, context):
+        """Lists every tournament that is not over. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -98,6 +137,21 @@ def add_TournamentDataServiceServicer_to_server(servicer, server):
                     servicer.ReadTournaments,
                     request_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadTournamentsRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadTournamentsResponse.SerializeToString,
+            ),
+            'StoreScheduledTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.StoreScheduledTournament,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreScheduledTournamentRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreScheduledTournamentResponse.SerializeToString,
+            ),
+            'ReadScheduledTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadScheduledTournament,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduledTournamentRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduledTournamentResponse.SerializeToString,
+            ),
+            'ReadSchedule': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadSchedule,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduleRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduleResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -184,6 +238,87 @@ class TournamentDataService:
             '/bura.internal.v1.TournamentDataService/ReadTournaments',
             bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadTournamentsRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadTournamentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StoreScheduledTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.TournamentDataService/StoreScheduledTournament',
+            bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreScheduledTournamentRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreScheduledTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadScheduledTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.TournamentDataService/ReadScheduledTournament',
+            bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduledTournamentRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduledTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadSchedule(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.TournamentDataService/ReadSchedule',
+            bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduleRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadScheduleResponse.FromString,
             options,
             channel_credentials,
             insecure,

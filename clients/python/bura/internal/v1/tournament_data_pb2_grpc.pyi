@@ -37,11 +37,22 @@ class TournamentDataServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TournamentDataServiceAsyncStub: ...
     StoreTournament: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.StoreTournamentRequest, _tournament_data_pb2.StoreTournamentResponse]
-    """Keeps a finished or cancelled tournament, unless its id is there. Errors: INVALID_ARGUMENT."""
+    """Keeps a finished or cancelled tournament, unless its id is there, and drops the scheduled one. A
+    failover may lose a commit, so the caller keeps its copy and calls again as it is told.
+    Errors: INVALID_ARGUMENT.
+    """
     ReadTournament: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadTournamentRequest, _tournament_data_pb2.ReadTournamentResponse]
-    """One tournament, whoever asks: the caller checks who may see it. Changes nothing."""
+    """One finished tournament, whoever asks: the caller checks who may see it. Changes nothing."""
     ReadTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadTournamentsRequest, _tournament_data_pb2.ReadTournamentsResponse]
     """Lists finished tournaments, the latest start first. Changes nothing."""
+    StoreScheduledTournament: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.StoreScheduledTournamentRequest, _tournament_data_pb2.StoreScheduledTournamentResponse]
+    """Keeps a tournament that is not over, unless that version or a later one is there, or it is among
+    the finished. Errors: INVALID_ARGUMENT.
+    """
+    ReadScheduledTournament: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadScheduledTournamentRequest, _tournament_data_pb2.ReadScheduledTournamentResponse]
+    """One tournament that is not over. Changes nothing."""
+    ReadSchedule: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadScheduleRequest, _tournament_data_pb2.ReadScheduleResponse]
+    """Lists every tournament that is not over. Changes nothing."""
 
 @_typing.type_check_only
 class TournamentDataServiceAsyncStub(TournamentDataServiceStub):
@@ -52,11 +63,22 @@ class TournamentDataServiceAsyncStub(TournamentDataServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     StoreTournament: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.StoreTournamentRequest, _tournament_data_pb2.StoreTournamentResponse]  # type: ignore[assignment]
-    """Keeps a finished or cancelled tournament, unless its id is there. Errors: INVALID_ARGUMENT."""
+    """Keeps a finished or cancelled tournament, unless its id is there, and drops the scheduled one. A
+    failover may lose a commit, so the caller keeps its copy and calls again as it is told.
+    Errors: INVALID_ARGUMENT.
+    """
     ReadTournament: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadTournamentRequest, _tournament_data_pb2.ReadTournamentResponse]  # type: ignore[assignment]
-    """One tournament, whoever asks: the caller checks who may see it. Changes nothing."""
+    """One finished tournament, whoever asks: the caller checks who may see it. Changes nothing."""
     ReadTournaments: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadTournamentsRequest, _tournament_data_pb2.ReadTournamentsResponse]  # type: ignore[assignment]
     """Lists finished tournaments, the latest start first. Changes nothing."""
+    StoreScheduledTournament: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.StoreScheduledTournamentRequest, _tournament_data_pb2.StoreScheduledTournamentResponse]  # type: ignore[assignment]
+    """Keeps a tournament that is not over, unless that version or a later one is there, or it is among
+    the finished. Errors: INVALID_ARGUMENT.
+    """
+    ReadScheduledTournament: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadScheduledTournamentRequest, _tournament_data_pb2.ReadScheduledTournamentResponse]  # type: ignore[assignment]
+    """One tournament that is not over. Changes nothing."""
+    ReadSchedule: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadScheduleRequest, _tournament_data_pb2.ReadScheduleResponse]  # type: ignore[assignment]
+    """Lists every tournament that is not over. Changes nothing."""
 
 class TournamentDataServiceServicer(metaclass=_abc_1.ABCMeta):
     """Served by players, for the matchmaker. Needs a service token. A request has at most 4 MB. Every
@@ -70,7 +92,10 @@ class TournamentDataServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_data_pb2.StoreTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_data_pb2.StoreTournamentResponse, _abc.Awaitable[_tournament_data_pb2.StoreTournamentResponse]]:
-        """Keeps a finished or cancelled tournament, unless its id is there. Errors: INVALID_ARGUMENT."""
+        """Keeps a finished or cancelled tournament, unless its id is there, and drops the scheduled one. A
+        failover may lose a commit, so the caller keeps its copy and calls again as it is told.
+        Errors: INVALID_ARGUMENT.
+        """
 
     @_abc_1.abstractmethod
     def ReadTournament(
@@ -78,7 +103,7 @@ class TournamentDataServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_data_pb2.ReadTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_data_pb2.ReadTournamentResponse, _abc.Awaitable[_tournament_data_pb2.ReadTournamentResponse]]:
-        """One tournament, whoever asks: the caller checks who may see it. Changes nothing."""
+        """One finished tournament, whoever asks: the caller checks who may see it. Changes nothing."""
 
     @_abc_1.abstractmethod
     def ReadTournaments(
@@ -87,5 +112,31 @@ class TournamentDataServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_data_pb2.ReadTournamentsResponse, _abc.Awaitable[_tournament_data_pb2.ReadTournamentsResponse]]:
         """Lists finished tournaments, the latest start first. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def StoreScheduledTournament(
+        self,
+        request: _tournament_data_pb2.StoreScheduledTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_data_pb2.StoreScheduledTournamentResponse, _abc.Awaitable[_tournament_data_pb2.StoreScheduledTournamentResponse]]:
+        """Keeps a tournament that is not over, unless that version or a later one is there, or it is among
+        the finished. Errors: INVALID_ARGUMENT.
+        """
+
+    @_abc_1.abstractmethod
+    def ReadScheduledTournament(
+        self,
+        request: _tournament_data_pb2.ReadScheduledTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_data_pb2.ReadScheduledTournamentResponse, _abc.Awaitable[_tournament_data_pb2.ReadScheduledTournamentResponse]]:
+        """One tournament that is not over. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ReadSchedule(
+        self,
+        request: _tournament_data_pb2.ReadScheduleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_data_pb2.ReadScheduleResponse, _abc.Awaitable[_tournament_data_pb2.ReadScheduleResponse]]:
+        """Lists every tournament that is not over. Changes nothing."""
 
 def add_TournamentDataServiceServicer_to_server(servicer: TournamentDataServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
