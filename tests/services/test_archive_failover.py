@@ -1,5 +1,6 @@
 """A standby is promoted after it has missed a match's commit."""
 
+import psycopg
 import pytest
 
 from tests.support.archives import archive_client, until_only_in_the_archive
@@ -22,10 +23,10 @@ async def test_the_match_and_its_rating_changes_are_sent_again(deploy, guests, e
     async def rated_results():
         return [each.match for each in await archive.results() if each.match.rating_changes]
 
-    async def has_no_history():
-        return not await services.redis.keys("bura:history:*")
+    async def standby_has_both_accounts():
+        return await standby.do("SELECT count(*) FROM accounts", name) == [(2,)]
 
-    await eventually(lambda: standby.do("SELECT 1 FROM pg_tables WHERE tablename = 'head'", name))
+    await eventually(standby_has_both_accounts, ignoring=psycopg.Error)
     await standby.stop()
     table = await resigned_match(clients, rated=True)
     before = await eventually(rated_results)
@@ -36,7 +37,6 @@ async def test_the_match_and_its_rating_changes_are_sent_again(deploy, guests, e
     await standby.promote()
 
     await until_only_in_the_archive(services, table.id)
-    await eventually(has_no_history)
     assert await rated_results() == before
     assert [each async for each in clients[0].history()] == before
     assert await clients[0].get_record(table.id) == record

@@ -1,7 +1,9 @@
 """One caller's or one table's trouble stays their own, and is not silent."""
 
 import asyncio
+import sqlite3
 import time
+from contextlib import closing
 
 import grpc
 import pytest
@@ -88,7 +90,7 @@ async def test_a_refused_move_and_a_missing_coach_are_logged(deploy, guests):
 async def test_right_passwords_that_time_out_do_not_count_as_wrong(services, guests, stub):
     (client,) = await guests(services, 1)
     await client.register("Nino", "a long password")
-    sign_in = stub(AccountServiceStub, services.matchmakers[0]).SignIn
+    sign_in = stub(AccountServiceStub, services.players[0]).SignIn
     request = account_pb2.SignInRequest(name="Nino", password="a long password")
     for _ in range(8):
         calls = [sign_in(request, timeout=0.03) for _ in range(5)]
@@ -100,8 +102,8 @@ async def test_limits_charged_before_the_clock_stepped_back_block_nobody(service
     clients = await guests(services, 2)
     table, _ = await seat_together(clients)
     redis, hours_ahead = services.redis.nodes[0], int((time.time() + 5 * 3600) * 1000)
-    for key in await services.redis.keys("bura:throttle:*"):
-        await redis.do("SET", key, hours_ahead)
+    with closing(sqlite3.connect(services.players[0].log.parent / "bura.sqlite")) as sql, sql:
+        assert sql.execute("UPDATE throttles SET full_ms = ?", [hours_ahead]).rowcount
     await redis.do("HSET", table_keys(table.id).chat, f"paid:{table.seat}", hours_ahead)
     async with asyncio.timeout(30):
         await guests(services, 1)

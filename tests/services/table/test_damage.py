@@ -4,16 +4,20 @@ import resource
 import socket
 from functools import partial
 
+import grpc
 import psutil
 import pytest
 
 from bura.v1 import game_pb2 as game
 from bura.v1 import table_pb2
 from bura.v1.table_pb2_grpc import TableServiceStub
+from bura_client import BuraError
 from bura_rules.replay import replay
 from bura_table.domain.state import BODY_START, rechained
 from bura_table.storage.keys import SHARD_KEYS, table_keys
+from tests.services.table.seats import until_free
 from tests.services.table.writing import on_its_primary
+from tests.support.archives import archive_client
 from tests.support.deployment import deployed
 from tests.support.playing import (
     bearer,
@@ -63,11 +67,9 @@ async def fall_due(services, table_id):
     await services.tables[0].start()
 
 
-async def until_free(clients):
-    async def are_free():
-        return not any([await each.live_tables() for each in clients])
-
-    await eventually(are_free)
+async def until_archived(services, table_id):
+    async with archive_client(services.players[0].address) as archive:
+        await eventually(lambda: archive.get(table_id), ignoring=grpc.aio.AioRpcError)
 
 
 async def exported(admin):
@@ -85,11 +87,15 @@ async def test_a_corrupt_log_is_set_aside_and_frees_its_players(services, match,
 
     await until_free(clients)
     assert await do("LRANGE", keys.damaged, 0, -1) == damaged
+    assert 0 < await do("TTL", keys.damaged) <= 7 * 86_400
     assert "log set aside" in services.tables[0].output
     assert replay(await clients[0].get_record(table.id)).match.stop.reason.value == "cancelled"
     assert (await admin.end_table(table.id)).end == game.MATCH_END_CANCELLED
     assert table.id in (await exported(admin))[0]
     assert await played(clients[0]) == 0
+    await until_archived(services, table.id)
+    await clients[0].delete_account()
+    assert not await services.redis.keys(keys.damaged)
 
 
 @pytest.mark.parametrize("spoil", [("LSET", 0, b"no opening"), ("SET", b"not even a list")])
@@ -110,11 +116,20 @@ async def test_an_operator_ends_a_table_of_which_nothing_can_be_read(
 
 async def test_a_corrupt_finished_match_does_not_stop_an_export(services, guests, do, operator):
     admin, clients = await operator(services), await guests(services, 2)
-    spoilt, sound = await resigned_match(clients), await resigned_match(clients)
+    sound = await resigned_match(clients)
+    spoilt, _ = await seat_together(clients)
+    services.players[0].kill()
+    await spoilt.resign()
     packed = table_keys(spoilt.id).archive
     await eventually(lambda: services.redis.keys(packed))
     await do("SETRANGE", packed, 20, b"damage")
-    records, skipped = await exported(admin)
+    await services.players[0].start()
+
+    async def expires():
+        return await do("TTL", packed) > 0
+
+    await eventually(expires)
+    records, skipped = await eventually(lambda: exported(admin), ignoring=BuraError)
     assert sound.id in records
     assert spoilt.id in set(skipped) - set(records)
 

@@ -1,4 +1,4 @@
-"""Whole matches, with the three services as separate processes."""
+"""Whole matches, with the services as separate processes."""
 
 import asyncio
 import hashlib

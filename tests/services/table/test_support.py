@@ -6,7 +6,7 @@ import pytest
 
 from bura.v1 import admin_pb2, game_pb2, table_pb2
 from bura_client.notation import move_text
-from bura_table.storage.reports import MAX_REPORTS_ON_A_SEAT
+from bura_players.moderation.reports import MAX_REPORTS_ON_A_SEAT
 from tests.support.playing import leader_first, plain_move, refused, seat_together, view_where
 from tests.support.waiting import eventually
 
@@ -68,15 +68,3 @@ async def test_each_new_report_on_a_seat_is_kept_or_refused(services, guests, op
     reports = [each async for each in admin.reports(clients[1].credentials.account.id)]
     assert sorted(each.note for each in reports) == notes
     assert [await admin.dismiss_report(reports[0].id) for _ in range(2)] == [True, False]
-
-
-async def test_a_report_goes_with_its_retention_though_nobody_looks(deploy, guests):
-    services = await deploy(record_days=2 / 86_400)
-    table, other = await seat_together(await guests(services, 2))
-    await table.report(other.seat, "a note")
-    assert await services.redis.keys("*reports*")
-
-    async def is_gone():
-        return not await services.redis.keys("*reports*")
-
-    await eventually(is_gone)

@@ -79,3 +79,12 @@ def test_a_malformed_header_is_refused_like_any_bad_token(header):
 @pytest.mark.parametrize("token", ["", ".", "..", "a.b.c", "ნ.ი.ნ", "\udc80..", PLAYERS[:-1]])
 def test_what_is_no_token_is_refused(token):
     assert refusal_of(token) is Reason.TOKEN_INVALID
+
+
+def test_grace_runs_from_a_tokens_expiry_and_then_ends():
+    def verified(at):
+        return Tokens(SECRET, now=lambda: at).verify_within(PLAYERS, grace_seconds=60)
+
+    assert [verified(EXPIRY - 1), verified(EXPIRY + 59)] == [(PLAYER, None), (PLAYER, EXPIRY)]
+    with pytest.raises(Refused, match="expired"):
+        verified(EXPIRY + 60)

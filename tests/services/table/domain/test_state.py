@@ -19,7 +19,7 @@ from bura_table.domain.log_index import LogIndex
 from bura_table.domain.replay import marks_of, states_from
 from bura_table.domain.schedule import ServerAction, next_action
 from bura_table.domain.setup import Clock, Participant, Setup, UnknownFormat
-from bura_table.domain.state import BrokenLog, TableState, fold, request_digest
+from bura_table.domain.state import BrokenLog, TableState, fold, rechained, request_digest
 from bura_table.settings import TableSettings
 from bura_table.wire.messages import presence_message, snapshot_message
 from tests.services.table.domain.packing import packed_and_unpacked
@@ -137,8 +137,21 @@ def test_a_later_releases_house_rule_is_refused():
 def test_a_newer_format_is_refused():
     with pytest.raises(UnknownFormat):
         Setup.decode(
-            Table(FIVE_CARD, [0]).state.setup.encode().replace(b'"format":1', b'"format":3')
+            Table(FIVE_CARD, [0]).state.setup.encode().replace(b'"format":2', b'"format":3')
         )
+
+
+def test_a_log_in_the_first_format_keeps_its_positions():
+    """Version 0.2.0 stored this opening, and gave it this tag."""
+    body = bytes(5) + (
+        b'{"table_id":"aaaaaaaaaaaaaaaaaaaaaaaa","rules":{"variant":"five-card","target":11,"s'
+        b'ukhoi":false,"raises":true},"players":[["id0","name",0,0],["","Computer",0,0]],"cloc'
+        b'k":null,"computer_pace_ms":0,"computer_level":"normal","secret":"7373737373737373737'
+        b'3737373737373","opened_at":0,"opened_on":"2027-01-01T00:00:00.000+00:00","rated":fal'
+        b'se,"public":false,"format":1}'
+    )
+    (state,) = fold(packed_and_unpacked(list(rechained([body]))))
+    assert (state.position.tag, state.setup.players[0].name) == ("732a2c6604b672df", "name")
 
 
 def test_positions_depend_on_the_secret():
