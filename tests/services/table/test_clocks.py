@@ -10,6 +10,7 @@ from bura.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_client import StaleMove, Unavailable
 from bura_rules.replay import replay
+from bura_table.storage.keys import table_keys
 from tests.support.playing import (
     bearer,
     leader_first,
@@ -20,6 +21,7 @@ from tests.support.playing import (
     update_where,
     view_where,
 )
+from tests.support.stored_keys import on_key
 from tests.support.waiting import eventually
 
 
@@ -82,9 +84,7 @@ async def test_resigning_is_safe_to_repeat(services, guests):
 
 
 async def test_unstarted_and_idle_tables_end_and_all_their_keys_expire(deploy, guests, stub):
-    services = await deploy(
-        presence_seconds=1, start_timeout=2, idle_timeout=1, retry_window=2, record_days=3 / 86_400
-    )
+    services = await deploy(presence_seconds=1, start_timeout=2, idle_timeout=1, retry_window=2)
     (client,) = await guests(services, 1)
     request = matchmaker_pb2.PlayComputerRequest(rules={"variant": game.VARIANT_FIVE_CARD})
     matchmaker = stub(MatchmakerServiceStub, services.matchmakers[0])
@@ -98,13 +98,19 @@ async def test_unstarted_and_idle_tables_end_and_all_their_keys_expire(deploy, g
 
     async def is_all_gone():
         keys = await services.redis.keys("bura:{tables-*")
-        return all(key.endswith(":clock") for key in keys) and not await client.live_tables()
+        left = {key for key in keys if not key.endswith(":clock")}
+        return left == tombstones and not await client.live_tables()
 
+    tombstones = {table_keys(each).archive for each in (unstarted, idle.id)}
     await eventually(is_all_gone)
+    assert all([await on_key(services.redis, "TTL", key) > 0 for key in tombstones])
     assert sum(standing.played for standing in await client.standings()) == 1
 
     async def has_only_its_state():
-        return set(await services.redis.keys("bura:{pairing}*")) <= {"bura:{pairing}:state"}
+        return set(await services.redis.keys("bura:{pairing}*")) <= {
+            "bura:{pairing}:state",
+            "bura:{pairing}:feed",
+        }
 
     await eventually(has_only_its_state)
 

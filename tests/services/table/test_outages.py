@@ -16,7 +16,9 @@ from tests.support.archives import until_only_in_the_archive
 from tests.support.deployment import SECRET
 from tests.support.playing import (
     bearer,
+    leader_first,
     move_request,
+    plain_move,
     play_out,
     refused,
     resigned_match,
@@ -44,7 +46,7 @@ def has_expired(client):
     return Tokens(SECRET).verify_within(client.credentials.access_token, GRACE_SECONDS)[1]
 
 
-async def test_seated_players_finish_though_their_tokens_expire(deploy, guests, stub):
+async def test_seated_players_finish_though_their_tokens_expire(deploy, guests):
     services = await deploy(coaches=1, token_seconds=3, retry_window=1)
     *pair, loner = clients = await guests(services, 3)
     tables = await seat_together(pair, "three-card", target=7, rated=True)
@@ -55,6 +57,8 @@ async def test_seated_players_finish_though_their_tokens_expire(deploy, guests, 
     await services.tables[0].start()
 
     await tables[0].say("still here")
+    leader, *_ = leader_first(tables, pair)
+    await leader.play(plain_move(leader.view))
     seen = await asyncio.gather(*map(play_out, tables))
     assert "still here" in [update.chat.text for update in seen[1]]
     assert api.MOVE_ORIGIN_COMPUTER in [update.event.move_made.origin for update in seen[2]]
