@@ -1,8 +1,9 @@
-"""Downloads, erasing and backups cover every kind of key. SQL has test_every_table.py."""
+"""Redis holds only live play, and a deleted name leaves it. SQL has test_every_table.py."""
 
 import asyncio
 import json
 import re
+from datetime import UTC, datetime, timedelta
 from fnmatch import fnmatchcase
 from string import Formatter
 
@@ -14,51 +15,31 @@ from bura_serving.calls.text import ERASED_NAME
 from bura_table.storage.keys import SHARD_KEYS, table_keys
 from tests.support.accounts import PASSWORD, unique_name
 from tests.support.playing import resigned_match, seat_together
-from tests.support.processes import ROOT, bura
-from tests.support.redis_servers import local_redis
-from tests.support.stored_keys import contents_of
+from tests.support.processes import ROOT
+from tests.support.stored_keys import contents_of, rows_of
 from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.database, pytest.mark.extended]
 
-LIVE = "left out of a download, since it belongs to a table or a search that is live"
-BOOKKEEPING = "nothing that a player wrote or did"
+
+def under(start, names):
+    return [start + name for name in names.split()]
 
 
-def alike(place, start, names):
-    return {start + name: place for name in names.split()}
-
-
-KNOWN_KEYS = {
-    "bura:account:*": "account",
-    "bura:name:*": "account",
-    "bura:skeleton:*": "account",
-    "bura:external:*": "account",
-    "bura:guests:*": "account",
-    "bura:history:*": "matches",
-    **alike("standings", "bura:{standings-*}:", "standings opponents *board applied:*"),
-    "bura:{pairing}:relations": "contacts",
-    **alike("tournaments", "bura:{pairing}:tournament-", "plans lists entries roster ranks"),
-    **alike("tournaments", "bura:{tournaments}:", "lists summaries standings:*"),
-    **alike(LIVE, "bura:{pairing}:tournament-", "waiting tables"),
-    **alike(BOOKKEEPING, "bura:", "{pairing}:tournament-due {tournaments}:shelved"),
-    **alike("matches", "bura:{tables-*}:*:", "log archive damaged"),
-    **alike("reports", "bura:{reports}:", "order texts"),
-    **alike("operator_actions", "bura:{audit}:", "matchmaker table"),
-    **alike(LIVE, "bura:{tables-*}:*:", "chat presence"),
-    **alike(LIVE, "bura:{tables-*}:", "outbox house-outbox"),
-    **alike(LIVE, "bura:{pairing}:", "tickets waiting partners bookings seats listed invitation:*"),
-    **alike(LIVE, "bura:{pairing}:", "house-bookings house-listed involved members open"),
-    **alike(BOOKKEEPING, "bura:{pairing}:", "reviews present online bots strikes waits"),
-    **alike(BOOKKEEPING, "bura:{pairing}:", "expiries checks house-checks state wake:*"),
-    **alike(BOOKKEEPING, "bura:{tables-*}:", "clock deadlines house-deadlines archive-outbox"),
-    **alike(BOOKKEEPING, "bura:{tables-*}:*:", "delivered channel"),
-    **alike(BOOKKEEPING, "bura:{format}:", "version fence swapping emptied archive hold backup"),
-    **alike(BOOKKEEPING, "bura:{erasures}:", "erased deleted removed"),
-    **alike(BOOKKEEPING, "bura:", "{format-*}:witness staged:* throttle:* {revocations}:list"),
-    **alike(BOOKKEEPING, "bura:", "{guests}:indexed {histories}:unmoved {standings}:checks"),
-}
-"""Where a download has each kind of key's data. Add a kind only once erasing covers it too."""
+KNOWN_KEYS = [
+    *under("bura:{tables-*}:*:", "log archive damaged presence chat mutes options seen channel"),
+    *under("bura:{tables-*}:", "clock deadlines matchmaker-outbox archive-outbox"),
+    *under("bura:{pairing}:", "tickets waiting partners expiries bookings seats listed checks"),
+    *under("bura:{pairing}:", "invitation:* invitations-of:* involved members open reviews"),
+    *under("bura:{pairing}:", "present online bots strikes waits state wake:*"),
+    *under("bura:{pairing}:", "feed blocks blocks-next account-checks entrant-names"),
+    *under("bura:{pairing}:tournament-", "plans lists entries roster ranks waiting tables"),
+    *under("bura:{pairing}:tournament-", "due versions"),
+    *under("bura:", "{format}:* {format-*}:witness throttle:* {revoked}:* {audit}:outbox"),
+]
+"""Add a kind only if nobody would miss it next week, and once erasing covers it."""
+ONLY_RECOGNISED = "bura:account:*"
+"""By which services tell an earlier release's data."""
 
 
 def is_known(key):
@@ -83,17 +64,26 @@ def test_every_key_that_the_source_names_is_known():
         for path in sources
         for f, name in re.findall(r'(f?)"(bura:[^" *]+)"', path.read_text())
     }
-    assert len(starts) > 15
-    for start in starts:
-        assert any(known.startswith(start.rstrip("{")) for known in KNOWN_KEYS), start
+    assert len(starts) > 6
+    for start in starts - {ONLY_RECOGNISED}:
+        assert is_known(start) or any(each.startswith(start.rstrip("{")) for each in KNOWN_KEYS)
     for key in (*TOURNAMENT_SCRIPT_KEYS, *SHARD_KEYS[0], *table_keys("a" * 24)[2:]):
         assert is_known(key), key
 
 
+def rows_in(services):
+    return rows_of(services.players[0].settings["database_url"])
+
+
 @pytest.fixture
-async def busy(brisk_services, guests, operator, exits):
+async def services(deploy):
+    return await deploy()
+
+
+@pytest.fixture
+async def busy(services, guests, operator, exits):
     """A player who was once banned and has been everywhere, and their opponent."""
-    admin, (player, other) = await operator(brisk_services), await guests(brisk_services, 2)
+    admin, (player, other) = await operator(services), await guests(services, 2)
     await player.sign_in_as_guest(name := unique_name("ერთი"))
     await player.register(name, PASSWORD)
     await admin.set_ban(name, reason=f"{name} was rude")
@@ -106,7 +96,9 @@ async def busy(brisk_services, guests, operator, exits):
     await theirs.report(own.seat, "their note")
     await player.invite()
     called_off = await admin.tournaments.schedule("Called off", length=600)
-    for tournament in (called_off, await player.create_tournament("Their own", length=600)):
+    tomorrow = datetime.now(UTC) + timedelta(days=1)
+    their_own = await player.create_tournament("Their own", length=600, starts_at=tomorrow)
+    for tournament in (called_off, their_own):
         await player.join_tournament(tournament.code)
     await admin.tournaments.cancel(called_off.code)
     await player.follow(other.credentials.account.id)
@@ -119,65 +111,70 @@ async def busy(brisk_services, guests, operator, exits):
 
 
 @pytest.mark.redis_layout
-async def test_a_download_has_every_kind_of_data_and_no_secret(brisk_services, busy):
+async def test_a_download_has_all_but_secrets_and_outlasts_a_wiped_redis(services, busy):
     admin, account, other, over, live = busy
-    stored = await contents_of(brisk_services.redis)
+    stored = await contents_of(services.redis)
     assert [key for key in stored if not is_known(key)] == []
 
     download = await admin.download_data(account.id)
-    assert all(download[place] for place in set(KNOWN_KEYS.values()) - {LIVE, BOOKKEEPING})
+    assert all(download.values())
     assert [each["record"] for each in download["matches"]] == [await other.get_record(over.id)]
     assert [each["note"] for each in download["reports"]] == [f"signed {account.name}"]
-    password_hash = json.loads(stored[f"bura:account:{{{account.id}}}"])["password"]
-    assert password_hash not in json.dumps(download)
+    assert b"$argon2" in b"".join(rows_in(services)["accounts"])
+    assert "$argon2" not in json.dumps(download)
     own = await other.download_data()
     assert [each["table"]["id"] for each in own["matches"]] == [over.id] != [live.id]
 
+    # With Redis wiped, only the matches in play are lost.
+    for node in await services.redis.primaries():
+        await node.do("FLUSHALL")
+
+    async def is_the_same():
+        again = await admin.download_data(account.id)
+        apart = {"made_at": None, "operator_actions": None}  # A download is such an action.
+        return again | apart == download | apart
+
+    await eventually(is_the_same)
+    assert await other.sign_in(account.name, PASSWORD) == account
+    assert not await other.live_tables()
+
 
 @pytest.mark.redis_layout
-async def test_erasing_leaves_the_name_nowhere(brisk_services, busy):
+@pytest.mark.parametrize("by", ["an operator", "its owner"])
+async def test_a_deleted_name_leaves_every_answer_at_once_and_then_both_stores(
+    services, busy, guests, by
+):
     admin, account, other, over, live = busy
 
-    async def keys_with_the_name():
+    async def places_with_the_name():
         forms = account.name.encode(), json.dumps(account.name)[1:-1].encode()
-        stored = await contents_of(brisk_services.redis)
+        rows = {table: b" ".join(each) for table, each in rows_in(services).items()}
+        stored = await contents_of(services.redis) | rows
         return [key for key, value in stored.items() if any(form in value for form in forms)]
 
     async def is_done():
         return not await admin.is_erasing(account.id)
 
-    assert len(await keys_with_the_name()) >= 5
-    await admin.erase(account.name)
-    await eventually(is_done)
-    assert await keys_with_the_name() == []
+    assert len(await places_with_the_name()) >= 10
+    if by == "an operator":
+        await admin.erase(account.name)
+    else:
+        (owner,) = await guests(services, 1)
+        await owner.sign_in(account.name, PASSWORD)
+        await owner.delete_account(PASSWORD)
     for table in (over, live):
         record = await other.get_record(table.id)
         assert record["players"][table.seat]["name"] == ERASED_NAME
         assert replay(record).match.is_over
+    answers = [await admin.inspect_table(live.id), await other.leaderboard("five-card")]
+    for listed in (other.history(), other.public_tables(), admin.tables(), admin.reports()):
+        answers += [each async for each in listed]
+    assert not [each for each in answers if account.name.encode() in each.SerializeToString()]
+
+    await eventually(is_done)
+    assert await places_with_the_name() == []
     shown = [each async for each in other.history()]
     shown += [each async for each in admin.reports(account.id)]
     assert [ERASED_NAME in [p.name for p in each.table.players] for each in shown] == [True] * 4
-    assert [each.detail async for each in admin.audit_log(account.id)] == ["", "", ""]
+    assert {each.detail async for each in admin.audit_log(account.id)} == {""}
     assert (await other.register(account.name, PASSWORD)).name == account.name
-
-
-@pytest.mark.redis_layout
-async def test_a_backup_has_every_kind_of_key(brisk_services, busy, tmp_path):
-    async def kinds_in(redis):
-        keys = await redis.keys()
-        return {each for each in KNOWN_KEYS if any(fnmatchcase(key, each) for key in keys)}
-
-    async def run(*words, redis):
-        done = await asyncio.to_thread(
-            bura, "admin", *words, "--only", "redis", redis_url=redis.url
-        )
-        assert done.returncode == 0, done.stderr
-
-    before = await kinds_in(brisk_services.redis)
-    await run("backup", tmp_path / "file", redis=brisk_services.redis)
-    throughout = before & await kinds_in(brisk_services.redis)
-    async with local_redis("single", tmp_path) as empty:
-        await run("restore", tmp_path / "file", redis=empty)
-        missing = throughout - await kinds_in(empty)
-    assert len(throughout) > 15
-    assert all(each.startswith("bura:{format") for each in missing)
