@@ -1,8 +1,9 @@
 """Copies of the tables' logs and chats, taken while they are still in Redis.
 
-Compacting drops a log's request digests, and archiving drops the log. A finished log first stays
-for the retry window, on a clock that stops while Redis is away, and so is read many times. The
-checker trusts a copy only if it ends at the position that the service gives at the end.
+Packing drops a log's request digests, and then the log leaves Redis. A finished log first stays for
+the retry window, on a clock that stops while Redis is away, and so is read many times. A deleted
+player's is packed at once, so its end is read from the packed log. The checker trusts a copy only
+if it ends at the position that the service gives at the end.
 """
 
 import asyncio
@@ -14,6 +15,8 @@ from redis.exceptions import RedisError
 
 from bura_table.domain.chat import Chat
 from bura_table.storage.keys import pattern_of, table_id_in, table_keys
+from bura_table.storage.packing import decompressed, entries_in, frames_of
+from bura_table.storage.tombstones import Tombstone
 
 _POLL_SECONDS = 0.5
 
@@ -30,6 +33,7 @@ class LogCopies:
         self.present = set()
         """The tables that `copy_now` last found."""
         self._redis = redis
+        self._tombstones = set()
 
     async def keep_copying(self):
         async with asyncio.TaskGroup() as group:
@@ -65,13 +69,35 @@ class LogCopies:
         found = zip(table_ids, answers[::2], answers[1::2], strict=True)
         found = [(table_id, chat, log) for table_id, chat, log in found if log]
         for table_id, chat, log in found:
-            branches = self.logs[table_id]
-            branches[:] = [each for each in branches if each != log[: len(each)]] + [log]
+            self._add_branch(table_id, log)
             if is_in_good_standing and began_at > self.seen_at[table_id]:
                 self.chats[table_id] = Chat.decode(b"", chat).messages
                 self.seen_at[table_id] = began_at
                 self.lengths_seen_at[table_id][len(log)] = began_on
+        await self._copy_endings_from(client)
         return [table_id for table_id, *_ in found]
+
+    async def _copy_endings_from(self, client):
+        keys = list(set(await client.keys(pattern_of("archive"))) - self._tombstones)
+        reads = client.pipeline(transaction=False)
+        for key in keys:
+            reads.get(key)
+        for key, packed in zip(keys, await reads.execute(), strict=True):
+            if packed and Tombstone.decode(packed):
+                self._tombstones.add(key)
+            elif packed:
+                self._add_ending(table_id_in(key.decode()), list(entries_in(decompressed(packed))))
+
+    def _add_ending(self, table_id, entries):
+        """What was copied before keeps its names and its request digests."""
+        seen = next(reversed(self.logs[table_id]), [])
+        with_names = list(entries_in(frames_of(seen[:1] + entries[len(seen[:1]) :])))
+        goes_on = frames_of(seen) == frames_of(with_names[: len(seen)])
+        self._add_branch(table_id, seen + with_names[len(seen) :] if goes_on else with_names)
+
+    def _add_branch(self, table_id, log):
+        branches = self.logs[table_id]
+        branches[:] = [each for each in branches if each != log[: len(each)]] + [log]
 
 
 async def stored_logs(redis):
