@@ -17,7 +17,7 @@ pytestmark = pytest.mark.extended
 
 
 @contextmanager
-def playing(**settings):
+def playing(*flags, **settings):
     """Yields a function that gives all that has been drawn so far."""
     ours, theirs = pty.openpty()
     os.set_blocking(ours, False)
@@ -31,7 +31,8 @@ def playing(**settings):
                 drawn.extend(os.read(ours, 65536))
         return drawn.decode(errors="replace")
 
-    with subprocess.Popen([BURA, "play"], env=environment, start_new_session=True, **pipes) as play:
+    command = [BURA, "play", *flags]
+    with subprocess.Popen(command, env=environment, start_new_session=True, **pipes) as play:
         try:
             yield screen
         finally:
@@ -60,16 +61,18 @@ async def test_a_player_keeps_their_seat_and_sign_in_through_outages(deploy, tmp
     before = saved()
     players.kill()
     await until_expired(before["credentials"]["accessToken"])
+
+    own_database = players.settings
+    players.settings = own_database | {"database_url": f"sqlite:///{tmp_path}/empty.sqlite"}
+    await players.start()
+    with playing("--new", **settings) as screen:
+        await eventually(lambda: "do not belong together" in screen())
+    players.kill()
+    players.settings = own_database
+
     with playing(**settings) as screen:
         await eventually(lambda: "Computer" in screen())
         assert saved() == before
         await players.start()
         await deployment.redis.nodes[0].do("FLUSHALL")
         await eventually(lambda: "lost that match" in screen())
-
-    players.kill()
-    players.settings = players.settings | {"database_url": f"sqlite:///{tmp_path}/empty.sqlite"}
-    await players.start()
-    with playing(**settings) as screen:
-        await eventually(lambda: "do not belong together" in screen())
-    assert saved()["refresh_token"] == before["refresh_token"]

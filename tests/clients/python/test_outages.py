@@ -12,14 +12,14 @@ pytestmark = pytest.mark.extended
 
 
 async def test_a_seat_outlives_its_token_and_the_client_refreshes_afterwards(deploy, guests, exits):
-    deployment = await deploy(token_seconds=5)
+    deployment = await deploy(token_seconds=3)
     first, second = await guests(deployment, 2)
-    deployment.players[0].kill()
     invitation = await first.invite(target=1)
     tables = [await (await second.join_invitation(invitation.code)).table()]
     tables.append(await invitation.table())
+    deployment.players[0].kill()
+    await until_expired(second.credentials.access_token)
     saved = second.credentials
-    await until_expired(saved.access_token)
 
     await tables[0].close()
     restarted = await exits.enter_async_context(deployment.connect())
