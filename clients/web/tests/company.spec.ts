@@ -1,6 +1,4 @@
-import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { expect } from "@playwright/test";
-import { ListMatchesResponseSchema } from "../src/gen/bura/v1/standings_pb";
 import { PHONE, test } from "./fixtures";
 import {
   button,
@@ -131,17 +129,6 @@ test("a rated match from the queue is watched, reviewed and ranked", async ({ vi
   await expect(watcher.locator(".hand, .chat")).toHaveCount(0);
   await expectSound(watcher);
 
-  // The archive can list a match before the matchmaker has rated it.
-  let wasListed = false;
-  await nino.route("**/ListMatches", async (route) => {
-    if (wasListed) return route.fallback();
-    const response = await route.fetch();
-    const listed = fromBinary(ListMatchesResponseSchema, await response.body());
-    wasListed = listed.matches.length > 0;
-    for (const match of listed.matches) match.ratingChanges = [];
-    const body = Buffer.from(toBinary(ListMatchesResponseSchema, listed));
-    await route.fulfill({ body, contentType: "application/proto" });
-  });
   await resign(levan);
   await expect(watcher.locator(".plaque.final")).toContainText(/Levan.: resigned/);
   await expect(nino.locator(".rating-change")).toHaveText(/Rating \+\d+/);

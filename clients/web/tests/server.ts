@@ -10,7 +10,7 @@ import { promisify } from "node:util";
 
 export const BURA = fileURLToPath(new URL("../../../.venv/bin/bura", import.meta.url));
 
-const env = Object.fromEntries(
+export const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !name.startsWith("BURA_")),
 );
 

@@ -10,7 +10,7 @@ import {
   type Update,
 } from "../gen/bura/v1/table_pb";
 import { errorFrom } from "./refusals";
-import { accessToken, TRANSPORT } from "./session";
+import { TRANSPORT, tokenForTables } from "./session";
 
 const ADDRESS = `${TRANSPORT.baseUrl.replace(/^http/, "ws")}/play`;
 const SUBPROTOCOL = "bura.v1.proto";
@@ -32,7 +32,7 @@ export class PlaySocket {
     signal: AbortSignal,
     patienceMs: number,
   ): Promise<PlaySocket | undefined> {
-    const token = await accessToken();
+    const token = await tokenForTables();
     signal.throwIfAborted();
     let socket: PlaySocket;
     try {

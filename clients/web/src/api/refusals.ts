@@ -25,6 +25,11 @@ export function reasonOf(error: unknown): string {
   return refusalIn(error)?.reason ?? "";
 }
 
+/** Whether a service, or its storage, has said that it is away. */
+export function isOutage(error: unknown): boolean {
+  return refusalIn(error)?.code === Code.Unavailable;
+}
+
 /** Whether the same call is likely to work in a moment. With no reason, it was lost on the way. */
 export function isTransient(error: unknown): boolean {
   if (!(error instanceof ConnectError)) return false;

@@ -2,7 +2,7 @@
 
 import { type CallOptions, Code, ConnectError } from "@connectrpc/connect";
 import { isTransient, reasonOf, refusalIn } from "./refusals";
-import { forgetAccessToken, withBanReason } from "./session";
+import { distrustAccessToken, withBanReason } from "./session";
 
 const SILENCE_MS = 14_000;
 const LONGEST_WAIT_MS = 3000;
@@ -23,7 +23,8 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
 }
 
 async function recover(error: unknown, failures: number, signal?: AbortSignal): Promise<void> {
-  if (reasonOf(error).startsWith("TOKEN_")) forgetAccessToken();
+  const reason = reasonOf(error);
+  if (reason.startsWith("TOKEN_")) distrustAccessToken(reason === "TOKEN_EXPIRED");
   // Jitter, so that everyone who lost a server does not come back at the same instant.
   const backoff = Math.min(100 * 2 ** failures, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2);
   await pause(Math.max(backoff, refusalIn(error)?.retryDelayMs ?? 0), signal);

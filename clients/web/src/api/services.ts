@@ -10,10 +10,11 @@ import { MatchmakerService } from "../gen/bura/v1/matchmaker_pb";
 import { StandingsService } from "../gen/bura/v1/standings_pb";
 import { TableService } from "../gen/bura/v1/table_pb";
 import { TournamentService } from "../gen/bura/v1/tournament_pb";
-import { accessToken, anonymous, TRANSPORT } from "./session";
+import { accessToken, anonymous, TRANSPORT, tokenForTables } from "./session";
 
 const withToken: Interceptor = (next) => async (request) => {
-  request.header.set("authorization", `Bearer ${await accessToken()}`);
+  const token = await (request.service === TableService ? tokenForTables() : accessToken());
+  request.header.set("authorization", `Bearer ${token}`);
   return next(request);
 };
 

@@ -5,13 +5,16 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { signal } from "@preact/signals";
 import { AccountKind, AccountService, type Credentials } from "../gen/bura/v1/account_pb";
 import { load, save } from "../saved";
-import { reasonOf, refusalIn, SignInEnded } from "./refusals";
+import { isTransient, reasonOf, refusalIn, SignInEnded } from "./refusals";
 import { readCookie, updateCookie, voidCookie } from "./sign-in-cookie";
 import { mustChooseSignIn, setSignInNotice } from "./sign-in-notice";
 
 const KEY = "bura.sign-in";
 const EARLIER_KEY = "bura.earlier-guests";
+const HELD_KEY = "bura.access";
 const MAX_EARLIER = 32;
+/** How long a call waits for a renewal, if it has a token to go on with. */
+const RENEWAL_PATIENCE_MS = 2000;
 
 export interface SignIn {
   refreshToken: string;
@@ -87,6 +90,7 @@ export function adopt(credentials: Credentials | undefined, isOnlooker = false):
   const { account, accessToken, refreshToken, expiresInSeconds } = credentials;
   const life = expiresInSeconds * 1000;
   access = { token: accessToken, renewAt: Date.now() + life / 2, expiresAt: Date.now() + life };
+  save(HELD_KEY, { refreshToken, token: accessToken, expiresAt: access.expiresAt });
   const isGuest = account.kind === AccountKind.GUEST;
   const { id, name } = account;
   if (!isGuest) setSignInNotice(undefined);
@@ -103,6 +107,7 @@ export function adopt(credentials: Credentials | undefined, isOnlooker = false):
 
 function forgetSignIn(): void {
   access = undefined;
+  save(HELD_KEY, undefined);
   remember(undefined);
 }
 
@@ -113,8 +118,35 @@ export async function signOutHere(): Promise<void> {
   forgetSignIn();
 }
 
-export function forgetAccessToken(): void {
+/** After a service has refused the token. One that has only expired may still hold a seat. */
+export function distrustAccessToken(hasExpired: boolean): void {
   access = undefined;
+  const held = load(HELD_KEY);
+  save(HELD_KEY, held && hasExpired ? { ...held, expiresAt: 0 } : undefined);
+}
+
+/** The present sign-in's latest access token, which outlasts a reload. */
+function heldToken(evenIfExpired: boolean): string | undefined {
+  const held = load(HELD_KEY);
+  if (!held || held.refreshToken !== saved()?.refreshToken) return undefined;
+  return evenIfExpired || Date.now() < Number(held.expiresAt) ? String(held.token) : undefined;
+}
+
+/** Falls back on the held token while the players service is away, or slow to answer. */
+function orHeld(renewed: Promise<string>, evenIfExpired = false): Promise<string> {
+  return new Promise((resolve, reject) => {
+    function fallBack() {
+      const token = heldToken(evenIfExpired);
+      if (token) resolve(token);
+    }
+    const timer = setTimeout(fallBack, RENEWAL_PATIENCE_MS);
+    renewed
+      .then(resolve, (error) => {
+        if (isTransient(error)) fallBack();
+        reject(error);
+      })
+      .finally(() => clearTimeout(timer));
+  });
 }
 
 /** Tokens that the server did not know, the latest first. It may have lost its data, and after
@@ -171,26 +203,33 @@ async function renew(): Promise<string> {
 }
 
 /** Signs in as a guest if need be. It renews early, so that play goes on while accounts are away. */
-export async function accessToken(): Promise<string> {
+export async function accessToken(evenIfExpired = false): Promise<string> {
   if (access && Date.now() < access.renewAt) return access.token;
   renewal ??= renew().finally(() => {
     renewal = undefined;
   });
-  if (!access || Date.now() >= access.expiresAt) return renewal;
+  if (!access || Date.now() >= access.expiresAt) return orHeld(renewal, evenIfExpired);
   renewal.catch(() => {});
   return access.token;
 }
 
+/** While accounts are away, a table takes an expired token for a seat that it already holds. */
+export const tokenForTables = () => accessToken(true);
+
 /** For work that the player did not ask for, which must not make them another account. */
 export async function tokenOfPresentSignIn(): Promise<string> {
   if (access && Date.now() < access.renewAt) return access.token;
+  return orHeld(renewPresentSignIn());
+}
+
+async function renewPresentSignIn(): Promise<string> {
   const refreshToken = me.value?.refreshToken;
   const { credentials } = await openAccounts.refreshToken({ refreshToken });
   if (saved()?.refreshToken !== refreshToken) throw new SignInEnded();
   return adopt(credentials, me.value?.isOnlooker);
 }
 
-/** Only the matchmaker knows why an account is banned, and says so when asked for a token. */
+/** Only the players service knows why an account is banned, and says so when asked for a token. */
 export async function withBanReason(error: unknown): Promise<unknown> {
   if (reasonOf(error) !== "ACCOUNT_BANNED" || refusalIn(error)?.metadata.reason) return error;
   return openAccounts.refreshToken({ refreshToken: me.value?.refreshToken }).then(

@@ -24,9 +24,9 @@ export function Paged<Page extends { nextPageToken: string }>(props: Props<Page>
   const token = trail.at(-1) ?? "";
   const place = `${name} ${token}`;
   const isRefreshing = Boolean(refreshMs) && isVisible.value;
-  const error = useWork(async (signal) => {
+  const error = useWork(async (signal, outwait) => {
     do {
-      const page = await fetch(token, signal);
+      const page = await outwait(() => fetch(token, signal));
       if (!signal.aborted) setGot({ place, page });
       if (isRefreshing) await pause(refreshMs ?? 0, signal);
     } while (isRefreshing && !signal.aborted);

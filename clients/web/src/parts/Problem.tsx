@@ -48,6 +48,7 @@ export function Awaiting({ error, text }: { error?: unknown; text?: string }) {
 export function ErrorPage({ error, retry, children }: Failure & { children?: ComponentChildren }) {
   return (
     <section class="sheet narrow centred">
+      <h1 class="unseen">{say("pages.cannotShow")}</h1>
       <Problem {...{ error, retry }} />
       {children}
       <a class="button" href="#/">

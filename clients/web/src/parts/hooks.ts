@@ -1,15 +1,39 @@
 /** Tying calls to the life of a component. */
 
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { isOutage } from "../api/refusals";
 import { pause } from "../api/retrying";
 import { isVisible } from "./tabs";
 
+const OUTAGE_RETRY_MS = 3000;
+
+/** Repeats `attempt` until an outage is over. Meanwhile its failure counts as the work's. */
+type Outwait = <Answer>(attempt: () => Promise<Answer>) => Promise<Answer>;
+
 /** Runs `work` until the component goes or `key` changes. Returns what it failed with, if it did. */
-export function useWork(work: (signal: AbortSignal) => Promise<unknown>, key: unknown): unknown {
+export function useWork(
+  work: (signal: AbortSignal, outwait: Outwait) => Promise<unknown>,
+  key: unknown,
+): unknown {
   const [failure, setFailure] = useState<{ key: unknown; error: unknown }>();
   useEffect(() => {
     const life = new AbortController();
-    work(life.signal).catch((error) => life.signal.aborted || setFailure({ key, error }));
+    const fail = (error: unknown) => life.signal.aborted || setFailure({ key, error });
+    const outwait: Outwait = async (attempt) => {
+      for (;;) {
+        try {
+          const answer = await attempt();
+          if (!life.signal.aborted) setFailure(undefined);
+          return answer;
+        } catch (error) {
+          if (!isOutage(error)) throw error;
+          fail(error);
+          await pause(OUTAGE_RETRY_MS, life.signal);
+          life.signal.throwIfAborted();
+        }
+      }
+    };
+    work(life.signal, outwait).catch(fail);
     return () => life.abort();
   }, [key]);
   return failure && failure.key === key ? failure.error : undefined;
@@ -20,8 +44,8 @@ export function useAnswer<Answer>(fetch: (signal: AbortSignal) => Promise<Answer
   const [got, setGot] = useState<{ key: unknown; answer: Answer }>();
   const [tries, setTries] = useState(0);
   const error = useWork(
-    async (signal) => {
-      const answer = await fetch(signal);
+    async (signal, outwait) => {
+      const answer = await outwait(() => fetch(signal));
       if (!signal.aborted) setGot({ key, answer });
     },
     useMemo(() => ({}), [key, tries]),

@@ -1,11 +1,9 @@
 import type { Refusal } from "../gen/bura/v1/refusal_pb";
-import { isServerLanguage, sayIfAny } from "../words";
+import { isServerLanguage, say, sayIfAny } from "../words";
 
 /** For these the server's sentence says more than one text can: a limit, a name or the cause. */
 const DETAILED_REASONS = new Set([
   "ACCOUNT_BANNED",
-  "ARCHIVE_NEEDED",
-  "ARCHIVE_UNAVAILABLE",
   "AUTHORIZATION_FAILED",
   "CANNOT_CLAIM",
   "CANNOT_TAKE_BACK",
@@ -46,5 +44,6 @@ const DETAILED_REASONS = new Set([
 export function refusalText({ reason, message, metadata }: Refusal): string {
   const text = sayIfAny(`refusals.${reason}`);
   if (!text || (isServerLanguage() && DETAILED_REASONS.has(reason))) return message;
+  if (metadata.data_lost) return `${text} ${say("pages.tableMayBeLost")}`;
   return reason === "ACCOUNT_BANNED" && metadata.reason ? `${text} ${metadata.reason}` : text;
 }

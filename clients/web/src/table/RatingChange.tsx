@@ -7,12 +7,12 @@ import { say } from "../words";
 
 const MOST_TRIES = 10;
 
-/** A match is listed a moment after it ends, and may be listed before it is rated. */
+/** A match is listed a moment after it ends, with its ratings. */
 async function changesOf(tableId: string, signal: AbortSignal): Promise<number[]> {
   for (let tries = 1; tries <= MOST_TRIES && !signal.aborted; tries++) {
     const { matches } = await ask((options) => standings.listMatches({}, options), { signal });
     const match = matches.find(({ table }) => table?.id === tableId);
-    if (match?.ratingChanges.length) return match.ratingChanges;
+    if (match) return match.ratingChanges;
     await pause(300 * tries, signal);
   }
   return [];

@@ -13,7 +13,7 @@ export const progress = createClient(ProgressService, transport);
 export const puzzles = createClient(PuzzleService, transport);
 export const replays = createClient(ReplayService, transport);
 
-/** The archive's review of a match, which the coach writes first if there is none. */
+/** A match's stored review, which the coach writes first if there is none. */
 export async function reviewOf(tableId: string, signal: AbortSignal) {
   const { review } = await ask((options) => replays.getReview({ tableId }, options), {
     signal,

@@ -2,7 +2,7 @@ import { signed } from "../../coach/figures";
 import type { PuzzleStanding } from "../../gen/bura/v1/puzzle_pb";
 import { say } from "../../words";
 
-/** A server with no archive gives no standing. */
+/** There is no standing while the database is away. */
 export function Standing({ standing, change }: { standing?: PuzzleStanding; change?: number }) {
   if (!standing) return <small class="standing">{say("trainer.puzzles.noRating")}</small>;
   return (
