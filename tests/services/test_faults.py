@@ -51,6 +51,8 @@ async def test_a_move_whose_call_is_cancelled_in_mid_write_reaches_the_table(
     clients = await guests(services, 2, replica=0)
     leader, client, other, _ = leader_first(await seat_together(clients), clients)
     make_move = stub(TableServiceStub, services.tables[0]).MakeMove
+    # This waits until the replica has read the feed. Until then, a call starts by reading Redis.
+    await leader.report(other.seat)
 
     await services.redis.nodes[0].do("CLIENT", "PAUSE", 1200, "WRITE")
     with pytest.raises(grpc.aio.AioRpcError, match="DEADLINE_EXCEEDED"):

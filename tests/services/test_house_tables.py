@@ -22,6 +22,7 @@ from tests.support.playing import (
     verb,
     view_where,
 )
+from tests.support.practising import history_of
 from tests.support.waiting import eventually
 
 UNKNOWN_FIELD = b"\xf8\x07\x01"  # Number 127, set to 1.
@@ -73,7 +74,7 @@ async def test_the_computer_plays_a_match_with_36_fairly_dealt_cards(players):
     computer_moves = [m for hand in record["hands"] for m in hand["moves"] if m.startswith("1")]
     assert len(server_moves(record, "fallback")) < len(computer_moves)
     await released(client)
-    assert [match.table.rules async for match in client.history()] == [asked]
+    assert [match.table.rules for match in await history_of(client, 1)] == [asked]
 
 
 @pytest.mark.redis_layout
@@ -99,7 +100,7 @@ async def test_a_match_to_1_is_aborted_or_counted_and_its_rematch_keeps_the_rule
     assert tables[0].view.rules == asked
     assert tables[0].view.match_result.end == game.MATCH_END_SCORE
     await released(clients[0])
-    [match] = [match async for match in clients[0].history()]
+    [match] = await history_of(clients[0], 1)
     assert (match.table.rules, match.rating_changes, min(match.score)) == (asked, [], 0)
     assert await played(clients[0]) == 1
 
