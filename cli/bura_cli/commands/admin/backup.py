@@ -132,15 +132,14 @@ def _locate(
     redis_url: str | None = None,
 ) -> PlayersLocation:
     """If a Redis is named, a `bura up` must be named too: it may be another deployment."""
-    folder = data_folder(data)
     if not address:
-        address, ca = None if redis_url and not data else running_address(folder), None
+        address, ca = None if redis_url and not data else running_address(data_folder(data)), None
     if not address:
         raise Failure(
             "Set BURA_PLAYERS_ADDRESS (--players-address) and BURA_SECRET, "
             "or give the folder of a running bura up (--data)."
         )
-    if not secret and (folder / "secret").is_file():
-        secret = stored_secret(folder)
+    if not secret and (data_folder(data) / "secret").is_file():
+        secret = stored_secret(data_folder(data))
     checked = read_settings(SecretSettings, {"secret": secret}).secret.get_secret_value()
     return PlayersLocation(address, checked, ca)
