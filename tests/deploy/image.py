@@ -1,6 +1,7 @@
 """The images that containers name, as folders for a sandbox."""
 
 import json
+import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,7 +35,9 @@ def image_named(name):
         return None
     if repository == "postgres":
         # Its programs look for the rest where they were installed, and initdb for its user's name.
-        programs, users = (TOOLS / "postgresql").resolve(), Path(__file__).with_name("passwd")
-        mounts = [Mount(programs, str(programs)), Mount(users, "/etc/passwd")]
-        return Image(mounts, {"PATH": f"{programs}/bin:{SYSTEM_PATH}"}, [])
+        programs, users = TOOLS / "postgresql", Path(__file__).with_name("passwd")
+        shared = subprocess.check_output([programs / "bin" / "pg_config", "--sharedir"], text=True)
+        prefix = shared.rpartition("/")[0]
+        mounts = [Mount(programs, prefix), Mount(users, "/etc/passwd")]
+        return Image(mounts, {"PATH": f"{prefix}/bin:{SYSTEM_PATH}"}, [])
     return Image([Mount(TOOLS / _STAND_INS[repository], "/usr/local")], {"PATH": SYSTEM_PATH}, [])
