@@ -6,10 +6,12 @@ import pytest
 
 from bura.internal.v1 import backup_pb2, directory_pb2, feed_pb2
 from bura.v1.lobby_pb2 import RELATION_BLOCK
+from bura_players.backups import dropped_guests, merging
+from bura_players.storage.schema.accounts import accounts, sign_ins
 from bura_serving.calls.text import ERASED_NAME
 from tests.backups.operating import until_cleared
 from tests.support.accounts import PASSWORD
-from tests.support.archives import finished
+from tests.support.archives import days_ago, finished
 from tests.support.playing import refused
 from tests.support.stored_keys import rows_of
 from tests.support.waiting import eventually
@@ -163,3 +165,33 @@ async def test_a_returning_account_has_its_name_back_from_a_guest_who_took_it(ne
     assert (await host.signed_in("Nino")).credentials.account.id == first.id
     account = await host.resume(guest.credentials.refresh_token)
     assert (account.id, account.name) == (guest.id, "Guest")
+
+
+async def test_a_dropped_account_can_be_erased_and_a_dropped_guest_lapses(new_host):
+    host = await new_host()
+    empty = await host.back_up()
+    erased, kept, _ = await host.player("Eka"), await host.player("Nino"), await host.guest()
+    full = await host.back_up()
+    await host.restore(empty)
+    await host.service.erase(erased.id)
+    await dropped_guests.lapse(host.service.database, days_ago(-91))
+    rows = rows_of(host.service.url)
+    assert {row[:20].decode() for row in rows["dropped_accounts"] + rows["sign_ins"]} == {kept.id}
+    await host.restore(full)
+    with refused("WRONG_PASSWORD"):
+        await host.signed_in("Eka")
+    await host.signed_in("Nino")
+
+
+async def test_changes_are_found_across_batches(new_host, monkeypatch, sql):
+    monkeypatch.setattr(merging, "_ROWS_COMPARED", 3)
+    monkeypatch.setattr(merging, "_ACCOUNTS_MERGED", 2)
+    host = await new_host()
+    ids = sorted([(await host.service.new_guest()).account.id for _ in range(15)])
+    file, connection = await host.back_up(), sql(host.service.url)
+    connection.execute(accounts.update().where(accounts.c.id.in_(ids[::2])).values(ban="spam"))
+    connection.execute(sign_ins.delete().where(sign_ins.c.account_id.in_(ids[1::2])))
+    before = rows_of(host.service.url)
+    await host.restore(file)
+    after = rows_of(host.service.url)
+    assert all(set(after[name]) == set(before[name]) for name in ("accounts", "sign_ins"))

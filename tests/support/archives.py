@@ -177,7 +177,7 @@ class ArchiveClient:
         )
 
     async def load(self, dump, replace=False, piece_bytes=100_000):
-        """Returns the answer to `finish`."""
+        """Returns the outcome."""
         steps = [
             {"begin": {"replace": replace}},
             *({"piece": dump[at : at + piece_bytes]} for at in range(0, len(dump), piece_bytes)),
@@ -188,7 +188,7 @@ class ArchiveClient:
         with suppress(asyncio.InvalidStateError, grpc.RpcError):  # Reading gives the refusal.
             for step in steps:
                 await call.write(backup_pb2.LoadTablesRequest(**step))
-        return [await call.read() for _ in range(3)][1]
+        return [await call.read() for _ in range(3)][-1].outcome
 
 
 @asynccontextmanager

@@ -10,37 +10,64 @@ import grpc
 import pytest
 from sqlalchemy import MetaData, select
 
-from bura.internal.v1 import archiving_pb2 as api
+from bura.internal.v1 import backup_pb2 as api
+from bura.internal.v1.directory_pb2 import StoreRelationRequest
+from bura.internal.v1.moderation_pb2 import RecordActionsRequest, StoreReportRequest
 from bura.internal.v1.tournament_data_pb2 import StoreTournamentRequest
+from bura.v1.lobby_pb2 import RELATION_BLOCK
 from bura_cli.hosting.children import free_port
-from bura_players.backups.dump_format import frame
+from bura_players.accounts import rows as accounts
+from bura_players.backups.dump_format import FrameReader, frame
+from bura_players.matches import pruning
+from bura_players.privacy import erasing
+from bura_players.privacy.download import Download
 from bura_players.storage.schema import metadata
+from bura_players.storage.schema.tournaments import scheduled_entries, scheduled_tournaments
 from bura_serving.calls.text import ERASED_NAME
+from tests.backups.operating import until_cleared
 from tests.support.archives import WEBHOOK_SECRET, days_ago, finished, ids_of, new_account
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.database, pytest.mark.extended]
 
 NAME, REASON = "Nino Beridze", "told Giorgi her address"
 
-# For a new table: give it rows in `filled`, make ExportPlayer and EraseAccount reach it if it says
-# anything of a player, and list it here with the field of ExportPlayerResponse that has its rows.
+# For a new table: give it rows in `filled`, make downloads and erasing reach it if it says anything
+# of a player, and list it here with the part of a download that has its rows.
 DOWNLOADED_AS = {
-    "matches": "match",
-    "match_details": "match",
-    "history": "match",
-    "audit_entries": "audit_entry",
-    "progress": "progress",
-    "puzzle_entries": "puzzle",
-    "puzzle_ratings": "puzzle_standing",
+    "accounts": "account",
+    "sign_ins": "account",
+    "standings": "standings",
+    "contacts": "contacts",
+    "reports": "reports",
+    "report_seats": "reports",
+    "matches": "matches",
+    "match_details": "matches",
+    "history": "matches",
+    "audit_entries": "operator_actions",
+    "progress": "trainer",
+    "puzzle_entries": "trainer",
+    "puzzle_ratings": "trainer",
 }
-DOWNLOADED_BY_THE_MATCHMAKER = {"tournaments", "tournament_entries", "tournament_lists"}
+DOWNLOADED_FROM_THE_MATCHMAKER = {
+    "tournaments",
+    "tournament_entries",
+    "tournament_lists",
+    "scheduled_entries",
+}
 """They hold no names. tests/services/tournaments checks that a download has them."""
+THE_FEED = {"changes"}
+"""For eight days it repeats, by id, what the others say."""
 SAYS_NOTHING_OF_A_PLAYER = {
-    "head",
-    "reviews",
-    "webhook_deliveries",
-    "early_rating_changes",
-    "erased_accounts",
+    *("head", "store", "score_counts", "reviews", "webhook_deliveries", "pruned_matches"),
+    *("scheduled_tournaments", "throttles", "last_backup", "restore_lease", "past_epochs"),
+    *("erased_accounts", "dropped_accounts"),  # Only of those who are gone.
+}
+NOT_BACKED_UP = {"throttles", "last_backup", "restore_lease"}
+ADDED_TO_BY_A_RESTORE = {"audit_entries", "past_epochs", "store"}
+KEPT_BY_ID_AFTER_ERASING = {
+    *("matches", "match_details", "history", "audit_entries", "reports", "report_seats"),
+    *("tournaments", "tournament_entries", "tournament_lists", "changes", "erased_accounts"),
 }
 
 
@@ -62,40 +89,72 @@ def tournament_won_by(account_id):
 
 def ban_of(account_id, entry_id):
     entry = {"id": entry_id, "made_at": {"seconds": 1}, "action": "ban", "detail": REASON}
-    return api.AppendAuditEntriesRequest(entries=[entry | {"account_id": account_id}])
+    return RecordActionsRequest(entries=[entry | {"account_id": account_id}])
+
+
+def report_by(given):
+    report = {"table": given.match.table, "reporter_seat": 1, "note": REASON}
+    return StoreReportRequest(report=report)
+
+
+def schedule_with(connection, account_id):
+    tournament = {"id": "1" * 12, "version": 1, "series": "", "summary": b""}
+    entry = {"tournament_id": "1" * 12, "account_id": account_id, "number": 0, "partner_digest": ""}
+    connection.execute(scheduled_tournaments.insert(), tournament)
+    connection.execute(scheduled_entries.insert(), entry)
 
 
 @pytest.fixture
 async def filled(start_archive):
-    """An archive with rows in every table. `nino` has more matches than any batch."""
+    """A database with rows in every table. `nino` has more matches than any batch."""
     archive = await start_archive()
-    archive.nino = new_account()
-    archive.given = [match_of(archive.nino, at=days_ago(n + 1)) for n in range(60)]
+    empty = await archive.dump()
+    await archive.new_guest()
+    await archive.load(empty, replace=True)
+    nino = archive.nino = (await archive.new_guest(NAME)).account.id
+    other = (await archive.new_guest()).account.id
+    archive.given = [match_of(nino, at=days_ago(n + 1), rated=True) for n in range(60)]
     archive.given[0].match.result.ClearField("winning_side")
-    await asyncio.gather(*map(archive.store, archive.given))
+    await asyncio.gather(*map(archive.store, [*archive.given, finished(at=days_ago(99))]))
+    assert [n async for n in pruning.prune(archive.database, pruning.finished_before(days_ago(90)))]
     await asyncio.gather(*map(archive.review, ids_of(archive.given)))
-    await archive.attempt(archive.nino, "0123abcd")
-    await archive.StoreTournament(tournament_won_by(archive.nino))
+    await archive.attempt(nino, "0123abcd")
+    await archive.StoreTournament(tournament_won_by(nino))
+    await archive.database.write(schedule_with, nino)
+    block = StoreRelationRequest(account_id=nino, other_id=other, relation=RELATION_BLOCK)
+    await archive.StoreRelation(block)
+    await archive.StoreReport(report_by(archive.given[1]))
     nowhere = f"http://127.0.0.1:{free_port()}"
     with_webhook = await start_archive(
         archive.url, webhook_urls=nowhere, webhook_secret=WEBHOOK_SECRET
     )
     await with_webhook.store(finished())
     await with_webhook.stop()
-    await archive.AppendAuditEntries(ban_of(archive.nino, "first"))
-    early = [{"table_id": "0" * 24, "changes": [1, -1]}]
-    await archive.StoreRatingChanges(api.StoreRatingChangesRequest(matches=early))
-    await archive.erase(new_account())
+    await archive.RecordActions(ban_of(nino, "first"))
+    await erase_wholly(archive, new_account())
+    await until_cleared(archive.url)
     return archive
+
+
+async def erase_wholly(archive, account_id):
+    """There is no live play here for an erasure to wait for."""
+
+    def erase(connection):
+        begun = erasing.begin(connection, account_id, days_ago(0))
+        while not erasing.erase_some_names(connection, account_id):
+            pass
+        erasing.finish(connection, begun)
+
+    await archive.database.write(erase)
 
 
 @pytest.fixture
 def contents(sql):
     """Every row of every table that the database itself lists."""
 
-    def read(archive):
+    def read(archive, but=()):
         connection, found = sql(archive.url), MetaData()
-        found.reflect(connection, only=lambda name, _: name != "alembic_version")
+        found.reflect(connection, only=lambda name, _: name not in ("alembic_version", *but))
         return {
             name: connection.execute(select(table).order_by(*table.primary_key)).all()
             for name, table in found.tables.items()
@@ -117,41 +176,58 @@ def tables_with(text, contents):
     }
 
 
+class NoLivePlay:
+    async def tournaments_of(self, account_id):
+        for each in ():
+            yield each
+
+
 async def download(archive, account_id):
-    request = api.ExportPlayerRequest(account_id=account_id)
-    return [each async for each in archive.ExportPlayer(request)]
+    account = await archive.database.read(accounts.get, account_id)
+    pieces = Download(archive.database, NoLivePlay()).pieces(account)
+    return json.loads("".join([piece async for piece in pieces]))
 
 
 async def test_every_table_is_known_and_a_download_has_all_about_a_player(filled, contents):
     stored = contents(filled)
-    downloaded = {*DOWNLOADED_AS, *DOWNLOADED_BY_THE_MATCHMAKER}
-    assert set(stored) == set(metadata.tables) == {*downloaded, *SAYS_NOTHING_OF_A_PLAYER}
-    assert all(stored.values()), "every table needs rows, or these tests prove nothing of it"
-    assert tables_with(filled.nino, stored) == downloaded
+    about_a_player = {*DOWNLOADED_AS, *DOWNLOADED_FROM_THE_MATCHMAKER, *THE_FEED}
+    assert set(stored) == set(metadata.tables) == {*about_a_player, *SAYS_NOTHING_OF_A_PLAYER}
+    empty = {name for name, rows in stored.items() if not rows}
+    assert empty == {"restore_lease"}, "a table needs rows, or these tests prove nothing of it"
+    assert tables_with(filled.nino, stored) == about_a_player
 
-    parts = await download(filled, filled.nino)
-    assert {each.WhichOneof("kind") for each in parts} == set(DOWNLOADED_AS.values())
-    matches, ban = parts[: len(filled.given)], parts[-1]
-    assert [each.progress.table_id for each in parts if each.HasField("progress")] == ids_of(
-        filled.given
-    )
-    assert len({each.puzzle.puzzle_id for each in parts if each.HasField("puzzle")}) == 61
-    assert ids_of(each.match for each in matches) == ids_of(filled.given)
-    assert matches[0].match.details.record_json == filled.given[0].details.record_json
-    assert not matches[0].match.details.log
-    assert ban.audit_entry.detail == REASON
+    document = await download(filled, filled.nino)
+    assert all(document[part] for part in DOWNLOADED_AS.values())
+    assert len(document["account"]["sign_ins"]) == 1
+    assert sum(each["played"] for each in document["standings"]) == 59
+    trainer, matches = document["trainer"], document["matches"]
+    assert [each["table_id"] for each in trainer["progress"]] == ids_of(filled.given)
+    assert len({each["puzzle_id"] for each in trainer["puzzles"]}) == 61
+    assert trainer["puzzle_standing"]["tried"] == 1
+    assert [each["table"]["id"] for each in matches] == ids_of(filled.given)
+    assert matches[0]["record"] == json.loads(filled.given[0].details.record_json)
+    assert "log" not in matches[0]
+    assert document["operator_actions"][0]["detail"] == document["reports"][0]["note"] == REASON
 
 
-async def test_erasing_leaves_no_name_even_in_what_arrives_later(filled, contents):
+@pytest.mark.parametrize("is_restored", [False, True])
+async def test_erasing_leaves_no_name_even_in_what_arrives_later(filled, contents, is_restored):
     assert tables_with(NAME, contents(filled))
     assert tables_with(REASON, contents(filled))
-    await filled.erase(filled.nino)
+    dump = await filled.dump()
+    await erase_wholly(filled, filled.nino)
+    if is_restored:
+        await filled.load(dump, replace=True)
+        await until_cleared(filled.url)
+        await eventually(lambda: not tables_with(NAME, contents(filled)))
     late, _ = await filled.store(match_of(filled.nino), filled.given[0])
     await filled.review(late)
     await filled.attempt(filled.nino, "4567abcd")
-    of_the_trainer = {"progress", "puzzle_entries", "puzzle_ratings"}
-    assert not tables_with(filled.nino, contents(filled)) & of_the_trainer
-    await filled.AppendAuditEntries(ban_of(filled.nino, "second"))
+    await filled.RecordActions(ban_of(filled.nino, "second"))
+    await filled.StoreReport(report_by(filled.given[2]))
+    until_live_play_answers = {"standings"} if is_restored else set()
+    left = tables_with(filled.nino, contents(filled))
+    assert left == KEPT_BY_ID_AFTER_ERASING | until_live_play_answers
     assert not tables_with(NAME, contents(filled)) | tables_with(REASON, contents(filled))
 
     given = filled.given[-1]
@@ -162,6 +238,17 @@ async def test_erasing_leaves_no_name_even_in_what_arrives_later(filled, content
     assert found.details.log == given.details.log
 
 
+async def assert_restored(archive, contents, expected):
+    await until_cleared(archive.url)
+    found = contents(archive, but=NOT_BACKED_UP)
+    assert found.pop("store")[0].id == expected["store"][0].id
+    for name, rows in found.items():
+        if name in ADDED_TO_BY_A_RESTORE:
+            assert set(rows) > set(expected[name])
+        else:
+            assert rows == expected[name], name
+
+
 async def test_a_dump_restores_every_table_here_and_on_sqlite(
     filled, start_archive, contents, tmp_path
 ):
@@ -169,9 +256,9 @@ async def test_a_dump_restores_every_table_here_and_on_sqlite(
     for url in (None, f"sqlite:///{tmp_path}/other.sqlite"):
         empty = await start_archive(url)
         answer = await empty.load(dump, piece_bytes=999)
-        assert contents(empty) == contents(filled)
+        await assert_restored(empty, contents, expected := contents(filled, but=NOT_BACKED_UP))
         assert {each.table: each.rows for each in answer.counts} == {
-            name: len(rows) for name, rows in contents(filled).items()
+            name: len(rows) for name, rows in expected.items()
         }
         newer = await empty.store(finished())
         assert ids_of(await empty.results())[-1:] == newer
@@ -186,17 +273,18 @@ async def test_a_dump_is_of_one_moment(filled, start_archive, contents):
     stream = filled.DumpTables(api.DumpTablesRequest())
     pieces = [(await stream.read()).piece]
     await filled.store(finished())
-    await filled.erase(filled.nino)
+    await erase_wholly(filled, filled.nino)
     while response := await stream.read():
         pieces.append(response.piece)
     await (empty := await start_archive()).load(b"".join(pieces))
-    assert contents(empty) == before
+    await assert_restored(empty, contents, before)
 
 
 async def test_a_load_that_is_refused_or_dropped_changes_nothing(filled, contents):
     dump = await filled.dump()
-    await filled.erase(filled.nino)
+    await erase_wholly(filled, filled.nino)
     before, middle = contents(filled), len(dump) // 2
+    first = next(FrameReader().feed(dump))
     flipped = dump[:middle] + bytes([dump[middle] ^ 1]) + dump[middle + 1 :]
     for bad, words in (
         (flipped, "is damaged"),
@@ -204,7 +292,7 @@ async def test_a_load_that_is_refused_or_dropped_changes_nothing(filled, content
         (b"", "is cut short"),
         (dump + dump, "goes on after its end"),
         (frame({"revision": "9999"}), "is from a later release"),
-        (frame({"revision": "0001"}) + frame({"counts": {"matches": 1}}), "lacks some rows"),
+        (frame(first) + frame({"counts": {"matches": 1}}), "lacks some rows"),
     ):
         with pytest.raises(grpc.RpcError, match=words):
             await filled.load(bad, replace=True)
@@ -214,9 +302,9 @@ async def test_a_load_that_is_refused_or_dropped_changes_nothing(filled, content
     call = filled.LoadTables()
     for step in ({"begin": {"replace": True}}, {"piece": dump}, {"finish": True}):
         await call.write(api.LoadTablesRequest(**step))
-    await call.read()
-    assert (await call.read()).unerased_account_ids == [filled.nino]
+    for _ in range(2):
+        await call.read()
     assert len(await filled.results()) == 61
     call.cancel()
-    await filled.store(filled.given[0])  # It waits for the load's lock.
+    await until_cleared(filled.url)
     assert contents(filled) == before

@@ -10,7 +10,12 @@ from bura_cli.failure import Failure
 from bura_cli.hosting.backups import restoring, saving
 from bura_cli.hosting.backups.file import STANDARD_OUTPUT, is_from_earlier_release
 from bura_cli.hosting.backups.players import PlayersLocation
-from bura_cli.hosting.data_folder import data_folder, running_address, stored_secret
+from bura_cli.hosting.data_folder import (
+    data_folder,
+    private_redis_url,
+    running_address,
+    stored_secret,
+)
 from bura_cli.options.choices import DataOption
 from bura_cli.options.setting_flags import read_settings
 from bura_cli.running import run
@@ -66,11 +71,15 @@ def backup(
     secret: SecretOption = None,
     peer_ca: PeerCaOption = None,
     data: DataOption = None,
-    redis: Annotated[str | None, typer.Option("--redis", "--redis-url", hidden=True)] = None,
+    redis: Annotated[
+        str | None, typer.Option("--redis", "--redis-url", envvar="BURA_REDIS_URL", hidden=True)
+    ] = None,
     only: OnlyOption = None,
 ) -> None:
     """Copy the database, which has all that lasts, to a file, while it serves."""
     _refuse_only(only)
+    if private_redis_url(data_folder(data)) in (None, redis):
+        redis = None  # It may well be that of the `bura up` here, and a backup harms nothing.
     run(saving.back_up(_locate(players_address, secret, peer_ca, data, redis), file, keep))
 
 

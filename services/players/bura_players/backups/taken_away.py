@@ -47,9 +47,6 @@ def _erasures(connection: Connection, ids: Ids, _: Lineage) -> None:
             if row.account_id in saved or row.due_ms is not None:
                 erasing.begin(connection, row.account_id, now_ms())
                 erasing.note_tables(connection, row.account_id, (row.table_ids or "").split())
-                connection.execute(
-                    dropped_accounts.delete().where(dropped_accounts.c.id == row.account_id)
-                )
             else:
                 upsert(connection, erased_accounts, [row._asdict()])
                 if _may_have_tokens(row.erased_ms or 0):

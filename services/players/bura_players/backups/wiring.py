@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bura.internal.v1 import backup_pb2
-from bura_players.backups import last_backup
+from bura_players.backups import dropped_guests, last_backup
 from bura_players.backups.servicer import BackupServicer
 from bura_players.backups.steps import keep_clearing
 from bura_players.internal_api import internal_api
@@ -20,5 +20,6 @@ class BackupsFeature:
         self.apis = [internal_api(backup_pb2.DESCRIPTOR, BackupServicer(database, live_play))]
         self.loops: list[Loop] = [
             partial(keep_clearing, database, on_erased),
+            partial(dropped_guests.keep_lapsing, database),
             partial(last_backup.keep_reporting, database),
         ]

@@ -18,6 +18,7 @@ from bura_players.storage.dialects import upsert
 from bura_players.storage.schema.accounts import erased_accounts
 from bura_players.storage.schema.matches import history as history_entries
 from bura_players.storage.schema.matches import match_details, matches
+from bura_players.storage.schema.restores import dropped_accounts
 from bura_players.storage.schema.tournaments import scheduled_entries
 from bura_players.storage.schema.trainer import progress, puzzle_entries, puzzle_ratings
 from bura_players.times import DAY_MS
@@ -46,6 +47,7 @@ def begin(connection: Connection, account_id: str, now: int, has_lapsed: bool = 
     """The account is gone, and no answer has its name. Its standings stay, off the leaderboards,
     until its last matches have been rated."""
     accounts.delete(connection, account_id)
+    connection.execute(dropped_accounts.delete().where(dropped_accounts.c.id == account_id))
     standings.unlist(connection, account_id)
     relations.delete(connection, account_id)
     reports.erase(connection, account_id)
