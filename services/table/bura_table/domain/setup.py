@@ -16,7 +16,7 @@ from bura_serving.refusals import Reason, Refused
 from bura_table.domain.start import PracticeStart
 
 FORMAT = 2
-"""Of a table's stored log and archive. Whatever reads format N must read every earlier one."""
+"""Of a table's log, wherever it is kept. Whatever reads format N must read every earlier one."""
 
 
 class UnknownFormat(Refused):
