@@ -22,7 +22,9 @@ class Entrants:
     async def of(self, terms: Terms, caller: Identity) -> Entrant:
         return (await self.entry_of(terms, caller))[0]
 
-    async def entry_of(self, terms: Terms, who: Identity | Profile) -> tuple[Entrant, bool]:
+    async def entry_of(
+        self, terms: Terms, who: Identity | Profile | Entrant
+    ) -> tuple[Entrant, bool]:
         """The entrant, and whether their rating is provisional.
 
         While the players service is away, the token will do for a casual table, with no rating.

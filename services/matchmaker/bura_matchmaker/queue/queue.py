@@ -9,6 +9,7 @@ from functools import partial
 from bura.v1.matchmaker_pb2 import Waiting
 from bura_matchmaker import metrics
 from bura_matchmaker.bookings.booking import Booking
+from bura_matchmaker.bookings.entrants import Entrants
 from bura_matchmaker.bookings.opener import Opener
 from bura_matchmaker.bookings.seating import Seating
 from bura_matchmaker.presence.notifications import RENEW_SECONDS, Notifications
@@ -24,6 +25,7 @@ class Queue:
     def __init__(
         self,
         store: TicketStore,
+        entrants: Entrants,
         seating: Seating,
         opener: Opener,
         notifications: Notifications,
@@ -31,6 +33,7 @@ class Queue:
         tasks: Tasks,
     ) -> None:
         self._store = store
+        self._entrants = entrants
         self._seating = seating
         self._opener = opener
         self._notifications = notifications
@@ -49,7 +52,10 @@ class Queue:
                     found = await self._seating.attempt(
                         partial(self._store.search, search, renewing)
                     )
-                    renewing = True
+                    renewing = found is not None
+                    if found is None:  # Redis has lost it, or its account is banned or gone.
+                        await self._entrants.entry_of(search.terms, search.player)
+                        continue
                     if isinstance(found, Waiting):
                         waiting = found
                     elif found.secret_hash:

@@ -1,5 +1,5 @@
 -- Makes or renews an account's ticket, and pairs it if it can.
--- Returns 'waiting' and its progress, 'booked' and the booking, or a refusal.
+-- Returns 'waiting' and its progress, 'booked' and the booking, 'no ticket' to renew, or a refusal.
 local search = cjson.decode(ARGV[1])
 local account, pool = search.player.id, search.listing .. '|' .. search.terms .. '|'
 local partner_prefix = search.partner_code ~= '' and pool .. search.partner_code .. '|' or ''
@@ -110,7 +110,9 @@ end
 
 db.always_write()
 local old = db.load(keys.tickets, account)
-if old and search.renewing and not has_request_id(old) then
+if search.renewing and not old then
+  return { 'no ticket', '' }
+elseif search.renewing and not has_request_id(old) then
   return { 'replaced', '' }
 end
 local ticket = old and ticket_to_keep(old)

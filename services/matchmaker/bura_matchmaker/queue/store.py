@@ -62,7 +62,8 @@ class TicketStore:
         self._redis = redis
         self._bookings = bookings
 
-    async def search(self, search: Search, renewing: bool) -> Booking | api.Waiting:
+    async def search(self, search: Search, renewing: bool) -> Booking | api.Waiting | None:
+        """None if the ticket that it was to renew is gone."""
         arguments = {
             "player": search.player._asdict(),
             "terms": search.terms.without_computer_settings().encode(),
@@ -86,6 +87,8 @@ class TicketStore:
         outcome, details = await self._bookings.run_or_refuse(
             _SEARCH, SCRIPT_KEYS, json.dumps(arguments)
         )
+        if outcome == b"no ticket":
+            return None
         if outcome in _REFUSALS:
             raise Refused(*_REFUSALS[outcome])
         return (

@@ -16,6 +16,7 @@ class QueueFeature:
         self.searches = Searches(bookings.entrants, self.tickets)
         self.queue = Queue(
             self.tickets,
+            bookings.entrants,
             bookings.seating,
             bookings.opener,
             presence.notifications,
