@@ -4,6 +4,7 @@ import grpc
 
 from bura.v1 import game_pb2 as game
 from bura.v1 import invitation_pb2, invitation_pb2_grpc, matchmaker_pb2, matchmaker_pb2_grpc
+from bura_cli.hosting.children import free_port
 from tests.support.playing import bearer
 
 
@@ -62,3 +63,11 @@ async def seating_from(search):
     while not (response := await search.read()).HasField("seating"):
         pass
     return response.seating
+
+
+async def cut_off_results(site):
+    """Starts the table service again, with no way to reach a matchmaker."""
+    (tables,) = site.tables
+    tables.kill()
+    tables.settings = tables.settings | {"matchmaker_address": f"127.0.0.1:{free_port()}"}
+    await tables.start()

@@ -10,6 +10,7 @@ from bura.v1 import table_pb2
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_client import BuraError
 from bura_rules.replay import replay
+from tests.support.lost_data import run_sql
 from tests.support.playing import (
     bearer,
     leader_first,
@@ -19,7 +20,6 @@ from tests.support.playing import (
     update_where,
     view_where,
 )
-from tests.support.stored_keys import contents_of
 from tests.support.waiting import eventually
 from tests.support.watching import id_of
 
@@ -189,12 +189,11 @@ async def test_a_removed_account_gives_up_all_and_loses_from_its_rating(
     assert match.table.players[0].rating == 1658
     assert match.rating_changes[1] > 158, "a win over 1500 is worth 158"
 
-    async def has_no_rating():
-        stored = (await contents_of(site.redis))["bura:{standings-five-card}:standings"]
-        return match.table.players[0].account_id.encode() not in stored
-
     if how == "deleted":
-        await eventually(has_no_rating)
+        own = {"id": match.table.players[0].account_id}
+        await eventually(
+            lambda: not run_sql(site, "SELECT 1 FROM standings WHERE account_id = :id", **own)
+        )
 
 
 async def test_a_rematch_is_declined_withdrawn_and_offered_again(site, guests, watch):

@@ -6,8 +6,8 @@ import pytest
 
 from bura.v1 import game_pb2 as game
 from bura.v1 import invitation_pb2 as api
-from bura_cli.hosting.children import free_port
 from bura_client import BuraError
+from tests.support.lobby import cut_off_results
 from tests.support.playing import leader_first, refused, resigned_match, seat_together, view_where
 from tests.support.waiting import eventually
 from tests.support.watching import as_bot, id_of
@@ -105,7 +105,9 @@ async def test_of_rated_invitations_joined_together_one_starts(site, guests):
 @pytest.mark.redis_layout
 async def test_a_match_whose_result_is_late_does_not_bar_the_next(deploy, guests):
     """The tables look for the matchmaker where there is none, so no result ever arrives."""
-    players = await guests(await deploy(matchmaker_address=f"127.0.0.1:{free_port()}"), 2)
+    site = await deploy()
+    await cut_off_results(site)
+    players = await guests(site, 2)
     first, _ = await invited(*players, rated=True)
     await first.resign()
     second, _ = await dealt(*[await each.rematch(first.id) for each in players])

@@ -1,16 +1,15 @@
 """Provisional ratings, the boards, aborts, and who may play for rating."""
 
 import asyncio
-import json
 
 import pytest
 
-from bura.internal.v1.results_pb2 import RecordResultRequest
-from bura.internal.v1.results_pb2_grpc import ResultsServiceStub
+from bura.internal.v1.archiving_pb2_grpc import ArchiveServiceStub
 from bura.v1.table_pb2 import ResignRequest
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_serving.auth.tokens import Role
 from tests.support.accounts import PASSWORD, token_for, unique_name
+from tests.support.archives import finished
 from tests.support.lobby import Lobby, rules, seating_from
 from tests.support.playing import bearer, refused, resigned_match
 from tests.support.waiting import eventually
@@ -44,14 +43,11 @@ async def test_boards_leave_out_provisional_ratings_and_share_places(
 ):
     site = await deploy()
     first, second, late_bot, *beaten = await guests(site, 33)
-    results = stub(ResultsServiceStub, site.matchmakers[0])
+    archive = stub(ArchiveServiceStub, site.players[0])
 
     async def win(winner, loser):
-        players = [{"account_id": id_of(each)} for each in (winner, loser)]
-        table = {"id": id_of(loser) + "0000", "rules": rules(), "rated": True, "players": players}
-        request = RecordResultRequest(match={"table": table, "result": {"winning_side": 0}})
-        request.match.finished_at.GetCurrentTime()
-        await results.RecordResult(request, metadata=bearer(token_for(Role.SERVICE)))
+        request = finished(id_of(winner), id_of(loser), variant=rules().variant, rated=True)
+        await archive.StoreMatch(request, metadata=bearer(token_for(Role.SERVICE)))
 
     for number in range(10):
         assert await board_of(first, "people") == []
@@ -72,19 +68,6 @@ async def test_boards_leave_out_provisional_ratings_and_share_places(
     assert await board_of(first, "people") == [(1, id_of(first))]
     await admin.set_ban(second_id, False)
     assert len(await board_of(first, "people")) == 2
-
-
-async def test_a_released_rating_stays_as_it_is_and_reaches_its_board(deploy, guests):
-    site = await deploy(layout="single")
-    (veteran,) = await guests(site, 1)
-    node, key = site.redis.nodes[0], "bura:{standings-five-card}:"
-    await node.do("HSET", key + "standings", id_of(veteran), json.dumps([30, 30, 30, 49.8, 5.0]))
-    await node.do("ZADD", key + "board", 2388, id_of(veteran))
-    site.matchmakers[0].kill()
-    await site.matchmakers[0].start()
-    assert await eventually(lambda: board_of(veteran, "people")) == [(1, id_of(veteran))]
-    standing = (await veteran.standings())[1]
-    assert (standing.rating, standing.provisional) == (2988, False)
 
 
 async def test_aborting_pairings_brings_a_growing_wait(site, guests, exits, stub, clock):

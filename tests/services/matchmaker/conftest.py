@@ -16,6 +16,7 @@ async def bare_server(tmp_path_factory):
 async def connect(bare_server, exits):
     """Empties that Redis, and gives connections to it such as a matchmaker has."""
     await bare_server.nodes[0].do("FLUSHALL")
+    await bare_server.nodes[0].do("HSET", "bura:{pairing}:feed", "rebuilt_at", 1)  # No blocks.
 
     async def new():
         redis = await Redis.connect(

@@ -4,16 +4,9 @@ import asyncio
 from itertools import count
 
 import pytest
-from bura_players.accounts.revocations import RevocationList
 
-from bura.v1 import account_pb2
 from bura_matchmaker.throttle import Throttle
-from bura_players.accounts.accounts import Accounts
-from bura_players.accounts.store import AccountStore
-from bura_serving.auth.revocations import Revocations
-from bura_serving.auth.tokens import Identity, Role
 from bura_serving.refusals import Reason, Refused
-from tests.support.accounts import PASSWORD, unique_name
 
 
 @pytest.fixture
@@ -38,32 +31,6 @@ async def was_cancelled(redis, step, work):
     if not task.cancelled():
         task.result()
     return task.cancelled()
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda accounts, caller: accounts.set_ban(caller.id, "Rude."),
-        lambda accounts, caller: accounts.sign_out(caller, everywhere=True),
-        lambda accounts, caller: accounts.register(caller, caller.name, PASSWORD, True, ""),
-    ],
-    ids=["ban", "sign-out", "register"],
-)
-async def test_a_stored_change_revokes_the_old_tokens(redis, bare_server, change):
-    revocations = RevocationList(redis, 60, Revocations())
-    accounts = Accounts(redis, AccountStore(redis, 1), revocations)
-    for step in count(1):
-        guest = (await accounts.add_guest(unique_name(), account_pb2.ACCOUNT_KIND_GUEST)).account
-        claims = await bare_server.keys("bura:name:*")
-        caller = Identity(Role.PLAYER, guest.id, guest.name)
-        is_cancelled = await was_cancelled(redis, step, change(accounts, caller))
-        stored = await accounts.store.get(guest.id)
-        told = [each.account_id for each in (await revocations.since("")).revocations]
-        assert (guest.id in told) == (stored.generation == 1)
-        assert (set(claims) == set(await bare_server.keys("bura:name:*"))) == stored.is_guest
-        if not is_cancelled:
-            break
-    assert step > 2
 
 
 @pytest.mark.parametrize("step", [1, 2], ids=["charge", "refund"])

@@ -53,6 +53,10 @@ async def test_those_who_clash_do_not_meet(choose):
     assert await choose(4, party("me"), shy, party("rude"), party("other")) is None
 
 
+async def test_an_unknown_rating_counts_as_a_newcomers(choose):
+    assert await choose(2, party("me", 0), party("weak", 100), party("new", 1490)) == "me new"
+
+
 async def test_the_nearest_rating_is_chosen_and_then_the_longest_wait(choose):
     me, far, near = party("me"), party("far", 1400, waited=9), party("near", 1450)
     assert await choose(2, me, far, near) == "me near"

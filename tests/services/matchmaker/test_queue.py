@@ -6,7 +6,7 @@ import pytest
 from bura.v1 import game_pb2 as game
 from bura.v1 import matchmaker_pb2 as api
 from bura.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
-from tests.support.playing import bearer, refused, resigned_match, seat_together
+from tests.support.playing import bearer, played, refused, resigned_match, seat_together
 from tests.support.waiting import eventually
 
 
@@ -147,13 +147,15 @@ async def test_a_result_waits_for_the_matchmaker_and_counts_once(deploy, guests)
             break
     services.matchmakers[0].kill()
     await table.resign()
-    assert await services.redis.keys("*outbox")
+    assert await services.redis.keys("*matchmaker-outbox")
     await services.matchmakers[0].start()
 
     async def is_delivered():
-        return not await services.redis.keys("*outbox")
+        return not await services.redis.keys("*matchmaker-outbox")
 
     await eventually(is_delivered)
+    assert await client.live_tables() == []
+    await eventually(lambda: played(client))
     assert [(s.played, s.won) for s in await client.standings() if s.played] == [(1, 0)]
 
 

@@ -7,7 +7,7 @@ from tests.support.redis_servers import local_redis
 
 @pytest.fixture(scope="package")
 async def club(layout_name, tmp_path_factory):
-    """Two matchmakers and no archive. Absence is noticed in seconds."""
+    """Two matchmakers. Absence is noticed in seconds."""
     folder = tmp_path_factory.mktemp("club")
     settings = {"presence_seconds": 2, "start_timeout": 4, "calls_per_second": 5000}
     async with (

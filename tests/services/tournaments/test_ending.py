@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bura.v1 import tournament_pb2 as api
-from bura_cli.hosting.children import free_port
+from tests.support.lobby import cut_off_results
 from tests.support.playing import play_out, refused
 from tests.support.recount import Played, differences
 from tests.support.tournaments import finished, join_all, sit_down, view_when
@@ -26,8 +26,8 @@ async def play_through(client, code):
 
 
 @pytest.mark.redis_layout
-async def test_a_whole_one_outlives_a_matchmaker_and_goes_to_the_archive(deploy, guests, operator):
-    site = await deploy(matchmakers=2, calls_per_second=5000)
+async def test_a_whole_one_outlives_a_matchmaker_and_goes_to_sql(deploy, guests, operator):
+    site = await deploy(matchmakers=2, retry_window=1, calls_per_second=5000)
     admin, players = await operator(site), await guests(site, 5)
     made = await admin.tournaments.schedule("Cup", length=12, target=1, public=True)
     playing = asyncio.gather(*(play_through(each, made.code) for each in players))
@@ -37,7 +37,7 @@ async def test_a_whole_one_outlives_a_matchmaker_and_goes_to_the_archive(deploy,
     matches = {each.table.id: each for played in await playing for each in played}
 
     async def keys():
-        return [*await site.redis.keys("*tournament-*"), *await site.redis.keys("*{tournaments}*")]
+        return [*await site.redis.keys("*tournament-*"), *await site.redis.keys("*entrant-names")]
 
     async def has_left_redis():
         return not await keys()
@@ -62,16 +62,12 @@ async def test_a_whole_one_outlives_a_matchmaker_and_goes_to_the_archive(deploy,
         await admin.tournaments.cancel(made.id)
 
 
-async def test_the_last_matches_have_a_time_to_finish_and_redis_keeps_it_for_some_days(
+async def test_the_last_matches_have_a_time_to_finish_and_it_is_kept_for_some_days(
     deploy, guests, operator, online
 ):
     """No result reaches the matchmaker here, so it has to ask the tables."""
     site = await deploy(record_days=4 / 86_400, calls_per_second=5000)
-    site.tables[0].kill()
-    site.tables[0].settings = site.tables[0].settings | {
-        "matchmaker_address": f"127.0.0.1:{free_port()}"
-    }
-    await site.tables[0].start()
+    await cut_off_results(site)
     admin, players = await operator(site), await guests(site, 4)
     await online(players)
     made = await admin.tournaments.schedule("Cup", length=10, finish=3)
@@ -99,6 +95,11 @@ async def test_the_last_matches_have_a_time_to_finish_and_redis_keeps_it_for_som
         return not await site.redis.keys("*tournament*")
 
     await eventually(is_gone)
+
+    async def has_expired():
+        return not await listed()
+
+    await eventually(has_expired)
     with refused("TOURNAMENT_NOT_FOUND"):
         await players[0].tournament(made.code)
     assert await players[0].live_tables() == []

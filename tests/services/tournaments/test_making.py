@@ -172,7 +172,9 @@ async def test_standings_are_paged_by_place_and_go_out_live(club, guests, admin,
 async def test_an_operators_tournament_recurs_until_it_is_stopped(club, admin, guests):
     def run(*words):
         flags = "--server", club.matchmakers[0].address, "--token", token_for(Role.OPERATOR)
-        return asyncio.to_thread(bura, "admin", *words, *flags)
+        return asyncio.to_thread(
+            bura, "admin", *words, *flags, players_server=club.players[0].address
+        )
 
     async def after(earlier):
         async def find():

@@ -23,6 +23,7 @@ from tests.support.tournaments import (
     sit_down,
     view_when,
 )
+from tests.support.waiting import eventually
 from tests.support.watching import id_of
 
 pytestmark = pytest.mark.extended
@@ -45,7 +46,7 @@ async def test_streaks_score_double_and_a_result_counts_once(club, guests, admin
         await tables[loser].resign()
     await sit_down(players, code, after=tables[0])
 
-    match = await anext(nino.history())
+    match = await eventually(lambda: anext(nino.history(), None))
     for process in club.matchmakers:
         await stub(ResultsServiceStub, process).RecordResult(
             results_pb2.RecordResultRequest(match=match),
