@@ -13,6 +13,8 @@ from bura_players.times import milliseconds
 from bura_serving.calls.text import ERASED_NAME
 
 ANY_OPPONENT = ""
+NO_RECORD = "{}"
+"""The record of a match that was migrated with only its summary."""
 _MAX_SEATS = 4
 
 

@@ -11,6 +11,7 @@ from bura.v1.standings_pb2 import FinishedMatch
 from bura_players.accounts.erased import erased_among
 from bura_players.matches import deliveries
 from bura_players.matches.match import (
+    NO_RECORD,
     HistoryKey,
     IncomingMatch,
     accounts_in,
@@ -59,7 +60,8 @@ def get(connection: Connection, table_id: str) -> GetMatchResponse | None:
     if not (found := connection.execute(_ONE, {"id": table_id}).all()):
         return None
     [(match, details)] = without_erased_names(connection, found)
-    return GetMatchResponse(match=match, details=unpack_details(details))
+    whole = GetMatchResponse(match=match, details=unpack_details(details))
+    return None if whole.details.record_json == NO_RECORD else whole
 
 
 def receipt(connection: Connection, table_id: str) -> Receipt | None:

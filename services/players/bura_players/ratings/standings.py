@@ -62,12 +62,7 @@ def write(connection: Connection, before: Mapping[Key, Entry], after: Mapping[Ke
         earlier = before.get((account_id, variant), Entry())
         moved.subtract((variant, board, earlier.score) for board in earlier.boards)
         moved.update((variant, board, entry.score) for board in entry.boards)
-        opponents = json.dumps(entry.standing.opponents, separators=(",", ":"))
-        rows.append(
-            entry.standing._asdict()
-            | {"account_id": account_id, "variant": variant, "opponents": opponents}
-            | {"score": entry.score, "board": entry.board}
-        )
+        rows.append(standing_row((account_id, variant), entry))
     upsert(connection, standings, rows)
     counts = [
         {"variant": variant, "board": board, "score": score, "accounts": change}
@@ -75,6 +70,15 @@ def write(connection: Connection, before: Mapping[Key, Entry], after: Mapping[Ke
         if change
     ]
     upsert(connection, score_counts, counts, adding=True)
+
+
+def standing_row(key: Key, entry: Entry) -> dict[str, Any]:
+    opponents = json.dumps(entry.standing.opponents, separators=(",", ":"))
+    return (
+        entry.standing._asdict()
+        | {"account_id": key[0], "variant": key[1], "opponents": opponents}
+        | {"score": entry.score, "board": entry.board}
+    )
 
 
 def count(connection: Connection, matches: Sequence[api.FinishedMatch]) -> None:

@@ -16,7 +16,7 @@ from bura_serving.errors import CannotStart
 
 log = structlog.get_logger()
 
-_ARCHIVE_REVISIONS = ("0001", "0002", "0003", "0004")
+ARCHIVE_REVISIONS = ("0001", "0002", "0003", "0004")
 """Those of a database whose accounts are still in Redis."""
 _SCRIPTS = Path(__file__).with_name("migrations")
 
@@ -40,12 +40,12 @@ def migrate(connection: Connection, takes_archive: bool = False) -> None:
         begin(connection, dialect_of(connection).begin_read)
         if (revision := _revision(connection)) == known_revisions()[0]:
             return
-    if revision in _ARCHIVE_REVISIONS and not takes_archive:
+    if revision in ARCHIVE_REVISIONS and not takes_archive:
         raise unmigrated()
     begin(connection, dialect_of(connection).begin_migration)
     if (revision := _revision(connection)) != known_revisions()[0]:
         upgrade(connection, "head")
-        if revision in _ARCHIVE_REVISIONS:
+        if revision in ARCHIVE_REVISIONS:
             identity.change(connection, state=identity.State.MIGRATING)
         log.info("database migrated", revision=known_revisions()[0])
     connection.commit()
