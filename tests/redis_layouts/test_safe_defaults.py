@@ -7,9 +7,7 @@ import pytest
 from bura_serving.errors import CannotStart
 from bura_serving.redis import durability
 from bura_serving.redis.client import Redis, StorageUnavailable
-from bura_serving.redis.copying import KeyPart
 from bura_serving.redis.settings import RedisSettings
-from bura_serving.redis.staging import stage
 from tests.support.deployment import SECRET
 from tests.support.managed_redis import managed_redis
 from tests.support.processes import bura
@@ -31,7 +29,7 @@ def connect(exits):
 
 async def is_acknowledged(redis):
     try:
-        await stage(redis, [KeyPart("bura:{a}", "string", -1, [b"1"])])
+        await redis.send_all([("SET", "bura:{a}", 1)], durable=True)
     except StorageUnavailable:
         return False
     return True
@@ -106,11 +104,11 @@ async def test_a_layout_that_fails_over_waits_though_its_logs_are_synced(
     connect, exits, layout, monkeypatch, tmp_path
 ):
     servers = await exits.enter_async_context(local_redis(layout, tmp_path, False, DURABLE))
-    serving, restoring = await connect(servers), await connect(servers, serves=False)
+    serving, migrating = await connect(servers), await connect(servers, serves=False)
     await eventually(lambda: is_acknowledged(serving), 10)
     for replica in {*servers.nodes} - {*await servers.primaries()}:
         replica.kill()
-    assert not any(await asyncio.gather(is_acknowledged(serving), is_acknowledged(restoring)))
+    assert not any(await asyncio.gather(is_acknowledged(serving), is_acknowledged(migrating)))
     monkeypatch.setattr(durability, "REPLICA_RETURN_SECONDS", 0)
     with pytest.raises(CannotStart, match=r"no replica connected, so a failover.*REPLICAS=0"):
         await connect(servers)

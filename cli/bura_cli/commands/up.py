@@ -3,8 +3,10 @@
 import os
 import shutil
 import sys
+from urllib.parse import urlsplit
 
 from bura_cli.hosting.data_folder import data_folder
+from bura_cli.hosting.pausing import offering_to_pause, until_resumed
 from bura_cli.hosting.stack import stack
 from bura_cli.options.choices import DataOption
 from bura_cli.options.setting_flags import read_settings, with_settings
@@ -15,6 +17,7 @@ from bura_matchmaker.settings import MatchmakerSettings
 from bura_players.settings import DatabaseSettings, PlayersSettings
 from bura_serving.logs import configure_logging
 from bura_serving.redis.settings import RedisSettings
+from bura_serving.server import Server
 from bura_serving.settings import ListenSettings, ServerSettings
 from bura_table.settings import TableSettings
 
@@ -47,20 +50,31 @@ def command(
     """Prints a line starting "ready" when it serves. Ctrl-C stops it, and matches are kept."""
 
     async def serve() -> None:
-        folder = data_folder(data)
-        async with stack(folder, given, with_gateway=True) as running:
-            assert running.gateway
-            print(f"ready on {running.server.address}, with data in {folder}")
-            port = running.server.port
-            elsewhere = "" if port == 50051 else f" --server {running.server.own_address}"
-            if running.server.is_open_in_clear:
-                print(_GUESTS_ONLY)
-            print(f"To play, open {running.gateway.url}")
-            print(f"Or run this in another terminal: {_own_command()} play{elsewhere}")
-            await running.run_forever()
+        folder, is_first = data_folder(data), True
+        while True:
+            await until_resumed(folder)
+            async with stack(folder, given, with_gateway=True) as running:
+                assert running.gateway
+                with offering_to_pause(folder, given):
+                    print(f"ready on {running.server.address}, with data in {folder}")
+                    if is_first:
+                        _say_how_to_play(running.server, running.gateway.url)
+                    await running.run_until_paused()
+                print("Pausing while an earlier release's backup is restored.")
+                given["port"] = str(running.server.port)
+                given["http_port"] = str(urlsplit(running.gateway.url).port)
+            is_first = False
 
     configure_logging(read_settings(ListenSettings, given).log_level)
     run(serve(), status_if_stopped=0)
+
+
+def _say_how_to_play(server: Server, url: str) -> None:
+    elsewhere = "" if server.port == 50051 else f" --server {server.own_address}"
+    if server.is_open_in_clear:
+        print(_GUESTS_ONLY)
+    print(f"To play, open {url}")
+    print(f"Or run this in another terminal: {_own_command()} play{elsewhere}")
 
 
 def _own_command() -> str:

@@ -1,4 +1,4 @@
-"""The folder where `bura up` keeps its secret, its Redis data and its archive."""
+"""The folder where `bura up` keeps its secret, its Redis data and its database."""
 
 import fcntl
 import os
@@ -13,14 +13,19 @@ import platformdirs
 
 from bura_cli.failure import Failure
 from bura_cli.files.private_files import make_private, open_privately
+from bura_cli.migration.old_files import ARCHIVE_FILE, COPY_FILE
 from bura_serving.errors import CannotStart
 
-ARCHIVE_FILE = "archive.sqlite"
+DATABASE_FILE = "players.sqlite"
 
 _LEAST_FREE_BYTES = 1024 * 1024
 _OWN_FILES = (
-    *("secret", "secret.new", "address", "lock"),
-    *(ARCHIVE_FILE + suffix for suffix in ("", "-wal", "-shm", "-journal", ".lock")),
+    *("secret", "secret.new", "address", "lock", "pause", "stores", "stores.new", COPY_FILE),
+    *(
+        name + suffix
+        for name in (DATABASE_FILE, ARCHIVE_FILE)
+        for suffix in ("", "-wal", "-shm", "-journal", ".lock")
+    ),
     *(f"redis/{name}" for name in ("redis.conf", "redis.conf.new", "log", "pid", "lock")),
     *("redis/dump.rdb", "redis/temp-*", "redis/appendonlydir/*"),
     *(f"sign-ins/*.{kind}" for kind in ("json", "json.new", "lock")),
@@ -96,13 +101,3 @@ def running_address(folder: Path) -> str | None:
             return None if try_lock(lock) else (folder / "address").read_text().strip()
     except OSError:
         return None
-
-
-def private_redis_url(folder: Path) -> str | None:
-    """The URL of the Redis that was last started for this folder."""
-    try:
-        lines = (folder / "redis" / "redis.conf").read_text().splitlines()
-    except OSError:
-        return None
-    settings = dict(line.split(" ", 1) for line in lines)
-    return f"redis://:{settings['requirepass']}@127.0.0.1:{settings['port']}"

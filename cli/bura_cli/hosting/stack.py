@@ -4,16 +4,15 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import quote
 
 from bura_cli.coach_loading import coach_service
-from bura_cli.hosting.data_folder import ARCHIVE_FILE, locked, stored_secret, write_privately
+from bura_cli.hosting.data_folder import locked, stored_secret, write_privately
+from bura_cli.hosting.pausing import is_pause_asked
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
-from bura_cli.hosting.scrubbing import keep_scrubbing
+from bura_cli.hosting.scrubbing import Scrubber
 from bura_cli.options.setting_flags import read_settings
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_gateway.settings import GatewayPeers, GatewaySettings, HttpPortSettings
@@ -21,7 +20,6 @@ from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_players.settings import MAX_MESSAGE_BYTES, DatabaseSettings, PlayersPeers, PlayersSettings
 from bura_serving.redis.client import Redis
-from bura_serving.redis.settings import RedisSettings
 from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import Server
 from bura_serving.settings import ServerSettings
@@ -36,9 +34,10 @@ class Stack(NamedTuple):
     server: Server
     own_redis: PrivateRedis | None
     gateway: "Gateway | None"
+    data: Path
 
-    async def run_forever(self) -> None:
-        while True:
+    async def run_until_paused(self) -> None:
+        while not is_pause_asked(self.data):
             await asyncio.sleep(0.5)
             if self.own_redis:
                 self.own_redis.check_alive()
@@ -48,14 +47,15 @@ class Stack(NamedTuple):
 async def stack(
     data: Path, given: Mapping[str, Any], durable: bool = True, with_gateway: bool = False
 ) -> AsyncIterator[Stack]:
-    from bura_players.service import PlayersService  # Slow to import.
+    # Both are slow to import.
+    from bura_cli.hosting.upgrading import own_database_file, prepare_folder, sqlite_url, stores_of
+    from bura_players.service import PlayersService
 
     table_settings = read_settings(TableSettings, given)
     matchmaker_settings = read_settings(MatchmakerSettings, given)
     coach_settings = read_settings(CoachSettings, given)
     players_settings = read_settings(PlayersSettings, given)
-    own_database = f"sqlite:///{quote(str(data.absolute() / ARCHIVE_FILE))}"
-    database = read_settings(DatabaseSettings, given, database_url=own_database)
+    stores_of(data, given, None)  # A wrong setting is found before anything starts.
     async with AsyncExitStack() as exits:
         exits.enter_context(locked(data))
         secret = given.get("secret") or stored_secret(data)
@@ -67,9 +67,12 @@ async def stack(
         own_redis = None
         if not given.get("redis_url"):
             own_redis = await exits.enter_async_context(private_redis(data, durable))
-        # Our own Redis has no replica, and syncs every write unless its data is thrown away.
-        own = {"redis_url": own_redis.url, "redis_wait_replicas": 0} if own_redis else {}
-        redis = await Redis.connect(read_settings(RedisSettings, given, **own))
+        own_url = own_redis.url if own_redis else None
+        stores = await prepare_folder(data, given, own_url)
+        own_database = own_database_file(data)
+        database = read_settings(DatabaseSettings, given, database_url=sqlite_url(own_database))
+        scrubber = Scrubber(data, own_url, None if given.get("database_url") else own_database)
+        redis = await Redis.connect(stores.redis)
         exits.push_async_callback(redis.close)
 
         here = server.own_address
@@ -82,7 +85,12 @@ async def stack(
         await server.start(
             [
                 PlayersService(
-                    players_settings, database, players_peers, server, shares_process=True
+                    players_settings,
+                    database,
+                    players_peers,
+                    server,
+                    shares_process=True,
+                    on_erased=scrubber.note_erasure,
                 ),
                 coach_service(coach_settings, coach_peers, server),
                 TableService(table_settings, table_peers, redis, server),
@@ -98,11 +106,11 @@ async def stack(
             )
             await gateway.start(peers, peer_tls=None)
             stops.append(gateway.stop)
-        if own_redis and durable:
+        if durable:
             exits.push_async_callback((tasks := Tasks()).stop)
-            tasks.keep_running(partial(keep_scrubbing, own_redis.url, data / ARCHIVE_FILE))
+            tasks.keep_running(scrubber.keep_scrubbing)
         write_privately(data / "address", here + "\n")
-        yield Stack(server, own_redis, gateway)
+        yield Stack(server, own_redis, gateway, data)
 
 
 def _gateway(given: Mapping[str, Any], settings: ServerSettings) -> "Gateway":

@@ -21,7 +21,7 @@ def open_to_others(folder):
 async def test_only_others_files_stay_readable_in_a_shared_data_folder(exits, tmp_path):
     (data := tmp_path / "data").mkdir()
     (data / "redis").mkdir()
-    others = {"notes.txt", "archive.sqlite.md", "redis/README"}
+    others = {"notes.txt", "players.sqlite.md", "redis/README"}
     for name in others:
         (data / name).touch()
 
@@ -42,9 +42,9 @@ async def test_only_others_files_stay_readable_in_a_shared_data_folder(exits, tm
         env=clean_environment(data=data),
         check=True,
     )
-    await eventually((data / "archive.sqlite-wal").exists)
+    await eventually((data / "players.sqlite-wal").exists)
     assert list(data.glob("redis/appendonlydir/*.aof"))
-    assert open_to_others(data) - {"archive.sqlite.lock"} == others  # That one is empty.
+    assert open_to_others(data) - {"players.sqlite.lock"} == others  # That one is empty.
 
     up.kill()  # So that SQLite's log stays too.
     share_all()

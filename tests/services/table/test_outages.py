@@ -9,7 +9,7 @@ from bura.v1 import table_pb2 as api
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_serving.auth.revocations import GRACE_SECONDS
 from bura_serving.auth.tokens import Tokens
-from bura_serving.redis.store_watch import MARK_KEYS
+from bura_serving.redis.store_watch import EMPTIED_KEY
 from bura_table.storage.keys import LOSS_KEY, revoked_key
 from tests.services.table.seats import until_free
 from tests.support.archives import until_only_in_the_archive
@@ -167,7 +167,7 @@ async def test_only_matches_in_play_are_lost_and_their_players_are_told(deploy, 
     await service.GetRecord(
         api.GetRecordRequest(table_id=finished.id), metadata=bearer(client), wait_for_ready=True
     )
-    await on_key(services.redis, "DEL", MARK_KEYS.emptied)  # As it does after a day.
+    await on_key(services.redis, "DEL", EMPTIED_KEY)  # As it does after a day.
     assert await on_key(services.redis, "TTL", LOSS_KEY) > 6 * 86_400
     await check_what_each_is_told()
     await resigned_match(clients)

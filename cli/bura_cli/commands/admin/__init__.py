@@ -6,6 +6,7 @@ from bura_cli.commands.admin import (
     audit,
     backup,
     lookup,
+    migrate,
     players,
     privacy,
     reports,
@@ -46,5 +47,6 @@ for each in (
     backup.backup,
     backup.restore,
     backup.fresh_start,
+    migrate.migrate,
 ):
     command.command()(each)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from bura_cli.commands.admin.migrate import check_old_backup, restore_old_backup
 from bura_cli.commands.admin.tokens import SecretOption
 from bura_cli.failure import Failure
 from bura_cli.hosting.backups import restoring, saving
@@ -110,8 +111,6 @@ def restore(
     if file == STANDARD_OUTPUT or file.is_fifo():
         raise Failure("A restore reads its backup twice, so save it in a file first.")
     if is_from_earlier_release(file):
-        from bura_cli.migration.old_backups import check_old_backup, restore_old_backup
-
         if check:
             check_old_backup(file)
         else:

@@ -16,6 +16,7 @@ from typing import IO, NamedTuple
 
 from bura_cli.failure import Failure
 from bura_cli.files.private_files import make_private, open_privately
+from bura_cli.migration.backups.file import is_old_backup
 
 STANDARD_OUTPUT = Path("-")
 
@@ -123,8 +124,6 @@ def is_from_earlier_release(path: Path) -> bool:
     try:
         origin_of(path)
     except Damaged:
-        from bura_cli.migration.old_backups import is_old_backup  # It is slow to import.
-
         return is_old_backup(path)
     return False
 

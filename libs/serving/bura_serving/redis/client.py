@@ -21,7 +21,6 @@ from bura_serving.redis.checks import (
 from bura_serving.redis.connections import FAILURES, Argument, pool_for
 from bura_serving.redis.durability import Safeguard, can_wait_for_replica, find_safeguard
 from bura_serving.redis.failures import ScriptFailed, is_script_error
-from bura_serving.redis.format import FORMAT as FORMAT
 from bura_serving.redis.format import (
     FORMAT_KEY,
     StoredFormat,
@@ -110,7 +109,7 @@ class Redis:
 
     @property
     def is_reachable(self) -> bool:
-        return not (self.watch.marks.is_fenced or self._down.issuperset(self._primaries.addresses))
+        return not self._down.issuperset(self._primaries.addresses)
 
     async def run(
         self, script: Script, keys: Sequence[str], *args: Argument, durable: bool = False
@@ -119,8 +118,6 @@ class Redis:
 
         A script that writes nothing proves nothing that way, so a durable one must always write.
         """
-        if self.watch.marks.is_fenced:
-            raise StorageUnavailable
         if self.watch.is_own_store is False:
             raise StorageUnavailable(wrong_store())
         return await self._run(script, keys, *args, durable=durable)

@@ -1,11 +1,11 @@
-"""Watching the whole store: is it being copied or restored, and has it lost its data?"""
+"""Watching the whole store: does Redis belong to this database, and has it lost its data?"""
 
 import asyncio
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import count
-from typing import Literal, NamedTuple
 
 import structlog
 from prometheus_client import Gauge
@@ -20,70 +20,35 @@ from bura_serving.refusals import Refused, wrong_store
 
 log = structlog.get_logger()
 
-POLL_SECONDS = 0.25
-NOTICE_SECONDS = 4 * POLL_SECONDS
-"""After this long every service has seen a new mark, and what it had begun is done."""
-MARK_PREFIX = "bura:{format"
-"""Of the keys that describe the store itself. They are not data, and no backup holds them."""
-
 STORE_ID_KEY = "bura:{format}:store"
+EMPTIED_KEY = "bura:{format}:emptied"
+"""When Redis lost its data, in Unix seconds, for a day afterwards."""
 
+_POLL_SECONDS = 0.25
 _STORE_ID = Script(__file__, "store_id", when_full=True)
 _WITNESS = Script(__file__, "witness", when_full=True)
 _MARKS = Script(__file__, "marks", when_full=True)
 
-_EMPTIED = Gauge("bura_store_emptied", "1 for a day after Redis lost its data, or until a restore.")
-_RESTORING = Gauge("bura_store_restoring", "1 while a restore keeps the services out of Redis.")
-_BEGUN = Gauge("bura_store_begun_seconds", "When Redis was first seen empty; 0 after a restore.")
+_EMPTIED = Gauge("bura_store_emptied", "1 for a day after Redis lost its data.")
+_BEGUN = Gauge("bura_store_begun_seconds", "When Redis was first seen empty.")
 _BEGUN.set(math.nan)  # Until it is known, and in a service that has no Redis. Alerts ignore NaN.
 
 
-class MarkKeys(NamedTuple):
-    fence: str = "bura:{format}:fence"
-    """A lease that a restore holds."""
-    swapping: str = "bura:{format}:swapping"
-    """Exists from a restore's first change to the data until its last."""
-    emptied: str = "bura:{format}:emptied"
-    archive: str = "bura:{format}:archive"
-    """Exists while there is an archive, which a backup of Redis alone would leave out."""
-    hold: str = "bura:{format}:hold"
-    """Exists while a backup asks that results stay in the outbox, and matches in Redis."""
-
-
-MARK_KEYS = MarkKeys()
-
-
-class Marks(NamedTuple):
-    """Which of `MarkKeys` exist."""
-
-    fence: bool = False
-    swapping: bool = False
-    emptied: bool = False
-    archive: bool = False
-    hold: bool = False
-
-    @property
-    def is_fenced(self) -> bool:
-        return self.fence or self.swapping
-
-
 class StoreWatch:
-    """Each primary holds a witness: the time at which a service found none there, or minus the
-    time of a restore. A new positive one shows that the primary has lost its data."""
+    """Each primary holds a witness: the time at which a service found none there. A new one
+    shows that the primary has lost its data."""
 
     def __init__(self, run: Run, primaries: Callable[[], Primaries]) -> None:
-        self.marks = Marks()
-        self.has_archive = False
         self.is_own_store: bool | None = None
         """Whether Redis belongs to the database of the feed. None until the feed has answered."""
         self._run = run
         self._primaries = primaries
         self._witnesses: dict[str, int] = {}
-        self._has_unreported_loss = False
+        self._is_emptied = self._has_unreported_loss = False
         self._callbacks: list[Callable[[], None]] = []
 
     def on_restored(self, callback: Callable[[], None]) -> None:
-        """It is called once the data has been replaced or lost, when what is cached is wrong."""
+        """It is called once the data has been lost, when what is cached is wrong."""
         self._callbacks.append(callback)
 
     async def check_store(self, page: ListChangesResponse) -> None:
@@ -99,64 +64,50 @@ class StoreWatch:
         return await self._store_id("replace" if replace else "claim", store_id)
 
     async def _store_id(self, action: str, given: str) -> str:
-        keys = STORE_ID_KEY, MARK_KEYS.emptied
+        keys = STORE_ID_KEY, EMPTIED_KEY
         kept: bytes = await self._run(_STORE_ID, keys, action, given, durable=action != "check")
         return kept.decode()
 
     async def keep_polling(self) -> None:
         while True:
-            await asyncio.sleep(POLL_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
             await self.poll()
 
     async def poll(self) -> None:
         """While Redis is away, what was last seen stands."""
-        try:
-            marks = await self.read_marks(self.has_archive)
-        except Refused:
-            return
-        keys = _witness_keys(self._primaries())
-        was_replaced = any(await asyncio.gather(*map(self._has_changed, keys)))
-        before, self.marks = self.marks, marks
-        if marks.emptied and not before.emptied:
-            log.warning("redis has lost its data: use bura admin restore --replace")
-        if marks.is_fenced != before.is_fenced:
-            log.warning("waiting for a restore" if marks.is_fenced else "the restore has ended")
-        _EMPTIED.set(marks.emptied)
-        _RESTORING.set(marks.is_fenced)
-        if keys[0] in self._witnesses:
-            _BEGUN.set(max(0, self._witnesses[keys[0]]) / 1000)
-        if not marks.is_fenced and (was_replaced or before.is_fenced):
-            for callback in self._callbacks:
+        with suppress(Refused):
+            await self._note_loss()
+            keys = _witness_keys(self._primaries())
+            was_lost = any(await asyncio.gather(*map(self._has_changed, keys)))
+            if keys[0] in self._witnesses:
+                _BEGUN.set(max(0, self._witnesses[keys[0]]) / 1000)
+            for callback in self._callbacks * was_lost:
                 callback()
 
-    async def read_marks(self, has_archive: bool | None = None) -> Marks:
-        """A caller that knows whether there is an archive says so."""
-        changes = int(self._has_unreported_loss), "" if has_archive is None else int(has_archive)
+    async def _note_loss(self) -> None:
         if self._has_unreported_loss:
             await adopt_if_empty(self._run)
-        found = await self._run(_MARKS, MARK_KEYS, *changes)
-        self._has_unreported_loss = False
-        return Marks(*map(bool, found))
-
-    async def witnesses(self, action: Literal["read", "restored"]) -> list[int]:
-        keys = _witness_keys(self._primaries())
-        return [int(await self._run(_WITNESS, [key], action)) for key in keys]
+        is_emptied = bool(await self._run(_MARKS, [EMPTIED_KEY], int(self._has_unreported_loss)))
+        if is_emptied and not self._is_emptied:
+            log.warning("redis has lost its data, and with it the matches that were in play")
+        self._is_emptied, self._has_unreported_loss = is_emptied, False
+        _EMPTIED.set(is_emptied)
 
     async def _has_changed(self, key: str) -> bool:
         try:
-            witness = int(await self._run(_WITNESS, [key], "watch"))
+            witness = int(await self._run(_WITNESS, [key]))
         except Refused:
             return False
         has_changed = self._witnesses.get(key, witness) != witness
         self._witnesses[key] = witness
-        self._has_unreported_loss |= has_changed and witness > 0
+        self._has_unreported_loss |= has_changed
         return has_changed
 
 
 @lru_cache(maxsize=1)
 def _witness_keys(primaries: Primaries) -> Sequence[str]:
     """One for each primary."""
-    names = (f"{MARK_PREFIX}-{number}}}:witness" for number in count())
+    names = (f"bura:{{format-{number}}}:witness" for number in count())
     found: dict[Address, str] = {}
     while len(found) < len(set(primaries.addresses)):
         name = next(names)

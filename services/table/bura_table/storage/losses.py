@@ -3,7 +3,7 @@
 from bura.internal.v1.feed_pb2 import ListChangesResponse
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
-from bura_serving.redis.store_watch import MARK_KEYS, STORE_ID_KEY
+from bura_serving.redis.store_watch import EMPTIED_KEY, STORE_ID_KEY
 from bura_table.storage.keys import LOSS_KEY
 
 _LOSSES = Script(__file__, "losses", when_full=True)
@@ -14,7 +14,7 @@ class Losses:
         self._redis = redis
 
     async def is_recent(self) -> bool:
-        return bool(await self._redis.run(_LOSSES, (LOSS_KEY, MARK_KEYS.emptied, STORE_ID_KEY)))
+        return bool(await self._redis.run(_LOSSES, (LOSS_KEY, EMPTIED_KEY, STORE_ID_KEY)))
 
     async def remember(self, page: ListChangesResponse) -> None:
         """A reader of the feed, so that a loss is kept in mind though nobody asks on its day."""

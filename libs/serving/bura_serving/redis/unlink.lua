@@ -1,2 +1,0 @@
--- Deletes keys, and frees them in the background.
-redis.call('UNLINK', unpack(KEYS))
