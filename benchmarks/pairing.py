@@ -27,6 +27,7 @@ from bura_serving.redis.settings import RedisSettings
 
 _TERMS = Terms(Rules(THREE_CARD), STANDARD_CLOCK, 0, Level.NORMAL, False, True, False)
 _STATE = "bura:{pairing}:state"
+_FEED = "bura:{pairing}:feed"
 _EXPIRIES = "bura:{pairing}:expiries"
 _LISTED = "bura:{pairing}:listed"
 _BOOKINGS = "bura:{pairing}:bookings"
@@ -114,6 +115,7 @@ async def _cost(ratings: list[int], at_once: int) -> dict[str, Any]:
             _unpaired(server.url, searches) as store,
             _store_at(server.url) as other_store,
         ):
+            await plain.hset(_FEED, "rebuilt_at", 1)  # Nobody is paired until blocks are known.
             await asyncio.gather(*(store.search(each, True) for each in searches))
             await plain.hdel(_STATE, "full_until")
             await plain.config_resetstat()

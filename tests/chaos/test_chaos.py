@@ -64,7 +64,7 @@ async def test_the_checker_notices_a_missing_safeguard(tmp_path, without, kills,
 async def test_the_checker_notices_a_broken_players_service(
     tmp_path, without, failovers, kind, words
 ):
-    plan = Plan(faults=failovers, kinds=("fail over database",), moves=300, think=0.05)
+    plan = Plan(faults=failovers, kinds=("fail over database",) * failovers, moves=300, think=0.05)
     plan = plan._replace(minimal=True, plays_out=False, company=False, postgresql=bool(failovers))
     findings = await run(plan._replace(without=without), tmp_path)
     assert any(words in fault for fault in findings.faults[kind]), findings.faults
