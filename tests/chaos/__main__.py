@@ -23,10 +23,10 @@ from tests.support.redis_servers import LAYOUTS
 
 parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
 parser.add_argument("--seed", type=int, default=1)
-parser.add_argument("--tables", type=int, default=20)
+parser.add_argument("--tables", type=int, default=12)
 parser.add_argument("--contestants", type=int, default=9, help="bots in tournaments")
-parser.add_argument("--faults", type=int, default=100, help="on each layout")
-parser.add_argument("--overlap", type=int, default=Plan().overlap, help="faults at once, at most")
+parser.add_argument("--faults", type=int, default=334, help="on each layout")
+parser.add_argument("--overlap", type=int, default=8, help="faults at once, at most")
 parser.add_argument("--think", type=float, default=Plan().think, help="seconds a move")
 parser.add_argument("--layout", choices=LAYOUTS, action="append", dest="layouts")
 parser.add_argument("--sqlite", action="store_false", dest="postgresql")

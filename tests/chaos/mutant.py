@@ -83,7 +83,8 @@ def without_minding_who_has_gone():
         invitation.absent = [each for each in invitation.people if each not in at.present]
         invitation.attending = {}
 
-    Invitation.settle, Removal._remove, Contacts.set = settle, remove_from_none, pretend
+    Invitation.settle, Contacts.set = settle, pretend
+    Removal.check = Removal._remove = remove_from_none
     _rewrite(invitation_store._SWAP, b"is_rated and players or {}", b"{}")
 
 
@@ -133,11 +134,20 @@ def without_rating_a_match_once():
 
 def without_confirming_a_match():
     """A match that was stored is taken to be there still."""
+    store, confirm, stored = ArchiveServicer.StoreMatch, ArchiveServicer.ConfirmMatch, set()
 
-    async def confirm(servicer, request, call):
-        return ConfirmMatchResponse()
+    async def store_and_remember(servicer, request, call):
+        response = await store(servicer, request, call)
+        stored.add(request.match.table.id)
+        return response
 
-    ArchiveServicer.ConfirmMatch = confirm
+    async def confirm_from_memory(servicer, request, call):
+        if request.table_id in stored:
+            return ConfirmMatchResponse()
+        return await confirm(servicer, request, call)
+
+    ArchiveServicer.StoreMatch = store_and_remember
+    ArchiveServicer.ConfirmMatch = confirm_from_memory
 
 
 MUTATIONS = {
