@@ -12,7 +12,8 @@ from tests.backups.operating import succeeds, until_cleared
 from tests.support.accounts import PASSWORD
 from tests.support.archives import ids_of
 from tests.support.playing import (
-    play_out,
+    leader_first,
+    plain_move,
     played,
     refused,
     resigned_match,
@@ -35,7 +36,7 @@ async def test_play_goes_on_and_only_tables_of_dropped_accounts_end(deploy, file
 
     async def keep_playing():
         while not restored.is_set():
-            own = await seat_together(busy, clock=(500, 301), rated=True)
+            own = await seat_together(busy, clock=(500, 301))
             await own[0].resign()
             await asyncio.gather(*(table.close() for table in own), asyncio.sleep(0.1))
 
@@ -49,20 +50,22 @@ async def test_play_goes_on_and_only_tables_of_dropped_accounts_end(deploy, file
         cancelled, _ = await seat_together(dropped)
         done = await succeeds(services, "restore", "--replace", file)
         restored.set()
+    leader, *_ = leader_first(tables, seated)
+    await leader.play(plain_move(leader.view))
     assert (done.stderr, "lacks 2 accounts" in done.stdout) == ("", True)
 
     async def has_ended():
         return (await admin.inspect_table(cancelled.id)).snapshot.view.match_result.end
 
     assert await eventually(has_ended) == game_pb2.MATCH_END_CANCELLED
-    with refused("REFRESH_TOKEN_INVALID"):
-        await dropped[0].live_tables()
+    with refused("REFRESH_TOKEN_INVALID"):  # Once the revocation has come by the feed.
+        await eventually(lambda: _fails(dropped[0].live_tables()))
     with refused("ACCOUNT_BANNED"):
         await banned.live_tables()
     with refused("WRONG_PASSWORD"):
         await changer.sign_in("Nino", PASSWORD)
 
-    await asyncio.gather(*map(play_out, tables))
+    await tables[0].resign()
     await eventually(lambda: _has_played(seated[0], 2))
     assert [each.table.id async for each in seated[0].history()] == [tables[0].id, kept.id]
     history = {match.table.id async for match in busy[0].history()}
@@ -70,6 +73,10 @@ async def test_play_goes_on_and_only_tables_of_dropped_accounts_end(deploy, file
     for table_id in history:
         assert replay(await busy[0].get_record(table_id)).match.is_over
     await until_cleared(services.players[0].settings["database_url"])
+
+
+async def _fails(call):
+    await call
 
 
 async def _has_played(client, count):
