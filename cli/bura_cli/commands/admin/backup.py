@@ -79,7 +79,7 @@ def backup(
 ) -> None:
     """Copy the database, which has all that lasts, to a file, while it serves."""
     _refuse_only(only)
-    if private_redis_url(data_folder(data)) in (None, redis):
+    if not players_address and private_redis_url(data_folder(data)) in (None, redis):
         redis = None  # It may well be that of the `bura up` here, and a backup harms nothing.
     run(saving.back_up(_locate(players_address, secret, peer_ca, data, redis), file, keep))
 

@@ -38,6 +38,10 @@ def find_some(connection: Connection, key: Column[Any], other: Table, after: str
     def in_range(column: Column[Any]) -> list[ColumnElement[bool]]:
         return [column > after, column <= last] if last else [column > after]
 
+    def has(column: Column[Any], *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+        """The range is repeated, so that no plan reads the whole of that table."""
+        return exists().where(column == key, *in_range(column), *conditions)
+
     is_same = [
         each == other.c[each.name]
         if each.primary_key
@@ -46,12 +50,11 @@ def find_some(connection: Connection, key: Column[Any], other: Table, after: str
     ]
     differing = select(key).where(
         *in_range(key),
-        ~exists().where(*in_range(other.c[key.name]), *is_same),
-        ~exists().where(to_merge.c.account_id == key),
+        ~has(other.c[key.name], *is_same),
+        ~has(to_merge.c.account_id),
     )
     if key not in set(WATCHED):  # Of most accounts, an empty database has nothing to say.
-        known = (exists().where(each.c.id == key) for each in (accounts, dropped_accounts))
-        differing = differing.where(or_(*known))
+        differing = differing.where(or_(has(accounts.c.id), has(dropped_accounts.c.id)))
     connection.execute(to_merge.insert().from_select(["account_id"], differing.distinct()))
     return last
 
