@@ -11,12 +11,7 @@ from bura_cli.failure import Failure
 from bura_cli.hosting.backups import restoring, saving
 from bura_cli.hosting.backups.file import STANDARD_OUTPUT, is_from_earlier_release
 from bura_cli.hosting.backups.players import PlayersLocation
-from bura_cli.hosting.data_folder import (
-    data_folder,
-    private_redis_url,
-    running_address,
-    stored_secret,
-)
+from bura_cli.hosting.data_folder import data_folder, running_address, stored_secret
 from bura_cli.options.choices import DataOption
 from bura_cli.options.setting_flags import read_settings
 from bura_cli.running import run
@@ -79,8 +74,8 @@ def backup(
 ) -> None:
     """Copy the database, which has all that lasts, to a file, while it serves."""
     _refuse_only(only)
-    if not players_address and private_redis_url(data_folder(data)) in (None, redis):
-        redis = None  # It may well be that of the `bura up` here, and a backup harms nothing.
+    if not players_address and not (data_folder(data) / "redis").exists():
+        redis = None  # A `bura up` here may well use it, and a backup harms nothing.
     run(saving.back_up(_locate(players_address, secret, peer_ca, data, redis), file, keep))
 
 
