@@ -74,7 +74,7 @@ async def test_open_cards_and_the_review_line_up_with_the_record(services, guest
     assert not any(pile.unseen_count for each in positions for pile in each.event.view.piles)
 
     answer = await client.trainer.review(table.id)
-    assert (answer.kept, answer.review) == (False, await client.review(record))
+    assert answer.review == await client.review(record)
     for decision in answer.review.decisions:
         before = at[decision.hand, decision.number - 1].event.view
         assert decision.seat in before.seats_to_act

@@ -12,7 +12,7 @@ async def test_a_saved_guest_lists_and_downloads_their_matches(
     own_services, settings, guests, tmp_path
 ):
     async def run(*words):
-        given = {"server": settings["server"], "data": tmp_path, "name": "Nino"}
+        given = settings | {"name": "Nino"}
         return await asyncio.to_thread(bura, *words, **given)
 
     assert "not signed in" in (await run("history")).stderr

@@ -17,7 +17,7 @@ from google.protobuf.message_factory import GetMessageClass
 from websockets.asyncio.client import unix_connect
 
 import bura_client
-from bura.internal.v1 import access_pb2
+from bura.internal.v1 import feed_pb2
 from bura.v1 import account_pb2, admin_pb2, refusal_pb2, table_pb2
 from bura_client.errors import from_rpc_error
 from bura_serving.auth.tokens import Identity, Role, Tokens
@@ -36,7 +36,7 @@ pytestmark = [
 PORT, HTTP_PORT = 50051, 8080
 ACCOUNTS = account_pb2.DESCRIPTOR.services_by_name["AccountService"].methods_by_name
 ADMIN = admin_pb2.DESCRIPTOR.services_by_name["AdminService"].methods_by_name
-ACCESS = access_pb2.DESCRIPTOR.services_by_name["AccessService"].methods_by_name
+FEED = feed_pb2.DESCRIPTOR.services_by_name["FeedService"].methods_by_name
 FOR_GUESTS = {
     *("SignInAsGuest", "RefreshToken", "SignOut", "DeleteAccount", "DownloadData"),
     *("ListBotKeys", "RevokeBotKey"),  # They carry no secret.
@@ -222,7 +222,7 @@ async def test_operators_and_services_are_refused_and_a_service_is_logged_once(u
     call = partial(up.stranger.call, "grpc", headers=CLAIMS)
     assert await call(ADMIN["ListTables"], token_for(Role.OPERATOR)) == "NEEDS_TLS"
     for _ in range(2):
-        assert await call(ACCESS["ListRevocations"], token_for(Role.SERVICE)) == "NEEDS_TLS"
+        assert await call(FEED["ListChanges"], token_for(Role.SERVICE)) == "NEEDS_TLS"
     (line,) = [line for line in up.output.splitlines() if "refused a service" in line]
     assert json.loads(line)["address"] == STRANGER
 
@@ -237,7 +237,7 @@ async def check_serves_everyone(route):
     person = Identity(Role.PLAYER, "0" * 20, "Nino", account_pb2.ACCOUNT_KIND_REGISTERED)
     assert await route.play(Tokens(SECRET).issue(person, 600)) == "TABLE_NOT_FOUND"
     assert await route.call("grpc", ADMIN["ListTables"], token_for(Role.OPERATOR)) == "OK"
-    assert await route.call("grpc", ACCESS["ListRevocations"], token_for(Role.SERVICE)) == "OK"
+    assert await route.call("grpc", FEED["ListChanges"], token_for(Role.SERVICE)) == "OK"
 
 
 @pytest.mark.parametrize("route", ["loopback", "own_address", "proxy"])
