@@ -115,7 +115,9 @@ async def tournament(bots: int = 1000, seconds: int = 180, think: float = 2) -> 
 async def _make_bots(database_url: str, clients: list[Client]) -> None:
     """In the database, since hashing a password for each would take longer than the tournament."""
     with engine_at(database_url).connect() as connection:
-        connection.execute(accounts.update().values(kind=account_pb2.ACCOUNT_KIND_BOT))
+        connection.execute(
+            accounts.update().values(kind=account_pb2.ACCOUNT_KIND_BOT, guest_sign_in="")
+        )
     for client in clients:
         assert client.credentials
         await client.sign_in_with_token(client.credentials.refresh_token)
