@@ -9,8 +9,9 @@ import pytest
 from bura.internal.v1.results_pb2 import RecordResultRequest
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_cli.failure import Failure
-from bura_cli.migration import migrate, old_keys, running_services
-from bura_cli.migration.bulk_redis import BulkRedis
+from bura_cli.migration import lease, migrate, old_keys, running_services
+from bura_cli.migration.backups import file, restoring
+from bura_cli.migration.bulk_redis import BulkRedis, bulk_redis
 from bura_cli.migration.job import UNREADABLE_KEY, Job
 from bura_cli.migration.survey import Stores
 from bura_players.storage.database import Database
@@ -20,7 +21,7 @@ from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
 from bura_table.storage.keys import SHARD_KEYS, pattern_of, table_keys
 from tests.cli.output import one_line
-from tests.compatibility.releases import as_it_was_left, sql
+from tests.compatibility.releases import STORED, as_it_was_left, sql
 from tests.support.processes import bura
 from tests.support.redis_servers import local_redis
 from tests.support.stored_keys import contents_of, on_key
@@ -189,6 +190,26 @@ async def test_the_wrong_stores_are_refused(left, databases):
         await left.migrate()
     assert await left.migrate(accept_loss=True)
     assert await sql(left.url, "SELECT summary FROM matches") == names != []
+
+
+async def test_only_one_runs_at_a_time(left, monkeypatch):
+    monkeypatch.setattr(lease, "LEASE_SECONDS", 2)
+    stores = left.stores(is_private=False)
+    async with bulk_redis(stores.redis) as redis, lease.exclusively(redis, stores):
+        with pytest.raises(Failure, match="Another migration"):
+            await migrate.migrate(stores)
+
+
+async def test_backups_of_each_store_alone_are_put_together(left, databases):
+    await left.migrate()
+    expected = (await left.outcome())[0]
+    await left.do("FLUSHALL")
+    left.url = await databases.new_database()
+    with file.reading(STORED / "0.2.0.backup.gz") as whole:
+        contents = whole.verify()
+        for part in (contents._replace(has_redis=False), contents._replace(has_archive=False)):
+            await restoring.restore(whole, part, left.stores(), False, "")
+    assert (await left.outcome())[0] == expected
 
 
 def test_a_shared_redis_is_migrated_only_into_a_named_database(tmp_path):

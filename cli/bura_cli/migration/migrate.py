@@ -16,6 +16,7 @@ from bura_cli.failure import Failure
 from bura_cli.migration.backups.saving import save_unmigrated
 from bura_cli.migration.bulk_redis import BulkRedis, bulk_redis
 from bura_cli.migration.job import UNREADABLE_KEY, Job
+from bura_cli.migration.lease import exclusively
 from bura_cli.migration.running_services import ServicesRunning, check_services_stopped
 from bura_cli.migration.steps import CHANGES, COPIES, Copy
 from bura_cli.migration.survey import Stage, Stores, Survey, reporting_failures, survey
@@ -67,7 +68,7 @@ async def migrate(
     accept_loss: bool = False,
 ) -> bool:
     """Returns whether there was anything to do. `copy_to` is asked only if a copy can be made."""
-    async with bulk_redis(stores.redis) as redis:
+    async with bulk_redis(stores.redis) as redis, exclusively(redis, stores):
         found = await survey(redis, stores.database_url)
         if not found.is_needed:
             return False

@@ -38,7 +38,7 @@ class Stores(NamedTuple):
     database_url: str
     record_days: float | None = None
     is_private: bool = False
-    """Whether this process has just started that Redis, so that no service can be using it."""
+    """Whether this process is known to be alone on that Redis, as when it has just started it."""
 
 
 class DatabaseState(NamedTuple):

@@ -18,6 +18,7 @@ from bura_cli.migration import migrate, old_keys
 from bura_cli.migration.backups.archive_dump import load_archive
 from bura_cli.migration.backups.file import Contents, KeyPart, Reader, reading
 from bura_cli.migration.bulk_redis import BulkRedis, batches, bulk_redis
+from bura_cli.migration.lease import exclusively
 from bura_cli.migration.running_services import check_services_stopped
 from bura_cli.migration.survey import Stage, Stores, Survey, survey
 from bura_players.backups.copying import restore_from
@@ -57,7 +58,7 @@ async def restore(
     backup: Reader, contents: Contents, stores: Stores, replace: bool, operator: str
 ) -> RestoreOutcome | None:
     """There is an outcome if a database was replaced."""
-    async with bulk_redis(stores.redis) as redis:
+    async with bulk_redis(stores.redis) as redis, exclusively(redis, stores):
         found = await survey(redis, stores.database_url)
         if not contents.has_redis:
             await _restore_archive_alone(backup, stores, found)
@@ -70,7 +71,7 @@ async def restore(
         if keeps_archive:
             await _load_keys(backup, redis)
             await migrate.mark(redis, Stage.COPYING)
-            await migrate.migrate(stores)
+            await migrate.migrate(stores._replace(is_private=True))
             outcome = None
         else:
             outcome = await _replace_both(backup, contents, redis, stores, operator)
