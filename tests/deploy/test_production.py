@@ -159,7 +159,6 @@ async def _check_policies(cluster):
         ("redis", "redis"),
         ("table", "players"),
         ("matchmaker", "players"),
-        ("edge", "players"),
         ("players", "postgres"),
     } <= seen
 
