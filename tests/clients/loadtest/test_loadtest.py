@@ -103,7 +103,7 @@ async def test_its_own_stack_ends_with_it(tmp_path, how):
     command = [BURA, "loadtest", "--tables", 2, "--duration", 150]
     tester = await Process(command, tmp_path / "log").start(ready="of 150 s")
     children = psutil.Process(tester.popen.pid).children(recursive=True)
-    assert sum("serve" in child.cmdline() and child.name() != "sh" for child in children) == 3
+    assert sum("serve" in child.cmdline() and child.name() != "sh" for child in children) == 4
     await tester.stop(how)
     await eventually(lambda: have_ended(children))
     assert ("Matches finished" in tester.output) == (how == signal.SIGINT)
