@@ -10,6 +10,8 @@ from bura_rules.replay import replay
 
 Side = frozenset[str]
 """The accounts of an entry."""
+_UNKNOWN_RATING = 1500
+"""What a seat taken while the players service was away counts as."""
 
 
 class Played(NamedTuple):
@@ -32,7 +34,9 @@ def recount(matches: Iterable[Played]) -> dict[Side, Tally]:
         losers = _losing_sides(match)
         for side in (0, 1) if losers else ():
             accounts = frozenset(each["account_id"] for each in match.record["players"][side::2])
-            ratings = [each.rating for each in match.table.players[1 - side :: 2]]
+            ratings = [
+                each.rating or _UNKNOWN_RATING for each in match.table.players[1 - side :: 2]
+            ]
             results[accounts].append((side not in losers, sum(ratings) // len(ratings)))
     return {side: _tally(each) for side, each in results.items()}
 
