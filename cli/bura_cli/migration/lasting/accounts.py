@@ -10,7 +10,7 @@ from bura_cli.migration import old_keys
 from bura_cli.migration.bulk_redis import pairs
 from bura_cli.migration.job import Job
 from bura_cli.migration.lasting.erasures import being_erased
-from bura_cli.migration.lasting.rows import Row, put
+from bura_cli.migration.lasting.rows import Row, among, put
 from bura_players.accounts.account import ACCOUNT_ID, Account
 from bura_players.accounts.names import MAX_NAME_LENGTH, sign_in_form, skeleton_of
 from bura_players.accounts.rows import account_row, sign_in_rows
@@ -96,7 +96,7 @@ async def _settle_clashes(job: Job, unique: _Unique, rows: list[Row]) -> None:
         return
 
     def holders_of(connection: Connection) -> dict[str, str]:
-        query = select(column, accounts.c.id).where(column.in_(values))
+        query = select(column, accounts.c.id).where(among(connection, column, values))
         return dict(connection.execute(query).all())
 
     def dispossess(connection: Connection, account_id: str) -> None:

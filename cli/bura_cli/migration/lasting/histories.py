@@ -11,6 +11,7 @@ from bura_cli.migration import old_keys
 from bura_cli.migration.bulk_redis import BATCH_SIZE, batches
 from bura_cli.migration.job import Job
 from bura_cli.migration.lasting.results import undelivered
+from bura_cli.migration.lasting.rows import among
 from bura_cli.migration.lasting.tables import store_matches
 from bura_players.matches.match import NO_RECORD, IncomingMatch, erase_names
 from bura_players.storage.schema.matches import match_details, matches
@@ -98,7 +99,7 @@ def _without_record(match: FinishedMatch, keep_until_ms: int) -> IncomingMatch:
 def _amend_stored(connection: Connection, batch: Summaries) -> tuple[int, Summaries]:
     """Returns how many it changed, and those that are not stored."""
     query = select(matches.c.table_id, matches.c.position, matches.c.summary)
-    query = query.where(matches.c.table_id.in_({match.table.id for match, _ in batch}))
+    query = query.where(among(connection, matches.c.table_id, (each.table.id for each, _ in batch)))
     stored = {
         table_id: (position, FinishedMatch.FromString(summary))
         for table_id, position, summary in connection.execute(query).all()

@@ -4,11 +4,21 @@ from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Column, Connection, Table, select
+from sqlalchemy import ARRAY, Column, ColumnElement, Connection, Table, Text, any_, literal, select
 
 from bura_players.storage.dialects import dialect_of, upsert
 
 Row = dict[str, Any]
+
+
+def among(
+    connection: Connection, column: Column[Any], values: Iterable[Any]
+) -> ColumnElement[bool]:
+    """With a parameter for each value, most of the time would go on building the statement."""
+    distinct = list(set(values))
+    if connection.dialect.name == "postgresql" and distinct and isinstance(distinct[0], str):
+        return column == any_(literal(distinct, ARRAY(Text)))
+    return column.in_(distinct)
 
 
 def put(connection: Connection, table: Table, rows: Sequence[Row]) -> int:
@@ -18,7 +28,7 @@ def put(connection: Connection, table: Table, rows: Sequence[Row]) -> int:
     columns, keys = table.c.keys(), list(table.primary_key)
     values_of, key_of = itemgetter(*columns), itemgetter(*(columns.index(c.name) for c in keys))
     wanted = {key_of(values): values for values in map(values_of, rows)}
-    query = select(table).where(keys[0].in_({row[keys[0].name] for row in rows}))
+    query = select(table).where(among(connection, keys[0], (row[keys[0].name] for row in rows)))
     stored = {key_of(values): values for values in map(tuple, connection.execute(query).all())}
     missing = [values for key, values in wanted.items() if key not in stored]
     different = [values for key, values in wanted.items() if stored.get(key, values) != values]
@@ -29,4 +39,4 @@ def put(connection: Connection, table: Table, rows: Sequence[Row]) -> int:
 
 
 def present(connection: Connection, column: Column[Any], values: Iterable[Any]) -> set[Any]:
-    return set(connection.scalars(select(column).where(column.in_(set(values)))))
+    return set(connection.scalars(select(column).where(among(connection, column, values))))

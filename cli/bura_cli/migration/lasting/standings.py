@@ -11,7 +11,7 @@ from bura_cli.migration.bulk_redis import batches
 from bura_cli.migration.job import Job
 from bura_cli.migration.lasting.erasures import being_erased
 from bura_cli.migration.lasting.results import standing_from, undelivered
-from bura_cli.migration.lasting.rows import put
+from bura_cli.migration.lasting.rows import among, put
 from bura_players.accounts.rows import Profile
 from bura_players.ratings.model import Standing
 from bura_players.ratings.standings import Entry, Key, standing_row
@@ -46,7 +46,8 @@ async def write_standings(job: Job, batch: Standings) -> int:
 
     def read_profiles(connection: Connection) -> dict[str, Profile]:
         """With guests that have just expired, or a repeat would find their rows changed."""
-        query = select(accounts.c.id, accounts.c.kind, accounts.c.ban).where(accounts.c.id.in_(ids))
+        query = select(accounts.c.id, accounts.c.kind, accounts.c.ban)
+        query = query.where(among(connection, accounts.c.id, ids))
         return {
             account_id: Profile(account_id, "", kind, ban, 0)
             for account_id, kind, ban in connection.execute(query).all()
