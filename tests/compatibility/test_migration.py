@@ -44,6 +44,8 @@ class Left:
             await node.do("FLUSHALL")
         self.url = await self.databases.new_database()
         await as_it_was_left(version, self.redis, self.url)
+        for key in await self.redis.keys(old_keys.THROTTLES):  # It would expire in seconds.
+            await on_key(self.redis, "DEL", key)
         return self
 
     def stores(self, url=None, is_private=True):
