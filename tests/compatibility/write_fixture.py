@@ -1,11 +1,10 @@
-"""Has a release write stored/VERSION.*: python -m tests.compatibility.write_fixture VERSION
+"""Has the last of `RELEASES` write its files in stored/: make stored-fixture
 
 It replaces no file, since those of a released version must never change.
 """
 
 import asyncio
 import json
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,12 +13,13 @@ from tests.compatibility import later_data
 from tests.compatibility.releases import STORED, released
 from tests.compatibility.sample_data import NO_EXPIRY, populate
 from tests.support.redis_servers import local_redis
+from tests.support.source_trees import RELEASES
 from tests.support.waiting import eventually
 
 
 async def write(folder, version):
     backup, url = STORED / f"{version}.backup.gz", f"sqlite:///{folder}/bura.sqlite"
-    assert not backup.exists()
+    assert not backup.exists(), "first add the new release to RELEASES"
     async with (
         local_redis("single", folder) as redis,
         released(version, folder, redis, url, coaches=1, retry_window=0.1, **NO_EXPIRY) as old,
@@ -33,4 +33,4 @@ async def write(folder, version):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        asyncio.run(write(Path(scratch), sys.argv[1]))
+        asyncio.run(write(Path(scratch), list(RELEASES)[-1]))
