@@ -4,11 +4,14 @@
 set -euo pipefail
 here=$(dirname "$0")
 work=(migrate --backup /backups)
-if [[ ${1-} == --restore && ${2-} == /* ]]; then
+if [[ ${1-} == --accept-loss ]]; then
+  work+=("$1")
+  shift
+elif [[ ${1-} == --restore && ${2-} == /* ]]; then
   work=(restore --replace "$2")
   shift 2
 elif [[ ${1-} =~ ^(--restore|--help|-h|[^-]) ]]; then
-  echo "Usage: upgrade.sh [--restore /backups/FILE] [COMPOSE OPTION...]" >&2
+  echo "Usage: upgrade.sh [--accept-loss | --restore /backups/FILE] [COMPOSE OPTION...]" >&2
   exit 2
 fi
 options=(-f "$here/compose.yaml" --env-file "${BURA_SECRETS:-$here/../secrets}/bura.env" "$@")

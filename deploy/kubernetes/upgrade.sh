@@ -5,10 +5,12 @@ set -euo pipefail
 here=$(dirname "$0")
 if [[ $# == 1 && $1 != -* ]]; then
   work='"migrate", "--backup", "/backups"'
+elif [[ $# == 2 && $2 == --accept-loss ]]; then
+  work='"migrate", "--backup", "/backups", "--accept-loss"'
 elif [[ $# == 3 && $2 == --restore && $3 =~ ^/backups/[[:alnum:]._-]+$ ]]; then
   work='"restore", "--replace", "'$3'"'
 else
-  echo "Usage: upgrade.sh OVERLAY [--restore /backups/FILE]" >&2
+  echo "Usage: upgrade.sh OVERLAY [--accept-loss | --restore /backups/FILE]" >&2
   exit 2
 fi
 overlay=$1

@@ -117,7 +117,11 @@ async def test_the_upgrade_goes_no_further_than_a_step_that_fails(tmp_path, fail
         f'#!/bin/sh\necho "$*" >>{tmp_path}/calls\ncase "$* " in *" {failing} "*) exit 1;; esac\n'
     )
     docker.chmod(0o755)
-    done = await attempt(DEPLOY / "compose" / "upgrade.sh", env=with_programs_of(tmp_path))
+    done = await attempt(
+        DEPLOY / "compose" / "upgrade.sh", "--accept-loss", env=with_programs_of(tmp_path)
+    )
     assert done.returncode == 1
-    assert failing in (tmp_path / "calls").read_text().splitlines()[-1].split()
+    last = (tmp_path / "calls").read_text().splitlines()[-1].split()
+    assert failing in last
+    assert (last[-1] == "--accept-loss") == (failing == "run")
     assert ("stopped no service" if failing == "build" else "Nothing was started") in done.stderr
