@@ -19,7 +19,7 @@ from bura_serving.redis.script import Script
 ROOT = Path(__file__).resolve().parents[1]
 SELENE = ROOT / ".tools" / "selene" / "bin" / "selene"
 CONFIG = ROOT / "scripts" / "selene"
-PACKAGES = ("bura_serving", "bura_table", "bura_matchmaker", "bura_cli.hosting")
+PACKAGES = ("bura_serving", "bura_table", "bura_matchmaker", "bura_cli.migration")
 
 
 class Finding(NamedTuple):
