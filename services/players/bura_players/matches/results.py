@@ -97,5 +97,5 @@ def _check(connection: Connection, cursor: Cursor) -> None:
     if cursor.position > last or archived_ms not in (None, cursor.archived_ms):
         raise Refused(
             Reason.CURSOR_UNDONE,
-            "A restore has undone that cursor. Start again from a time before the backup.",
+            "A restore or a failover has undone that cursor. Start again from an earlier time.",
         )

@@ -1,4 +1,4 @@
-"""All that differs between PostgreSQL and SQLite.
+"""What differs between PostgreSQL and SQLite, but for a restore's swap.
 
 Connections are in autocommit mode, and a transaction begins with one of the statements here.
 """
