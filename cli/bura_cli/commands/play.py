@@ -41,6 +41,12 @@ from bura_rules.variants import TARGETS
 from bura_terminal.app import TableApp
 from bura_terminal.lobby import LobbyApp
 
+_LOSS_CHECK_SECONDS = 2
+_MAY_BE_LOST = (
+    "The server lost its matches in play within the last week. Your unfinished match is gone, "
+    "and may have been one of them. A lost match does not count."
+)
+
 
 def command(
     variant: Annotated[
@@ -208,10 +214,18 @@ def command(
             if client.recovery_code:
                 show_recovery_code(client.recovery_code)
                 await _press_enter()
+            if signed.is_renewed and await _may_be_lost(client, signed.last_table_id):
+                print(_MAY_BE_LOST)
+                signed.note_table("")
+                await _press_enter()
             table = await find_table(client, signed.last_table_id)
             while table:
                 signed.note_table(table.id)
                 last_words = await (app := TableApp(client, table)).run_async() or ""
+                if table.view.HasField("match_result") or _tells_of_loss(app.failure):
+                    signed.note_table("")
+                if app.failure:
+                    raise Failure(last_words)
                 print("\r\x1b[K" + last_words, end="" if app.fork else "\n")
                 table = app.fork or (
                     await gather_players(client, await client.rematch(table.id))
@@ -232,6 +246,22 @@ async def _press_enter() -> None:
     finally:
         loop.remove_reader(sys.stdin)
     sys.stdin.readline()
+
+
+async def _may_be_lost(client: Client, table_id: str) -> bool:
+    """Asks for the record, which unlike joining tells nobody that the player is back."""
+    try:
+        if table_id:
+            await asyncio.wait_for(client.get_record(table_id), _LOSS_CHECK_SECONDS)
+    except (BuraError, TimeoutError) as error:
+        return _tells_of_loss(error)
+    return False
+
+
+def _tells_of_loss(error: Exception | None) -> bool:
+    return isinstance(error, BuraError) and (
+        error.reason == "TABLE_LOST" or "data_lost" in error.metadata
+    )
 
 
 def _needs_a_look(info: invitation_pb2.Invitation) -> bool:

@@ -36,6 +36,7 @@ class SavedSignIn:
     credentials: account_pb2.Credentials = field(default_factory=account_pb2.Credentials)
     """The latest token's. With `table_id`, they lead back to a seat while accounts are away."""
     table_id: str = ""
+    """The last table shown, until its match is seen to end."""
 
 
 class SignIn:
@@ -43,6 +44,8 @@ class SignIn:
         self.account = client.credentials.account
         is_same = saved.credentials.account.id == self.account.id
         self.last_table_id = saved.table_id if is_same else ""
+        self.is_renewed = client.credentials != saved.credentials
+        """False while accounts are away."""
         self._client = client
         self._path = path
         self._server = saved.server

@@ -74,6 +74,7 @@ class TableApp(App[str]):
         self._chat = ChatLine()
         self._is_seated = table.view.HasField("seat")
         self.wants_rematch = False
+        self.failure: BuraError | None = None
         self.fork: Table | None = None
         """Where to play on, after a take-back."""
         self._is_taking_back = False
@@ -222,6 +223,7 @@ class TableApp(App[str]):
             async for update in self.table.updates():
                 await self._show_update(update)
         except BuraError as error:
+            self.failure = error
             self.exit(plain(str(error)), return_code=1)
 
     async def _show_update(self, update: table_pb2.Update) -> None:

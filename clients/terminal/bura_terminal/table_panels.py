@@ -56,8 +56,8 @@ def seat_rows(
         row.append(_clock(view, seat, elapsed))
         if view.HasField("seat") and seat == (view.seat + 2) % 4:
             row.append(" partner", "white")
-        if narrator.table.rated:
-            row.append(f" {narrator.table.players[seat].rating}", "dim")
+        if narrator.table.rated and (rating := narrator.table.players[seat].rating):
+            row.append(f" {rating}", "dim")
         if presence.seats and presence.seats[seat].muted:
             row.append(" muted", "dim")
         if presence.seats and presence.seats[seat].stand_in:

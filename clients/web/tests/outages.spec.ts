@@ -97,5 +97,25 @@ test.describe(() => {
     await page.reload();
     await expectAlert(page, "There is no such table. The server lost", "შესაძლოა");
     expect(await stored(page, "bura.sign-in")).toEqual(signIn);
+
+    const asked: string[] = [];
+    page.on("request", (each) => each.url().endsWith("/GetTable") && asked.push(each.url()));
+    await open(page, "");
+    await button(page, "Play the computer").click();
+    await ownTurn(page);
+    await page.goto("about:blank");
+    expect(asked).toEqual([]);
+    await services.wipeRedis();
+    await page.goto(services.url);
+    await expectAlert(page, "An unfinished match of yours is gone", "აღარ იძებნება");
+    const askedOnce = asked.length;
+    expect(askedOnce).toBeGreaterThan(0);
+    await page.reload();
+    await button(page, "Dismiss").click();
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    await page.reload();
+    await expect(page.locator(".open-tables")).not.toContainText("Loading");
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    expect(asked).toHaveLength(askedOnce);
   });
 });

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.extended
 
 @contextmanager
 def playing(*flags, **settings):
-    """Yields a function that gives all that has been drawn so far."""
+    """Yields a function that gives all that has been drawn so far, with `process` and `type`."""
     ours, theirs = pty.openpty()
     os.set_blocking(ours, False)
     environment = clean_environment(name="Nino", **settings) | {"TERM": "xterm", "COLUMNS": "100"}
@@ -33,6 +33,7 @@ def playing(*flags, **settings):
 
     command = [BURA, "play", *flags]
     with subprocess.Popen(command, env=environment, start_new_session=True, **pipes) as play:
+        screen.process, screen.type = play, lambda keys: os.write(ours, keys)
         try:
             yield screen
         finally:
@@ -76,3 +77,17 @@ async def test_a_player_keeps_their_seat_and_sign_in_through_outages(deploy, tmp
         await players.start()
         await deployment.redis.nodes[0].do("FLUSHALL")
         await eventually(lambda: "lost that match" in screen())
+        await eventually(lambda: screen() and screen.process.poll() is not None)
+        assert screen.process.returncode == 1
+        assert saved()["table_id"] == ""
+
+    with playing(**settings) as screen:
+        await eventually(lambda: "Computer" in screen())
+        assert "may have been one of them" not in screen()
+    await deployment.redis.nodes[0].do("FLUSHALL")
+    with playing(**settings) as screen:
+        await eventually(lambda: "Press Enter" in screen())
+        assert "may have been one of them" in screen()
+        assert saved()["table_id"] == ""
+        screen.type(b"\n")
+        await eventually(lambda: "Computer" in screen())

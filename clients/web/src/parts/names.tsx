@@ -25,8 +25,9 @@ export function chosenName(name = ""): string {
   return name === UNNAMED ? "" : name;
 }
 
+/** Empty for 0, which stands for a rating that is not known. */
 export function ratingText(rating = 0, isProvisional = false): string {
-  return `${rating}${isProvisional ? "?" : ""}`;
+  return rating ? `${rating}${isProvisional ? "?" : ""}` : "";
 }
 
 /** Nothing for a registered player, or where the name says it already. */

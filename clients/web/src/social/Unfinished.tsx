@@ -1,3 +1,4 @@
+import { useEffect } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { matchmaker } from "../api/services";
 import { isNameless, me } from "../api/session";
@@ -8,6 +9,33 @@ import { optionsText, termsText } from "../terms/terms-text";
 import { say } from "../words";
 import { account } from "./account-stream";
 import { isOpen, ownSeat } from "./invitations";
+import { askFate, noteFate, tablesThatAre } from "./seats-held";
+
+/** Tells of matches that left the live tables while the page was not there to see them end. */
+function LostMatches({ liveIds }: { liveIds: string[] | undefined }) {
+  useEffect(() => {
+    if (!liveIds) return;
+    const life = new AbortController();
+    for (const id of liveIds) noteFate(id, "unfinished");
+    for (const id of tablesThatAre("unfinished")) {
+      if (!liveIds.includes(id)) askFate(id, life.signal);
+    }
+    return () => life.abort();
+  }, [me.value?.id, liveIds?.join()]);
+  const lost = tablesThatAre("lost");
+  if (!lost.length) return null;
+  const dismiss = () => {
+    for (const id of lost) noteFate(id, "settled");
+  };
+  return (
+    <p class="problem" role="alert">
+      {say("pages.matchMayBeLost")}
+      <button type="button" onClick={dismiss}>
+        {say("social.dismiss")}
+      </button>
+    </p>
+  );
+}
 
 /** The player's matches and invitations. The call stands in until the account's stream has come. */
 export function Unfinished() {
@@ -16,12 +44,14 @@ export function Unfinished() {
     return ask((options) => matchmaker.listLiveTables({}, options), { signal });
   }, me.value?.id);
   const called = answer?.seatings.map((seating) => ({ seating, summons: Summons.UNSPECIFIED }));
+  const live = account.value?.tables ?? called;
   const waiting = account.value?.invitations.filter(
     (each) => isOpen(each) && !each.rematchOf && ownSeat(each)?.joined,
   );
   return (
     <>
-      {(account.value?.tables ?? called)?.map(
+      <LostMatches liveIds={live?.flatMap(({ seating }) => seating?.tableId ?? [])} />
+      {live?.map(
         ({ seating, summons }) =>
           seating && (
             <a key={seating.tableId} class="unfinished" href={link("table", seating.tableId)}>

@@ -17,6 +17,7 @@ import {
   type Table,
   type Update,
 } from "../gen/bura/v1/table_pb";
+import { noteFate, tellsOfLoss } from "../social/seats-held";
 import { linesBeforeFork } from "../trainer/on-demand";
 import { earlierLines } from "./earlier-lines";
 import { FramePlayer } from "./frame-player";
@@ -87,6 +88,9 @@ export class LiveTable {
           }, QUIET_LOSS_MS);
         },
       });
+    } catch (error) {
+      if (tellsOfLoss(error)) noteFate(this.id, "settled");
+      throw error;
     } finally {
       this.#found();
     }
@@ -167,6 +171,8 @@ export class LiveTable {
       const message = { ...kind.value, at: this.#isCaughtUp ? at : Number.NEGATIVE_INFINITY };
       this.chat.value = [...this.chat.value, message].slice(-MOST_MESSAGES);
     }
+    const view = this.latest.value?.view;
+    if (view?.seat !== undefined) noteFate(this.id, view.matchResult ? "settled" : "unfinished");
   }
 
   /** Lists what `view` tells at once, and then the rest if it can be had. */
