@@ -104,7 +104,7 @@ async def test_services_and_the_command_speak_tls_and_probes_need_none(observed,
         assert await health(process.settings["probe_port"])
         with pytest.raises(grpc.aio.AioRpcError, match="UNAVAILABLE"):
             await health(process.port)
-    server = observed.matchmakers[0].address
+    server = observed.players[0].address
     done = bura("admin", "tables", "--server", server, "--ca", observed.ca, secret=SECRET)
     assert "Live tables:" in done.stdout, done.stderr
 

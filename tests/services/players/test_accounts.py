@@ -11,9 +11,11 @@ from bura.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_client import BuraError
 from bura_serving.auth.tokens import Role
+from bura_table.storage.keys import revoked_key
 from tests.support.accounts import PASSWORD, token_for, unique_name
 from tests.support.deployment import SECRET
 from tests.support.playing import bearer, play_out, played, refused, resigned_match, view_where
+from tests.support.stored_keys import on_key
 from tests.support.waiting import eventually
 
 
@@ -122,7 +124,9 @@ async def test_deletion_leaves_nothing_and_frees_the_name(deploy, guests):
         await client.delete_account("not this one")
     await client.delete_account(PASSWORD)
 
-    assert await services.redis.keys(f"*{account.id}*") == []
+    left = await eventually(lambda: services.redis.keys(f"*{account.id}*"))
+    assert left == [revoked_key(account.id)]  # It refuses the account's tokens until they lapse.
+    assert await on_key(services.redis, "TTL", left[0]) > 0
     with refused("ACCOUNT_NOT_FOUND"):
         await other.profile(account_id=account.id)
     assert (await other.leaderboard("five-card")).total == 1
