@@ -38,10 +38,10 @@ import bura_client
 from bura.v1 import matchmaker_pb2, matchmaker_pb2_grpc
 import grpc
 
-async def main(matchmaker, tables):
+async def main(matchmaker, tables, players):
     stub = matchmaker_pb2_grpc.MatchmakerServiceStub(grpc.aio.insecure_channel(matchmaker))
     listed = (await stub.ListHouseRules(matchmaker_pb2.ListHouseRulesRequest())).house_rules
-    async with bura_client.connect(matchmaker, table_server=tables) as client:
+    async with bura_client.connect(matchmaker, table_server=tables, players_server=players) as client:
         await client.sign_in_as_guest()
         house = {"same_leader": True}
         try:
@@ -81,7 +81,9 @@ async def trial(tmp_path_factory):
 
 async def test_the_servers_and_the_client_carry_it(trial, redis, tmp_path):
     async with deployed(tmp_path, redis, coaches=0, program=trial.bura) as servers:
-        addresses = servers.matchmakers[0].address, servers.tables[0].address
+        addresses = [
+            each[0].address for each in (servers.matchmakers, servers.tables, servers.players)
+        ]
         seen = json.loads(await trial.output_of("-c", PLAY, *addresses))
     assert seen["listed"]["same_leader"] == DESCRIPTION
     assert "three-card does not take same_leader=true" in seen["refusal"]
@@ -101,6 +103,7 @@ async def test_the_flag_carries_it(trial, redis, tmp_path):
         where = {
             "server": servers.matchmakers[0].address,
             "table_server": servers.tables[0].address,
+            "players_server": servers.players[0].address,
         }
         command = shlex.split(
             "-m bura_cli loadtest --tables 1 --duration 1 --variant five-card --house"

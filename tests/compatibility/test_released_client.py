@@ -1,14 +1,17 @@
-"""A program on the last release's Python client, against this tree's servers."""
+"""A program on the last release's Python client, against this tree's services behind one address."""
 
 import asyncio
 import json
 
 import pytest
 
+import bura_client
+from bura_cli.hosting.children import free_port
 from bura_rules.house import HOUSE_RULES
 from bura_rules.replay import replay
 from tests.support.lobby import Lobby, rules
 from tests.support.playing import play_out
+from tests.support.processes import BURA, Process
 from tests.support.source_trees import last_release
 
 pytestmark = pytest.mark.extended
@@ -17,11 +20,11 @@ PLAY = """
 import asyncio, json, random, sys
 import bura_client
 
-matchmaker, tables, *codes = sys.argv[1:]
+server, *codes = sys.argv[1:]
 
 async def play(code):
     rng = random.Random(1)
-    async with bura_client.connect(matchmaker, table_server=tables) as client:
+    async with bura_client.connect(server) as client:
         await client.sign_in_as_guest()
         table = await (await client.join_invitation(code)).table()
         async for view in table:
@@ -44,9 +47,13 @@ TABLES = [
 ]
 
 
-async def test_it_plays_whole_matches_under_every_house_rule(services, guests, exits):
-    (host,), matchmaker = await guests(services, 1), services.matchmakers[0]
-    lobby = Lobby(exits, matchmaker, host)
+async def test_it_plays_whole_matches_under_every_house_rule(exits, tmp_path):
+    port = free_port()
+    server = Process([BURA, "up", "--port", port, "--data", tmp_path], tmp_path / "log", port)
+    exits.push_async_callback((await server.start()).stop)
+    host = await exits.enter_async_context(bura_client.connect(server.address))
+    await host.sign_in_as_guest()
+    lobby = Lobby(exits, server, host)
     codes = [(await lobby.invite(asked)).code for asked in TABLES]
 
     async def host_plays(code):
@@ -54,9 +61,7 @@ async def test_it_plays_whole_matches_under_every_house_rule(services, guests, e
 
     seats = [*codes, codes[-1], codes[-1]]  # Two-vs-two takes three.
     output, *_ = await asyncio.gather(
-        last_release().output_of(
-            "-c", PLAY, matchmaker.address, services.tables[0].address, *seats
-        ),
+        last_release().output_of("-c", PLAY, server.address, *seats),
         *map(host_plays, codes),
     )
     records = json.loads(output)

@@ -14,6 +14,7 @@ from bura.v1.account_pb2_grpc import AccountServiceStub
 from bura.v1.matchmaker_pb2 import ListLiveTablesRequest
 from bura.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
 from bura_cli.hosting.children import free_port
+from bura_cli.hosting.private_redis import find_redis_server
 from bura_cli.migration import old_keys
 from bura_rules.replay import replay
 from bura_serving.auth.tokens import Role
@@ -258,9 +259,8 @@ async def test_bura_up_migrates_its_own_redis_and_leaves_a_way_back(exits, tmp_p
     port, data, earlier = free_port(), tmp_path / "data", release("0.2.0")
 
     async def up(program, folder):
-        process = Process(
-            [*program, "up", "--port", port, "--data", folder], tmp_path / "log", port
-        )
+        command = [*program, "up", "--port", port, "--data", folder]
+        process = Process(command, tmp_path / "log", port, redis_server=find_redis_server())
         exits.callback(process.kill)
         return await process.start()
 

@@ -80,7 +80,8 @@ class TableService:
         metrics.OUTBOX_LAG.set_function(lambda: to_matchmaker.seconds_away)
         metrics.ARCHIVE_BACKLOG.set_function(lambda: to_archive.backlog)
         metrics.ARCHIVE_LAG.set_function(lambda: to_archive.seconds_away)
-        referee = Referee(tables, finished, computer, relays, settings, tasks)
+        # A match is rated before its seats are freed, so that the next table has the new ratings.
+        referee = Referee(tables, finished, computer, [to_archive, to_matchmaker], settings, tasks)
         self._sweeper = Sweeper(store, referee, relays)
         self._loops: list[Loop] = [
             partial(referee.keep_following_up, committer.follow_ups),

@@ -44,8 +44,9 @@ class Referee:
         while True:
             state = await committed.get()
             if state.match.is_over:
+                delivery = None
                 for relay in self._relays:
-                    relay.offer(state)
+                    delivery = relay.offer(state, after=delivery)
             else:
                 self._start_computer_turn(state)
 

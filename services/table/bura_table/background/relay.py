@@ -1,6 +1,6 @@
 """Delivers each finished match to one consumer, until the consumer confirms it.
 
-Each consumer has its own outbox and its own relay, so one that is away delays no other.
+Each consumer has its own outbox and its own relay, so one that is away stops no other.
 """
 
 import asyncio
@@ -23,7 +23,11 @@ from bura_table.storage.tombstones import DAMAGED, DAMAGED_SECONDS, Remains
 _BATCH_SIZE = 8
 _MAX_OFFERS, _OFFERS_AT_ONCE = 2000, 32
 _REST_SECONDS, _POSTPONE_SECONDS = 0.25, 30
+_TURN_SECONDS = 0.75
+"""Less than the lease that commit.lua gives the replica that ends a match."""
 _UNREADABLE = Remains(b"", DAMAGED_SECONDS)
+
+Delivery = asyncio.Task[None]
 
 
 class Consumer(Protocol):
@@ -63,11 +67,17 @@ class Relay:
     def seconds_away(self) -> float:
         return time.monotonic() - self._away_since if self._away_since else 0
 
-    def offer(self, final: TableState) -> None:
-        """For a match that this replica has just ended. If this fails, a sweep finds it."""
-        if self._offers < _MAX_OFFERS and self._consumer.wants(final):
-            self._offers += 1
-            self._tasks.start(self._deliver_offer(final.setup.table_id))
+    def offer(self, final: TableState, after: Delivery | None = None) -> Delivery | None:
+        """For a match that this replica has just ended. If this fails, a sweep finds it.
+
+        It waits a moment for the delivery that it comes `after`. It returns its own, unless the
+        consumer is away, and so not worth waiting for.
+        """
+        if self._offers >= _MAX_OFFERS or not self._consumer.wants(final):
+            return None
+        self._offers += 1
+        delivery = self._tasks.start(self._deliver_offer(final.setup.table_id, after))
+        return None if self._away_since else delivery
 
     def note_sweep(self, shard: int, sweep: Sweep) -> None:
         due, self._waiting[shard] = sweep.backlogs[self._outbox.key(shard)]
@@ -94,8 +104,10 @@ class Relay:
         elif len(table_ids) == limit:
             self._due_shards[shard] = None
 
-    async def _deliver_offer(self, table_id: str) -> None:
+    async def _deliver_offer(self, table_id: str, after: Delivery | None) -> None:
         try:
+            if after:
+                await asyncio.wait([after], timeout=_TURN_SECONDS)
             async with self._offer_slots:
                 await self._deliver(table_id)
         finally:
