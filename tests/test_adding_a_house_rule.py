@@ -41,7 +41,8 @@ import grpc
 async def main(matchmaker, tables, players):
     stub = matchmaker_pb2_grpc.MatchmakerServiceStub(grpc.aio.insecure_channel(matchmaker))
     listed = (await stub.ListHouseRules(matchmaker_pb2.ListHouseRulesRequest())).house_rules
-    async with bura_client.connect(matchmaker, table_server=tables, players_server=players) as client:
+    others = {"table_server": tables, "players_server": players}
+    async with bura_client.connect(matchmaker, **others) as client:
         await client.sign_in_as_guest()
         house = {"same_leader": True}
         try:

@@ -1,4 +1,4 @@
-"""A program on the last release's Python client, against this tree's services behind one address."""
+"""A program on the last release's Python client, against these services behind one address."""
 
 import asyncio
 import json

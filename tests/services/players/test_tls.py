@@ -58,7 +58,7 @@ async def is_encrypted(url):
     database = Database(with_driver(url))
     try:
         await database.open()
-        return await database.read(lambda sql: sql.exec_driver_sql(IS_ENCRYPTED).scalar())
+        return await database.read_any_store(lambda sql: sql.exec_driver_sql(IS_ENCRYPTED).scalar())
     finally:
         await database.close()
 
