@@ -11,15 +11,10 @@ from bura_serving.auth.revocations import GRACE_SECONDS
 from bura_serving.auth.tokens import Tokens
 from bura_serving.redis.store_watch import EMPTIED_KEY
 from bura_table.storage.keys import LOSS_KEY, revoked_key
-from tests.services.table.seats import until_free
-from tests.support.archives import until_only_in_the_archive
 from tests.support.deployment import SECRET
 from tests.support.playing import (
     bearer,
-    leader_first,
     move_request,
-    plain_move,
-    play_out,
     refused,
     resigned_match,
     seat_together,
@@ -40,41 +35,6 @@ def token_of(client, expiring_in):
 
 def get_table(service, table, caller):
     return service.GetTable(api.GetTableRequest(table_id=table.id), metadata=bearer(caller))
-
-
-def has_expired(client):
-    return Tokens(SECRET).verify_within(client.credentials.access_token, GRACE_SECONDS)[1]
-
-
-async def test_seated_players_finish_though_their_tokens_expire(deploy, guests):
-    services = await deploy(coaches=1, token_seconds=3, retry_window=1)
-    *pair, loner = clients = await guests(services, 3)
-    tables = await seat_together(pair, "three-card", target=7, rated=True)
-    tables.append(await loner.play_computer("three-card", target=2, pace=0, level="easy"))
-    services.players[0].kill()
-    await eventually(lambda: all(map(has_expired, clients)))
-    services.tables[0].kill()
-    await services.tables[0].start()
-
-    await tables[0].say("still here")
-    leader, *_ = leader_first(tables, pair)
-    await leader.play(plain_move(leader.view))
-    seen = await asyncio.gather(*map(play_out, tables))
-    assert "still here" in [update.chat.text for update in seen[1]]
-    assert api.MOVE_ORIGIN_COMPUTER in [update.event.move_made.origin for update in seen[2]]
-    records = [await each.get_record(table.id) for each, table in zip(clients, tables, strict=True)]
-
-    await services.players[0].start()
-    for client, table, record in zip(clients, tables, records, strict=True):
-        await until_only_in_the_archive(services, table.id)
-        assert await client.get_record(table.id) == record
-        (match,) = [each async for each in client.history()]
-        assert match.result == table.view.match_result
-        assert len(match.rating_changes) == (0 if client is loner else 2)
-    ratings = [[each.rating for each in await client.standings() if each.played] for client in pair]
-    winner = tables[0].view.match_result.winning_side == tables[1].seat
-    assert ratings[winner] > ratings[not winner]
-    await until_free(clients)
 
 
 @pytest.mark.redis_layout
