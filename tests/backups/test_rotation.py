@@ -7,7 +7,7 @@ import pytest
 
 from bura_cli.failure import Failure
 from bura_cli.hosting.backups import saving
-from tests.compatibility.write_fixture import STORED
+from tests.compatibility.releases import STORED
 
 pytestmark = [pytest.mark.database, pytest.mark.extended]
 
@@ -73,4 +73,7 @@ async def test_a_fixed_name_overwrites_only_its_own_stores_backup(file, new_host
         await saving.back_up(empty.location, file)
     assert file.read_bytes() == saved
     await empty.restore(file)
-    await saving.back_up(empty.location, file)
+    for _ in range(2):
+        await saving.back_up(empty.location, file)
+    kept = {each.read_bytes() for each in file.parent.glob("bura-*")}
+    assert kept == {OLD_BACKUP.read_bytes(), saved}

@@ -1,1 +1,1 @@
-"""Backing up and restoring Redis and the archive."""
+"""Backing up and restoring the database."""

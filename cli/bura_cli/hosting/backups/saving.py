@@ -66,23 +66,29 @@ async def back_up(where: PlayersLocation, path: Path, keep: int | None = None) -
 
 
 def _make_way(path: Path, origin: Origin) -> None:
-    """A file of that name may be the only copy of a store that was lost."""
+    """A file of that name may be the only copy of what was lost, or what a restore dropped."""
     if path == STANDARD_OUTPUT or not path.is_file():
         return
     if is_from_earlier_release(path):  # It names no store, and is the way back from an upgrade.
-        aside = path.with_name(f"{path.stem}-{path.stat().st_mtime:.0f}{path.suffix}")
-        try:
-            path.rename(aside)
-        except OSError as error:
-            raise Failure(f"Cannot write {aside}: {error.strerror}.") from None
-        warn(f"{path} was an earlier release's backup, and is now {aside}.")
+        _move_aside(path, "an earlier release's backup")
         return
     with suppress(Damaged):
-        if origin_of(path).store_id != origin.store_id:
+        if (earlier := origin_of(path)).store_id != origin.store_id:
             raise Failure(
                 f"{path} is a backup of another store, and may be the copy that has its data. "
                 "Restore it, move it away, or choose another name."
             )
+        if earlier.epoch != origin.epoch:
+            _move_aside(path, "a backup from before the last restore or fresh start")
+
+
+def _move_aside(path: Path, what: str) -> None:
+    aside = path.with_name(f"{path.stem}-{path.stat().st_mtime_ns // 10**6}{path.suffix}")
+    try:
+        path.rename(aside)
+    except OSError as error:
+        raise Failure(f"Cannot write {aside}: {error.strerror}.") from None
+    warn(f"{path} was {what}, and is now {aside}.")
 
 
 async def _note(players: Players, path: Path) -> None:
