@@ -12,6 +12,7 @@ from bura_cli.hosting.backups.file import Header, Origin, reading, writing
 from bura_cli.hosting.backups.players import PlayersLocation
 from bura_cli.hosting.backups.restoring import check, restore
 from tests.backups.operating import until_cleared
+from tests.compatibility.releases import STORED
 from tests.support.archives import archive_in_this_process, finished, ids_of
 from tests.support.deployment import SECRET
 from tests.support.processes import bura
@@ -100,3 +101,10 @@ def test_no_damaged_bit_goes_unseen(file):
 def test_a_backup_that_could_not_be_whole_fails(file, tmp_path, words, why):
     done = bura("admin", *words, file, data=tmp_path)
     assert (done.returncode, file.exists(), why in done.stderr) == (1, False, True)
+
+
+def test_the_restore_of_an_earlier_releases_backup_reads_the_flag_for_replicas(tmp_path):
+    stores = {"redis_url": "redis://127.0.0.1:1", "database_url": f"sqlite:///{tmp_path}/db"}
+    words = ("restore", STORED / "0.1.0.backup.gz", "--redis-wait-replicas", "some")
+    done = bura("admin", *words, data=tmp_path, **stores)
+    assert "(--redis-wait-replicas) is wrong" in done.stderr

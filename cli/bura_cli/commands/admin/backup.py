@@ -12,6 +12,7 @@ from bura_cli.hosting.backups import restoring, saving
 from bura_cli.hosting.backups.file import STANDARD_OUTPUT, is_from_earlier_release
 from bura_cli.hosting.backups.players import PlayersLocation
 from bura_cli.hosting.data_folder import data_folder, running_address, stored_secret
+from bura_cli.hosting.pausing import stores_of_running
 from bura_cli.options.choices import DataOption
 from bura_cli.options.setting_flags import read_settings
 from bura_cli.running import run
@@ -74,8 +75,6 @@ def backup(
 ) -> None:
     """Copy the database, which has all that lasts, to a file, while it serves."""
     _refuse_only(only)
-    if not players_address and not (data_folder(data) / "redis").exists():
-        redis = None  # A `bura up` here may well use it, and a backup harms nothing.
     run(saving.back_up(_locate(players_address, secret, peer_ca, data, redis), file, keep))
 
 
@@ -98,7 +97,10 @@ def restore(
     database_url: Annotated[
         str | None, typer.Option(envvar="BURA_DATABASE_URL", help=_FOR_OLD_BACKUPS)
     ] = None,
-    redis_wait_replicas: Annotated[int | None, typer.Option(min=0, hidden=True)] = None,
+    redis_wait_replicas: Annotated[
+        str | None,
+        typer.Option(envvar="BURA_REDIS_WAIT_REPLICAS", metavar="N", help=_FOR_OLD_BACKUPS),
+    ] = None,
     only: OnlyOption = None,
 ) -> None:
     """Put a backup in the database's place, while play goes on. Nothing taken away comes back."""
@@ -109,7 +111,12 @@ def restore(
         if check:
             check_old_backup(file)
         else:
-            run(restore_old_backup(file, data, redis, database_url, replace, own_name()))
+            given = {
+                "redis_url": redis,
+                "redis_wait_replicas": redis_wait_replicas,
+                "database_url": database_url,
+            }
+            run(restore_old_backup(file, data, given, replace, own_name()))
     elif check:
         restoring.check(file)
     else:
@@ -134,9 +141,15 @@ def _locate(
     data: Path | None,
     redis_url: str | None = None,
 ) -> PlayersLocation:
-    """If a Redis is named, a `bura up` must be named too: it may be another deployment."""
     if not address:
-        address, ca = None if redis_url and not data else running_address(data_folder(data)), None
+        address, ca = running_address(folder := data_folder(data)), None
+        its_redis_url = (stores_of_running(folder) or {}).get("redis_url") if address else None
+        if address and redis_url and redis_url != its_redis_url:
+            raise Failure(
+                f"The bura up in {folder} was not given this BURA_REDIS_URL (--redis), so it may "
+                "be another deployment. Set BURA_PLAYERS_ADDRESS (--players-address) and "
+                "BURA_SECRET, or name no Redis to reach that bura up."
+            )
     if not address:
         raise Failure(
             "Set BURA_PLAYERS_ADDRESS (--players-address) and BURA_SECRET, "

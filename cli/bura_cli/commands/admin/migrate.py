@@ -65,21 +65,13 @@ def check_old_backup(path: Path) -> None:
 
 
 async def restore_old_backup(
-    path: Path,
-    data: Path | None,
-    redis_url: str | None,
-    database_url: str | None,
-    replace: bool,
-    operator: str,
+    path: Path, data: Path | None, given: dict[str, str | None], replace: bool, operator: str
 ) -> None:
     from bura_cli.hosting.upgrading import stopped_stores
     from bura_cli.migration.backups import file, restoring
 
     configure_logging(logging.WARNING)
-    given = {"redis_url": redis_url, "database_url": database_url} | {
-        name: os.environ.get(f"BURA_{name.upper()}")
-        for name in ("record_days", "redis_wait_replicas")
-    }
+    given = given | {"record_days": os.environ.get("BURA_RECORD_DAYS")}
     with file.reading(path) as backup:
         contents = restoring.verified(backup)  # Before anything is stopped for it.
         async with stopped_stores(data, given) as stores:
