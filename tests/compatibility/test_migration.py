@@ -14,12 +14,14 @@ from bura_cli.migration.backups import file, restoring
 from bura_cli.migration.bulk_redis import BulkRedis, bulk_redis
 from bura_cli.migration.job import UNREADABLE_KEY, Job
 from bura_cli.migration.survey import Stores
+from bura_players.matches import deliveries
 from bura_players.storage.database import Database
 from bura_players.storage.database_url import with_driver
+from bura_players.times import now_ms
 from bura_serving.errors import CannotStart
 from bura_serving.redis.client import Redis
 from bura_serving.redis.settings import RedisSettings
-from bura_table.storage.keys import SHARD_KEYS, pattern_of, table_keys
+from bura_table.storage.keys import SHARD_KEYS, pattern_of, table_id_in, table_keys
 from tests.cli.output import one_line
 from tests.compatibility.releases import STORED, as_it_was_left, sql
 from tests.support.processes import bura
@@ -279,3 +281,18 @@ async def test_a_result_that_was_counted_but_not_acknowledged_is_not_counted_aga
     assert await on_key(left.redis, "ZRANGE", outbox, 0, -1) == [keys.id.encode()]
     assert keys.archive in await left.redis.keys(pattern_of("archive"))
     assert (await contents_of(left.redis))[keys.archive]  # Its tombstone gave way to its log.
+
+
+@pytest.mark.parametrize("is_unsent", [True, False])
+async def test_webhooks_get_only_a_match_that_was_on_its_way_to_the_archive(left, is_unsent):
+    await left.by("0.1.0")
+    [packed] = await left.redis.keys(pattern_of("archive"))
+    keys = table_keys(table_id_in(packed))
+    if is_unsent:
+        await left.do("ZADD", SHARD_KEYS[keys.shard].archive_outbox, 0, keys.id)
+    await left.migrate()
+    async with migrate.opened(with_driver(left.url)) as database:
+        stranded = await database.read(deliveries.stranded, ["a", "b"])
+        await database.write(deliveries.hand_over, stranded, ["a", "b"], now_ms())
+    query = "SELECT webhook_id, table_id FROM webhook_deliveries JOIN matches USING (position)"
+    assert sorted(await sql(left.url, query)) == [("a", keys.id), ("b", keys.id)] * is_unsent

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shlex
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -21,7 +22,7 @@ from bura_serving.auth.tokens import Role
 from bura_serving.calls.text import ERASED_NAME
 from bura_table.storage.keys import pattern_of, table_keys
 from tests.cli.output import one_line
-from tests.compatibility.releases import admin, released, sql, succeeds
+from tests.compatibility.releases import admin, as_it_was_left, released, sql, succeeds
 from tests.support.accounts import PASSWORD, token_for
 from tests.support.deployment import deployed
 from tests.support.playing import (
@@ -287,3 +288,31 @@ async def test_bura_up_migrates_its_own_redis_and_leaves_a_way_back(exits, tmp_p
     await earlier.output_of("-m", "bura_cli", "admin", "restore", copy, "--replace", data=back)
     await nino.sign_in("Nino", PASSWORD)
     assert await readings(nino) == before
+
+
+async def test_bura_up_on_a_shared_redis_gives_the_command_and_is_backed_up_only_by_its_url(
+    redis, exits, tmp_path
+):
+    await as_it_was_left("0.1.0", redis, None)
+    port, data = free_port(), tmp_path / "my data"
+    flags = ["--data", data, "--redis", redis.url, "--record-days", 36_500]
+    flags += ["--redis-wait-replicas", 0]
+    said = one_line(bura("up", "--port", 0, *flags))
+    command = shlex.split(said.partition("that you gave: bura ")[2])
+    assert command[6:-2] == list(map(str, flags[4:]))
+    filled = {"REDIS_URL": redis.url, "before-upgrade.gz": tmp_path / "before-upgrade.gz"}
+    assert "is migrated" in bura(*(filled.get(word, word) for word in command)).stdout
+    assert (data / "players.sqlite").stat().st_mode & 0o077 == 0
+
+    up = Process([BURA, "up", "--port", port, *flags], tmp_path / "log", port)
+    exits.callback(up.kill)
+    await up.start()
+    client = await exits.enter_async_context(bura_client.connect(up.address))
+    await client.sign_in("Stored Player", PASSWORD)
+
+    def back_up(url):
+        return bura("admin", "backup", tmp_path / "new.gz", data=data, redis_url=url)
+
+    assert "may be another deployment" in one_line(back_up("redis://127.0.0.1:1"))
+    assert not (tmp_path / "new.gz").exists()
+    assert "Saved 4 accounts and 1 match" in back_up(redis.url).stdout

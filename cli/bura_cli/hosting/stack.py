@@ -20,6 +20,7 @@ from bura_matchmaker.service import MatchmakerService
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_players.settings import MAX_MESSAGE_BYTES, DatabaseSettings, PlayersPeers, PlayersSettings
 from bura_serving.redis.client import Redis
+from bura_serving.redis.format import Unmigrated
 from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import Server
 from bura_serving.settings import ServerSettings
@@ -48,7 +49,13 @@ async def stack(
     data: Path, given: Mapping[str, Any], durable: bool = True, with_gateway: bool = False
 ) -> AsyncIterator[Stack]:
     # Both are slow to import.
-    from bura_cli.hosting.upgrading import own_database_file, prepare_folder, sqlite_url, stores_of
+    from bura_cli.hosting.upgrading import (
+        own_database_file,
+        prepare_folder,
+        sqlite_url,
+        stores_of,
+        unmigrated_shared_redis,
+    )
     from bura_players.service import PlayersService
 
     table_settings = read_settings(TableSettings, given)
@@ -72,7 +79,10 @@ async def stack(
         own_database = own_database_file(data)
         database = read_settings(DatabaseSettings, given, database_url=sqlite_url(own_database))
         scrubber = Scrubber(data, own_url, None if given.get("database_url") else own_database)
-        redis = await Redis.connect(stores.redis)
+        try:
+            redis = await Redis.connect(stores.redis)
+        except Unmigrated:
+            raise unmigrated_shared_redis(data, given) from None
         exits.push_async_callback(redis.close)
 
         here = server.own_address

@@ -1,6 +1,7 @@
 """Finding the stores to migrate or restore into: those that are named, or a data folder's."""
 
 import asyncio
+import shlex
 import sqlite3
 import sys
 from collections.abc import AsyncIterator, Mapping
@@ -25,6 +26,7 @@ from bura_cli.migration.survey import Stores, database_state
 from bura_cli.options.setting_flags import read_settings
 from bura_players.matches.settings import MatchSettings
 from bura_players.storage.settings import DatabaseSettings
+from bura_serving.errors import CannotStart
 from bura_serving.redis.settings import RedisSettings
 
 Given = Mapping[str, Any]
@@ -60,6 +62,21 @@ async def prepare_folder(folder: Path, given: Given, own_redis_url: str | None) 
     if not given.get("database_url"):
         await asyncio.to_thread(_rename_archive, folder)
     return stores_of(folder, given, own_redis_url)
+
+
+def unmigrated_shared_redis(folder: Path, given: Given) -> CannotStart:
+    """The URLs that were given are not repeated, since they may hold passwords."""
+    url = given.get("database_url")
+    database = "DATABASE_URL" if url else sqlite_url(folder.absolute() / DATABASE_FILE)
+    words = ["bura", "admin", "migrate", "--redis", "REDIS_URL", "--database-url", database]
+    for name in ("record_days", "redis_wait_replicas"):
+        if value := given.get(name):
+            words += f"--{name.replace('_', '-')}", value
+    return CannotStart(
+        "That Redis holds an earlier release's data, or its migration has not finished. Stop "
+        f"whatever else uses it, and run this with the {'URLs' if url else 'URL'} that you gave: "
+        f"{shlex.join([*words, '--backup', 'before-upgrade.gz'])}"
+    )
 
 
 async def run_migration(
