@@ -296,3 +296,18 @@ async def test_webhooks_get_only_a_match_that_was_on_its_way_to_the_archive(left
         await database.write(deliveries.hand_over, stranded, ["a", "b"], now_ms())
     query = "SELECT webhook_id, table_id FROM webhook_deliveries JOIN matches USING (position)"
     assert sorted(await sql(left.url, query)) == [("a", keys.id), ("b", keys.id)] * is_unsent
+
+
+@pytest.mark.parametrize(("is_own", "days"), [(True, None), (False, 36_500)])
+async def test_a_backup_without_its_archive_leaves_its_own_hosts_retention(
+    left, databases, is_own, days
+):
+    if is_own:
+        await left.migrate()
+    else:
+        left.url = await databases.new_database()
+        await left.do("FLUSHALL")
+    with file.reading(STORED / "0.2.0.backup.gz") as backup:
+        contents = backup.verify()._replace(has_archive=False)
+        await restoring.restore(backup, contents, left.stores(), True, "")
+    assert await sql(left.url, "SELECT record_days FROM store") == [(days,)]

@@ -12,6 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
+from sqlalchemy import exists, select
+
 from bura.internal.v1.backup_pb2 import RestoreOutcome
 from bura_cli.failure import Failure
 from bura_cli.migration import migrate, old_keys
@@ -20,9 +22,10 @@ from bura_cli.migration.backups.file import Contents, KeyPart, Reader, reading
 from bura_cli.migration.bulk_redis import BulkRedis, batches, bulk_redis
 from bura_cli.migration.lease import exclusively
 from bura_cli.migration.running_services import check_services_stopped
-from bura_cli.migration.survey import Stage, Stores, Survey, survey
+from bura_cli.migration.survey import Stage, Stores, Survey, snapshot, survey
 from bura_players.backups.copying import restore_from
 from bura_players.storage import identity
+from bura_players.storage.schema.accounts import accounts
 from bura_serving.redis.connections import Argument
 from bura_serving.redis.format import MIGRATION_KEY
 from bura_serving.redis.script import Script
@@ -74,7 +77,7 @@ async def restore(
             await migrate.migrate(stores._replace(is_private=True))
             outcome = None
         else:
-            outcome = await _replace_both(backup, contents, redis, stores, operator)
+            outcome = await _replace_both(backup, contents, redis, stores, found, operator)
     restored = f"{contents.keys:,} keys" + " and the archive" * contents.has_archive
     print(f"Restored {restored}, as of {_time_of(contents)}.")
     return outcome
@@ -109,7 +112,12 @@ async def _check_may_replace(
 
 
 async def _replace_both(
-    backup: Reader, contents: Contents, redis: BulkRedis, stores: Stores, operator: str
+    backup: Reader,
+    contents: Contents,
+    redis: BulkRedis,
+    stores: Stores,
+    found: Survey,
+    operator: str,
 ) -> RestoreOutcome:
     with TemporaryDirectory(prefix="bura-restore-") as folder:
         scratch = stores._replace(database_url=f"sqlite:///{quote(folder)}/scratch.sqlite")
@@ -118,7 +126,7 @@ async def _replace_both(
             print("Loading the archive.")
             await asyncio.to_thread(load_archive, scratch.database_url, backup.dump())
         else:
-            days = stores.record_days or migrate.USUAL_RECORD_DAYS
+            days = await asyncio.to_thread(_promised_days, contents, stores, found)
         await _load_keys(backup, redis)
         async with migrate.opened_job(redis, scratch) as job:
             await job.sql(migrate.begin, days)
@@ -136,6 +144,17 @@ async def _replace_both(
             await target.write_any_store(identity.mark_paired, store)
     await redis.delete([MIGRATION_KEY])
     return outcome
+
+
+def _promised_days(contents: Contents, stores: Stores, found: Survey) -> float | None:
+    """A backup with no archive may be of a host who had one, and so kept matches for ever. Only a
+    database that was migrated from that host's data knows."""
+    if store := found.database.store:
+        is_older = accounts.c.created_ms <= round(contents.made.timestamp() * 1000)
+        with snapshot(stores.database_url) as connection:
+            if connection.scalar(select(exists().where(is_older))):
+                return store.record_days
+    return stores.record_days or migrate.USUAL_RECORD_DAYS
 
 
 async def _load_keys(backup: Reader, redis: BulkRedis) -> None:
