@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from bura_serving.refusals import Reason, Refused
 
@@ -13,6 +14,9 @@ MAX_REQUEST_ID_LENGTH = 128
 BURST_SECONDS = 2.0
 RECORD_BYTES_PER_CALL = 200
 """Replaying this much of a record costs about as much as an ordinary call."""
+
+current_caller = ContextVar("current_caller", default="")
+"""Whom the work in hand is for: a token's id, an anonymous call's address, or the server itself."""
 
 
 def request_id_or_new(request_id: str) -> str:

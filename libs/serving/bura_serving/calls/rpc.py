@@ -28,6 +28,7 @@ from bura_serving.calls.limits import (
     MAX_REQUEST_ID_LENGTH,
     RateLimit,
     StreamLimit,
+    current_caller,
 )
 from bura_serving.refusals import Reason, Refused, internal_error
 from bura_serving.runtime.pacing import Pacer
@@ -164,7 +165,8 @@ class Middleware:
         self._pacer.note_call()
         call = Call(_ANONYMOUS, context, self._trusted_proxies)
         if role is None or (method in api.token_optional and not call.token):
-            self._anonymous_calls.charge(call.address)
+            self._anonymous_calls.charge(address := call.address)
+            current_caller.set(address)
             return call
         if not (token := call.token):
             raise Refused(
@@ -178,6 +180,7 @@ class Middleware:
             raise needs_tls()
         if caller.role is not role:
             raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"This call is for {role.value}s only.")
+        current_caller.set(caller.id)
         if role is not Role.PLAYER:
             return Call(caller, context, self._trusted_proxies)
         structlog.contextvars.bind_contextvars(account_id=caller.id)

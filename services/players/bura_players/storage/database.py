@@ -17,8 +17,10 @@ from bura_players.storage.dialects import begin, dialect_of, engine_for
 from bura_players.storage.identity import State, Store
 from bura_players.storage.migrating import migrate, unmigrated
 from bura_players.storage.schema.store import head
+from bura_serving.calls.limits import current_caller
 from bura_serving.errors import CannotStart
 from bura_serving.refusals import Reason, Refused, players_unavailable, wrong_store
+from bura_serving.runtime.fair_slots import FairSlots
 from bura_serving.runtime.threads import in_background_thread
 
 log = structlog.get_logger()
@@ -29,6 +31,8 @@ Work = Callable[Concatenate[Connection, Arguments], Result]
 
 READERS, SESSIONS = 4, 2
 MAX_WAITING = 1000
+_SLOTS_PER_THREAD = 8
+"""More than one, so that a thread does not stand idle while the event loop is busy."""
 _WORK_SECONDS = 10
 _PROBE_SECONDS = 3
 _CLAIM_SECONDS = 3
@@ -37,26 +41,23 @@ _IDLE_TOO_LONG, _NO_SUCH_TABLE = "25P03", "42P01"
 
 
 class _Threads:
-    """Some threads, with a bounded queue."""
+    """Some threads, with a bounded queue in which callers take turns."""
 
     def __init__(self, count: int, name: str) -> None:
         self.executor = ThreadPoolExecutor(count, f"sql-{name}")
-        self._waiting = 0
+        self._slots = FairSlots(
+            count * _SLOTS_PER_THREAD, MAX_WAITING, lambda _: players_unavailable()
+        )
 
     async def run(self, work: Callable[[], Result], seconds: float | None) -> Result:
-        if self._waiting >= MAX_WAITING:
-            raise players_unavailable()
-        self._waiting += 1
         try:
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(seconds), self._slots.holding(current_caller.get()):
                 return await asyncio.get_running_loop().run_in_executor(self.executor, work)
         except Exception as error:
             if not _is_outage(error):
                 raise
             metrics.DATABASE_FAILURES.inc()
             raise players_unavailable() from error
-        finally:
-            self._waiting -= 1
 
 
 class Session:
