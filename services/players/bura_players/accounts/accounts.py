@@ -5,6 +5,7 @@ import time
 from contextlib import AbstractAsyncContextManager
 from typing import NamedTuple
 
+import grpc
 from sqlalchemy import Connection
 
 from bura.v1 import account_pb2 as api
@@ -108,7 +109,13 @@ class Accounts:
         # Whoever has a later token has no need to retry Register.
         ends_guest_sign_in = account.former_guest_sign_in not in (None, token.sign_in)
         if ends_guest_sign_in or unused_seconds > min(60, idle_seconds / 10):
-            account = await self.store.change(account.id, record_use)
+            try:
+                account = await self.store.change(account.id, record_use)
+            except Refused as refusal:
+                # While the database can be read, tables take no expired token. So a full disk must
+                # not stop a refresh, and the next one records the use.
+                if refusal.reason.code is not grpc.StatusCode.UNAVAILABLE:
+                    raise
         account.check_not_banned()
         return SignedIn(account, token)
 
@@ -136,13 +143,13 @@ class Accounts:
                 hashed, hashed_change = account.password, account.last_change
             else:
                 raise _wrong_password()
-        await self.store.change(
-            account.id,
-            lambda account: account.set_password(
-                hashed, time.time(), caller.sign_in, hashed_change
-            ),
-            revoke=True,
-        )
+
+        def set_password(latest: Account) -> None:
+            if latest.password != account.password:  # Whatever set it revoked the caller's token.
+                raise token_expired()
+            latest.set_password(hashed, time.time(), caller.sign_in, hashed_change)
+
+        await self.store.change(account.id, set_password, revoke=True)
 
     async def reset_password(self, account: Account, then: Step) -> str:
         """It also gives one to an account whose provider has gone. The recovery code is void, since
