@@ -1,6 +1,7 @@
 """Puts the players service together."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from bura.internal.v1 import (
@@ -42,6 +43,7 @@ from bura_players.tournaments.servicer import TournamentDataServicer
 from bura_players.trainer.servicer import TrainerDataServicer
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.rpc import Api
+from bura_serving.refusals import Refused
 from bura_serving.runtime.tasks import Loop, Tasks
 from bura_serving.server import Server
 
@@ -59,6 +61,7 @@ class PlayersService:
         """A process that also holds tables stays ready without its database, as play goes on."""
         self._shares_process = shares_process
         self._tasks = Tasks()
+        self._revocations = server.revocations
         self._providers = Providers(settings.oidc_providers)
         database = self.database = Database(where.database_url.get_secret_value())
         server.follow_feed(lambda cursor: database.read(changes.since, cursor))
@@ -118,6 +121,7 @@ class PlayersService:
 
     async def start(self) -> None:
         await self.database.open()
+        await self._read_revocations()
         for loop in self._loops:
             self._tasks.keep_running(loop)
 
@@ -128,3 +132,11 @@ class PlayersService:
         await self._tasks.stop()
         await self._providers.close()
         await self.database.close()
+
+    async def _read_revocations(self) -> None:
+        """Before the first call, or a revoked token would work until the feed is next polled."""
+        page = feed_pb2.ListChangesResponse(more=True)
+        with suppress(Refused):
+            while page.more:
+                page = await self.database.read_any_store(changes.since, page.cursor)
+                await self._revocations.read(page)
