@@ -87,6 +87,8 @@ async def test_a_lapsed_guests_own_rows_go_and_its_opponent_keeps_the_matches(st
     assert len(tables_with_own_rows()) == 8
     connection.execute(accounts.update().where(accounts.c.id == gone).values(expires_ms=1))
     await eventually(lambda: not tables_with_own_rows())
+    assert await archive.review(given[1].match.table.id)
+    assert not tables_with_own_rows()
     assert await archive.history(stayer, page_size=100, opponent_id=gone) == [ids_of(given)]
     for each in (given[0], given[-1]):
         kept = await archive.get(each.match.table.id)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, select, tuple_
 
 from bura.v1.standings_pb2 import FinishedMatch
-from bura_players.matches.match import ANY_OPPONENT, HistoryKey
+from bura_players.matches.match import ANY_OPPONENT, HistoryKey, accounts_in
 from bura_players.matches.reading import without_erased_names
 from bura_players.storage.schema.matches import history, match_details, matches
 from bura_serving.calls.pages import Page, bad_page_token
@@ -45,6 +45,14 @@ def page(
     before = HistoryKey.from_cursor(cursor) if cursor else _NEWEST
     parameters = equal | before._asdict() | {"size": size}
     return connection.execute(_query(tuple(equal), with_details), parameters).all()
+
+
+def listing(connection: Connection, match: FinishedMatch) -> set[str]:
+    """Those of its accounts whose histories have it, which a lapsed guest's does not."""
+    query = select(history.c.account_id).filter_by(
+        opponent_id=ANY_OPPONENT, **HistoryKey.of(match)._asdict()
+    )
+    return set(connection.scalars(query.where(history.c.account_id.in_(accounts_in(match)))))
 
 
 @cache

@@ -48,7 +48,7 @@ def store(
     erased = erased_among(connection, accounts_in(match))
     by_account = {each.account_id: seats[seat] for seat, each in enumerate(match.table.players)}
     key = {"finished_ms": row.finished_ms, "position": row.position}
-    for account_id in accounts_in(match) - erased:
+    for account_id in history.listing(connection, match) - erased:
         findings, variant = by_account[account_id], match.table.rules.variant
         if any(each.decisions for each in findings.kinds):
             tallies = MatchProgress(
