@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 import structlog
 
 from bura.internal.v1 import access_pb2, live_play_pb2, results_pb2
+from bura.internal.v1.feed_pb2 import ListChangesResponse
 from bura.v1 import admin_pb2
 from bura_matchmaker.bookings.store import BookingStore
 from bura_matchmaker.context import Context
@@ -67,7 +68,12 @@ class InternalServicer:
     async def ClaimRedis(
         self, request: live_play_pb2.ClaimRedisRequest, call: Call
     ) -> live_play_pb2.ClaimRedisResponse:
-        held = await self._store_watch.claim_store(request.store_id, request.replace)
+        watch = self._store_watch
+        if request.was_paired:
+            await watch.check_store(ListChangesResponse(store_id=request.store_id))
+            held = request.store_id if watch.is_own_store else ""
+        else:
+            held = await watch.claim_store(request.store_id, request.replace)
         return live_play_pb2.ClaimRedisResponse(store_id=held)
 
     async def RemoveAccount(

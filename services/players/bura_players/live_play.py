@@ -27,8 +27,8 @@ class LivePlay:
         self._stub = live_play_pb2_grpc.LivePlayServiceStub(matchmaker.channel)
         self._table_data = table_data_pb2_grpc.TableDataServiceStub(tables.channel)
 
-    async def claim_redis(self, store_id: str, replace: bool) -> str:
-        request = api.ClaimRedisRequest(store_id=store_id, replace=replace)
+    async def claim_redis(self, store_id: str, replace: bool, was_paired: bool = False) -> str:
+        request = api.ClaimRedisRequest(store_id=store_id, replace=replace, was_paired=was_paired)
         return (await self._call(self._stub.ClaimRedis, request)).store_id
 
     async def remove(self, account_id: str) -> Sequence[str]:

@@ -10,9 +10,12 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from bura.v1.account_pb2 import RefreshTokenRequest
+from bura.v1.account_pb2_grpc import AccountServiceStub
 from bura_cli.failure import Failure
 from bura_cli.hosting.children import free_port
 from bura_cli.options.setting_flags import read_settings
+from bura_client.errors import from_rpc_error
 from bura_players.settings import DatabaseSettings, PlayersSettings
 from bura_players.storage import migrating
 from bura_players.storage.database import Database
@@ -23,6 +26,7 @@ from bura_serving.errors import CannotStart
 from tests.support.archives import WEBHOOK_SECRET, archive_client, finished, ids_of, opened_database
 from tests.support.databases import local_postgresql
 from tests.support.deployment import SECRET
+from tests.support.playing import resigned_match
 from tests.support.processes import BURA, Process
 from tests.support.waiting import eventually
 
@@ -174,3 +178,30 @@ async def test_while_postgresql_is_away_it_is_live_and_unready(
     assert ids_of(await archive.results()) == stored
     assert "the database is away" in process.output
     assert "Traceback" not in process.output
+
+
+async def test_another_deployments_database_is_refused_until_the_url_is_corrected(
+    databases, deploy, guests, stub
+):
+    services = await deploy(coaches=0)
+    (players,), (client,) = services.players, await guests(services, 1)
+    request = RefreshTokenRequest(refresh_token=client.credentials.refresh_token)
+    async with opened_database(another := await databases.new_database()):
+        own = players.settings["database_url"]
+
+    async def restart_on(url, expected):
+        async def has_expected_answer():
+            try:
+                await stub(AccountServiceStub, players).RefreshToken(request)
+            except grpc.RpcError as error:
+                return from_rpc_error(error, "").reason == expected
+            return expected is None
+
+        players.settings = players.settings | {"database_url": url}
+        players.kill()
+        await players.start()
+        await eventually(has_expected_answer)
+
+    await restart_on(another, "WRONG_STORE")
+    await restart_on(own, None)
+    await resigned_match([client, *await guests(services, 1)])

@@ -101,8 +101,8 @@ class Database:
         self.is_reachable = True
         self.store: Store | None = None
         """As it was last seen. None while it cannot be read."""
-        self.is_foreign = False
-        """Whether Redis has refused the claim of this new database."""
+        self.refused_store: Store | None = None
+        """As it was when Redis refused its claim."""
         self._is_open = asyncio.Event()
         self._engine = engine_for(url, connections=READERS + SESSIONS + 2)
         self._readers = _Threads(READERS, "reader")
@@ -110,6 +110,10 @@ class Database:
         self._prober = _Threads(1, "prober")
         self._sessions = asyncio.Semaphore(SESSIONS)
         self._write_failure = ""
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.store is not None and self.store == self.refused_store
 
     async def open(self, for_migration: bool = False) -> None:
         """Only a migration may open an earlier release's archive. It marks the store itself."""
@@ -240,8 +244,10 @@ class Database:
         if self.store and self.store.state is State.NEW and not self.is_foreign:
             with suppress(TimeoutError):  # At its first start, the matchmaker is starting too.
                 await asyncio.wait_for(self._is_open.wait(), _CLAIM_SECONDS)
+        if self.is_foreign:
+            raise wrong_store()
         if not self._is_open.is_set():
-            raise wrong_store() if self.store and self.is_foreign else players_unavailable()
+            raise players_unavailable()
 
     def _note(self, store: Store | None) -> None:
         self.store = store

@@ -27,7 +27,7 @@ from bura.v1 import matchmaker_pb2 as bura_dot_v1_dot_matchmaker__pb2
 from bura.v1 import tournament_pb2 as bura_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n bura/internal/v1/live_play.proto\x12\x10\x62ura.internal.v1\x1a\x13\x62ura/v1/admin.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x18\x62ura/v1/tournament.proto\"6\n\x11\x43laimRedisRequest\x12\x10\n\x08store_id\x18\x01 \x01(\t\x12\x0f\n\x07replace\x18\x02 \x01(\x08\"&\n\x12\x43laimRedisResponse\x12\x10\n\x08store_id\x18\x01 \x01(\t\"*\n\x14RemoveAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"*\n\x15RemoveAccountResponse\x12\x11\n\ttable_ids\x18\x01 \x03(\t\"&\n\x10ReadSeatsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"9\n\x11ReadSeatsResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.bura.v1.ListedTable\">\n\x11ReadTablesRequest\x12)\n\x05query\x18\x01 \x01(\x0b\x32\x1a.bura.v1.ListTablesRequest\"?\n\x12ReadTablesResponse\x12)\n\x04page\x18\x01 \x01(\x0b\x32\x1b.bura.v1.ListTablesResponse\"`\n\x17StoreMaintenanceRequest\x12\x33\n\x0bmaintenance\x18\x01 \x01(\x0b\x32\x1e.bura.v1.SetMaintenanceRequest\x12\x10\n\x08operator\x18\x02 \x01(\t\"/\n\x18StoreMaintenanceResponse\x12\x13\n\x0blive_tables\x18\x01 \x01(\r\".\n\x18\x45xportTournamentsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"K\n\x19\x45xportTournamentsResponse\x12.\n\ntournament\x18\x01 \x01(\x0b\x32\x1a.bura.v1.AccountTournament2\xd6\x04\n\x0fLivePlayService\x12W\n\nClaimRedis\x12#.bura.internal.v1.ClaimRedisRequest\x1a$.bura.internal.v1.ClaimRedisResponse\x12`\n\rRemoveAccount\x12&.bura.internal.v1.RemoveAccountRequest\x1a\'.bura.internal.v1.RemoveAccountResponse\x12T\n\tReadSeats\x12\".bura.internal.v1.ReadSeatsRequest\x1a#.bura.internal.v1.ReadSeatsResponse\x12W\n\nReadTables\x12#.bura.internal.v1.ReadTablesRequest\x1a$.bura.internal.v1.ReadTablesResponse\x12i\n\x10StoreMaintenance\x12).bura.internal.v1.StoreMaintenanceRequest\x1a*.bura.internal.v1.StoreMaintenanceResponse\x12n\n\x11\x45xportTournaments\x12*.bura.internal.v1.ExportTournamentsRequest\x1a+.bura.internal.v1.ExportTournamentsResponse0\x01\x42O\n\x10\x62ura.internal.v1B\rLivePlayProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n bura/internal/v1/live_play.proto\x12\x10\x62ura.internal.v1\x1a\x13\x62ura/v1/admin.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x18\x62ura/v1/tournament.proto\"J\n\x11\x43laimRedisRequest\x12\x10\n\x08store_id\x18\x01 \x01(\t\x12\x0f\n\x07replace\x18\x02 \x01(\x08\x12\x12\n\nwas_paired\x18\x03 \x01(\x08\"&\n\x12\x43laimRedisResponse\x12\x10\n\x08store_id\x18\x01 \x01(\t\"*\n\x14RemoveAccountRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"*\n\x15RemoveAccountResponse\x12\x11\n\ttable_ids\x18\x01 \x03(\t\"&\n\x10ReadSeatsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"9\n\x11ReadSeatsResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.bura.v1.ListedTable\">\n\x11ReadTablesRequest\x12)\n\x05query\x18\x01 \x01(\x0b\x32\x1a.bura.v1.ListTablesRequest\"?\n\x12ReadTablesResponse\x12)\n\x04page\x18\x01 \x01(\x0b\x32\x1b.bura.v1.ListTablesResponse\"`\n\x17StoreMaintenanceRequest\x12\x33\n\x0bmaintenance\x18\x01 \x01(\x0b\x32\x1e.bura.v1.SetMaintenanceRequest\x12\x10\n\x08operator\x18\x02 \x01(\t\"/\n\x18StoreMaintenanceResponse\x12\x13\n\x0blive_tables\x18\x01 \x01(\r\".\n\x18\x45xportTournamentsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"K\n\x19\x45xportTournamentsResponse\x12.\n\ntournament\x18\x01 \x01(\x0b\x32\x1a.bura.v1.AccountTournament2\xd6\x04\n\x0fLivePlayService\x12W\n\nClaimRedis\x12#.bura.internal.v1.ClaimRedisRequest\x1a$.bura.internal.v1.ClaimRedisResponse\x12`\n\rRemoveAccount\x12&.bura.internal.v1.RemoveAccountRequest\x1a\'.bura.internal.v1.RemoveAccountResponse\x12T\n\tReadSeats\x12\".bura.internal.v1.ReadSeatsRequest\x1a#.bura.internal.v1.ReadSeatsResponse\x12W\n\nReadTables\x12#.bura.internal.v1.ReadTablesRequest\x1a$.bura.internal.v1.ReadTablesResponse\x12i\n\x10StoreMaintenance\x12).bura.internal.v1.StoreMaintenanceRequest\x1a*.bura.internal.v1.StoreMaintenanceResponse\x12n\n\x11\x45xportTournaments\x12*.bura.internal.v1.ExportTournamentsRequest\x1a+.bura.internal.v1.ExportTournamentsResponse0\x01\x42O\n\x10\x62ura.internal.v1B\rLivePlayProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,29 +36,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\rLivePlayProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
   _globals['_CLAIMREDISREQUEST']._serialized_start=127
-  _globals['_CLAIMREDISREQUEST']._serialized_end=181
-  _globals['_CLAIMREDISRESPONSE']._serialized_start=183
-  _globals['_CLAIMREDISRESPONSE']._serialized_end=221
-  _globals['_REMOVEACCOUNTREQUEST']._serialized_start=223
-  _globals['_REMOVEACCOUNTREQUEST']._serialized_end=265
-  _globals['_REMOVEACCOUNTRESPONSE']._serialized_start=267
-  _globals['_REMOVEACCOUNTRESPONSE']._serialized_end=309
-  _globals['_READSEATSREQUEST']._serialized_start=311
-  _globals['_READSEATSREQUEST']._serialized_end=349
-  _globals['_READSEATSRESPONSE']._serialized_start=351
-  _globals['_READSEATSRESPONSE']._serialized_end=408
-  _globals['_READTABLESREQUEST']._serialized_start=410
-  _globals['_READTABLESREQUEST']._serialized_end=472
-  _globals['_READTABLESRESPONSE']._serialized_start=474
-  _globals['_READTABLESRESPONSE']._serialized_end=537
-  _globals['_STOREMAINTENANCEREQUEST']._serialized_start=539
-  _globals['_STOREMAINTENANCEREQUEST']._serialized_end=635
-  _globals['_STOREMAINTENANCERESPONSE']._serialized_start=637
-  _globals['_STOREMAINTENANCERESPONSE']._serialized_end=684
-  _globals['_EXPORTTOURNAMENTSREQUEST']._serialized_start=686
-  _globals['_EXPORTTOURNAMENTSREQUEST']._serialized_end=732
-  _globals['_EXPORTTOURNAMENTSRESPONSE']._serialized_start=734
-  _globals['_EXPORTTOURNAMENTSRESPONSE']._serialized_end=809
-  _globals['_LIVEPLAYSERVICE']._serialized_start=812
-  _globals['_LIVEPLAYSERVICE']._serialized_end=1410
+  _globals['_CLAIMREDISREQUEST']._serialized_end=201
+  _globals['_CLAIMREDISRESPONSE']._serialized_start=203
+  _globals['_CLAIMREDISRESPONSE']._serialized_end=241
+  _globals['_REMOVEACCOUNTREQUEST']._serialized_start=243
+  _globals['_REMOVEACCOUNTREQUEST']._serialized_end=285
+  _globals['_REMOVEACCOUNTRESPONSE']._serialized_start=287
+  _globals['_REMOVEACCOUNTRESPONSE']._serialized_end=329
+  _globals['_READSEATSREQUEST']._serialized_start=331
+  _globals['_READSEATSREQUEST']._serialized_end=369
+  _globals['_READSEATSRESPONSE']._serialized_start=371
+  _globals['_READSEATSRESPONSE']._serialized_end=428
+  _globals['_READTABLESREQUEST']._serialized_start=430
+  _globals['_READTABLESREQUEST']._serialized_end=492
+  _globals['_READTABLESRESPONSE']._serialized_start=494
+  _globals['_READTABLESRESPONSE']._serialized_end=557
+  _globals['_STOREMAINTENANCEREQUEST']._serialized_start=559
+  _globals['_STOREMAINTENANCEREQUEST']._serialized_end=655
+  _globals['_STOREMAINTENANCERESPONSE']._serialized_start=657
+  _globals['_STOREMAINTENANCERESPONSE']._serialized_end=704
+  _globals['_EXPORTTOURNAMENTSREQUEST']._serialized_start=706
+  _globals['_EXPORTTOURNAMENTSREQUEST']._serialized_end=752
+  _globals['_EXPORTTOURNAMENTSRESPONSE']._serialized_start=754
+  _globals['_EXPORTTOURNAMENTSRESPONSE']._serialized_end=829
+  _globals['_LIVEPLAYSERVICE']._serialized_start=832
+  _globals['_LIVEPLAYSERVICE']._serialized_end=1430
 # @@protoc_insertion_point(module_scope)

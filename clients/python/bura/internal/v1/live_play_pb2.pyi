@@ -29,19 +29,23 @@ class ClaimRedisRequest(_message.Message):
 
     STORE_ID_FIELD_NUMBER: _builtins.int
     REPLACE_FIELD_NUMBER: _builtins.int
+    WAS_PAIRED_FIELD_NUMBER: _builtins.int
     store_id: _builtins.str
     """The database's."""
     replace: _builtins.bool
     """Whether to take Redis from another store, after a restore or a fresh start."""
+    was_paired: _builtins.bool
+    """Whether the database has claimed a Redis before, so that an empty one has lost its data."""
     def __init__(
         self,
         *,
         store_id: _builtins.str = ...,
         replace: _builtins.bool = ...,
+        was_paired: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["replace", b"replace", "store_id", b"store_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["replace", b"replace", "store_id", b"store_id", "was_paired", b"was_paired"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -55,7 +59,7 @@ class ClaimRedisResponse(_message.Message):
 
     STORE_ID_FIELD_NUMBER: _builtins.int
     store_id: _builtins.str
-    """The one that Redis now has."""
+    """The one that Redis now has. With `was_paired`, it is empty if that is another."""
     def __init__(
         self,
         *,
