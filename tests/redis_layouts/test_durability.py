@@ -201,16 +201,16 @@ async def test_without_redis_calls_fail_and_readiness_but_not_liveness_and_all_r
     view = await view_where(table, lambda view: view.legal_moves)
     (redis,) = services.redis.nodes
 
-    async def all_say(name, status):
+    async def all_say(name, status, processes=services.tables + services.matchmakers):
         checks = [
-            stub(HealthStub, each).Check(HealthCheckRequest(service=name))
-            for each in services.processes
+            stub(HealthStub, each).Check(HealthCheckRequest(service=name)) for each in processes
         ]
         return all(answer.status == status for answer in await asyncio.gather(*checks))
 
     redis.popen.send_signal(how)
     await eventually(lambda: all_say("", HealthCheckResponse.NOT_SERVING))
     assert await all_say("liveness", HealthCheckResponse.SERVING)
+    assert await all_say("", HealthCheckResponse.SERVING, services.players)  # It needs no Redis.
     with refused("STORAGE_UNAVAILABLE", "UNAVAILABLE"):
         await stub(TableServiceStub, services.tables[0]).MakeMove(
             move_request(table), metadata=bearer(client)

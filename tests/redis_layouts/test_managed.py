@@ -25,7 +25,8 @@ async def test_play_follows_the_address_and_nothing_is_ready_on_a_replica(
         deployed(tmp_path, redis, tables=2, coaches=0, redis_url=url)
     )
     tables = await seat_together(await guests(services, 2))
-    checks = [stub(health_pb2_grpc.HealthStub, each).Check for each in services.processes]
+    on_redis = services.tables + services.matchmakers
+    checks = [stub(health_pb2_grpc.HealthStub, each).Check for each in on_redis]
 
     async def all_are(status):
         answers = [await check(health_pb2.HealthCheckRequest()) for check in checks]
