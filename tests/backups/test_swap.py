@@ -16,8 +16,6 @@ from tests.support.databases import local_pgbouncer
 from tests.support.playing import refused
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.extended
-
 _SCHEMA = {
     "sqlite": "SELECT type, name, tbl_name, iif(type = 'index', replace(sql, '\"', ''), '') "
     "FROM sqlite_schema",
@@ -34,6 +32,7 @@ def schema_of(connection):
 
 
 @pytest.mark.database
+@pytest.mark.extended
 async def test_the_schema_is_as_the_migrations_made_it(new_host, sql):
     host = await new_host()
     await host.guest()
@@ -46,6 +45,7 @@ async def test_the_schema_is_as_the_migrations_made_it(new_host, sql):
 
 
 @pytest.mark.database
+@pytest.mark.extended
 async def test_a_dump_of_an_earlier_schema_goes_through_the_migrations(new_host):
     host = await new_host()
     guest = await host.guest()
@@ -59,6 +59,7 @@ async def test_a_dump_of_an_earlier_schema_goes_through_the_migrations(new_host)
 
 
 @pytest.mark.database
+@pytest.mark.extended
 async def test_a_second_restore_is_refused_while_one_runs(new_host):
     host = await new_host()
     replica, file = await new_host(host.service.url), await host.back_up()
@@ -73,6 +74,7 @@ async def test_a_second_restore_is_refused_while_one_runs(new_host):
 
 
 @pytest.mark.database
+@pytest.mark.extended
 async def test_later_cursors_are_undone_and_sent_webhooks_are_not_sent_again(new_host, sql):
     nowhere = f"http://127.0.0.1:{free_port()}"
     host = await new_host(webhook_urls=nowhere, webhook_secret=WEBHOOK_SECRET)
