@@ -1,5 +1,7 @@
 import os
+import random
 from contextlib import AsyncExitStack
+from itertools import cycle, islice
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,6 +20,15 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Gives each worker ports of its own, since a port is chosen a while before it is bound."""
+    from bura_cli.hosting import children
+
+    if worker := getattr(config, "workerinput", None):
+        own = children._PORTS[int(worker["workerid"].removeprefix("gw")) :: worker["workercount"]]
+        children._ports_in_turn = islice(cycle(own), random.randrange(len(own)), None)
 
 
 def pytest_addoption(parser):

@@ -75,10 +75,10 @@ async def check_and_finish(deployment, expected):
         await asyncio.gather(*(_finish(clients, match) for match in expected["live"]))
 
         async def all_are_counted():
-            return await played(first) > 2 and not await first.live_tables()
+            is_rated = await _ratings(first) != expected["ratings"]
+            return is_rated and await played(first) > 2 and not await first.live_tables()
 
         await eventually(all_are_counted)
-        assert await _ratings(first) != expected["ratings"]
 
 
 async def _finish(clients, match):

@@ -36,7 +36,11 @@ async def test_the_small_overlay_plays_and_its_job_restores_a_lost_database(tmp_
         await cluster.settled()
         await cluster.run_job("backup", "admin", "restore", "--replace", f"/backups/{backup.name}")
         await cluster.edge.archives_a_match()
-        assert not await measured(players, "bura_wrong_store")
+
+        async def is_accepted():
+            return not await measured(players, "bura_wrong_store")
+
+        await eventually(is_accepted)
         assert await client.sign_in_with_token(client.credentials.refresh_token) == account
         table = await client.join(table.id)
         assert table.view.position == view.position

@@ -101,6 +101,7 @@ async def busy(services, guests, operator, exits):
     for tournament in (called_off, their_own):
         await player.join_tournament(tournament.code)
     await admin.tournaments.cancel(called_off.code)
+    await eventually(lambda: rows_in(services)["tournaments"])
     await player.follow(other.credentials.account.id)
     waiting = []
     searching = asyncio.create_task(player.find_match(clock=(597, 597), on_waiting=waiting.append))
@@ -118,6 +119,7 @@ async def test_a_download_has_all_but_secrets_and_outlasts_a_wiped_redis(service
 
     download = await admin.download_data(account.id)
     assert all(download.values())
+    assert len(download["tournaments"]) == 2
     assert [each["record"] for each in download["matches"]] == [await other.get_record(over.id)]
     assert [each["note"] for each in download["reports"]] == [f"signed {account.name}"]
     assert b"$argon2" in b"".join(rows_in(services)["accounts"])
@@ -132,9 +134,10 @@ async def test_a_download_has_all_but_secrets_and_outlasts_a_wiped_redis(service
     async def is_the_same():
         again = await admin.download_data(account.id)
         apart = {"made_at": None, "operator_actions": None}  # A download is such an action.
-        return again | apart == download | apart
+        assert again | apart == download | apart
+        return True
 
-    await eventually(is_the_same)
+    await eventually(is_the_same, ignoring=AssertionError)
     assert await other.sign_in(account.name, PASSWORD) == account
     assert not await other.live_tables()
 
