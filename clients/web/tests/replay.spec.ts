@@ -9,6 +9,8 @@ import { PHONE, test } from "./fixtures";
 import { button, cardsIn, choose, open } from "./playing";
 import { expectSound } from "./soundness";
 
+const MOST_MISTAKES_OF_A_MATCH = 10;
+
 test("a match is replayed from a seat or open, by its links, and played on from", async ({
   visit,
   server,
@@ -102,7 +104,8 @@ test("progress reviews a new match, and its mistakes come back as puzzles", asyn
   await expect(page.locator(".fault")).toContainText("Best move");
 
   await open(page, "learn");
-  const due = own.filter(({ label }) => label >= Label.MISTAKE).length;
+  const mistakes = own.filter(({ label }) => label >= Label.MISTAKE).length;
+  const due = Math.min(mistakes, MOST_MISTAKES_OF_A_MATCH);
   await page.getByRole("link", { name: `Your mistakes (${due})` }).tap();
   await expect(page.locator(".board .actions button").first()).toBeVisible();
 });
