@@ -37,22 +37,43 @@ async def listed_for(client, clock):
     return await eventually(listed)
 
 
+@pytest.mark.parametrize("terms", [{"rated": True}, {"clock": (60, 0)}], ids=str)
 @pytest.mark.parametrize(
     "wish", [{}, {"rated": True}, {"rated": True, "end_when_rated": False}], ids=str
 )
-async def test_a_rated_table_ends_a_persons_search(site, guests, search, clock, wish):
+async def test_a_table_that_holds_a_person_ends_their_search(
+    site, guests, search, clock, wish, terms
+):
     player, rival = await guests(site, 2)
     waiting, _ = await search(player, clock=clock, **wish)
-    await invited(player, rival, rated=True)
+    await invited(player, rival, **terms)
     with refused("SEATED_ELSEWHERE"):
         await asyncio.wait_for(waiting, 10)
 
 
-async def test_a_casual_search_may_ask_to_go_on(site, guests, search, clock):
-    player, rival = await guests(site, 2)
+async def test_a_casual_search_may_ask_to_wait_for_the_matchs_end(site, guests, search, clock):
+    player, rival, other = await guests(site, 3)
     waiting, _ = await search(player, clock=clock, end_when_rated=False)
-    await invited(player, rival, rated=True)
-    assert (await rival.find_match(clock=clock)).id == (await waiting).id
+    table, _ = await invited(player, rival, rated=True)
+    theirs, progress = await search(other, clock=clock)
+    assert progress[0].players_waiting == 1
+    await table.resign()
+    assert (await theirs).id == (await waiting).id
+
+
+async def test_only_people_with_a_clock_or_a_rating_at_stake_hold_each_other(site, guests):
+    player, friend, rival, bot = await guests(site, 4)
+    await as_bot(bot)
+    await invited(player, friend)
+    await invited(player, bot, clock=(60, 0))
+    await player.play_computer(clock=(60, 0))
+    await invited(player, rival, clock=(60, 0))
+    for guest, terms in (friend, {}), (bot, {"rated": True}):
+        with refused("SEATED_ELSEWHERE") as caught:
+            await invited(guest, player, **terms)
+        assert str(caught.value).startswith("Player 0 is in a clocked match")
+    await invited(player, bot, clock=(60, 0))
+    await player.play_computer()
 
 
 @pytest.mark.parametrize("choice", [None, False])

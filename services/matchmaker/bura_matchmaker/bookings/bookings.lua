@@ -1,5 +1,5 @@
 -- Reading and releasing bookings.
-local Bookings = { OPENING_LEASE_MS = 1500 }
+local Bookings = { OPENING_LEASE_MS = 1500, BOT_KIND = 3 } -- bura.v1.ACCOUNT_KIND_BOT
 
 function Bookings.stored(table_id)
   return redis.call('HGET', keys.bookings, table_id)
@@ -24,22 +24,52 @@ function Bookings.is_rated(booking)
   return cjson.decode(booking.terms).rated
 end
 
--- The account's newest rated booking whose match is not known to be over, if it has one.
-function Bookings.rated_match_of(account)
-  local newest
+-- Those whose match is not known to be over.
+function Bookings.live_of(account)
+  local live = {}
   for _, entry in ipairs(db.starting_with(keys.seats, account .. '|')) do
     local booking = Bookings.load(db.id_in(entry))
-    if booking and not booking.is_over and Bookings.is_rated(booking) and (not newest or booking.at > newest.at) then
-      newest = booking
-    end
+    live[#live + 1] = booking and not booking.is_over and booking or nil
   end
-  return newest
+  return live
 end
 
--- When it sat down to that match, or 0.
+-- When it sat down to the newest of them that is rated, or 0.
 function Bookings.rated_since(account)
-  local booking = Bookings.rated_match_of(account)
-  return booking and booking.at or 0
+  local since = 0
+  for _, booking in ipairs(Bookings.live_of(account)) do
+    since = Bookings.is_rated(booking) and math.max(since, booking.at) or since
+  end
+  return since
+end
+
+function Bookings.is_person(player)
+  return player.id ~= '' and player.kind ~= Bookings.BOT_KIND
+end
+
+function Bookings.count_people(players)
+  local count = 0
+  for _, player in ipairs(players) do
+    count = count + (Bookings.is_person(player) and 1 or 0)
+  end
+  return count
+end
+
+-- Why a match keeps its people from other tables: 'rated', 'tournament' or 'clocked'. Nothing if it does not.
+function Bookings.hold_of(players, encoded_terms)
+  local terms = cjson.decode(encoded_terms)
+  return terms.rated and 'rated'
+    or terms.tournament ~= cjson.null and 'tournament'
+    or terms.clock ~= cjson.null and Bookings.count_people(players) > 1 and 'clocked'
+    or nil
+end
+
+-- Whatever waited for its players to be free looks again.
+function Bookings.announce_end(booking)
+  Bookings.notify_players(booking)
+  for _, player in ipairs(Bookings.hold_of(booking.players, booking.terms) and booking.players or {}) do
+    Presence.review_invitations_of(player.id)
+  end
 end
 
 function Bookings.listing_entry(booking)
@@ -51,9 +81,9 @@ function Bookings.release(booking)
     if player.id ~= '' then
       redis.call('ZREM', keys.seats, player.id .. '|' .. booking.id)
       redis.call('HINCRBY', keys.state, 'playing', booking.listing == 'test' and 0 or -1)
-      Presence.notify(player.id)
     end
   end
+  Bookings.announce_end(booking)
   redis.call('HDEL', keys.bookings, booking.id)
   redis.call('ZREM', keys.listed, Bookings.listing_entry(booking))
   redis.call('ZREM', keys.checks, booking.id)

@@ -3,4 +3,5 @@ local booking = Bookings.load(ARGV[1])
 if booking then
   booking.is_over = true
   Bookings.save(booking)
+  Bookings.announce_end(booking)
 end

@@ -1,18 +1,34 @@
 -- Making a booking: the one place that decides whether an account may sit down.
 -- A refusal is a reason and a detail, which store.py turns into an error.
 local Seating = {}
-local BOT_KIND = 3 -- bura.v1.ACCOUNT_KIND_BOT
 
 function Seating.is_bot(player)
-  return player.kind == BOT_KIND
+  return player.kind == Bookings.BOT_KIND
 end
 
--- A person plays one rated match at a time. Nothing if these players may sit down.
-function Seating.refusal_for(players, is_rated)
-  for _, player in ipairs(is_rated and players or {}) do
-    local other = not Seating.is_bot(player) and Bookings.rated_match_of(player.id)
-    if other then
-      return { 'seated elsewhere', cjson.encode({ name = player.name, table_id = other.id }) }
+-- The match that keeps a person from other tables with people, as its `id` and its `kind` of hold.
+function Seating.holding(player)
+  for _, booking in ipairs(Bookings.is_person(player) and Bookings.live_of(player.id) or {}) do
+    local kind = Bookings.hold_of(booking.players, booking.terms)
+    if kind then
+      return { id = booking.id, kind = kind }
+    end
+  end
+end
+
+-- Nothing if no match holds this player.
+function Seating.refusal_of(player)
+  local hold = Seating.holding(player)
+  return hold and { 'seated elsewhere', cjson.encode({ name = player.name, table_id = hold.id, kind = hold.kind }) }
+end
+
+-- Nothing if these players may sit down together. Anyone may play a bot or the computer for nothing.
+function Seating.refusal_for(players, encoded_terms)
+  local needs_them_free = Bookings.count_people(players) > 1 or Bookings.hold_of(players, encoded_terms)
+  for _, player in ipairs(needs_them_free and players or {}) do
+    local refusal = Seating.refusal_of(player)
+    if refusal then
+      return refusal
     end
   end
 end
@@ -38,22 +54,26 @@ local function blocks_among(players)
   return found
 end
 
--- In the step that books the rated table, or the ticket could be paired in between.
-local function end_search_of(account)
-  local ticket = db.load(keys.tickets, account)
-  if ticket and ticket.ends_when_rated and not ticket.table_id then
-    ticket.is_ended = true
-    redis.call('HSET', keys.tickets, account, cjson.encode(ticket))
+-- In the step that books the table, or the ticket could be chosen in between. One that may outlast the
+-- match waits for its end. A bot's goes on, unless it asked to end at a rated table.
+local function stop_search_of(player, hold)
+  local ticket = db.load(keys.tickets, player.id)
+  local is_person = Bookings.is_person(player)
+  if ticket and not ticket.table_id and (is_person or hold == 'rated' and ticket.ends_when_rated) then
+    ticket.is_held, ticket.is_ended = is_person, ticket.ends_when_rated
+    redis.call('HSET', keys.tickets, player.id, cjson.encode(ticket))
     redis.call('ZREM', keys.waiting, ticket.place)
-    redis.call('ZREM', keys.partners, ticket.partner_place)
-    Presence.notify(account)
+    if ticket.is_ended then
+      redis.call('ZREM', keys.partners, ticket.partner_place)
+    end
+    Presence.notify(player.id)
   end
 end
 
 -- Returns a refusal and changes nothing, or books the table and returns nothing.
 function Seating.book(booking, is_from_tickets)
-  local is_rated = Bookings.is_rated(booking)
-  local refusal = Seating.refusal_for(booking.players, is_rated)
+  local hold = Bookings.hold_of(booking.players, booking.terms)
+  local refusal = Seating.refusal_for(booking.players, booking.terms)
     or has_company(booking.players) and not Blocks.are_known() and { 'blocks unknown', '' }
   if refusal then
     return refusal
@@ -66,11 +86,11 @@ function Seating.book(booking, is_from_tickets)
     if player.id ~= '' then
       redis.call('ZADD', keys.seats, 0, player.id .. '|' .. booking.id)
       redis.call('HINCRBY', keys.state, 'playing', booking.listing == 'test' and 0 or 1)
-      if is_rated then
+      if hold then
         Presence.review_invitations_of(player.id)
       end
-      if is_rated and not is_from_tickets then
-        end_search_of(player.id)
+      if hold and not is_from_tickets then
+        stop_search_of(player, hold)
       end
     end
   end

@@ -22,14 +22,17 @@ class Seating:
             try:
                 return await book()
             except SeatedElsewhere as refusal:
-                if not await self._is_over(refusal.table_id):
+                if not await self.is_released(refusal.table_id):
                     raise
-                await self._store.mark_over(refusal.table_id)
 
-    async def _is_over(self, table_id: str) -> bool:
+    async def is_released(self, table_id: str) -> bool:
+        """Asks the table, and frees its players if their match is over."""
         try:
-            return (await self._opener.describe(table_id)).HasField("result")
+            is_over = (await self._opener.describe(table_id)).HasField("result")
         except Refused as refusal:
             if refusal.reason is not Reason.TABLE_NOT_FOUND:
                 raise
             return False  # It is booked, and about to open.
+        if is_over:
+            await self._store.mark_over(table_id)
+        return is_over

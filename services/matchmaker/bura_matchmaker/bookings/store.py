@@ -33,8 +33,8 @@ _TURN_ALERTS = Script(__file__, *BOOKINGS_LUA, "turn_alerts", when_full=True)
 
 
 class SeatedElsewhere(Refused):
-    def __init__(self, name: str, table_id: str) -> None:
-        sentence = f"{name} is in a rated match, and can play only one at a time."
+    def __init__(self, name: str, table_id: str, kind: str) -> None:
+        sentence = f"{name} is in a {kind} match, and must finish it first."
         super().__init__(Reason.SEATED_ELSEWHERE, sentence)
         self.table_id = table_id
 

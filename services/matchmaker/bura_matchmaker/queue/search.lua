@@ -68,6 +68,10 @@ local function candidates_of(own)
 end
 
 local function refusal_of_new_ticket()
+  local seated_elsewhere = Seating.refusal_of(search.player)
+  if seated_elsewhere then
+    return seated_elsewhere
+  end
   if search.opponent_id ~= '' and search.seats == 2 and not search.renewing and not chosen_party() then
     return { 'opponent gone', '' }
   end
@@ -120,9 +124,7 @@ if ticket and ticket.is_ended then
   return { 'search ended', '' }
 end
 if not (ticket and ticket.table_id) then
-  local refusal = Seating.refusal_for({ search.player }, search.rated)
-    or not ticket and refusal_of_new_ticket()
-    or Capacity.maintenance()
+  local refusal = not ticket and refusal_of_new_ticket() or Capacity.maintenance()
   if refusal then
     return refusal
   end
@@ -136,6 +138,7 @@ ticket.holder, ticket.connected_until = search.stream_id, now + CONNECTION_LEASE
 ticket.computer_after_ms = search.computer_after_ms ~= cjson.null and search.computer_after_ms or nil
 ticket.avoids_bots, ticket.ends_when_rated = search.avoids_bots, search.ends_when_rated
 ticket.is_provisional, ticket.held_until = search.is_provisional, tonumber(redis.call('ZSCORE', keys.waits, account))
+ticket.is_held = ticket.is_held and Seating.holding(search.player) ~= nil
 redis.call('ZADD', keys.expiries, ticket.connected_until + Tickets.GRACE_MS, account)
 Tickets.save(ticket)
 
@@ -155,7 +158,7 @@ end
 if not ticket.table_id then
   local progress = { waited_ms = math.max(0, now - ticket.since), ticket_id = ticket.id }
   progress.rating_window, progress.penalty_ms = rating_window(ticket, now), math.max(0, (ticket.held_until or 0) - now)
-  progress.awaiting_partner = not party and progress.penalty_ms == 0
+  progress.awaiting_partner = not party and progress.penalty_ms == 0 and not ticket.is_held
   progress.players_waiting = db.count_starting_with(keys.waiting, pool) + (party and 0 or 1)
   return { 'waiting', cjson.encode(progress) }
 end

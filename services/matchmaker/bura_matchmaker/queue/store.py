@@ -26,7 +26,7 @@ _REFUSALS = {
     b"replaced": (Reason.TICKET_REPLACED, "You have started another search since this one."),
     b"search ended": (
         Reason.SEATED_ELSEWHERE,
-        "This search ended when you sat down at a rated table.",
+        "This search ended when you sat down at another table.",
     ),
     b"opponent gone": (Reason.OPPONENT_GONE, "That player is no longer waiting."),
     b"partner code in use": (Reason.PARTNER_CODE_IN_USE, PARTNER_CODE_IN_USE),

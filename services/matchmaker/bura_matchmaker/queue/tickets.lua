@@ -3,7 +3,7 @@
 local Tickets = { GRACE_MS = 30000 }
 
 function Tickets.is_available(ticket)
-  return ticket.connected_until >= now and (ticket.held_until or 0) <= now and not (ticket.table_id or ticket.is_ended)
+  return ticket.connected_until >= now and (ticket.held_until or 0) <= now and not (ticket.table_id or ticket.is_ended or ticket.is_held)
 end
 
 function Tickets.save(ticket)
