@@ -2,6 +2,8 @@
 
 import unicodedata
 
+import regex
+
 from bura_serving.refusals import Reason, Refused
 
 JOINERS = "\u200c\u200d"
@@ -9,6 +11,12 @@ JOINERS = "\u200c\u200d"
 ERASED_NAME = "Erased player"
 """Stands for an erased account's name, wherever that was kept."""
 _MOST_SHRINKAGE = 8
+# The blank Braille cell and the null notehead are symbols to Unicode, and draw nothing.
+_VISIBLE = regex.compile(r"[^\p{Default_Ignorable_Code_Point}\p{Z}\p{M}\u2800\U0001d159]")
+
+
+def is_visible(text: str) -> bool:
+    return bool(_VISIBLE.search(text))
 
 
 def is_control(character: str) -> bool:
@@ -25,9 +33,10 @@ def one_line(text: str) -> str:
 
 
 def clean_text(text: str, what: str, most: int) -> str:
-    """One line with no control characters. Markup stays as it is: clients show it as text."""
+    """One line with no control characters, or empty if none of it could be seen. Markup stays as
+    it is: clients show it as text."""
     if not is_far_too_long(text, most):
         text = one_line("".join(c for c in one_line(text) if not is_control(c)))
     if len(text) > most:
         raise Refused(Reason.INVALID_TEXT, f"{what} has at most {most} characters.")
-    return text
+    return text if is_visible(text) else ""

@@ -6,12 +6,6 @@ import regex
 from confusable_homoglyphs.confusables import confusables_data
 
 _IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-# The blank Braille cell and the null notehead are symbols to Unicode, and draw nothing.
-_VISIBLE = regex.compile(r"[^\p{Default_Ignorable_Code_Point}\p{Z}\p{M}\u2800\U0001d159]")
-
-
-def is_visible(text: str) -> bool:
-    return bool(_VISIBLE.search(text))
 
 
 def without_ignorables(text: str) -> str:

@@ -2,8 +2,15 @@
 
 import unicodedata
 
-from bura_players.accounts.confusables import as_prototypes, is_visible, without_ignorables
-from bura_serving.calls.text import ERASED_NAME, JOINERS, is_control, is_far_too_long, one_line
+from bura_players.accounts.confusables import as_prototypes, without_ignorables
+from bura_serving.calls.text import (
+    ERASED_NAME,
+    JOINERS,
+    is_control,
+    is_far_too_long,
+    is_visible,
+    one_line,
+)
 from bura_serving.refusals import Reason, Refused
 
 MAX_NAME_LENGTH = 40

@@ -18,3 +18,11 @@ def test_a_long_run_of_marks_is_refused_before_it_is_normalised(clean):
     finally:
         sys.setprofile(None)
     assert one_line.__code__ not in called
+
+
+@pytest.mark.parametrize(
+    "text", ["\u200d", "\u200c \u200d", "\u3164", "\u115f\u1160", "\u2800", "\ufe0f", "\u0301"]
+)
+def test_text_that_cannot_be_seen_is_empty(text):
+    assert clean_text(text, "A name", 60) == ""
+    assert clean_text(f"ა{text}", "A name", 60) == f"ა{text}"
