@@ -14,6 +14,8 @@ CALLS = Counter("bura_calls", "Calls that have ended.", ["method", "code", "reas
 CALL_SECONDS = Histogram(
     "bura_call_seconds", "Time to answer a unary call.", ["method"], buckets=SECONDS
 )
+CALL_CPU = Counter("bura_call_cpu_seconds", "CPU used by calls that have ended.", ["method"])
+THROTTLED = Counter("bura_throttled", "Calls and messages that waited for their caller's budget.")
 OPEN_STREAMS = Gauge("bura_open_streams", "Streams that are open.", ["method"])
 WRONG_STORE = Gauge("bura_wrong_store", "1 while the database and Redis do not belong together.")
 READY = Gauge("bura_ready", "1 while the process reports that it is ready.")

@@ -19,6 +19,9 @@ from bura_serving.auth.peers import Peer
 from bura_serving.auth.revocations import Revocations
 from bura_serving.auth.tls import peer_credentials, server_credentials
 from bura_serving.auth.tokens import Role, Tokens
+from bura_serving.calls.budgets import budgets_for_calls
+from bura_serving.calls.cpu import meter_this_loop
+from bura_serving.calls.limits import TRANSPORT_MESSAGE_BYTES as TRANSPORT_MESSAGE_BYTES
 from bura_serving.calls.rpc import Api, Middleware
 from bura_serving.errors import CannotStart
 from bura_serving.runtime.descriptors import keep_checking_descriptors
@@ -31,7 +34,6 @@ log = structlog.get_logger()
 
 LIVENESS = "liveness"
 GRACE_SECONDS = 5
-TRANSPORT_MESSAGE_BYTES = 256 * 1024
 
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # Otherwise a second server silently shares the port.
@@ -74,6 +76,7 @@ class Server:
         others = [settings.other_secret.get_secret_value()] if settings.other_secret else []
         self.tokens = Tokens(settings.secret.get_secret_value(), others)
         self.revocations = Revocations()
+        self.budgets = budgets_for_calls(settings)
         self._pacer = Pacer()
         self.lag = LoopLag(self._pacer)
         self._settings = settings
@@ -122,7 +125,10 @@ class Server:
         return feed
 
     async def start(self, services: Sequence[Service]) -> None:
-        middleware = Middleware(self._settings, self.tokens, self.revocations, self._pacer)
+        meter_this_loop()
+        middleware = Middleware(
+            self._settings, self.tokens, self.revocations, self._pacer, self.budgets
+        )
         apis = [api for service in services for api in service.apis]
         self._grpc.add_generic_rpc_handlers([middleware.handler(api) for api in apis])
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)

@@ -31,6 +31,25 @@ class ListenSettings(Settings):
     peer_ca: FilePath | None = Field(
         None, description="The authority to trust, if the other services serve TLS."
     )
+    trusted_proxies: tuple[Network, ...] = Field(
+        (),
+        description="Addresses or CIDR ranges, with commas, of TLS proxies and of the other "
+        "services. Their x-forwarded-for is believed, and they may send secrets without TLS.",
+    )
+    calls_per_second: float = Field(
+        200, ge=1, description="Calls and streamed moves a second, for each account."
+    )
+    cpu_per_account: float | None = Field(
+        None,
+        gt=0,
+        description="The share of a core for each account, past which its calls wait. Default: "
+        "1 ms for each of its calls a second, so 0.2, and more on a slower machine.",
+    )
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _networks(cls, text: str) -> list[Network]:
+        return [ip_network(word, strict=False) for word in text.replace(",", " ").split()]
 
     @field_validator("log_level", mode="before")
     @classmethod
@@ -60,14 +79,6 @@ class ServerSettings(SecretSettings, ListenSettings):
     probe_port: int | None = Field(
         None, ge=1, le=65535, description="A port with health checks alone, and never TLS."
     )
-    trusted_proxies: tuple[Network, ...] = Field(
-        (),
-        description="Addresses or CIDR ranges, with commas, of TLS proxies and of the other "
-        "services. Their x-forwarded-for is believed, and they may send secrets without TLS.",
-    )
-    calls_per_second: float = Field(
-        200, ge=1, description="Calls and streamed moves a second, for each account."
-    )
     streams_per_account: int = Field(64, ge=1, description="Open streams, for each account.")
     max_connection_age: float = Field(
         0,
@@ -75,11 +86,6 @@ class ServerSettings(SecretSettings, ListenSettings):
         le=86_400,
         description="Seconds until callers connect anew, and so find new replicas; 0 for never.",
     )
-
-    @field_validator("trusted_proxies", mode="before")
-    @classmethod
-    def _networks(cls, text: str) -> list[Network]:
-        return [ip_network(word, strict=False) for word in text.replace(",", " ").split()]
 
 
 class PlayersPeer(Settings):

@@ -15,9 +15,6 @@ from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
 
-_LEADERS_READ_PER_CALL, _MATCHES_READ_PER_CALL = 5, 25
-"""Reading this many costs about as much as an ordinary call."""
-
 
 class StandingsServicer:
     def __init__(self, database: Database) -> None:
@@ -35,11 +32,9 @@ class StandingsServicer:
         variant, page = _checked(request.variant), Page.asked_for(request)
         if request.board not in api.Board.values():
             raise malformed(f"There is no board number {request.board}.")
-        response = await self._database.read(
+        return await self._database.read(
             leaderboards.page_of, variant, request.board, page, call.caller.id
         )
-        call.charge(len(response.leaders) / _LEADERS_READ_PER_CALL)
-        return response
 
     async def ListMatches(
         self, request: api.ListMatchesRequest, call: Call
@@ -53,9 +48,7 @@ class StandingsServicer:
             is_public=account_id != call.caller.id or None,
             is_scored=True,
         )
-        response = await self._database.read(_matches, wanted, Page.asked_for(request))
-        call.charge(len(response.matches) / _MATCHES_READ_PER_CALL)
-        return response
+        return await self._database.read(_matches, wanted, Page.asked_for(request))
 
 
 def _profile(connection: Connection, account_id: str, name: str) -> api.GetProfileResponse:

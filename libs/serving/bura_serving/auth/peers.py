@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 import grpc
 
 from bura_serving.auth.tokens import Identity, Role, Tokens
+from bura_serving.calls.cpu import Bill, current_bill
 from bura_serving.refusals import Reason, Refused
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
 
+CPU_HEADER = "bura-cpu"
+"""A service sends it to learn what its call cost another, and the answer's trailers say."""
 _TOKEN_SECONDS = 600
 
 
@@ -19,7 +22,7 @@ class Peer:
     """A channel to a service, and the service token that authenticates calls on it."""
 
     def __init__(self, channel: grpc.aio.Channel, tokens: Tokens, own_name: str) -> None:
-        self.channel = channel
+        self.channel = cast(grpc.aio.Channel, _BillingChannel(channel))
         self._tokens = tokens
         self._identity = Identity(Role.SERVICE, own_name)
         self._token = ""
@@ -48,3 +51,32 @@ class Peer:
 
     async def close(self) -> None:
         await self.channel.close()
+
+
+class _BillingChannel:
+    """Puts what another service spends on a unary call on the bill of the call that made it."""
+
+    def __init__(self, channel: grpc.aio.Channel) -> None:
+        self._channel = channel
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._channel, name)
+
+    def unary_unary(self, *naming: Any, **coding: Any) -> Callable[..., Any]:
+        send = self._channel.unary_unary(*naming, **coding)
+
+        def call(request: Any, metadata: Any = (), **options: Any) -> Any:
+            if (bill := current_bill.get()) is None:
+                return send(request, metadata=metadata, **options)
+            return _answer(send(request, metadata=(*metadata, (CPU_HEADER, "?")), **options), bill)
+
+        return call
+
+
+async def _answer(call: Any, bill: Bill) -> Any:
+    try:
+        response = await call
+        bill.add(float((await call.trailing_metadata()).get(CPU_HEADER) or 0))
+        return response
+    finally:
+        del call  # It keeps its error, whose traceback keeps this frame: a reference cycle.

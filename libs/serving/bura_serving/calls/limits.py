@@ -10,10 +10,18 @@ from contextvars import ContextVar
 from bura_serving.refusals import Reason, Refused
 
 MAX_MESSAGE_BYTES = 64 * 1024
+TRANSPORT_MESSAGE_BYTES = 256 * 1024
 MAX_REQUEST_ID_LENGTH = 128
 BURST_SECONDS = 2.0
 RECORD_BYTES_PER_CALL = 200
 """Replaying this much of a record costs about as much as an ordinary call."""
+NEVER_THROTTLED = frozenset(
+    f"bura.v1.TableService.{name}"
+    for name in ("Play", "WatchTable", "MakeMove", "Resign", "ReclaimSeat")
+)
+"""Charged like any call, but a player's moves and own seat do not wait for the budget."""
+SMALL_MESSAGE_BYTES = 1024
+"""Those methods need no more. A larger message costs more to read, and does wait."""
 
 current_caller = ContextVar("current_caller", default="")
 """Whom the work in hand is for: a token's id, an anonymous call's address, or the server itself."""
@@ -54,11 +62,6 @@ class RateLimit:
         if now > self._next_eviction:
             self._full_at = {key: at for key, at in self._full_at.items() if at > now}
             self._next_eviction = now + 10
-
-    def add_debt(self, caller: str, calls: float) -> None:
-        """For work already done, so it refuses nothing: the caller's next calls wait longer."""
-        now = self._now()
-        self._full_at[caller] = max(self._full_at.get(caller, now), now) + calls / self._per_second
 
 
 class StreamLimit:

@@ -6,7 +6,7 @@ an async generator, of messages or their bytes. It refuses by raising `Refused`.
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import aclosing
 from functools import lru_cache
 from types import MappingProxyType
@@ -21,11 +21,17 @@ from google.protobuf.message_factory import GetMessageClass
 from bura_serving import metrics
 from bura_serving.addresses import Network, client_address
 from bura_serving.auth.clear_text import CLEAR_FROM_HEADER, came_in_clear, needs_tls
+from bura_serving.auth.peers import CPU_HEADER
 from bura_serving.auth.revocations import GRACE_SECONDS, Revocations
 from bura_serving.auth.tokens import Identity, Role, Tokens
+from bura_serving.calls.budgets import Budgets, budgets_for_calls, streams_of
+from bura_serving.calls.cpu import Bill, billed
 from bura_serving.calls.limits import (
     MAX_MESSAGE_BYTES,
     MAX_REQUEST_ID_LENGTH,
+    NEVER_THROTTLED,
+    SMALL_MESSAGE_BYTES,
+    TRANSPORT_MESSAGE_BYTES,
     RateLimit,
     StreamLimit,
     current_caller,
@@ -38,6 +44,10 @@ log = structlog.get_logger()
 
 # Many players can share an address, so calls made with no token get this many accounts' worth.
 ANONYMOUS_ALLOWANCE = 5
+CALLER_HEADER = "bura-caller"
+"""The gateway sends it to learn whose token it was given, and the answer's headers say."""
+_WARM_UP_SECONDS = 0.5
+"""Of a method's first call, which fills caches for everyone, this much is free."""
 
 Request = TypeVar("Request", bound=Message)
 Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -67,14 +77,17 @@ class Call(NamedTuple):
     caller: Identity
     context: Context
     trusted_proxies: tuple[Network, ...]
-    rate_limit: RateLimit | None = None
+    bill: Bill
     token_expired_at: float | None = None
     """In Unix time. See `Api.takes_expired_token`."""
 
     def charge(self, calls: float) -> None:
-        """Counts a player's costly call as this many more. An ordinary one takes about 0.5 ms."""
-        if self.rate_limit:
-            self.rate_limit.add_debt(self.caller.id, calls)
+        """Does nothing: the bill has what the call really costs."""
+
+    async def throttle(self) -> None:
+        """Makes a call of `NEVER_THROTTLED` wait for its caller's budget like any other."""
+        self.bill.is_throttled = True
+        await self.bill.admit()
 
     @property
     def token(self) -> str:
@@ -111,8 +124,15 @@ class Received(NamedTuple, Generic[Request]):
 
 class Middleware:
     def __init__(
-        self, settings: ServerSettings, tokens: Tokens, revocations: Revocations, pacer: Pacer
+        self,
+        settings: ServerSettings,
+        tokens: Tokens,
+        revocations: Revocations,
+        pacer: Pacer,
+        budgets: Budgets,
     ) -> None:
+        self._budgets = budgets
+        self._address_budgets = budgets_for_calls(settings, bursts=ANONYMOUS_ALLOWANCE)
         self._pacer = pacer
         self._tokens = tokens
         self._revocations = revocations
@@ -132,27 +152,50 @@ class Middleware:
         role = api.other_roles.get(method.name, role)
         name, max_bytes = method.name, api.max_message_bytes
 
-        async def unary(data: bytes, context: Context) -> bytes:
-            call = self._admit(api, name, role, context)
-            response: Message = await serve(_parse(request_type, data, max_bytes), call)
-            return response.SerializeToString()
+        async def admit(data: bytes, context: Context, bill: Bill) -> Call:
+            try:
+                call = self._admit(api, name, role, context, bill)
+            except Refused:
+                await bill.wait_briefly()  # No rate limits these refusals, and they cost too.
+                raise
+            if call.caller.id and call._header(CALLER_HEADER):
+                await context.send_initial_metadata([(CALLER_HEADER, call.caller.id)])
+            if bill.is_throttled or (
+                not method.client_streaming and len(data) > SMALL_MESSAGE_BYTES
+            ):
+                await call.throttle()
+            return call
 
-        async def streaming(data: bytes, context: Context) -> None:
-            call = self._admit(api, name, role, context)
+        async def unary(data: bytes, context: Context, bill: Bill) -> bytes:
+            call = await admit(data, context, bill)
+            with bill.deposit():
+                response: Message = await serve(_parse(request_type, data, max_bytes), call)
+                answer = response.SerializeToString()
+            if role is Role.SERVICE and call._header(CPU_HEADER):
+                await asyncio.sleep(0)  # It ends this step, which puts it on the bill.
+                context.set_trailing_metadata([(CPU_HEADER, f"{bill.chargeable_seconds:f}")])
+            return answer
+
+        async def streaming(data: bytes, context: Context, bill: Bill) -> None:
+            call = await admit(data, context, bill)
             requests = (
                 self._receive(request_type, call, max_bytes)
                 if method.client_streaming
                 else _parse(request_type, data, max_bytes)
             )
             responses: AsyncGenerator[Message | bytes, None] = serve(requests, call)
+            streams_account = streams_of(bill.account)
             with self._streams.holding(call.caller.id), open_streams.track_inprogress():
                 async with aclosing(responses), self._revocations.guarding(call.caller):
                     async for response in responses:
+                        if bill.is_throttled:
+                            await bill.wait()
                         await context.write(
                             response
                             if isinstance(response, bytes)
                             else response.SerializeToString()
                         )
+                        bill.account = streams_account
 
         if not method.server_streaming:
             return grpc.unary_unary_rpc_method_handler(_instrumented(unary, method))
@@ -161,13 +204,32 @@ class Middleware:
             return grpc.stream_stream_rpc_method_handler(_instrumented(streaming, method))
         return grpc.unary_stream_rpc_method_handler(_instrumented(streaming, method))
 
-    def _admit(self, api: Api, method: str, role: Role | None, context: Context) -> Call:
+    def _admit(
+        self, api: Api, method: str, role: Role | None, context: Context, bill: Bill
+    ) -> Call:
         self._pacer.note_call()
-        call = Call(_ANONYMOUS, context, self._trusted_proxies)
+        call = Call(_ANONYMOUS, context, self._trusted_proxies, bill)
         if role is None or (method in api.token_optional and not call.token):
-            self._anonymous_calls.charge(address := call.address)
-            current_caller.set(address)
+            bill.budgets, bill.account = self._address_budgets, call.address
+            self._anonymous_calls.charge(bill.account)
+            current_caller.set(bill.account)
             return call
+        try:
+            caller, expired_at = self._authenticate(api, method, role, call)
+        except Refused:
+            bill.budgets, bill.account = self._address_budgets, f"bad tokens from {call.address}"
+            raise
+        current_caller.set(caller.id)
+        if role is Role.PLAYER:
+            structlog.contextvars.bind_contextvars(account_id=caller.id)
+            bill.budgets, bill.account = self._budgets, caller.id
+            self._calls.charge(caller.id)
+            api.on_players_call(caller)
+        return Call(caller, context, self._trusted_proxies, bill, expired_at)
+
+    def _authenticate(
+        self, api: Api, method: str, role: Role, call: Call
+    ) -> tuple[Identity, float | None]:
         if not (token := call.token):
             raise Refused(
                 Reason.TOKEN_MISSING, 'Sign in first, and send "authorization: Bearer <token>".'
@@ -180,14 +242,9 @@ class Middleware:
             raise needs_tls()
         if caller.role is not role:
             raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"This call is for {role.value}s only.")
-        current_caller.set(caller.id)
-        if role is not Role.PLAYER:
-            return Call(caller, context, self._trusted_proxies)
-        structlog.contextvars.bind_contextvars(account_id=caller.id)
-        self._revocations.check(caller)
-        self._calls.charge(caller.id)
-        api.on_players_call(caller)
-        return Call(caller, context, self._trusted_proxies, self._calls, expired_at)
+        if role is Role.PLAYER:
+            self._revocations.check(caller)
+        return caller, expired_at
 
     async def _receive(
         self, kind: type[Request], call: Call, max_bytes: int
@@ -197,13 +254,18 @@ class Middleware:
             while isinstance(data := await call.context.read(), bytes):
                 if not is_first:  # The first was already queued as part of the call.
                     await self._pacer.take_turn()
+                if call.bill.is_throttled or len(data) > SMALL_MESSAGE_BYTES:
+                    await call.bill.wait()
                 is_first, request = False, kind()
                 try:
-                    _read_into(request, data, max_bytes)
+                    _check_size(data, max(max_bytes, TRANSPORT_MESSAGE_BYTES))
+                    _read_into(request, data)  # Even if it is too large, for its request id.
+                    _check_size(data, max_bytes)
                     if is_player:
                         self._calls.charge(call.caller.id)
                 except Refused as refusal:
                     yield Received(request, refusal)
+                    await call.bill.wait()  # No rate limits what is refused.
                 else:
                     yield Received(request, None)
         except (grpc.aio.AbortError, grpc.aio.UsageError) as ended:  # The read outlived its call.
@@ -222,20 +284,23 @@ def _warn_of_service_in_clear(service: str, address: str) -> None:
 
 
 def _parse(kind: type[Request], data: bytes, max_bytes: int) -> Request:
-    request = kind()
-    _read_into(request, data, max_bytes)
+    _check_size(data, max_bytes)
+    _read_into(request := kind(), data)
     for name in ("table_id", "request_id"):
         if value := getattr(request, name, ""):
             structlog.contextvars.bind_contextvars(**{name: value[:MAX_REQUEST_ID_LENGTH]})
     return request
 
 
-def _read_into(request: Message, data: bytes, max_bytes: int) -> None:
+def _read_into(request: Message, data: bytes) -> None:
     try:
         request.ParseFromString(data)
     except DecodeError:
         name = request.DESCRIPTOR.full_name
         raise Refused(Reason.MALFORMED_REQUEST, f"That is not a {name} message.") from None
+
+
+def _check_size(data: bytes, max_bytes: int) -> None:
     if len(data) > max_bytes:
         raise Refused(
             Reason.MESSAGE_TOO_LARGE,
@@ -245,16 +310,28 @@ def _read_into(request: Message, data: bytes, max_bytes: int) -> None:
 
 
 def _instrumented(
-    handle: Callable[[bytes, Context], Awaitable[bytes | None]], method: MethodDescriptor
+    handle: Callable[[bytes, Context, Bill], Coroutine[Any, Any, bytes | None]],
+    method: MethodDescriptor,
 ) -> Any:
     name = method.full_name
     seconds = None if method.server_streaming else metrics.CALL_SECONDS.labels(name)
+    cpu_seconds, is_warm = metrics.CALL_CPU.labels(name), False
 
-    async def handle_instrumented(data: bytes, context: Context) -> bytes | None:
+    async def handle_billed(data: bytes, context: Context) -> bytes | None:
+        nonlocal is_warm
+        bill = Bill(is_throttled=name not in NEVER_THROTTLED)
+        bill.free_seconds, is_warm = 0 if is_warm else _WARM_UP_SECONDS, True
+        try:
+            return await billed(handle_instrumented(data, context, bill), bill)
+        finally:
+            del context  # It keeps an abort's traceback, and so this frame: a reference cycle.
+            cpu_seconds.inc(bill.seconds)
+
+    async def handle_instrumented(data: bytes, context: Context, bill: Bill) -> bytes | None:
         began, code, reason = time.perf_counter(), "CANCELLED", ""
         try:
             try:
-                response = await handle(data, context)
+                response = await handle(data, context, bill)
             except Refused as refused:
                 status = refused.as_status()
             except (grpc.aio.InternalError, grpc.aio.UsageError, asyncio.InvalidStateError):
@@ -269,10 +346,10 @@ def _instrumented(
             code, reason = status.reason.code.name, status.reason.name
             return await context.abort(status.reason.code, status.message, status.trailers)
         finally:
-            del context  # It keeps an abort's traceback, and so this frame: a reference cycle.
+            del context
             metrics.CALLS.labels(name, code, reason).inc()
             if seconds:
                 seconds.observe(time.perf_counter() - began)
             log.debug("call ended", method=name, code=code, reason=reason)
 
-    return handle_instrumented
+    return handle_billed

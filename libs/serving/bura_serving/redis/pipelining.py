@@ -6,12 +6,14 @@ from a pool for each command, and so cannot share one `WAIT` among concurrent ca
 
 import asyncio
 from collections.abc import Callable
+from contextvars import Context
 from typing import Any, NamedTuple, cast
 
 import hiredis
 from redis.asyncio import Connection, ConnectionPool
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
+from bura_serving.calls.cpu import Bill, current_bill
 from bura_serving.redis.connections import FAILURES, Argument
 from bura_serving.redis.script import Script
 
@@ -19,8 +21,11 @@ TIMEOUT_SECONDS = 2.0
 WAIT_MS = 1000
 MAX_BATCH = 500
 MAX_QUEUED = 100_000
+_MOST_BILLED_SECONDS = 0.05
+"""For one script. Redis has only a wall clock, which also runs while Redis is held up."""
 
 _encode = cast(Callable[[tuple[Argument, ...]], bytes], hiredis.pack_command)
+_TIME = _encode(("TIME",))
 
 
 class Unconfirmed(RedisError):
@@ -31,6 +36,8 @@ class _Command(NamedTuple):
     words: tuple[Argument, ...]
     script: Script | None
     reply: asyncio.Future[Any]
+    bill: Bill | None
+    """Who pays for Redis's time. Its clock stands still in a script, so it is read either side."""
 
 
 class PipelinedConnection:
@@ -46,9 +53,11 @@ class PipelinedConnection:
             raise Unconfirmed("too many commands are waiting")
         loop = asyncio.get_running_loop()
         reply = loop.create_future()
-        self._queue.append(_Command(words, script, reply))
+        bill = current_bill.get()
+        is_timed = script and bill and bill.is_throttled  # A move's scripts are short, and many.
+        self._queue.append(_Command(words, script, reply, bill if is_timed else None))
         if self._sender is None:
-            self._sender = loop.create_task(self._send_queue())
+            self._sender = loop.create_task(self._send_queue(), context=Context())
         return reply
 
     async def close(self) -> None:
@@ -85,9 +94,12 @@ class PipelinedConnection:
         if self._wait_replicas:
             packed.append(_encode(("WAIT", self._wait_replicas, WAIT_MS)))
         await self._connection.send_packed_command(b"".join(packed), check_health=False)
-        replies = [await self._read_reply() for _ in packed]
+        replies = [
+            await (self._read_timed_reply(each.bill) if each.bill else self._read_reply())
+            for each in batch
+        ]
         if self._wait_replicas:
-            reached = replies.pop()
+            reached = await self._read_reply()
             if isinstance(reached, Exception) or reached < self._wait_replicas:
                 short = Unconfirmed(f"fewer than {self._wait_replicas} replicas confirmed a write")
                 return [reply if isinstance(reply, Exception) else short for reply in replies]
@@ -100,7 +112,14 @@ class PipelinedConnection:
         elif script:
             self._loaded.add(script)
             words = (b"EVAL", script.source, *words)
-        return _encode(words)
+        return _TIME + _encode(words) + _TIME if command.bill else _encode(words)
+
+    async def _read_timed_reply(self, bill: Bill) -> Any:
+        before, reply, after = [await self._read_reply() for _ in range(3)]
+        if isinstance(before, list) and isinstance(after, list):
+            seconds = int(after[0]) - int(before[0]) + (int(after[1]) - int(before[1])) / 1e6
+            bill.add(min(max(seconds, 0), _MOST_BILLED_SECONDS))
+        return reply
 
     async def _read_reply(self) -> Any:
         try:

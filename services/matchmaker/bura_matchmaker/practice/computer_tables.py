@@ -17,14 +17,11 @@ from bura_rules.excerpt import excerpt
 from bura_rules.record import Practice, Record
 from bura_rules.replay import replay_json
 from bura_serving.auth.tokens import Tokens
-from bura_serving.calls.limits import RECORD_BYTES_PER_CALL, request_id_or_new
+from bura_serving.calls.limits import request_id_or_new
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
 from bura_wire.practice import practice_from_proto
 from bura_wire.terms import rules_to_proto
-
-_CALLS_PER_FORK, _CALLS_PER_HAND_FORKED = 10, 3
-"""The table reads the old log twice and replays it, even to refuse."""
 
 Plan = Callable[[], Awaitable[tuple[Terms, int]]]
 """Works out the table's terms, and the caller's seat."""
@@ -54,8 +51,6 @@ class ComputerTables:
             raise Refused(Reason.INVALID_TERMS, "The record has the rules. Give no others.")
         if request.public:
             raise Refused(Reason.INVALID_TERMS, "A practice table is private.")
-        # Before any wait, or a burst of such calls would all be let in at the usual price.
-        call.charge(len(request.start.record_json) / RECORD_BYTES_PER_CALL)
 
         async def plan() -> tuple[Terms, int]:
             record = await asyncio.to_thread(_position_in, request.start)
@@ -69,8 +64,6 @@ class ComputerTables:
         return await self._open(f"start:{request_id_or_new(request.request_id)}", call, plan)
 
     async def take_back(self, request: api.TakeBackRequest, call: Call) -> Booking:
-        call.charge(_CALLS_PER_FORK)
-
         async def plan() -> tuple[Terms, int]:
             table = await self._opener.plan_fork(
                 hosting_pb2.PlanForkRequest(
@@ -79,7 +72,6 @@ class ComputerTables:
                     position=request.position if request.HasField("position") else None,
                 )
             )
-            call.charge(table.practice.set_hands * _CALLS_PER_HAND_FORKED)
             table.public = table.rated = False
             terms = Terms.asked_for(options_in(table), call.caller)
             seat = [player.account_id for player in table.players].index(call.caller.id)

@@ -6,11 +6,11 @@ import json
 import secrets
 import unicodedata
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import argon2
 
+from bura_serving.calls.cpu import MeteredThreads
 from bura_serving.refusals import Reason, Refused, service_full
 from bura_serving.runtime.fair_slots import FairSlots
 
@@ -23,7 +23,7 @@ _THREADS, _MAX_WAITING = 2, 600
 class Passwords:
     def __init__(self) -> None:
         self._hasher = argon2.PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
-        self._threads = ThreadPoolExecutor(_THREADS, "passwords")
+        self._threads = MeteredThreads(_THREADS, "passwords")
         self._slots = FairSlots(_THREADS, _MAX_WAITING, lambda _: service_full())
 
     async def hash(self, password: str, caller: str) -> str:

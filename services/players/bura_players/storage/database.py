@@ -3,7 +3,6 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
@@ -17,6 +16,7 @@ from bura_players.storage.dialects import begin, dialect_of, engine_for
 from bura_players.storage.identity import State, Store
 from bura_players.storage.migrating import migrate, unmigrated
 from bura_players.storage.schema.store import head
+from bura_serving.calls.cpu import MeteredThreads
 from bura_serving.calls.limits import current_caller
 from bura_serving.errors import CannotStart
 from bura_serving.refusals import Reason, Refused, players_unavailable, wrong_store
@@ -44,7 +44,7 @@ class _Threads:
     """Some threads, with a bounded queue in which callers take turns."""
 
     def __init__(self, count: int, name: str) -> None:
-        self.executor = ThreadPoolExecutor(count, f"sql-{name}")
+        self.executor = MeteredThreads(count, f"sql-{name}")
         self._slots = FairSlots(
             count * _SLOTS_PER_THREAD, MAX_WAITING, lambda _: players_unavailable()
         )

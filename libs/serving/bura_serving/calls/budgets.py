@@ -1,0 +1,118 @@
+"""How much CPU each account may use, counted within one process."""
+
+import asyncio
+import threading
+import time
+import timeit
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from weakref import WeakValueDictionary
+
+from bura_serving import metrics
+from bura_serving.calls.limits import BURST_SECONDS
+from bura_serving.refusals import Reason, Refused
+from bura_serving.settings import ListenSettings
+
+PATIENCE_SECONDS = 5
+"""A call that would wait longer than this for its caller's budget is refused."""
+ORDINARY_CALL_SECONDS = 0.001
+"""The most CPU that an ordinary call takes, on the machine of `_REFERENCE_SECONDS`."""
+
+_REFERENCE_SECONDS = 0.00015
+_MOST_DEBT_SECONDS = 60
+_DEPOSITS_IN_A_BURST = 32
+_POLL_SECONDS = 0.02
+"""A deposit may come back at any time, so a wait can be shorter than it looked."""
+_EVICTION_SECONDS = 10
+
+
+class Budgets:
+    """A token bucket of CPU seconds for each account, computed as GCRA. The cost of work is known
+    only once it is done, so an account can go into debt, which it pays off by waiting."""
+
+    def __init__(
+        self, share: float, burst_seconds: float, now: Callable[[], float] = time.monotonic
+    ) -> None:
+        """Each account has `share` of a core, and can save that up for `burst_seconds`."""
+        self._share = share
+        self._burst_seconds = burst_seconds
+        self._now = now
+        self._lock = threading.Lock()
+        self._full_at: dict[str, float] = {}
+        self._next_eviction = 0.0
+        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def charge(self, account: str, cpu_seconds: float) -> None:
+        """Safe from any thread."""
+        now = self._now()
+        with self._lock:
+            full_at = max(self._full_at.get(account, now), now) + cpu_seconds / self._share
+            self._full_at[account] = min(full_at, now + self._burst_seconds + _MOST_DEBT_SECONDS)
+            if now > self._next_eviction:
+                self._full_at = {key: at for key, at in self._full_at.items() if at > now}
+                self._next_eviction = now + _EVICTION_SECONDS
+
+    def seconds_over(self, account: str) -> float:
+        """How long until the account is within its budget again."""
+        now = self._now()
+        return max(0.0, self._full_at.get(account, now) - now - self._burst_seconds)
+
+    def is_over(self, account: str) -> bool:
+        return self.seconds_over(account) > 0
+
+    async def wait(self, account: str) -> None:
+        """Until the account is within its budget. Those that wait go on one by one, in order."""
+        if self.is_over(account) or account in self._queues:
+            metrics.THROTTLED.inc()
+            async with self._queues.setdefault(account, asyncio.Lock()):
+                while seconds := self.seconds_over(account):  # noqa: ASYNC110
+                    await asyncio.sleep(min(seconds, _POLL_SECONDS))
+
+    async def admit(self, account: str) -> None:
+        """Like `wait`, but refuses what would wait too long."""
+        if not await self.wait_briefly(account):
+            raise Refused(
+                Reason.TOO_MANY_CALLS,
+                "Slow down: your calls have used more than your share of the server's time.",
+                retry_after=max(self.seconds_over(account), 1),
+            )
+
+    async def wait_briefly(self, account: str) -> bool:
+        """Returns whether the account got within its budget in `PATIENCE_SECONDS`."""
+        if self.is_over(account) or account in self._queues:
+            try:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await self.wait(account)
+            except TimeoutError:
+                return False
+        return True
+
+    @contextmanager
+    def deposit(self, account: str) -> Iterator[None]:
+        """For a call in flight. Without it hundreds could start before the first was charged."""
+        amount = self._share * self._burst_seconds / _DEPOSITS_IN_A_BURST
+        self.charge(account, amount)
+        try:
+            yield
+        finally:
+            self.charge(account, -amount)
+
+
+def budgets_for_calls(settings: ListenSettings, scale: float = 1, bursts: float = 1) -> Budgets:
+    """By default, room for `calls_per_second` ordinary calls on this machine."""
+    ordinary = settings.calls_per_second * ORDINARY_CALL_SECONDS * _slowness()
+    return Budgets((settings.cpu_per_account or ordinary) * scale, BURST_SECONDS * bursts)
+
+
+def streams_of(account: str) -> str:
+    """Who pays for a stream after its first message. Others cause those messages, so they have a
+    budget apart, and cannot hold up the account's calls."""
+    return f"streams of {account}"
+
+
+@cache
+def _slowness() -> float:
+    """How many times as long as the reference this machine takes to run Python, and at least 1."""
+    timer = timeit.Timer(lambda: {str(n): n for n in range(2000)}, timer=time.thread_time)
+    return max(1, min(timer.repeat(repeat=10, number=1)) / _REFERENCE_SECONDS)
