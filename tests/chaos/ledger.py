@@ -88,7 +88,8 @@ def _count(match, recounted):
     seated = [player.account_id for player in match.table.players]
     keys = [(account_id, match.table.rules.variant) for account_id in seated]
     before = [recounted.get(key, Standing()) for key in keys]
-    after = after_match(before, seated, match.result.winning_side, match.table.rated)
+    winning_side, target = match.result.winning_side, match.table.rules.target
+    after = after_match(before, seated, winning_side, match.table.rated, target)
     recounted.update((key, each) for key, each in zip(keys, after, strict=True) if key[0])
     changes = [new.rating - old.rating for old, new in zip(before, after, strict=True)]
     return changes if match.table.rated else []

@@ -52,7 +52,7 @@ async def released(client):
 async def test_anyone_may_list_the_choices(services, stub):
     matchmaker = stub(matchmaker_pb2_grpc.MatchmakerServiceStub, services.matchmakers[0])
     listed = await matchmaker.ListHouseRules(matchmaker_pb2.ListHouseRulesRequest())
-    assert (listed.min_target, listed.max_target, listed.rated_targets) == (1, 21, [7, 11])
+    assert (listed.min_target, listed.max_target, listed.rated_targets) == (1, 21, [3, 5, 7, 11])
     by_name = {rule.name: rule for rule in listed.house_rules}
     assert list(by_name) == list(HOUSE_RULES)
     assert by_name["deck"].variants == [game.VARIANT_THREE_CARD]

@@ -37,7 +37,7 @@ from bura_client import BuraError, Client, Invitation, Table, Unavailable, house
 from bura_client.house import House
 from bura_client.notation import variant_text
 from bura_rules.levels import Level
-from bura_rules.variants import TARGETS
+from bura_rules.variants import RATED_TARGETS_TEXT, TARGETS
 from bura_terminal.app import TableApp
 from bura_terminal.lobby import LobbyApp
 
@@ -93,7 +93,12 @@ def command(
         int | None, typer.Option(min=0, max=3, help="With --from, the record's seat. Default: 0.")
     ] = None,
     rated: Annotated[
-        bool, typer.Option("--rated", help="Play people for rating, with no coach.")
+        bool,
+        typer.Option(
+            "--rated",
+            help=f"Play people for rating, with no coach, to {RATED_TARGETS_TEXT}. "
+            "Shorter matches count for less.",
+        ),
     ] = False,
     public: Annotated[
         bool, typer.Option("--public", help="Let anyone watch. The queue always does.")

@@ -74,11 +74,10 @@ test("a rated match is refused with house rules, and a casual one is found", asy
   const terms = "3 cards · to 3 · Winner leads";
   await nino.getByLabel("Rated, with no coach").check();
   await expect(nino.locator(".problem")).toHaveCount(0);
-  for (const page of [nino, levan]) {
-    await choose(page, "3");
-    await chooseHouseRules(page, "Winner leads");
-  }
-  await expect(nino.locator(".problem")).toContainText("keep the standard rules, to 7 or 11");
+  for (const page of [nino, levan]) await choose(page, "3");
+  await expect(nino.getByText("A match to 3 counts for less than one to 11")).toBeVisible();
+  for (const page of [nino, levan]) await chooseHouseRules(page, "Winner leads");
+  await expect(nino.locator(".problem")).toContainText("keep the standard rules, to 3, 5, 7 or 11");
   await start(nino, "Nino", "Find a match");
   await expect(nino.getByRole("alert")).toContainText(/rated/i);
   await nino.getByRole("link", { name: "New match" }).click();

@@ -9,7 +9,9 @@ from bura_rules.house import STANDARD, House
 DECLARING_POINTS = 31
 SUKHOI_SCORE = 7
 TARGETS = (7, 11)
-"""The usual ones, and the only ones for a rated match."""
+"""The usual ones."""
+RATED_TARGETS = (3, 5, *TARGETS)
+RATED_TARGETS_TEXT = f"{', '.join(map(str, RATED_TARGETS[:-1]))} or {RATED_TARGETS[-1]}"
 TARGET_RANGE = range(1, 22)
 
 

@@ -2,7 +2,7 @@
 
 from bura.v1 import matchmaker_pb2 as api
 from bura_rules.house import HOUSE_RULES, HouseRule, house_of, text_of
-from bura_rules.variants import TARGET_RANGE, TARGETS, VARIANTS
+from bura_rules.variants import RATED_TARGETS, TARGET_RANGE, VARIANTS
 from bura_wire.house import house_to_proto
 from bura_wire.terms import variant_to_proto
 
@@ -12,7 +12,7 @@ def house_rules_message() -> api.ListHouseRulesResponse:
         house_rules=map(_rule_message, HOUSE_RULES.values()),
         min_target=TARGET_RANGE[0],
         max_target=TARGET_RANGE[-1],
-        rated_targets=TARGETS,
+        rated_targets=RATED_TARGETS,
     )
 
 

@@ -4,7 +4,7 @@ from bura.v1 import game_pb2, table_pb2
 from bura_rules.errors import Malformed
 from bura_rules.house import STANDARD
 from bura_rules.levels import Level
-from bura_rules.variants import TARGET_RANGE, TARGETS, VARIANTS, Rules, Variant
+from bura_rules.variants import RATED_TARGETS, TARGET_RANGE, VARIANTS, Rules, Variant
 from bura_wire.house import house_from_proto, house_to_proto
 
 TURN_MS = range(1_000, 600_001)
@@ -36,7 +36,7 @@ def variant_to_proto(variant: Variant) -> game_pb2.Variant.ValueType:
 
 def is_standard(rules: Rules) -> bool:
     """Whether they have no house rule, and a target that a rated match may have."""
-    return rules.house == STANDARD and rules.target in TARGETS
+    return rules.house == STANDARD and rules.target in RATED_TARGETS
 
 
 def rules_to_proto(rules: Rules) -> game_pb2.Rules:

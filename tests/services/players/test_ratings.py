@@ -1,12 +1,15 @@
 """How much a match counts, and who is to blame for an abort. No server."""
 
+import math
+
 import pytest
 
 from benchmarks import ratings
 from bura.v1.game_pb2 import MatchResult
 from bura_matchmaker.bookings.aborts import blamed_for
 from bura_matchmaker.bookings.booking import Booking, Entrant
-from bura_players.ratings.model import Opponents, Standing, after_match
+from bura_players.ratings.model import Opponents, Standing, after_match, length_weight
+from bura_rules.variants import RATED_TARGETS
 
 SETTLED = Standing(50, 25, 50, mu=30, sigma=2)
 
@@ -31,7 +34,33 @@ def test_a_rating_settles_after_ten_matches_against_five(opponents, is_provision
 
 @pytest.mark.parametrize("scheme", [*ratings.ON_PROVISIONAL, ratings.settled_puppets])
 def test_wins_over_new_accounts_stop_at_about_1750(scheme):
-    assert 1700 < ratings.farmed(scheme, 60).rating < 1760
+    full, short = (ratings.farmed(scheme, 60, target) for target in (11, 3))
+    assert 1700 < short.rating <= full.rating < 1760
+    assert short.rank_score < full.rank_score
+
+
+def test_a_shorter_match_moves_a_rating_less_and_makes_it_less_sure():
+    wins = [after_match([Standing()] * 2, "ab", 0, True, target)[0] for target in RATED_TARGETS]
+    assert [(each.rating, each.deviation) for each in wins] == [
+        (1588, 495),
+        (1611, 492),
+        (1629, 489),
+        (1658, 484),
+    ]
+
+
+@pytest.mark.parametrize("target", RATED_TARGETS)
+def test_no_length_pays_the_weaker_player(target):
+    """Where the ratings are right for a full match, and a short one shrinks the log-odds."""
+    pair = [SETTLED._replace(mu=18), SETTLED._replace(mu=24)]
+
+    def changes(target):
+        return [after_match(pair, "ab", side, True, target)[0].mu - 18 for side in (0, 1)]
+
+    won, lost = changes(11)
+    odds = math.pow(-lost / won, length_weight(target))
+    won, lost = changes(target)
+    assert odds * won + lost == pytest.approx(0, abs=1e-9)
 
 
 def test_a_rating_above_the_ceiling_keeps_its_level_by_such_a_win_and_falls_by_a_loss():

@@ -13,11 +13,10 @@ from tests.support.waiting import eventually
 @pytest.mark.database
 async def test_a_team_match_is_rated_once_however_often_it_is_reported(services, guests, exits):
     clients = await guests(services, 4)
-    table = await resigned_match(clients, variant="two-vs-two", rated=True)
+    table = await resigned_match(clients, variant="two-vs-two", target=3, rated=True)
     (match,) = [each async for each in clients[0].history()]
-    assert [change < 0 for change in match.rating_changes] == [
-        n % 2 == table.seat % 2 for n in range(4)
-    ]
+    # A match to 11 would be worth 118.
+    assert match.rating_changes == [-66 if n % 2 == table.seat % 2 else 66 for n in range(4)]
 
     archive = await exits.enter_async_context(archive_client(services.players[0].address))
     again = StoreMatchRequest(match=match, details=(await archive.get(table.id)).details)

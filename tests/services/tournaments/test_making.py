@@ -33,7 +33,7 @@ async def test_bad_terms_and_times_are_refused_with_the_reason(club, registered,
         ({"finish": 3601}, "at most an hour"),
         ({"starts_at": later(-120)}, "has passed"),
         ({"starts_at": later(31 * 86_400)}, "within 30 days"),
-        ({"rated": True, "target": 3}, "standard rules"),
+        ({"rated": True, "target": 4}, "standard rules"),
         ({"rated": True, "house": {"molodka": True}}, "standard rules"),
         ({"clock": (0.5, 0)}, "turn"),
     ):

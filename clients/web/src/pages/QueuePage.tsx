@@ -10,7 +10,7 @@ import { useAction, useNow, useWork } from "../parts/hooks";
 import { ErrorPage, Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
 import { fromHere, moveOn } from "../route";
-import { termsToAsk } from "../terms/chosen-terms";
+import { cannotBeRated, chosenRules, termsToAsk } from "../terms/chosen-terms";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { RatedNotice } from "../terms/RatedNotice";
 import { basicTermsText } from "../terms/terms-text";
@@ -64,8 +64,8 @@ export function QueuePage(props: Props) {
   }, requestId);
   if (error) {
     // The server gives its reason in English.
-
-    return <ErrorPage error={error}>{!isServerLanguage() && <RatedNotice />}</ErrorPage>;
+    const needsReason = !isServerLanguage() && cannotBeRated(chosenRules());
+    return <ErrorPage error={error}>{needsReason && <RatedNotice />}</ErrorPage>;
   }
   const since = waiting ? now - waiting.at : 0;
   const penaltyMs = (waiting?.penaltyMs ?? 0) - since;

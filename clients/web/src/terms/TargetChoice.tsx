@@ -3,7 +3,7 @@ import { prefer, preferences } from "../preferences";
 import { say } from "../words";
 import { catalogue } from "./catalogue";
 
-const USUAL_TARGETS = [3, 7, 11];
+const USUAL_TARGETS = [3, 5, 7, 11];
 
 /** The usual targets are one press away, and the rest are in a list. */
 export function TargetChoice() {

@@ -17,6 +17,9 @@ _MATCHES_REMEMBERED = 20
 _REPEAT_WEIGHT = 0.75
 """A match counts this much less for each remembered one against the same opponent."""
 _ID_LENGTH = 8
+FULL_TARGET = 11
+_LENGTH_EXPONENT = 0.45
+"""Fitted to simulated matches by `benchmarks.ratings.lengths`."""
 
 
 class Opponents(NamedTuple):
@@ -74,8 +77,17 @@ class Standing(NamedTuple):
         return max(PROVISIONAL_CEILING, earned)
 
 
+def length_weight(target: int) -> float:
+    """The better side's log-odds of winning, as a share of those in a full match."""
+    return float((target / FULL_TARGET) ** _LENGTH_EXPONENT)
+
+
 def after_match(
-    before: Sequence[Standing], account_ids: Sequence[str], winning_side: int, is_rated: bool
+    before: Sequence[Standing],
+    account_ids: Sequence[str],
+    winning_side: int,
+    is_rated: bool,
+    target: int = FULL_TARGET,
 ) -> list[Standing]:
     """By seat."""
     after = [
@@ -84,8 +96,11 @@ def after_match(
     ]
     if not is_rated:
         return after
-    sides = [[_MODEL.rating(each.mu, each.sigma) for each in before[side::2]] for side in (0, 1)]
-    rated = _MODEL.rate(sides, ranks=[winning_side, 1 - winning_side])
+    # A short match is rated as one between closer players. If only the change were scaled, upsets
+    # would come more often than they are priced, and the weaker side would gain by playing short.
+    length = length_weight(target)
+    skills = [_MODEL.rating(length * each.mu, each.sigma) for each in before]
+    rated = _MODEL.rate([skills[::2], skills[1::2]], ranks=[winning_side, 1 - winning_side])
     for seat, own in enumerate(after):
         others = range(1 - seat % 2, len(before), 2)
         skill = rated[seat % 2][seat // 2]
@@ -96,16 +111,16 @@ def after_match(
             )
             for other in others
         )
-        weight, gain = _REPEAT_WEIGHT**meetings, skill.mu - own.mu
+        weight, gain = _REPEAT_WEIGHT**meetings, length * (skill.mu - length * own.mu)
         if gain > 0:
             ceiling = min(before[other].ceiling_of_wins for other in others)
             weight = min(weight, max(0, ceiling / _SCALE - own.mu) / gain)
         # The deviation shrinks by the same share, or a match that counts for nothing would still
-        # raise a place on the leaderboard.
+        # raise a place on the leaderboard. What a result tells goes by the square of its log-odds.
         after[seat] = own._replace(
             rated_played=own.rated_played + 1,
             mu=own.mu + weight * gain,
-            sigma=own.sigma + weight * (skill.sigma - own.sigma),
+            sigma=own.sigma + weight * length**2 * (skill.sigma - own.sigma),
             opponents=own.opponents.plus([account_ids[other] for other in others]),
         )
     return after

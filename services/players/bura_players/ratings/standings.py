@@ -12,7 +12,7 @@ from bura.v1.account_pb2 import ACCOUNT_KIND_BOT
 from bura_players.accounts import rows as accounts
 from bura_players.accounts.account import Account
 from bura_players.accounts.rows import Profile
-from bura_players.ratings.model import Opponents, Standing, after_match
+from bura_players.ratings.model import FULL_TARGET, Opponents, Standing, after_match
 from bura_players.storage.dialects import upsert
 from bura_players.storage.schema.ratings import score_counts, standings
 
@@ -93,7 +93,8 @@ def count(connection: Connection, matches: Sequence[api.FinishedMatch]) -> None:
         seated = [player.account_id for player in match.table.players]
         keys = [(account_id, match.table.rules.variant) for account_id in seated]
         old = [(after.get(key) or before.get(key, Entry())).standing for key in keys]
-        new = after_match(old, seated, match.result.winning_side, match.table.rated)
+        target = match.table.rules.target or FULL_TARGET
+        new = after_match(old, seated, match.result.winning_side, match.table.rated, target)
         if match.table.rated:
             match.rating_changes[:] = [b.rating - a.rating for a, b in zip(old, new, strict=True)]
         for key, standing in zip(keys, new, strict=True):
