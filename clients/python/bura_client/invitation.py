@@ -70,6 +70,11 @@ class Invitation:
         request = api.FreeSeatRequest(code=self.code, account_id=account_id)
         self._update_info((await self._link.ask(self._stub.FreeSeat, request)).invitation)
 
+    async def assign_seat(self, account_id: str, seat: int) -> None:
+        """For the host: that player changes places with whoever is in `seat`."""
+        request = api.AssignSeatRequest(code=self.code, account_id=account_id, seat=seat)
+        self._update_info((await self._link.ask(self._stub.AssignSeat, request)).invitation)
+
     async def set_listed(self, listed: bool = True) -> None:
         """For the host: whether it is among the open tables."""
         request = api.SetInvitationListedRequest(code=self.code, listed=listed)

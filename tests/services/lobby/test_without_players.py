@@ -42,7 +42,9 @@ async def test_casual_play_and_tournaments_go_on(deploy, guests, operator, exits
 
     await eventually(is_free)
     rematches = [await each.rematch(tables[0].id) for each in (nino, gio)]
-    assert len({(await each.table()).id for each in rematches}) == 1
+    again = [await each.table() for each in rematches]
+    assert again[0].id == again[1].id
+    await again[0].resign()
     assert (await gio.play_computer()).info.players[0].name == "Player 1"
     invitation = await nino.invite()
     with refused("PLAYER_BLOCKED"):

@@ -171,7 +171,7 @@ class Invitation(_message.Message):
 
     @_builtins.property
     def expires_at(self) -> _timestamp_pb2.Timestamp:
-        """When a challenge expires."""
+        """When a challenge expires. Unset once it is accepted at a table of four."""
 
     @_builtins.property
     def cancellation(self) -> Global___Cancellation:
@@ -264,8 +264,9 @@ class TableOptions(_message.Message):
     Unset means true.
     """
     listed: _builtins.bool
-    """Whether it is among the open tables, while it has a free seat and its host is online. A host lists
-    one at a time, so this unlists any other. No bot can join a table while a person lists it.
+    """Whether it is among the open tables, while it has a free seat, its host is online and none of its
+    players is `playing`. A host lists one at a time, so this unlists any other. No bot can join a table
+    while a person lists it.
     """
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:
@@ -314,12 +315,15 @@ class InvitedSeat(_message.Message):
     JOINED_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
     PROVISIONAL_FIELD_NUMBER: _builtins.int
+    PLAYING_FIELD_NUMBER: _builtins.int
     joined: _builtins.bool
     """False for a seat that a rematch or a challenge keeps for a player who has not yet accepted."""
     absent: _builtins.bool
     """Whether the player is not present: see LobbyService."""
     provisional: _builtins.bool
     """Whether the player's rating is provisional."""
+    playing: _builtins.bool
+    """Whether the player is in a rated, tournament or clocked match, which they must finish first."""
     @_builtins.property
     def player(self) -> _table_pb2.Player:
         """Unset while it is free."""
@@ -331,10 +335,11 @@ class InvitedSeat(_message.Message):
         joined: _builtins.bool = ...,
         absent: _builtins.bool = ...,
         provisional: _builtins.bool = ...,
+        playing: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "joined", b"joined", "player", b"player", "provisional", b"provisional"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absent", b"absent", "joined", b"joined", "player", b"player", "playing", b"playing", "provisional", b"provisional"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -746,6 +751,60 @@ class FreeSeatResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FreeSeatResponse: _TypeAlias = FreeSeatResponse  # noqa: Y015
+
+@_typing.final
+class AssignSeatRequest(_message.Message):
+    """See InvitationService.AssignSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """The invitation's code."""
+    account_id: _builtins.str
+    """Who moves. It may be the host."""
+    seat: _builtins.int
+    """Where to. Seats 0 and 2 play against 1 and 3."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        account_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "code", b"code", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AssignSeatRequest: _TypeAlias = AssignSeatRequest  # noqa: Y015
+
+@_typing.final
+class AssignSeatResponse(_message.Message):
+    """See InvitationService.AssignSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitation(self) -> Global___Invitation:
+        """As it stands now."""
+
+    def __init__(
+        self,
+        *,
+        invitation: Global___Invitation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AssignSeatResponse: _TypeAlias = AssignSeatResponse  # noqa: Y015
 
 @_typing.final
 class SetInvitationListedRequest(_message.Message):

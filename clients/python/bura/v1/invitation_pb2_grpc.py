@@ -31,7 +31,8 @@ class InvitationServiceStub:
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
     after many of those, and, if it would change a started invitation, with FAILED_PRECONDITION.
-    One that starts the match can also fail as MatchmakerService.PlayComputer does.
+    One that starts the match can also fail as MatchmakerService.PlayComputer does, or with ABORTED
+    (SEATED_ELSEWHERE) while a player must first finish another match. The invitation is then unchanged.
     """
 
     def __init__(self, channel):
@@ -80,6 +81,11 @@ class InvitationServiceStub:
                 request_serializer=bura_dot_v1_dot_invitation__pb2.FreeSeatRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_invitation__pb2.FreeSeatResponse.FromString,
                 _registered_method=True)
+        self.AssignSeat = channel.unary_unary(
+                '/bura.v1.InvitationService/AssignSeat',
+                request_serializer=bura_dot_v1_dot_invitation__pb2.AssignSeatRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_invitation__pb2.AssignSeatResponse.FromString,
+                _registered_method=True)
         self.SetInvitationListed = channel.unary_unary(
                 '/bura.v1.InvitationService/SetInvitationListed',
                 request_serializer=bura_dot_v1_dot_invitation__pb2.SetInvitationListedRequest.SerializeToString,
@@ -103,7 +109,8 @@ class InvitationServiceServicer:
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
     after many of those, and, if it would change a started invitation, with FAILED_PRECONDITION.
-    One that starts the match can also fail as MatchmakerService.PlayComputer does.
+    One that starts the match can also fail as MatchmakerService.PlayComputer does, or with ABORTED
+    (SEATED_ELSEWHERE) while a player must first finish another match. The invitation is then unchanged.
     """
 
     def CreateInvitation(self, request, context):
@@ -118,7 +125,8 @@ class InvitationServiceServicer:
         """Makes an invitation with seat 1 kept for one player or bot, whose WatchAccount tells of it. They
         accept with JoinInvitation or refuse with DeclineInvitation, and the caller cancels with
         LeaveInvitation. It always has `needs_presence`, and it expires after two minutes (by default) or
-        when the caller goes offline. Safe to retry with the same request id.
+        when the caller goes offline. At a table of four, once it is accepted, it lasts as any invitation
+        does. Safe to retry with the same request id.
         Errors: as CreateInvitation; NOT_FOUND for an unknown or banned account; PERMISSION_DENIED across
         a block; RESOURCE_EXHAUSTED while they have 50 unanswered challenges, or 3 from the caller.
         """
@@ -128,7 +136,8 @@ class InvitationServiceServicer:
 
     def OpenRematch(self, request, context):
         """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
-        players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
+        players gets the same one, and accepts with JoinInvitation. It starts when all have. It is called
+        off if one of them is banned or deleted. Safe to retry.
         Errors: NOT_FOUND for an unknown table; PERMISSION_DENIED for a caller who had no seat at it;
         FAILED_PRECONDITION while its match goes on, or if it was a tournament's.
         """
@@ -139,7 +148,8 @@ class InvitationServiceServicer:
     def JoinInvitation(self, request, context):
         """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
         Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block,
-        and for a bot at a table that a person has listed.
+        and for a bot at a table that a person has listed; ABORTED at a listed table, if the caller or one
+        of its players must first finish another match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -173,6 +183,15 @@ class InvitationServiceServicer:
     def FreeSeat(self, request, context):
         """Empties another player's seat, and does nothing if they have none.
         Errors: PERMISSION_DENIED for anyone but the host; INVALID_ARGUMENT for the host's own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AssignSeat(self, request, context):
+        """Moves a player to a seat, and whoever was in it to theirs, which is how teams are changed at a full
+        table. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host; FAILED_PRECONDITION if that
+        player has no seat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -245,6 +264,11 @@ def add_InvitationServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_v1_dot_invitation__pb2.FreeSeatRequest.FromString,
                     response_serializer=bura_dot_v1_dot_invitation__pb2.FreeSeatResponse.SerializeToString,
             ),
+            'AssignSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.AssignSeat,
+                    request_deserializer=bura_dot_v1_dot_invitation__pb2.AssignSeatRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_invitation__pb2.AssignSeatResponse.SerializeToString,
+            ),
             'SetInvitationListed': grpc.unary_unary_rpc_method_handler(
                     servicer.SetInvitationListed,
                     request_deserializer=bura_dot_v1_dot_invitation__pb2.SetInvitationListedRequest.FromString,
@@ -274,7 +298,8 @@ class InvitationService:
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
     after many of those, and, if it would change a started invitation, with FAILED_PRECONDITION.
-    One that starts the match can also fail as MatchmakerService.PlayComputer does.
+    One that starts the match can also fail as MatchmakerService.PlayComputer does, or with ABORTED
+    (SEATED_ELSEWHERE) while a player must first finish another match. The invitation is then unchanged.
     """
 
     @staticmethod
@@ -483,6 +508,33 @@ class InvitationService:
             '/bura.v1.InvitationService/FreeSeat',
             bura_dot_v1_dot_invitation__pb2.FreeSeatRequest.SerializeToString,
             bura_dot_v1_dot_invitation__pb2.FreeSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AssignSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.InvitationService/AssignSeat',
+            bura_dot_v1_dot_invitation__pb2.AssignSeatRequest.SerializeToString,
+            bura_dot_v1_dot_invitation__pb2.AssignSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -32,7 +32,8 @@ class InvitationServiceStub:
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
     after many of those, and, if it would change a started invitation, with FAILED_PRECONDITION.
-    One that starts the match can also fail as MatchmakerService.PlayComputer does.
+    One that starts the match can also fail as MatchmakerService.PlayComputer does, or with ABORTED
+    (SEATED_ELSEWHERE) while a player must first finish another match. The invitation is then unchanged.
     """
 
     @_typing.overload
@@ -47,20 +48,23 @@ class InvitationServiceStub:
     """Makes an invitation with seat 1 kept for one player or bot, whose WatchAccount tells of it. They
     accept with JoinInvitation or refuse with DeclineInvitation, and the caller cancels with
     LeaveInvitation. It always has `needs_presence`, and it expires after two minutes (by default) or
-    when the caller goes offline. Safe to retry with the same request id.
+    when the caller goes offline. At a table of four, once it is accepted, it lasts as any invitation
+    does. Safe to retry with the same request id.
     Errors: as CreateInvitation; NOT_FOUND for an unknown or banned account; PERMISSION_DENIED across
     a block; RESOURCE_EXHAUSTED while they have 50 unanswered challenges, or 3 from the caller.
     """
     OpenRematch: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.OpenRematchRequest, _invitation_pb2.OpenRematchResponse]
     """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
-    players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
+    players gets the same one, and accepts with JoinInvitation. It starts when all have. It is called
+    off if one of them is banned or deleted. Safe to retry.
     Errors: NOT_FOUND for an unknown table; PERMISSION_DENIED for a caller who had no seat at it;
     FAILED_PRECONDITION while its match goes on, or if it was a tournament's.
     """
     JoinInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.JoinInvitationRequest, _invitation_pb2.JoinInvitationResponse]
     """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
     Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block,
-    and for a bot at a table that a person has listed.
+    and for a bot at a table that a person has listed; ABORTED at a listed table, if the caller or one
+    of its players must first finish another match.
     """
     LeaveInvitation: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.LeaveInvitationRequest, _invitation_pb2.LeaveInvitationResponse]
     """Gives up the caller's seat. From the host, or in a rematch, it calls the invitation off.
@@ -78,6 +82,11 @@ class InvitationServiceStub:
     FreeSeat: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.FreeSeatRequest, _invitation_pb2.FreeSeatResponse]
     """Empties another player's seat, and does nothing if they have none.
     Errors: PERMISSION_DENIED for anyone but the host; INVALID_ARGUMENT for the host's own.
+    """
+    AssignSeat: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.AssignSeatRequest, _invitation_pb2.AssignSeatResponse]
+    """Moves a player to a seat, and whoever was in it to theirs, which is how teams are changed at a full
+    table. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host; FAILED_PRECONDITION if that
+    player has no seat.
     """
     SetInvitationListed: _grpc.UnaryUnaryMultiCallable[_invitation_pb2.SetInvitationListedRequest, _invitation_pb2.SetInvitationListedResponse]
     """Sets or clears `TableOptions.listed`. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host."""
@@ -98,7 +107,8 @@ class InvitationServiceAsyncStub(InvitationServiceStub):
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
     after many of those, and, if it would change a started invitation, with FAILED_PRECONDITION.
-    One that starts the match can also fail as MatchmakerService.PlayComputer does.
+    One that starts the match can also fail as MatchmakerService.PlayComputer does, or with ABORTED
+    (SEATED_ELSEWHERE) while a player must first finish another match. The invitation is then unchanged.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -110,20 +120,23 @@ class InvitationServiceAsyncStub(InvitationServiceStub):
     """Makes an invitation with seat 1 kept for one player or bot, whose WatchAccount tells of it. They
     accept with JoinInvitation or refuse with DeclineInvitation, and the caller cancels with
     LeaveInvitation. It always has `needs_presence`, and it expires after two minutes (by default) or
-    when the caller goes offline. Safe to retry with the same request id.
+    when the caller goes offline. At a table of four, once it is accepted, it lasts as any invitation
+    does. Safe to retry with the same request id.
     Errors: as CreateInvitation; NOT_FOUND for an unknown or banned account; PERMISSION_DENIED across
     a block; RESOURCE_EXHAUSTED while they have 50 unanswered challenges, or 3 from the caller.
     """
     OpenRematch: _aio.UnaryUnaryMultiCallable[_invitation_pb2.OpenRematchRequest, _invitation_pb2.OpenRematchResponse]  # type: ignore[assignment]
     """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
-    players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
+    players gets the same one, and accepts with JoinInvitation. It starts when all have. It is called
+    off if one of them is banned or deleted. Safe to retry.
     Errors: NOT_FOUND for an unknown table; PERMISSION_DENIED for a caller who had no seat at it;
     FAILED_PRECONDITION while its match goes on, or if it was a tournament's.
     """
     JoinInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.JoinInvitationRequest, _invitation_pb2.JoinInvitationResponse]  # type: ignore[assignment]
     """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
     Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block,
-    and for a bot at a table that a person has listed.
+    and for a bot at a table that a person has listed; ABORTED at a listed table, if the caller or one
+    of its players must first finish another match.
     """
     LeaveInvitation: _aio.UnaryUnaryMultiCallable[_invitation_pb2.LeaveInvitationRequest, _invitation_pb2.LeaveInvitationResponse]  # type: ignore[assignment]
     """Gives up the caller's seat. From the host, or in a rematch, it calls the invitation off.
@@ -141,6 +154,11 @@ class InvitationServiceAsyncStub(InvitationServiceStub):
     FreeSeat: _aio.UnaryUnaryMultiCallable[_invitation_pb2.FreeSeatRequest, _invitation_pb2.FreeSeatResponse]  # type: ignore[assignment]
     """Empties another player's seat, and does nothing if they have none.
     Errors: PERMISSION_DENIED for anyone but the host; INVALID_ARGUMENT for the host's own.
+    """
+    AssignSeat: _aio.UnaryUnaryMultiCallable[_invitation_pb2.AssignSeatRequest, _invitation_pb2.AssignSeatResponse]  # type: ignore[assignment]
+    """Moves a player to a seat, and whoever was in it to theirs, which is how teams are changed at a full
+    table. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host; FAILED_PRECONDITION if that
+    player has no seat.
     """
     SetInvitationListed: _aio.UnaryUnaryMultiCallable[_invitation_pb2.SetInvitationListedRequest, _invitation_pb2.SetInvitationListedResponse]  # type: ignore[assignment]
     """Sets or clears `TableOptions.listed`. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host."""
@@ -160,7 +178,8 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
     An invitation lasts for an hour after its last change. A code is read in any case, with any spaces
     or dashes. An RPC that takes one fails with NOT_FOUND if it is unknown, with RESOURCE_EXHAUSTED
     after many of those, and, if it would change a started invitation, with FAILED_PRECONDITION.
-    One that starts the match can also fail as MatchmakerService.PlayComputer does.
+    One that starts the match can also fail as MatchmakerService.PlayComputer does, or with ABORTED
+    (SEATED_ELSEWHERE) while a player must first finish another match. The invitation is then unchanged.
     """
 
     @_abc_1.abstractmethod
@@ -182,7 +201,8 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
         """Makes an invitation with seat 1 kept for one player or bot, whose WatchAccount tells of it. They
         accept with JoinInvitation or refuse with DeclineInvitation, and the caller cancels with
         LeaveInvitation. It always has `needs_presence`, and it expires after two minutes (by default) or
-        when the caller goes offline. Safe to retry with the same request id.
+        when the caller goes offline. At a table of four, once it is accepted, it lasts as any invitation
+        does. Safe to retry with the same request id.
         Errors: as CreateInvitation; NOT_FOUND for an unknown or banned account; PERMISSION_DENIED across
         a block; RESOURCE_EXHAUSTED while they have 50 unanswered challenges, or 3 from the caller.
         """
@@ -194,7 +214,8 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_invitation_pb2.OpenRematchResponse, _abc.Awaitable[_invitation_pb2.OpenRematchResponse]]:
         """Gives the invitation to play a finished match again, with the same terms and seats. Each of its
-        players gets the same one, and accepts with JoinInvitation. It starts when all have. Safe to retry.
+        players gets the same one, and accepts with JoinInvitation. It starts when all have. It is called
+        off if one of them is banned or deleted. Safe to retry.
         Errors: NOT_FOUND for an unknown table; PERMISSION_DENIED for a caller who had no seat at it;
         FAILED_PRECONDITION while its match goes on, or if it was a tournament's.
         """
@@ -207,7 +228,8 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_invitation_pb2.JoinInvitationResponse, _abc.Awaitable[_invitation_pb2.JoinInvitationResponse]]:
         """Takes a free seat, or moves to another. Safe to retry, also once the match has started.
         Errors: FAILED_PRECONDITION if the seat, or every seat, is taken; PERMISSION_DENIED across a block,
-        and for a bot at a table that a person has listed.
+        and for a bot at a table that a person has listed; ABORTED at a listed table, if the caller or one
+        of its players must first finish another match.
         """
 
     @_abc_1.abstractmethod
@@ -249,6 +271,17 @@ class InvitationServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_invitation_pb2.FreeSeatResponse, _abc.Awaitable[_invitation_pb2.FreeSeatResponse]]:
         """Empties another player's seat, and does nothing if they have none.
         Errors: PERMISSION_DENIED for anyone but the host; INVALID_ARGUMENT for the host's own.
+        """
+
+    @_abc_1.abstractmethod
+    def AssignSeat(
+        self,
+        request: _invitation_pb2.AssignSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_invitation_pb2.AssignSeatResponse, _abc.Awaitable[_invitation_pb2.AssignSeatResponse]]:
+        """Moves a player to a seat, and whoever was in it to theirs, which is how teams are changed at a full
+        table. Safe to retry. Errors: PERMISSION_DENIED for anyone but the host; FAILED_PRECONDITION if that
+        player has no seat.
         """
 
     @_abc_1.abstractmethod

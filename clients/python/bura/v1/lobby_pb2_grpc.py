@@ -96,8 +96,8 @@ class LobbyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListBots(self, request, context):
-        """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token.
-        Changes nothing.
+        """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token, but with
+        one it leaves out those that a block parts from the caller. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -106,7 +106,8 @@ class LobbyServiceServicer:
     def SetRelation(self, request, context):
         """Follows or blocks a player, or does neither any more. They are not told. Safe to retry.
         Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for the caller's own;
-        RESOURCE_EXHAUSTED past 1,000 followed and blocked together.
+        RESOURCE_EXHAUSTED past 1,000 followed and blocked together, or 120 new blocks in an hour. Lifting
+        one is never refused.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

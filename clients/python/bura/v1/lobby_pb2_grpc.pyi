@@ -48,13 +48,14 @@ class LobbyServiceStub:
     Changes nothing.
     """
     ListBots: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListBotsRequest, _lobby_pb2.ListBotsResponse]
-    """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token.
-    Changes nothing.
+    """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token, but with
+    one it leaves out those that a block parts from the caller. Changes nothing.
     """
     SetRelation: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SetRelationRequest, _lobby_pb2.SetRelationResponse]
     """Follows or blocks a player, or does neither any more. They are not told. Safe to retry.
     Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for the caller's own;
-    RESOURCE_EXHAUSTED past 1,000 followed and blocked together.
+    RESOURCE_EXHAUSTED past 1,000 followed and blocked together, or 120 new blocks in an hour. Lifting
+    one is never refused.
     """
     GetContact: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.GetContactRequest, _lobby_pb2.GetContactResponse]
     """What a player is to the caller. Changes nothing. Errors: NOT_FOUND for an unknown account."""
@@ -83,13 +84,14 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     Changes nothing.
     """
     ListBots: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListBotsRequest, _lobby_pb2.ListBotsResponse]  # type: ignore[assignment]
-    """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token.
-    Changes nothing.
+    """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token, but with
+    one it leaves out those that a block parts from the caller. Changes nothing.
     """
     SetRelation: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SetRelationRequest, _lobby_pb2.SetRelationResponse]  # type: ignore[assignment]
     """Follows or blocks a player, or does neither any more. They are not told. Safe to retry.
     Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for the caller's own;
-    RESOURCE_EXHAUSTED past 1,000 followed and blocked together.
+    RESOURCE_EXHAUSTED past 1,000 followed and blocked together, or 120 new blocks in an hour. Lifting
+    one is never refused.
     """
     GetContact: _aio.UnaryUnaryMultiCallable[_lobby_pb2.GetContactRequest, _lobby_pb2.GetContactResponse]  # type: ignore[assignment]
     """What a player is to the caller. Changes nothing. Errors: NOT_FOUND for an unknown account."""
@@ -133,8 +135,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ListBotsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ListBotsResponse, _abc.Awaitable[_lobby_pb2.ListBotsResponse]]:
-        """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token.
-        Changes nothing.
+        """Lists the bots that have WatchAccount open, and so can be challenged. Needs no token, but with
+        one it leaves out those that a block parts from the caller. Changes nothing.
         """
 
     @_abc_1.abstractmethod
@@ -145,7 +147,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_pb2.SetRelationResponse, _abc.Awaitable[_lobby_pb2.SetRelationResponse]]:
         """Follows or blocks a player, or does neither any more. They are not told. Safe to retry.
         Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for the caller's own;
-        RESOURCE_EXHAUSTED past 1,000 followed and blocked together.
+        RESOURCE_EXHAUSTED past 1,000 followed and blocked together, or 120 new blocks in an hour. Lifting
+        one is never refused.
         """
 
     @_abc_1.abstractmethod

@@ -1,13 +1,14 @@
--- Returns the time, whether blocks are known, and for each account after the first: whether it is present,
--- whether it is online, when it last sat down at a rated table, and whether a block parts it from the first.
-local found = {}
-for index = 2, #ARGV do
-  local account = ARGV[index]
-  found[index - 1] = {
-    Presence.is_present(account),
-    Presence.is_online(account),
-    Bookings.rated_since(account),
-    Blocks.either_way(ARGV[1], account),
+-- Returns the time, whether blocks are known, and for each player: whether they are present, whether they are
+-- online, whether a block parts them from the actor, the table that holds them, and when they sat down at a rated one.
+local actor, found = ARGV[1], {}
+for index, player in ipairs(cjson.decode(ARGV[2])) do
+  local hold = Seating.holding(player)
+  found[index] = {
+    Presence.is_present(player.id),
+    Presence.is_online(player.id),
+    actor ~= '' and Blocks.either_way(actor, player.id),
+    hold and hold.id or false,
+    hold and Bookings.rated_since(player.id) or 0,
   }
 end
 return { now, Blocks.are_known(), found }

@@ -1,8 +1,9 @@
 """An invitation, a challenge or a rematch, as it is stored, and how it may change. Pure."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bura.v1 import invitation_pb2 as api
 from bura_matchmaker.bookings.booking import COMPUTER, Booking, Entrant
@@ -23,9 +24,11 @@ class Attendance(NamedTuple):
     now_ms: int
     present: set[str]
     online: set[str]
-    rated_since: dict[str, int]
     blocked: set[str]
     """Those whom a block parts from the caller."""
+    held_by: dict[str, str]
+    """For those who must first finish another match, its table."""
+    rated_since: dict[str, int]
 
 
 class Cancellation(NamedTuple):
@@ -56,13 +59,16 @@ class Invitation(BaseModel):
     is_listed: bool = False
     challenged_id: str = ""
     expires_ms: int = 0
+    """Set while it is a challenge's offer, which needs both its players."""
     changed_ms: int = 0
     attending: dict[str, int] = {}
     """Those whose presence is needed, and when each joined."""
-    absent: list[str] = []
     provisional: list[str] = []
     cancellation: Cancellation | None = None
     declines: int = 0
+    # These are not stored, or a player who came or went would rewrite all their invitations.
+    absent: tuple[str, ...] = Field(default=(), exclude=True)
+    playing: tuple[str, ...] = Field(default=(), exclude=True)
 
     @property
     def terms(self) -> Terms:
@@ -126,7 +132,9 @@ class Invitation(BaseModel):
 
     def is_in_lobby(self, attendance: Attendance) -> bool:
         has_room = self.is_open and not all(self.seats)
-        return self.is_listed and has_room and self.host_id in attendance.online
+        return (
+            self.is_listed and has_room and self.host_id in attendance.online and not self.playing
+        )
 
     def next_review_ms(self, now_ms: int) -> int | None:
         """When time alone will next change it, or whose streams show it."""
@@ -137,13 +145,23 @@ class Invitation(BaseModel):
         # A player's call that changes nothing still makes it last longer.
         return self.expires_ms or max(self.changed_ms + KEEP_SECONDS * 1000, now_ms + _OUTCOME_MS)
 
+    def is_changed_by(self, edit: Callable[["Invitation"], None]) -> bool:
+        """Makes the edit, and returns whether there is anything new to store."""
+        before = self.model_dump_json()
+        edit(self)
+        return self.model_dump_json() != before
+
+    def note_attendance(self, at: Attendance) -> None:
+        people = self.people if self.is_open else []
+        self.absent = tuple(each for each in people if each not in at.present)
+        self.playing = tuple(each for each in people if each in at.held_by)
+
     def join(self, player: Entrant, seat: int | None, at: Attendance, needs_presence: bool) -> None:
         own = self._seat_of(player.id)
         if self.has_started and own is not None and seat in (None, own):
             return
         self._check_open()
-        if seat is not None and seat >= len(self.seats):
-            raise Refused(Reason.MALFORMED_REQUEST, f"The seats are 0 to {len(self.seats) - 1}.")
+        self._check_seat(seat or 0)
         open_seats = [own] * (own is not None) + [
             n for n, each in enumerate(self.seats) if not each
         ]
@@ -161,6 +179,8 @@ class Invitation(BaseModel):
         self.seats[chosen] = player
         self.awaited = [each for each in self.awaited if each != player.id]
         self.cancellation = None
+        if player.id == self.challenged_id and len(self.seats) > 2:
+            self.expires_ms = 0  # The other seats take as long to fill as any invitation's.
         if needs_presence or self.needs_presence:
             self.attending.setdefault(player.id, at.now_ms)
 
@@ -211,6 +231,14 @@ class Invitation(BaseModel):
         elif account_id in self.people:
             self.leave(account_id)
 
+    def assign_seat(self, host_id: str, account_id: str, seat: int) -> None:
+        self._check_host(host_id, "move a player")
+        self._check_open()
+        self._check_seat(seat)
+        if (own := self._seat_of(account_id)) is None:
+            raise Refused(Reason.NOT_INVITED, "That player has no seat here.")
+        self.seats[own], self.seats[seat] = self.seats[seat], self.seats[own]
+
     def set_listed(self, host_id: str, is_listed: bool) -> None:
         self._check_host(host_id, "list the table")
         self.is_listed = is_listed
@@ -223,11 +251,16 @@ class Invitation(BaseModel):
         else:
             self.leave(blocker_id)
 
-    def remove(self, account_id: str) -> None:
-        """For an account that is deleted or banned."""
+    def remove(self, account_id: str, is_gone: bool) -> None:
+        """For an account that is banned, or gone and so to be nameless."""
         if self.is_open and account_id in self.people:
             removed = Cancellation(api.CANCELLATION_CAUSE_REMOVED, account_id)
             (self._call_off if self.is_rematch else self._give_up_seat)(removed)
+        if is_gone:
+            self.seats = [
+                each._replace(name=ERASED_NAME) if each and each.id == account_id else each
+                for each in self.seats
+            ]
 
     def start(self, account_id: str) -> None:
         self._check_host(account_id, "start the match")
@@ -244,16 +277,16 @@ class Invitation(BaseModel):
 
     def settle(self, at: Attendance) -> None:
         """Applies what has happened elsewhere: time, absence and rated tables."""
+        self.note_attendance(at)
         if not self.is_open:
             return
         before = self.cancellation
-        self.absent = [each for each in self.people if each not in at.present]
         if self.expires_ms and at.now_ms >= self.expires_ms:
-            late = self._missing()
-            self._call_off(Cancellation(api.CANCELLATION_CAUSE_EXPIRED, late.id if late else ""))
+            late = missing.id if (missing := self._missing()) else next(iter(self.playing), "")
+            self._call_off(Cancellation(api.CANCELLATION_CAUSE_EXPIRED, late))
         leaving = self.leaving_when_rated
         for account_id in list(self.attending):
-            is_offer = self.is_rematch or (self.challenged_id and account_id == self.host_id)
+            is_offer = self.is_rematch or (self.expires_ms and account_id == self.host_id)
             is_playing = account_id in leaving and at.rated_since[account_id] > leaving[account_id]
             if self.is_open and is_playing:
                 self._give_up_seat(Cancellation(api.CANCELLATION_CAUSE_PLAYING, account_id))
@@ -262,21 +295,10 @@ class Invitation(BaseModel):
         if self.cancellation != before:
             self.changed_ms = at.now_ms
 
-    def has_name_of(self, account_id: str) -> bool:
-        return any(
-            each and each.id == account_id and each.name != ERASED_NAME for each in self.seats
-        )
-
-    def erase_name(self, account_id: str) -> None:
-        self.seats = [
-            each._replace(name=ERASED_NAME) if each and each.id == account_id else each
-            for each in self.seats
-        ]
-
     def _give_up_seat(self, why: Cancellation) -> None:
         account_id = why.account_id
         self.attending.pop(account_id, None)
-        if account_id in (self.host_id, self.challenged_id):
+        if account_id == self.host_id or (self.expires_ms and account_id == self.challenged_id):
             self._call_off(why)
         elif self.is_rematch:
             self.awaited, self.cancellation = [*self.awaited, account_id], why
@@ -299,7 +321,13 @@ class Invitation(BaseModel):
         if account_id != self.host_id:
             raise Refused(Reason.NOT_THE_HOST, f"Only the host can {deed}.")
 
+    def _check_seat(self, seat: int) -> None:
+        if seat >= len(self.seats):
+            raise Refused(Reason.MALFORMED_REQUEST, f"The seats are 0 to {len(self.seats) - 1}.")
+
     def _check_open(self) -> None:
         if not self.is_open:
             what = "has started" if self.has_started else "was called off"
+            if self.cancellation and self.cancellation.cause == api.CANCELLATION_CAUSE_REMOVED:
+                what += ": one of its players can no longer play here"
             raise Refused(Reason.INVITATION_CLOSED, f"That match {what}.")

@@ -1,7 +1,6 @@
 """Making invitations: private tables, challenges and rematches."""
 
 import secrets
-from contextlib import suppress
 
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import invitation_pb2 as api
@@ -70,10 +69,17 @@ class InvitationMaker:
             awaited=[player.account_id for player in last.players if player.account_id],
             start_when_full=True,
         )
-        with suppress(Refused):  # A deleted account's name leaves the table a moment later.
-            for gone in invitation.people - (await self._players.get_all(invitation.people)).keys():
-                invitation.erase_name(gone)
-        return await self._invitations.add(invitation, rematch_codes(last.id), caller.id)
+        removed = await self._removed_among(invitation.people)
+
+        def without_them(rematch: Invitation) -> None:
+            for account_id, is_gone in removed.items():
+                rematch.remove(account_id, is_gone)
+
+        without_them(invitation)  # A deleted account's name leaves the table only a moment later.
+        code, rematch = await self._invitations.add(invitation, rematch_codes(last.id), caller.id)
+        if rematch.is_changed_by(without_them):  # It was opened while nobody could be looked up.
+            rematch, _ = await self._invitations.change(code, lambda each, _: without_them(each))
+        return code, rematch
 
     async def unlist_all_but(self, host_id: str, kept_code: str) -> None:
         for code, other in (await self._invitations.of(host_id)).items():
@@ -81,6 +87,15 @@ class InvitationMaker:
                 await self._invitations.change_if_kept(
                     code, lambda each, _: each.set_listed(host_id, False)
                 )
+
+    async def _removed_among(self, people: list[str]) -> dict[str, bool]:
+        """Those who are banned or gone, and whether each is gone. None while that is not known."""
+        try:
+            found = await self._players.get_all(people)
+        except Refused:
+            return {}
+        playable = {each.id for each in found.values() if each.ban is None}
+        return {each: each not in found for each in people if each not in playable}
 
     async def _draft(
         self, host: Identity, options: api.TableOptions, request_id: str

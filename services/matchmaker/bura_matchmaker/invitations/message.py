@@ -22,6 +22,7 @@ def invitation_message(code: str, invitation: Invitation) -> api.Invitation:
             player=each.as_message(),
             joined=each.id not in invitation.awaited,
             absent=each.id in invitation.absent,
+            playing=each.id in invitation.playing,
             provisional=each.id in invitation.provisional,
         )
         if each

@@ -121,6 +121,15 @@ class InvitationServicer:
         )
         return api.FreeSeatResponse(invitation=changed)
 
+    async def AssignSeat(
+        self, request: api.AssignSeatRequest, call: Call
+    ) -> api.AssignSeatResponse:
+        code, _ = await self._find(request.code, call)
+        changed = await self._change(
+            code, lambda i, _: i.assign_seat(call.caller.id, request.account_id, request.seat), call
+        )
+        return api.AssignSeatResponse(invitation=changed)
+
     async def SetInvitationListed(
         self, request: api.SetInvitationListedRequest, call: Call
     ) -> api.SetInvitationListedResponse:
@@ -145,7 +154,10 @@ class InvitationServicer:
         code, _ = await self._find(request.code, call)
         with self._notifications.subscribe(code) as waiter, self._presence.holding(call.caller.id):
             while True:
-                message = await self._message(code, await self._invitations.get(code), call)
+                found, _ = await self._invitations.get_attended([code])
+                if not found:
+                    raise invitation_not_found()
+                message = await self._message(code, found[code], call)
                 yield api.WatchInvitationResponse(invitation=message)
                 if message.state != api.INVITATION_STATE_OPEN:
                     return

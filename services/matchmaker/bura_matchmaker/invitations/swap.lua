@@ -1,4 +1,5 @@
 -- Compare-and-swap of an invitation, which also indexes it, and books its table if it has started.
+-- Given a booking that does not start yet, it only asks whether those players may sit down.
 -- With no new value it only takes an expired one out of the indexes.
 -- Returns 'stored', 'conflict', or a refusal of the table.
 local old, new, change = ARGV[1], ARGV[2], cjson.decode(ARGV[3])
@@ -15,7 +16,12 @@ if change.booking and stored ~= new then
       return { 'conflict', '' }
     end
   end
-  local refusal = Capacity.refusal_for(change.booking.players, change.max_tables) or Seating.book(change.booking)
+  local booking, refusal = change.booking, nil
+  if change.starts then
+    refusal = Capacity.refusal_for(booking.players, change.max_tables) or Seating.book(booking)
+  else
+    refusal = Seating.refusal_for(booking.players, booking.terms)
+  end
   if refusal then
     return refusal
   end
@@ -48,16 +54,14 @@ if after == '' then
 else
   redis.call('HSET', keys.members, code, after)
 end
-if change.is_listed then
-  redis.call('ZADD', keys.open, 'NX', now, code)
-else
-  redis.call('ZREM', keys.open, code)
-end
+local listings_changed = change.is_listed and redis.call('ZADD', keys.open, 'NX', now, code)
+  or redis.call('ZREM', keys.open, code)
 
+-- The review works out when the next is due, and corrects a listing that was decided on older news.
+if after ~= '' and (stored ~= new or before ~= after or listings_changed > 0) then
+  redis.call('ZADD', keys.reviews, 0, code)
+end
 if stored ~= new or before ~= after then
-  if after ~= '' then
-    redis.call('ZADD', keys.reviews, 0, code) -- The review works out when the next is due.
-  end
   Presence.notify(code)
   for account in string.gmatch(before == after and after or before .. ' ' .. after, '%S+') do
     Presence.notify(account)

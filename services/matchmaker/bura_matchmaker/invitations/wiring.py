@@ -41,5 +41,5 @@ class InvitationsFeature:
         )
         service = invitation_pb2.DESCRIPTOR.services_by_name["InvitationService"]
         self.apis = [Api(service, servicer, Role.PLAYER)]
-        sweeper = InvitationSweeper(redis, invitations, bookings.store, bookings.opener)
+        sweeper = InvitationSweeper(redis, invitations, bookings)
         self.loops = [sweeper.keep_sweeping]

@@ -1,4 +1,4 @@
--- Returns an account's bookings, its invitations' codes, and the accounts that a block parts from it.
+-- Returns the accounts that a block parts from one, as a line. Asked for 'all', also its bookings and invitations' codes.
 local account, MAX_LISTED = ARGV[1], 1000
 
 local function ids_after(set, prefix)
@@ -9,8 +9,14 @@ local function ids_after(set, prefix)
   return ids
 end
 
+local blocks = table.concat(ids_after(keys.blocks, '|block|'), ' ')
+  .. ' '
+  .. table.concat(ids_after(keys.blocks, '|block-by|'), ' ')
+if ARGV[2] ~= 'all' then
+  return blocks
+end
 local bookings = {}
 for _, table_id in ipairs(ids_after(keys.seats, '|')) do
   table.insert(bookings, Bookings.stored(table_id) or nil)
 end
-return { bookings, ids_after(keys.involved, '|'), ids_after(keys.blocks, '|block|'), ids_after(keys.blocks, '|block-by|') }
+return { blocks, bookings, ids_after(keys.involved, '|') }

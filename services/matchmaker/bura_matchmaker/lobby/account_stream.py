@@ -1,8 +1,11 @@
 """One account's stream. It sends states and not events, so nothing is missed if it is lost."""
 
+import asyncio
+import math
 import time
 from collections.abc import AsyncGenerator
 from contextlib import ExitStack
+from weakref import WeakValueDictionary
 
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import lobby_pb2 as api
@@ -16,8 +19,21 @@ from bura_matchmaker.presence.presence import Presence
 from bura_matchmaker.tournaments.watchers import TICK_SECONDS, StandingsWatchers
 from bura_serving.auth.tokens import Identity
 
+_INVITATIONS_AT_ONCE = 50
+"""About a millisecond of the loop."""
 _HEARTBEAT_SECONDS = 10
 _HEARTBEAT = api.WatchAccountResponse(heartbeat=table_pb2.Heartbeat()).SerializeToString()
+
+
+class _SharedRead:
+    """The latest read of one account, which all its streams on this matchmaker share."""
+
+    def __init__(self) -> None:
+        self.reading = asyncio.Lock()
+        self.began_at = -math.inf
+        self.state = b""
+        self.blocked = frozenset[str]()
+        """The accounts that a block parts from it."""
 
 
 class AccountStreams:
@@ -36,6 +52,7 @@ class AccountStreams:
         self._notifications = notifications
         self._presence = presence
         self._open_tables = open_tables
+        self._reads = WeakValueDictionary[str, _SharedRead]()
 
     async def responses(
         self, caller: Identity, request: api.WatchAccountRequest
@@ -51,17 +68,17 @@ class AccountStreams:
             watcher = None
             if request.HasField("tournament"):
                 watcher = await self._tournaments.watch(request.tournament, caller.id)
-            state, blocked = b"", frozenset[str]()
+            shared, state = self._reads.setdefault(caller.id, _SharedRead()), b""
             shown: Snapshot | None = None
             is_stale, sent_at = True, time.monotonic()
             while True:
                 unsent = []
                 if is_stale:
-                    before = state
-                    state, blocked = await self._read(caller.id)
-                    unsent += [state] * (state != before)
+                    await self._refresh(shared, caller.id, waiter.notified_at)
+                    unsent += [shared.state] * (shared.state != state)
+                    state = shared.state
                 if request.open_tables:
-                    last, shown = shown, self._open_tables.latest.seen_by(blocked, is_bot)
+                    last, shown = shown, self._open_tables.latest.seen_by(shared.blocked, is_bot)
                     unsent += filter(None, [shown.change_since(last)])
                 if watcher and (view := await watcher.change(is_stale)):
                     unsent.append(api.WatchAccountResponse(tournament=view).SerializeToString())
@@ -74,23 +91,39 @@ class AccountStreams:
                 is_watching = watcher and not watcher.is_over
                 is_stale = await waiter.wait(TICK_SECONDS if is_watching else quiet)
 
+    async def _refresh(self, shared: _SharedRead, account_id: str, since: float) -> None:
+        async with shared.reading:
+            if shared.began_at <= since:
+                began_at = time.monotonic()
+                shared.state, shared.blocked = await self._read(account_id)
+                shared.began_at = began_at
+
     async def _read(self, account_id: str) -> tuple[bytes, frozenset[str]]:
-        """Its state, and the accounts that a block parts from it."""
         state = await self._store.state_of(account_id)
         opened = {each.table_id: each for each in state.bookings if each.secret_hash}
         response = api.WatchAccountResponse(account=api.AccountState())
         for booking in sorted(opened.values(), key=lambda each: each.booked_ms):
             response.account.tables.append(_table_of(account_id, booking))
-        invitations = await self._invitations.get_all(state.invitation_codes)
-        for code, invitation in invitations.items():
-            if account_id in invitation.people:
-                message = invitation_message(code, invitation)
-                booking_of_it = opened.get(invitation.table_id)
-                if booking_of_it and (seating := booking_of_it.seating_of(account_id)):
-                    message.seating.CopyFrom(seating)
-                response.account.invitations.append(message)
+        if state.invitation_codes:
+            await self._add_invitations(
+                response.account, account_id, state.invitation_codes, opened
+            )
         response.account.tournaments.extend(await self._tournaments.views.entered_by(account_id))
         return response.SerializeToString(deterministic=True), state.blocked
+
+    async def _add_invitations(
+        self, state: api.AccountState, account_id: str, codes: list[str], opened: dict[str, Booking]
+    ) -> None:
+        invitations, _ = await self._invitations.get_attended(codes)
+        for number, (code, invitation) in enumerate(invitations.items(), 1):
+            if account_id in invitation.people:
+                message = invitation_message(code, invitation)
+                booking = opened.get(invitation.table_id)
+                if booking and (seating := booking.seating_of(account_id)):
+                    message.seating.CopyFrom(seating)
+                state.invitations.append(message)
+            if number % _INVITATIONS_AT_ONCE == 0:
+                await asyncio.sleep(0)
 
 
 def _table_of(account_id: str, booking: Booking) -> api.AccountTable:

@@ -123,7 +123,7 @@ class OpenTables:
         listings = [
             _listed_invitation(code, each)
             for code, each in invitations.items()
-            if each.is_open and not all(each.seats) and not each.terms.load_test
+            if not each.terms.load_test
         ]
         listings += itertools.islice(_listed_tickets(tickets), _MOST_OF_EACH)
         return {each.message.id: each for each in listings}

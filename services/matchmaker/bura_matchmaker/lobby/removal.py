@@ -73,7 +73,7 @@ class Removal:
         if account and account.ban is None:
             return set()
         await self._tickets.withdraw(account_id)
-        await self._invitations.change_all(account_id, lambda each: each.remove(account_id))
+        await self._invitations.remove_account(account_id, is_gone=not account)
         await self._tournaments.organiser.remove(account_id)
         if not account:
             await self._erase_name(account_id)
@@ -85,8 +85,7 @@ class Removal:
         return {each.table_id for each in bookings}
 
     async def _erase_name(self, account_id: str) -> None:
-        """From invitations to bookings, as a name flows, and then from this process's caches."""
-        await self._invitations.erase_name(account_id)
+        """After invitations, since a name flows from them to bookings. The caches come last."""
         await self._bookings.rename(account_id, ERASED_NAME)
         await self._tournaments.erase_name(account_id)
         await self._open_tables.expire()

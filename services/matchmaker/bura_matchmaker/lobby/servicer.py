@@ -15,8 +15,6 @@ from bura_serving.calls.rpc import Call
 
 TOKEN_OPTIONAL = frozenset({"ListOpenTables", "ListBots"})
 
-_ACCOUNTS_READ_PER_CALL = 5
-
 
 class LobbyServicer:
     def __init__(
@@ -43,17 +41,16 @@ class LobbyServicer:
     async def ListOpenTables(
         self, request: api.ListOpenTablesRequest, call: Call
     ) -> api.ListOpenTablesResponse:
-        own_id = call.caller.id
-        blocked = (await self._store.state_of(own_id)).blocked if own_id else frozenset[str]()
+        blocked = await self._store.blocked_for(call.caller.id)
         is_bot = call.caller.kind == account_pb2.ACCOUNT_KIND_BOT
         seen = (await self._open_tables.current()).seen_by(blocked, is_bot)
         return api.ListOpenTablesResponse(tables=[each.message for each in seen.listings.values()])
 
     async def ListBots(self, request: api.ListBotsRequest, call: Call) -> api.ListBotsResponse:
-        page = Page.asked_for(request)
-        ids = [each for each in await self._presence.bots() if each.encode() > page.after]
+        page, blocked = Page.asked_for(request), await self._store.blocked_for(call.caller.id)
+        online = await self._presence.bots()
+        ids = [each for each in online if each.encode() > page.after and each not in blocked]
         found = await self._players.get_all(ids[: page.size], with_standings=True, with_ranks=True)
-        call.charge(len(found))
         bots = [
             api.OnlineBot(account=each.as_message(), standings=each.standings)
             for _, each in sorted(found.items())
@@ -81,7 +78,6 @@ class LobbyServicer:
     ) -> api.ListContactsResponse:
         page = Page.asked_for(request)
         total, contacts = await self._contacts.page(call.caller.id, page.offset, page.size)
-        call.charge((len(contacts) + total / 10) / _ACCOUNTS_READ_PER_CALL)
         return api.ListContactsResponse(
             contacts=contacts, next_page_token=page.next_offset_token(total)
         )

@@ -30,9 +30,14 @@ class LobbyStore:
         self._redis = redis
 
     async def state_of(self, account_id: str) -> AccountState:
-        bookings, codes, *blocks = await self._redis.run(_ACCOUNT, SCRIPT_KEYS, account_id)
-        blocked = frozenset(other.decode() for others in blocks for other in others)
+        blocks, bookings, codes = await self._redis.run(_ACCOUNT, SCRIPT_KEYS, account_id, "all")
+        blocked = frozenset(blocks.decode().split())
         return AccountState(readable_bookings(bookings), [code.decode() for code in codes], blocked)
+
+    async def blocked_for(self, account_id: str) -> frozenset[str]:
+        """As `AccountState.blocked`. A visitor, who has no id, has none."""
+        blocks = await self._redis.run(_ACCOUNT, SCRIPT_KEYS, account_id) if account_id else b""
+        return frozenset(blocks.decode().split())
 
     async def online_among(self, account_id: str, others: Iterable[str]) -> set[str]:
         """Without those that a block parts from it."""

@@ -15,10 +15,20 @@ function Presence.is_online(account)
   return redis.call('ZSCORE', keys.online, account) ~= false
 end
 
--- In the step that changes who can play, so that no crash comes between the two.
+-- In the step that changes who can play, so that no crash comes between the two. An invitation shows who is
+-- absent or playing without storing it, so its watchers are told here, each once.
 function Presence.review_invitations_of(account)
+  local watchers = {}
   for _, entry in ipairs(db.starting_with(keys.involved, account .. '|')) do
-    redis.call('ZADD', keys.reviews, 0, db.id_in(entry))
+    local code = db.id_in(entry)
+    redis.call('ZADD', keys.reviews, 0, code)
+    Presence.notify(code)
+    for member in string.gmatch(redis.call('HGET', keys.members, code) or '', '%S+') do
+      watchers[member] = true
+    end
+  end
+  for member in pairs(watchers) do
+    Presence.notify(member)
   end
 end
 

@@ -1,0 +1,2 @@
+-- Returns the invitations at these keys.
+return redis.call('MGET', unpack(KEYS))
