@@ -70,7 +70,12 @@ class LobbyApp(App[str]):
         self._try(self._invitation.join(self._seat))
 
     def action_sit(self, seat: int) -> None:
-        if seat < len(self._invitation.info.seats):
+        info = self._invitation.info
+        if seat >= len(info.seats):
+            return
+        if info.host_id == self._account_id and info.seats[seat].HasField("player"):
+            self._try(self._invitation.assign_seat(self._account_id, seat))
+        else:
             self._try(self._invitation.join(seat))
 
     def action_start(self) -> None:
@@ -136,12 +141,15 @@ class LobbyApp(App[str]):
                 if seat.player.account_id == self._account_id
                 else " (yet to accept)" * is_awaited
             )
-            text.append(f"{note}{' (not here)' * seat.absent}\n")
+            whereabouts = " (in another match)" if seat.playing else " (not here)" * seat.absent
+            text.append(f"{note}{whereabouts}\n")
         if not info.host_id and info.cancellation.cause == api.CANCELLATION_CAUSE_DECLINED:
             return text.append("\nThe rematch was declined. Press Enter to offer it again.")
         if not info.host_id:
             return text.append("\nThe rematch starts when everyone has accepted.")
-        if self._has_joined:
+        if info.host_id == self._account_id:
+            text.append("\nPress a number to change seats, or to swap with whoever is there.")
+        elif self._has_joined:
             text.append("\nPress a number to change seats.")
         else:
             text.append("\nPress Enter to sit down on these terms.", "bold yellow")

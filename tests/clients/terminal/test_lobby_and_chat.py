@@ -19,11 +19,14 @@ async def test_the_host_sees_a_friend_change_seats_and_starts_the_match(services
         await shows(app, f"bura play --join {invitation.code}")
         joined = await friend.join_invitation(invitation.code, seat=2)
         await shows(app, "3  side A  Player 1")
+        async with (theirs := lobby_of(friend, joined)).run_test() as friends_pilot:
+            await friends_pilot.press("1")
+            await shows(theirs, "taken")
         await pilot.press("3")
-        await shows(app, "taken")
+        await shows(app, "1  side A  Player 1")
         await pilot.press("s")
         tables = await asyncio.gather(invitation.table(), joined.table())
-    assert [table.seat for table in tables] == [0, 2]
+    assert [table.seat for table in tables] == [2, 0]
     assert [player.computer for player in tables[0].info.players] == [False, True, False, True]
 
 
