@@ -4,10 +4,13 @@ import asyncio
 import errno
 import math
 import socket
+from typing import cast
 
 import h11
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from bura_gateway.metering import PARSING_SECONDS
+from bura_serving.calls.cpu import thread_cpu
 from bura_serving.errors import CannotStart
 
 REQUEST_SECONDS = 10
@@ -72,7 +75,10 @@ class RequestTimeoutProtocol(H11Protocol):
         self._expect_request(True)
 
     def data_received(self, data: bytes) -> None:
+        began = thread_cpu()
         super().data_received(data)
+        if scope := cast(dict[str, float], self.scope):
+            scope[PARSING_SECONDS] = scope.get(PARSING_SECONDS, 0) + thread_cpu() - began
         is_http = self.transport.get_protocol() is self
         self._expect_request(is_http and self.conn.their_state in (h11.IDLE, h11.SEND_BODY))
 

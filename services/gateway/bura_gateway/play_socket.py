@@ -11,8 +11,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from bura.v1 import refusal_pb2, table_pb2
 from bura_gateway import metrics
-from bura_gateway.codecs import from_json, to_json
 from bura_gateway.errors import code_of, refusal_for
+from bura_gateway.metering import ORDINARY_BYTES, current_payer
+from bura_gateway.proto_json import from_json, to_json
 from bura_gateway.upstreams import Metadata, OpenStreams, Upstream, caller_metadata
 from bura_serving.refusals import Reason, Refused
 
@@ -84,6 +85,7 @@ class _Frames:
         self._socket = socket
         self._is_json = is_json
         self._last_sent = b""
+        self.payer = current_payer.get()
 
     async def sign_in(self) -> Metadata:
         try:
@@ -96,15 +98,17 @@ class _Frames:
                 Reason.TOKEN_MISSING,
                 f'The first frame is the text "Bearer <token>", within {SIGN_IN_SECONDS} seconds.',
             )
+        self.payer.present(first.strip())
         forwarded_for, peer = self._socket.headers.getlist("x-forwarded-for"), self._socket.client
         over_tls = self._socket.scope["scheme"] == "wss"
         return caller_metadata(first.strip(), forwarded_for, peer.host if peer else "", over_tls)
 
     async def receive(self) -> bytes:
         frame = await self._next()
+        await self.payer.pace("table", len(frame) <= ORDINARY_BYTES)
         if self._is_json:
             text = frame.encode() if isinstance(frame, str) else frame
-            return from_json(text, table_pb2.PlayRequest)
+            return await from_json(text, table_pb2.PlayRequest)
         if isinstance(frame, str):
             sentence = f"Frames are binary, unless the subprotocol is {JSON_SUBPROTOCOL}."
             raise Refused(Reason.MALFORMED_REQUEST, sentence)
@@ -113,7 +117,7 @@ class _Frames:
     async def send(self, response: bytes) -> None:
         self._last_sent = response
         if self._is_json:
-            await self._socket.send_text(to_json(response, table_pb2.PlayResponse).decode())
+            await self._socket.send_text(await to_json(response, table_pb2.PlayResponse))
         else:
             await self._socket.send_bytes(response)
 
@@ -139,6 +143,7 @@ async def _exchange(frames: _Frames, call: Any) -> None:
     forwarding = asyncio.create_task(_forward_requests(frames, call))
     try:
         while (response := await call.read()) is not grpc.aio.EOF:
+            await frames.payer.pace_streamed(response)
             await frames.send(response)
     except asyncio.CancelledError:
         if forwarding.done():
@@ -153,6 +158,7 @@ async def _exchange(frames: _Frames, call: Any) -> None:
 async def _forward_requests(frames: _Frames, call: Any) -> None:
     try:
         await call.wait_for_connection()
+        await frames.payer.learn_from(call)
         while True:
             # A `call.write` that crosses the table's refusal replaces its reason with INTERNAL.
             await call._cython_call.send_serialized_message(await frames.receive())

@@ -14,11 +14,13 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
 from bura_gateway import metrics
-from bura_gateway.codecs import BINARY, JSON, BoundedGzip, Serialized
+from bura_gateway.codecs import Body, BoundedGzip, PassingCodec
 from bura_gateway.errors import as_connect_error, code_of, refusal_for
 from bura_gateway.heartbeats import responses_of
+from bura_gateway.metering import ORDINARY_BYTES, current_payer
+from bura_gateway.proto_json import from_json, to_json
 from bura_gateway.upstreams import Metadata, OpenStreams, Upstream, caller_metadata
-from bura_serving.server import TRANSPORT_MESSAGE_BYTES
+from bura_serving.calls.limits import TRANSPORT_MESSAGE_BYTES
 
 log = structlog.get_logger()
 
@@ -48,8 +50,8 @@ class Relay(ConnectASGIApplication[None]):
             service=None,
             endpoints=lambda _: endpoints,
             read_max_bytes=TRANSPORT_MESSAGE_BYTES,
-            codecs=[BINARY, JSON],
-            compressions=[BoundedGzip()],
+            codecs=[PassingCodec("proto"), PassingCodec("json")],
+            compressions=[BoundedGzip(level=1)],
         )
 
     @property
@@ -68,26 +70,42 @@ class Relay(ConnectASGIApplication[None]):
         channel: Any = upstream.channel
         send = (channel.unary_stream if method.server_streaming else channel.unary_unary)(path)
 
-        async def unary(request: bytes, context: Context) -> Serialized:
+        async def start(body: Body, context: Context, seconds: float | None) -> Any:
+            """Binary passes through unparsed. The service refuses bytes that are no message."""
+            request = await from_json(body.data, info.input) if body.is_json else body.data
+            return send(request, metadata=self._metadata(context), timeout=seconds)
+
+        async def written_like(body: Body, response: bytes) -> bytes:
+            return (await to_json(response, info.output)).encode() if body.is_json else response
+
+        async def unary(body: Body, context: Context) -> bytes:
             with (
                 _relaying(upstream, method, context),
                 metrics.CALL_SECONDS.labels(method.name).time(),
             ):
                 seconds = min(_seconds_left(context) or UNARY_SECONDS, UNARY_SECONDS)
-                response = await send(request, metadata=self._metadata(context), timeout=seconds)
-                return Serialized(response, info.output)
+                call, payer = await start(body, context, seconds), current_payer.get()
+                try:
+                    await payer.learn_from(call)
+                    response = await call
+                finally:
+                    call.cancel()
+                    del call  # It keeps its error, whose traceback keeps this frame.
+            if len(response) > ORDINARY_BYTES:
+                await payer.bill.wait()
+            return await written_like(body, response)
 
-        async def stream(request: bytes, context: Context) -> AsyncIterator[Serialized]:
+        async def stream(body: Body, context: Context) -> AsyncIterator[bytes]:
             # Proxies such as nginx buffer a stream unless they are told not to.
             context.response_headers["x-accel-buffering"] = "no"
             with _relaying(upstream, method, context):
-                call = send(
-                    request, metadata=self._metadata(context), timeout=_seconds_left(context)
-                )
+                call = await start(body, context, _seconds_left(context))
                 with self._streams.tracking(call):
+                    await (payer := current_payer.get()).learn_from(call)
                     async with aclosing(responses_of(call, method.name)) as responses:
                         async for response in responses:
-                            yield Serialized(response, info.output)
+                            await payer.pace_streamed(response)
+                            yield await written_like(body, response)
 
         if method.server_streaming:
             return Endpoint.server_stream(info, stream)

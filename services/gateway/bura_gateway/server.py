@@ -24,6 +24,7 @@ from bura.v1 import (
 )
 from bura_gateway.app import RESPONSE_HEADERS, build_app
 from bura_gateway.connections import RequestTimeoutProtocol, listen
+from bura_gateway.metering import Metering
 from bura_gateway.play_socket import PlaySocket
 from bura_gateway.relay import Relay
 from bura_gateway.settings import GatewayPeers, GatewaySettings
@@ -32,10 +33,12 @@ from bura_gateway.tls import https_context
 from bura_gateway.upstreams import OpenStreams, Upstream
 from bura_serving import metrics
 from bura_serving.auth.channels import channel_to
+from bura_serving.calls.cpu import meter_this_loop
+from bura_serving.calls.limits import TRANSPORT_MESSAGE_BYTES
 from bura_serving.refusals import players_unavailable
 from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.tasks import Tasks
-from bura_serving.server import GRACE_SECONDS, TRANSPORT_MESSAGE_BYTES
+from bura_serving.server import GRACE_SECONDS
 from bura_serving.settings import ListenSettings
 
 log = structlog.get_logger()
@@ -58,7 +61,7 @@ class Gateway:
         self, settings: GatewaySettings, where: ListenSettings, port_flag: str = "--port"
     ) -> None:
         self._settings = settings
-        self._drain_delay = where.drain_delay
+        self._where = where
         self._tasks = Tasks()
         self._streams = OpenStreams()
         self._is_ready = True
@@ -94,8 +97,9 @@ class Gateway:
         origins = self._settings.origins
         relay = Relay(self._upstreams, self._streams, over_tls=bool(self._tls))
         play = PlaySocket(tables, self._streams, origins)
+        meter_this_loop()
         config = uvicorn.Config(
-            build_app(relay, play, origins, lambda: self._is_ready),
+            Metering(build_app(relay, play, origins, lambda: self._is_ready), self._where),
             headers=RESPONSE_HEADERS,
             http=RequestTimeoutProtocol,
             ws=BoundedSocketProtocol,
@@ -126,7 +130,7 @@ class Gateway:
     async def stop(self) -> None:
         self._is_ready = False
         metrics.READY.set(0)
-        await asyncio.sleep(self._drain_delay)
+        await asyncio.sleep(self._where.drain_delay)
         await self._tasks.stop()
         stopped = asyncio.create_task(self._http.shutdown())
         await asyncio.sleep(0)  # Reject new calls first, or browsers would resume right here.

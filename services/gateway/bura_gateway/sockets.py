@@ -9,7 +9,6 @@ from websockets.frames import CloseCode
 
 from bura_gateway.connections import FEED_BYTES, MAX_BODY_PIECES
 from bura_serving.calls.limits import RateLimit
-from bura_serving.refusals import Refused
 from bura_serving.server import GRACE_SECONDS
 
 FRAMES_PER_SECOND = 500
@@ -33,10 +32,7 @@ class BoundedSocketProtocol(WebSocketsSansIOProtocol):
                 super().data_received(data[start : start + FEED_BYTES])
 
     def handle_events(self) -> None:
-        try:
-            for _ in self.conn.events:
-                self._rate.charge("")
-        except Refused:
+        if any(self._rate.take("") for _ in self.conn.events):
             return self._fail(f"A socket sends at most {FRAMES_PER_SECOND} frames a second.")
         if len(self.frames) > MAX_BODY_PIECES:
             return self._fail(f"A message has at most {MAX_BODY_PIECES:,} fragments.")

@@ -9,6 +9,7 @@ import grpc
 from google.protobuf.descriptor import ServiceDescriptor
 
 from bura_gateway import metrics
+from bura_gateway.metering import current_payer
 from bura_serving.auth.clear_text import CLEAR_FROM_HEADER
 from bura_serving.refusals import Reason, Refused, draining
 
@@ -70,4 +71,4 @@ def caller_metadata(
                 f"The {name} header may have up to {_MOST_HEADER_CHARACTERS:,} printable ASCII "
                 "characters.",
             )
-    return tuple(metadata)
+    return (*metadata, *current_payer.get().question)

@@ -99,10 +99,10 @@ class Budgets:
             self.charge(account, -amount)
 
 
-def budgets_for_calls(settings: ListenSettings, scale: float = 1, bursts: float = 1) -> Budgets:
+def budgets_for_calls(settings: ListenSettings, bursts: float = 1) -> Budgets:
     """By default, room for `calls_per_second` ordinary calls on this machine."""
     ordinary = settings.calls_per_second * ORDINARY_CALL_SECONDS * _slowness()
-    return Budgets((settings.cpu_per_account or ordinary) * scale, BURST_SECONDS * bursts)
+    return Budgets(settings.cpu_per_account or ordinary, BURST_SECONDS * bursts)
 
 
 def streams_of(account: str) -> str:

@@ -50,18 +50,24 @@ class RateLimit:
         self._next_eviction = 0.0
 
     def charge(self, caller: str) -> None:
-        now = self._now()
-        full_at = max(self._full_at.get(caller, now), now) + 1 / self._per_second
-        if (excess := full_at - now - BURST_SECONDS) > 0:
+        if excess := self.take(caller):
             raise Refused(
                 Reason.TOO_MANY_CALLS,
                 f"Slow down: the limit is {self._per_second:g} calls a second.",
                 retry_after=max(excess, 0.05),
             )
+
+    def take(self, caller: str) -> float:
+        """Takes one call from the bucket and returns 0, or else the seconds until it has one."""
+        now = self._now()
+        full_at = max(self._full_at.get(caller, now), now) + 1 / self._per_second
+        if (excess := full_at - now - BURST_SECONDS) > 0:
+            return excess
         self._full_at[caller] = full_at
         if now > self._next_eviction:
             self._full_at = {key: at for key, at in self._full_at.items() if at > now}
             self._next_eviction = now + 10
+        return 0
 
 
 class StreamLimit:

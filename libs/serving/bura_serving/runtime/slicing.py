@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from bura_serving.calls.cpu import within_budget
+
 T = TypeVar("T")
 
 _SLICE_SECONDS = 0.002
+_CALLERS_SLICE_SECONDS, _REST_SECONDS = 0.0005, 0.001
 
 _turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+_callers_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
 async def in_slices(items: Iterable[T]) -> list[T]:
@@ -28,9 +32,24 @@ async def in_slices(items: Iterable[T]) -> list[T]:
                 return results
 
 
-def _take_a_slice(source: Iterator[T], results: list[T]) -> bool:
+async def at_callers_pace(items: Iterable[T]) -> list[T]:
+    """`list(items)`, for work that only its caller waits for. It pauses while they are over budget.
+
+    A move needs many iterations of the loop, and would meet a slice in each. So the loop rests
+    between slices, however many callers have such work.
+    """
+    source = iter(items)
+    results: list[T] = []
+    while not _take_a_slice(source, results, _CALLERS_SLICE_SECONDS):
+        await within_budget()
+        async with _callers_turns.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+            await asyncio.sleep(_REST_SECONDS)
+    return results
+
+
+def _take_a_slice(source: Iterator[T], results: list[T], seconds: float = _SLICE_SECONDS) -> bool:
     """Returns whether it reached the end."""
-    until = time.perf_counter() + _SLICE_SECONDS
+    until = time.perf_counter() + seconds
     for item in source:
         results.append(item)
         if time.perf_counter() > until:
