@@ -251,7 +251,7 @@ async def test_callers_who_ask_together_share_one_review(deploy, guests):
     deployment.coaches[0].settings = deployment.coaches[0].settings | {"metrics_port": port}
     await deployment.coaches[0].start()
     clients = await guests(deployment, 3)
-    table, _ = await careless_match(clients[0], public=True)
+    table, _ = await careless_match(clients[0], target=11, public=True)
     await arrival(clients[0], table.id)
     answers = await asyncio.gather(*(client.trainer.review(table.id) for client in clients))
     answers.append(await clients[0].trainer.review(table.id))
@@ -260,7 +260,8 @@ async def test_callers_who_ask_together_share_one_review(deploy, guests):
         metrics = (await http.get(f"http://127.0.0.1:{port}/metrics")).text
     jobs = float(re.search(r'bura_coach_work_seconds_count{work="review"} (.+)', metrics)[1])
     decisions = len(answers[0].review.decisions)
-    assert decisions < jobs < 2 * decisions + 4
+    # Each caller reads the record and sums up, and may repeat what the other two are just judging.
+    assert decisions < jobs <= decisions + 3 * 4
 
 
 async def test_the_example_in_the_docs_runs(two_coaches, guests, capsys):

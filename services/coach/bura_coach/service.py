@@ -8,13 +8,18 @@ from bura_coach.fair_play import FairPlay
 from bura_coach.servicer import CoachServicer
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_coach.trainer.apis import trainer_apis
-from bura_coach.workers import Workers
+from bura_coach.workers.pool import Workers
 from bura_serving.auth.feed import fetch_from
 from bura_serving.auth.tokens import Role
+from bura_serving.calls.budgets import Budgets
 from bura_serving.calls.rpc import Api
 from bura_serving.runtime.threads import in_background_thread
 from bura_serving.server import Server
 from bura_words.words import shipped_words
+
+_CORES_AN_ACCOUNT = 0.5
+_BURST_SECONDS = 20
+"""So an account has 10 s of CPU at full speed, which is the review of a long match."""
 
 
 class CoachService:
@@ -22,9 +27,13 @@ class CoachService:
 
     def __init__(self, settings: CoachSettings, peers: CoachPeers, server: Server) -> None:
         matchmaker = server.peer(peers.matchmaker_address, "coach")
-        server.follow_feed(fetch_from(server.peer(peers.players_address, "coach")))
+        tables = server.peer(peers.table_address, "coach")
+        players = server.peer(peers.players_address, "coach")
+        server.follow_feed(fetch_from(players))
         count = settings.coach_workers or usable_cores()
-        self._workers = Workers(count, count * settings.coach_queue)
+        # Not the budgets for calls, or under `bura up` a review would hold up its player's lobby.
+        budgets = Budgets(_CORES_AN_ACCOUNT, _BURST_SECONDS)
+        self._workers = Workers(count, count * settings.coach_queue, budgets)
         fair_play = FairPlay(matchmaker)
         servicer = CoachServicer(self._workers, fair_play)
         self.apis = [
@@ -32,7 +41,7 @@ class CoachService:
             Api(
                 computer_pb2.DESCRIPTOR.services_by_name["ComputerService"], servicer, Role.SERVICE
             ),
-            *trainer_apis(peers, server, self._workers, fair_play, servicer.review),
+            *trainer_apis(tables, players, self._workers, fair_play),
         ]
 
     async def start(self) -> None:

@@ -17,18 +17,18 @@ from bura_coach.engine.knowledge.info_set import InfoSet, NothingToJudge
 from bura_coach.engine.networks import model
 from bura_coach.engine.odds import odds_for, usual_odds
 from bura_coach.engine.playing.player import STYLES, choose_move
-from bura_coach.engine.reviewing.judging import advise_with_verdicts, judge, turns_of
-from bura_coach.engine.reviewing.review import Review, summarise
+from bura_coach.engine.reviewing.judging import advise_with_verdicts
+from bura_coach.engine.reviewing.review import Judgements, Review, summarise
 from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message, review_message
-from bura_coach.workers import Priority, Workers
+from bura_coach.workers.fair_queue import Priority
+from bura_coach.workers.pool import Steps, Workers
 from bura_rules.errors import ImpossibleView, RulesError
 from bura_rules.levels import Level
 from bura_rules.moves import Move
 from bura_rules.notation import distinct
 from bura_rules.observed import infer
 from bura_rules.replay import replay_json
-from bura_serving.calls.limits import RECORD_BYTES_PER_CALL
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
 from bura_wire.cards import card_from_proto, move_to_proto
@@ -41,21 +41,19 @@ THINKING_SECONDS = {Level.EASY: 0.004, Level.NORMAL: 0.008, Level.STRONG: 0.09}
 
 _LAST_ROUND_SHARE = 0.25
 _ANSWERING_SECONDS = 0.02
-_MOST_REVIEWS = 32
 
 
 class CoachServicer:
     def __init__(self, workers: Workers, fair_play: FairPlay) -> None:
         self._fair_play = fair_play
         self._workers = workers
-        self._reviewers: set[str] = set()
 
     async def Advise(self, request: api.AdviseRequest, call: Call) -> api.AdviseResponse:
         def work(should_stop: ShouldStop) -> api.Advice:
             return advice_message(*advise_with_verdicts(_info_set(request.view), should_stop))
 
         await self._fair_play.check(call.caller.id)
-        advice = await self._workers.run(work, Priority.ADVICE, _deadline(call), call.caller.id)
+        advice = await self._workers.run(work, call.caller.id, Priority.ADVICE, deadline_of(call))
         return api.AdviseResponse(advice=advice)
 
     async def AdviseFromMoves(
@@ -77,13 +75,15 @@ class CoachServicer:
             return response
 
         await self._fair_play.check(call.caller.id)
-        return await self._workers.run(work, Priority.ADVICE, _deadline(call), call.caller.id)
+        return await self._workers.run(work, call.caller.id, Priority.ADVICE, deadline_of(call))
 
     async def ChooseMove(
         self, request: computer_pb2.ChooseMoveRequest, call: Call
     ) -> computer_pb2.ChooseMoveResponse:
         with _refusing(Reason.INVALID_TERMS):
             level = level_from_proto(request.level)
+        if not request.account_id:
+            raise Refused(Reason.MALFORMED_REQUEST, "Name the account that pays for the move.")
 
         def work(should_stop: ShouldStop) -> tuple[Move, float]:
             answer_at = time.monotonic() + THINKING_SECONDS[level]
@@ -91,32 +91,26 @@ class CoachServicer:
             info_set = _info_set(request.view, np.random.default_rng())  # Nobody can foresee it.
             if not info_set.hand.legal_moves:
                 raise Refused(Reason.NOT_YOUR_TURN, "That seat is not to act.")
-            move = choose_move(
-                info_set, STYLES[level], lambda: should_stop() or time.monotonic() > stop_at
-            )
+            style = STYLES[level]._replace(searches=False) if should_stop() else STYLES[level]
+            move = choose_move(info_set, style, lambda: should_stop() or time.monotonic() > stop_at)
             return move, answer_at
 
-        deadline = _deadline(call)
-        move, answer_at = await self._workers.run(work, Priority.COMPUTER_MOVE, deadline)
+        deadline = deadline_of(call)
+        move, answer_at = await self._workers.run(
+            work, request.account_id, Priority.COMPUTER_MOVE, deadline
+        )
         await asyncio.sleep(min(answer_at, deadline) - time.monotonic())
         return computer_pb2.ChooseMoveResponse(move=move_to_proto(move))
 
     async def ReviewMatch(
         self, request: api.ReviewMatchRequest, call: Call
     ) -> api.ReviewMatchResponse:
-        _, message = await self.review(request.record_json, call)
-        return message
-
-    async def review(self, record_json: str, call: Call) -> tuple[Review, api.ReviewMatchResponse]:
         await self._fair_play.check(call.caller.id)  # A record can be written for a live hand.
-        if call.caller.id in self._reviewers or len(self._reviewers) >= _MOST_REVIEWS:
-            raise Refused(Reason.COACH_FULL, "Another review is under way.", retry_after=3)
-        call.charge(len(record_json) / RECORD_BYTES_PER_CALL)  # Even a bad one is replayed.
-        self._reviewers.add(call.caller.id)
-        try:
-            return await self._judge_all(record_json, _deadline(call))
-        finally:
-            self._reviewers.discard(call.caller.id)
+        work = partial(review_steps, request.record_json, Judgements())
+        _, message = await self._workers.run_in_steps(
+            work, call.caller.id, Priority.REVIEW, deadline_of(call)
+        )
+        return message
 
     async def GetOdds(self, request: api.GetOddsRequest, call: Call) -> api.GetOddsResponse:
         with _refusing(Reason.INVALID_TERMS):
@@ -134,29 +128,20 @@ class CoachServicer:
         leads = [api.LeadOdds(lead=lead, beaten=beaten) for lead, beaten in odds.beaten.items()]
         return api.GetOddsResponse(total=odds.total, leads=leads)
 
-    async def _judge_all(
-        self, record_json: str, deadline: float
-    ) -> tuple[Review, api.ReviewMatchResponse]:
-        with _refusing(Reason.BAD_RECORD):
-            replayed = await self._workers.run(
-                lambda _: replay_json(record_json), Priority.REVIEW, deadline
-            )
-        decisions, is_complete = [], True
-        # One job a decision, so that anything more urgent waits for at most one.
-        for turn in turns_of(replayed.record):
-            try:
-                async with asyncio.timeout(min(deadline - time.monotonic(), 3600)):
-                    work = partial(judge, turn)
-                    decisions.append(await self._workers.run(work, Priority.REVIEW, math.inf))
-            except TimeoutError:
-                is_complete = False
-                break
-        review = await asyncio.to_thread(summarise, replayed, decisions)
-        rules = replayed.record.rules
-        return review, await asyncio.to_thread(review_message, review, rules, is_complete)
+
+def review_steps(
+    record_json: str, judgements: Judgements, should_stop: ShouldStop
+) -> Steps[tuple[Review, api.ReviewMatchResponse]]:
+    """A step is one decision, so that other work waits for no more than that."""
+    with _refusing(Reason.BAD_RECORD):
+        replayed = replay_json(record_json)
+    yield
+    is_complete = yield from judgements.judge_all(replayed.record, should_stop)
+    review = summarise(replayed, judgements.decisions)
+    return review, review_message(review, replayed.record.rules, is_complete)
 
 
-def _deadline(call: Call) -> float:
+def deadline_of(call: Call) -> float:
     """When to stop working, leaving time for the answer to travel."""
     left = call.context.time_remaining()
     if left is None:

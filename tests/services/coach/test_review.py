@@ -4,10 +4,11 @@ import pytest
 
 from bura_coach.engine.advising.advice import advise
 from bura_coach.engine.advising.reasons import ReasonCode
+from bura_coach.engine.knowledge.beliefs import never
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
 from bura_coach.engine.reviewing.judging import Label, PlayedTurn, judge, turns_of
-from bura_coach.engine.reviewing.review import summarise
+from bura_coach.engine.reviewing.review import Judgements, summarise
 from bura_rules.notation import parse_move
 from bura_rules.replay import replay
 from bura_rules.variants import VARIANTS
@@ -35,6 +36,19 @@ def test_a_review_finds_a_blunder_and_skips_what_the_server_did():
         record | {"hands": [hand | {"server_moves": [{"move": 1, "by": "timeout"}]}]}
     )
     assert timed_out.decisions == review.decisions[1:]
+
+
+def test_two_share_a_review_and_neither_waits_for_the_other():
+    written_down = read_cases("rules.jsonl")[0]["record"]
+    hand = written_down["hands"][0] | {"moves": ["0 lead KH", "1 beat 10H", "1 declare"]}
+    record, judgements = replay(written_down | {"hands": [hand]}).record, Judgements()
+    stalled = judgements.judge_all(record, never)
+    next(stalled)
+    assert not list(judgements.judge_all(record, lambda: True))  # It begins the second, and stops.
+    assert len(judgements.decisions) == 1
+    assert len(list(judgements.judge_all(record, never))) == 2
+    assert not list(stalled)
+    assert judgements.decisions == [judge(turn) for turn in turns_of(record)]
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))

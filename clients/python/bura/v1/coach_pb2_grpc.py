@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class CoachServiceStub:
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
-    safe to retry. Given a deadline, it answers with what it has by then.
+    safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
+    equally, and one that has used much waits longer.
 
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
@@ -62,7 +63,8 @@ class CoachServiceStub:
 
 class CoachServiceServicer:
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
-    safe to retry. Given a deadline, it answers with what it has by then.
+    safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
+    equally, and one that has used much waits longer.
 
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
@@ -92,7 +94,7 @@ class CoachServiceServicer:
 
     def ReviewMatch(self, request, context):
         """Judges every decision in a match record, on what its player could know. Changes nothing.
-        It takes some seconds, and an account has one review at a time.
+        It takes some seconds. An account's reviews are made in the order that it asked for them.
         Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -140,7 +142,8 @@ def add_CoachServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class CoachService:
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
-    safe to retry. Given a deadline, it answers with what it has by then.
+    safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
+    equally, and one that has used much waits longer.
 
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """

@@ -28,7 +28,8 @@ GRPC_VERSION: str
 
 class CoachServiceStub:
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
-    safe to retry. Given a deadline, it answers with what it has by then.
+    safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
+    equally, and one that has used much waits longer.
 
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
@@ -54,7 +55,7 @@ class CoachServiceStub:
     """
     ReviewMatch: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]
     """Judges every decision in a match record, on what its player could know. Changes nothing.
-    It takes some seconds, and an account has one review at a time.
+    It takes some seconds. An account's reviews are made in the order that it asked for them.
     Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
     """
     GetOdds: _grpc.UnaryUnaryMultiCallable[_coach_pb2.GetOddsRequest, _coach_pb2.GetOddsResponse]
@@ -65,7 +66,8 @@ class CoachServiceStub:
 @_typing.type_check_only
 class CoachServiceAsyncStub(CoachServiceStub):
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
-    safe to retry. Given a deadline, it answers with what it has by then.
+    safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
+    equally, and one that has used much waits longer.
 
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
@@ -88,7 +90,7 @@ class CoachServiceAsyncStub(CoachServiceStub):
     """
     ReviewMatch: _aio.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]  # type: ignore[assignment]
     """Judges every decision in a match record, on what its player could know. Changes nothing.
-    It takes some seconds, and an account has one review at a time.
+    It takes some seconds. An account's reviews are made in the order that it asked for them.
     Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
     """
     GetOdds: _aio.UnaryUnaryMultiCallable[_coach_pb2.GetOddsRequest, _coach_pb2.GetOddsResponse]  # type: ignore[assignment]
@@ -98,7 +100,8 @@ class CoachServiceAsyncStub(CoachServiceStub):
 
 class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
     """Judges positions from one seat's view, and from nothing else. It keeps no state, and every RPC is
-    safe to retry. Given a deadline, it answers with what it has by then.
+    safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
+    equally, and one that has used much waits longer.
 
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
     """
@@ -137,7 +140,7 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_coach_pb2.ReviewMatchResponse, _abc.Awaitable[_coach_pb2.ReviewMatchResponse]]:
         """Judges every decision in a match record, on what its player could know. Changes nothing.
-        It takes some seconds, and an account has one review at a time.
+        It takes some seconds. An account's reviews are made in the order that it asked for them.
         Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
         """
 

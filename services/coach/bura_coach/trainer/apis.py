@@ -2,30 +2,26 @@
 
 from bura.v1 import lesson_pb2, progress_pb2, puzzle_pb2, replay_pb2
 from bura_coach.fair_play import FairPlay
-from bura_coach.settings import CoachPeers
 from bura_coach.trainer.api.lesson_servicer import LessonServicer
 from bura_coach.trainer.api.progress_servicer import ProgressServicer
 from bura_coach.trainer.api.puzzle_servicer import PuzzleServicer
 from bura_coach.trainer.api.replay_servicer import ReplayServicer
-from bura_coach.trainer.api.reviews import ReviewMatch, Reviews
+from bura_coach.trainer.api.reviews import Reviews
 from bura_coach.trainer.peers import Records, TrainerData
 from bura_coach.trainer.puzzles.collection import puzzles
-from bura_coach.workers import Workers
+from bura_coach.workers.pool import Workers
+from bura_serving.auth.peers import Peer
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.rpc import Api
-from bura_serving.server import Server
 
 
-def trainer_apis(
-    peers: CoachPeers, server: Server, workers: Workers, fair_play: FairPlay, review: ReviewMatch
-) -> list[Api]:
+def trainer_apis(tables: Peer, players: Peer, workers: Workers, fair_play: FairPlay) -> list[Api]:
     puzzles()  # Read now, and not in the middle of a call.
-    records = Records(server.peer(peers.table_address, "coach"))
-    store = TrainerData(server.peer(peers.players_address, "coach"))
+    records, store = Records(tables), TrainerData(players)
     servicers = {
         lesson_pb2: LessonServicer(fair_play),
         puzzle_pb2: PuzzleServicer(workers, fair_play, store),
-        replay_pb2: ReplayServicer(workers, fair_play, records, Reviews(review, store)),
+        replay_pb2: ReplayServicer(workers, fair_play, records, Reviews(workers, store)),
         progress_pb2: ProgressServicer(fair_play, store),
     }
     return [

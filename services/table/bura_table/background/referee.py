@@ -7,7 +7,6 @@ import asyncio
 from collections.abc import Sequence
 
 from bura_rules.record import Origin
-from bura_rules.view import view_of
 from bura_serving.runtime.tasks import Tasks
 from bura_table.background.computer import Computer
 from bura_table.background.relay import Relay
@@ -82,9 +81,7 @@ class Referee:
                 seat = state.match.to_act[0]
                 due_at = next_action(state, self._settings).at
                 move, origin = await self._computer.choose(
-                    view_of(state.match, seat),
-                    state.setup.computer_level,
-                    (due_at - table.now()) / 1000,
+                    state, seat, (due_at - table.now()) / 1000
                 )
                 if state.setup.is_person(seat):
                     origin = Origin.STAND_IN

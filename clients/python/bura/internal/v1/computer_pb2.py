@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x62ura/internal/v1/computer.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\"a\n\x11\x43hooseMoveRequest\x12\x1b\n\x04view\x18\x01 \x01(\x0b\x32\r.bura.v1.View\x12\x1d\n\x05level\x18\x02 \x01(\x0e\x32\x0e.bura.v1.LevelJ\x04\x08\x03\x10\x04R\nhouse_view\"1\n\x12\x43hooseMoveResponse\x12\x1b\n\x04move\x18\x01 \x01(\x0b\x32\r.bura.v1.Move2j\n\x0f\x43omputerService\x12W\n\nChooseMove\x12#.bura.internal.v1.ChooseMoveRequest\x1a$.bura.internal.v1.ChooseMoveResponseBO\n\x10\x62ura.internal.v1B\rComputerProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x62ura/internal/v1/computer.proto\x12\x10\x62ura.internal.v1\x1a\x12\x62ura/v1/game.proto\"u\n\x11\x43hooseMoveRequest\x12\x1b\n\x04view\x18\x01 \x01(\x0b\x32\r.bura.v1.View\x12\x1d\n\x05level\x18\x02 \x01(\x0e\x32\x0e.bura.v1.Level\x12\x12\n\naccount_id\x18\x04 \x01(\tJ\x04\x08\x03\x10\x04R\nhouse_view\"1\n\x12\x43hooseMoveResponse\x12\x1b\n\x04move\x18\x01 \x01(\x0b\x32\r.bura.v1.Move2j\n\x0f\x43omputerService\x12W\n\nChooseMove\x12#.bura.internal.v1.ChooseMoveRequest\x1a$.bura.internal.v1.ChooseMoveResponseBO\n\x10\x62ura.internal.v1B\rComputerProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,9 +34,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\rComputerProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
   _globals['_CHOOSEMOVEREQUEST']._serialized_start=73
-  _globals['_CHOOSEMOVEREQUEST']._serialized_end=170
-  _globals['_CHOOSEMOVERESPONSE']._serialized_start=172
-  _globals['_CHOOSEMOVERESPONSE']._serialized_end=221
-  _globals['_COMPUTERSERVICE']._serialized_start=223
-  _globals['_COMPUTERSERVICE']._serialized_end=329
+  _globals['_CHOOSEMOVEREQUEST']._serialized_end=190
+  _globals['_CHOOSEMOVERESPONSE']._serialized_start=192
+  _globals['_CHOOSEMOVERESPONSE']._serialized_end=241
+  _globals['_COMPUTERSERVICE']._serialized_start=243
+  _globals['_COMPUTERSERVICE']._serialized_end=349
 # @@protoc_insertion_point(module_scope)

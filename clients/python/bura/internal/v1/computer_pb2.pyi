@@ -25,8 +25,11 @@ class ChooseMoveRequest(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     level: _game_pb2.Level.ValueType
     """How well to play."""
+    account_id: _builtins.str
+    """Required: the account that is charged for the move."""
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """The computer seat's own view."""
@@ -36,10 +39,11 @@ class ChooseMoveRequest(_message.Message):
         *,
         view: _game_pb2.View | None = ...,
         level: _game_pb2.Level.ValueType = ...,
+        account_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "level", b"level", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

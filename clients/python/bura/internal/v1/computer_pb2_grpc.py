@@ -48,6 +48,7 @@ class ComputerServiceServicer:
 
     def ChooseMove(self, request, context):
         """Picks a move for a computer seat, in a time that does not depend on its cards. Changes nothing.
+        It does not search if the paying account is over budget, or if half of its time went in waiting.
         Errors: as CoachService.Advise, and FAILED_PRECONDITION if the seat is not to act.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

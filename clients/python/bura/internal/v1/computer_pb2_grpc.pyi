@@ -35,6 +35,7 @@ class ComputerServiceStub:
     def __new__(cls, channel: _aio.Channel) -> ComputerServiceAsyncStub: ...
     ChooseMove: _grpc.UnaryUnaryMultiCallable[_computer_pb2.ChooseMoveRequest, _computer_pb2.ChooseMoveResponse]
     """Picks a move for a computer seat, in a time that does not depend on its cards. Changes nothing.
+    It does not search if the paying account is over budget, or if half of its time went in waiting.
     Errors: as CoachService.Advise, and FAILED_PRECONDITION if the seat is not to act.
     """
 
@@ -45,6 +46,7 @@ class ComputerServiceAsyncStub(ComputerServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     ChooseMove: _aio.UnaryUnaryMultiCallable[_computer_pb2.ChooseMoveRequest, _computer_pb2.ChooseMoveResponse]  # type: ignore[assignment]
     """Picks a move for a computer seat, in a time that does not depend on its cards. Changes nothing.
+    It does not search if the paying account is over budget, or if half of its time went in waiting.
     Errors: as CoachService.Advise, and FAILED_PRECONDITION if the seat is not to act.
     """
 
@@ -58,6 +60,7 @@ class ComputerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_computer_pb2.ChooseMoveResponse, _abc.Awaitable[_computer_pb2.ChooseMoveResponse]]:
         """Picks a move for a computer seat, in a time that does not depend on its cards. Changes nothing.
+        It does not search if the paying account is over budget, or if half of its time went in waiting.
         Errors: as CoachService.Advise, and FAILED_PRECONDITION if the seat is not to act.
         """
 

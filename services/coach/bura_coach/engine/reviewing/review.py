@@ -1,16 +1,20 @@
-"""Summing up a match's decisions, by seat, and into skill and luck."""
+"""Judging a match's decisions, and summing them up by seat, and into skill and luck."""
 
+from collections.abc import Generator, Iterator
+from itertools import count, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bura_coach.engine.kernel.playouts import WAIT, try_with_networks
+from bura_coach.engine.knowledge.beliefs import ShouldStop
 from bura_coach.engine.knowledge.encoding import with_hidden_cards
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
-from bura_coach.engine.reviewing.judging import Decision, Label
+from bura_coach.engine.reviewing.judging import Decision, Label, PlayedTurn, judge, turns_of
 from bura_rules.hand import Hand, HandEnd
 from bura_rules.match import Match
+from bura_rules.record import Record
 from bura_rules.replay import Replay
 from bura_rules.variants import side_of
 from bura_rules.view import View, view_of
@@ -60,6 +64,38 @@ class Review(NamedTuple):
             "seats": [seat._asdict() for seat in self.seats],
             "sides": [side._asdict() for side in self.sides],
         }
+
+
+class Judgements:
+    """One match's decisions. Several may judge it at once, on any threads: each takes the turns
+    that no other has, and none waits for another."""
+
+    def __init__(self) -> None:
+        self._begun: dict[int, PlayedTurn] = {}
+        self._judged: dict[int, Decision] = {}
+
+    @property
+    def decisions(self) -> list[Decision]:
+        """From the first, as far as there is no gap."""
+        return [self._judged[index] for index in takewhile(self._judged.__contains__, count())]
+
+    def judge_all(self, record: Record, should_stop: ShouldStop) -> Generator[None, None, bool]:
+        """Yields after each decision, and returns whether all are judged."""
+        for index, turn in self._turns_left(record):
+            decision = judge(turn, should_stop)
+            if should_stop():
+                return False  # That search may have been cut short.
+            self._judged[index] = decision
+            yield
+        return True
+
+    def _turns_left(self, record: Record) -> Iterator[tuple[int, PlayedTurn]]:
+        for index, turn in enumerate(turns_of(record)):
+            if self._begun.setdefault(index, turn) is turn:
+                yield index, turn
+        for index, turn in self._begun.items():  # Whoever began one may have stopped.
+            if index not in self._judged:
+                yield index, turn
 
 
 def summarise(replayed: Replay, decisions: list[Decision]) -> Review:

@@ -13,7 +13,6 @@ from bura_serving.calls.rpc import Call
 _USUAL_MATCHES, _MOST_MATCHES = 50, 200
 _FEWEST_DECISIONS = 5
 _PUZZLES = 3
-_MATCHES_PER_CALL = 10
 
 
 class ProgressServicer:
@@ -32,7 +31,6 @@ class ProgressServicer:
                 account_id=account_id, variant=request.variant, match_count=count
             )
         )
-        call.charge(len(found.matches) / _MATCHES_PER_CALL)
         known = await self._store.puzzles(data.ReadPuzzlesRequest(account_id=account_id))
         for match in found.matches:
             match.total.CopyFrom(total_of(match.kinds))

@@ -1,6 +1,5 @@
 """bura.v1.PuzzleService."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -18,7 +17,8 @@ from bura_coach.trainer.puzzles.attempts import Solution, check_legal, solve
 from bura_coach.trainer.puzzles.collection import Filter, daily, puzzles
 from bura_coach.trainer.puzzles.ranking import rank
 from bura_coach.trainer.puzzles.themes import Theme
-from bura_coach.workers import Priority, Workers
+from bura_coach.workers.fair_queue import Priority
+from bura_coach.workers.pool import Workers
 from bura_rules.errors import IllegalMove
 from bura_rules.moves import Move
 from bura_rules.view import View
@@ -30,7 +30,6 @@ _MISTAKE_ID = re.compile("[0-9a-f]{24}-[0-9]{1,9}-[0-9]{1,9}")
 _MOST_SKIPPED = 100
 _SEARCH_FOR_A_MISTAKE = 3
 """Times the budget of advice."""
-_CALLS_FOR_A_SEARCH = 20
 
 
 class PuzzleServicer:
@@ -118,9 +117,8 @@ class PuzzleServicer:
         """The search runs to its end, so that a view always gets the same verdict."""
         mistake = (await self._known_with(request.puzzle_id, call)).entry.mistake
         move = _legal_move(request.move, view := messages.view_of_mistake(mistake))
-        call.charge(_CALLS_FOR_A_SEARCH)
         ranking = await self._workers.run(
-            lambda _: rank(view, _SEARCH_FOR_A_MISTAKE), Priority.ADVICE, math.inf, call.caller.id
+            lambda _: rank(view, _SEARCH_FOR_A_MISTAKE), call.caller.id, Priority.ADVICE
         )
         return move, solve(view, KINDS_BY_NUMBER[mistake.kind], ranking.choices, move)
 

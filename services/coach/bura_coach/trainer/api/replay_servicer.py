@@ -1,7 +1,6 @@
 """bura.v1.ReplayService."""
 
 import json
-import math
 
 from bura.v1 import replay_pb2 as api
 from bura.v1.table_pb2 import Player
@@ -9,10 +8,10 @@ from bura_coach.fair_play import FairPlay
 from bura_coach.trainer.api.replay_messages import replay_message
 from bura_coach.trainer.api.reviews import Reviews
 from bura_coach.trainer.peers import Records
-from bura_coach.workers import Priority, Workers
+from bura_coach.workers.fair_queue import Priority
+from bura_coach.workers.pool import Workers
 from bura_rules.errors import Malformed
 from bura_rules.replay import replay_json
-from bura_serving.calls.limits import RECORD_BYTES_PER_CALL
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
 
@@ -30,12 +29,8 @@ class ReplayServicer:
         if not (request.table_id or request.record_json):
             raise Refused(Reason.MALFORMED_REQUEST, "Give a table's id, or a record.")
         text = request.record_json or await self._records.read(request.table_id, call.token)
-        call.charge(len(text) / RECORD_BYTES_PER_CALL)
         return await self._workers.run(
-            lambda _: _replayed(text, request, call.caller.id),
-            Priority.ADVICE,
-            math.inf,
-            call.caller.id,
+            lambda _: _replayed(text, request, call.caller.id), call.caller.id, Priority.ADVICE
         )
 
     async def GetReview(self, request: api.GetReviewRequest, call: Call) -> api.GetReviewResponse:

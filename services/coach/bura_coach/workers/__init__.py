@@ -1,0 +1,1 @@
+"""The threads that search, and whose turn it is on them."""
