@@ -223,4 +223,4 @@ async def test_a_rated_match_keeps_the_standard_rules(players):
     _, [lobby] = await players(1)
     for asked in [rules(molodka=True), rules(target=1), rules(target=21)]:
         [sentence] = await sentences_refusing(lobby, asked, rated=True)
-        assert "standard rules, to 7 or 11" in sentence
+        assert "standard rules, to 3, 5, 7 or 11" in sentence

@@ -75,7 +75,8 @@ async def test_a_repeat_returns_the_table_already_found(services, guests, search
     await search(opponent)
     found = await seating_of(*waiting)
     assert await seating_of(*await search(player, on=1, request_id="once")) == found
-    assert (await search(player, request_id="anew"))[1].HasField("waiting")
+    with refused("SEATED_ELSEWHERE"):
+        await search(player, request_id="anew")
 
 
 async def test_a_resumed_search_goes_on_if_its_table_has_ended(services, guests, search):

@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks import ratings
 from bura.v1.game_pb2 import MatchResult
-from bura_matchmaker.bookings.aborts import blamed_for
 from bura_matchmaker.bookings.booking import Booking, Entrant
+from bura_matchmaker.bookings.strikes import blamed_for
 from bura_players.ratings.model import Opponents, Standing, after_match, length_weight
 from bura_rules.variants import RATED_TARGETS
 

@@ -88,7 +88,7 @@ class FindMatchRequest(_message.Message):
     """Up to 128 characters, new for each search. Without one, a repeat cannot be recognised."""
     rated: _builtins.bool
     """Whether the match changes ratings. Rated and casual players do not meet. A rated match has no
-    house rules, and is played to 7 or 11.
+    house rules, and is played to 3, 5, 7 or 11.
     """
     partner_code: _builtins.str
     """In two-vs-two, up to 64 characters that two friends both send, with the same terms, to be
@@ -107,8 +107,9 @@ class FindMatchRequest(_message.Message):
     opponent_id: _builtins.str
     """A player among the open tables, to sit down with whatever the ratings. Not for a rated match."""
     end_when_rated: _builtins.bool
-    """Whether the search ends if the account sits down at a rated table some other way. Unset means true
-    for a person and false for a bot. A person's rated search always ends.
+    """Whether the search ends if, some other way, a person sits down to a match that they must finish first,
+    or a bot to a rated one. Otherwise a person's waits for that match's end. Unset means true for a person
+    and false for a bot. A person's rated search always ends.
     """
     @_builtins.property
     def rules(self) -> _game_pb2.Rules:

@@ -30,8 +30,9 @@ class MatchmakerServiceStub:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance, or for a guest at a rated table where the host allows none. A person plays one
-    rated match at a time: one that would seat them at a second fails with ABORTED (SEATED_ELSEWHERE).
+    during maintenance, or for a guest at a rated table where the host allows none. A person who is in a
+    rated or tournament match, or in a clocked one with another person, must finish it first: a search, or
+    a call that would seat them at a further table with people, fails with ABORTED (SEATED_ELSEWHERE).
     """
 
     def __init__(self, channel):
@@ -82,15 +83,17 @@ class MatchmakerServiceServicer:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance, or for a guest at a rated table where the host allows none. A person plays one
-    rated match at a time: one that would seat them at a second fails with ABORTED (SEATED_ELSEWHERE).
+    during maintenance, or for a guest at a rated table where the host allows none. A person who is in a
+    rated or tournament match, or in a clocked one with another person, must finish it first: a search, or
+    a call that would seat them at a further table with people, fails with ABORTED (SEATED_ELSEWHERE).
     """
 
     def FindMatch(self, request, context):
         """Waits in the queue for players who want the same terms and have a near rating. Sends `waiting`
         at once and every few seconds, then `seating`, and ends. Cancel the call to leave the queue.
         An account has one ticket. For 30 seconds after a lost connection the ticket is not paired, and
-        a repeat with the same request id keeps its place or returns the table already found.
+        a repeat with the same request id keeps its place. Such a repeat returns a table that was found for
+        as long as its match lasts.
         Errors: ABORTED if the account goes on to ask for other terms, or by `end_when_rated`;
         FAILED_PRECONDITION if two others are using the partner code, or `opponent_id` has gone.
         """
@@ -205,8 +208,9 @@ class MatchmakerService:
 
     An RPC that would start a match fails with INVALID_ARGUMENT for bad terms, with RESOURCE_EXHAUSTED
     if the account has too many live tables or the service is full, and with FAILED_PRECONDITION
-    during maintenance, or for a guest at a rated table where the host allows none. A person plays one
-    rated match at a time: one that would seat them at a second fails with ABORTED (SEATED_ELSEWHERE).
+    during maintenance, or for a guest at a rated table where the host allows none. A person who is in a
+    rated or tournament match, or in a clocked one with another person, must finish it first: a search, or
+    a call that would seat them at a further table with people, fails with ABORTED (SEATED_ELSEWHERE).
     """
 
     @staticmethod

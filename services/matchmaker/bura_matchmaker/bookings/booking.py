@@ -1,7 +1,7 @@
 """A reservation of a table for its players, from pairing until the match's result."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bura.internal.v1 import hosting_pb2
@@ -58,6 +58,12 @@ class Booking(NamedTuple):
     alerted_seats: int = 0
     """The seats that the table waits for and that are not at it, as a bit mask."""
     is_dealt: bool = False
+    is_pairing: bool = False
+    """Whether the queue paired its people, so that aborting it is a strike."""
+    requests: Mapping[str, Sequence[str]] = {}
+    """By account, digests of the request ids under which it searched for this table."""
+    untold: Collection[str] = ()
+    """The accounts to which no search has sent their seat."""
 
     @classmethod
     def decode(cls, text: bytes) -> "Booking":
@@ -75,6 +81,9 @@ class Booking(NamedTuple):
             mutes=tuple(stored["mutes"]),
             alerted_seats=stored["alert"]["seats"],
             is_dealt=stored["alert"]["dealt"],
+            is_pairing=stored.get("is_pairing", False),
+            requests=stored.get("requests", {}),
+            untold=stored.get("untold", ()),
         )
 
     @property

@@ -24,12 +24,16 @@ function Bookings.is_rated(booking)
   return cjson.decode(booking.terms).rated
 end
 
--- Those whose match is not known to be over.
+-- Whether its match is not known to be over.
+function Bookings.is_live(booking)
+  return booking ~= nil and not booking.is_over
+end
+
 function Bookings.live_of(account)
   local live = {}
   for _, entry in ipairs(db.starting_with(keys.seats, account .. '|')) do
     local booking = Bookings.load(db.id_in(entry))
-    live[#live + 1] = booking and not booking.is_over and booking or nil
+    live[#live + 1] = Bookings.is_live(booking) and booking or nil
   end
   return live
 end

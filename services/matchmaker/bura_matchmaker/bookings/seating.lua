@@ -19,7 +19,8 @@ end
 -- Nothing if no match holds this player.
 function Seating.refusal_of(player)
   local hold = Seating.holding(player)
-  return hold and { 'seated elsewhere', cjson.encode({ name = player.name, table_id = hold.id, kind = hold.kind }) }
+  local details = hold and { account_id = player.id, name = player.name, table_id = hold.id, kind = hold.kind }
+  return details and { 'seated elsewhere', cjson.encode(details) }
 end
 
 -- Nothing if these players may sit down together. Anyone may play a bot or the computer for nothing.

@@ -1,15 +1,14 @@
 """Bookings in Redis."""
 
 import json
-import time
 from collections.abc import Callable, Iterable, Sequence
 
 from bura.internal.v1.results_pb2 import TurnAlert
 from bura.v1 import game_pb2
 from bura.v1 import matchmaker_pb2 as api
-from bura_matchmaker.bookings.aborts import blamed_for
 from bura_matchmaker.bookings.booking import Booking
 from bura_matchmaker.bookings.lua import BOOKINGS_LUA, CAPACITY_LUA, SEATING_LUA
+from bura_matchmaker.bookings.strike_store import StrikeStore
 from bura_matchmaker.keys import SCRIPT_KEYS, STATE_KEY
 from bura_rules.errors import Malformed
 from bura_serving.calls.pages import Page, bad_page_token, token_after
@@ -24,7 +23,6 @@ _BOOK = Script(__file__, *SEATING_LUA, "book")
 _CONFIRM = Script(__file__, *BOOKINGS_LUA, "confirm")
 _BACK_OFF = Script(__file__, *CAPACITY_LUA, "back_off", when_full=True)
 _MARK_OVER = Script(__file__, *BOOKINGS_LUA, "mark_over", when_full=True)
-_RELEASE = Script(__file__, *BOOKINGS_LUA, "release", when_full=True)
 _RENAME = Script(__file__, *BOOKINGS_LUA, "rename", when_full=True)
 _LIST = Script(__file__, *BOOKINGS_LUA, "list", when_full=True)
 _MAINTENANCE = Script(__file__, "maintenance", when_full=True)
@@ -33,15 +31,16 @@ _TURN_ALERTS = Script(__file__, *BOOKINGS_LUA, "turn_alerts", when_full=True)
 
 
 class SeatedElsewhere(Refused):
-    def __init__(self, name: str, table_id: str, kind: str) -> None:
+    def __init__(self, account_id: str, name: str, table_id: str, kind: str) -> None:
         sentence = f"{name} is in a {kind} match, and must finish it first."
-        super().__init__(Reason.SEATED_ELSEWHERE, sentence)
+        held = {"account_id": account_id, "name": name}
+        super().__init__(Reason.SEATED_ELSEWHERE, sentence, metadata=held)
         self.table_id = table_id
 
 
 class BookingStore:
     def __init__(self, redis: Redis, tables_per_account: int, abort_wait: float = 0) -> None:
-        self._abort_wait_ms = int(abort_wait * 1000)
+        self.strikes = StrikeStore(redis, abort_wait)
         self._redis = redis
         self.max_tables = tables_per_account
 
@@ -70,12 +69,7 @@ class BookingStore:
 
     async def release(self, table_id: str, result: game_pb2.MatchResult | None = None) -> None:
         """Only a `result` can bring or take away a strike."""
-        result = result or game_pb2.MatchResult()
-        is_aborted = result.end == game_pb2.MATCH_END_ABORTED
-        booking = await self.booking_of(table_id) if is_aborted else None
-        blamed = blamed_for(result, booking, time.time()) if booking else []
-        outcome = int(result.HasField("winning_side")), self._abort_wait_ms
-        await self._redis.run(_RELEASE, SCRIPT_KEYS, table_id, *outcome, *blamed, durable=True)
+        await self.strikes.release(table_id, result or game_pb2.MatchResult())
 
     async def note_turn_alerts(self, alerts: Iterable[TurnAlert]) -> None:
         noted = {

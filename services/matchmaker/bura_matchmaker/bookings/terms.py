@@ -11,7 +11,7 @@ from bura_rules.errors import Malformed
 from bura_rules.house import house_of
 from bura_rules.levels import Level
 from bura_rules.record import Practice
-from bura_rules.variants import SUKHOI_SCORE, TARGETS, VARIANTS, Rules
+from bura_rules.variants import RATED_TARGETS_TEXT, SUKHOI_SCORE, VARIANTS, Rules
 from bura_serving.auth.tokens import Identity
 from bura_serving.refusals import Reason, Refused
 from bura_wire.terms import (
@@ -55,11 +55,10 @@ class Terms(NamedTuple):
         except Malformed as error:
             raise Refused(Reason.INVALID_TERMS, str(error)) from None
         if options.rated and not is_standard(rules):
-            targets = " or ".join(map(str, TARGETS))
             raise Refused(
                 Reason.INVALID_TERMS,
-                f"A rated match keeps the standard rules, to {targets}, so that ratings compare. "
-                "Play a casual match for house rules or another target.",
+                f"A rated match keeps the standard rules, to {RATED_TARGETS_TEXT}, so that ratings "
+                "compare. Play a casual match for house rules or another target.",
             )
         rules = rules._replace(sukhoi=rules.sukhoi and rules.target > SUKHOI_SCORE)
         load_test = caller.kind == account_pb2.ACCOUNT_KIND_LOAD_TEST

@@ -18,7 +18,6 @@ from bura_wire.house_list import house_rules_message
 from bura_wire.terms import variant_to_proto
 
 OPEN_METHODS = frozenset({"GetActivity", "ListHouseRules"})
-_BOOKINGS_READ_PER_CALL = 20
 
 
 class MatchmakerServicer:
@@ -72,7 +71,7 @@ class MatchmakerServicer:
         self, request: api.ListPublicTablesRequest, call: Call
     ) -> api.ListPublicTablesResponse:
         tables, token = await self._bookings.listed(
-            Page.asked_for(request), "public", partial(_fits, request, call)
+            Page.asked_for(request), "public", partial(_fits, request)
         )
         return api.ListPublicTablesResponse(tables=tables, next_page_token=token)
 
@@ -89,12 +88,10 @@ class MatchmakerServicer:
         return house_rules_message()
 
 
-def _fits(request: api.ListPublicTablesRequest, call: Call, booking: Booking) -> bool:
+def _fits(request: api.ListPublicTablesRequest, booking: Booking) -> bool:
     terms = booking.terms
-    fits = (
+    return (
         request.variant in (game_pb2.VARIANT_UNSPECIFIED, variant_to_proto(terms.rules.variant))
         and (not request.HasField("rated") or request.rated == terms.rated)
         and not (request.without_computer and COMPUTER in booking.players)
     )
-    call.charge(0 if fits else 1 / _BOOKINGS_READ_PER_CALL)
-    return fits

@@ -52,12 +52,15 @@ class Queue:
                     found = await self._seating.attempt(
                         partial(self._store.search, search, renewing)
                     )
-                    renewing = found is not None
+                    is_resumed, renewing = not renewing, found is not None
                     if found is None:  # Redis has lost it, or its account is banned or gone.
                         await self._entrants.entry_of(search.terms, search.player)
                         continue
                     if isinstance(found, Waiting):
                         waiting = found
+                    elif found.secret_hash and is_resumed:
+                        await self._try_to_open(found)  # Releases it, if it has ended meanwhile.
+                        continue
                     elif found.secret_hash:
                         metrics.QUEUE_WAITS.observe(time.monotonic() - began)
                         yield found

@@ -1,12 +1,12 @@
 -- Makes or renews an account's ticket, and pairs it if it can.
--- Returns 'waiting' and its progress, 'booked' and the booking, 'no ticket' to renew, or a refusal.
+-- Returns 'waiting' and its progress, 'booked' and the booking, 'no ticket' to renew, 'stale', or a refusal.
 local search = cjson.decode(ARGV[1])
 local account, pool = search.player.id, search.listing .. '|' .. search.terms .. '|'
 local partner_prefix = search.partner_code ~= '' and pool .. search.partner_code .. '|' or ''
 local CONNECTION_LEASE_MS, MAX_REQUEST_IDS = 12000, 16
 
-local function has_request_id(ticket)
-  for _, request in ipairs(ticket.requests) do
+local function has_request_id(requests)
+  for _, request in ipairs(requests) do
     if request == search.request then
       return true
     end
@@ -16,9 +16,9 @@ end
 
 -- The account's ticket, unless this search should have a new one.
 local function ticket_to_keep(ticket)
-  local is_same_request = has_request_id(ticket)
+  local is_same_request = has_request_id(ticket.requests)
   local expired = tonumber(redis.call('ZSCORE', keys.expiries, account)) < now and not search.renewing
-  local finished = ticket.table_id and not Bookings.stored(ticket.table_id)
+  local finished = ticket.table_id and not Bookings.is_live(Bookings.load(ticket.table_id))
   local differs = ticket.pool ~= pool or ticket.partner_prefix ~= partner_prefix
   if expired or finished or differs or ((ticket.delivered or ticket.is_ended) and not is_same_request) then
     return nil
@@ -95,13 +95,17 @@ end
 
 -- Books the chosen tickets' table and claims them, unless one of their players may not sit down.
 local function claim(by_seat, terms)
-  local players, claimed = {}, {}
+  local players, claimed, requests, untold = {}, {}, {}, {}
   for number = 1, search.seats do
     players[number] = by_seat[number] and by_seat[number].player or search.computer
     claimed[#claimed + 1] = by_seat[number]
   end
+  for _, ticket in ipairs(claimed) do
+    requests[ticket.player.id], untold[ticket.player.id] = ticket.requests, true
+  end
   local booking = { id = search.new_table_id, terms = terms, listing = search.listing, players = players }
   booking.allows_claims, booking.rematch_of = false, ''
+  booking.requests, booking.untold = requests, untold
   booking.is_pairing = #claimed > 1 and search.listing ~= 'test' or nil
   if not Seating.book(booking, true) then
     for _, ticket in ipairs(claimed) do
@@ -112,15 +116,38 @@ local function claim(by_seat, terms)
   end
 end
 
+-- The booking outlives the ticket, so a search finds its table however long it was away.
+local function booking_of_request()
+  for _, booking in ipairs(Bookings.live_of(account)) do
+    if booking.requests and has_request_id(booking.requests[account]) then
+      return booking
+    end
+  end
+end
+
+local function booked(booking)
+  if booking.secret_hash and booking.untold and booking.untold[account] then
+    booking.untold[account] = nil
+    Bookings.save(booking)
+  end
+  return { 'booked', Bookings.stored(booking.id) }
+end
+
 db.always_write()
 local old = db.load(keys.tickets, account)
-if search.renewing and not old then
+-- A script that was held up on its way must not count as a new search. If its caller is still there, it asks again.
+if now > search.not_after or (old and old.holder or '') ~= search.expected_holder then
+  return { 'stale', '' }
+elseif search.renewing and not old then
   return { 'no ticket', '' }
-elseif search.renewing and not has_request_id(old) then
+elseif search.renewing and not has_request_id(old.requests) then
   return { 'replaced', '' }
 end
 local ticket = old and ticket_to_keep(old)
-if ticket and ticket.is_ended then
+local found = not ticket and booking_of_request()
+if found then
+  return booked(found)
+elseif ticket and ticket.is_ended then
   return { 'search ended', '' }
 end
 if not (ticket and ticket.table_id) then
@@ -162,8 +189,9 @@ if not ticket.table_id then
   progress.players_waiting = db.count_starting_with(keys.waiting, pool) + (party and 0 or 1)
   return { 'waiting', cjson.encode(progress) }
 end
-if Bookings.load(ticket.table_id).secret_hash then
+local booking = Bookings.load(ticket.table_id)
+if booking.secret_hash then
   ticket.delivered = true
   Tickets.save(ticket)
 end
-return { 'booked', Bookings.stored(ticket.table_id) }
+return booked(booking)

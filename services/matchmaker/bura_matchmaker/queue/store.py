@@ -1,5 +1,6 @@
 """Tickets in Redis."""
 
+import hashlib
 import json
 import secrets
 from typing import NamedTuple
@@ -12,9 +13,11 @@ from bura_matchmaker.bookings.terms import PARTNER_CODE_IN_USE, Terms
 from bura_matchmaker.keys import SCRIPT_KEYS
 from bura_matchmaker.presence.lua import PRESENCE_LUA
 from bura_serving.redis.client import Redis
+from bura_serving.redis.pipelining import TIMEOUT_SECONDS
 from bura_serving.redis.script import Script
 from bura_serving.refusals import Reason, Refused
 
+_BEFORE_SEARCH = Script(__file__, "../prelude", "before_search", when_full=True)
 _SEARCH = Script(__file__, *SEATING_LUA, "tickets", "choice", "neighbours", "search")
 _DISCONNECT = Script(__file__, *PRESENCE_LUA, "tickets", "disconnect", when_full=True)
 _WITHDRAW = Script(__file__, "../prelude", "tickets", "withdraw", when_full=True)
@@ -64,6 +67,7 @@ class TicketStore:
 
     async def search(self, search: Search, renewing: bool) -> Booking | api.Waiting | None:
         """None if the ticket that it was to renew is gone."""
+        request = hashlib.sha256(search.request_id.encode()).hexdigest()[:16]
         arguments = {
             "player": search.player._asdict(),
             "terms": search.terms.without_computer_settings().encode(),
@@ -73,7 +77,7 @@ class TicketStore:
             "computer": COMPUTER._asdict(),
             "computer_after_ms": search.computer_after_ms,
             "computer_terms": search.terms._replace(rated=False).encode(),
-            "request": search.request_id,
+            "request": request,
             "stream_id": search.stream_id,
             "renewing": renewing,
             "rated": search.terms.rated,
@@ -84,9 +88,16 @@ class TicketStore:
             "new_table_id": secrets.token_hex(12),
             "max_tables": self._bookings.max_tables,
         }
-        outcome, details = await self._bookings.run_or_refuse(
-            _SEARCH, SCRIPT_KEYS, json.dumps(arguments)
-        )
+        outcome = b"stale"
+        while outcome == b"stale":
+            account_id = search.player.id
+            now_ms, holder, strikes = await self._redis.run(_BEFORE_SEARCH, SCRIPT_KEYS, account_id)
+            await self._bookings.strikes.note_repeat(account_id, strikes, request)
+            arguments["not_after"] = now_ms + TIMEOUT_SECONDS * 1000
+            arguments["expected_holder"] = holder.decode()
+            outcome, details = await self._bookings.run_or_refuse(
+                _SEARCH, SCRIPT_KEYS, json.dumps(arguments)
+            )
         if outcome == b"no ticket":
             return None
         if outcome in _REFUSALS:
