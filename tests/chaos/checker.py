@@ -30,6 +30,7 @@ from bura_table.wire.messages import (
 from bura_wire.cards import move_from_proto
 from tests.chaos import ledger
 from tests.chaos.leaks import LeakFinder, names_a_card
+from tests.chaos.seats import seated_twice
 from tests.chaos.spans import span_of
 from tests.chaos.tournaments import check_tournaments
 
@@ -41,6 +42,7 @@ KINDS = (
     "leaks",
     "results",
     "tickets",
+    "seats",
     "company",
     "errors",
 )
@@ -79,7 +81,8 @@ class Findings:
         if evidence.ledger:
             self._check_ledger(evidence, last_states)
         self._check_groups(evidence.accounts, last_states)
-        check_tournaments(evidence.tournaments, histories, spans, self.faults, self.counts)
+        check_tournaments(evidence.tournaments, histories, self.faults, self.counts)
+        self.faults["seats"] += seated_twice((each.setup for each in last_states.values()), spans)
         self._check_service_logs(evidence.log_lines)
         self.faults["stuck"] += [f"at the end: {each}" for each in evidence.still_waiting]
         self.faults["errors"] += evidence.errors

@@ -1,4 +1,5 @@
-"""Players who challenge, block, wander off and delete themselves, and note each broken promise."""
+"""Players who challenge, block, search again, wander off and delete themselves, and note each
+broken promise."""
 
 import asyncio
 from collections import Counter
@@ -13,37 +14,68 @@ from tests.support.watching import Watching, id_of
 
 _CLOSED = "INVITATION_CLOSED"
 """An offer lapses if a fault keeps its maker offline for long."""
+_SEARCH_SECONDS, _SEATING_SECONDS = 0.2, 3
+_OVERLAP_SECONDS = 1.5
+"""Enough for a second table to open, and for the first's log to be copied after that."""
 _turn_seconds = count(100)
 
 
+def _own_clock():
+    """It keeps a scene's searches from meeting any others."""
+    return next(_turn_seconds) % 500 + 1, 7
+
+
 class Company:
-    def __init__(self, client, plan, rng, sparing):
-        """The client has reached the service already, and so waits out a fault. Changes to
-        accounts are made `sparing` them from a failover, which is allowed to lose the last ones."""
+    def __init__(self, stack, plan, rng):
         self.broken, self.counts = [], Counter()
         self.is_leaving = False
         self.deleted_ids = set()
-        self._client, self._plan, self._rng = client, plan, rng
-        self._sparing = sparing
+        self._stack, self._plan, self._rng = stack, plan, rng
+        self._clients = {}
+        """By the one matchmaker that it uses, or by None if it uses all."""
+
+    async def connect(self, exits):
+        """Before the faults, since only a client that has reached the service waits one out."""
+        for matchmaker in (None, *self._stack.replicas["matchmaker"]):
+            client = await exits.enter_async_context(self._stack.connect(matchmaker=matchmaker))
+            await client.activity()
+            self._clients[matchmaker] = client
 
     async def run(self):
         scenes = (self._challenge, self._two_rated, self._absent_host, self._block, self._deletion)
         async with asyncio.TaskGroup() as group:
             for scene in scenes:
                 group.create_task(self._repeat(scene))
+            group.create_task(self._meet_delays())
 
     async def _repeat(self, scene):
         name = scene.__name__.strip("_").replace("_", " ")
         while not (self.is_leaving and self.counts[name]):
             async with AsyncExitStack() as exits:
-                players = [self._client.another() for _ in range(3)]
-                async with self._sparing():
-                    for player in players:
-                        exits.push_async_callback(player.close)
-                        await player.sign_in_as_guest("Company")
-                await scene(exits, *players)
+                await scene(exits, *await self._guests(exits))
             self.counts[name] += 1
             await asyncio.sleep(0 if self.is_leaving else self._rng.uniform(2, 6))
+
+    async def _meet_delays(self):
+        matchmakers = self._stack.replicas["matchmaker"]
+        while not self.is_leaving:
+            async with AsyncExitStack() as exits:
+                guests = await self._guests(exits)
+                while not (delayed := self._stack.delayed.intersection(matchmakers)):
+                    if self.is_leaving:
+                        return
+                    await asyncio.sleep(0.02)
+                slow = delayed.pop()
+                other = matchmakers[matchmakers.index(slow) - 1]
+                await self._search_again(exits, slow, other, *guests)
+
+    async def _guests(self, exits):
+        guests = [self._clients[None].another() for _ in range(3)]
+        async with self._stack.sparing():
+            for guest in guests:
+                exits.push_async_callback(guest.close)
+                await guest.sign_in_as_guest("Company")
+        return guests
 
     async def _must(self, promise, condition):
         """Time counts only once the faults have ended."""
@@ -121,6 +153,34 @@ class Company:
                 await challenge.leave()
         await self._end_tables(player, stream)
 
+    async def _search_again(self, exits, slow, other, player, rival, third):
+        """A search is cancelled while its script is kept back, and repeated through another
+        matchmaker. A third player is waiting when the script arrives. The checker is the judge."""
+        clock = _own_clock()
+
+        async def search(guest, matchmaker):
+            client = self._clients[matchmaker].another()
+            exits.push_async_callback(client.close)
+            client._link.act_as(guest.credentials.access_token)
+            # A fault can keep a cancellation from the first matchmaker, whose search then goes on.
+            with expecting("SEATED_ELSEWHERE", "TICKET_REPLACED"):
+                return await client.find_match(rated=True, clock=clock)
+
+        with suppress(TimeoutError):
+            await asyncio.wait_for(search(player, slow), _SEARCH_SECONDS)
+        async with asyncio.TaskGroup() as group:
+            searches = [group.create_task(search(each, other)) for each in (player, rival)]
+            _, unseated = await asyncio.wait(searches, timeout=_SEATING_SECONDS)
+            is_in_time = not unseated and slow in self._stack.delayed
+            self.counts["seated through another matchmaker in a delay"] += is_in_time
+            searches.append(group.create_task(search(third, other)))
+            await self._must("a delay did not end", lambda: slow not in self._stack.delayed)
+            await asyncio.sleep(_OVERLAP_SECONDS)
+            for each in searches:
+                each.cancel()
+        for guest in (player, third):
+            await self._end_tables(guest, self._watch(exits, guest))
+
     async def _absent_host(self, exits, host, friend, _):
         invitation = await host.invite(needs_presence=True)
         hidden, stream = self._watch(exits, host, away=True), self._watch(exits, friend)
@@ -144,9 +204,9 @@ class Company:
         await self._end_tables(friend, stream)
 
     async def _block(self, exits, blocker, blocked, _):
-        async with self._sparing():
+        async with self._stack.sparing():
             await blocker.block(id_of(blocked))
-        clock, progress = (next(_turn_seconds) % 500 + 1, 7), [[], []]
+        clock, progress = _own_clock(), [[], []]
         searches = [
             asyncio.create_task(client.find_match(clock=clock, on_waiting=seen.append))
             for client, seen in zip((blocker, blocked), progress, strict=True)
@@ -170,7 +230,7 @@ class Company:
         gone, table = await asyncio.gather(invitation.table(), joined.table())
         await gone.close()
         self.deleted_ids.add(id_of(leaver))
-        async with self._sparing():
+        async with self._stack.sparing():
             with expecting("REFRESH_TOKEN_INVALID"):  # The retry of a deletion that worked.
                 await leaver.delete_account()
 

@@ -89,9 +89,8 @@ async def gather_evidence(plan, stack, crowd, copies, feed):
     evidence.archived["a follower"] = await feed.catch_up()
     evidence.archived["a new reader"] = await feed.read_afresh()
     evidence.ledger = read_ledger(stack.database_url)
-    evidence.counts = await crowd.latecomers.count() + Counter(
-        {"cursors undone": feed.times_undone}
-    )
+    evidence.counts = await crowd.latecomers.count() + stack.counts
+    evidence.counts["cursors undone"] = feed.times_undone
     if stack.database and stack.database.failovers:
         evidence.lost_in_failovers = stack.database.lost_table_ids
     elif feed.times_undone:

@@ -9,6 +9,10 @@ from tests.chaos.stack import RETRY_WINDOW, start_supervised
 
 _OUTAGE_SECONDS = (0.3, 0.3, 1, 1, 2.5, 6)
 """Either side of the leases, the calls' timeouts and Redis's failure detectors."""
+_DELAY_SECONDS = (1, 3, 3, 6)
+"""Mostly past the time at which a service gives up on Redis, and closes the connection."""
+_SEARCH_MARK = b'"computer_terms"'
+"""In a search's arguments. It reads first, so a delay that began at once would keep only that."""
 _MOST_LAG_SECONDS = RETRY_WINDOW / 2
 
 
@@ -29,6 +33,9 @@ def catalogue(stack, latecomers):
         if replicas[0] in stack.routes:
             partition = partial(_partition, stack.routes)
             kinds[f"partition {service} from redis"] = Kind(partition, replicas, 3 * weight)
+            marks = [b"", _SEARCH_MARK, _SEARCH_MARK] if service == "matchmaker" else [b""]
+            delay = partial(_delay_writes, stack, marks)
+            kinds[f"delay {service}'s writes"] = Kind(delay, replicas, 4)
     kinds["cut clients' connections"] = Kind(_cut, stack.relays, 5)
     kinds["cut redis connections"] = Kind(_cut_redis_connections, [redis], 2)
     kinds["pause redis"] = Kind(_pause_redis, [redis], 1)
@@ -83,6 +90,18 @@ async def _hold_all(relays, rng):
         if is_lost:
             relay.cut()
         relay.release()
+
+
+async def _delay_writes(stack, marks, process, rng):
+    relays, mark = stack.routes[process].relays.values(), rng.choice(marks)
+    stack.delayed.add(process)
+    for relay in relays:
+        relay.delay(mark)
+    await asyncio.sleep(rng.choice(_DELAY_SECONDS))
+    for backlog in (each for relay in relays for each in relay.deliver()):
+        stack.counts["scripts delivered late"] += backlog.count(b"\r\nEVAL")
+        stack.counts["searches delivered late"] += backlog.count(_SEARCH_MARK)
+    stack.delayed.remove(process)
 
 
 async def _cut(relay, rng):

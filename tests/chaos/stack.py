@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import sys
+from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 
 import bura_client
@@ -43,6 +44,9 @@ class Stack:
         """For each replica of players, one to each PostgreSQL server."""
         self.relays = []
         """Between the clients and each table replica."""
+        self.delayed = set()
+        """The processes whose writes to Redis are being kept back."""
+        self.counts = Counter()
 
     async def start(self, exits):
         settings = {
@@ -82,11 +86,11 @@ class Stack:
         """For a change to an account that no failover may lose: see `database_pair`."""
         return self.database.sparing() if self.database else nullcontext()
 
-    def connect(self, as_browser=False, has_socket=False):
+    def connect(self, as_browser=False, has_socket=False, matchmaker=None):
         if as_browser and "gateway" in self.replicas:
             return connect_as_browser(self.replicas["gateway"], _CLIENT_PATIENCE, has_socket)
         return bura_client.connect(
-            target(self.replicas["matchmaker"]),
+            target([matchmaker] if matchmaker else self.replicas["matchmaker"]),
             table_server=target(self.relays),
             players_server=target(self.replicas["players"]),
             patience=_CLIENT_PATIENCE,

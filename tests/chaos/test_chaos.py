@@ -13,9 +13,9 @@ REDIS_FAULTS = ("fail over redis", "kill redis", "partition table from redis", "
 @pytest.mark.parametrize(
     "plan",
     [
-        Plan("single", faults=20, postgresql=False),
+        Plan("single", faults=19, postgresql=False),
         Plan("sentinel", faults=4, kinds=REDIS_FAULTS, postgresql=False),
-        Plan("cluster", faults=28, contestants=5),
+        Plan("cluster", faults=29, contestants=5),
     ],
     ids=lambda plan: plan.layout,
 )
@@ -81,6 +81,7 @@ async def test_the_company_notices_its_missing_safeguards(tmp_path):
 
 async def test_tournaments_outlive_their_matchmakers(tmp_path):
     kinds = ("kill matchmaker", "pause matchmaker", "partition matchmaker from redis")
+    kinds += ("delay matchmaker's writes",)
     plan = Plan(tables=1, contestants=7, faults=6, kinds=kinds, think=0.2, plays_out=False)
     findings = await run(plan._replace(postgresql=False), tmp_path)
     assert findings.is_clean, findings.faults
@@ -91,7 +92,7 @@ async def test_tournaments_outlive_their_matchmakers(tmp_path):
 @pytest.mark.parametrize(
     ("without", "kind", "words"),
     [
-        ("claiming-entries", "tickets", "was seated twice"),
+        ("claiming-entries", "seats", "was seated twice"),
         ("counting-a-result-once", "results", "its records give"),
     ],
 )

@@ -7,6 +7,7 @@ import grpc
 import pytest
 
 from bura.v1 import archive_pb2, game_pb2, table_pb2
+from bura.v1.account_pb2 import ACCOUNT_KIND_BOT, ACCOUNT_KIND_GUEST
 from bura_client import BuraError
 from bura_rules.levels import Level
 from bura_rules.record import Origin
@@ -139,33 +140,60 @@ def test_only_a_dealt_table_with_no_clock_that_awaits_a_quitter_is_resigned():
     assert not quitter_awaited_at(history[DEALT], quitters)
 
 
-def seated_twice(first, ended_at, seen_in_play_at, was_told_of_first):
+def faults_of_two_tables(first, second, ended_at=15_000, seen_in_play_at=14.6, knows_first=True):
     """Ann's second table opens 450 ms after her first, which ends undealt by the shard's clock."""
-    second = first._replace(table_id="b" * 24, opened_on="2025-01-01T00:00:00.450+00:00")
-    sittings = [Sitting(each.table_id, 0) for each in [first] * was_told_of_first + [second]]
+    second = second._replace(table_id="b" * 24, opened_on="2025-01-01T00:00:00.450+00:00")
+    sittings = [Sitting(each.table_id, 0) for each in [first] * knows_first + [second]]
     evidence, findings = (
         Evidence(accounts=[AccountEvidence("ann", "", sittings, 0, [], [])]),
         Findings(),
     )
     opened, began_on = TableState.opened(first), datetime.fromisoformat(first.opened_on).timestamp()
-    aborted = [opened, *decisions.resign(opened, ended_at, 1)]
+    aborted = [opened, *decisions.resign(opened, ended_at, 0)]
+    evidence.tables[second.table_id].logs = [[TableState.opened(second).entry]]
     evidence.tables[TABLE_ID].logs = [[state.entry for state in aborted]]
     evidence.tables[TABLE_ID].lengths_seen_at = {
         1: began_on + seen_in_play_at,
         len(aborted): began_on + 20,
     }
-    evidence.tables[second.table_id].logs = [[TableState.opened(second).entry]]
     findings.check_run(evidence)
-    return bool(findings.faults["tickets"])
+    return findings.faults
 
 
-@pytest.mark.parametrize("tournament", [None, ("id", "Cup")])
+ANN, BOB, EVE = (Participant(name, name, ACCOUNT_KIND_GUEST) for name in ("ann", "bob", "eve"))
+BOT, COMPUTER = Participant("bot", "bot", ACCOUNT_KIND_BOT), Participant("", "")
+CLOCK, CUP = Clock(5000, 0), ("id", "Cup")
+
+
+def table_of(*players, **terms):
+    return history_of()[0].setup._replace(players=players, **terms)
+
+
+@pytest.mark.parametrize(("tournament", "kind"), [(None, "tickets"), (CUP, "seats")])
 @pytest.mark.parametrize(
     ("ended_at", "seen_in_play_at", "is_seated_twice"),
     [(30, 0.02, False), (980, 0.02, False), (600, 0.5, True), (15_000, 14.6, True)],
 )
 def test_an_unknown_or_a_tournaments_table_must_end_before_the_next_opens(
-    tournament, ended_at, seen_in_play_at, is_seated_twice
+    tournament, kind, ended_at, seen_in_play_at, is_seated_twice
 ):
-    first = history_of()[0].setup._replace(tournament=tournament)
-    assert seated_twice(first, ended_at, seen_in_play_at, bool(tournament)) == is_seated_twice
+    table = table_of(ANN, BOB, tournament=tournament)
+    faults = faults_of_two_tables(table, table, ended_at, seen_in_play_at, bool(tournament))
+    assert bool(faults[kind]) == is_seated_twice
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_seated_twice"),
+    [
+        (table_of(ANN, BOB, rated=True), table_of(ANN, EVE), True),
+        (table_of(ANN, BOB, clock=CLOCK), table_of(EVE, ANN), True),
+        (table_of(ANN, BOT, tournament=CUP), table_of(ANN, BOT, rated=True), True),
+        (table_of(ANN, BOB), table_of(ANN, EVE, rated=True), False),
+        (table_of(ANN, COMPUTER, clock=CLOCK), table_of(ANN, EVE), False),
+        (table_of(ANN, BOB, rated=True), table_of(ANN, BOT, clock=CLOCK), False),
+        (table_of(BOB, BOT, rated=True), table_of(ANN, BOT, rated=True), False),
+    ],
+)
+def test_a_held_person_is_at_no_further_table_with_people(first, second, is_seated_twice):
+    found = faults_of_two_tables(first, second)["seats"]
+    assert found == [f"ann was seated twice, at {TABLE_ID} and {'b' * 24}"] * is_seated_twice

@@ -1,4 +1,4 @@
-"""Tournaments under faults: nobody is seated twice, and each result counts once.
+"""Tournaments under faults: each result counts once.
 
 Short ones recur, so that they also start, finish and are shelved among the faults.
 """
@@ -7,7 +7,6 @@ import asyncio
 import random
 from collections import defaultdict
 from contextlib import aclosing, suppress
-from itertools import pairwise
 from typing import NamedTuple
 
 from bura.v1 import tournament_pb2 as api
@@ -110,7 +109,7 @@ def _seat_finder():
     return find_table
 
 
-def check_tournaments(evidence, histories, spans, faults, counts):
+def check_tournaments(evidence, histories, faults, counts):
     """By the tables' own logs."""
     tables = defaultdict(list)
     for history in histories.values():
@@ -127,22 +126,8 @@ def check_tournaments(evidence, histories, spans, faults, counts):
         faults["results"] += [f"tournament {tournament.id}: {each}" for each in wrong]
         counts.update({"tournaments": 1, "tournament matches": len(played)})
     faults["lost"] += [f"tournament {each} had tables, and is not kept" for each in tables]
-    faults["tickets"] += _seated_twice((each[0].setup for each in histories.values()), spans)
 
 
 def _played(history):
     match = finished_match(history[-1])
     return Played(match.table, match.result, record_of(history))
-
-
-def _seated_twice(setups, spans):
-    by_account = defaultdict(list)
-    for setup in (each for each in setups if each.tournament):
-        for player in setup.players:
-            by_account[player.account_id].append(spans[setup.table_id])
-    return [
-        f"{account_id} was seated twice, at {first.table_id} and {second.table_id}"
-        for account_id, own in by_account.items()
-        for first, second in pairwise(sorted(own))
-        if first.overlaps(second)
-    ]

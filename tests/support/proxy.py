@@ -1,7 +1,12 @@
-"""A TCP relay on loopback whose connections can be cut, held up, or left hanging."""
+"""A TCP relay on loopback whose connections can be cut, held up, delayed, or left hanging."""
 
 import asyncio
 from contextlib import suppress
+
+
+class _Backlog:
+    def __init__(self):
+        self.data, self.is_delivered = b"", asyncio.Event()
 
 
 class Proxy:
@@ -10,6 +15,7 @@ class Proxy:
         self._rewrite_answers = rewrite_answers
         self._links = set()
         self._silenced = set()
+        self._delay_marks, self._backlogs = {}, {}
         self._is_flowing = asyncio.Event()
         self._is_flowing.set()
 
@@ -23,6 +29,7 @@ class Proxy:
         self._server.close()
         self.cut()
         self.release()
+        self.deliver()
 
     def repoint(self, port):
         """For new connections only."""
@@ -44,6 +51,20 @@ class Proxy:
     def release(self):
         self._is_flowing.set()
 
+    def delay(self, mark=b""):
+        """The connections now open keep their requests back, from the first that has `mark`, until
+        `deliver`. Those then arrive even if the client has gone. New connections overtake them."""
+        self._delay_marks = {server_writer: mark for _, server_writer in self._links}
+
+    def deliver(self):
+        """Returns what was kept back, by connection."""
+        backlogs, self._delay_marks, self._backlogs = self._backlogs, {}, {}
+        for writer, backlog in backlogs.items():
+            if not writer.is_closing():
+                writer.write(backlog.data)
+            backlog.is_delivered.set()
+        return [backlog.data for backlog in backlogs.values()]
+
     async def _relay(self, client_reader, client_writer):
         try:
             server_reader, server_writer = await asyncio.open_connection("127.0.0.1", self._target)
@@ -62,8 +83,15 @@ class Proxy:
         with suppress(OSError, RuntimeError):
             while data := await reader.read(65536):
                 await self._is_flowing.wait()
-                if writer not in self._silenced:
+                if writer in self._delay_marks and self._delay_marks[writer] in data:
+                    self._backlogs.setdefault(writer, _Backlog())
+                if writer in self._backlogs:
+                    self._backlogs[writer].data += data
+                elif writer not in self._silenced:
                     writer.write(rewrite(data))
                     await writer.drain()
-        if writer not in self._silenced:
+        if writer in self._backlogs:
+            await self._backlogs[writer].is_delivered.wait()
+            writer.close()  # An abort could discard it.
+        elif writer not in self._silenced:
             writer.transport.abort()
