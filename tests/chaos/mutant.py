@@ -85,7 +85,7 @@ def without_minding_who_has_gone():
 
     Invitation.settle, Contacts.set = settle, pretend
     Removal.check = Removal._remove = remove_from_none
-    _rewrite(invitation_store._SWAP, b"is_rated and players or {}", b"{}")
+    _rewrite(invitation_store._SWAP, b"needs_them_free and players or {}", b"{}")
 
 
 def _rewrite(script, check, replacement):
