@@ -84,7 +84,9 @@ async def stay_online(client: bura_client.Client, own_id: str) -> None:
         for table_id in set(live) - set(playing):
             playing[table_id] = asyncio.create_task(play(client, table_id))
         for info in (each for each in state.invitations if awaits(each, own_id)):
-            with suppress(bura_client.BuraError):  # It was cancelled first.
+            # It may have been cancelled first. Or its maker is in another match, whose end will
+            # bring a new state, and so another try.
+            with suppress(bura_client.BuraError):
                 if len(await client.live_tables()) < MAX_TABLES:
                     await client.invitation(info).join()
                 else:

@@ -19,6 +19,7 @@ _STATES = {
 _CAUSES = {
     api.CANCELLATION_CAUSE_DECLINED: "was declined",
     api.CANCELLATION_CAUSE_EXPIRED: "was not accepted in time",
+    api.CANCELLATION_CAUSE_REMOVED: "was called off: one of its players can no longer play here",
 }
 
 

@@ -1,10 +1,15 @@
 """An invitation starts only when it can, and says what it waits for."""
 
 import asyncio
+from contextlib import aclosing
 
 import pytest
 
 from bura.v1 import invitation_pb2 as api
+from bura.v1.account_pb2 import ACCOUNT_KIND_BOT
+from bura_matchmaker.bookings.booking import Entrant
+from bura_matchmaker.invitations.invitation import Attendance, Invitation
+from tests.support.accounts import PASSWORD, unique_name
 from tests.support.playing import refused, resigned_match, seat_together
 from tests.support.waiting import eventually
 from tests.support.watching import as_bot, id_of
@@ -14,6 +19,15 @@ pytestmark = pytest.mark.extended
 
 def names_at(invitation):
     return [seat.player.name for seat in invitation.info.seats]
+
+
+def two_seats(**fields):
+    seats = [Entrant("ann", "Ann"), Entrant("bob", "Bob")]
+    return Invitation(origin="origin", encoded_terms="", seats=seats, table_id="next", **fields)
+
+
+def attendance(held_by):
+    return Attendance(1, {"ann", "bob"}, {"ann", "bob"}, set(), held_by, {})
 
 
 async def is_shown(listed, invitation, expected=True):
@@ -71,8 +85,24 @@ async def test_a_challenge_that_cannot_be_accepted_yet_is_kept(site, guests, wat
     with refused("SEATED_ELSEWHERE") as caught:
         await challenged.join_invitation(challenge.code)
     assert str(caught.value).startswith("Player 0 ")
+    account = await watch(challenged.watch_account())
+    await account.invitation(challenge.code, lambda each: each.seats[0].playing)
     await table.resign()
+    await account.invitation(challenge.code, lambda each: not each.seats[0].playing)
     assert (await challenged.join_invitation(challenge.code)).info.HasField("seating")
+
+
+@pytest.mark.parametrize(("held_by", "late"), [({}, "bob"), ({"ann": "a table"}, "")])
+def test_an_expired_challenge_blames_nobody_who_could_not_have_accepted(held_by, late):
+    challenge = two_seats(host_id="ann", awaited=["bob"], challenged_id="bob", expires_ms=1)
+    challenge.settle(attendance(held_by))
+    assert challenge.cancellation[:2] == (api.CANCELLATION_CAUSE_EXPIRED, late)
+
+
+def test_a_rematch_shows_nobody_as_held_by_the_match_before_it():
+    rematch = two_seats()
+    rematch.note_attendance(attendance({"ann": rematch.origin, "bob": "another table"}))
+    assert rematch.playing == ("bob",)
 
 
 async def test_a_full_table_starts_by_itself_once_its_players_are_free(site, guests, watch, clock):
@@ -166,3 +196,66 @@ async def test_a_block_hides_a_bot_from_the_list_either_way(site, guests, watch)
     await person.block(id_of(bots[0]))
     await bots[1].block(id_of(person))
     assert (await seen_by(person), await seen_by(other)) == ([False, False, True], [True] * 3)
+
+
+async def test_a_banned_bot_leaves_the_list_and_cannot_be_challenged(site, guests, operator):
+    person, bot = await guests(site, 2)
+    async with aclosing((await as_bot(bot)).watch_account()) as stream:
+        await anext(stream)
+
+        async def is_listed():
+            return id_of(bot) in [each.account.id async for each in person.bots()]
+
+        await eventually(is_listed)
+        await (await operator(site)).set_ban(id_of(bot))
+        assert not await is_listed()
+    with refused("ACCOUNT_NOT_FOUND"):
+        await person.challenge(id_of(bot))
+
+
+@pytest.mark.parametrize("how", ["deleted", "banned", "blocked"])
+@pytest.mark.parametrize("is_accepted", [False, True])
+async def test_a_challenge_for_four_waits_for_nobody_who_cannot_come(
+    site, guests, watch, operator, how, is_accepted
+):
+    host, challenged = await guests(site, 2)
+    await watch(host.watch_account())
+    challenge = await host.challenge(other := id_of(challenged), "two-vs-two")
+    if is_accepted:
+        await challenged.join_invitation(challenge.code)
+    if how == "banned":
+        await (await operator(site)).set_ban(other)
+    else:
+        await (challenged.delete_account() if how == "deleted" else challenged.block(id_of(host)))
+
+    await challenge.refresh()
+    if is_accepted:
+        assert challenge.info.state == api.INVITATION_STATE_OPEN
+        assert names_at(challenge) == ["Player 0", "", "", ""]
+    else:
+        assert challenge.info.state == api.INVITATION_STATE_CALLED_OFF
+
+
+async def test_a_guest_who_registers_is_listed_and_seated_under_the_new_name(site, guests, watch):
+    host, stranger = await guests(site, 2)
+    listed = await watch(stranger.watch_open_tables())
+    await watch(host.watch_account())
+    invitation = await host.invite(listed=True)
+    await host.register(name := unique_name(), PASSWORD)
+    await listed.until(lambda tables: name in [t.players[0].player.name for t in tables if t.code])
+    table = await (await stranger.join_invitation(invitation.code)).table()
+    assert table.info.players[0].name == name
+
+
+async def test_a_guest_who_becomes_a_bot_is_marked_and_leaves_a_persons_listed_table(
+    site, guests, watch
+):
+    host, guest = await guests(site, 2)
+    await guest.sign_in_as_guest(name := unique_name("Bot"))
+    account = await watch(host.watch_account())
+    listed, private = [await host.invite("two-vs-two", listed=each) for each in (True, False)]
+    for invitation in (listed, private):
+        await guest.join_invitation(invitation.code)
+    await guest.register(name, PASSWORD, bot=True)
+    await account.invitation(listed.code, lambda each: not each.seats[1].HasField("player"))
+    await account.invitation(private.code, lambda e: e.seats[1].player.kind == ACCOUNT_KIND_BOT)

@@ -1,11 +1,12 @@
 """An invitation, a challenge or a rematch, as it is stored, and how it may change. Pure."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
 from bura.v1 import invitation_pb2 as api
+from bura.v1.account_pb2 import ACCOUNT_KIND_BOT
 from bura_matchmaker.bookings.booking import COMPUTER, Booking, Entrant
 from bura_matchmaker.bookings.terms import Terms
 from bura_serving.calls.text import ERASED_NAME
@@ -154,7 +155,8 @@ class Invitation(BaseModel):
     def note_attendance(self, at: Attendance) -> None:
         people = self.people if self.is_open else []
         self.absent = tuple(each for each in people if each not in at.present)
-        self.playing = tuple(each for each in people if each in at.held_by)
+        # The match before a rematch is over, even if its result has yet to arrive.
+        self.playing = tuple(e for e in people if at.held_by.get(e) not in (None, self.origin))
 
     def join(self, player: Entrant, seat: int | None, at: Attendance, needs_presence: bool) -> None:
         own = self._seat_of(player.id)
@@ -257,10 +259,17 @@ class Invitation(BaseModel):
             removed = Cancellation(api.CANCELLATION_CAUSE_REMOVED, account_id)
             (self._call_off if self.is_rematch else self._give_up_seat)(removed)
         if is_gone:
-            self.seats = [
-                each._replace(name=ERASED_NAME) if each and each.id == account_id else each
-                for each in self.seats
-            ]
+            self._replace_in_seat(account_id, name=ERASED_NAME)
+
+    def rename(self, account_id: str, name: str, kind: int) -> None:
+        """For a guest who has registered since sitting down, perhaps as a bot."""
+        if not self.is_open or (seat := self._seat_of(account_id)) is None:
+            return
+        before = self.seats[seat]
+        self._replace_in_seat(account_id, name=name, kind=kind)
+        is_new_bot = kind == ACCOUNT_KIND_BOT and before and not before.is_bot
+        if is_new_bot and self.avoids_bots:
+            self._give_up_seat(Cancellation(api.CANCELLATION_CAUSE_WITHDRAWN, account_id))
 
     def start(self, account_id: str) -> None:
         self._check_host(account_id, "start the match")
@@ -282,7 +291,8 @@ class Invitation(BaseModel):
             return
         before = self.cancellation
         if self.expires_ms and at.now_ms >= self.expires_ms:
-            late = missing.id if (missing := self._missing()) else next(iter(self.playing), "")
+            # While a player is in another match, an acceptance may have been refused.
+            late = missing.id if (missing := self._missing()) and not self.playing else ""
             self._call_off(Cancellation(api.CANCELLATION_CAUSE_EXPIRED, late))
         leaving = self.leaving_when_rated
         for account_id in list(self.attending):
@@ -304,6 +314,12 @@ class Invitation(BaseModel):
             self.awaited, self.cancellation = [*self.awaited, account_id], why
         else:
             self.seats = [None if each and each.id == account_id else each for each in self.seats]
+
+    def _replace_in_seat(self, account_id: str, **changes: Any) -> None:
+        self.seats = [
+            each._replace(**changes) if each and each.id == account_id else each
+            for each in self.seats
+        ]
 
     def _call_off(self, why: Cancellation) -> None:
         self.is_called_off, self.cancellation = True, why

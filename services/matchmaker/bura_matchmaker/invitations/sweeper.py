@@ -56,7 +56,7 @@ class InvitationSweeper:
 def _needs_writing(invitation: Invitation, at: Attendance) -> bool:
     """Whether something in it has lapsed, or an index may have to gain or lose it."""
     return (
-        invitation.is_listed
+        (invitation.is_listed and invitation.is_open)
         or not invitation.members(at.now_ms)
         or invitation.is_changed_by(lambda each: each.settle(at))
     )

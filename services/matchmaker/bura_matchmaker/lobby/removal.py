@@ -1,4 +1,5 @@
-"""An account that is banned or gone gives up its ticket, its invitations, entries and seats."""
+"""An account that is banned or gone gives up its ticket, its invitations, entries and seats.
+One that has been renamed goes by its new name in the invitations that are open."""
 
 import time
 
@@ -71,6 +72,9 @@ class Removal:
     async def _remove(self, account_id: str, account: Profile | None) -> set[str]:
         """Returns the tables that it was removed from."""
         if account and account.ban is None:
+            await self._invitations.change_all(
+                account_id, lambda each: each.rename(account_id, account.name, account.kind)
+            )
             return set()
         await self._tickets.withdraw(account_id)
         await self._invitations.remove_account(account_id, is_gone=not account)

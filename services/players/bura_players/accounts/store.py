@@ -74,7 +74,7 @@ class AccountStore:
             return
         if (before.kind, before.ban) != (account.kind, account.ban):
             self._relist(connection, account)
-        if before.name != account.name:
+        if (before.name, before.kind) != (account.name, account.kind):
             changes.append(connection, [Change(renamed_account_id=account.id)])
         if before.generation != account.generation:
             changes.append(connection, [Change(revocation=_revocation_of(account))])
