@@ -63,11 +63,14 @@ class Party:
         return sum(table.is_connected for table in self._seats.values()) == self.people
 
     async def run(self) -> None:
-        backoff = _FIRST_BACKOFF_SECONDS
+        backoff, may_have_leftovers = _FIRST_BACKOFF_SECONDS, False
         while True:
             try:
                 while len(self._clients) < self._size:
                     self._clients.append(await self._accounts.new_account(len(self._clients)))
+                if may_have_leftovers:
+                    await self._resign_leftovers()
+                    may_have_leftovers = False
                 await self._play_match()
                 backoff = _FIRST_BACKOFF_SECONDS
             except BuraError as error:
@@ -76,6 +79,7 @@ class Party:
                     self._searching_since = None  # A refusal is quick, and is not a seating.
                 else:
                     self._recorder.error(error.reason)
+                    may_have_leftovers = True
                 self.has_tried.set()
                 await self.leave()
                 await asyncio.sleep(backoff * self._rng.uniform(1, 2))
@@ -97,6 +101,15 @@ class Party:
         with suppress(BuraError, TimeoutError):
             async with asyncio.timeout(_FIRST_BACKOFF_SECONDS):
                 await asyncio.gather(*(table.resign() for table in tables[:1]))
+
+    async def _resign_leftovers(self) -> None:
+        """A clocked match that an error left in play would bar its people from the next."""
+        for client in self._clients[: self.people]:
+            for seating in await client.live_tables():
+                table = await client.join(seating.table_id)
+                await table.close()
+                with suppress(BuraError):  # It is over, or else the search will be refused.
+                    await table.resign()
 
     async def _play_match(self) -> None:
         for client in self._clients[: self.people] if self._plan.like_browsers else ():

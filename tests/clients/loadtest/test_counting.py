@@ -3,7 +3,9 @@
 import asyncio
 
 import pytest
+from grpc import StatusCode
 
+from bura_client import BuraError
 from bura_loadtest import party as party_module
 from bura_loadtest.accounts import AccountPool
 from bura_loadtest.advice import AdviceCalls
@@ -57,6 +59,28 @@ async def test_a_seating_timeout_is_an_error_even_just_after_a_refusal(deploy, e
 
     assert set(await eventually(has_both)) == {"NOT_SEATED"}
     await eventually(lambda: max(parties.seen.waits["seating"]) >= 2.9e6)
+
+
+async def test_a_party_plays_on_after_an_error_has_left_its_match_in_play(
+    deploy, exits, monkeypatch
+):
+    monkeypatch.setattr(party_module, "_FIRST_BACKOFF_SECONDS", 0.2)
+    table_ids, play_seat = [], Party._play_seat
+
+    async def lose_the_first_table(party, client, table):
+        if not table_ids:
+            party._seats = {}  # So it is not resigned, as when the table service is away.
+        table_ids.append(table.id)
+        if table.id == table_ids[0]:
+            await table.close()
+            raise BuraError("TABLES_UNAVAILABLE", "Away.", StatusCode.UNAVAILABLE)
+        await play_seat(party, client, table)
+
+    monkeypatch.setattr(Party, "_play_seat", lose_the_first_table)
+    parties = Parties(await deploy(), exits)
+    parties.start()
+    await eventually(lambda: len(set(table_ids)) > 1 or "SEATED_ELSEWHERE" in parties.seen.errors)
+    assert parties.seen.errors == {"TABLES_UNAVAILABLE": 1}
 
 
 async def test_a_stream_that_resumes_counts_once_however_many_tries_it_took(deploy, guests):
