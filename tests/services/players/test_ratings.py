@@ -1,13 +1,10 @@
-"""How much a match counts, and who is to blame for an abort. No server."""
+"""How much a match counts. No server."""
 
 import math
 
 import pytest
 
 from benchmarks import ratings
-from bura.v1.game_pb2 import MatchResult
-from bura_matchmaker.bookings.booking import Booking, Entrant
-from bura_matchmaker.bookings.strikes import blamed_for
 from bura_players.ratings.model import Opponents, Standing, after_match, length_weight
 from bura_rules.variants import RATED_TARGETS
 
@@ -77,18 +74,3 @@ def test_a_repeat_counts_for_less_if_either_remembers_it():
 
     assert gain(["b"], []) == gain([], ["a"]) == pytest.approx(0.75 * gain(["c"], ["c"]))
     assert gain(["b"] * 20, []) < 0.01 * gain([], [])
-
-
-@pytest.mark.parametrize(
-    ("result", "seconds", "blamed"),
-    [
-        ({"absent_seats": [1]}, 60, "b"),
-        ({"absent_seats": [0, 1]}, 60, ""),
-        ({"absent_seats": [1], "aborted_by": 0}, 2, "a"),
-        ({"absent_seats": [1], "aborted_by": 0}, 30, "b"),
-        ({"absent_seats": [0, 1], "aborted_by": 0}, 30, "a"),
-    ],
-)
-def test_who_is_to_blame_for_an_abort(result, seconds, blamed):
-    booking = Booking("", None, (Entrant("a", ""), Entrant("b", "")))
-    assert blamed_for(MatchResult(**result), booking, seconds) == list(blamed)
