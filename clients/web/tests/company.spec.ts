@@ -32,11 +32,15 @@ test("four browsers share a table, a chat and a rematch; markup stays text", asy
     pages.push(page);
   }
   await expectSound(host);
+  const place = (name: string) => host.locator(".places li", { hasText: name });
+  await place("Tamar").getByRole("button", { name: "Make partner" }).click();
+  await expect(place("Tamar")).toContainText("Team 1");
+  await expect(place("Levan")).toContainText("Team 2");
   await button(host, "Start").click();
   for (const page of pages) await expect(page.locator(".hand button")).toHaveCount(5);
   const hands = await Promise.all(pages.map((page) => cardsIn(page, ".hand")));
   expect(new Set(hands.flat()).size).toBe(20);
-  await expect(host.locator(".seat.far")).toContainText(/Levan\s*partner/);
+  await expect(host.locator(".seat.far")).toContainText(/Tamar\s*partner/);
   await expect(host.locator(".seat.left")).toContainText("Nino");
 
   await say(host, MARKUP_CHAT);
@@ -67,7 +71,7 @@ test("four browsers share a table, a chat and a rematch; markup stays text", asy
     await making(page, () => playCarelessly(page));
   }
   await resign(host);
-  await expect(phone.locator(".plaque.final")).toContainText("You win the match!");
+  await expect((pages[1] ?? host).locator(".plaque.final")).toContainText("You win the match!");
 
   const finished = host.url();
   await button(host, "Rematch").click();

@@ -1,6 +1,8 @@
 /** Open tables, challenges and contacts, with a player who leaves at each step. */
 
 import { expect, type Page } from "@playwright/test";
+import { AccountService } from "../src/gen/bura/v1/account_pb";
+import { InvitationService } from "../src/gen/bura/v1/invitation_pb";
 import { LobbyService } from "../src/gen/bura/v1/lobby_pb";
 import { MatchmakerService } from "../src/gen/bura/v1/matchmaker_pb";
 import { TableService } from "../src/gen/bura/v1/table_pb";
@@ -102,6 +104,30 @@ test("a challenge reaches any page, and each side may leave it", async ({ visit,
   for (const page of [nino, levan]) await dealtIn(page);
 });
 
+test("a challenge for four says that it will wait only once it will", async ({ visit, server }) => {
+  const [nino, levan] = [await visit({ device: PHONE }), await visit()];
+  await signedIn(nino, server.url, "Nino");
+  await signedIn(levan, server.url, "Levan");
+  await choose(levan, "2 vs 2");
+  await challenge(levan, await idOf(nino));
+  await expect(levan.locator("main")).toContainText("Until it is accepted, the challenge lapses");
+  await button(nino, "Accept").click();
+  await expect(levan.locator("main")).toContainText("The match will wait for you.");
+});
+
+test("a rematch with a deleted player is off at once", async ({ visit, server }) => {
+  const [page, leaver] = [await visit(), await newAccount(server.url, "Levan")];
+  const code = (await invitationLink(page, "Nino")).split("/").at(-1);
+  await leaver.api(InvitationService).joinInvitation({ code });
+  const [{ tableId } = {}] = (await leaver.api(MatchmakerService).listLiveTables({})).seatings;
+  for await (const _ of leaver.api(TableService).watchTable({ subscription: { tableId } })) break;
+  await dealtIn(page);
+  await leaver.api(AccountService).deleteAccount({});
+  await button(page, "Rematch").click();
+  await expect(page.locator("main")).toContainText("can no longer play here.");
+  await expect(button(page, "Rematch")).toHaveCount(0);
+});
+
 test("a challenge to someone who has gone says so, and expires", async ({ visit, server }) => {
   const [nino, levan] = [await visit(), await visit()];
   await signedIn(nino, server.url, "Nino");
@@ -159,7 +185,40 @@ test("bots are listed, and met in the queue only by those who agree", async ({ v
   await page.getByLabel("Meet bots too").check();
   await button(page, "Find a match").click();
   await expect(page.locator(".seat.far")).toContainText("Robot");
+
+  const blocker = await visit();
+  await signedIn(blocker, server.url, "Levan");
+  await blocker.locator(".company li", { hasText: "Robot" }).getByRole("link").first().click();
+  await button(blocker, "Block").click();
+  await expect(button(blocker, "Unblock")).toBeVisible();
+  await open(blocker, "");
+  await expect(blocker.locator(".company")).toContainText("No bot is online");
   life.abort();
+});
+
+test("a refusal names the player who is in another match", async ({ visit, server }) => {
+  const [host, rival] = [await newAccount(server.url, "Nino"), await newAccount(server.url)];
+  const invite = async (clock?: object) => {
+    const options = { rules: { variant: 2 }, clock, startWhenFull: true, needsPresence: false };
+    const { invitation } = await host.api(InvitationService).createInvitation({ options });
+    return invitation?.code;
+  };
+  const [waiting, clocked] = [await invite(), await invite({ turnMs: 300_000 })];
+  const friend = await visit({ device: PHONE });
+  await signedIn(friend, server.url, "Levan", `join/${waiting}`);
+
+  const { invitation } = await rival.api(InvitationService).joinInvitation({ code: clocked });
+  const subscription = { tableId: invitation?.seating?.tableId };
+  // Both sit down, or the table would be called off and hold nobody.
+  for (const each of [host, rival]) {
+    for await (const _ of each.api(TableService).watchTable({ subscription })) break;
+  }
+  await expect(friend.locator(".places")).toContainText("in another match");
+  await button(friend, "Sit here").click();
+  await expect(friend.getByRole("alert")).toHaveText(said("Nino is in another match, and must"));
+  await host.api(TableService).resign(subscription);
+  await button(friend, "Sit here").click();
+  await expect(friend).toHaveURL(/table/);
 });
 
 async function abortOnePairing(dodger: Account, victim: Account): Promise<void> {

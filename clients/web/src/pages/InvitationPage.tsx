@@ -57,6 +57,8 @@ export function InvitationPage({ code }: { code: string }) {
     action.run(() => getReadyToSit().then(async () => take(await ask(call))));
   const sit = (seat: number) => send((o) => invitations.joinInvitation({ code, seat }, o));
   const free = (accountId: string) => send((o) => invitations.freeSeat({ code, accountId }, o));
+  const assign = (accountId: string, seat: number) =>
+    send((o) => invitations.assignSeat({ code, accountId, seat }, o));
   const list = (listed: boolean) =>
     send((o) => invitations.setInvitationListed({ code, listed }, o));
   const start = () => send((options) => invitations.startInvitation({ code }, options));
@@ -103,7 +105,7 @@ export function InvitationPage({ code }: { code: string }) {
       </p>
       <HouseRuleList rules={options?.rules} />
       {!isSeated && <GuestName />}
-      {isSeated && !isFull && <Sharing code={invitation.code} />}
+      {isSeated && !isFull && <Sharing invitation={invitation} />}
       {isHost && !isFull && (
         <label class="switch">
           <input
@@ -118,12 +120,14 @@ export function InvitationPage({ code }: { code: string }) {
         invitation={invitation}
         onSit={!isSeated || seats.length > 2 ? sit : undefined}
         onFree={isHost ? free : undefined}
+        onAssign={isHost ? assign : undefined}
       />
       <Problem error={action.error} />
       <p role="status">
         {isSeated ? waiting : hadSeat.current && say("social.seatLost")}{" "}
-        {isSeated && startsItself && !challengedId && say("social.startsWhenAllAreHere")}
-        {isSeated && !startsItself && !isHost && say("pages.hostWillStart")}
+        {isSeated && startsItself && !invitation.expiresAt && say("social.startsWhenAllAreHere")}
+        {isSeated && !startsItself && !isHost && say("pages.hostWillStart")}{" "}
+        {isSeated && !isHost && isFull && seats.length > 2 && say("social.hostSetsTeams")}
       </p>
       {awaitsAnswer(invitation) && <Answer invitation={invitation} />}
       <div class="row">
@@ -142,14 +146,14 @@ export function InvitationPage({ code }: { code: string }) {
   );
 }
 
-function Sharing({ code }: { code: string }) {
+function Sharing({ invitation: { code, expiresAt } }: { invitation: Invitation }) {
   return (
     <>
       <LinkToShare to={link("join", code)} isMain />
       <p class="quiet">
         {sayRich("pages.orTheCode", { code: <b class="code">{code}</b> })}
         <br />
-        {say("social.mayLeavePage")}
+        {expiresAt ? say("social.challengeLapses") : say("social.mayLeavePage")}
       </p>
     </>
   );

@@ -1,5 +1,7 @@
+import { me } from "../api/session";
 import type { Refusal } from "../gen/bura/v1/refusal_pb";
 import { isServerLanguage, say, sayIfAny } from "../words";
+import { isolated, shownName } from "./names";
 
 /** For these the server's sentence says more than one text can: a limit, a name or the cause. */
 const DETAILED_REASONS = new Set([
@@ -42,6 +44,11 @@ const DETAILED_REASONS = new Set([
 
 /** A reason with no text is one meant for programs, and is shown in the server's English. */
 export function refusalText({ reason, message, metadata }: Refusal): string {
+  if (reason === "SEATED_ELSEWHERE" && metadata.account_id) {
+    return metadata.account_id === me.value?.id
+      ? say("social.youArePlaying")
+      : say("social.mustFinishMatch", { name: isolated(shownName(metadata.name)) });
+  }
   const text = sayIfAny(`refusals.${reason}`);
   if (!text || (isServerLanguage() && DETAILED_REASONS.has(reason))) return message;
   if (metadata.data_lost) return `${text} ${say("pages.tableMayBeLost")}`;

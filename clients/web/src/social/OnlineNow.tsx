@@ -12,6 +12,9 @@ import { Person } from "./Person";
 export const ONLINE_POLL_MS = 10_000;
 const pageSize = 5;
 
+/** A player's own list leaves out those across a block. A visitor has no account to ask with. */
+export const botLister = () => (isNameless() ? openLobby : lobby);
+
 export function Bot({ bot }: { bot: OnlineBot }) {
   const standing = bot.standings.find(({ variant }) => variant === preferences.value.variant);
   const note = standing?.ratedPlayed ? ratingText(standing.rating, standing.provisional) : "";
@@ -22,8 +25,8 @@ export function Bot({ bot }: { bot: OnlineBot }) {
 export function OnlineNow() {
   const hasStream = !isNameless() && account.value !== undefined;
   const bots = usePolled(
-    (signal) => openLobby.listBots({ pageSize }, { signal }),
-    0,
+    (signal) => botLister().listBots({ pageSize }, { signal }),
+    isNameless(),
     ONLINE_POLL_MS,
   );
   const followed = usePolled(

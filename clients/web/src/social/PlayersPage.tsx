@@ -1,5 +1,5 @@
 import { ask } from "../api/retrying";
-import { lobby, openLobby, standings } from "../api/services";
+import { lobby, standings } from "../api/services";
 import { isNameless } from "../api/session";
 import { type Contact, Relation } from "../gen/bura/v1/lobby_pb";
 import { Field, Form } from "../parts/controls";
@@ -8,7 +8,7 @@ import { Paged } from "../parts/Paged";
 import { Problem } from "../parts/Problem";
 import { fromHere } from "../route";
 import { say } from "../words";
-import { Bot, ONLINE_POLL_MS } from "./OnlineNow";
+import { Bot, botLister, ONLINE_POLL_MS } from "./OnlineNow";
 import { Person } from "./Person";
 import { RelationButtons, useContact } from "./RelationButtons";
 
@@ -74,7 +74,9 @@ export function PlayersPage() {
       <Paged
         name="bots"
         refreshMs={ONLINE_POLL_MS}
-        fetch={(pageToken, signal) => ask((o) => openLobby.listBots({ pageToken }, o), { signal })}
+        fetch={(pageToken, signal) =>
+          ask((o) => botLister().listBots({ pageToken }, o), { signal })
+        }
       >
         {({ bots }) => (
           <ul class="list">

@@ -37,10 +37,13 @@ export function namesOf(seats: InvitedSeat[]): string {
 export function waitingText(invitation: Invitation): string {
   const others = otherPeople(invitation);
   const unanswered = others.filter((seat) => !seat.joined);
-  const absent = others.filter((seat) => seat.absent);
+  const playing = others.filter((seat) => seat.playing);
+  const absent = others.filter((seat) => seat.absent && !seat.playing);
   return [
     unanswered.length && say("social.waitingForAnswer", { names: namesOf(unanswered) }),
     absent.length && say("social.notHereNow", { names: namesOf(absent) }),
+    playing.length && say("social.playingNow", { names: namesOf(playing) }),
+    ownSeat(invitation)?.playing && say("social.youArePlaying"),
   ]
     .filter(Boolean)
     .join(" ");

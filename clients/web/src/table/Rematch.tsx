@@ -1,6 +1,7 @@
+import { useState } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { invitations } from "../api/services";
-import { InvitationState } from "../gen/bura/v1/invitation_pb";
+import { type Invitation, InvitationState } from "../gen/bura/v1/invitation_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
@@ -21,7 +22,11 @@ import { say } from "../words";
 
 export function Rematch({ table }: { table: Table }) {
   const action = useAction();
-  const offer = account.value?.invitations.find(({ rematchOf }) => rematchOf === table.id);
+  // The account's stream shows one that is called off for only a minute.
+  const [calledOff, setCalledOff] = useState<Invitation>();
+  const offer = [calledOff, ...(account.value?.invitations ?? [])].find(
+    (each) => each?.rematchOf === table.id,
+  );
   const hasAccepted = offer && isOpen(offer) && ownSeat(offer)?.joined;
   const isOffered = offer && awaitsAnswer(offer);
 
@@ -29,7 +34,8 @@ export function Rematch({ table }: { table: Table }) {
     const { invitation } = await ask((o) => invitations.openRematch({ tableId: table.id }, o), {
       despite: ["MATCH_NOT_OVER"],
     });
-    if (invitation) await accept(invitation.code);
+    if (invitation?.state === InvitationState.CALLED_OFF) setCalledOff(invitation);
+    else if (invitation) await accept(invitation.code);
   }
 
   const outcome = offer && cancellationText(offer);
