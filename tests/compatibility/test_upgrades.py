@@ -143,6 +143,9 @@ async def test_0_2_0_goes_on_from_where_it_was_killed(
         short = (await nino.create_tournament("Short", length=10, target=3)).code
         running = (await nino.create_tournament("Running", length=3600, target=3)).code
         seats = [each.tournament_tables(running) for each in (gio, ana)]
+        first_round = await asyncio.gather(*map(anext, seats))
+        await view_where(first_round[0], lambda view: view.hand_number)
+        await first_round[0].resign()
         cup_table, _ = await asyncio.gather(*map(anext, seats))
         await view_where(cup_table, lambda view: view.hand_number)
         for each in seats:
@@ -151,6 +154,10 @@ async def test_0_2_0_goes_on_from_where_it_was_killed(
         cancelled = (await nino.create_tournament("Off", length=600, starts_at=tomorrow)).code
         await nino.cancel_tournament(cancelled)
         planned = (await nino.create_tournament("Later", length=600, starts_at=tomorrow)).code
+        weekly = await host.tournaments.schedule(
+            "Weekly", length=600, starts_at=tomorrow, every=7 * 86_400
+        )
+        await redis.nodes[0].do("HSET", old_keys.pairing("strikes"), id_of(user), 3)
 
         await resigned_match([nino, dato], rated=True)
         unrated = await seat_together([nino, dato], "three-card", rated=True)
@@ -183,6 +190,8 @@ async def test_0_2_0_goes_on_from_where_it_was_killed(
     assert "WARNING" not in await succeeds(admin(redis, url, "migrate", "--backup", tmp_path))
     assert not list(filter(old_keys.OBSOLETE.match, await redis.keys()))
     assert not await redis.keys("*house-*")
+    (strikes,) = await redis.nodes[0].do("HVALS", old_keys.pairing("strikes"))
+    assert strikes == b'{"count":3}'
     days = None if has_archive else 90
     assert await sql(url, "SELECT state, record_days FROM store") == [("paired", days)]
     assert await sql(url, "SELECT password FROM accounts WHERE name = 'Vouched'") == [("",)]
@@ -234,15 +243,28 @@ async def test_0_2_0_goes_on_from_where_it_was_killed(
         tables = [await each.join(house[0].id) for each in (nino, bot)]
         await asyncio.gather(*map(play_out, tables))
         assert replay(await nino.get_record(house[0].id)).match.rules.house.crawford
-        assert (await ana.join_invitation(code)).code == code
+        with refused("SEATED_ELSEWHERE"):  # Her match in the tournament still holds her.
+            await ana.join_invitation(code)
+        assert (await bot.join_invitation(code)).code == code
 
         await gio.pause_entry(running)
         await (await gio.join(cup_table.id)).resign()
 
         async def is_scored():
-            return [each.score for each in await nino.tournament_standings(running)] == [2, 0]
+            return [each.score for each in await nino.tournament_standings(running)] == [4, 0]
 
         await eventually(is_scored)
+        assert running in [each.code async for each in nino.tournaments("running", own=True)]
+        assert (await nino.tournament(running)).tournament.match_count == 2
+        assert (await nino.join_tournament(running)).place == 3
+        await host.tournaments.cancel(weekly.id)
+
+        async def next_dates():
+            upcoming = [each async for each in host.tournaments.list("upcoming")]
+            return [each.options.starts_at for each in upcoming if each.series.id == weekly.id]
+
+        (start,) = await eventually(next_dates)
+        assert start.seconds == weekly.options.starts_at.seconds + 7 * 86_400
 
         async def has_finished():
             state = (await nino.tournament(short)).tournament.state

@@ -14,7 +14,7 @@ from bura_rules.replay import replay
 from bura_serving.calls.text import ERASED_NAME
 from bura_table.storage.keys import SHARD_KEYS, table_keys
 from tests.support.accounts import PASSWORD, unique_name
-from tests.support.playing import resigned_match, seat_together
+from tests.support.playing import resigned_match, view_where
 from tests.support.processes import ROOT
 from tests.support.stored_keys import contents_of, rows_of
 from tests.support.waiting import eventually
@@ -34,7 +34,7 @@ KNOWN_KEYS = [
     *under("bura:{pairing}:", "present online bots strikes waits state wake:*"),
     *under("bura:{pairing}:", "feed blocks blocks-next account-checks entrant-names"),
     *under("bura:{pairing}:tournament-", "plans lists entries roster ranks waiting tables"),
-    *under("bura:{pairing}:tournament-", "due versions"),
+    *under("bura:{pairing}:tournament-", "due versions counts"),
     *under("bura:", "{format}:* {format-*}:witness throttle:* {revoked}:* {audit}:outbox"),
 ]
 """Add a kind only if nobody would miss it next week, and once erasing covers it."""
@@ -89,7 +89,11 @@ async def busy(services, guests, operator, exits):
     await admin.set_ban(name, reason=f"{name} was rude")
     await admin.set_ban(name, False)
     await player.sign_in(name, PASSWORD)
-    own, theirs = await seat_together([player, other], house={"molodka": True})
+    invitation = await player.invite(house={"molodka": True})  # With no clock, it holds nobody.
+    own, theirs = await asyncio.gather(
+        invitation.table(), (await other.join_invitation(invitation.code)).table()
+    )
+    await view_where(own, lambda view: view.hand_number)
     over = await resigned_match([player, other], rated=True)
     await own.say(f"I am {name}")
     await own.report(theirs.seat, f"signed {name}")

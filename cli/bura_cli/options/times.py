@@ -2,7 +2,8 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import typer
 
@@ -31,15 +32,24 @@ def parse_seconds(text: str) -> int:
     return round(timedelta(**{_UNITS[span[2]]: float(span[1])}).total_seconds())
 
 
-def parse_start(text: str) -> datetime:
-    """A time to come, or the wait until it."""
+def parse_zone(text: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(text.strip())
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise typer.BadParameter("write a time zone's IANA name, such as Asia/Tbilisi.") from None
+
+
+def parse_start(text: str, zone: tzinfo) -> datetime:
+    """A time to come, in that zone unless it says otherwise, or the wait until it."""
     try:
         time = datetime.fromisoformat(text.strip().upper())
-        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+        return time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC)
     except (ValueError, OverflowError):
         with suppress(typer.BadParameter):
             return datetime.now(UTC) + timedelta(seconds=parse_seconds(text))
-    raise typer.BadParameter("write a start as 2027-01-31T20:00+04:00, or a wait such as 15m.")
+    raise typer.BadParameter(
+        "write a start as 2027-01-31T20:00+04:00, or a wait such as 15m.", param_hint="'--start'"
+    )
 
 
 def seconds_text(seconds: int) -> str:

@@ -106,7 +106,7 @@ class TournamentCalls:
                     return
 
     async def join_tournament(self, code: str, *, partner_code: str = "") -> api.TournamentEntry:
-        """Enters, or ends a pause. `watch_account` then tells of each table."""
+        """Enters, ends a pause or changes partner. `watch_account` then tells of each table."""
         request = api.JoinTournamentRequest(tournament=code, partner_code=partner_code)
         return (await self._link.ask(self._tournaments.JoinTournament, request)).entry
 
@@ -128,12 +128,15 @@ class TournamentAdmin:
         variant: str = "three-card",
         *,
         every: int = 0,
+        time_zone: str = "",
         **terms: Unpack[TournamentTerms],
     ) -> api.Tournament:
-        """With `every`, another starts that many seconds after each."""
+        """With `every`, another starts that many seconds after each, on the clocks of
+        `time_zone`: an IANA name, or else UTC."""
         request = api.ScheduleTournamentRequest(
             options=await _options(self._link, name, variant, terms),
             repeat_seconds=every,
+            time_zone=time_zone,
             request_id=secrets.token_urlsafe(12),
         )
         return (await self._link.ask(self._stub.ScheduleTournament, request)).tournament
@@ -145,6 +148,15 @@ class TournamentAdmin:
             tournament=code, reason=reason, stop_repeating=stop_repeating
         )
         return (await self._link.ask(self._stub.CancelAnyTournament, request)).tournament
+
+    async def disqualify(
+        self, code: str, account: str, disqualified: bool = True
+    ) -> api.SetDisqualifiedResponse:
+        """`account` is a player's id or name. False takes it back."""
+        request = api.SetDisqualifiedRequest(
+            tournament=code, account=account, disqualified=disqualified
+        )
+        return await self._link.ask(self._stub.SetDisqualified, request)
 
     async def list(self, which: Which = "unfinished") -> AsyncGenerator[api.Tournament, None]:
         """Those by link included."""

@@ -30,7 +30,7 @@ _BOOKINGS = _keys(
     "listed",  # index: listing|when booked|table id, for tables that exist
     "checks",  # sorted set: table id -> when to call CreateTable for it again
     "seats",  # index: account|table id
-    "strikes",  # hash: account -> the pairings that it has aborted, less those played since
+    "strikes",  # hash: account -> its Strikes
     "waits",  # sorted set: account -> when it may next be paired
 )
 _QUEUE = _keys(
@@ -48,10 +48,11 @@ _INVITATIONS = (
 _TOURNAMENTS = (
     *_keys(
         "tournament-plans",  # hash: id -> tournament, until SQL has confirmed it as finished
+        "tournament-counts",  # hash: id|matches -> how many, id|entries -> the last number drawn
         "tournament-lists",  # index: list|start|id, until it is over
         "tournament-entries",  # hash: id|entry's number -> entry
         "tournament-roster",  # index: id|player|account|number, and id|code|partner code|number
-        "tournament-ranks",  # index: id|score, inverted|performance, inverted|number
+        "tournament-ranks",  # index: an entry's `rank`, in the order of places
         "tournament-waiting",  # index: id|since|accounts|number, for entries that want a match
         "tournament-tables",  # index: id|table id, until its result is counted
         "tournament-versions",  # hash: id -> a number that rises with each change that SQL keeps

@@ -23,6 +23,7 @@ from bura_players.privacy import erasing
 from bura_players.privacy.download import Download
 from bura_players.storage.schema import metadata
 from bura_players.storage.schema.tournaments import scheduled_entries, scheduled_tournaments
+from bura_players.tournaments import disqualified
 from bura_serving.calls.text import ERASED_NAME
 from tests.backups.operating import until_cleared
 from tests.support.archives import WEBHOOK_SECRET, days_ago, finished, ids_of, new_account
@@ -54,6 +55,7 @@ DOWNLOADED_FROM_THE_MATCHMAKER = {
     "tournament_entries",
     "tournament_lists",
     "scheduled_entries",
+    "disqualifications",
 }
 """They hold no names. tests/services/tournaments checks that a download has them."""
 THE_FEED = {"changes"}
@@ -68,6 +70,7 @@ ADDED_TO_BY_A_RESTORE = {"audit_entries", "past_epochs", "store"}
 KEPT_BY_ID_AFTER_ERASING = {
     *("matches", "match_details", "history", "audit_entries", "reports", "report_seats"),
     *("tournaments", "tournament_entries", "tournament_lists", "changes", "erased_accounts"),
+    "disqualifications",
 }
 
 
@@ -98,10 +101,11 @@ def report_by(given):
 
 
 def schedule_with(connection, account_id):
-    tournament = {"id": "1" * 12, "version": 1, "series": "", "summary": b""}
+    tournament = {"id": "1" * 12, "version": 1, "summary": b""}
     entry = {"tournament_id": "1" * 12, "account_id": account_id, "number": 0, "partner_digest": ""}
     connection.execute(scheduled_tournaments.insert(), tournament)
     connection.execute(scheduled_entries.insert(), entry)
+    disqualified.store(connection, "0" * 12, account_id, True)
 
 
 @pytest.fixture

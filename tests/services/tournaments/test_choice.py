@@ -10,7 +10,7 @@ pytestmark = pytest.mark.extended
 
 
 def at(place, last=0, waited_ms=0):
-    return Candidate(f"wait {place}", str(place), place, str(last), waited_ms, ())
+    return Candidate(str(place), place, str(last), waited_ms)
 
 
 def places(waiting, field_size=100, tables_in_play=1):

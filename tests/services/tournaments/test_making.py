@@ -7,7 +7,8 @@ import pytest
 
 from bura.v1 import tournament_pb2 as api
 from bura.v1.tournament_pb2_grpc import TournamentServiceStub
-from bura_matchmaker.tournaments.store import MAX_ENTERED, MAX_MADE
+from bura_matchmaker.tournaments.entering import MAX_ENTERED
+from bura_matchmaker.tournaments.lifecycle import MAX_MADE
 from bura_serving.auth.tokens import Role
 from tests.support.accounts import token_for
 from tests.support.playing import bearer, refused
@@ -40,7 +41,7 @@ async def test_bad_terms_and_times_are_refused_with_the_reason(club, registered,
         with refused("INVALID_TERMS") as caught:
             await maker.create_tournament("Cup", "five-card", **SOON | change)
         assert words in str(caught.value)
-    for name in (" \u200b", "x" * 61):
+    for name in (" \u200b", "\u200d", "\u3164", "\u2800 \ufe0f", "x" * 61):
         with refused("INVALID_TEXT"):
             await maker.create_tournament(name, **SOON)
     with refused("REGISTRATION_NEEDED"):
@@ -187,7 +188,10 @@ async def test_an_operators_tournament_recurs_until_it_is_stopped(club, admin, g
     terms = "--length", "90m", "--variant", "five-card", "--target", "3", "--for", "both"
     too_often = await run("schedule-tournament", name, *terms, "--every", "1h")
     assert (too_often.returncode, "no sooner than it ends" in too_often.stderr) == (1, True)
-    done = await run("schedule-tournament", name, *terms, "--every", "1d", "--json")
+    nowhere = await run("schedule-tournament", name, *terms, "--time-zone", "Tbilisi")
+    assert (nowhere.returncode, "IANA" in nowhere.stderr) == (2, True)
+    daily = "--every", "1d", "--time-zone", "Asia/Tbilisi"
+    done = await run("schedule-tournament", name, *terms, *daily, "--json")
     first = json.loads(done.stdout)["id"]
     second = await after(first)
     await admin.tournaments.cancel(second.id, "A holiday")
@@ -199,7 +203,7 @@ async def test_an_operators_tournament_recurs_until_it_is_stopped(club, admin, g
     (player,) = await guests(club, 1)
     await player.join_tournament(first)
     shown = (await run("inspect-tournament", first)).stdout
-    assert "for 90m, every 1d" in shown
+    assert "Asia/Tbilisi for 90m, every 1d" in shown
     assert f"Player 0 ({id_of(player)})" in shown
     assert (await run("cancel-tournament", first, "--stop-repeating")).returncode == 0
     cancelled = api.TOURNAMENT_STATE_CANCELLED

@@ -1,6 +1,7 @@
 """Pairing, scoring, pausing, and those who do not come."""
 
 import asyncio
+import json
 
 import pytest
 
@@ -13,6 +14,7 @@ from bura.v1.lobby_pb2_grpc import LobbyServiceStub
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.text import ERASED_NAME
 from tests.support.accounts import token_for
+from tests.support.lobby import cut_off_results
 from tests.support.playing import bearer, refused, seat_together
 from tests.support.practising import MALYUTKA
 from tests.support.tournaments import (
@@ -180,6 +182,94 @@ async def test_nobody_is_paired_who_has_gone_or_is_playing_elsewhere(
     await rated.resign()
     one, other = await sit_down([gone, busy], code)
     assert one.id == other.id
+
+
+async def test_a_clocked_match_holds_a_person_until_it_ends_though_its_result_lags(
+    deploy, guests, operator, online
+):
+    site = await deploy(calls_per_second=5000)
+    await cut_off_results(site)
+    admin, (busy, rival, *others) = await operator(site), await guests(site, 5)
+    await online([busy, *others])
+    casual, _ = await seat_together([busy, rival])
+    code = (await admin.tournaments.schedule("Cup", **LONG)).code
+    await join_all([busy, *others[:2]], code)
+    one, other = await sit_down(others[:2], code)
+    assert one.id == other.id
+
+    await casual.resign()
+    await others[2].join_tournament(code)
+    one, other = await sit_down([busy, others[2]], code)
+    assert one.id == other.id
+
+
+@pytest.mark.redis_layout
+async def test_a_clock_stepped_back_before_the_start_loses_no_result(club, guests, admin, online):
+    nino, gio = players = await guests(club, 2)
+    await online(players)
+    made = await admin.tournaments.schedule("Cup", **LONG)
+    await join_all(players, code := made.code)
+    tables = await sit_down(players, code)
+    await tables[1].resign()
+    tables = await sit_down(players, code, after=tables[0])
+
+    # To its scripts, a start that is now ahead is a clock that has stepped back.
+    for node in await club.redis.primaries():
+        for key in await node.do("KEYS", "*:tournament-plans"):
+            plan = json.loads(await node.do("HGET", key, made.id))
+            ahead = {name: plan[name] + 600_000 for name in ("starts", "ends", "finish_by")}
+            await node.do("HSET", key, made.id, json.dumps(plan | ahead))
+    paused = await nino.pause_entry(code)
+    assert (paused.score, paused.pauses) == (2, [api.PAUSE_CAUSE_ASKED])
+    await tables[1].resign()
+    view = await view_when(gio, code, lambda view: view.tournament.match_count == 2)
+    assert view.now.seconds < view.tournament.options.starts_at.seconds
+    assert view.tournament.state == api.TOURNAMENT_STATE_RUNNING
+    assert [points(each) for each in view.standings] == [[2, 2], [0, 0]]
+
+
+async def test_a_partner_changes_until_the_pair_has_a_match(club, guests, admin, online):
+    a, b, c, d, e = players = await guests(club, 5)
+    await online(players)
+    code = (await admin.tournaments.schedule("Pairs", "two-vs-two", **LONG)).code
+
+    async def enter(client, partner_code):
+        entry = await client.join_tournament(code, partner_code=partner_code)
+        return [each.account_id for each in entry.players]
+
+    for client, partner_code in ((a, "old"), (b, "old"), (c, "new")):
+        await enter(client, partner_code)
+    assert await enter(a, "new") == [id_of(c), id_of(a)]
+    left = (await b.tournament(code)).own_entry
+    assert (left.state, len(left.players)) == (api.ENTRY_STATE_AWAITING_PARTNER, 1)
+    with refused("PARTNER_CODE_IN_USE"):
+        await enter(b, "new")
+    assert await enter(d, "old") == [id_of(b), id_of(d)]
+
+    await enter(e, "spare")
+    tables = await sit_down(players[:4], code)
+    with refused("PARTNER_FIXED") as caught:
+        await enter(a, "spare")
+    assert "in play" in str(caught.value)
+    await a.pause_entry(code)
+    await tables[0].resign()
+    await entry_when(a, code, lambda entry: entry.losses)
+    with refused("PARTNER_FIXED") as caught:
+        await enter(a, "spare")
+    assert "counted" in str(caught.value)
+    assert await enter(a, "new") == [id_of(c), id_of(a)]
+
+
+async def test_those_who_enter_at_once_get_one_entry_and_one_partner(club, guests, admin):
+    players = await guests(club, 6)
+    terms = {"starts_at": later(3600), **LONG}
+    code = (await admin.tournaments.schedule("Pairs", "two-vs-two", **terms)).code
+    joins = [each.join_tournament(code, partner_code="ours") for each in players * 2]
+    answers = await asyncio.gather(*joins, return_exceptions=True)
+    refusals = [each.reason for each in answers if isinstance(each, Exception)]
+    assert refusals == ["PARTNER_CODE_IN_USE"] * 8
+    (pair,) = (await players[0].tournament(code)).standings
+    assert len({each.account_id for each in pair.players}) == 2
 
 
 async def test_partners_enter_together_and_sit_opposite(club, guests, admin, online):

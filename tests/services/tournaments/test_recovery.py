@@ -4,7 +4,7 @@ import pytest
 
 from bura.v1 import tournament_pb2 as api
 from bura_client import BuraError
-from bura_matchmaker.tournaments.store import LOST_REASON
+from bura_matchmaker.tournaments.lifecycle import LOST_REASON
 from tests.support.accounts import PASSWORD, unique_name
 from tests.support.deployment import deployed
 from tests.support.lost_data import run_sql, wipe_redis

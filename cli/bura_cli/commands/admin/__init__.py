@@ -30,6 +30,7 @@ for each in (
     tournaments.inspect_tournament,
     tournaments.schedule_tournament,
     tournaments.cancel_tournament,
+    tournaments.disqualify,
     reports.reports,
     reports.dismiss_report,
     lookup.player,

@@ -1,13 +1,17 @@
-"""Tournaments in the host's name, and cancelling anyone's."""
+"""Tournaments in the host's name, and cancelling anyone's or disqualifying its players."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterable
+from datetime import UTC
 from enum import Enum
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 import typer
 
 from bura.v1 import tournament_pb2 as api
+from bura.v1.table_pb2 import Player
 from bura_cli.commands.admin.operation import operation
+from bura_cli.commands.admin.players import Account
 from bura_cli.files.message_output import print_message
 from bura_cli.options.choices import (
     JsonOption,
@@ -17,7 +21,7 @@ from bura_cli.options.choices import (
     VariantOption,
 )
 from bura_cli.options.house_flag import HouseOption, read_house
-from bura_cli.options.times import parse_seconds, parse_start, seconds_text
+from bura_cli.options.times import parse_seconds, parse_start, parse_zone, seconds_text
 from bura_client import Admin, house_of, house_text
 from bura_terminal.narration import terms_text
 
@@ -40,15 +44,22 @@ async def schedule_tournament(
     name: Annotated[str, typer.Argument(help="Up to 60 characters.")],
     length: Annotated[int, _span("How long pairing goes on, such as 90m or 2h.")],
     start: Annotated[
-        datetime | None,
+        str | None,
         typer.Option(
-            parser=parse_start,
             metavar="TIME",
-            help="An ISO 8601 time, in UTC unless it says otherwise, or a wait such as 15m. "
-            "Default: now.",
+            help="An ISO 8601 time, in --time-zone unless it says otherwise, or a wait such as "
+            "15m. Default: now.",
         ),
     ] = None,
     every: Annotated[int | None, _span("Make it recur, such as every 1d or 7d.")] = None,
+    time_zone: Annotated[
+        ZoneInfo | None,
+        typer.Option(
+            parser=parse_zone,
+            metavar="ZONE",
+            help="Where it keeps its time of day, such as Europe/Berlin. Default: UTC.",
+        ),
+    ] = None,
     finish: Annotated[int | None, _span("For the last matches to finish. Default: 10m.")] = None,
     variant: VariantOption = VariantName.THREE_CARD,
     target: TargetOption = 11,
@@ -69,8 +80,9 @@ async def schedule_tournament(
         name,
         variant.value,
         length=length,
-        starts_at=start,
+        starts_at=parse_start(start, time_zone or UTC) if start else None,
         every=every or 0,
+        time_zone=time_zone.key if time_zone else "",
         finish=finish or 0,
         target=target,
         sukhoi=sukhoi,
@@ -112,10 +124,10 @@ async def inspect_tournament(admin: Admin, code: Code, as_json: JsonOption = Fal
         view.standings.extend(more.standings)
     lines = [_line(view.tournament), "place  score  performance  won  lost"]
     for each in view.standings:
-        players = " and ".join(f"{p.name} ({p.account_id})" for p in each.players)
         figures = f"{each.place:5}{each.score:7}{each.performance:13}{each.wins:5}{each.losses:6}"
         doing = _word(api.EntryState.Name(each.state), "ENTRY_STATE_") if each.state else ""
-        lines.append(f"{figures}  {players}  {doing} {each.table_id}".rstrip())
+        doing = "disqualified" if each.disqualified else doing
+        lines.append(f"{figures}  {_names(each.players)}  {doing} {each.table_id}".rstrip())
     print_message(view, as_json, "\n".join(lines))
 
 
@@ -134,20 +146,41 @@ async def cancel_tournament(
     print(f"Tournament {cancelled.id} is cancelled.{after}")
 
 
+@operation
+async def disqualify(
+    admin: Admin,
+    code: Code,
+    account: Account,
+    undo: Annotated[bool, typer.Option("--undo", help="Give the player their place back.")] = False,
+) -> None:
+    """Disqualify a player from one tournament, finished or not. A ban does so from all."""
+    done = await admin.tournaments.disqualify(code, account, not undo)
+    outcome = "Disqualified" if done.entry.disqualified else "Not disqualified"
+    if undo and done.entry.disqualified:
+        outcome = "Still disqualified, by a ban or with the partner"
+    print(f"{outcome}: {_names(done.entry.players)}.\n{_line(done.tournament)}")
+
+
+def _names(players: Iterable[Player]) -> str:
+    return " and ".join(f"{each.name} ({each.account_id})" for each in players)
+
+
 def _line(tournament: api.Tournament) -> str:
     options = tournament.options
-    start = options.starts_at.ToDatetime(UTC)
+    zone = ZoneInfo(tournament.series.time_zone or "UTC")
+    start = options.starts_at.ToDatetime(zone)
     terms = [terms_text(options.rules, options.rated)]
     terms += filter(None, [house_text(house_of(options.rules))])
     terms.append("for " + _word(api.Admission.Name(options.admission), "ADMISSION_"))
     terms += ["by link"] * (not options.public)
-    terms.append(f"{start:%Y-%m-%d %H:%M:%S} UTC for {seconds_text(options.length_seconds)}")
+    terms.append(f"{start:%Y-%m-%d %H:%M:%S} {zone} for {seconds_text(options.length_seconds)}")
     if tournament.repeat_seconds:
         terms.append(f"every {seconds_text(tournament.repeat_seconds)}")
     if tournament.HasField("maker"):
         terms.append(f"made by {tournament.maker.name}")
     state = _word(api.TournamentState.Name(tournament.state), "TOURNAMENT_STATE_")
     counts = f"Entries: {tournament.entry_count}. Matches: {tournament.match_count}."
+    counts += f" Won by {_names(tournament.winners)}." * bool(tournament.winners)
     return f"{tournament.code}  {state}  {options.name}: {', '.join(terms)}. {counts}"
 
 

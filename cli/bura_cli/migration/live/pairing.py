@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from bura.v1 import tournament_pb2
 from bura_cli.migration import old_keys
 from bura_cli.migration.bulk_redis import Command, pairs
 from bura_cli.migration.job import Job
@@ -11,6 +12,7 @@ from bura_cli.migration.live.tables import merging
 from bura_matchmaker.bookings.booking import Booking
 from bura_matchmaker.invitations.invitation import KEEP_SECONDS, Invitation
 from bura_matchmaker.keys import invitation_key, invitations_of_key
+from bura_matchmaker.tournaments.entry import Entry
 from bura_matchmaker.tournaments.plan import Plan
 
 _TERMS = (
@@ -28,11 +30,20 @@ async def convert_bookings(job: Job) -> None:
     for name in ("listed", "checks"):
         twin = old_keys.pairing(f"house-{name}")
         await job.redis.change(*merging(twin, into=old_keys.pairing(name)))
+    strikes = old_keys.pairing("strikes")
+    await _convert_hash(job, strikes, _strikes, into=strikes)
 
 
 async def convert_tournaments(job: Job) -> None:
-    plans = old_keys.pairing("tournament-plans")
-    await _convert_hash(job, plans, _plan, into=plans)
+    plans, entries = old_keys.pairing("tournament-plans"), old_keys.pairing("tournament-entries")
+    await _convert_hash(job, entries, _entry, into=entries)
+    async for page in job.redis.fields(plans, 100):
+        for field, stored in page:
+            changes: list[Command] = [("HDEL", plans, field)]
+            with job.decoding(plans, stored, field):
+                changes = _plan_changes(plans, stored)
+            await job.keep_unreadable()
+            await job.redis.change(*changes)
 
 
 async def convert_invitations(job: Job) -> None:
@@ -83,11 +94,38 @@ def _booking(stored: bytes) -> bytes:
     return converted.encode()
 
 
-def _plan(stored: bytes) -> bytes:
-    plan = json.loads(stored)
-    converted = _json(plan | {"stored_terms": _terms(plan["stored_terms"])}).encode()
-    Plan.decode(converted).terms  # noqa: B018 - Damage shows here.
-    return converted
+def _strikes(stored: bytes) -> bytes:
+    return stored if stored.startswith(b"{") else _json({"count": int(stored)}).encode()
+
+
+def _entry(stored: bytes) -> bytes:
+    """Lua wrote an empty list as an empty object."""
+    entry = json.loads(stored)
+    return Entry(**entry | {"matches": entry.get("matches") or []}).encode().encode()
+
+
+def _plan_changes(key: str, stored: bytes) -> list[Command]:
+    """Its state was the last one announced or its outcome, and it held its own counts."""
+    if "state" in (old := json.loads(stored)):
+        return []
+    outcome = old.get("outcome") and f"TOURNAMENT_STATE_{old['outcome'].upper()}"
+    state = outcome or old.get("announced") or "TOURNAMENT_STATE_UPCOMING"
+    plan = Plan(**{name: old[name] for name in Plan._fields if name in old and name != "series"})
+    plan = plan._replace(
+        stored_terms=_terms(plan.stored_terms), state=tournament_pb2.TournamentState.Value(state)
+    )
+    plan.terms  # noqa: B018 - Damage shows here.
+    if plan.repeats:
+        plan = plan._replace(series=old["series"], first_starts=plan.starts, time_zone="UTC")
+    counts = old_keys.pairing("tournament-counts")
+    changes: list[Command] = [
+        ("HSET", key, plan.id, plan.encode()),
+        ("HSET", counts, f"{plan.id}|matches", old["match_count"]),
+        ("HSET", counts, f"{plan.id}|entries", old["last_number"]),
+    ]
+    if plan.has_started and not plan.is_over:
+        changes.append(("ZADD", old_keys.pairing("tournament-lists"), 0, f"started|{plan.cursor}"))
+    return changes
 
 
 def _terms(text: str) -> str:

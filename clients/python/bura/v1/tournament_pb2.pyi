@@ -66,7 +66,7 @@ class _TournamentStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tourn
     TOURNAMENT_STATE_FINISHING: _TournamentState.ValueType  # 3
     """Pairing has stopped, and the last matches are in play."""
     TOURNAMENT_STATE_FINISHED: _TournamentState.ValueType  # 4
-    """The standings are final."""
+    """The scores are final. Only a disqualification changes the places."""
     TOURNAMENT_STATE_CANCELLED: _TournamentState.ValueType  # 5
     """Its maker or an operator called it off, or the server lost its scores."""
 
@@ -82,7 +82,7 @@ TOURNAMENT_STATE_RUNNING: TournamentState.ValueType  # 2
 TOURNAMENT_STATE_FINISHING: TournamentState.ValueType  # 3
 """Pairing has stopped, and the last matches are in play."""
 TOURNAMENT_STATE_FINISHED: TournamentState.ValueType  # 4
-"""The standings are final."""
+"""The scores are final. Only a disqualification changes the places."""
 TOURNAMENT_STATE_CANCELLED: TournamentState.ValueType  # 5
 """Its maker or an operator called it off, or the server lost its scores."""
 Global___TournamentState: _TypeAlias = TournamentState  # noqa: Y015
@@ -138,7 +138,7 @@ class _PauseCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PauseCause
     PAUSE_CAUSE_FORFEIT: _PauseCause.ValueType  # 3
     """They lost a match by missing their turns."""
     PAUSE_CAUSE_REMOVED: _PauseCause.ValueType  # 4
-    """Their account was deleted or banned."""
+    """Their account was deleted or banned, or they were disqualified."""
 
 class PauseCause(_PauseCause, metaclass=_PauseCauseEnumTypeWrapper):
     """Why a player is paused."""
@@ -152,7 +152,7 @@ PAUSE_CAUSE_NO_SHOW: PauseCause.ValueType  # 2
 PAUSE_CAUSE_FORFEIT: PauseCause.ValueType  # 3
 """They lost a match by missing their turns."""
 PAUSE_CAUSE_REMOVED: PauseCause.ValueType  # 4
-"""Their account was deleted or banned."""
+"""Their account was deleted or banned, or they were disqualified."""
 Global___PauseCause: _TypeAlias = PauseCause  # noqa: Y015
 
 class _TournamentFilter:
@@ -262,6 +262,7 @@ class Tournament(_message.Message):
     REPEAT_SECONDS_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
     CANCEL_REASON_FIELD_NUMBER: _builtins.int
+    SERIES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque. Its tables show it."""
     code: _builtins.str
@@ -275,7 +276,7 @@ class Tournament(_message.Message):
     table_count: _builtins.int
     """How many are in play."""
     repeat_seconds: _builtins.int
-    """If not 0, another like it starts this long after it."""
+    """If not 0, another like it starts this long after it, on the clocks of its series' time zone."""
     cancel_reason: _builtins.str
     """What the operator who cancelled it said, if anything, or that its scores were lost."""
     @_builtins.property
@@ -296,7 +297,11 @@ class Tournament(_message.Message):
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Player]:
-        """Once it is finished, the player or pair in first place, if they scored."""
+        """Once it is finished, the player or pair in first place, if they scored and are not disqualified."""
+
+    @_builtins.property
+    def series(self) -> Global___Series:
+        """Set if it was scheduled to recur, even once that has been stopped."""
 
     def __init__(
         self,
@@ -314,14 +319,47 @@ class Tournament(_message.Message):
         repeat_seconds: _builtins.int = ...,
         winners: _abc.Iterable[_table_pb2.Player] | None = ...,
         cancel_reason: _builtins.str = ...,
+        series: Global___Series | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ends_at", b"ends_at", "finish_by", b"finish_by", "maker", b"maker", "options", b"options"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ends_at", b"ends_at", "finish_by", b"finish_by", "maker", b"maker", "options", b"options", "series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancel_reason", b"cancel_reason", "code", b"code", "ends_at", b"ends_at", "entry_count", b"entry_count", "finish_by", b"finish_by", "id", b"id", "maker", b"maker", "match_count", b"match_count", "options", b"options", "repeat_seconds", b"repeat_seconds", "state", b"state", "table_count", b"table_count", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancel_reason", b"cancel_reason", "code", b"code", "ends_at", b"ends_at", "entry_count", b"entry_count", "finish_by", b"finish_by", "id", b"id", "maker", b"maker", "match_count", b"match_count", "options", b"options", "repeat_seconds", b"repeat_seconds", "series", b"series", "state", b"state", "table_count", b"table_count", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Tournament: _TypeAlias = Tournament  # noqa: Y015
+
+@_typing.final
+class Series(_message.Message):
+    """The dates of a tournament that recurs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    FIRST_STARTS_AT_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The id of the first."""
+    time_zone: _builtins.str
+    """The IANA name of the zone whose clocks count that time."""
+    @_builtins.property
+    def first_starts_at(self) -> _timestamp_pb2.Timestamp:
+        """When the first started. Each other starts a whole number of `repeat_seconds` later."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        first_starts_at: _timestamp_pb2.Timestamp | None = ...,
+        time_zone: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["first_starts_at", b"first_starts_at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_starts_at", b"first_starts_at", "id", b"id", "time_zone", b"time_zone"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Series: _TypeAlias = Series  # noqa: Y015
 
 @_typing.final
 class TournamentEntry(_message.Message):
@@ -340,6 +378,7 @@ class TournamentEntry(_message.Message):
     PAUSES_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
+    DISQUALIFIED_FIELD_NUMBER: _builtins.int
     place: _builtins.int
     """From 1. No two share one. 0 while it awaits a partner."""
     score: _builtins.int
@@ -358,6 +397,10 @@ class TournamentEntry(_message.Message):
     """What it is doing."""
     table_id: _builtins.str
     """Where it is playing, if it is. Anyone may watch."""
+    disqualified: _builtins.bool
+    """Whether one of its players is banned, or was disqualified by an operator. Its `place` is then after
+    those of all the other entries, and only orders the list: do not show it as a result.
+    """
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Player]:
         """One, or two partners, with their ratings when last paired."""
@@ -384,10 +427,11 @@ class TournamentEntry(_message.Message):
         pauses: _abc.Iterable[Global___PauseCause.ValueType] | None = ...,
         table_id: _builtins.str = ...,
         matches: _abc.Iterable[Global___ScoredMatch] | None = ...,
+        disqualified: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["losses", b"losses", "matches", b"matches", "pauses", b"pauses", "performance", b"performance", "place", b"place", "players", b"players", "score", b"score", "state", b"state", "streak", b"streak", "table_id", b"table_id", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["disqualified", b"disqualified", "losses", b"losses", "matches", b"matches", "pauses", b"pauses", "performance", b"performance", "place", b"place", "players", b"players", "score", b"score", "state", b"state", "streak", b"streak", "table_id", b"table_id", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -809,7 +853,7 @@ class JoinTournamentRequest(_message.Message):
     """Its code or id."""
     partner_code: _builtins.str
     """In two-vs-two, up to 64 characters that both partners send. Case and spaces do not matter. Once
-    they are a pair they stay one, and it is no longer needed.
+    entered, none keeps the partner, and another code leaves them.
     """
     def __init__(
         self,
@@ -904,12 +948,17 @@ class ScheduleTournamentRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     REPEAT_SECONDS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
     repeat_seconds: _builtins.int
     """If not 0, the time from each start to the next: at least the length, and at most 30 days. The next
     is made when one starts.
     """
     request_id: _builtins.str
     """Up to 128 characters, new for each tournament. Without one, a retry makes a second."""
+    time_zone: _builtins.str
+    """An IANA name, such as "Europe/Berlin". The series keeps its time of day there, through daylight
+    saving. Empty means UTC.
+    """
     @_builtins.property
     def options(self) -> Global___TournamentOptions:
         """Required."""
@@ -920,10 +969,11 @@ class ScheduleTournamentRequest(_message.Message):
         options: Global___TournamentOptions | None = ...,
         repeat_seconds: _builtins.int = ...,
         request_id: _builtins.str = ...,
+        time_zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "repeat_seconds", b"repeat_seconds", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "repeat_seconds", b"repeat_seconds", "request_id", b"request_id", "time_zone", b"time_zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -967,7 +1017,9 @@ class CancelAnyTournamentRequest(_message.Message):
     reason: _builtins.str
     """Up to 200 characters, which players are shown."""
     stop_repeating: _builtins.bool
-    """If it recurs, whether to cancel the upcoming one too, and make no more. Otherwise they go on."""
+    """If it recurs, whether to cancel the upcoming one too, and make no more. Otherwise they go on.
+    This one may have been cancelled already.
+    """
     def __init__(
         self,
         *,
@@ -1006,6 +1058,66 @@ class CancelAnyTournamentResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CancelAnyTournamentResponse: _TypeAlias = CancelAnyTournamentResponse  # noqa: Y015
+
+@_typing.final
+class SetDisqualifiedRequest(_message.Message):
+    """See TournamentAdminService.SetDisqualified."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    ACCOUNT_FIELD_NUMBER: _builtins.int
+    DISQUALIFIED_FIELD_NUMBER: _builtins.int
+    tournament: _builtins.str
+    """Its code or id."""
+    account: _builtins.str
+    """The player's id, or registered name."""
+    disqualified: _builtins.bool
+    """False takes it back. A player who is banned stays disqualified until the ban is lifted."""
+    def __init__(
+        self,
+        *,
+        tournament: _builtins.str = ...,
+        account: _builtins.str = ...,
+        disqualified: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "disqualified", b"disqualified", "tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetDisqualifiedRequest: _TypeAlias = SetDisqualifiedRequest  # noqa: Y015
+
+@_typing.final
+class SetDisqualifiedResponse(_message.Message):
+    """See TournamentAdminService.SetDisqualified."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> Global___Tournament:
+        """As it stands now."""
+
+    @_builtins.property
+    def entry(self) -> Global___TournamentEntry:
+        """The player's."""
+
+    def __init__(
+        self,
+        *,
+        tournament: Global___Tournament | None = ...,
+        entry: Global___TournamentEntry | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetDisqualifiedResponse: _TypeAlias = SetDisqualifiedResponse  # noqa: Y015
 
 @_typing.final
 class ListAllTournamentsRequest(_message.Message):

@@ -29,7 +29,9 @@ class TournamentServiceStub:
     """Tournaments, in which players are paired again as soon as they finish. Served by the matchmaker.
 
     A win scores 2, or 4 after two wins running. Equal scores are ordered by `performance`, and then by
-    who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
+    who entered first. A player who is banned, or whom an operator disqualifies, comes after all the
+    others and cannot win, even once it is finished. LobbyService.WatchAccount tells a player of each
+    table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
     or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
@@ -83,7 +85,9 @@ class TournamentServiceServicer:
     """Tournaments, in which players are paired again as soon as they finish. Served by the matchmaker.
 
     A win scores 2, or 4 after two wins running. Equal scores are ordered by `performance`, and then by
-    who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
+    who entered first. A player who is banned, or whom an operator disqualifies, comes after all the
+    others and cannot win, even once it is finished. LobbyService.WatchAccount tells a player of each
+    table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
     or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
@@ -132,10 +136,11 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def JoinTournament(self, request, context):
-        """Enters the caller, or ends their pause, at any time before `ends_at`. They are paired only while
-        present (see LobbyService), and a person not while at a rated table or another tournament's.
-        Safe to retry.
-        Errors: FAILED_PRECONDITION once pairing has stopped, if two others have the partner code, or for a
+        """Enters the caller, ends their pause or gives them another partner, at any time before `ends_at`.
+        They are paired only while present (see LobbyService), and a person not while another match holds
+        them: one that is rated, in a tournament, or clocked with another person. Safe to retry.
+        Errors: FAILED_PRECONDITION once pairing has stopped, if two others have the partner code, for a new
+        partner code once the pair has a match in play or counted, if the caller is disqualified, or for a
         guest in a rated one where the host allows none; PERMISSION_DENIED if it is not for the caller's
         kind of account; INVALID_ARGUMENT for a partner code that is missing, or not wanted;
         RESOURCE_EXHAUSTED if it has 2,000 entries, or the caller is in 10 unfinished tournaments.
@@ -203,7 +208,9 @@ class TournamentService:
     """Tournaments, in which players are paired again as soon as they finish. Served by the matchmaker.
 
     A win scores 2, or 4 after two wins running. Equal scores are ordered by `performance`, and then by
-    who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
+    who entered first. A player who is banned, or whom an operator disqualifies, comes after all the
+    others and cannot win, even once it is finished. LobbyService.WatchAccount tells a player of each
+    table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
     or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
@@ -421,6 +428,11 @@ class TournamentAdminServiceStub:
                 request_serializer=bura_dot_v1_dot_tournament__pb2.CancelAnyTournamentRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_tournament__pb2.CancelAnyTournamentResponse.FromString,
                 _registered_method=True)
+        self.SetDisqualified = channel.unary_unary(
+                '/bura.v1.TournamentAdminService/SetDisqualified',
+                request_serializer=bura_dot_v1_dot_tournament__pb2.SetDisqualifiedRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_tournament__pb2.SetDisqualifiedResponse.FromString,
+                _registered_method=True)
         self.ListAllTournaments = channel.unary_unary(
                 '/bura.v1.TournamentAdminService/ListAllTournaments',
                 request_serializer=bura_dot_v1_dot_tournament__pb2.ListAllTournamentsRequest.SerializeToString,
@@ -454,6 +466,15 @@ class TournamentAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetDisqualified(self, request, context):
+        """Disqualifies a player from one tournament, finished or not, or takes that back. The places are
+        worked out again. A match in play goes on and counts. Safe to retry.
+        Errors: NOT_FOUND, also for an account that has not entered it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListAllTournaments(self, request, context):
         """Lists tournaments, those by link included. Changes nothing.
         """
@@ -480,6 +501,11 @@ def add_TournamentAdminServiceServicer_to_server(servicer, server):
                     servicer.CancelAnyTournament,
                     request_deserializer=bura_dot_v1_dot_tournament__pb2.CancelAnyTournamentRequest.FromString,
                     response_serializer=bura_dot_v1_dot_tournament__pb2.CancelAnyTournamentResponse.SerializeToString,
+            ),
+            'SetDisqualified': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetDisqualified,
+                    request_deserializer=bura_dot_v1_dot_tournament__pb2.SetDisqualifiedRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_tournament__pb2.SetDisqualifiedResponse.SerializeToString,
             ),
             'ListAllTournaments': grpc.unary_unary_rpc_method_handler(
                     servicer.ListAllTournaments,
@@ -548,6 +574,33 @@ class TournamentAdminService:
             '/bura.v1.TournamentAdminService/CancelAnyTournament',
             bura_dot_v1_dot_tournament__pb2.CancelAnyTournamentRequest.SerializeToString,
             bura_dot_v1_dot_tournament__pb2.CancelAnyTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetDisqualified(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.TournamentAdminService/SetDisqualified',
+            bura_dot_v1_dot_tournament__pb2.SetDisqualifiedRequest.SerializeToString,
+            bura_dot_v1_dot_tournament__pb2.SetDisqualifiedResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -30,7 +30,9 @@ class TournamentServiceStub:
     """Tournaments, in which players are paired again as soon as they finish. Served by the matchmaker.
 
     A win scores 2, or 4 after two wins running. Equal scores are ordered by `performance`, and then by
-    who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
+    who entered first. A player who is banned, or whom an operator disqualifies, comes after all the
+    others and cannot win, even once it is finished. LobbyService.WatchAccount tells a player of each
+    table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
     or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
@@ -61,10 +63,11 @@ class TournamentServiceStub:
     browser can save a connection by asking WatchAccount for the same. Changes nothing.
     """
     JoinTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]
-    """Enters the caller, or ends their pause, at any time before `ends_at`. They are paired only while
-    present (see LobbyService), and a person not while at a rated table or another tournament's.
-    Safe to retry.
-    Errors: FAILED_PRECONDITION once pairing has stopped, if two others have the partner code, or for a
+    """Enters the caller, ends their pause or gives them another partner, at any time before `ends_at`.
+    They are paired only while present (see LobbyService), and a person not while another match holds
+    them: one that is rated, in a tournament, or clocked with another person. Safe to retry.
+    Errors: FAILED_PRECONDITION once pairing has stopped, if two others have the partner code, for a new
+    partner code once the pair has a match in play or counted, if the caller is disqualified, or for a
     guest in a rated one where the host allows none; PERMISSION_DENIED if it is not for the caller's
     kind of account; INVALID_ARGUMENT for a partner code that is missing, or not wanted;
     RESOURCE_EXHAUSTED if it has 2,000 entries, or the caller is in 10 unfinished tournaments.
@@ -80,7 +83,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """Tournaments, in which players are paired again as soon as they finish. Served by the matchmaker.
 
     A win scores 2, or 4 after two wins running. Equal scores are ordered by `performance`, and then by
-    who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
+    who entered first. A player who is banned, or whom an operator disqualifies, comes after all the
+    others and cannot win, even once it is finished. LobbyService.WatchAccount tells a player of each
+    table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
     or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
@@ -108,10 +113,11 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     browser can save a connection by asking WatchAccount for the same. Changes nothing.
     """
     JoinTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]  # type: ignore[assignment]
-    """Enters the caller, or ends their pause, at any time before `ends_at`. They are paired only while
-    present (see LobbyService), and a person not while at a rated table or another tournament's.
-    Safe to retry.
-    Errors: FAILED_PRECONDITION once pairing has stopped, if two others have the partner code, or for a
+    """Enters the caller, ends their pause or gives them another partner, at any time before `ends_at`.
+    They are paired only while present (see LobbyService), and a person not while another match holds
+    them: one that is rated, in a tournament, or clocked with another person. Safe to retry.
+    Errors: FAILED_PRECONDITION once pairing has stopped, if two others have the partner code, for a new
+    partner code once the pair has a match in play or counted, if the caller is disqualified, or for a
     guest in a rated one where the host allows none; PERMISSION_DENIED if it is not for the caller's
     kind of account; INVALID_ARGUMENT for a partner code that is missing, or not wanted;
     RESOURCE_EXHAUSTED if it has 2,000 entries, or the caller is in 10 unfinished tournaments.
@@ -126,7 +132,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Tournaments, in which players are paired again as soon as they finish. Served by the matchmaker.
 
     A win scores 2, or 4 after two wins running. Equal scores are ordered by `performance`, and then by
-    who entered first. LobbyService.WatchAccount tells a player of each table that opens for them.
+    who entered first. A player who is banned, or whom an operator disqualifies, comes after all the
+    others and cannot win, even once it is finished. LobbyService.WatchAccount tells a player of each
+    table that opens for them.
 
     A request names a tournament by its `code`. Its `id` will do if it is public, or if the caller made
     or entered it. Otherwise the call fails with NOT_FOUND. While the players service is away, finished
@@ -188,10 +196,11 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.JoinTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.JoinTournamentResponse, _abc.Awaitable[_tournament_pb2.JoinTournamentResponse]]:
-        """Enters the caller, or ends their pause, at any time before `ends_at`. They are paired only while
-        present (see LobbyService), and a person not while at a rated table or another tournament's.
-        Safe to retry.
-        Errors: FAILED_PRECONDITION once pairing has stopped, if two others have the partner code, or for a
+        """Enters the caller, ends their pause or gives them another partner, at any time before `ends_at`.
+        They are paired only while present (see LobbyService), and a person not while another match holds
+        them: one that is rated, in a tournament, or clocked with another person. Safe to retry.
+        Errors: FAILED_PRECONDITION once pairing has stopped, if two others have the partner code, for a new
+        partner code once the pair has a match in play or counted, if the caller is disqualified, or for a
         guest in a rated one where the host allows none; PERMISSION_DENIED if it is not for the caller's
         kind of account; INVALID_ARGUMENT for a partner code that is missing, or not wanted;
         RESOURCE_EXHAUSTED if it has 2,000 entries, or the caller is in 10 unfinished tournaments.
@@ -227,6 +236,11 @@ class TournamentAdminServiceStub:
     """Cancels any tournament that is not finished. Its matches in play go on, but score nothing.
     Safe to retry. Errors: NOT_FOUND; FAILED_PRECONDITION once it is finished.
     """
+    SetDisqualified: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.SetDisqualifiedRequest, _tournament_pb2.SetDisqualifiedResponse]
+    """Disqualifies a player from one tournament, finished or not, or takes that back. The places are
+    worked out again. A match in play goes on and counts. Safe to retry.
+    Errors: NOT_FOUND, also for an account that has not entered it.
+    """
     ListAllTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListAllTournamentsRequest, _tournament_pb2.ListAllTournamentsResponse]
     """Lists tournaments, those by link included. Changes nothing."""
     InspectTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.InspectTournamentRequest, _tournament_pb2.InspectTournamentResponse]
@@ -246,6 +260,11 @@ class TournamentAdminServiceAsyncStub(TournamentAdminServiceStub):
     CancelAnyTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CancelAnyTournamentRequest, _tournament_pb2.CancelAnyTournamentResponse]  # type: ignore[assignment]
     """Cancels any tournament that is not finished. Its matches in play go on, but score nothing.
     Safe to retry. Errors: NOT_FOUND; FAILED_PRECONDITION once it is finished.
+    """
+    SetDisqualified: _aio.UnaryUnaryMultiCallable[_tournament_pb2.SetDisqualifiedRequest, _tournament_pb2.SetDisqualifiedResponse]  # type: ignore[assignment]
+    """Disqualifies a player from one tournament, finished or not, or takes that back. The places are
+    worked out again. A match in play goes on and counts. Safe to retry.
+    Errors: NOT_FOUND, also for an account that has not entered it.
     """
     ListAllTournaments: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListAllTournamentsRequest, _tournament_pb2.ListAllTournamentsResponse]  # type: ignore[assignment]
     """Lists tournaments, those by link included. Changes nothing."""
@@ -275,6 +294,17 @@ class TournamentAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_tournament_pb2.CancelAnyTournamentResponse, _abc.Awaitable[_tournament_pb2.CancelAnyTournamentResponse]]:
         """Cancels any tournament that is not finished. Its matches in play go on, but score nothing.
         Safe to retry. Errors: NOT_FOUND; FAILED_PRECONDITION once it is finished.
+        """
+
+    @_abc_1.abstractmethod
+    def SetDisqualified(
+        self,
+        request: _tournament_pb2.SetDisqualifiedRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.SetDisqualifiedResponse, _abc.Awaitable[_tournament_pb2.SetDisqualifiedResponse]]:
+        """Disqualifies a player from one tournament, finished or not, or takes that back. The places are
+        worked out again. A match in play goes on and counts. Safe to retry.
+        Errors: NOT_FOUND, also for an account that has not entered it.
         """
 
     @_abc_1.abstractmethod

@@ -1,4 +1,4 @@
-"""Which lists a tournament that is over belongs to, and where, in Redis and the archive alike."""
+"""Of a tournament that is over: which lists it belongs to and where, and who has won it."""
 
 from collections.abc import Iterable
 
@@ -21,3 +21,10 @@ def lists_of(
         names += [ALL, PUBLIC] if tournament.options.public else [ALL]
     places = {player.account_id: entry.place for entry in standings for player in entry.players}
     return dict.fromkeys(names, 0) | places
+
+
+def name_winners(tournament: api.Tournament, first: api.TournamentEntry) -> None:
+    """Given the entry in first place."""
+    tournament.ClearField("winners")
+    if tournament.state == api.TOURNAMENT_STATE_FINISHED and first.score and not first.disqualified:
+        tournament.winners.extend(first.players)

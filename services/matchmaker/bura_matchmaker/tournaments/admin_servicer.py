@@ -24,7 +24,11 @@ class TournamentAdminServicer:
     ) -> api.ScheduleTournamentResponse:
         async def schedule() -> api.Tournament:
             made = await self._organiser.create(
-                request.options, call.caller, request.request_id, request.repeat_seconds
+                request.options,
+                call.caller,
+                request.request_id,
+                request.repeat_seconds,
+                request.time_zone,
             )
             every = f", every {made.repeat_seconds} s" if made.repeat_seconds else ""
             detail = f"{made.id}{every}: {made.options.name}"
@@ -47,6 +51,20 @@ class TournamentAdminServicer:
             return cancelled
 
         return api.CancelAnyTournamentResponse(tournament=await uninterrupted(cancel()))
+
+    async def SetDisqualified(
+        self, request: api.SetDisqualifiedRequest, call: Call
+    ) -> api.SetDisqualifiedResponse:
+        async def store() -> api.TournamentView:
+            account_id, view = await self._organiser.set_disqualified(
+                request.tournament, request.account, request.disqualified
+            )
+            action = "disqualify" if request.disqualified else "reinstate"
+            await self._audit.record(call.caller.id, action, account_id, detail=view.tournament.id)
+            return view
+
+        view = await uninterrupted(store())
+        return api.SetDisqualifiedResponse(tournament=view.tournament, entry=view.own_entry)
 
     async def ListAllTournaments(
         self, request: api.ListAllTournamentsRequest, call: Call

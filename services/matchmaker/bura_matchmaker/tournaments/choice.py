@@ -9,13 +9,10 @@ _PATIENCE_MS = 2000
 
 
 class Candidate(NamedTuple):
-    queued: str
-    """Names this wait of the entry, and no later one."""
     number: str
     place: int
     last_opponent: str
     waited_ms: int
-    accounts: tuple[str, ...]
 
 
 Pair = tuple[Candidate, Candidate]

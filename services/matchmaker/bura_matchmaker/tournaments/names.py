@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping
 
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import tournament_pb2 as api
-from bura_matchmaker.bookings.lua import BOOKINGS_LUA
 from bura_matchmaker.keys import TOURNAMENT_SCRIPT_KEYS
 from bura_matchmaker.players import Players
 from bura_serving.calls.text import ERASED_NAME
@@ -17,7 +16,7 @@ from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
 from bura_serving.refusals import Refused
 
-_NAMES = Script(__file__, *BOOKINGS_LUA, "entries", "names", when_full=True)
+_NAMES = Script(__file__, "../prelude", "entries", "names", when_full=True)
 _TRUSTED_SECONDS = 2
 _ERASED = account_pb2.Account(name=ERASED_NAME)
 

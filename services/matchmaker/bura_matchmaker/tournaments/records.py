@@ -4,6 +4,9 @@ from bura.internal.v1 import tournament_data_pb2 as data
 from bura.internal.v1 import tournament_data_pb2_grpc
 from bura.v1 import tournament_pb2 as api
 from bura_matchmaker.players import Players
+from bura_matchmaker.tournaments.entry import Entry
+from bura_matchmaker.tournaments.plan import Plan
+from bura_serving.calls.tournament_lists import name_winners
 
 
 class TournamentRecords:
@@ -11,12 +14,27 @@ class TournamentRecords:
         self._call = players.call
         self._stub = tournament_data_pb2_grpc.TournamentDataServiceStub(players.channel)
 
-    async def store_finished(
-        self, tournament: api.Tournament, standings: list[api.TournamentEntry]
-    ) -> float:
-        """Returns in how many seconds to store it again, or 0 once it can be counted on."""
+    async def store_finished(self, plan: Plan, entries: list[Entry]) -> float:
+        """Returns in how many seconds to store it again, or 0 once it can be counted on.
+
+        SQL takes the places as they were earned, since a ban can come and go at any time.
+        """
+        tournament, earned = plan.as_message(), sorted(entries, key=lambda each: each.merit)
+        standings = [each.as_message(place) for place, each in enumerate(earned, 1)]
+        for entry in standings:
+            entry.disqualified = False
+        if standings:
+            name_winners(tournament, standings[0])
         request = data.StoreTournamentRequest(tournament=tournament, standings=standings)
         return (await self._call(self._stub.StoreTournament, request)).confirm_after_ms / 1000
+
+    async def store_disqualified(
+        self, tournament_id: str, account_id: str, is_disqualified: bool
+    ) -> None:
+        request = data.StoreDisqualificationRequest(
+            tournament_id=tournament_id, account_id=account_id, disqualified=is_disqualified
+        )
+        await self._call(self._stub.StoreDisqualification, request)
 
     async def finished_view(
         self, tournament_id: str, skip: int, count: int, account_id: str

@@ -5,17 +5,19 @@ account of what went wrong: an outage, a failover, a restore and a migration all
 """
 
 from contextlib import suppress
+from functools import partial
 
 import structlog
 
 from bura.internal.v1.tournament_data_pb2 import ScheduledTournament
-from bura.v1 import tournament_pb2 as api
 from bura_matchmaker.players import TIMEOUT_SECONDS, Players
 from bura_matchmaker.shared_run import SharedRun
+from bura_matchmaker.tournaments import lifecycle
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.plan import Plan
 from bura_matchmaker.tournaments.records import TournamentRecords
-from bura_matchmaker.tournaments.store import HANDED_OVER, TournamentStore
+from bura_matchmaker.tournaments.store import TournamentStore
+from bura_matchmaker.tournaments.swap import HANDED_OVER
 from bura_serving.refusals import Refused
 from bura_serving.runtime.tasks import Tasks
 
@@ -63,13 +65,14 @@ class Schedule:
                 await self._records.store_scheduled(snapshot)
 
     async def _recover(self, saved: ScheduledTournament) -> None:
-        plan = Plan.from_message(saved.tournament, saved.series)
+        plan = Plan.from_message(saved.tournament)
+        dates = await self._store.dates_of(plan.series)
+        plan = plan._replace(has_next=any(each.starts > plan.starts for each in dates))
         named = [plan.maker] * bool(plan.maker) + [each.account_id for each in saved.entries]
         accounts = await self._players.get_all(named, with_standings=True)
         admitted = {each.id: each for each in accounts.values() if each.ban is None}
-        has_lost_maker = bool(plan.maker) and plan.maker not in admitted
-        is_cancelled = saved.tournament.state == api.TOURNAMENT_STATE_CANCELLED or has_lost_maker
-        await self._store.recover(plan, saved, admitted, is_cancelled)
+        recover = partial(lifecycle.recover, saved=saved, admitted=admitted)
+        await self._store.change(plan.id, recover, if_missing=plan)
         await self._names.keep({each.id: each.name for each in accounts.values()})
         log.warning("tournament brought back from the database", tournament_id=plan.id)
 

@@ -17,8 +17,6 @@ from bura_wire.times import time_to_proto
 
 TOKEN_OPTIONAL = frozenset({"ListTournaments"})
 
-_ROWS_PER_CALL = 10
-
 
 class TournamentServicer:
     def __init__(
@@ -54,7 +52,6 @@ class TournamentServicer:
             raise Refused(Reason.TOKEN_MISSING, "Sign in to list your own tournaments.")
         name = call.caller.id if request.own else PUBLIC
         found, token = await self._views.listed(name, request.filter, Page.asked_for(request))
-        call.charge(len(found) / _ROWS_PER_CALL)
         return api.ListTournamentsResponse(
             tournaments=found, next_page_token=token, now=time_to_proto(time.time())
         )
@@ -63,7 +60,6 @@ class TournamentServicer:
         self, request: api.GetTournamentRequest, call: Call
     ) -> api.GetTournamentResponse:
         view = await self._views.get(request.query, call.caller.id)
-        call.charge(len(view.standings) / _ROWS_PER_CALL)
         return api.GetTournamentResponse(view=view)
 
     async def WatchTournament(

@@ -6,10 +6,11 @@ import time
 from collections.abc import AsyncIterator
 
 from bura.v1 import tournament_pb2 as api
+from bura_matchmaker.tournaments.entering import MAX_ENTRIES
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.plan import ID_LENGTH, Plan, read_code, tournament_not_found
 from bura_matchmaker.tournaments.records import TournamentRecords
-from bura_matchmaker.tournaments.store import MAX_ENTRIES, TournamentStore
+from bura_matchmaker.tournaments.store import TournamentStore
 from bura_serving.calls.pages import LARGEST_PAGE_SIZE, USUAL_PAGE_SIZE, Page, bad_page_token
 from bura_serving.calls.tournament_lists import ALL, PUBLIC, cursor_of
 from bura_serving.refusals import Reason, Refused
@@ -17,7 +18,6 @@ from bura_wire.times import time_to_proto
 
 OPERATOR = ""
 """In place of an account's id: one who may see every tournament, and has entered none."""
-OVER = (api.TOURNAMENT_STATE_FINISHED, api.TOURNAMENT_STATE_CANCELLED)
 
 _CURSOR = re.compile(rb"(\d{15}\|[0-9a-f]+)?")
 _UNFINISHED = {
@@ -60,9 +60,10 @@ class Views:
     async def page(
         self, tournament_id: str, skip: int, count: int, account_id: str
     ) -> api.TournamentView:
-        """Whoever asks."""
-        view = await self._store.view(tournament_id, skip, count, account_id)
-        view = view or await self._records.finished_view(tournament_id, skip, count, account_id)
+        """Whoever asks. Once SQL has it, only SQL knows who is disqualified."""
+        plan, view = await self._store.view(tournament_id, skip, count, account_id) or (None, None)
+        if not plan or plan.is_handed_over:
+            view = await self._records.finished_view(tournament_id, skip, count, account_id) or view
         if not view:
             raise tournament_not_found()
         await self._names.fill([view.tournament], [*view.standings, view.own_entry])
@@ -71,7 +72,7 @@ class Views:
 
     async def own_entry(self, tournament_id: str, account_id: str) -> api.TournamentEntry | None:
         plan, entry = await self._store.entry_of(tournament_id, account_id)
-        if not plan:
+        if not plan or plan.is_handed_over:
             view = await self.page(tournament_id, 0, 1, account_id)
             return view.own_entry if view.HasField("own_entry") else None
         await self._names.fill([], filter(None, [entry]))

@@ -4,7 +4,8 @@ import asyncio
 import time
 
 from bura.v1 import tournament_pb2 as api
-from bura_matchmaker.tournaments.views import OPERATOR, OVER, Views, page_in
+from bura_matchmaker.tournaments.plan import OVER
+from bura_matchmaker.tournaments.views import OPERATOR, Views, page_in
 from bura_serving.refusals import Refused
 from bura_wire.times import time_to_proto
 

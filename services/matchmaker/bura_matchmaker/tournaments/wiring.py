@@ -6,6 +6,7 @@ from bura_matchmaker.bookings.wiring import BookingsFeature
 from bura_matchmaker.context import Context
 from bura_matchmaker.presence.wiring import PresenceFeature
 from bura_matchmaker.tournaments.admin_servicer import TournamentAdminServicer
+from bura_matchmaker.tournaments.bans import Bans
 from bura_matchmaker.tournaments.director import Director
 from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.organiser import Organiser
@@ -32,8 +33,18 @@ class TournamentsFeature:
         schedule = self.schedule = Schedule(store, records, players, names, context.tasks)
         views = self.views = Views(store, records, names)
         self.watchers = StandingsWatchers(views)
+        bans = self._bans = Bans(store, players, names, context.tasks)
         self.organiser = Organiser(
-            redis, store, schedule, views, names, players, bookings.entrants, context.tokens
+            redis,
+            store,
+            records,
+            schedule,
+            views,
+            names,
+            bans,
+            players,
+            bookings.entrants,
+            context.tokens,
         )
         for_players = TournamentServicer(
             self.organiser, views, self.watchers, presence.notifications, presence.leases
@@ -48,14 +59,15 @@ class TournamentsFeature:
             ),
             Api(_SERVICES["TournamentAdminService"], for_operators, Role.OPERATOR),
         ]
-        director = Director(redis, store, records, schedule, names, bookings.opener, players)
-        self.loops = [director.keep_directing]
+        director = Director(redis, store, records, schedule, names, bookings, players)
+        self.loops = [director.keep_directing, director.keep_asking_after_holds]
 
     async def read_feed(self, page: ListChangesResponse) -> None:
         """The feed answers every second while SQL is there, which is when the two are compared."""
         changes = (each.renamed_account_id or each.revocation.deleted for each in page.changes)
         if page.restarted or any(changes):
             self.names.expire()
+        self._bans.note(page)
         self.schedule.reconcile_soon()
 
     async def erase_name(self, account_id: str) -> None:

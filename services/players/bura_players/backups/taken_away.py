@@ -22,6 +22,7 @@ from bura_players.ratings import standings
 from bura_players.storage.dialects import upsert
 from bura_players.storage.schema.accounts import accounts, contacts, erased_accounts, sign_ins
 from bura_players.storage.schema.restores import dropped_accounts
+from bura_players.storage.schema.tournaments import disqualifications
 from bura_players.times import now_ms
 from bura_serving.auth.revocations import KEEP_SECONDS
 
@@ -93,10 +94,18 @@ def _blocks(connection: Connection, ids: Ids, _: Lineage) -> None:
         changes.append(connection, [Change(blocked=each) for each in made])
 
 
+def _disqualifications(connection: Connection, ids: Ids, _: Lineage) -> None:
+    query = select(disqualifications).where(disqualifications.c.account_id.in_(ids))
+    rows = [each._asdict() for each in connection.execute(query)]
+    with on_staged_tables(connection):
+        upsert(connection, disqualifications, rows)
+
+
 RULES = (
     Rule(_erasures, [erased_accounts.c.account_id]),
     Rule(_credentials, [accounts.c.id, dropped_accounts.c.id, sign_ins.c.account_id]),
     Rule(_blocks, [contacts.c.account_id]),
+    Rule(_disqualifications, [disqualifications.c.account_id]),
 )
 
 

@@ -22,6 +22,7 @@ from bura_players.storage.schema.restores import dropped_accounts
 from bura_players.storage.schema.tournaments import scheduled_entries
 from bura_players.storage.schema.trainer import progress, puzzle_entries, puzzle_ratings
 from bura_players.times import DAY_MS
+from bura_players.tournaments import disqualified
 from bura_serving.auth.revocations import KEEP_SECONDS
 
 _BATCH_SIZE = 50
@@ -46,6 +47,7 @@ def revocation_of(account_id: str) -> Revocation:
 def begin(connection: Connection, account_id: str, now: int, has_lapsed: bool = False) -> Erasing:
     """The account is gone, and no answer has its name. Its standings stay, off the leaderboards,
     until its last matches have been rated."""
+    disqualified.keep_if_banned(connection, account_id)
     accounts.delete(connection, account_id)
     connection.execute(dropped_accounts.delete().where(dropped_accounts.c.id == account_id))
     standings.unlist(connection, account_id)

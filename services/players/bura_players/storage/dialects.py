@@ -151,6 +151,8 @@ def _upsert(dialect: str, table: Table, adding: bool) -> Insert:
         for column in table.c
         if not column.primary_key
     }
+    if not values:
+        return insert.on_conflict_do_nothing()
     return insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
 
 

@@ -1,17 +1,18 @@
 """Tournaments that are over, with their final standings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, select
 
 from bura.v1 import tournament_pb2 as api
 from bura_players.storage.schema.tournaments import (
+    disqualifications,
     tournament_entries,
     tournament_lists,
     tournaments,
 )
-from bura_players.tournaments import scheduled
-from bura_serving.calls.tournament_lists import cursor_of, lists_of
+from bura_players.tournaments import disqualified, scheduled
+from bura_serving.calls.tournament_lists import cursor_of, lists_of, name_winners
 
 _BATCH_SIZE = 5
 
@@ -53,17 +54,17 @@ def view(
     summary = select(tournaments.c.summary).where(tournaments.c.id == query.tournament)
     if not (stored := connection.scalar(summary)):
         return None
-    found = api.TournamentView(tournament=api.Tournament.FromString(stored))
-    column, lists = tournament_entries.c, tournament_lists.c
-    entries = select(column.entry).where(column.tournament_id == query.tournament)
-    page = entries.where(column.place > query.skip).order_by(column.place).limit(query.page_size)
-    found.standings.extend(map(api.TournamentEntry.FromString, connection.scalars(page)))
+    tournament, lists = api.Tournament.FromString(stored), tournament_lists.c
     own_place = select(lists.place).where(
-        lists.list == account_id, lists.cursor == cursor_of(found.tournament)
+        lists.list == account_id, lists.cursor == cursor_of(tournament)
     )
-    if own := connection.scalar(entries.where(column.place == own_place.scalar_subquery())):
-        found.own_entry.ParseFromString(own)
-    return found
+    standings = _Standings(connection, tournament)
+    standings.name_winners()
+    page = standings.entries(standings.order[query.skip :][: query.page_size])
+    own = standings.entries(connection.scalars(own_place).all())
+    return api.TournamentView(
+        tournament=tournament, standings=page, own_entry=next(iter(own), None)
+    )
 
 
 def listed(connection: Connection, name: str, before: str, count: int) -> list[api.Tournament]:
@@ -74,7 +75,10 @@ def listed(connection: Connection, name: str, before: str, count: int) -> list[a
     if before:
         query = query.where(lists.cursor < before)
     found = connection.scalars(query.order_by(lists.cursor.desc()).limit(count))
-    return list(map(api.Tournament.FromString, found))
+    page = list(map(api.Tournament.FromString, found))
+    for each in disqualified.won_by_any(connection, page):
+        _Standings(connection, each).name_winners()
+    return page
 
 
 def delete_some(connection: Connection, before_ms: int) -> int:
@@ -85,6 +89,35 @@ def delete_some(connection: Connection, before_ms: int) -> int:
         tournaments.c.id,
         tournament_entries.c.tournament_id,
         tournament_lists.c.tournament_id,
+        disqualifications.c.tournament_id,
     ):
         connection.execute(column.table.delete().where(column.in_(ids)))
     return len(ids)
+
+
+class _Standings:
+    """The places as they are now, with those who are disqualified after all the others."""
+
+    def __init__(self, connection: Connection, tournament: api.Tournament) -> None:
+        self._connection = connection
+        self._tournament = tournament
+        self._disqualified = disqualified.places_in(connection, tournament.id)
+        earned = range(1, tournament.entry_count + 1)
+        self.order = sorted(earned, key=self._disqualified.__contains__)
+        """The place that each entry earned, from the one that is first now."""
+
+    def entries(self, earned: Collection[int]) -> list[api.TournamentEntry]:
+        column = tournament_entries.c
+        query = select(column.entry).where(
+            column.tournament_id == self._tournament.id, column.place.in_(earned)
+        )
+        found = list(map(api.TournamentEntry.FromString, self._connection.scalars(query)))
+        places = {earned_place: place for place, earned_place in enumerate(self.order, 1)}
+        for entry in found:
+            entry.disqualified = entry.place in self._disqualified
+            entry.place = places[entry.place]
+        return sorted(found, key=lambda each: each.place)
+
+    def name_winners(self) -> None:
+        for first in self.entries(self.order[:1]) if 1 in self._disqualified else ():
+            name_winners(self._tournament, first)

@@ -11,6 +11,7 @@ from bura_players.storage.schema.tournaments import (
     scheduled_tournaments,
     tournaments,
 )
+from bura_players.tournaments import disqualified
 
 
 def versions(connection: Connection) -> dict[str, int]:
@@ -21,12 +22,13 @@ def versions(connection: Connection) -> dict[str, int]:
 def read(connection: Connection, tournament_id: str) -> ScheduledTournament | None:
     """Entries are read first: if it is deleted in between, it is not found with none."""
     entries = _entries_of(connection, tournament_id)
+    for account_id in disqualified.named_in(connection, tournament_id) & entries.keys():
+        entries[account_id].disqualified = True
     query = select(scheduled_tournaments).where(scheduled_tournaments.c.id == tournament_id)
     if not (row := connection.execute(query).first()):
         return None
     return ScheduledTournament(
         tournament=Tournament.FromString(row.summary),
-        series=row.series,
         version=row.version,
         entries=entries.values(),
     )
@@ -40,7 +42,7 @@ def store(connection: Connection, given: ScheduledTournament) -> None:
     if connection.scalar(newer) or connection.scalar(finished):
         return
     summary = given.tournament.SerializeToString()
-    row = {"id": tournament_id, "version": given.version, "series": given.series}
+    row = {"id": tournament_id, "version": given.version}
     upsert(connection, scheduled_tournaments, [row | {"summary": summary}])
     _store_entries(connection, tournament_id, {each.account_id: each for each in given.entries})
 

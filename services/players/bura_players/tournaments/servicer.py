@@ -13,7 +13,7 @@ from bura_players.matches.settings import MatchSettings
 from bura_players.storage import identity
 from bura_players.storage.database import Database
 from bura_players.times import DAY_MS, milliseconds, now_ms
-from bura_players.tournaments import finished, scheduled
+from bura_players.tournaments import disqualified, finished, scheduled
 from bura_serving.calls.pages import LARGEST_PAGE_SIZE
 from bura_serving.calls.rpc import Call
 from bura_serving.calls.tournament_lists import ALL, PUBLIC
@@ -44,6 +44,13 @@ class TournamentDataServicer:
         wait_ms = await self._database.write(store)
         return api.StoreTournamentResponse(confirm_after_ms=max(0, wait_ms))
 
+    async def StoreDisqualification(
+        self, request: api.StoreDisqualificationRequest, call: Call
+    ) -> api.StoreDisqualificationResponse:
+        ids = _checked_id(request.tournament_id), checked_account_id(request.account_id)
+        await self._database.write(disqualified.store, *ids, request.disqualified)
+        return api.StoreDisqualificationResponse()
+
     async def ReadTournament(
         self, request: api.ReadTournamentRequest, call: Call
     ) -> api.ReadTournamentResponse:
@@ -71,23 +78,25 @@ class TournamentDataServicer:
     ) -> api.StoreScheduledTournamentResponse:
         given = request.scheduled
         _check(given.tournament, (each.account_id for each in given.entries))
-        if not _ID.fullmatch(given.series):
-            raise malformed("A tournament needs the id of the first of its series.")
         await self._database.write(scheduled.store, given)
         return api.StoreScheduledTournamentResponse()
 
     async def ReadScheduledTournament(
         self, request: api.ReadScheduledTournamentRequest, call: Call
     ) -> api.ReadScheduledTournamentResponse:
-        if not _ID.fullmatch(request.tournament_id):
-            raise malformed("Give a tournament's id.")
-        found = await self._database.read(scheduled.read, request.tournament_id)
+        found = await self._database.read(scheduled.read, _checked_id(request.tournament_id))
         return api.ReadScheduledTournamentResponse(scheduled=found)
 
     async def ReadSchedule(
         self, request: api.ReadScheduleRequest, call: Call
     ) -> api.ReadScheduleResponse:
         return api.ReadScheduleResponse(versions=await self._database.read(scheduled.versions))
+
+
+def _checked_id(text: str) -> str:
+    if not _ID.fullmatch(text):
+        raise malformed("Give a tournament's id.")
+    return text
 
 
 def _check(tournament: Tournament, player_ids: Iterable[str]) -> None:

@@ -26,11 +26,8 @@ class ScheduledTournament(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
-    SERIES_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
-    series: _builtins.str
-    """The id of the first of its series, or else its own."""
     version: _builtins.int
     """It rises with each change."""
     @_builtins.property
@@ -45,13 +42,12 @@ class ScheduledTournament(_message.Message):
         self,
         *,
         tournament: _tournament_pb2.Tournament | None = ...,
-        series: _builtins.str = ...,
         version: _builtins.int = ...,
         entries: _abc.Iterable[Global___ScheduledEntry] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "series", b"series", "tournament", b"tournament", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "tournament", b"tournament", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -66,22 +62,26 @@ class ScheduledEntry(_message.Message):
     ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     NUMBER_FIELD_NUMBER: _builtins.int
     PARTNER_DIGEST_FIELD_NUMBER: _builtins.int
+    DISQUALIFIED_FIELD_NUMBER: _builtins.int
     account_id: _builtins.str
     """Who."""
     number: _builtins.int
     """In the order of entry. Partners share one."""
     partner_digest: _builtins.str
     """In two-vs-two, of the partner code."""
+    disqualified: _builtins.bool
+    """Whether an operator has disqualified them. Only read: StoreDisqualification sets it."""
     def __init__(
         self,
         *,
         account_id: _builtins.str = ...,
         number: _builtins.int = ...,
         partner_digest: _builtins.str = ...,
+        disqualified: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "number", b"number", "partner_digest", b"partner_digest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "disqualified", b"disqualified", "number", b"number", "partner_digest", b"partner_digest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -101,7 +101,7 @@ class StoreTournamentRequest(_message.Message):
 
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.TournamentEntry]:
-        """All of them, by place."""
+        """All of them, by the places that they earned, whoever is disqualified."""
 
     def __init__(
         self,
@@ -138,6 +138,53 @@ class StoreTournamentResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StoreTournamentResponse: _TypeAlias = StoreTournamentResponse  # noqa: Y015
+
+@_typing.final
+class StoreDisqualificationRequest(_message.Message):
+    """See TournamentDataService.StoreDisqualification."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    DISQUALIFIED_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Required."""
+    account_id: _builtins.str
+    """Required."""
+    disqualified: _builtins.bool
+    """False drops it."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        account_id: _builtins.str = ...,
+        disqualified: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "disqualified", b"disqualified", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoreDisqualificationRequest: _TypeAlias = StoreDisqualificationRequest  # noqa: Y015
+
+@_typing.final
+class StoreDisqualificationResponse(_message.Message):
+    """See TournamentDataService.StoreDisqualification."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoreDisqualificationResponse: _TypeAlias = StoreDisqualificationResponse  # noqa: Y015
 
 @_typing.final
 class ReadTournamentRequest(_message.Message):

@@ -42,6 +42,11 @@ class TournamentDataServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreTournamentRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreTournamentResponse.FromString,
                 _registered_method=True)
+        self.StoreDisqualification = channel.unary_unary(
+                '/bura.internal.v1.TournamentDataService/StoreDisqualification',
+                request_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreDisqualificationRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreDisqualificationResponse.FromString,
+                _registered_method=True)
         self.ReadTournament = channel.unary_unary(
                 '/bura.internal.v1.TournamentDataService/ReadTournament',
                 request_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.ReadTournamentRequest.SerializeToString,
@@ -84,8 +89,16 @@ class TournamentDataServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def StoreDisqualification(self, request, context):
+        """Keeps or drops an operator's disqualification from a tournament, finished or not.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReadTournament(self, request, context):
-        """One finished tournament, whoever asks: the caller checks who may see it. Changes nothing.
+        """One finished tournament, whoever asks: the caller checks who may see it. Its places and winners
+        follow the bans and disqualifications as they are now, as in a list. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -127,6 +140,11 @@ def add_TournamentDataServiceServicer_to_server(servicer, server):
                     servicer.StoreTournament,
                     request_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreTournamentRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreTournamentResponse.SerializeToString,
+            ),
+            'StoreDisqualification': grpc.unary_unary_rpc_method_handler(
+                    servicer.StoreDisqualification,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreDisqualificationRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreDisqualificationResponse.SerializeToString,
             ),
             'ReadTournament': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadTournament,
@@ -184,6 +202,33 @@ class TournamentDataService:
             '/bura.internal.v1.TournamentDataService/StoreTournament',
             bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreTournamentRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StoreDisqualification(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.TournamentDataService/StoreDisqualification',
+            bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreDisqualificationRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_tournament__data__pb2.StoreDisqualificationResponse.FromString,
             options,
             channel_credentials,
             insecure,

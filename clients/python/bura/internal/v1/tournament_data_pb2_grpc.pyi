@@ -41,8 +41,12 @@ class TournamentDataServiceStub:
     failover may lose a commit, so the caller keeps its copy and calls again as it is told.
     Errors: INVALID_ARGUMENT.
     """
+    StoreDisqualification: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.StoreDisqualificationRequest, _tournament_data_pb2.StoreDisqualificationResponse]
+    """Keeps or drops an operator's disqualification from a tournament, finished or not."""
     ReadTournament: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadTournamentRequest, _tournament_data_pb2.ReadTournamentResponse]
-    """One finished tournament, whoever asks: the caller checks who may see it. Changes nothing."""
+    """One finished tournament, whoever asks: the caller checks who may see it. Its places and winners
+    follow the bans and disqualifications as they are now, as in a list. Changes nothing.
+    """
     ReadTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadTournamentsRequest, _tournament_data_pb2.ReadTournamentsResponse]
     """Lists finished tournaments, the latest start first. Changes nothing."""
     StoreScheduledTournament: _grpc.UnaryUnaryMultiCallable[_tournament_data_pb2.StoreScheduledTournamentRequest, _tournament_data_pb2.StoreScheduledTournamentResponse]
@@ -67,8 +71,12 @@ class TournamentDataServiceAsyncStub(TournamentDataServiceStub):
     failover may lose a commit, so the caller keeps its copy and calls again as it is told.
     Errors: INVALID_ARGUMENT.
     """
+    StoreDisqualification: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.StoreDisqualificationRequest, _tournament_data_pb2.StoreDisqualificationResponse]  # type: ignore[assignment]
+    """Keeps or drops an operator's disqualification from a tournament, finished or not."""
     ReadTournament: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadTournamentRequest, _tournament_data_pb2.ReadTournamentResponse]  # type: ignore[assignment]
-    """One finished tournament, whoever asks: the caller checks who may see it. Changes nothing."""
+    """One finished tournament, whoever asks: the caller checks who may see it. Its places and winners
+    follow the bans and disqualifications as they are now, as in a list. Changes nothing.
+    """
     ReadTournaments: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.ReadTournamentsRequest, _tournament_data_pb2.ReadTournamentsResponse]  # type: ignore[assignment]
     """Lists finished tournaments, the latest start first. Changes nothing."""
     StoreScheduledTournament: _aio.UnaryUnaryMultiCallable[_tournament_data_pb2.StoreScheduledTournamentRequest, _tournament_data_pb2.StoreScheduledTournamentResponse]  # type: ignore[assignment]
@@ -98,12 +106,22 @@ class TournamentDataServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def StoreDisqualification(
+        self,
+        request: _tournament_data_pb2.StoreDisqualificationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_data_pb2.StoreDisqualificationResponse, _abc.Awaitable[_tournament_data_pb2.StoreDisqualificationResponse]]:
+        """Keeps or drops an operator's disqualification from a tournament, finished or not."""
+
+    @_abc_1.abstractmethod
     def ReadTournament(
         self,
         request: _tournament_data_pb2.ReadTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_data_pb2.ReadTournamentResponse, _abc.Awaitable[_tournament_data_pb2.ReadTournamentResponse]]:
-        """One finished tournament, whoever asks: the caller checks who may see it. Changes nothing."""
+        """One finished tournament, whoever asks: the caller checks who may see it. Its places and winners
+        follow the bans and disqualifications as they are now, as in a list. Changes nothing.
+        """
 
     @_abc_1.abstractmethod
     def ReadTournaments(

@@ -22,6 +22,16 @@ tournament_entries = Table(
     Column("place", Integer, primary_key=True, autoincrement=False),
     Column("entry", LargeBinary, nullable=False),
 )
+"""By the place that each earned. Those who are disqualified are moved down as they are read."""
+
+disqualifications = Table(
+    "disqualifications",
+    metadata,
+    Column("account_id", Id, primary_key=True),
+    Column("tournament_id", Id, primary_key=True),
+    Index("disqualifications_by_tournament", "tournament_id"),
+)
+"""An operator's, and those of accounts that were erased while banned. A ban itself needs no row."""
 
 tournament_lists = Table(
     "tournament_lists",
@@ -39,7 +49,6 @@ scheduled_tournaments = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("version", BigInteger, nullable=False),
-    Column("series", Id, nullable=False),
     Column("summary", LargeBinary, nullable=False),
 )
 """Each is here from when it is made until it is in `tournaments`. Its scores are only in Redis."""

@@ -1,4 +1,4 @@
-"""Tournaments that are not over, and when each finished one was stored."""
+"""Tournaments that are not over, disqualifications, and when each finished one was stored."""
 
 from alembic import op
 from sqlalchemy import BigInteger, Column, Integer, LargeBinary, Text
@@ -15,7 +15,6 @@ def upgrade() -> None:
         "scheduled_tournaments",
         Column("id", _Id, primary_key=True),
         Column("version", BigInteger, nullable=False),
-        Column("series", _Id, nullable=False),
         Column("summary", LargeBinary, nullable=False),
     )
     op.create_table(
@@ -26,3 +25,9 @@ def upgrade() -> None:
         Column("partner_digest", Text, nullable=False),
     )
     op.create_index("scheduled_entries_by_account", "scheduled_entries", ["account_id"])
+    op.create_table(
+        "disqualifications",
+        Column("account_id", _Id, primary_key=True),
+        Column("tournament_id", _Id, primary_key=True),
+    )
+    op.create_index("disqualifications_by_tournament", "disqualifications", ["tournament_id"])
