@@ -17,6 +17,7 @@ from benchmarks import (
     speeds,
     table_load,
     tournament,
+    tournament_contention,
 )
 from bura_cli.running import allow_many_connections
 
@@ -44,6 +45,7 @@ BENCHMARKS = {
         lobby.idle_streams,
         lobby.busy_lobby,
         tournament.tournament,
+        tournament_contention.tournament_contention,
         ratings.recovery,
         ratings.farming,
         speeds.replay,
