@@ -39,7 +39,7 @@ test("four browsers play a short tournament; one pauses and one leaves", async (
   const [keti, dato] = [await visit({ at }), await visit({ at })];
   const clock = { turnMs: 120_000, reserveMs: 0 };
   const name = "<b>Four</b> & club";
-  await makeTournament(maker, { name, public: true, lengthSeconds: 55, clock });
+  const code = await makeTournament(maker, { name, public: true, lengthSeconds: 55, clock });
   for (const page of [nino, levan, keti, dato]) {
     await linkTo(page.getByRole("region", { name: "Running" }), name).click();
   }
@@ -95,6 +95,18 @@ test("four browsers play a short tournament; one pauses and one leaves", async (
   await expect(levan.getByRole("region", { name: "Finished" })).toContainText(
     said(`Won by ${first}`),
   );
+
+  await open(levan, `tournament/${code}`);
+  const href = await line(levan, first).locator("a").first().getAttribute("href");
+  await server.admin("disqualify", code, href?.split("/").pop() ?? "");
+  await levan.reload();
+  await expect(levan.locator(".winner")).toHaveText(said(`Won by ${second}`));
+  await expect(levan.locator(".standings td:first-child")).toHaveText(["1", "2", "3", "—"]);
+  await expect(line(levan, first)).toContainText("disqualified");
+  await expect(ownEntry(levan)).toHaveText("Your place: 2 of 4");
+  const former = hasNinoWon ? nino : keti;
+  await open(former, `tournament/${code}`);
+  await expect(ownEntry(former)).toHaveText("Your entry is disqualified, so it has no place.");
 });
 
 test("a registered player makes one for pairs, and cancels it", async ({ visit, server }) => {
@@ -129,12 +141,20 @@ test("a registered player makes one for pairs, and cancels it", async ({ visit, 
   await button(host, "Join").click();
   await expect(ownEntry(host)).toContainText("Waiting for your partner");
   await button(host, "Withdraw").click();
-  await host.getByLabel("A word agreed").fill("lobio");
+  await host.getByLabel("A word agreed with your partner").fill("lobio");
   await button(host, "Join").click();
   await expect(ownEntry(host)).toContainText("Your word: lobio");
   await guest.getByLabel("A word agreed").fill("Lobio");
   await start(guest, "Gio", "Join");
   await expect(line(host, "Gio")).toContainText("Mariam");
+  for (const page of [guest, host]) {
+    await page.getByText("Change partner").click();
+    await page.getByLabel("your new partner").fill("badrijani");
+    await button(page, "Use the new word").click();
+    if (page === guest) await expect(ownEntry(host)).toContainText("Waiting for your partner");
+  }
+  await expect(line(host, "Gio")).toContainText(/Gio.*Mariam/);
+  await expectSound(guest);
   await expect(button(guest, "Cancel the tournament")).toHaveCount(0);
 
   await open(guest, "");

@@ -14,6 +14,7 @@ import {
   join,
   ownPause,
   pauseEntry,
+  placeText,
   takesEntries,
 } from "./entries";
 import { clockFrom } from "./time";
@@ -28,7 +29,7 @@ function useView(id: string) {
       const view = await fetchView(id, signal);
       return view?.tournament && { view, tournament: view.tournament, clock: clockFrom(view.now) };
     },
-    `${id} ${tournament?.state} ${entry?.wins} ${entry?.losses}`,
+    `${id} ${tournament?.state} ${entry?.wins} ${entry?.losses} ${entry?.disqualified}`,
     POLL_MS,
   );
 }
@@ -37,7 +38,7 @@ function useView(id: string) {
 function PauseButton({ id }: { id: string }) {
   const action = useAction();
   const { tournament, entry } = entered(id) ?? {};
-  if (!tournament || !entry || !takesEntries(tournament)) return null;
+  if (!tournament || !entry || entry.disqualified || !takesEntries(tournament)) return null;
   const isPaused = ownPause(entry) > 0;
   return (
     <div class="row">
@@ -67,15 +68,13 @@ function PauseButton({ id }: { id: string }) {
 
 export function TournamentPanel({ id, name }: { id: string; name: string }) {
   const latest = useView(id);
-  const place = latest?.view.ownEntry?.place;
+  const place = latest && placeText(latest.tournament, latest.view.ownEntry);
   const title = <bdi>{name}</bdi>;
   return (
     <section class="panel tournament-panel" aria-label={say("tournaments.one")}>
       <h2>{latest ? <a href={link("tournament", id)}>{title}</a> : title}</h2>
       <div class="row spread">
-        {place ? (
-          <p>{say("pages.yourPlace", { rank: place, total: latest.tournament.entryCount })}</p>
-        ) : null}
+        {place && <p>{place}</p>}
         {latest && <Countdown tournament={latest.tournament} clock={latest.clock} />}
       </div>
       <PauseButton id={id} />

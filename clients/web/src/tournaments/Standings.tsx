@@ -38,12 +38,13 @@ function Points({ match: { tableId, points, walkover } }: { match: ScoredMatch }
 }
 
 function Line({ entry }: { entry: TournamentEntry }) {
-  const { place, players, score, performance, streak, state, matches, tableId } = entry;
+  const { place, players, score, performance, streak, state, matches, tableId, disqualified } =
+    entry;
   const isOwn = ownIndex(entry) >= 0;
-  const isIdle = state === EntryState.PAUSED || state === EntryState.ABSENT;
+  const isIdle = !disqualified && (state === EntryState.PAUSED || state === EntryState.ABSENT);
   return (
     <tr class={isOwn ? "own" : ""}>
-      <td>{place}</td>
+      <td>{disqualified ? "—" : place}</td>
       <td class="wide">
         {players.map((player, n) => (
           <span key={n}>
@@ -61,6 +62,7 @@ function Line({ entry }: { entry: TournamentEntry }) {
           {matches.map((match) => (
             <Points key={match.tableId} match={match} />
           ))}
+          {disqualified && <i>{say("tournaments.disqualified")}</i>}
           {isIdle && <i>{sayEnumIfAny("tournaments.doing", EntryState, state)}</i>}
           {tableId && (
             <a class="playing" href={link(isOwn ? "table" : "watch", tableId)}>
@@ -70,8 +72,8 @@ function Line({ entry }: { entry: TournamentEntry }) {
         </small>
       </td>
       <td>
-        {streak >= STREAK && <Streak wins={streak} />}
-        <b>{score}</b>
+        {streak >= STREAK && !disqualified && <Streak wins={streak} />}
+        {disqualified ? <s>{score}</s> : <b>{score}</b>}
         {matches.length > 0 && <small title={say("tournaments.performance")}>{performance}</small>}
       </td>
     </tr>

@@ -29,13 +29,17 @@ export function ownPause(entry: TournamentEntry): PauseCause {
   return entry.pauses[ownIndex(entry)] ?? PauseCause.UNSPECIFIED;
 }
 
+/** Empty for a player who has no place. A disqualified entry's only orders the list. */
+export function placeText(tournament: Tournament, own: TournamentEntry | undefined): string {
+  if (own?.disqualified) return say("tournaments.noPlace");
+  const total = tournament.entryCount;
+  return own?.place ? say("pages.yourPlace", { rank: own.place, total }) : "";
+}
+
 /** Empty until the tournament is over. */
 export function closingText(tournament: Tournament, own: TournamentEntry | undefined): string {
   if (tournament.state === TournamentState.CANCELLED) return say("tournaments.wasCancelled");
-  const place = own?.place
-    ? say("pages.yourPlace", { rank: own.place, total: tournament.entryCount })
-    : "";
-  return isOver(tournament) ? `${say("tournaments.isOver")} ${place}` : "";
+  return isOver(tournament) ? `${say("tournaments.isOver")} ${placeText(tournament, own)}` : "";
 }
 
 /** From the account's stream, which has only unfinished tournaments. */
