@@ -14,8 +14,9 @@ from tests.support.watching import Watching, id_of
 
 _CLOSED = "INVITATION_CLOSED"
 """An offer lapses if a fault keeps its maker offline for long."""
-_SEARCH_SECONDS, _SEATING_SECONDS = 0.2, 3
-_OVERLAP_SECONDS = 1.5
+LATE_SEARCHER = "Straggler"
+_SEATING_SECONDS = 3
+_OVERLAP_SECONDS = 3
 """Enough for a second table to open, and for the first's log to be copied after that."""
 _turn_seconds = count(100)
 
@@ -60,7 +61,7 @@ class Company:
         matchmakers = self._stack.replicas["matchmaker"]
         while not self.is_leaving:
             async with AsyncExitStack() as exits:
-                guests = await self._guests(exits)
+                guests = await self._guests(exits, LATE_SEARCHER)
                 while not (delayed := self._stack.delayed.intersection(matchmakers)):
                     if self.is_leaving:
                         return
@@ -69,12 +70,12 @@ class Company:
                 other = matchmakers[matchmakers.index(slow) - 1]
                 await self._search_again(exits, slow, other, *guests)
 
-    async def _guests(self, exits):
+    async def _guests(self, exits, name="Company"):
         guests = [self._clients[None].another() for _ in range(3)]
         async with self._stack.sparing():
             for guest in guests:
                 exits.push_async_callback(guest.close)
-                await guest.sign_in_as_guest("Company")
+                await guest.sign_in_as_guest(name)
         return guests
 
     async def _must(self, promise, condition):
@@ -166,9 +167,14 @@ class Company:
             with expecting("SEATED_ELSEWHERE", "TICKET_REPLACED"):
                 return await client.find_match(rated=True, clock=clock)
 
-        with suppress(TimeoutError):
-            await asyncio.wait_for(search(player, slow), _SEARCH_SECONDS)
+        def is_kept_back_or_too_late():
+            relays = self._stack.routes[slow].relays.values()
+            return any(each.has_backlog for each in relays) or slow not in self._stack.delayed
+
         async with asyncio.TaskGroup() as group:
+            first = group.create_task(search(player, slow))
+            await self._must("a delay did not end", is_kept_back_or_too_late)
+            first.cancel()
             searches = [group.create_task(search(each, other)) for each in (player, rival)]
             _, unseated = await asyncio.wait(searches, timeout=_SEATING_SECONDS)
             is_in_time = not unseated and slow in self._stack.delayed

@@ -5,14 +5,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from tests.chaos.company import LATE_SEARCHER
 from tests.chaos.stack import RETRY_WINDOW, start_supervised
 
 _OUTAGE_SECONDS = (0.3, 0.3, 1, 1, 2.5, 6)
 """Either side of the leases, the calls' timeouts and Redis's failure detectors."""
 _DELAY_SECONDS = (1, 3, 3, 6)
 """Mostly past the time at which a service gives up on Redis, and closes the connection."""
-_SEARCH_MARK = b'"computer_terms"'
-"""In a search's arguments. It reads first, so a delay that began at once would keep only that."""
+_SEARCH_MARK = LATE_SEARCHER.encode()
+"""A search reads before it writes, so a delay that began at once would keep only the read back.
+Its player's name is in the write alone."""
 _MOST_LAG_SECONDS = RETRY_WINDOW / 2
 
 

@@ -13,6 +13,7 @@ from bura_matchmaker.invitations import store as invitation_store
 from bura_matchmaker.invitations.invitation import Invitation
 from bura_matchmaker.lobby.contacts import Contacts
 from bura_matchmaker.lobby.removal import Removal
+from bura_matchmaker.queue import store as ticket_store
 from bura_matchmaker.tournaments import store as tournament_store
 from bura_matchmaker.tournaments.director import Director
 from bura_players.matches import store as match_store
@@ -88,6 +89,12 @@ def without_minding_who_has_gone():
     _rewrite(invitation_store._SWAP, b"needs_them_free and players or {}", b"{}")
 
 
+def without_refusing_a_late_search():
+    """Its script counts as a new search, though its player has been seated since."""
+    _rewrite(ticket_store._SEARCH, b"return { 'stale', '' }", b"")
+    _rewrite(ticket_store._SEARCH, b"local hold = Seating.holding(player)", b"local hold")
+
+
 def _rewrite(script, check, replacement):
     assert check in script.source
     script.source = script.source.replace(check, replacement)
@@ -154,6 +161,7 @@ MUTATIONS = {
     "rating-a-match-once": without_rating_a_match_once,
     "confirming-a-match": without_confirming_a_match,
     "minding-who-has-gone": without_minding_who_has_gone,
+    "refusing-a-late-search": without_refusing_a_late_search,
     "position-check": without_the_position_check,
     "request-id-check": without_the_request_id_check,
     "either-check": without_either_check,

@@ -79,6 +79,16 @@ async def test_the_company_notices_its_missing_safeguards(tmp_path):
         assert words in broken, findings.faults
 
 
+@pytest.mark.release
+@pytest.mark.parametrize("without", [None, "refusing-a-late-search"])
+async def test_a_late_search_seats_nobody_twice(tmp_path, without):
+    plan = Plan(tables=1, faults=6, kinds=("delay matchmaker's writes",), overlap=1, think=0.05)
+    plan = plan._replace(without=without, plays_out=False, postgresql=False)
+    findings = await run(plan, tmp_path)
+    assert findings.counts["searches delivered late"]
+    assert findings.faults["seats"] if without else findings.is_clean, findings.faults
+
+
 async def test_tournaments_outlive_their_matchmakers(tmp_path):
     kinds = ("kill matchmaker", "pause matchmaker", "partition matchmaker from redis")
     kinds += ("delay matchmaker's writes",)

@@ -56,6 +56,10 @@ class Proxy:
         `deliver`. Those then arrive even if the client has gone. New connections overtake them."""
         self._delay_marks = {server_writer: mark for _, server_writer in self._links}
 
+    @property
+    def has_backlog(self):
+        return bool(self._backlogs)
+
     def deliver(self):
         """Returns what was kept back, by connection."""
         backlogs, self._delay_marks, self._backlogs = self._backlogs, {}, {}
