@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import sys
-from copy import copy
+from copy import copy, deepcopy
 from itertools import count
 
 from bura.internal.v1.archiving_pb2 import ConfirmMatchResponse
@@ -14,6 +14,7 @@ from bura_matchmaker.invitations.invitation import Invitation
 from bura_matchmaker.lobby.contacts import Contacts
 from bura_matchmaker.lobby.removal import Removal
 from bura_matchmaker.queue import store as ticket_store
+from bura_matchmaker.tournaments import scoring
 from bura_matchmaker.tournaments import store as tournament_store
 from bura_matchmaker.tournaments.director import Director
 from bura_players.matches import store as match_store
@@ -86,13 +87,17 @@ def without_minding_who_has_gone():
 
     Invitation.settle, Contacts.set = settle, pretend
     Removal.check = Removal._remove = remove_from_none
-    _rewrite(invitation_store._SWAP, b"needs_them_free and players or {}", b"{}")
+    _without_holds(invitation_store._SWAP)
 
 
 def without_refusing_a_late_search():
     """Its script counts as a new search, though its player has been seated since."""
     _rewrite(ticket_store._SEARCH, b"return { 'stale', '' }", b"")
-    _rewrite(ticket_store._SEARCH, b"local hold = Seating.holding(player)", b"local hold")
+    _without_holds(ticket_store._SEARCH)
+
+
+def _without_holds(script):
+    _rewrite(script, b"local hold = Seating.holding(player)", b"local hold")
 
 
 def _rewrite(script, check, replacement):
@@ -101,30 +106,32 @@ def _rewrite(script, check, replacement):
     script.sha = hashlib.sha1(script.source).hexdigest().encode()
 
 
-def _twice_and_unchecked(method, script, check, replacement):
-    """Each call is repeated, as after a lost answer or a lease that ran out, and not noticed."""
-    _rewrite(script, check, replacement)
-    setattr(*method, _twice(getattr(*method)))
-
-
-def _twice(call):
-    async def call_twice(*args):
-        return (await asyncio.gather(call(*args), call(*args)))[0]
-
-    return call_twice
-
-
 def without_claiming_entries():
-    check = (
-        b"redis.call('ZSCORE', tournament_keys.unpaired, queued) and available_entry(plan, queued)"
-    )
-    unchecked = b"Entries.load(plan, db.id_in(queued))"
-    _twice_and_unchecked((Director, "_pair"), tournament_store._SEAT, check, unchecked)
+    """Each round is paired twice, as after a lease that ran out, and nothing notices."""
+    pair = Director._pair
+
+    async def pair_twice(director, found):
+        return (await asyncio.gather(pair(director, deepcopy(found)), pair(director, found)))[0]
+
+    Director._pair = pair_twice
+    _rewrite(tournament_store._SWAP_IF_ROOM, b"~= old then", b"~= old and not change.booking then")
+    _without_holds(tournament_store._SWAP_IF_ROOM)
 
 
 def without_counting_a_result_once():
-    method = tournament_store.TournamentStore, "count"
-    _twice_and_unchecked(method, tournament_store._SCORE, b"table_id) == 0", b"table_id) < 0")
+    """Each result comes twice, as after a lost answer, and its entries seem still to be playing."""
+    score, store = scoring.count, tournament_store.TournamentStore.count
+
+    def score_again(draft, match):
+        for entry in draft.entries:
+            entry.table_id = match.table.id
+        score(draft, match)
+
+    async def store_twice(*arguments):
+        await store(*arguments)
+        await store(*arguments)
+
+    scoring.count, tournament_store.TournamentStore.count = score_again, store_twice
 
 
 def without_rating_a_match_once():
