@@ -85,11 +85,11 @@ async def stack(
             raise unmigrated_shared_redis(data, given) from None
         exits.push_async_callback(redis.close)
 
-        here = server.own_address
+        here, inner = server.own_address, server.inner_address
         players_peers = PlayersPeers(matchmaker_address=here, table_address=here)
-        table_peers = TablePeers(coach_address=here, matchmaker_address=here, players_address=here)
-        matchmaker_peers = MatchmakerPeers(table_address=here, players_address=here)
-        coach_peers = CoachPeers(matchmaker_address=here, table_address=here, players_address=here)
+        table_peers = TablePeers(coach_address=here, matchmaker_address=here, players_address=inner)
+        matchmaker_peers = MatchmakerPeers(table_address=here, players_address=inner)
+        coach_peers = CoachPeers(matchmaker_address=here, table_address=here, players_address=inner)
         stops = [server.stop]  # Together, so that they share one drain delay.
         exits.push_async_callback(lambda: asyncio.gather(*(stop() for stop in stops)))
         await server.start(

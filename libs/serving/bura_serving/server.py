@@ -73,6 +73,8 @@ class Server:
         calls_itself: bool = False,
         max_message_bytes: int = TRANSPORT_MESSAGE_BYTES,
     ) -> None:
+        """gRPC has one limit on a message's size for a whole port. So a server that `calls_itself`
+        takes `max_message_bytes` only at `inner_address`, which other machines cannot reach."""
         others = [settings.other_secret.get_secret_value()] if settings.other_secret else []
         self.tokens = Tokens(settings.secret.get_secret_value(), others)
         self.revocations = Revocations()
@@ -88,8 +90,9 @@ class Server:
         self._host = f"[{settings.host}]" if ":" in settings.host else settings.host
         age_ms = int(settings.max_connection_age * 1000)
         ageing = [("grpc.max_connection_age_ms", age_ms)] if age_ms else []
-        options = [*_OPTIONS, ("grpc.max_receive_message_length", max_message_bytes)]
-        self._grpc = grpc.aio.server(options=[*options, *ageing])
+        public_bytes = TRANSPORT_MESSAGE_BYTES if calls_itself else max_message_bytes
+        self._grpc = _grpc_server(public_bytes, *ageing)
+        self._ports = [self._grpc]
         tls = server_credentials(settings)
         self.port = self._listen(self._grpc, settings.port, "--port", tls)
         self.address = f"{self._host}:{self.port}"
@@ -98,11 +101,14 @@ class Server:
         loopback = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}.get(self._host, self._host)
         self.own_address = f"{loopback}:{self.port}"
         """Where this machine reaches the server."""
-        if tls and calls_itself:  # Its certificate does not name the loopback address.
-            self.own_address = f"127.0.0.1:{self._grpc.add_insecure_port('127.0.0.1:0')}"
+        if calls_itself:
+            self._ports.append(inner := _grpc_server(max_message_bytes))
+            self.inner_address = f"127.0.0.1:{inner.add_insecure_port('127.0.0.1:0')}"
+            if tls:  # Its certificate does not name the loopback address.
+                self.own_address = self.inner_address
         self._probes = None
         if settings.probe_port:
-            self._probes = grpc.aio.server(options=options)
+            self._probes = _grpc_server(TRANSPORT_MESSAGE_BYTES)
             self._listen(self._probes, settings.probe_port, "--probe-port")
             health_pb2_grpc.add_HealthServicer_to_server(self._health, self._probes)
         self._stop_metrics = metrics.serve_metrics(settings.host, settings.metrics_port)
@@ -130,17 +136,20 @@ class Server:
             self._settings, self.tokens, self.revocations, self._pacer, self.budgets
         )
         apis = [api for service in services for api in service.apis]
-        self._grpc.add_generic_rpc_handlers([middleware.handler(api) for api in apis])
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
+        handlers = [middleware.handler(api) for api in apis]
         listed = [api.descriptor.full_name for api in apis if api.role is not Role.SERVICE]
-        reflection.enable_server_reflection(
-            [*listed, health.SERVICE_NAME, reflection.SERVICE_NAME], self._grpc
-        )
+        for port in self._ports:
+            port.add_generic_rpc_handlers(handlers)
+            health_pb2_grpc.add_HealthServicer_to_server(self._health, port)
+            reflection.enable_server_reflection(
+                [*listed, health.SERVICE_NAME, reflection.SERVICE_NAME], port
+            )
         for service in services:
             self._services.append(service)
             await service.start()
         await self._report_health()
-        await self._grpc.start()
+        for port in reversed(self._ports):
+            await port.start()
         if self._probes:
             await self._probes.start()
         self._tasks.keep_running(self.lag.keep_measuring)
@@ -151,7 +160,7 @@ class Server:
         await self._tasks.stop()
         await self._report_health(draining=True)
         await asyncio.sleep(self._settings.drain_delay)
-        stopped = asyncio.create_task(self._grpc.stop(GRACE_SECONDS))
+        stopped = asyncio.gather(*(port.stop(GRACE_SECONDS) for port in self._ports))
         await asyncio.sleep(0)  # Reject new calls first, or clients would resume right here.
         for service in self._services:
             service.drain()
@@ -199,6 +208,11 @@ class Server:
         response = health_pb2.HealthCheckResponse
         for name, is_up in {**ready, "": all(ready.values()), LIVENESS: every_loop_runs()}.items():
             await self._health.set(name, response.SERVING if is_up else response.NOT_SERVING)
+
+
+def _grpc_server(max_message_bytes: int, *options: tuple[str, int]) -> grpc.aio.Server:
+    limit = ("grpc.max_receive_message_length", max_message_bytes)
+    return grpc.aio.server(options=[*_OPTIONS, limit, *options])
 
 
 def _is_loopback(host: str) -> bool:

@@ -1,4 +1,4 @@
-"""Charging each caller for the gateway's own CPU. It only makes callers wait, and refuses none.
+"""Charging each caller for the gateway's own CPU.
 
 The gateway cannot verify a token. So a token counts as its address until a service has said whose
 it is, and made-up tokens, or many tokens of one account, bring no more budget.
@@ -17,6 +17,7 @@ from bura_serving.calls.budgets import budgets_for_calls, streams_of
 from bura_serving.calls.cpu import Bill, billed
 from bura_serving.calls.limits import RateLimit
 from bura_serving.calls.rpc import ANONYMOUS_ALLOWANCE, CALLER_HEADER
+from bura_serving.refusals import Refused
 from bura_serving.settings import ListenSettings
 
 ORDINARY_BYTES = 2048
@@ -54,7 +55,7 @@ class Metering:
     ) -> None:
         async def send_in_turn(message: Message) -> None:
             if message["type"] == "http.response.start" and payer.is_unproven:
-                await payer.pace("calls", is_ordinary)
+                await payer.pace_request("calls", is_ordinary)
             await send(message)
 
         if scope["type"] != "http":
@@ -68,7 +69,7 @@ class Metering:
         if payer.is_unproven:  # It may be a player's, who must not wait for others at the address.
             return await self._app(scope, receive, send_in_turn)
         is_for_table = "TableService/" in scope["path"]
-        await payer.pace("table" if is_for_table else "calls", is_ordinary)
+        await payer.pace_request("table" if is_for_table else "calls", is_ordinary)
         return await self._app(scope, receive, send)
 
 
@@ -80,6 +81,8 @@ class Payer:
         self._metering = metering
         self._address = self._key = address
         self._unproven = b""
+        self.refusal: Refused | None = None
+        """Set if the request waited in vain. A call is then refused, and a file still served."""
 
     @property
     def is_unproven(self) -> bool:
@@ -101,15 +104,27 @@ class Payer:
         if self._unproven and (account := (await call.initial_metadata()).get(CALLER_HEADER)):
             self._prove(account)
 
-    async def pace(self, lane: str, is_ordinary: bool) -> None:
-        """Ordinary messages at the documented rate never wait, on any machine. Each `lane` has that
-        rate, so that moves do not wait for what else their player does."""
-        if not is_ordinary or self._metering.rate.take(f"{lane} {self._key}"):
+    async def pace_request(self, lane: str, is_ordinary: bool) -> None:
+        """Its wait is limited, since it counts as a connection even once its caller has gone."""
+        if not self._is_exempt(lane, is_ordinary):
+            try:
+                await self.bill.admit()
+            except Refused as refusal:
+                self.refusal = refusal.copy()
+
+    async def pace_frame(self, frame: str | bytes) -> None:
+        if not self._is_exempt("table", len(frame) <= ORDINARY_BYTES):
             await self.bill.wait()
 
     async def pace_streamed(self, response: bytes) -> None:
         self.bill.account = streams_of(self._key)
-        await self.pace("streams", len(response) <= ORDINARY_BYTES)
+        if not self._is_exempt("streams", len(response) <= ORDINARY_BYTES):
+            await self.bill.wait()
+
+    def _is_exempt(self, lane: str, is_ordinary: bool) -> bool:
+        """Ordinary messages at the documented rate never wait, on any machine. Each `lane` has that
+        rate, so that moves do not wait for what else their player does."""
+        return is_ordinary and not self._metering.rate.take(f"{lane} {self._key}")
 
     def _prove(self, account: str) -> None:
         accounts = self._metering.accounts

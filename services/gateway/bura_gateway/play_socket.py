@@ -12,7 +12,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from bura.v1 import refusal_pb2, table_pb2
 from bura_gateway import metrics
 from bura_gateway.errors import code_of, refusal_for
-from bura_gateway.metering import ORDINARY_BYTES, current_payer
+from bura_gateway.metering import current_payer
 from bura_gateway.proto_json import from_json, to_json
 from bura_gateway.upstreams import Metadata, OpenStreams, Upstream, caller_metadata
 from bura_serving.refusals import Reason, Refused
@@ -105,7 +105,7 @@ class _Frames:
 
     async def receive(self) -> bytes:
         frame = await self._next()
-        await self.payer.pace("table", len(frame) <= ORDINARY_BYTES)
+        await self.payer.pace_frame(frame)
         if self._is_json:
             text = frame.encode() if isinstance(frame, str) else frame
             return await from_json(text, table_pb2.PlayRequest)

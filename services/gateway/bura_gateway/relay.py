@@ -72,6 +72,8 @@ class Relay(ConnectASGIApplication[None]):
 
         async def start(body: Body, context: Context, seconds: float | None) -> Any:
             """Binary passes through unparsed. The service refuses bytes that are no message."""
+            if refusal := current_payer.get().refusal:
+                raise refusal.copy()
             request = await from_json(body.data, info.input) if body.is_json else body.data
             return send(request, metadata=self._metadata(context), timeout=seconds)
 
@@ -91,9 +93,9 @@ class Relay(ConnectASGIApplication[None]):
                 finally:
                     call.cancel()
                     del call  # It keeps its error, whose traceback keeps this frame.
-            if len(response) > ORDINARY_BYTES:
-                await payer.bill.wait()
-            return await written_like(body, response)
+                if len(response) > ORDINARY_BYTES:
+                    await payer.bill.admit()
+                return await written_like(body, response)
 
         async def stream(body: Body, context: Context) -> AsyncIterator[bytes]:
             # Proxies such as nginx buffer a stream unless they are told not to.

@@ -98,8 +98,10 @@ class Gateway:
         relay = Relay(self._upstreams, self._streams, over_tls=bool(self._tls))
         play = PlaySocket(tables, self._streams, origins)
         meter_this_loop()
+        app = build_app(relay, play, origins, lambda: self._is_ready)
+        self.metering = Metering(app, self._where)
         config = uvicorn.Config(
-            Metering(build_app(relay, play, origins, lambda: self._is_ready), self._where),
+            self.metering,
             headers=RESPONSE_HEADERS,
             http=RequestTimeoutProtocol,
             ws=BoundedSocketProtocol,

@@ -76,7 +76,15 @@ class _BillingChannel:
 async def _answer(call: Any, bill: Bill) -> Any:
     try:
         response = await call
-        bill.add(float((await call.trailing_metadata()).get(CPU_HEADER) or 0))
+    except grpc.aio.AioRpcError as error:
+        bill.add(_seconds_in(error.trailing_metadata()))
+        raise
+    else:
+        bill.add(_seconds_in(await call.trailing_metadata()))
         return response
     finally:
         del call  # It keeps its error, whose traceback keeps this frame: a reference cycle.
+
+
+def _seconds_in(trailers: Any) -> float:
+    return sum(float(value) for key, value in trailers or () if key == CPU_HEADER)

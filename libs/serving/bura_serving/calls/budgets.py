@@ -7,7 +7,6 @@ import timeit
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from weakref import WeakValueDictionary
 
 from bura_serving import metrics
 from bura_serving.calls.limits import BURST_SECONDS
@@ -16,6 +15,8 @@ from bura_serving.settings import ListenSettings
 
 PATIENCE_SECONDS = 5
 """A call that would wait longer than this for its caller's budget is refused."""
+MOST_WAITING = 400
+"""For one budget: a whole burst of calls."""
 ORDINARY_CALL_SECONDS = 0.001
 """The most CPU that an ordinary call takes, on the machine of `_REFERENCE_SECONDS`."""
 
@@ -25,6 +26,12 @@ _DEPOSITS_IN_A_BURST = 32
 _POLL_SECONDS = 0.02
 """A deposit may come back at any time, so a wait can be shorter than it looked."""
 _EVICTION_SECONDS = 10
+
+
+class _Queue:
+    def __init__(self) -> None:
+        self.turn = asyncio.Lock()
+        self.length = 0
 
 
 class Budgets:
@@ -41,7 +48,7 @@ class Budgets:
         self._lock = threading.Lock()
         self._full_at: dict[str, float] = {}
         self._next_eviction = 0.0
-        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._queues: dict[str, _Queue] = {}
 
     def charge(self, account: str, cpu_seconds: float) -> None:
         """Safe from any thread."""
@@ -62,31 +69,32 @@ class Budgets:
         return self.seconds_over(account) > 0
 
     async def wait(self, account: str) -> None:
-        """Until the account is within its budget. Those that wait go on one by one, in order."""
-        if self.is_over(account) or account in self._queues:
-            metrics.THROTTLED.inc()
-            async with self._queues.setdefault(account, asyncio.Lock()):
+        """Until the account is within its budget. Those that wait go on one by one, in order, and
+        one too many is refused."""
+        if not self._must_wait(account):
+            return
+        queue = self._queues.setdefault(account, _Queue())
+        if queue.length >= MOST_WAITING:
+            raise self._refusal(account)
+        metrics.THROTTLED.inc()
+        queue.length += 1
+        try:
+            async with queue.turn:
                 while seconds := self.seconds_over(account):  # noqa: ASYNC110
                     await asyncio.sleep(min(seconds, _POLL_SECONDS))
+        finally:
+            queue.length -= 1
+            if not queue.length:
+                del self._queues[account]
 
     async def admit(self, account: str) -> None:
-        """Like `wait`, but refuses what would wait too long."""
-        if not await self.wait_briefly(account):
-            raise Refused(
-                Reason.TOO_MANY_CALLS,
-                "Slow down: your calls have used more than your share of the server's time.",
-                retry_after=max(self.seconds_over(account), 1),
-            )
-
-    async def wait_briefly(self, account: str) -> bool:
-        """Returns whether the account got within its budget in `PATIENCE_SECONDS`."""
-        if self.is_over(account) or account in self._queues:
+        """Like `wait`, but refuses what would wait longer than `PATIENCE_SECONDS`."""
+        if self._must_wait(account):
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     await self.wait(account)
             except TimeoutError:
-                return False
-        return True
+                raise self._refusal(account) from None
 
     @contextmanager
     def deposit(self, account: str) -> Iterator[None]:
@@ -97,6 +105,16 @@ class Budgets:
             yield
         finally:
             self.charge(account, -amount)
+
+    def _must_wait(self, account: str) -> bool:
+        return account in self._queues or self.is_over(account)
+
+    def _refusal(self, account: str) -> Refused:
+        return Refused(
+            Reason.TOO_MANY_CALLS,
+            "Slow down: your calls have used more than your share of the server's time.",
+            retry_after=max(self.seconds_over(account), 1),
+        )
 
 
 def budgets_for_calls(settings: ListenSettings, bursts: float = 1) -> Budgets:

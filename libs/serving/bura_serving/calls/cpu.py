@@ -8,13 +8,14 @@ import asyncio
 import gc
 import threading
 import time
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import Context, ContextVar
 from typing import Any, ParamSpec, TypeVar
 
 from bura_serving.calls.budgets import Budgets
+from bura_serving.refusals import Refused
 
 Arguments = ParamSpec("Arguments")
 T = TypeVar("T")
@@ -59,8 +60,9 @@ class Bill:
             await self.budgets.wait(self.account)
 
     async def wait_briefly(self) -> None:
-        if self.budgets:
-            await self.budgets.wait_briefly(self.account)
+        """For what is answered in any case."""
+        with suppress(Refused):
+            await self.admit()
 
     async def admit(self) -> None:
         if self.budgets:
@@ -103,6 +105,16 @@ def thread_cpu() -> float:
     """This thread's CPU clock. It stands still during garbage collection, and during work that is
     on a bill of its own."""
     return time.thread_time() - _clock.settled
+
+
+@contextmanager
+def unbilled() -> Iterator[None]:
+    """For work that others cause, such as telling a move to its spectators. It must not await."""
+    began = thread_cpu()
+    try:
+        yield
+    finally:
+        _clock.settled += thread_cpu() - began
 
 
 def _skip_collection(phase: str, _: object) -> None:

@@ -46,6 +46,8 @@ log = structlog.get_logger()
 ANONYMOUS_ALLOWANCE = 5
 CALLER_HEADER = "bura-caller"
 """The gateway sends it to learn whose token it was given, and the answer's headers say."""
+_REFRESH = "RefreshToken"
+"""An address has a rate and a budget apart for it, so that no crowd of sign-ins ends a sign-in."""
 _WARM_UP_SECONDS = 0.5
 """Of a method's first call, which fills caches for everyone, this much is free."""
 
@@ -139,6 +141,8 @@ class Middleware:
         self._trusted_proxies = settings.trusted_proxies
         self._calls = RateLimit(settings.calls_per_second)
         self._anonymous_calls = RateLimit(settings.calls_per_second * ANONYMOUS_ALLOWANCE)
+        self._seats_messages = RateLimit(settings.calls_per_second)
+        """What a player's own seats are sent without waiting. A long replay goes past it."""
         self._streams = StreamLimit(settings.streams_per_account)
 
     def handler(self, api: Api) -> grpc.GenericRpcHandler:
@@ -171,9 +175,8 @@ class Middleware:
             with bill.deposit():
                 response: Message = await serve(_parse(request_type, data, max_bytes), call)
                 answer = response.SerializeToString()
-            if role is Role.SERVICE and call._header(CPU_HEADER):
-                await asyncio.sleep(0)  # It ends this step, which puts it on the bill.
-                context.set_trailing_metadata([(CPU_HEADER, f"{bill.chargeable_seconds:f}")])
+            if role is Role.SERVICE and (cost := await _cost_trailers(context, bill)):
+                context.set_trailing_metadata(cost)
             return answer
 
         async def streaming(data: bytes, context: Context, bill: Bill) -> None:
@@ -188,7 +191,7 @@ class Middleware:
             with self._streams.holding(call.caller.id), open_streams.track_inprogress():
                 async with aclosing(responses), self._revocations.guarding(call.caller):
                     async for response in responses:
-                        if bill.is_throttled:
+                        if bill.is_throttled or self._seats_messages.take(call.caller.id):
                             await bill.wait()
                         await context.write(
                             response
@@ -210,14 +213,17 @@ class Middleware:
         self._pacer.note_call()
         call = Call(_ANONYMOUS, context, self._trusted_proxies, bill)
         if role is None or (method in api.token_optional and not call.token):
-            bill.budgets, bill.account = self._address_budgets, call.address
+            current_caller.set(address := call.address)
+            bill.budgets = self._address_budgets
+            bill.account = f"refreshes from {address}" if method == _REFRESH else address
             self._anonymous_calls.charge(bill.account)
-            current_caller.set(bill.account)
             return call
         try:
             caller, expired_at = self._authenticate(api, method, role, call)
-        except Refused:
-            bill.budgets, bill.account = self._address_budgets, f"bad tokens from {call.address}"
+        except Refused as refusal:
+            # An expired token was ours, and its holder must not wait for others at the address.
+            whose = hash(call.token) if refusal.reason is Reason.TOKEN_EXPIRED else call.address
+            bill.budgets, bill.account = self._address_budgets, f"bad tokens of {whose}"
             raise
         current_caller.set(caller.id)
         if role is Role.PLAYER:
@@ -309,6 +315,15 @@ def _check_size(data: bytes, max_bytes: int) -> None:
         )
 
 
+async def _cost_trailers(context: Context, bill: Bill) -> tuple[tuple[str, str], ...]:
+    """For a service that has asked, so that it can charge its own caller."""
+    metadata: Any = context.invocation_metadata() or ()
+    if bill.budgets or all(key != CPU_HEADER for key, _ in metadata):
+        return ()
+    await asyncio.sleep(0)  # It ends this step, which puts it on the bill.
+    return ((CPU_HEADER, f"{bill.chargeable_seconds:f}"),)
+
+
 def _instrumented(
     handle: Callable[[bytes, Context, Bill], Coroutine[Any, Any, bytes | None]],
     method: MethodDescriptor,
@@ -344,7 +359,8 @@ def _instrumented(
                 code = "OK"
                 return response
             code, reason = status.reason.code.name, status.reason.name
-            return await context.abort(status.reason.code, status.message, status.trailers)
+            trailers = (*status.trailers, *await _cost_trailers(context, bill))
+            return await context.abort(status.reason.code, status.message, trailers)
         finally:
             del context
             metrics.CALLS.labels(name, code, reason).inc()
