@@ -32,6 +32,7 @@ async def sweep(database: Database, record_days: float | None, now: int) -> None
     days = record_days or promised_days
     await database.write(pruning.delete_leftovers, now)
     await delete_all(changes.delete_old)
+    await delete_all(changes.delete_superseded)
     await delete_all(throttle.delete_full)
     await delete_all(reports.delete_old, days or _REPORT_DAYS)
     choices = [pruning.without_result(now - _NO_RESULT_DAYS * DAY_MS, now)]

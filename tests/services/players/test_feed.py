@@ -1,8 +1,10 @@
 """The feed of changes, and a follower's copy of the revocations in it."""
 
 import pytest
+from sqlalchemy import select
 
-from bura.internal.v1.feed_pb2 import Change, Revocation
+from bura.internal.v1.feed_pb2 import Block, Change, Revocation
+from bura_players import retention
 from bura_players.feed import changes
 from bura_players.storage import identity
 from bura_players.storage.schema.store import changes as rows
@@ -87,3 +89,25 @@ async def test_old_changes_go_and_only_a_follower_that_missed_one_restarts(datab
     assert await database.write(changes.delete_old, days_ago(-9)) == 1
     assert await follower.catch_up() == (False, [])
     assert await late.catch_up() == (True, ["second"])
+
+
+async def test_repeating_a_change_does_not_lengthen_the_feed(database, follower):
+    block, late = Block(account_id="nino", other_id="gio"), Follower(database)
+    await late.catch_up()
+    await database.write(changes.append, revoking("nino"))
+    await follower.catch_up()
+    for generation in range(2, 12):
+        toggle = Change(blocked=block) if generation % 2 else Change(unblocked=block)
+        made = [toggle, *revoking("nino", generation=generation)]
+        await database.write(changes.append, made)
+    toggled, revoked = (await database.read(changes.since, "")).changes
+    assert (toggled, revoked.revocation.generation) == (toggle, 11)
+    assert await database.write(changes.delete_superseded, days_ago(0)) == 0
+    assert await follower.catch_up() == (False, ["", "nino"]), "its cursor was at a superseded one"
+
+    await retention.sweep(database, None, days_ago(-1))
+    assert len(await database.read(lambda sql: sql.execute(select(rows)).all())) == 2
+    assert await follower.catch_up() == (False, [])
+    assert await late.catch_up() == (True, ["", "nino"])
+    for each in (follower, late):
+        assert (each.refuses("nino", 10), each.refuses("nino", 11)) == (True, False)

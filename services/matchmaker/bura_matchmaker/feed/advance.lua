@@ -3,13 +3,13 @@
 local expected, position, step = ARGV[1], ARGV[2], cjson.decode(ARGV[3])
 local next_copy = keys['blocks-next']
 
+-- Returns whether that changed the copy.
 local function set_block(copy, account, other, is_blocked)
   local own, theirs = account .. '|block|' .. other, other .. '|block-by|' .. account
   if is_blocked then
-    redis.call('ZADD', copy, 0, own, 0, theirs)
-  else
-    redis.call('ZREM', copy, own, theirs)
+    return redis.call('ZADD', copy, 0, own, 0, theirs) > 0
   end
+  return redis.call('ZREM', copy, own, theirs) > 0
 end
 
 db.always_write()
@@ -18,9 +18,10 @@ if (redis.call('HGET', keys.feed, 'position') or '') ~= expected then
 end
 if step.action == 'apply' then
   for _, block in ipairs(step.blocks) do
-    set_block(keys.blocks, unpack(block))
-    Presence.notify(block[1])
-    Presence.notify(block[2])
+    if set_block(keys.blocks, unpack(block)) then
+      Presence.notify(block[1])
+      Presence.notify(block[2])
+    end
   end
 elseif step.action == 'begin' then
   redis.call('UNLINK', next_copy)

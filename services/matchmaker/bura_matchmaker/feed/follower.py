@@ -43,12 +43,15 @@ class FeedFollower:
         self._players = players
         self._on_rebuilt = on_rebuilt
         self._catching_up = SharedRun(self._catch_up, tasks)
+        self._comparing = SharedRun(self._catch_up_if_behind, tasks)
+        self._polled_cursor = ""
         self._rebuilt_at: bytes | None = None
         redis.watch.on_restored(self._forget_copy)
 
     async def note_answer(self, page: ListChangesResponse) -> None:
         """A reader of this process's feed, whose own cursor need not be the one in Redis."""
-        self._catching_up.request()
+        self._polled_cursor = page.cursor
+        self._comparing.request()
 
     async def catch_up(self) -> None:
         """Returns once Redis has every change that was made before the call."""
@@ -63,18 +66,25 @@ class FeedFollower:
     def _forget_copy(self) -> None:
         self._rebuilt_at = None
 
-    async def _catch_up(self) -> None:
-        is_behind = True
-        while is_behind:
-            stored, rebuilt_at = await self._redis.run(_READ, SCRIPT_KEYS)
-            if rebuilt_at != self._rebuilt_at:
-                self._rebuilt_at = rebuilt_at
-                self._on_rebuilt()
-            is_behind = await self._step(stored or b"")
+    async def _catch_up_if_behind(self) -> None:
+        _, position = await self._read_position()
+        if position.last_block or position.cursor != self._polled_cursor:
+            self._catching_up.request()
 
-    async def _step(self, stored: bytes) -> bool:
+    async def _catch_up(self) -> None:
+        while await self._step(*await self._read_position()):
+            pass
+
+    async def _read_position(self) -> tuple[bytes, Position]:
+        """As it is stored, and decoded."""
+        stored, rebuilt_at = await self._redis.run(_READ, SCRIPT_KEYS)
+        if rebuilt_at != self._rebuilt_at:
+            self._rebuilt_at = rebuilt_at
+            self._on_rebuilt()
+        return (stored, Position(*json.loads(stored))) if stored else (b"", Position())
+
+    async def _step(self, stored: bytes, position: Position) -> bool:
         """Returns whether another is needed."""
-        position = Position(*json.loads(stored)) if stored else Position()
         if position.last_block:
             await self._rebuild_some(stored, position, position.last_block)
             return True
@@ -119,7 +129,7 @@ def _effects_of(page: ListChangesResponse) -> dict[str, Any]:
                 blocks.append((*_pair(change.unblocked), False))
             case "renamed_account_id":
                 checks[change.renamed_account_id] = time.time()
-            case "revocation" if change.revocation.banned or change.revocation.deleted:
+            case "revocation":
                 checks[change.revocation.account_id] = time.time() + _REVOCATION_SECONDS
     return {"blocks": blocks, "checks": checks}
 

@@ -54,7 +54,8 @@ class FeedServiceServicer:
     """
 
     def ListChanges(self, request, context):
-        """Lists changes in the order in which they were committed. They are kept for eight days.
+        """Lists changes in the order in which they were committed. They are kept for eight days. Of those
+        to one account's tokens, to its name, or to one block, only the latest is listed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,7 +36,9 @@ class FeedServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> FeedServiceAsyncStub: ...
     ListChanges: _grpc.UnaryUnaryMultiCallable[_feed_pb2.ListChangesRequest, _feed_pb2.ListChangesResponse]
-    """Lists changes in the order in which they were committed. They are kept for eight days."""
+    """Lists changes in the order in which they were committed. They are kept for eight days. Of those
+    to one account's tokens, to its name, or to one block, only the latest is listed.
+    """
     ListBlocks: _grpc.UnaryUnaryMultiCallable[_feed_pb2.ListBlocksRequest, _feed_pb2.ListBlocksResponse]
     """Lists every block, for a follower that makes its copy again."""
 
@@ -48,7 +50,9 @@ class FeedServiceAsyncStub(FeedServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListChanges: _aio.UnaryUnaryMultiCallable[_feed_pb2.ListChangesRequest, _feed_pb2.ListChangesResponse]  # type: ignore[assignment]
-    """Lists changes in the order in which they were committed. They are kept for eight days."""
+    """Lists changes in the order in which they were committed. They are kept for eight days. Of those
+    to one account's tokens, to its name, or to one block, only the latest is listed.
+    """
     ListBlocks: _aio.UnaryUnaryMultiCallable[_feed_pb2.ListBlocksRequest, _feed_pb2.ListBlocksResponse]  # type: ignore[assignment]
     """Lists every block, for a follower that makes its copy again."""
 
@@ -63,7 +67,9 @@ class FeedServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _feed_pb2.ListChangesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_feed_pb2.ListChangesResponse, _abc.Awaitable[_feed_pb2.ListChangesResponse]]:
-        """Lists changes in the order in which they were committed. They are kept for eight days."""
+        """Lists changes in the order in which they were committed. They are kept for eight days. Of those
+        to one account's tokens, to its name, or to one block, only the latest is listed.
+        """
 
     @_abc_1.abstractmethod
     def ListBlocks(

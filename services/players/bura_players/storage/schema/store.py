@@ -1,6 +1,6 @@
 """The store itself, and its feed of changes."""
 
-from sqlalchemy import BigInteger, Column, Double, Integer, LargeBinary, Table, Text
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, LargeBinary, Table, Text
 
 from bura_players.storage.schema.base import Id, Position, metadata
 
@@ -28,5 +28,10 @@ changes = Table(
     Column("position", Position, primary_key=True, autoincrement=False),
     Column("made_ms", BigInteger, nullable=False),
     Column("change", LargeBinary, nullable=False),
+    Column("subject", Id),
+    Column("superseded_ms", BigInteger),
+    Index("changes_by_subject", "subject"),
+    Index("changes_by_superseded", "superseded_ms"),
 )
-"""The feed. Each is a bura.internal.v1.Change, which holds ids and no names."""
+"""The feed. Each is a bura.internal.v1.Change, which holds ids and no names. It loses its `subject`
+when a later change to that subject supersedes it."""

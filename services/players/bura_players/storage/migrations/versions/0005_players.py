@@ -43,7 +43,11 @@ def _store() -> None:
         Column("position", _Position, primary_key=True, autoincrement=False),
         Column("made_ms", BigInteger, nullable=False),
         Column("change", LargeBinary, nullable=False),
+        Column("subject", _Id),
+        Column("superseded_ms", BigInteger),
     )
+    op.create_index("changes_by_subject", "changes", ["subject"])
+    op.create_index("changes_by_superseded", "changes", ["superseded_ms"])
     op.create_table(
         "pruned_matches",
         Column("table_id", _Id, primary_key=True),
