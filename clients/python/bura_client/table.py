@@ -39,6 +39,8 @@ class Table:
         self.info = table_pb2.Table()
         self.view = game_pb2.View()
         """The last view that iteration gave out."""
+        self.presence = table_pb2.Presence()
+        """The latest that has arrived. It has no seats until the first has."""
         self.is_connected = False
         self.reconnections = 0
         """Tries at resuming, whether or not they worked."""
@@ -58,6 +60,7 @@ class Table:
         """Clear while a stream is being opened."""
         self._failure: BuraError | None = None
         self._storm_until = 0.0
+        self._presence_at = 0.0
         self.follower = asyncio.create_task(self._follow())
 
     @property
@@ -114,8 +117,18 @@ class Table:
         request = table_pb2.ResignRequest(table_id=self.id)
         return (await self._link.call(self._link.table, self._stub.Resign, request)).result
 
+    def claim_in(self, seat: int) -> float | None:
+        """Seconds until the match can be claimed against that seat, which may be this one.
+
+        None unless it is that player's turn, and they have gone or have long made no move.
+        """
+        if not self.presence.seats or not self.presence.seats[seat].HasField("claim_in_ms"):
+            return None
+        claim_at = self._presence_at + self.presence.seats[seat].claim_in_ms / 1000
+        return max(0, claim_at - time.monotonic())
+
     async def claim_win(self) -> game_pb2.MatchResult:
-        """Against an opponent who has gone, once their presence's `claim_in_ms` has passed."""
+        """Against an opponent whose `claim_in` has reached 0."""
         request = table_pb2.ClaimWinRequest(table_id=self.id)
         return (await self._link.call(self._link.table, self._stub.ClaimWin, request)).result
 
@@ -244,6 +257,8 @@ class Table:
     async def _on_update(self, update: table_pb2.Update) -> None:
         if view := view_in(update):
             self._position = view.position
+        if update.HasField("presence"):
+            self.presence, self._presence_at = update.presence, time.monotonic()
         if update.HasField("chat"):
             self._chat_after = update.chat.number
         if update.HasField("snapshot") and not self._has_opened.is_set():

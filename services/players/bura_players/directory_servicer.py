@@ -46,6 +46,12 @@ class DirectoryServicer:
         found = await self._database.read(relations.of, account_id, other_id)
         return api.ReadRelationsResponse(relations=found)
 
+    async def ReadBlocks(
+        self, request: api.ReadBlocksRequest, call: Call
+    ) -> api.ReadBlocksResponse:
+        ids = list(map(checked_account_id, request.account_ids))
+        return api.ReadBlocksResponse(blocks=await self._database.read(relations.blocks_among, ids))
+
 
 def _players(connection: Connection, request: api.ReadPlayersRequest) -> api.ReadPlayersResponse:
     found = accounts.profiles(connection, request.account_ids)

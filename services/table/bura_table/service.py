@@ -26,6 +26,7 @@ from bura_table.background.referee import Referee
 from bura_table.background.relay import Consumer, Relay
 from bura_table.background.results import MatchmakerConsumer
 from bura_table.background.sweeper import Sweeper
+from bura_table.live.blocks import Blocks
 from bura_table.live.committer import Committer
 from bura_table.live.damage import Quarantine
 from bura_table.live.live_table import LiveTable
@@ -52,12 +53,14 @@ class TableService:
         matchmaker = server.peer(peers.matchmaker_address, "table")
         players = server.peer(peers.players_address, "table")
         revocations, losses = StoredRevocations(redis), Losses(redis)
-        readers = redis.watch.check_store, revocations.read, losses.remember
+        options = TableOptions(redis)
+        blocks = Blocks(players, options, redis.watch, tasks)
+        readers = redis.watch.check_store, revocations.read, losses.remember, blocks.read
         feed = server.follow_feed(fetch_from(players), *readers)
         archive, audit = Archive(players), AuditLog(redis, players)
 
-        store = TableStore(redis, claim_after=settings.claim_after)
-        options, alerts = TableOptions(redis), TurnAlerts()
+        store = TableStore(redis, claim_after=settings.claim_after, warn_after=settings.warn_after)
+        alerts = TurnAlerts()
         finished, reports = FinishedTables(redis), Reports(players, redis.watch)
         committer, quarantine = Committer(store, settings), Quarantine(store)
         tables = Tables(
@@ -92,7 +95,7 @@ class TableService:
         ]
 
         admission = Admission(feed, revocations, losses)
-        self._servicer = TableServicer(tables, store, reports, options, admission)
+        self._servicer = TableServicer(tables, store, reports, options, blocks, admission)
         exporter = Exporter(tables, finished, archive)
         self.apis = [
             Api(

@@ -21,7 +21,13 @@ class TableSettings(Settings):
         180,
         gt=0,
         le=_MONTH,
-        description="Seconds that a player must be gone on their turn to be claimed against.",
+        description="Seconds that a player must be gone, or warned, to be claimed against.",
+    )
+    warn_after: float = Field(
+        420,
+        gt=0,
+        le=_MONTH,
+        description="Seconds of one turn with no clock until a player is warned of a claim.",
     )
     retry_window: float = Field(
         300, gt=0, le=_MONTH, description="Seconds after a match in which a move may be repeated."

@@ -10,6 +10,7 @@ from bura.v1 import table_pb2
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_client import BuraError
 from bura_rules.replay import replay
+from bura_table.storage.keys import table_keys
 from tests.support.lost_data import run_sql
 from tests.support.playing import (
     bearer,
@@ -20,6 +21,7 @@ from tests.support.playing import (
     update_where,
     view_where,
 )
+from tests.support.stored_keys import on_key
 from tests.support.waiting import eventually
 from tests.support.watching import id_of
 
@@ -112,8 +114,45 @@ async def test_a_player_who_has_gone_is_claimed_against(site, guests):
 
     result = await eventually(waiting.claim_win, ignoring=BuraError)
     assert (result.end, result.stopped_by) == (game.MATCH_END_ABANDONED, gone.seat)
+    assert result.claim == game.CLAIM_GONE
     assert await waiting.claim_win() == result
     assert replay(await client.get_record(gone.id)).match.winner == waiting.seat
+
+
+@pytest.mark.redis_layout
+async def test_a_player_who_is_there_but_silent_is_warned_and_then_claimed_against(deploy, guests):
+    site = await deploy(tables=2, warn_after=0.5, claim_after=1, retry_window=1)
+    clients, others = await guests(site, 2), await guests(site, 2)
+    unclaimable = await friends_at_table(others, allow_claims=False)
+    silent, client, waiting, _ = leader_first(await friends_at_table(clients), clients)
+    for table in (silent, waiting):
+        await eventually(lambda table=table: table.claim_in(silent.seat) == 0)
+    assert waiting.presence.seats[silent.seat].connected
+    with refused("CANNOT_CLAIM"):
+        await silent.claim_win()
+    for table in unclaimable:
+        assert (table.claim_in(0), table.claim_in(1)) == (None, None)
+        with refused("CANNOT_CLAIM"):
+            await table.claim_win()
+
+    async def warned_at(seat):
+        return await on_key(site.redis, "HGET", table_keys(silent.id).seen, f"warned:{seat}")
+
+    first = await warned_at(silent.seat)
+    assert (bool(first), await warned_at(waiting.seat)) == (True, None)
+    await eventually(lambda: silent.claim_in(silent.seat) == 0)
+    await client.join(silent.id)
+    assert await warned_at(silent.seat) == first, "the warning starts again only once a turn"
+    result = await eventually(waiting.claim_win, ignoring=BuraError)
+    assert (result.claim, result.stopped_by) == (game.CLAIM_SILENT, silent.seat)
+
+    async def is_archived():
+        return not await site.redis.keys(f"*:{silent.id}:log") and [
+            each.result async for each in client.history()
+        ] == [result]
+
+    await eventually(is_archived)
+    assert (await client.join(silent.id)).view.match_result == result
 
 
 async def test_a_client_that_polls_has_not_gone(site, guests, stub):
@@ -162,11 +201,12 @@ async def test_a_removed_account_gives_up_all_and_loses_from_its_rating(
 ):
     player, rival, beaten, host = await guests(site, 4)
     await resigned_match([beaten, player], rated=True)
+    waiting, _ = await search(player, clock=clock, end_when_rated=False)
     lost = await friends_at_table([player, rival], rated=True)
     hosted, joined = await player.invite(), await host.invite("two-vs-two")
     await player.join_invitation(joined.code)
     challenge, account = await host.challenge(id_of(player)), await watch(host.watch_account())
-    waiting, _ = await search(player, clock=clock)
+    assert not waiting.done()
 
     if how == "deleted":
         await player.delete_account()

@@ -415,6 +415,30 @@ MATCH_END_CANCELLED: MatchEnd.ValueType  # 6
 """An operator ended it, or its player took a move back. It has no winner and counts for nothing."""
 Global___MatchEnd: _TypeAlias = MatchEnd  # noqa: Y015
 
+class _Claim:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ClaimEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Claim.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CLAIM_UNSPECIFIED: _Claim.ValueType  # 0
+    """It was not."""
+    CLAIM_GONE: _Claim.ValueType  # 1
+    """The player had left the table on their turn."""
+    CLAIM_SILENT: _Claim.ValueType  # 2
+    """They were at the table, but made no move, even after a warning."""
+
+class Claim(_Claim, metaclass=_ClaimEnumTypeWrapper):
+    """On what ground a match was claimed: see TableService.ClaimWin."""
+
+CLAIM_UNSPECIFIED: Claim.ValueType  # 0
+"""It was not."""
+CLAIM_GONE: Claim.ValueType  # 1
+"""The player had left the table on their turn."""
+CLAIM_SILENT: Claim.ValueType  # 2
+"""They were at the table, but made no move, even after a warning."""
+Global___Claim: _TypeAlias = Claim  # noqa: Y015
+
 class _Removal:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -742,6 +766,7 @@ class MatchResult(_message.Message):
     ABSENT_SEATS_FIELD_NUMBER: _builtins.int
     ABORTED_BY_FIELD_NUMBER: _builtins.int
     REMOVAL_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
     end: Global___MatchEnd.ValueType
     """How it ended."""
     winning_side: _builtins.int
@@ -752,6 +777,8 @@ class MatchResult(_message.Message):
     """The seat that aborted it, by resigning before the deal. Unset if the time to sit down ran out."""
     removal: Global___Removal.ValueType
     """Set if the server resigned for `stopped_by`."""
+    claim: Global___Claim.ValueType
+    """Set if an opponent claimed it against `stopped_by`."""
     @_builtins.property
     def absent_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """If it was aborted, the seats that nobody had taken."""
@@ -765,10 +792,11 @@ class MatchResult(_message.Message):
         absent_seats: _abc.Iterable[_builtins.int] | None = ...,
         aborted_by: _builtins.int | None = ...,
         removal: Global___Removal.ValueType = ...,
+        claim: Global___Claim.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_aborted_by", b"_aborted_by", "_stopped_by", b"_stopped_by", "_winning_side", b"_winning_side", "aborted_by", b"aborted_by", "stopped_by", b"stopped_by", "winning_side", b"winning_side"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aborted_by", b"_aborted_by", "_stopped_by", b"_stopped_by", "_winning_side", b"_winning_side", "aborted_by", b"aborted_by", "absent_seats", b"absent_seats", "end", b"end", "removal", b"removal", "stopped_by", b"stopped_by", "winning_side", b"winning_side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aborted_by", b"_aborted_by", "_stopped_by", b"_stopped_by", "_winning_side", b"_winning_side", "aborted_by", b"aborted_by", "absent_seats", b"absent_seats", "claim", b"claim", "end", b"end", "removal", b"removal", "stopped_by", b"stopped_by", "winning_side", b"winning_side"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__aborted_by: _TypeAlias = _typing.Literal["aborted_by"]  # noqa: Y015
     _WhichOneofArgType__aborted_by: _TypeAlias = _typing.Literal["_aborted_by", b"_aborted_by"]  # noqa: Y015

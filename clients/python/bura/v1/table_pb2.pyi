@@ -587,16 +587,21 @@ class SeatPresence(_message.Message):
     MUTED_FIELD_NUMBER: _builtins.int
     MISSES_FIELD_NUMBER: _builtins.int
     CLAIM_IN_MS_FIELD_NUMBER: _builtins.int
+    BLOCKED_FIELD_NUMBER: _builtins.int
     connected: _builtins.bool
     """Whether its owner has a stream open. Always true for a computer seat."""
     stand_in: _builtins.bool
     """Whether the computer is playing for its owner, who ran out of time too often."""
     muted: _builtins.bool
-    """Whether the viewer has muted it."""
+    """Whether the viewer does not get its chat, having muted it or blocked its owner."""
     misses: _builtins.int
     """How many turns in a row its owner has run out of time."""
     claim_in_ms: _builtins.int
-    """Set while the table waits for its owner, who has gone: how long until TableService.ClaimWin works."""
+    """Set while the table waits for its owner, who has gone or, if `connected`, has long made no move: how
+    long until TableService.ClaimWin works. Every seat is sent it, so show it as a warning to that side.
+    """
+    blocked: _builtins.bool
+    """Whether the viewer blocks its owner."""
     def __init__(
         self,
         *,
@@ -605,10 +610,11 @@ class SeatPresence(_message.Message):
         muted: _builtins.bool = ...,
         misses: _builtins.int = ...,
         claim_in_ms: _builtins.int | None = ...,
+        blocked: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_claim_in_ms", b"_claim_in_ms", "claim_in_ms", b"claim_in_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_claim_in_ms", b"_claim_in_ms", "claim_in_ms", b"claim_in_ms", "connected", b"connected", "misses", b"misses", "muted", b"muted", "stand_in", b"stand_in"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_claim_in_ms", b"_claim_in_ms", "blocked", b"blocked", "claim_in_ms", b"claim_in_ms", "connected", b"connected", "misses", b"misses", "muted", b"muted", "stand_in", b"stand_in"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__claim_in_ms: _TypeAlias = _typing.Literal["claim_in_ms"]  # noqa: Y015
     _WhichOneofArgType__claim_in_ms: _TypeAlias = _typing.Literal["_claim_in_ms", b"_claim_in_ms"]  # noqa: Y015

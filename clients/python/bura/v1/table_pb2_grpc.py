@@ -159,9 +159,11 @@ class TableServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ClaimWin(self, request, context):
-        """Wins the match against a player who has gone, at a table with no clock, unless its invitation turned
-        `allow_claims` off. It must be their turn, and for three minutes (by default) of it they must have had
-        no stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+        """Wins the match against a player who has gone or does not move, at a table with no clock, unless its
+        invitation turned `allow_claims` off. It must be their turn. Either, for three minutes (by default) of it,
+        they have had no stream open on the table and made no call to it; or the turn has lasted seven minutes,
+        and then three more as a warning. The first time that they open a stream or make a call after those seven,
+        the three start again. `SeatPresence.claim_in_ms` counts down.
         Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -196,8 +198,8 @@ class TableServiceServicer:
 
     def MuteSeat(self, request, context):
         """Stops, or starts again, sending another seat's chat to the caller. That seat is not told, and the
-        mute lasts into a rematch. Safe to retry. Errors: INVALID_ARGUMENT unless another person has the
-        seat; as SendChat once the chat has closed.
+        mute lasts into a rematch. It neither lifts a block nor ends with one. Safe to retry.
+        Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once the chat has closed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

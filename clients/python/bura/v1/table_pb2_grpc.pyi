@@ -68,9 +68,11 @@ class TableServiceStub:
     Safe to retry. Errors: FAILED_PRECONDITION if the match has ended some other way.
     """
     ClaimWin: _grpc.UnaryUnaryMultiCallable[_table_pb2.ClaimWinRequest, _table_pb2.ClaimWinResponse]
-    """Wins the match against a player who has gone, at a table with no clock, unless its invitation turned
-    `allow_claims` off. It must be their turn, and for three minutes (by default) of it they must have had
-    no stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+    """Wins the match against a player who has gone or does not move, at a table with no clock, unless its
+    invitation turned `allow_claims` off. It must be their turn. Either, for three minutes (by default) of it,
+    they have had no stream open on the table and made no call to it; or the turn has lasted seven minutes,
+    and then three more as a warning. The first time that they open a stream or make a call after those seven,
+    the three start again. `SeatPresence.claim_in_ms` counts down.
     Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
     """
     ReclaimSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.ReclaimSeatRequest, _table_pb2.ReclaimSeatResponse]
@@ -89,8 +91,8 @@ class TableServiceStub:
     """
     MuteSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.MuteSeatRequest, _table_pb2.MuteSeatResponse]
     """Stops, or starts again, sending another seat's chat to the caller. That seat is not told, and the
-    mute lasts into a rematch. Safe to retry. Errors: INVALID_ARGUMENT unless another person has the
-    seat; as SendChat once the chat has closed.
+    mute lasts into a rematch. It neither lifts a block nor ends with one. Safe to retry.
+    Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once the chat has closed.
     """
     ReportSeat: _grpc.UnaryUnaryMultiCallable[_table_pb2.ReportSeatRequest, _table_pb2.ReportSeatResponse]
     """Reports another seat to the operators, with the latest chat. Safe to retry: the same note on the
@@ -138,9 +140,11 @@ class TableServiceAsyncStub(TableServiceStub):
     Safe to retry. Errors: FAILED_PRECONDITION if the match has ended some other way.
     """
     ClaimWin: _aio.UnaryUnaryMultiCallable[_table_pb2.ClaimWinRequest, _table_pb2.ClaimWinResponse]  # type: ignore[assignment]
-    """Wins the match against a player who has gone, at a table with no clock, unless its invitation turned
-    `allow_claims` off. It must be their turn, and for three minutes (by default) of it they must have had
-    no stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+    """Wins the match against a player who has gone or does not move, at a table with no clock, unless its
+    invitation turned `allow_claims` off. It must be their turn. Either, for three minutes (by default) of it,
+    they have had no stream open on the table and made no call to it; or the turn has lasted seven minutes,
+    and then three more as a warning. The first time that they open a stream or make a call after those seven,
+    the three start again. `SeatPresence.claim_in_ms` counts down.
     Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
     """
     ReclaimSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.ReclaimSeatRequest, _table_pb2.ReclaimSeatResponse]  # type: ignore[assignment]
@@ -159,8 +163,8 @@ class TableServiceAsyncStub(TableServiceStub):
     """
     MuteSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.MuteSeatRequest, _table_pb2.MuteSeatResponse]  # type: ignore[assignment]
     """Stops, or starts again, sending another seat's chat to the caller. That seat is not told, and the
-    mute lasts into a rematch. Safe to retry. Errors: INVALID_ARGUMENT unless another person has the
-    seat; as SendChat once the chat has closed.
+    mute lasts into a rematch. It neither lifts a block nor ends with one. Safe to retry.
+    Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once the chat has closed.
     """
     ReportSeat: _aio.UnaryUnaryMultiCallable[_table_pb2.ReportSeatRequest, _table_pb2.ReportSeatResponse]  # type: ignore[assignment]
     """Reports another seat to the operators, with the latest chat. Safe to retry: the same note on the
@@ -241,9 +245,11 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _table_pb2.ClaimWinRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.ClaimWinResponse, _abc.Awaitable[_table_pb2.ClaimWinResponse]]:
-        """Wins the match against a player who has gone, at a table with no clock, unless its invitation turned
-        `allow_claims` off. It must be their turn, and for three minutes (by default) of it they must have had
-        no stream open on the table and made no call to it. `SeatPresence.claim_in_ms` counts down.
+        """Wins the match against a player who has gone or does not move, at a table with no clock, unless its
+        invitation turned `allow_claims` off. It must be their turn. Either, for three minutes (by default) of it,
+        they have had no stream open on the table and made no call to it; or the turn has lasted seven minutes,
+        and then three more as a warning. The first time that they open a stream or make a call after those seven,
+        the three start again. `SeatPresence.claim_in_ms` counts down.
         Safe to retry. Errors: FAILED_PRECONDITION until then, or if the match has ended some other way.
         """
 
@@ -286,8 +292,8 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.MuteSeatResponse, _abc.Awaitable[_table_pb2.MuteSeatResponse]]:
         """Stops, or starts again, sending another seat's chat to the caller. That seat is not told, and the
-        mute lasts into a rematch. Safe to retry. Errors: INVALID_ARGUMENT unless another person has the
-        seat; as SendChat once the chat has closed.
+        mute lasts into a rematch. It neither lifts a block nor ends with one. Safe to retry.
+        Errors: INVALID_ARGUMENT unless another person has the seat; as SendChat once the chat has closed.
         """
 
     @_abc_1.abstractmethod

@@ -78,16 +78,6 @@ class Opener:
         )
         await self._call(self._hosting.RemovePlayer, request)
 
-    async def mute(self, booking: Booking, listener_id: str, speaker_id: str) -> None:
-        seats = [player.id for player in booking.players]
-        mute = hosting_pb2.Mute(listener=seats.index(listener_id), speaker=seats.index(speaker_id))
-        request = hosting_pb2.MutePlayerRequest(table_id=booking.table_id, mute=mute)
-        try:
-            await self._call(self._hosting.MutePlayer, request, Reason.CHAT_CLOSED)
-        except Refused as refusal:
-            if refusal.reason is not Reason.CHAT_CLOSED:
-                raise
-
     async def plan_fork(self, request: hosting_pb2.PlanForkRequest) -> table_pb2.Table:
         reasons = Reason.ARCHIVE_UNAVAILABLE, *_CANNOT_START
         return (await self._call(self._hosting.PlanFork, request, *reasons)).table

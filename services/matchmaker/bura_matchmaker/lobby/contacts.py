@@ -1,8 +1,6 @@
 """Following and blocking, and what a new block ends."""
 
 from bura.v1 import lobby_pb2 as api
-from bura_matchmaker.bookings.opener import Opener
-from bura_matchmaker.bookings.store import BookingStore
 from bura_matchmaker.feed.follower import FeedFollower
 from bura_matchmaker.invitations.invitations import Invitations
 from bura_matchmaker.lobby.store import LobbyStore
@@ -15,16 +13,12 @@ class Contacts:
         players: Players,
         feed: FeedFollower,
         store: LobbyStore,
-        bookings: BookingStore,
         invitations: Invitations,
-        opener: Opener,
     ) -> None:
         self._players = players
         self._feed = feed
         self._store = store
-        self._bookings = bookings
         self._invitations = invitations
-        self._opener = opener
 
     async def set(
         self, own_id: str, other: Profile, relation: api.Relation.ValueType
@@ -34,9 +28,6 @@ class Contacts:
         await self._feed.catch_up()
         if relation == api.RELATION_BLOCK:
             await self._invitations.change_all(own_id, lambda each: each.part(own_id, other.id))
-            for booking in await self._bookings.bookings_of(own_id):
-                if other.id in booking.people:
-                    await self._opener.mute(booking, own_id, other.id)
         return await self._contact(own_id, other, relation)
 
     async def get(self, own_id: str, other: Profile) -> api.Contact:

@@ -44,9 +44,7 @@ class LobbyFeature:
             open_tables,
             tournaments.watchers,
         )
-        contacts = Contacts(
-            players, context.feed, store, bookings.store, invitations, bookings.opener
-        )
+        contacts = Contacts(players, context.feed, store, invitations)
         lobby = LobbyServicer(streams, open_tables, contacts, presence.leases, store, players)
         matchmaker = MatchmakerServicer(
             store,

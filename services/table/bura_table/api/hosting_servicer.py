@@ -69,8 +69,7 @@ class HostingServicer:
                 request.table.secret_hash = table.tombstone.secret_hash
                 return api.CreateTableResponse(table=request.table, result=table.tombstone.result)
             await self._store_options(table, request.options)
-            accounts = [player.account_id for player in setup.players if player.account_id]
-            log.info("table open", table_id=setup.table_id, account_ids=accounts)
+            log.info("table open", table_id=setup.table_id, account_ids=setup.account_ids)
             return api.CreateTableResponse(
                 table=table_message(table.state.setup), result=result_message(table.state)
             )
@@ -113,20 +112,13 @@ class HostingServicer:
                 )
             return api.RemovePlayerResponse()
 
-    async def MutePlayer(
-        self, request: api.MutePlayerRequest, call: Call
-    ) -> api.MutePlayerResponse:
-        mute = request.mute
-        await self._options.mute(table_keys(request.table_id), mute.listener, mute.speaker, True)
-        return api.MutePlayerResponse()
-
     async def _store_options(self, table: LiveTable, asked_for: api.TableOptions) -> None:
-        mutes = sum({mute_bit(each.listener, each.speaker) for each in asked_for.mutes})
-        if asked_for.rematch_of:
-            mutes |= await self._options.mutes_at(table_keys(asked_for.rematch_of))
+        blocks = sum({mute_bit(each.listener, each.speaker) for each in asked_for.mutes})
+        last_id = asked_for.rematch_of
+        mutes = await self._options.mutes_at(table_keys(last_id)) if last_id else 0
         allows_claims = asked_for.allow_claims and table.state.setup.may_allow_claims
-        if mutes or allows_claims:
-            await self._options.make(table.keys, mutes, allows_claims)
+        if mutes or blocks or allows_claims:
+            await self._options.make(table.keys, mutes, blocks, allows_claims)
 
     async def _start_for(self, request: api.CreateTableRequest) -> PracticeStart:
         planned = practice_from_proto(request.table.practice)

@@ -1,6 +1,7 @@
 """Making a player's move idempotently: a repeated request id returns the original outcome."""
 
 from bura.v1 import table_pb2
+from bura_rules.cards import ALL_CARDS
 from bura_rules.errors import Malformed
 from bura_serving.calls.limits import check_request_id
 from bura_serving.refusals import Reason, Refused
@@ -19,6 +20,8 @@ async def make_move(table: LiveTable, seat: int, request: table_pb2.MakeMoveRequ
         raise Refused(Reason.MALFORMED_REQUEST, "A move needs a request id.")
     if not expected.tag:
         raise Refused(Reason.MALFORMED_REQUEST, "A move needs the position that it expects.")
+    if len(request.move.cards) > len(ALL_CARDS):  # Moves never wait, so each must be cheap.
+        raise Refused(Reason.MALFORMED_MOVE, "That move has more cards than the deck.")
     try:
         move = move_from_proto(request.move, seat)
     except Malformed as error:

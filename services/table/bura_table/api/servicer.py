@@ -17,6 +17,7 @@ from bura_table.domain import decisions
 from bura_table.domain.absence import claim_win
 from bura_table.domain.chat import MAX_TEXT_LENGTH
 from bura_table.domain.setup import Setup
+from bura_table.live.blocks import Blocks
 from bura_table.live.live_table import LiveTable
 from bura_table.live.subscriber import Subscriber
 from bura_table.live.tables import Tables
@@ -32,8 +33,6 @@ from bura_table.wire.messages import (
     table_message,
 )
 
-_ENTRIES_READ_PER_CALL = 100
-
 
 class TableServicer:
     def __init__(
@@ -42,8 +41,10 @@ class TableServicer:
         store: TableStore,
         reports: Reports,
         options: TableOptions,
+        blocks: Blocks,
         admission: Admission,
     ) -> None:
+        self._blocks = blocks
         self._admission = admission
         self._options = options
         self._tables = tables
@@ -128,6 +129,7 @@ class TableServicer:
             raise Refused(Reason.INVALID_TEXT, "That message is empty.")
         request_id = request_id_or_new(request.request_id)
         async with self._seated(request.table_id, call) as (table, seat):
+            await self._blocks.refresh(table.state.setup)
             return api.SendChatResponse(
                 number=await self._store.add_chat_message(table.keys, seat, request_id, text)
             )
@@ -168,8 +170,6 @@ class TableServicer:
                 if refusal.reason is not Reason.TABLE_NOT_FOUND:
                     raise
                 raise await self._admission.why_not_found(table, has_position) from None
-            finally:
-                _charge_for_reading(table, call)
 
     @asynccontextmanager
     async def _seated(
@@ -182,8 +182,18 @@ class TableServicer:
 
     async def _mark_seen(self, table: LiveTable, seat: int) -> None:
         """So that a client which polls, and holds no stream, is not taken to have gone."""
-        if table.state.setup.may_allow_claims and not table.state.match.is_over:
-            await self._options.mark_seen(table.keys, seat)
+        state, attendance = table.state, table.audience.attendance
+        if state.setup.may_allow_claims and not state.match.is_over:
+            warning_at = attendance.warning_at(state) if seat in state.people_to_act else None
+            await self._options.mark_seen(table.keys, seat, warning_at)
+
+    async def _prepare_seat(self, table: LiveTable, seat: int, chat_after: int) -> None:
+        """For what began while its owner was away: a warning of a claim, a block, or its end."""
+        chat, attendance = table.audience.chat, table.audience.attendance
+        if table.now() >= attendance.warning_at(table.state):
+            await self._mark_seen(table, seat)
+        if chat.blocks or any(each.number > chat_after for each in chat.messages):
+            await self._blocks.refresh(table.state.setup)
 
     @asynccontextmanager
     async def _subscribed(
@@ -191,20 +201,19 @@ class TableServicer:
     ) -> AsyncIterator[tuple[LiveTable, Subscriber]]:
         has_position = bool(subscription.resume_from.tag)
         async with self._using(subscription.table_id, call, has_position) as table:
-            setup = (await table.load()).setup
+            # A table with no streams here hears no notifications, so its chat may be stale.
+            is_current = subscription.spectate or table.audience.subscribers
+            setup = (await (table.load() if is_current else table.refresh())).setup
             if not setup.public:
                 _seat_of(setup, call)
             seat = None if subscription.spectate else _seat_of(setup, call)
-            async with streams.subscribed(table, seat, subscription, call) as subscriber:
-                _charge_for_reading(table, call)
-                if self._is_draining:
-                    raise draining()
-                yield table, subscriber
-
-
-def _charge_for_reading(table: LiveTable, call: Call) -> None:
-    if entries := table.take_entries_indexed():
-        call.charge(entries / _ENTRIES_READ_PER_CALL)
+            with self._blocks.following(call.caller.id, setup):
+                if seat is not None:
+                    await self._prepare_seat(table, seat, subscription.chat_after)
+                async with streams.subscribed(table, seat, subscription) as subscriber:
+                    if self._is_draining:
+                        raise draining()
+                    yield table, subscriber
 
 
 def _seat_of(setup: Setup, call: Call) -> int:

@@ -9,7 +9,7 @@ import structlog
 from bura.v1 import table_pb2 as api
 from bura_rules.fair_deal import MAX_CLIENT_SEED_BYTES
 from bura_serving.calls.limits import MAX_REQUEST_ID_LENGTH
-from bura_serving.calls.rpc import Call, Received
+from bura_serving.calls.rpc import Received
 from bura_serving.redis.client import StorageUnavailable
 from bura_serving.refusals import Reason, Refused, internal_error
 from bura_table import metrics
@@ -23,7 +23,6 @@ from bura_table.wire import responses
 log = structlog.get_logger()
 
 _SUBSCRIBE_SECONDS = 30
-_EVENTS_REPLAYED_PER_CALL = 10
 
 Requests = AsyncIterator[Received[api.PlayRequest]]
 
@@ -43,7 +42,7 @@ async def first_request(requests: Requests) -> api.Subscription:
 
 @asynccontextmanager
 async def subscribed(
-    table: LiveTable, seat: int | None, subscription: api.Subscription, call: Call
+    table: LiveTable, seat: int | None, subscription: api.Subscription
 ) -> AsyncIterator[Subscriber]:
     structlog.contextvars.bind_contextvars(table_id=table.keys.id)
     seed, resume_from = subscription.client_seed, subscription.resume_from
@@ -53,9 +52,8 @@ async def subscribed(
         )
     position = LogPosition(resume_from.version, resume_from.tag) if resume_from.tag else None
     subscriber = Subscriber(seat, subscription.chat_after, subscription.stay_for_chat)
-    missed = await table.subscribe(subscriber, position)
+    await table.subscribe(subscriber, position)
     try:
-        call.charge(missed / _EVENTS_REPLAYED_PER_CALL)
         if seat is not None and table.state.awaits_owner(seat):
             await table.change(lambda state, now: decisions.take_seat(state, now, seat, seed))
         yield subscriber

@@ -20,7 +20,9 @@ class Chat(NamedTuple):
     """Changes with each message."""
     messages: tuple[ChatMessage, ...] = ()
     mutes: int = 0
-    """A mask of `mute_bit`s."""
+    """A mask of `mute_bit`s: those that players set by hand."""
+    blocks: int = 0
+    """The same, for the blocks that stand."""
 
     @classmethod
     def decode(cls, version: bytes | None, messages: bytes | None) -> "Chat":
@@ -35,7 +37,12 @@ class Chat(NamedTuple):
             return cls(version or b"")
 
     def has_muted(self, listener: int | None, speaker: int) -> bool:
-        return listener is not None and bool(self.mutes & mute_bit(listener, speaker))
+        """By hand, or by a block."""
+        unheard = self.mutes | self.blocks
+        return listener is not None and bool(unheard & mute_bit(listener, speaker))
+
+    def has_blocked(self, listener: int | None, speaker: int) -> bool:
+        return listener is not None and bool(self.blocks & mute_bit(listener, speaker))
 
 
 def mute_bit(listener: int, speaker: int) -> int:

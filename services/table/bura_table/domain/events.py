@@ -44,9 +44,16 @@ class Removal(IntEnum):
     BANNED = 2
 
 
+class Claim(IntEnum):
+    """On what ground an opponent claimed the match. The numbers are stored, and are the API's."""
+
+    GONE = 1
+    SILENT = 2
+
+
 class Stopped(NamedTuple):
     stop: Stop
-    removal: Removal | None = None
+    cause: Removal | Claim | None = None
     """Stored after the seat, if there is one."""
 
 
@@ -89,8 +96,8 @@ def encode(event: Event, elapsed_ms: int) -> bytes:
             details = bytes([*score, _NOBODY if leader is None else leader])
             details += b"".join([_CLOCK.pack(*clock) for clock in clocks])
             details += _CRAWFORD_PLAYED if crawford_played else b""
-        case Stopped(Stop(reason, seat), removal):
-            numbers = [each for each in (seat, removal) if each is not None]
+        case Stopped(Stop(reason, seat), cause):
+            numbers = [each for each in (seat, cause) if each is not None]
             details = bytes([_REASONS.index(reason), *numbers])
         case Returned(seat):
             details = bytes([seat])
@@ -123,7 +130,8 @@ def decode(body: bytes) -> tuple[Event, int]:
         event = SeatTaken(details[0], details[1:])
     elif kind is Stopped:
         stop = Stop(_REASONS[details[0]], details[1] if details[1:] else None)
-        event = Stopped(stop, Removal(details[2]) if details[2:] else None)
+        causes = Claim if stop.reason is StopReason.ABANDONED else Removal
+        event = Stopped(stop, causes(details[2]) if details[2:] else None)
     elif kind is Dealt:
         leader = None if details[2] == _NOBODY else details[2]
         clocks_end = len(details) - len(details[3:]) % _CLOCK.size

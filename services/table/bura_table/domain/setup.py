@@ -11,7 +11,7 @@ from bura_rules.errors import Malformed
 from bura_rules.house import house_of
 from bura_rules.levels import Level
 from bura_rules.record import Practice
-from bura_rules.variants import VARIANTS, Rules
+from bura_rules.variants import VARIANTS, Rules, side_of
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain.start import PracticeStart
 
@@ -78,7 +78,14 @@ class Setup(NamedTuple):
 
     @property
     def may_allow_claims(self) -> bool:
-        return not self.clock and sum(bool(player.account_id) for player in self.players) > 1
+        """The computer claims nothing, so each side needs a person."""
+        sides = {side_of(seat) for seat, player in enumerate(self.players) if player.account_id}
+        return not self.clock and len(sides) > 1
+
+    @property
+    def account_ids(self) -> list[str]:
+        """Those of its people."""
+        return [player.account_id for player in self.players if player.account_id]
 
     def is_person(self, seat: int) -> bool:
         return bool(self.players[seat].account_id)

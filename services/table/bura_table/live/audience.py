@@ -23,8 +23,8 @@ MAX_SPECTATORS = 500
 _HEARTBEAT = table_pb2.Update(heartbeat=table_pb2.Heartbeat()).SerializeToString()
 _SPECTATING = 1 << 4
 
-_PresenceParts = tuple[int, int, tuple[SeatState, ...], int | None]
-"""Who is connected, the mutes, the seats, and when a claim can be made."""
+_PresenceParts = tuple[int, Chat, tuple[SeatState, ...], int | None]
+"""Who is connected, the chat, the seats, and when a claim can be made."""
 
 
 class Audience:
@@ -91,7 +91,7 @@ class Audience:
 
     def broadcast_presence(self, state: TableState, now: int) -> None:
         attendance, seats = self.attendance, state.seats if state.match.hand else ()
-        presence = attendance.connected, self.chat.mutes, seats, attendance.claimable_at(state)
+        presence = attendance.connected, self.chat, seats, attendance.claimable_at(state, now)
         before, self._last_presence = self._last_presence, presence
         if presence == before:
             return
@@ -164,8 +164,8 @@ def _finish_if_over(subscriber: Subscriber, state: TableState) -> None:
 
 
 def _presence_seen_by(
-    seat: int | None, connected: int, mutes: int, seats: tuple[SeatState, ...], claim_at: int | None
+    seat: int | None, connected: int, chat: Chat, seats: tuple[SeatState, ...], claim_at: int | None
 ) -> object:
-    muted = [Chat(mutes=mutes).has_muted(seat, other) for other in range(MAX_SEATS)]
+    muted = [(chat.has_muted(seat, n), chat.has_blocked(seat, n)) for n in range(MAX_SEATS)]
     misses = {number: each.misses for number, each in enumerate(seats) if each.misses}
     return connected, misses, muted, claim_at

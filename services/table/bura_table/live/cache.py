@@ -59,8 +59,6 @@ class TableCache:
         self.tombstone: Tombstone | None = None
         self.archived: GetMatchResponse | None = None
         """Set if the state came from the archive."""
-        self.entries_indexed = 0
-        """A running count of the work done on whole logs, which callers are charged for."""
         self.synced_at = 0.0
         self._audience = audience
         self._store = store
@@ -205,7 +203,6 @@ class TableCache:
 
     async def _rebuild(self, entries: list[bytes]) -> None:
         """Changes nothing before its last `await`, so it is safe to cancel."""
-        self.entries_indexed += len(entries)
         cached, log_index = self.state, LogIndex.of(await in_slices(marks_of(entries)))
         known = log_index.index_of_position(*cached.position) if cached else None
         start = len(entries) - 1 if known is None else known

@@ -1,9 +1,11 @@
-"""The timer of a table that has streams: it keeps idle ones alive, and syncs the cache.
+"""The timer of a table that has streams: it keeps idle ones alive, syncs the cache, and warns
+of a claim.
 
 The sync renews this replica's presence lease, and makes up for any notification that was lost.
 """
 
 import asyncio
+import math
 import time
 
 from bura_table.live.audience import Audience
@@ -35,10 +37,21 @@ class HeartbeatTimer:
             self._timer = None
 
     def _tick_after(self, seconds: float) -> None:
+        seconds = min(seconds, self._seconds_to_warning())
         seconds += -(time.monotonic() + seconds) % _TICK_ALIGNMENT_SECONDS
         self._timer = asyncio.get_running_loop().call_later(seconds, self._tick)
 
+    def _seconds_to_warning(self) -> float:
+        """At least. Once a turn's has begun, the next is that of a turn that starts now."""
+        attendance, state = self._audience.attendance, self._cache.state
+        if not state or not attendance.allows_claims(state) or state.match.is_over:
+            return math.inf
+        left_ms = attendance.warning_at(state) - self._cache.now()
+        return (left_ms if left_ms > 0 else attendance.warn_after_ms) / 1000
+
     def _tick(self) -> None:
+        if state := self._cache.state:
+            self._audience.broadcast_presence(state, self._cache.now())
         now = time.monotonic()
         is_idle = now - self._audience.last_broadcast_at >= HEARTBEAT_SECONDS - 0.05
         if is_idle:

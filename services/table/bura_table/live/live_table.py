@@ -94,11 +94,6 @@ class LiveTable:
     def now(self) -> int:
         return self._cache.now()
 
-    def take_entries_indexed(self) -> int:
-        """How many have been read as whole logs since it was last asked."""
-        count, self._cache.entries_indexed = self._cache.entries_indexed, 0
-        return count
-
     async def load(self) -> TableState:
         """The cached state of a live table. A finished one may have been erased, or expired."""
         if self.cached is None or self.cached.match.is_over:
@@ -197,14 +192,13 @@ class LiveTable:
         """Returns once `state` is the end of the log, and as durable as an acknowledged move."""
         await self.change(_append_nothing)
 
-    async def subscribe(self, subscriber: Subscriber, resume_from: LogPosition | None) -> int:
-        """Returns how many events the subscriber has missed."""
+    async def subscribe(self, subscriber: Subscriber, resume_from: LogPosition | None) -> None:
         async with self._cache.lock:
             try:
                 recent = await self._cache.sync(joining=subscriber)
                 if self.cached is None:
                     await self._cache.read_archive()
-                count, missed = await self._missed(resume_from, recent, subscriber)
+                missed = await self._missed(resume_from, recent, subscriber)
                 self.audience.admit(subscriber, self.state, resume_from, missed, self.now())
             except BaseException:
                 self.schedule_sync()  # Or the presence lease would go on showing the seat as here.
@@ -214,7 +208,6 @@ class LiveTable:
             if not self._heartbeat.is_running:
                 self._listener.start()
                 self._heartbeat.start()
-            return count
 
     def unsubscribe(self, subscriber: Subscriber) -> None:
         self.audience.dismiss(subscriber)
@@ -230,19 +223,19 @@ class LiveTable:
 
     async def _missed(
         self, position: LogPosition | None, recent: Steps, subscriber: Subscriber
-    ) -> tuple[int, Iterable[TableState] | None]:
+    ) -> Iterable[TableState] | None:
         """The states after `position`, or None if the log has no such position.
 
         They are replayed as the stream takes them, so a long way back holds neither lock nor loop.
         """
         if not position or (index := self.state.log_index.index_of_position(*position)) is None:
-            return 0, None
+            return None
         if (count := self.state.length - 1 - index) <= len(recent):
-            return count, recent[len(recent) - count :]
+            return recent[len(recent) - count :]
         entries, log_index = await self._cache.read_log(subscriber), self.state.log_index
         if (index := log_index.index_of_position(*position)) is None:
-            return 0, None
-        return count, islice(states_from(entries, log_index, index), 1, None)
+            return None
+        return islice(states_from(entries, log_index, index), 1, None)
 
 
 def _append_nothing(state: TableState, now: int) -> Steps:

@@ -33,7 +33,7 @@ class TableKeys(NamedTuple):
     mutes: str
     options: str
     seen: str
-    """When each seat was last there, at a table that allows claims."""
+    """When each seat was last there and was warned, at a table that allows claims."""
     channel: str
     damaged: str
 

@@ -10,7 +10,7 @@ from bura_serving.redis.script import Script
 from bura_serving.refusals import Reason, Refused
 from bura_table import metrics
 from bura_table.domain.absence import Attendance
-from bura_table.domain.chat import Chat, chat_closed
+from bura_table.domain.chat import MAX_SEATS, Chat, chat_closed
 from bura_table.domain.state import TableState, request_digest
 from bura_table.storage.consumer_outbox import LEASE_MS, Backlog
 from bura_table.storage.keys import SHARD_KEYS, SHARDS, TableKeys
@@ -49,9 +49,10 @@ class TableStore:
         redis: Redis,
         now: Callable[[], float] = time.monotonic,
         claim_after: float = 0,
+        warn_after: float = 0,
     ) -> None:
         self.subscriptions = redis.subscriptions
-        self._claim_after_ms = int(claim_after * 1000)
+        self._waits_ms = int(claim_after * 1000), int(warn_after * 1000)
         self._redis = redis
         self._replica = secrets.token_hex(4)
         self._local_now = now
@@ -108,7 +109,7 @@ class TableStore:
         chat: Chat,
     ) -> StoredTable:
         """Also renews this replica's presence lease for `local_seats`, unless that is None."""
-        extent, entries, connected, now, changed_chat, mutes, seen = await self._redis.run(
+        extent, entries, connected, now, changed_chat, mutes, blocks, times = await self._redis.run(
             _SYNC,
             (
                 keys.log,
@@ -127,9 +128,10 @@ class TableStore:
             "" if local_seats is None else local_seats,
             chat.version,
         )
-        chat = (Chat.decode(*changed_chat) if changed_chat else chat)._replace(mutes=mutes)
-        safe_until = tuple([int(at or 0) + self._claim_after_ms for at in seen or ()])
-        attendance = Attendance(connected, safe_until, self._claim_after_ms)
+        chat = Chat.decode(*changed_chat) if changed_chat else chat
+        chat = chat._replace(mutes=mutes, blocks=blocks)
+        times = tuple([int(at or 0) for at in times or ()])
+        attendance = Attendance(connected, times[:MAX_SEATS], times[MAX_SEATS:], *self._waits_ms)
         if now > self.now(keys.shard):
             self._set_clock(keys.shard, now)
         if extent != b"archive":

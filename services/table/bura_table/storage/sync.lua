@@ -1,14 +1,14 @@
 -- Reads what a replica lacks of a table, and renews its presence lease: the seats connected to it.
 -- Returns how much was read ('rest', 'whole' or 'archive'), the entries, the connected seats as a
--- bit mask, the shard's time, the chat if it has changed, the mutes, and, where claims are allowed,
--- when each seat was last seen.
+-- bit mask, the shard's time, the chat if it has changed, the mutes, the blocks, and, where claims are
+-- allowed, when each seat was last seen and then when each was warned.
 local log, archive, clock, presence, chat, mutes, options, seen, channel = unpack(KEYS)
 local length, head, replica, seats = tonumber(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
 local chat_version = ARGV[5]
 local PRESENCE_SECONDS = 45
 local SEATS = 15 -- The bit above these is for spectators.
 local shard_time = tonumber(redis.call('HGET', clock, 'now')) or 0
-local allows_claims = redis.call('HGET', options, 'claims')
+local allows_claims, blocks = unpack(redis.call('HMGET', options, 'claims', 'blocks'))
 
 local function read()
   if length > 0 then
@@ -67,5 +67,6 @@ end
 
 local extent, entries = read()
 local connected = seats and renew_presence() or 0
-local seen_at = allows_claims and redis.call('HMGET', seen, 0, 1, 2, 3)
-return { extent, entries, connected, shard_time, changed_chat(), tonumber(redis.call('GET', mutes)) or 0, seen_at }
+local muted = tonumber(redis.call('GET', mutes)) or 0
+local times = allows_claims and redis.call('HMGET', seen, 0, 1, 2, 3, 'warned:0', 'warned:1', 'warned:2', 'warned:3')
+return { extent, entries, connected, shard_time, changed_chat(), muted, tonumber(blocks) or 0, times }

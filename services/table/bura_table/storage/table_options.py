@@ -1,4 +1,4 @@
-"""What a table keeps beside its log: its mutes, and whether and when it allows claims."""
+"""What a table keeps beside its log: its mutes and blocks, and what a claim is judged by."""
 
 from typing import Any
 
@@ -14,20 +14,24 @@ class TableOptions:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
 
-    async def make(self, keys: TableKeys, mutes: int, allows_claims: bool) -> None:
+    async def make(self, keys: TableKeys, mutes: int, blocks: int, allows_claims: bool) -> None:
         """Only the first call counts, so a repeat does not undo what a player has since chosen."""
-        await self._run(keys, "make", mutes, int(allows_claims), durable=True)
+        await self._run(keys, "make", mutes, blocks, int(allows_claims), durable=True)
 
     async def mute(self, keys: TableKeys, listener: int, speaker: int, muted: bool) -> None:
         if not await self._run(keys, "mute", mute_bit(listener, speaker), int(muted), durable=True):
             raise chat_closed()
 
+    async def set_blocks(self, keys: TableKeys, blocks: int) -> None:
+        await self._run(keys, "blocks", blocks)
+
     async def mutes_at(self, keys: TableKeys) -> int:
         """They outlast the chat by a day."""
         return int(await self._run(keys, "mutes"))
 
-    async def mark_seen(self, keys: TableKeys, seat: int) -> None:
-        await self._run(keys, "seen", seat)
+    async def mark_seen(self, keys: TableKeys, seat: int, warning_at: int | None) -> None:
+        """`warning_at` is that of the turn, if it is this seat's."""
+        await self._run(keys, "seen", seat, "" if warning_at is None else warning_at)
 
     async def _run(self, keys: TableKeys, *action: str | int, durable: bool = False) -> Any:
         names = (

@@ -7,7 +7,7 @@ from bura_rules.match import StopReason
 from bura_rules.view import view_of
 from bura_table.domain.absence import Attendance
 from bura_table.domain.chat import Chat, ChatMessage
-from bura_table.domain.events import Stopped
+from bura_table.domain.events import Claim, Removal, Stopped
 from bura_table.domain.setup import Setup
 from bura_table.domain.state import MISSES_ALLOWED, LogPosition, TableState
 from bura_wire.practice import practice_to_proto
@@ -54,7 +54,9 @@ def _causes_of_stop(state: TableState) -> game_pb2.MatchResult:
             return game_pb2.MatchResult(
                 absent_seats=state.untaken_seats, aborted_by=state.aborted_by
             )
-        case Stopped(_, removal) if removal:
+        case Stopped(_, Claim() as claim):
+            return game_pb2.MatchResult(claim=game_pb2.Claim.ValueType(claim))
+        case Stopped(_, Removal() as removal):
             return game_pb2.MatchResult(removal=game_pb2.Removal.ValueType(removal))
     return game_pb2.MatchResult()
 
@@ -104,16 +106,17 @@ def presence_message(
                 connected=bool(connected >> number & 1) or not state.setup.is_person(number),
                 stand_in=seat.has_stand_in,
                 muted=chat.has_muted(viewer, number),
+                blocked=chat.has_blocked(viewer, number),
                 misses=seat.misses if state.match.hand else 0,
             )
             for number, seat in enumerate(state.seats)
         ],
     )
-    if (claimable_at := attendance.claimable_at(state)) is not None:
+    if (claimable_at := attendance.claimable_at(state, now)) is not None:
         # This replica's clock may be behind the one that began the turn.
         left = min(claimable_at - now, attendance.claim_after_ms)
-        for gone in state.people_to_act:
-            presence.seats[gone].claim_in_ms = max(0, left)
+        for late in state.people_to_act:
+            presence.seats[late].claim_in_ms = max(0, left)
     return presence
 
 

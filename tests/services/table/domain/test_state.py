@@ -12,9 +12,9 @@ from bura_rules.variants import FIVE_CARD, THREE_CARD, TWO_VS_TWO, Rules
 from bura_rules.view import view_of
 from bura_serving.refusals import Refused
 from bura_table.domain import decisions
-from bura_table.domain.absence import Attendance
+from bura_table.domain.absence import Attendance, claim_win
 from bura_table.domain.chat import Chat
-from bura_table.domain.events import Dealt
+from bura_table.domain.events import Claim, Dealt
 from bura_table.domain.log_index import LogIndex
 from bura_table.domain.replay import marks_of, states_from
 from bura_table.domain.schedule import ServerAction, next_action
@@ -24,15 +24,17 @@ from bura_table.settings import TableSettings
 from bura_table.wire.messages import presence_message, snapshot_message
 from tests.services.table.domain.packing import packed_and_unpacked
 
+CLOCK = Clock(10_000, 5000)
+
 
 class Table:
-    def __init__(self, variant, people, secret=b"s" * 32, **terms):
+    def __init__(self, variant, people, secret=b"s" * 32, clock=CLOCK, **terms):
         players = tuple(Participant(f"id{n}" * (n in people), "name") for n in range(variant.seats))
         setup = Setup(
             "0" * 24,
             Rules(variant, **terms),
             players,
-            Clock(10_000, 5000),
+            clock,
             0,
             Level.EASY,
             secret,
@@ -216,10 +218,43 @@ def test_a_computer_leaves_a_call_to_its_human_partner():
     )
 
 
-@pytest.mark.parametrize(("since_turn_ms", "left_ms"), [(-137, 2000), (500, 1500), (2500, 0)])
-def test_a_claim_is_never_further_off_than_its_whole_wait(since_turn_ms, left_ms):
-    table = Table(THREE_CARD, [0, 1])
+CLAIM_MS, WARN_MS, EVERYONE = 2000, 5000, 0b1111
+
+
+def attendance(connected, seen_at=0, warned_at=0):
+    return Attendance(connected, (seen_at,) * 4, (warned_at,) * 4, CLAIM_MS, WARN_MS)
+
+
+@pytest.mark.parametrize(
+    ("there", "now", "left_ms"),
+    [
+        (attendance(0), 1000 - 137, CLAIM_MS),  # This replica's clock is behind.
+        (attendance(0), 1500, 1500),
+        (attendance(0), 3500, 0),
+        (attendance(EVERYONE), 5999, None),
+        (attendance(EVERYONE), 6000, CLAIM_MS),
+        (attendance(EVERYONE), 9000, 0),
+        (attendance(0, seen_at=7000), 7500, 500),  # Leaving gains no time.
+        (attendance(EVERYONE, warned_at=50_000), 50_500, 1500),  # A late return is warned in full.
+        (attendance(EVERYONE, warned_at=900), 7000, 1000),  # That was of an earlier turn.
+    ],
+)
+def test_the_countdown_to_a_claim_on_a_turn_that_began_at_1000(there, now, left_ms):
+    table = Table(THREE_CARD, [0, 1], clock=None)
     table.move(after_ms=1000)
-    state, nobody = table.state, Attendance(0, (2000, 2000), claim_after_ms=2000)
-    presence = presence_message(state, nobody, Chat(), None, state.at + since_turn_ms)
-    assert presence.seats[state.people_to_act[0]].claim_in_ms == left_ms
+    (late,) = table.state.people_to_act
+    seat = presence_message(table.state, there, Chat(), None, now).seats[late]
+    assert (seat.claim_in_ms if seat.HasField("claim_in_ms") else None) == left_ms
+    if left_ms == 0:
+        (ended,) = claim_win(table.state, now, 1 - late, there)
+        ground = Claim.SILENT if there.connected else Claim.GONE
+        assert table.state.after_entry(ended.entry).event.cause is ground
+    else:
+        with pytest.raises(Refused):
+            claim_win(table.state, now, 1 - late, there)
+
+
+def test_partners_who_face_only_computers_are_threatened_with_no_claim():
+    table = Table(TWO_VS_TWO, [0, 2], clock=None)
+    table.play_until(lambda state: state.people_to_act)
+    assert attendance(0).claimable_at(table.state, 10**6) is None

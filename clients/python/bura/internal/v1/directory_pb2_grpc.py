@@ -26,8 +26,9 @@ if _version_not_supported:
 
 
 class DirectoryServiceStub:
-    """Who players are, and whom they follow and block. Served by players, for the matchmaker. Needs a
-    service token. Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
+    """Who players are, and whom they follow and block. Served by players, for the matchmaker and the
+    tables. Needs a service token.
+    Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
     def __init__(self, channel):
@@ -51,11 +52,17 @@ class DirectoryServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_directory__pb2.ReadRelationsRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_directory__pb2.ReadRelationsResponse.FromString,
                 _registered_method=True)
+        self.ReadBlocks = channel.unary_unary(
+                '/bura.internal.v1.DirectoryService/ReadBlocks',
+                request_serializer=bura_dot_internal_dot_v1_dot_directory__pb2.ReadBlocksRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_directory__pb2.ReadBlocksResponse.FromString,
+                _registered_method=True)
 
 
 class DirectoryServiceServicer:
-    """Who players are, and whom they follow and block. Served by players, for the matchmaker. Needs a
-    service token. Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
+    """Who players are, and whom they follow and block. Served by players, for the matchmaker and the
+    tables. Needs a service token.
+    Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
     def ReadPlayers(self, request, context):
@@ -67,7 +74,8 @@ class DirectoryServiceServicer:
 
     def StoreRelation(self, request, context):
         """Follows, blocks or forgets another account. A block, or its end, is also put in the feed.
-        Errors: NOT_FOUND if either is gone; INVALID_ARGUMENT; RESOURCE_EXHAUSTED past 1,000 contacts.
+        Errors: NOT_FOUND if either is gone; INVALID_ARGUMENT; RESOURCE_EXHAUSTED past 1,000 contacts,
+        or 120 new blocks in an hour.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -75,6 +83,13 @@ class DirectoryServiceServicer:
 
     def ReadRelations(self, request, context):
         """Whom an account follows and blocks. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadBlocks(self, request, context):
+        """The blocks among the people at one table. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -98,6 +113,11 @@ def add_DirectoryServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_internal_dot_v1_dot_directory__pb2.ReadRelationsRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_directory__pb2.ReadRelationsResponse.SerializeToString,
             ),
+            'ReadBlocks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadBlocks,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_directory__pb2.ReadBlocksRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_directory__pb2.ReadBlocksResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'bura.internal.v1.DirectoryService', rpc_method_handlers)
@@ -107,8 +127,9 @@ def add_DirectoryServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class DirectoryService:
-    """Who players are, and whom they follow and block. Served by players, for the matchmaker. Needs a
-    service token. Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
+    """Who players are, and whom they follow and block. Served by players, for the matchmaker and the
+    tables. Needs a service token.
+    Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
     @staticmethod
@@ -182,6 +203,33 @@ class DirectoryService:
             '/bura.internal.v1.DirectoryService/ReadRelations',
             bura_dot_internal_dot_v1_dot_directory__pb2.ReadRelationsRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_directory__pb2.ReadRelationsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadBlocks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.DirectoryService/ReadBlocks',
+            bura_dot_internal_dot_v1_dot_directory__pb2.ReadBlocksRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_directory__pb2.ReadBlocksResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,8 +27,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class DirectoryServiceStub:
-    """Who players are, and whom they follow and block. Served by players, for the matchmaker. Needs a
-    service token. Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
+    """Who players are, and whom they follow and block. Served by players, for the matchmaker and the
+    tables. Needs a service token.
+    Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
     @_typing.overload
@@ -39,15 +40,19 @@ class DirectoryServiceStub:
     """Some accounts, by their ids or by one name. Changes nothing."""
     StoreRelation: _grpc.UnaryUnaryMultiCallable[_directory_pb2.StoreRelationRequest, _directory_pb2.StoreRelationResponse]
     """Follows, blocks or forgets another account. A block, or its end, is also put in the feed.
-    Errors: NOT_FOUND if either is gone; INVALID_ARGUMENT; RESOURCE_EXHAUSTED past 1,000 contacts.
+    Errors: NOT_FOUND if either is gone; INVALID_ARGUMENT; RESOURCE_EXHAUSTED past 1,000 contacts,
+    or 120 new blocks in an hour.
     """
     ReadRelations: _grpc.UnaryUnaryMultiCallable[_directory_pb2.ReadRelationsRequest, _directory_pb2.ReadRelationsResponse]
     """Whom an account follows and blocks. Changes nothing."""
+    ReadBlocks: _grpc.UnaryUnaryMultiCallable[_directory_pb2.ReadBlocksRequest, _directory_pb2.ReadBlocksResponse]
+    """The blocks among the people at one table. Changes nothing."""
 
 @_typing.type_check_only
 class DirectoryServiceAsyncStub(DirectoryServiceStub):
-    """Who players are, and whom they follow and block. Served by players, for the matchmaker. Needs a
-    service token. Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
+    """Who players are, and whom they follow and block. Served by players, for the matchmaker and the
+    tables. Needs a service token.
+    Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -55,14 +60,18 @@ class DirectoryServiceAsyncStub(DirectoryServiceStub):
     """Some accounts, by their ids or by one name. Changes nothing."""
     StoreRelation: _aio.UnaryUnaryMultiCallable[_directory_pb2.StoreRelationRequest, _directory_pb2.StoreRelationResponse]  # type: ignore[assignment]
     """Follows, blocks or forgets another account. A block, or its end, is also put in the feed.
-    Errors: NOT_FOUND if either is gone; INVALID_ARGUMENT; RESOURCE_EXHAUSTED past 1,000 contacts.
+    Errors: NOT_FOUND if either is gone; INVALID_ARGUMENT; RESOURCE_EXHAUSTED past 1,000 contacts,
+    or 120 new blocks in an hour.
     """
     ReadRelations: _aio.UnaryUnaryMultiCallable[_directory_pb2.ReadRelationsRequest, _directory_pb2.ReadRelationsResponse]  # type: ignore[assignment]
     """Whom an account follows and blocks. Changes nothing."""
+    ReadBlocks: _aio.UnaryUnaryMultiCallable[_directory_pb2.ReadBlocksRequest, _directory_pb2.ReadBlocksResponse]  # type: ignore[assignment]
+    """The blocks among the people at one table. Changes nothing."""
 
 class DirectoryServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Who players are, and whom they follow and block. Served by players, for the matchmaker. Needs a
-    service token. Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
+    """Who players are, and whom they follow and block. Served by players, for the matchmaker and the
+    tables. Needs a service token.
+    Every RPC is safe to repeat, and fails with UNAVAILABLE while the database is away.
     """
 
     @_abc_1.abstractmethod
@@ -80,7 +89,8 @@ class DirectoryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_directory_pb2.StoreRelationResponse, _abc.Awaitable[_directory_pb2.StoreRelationResponse]]:
         """Follows, blocks or forgets another account. A block, or its end, is also put in the feed.
-        Errors: NOT_FOUND if either is gone; INVALID_ARGUMENT; RESOURCE_EXHAUSTED past 1,000 contacts.
+        Errors: NOT_FOUND if either is gone; INVALID_ARGUMENT; RESOURCE_EXHAUSTED past 1,000 contacts,
+        or 120 new blocks in an hour.
         """
 
     @_abc_1.abstractmethod
@@ -90,5 +100,13 @@ class DirectoryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_directory_pb2.ReadRelationsResponse, _abc.Awaitable[_directory_pb2.ReadRelationsResponse]]:
         """Whom an account follows and blocks. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ReadBlocks(
+        self,
+        request: _directory_pb2.ReadBlocksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_directory_pb2.ReadBlocksResponse, _abc.Awaitable[_directory_pb2.ReadBlocksResponse]]:
+        """The blocks among the people at one table. Changes nothing."""
 
 def add_DirectoryServiceServicer_to_server(servicer: DirectoryServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -33,10 +33,10 @@ class TableOptions(_message.Message):
     allow_claims: _builtins.bool
     """See bura.v1.TableOptions.allow_claims."""
     rematch_of: _builtins.str
-    """The table whose mutes carry over."""
+    """The table whose players' own mutes carry over."""
     @_builtins.property
     def mutes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Mute]:
-        """Those that blocks call for."""
+        """Those that blocks call for now. The table then follows the blocks by itself."""
 
     def __init__(
         self,
@@ -309,48 +309,3 @@ class RemovePlayerResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RemovePlayerResponse: _TypeAlias = RemovePlayerResponse  # noqa: Y015
-
-@_typing.final
-class MutePlayerRequest(_message.Message):
-    """See HostingService.MutePlayer."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TABLE_ID_FIELD_NUMBER: _builtins.int
-    MUTE_FIELD_NUMBER: _builtins.int
-    table_id: _builtins.str
-    """The table."""
-    @_builtins.property
-    def mute(self) -> Global___Mute:
-        """The seats."""
-
-    def __init__(
-        self,
-        *,
-        table_id: _builtins.str = ...,
-        mute: Global___Mute | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["mute", b"mute"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["mute", b"mute", "table_id", b"table_id"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___MutePlayerRequest: _TypeAlias = MutePlayerRequest  # noqa: Y015
-
-@_typing.final
-class MutePlayerResponse(_message.Message):
-    """See HostingService.MutePlayer."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    def __init__(
-        self,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___MutePlayerResponse: _TypeAlias = MutePlayerResponse  # noqa: Y015

@@ -55,11 +55,6 @@ class HostingServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.RemovePlayerRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.RemovePlayerResponse.FromString,
                 _registered_method=True)
-        self.MutePlayer = channel.unary_unary(
-                '/bura.internal.v1.HostingService/MutePlayer',
-                request_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.MutePlayerRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.MutePlayerResponse.FromString,
-                _registered_method=True)
 
 
 class HostingServiceServicer:
@@ -100,14 +95,6 @@ class HostingServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def MutePlayer(self, request, context):
-        """Mutes one account's chat for another, which has blocked it.
-        Errors: FAILED_PRECONDITION once the chat has closed.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
 
 def add_HostingServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -130,11 +117,6 @@ def add_HostingServiceServicer_to_server(servicer, server):
                     servicer.RemovePlayer,
                     request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.RemovePlayerRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.RemovePlayerResponse.SerializeToString,
-            ),
-            'MutePlayer': grpc.unary_unary_rpc_method_handler(
-                    servicer.MutePlayer,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_hosting__pb2.MutePlayerRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_hosting__pb2.MutePlayerResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -246,33 +228,6 @@ class HostingService:
             '/bura.internal.v1.HostingService/RemovePlayer',
             bura_dot_internal_dot_v1_dot_hosting__pb2.RemovePlayerRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_hosting__pb2.RemovePlayerResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def MutePlayer(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/bura.internal.v1.HostingService/MutePlayer',
-            bura_dot_internal_dot_v1_dot_hosting__pb2.MutePlayerRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_hosting__pb2.MutePlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

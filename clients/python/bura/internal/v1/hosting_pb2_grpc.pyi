@@ -50,10 +50,6 @@ class HostingServiceStub:
     """Resigns for an account that is deleted or banned. Does nothing once the match is over.
     Errors: NOT_FOUND.
     """
-    MutePlayer: _grpc.UnaryUnaryMultiCallable[_hosting_pb2.MutePlayerRequest, _hosting_pb2.MutePlayerResponse]
-    """Mutes one account's chat for another, which has blocked it.
-    Errors: FAILED_PRECONDITION once the chat has closed.
-    """
 
 @_typing.type_check_only
 class HostingServiceAsyncStub(HostingServiceStub):
@@ -76,10 +72,6 @@ class HostingServiceAsyncStub(HostingServiceStub):
     RemovePlayer: _aio.UnaryUnaryMultiCallable[_hosting_pb2.RemovePlayerRequest, _hosting_pb2.RemovePlayerResponse]  # type: ignore[assignment]
     """Resigns for an account that is deleted or banned. Does nothing once the match is over.
     Errors: NOT_FOUND.
-    """
-    MutePlayer: _aio.UnaryUnaryMultiCallable[_hosting_pb2.MutePlayerRequest, _hosting_pb2.MutePlayerResponse]  # type: ignore[assignment]
-    """Mutes one account's chat for another, which has blocked it.
-    Errors: FAILED_PRECONDITION once the chat has closed.
     """
 
 class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -124,16 +116,6 @@ class HostingServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_hosting_pb2.RemovePlayerResponse, _abc.Awaitable[_hosting_pb2.RemovePlayerResponse]]:
         """Resigns for an account that is deleted or banned. Does nothing once the match is over.
         Errors: NOT_FOUND.
-        """
-
-    @_abc_1.abstractmethod
-    def MutePlayer(
-        self,
-        request: _hosting_pb2.MutePlayerRequest,
-        context: _ServicerContext,
-    ) -> _typing.Union[_hosting_pb2.MutePlayerResponse, _abc.Awaitable[_hosting_pb2.MutePlayerResponse]]:
-        """Mutes one account's chat for another, which has blocked it.
-        Errors: FAILED_PRECONDITION once the chat has closed.
         """
 
 def add_HostingServiceServicer_to_server(servicer: HostingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
