@@ -39,6 +39,7 @@ from bura_client.notation import variant_text
 from bura_rules.levels import Level
 from bura_rules.variants import RATED_TARGETS_TEXT, TARGETS
 from bura_terminal.app import TableApp
+from bura_terminal.claims import loss_by_claim
 from bura_terminal.lobby import LobbyApp
 
 _LOSS_CHECK_SECONDS = 2
@@ -219,8 +220,8 @@ def command(
             if client.recovery_code:
                 show_recovery_code(client.recovery_code)
                 await _press_enter()
-            if signed.is_renewed and await _may_be_lost(client, signed.last_table_id):
-                print(_MAY_BE_LOST)
+            if signed.is_renewed and (news := await _news_of(client, signed.last_table_id)):
+                print(news)
                 signed.note_table("")
                 await _press_enter()
             table = await find_table(client, signed.last_table_id)
@@ -253,14 +254,21 @@ async def _press_enter() -> None:
     sys.stdin.readline()
 
 
-async def _may_be_lost(client: Client, table_id: str) -> bool:
-    """Asks for the record, which unlike joining tells nobody that the player is back."""
+async def _news_of(client: Client, table_id: str) -> str:
+    """What became of the last table, if the server lost it or an opponent claimed it.
+
+    It asks for the record first, which unlike joining tells nobody that the player is back.
+    """
+    if not table_id:
+        return ""
     try:
-        if table_id:
-            await asyncio.wait_for(client.get_record(table_id), _LOSS_CHECK_SECONDS)
+        async with asyncio.timeout(_LOSS_CHECK_SECONDS):
+            await client.get_record(table_id)
+            table = await client.join(table_id)
     except (BuraError, TimeoutError) as error:
-        return _tells_of_loss(error)
-    return False
+        return _MAY_BE_LOST if _tells_of_loss(error) else ""
+    await table.close()
+    return loss_by_claim(table)
 
 
 def _tells_of_loss(error: Exception | None) -> bool:

@@ -17,6 +17,7 @@ from bura_client import BuraError, Client, Table, house_of
 from bura_client.notation import verb_text
 from bura_terminal import table_panels
 from bura_terminal.chat import ChatLine, chat_text, send_line
+from bura_terminal.claims import claim_warning
 from bura_terminal.coach_panel import advice_text
 from bura_terminal.drawing import plain, verb_name
 from bura_terminal.hand import HandWidget
@@ -66,7 +67,6 @@ class TableApp(App[str]):
         self._client = client
         self._result_seconds = result_seconds
         self._narrator = Narrator(table.info)
-        self._presence = table_pb2.Presence()
         self._viewed_at = time.monotonic()
         self._moved_at: game.Position | None = None
         self._resign_asked_at = -float("inf")
@@ -118,7 +118,8 @@ class TableApp(App[str]):
         if action in ("pick_advice", "toggle_coach"):
             return self._has_coach and not is_over
         if action == "claim":
-            return self._is_seated and any(s.HasField("claim_in_ms") for s in self._presence.seats)
+            opponents = range(1 - self.table.seat % 2, len(self.table.info.players), 2)
+            return self._is_seated and any(self.table.claim_in(s) is not None for s in opponents)
         if action == "take_back":
             return self._is_seated and sum(not p.computer for p in self.table.info.players) == 1
         if action in ("toggle_card", "move", "lay", "resign", "chat", "rematch"):
@@ -228,7 +229,6 @@ class TableApp(App[str]):
 
     async def _show_update(self, update: table_pb2.Update) -> None:
         if update.HasField("presence"):
-            self._presence = update.presence
             self.refresh_bindings()
             return
         if update.HasField("chat"):
@@ -285,7 +285,9 @@ class TableApp(App[str]):
 
     def _show_seats(self) -> None:
         view, elapsed = self.table.view, time.monotonic() - self._viewed_at
-        rows = table_panels.seat_rows(view, self._narrator, self._presence, elapsed)
+        rows = table_panels.seat_rows(view, self._narrator, self.table.presence, elapsed)
+        if warning := claim_warning(self.table, self._narrator):
+            rows.append(f"\n{warning}", "bold #ffb4ab")
         if not self.table.is_connected and not view.HasField("match_result"):
             rows.append("  reconnecting…", "bold #ff7b72")
         for seats in self.query("#seats").results(Static):  # None once the app is closing.

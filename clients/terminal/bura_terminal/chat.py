@@ -57,4 +57,6 @@ async def send_line(line: str, table: Table, narrator: Narrator) -> str:
         await table.report(others[name], rest[len(name) :] if named else rest)
         return f"You have reported {name}."
     await table.mute(others[name], command == "/mute")
+    if table.presence.seats and table.presence.seats[others[name]].blocked:
+        return f"You have blocked {name}, so you do not get their chat."
     return f"You have {command[1:]}d {name}."

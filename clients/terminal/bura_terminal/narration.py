@@ -33,6 +33,7 @@ _STOPS = {
     game.MATCH_END_FORFEITED: "ran out of time",
     game.MATCH_END_ABANDONED: "left",
 }
+_CLAIMS = {game.CLAIM_GONE: "left", game.CLAIM_SILENT: "made no move, even after a warning"}
 _ORIGIN_NOTES = {
     table_pb2.MOVE_ORIGIN_TIMEOUT: " (out of time)",
     table_pb2.MOVE_ORIGIN_STAND_IN: " (stand-in)",
@@ -124,6 +125,9 @@ class Narrator:
             absent = " and ".join(self.names[seat] for seat in result.absent_seats)
             return f"The match was called off{f': {absent} did not come' if absent else ''}."
         side = result.winning_side
+        if result.claim in _CLAIMS:
+            late = self.names[result.stopped_by]
+            return f"{late} {_CLAIMS[result.claim]}. {self._wins(side)} the match by a claim."
         if result.end in _STOPS:
             cause = _REMOVALS.get(result.removal, _STOPS[result.end])
             return f"{self.names[result.stopped_by]} {cause}. {self._wins(side)} the match."

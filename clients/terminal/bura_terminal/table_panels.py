@@ -59,7 +59,7 @@ def seat_rows(
         if narrator.table.rated and (rating := narrator.table.players[seat].rating):
             row.append(f" {rating}", "dim")
         if presence.seats and presence.seats[seat].muted:
-            row.append(" muted", "dim")
+            row.append(" blocked" if presence.seats[seat].blocked else " muted", "dim")
         if presence.seats and presence.seats[seat].stand_in:
             row.append(" stand-in", "#ff7b72")
         elif presence.seats and not presence.seats[seat].connected:

@@ -22,14 +22,22 @@ function LostMatches({ liveIds }: { liveIds: string[] | undefined }) {
     }
     return () => life.abort();
   }, [me.value?.id, liveIds?.join()]);
-  const lost = tablesThatAre("lost");
-  if (!lost.length) return null;
+  return (
+    <>
+      <News tableIds={tablesThatAre("lost")} text={say("pages.matchMayBeLost")} />
+      <News tableIds={tablesThatAre("claimed")} text={say("endings.lostByClaim")} />
+    </>
+  );
+}
+
+function News({ tableIds, text }: { tableIds: string[]; text: string }) {
+  if (!tableIds.length) return null;
   const dismiss = () => {
-    for (const id of lost) noteFate(id, "settled");
+    for (const id of tableIds) noteFate(id, "settled");
   };
   return (
     <p class="problem" role="alert">
-      {say("pages.matchMayBeLost")}
+      {text}
       <button type="button" onClick={dismiss}>
         {say("social.dismiss")}
       </button>

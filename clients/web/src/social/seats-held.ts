@@ -1,4 +1,4 @@
-/** The tables where this browser saw a seat held, so that it can tell of a match lost meanwhile. */
+/** The tables where this browser saw a seat held, so that it can tell what became of them. */
 
 import { signal } from "@preact/signals";
 import { isTransient, reasonOf, refusalIn } from "../api/refusals";
@@ -11,7 +11,7 @@ const KEY = "bura.seats";
 const MOST_SEATS = 40;
 
 /** A settled one is kept, because a list of live tables may still have it for a moment. */
-type Fate = "unfinished" | "lost" | "settled";
+type Fate = "unfinished" | "lost" | "claimed" | "settled";
 type Seat = { accountId: string; tableId: string; fate: Fate };
 
 const changes = signal(0);
@@ -46,7 +46,9 @@ export function tellsOfLoss(error: unknown): boolean {
 export async function askFate(tableId: string, signal: AbortSignal): Promise<void> {
   try {
     const { snapshot } = await ask((options) => tables.getTable({ tableId }, options), { signal });
-    if (snapshot?.view?.matchResult) noteFate(tableId, "settled");
+    const { matchResult, seat = 0 } = snapshot?.view ?? {};
+    const isClaimed = matchResult?.claim && matchResult.winningSide !== seat % 2;
+    if (matchResult) noteFate(tableId, isClaimed ? "claimed" : "settled");
   } catch (error) {
     if (signal.aborted || isTransient(error)) return;
     noteFate(tableId, tellsOfLoss(error) ? "lost" : "settled");

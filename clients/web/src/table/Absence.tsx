@@ -1,3 +1,4 @@
+import { useEffect } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { tables } from "../api/services";
 import type { View } from "../gen/bura/v1/game_pb";
@@ -6,6 +7,7 @@ import { minutesText } from "../parts/durations";
 import { useAction, useNow } from "../parts/hooks";
 import { isolated, seatName } from "../parts/names";
 import { Problem } from "../parts/Problem";
+import { sound } from "../sounds";
 import { say } from "../words";
 import type { LiveTable } from "./live-table";
 
@@ -18,15 +20,17 @@ interface Props {
   view: View;
 }
 
-/** Warns of the miss that would cost the player their seat, and offers a claim against one gone. */
+/** Warns of the miss that would cost the player their seat, and counts down to a claim. */
 export function Absence({ live, table, view }: Props) {
   const action = useAction();
   const seats = live.presence.value;
   const { seat: own, matchResult } = view;
-  const gone = seats.findIndex(
-    (seat, n) => seat.claimInMs !== undefined && n % 2 !== (own ?? n) % 2,
-  );
-  const since = useNow(500, gone >= 0) - live.presenceAt;
+  const isOwnDelay = own !== undefined && seats[own]?.claimInMs !== undefined;
+  const late = isOwnDelay ? own : seats.findIndex((seat) => seat.claimInMs !== undefined);
+  const since = useNow(500, late >= 0) - live.presenceAt;
+  useEffect(() => {
+    if (isOwnDelay) sound("call");
+  }, [isOwnDelay]);
   if (own === undefined || matchResult || !live.isConnected.value) return null;
 
   if (live.missesAllowed && seats[own]?.misses === live.missesAllowed) {
@@ -38,14 +42,28 @@ export function Absence({ live, table, view }: Props) {
       </p>
     );
   }
-  const left = (seats[gone]?.claimInMs ?? 0) - since;
-  if (gone < 0 || (left > 0 && since < QUIET_MS)) return null;
+  const { claimInMs, connected } = seats[late] ?? {};
+  if (claimInMs === undefined) return null;
+  const left = claimInMs - Math.max(0, since);
+  if (!connected && left > 0 && since < QUIET_MS) return null;
+  const [name, time] = [isolated(seatName(table, late)), minutesText(left + 999)];
+  const cause = connected ? say("table.isNotMoving", { name }) : say("social.hasGone", { name });
+  if (late % 2 === own % 2) {
+    return (
+      <p class="absence">
+        <b role="alert">{isOwnDelay ? say("table.makeYourMove") : cause}</b>
+        <span role="timer">
+          {left > 0 ? say("table.theyCanClaimIn", { time }) : say("table.theyCanClaim")}
+        </span>
+      </p>
+    );
+  }
   const claim = () => ask((options) => tables.claimWin({ tableId: table.id }, options));
   return (
     <div class="absence">
-      <p role="status">{say("social.hasGone", { name: isolated(seatName(table, gone)) })}</p>
+      <p role="status">{cause}</p>
       {left > 0 ? (
-        <p role="timer">{say("social.claimIn", { time: minutesText(left + 999) })}</p>
+        <p role="timer">{say("social.claimIn", { time })}</p>
       ) : (
         <button type="button" class="primary" onClick={() => action.run(claim)}>
           {say("social.claim")}

@@ -93,9 +93,11 @@ function PlayerActions({ live, table, seat }: { live: LiveTable; table: Table; s
         <bdi>{seatName(table, seat)}</bdi>
       </legend>
       <div class="row">
-        <button type="button" onClick={() => action.run(mute)}>
-          {muted ? say("table.mute") : say("table.unmute")}
-        </button>
+        {!live.presence.value[seat]?.blocked && (
+          <button type="button" onClick={() => action.run(mute)}>
+            {muted ? say("table.mute") : say("table.unmute")}
+          </button>
+        )}
         <button type="button" disabled={report !== "unasked"} onClick={() => setReport("writing")}>
           {report === "sent" ? say("table.reported") : say("table.report")}
         </button>

@@ -1,4 +1,4 @@
-import { MatchEnd, type MatchResult, Removal } from "../gen/bura/v1/game_pb";
+import { Claim, MatchEnd, type MatchResult, Removal } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { isolated, seatName } from "../parts/names";
 import { say, sayEnum, sayEnumIfAny } from "../words";
@@ -12,13 +12,17 @@ export function matchEndText(end: MatchEnd, name: string): string {
 export function endingText(table: Table, result: MatchResult | undefined, score: number[]): string {
   if (!result) return "";
   const names = (...seats: number[]) => seats.map((n) => isolated(seatName(table, n))).join(", ");
-  const { end, stoppedBy, abortedBy, absentSeats, removal } = result;
+  const { end, stoppedBy, abortedBy, absentSeats, removal, claim } = result;
   if (end === MatchEnd.SCORE) {
     return Math.max(...score) < (table.rules?.target ?? 0) ? say("endings.sukhoi") : "";
   }
   if (stoppedBy !== undefined) {
     const name = names(stoppedBy);
-    return sayEnum("endings.removals", Removal, removal, { name }) || matchEndText(end, name);
+    return (
+      sayEnum("endings.removals", Removal, removal, { name }) ||
+      sayEnum("endings.claims", Claim, claim, { name }) ||
+      matchEndText(end, name)
+    );
   }
   const hasCompany = table.players.filter((player) => !player.computer).length > 1;
   const causes = [
