@@ -307,16 +307,20 @@ async def test_a_rated_table_ends_searches_and_offers(site, guests, watch, searc
     waiting, _ = await search(player, clock=clock)
     ended = [await player.challenge(id_of(other)), await player.invite()]
     kept = await player.invite(needs_presence=False)
-    await friends_at_table([player, rival], rated=True)
+    own, _ = await friends_at_table([player, rival], rated=True)
 
     with refused("SEATED_ELSEWHERE", "ABORTED"):
         await waiting
     cause = api.CANCELLATION_CAUSE_PLAYING
     for each in ended:
         await account.invitation(each.code, lambda seen: seen.cancellation.cause == cause)
-    assert (await other.join_invitation(kept.code)).info.HasField("seating")
     later = await player.invite()
-    assert (await other.join_invitation(later.code)).info.HasField("seating")
+    for each in (kept, later):
+        with refused("SEATED_ELSEWHERE"):
+            await other.join_invitation(each.code)
+    await own.resign()
+    for each in (kept, later):
+        assert (await other.join_invitation(each.code)).info.HasField("seating")
 
 
 async def test_of_rated_challenges_accepted_together_one_starts(site, guests, watch):
