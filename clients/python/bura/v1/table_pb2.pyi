@@ -256,7 +256,8 @@ class Subscription(_message.Message):
     @_builtins.property
     def resume_from(self) -> _game_pb2.Position:
         """The position of the last view received. The stream then starts with the event after it.
-        If unset, the stream starts with a snapshot.
+        If unset, the stream starts with a snapshot. So may that of a seat whose owner has used more than
+        their share of the server's time, since it is not made to wait.
         """
 
     def __init__(

@@ -10,7 +10,7 @@ from bura_serving.calls.limits import request_id_or_new
 from bura_serving.calls.rpc import Call
 from bura_serving.calls.text import clean_text
 from bura_serving.refusals import Reason, Refused, draining
-from bura_table.api import streams
+from bura_table.api import costs, streams
 from bura_table.api.admission import Admission
 from bura_table.api.moves import make_move
 from bura_table.domain import decisions
@@ -62,7 +62,7 @@ class TableServicer:
         async with self._subscribed(subscription, call) as (table, subscriber):
             answering = asyncio.create_task(streams.answer_moves(requests, table, subscriber))
             try:
-                while (item := await subscriber.next()) is not None:
+                while (item := await costs.next_to_send(subscriber, call)) is not None:
                     if isinstance(item, bytes):
                         yield responses.as_play_response(item) + subscriber.take_outcome()
                     else:
@@ -77,7 +77,7 @@ class TableServicer:
 
     async def WatchTable(self, request: api.WatchTableRequest, call: Call) -> AsyncIterator[bytes]:
         async with self._subscribed(request.subscription, call) as (_, subscriber):
-            while (item := await subscriber.next()) is not None:
+            while (item := await costs.next_to_send(subscriber, call)) is not None:
                 assert isinstance(item, bytes)
                 yield responses.as_watch_response(item)
 
@@ -162,6 +162,7 @@ class TableServicer:
         self, table_id: str, call: Call, has_position: bool = False
     ) -> AsyncIterator[LiveTable]:
         """Every method reaches its table by this, which is what checks an expired token."""
+        await costs.throttle_unless_seated(self._tables, table_id, call)
         with self._tables.using(table_id) as table:
             try:
                 await self._admission.check_token(table, call)
@@ -199,6 +200,8 @@ class TableServicer:
     async def _subscribed(
         self, subscription: api.Subscription, call: Call
     ) -> AsyncIterator[tuple[LiveTable, Subscriber]]:
+        if subscription.spectate:
+            await call.throttle()
         has_position = bool(subscription.resume_from.tag)
         async with self._using(subscription.table_id, call, has_position) as table:
             # A table with no streams here hears no notifications, so its chat may be stale.
@@ -210,7 +213,7 @@ class TableServicer:
             with self._blocks.following(call.caller.id, setup):
                 if seat is not None:
                     await self._prepare_seat(table, seat, subscription.chat_after)
-                async with streams.subscribed(table, seat, subscription) as subscriber:
+                async with streams.subscribed(table, seat, subscription, call) as subscriber:
                     if self._is_draining:
                         raise draining()
                     yield table, subscriber

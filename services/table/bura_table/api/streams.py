@@ -9,10 +9,11 @@ import structlog
 from bura.v1 import table_pb2 as api
 from bura_rules.fair_deal import MAX_CLIENT_SEED_BYTES
 from bura_serving.calls.limits import MAX_REQUEST_ID_LENGTH
-from bura_serving.calls.rpc import Received
+from bura_serving.calls.rpc import Call, Received
 from bura_serving.redis.client import StorageUnavailable
 from bura_serving.refusals import Reason, Refused, internal_error
 from bura_table import metrics
+from bura_table.api.costs import can_afford_replay
 from bura_table.api.moves import make_move
 from bura_table.domain import decisions
 from bura_table.domain.state import LogPosition
@@ -42,7 +43,7 @@ async def first_request(requests: Requests) -> api.Subscription:
 
 @asynccontextmanager
 async def subscribed(
-    table: LiveTable, seat: int | None, subscription: api.Subscription
+    table: LiveTable, seat: int | None, subscription: api.Subscription, call: Call
 ) -> AsyncIterator[Subscriber]:
     structlog.contextvars.bind_contextvars(table_id=table.keys.id)
     seed, resume_from = subscription.client_seed, subscription.resume_from
@@ -52,7 +53,7 @@ async def subscribed(
         )
     position = LogPosition(resume_from.version, resume_from.tag) if resume_from.tag else None
     subscriber = Subscriber(seat, subscription.chat_after, subscription.stay_for_chat)
-    await table.subscribe(subscriber, position)
+    await table.subscribe(subscriber, position, lambda: can_afford_replay(call))
     try:
         if seat is not None and table.state.awaits_owner(seat):
             await table.change(lambda state, now: decisions.take_seat(state, now, seat, seed))

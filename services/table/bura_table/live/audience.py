@@ -1,14 +1,14 @@
 """Fans a table's updates out to the streams that are open on it, on this replica."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from bura.v1 import table_pb2
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain.absence import Attendance
 from bura_table.domain.chat import MAX_SEATS, Chat
 from bura_table.domain.events import Returned
-from bura_table.domain.state import LogPosition, SeatState, TableState
+from bura_table.domain.state import SeatState, TableState
 from bura_table.live.subscriber import Subscriber
 from bura_table.wire.event_writer import EventWriter
 from bura_table.wire.messages import (
@@ -19,6 +19,8 @@ from bura_table.wire.messages import (
 )
 
 MAX_SPECTATORS = 500
+_STREAMS_OF_A_SEAT = 2
+"""Its newest, which never wait for its owner's budget. Each more adds to every move's cost."""
 
 _HEARTBEAT = table_pb2.Update(heartbeat=table_pb2.Heartbeat()).SerializeToString()
 _SPECTATING = 1 << 4
@@ -48,8 +50,8 @@ class Audience:
         self,
         subscriber: Subscriber,
         state: TableState,
-        resume_from: LogPosition | None,
         missed: Iterable[TableState] | None,
+        reset: bool,
         now: int,
     ) -> None:
         """Starts the stream with the events `missed`, which end at `state`, or else a snapshot."""
@@ -61,7 +63,7 @@ class Audience:
         self._writers.setdefault(subscriber.seat, EventWriter(subscriber.seat))
         backlog = []
         if missed is None:
-            backlog.append(_snapshot(state, subscriber.seat, now, reset=resume_from is not None))
+            backlog.append(_snapshot(state, subscriber.seat, now, reset))
         else:
             subscriber.replay_first(_replayed(missed, subscriber.seat, state, now))
         backlog += self._unsent_chat(subscriber)
@@ -69,9 +71,11 @@ class Audience:
         subscriber.start_with(backlog)
         _finish_if_over(subscriber, state)
         self.subscribers.append(subscriber)
+        self._mark_spares(subscriber.seat)
 
     def dismiss(self, subscriber: Subscriber) -> None:
         self.subscribers.remove(subscriber)
+        self._mark_spares(subscriber.seat)
         if not self.subscribers:  # The table may stay in memory for minutes more.
             self._writers.clear()
 
@@ -95,12 +99,14 @@ class Audience:
         before, self._last_presence = self._last_presence, presence
         if presence == before:
             return
-        for subscriber in self.subscribers:
+
+        def update_for(seat: int | None) -> bytes | None:
             # A message after another seat's mute would reveal that mute.
-            if before is None or _presence_seen_by(subscriber.seat, *before) != _presence_seen_by(
-                subscriber.seat, *presence
-            ):
-                subscriber.add(self._presence_update(state, subscriber.seat, now))
+            if before and _presence_seen_by(seat, *before) == _presence_seen_by(seat, *presence):
+                return None
+            return self._presence_update(state, seat, now)
+
+        self._fan_out(update_for)
 
     def broadcast_chat(self, chat: Chat) -> None:
         self.chat = chat
@@ -137,12 +143,24 @@ class Audience:
         return table_pb2.Update(presence=self.presence(state, seat, now)).SerializeToString()
 
     def _broadcast_event(self, state: TableState, at: int) -> None:
-        self.last_broadcast_at, updates = time.monotonic(), {}
+        self.last_broadcast_at = time.monotonic()
         table_fields = position_and_clocks(state, at)
+        self._fan_out(lambda seat: self._writers[seat].update(state, table_fields))
+
+    def _fan_out(self, update_for: Callable[[int | None], bytes | None]) -> None:
+        """Each viewer's update is made once, however many streams it has."""
+        updates: dict[int | None, bytes | None] = {}
         for subscriber in self.subscribers:
             if (seat := subscriber.seat) not in updates:
-                updates[seat] = self._writers[seat].update(state, table_fields)
-            subscriber.add(updates[seat])
+                updates[seat] = update_for(seat)
+            if update := updates[seat]:
+                subscriber.add(update)
+
+    def _mark_spares(self, seat: int | None) -> None:
+        if seat is not None:
+            newest_first = [each for each in reversed(self.subscribers) if each.seat == seat]
+            for newer, subscriber in enumerate(newest_first):
+                subscriber.is_spare = newer >= _STREAMS_OF_A_SEAT
 
 
 def _snapshot(state: TableState, seat: int | None, now: int, reset: bool) -> bytes:

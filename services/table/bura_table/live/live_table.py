@@ -192,14 +192,21 @@ class LiveTable:
         """Returns once `state` is the end of the log, and as durable as an acknowledged move."""
         await self.change(_append_nothing)
 
-    async def subscribe(self, subscriber: Subscriber, resume_from: LogPosition | None) -> None:
+    async def subscribe(
+        self,
+        subscriber: Subscriber,
+        resume_from: LogPosition | None,
+        may_read_log: Callable[[], bool],
+    ) -> None:
         async with self._cache.lock:
             try:
                 recent = await self._cache.sync(joining=subscriber)
                 if self.cached is None:
                     await self._cache.read_archive()
-                missed = await self._missed(resume_from, recent, subscriber)
-                self.audience.admit(subscriber, self.state, resume_from, missed, self.now())
+                missed = await self._missed(resume_from, recent, subscriber, may_read_log())
+                log_index = self.state.log_index
+                reset = bool(resume_from and log_index.index_of_position(*resume_from) is None)
+                self.audience.admit(subscriber, self.state, missed, reset, self.now())
             except BaseException:
                 self.schedule_sync()  # Or the presence lease would go on showing the seat as here.
                 raise
@@ -222,9 +229,13 @@ class LiveTable:
             await self._cache.read_archive()
 
     async def _missed(
-        self, position: LogPosition | None, recent: Steps, subscriber: Subscriber
+        self,
+        position: LogPosition | None,
+        recent: Steps,
+        subscriber: Subscriber,
+        may_read_log: bool,
     ) -> Iterable[TableState] | None:
-        """The states after `position`, or None if the log has no such position.
+        """The states after `position`, or None if the log has no such position or may not be read.
 
         They are replayed as the stream takes them, so a long way back holds neither lock nor loop.
         """
@@ -232,6 +243,8 @@ class LiveTable:
             return None
         if (count := self.state.length - 1 - index) <= len(recent):
             return recent[len(recent) - count :]
+        if not may_read_log:
+            return None
         entries, log_index = await self._cache.read_log(subscriber), self.state.log_index
         if (index := log_index.index_of_position(*position)) is None:
             return None

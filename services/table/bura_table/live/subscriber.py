@@ -27,6 +27,8 @@ class Subscriber:
         """None for a spectator."""
         self.chat_after = chat_after
         self.stays_for_chat = stays_for_chat
+        self.is_spare = False
+        """Whether its seat has enough newer streams, so that this one only watches."""
         self.is_outcome_pending = False
         self.is_closed = False
         """Whether its stream has ended. A move that arrives after that is not made."""
