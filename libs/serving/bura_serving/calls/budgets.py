@@ -13,8 +13,8 @@ from bura_serving.calls.limits import BURST_SECONDS
 from bura_serving.refusals import Reason, Refused
 from bura_serving.settings import ListenSettings
 
-PATIENCE_SECONDS = 5
-"""A call that would wait longer than this for its caller's budget is refused."""
+PATIENCE_SECONDS = 2
+"""A call that would wait longer for its budget is refused, before its client gives up on it."""
 MOST_WAITING = 400
 """For one budget: a whole burst of calls."""
 ORDINARY_CALL_SECONDS = 0.001
