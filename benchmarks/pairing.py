@@ -77,13 +77,9 @@ async def _unpaired(url: str, searches: list[Search]) -> AsyncIterator[TicketSto
     async with _store_at(url) as store, PlainRedis.from_url(url) as plain:
         for start in range(0, len(searches), 200):
             batch = searches[start : start + 200]
-            await asyncio.gather(
-                *(
-                    step
-                    for each in batch
-                    for step in (store.search(each, False), store.disconnect(each))
-                )
-            )
+            for each in batch:  # One at a time, so that none finds another to be paired with.
+                await store.search(each, False)
+                await store.disconnect(each)
             await plain.zadd(_EXPIRIES, {each.player.id: _FAR_FUTURE for each in batch})
         await plain.hset(_STATE, "full_until", _FAR_FUTURE)
         try:
