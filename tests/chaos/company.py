@@ -2,6 +2,7 @@
 broken promise."""
 
 import asyncio
+import time
 from collections import Counter
 from contextlib import AsyncExitStack, suppress
 from itertools import count
@@ -18,6 +19,8 @@ LATE_SEARCHER = "Straggler"
 _SEATING_SECONDS = 3
 _OVERLAP_SECONDS = 3
 """Enough for a second table to open, and for the first's log to be copied after that."""
+_SHORTEST_PRESENCE_SECONDS = 2
+"""A late write can make a host present again, but for no less than this."""
 _turn_seconds = count(100)
 
 
@@ -188,17 +191,22 @@ class Company:
             await self._end_tables(guest, self._watch(exits, guest))
 
     async def _absent_host(self, exits, host, friend, _):
-        invitation = await host.invite(needs_presence=True)
+        """An invitation that has started shows nobody as absent, so a second one is the witness."""
+        invitation, witness = [await host.invite(needs_presence=True) for _ in range(2)]
         hidden, stream = self._watch(exits, host, away=True), self._watch(exits, friend)
 
-        def seen():
-            return next(iter(hidden.latest.invitations if hidden.latest else ()), None)
+        def has_seen_absence():
+            return hidden.latest and any(e.seats[0].absent for e in hidden.latest.invitations)
 
-        await self._must(
-            "a host who left stayed present", lambda: seen() and seen().seats[0].absent
-        )
+        async def is_absent():
+            return (await friend.get_invitation(witness.code)).info.seats[0].absent
+
+        await self._must("a host who left stayed present", has_seen_absence)
+        began, was_absent = time.monotonic(), await is_absent()
         joined = await friend.join_invitation(invitation.code)
-        if joined.info.HasField("seating") and joined.info.seats[0].absent:
+        stayed_absent = was_absent and await is_absent()
+        is_certain = time.monotonic() - began < _SHORTEST_PRESENCE_SECONDS
+        if joined.info.HasField("seating") and stayed_absent and is_certain:
             self.broken.append(f"{invitation.code} started on an absent host")
         self._watch(exits, host)
 
