@@ -13,8 +13,6 @@ MAX_MESSAGE_BYTES = 64 * 1024
 TRANSPORT_MESSAGE_BYTES = 256 * 1024
 MAX_REQUEST_ID_LENGTH = 128
 BURST_SECONDS = 2.0
-RECORD_BYTES_PER_CALL = 200
-"""Replaying this much of a record costs about as much as an ordinary call."""
 NEVER_THROTTLED = frozenset(
     f"bura.v1.TableService.{name}"
     for name in ("Play", "WatchTable", "MakeMove", "Resign", "ReclaimSeat")

@@ -83,9 +83,6 @@ class Call(NamedTuple):
     token_expired_at: float | None = None
     """In Unix time. See `Api.takes_expired_token`."""
 
-    def charge(self, calls: float) -> None:
-        """Does nothing: the bill has what the call really costs."""
-
     async def throttle(self) -> None:
         """Makes a call of `NEVER_THROTTLED` wait for its caller's budget like any other."""
         self.bill.is_throttled = True
