@@ -72,6 +72,18 @@ async def test_a_scheduled_one_comes_back_with_its_entries(club, guests, admin):
     assert downloaded["tournament"]["id"] == made.id
 
 
+async def test_a_disqualification_comes_back_with_it(club, guests, admin):
+    cheat, honest = players = await guests(club, 2)
+    code = (await admin.tournaments.schedule("Cup", **SOON)).code
+    await join_all(players, code)
+    await admin.tournaments.disqualify(code, id_of(cheat))
+    await wipe_redis(club)
+    view = await once_back(honest, code)
+    assert (view.own_entry.place, [e.disqualified for e in view.standings]) == (1, [False, True])
+    with refused("DISQUALIFIED"):
+        await cheat.join_tournament(code)
+
+
 @pytest.mark.parametrize("has_saved_the_next", [True, False])
 async def test_a_running_one_is_cancelled_and_its_series_goes_on(
     club, guests, admin, has_saved_the_next
