@@ -89,7 +89,7 @@ export function OwnEntry({ tournament, entry }: Props) {
       ? say("tournaments.withdraw")
       : say("tournaments.pause");
   const place = placeText(tournament, entry);
-  const isRemoved = entry && ownPause(entry) === PauseCause.REMOVED;
+  const isRemoved = entry?.disqualified && ownPause(entry) === PauseCause.REMOVED;
   const mayChangePartner =
     isOpen &&
     isForPairs(tournament) &&
@@ -124,7 +124,7 @@ export function OwnEntry({ tournament, entry }: Props) {
               {say("social.toTable")}
             </a>
           )}
-          {isOpen && !entry?.disqualified && (
+          {isOpen && !isRemoved && (
             <button type="submit" class={isIn ? "" : "primary"} disabled={action.isBusy}>
               {isIn ? leaveText : entry ? say("tournaments.resume") : say("tournaments.join")}
             </button>
