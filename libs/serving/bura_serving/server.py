@@ -20,10 +20,10 @@ from bura_serving.auth.revocations import Revocations
 from bura_serving.auth.tls import peer_credentials, server_credentials
 from bura_serving.auth.tokens import Role, Tokens
 from bura_serving.calls.budgets import budgets_for_calls
-from bura_serving.calls.cpu import meter_this_loop
 from bura_serving.calls.limits import TRANSPORT_MESSAGE_BYTES as TRANSPORT_MESSAGE_BYTES
 from bura_serving.calls.rpc import Api, Middleware
 from bura_serving.errors import CannotStart
+from bura_serving.runtime.cpu import meter_this_loop
 from bura_serving.runtime.descriptors import keep_checking_descriptors
 from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.pacing import Pacer

@@ -11,8 +11,8 @@ from bura_coach.trainer.apis import trainer_apis
 from bura_coach.workers.pool import Workers
 from bura_serving.auth.feed import fetch_from
 from bura_serving.auth.tokens import Role
-from bura_serving.calls.budgets import Budgets
 from bura_serving.calls.rpc import Api
+from bura_serving.runtime.budgets import Budgets
 from bura_serving.runtime.threads import in_background_thread
 from bura_serving.server import Server
 from bura_words.words import shipped_words

@@ -10,8 +10,8 @@ import h11
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from bura_gateway.metering import PARSING_SECONDS
-from bura_serving.calls.cpu import thread_cpu
 from bura_serving.errors import CannotStart
+from bura_serving.runtime.cpu import thread_cpu
 
 REQUEST_SECONDS = 10
 """For a request to arrive whole, from the connection's start or the request's first byte."""

@@ -14,10 +14,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bura_serving.addresses import client_address
 from bura_serving.calls.budgets import budgets_for_calls, streams_of
-from bura_serving.calls.cpu import Bill, billed
 from bura_serving.calls.limits import RateLimit
 from bura_serving.calls.rpc import ANONYMOUS_ALLOWANCE, CALLER_HEADER
 from bura_serving.refusals import Refused
+from bura_serving.runtime.cpu import Bill, billed
 from bura_serving.settings import ListenSettings
 
 ORDINARY_BYTES = 2048

@@ -33,9 +33,9 @@ from bura_gateway.tls import https_context
 from bura_gateway.upstreams import OpenStreams, Upstream
 from bura_serving import metrics
 from bura_serving.auth.channels import channel_to
-from bura_serving.calls.cpu import meter_this_loop
 from bura_serving.calls.limits import TRANSPORT_MESSAGE_BYTES
 from bura_serving.refusals import players_unavailable
+from bura_serving.runtime.cpu import meter_this_loop
 from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import GRACE_SECONDS

@@ -4,7 +4,7 @@ import pytest
 
 import bura_client
 from bura_cli.hosting.stack import stack
-from bura_serving.calls import budgets
+from bura_serving.runtime import budgets
 
 
 @pytest.fixture(scope="package")

@@ -99,7 +99,7 @@ async def test_new_tokens_bring_no_new_budget(guest, caller, charges):
 async def test_a_player_does_not_wait_for_made_up_tokens_at_the_same_address(
     up, guest, caller, charges, monkeypatch
 ):
-    monkeypatch.setattr("bura_serving.calls.budgets.PATIENCE_SECONDS", HOURS)
+    monkeypatch.setattr("bura_serving.runtime.budgets.PATIENCE_SECONDS", HOURS)
     stranger = await caller("made up")
     await stranger.post("MatchmakerService/ListLiveTables", {})
     (their_address,) = charges

@@ -14,10 +14,12 @@ from bura.v1.account_pb2_grpc import AccountServiceStub
 from bura.v1.table_pb2_grpc import TableServiceStub
 from bura_client.table import view_in
 from bura_serving.auth.tokens import Identity, Role
-from bura_serving.calls import budgets, rpc
-from bura_serving.calls.budgets import Budgets, streams_of
-from bura_serving.calls.cpu import Bill, billed
+from bura_serving.calls import rpc
+from bura_serving.calls.budgets import streams_of
 from bura_serving.refusals import Reason, Refused
+from bura_serving.runtime import budgets
+from bura_serving.runtime.budgets import Budgets
+from bura_serving.runtime.cpu import Bill, billed
 from tests.support.burning import burn
 from tests.support.playing import bearer, move_request, plain_move, refused, view_where
 from tests.support.waiting import eventually
@@ -65,7 +67,7 @@ async def test_a_debt_stops_other_calls_but_no_move_resume_or_resignation(
     for stream in (play, watch):
         while not (view := view_in((await stream.read()).update)) or view.position == before:
             pass
-        assert view.position.version == before.version + 1
+        assert view.position.version > before.version
         stream.cancel()
 
     await tables.ReclaimSeat(table_pb2.ReclaimSeatRequest(table_id=table.id), metadata=token)

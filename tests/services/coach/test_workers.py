@@ -7,8 +7,8 @@ import pytest
 from bura_coach.cores import usable_cores
 from bura_coach.workers.fair_queue import Priority
 from bura_coach.workers.pool import Workers
-from bura_serving.calls.budgets import Budgets
-from bura_serving.calls.cpu import thread_cpu
+from bura_serving.runtime.budgets import Budgets
+from bura_serving.runtime.cpu import thread_cpu
 from tests.support.waiting import eventually
 
 

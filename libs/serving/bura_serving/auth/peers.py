@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast
 import grpc
 
 from bura_serving.auth.tokens import Identity, Role, Tokens
-from bura_serving.calls.cpu import Bill, current_bill
 from bura_serving.refusals import Reason, Refused
+from bura_serving.runtime.cpu import Bill, current_bill
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")

@@ -24,8 +24,7 @@ from bura_serving.auth.clear_text import CLEAR_FROM_HEADER, came_in_clear, needs
 from bura_serving.auth.peers import CPU_HEADER
 from bura_serving.auth.revocations import GRACE_SECONDS, Revocations
 from bura_serving.auth.tokens import Identity, Role, Tokens
-from bura_serving.calls.budgets import Budgets, budgets_for_calls, streams_of
-from bura_serving.calls.cpu import Bill, billed
+from bura_serving.calls.budgets import budgets_for_calls, streams_of
 from bura_serving.calls.limits import (
     MAX_MESSAGE_BYTES,
     MAX_REQUEST_ID_LENGTH,
@@ -37,6 +36,8 @@ from bura_serving.calls.limits import (
     current_caller,
 )
 from bura_serving.refusals import Reason, Refused, internal_error
+from bura_serving.runtime.budgets import Budgets
+from bura_serving.runtime.cpu import Bill, billed
 from bura_serving.runtime.pacing import Pacer
 from bura_serving.settings import ServerSettings
 

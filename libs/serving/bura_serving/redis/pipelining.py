@@ -13,9 +13,9 @@ import hiredis
 from redis.asyncio import Connection, ConnectionPool
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
-from bura_serving.calls.cpu import Bill, current_bill
 from bura_serving.redis.connections import FAILURES, Argument
 from bura_serving.redis.script import Script
+from bura_serving.runtime.cpu import Bill, current_bill
 
 TIMEOUT_SECONDS = 2.0
 WAIT_MS = 1000

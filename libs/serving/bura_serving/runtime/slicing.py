@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from bura_serving.calls.cpu import within_budget
+from bura_serving.runtime.cpu import within_budget
 
 T = TypeVar("T")
 

@@ -12,9 +12,9 @@ from typing import Any, TypeAlias, TypeVar
 from bura_coach import metrics
 from bura_coach.engine.knowledge.beliefs import ShouldStop
 from bura_coach.workers.fair_queue import FairQueue, Job, Priority
-from bura_serving.calls.budgets import Budgets
-from bura_serving.calls.cpu import thread_cpu
 from bura_serving.refusals import Reason, Refused
+from bura_serving.runtime.budgets import Budgets
+from bura_serving.runtime.cpu import thread_cpu
 
 T = TypeVar("T")
 Steps: TypeAlias = Generator[None, None, T]

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 import argon2
 
-from bura_serving.calls.cpu import MeteredThreads
 from bura_serving.refusals import Reason, Refused, service_full
+from bura_serving.runtime.cpu import MeteredThreads
 from bura_serving.runtime.fair_slots import FairSlots
 
 T = TypeVar("T")

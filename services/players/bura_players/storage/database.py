@@ -16,10 +16,10 @@ from bura_players.storage.dialects import begin, dialect_of, engine_for
 from bura_players.storage.identity import State, Store
 from bura_players.storage.migrating import migrate, unmigrated
 from bura_players.storage.schema.store import head
-from bura_serving.calls.cpu import MeteredThreads
 from bura_serving.calls.limits import current_caller
 from bura_serving.errors import CannotStart
 from bura_serving.refusals import Reason, Refused, players_unavailable, wrong_store
+from bura_serving.runtime.cpu import MeteredThreads
 from bura_serving.runtime.fair_slots import FairSlots
 from bura_serving.runtime.threads import in_background_thread
 

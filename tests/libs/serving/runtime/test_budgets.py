@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
-from bura_serving.calls import budgets as module
-from bura_serving.calls.budgets import ORDINARY_CALL_SECONDS, Budgets, budgets_for_calls
+from bura_serving.calls.budgets import ORDINARY_CALL_SECONDS, budgets_for_calls
 from bura_serving.refusals import Reason, Refused
+from bura_serving.runtime import budgets as module
+from bura_serving.runtime.budgets import Budgets
 from bura_serving.settings import ListenSettings
 
 

@@ -5,7 +5,7 @@ import gc
 
 import pytest
 
-from bura_serving.calls.cpu import Bill, billed, meter_this_loop, unbilled
+from bura_serving.runtime.cpu import Bill, billed, meter_this_loop, unbilled
 from bura_serving.runtime.tasks import Tasks
 from tests.support.burning import burn
 

@@ -14,8 +14,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from contextvars import Context, ContextVar
 from typing import Any, ParamSpec, TypeVar
 
-from bura_serving.calls.budgets import Budgets
 from bura_serving.refusals import Refused
+from bura_serving.runtime.budgets import Budgets
 
 Arguments = ParamSpec("Arguments")
 T = TypeVar("T")
