@@ -2,8 +2,8 @@
 
 import asyncio
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any
 
 import typer
@@ -43,6 +43,10 @@ from bura_terminal.claims import loss_by_claim
 from bura_terminal.lobby import LobbyApp
 
 _LOSS_CHECK_SECONDS = 2
+_FINISH_FIRST = (
+    "You are in another match, and must finish it first. "
+    "To return to it, run bura play --queue, with no --variant, --house or --new."
+)
 _MAY_BE_LOST = (
     "The server lost its matches in play within the last week. Your unfinished match is gone, "
     "and may have been one of them. A lost match does not count."
@@ -224,7 +228,8 @@ def command(
                 print(news)
                 signed.note_table("")
                 await _press_enter()
-            table = await find_table(client, signed.last_table_id)
+            with _pointing_to_the_match_in_play(client):
+                table = await find_table(client, signed.last_table_id)
             while table:
                 signed.note_table(table.id)
                 last_words = await (app := TableApp(client, table)).run_async() or ""
@@ -240,6 +245,17 @@ def command(
                 )
 
     run(play())
+
+
+@contextmanager
+def _pointing_to_the_match_in_play(client: Client) -> Iterator[None]:
+    try:
+        yield
+    except BuraError as error:
+        is_own = error.metadata.get("account_id") == client.credentials.account.id
+        if error.reason == "SEATED_ELSEWHERE" and is_own:
+            raise Failure(_FINISH_FIRST) from None
+        raise
 
 
 async def _press_enter() -> None:

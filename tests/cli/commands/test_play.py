@@ -91,3 +91,21 @@ async def test_a_player_keeps_their_seat_and_sign_in_through_outages(deploy, tmp
         assert saved()["table_id"] == ""
         screen.type(b"\n")
         await eventually(lambda: "Computer" in screen())
+
+
+async def test_a_player_who_must_finish_a_match_is_told_how_to_return(deploy, guests, tmp_path):
+    deployment = await deploy()
+    (rival,) = await guests(deployment, 1)
+    settings = {
+        "server": target(deployment.matchmakers),
+        "table_server": target(deployment.tables),
+        "players_server": target(deployment.players),
+        "data": tmp_path,
+    }
+    with playing("--rated", **settings) as screen:
+        await rival.find_match(rated=True)
+        await eventually(lambda: "Player 0" in screen())
+    with playing("--queue", "--variant", "five-card", **settings) as screen:
+        await eventually(lambda: "run bura play --queue" in screen())
+    with playing("--queue", **settings) as screen:
+        await eventually(lambda: "Player 0" in screen())
