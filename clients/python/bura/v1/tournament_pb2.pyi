@@ -201,7 +201,9 @@ class TournamentOptions(_message.Message):
     name: _builtins.str
     """Required: up to 60 characters. Show it as text, never as markup."""
     rated: _builtins.bool
-    """Whether its matches change ratings. It then has no house rules, and is played to 7 or 11."""
+    """Whether its matches change ratings. It then has no house rules, and is played to 3, 5, 7
+    or 11.
+    """
     public: _builtins.bool
     """Whether it is listed. If not, it is by link."""
     admission: Global___Admission.ValueType

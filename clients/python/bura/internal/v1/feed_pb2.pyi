@@ -29,7 +29,7 @@ class Change(_message.Message):
     UNBLOCKED_FIELD_NUMBER: _builtins.int
     RENAMED_ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     renamed_account_id: _builtins.str
-    """This account has another name."""
+    """This account has another name, or is of another kind."""
     @_builtins.property
     def revocation(self) -> Global___Revocation:
         """An account's tokens were ended."""
