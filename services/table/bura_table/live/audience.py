@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 
 from bura.v1 import table_pb2
+from bura_serving.calls.cpu import unbilled
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain.absence import Attendance
 from bura_table.domain.chat import MAX_SEATS, Chat
@@ -148,13 +149,12 @@ class Audience:
         self._fan_out(lambda seat: self._writers[seat].update(state, table_fields))
 
     def _fan_out(self, update_for: Callable[[int | None], bytes | None]) -> None:
-        """Each viewer's update is made once, however many streams it has."""
-        updates: dict[int | None, bytes | None] = {}
-        for subscriber in self.subscribers:
-            if (seat := subscriber.seat) not in updates:
-                updates[seat] = update_for(seat)
-            if update := updates[seat]:
-                subscriber.add(update)
+        """Each viewer's update is made once, and whoever caused it pays for nobody's streams."""
+        updates = {seat: update_for(seat) for seat in {each.seat for each in self.subscribers}}
+        with unbilled():
+            for subscriber in self.subscribers:
+                if update := updates[subscriber.seat]:
+                    subscriber.add(update)
 
     def _mark_spares(self, seat: int | None) -> None:
         if seat is not None:
