@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 
 from bura.v1 import table_pb2
-from bura_serving.calls.cpu import unbilled
 from bura_serving.refusals import Reason, Refused
+from bura_serving.runtime.cpu import unbilled
 from bura_table.domain.absence import Attendance
 from bura_table.domain.chat import MAX_SEATS, Chat
 from bura_table.domain.events import Returned
