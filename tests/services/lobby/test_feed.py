@@ -49,7 +49,8 @@ async def test_no_answer_has_a_deleted_name(site, guests, operator, watch, searc
     await leaver.invite(listed=True)
     made = await leaver.create_tournament("Cup", public=True, length=600)
     await leaver.join_tournament(made.code)
-    await seat_together([leaver, rival])
+    unclocked = await leaver.invite(public=True)  # With a clock, its players could not search.
+    await (await rival.join_invitation(unclocked.code)).table()
     await search(leaver, clock=clock)
     admin, lobby = await operator(site), Lobby(exits, site.matchmakers[0], rival)
 
