@@ -1,210 +1,150 @@
-"""Prints a row for each RPC, in milliseconds of CPU in whichever service used most."""
+"""Prints a row for each case: the milliseconds of CPU that the services spend on one call."""
 
+import argparse
 import asyncio
 import gzip
-import json
-import os
-import sys
-import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple
 
-os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
-
-import grpc
-import httpx
 import uvloop
-from google.protobuf.json_format import MessageToJson
-from google.protobuf.message_factory import GetMessageClass
 
 from benchmarks.worst_cpu import inputs, probe
-from benchmarks.worst_cpu.case import Case
-from benchmarks.worst_cpu.cases import Cases
-from bura.v1 import (
-    account_pb2,
-    admin_pb2,
-    archive_pb2,
-    coach_pb2,
-    invitation_pb2,
-    lesson_pb2,
-    lobby_pb2,
-    matchmaker_pb2,
-    progress_pb2,
-    puzzle_pb2,
-    replay_pb2,
-    standings_pb2,
-    table_pb2,
-    tournament_pb2,
-)
-from bura_cli.hosting.children import free_port
-from tests.oidc.provider import Provider
-from tests.support.deployment import deployed
-from tests.support.processes import Process
-from tests.support.redis_servers import local_redis
+from benchmarks.worst_cpu.cases import CASES, chosen
+from benchmarks.worst_cpu.cases.case import Case
+from benchmarks.worst_cpu.meter import Cost, Meter, added
+from benchmarks.worst_cpu.population import populating
+from benchmarks.worst_cpu.rpcs import Request
+from benchmarks.worst_cpu.scene import LIMITS, Holdings, Scene
+from benchmarks.worst_cpu.stack import Stack, add_stack_options, running_stack
+from benchmarks.worst_cpu.transports import Answer, Grpc, Json, Refusal, Transport
+from bura_cli.running import allow_many_connections
+from bura_client import BuraError
 
-_PLAYERS_PROTOS = (account_pb2, standings_pb2, matchmaker_pb2, invitation_pb2, table_pb2, lobby_pb2)
-_COACH_PROTOS = (coach_pb2, lesson_pb2, puzzle_pb2, replay_pb2, progress_pb2)
-METHODS: dict[str, Any] = {
-    method.name: method
-    for module in (*_PLAYERS_PROTOS, *_COACH_PROTOS, tournament_pb2, admin_pb2, archive_pb2)
-    for service in module.DESCRIPTOR.services_by_name.values()
-    for method in service.methods
-}
-_OWNERS = {
-    "TableService": "tables",
-    "TableAdminService": "tables",
-}
-_OWNERS |= dict.fromkeys(
-    ("AccountService", "StandingsService", "AdminService", "ArchiveAdminService"), "players"
-)
-_OWNERS |= {name: "coaches" for file in _COACH_PROTOS for name in file.DESCRIPTOR.services_by_name}
-_NEVER_ENDING = ("FindMatch", "WatchInvitation", "WatchAccount", "WatchTournament")
-_CALL_SECONDS = 300
+_HEADINGS = ("new", "at limits", "as JSON", "Redis", "one turn", "refusal", "as JSON")
+_HISTORY = 10_000
+_CUT_OFF_SECONDS = 5
 _WORTH_REPEATING_MS = 10
-
-
-class Cost(NamedTuple):
-    cpu_ms: float = 0
-    longest_turn_ms: float = 0
+_UNLIMITED = {"calls_per_second": 100_000}
 
 
 class Bench:
-    def __init__(self, services: Any, gateway: Any, folder: Path, exits: AsyncExitStack) -> None:
-        self._services = services
-        self._figures = [probe.figures_of(each.popen.pid, folder) for each in services.processes]
-        self._gateway_figures = [probe.figures_of(gateway.popen.pid, folder)]
-        self._http = httpx.AsyncClient(base_url=f"http://{gateway.address}", trust_env=False)
-        exits.push_async_callback(self._http.aclose)
+    def __init__(self, stack: Stack, meter: Meter, new: Scene, at_limits: Scene) -> None:
+        self._grpc, self._json = Grpc(stack, "127.0.0.1"), Json(stack, "127.0.0.1")
+        self._meter = meter
+        self._new = new
+        self._at_limits = at_limits
+
+    async def quick_row(self, case: Case) -> str:
+        new, _ = await self._measure(case, self._new, self._grpc)
+        return _row(case, new.cpu_ms, 0, 0, new.redis_ms, new.longest_turn_ms)
 
     async def row(self, case: Case) -> str:
-        method = METHODS[case.method.partition(",")[0]]
-        owner = _OWNERS.get(method.containing_service.name, "matchmakers")
-        request = GetMessageClass(method.input_type)(**case.request)
-        async with grpc.aio.insecure_channel(getattr(self._services, owner)[0].address) as channel:
-            await channel.channel_ready()
-            call = partial(_call, channel, method, case.token)
-            allowed, refusal = await _cost_of(partial(call, request), self._figures)
-            if bool(refusal) != bool(case.refusal):
-                raise RuntimeError(f"{case.method} was {refusal or 'allowed'}")
-            if refusal:
-                return _line(
-                    case.method, Cost(0, allowed.longest_turn_ms), allowed, Cost(), case.refusal
-                )
-            worst, cause, in_gateway = Cost(), "", Cost()
-            for path, length in inputs.oversized(method.input_type):
-                spoilt = GetMessageClass(method.input_type)(**case.request)
-                inputs.fill(spoilt, path, length)
-                cost, refusal = await _least_cost_of(partial(call, spoilt), self._figures)
-                if not refusal:
-                    allowed = Cost(*map(max, allowed, cost))
-                elif cost > worst:
-                    worst, cause = cost, f"{'.'.join(path)} of {length:,}"
-                if "Admin" not in method.full_name and not method.server_streaming:
-                    body = gzip.compress(
-                        MessageToJson(spoilt, indent=None, ensure_ascii=False).encode()
-                    )
-                    post = partial(self._post, method, body)
-                    cost, _ = await _least_cost_of(post, self._gateway_figures)
-                    in_gateway = max(in_gateway, cost)
-        return _line(case.method, allowed, worst, in_gateway, cause)
+        new, request = await self._measure(case, self._new, self._grpc)
+        refusal, json_refusal, cause = Cost(), Cost(), ""
+        if case.outcome == "served":
+            allowed, refusal, json_refusal, cause = await self._oversized(case, request)
+            new = Cost(*map(max, new, allowed))
+        full, as_json = (await self._measure(case, self._at_limits, self._grpc))[0], Cost()
+        if not case.is_grpc_only:
+            as_json, _ = await self._measure(case, self._at_limits, self._json)
+        _, redis_ms, turn_ms = map(max, new, full, as_json)
+        figures = (new.cpu_ms, full.cpu_ms, as_json.cpu_ms, redis_ms, turn_ms)
+        row = _row(case, *figures, refusal.cpu_ms, json_refusal.cpu_ms)
+        return f"{row}  {cause if case.outcome == 'served' else case.outcome}"
 
-    async def _post(self, method: Any, body: bytes) -> str:
-        headers = {"content-type": "application/json", "content-encoding": "gzip"}
-        path = f"/api/{method.containing_service.full_name}/{method.name}"
-        return (await self._http.post(path, content=body, headers=headers)).text
+    async def _measure(self, case: Case, scene: Scene, send: Transport) -> tuple[Cost, Request]:
+        """The step's first call of the case's RPC, with the work that follows its answer."""
+        measured: list[tuple[Cost, Request]] = []
 
+        async def send_metered(request: Request, /) -> Answer:
+            if measured or request.method.name != case.method:
+                return await send(request)
+            answers = []
 
-def _line(method: str, allowed: Cost, refused: Cost, in_gateway: Cost, cause: str) -> str:
-    figures = (*allowed, refused.cpu_ms, in_gateway.cpu_ms)
-    return (
-        f"{method:28}"
-        + "".join(f"{each:9.1f}" if each else " " * 9 for each in figures)
-        + f"  {cause}"
-    )
+            async def call() -> None:
+                seconds = _CUT_OFF_SECONDS if case.outcome == "cut off" else None
+                with suppress(TimeoutError):
+                    answers.append(await asyncio.wait_for(send(request), seconds))
 
+            await self._meter.until_idle()
+            cost, reason = await self._meter.until_answered(call())
+            outcome = "refused" if reason else "served" if answers else "cut off"
+            if outcome != case.outcome:
+                raise RuntimeError(f"{case.name} was {outcome} {reason}")
+            measured.append((added(cost, await self._meter.until_idle()), request))
+            if not answers:
+                raise Refusal(reason)
+            return answers[0]
 
-async def _call(channel: Any, method: Any, token: str, request: Any) -> str:
-    """Reads the whole answer. Returns the refusal, if there is one."""
-    call = channel.unary_stream(f"/{method.containing_service.full_name}/{method.name}")(
-        request.SerializeToString(),
-        metadata=[("authorization", f"Bearer {token}")] if token else [],
-        timeout=_CALL_SECONDS,
-    )
-    try:
-        while await call.read() is not grpc.aio.EOF and method.name not in _NEVER_ENDING:
-            pass
-    except grpc.aio.AioRpcError as error:
-        return f"{error.code().name} {error.details()}"
-    finally:
-        call.cancel()
-    return ""
+        step = await case.step(scene)
+        try:
+            await step(send_metered)
+        except Refusal:
+            if not measured or case.outcome == "served":
+                raise
+        scene.end_case()
+        return measured[0]
 
+    async def _oversized(self, case: Case, request: Request) -> tuple[Cost, Cost, Cost, str]:
+        """The costliest that is served, that is refused, and that is sent as gzipped JSON, and
+        the cause of the second."""
+        allowed, refusal, as_json, cause = Cost(), Cost(), Cost(), ""
+        for path, length in inputs.oversized(request.method.input_type):
+            spoilt = Request(request.token, case.method).until(request.is_last)
+            spoilt.message.CopyFrom(request.message)
+            inputs.fill(spoilt.message, path, length)
+            cost, reason = await self._least_cost(partial(self._grpc, spoilt))
+            if not reason:
+                allowed = Cost(*map(max, allowed, cost))
+            elif cost > refusal:
+                refusal, cause = cost, f"{'.'.join(path)} of {length:,}"
+            if not case.is_grpc_only and not request.method.server_streaming:
+                gzipped = {"content-encoding": "gzip"}
+                post = partial(self._json.post, spoilt, gzip.compress(spoilt.json), **gzipped)
+                as_json = max(as_json, (await self._least_cost(post))[0])
+        return allowed, refusal, as_json, cause
 
-async def _cost_of(call: Callable[[], Awaitable[str]], figures: list[Any]) -> tuple[Cost, str]:
-    await _next_tick(figures)
-    before = [each[probe.CPU] for each in figures]
-    for each in figures:
-        each[probe.LONGEST_TURN] = 0
-    outcome = await call()
-    await _next_tick(figures)
-    cpu = max(each[probe.CPU] - start for each, start in zip(figures, before, strict=True))
-    return Cost(1000 * cpu, 1000 * max(each[probe.LONGEST_TURN] for each in figures)), outcome
-
-
-async def _least_cost_of(
-    call: Callable[[], Awaitable[str]], figures: list[Any]
-) -> tuple[Cost, str]:
-    """A service's background work can fall within one try, but hardly within three."""
-    tries = [await _cost_of(call, figures)]
-    while len(tries) < 3 and min(tries)[0].cpu_ms > _WORTH_REPEATING_MS:
-        tries.append(await _cost_of(call, figures))
-    return min(tries)[0], tries[0][1]
+    async def _least_cost(self, call: Callable[[], Awaitable[object]]) -> tuple[Cost, str]:
+        """A service's background work can fall within one try, but hardly within three."""
+        tries = [await self._meter.until_answered(call())]
+        while len(tries) < 3 and min(tries)[0].cpu_ms > _WORTH_REPEATING_MS:
+            tries.append(await self._meter.until_answered(call()))
+        return min(tries)[0], tries[0][1]
 
 
-async def _next_tick(figures: list[Any]) -> None:
-    ticks = [each[probe.TICKS] for each in figures]
-    while any(each[probe.TICKS] == tick for each, tick in zip(figures, ticks, strict=True)):  # noqa: ASYNC110
-        await asyncio.sleep(probe.INTERVAL_SECONDS)
+def _row(case: Case, *figures: float) -> str:
+    return f"{case.name:30}" + "".join(f"{each:10.1f}" if each else " " * 10 for each in figures)
 
 
-async def rows() -> AsyncIterator[str]:
-    async with AsyncExitStack() as exits:
-        folder = Path(exits.enter_context(tempfile.TemporaryDirectory()))
-        program, port = (sys.executable, probe.__file__), free_port()
-        redis = await exits.enter_async_context(local_redis("single", folder))
-        provider = await Provider(folder).start()
-        exits.callback(provider.kill)
-        given = {"calls_per_second": 100_000, "sign_ups_per_hour": 100_000}
-        listed = json.dumps([provider.settings_as("club")])
-        services = await exits.enter_async_context(
-            deployed(
-                folder,
-                redis,
-                program=program,
-                oidc_providers=listed,
-                **given,
-            )
-        )
-        command = [*program, "serve", "gateway", "--port", port]
-        gateway = Process(command, folder / "gateway.log", port, **services.tables[0].settings)
-        exits.callback(gateway.kill)
-        await gateway.start()
-        bench, left_out = Bench(services, gateway, folder, exits), set(METHODS)
-        async for case in Cases(services, provider, exits):
-            yield await bench.row(case)
-            left_out.discard(case.method)
-        if left_out:
-            raise RuntimeError(f"No case for {', '.join(sorted(left_out))}")
+async def main(options: argparse.Namespace) -> None:
+    cases = chosen(options.names, CASES)
+    async with (
+        running_stack(options.separate, options.source, [probe.__file__], **_UNLIMITED) as stack,
+        populating(stack) as population,
+        stack.redis.client() as redis,
+    ):
+        scenes = Scene(population, Holdings(), history=1), Scene(population, LIMITS, _HISTORY)
+        for scene in scenes[: 1 if options.quick else 2]:
+            await scene.account()
+        await (meter := Meter(stack, redis)).learn_what_is_idle()
+        bench = Bench(stack, meter, *scenes)
+        print(" " * 30 + "".join(f"{each:>10}" for each in _HEADINGS) + "  the costliest refusal")
+        broken = []
+        for case in cases:
+            try:
+                print(await (bench.quick_row if options.quick else bench.row)(case), flush=True)
+            except (RuntimeError, Refusal, BuraError) as error:
+                print(f"{case.name:30}FAILED: {error!r}", flush=True)
+                broken.append(case.name)
+    if broken:
+        raise SystemExit(f"These did not end as their cases say: {' '.join(broken)}")
 
 
-async def main() -> None:
-    print(f"{'':28}  allowed  its turn refused  gateway  the costliest refusal")
-    async for row in rows():
-        print(row, flush=True)
-
-
-uvloop.run(main())
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.worst_cpu", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="CASE", help="by default, all")
+    parser.add_argument("--quick", action="store_true", help="only for a new account, by gRPC")
+    add_stack_options(parser)
+    allow_many_connections()
+    uvloop.run(main(parser.parse_args()))

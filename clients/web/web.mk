@@ -8,9 +8,9 @@ JQ := $(if $(shell command -v jq),,.tools/jq/bin/jq)
 GECKODRIVER := $(if $(shell command -v geckodriver),,.tools/geckodriver/bin/geckodriver)
 WEB_TOOLS := $(abspath $(dir $(NODE) $(JQ) $(GRPCURL) $(GECKODRIVER)) $(WEB)/node_modules/.bin $(BIN))
 
-.PHONY: web test-web test-browsers node-tools bench-calls web-stubs lint-web
+.PHONY: web test-web test-browsers node-tools bench-calls bench-bystanders web-stubs lint-web
 
-web test-web test-browsers bench-calls web-stubs lint-web %/node_modules/.installed: \
+web test-web test-browsers bench-calls bench-bystanders web-stubs lint-web %/node_modules/.installed: \
 	export PATH := $(subst $() ,:,$(WEB_TOOLS)):$(PATH)
 
 # After a change to clients/web or proto/.
@@ -42,7 +42,10 @@ test-browsers: install $(WEB)/node_modules/.installed $(GECKODRIVER)
 node-tools: web-stubs $(GRPCURL) $(JQ)
 
 bench-calls: install $(WEB)/node_modules/.installed
-	$(BIN)/python -m benchmarks.worst_cpu
+	$(BIN)/python -m benchmarks.worst_cpu $(ARGS)
+
+bench-bystanders: install $(WEB)/node_modules/.installed
+	$(BIN)/python -m benchmarks.bystanders $(ARGS)
 
 web-stubs: install $(WEB)/node_modules/.installed $(TS_EXAMPLE)/node_modules/.installed
 	cd $(WEB) && buf generate

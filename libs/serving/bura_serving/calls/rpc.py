@@ -357,7 +357,7 @@ def _instrumented(
                 code = "OK"
                 return response
             code, reason = status.reason.code.name, status.reason.name
-            trailers = (*status.trailers, *await _cost_trailers(context, bill))
+            trailers: Any = (*status.trailers, *await _cost_trailers(context, bill))
             return await context.abort(status.reason.code, status.message, trailers)
         finally:
             del context

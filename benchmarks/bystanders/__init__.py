@@ -1,0 +1,1 @@
+"""What others feel while one account does its worst: python -m benchmarks.bystanders."""
