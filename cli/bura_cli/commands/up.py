@@ -17,6 +17,7 @@ from bura_matchmaker.settings import MatchmakerSettings
 from bura_players.settings import DatabaseSettings, PlayersSettings
 from bura_serving.logs import configure_logging
 from bura_serving.redis.settings import RedisSettings
+from bura_serving.runtime.collector import collecting
 from bura_serving.server import Server
 from bura_serving.settings import ListenSettings, ServerSettings
 from bura_table.settings import TableSettings
@@ -53,7 +54,7 @@ def command(
         folder, is_first = data_folder(data), True
         while True:
             await until_resumed(folder)
-            async with stack(folder, given, with_gateway=True) as running:
+            async with stack(folder, given, with_gateway=True) as running, collecting():
                 assert running.gateway
                 with offering_to_pause(folder, given):
                     print(f"ready on {running.server.address}, with data in {folder}")

@@ -1,20 +1,15 @@
 """A load test's worker, tuned as the services are so that its pauses do not count as theirs."""
 
-import asyncio
-
 import uvloop
 
 from bura_loadtest.worker import work
-from bura_serving.runtime.collector import keep_collecting
+from bura_serving.runtime.collector import collecting
 from bura_serving.runtime.event_loop import ServingLoop
 
 
 async def _work() -> None:
-    collecting = asyncio.create_task(keep_collecting())
-    try:
+    async with collecting():
         await work()
-    finally:
-        collecting.cancel()
 
 
 if __name__ == "__main__":

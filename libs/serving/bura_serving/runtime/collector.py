@@ -9,6 +9,8 @@ only if it is more than the work in hand explains.
 import asyncio
 import gc
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 _STEP_SECONDS = 0.2
 FULL_COLLECTION_SECONDS = 120
@@ -35,7 +37,18 @@ async def keep_collecting() -> None:
             if _is_worth_scanning(sys.getallocatedblocks() - frozen_blocks):
                 gc.collect()
     finally:
+        gc.unfreeze()
         gc.enable()
+
+
+@asynccontextmanager
+async def collecting() -> AsyncIterator[None]:
+    task = asyncio.create_task(keep_collecting())
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
 
 
 def _is_worth_scanning(blocks: int) -> bool:

@@ -19,12 +19,15 @@ from bura_rules.replay import replay_json
 from bura_serving.auth.tokens import Tokens
 from bura_serving.calls.limits import request_id_or_new
 from bura_serving.calls.rpc import Call
-from bura_serving.refusals import Reason, Refused
+from bura_serving.refusals import Reason, Refused, service_full
+from bura_serving.runtime.fair_slots import FairSlots
 from bura_wire.practice import practice_from_proto
 from bura_wire.terms import rules_to_proto
 
 Plan = Callable[[], Awaitable[tuple[Terms, int]]]
 """Works out the table's terms, and the caller's seat."""
+
+_MOST_RECORDS_WAITING = 200
 
 
 class ComputerTables:
@@ -35,6 +38,8 @@ class ComputerTables:
         self._opener = opener
         self._entrants = entrants
         self._tokens = tokens
+        self._replaying = FairSlots(1, _MOST_RECORDS_WAITING, lambda _: service_full())
+        """Each thread that replays a record competes with the event loop for the interpreter."""
 
     async def new_match(self, request: api.PlayComputerRequest, call: Call) -> Booking:
         terms = Terms.asked_for(options_in(request), call.caller)
@@ -53,7 +58,8 @@ class ComputerTables:
             raise Refused(Reason.INVALID_TERMS, "A practice table is private.")
 
         async def plan() -> tuple[Terms, int]:
-            record = await asyncio.to_thread(_position_in, request.start)
+            async with self._replaying.holding(call.caller.id):
+                record = await asyncio.to_thread(_position_in, request.start)
             options = options_in(request, rules=rules_to_proto(record.rules))
             terms = Terms.asked_for(options, call.caller)._replace(
                 practice=Practice(1, len(record.hands[0].moves))

@@ -18,13 +18,11 @@ class Cycle:
 @pytest.fixture
 async def collecting(monkeypatch):
     monkeypatch.setattr(collector, "_STEP_SECONDS", 0.01)
-    task = asyncio.create_task(collector.keep_collecting())
-    await eventually(lambda: not gc.isenabled())
-    yield
-    task.cancel()
-    await asyncio.wait([task])
-    gc.unfreeze()
+    async with collector.collecting():
+        await eventually(lambda: not gc.isenabled())
+        yield
     assert gc.isenabled()
+    assert not gc.get_freeze_count()
 
 
 async def collections(count):
