@@ -22,10 +22,11 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from bura.v1 import comparison_pb2 as bura_dot_v1_dot_comparison__pb2
 from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/coach.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\",\n\rAdviseRequest\x12\x1b\n\x04view\x18\x01 \x01(\x0b\x32\r.bura.v1.View\"1\n\x0e\x41\x64viseResponse\x12\x1f\n\x06\x61\x64vice\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Advice\"\x85\x02\n\x16\x41\x64viseFromMovesRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05score\x18\x03 \x03(\r\x12\x1c\n\x05\x63\x61rds\x18\x04 \x03(\x0b\x32\r.bura.v1.Card\x12!\n\ntrump_card\x18\x05 \x01(\x0b\x32\r.bura.v1.Card\x12 \n\x05moves\x18\x06 \x03(\x0b\x32\x11.bura.v1.SeenMove\x12\x13\n\x06leader\x18\x07 \x01(\rH\x00\x88\x01\x01\x12\x17\n\x0f\x63rawford_played\x18\x08 \x01(\x08\x12\x13\n\x0bskip_advice\x18\t \x01(\x08\x42\t\n\x07_leader\"\xc4\x01\n\x17\x41\x64viseFromMovesResponse\x12\x1b\n\x04view\x18\x01 \x01(\x0b\x32\r.bura.v1.View\x12\x1f\n\x06\x61\x64vice\x18\x02 \x01(\x0b\x32\x0f.bura.v1.Advice\x12\x15\n\rcards_missing\x18\x03 \x01(\r\x12-\n\x0epossible_moves\x18\x04 \x03(\x0b\x32\x15.bura.v1.PossibleMove\x12%\n\x0e\x64rawable_cards\x18\x05 \x03(\x0b\x32\r.bura.v1.Card\"\xa2\x01\n\x0cPossibleMove\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1b\n\x04verb\x18\x02 \x01(\x0e\x32\r.bura.v1.Verb\x12\x11\n\tmin_cards\x18\x03 \x01(\r\x12\x11\n\tmax_cards\x18\x04 \x01(\r\x12\x11\n\tface_down\x18\x05 \x01(\x08\x12\x10\n\x08one_suit\x18\x06 \x01(\x08\x12\x1c\n\x05\x63\x61rds\x18\x07 \x03(\x0b\x32\r.bura.v1.Card\"\xed\x01\n\x06\x41\x64vice\x12\x12\n\nwin_chance\x18\x01 \x01(\x01\x12\x13\n\x0b\x64raw_chance\x18\x02 \x01(\x01\x12\"\n\x05moves\x18\x03 \x03(\x0b\x32\x13.bura.v1.RankedMove\x12\x1e\n\x04\x63\x61ll\x18\x04 \x01(\x0b\x32\x10.bura.v1.CallSum\x12$\n\x06\x63ounts\x18\x05 \x03(\x0b\x32\x14.bura.v1.PointsCount\x12\x13\n\x0buncertainty\x18\x06 \x01(\x01\x12\x14\n\x0cmatch_chance\x18\x07 \x01(\x01\x12%\n\tcertainty\x18\x08 \x01(\x0e\x32\x12.bura.v1.Certainty\"\xe2\x01\n\nRankedMove\x12\x1b\n\x04move\x18\x01 \x01(\x0b\x32\r.bura.v1.Move\x12\x12\n\nwin_chance\x18\x02 \x01(\x01\x12\x13\n\x0b\x64raw_chance\x18\x03 \x01(\x01\x12\x13\n\x0buncertainty\x18\x04 \x01(\x01\x12\x1f\n\x06reason\x18\x05 \x01(\x0b\x32\x0f.bura.v1.Reason\x12%\n\tcertainty\x18\x06 \x01(\x0e\x32\x12.bura.v1.Certainty\x12\x12\n\ngiven_away\x18\x0f \x01(\x01\x12\x1d\n\x05label\x18\x10 \x01(\x0e\x32\x0e.bura.v1.Label\"|\n\x06Reason\x12!\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x13.bura.v1.ReasonCode\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\x12\x0e\n\x06points\x18\x04 \x01(\r\x12\x0e\n\x06trumps\x18\x05 \x01(\r\x12\x11\n\tthreshold\x18\x06 \x01(\x01\"\x86\x01\n\x07\x43\x61llSum\x12\x11\n\tnew_stake\x18\x01 \x01(\r\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12\x14\n\x0c\x61\x63\x63\x65pt_value\x18\x03 \x01(\x01\x12\x12\n\nfold_value\x18\x04 \x01(\x01\x12+\n\rat_this_score\x18\x05 \x01(\x0b\x32\x14.bura.v1.MatchEquity\"`\n\x0bMatchEquity\x12\x0c\n\x04\x66old\x18\x01 \x01(\x01\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x01(\x01\x12\x14\n\x07\x63ounter\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tthreshold\x18\x04 \x01(\x01\x42\n\n\x08_counter\"h\n\x0bPointsCount\x12\x0c\n\x04seen\x18\x01 \x01(\r\x12\r\n\x05\x65xact\x18\x02 \x01(\x08\x12\x10\n\x08\x65xpected\x18\x03 \x01(\x01\x12\x19\n\x0c\x63hance_of_31\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x0f\n\r_chance_of_31\")\n\x12ReviewMatchRequest\x12\x13\n\x0brecord_json\x18\x01 \x01(\t\"\xb4\x01\n\x13ReviewMatchResponse\x12$\n\tdecisions\x18\x01 \x03(\x0b\x32\x11.bura.v1.Decision\x12\"\n\x05seats\x18\x02 \x03(\x0b\x32\x13.bura.v1.SeatReview\x12\"\n\x05sides\x18\x03 \x03(\x0b\x32\x13.bura.v1.SideReview\x12\x10\n\x08\x63omplete\x18\x04 \x01(\x08\x12\x1d\n\x05rules\x18\x05 \x01(\x0b\x32\x0e.bura.v1.Rules\"\xb3\x02\n\x08\x44\x65\x63ision\x12\x0c\n\x04hand\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x1b\n\x04move\x18\x04 \x01(\x0b\x32\r.bura.v1.Move\x12\x1b\n\x04\x62\x65st\x18\x05 \x01(\x0b\x32\r.bura.v1.Move\x12\x1f\n\x06reason\x18\x06 \x01(\x0b\x32\x0f.bura.v1.Reason\x12\x12\n\nwin_chance\x18\x07 \x01(\x01\x12\x14\n\x0cmatch_chance\x18\x08 \x01(\x01\x12\x12\n\ngiven_away\x18\t \x01(\x01\x12\x1d\n\x05label\x18\n \x01(\x0e\x32\x0e.bura.v1.Label\x12\x1b\n\x04view\x18\x0b \x01(\x0b\x32\r.bura.v1.View\x12&\n\rplayed_reason\x18\x0c \x01(\x0b\x32\x0f.bura.v1.Reason\"{\n\nSeatReview\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x11\n\tdecisions\x18\x02 \x01(\r\x12\x12\n\ngiven_away\x18\x03 \x01(\x01\x12\x14\n\x0cinaccuracies\x18\x04 \x01(\r\x12\x10\n\x08mistakes\x18\x05 \x01(\r\x12\x10\n\x08\x62lunders\x18\x06 \x01(\r\"9\n\nSideReview\x12\x0e\n\x06result\x18\x01 \x01(\x01\x12\r\n\x05skill\x18\x02 \x01(\x01\x12\x0c\n\x04luck\x18\x03 \x01(\x01\"\xaf\x01\n\x0eGetOddsRequest\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x1b\n\x04hand\x18\x02 \x03(\x0b\x32\r.bura.v1.Card\x12!\n\ntrump_card\x18\x03 \x01(\x0b\x32\r.bura.v1.Card\x12\x1b\n\x04lead\x18\x04 \x03(\x0b\x32\r.bura.v1.Card\x12\x1d\n\x05rules\x18\x05 \x01(\x0b\x32\x0e.bura.v1.Rules\"B\n\x0fGetOddsResponse\x12\r\n\x05total\x18\x01 \x01(\r\x12 \n\x05leads\x18\x02 \x03(\x0b\x32\x11.bura.v1.LeadOdds\"(\n\x08LeadOdds\x12\x0c\n\x04lead\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x61ten\x18\x02 \x01(\r*z\n\tCertainty\x12\x19\n\x15\x43\x45RTAINTY_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43\x45RTAINTY_ESTIMATED\x10\x01\x12\x14\n\x10\x43\x45RTAINTY_PROVED\x10\x02\x12#\n\x1f\x43\x45RTAINTY_PROVED_WITH_BEST_PLAY\x10\x03*\x90\t\n\nReasonCode\x12\x1b\n\x17REASON_CODE_UNSPECIFIED\x10\x00\x12\x1c\n\x18REASON_CODE_WINS_AT_ONCE\x10\x01\x12\x1b\n\x17REASON_CODE_CERTAIN_WIN\x10\x02\x12\x1c\n\x18REASON_CODE_CERTAIN_DRAW\x10\x03\x12\x1c\n\x18REASON_CODE_CERTAIN_LOSS\x10\x04\x12\x1a\n\x16REASON_CODE_CERTAIN_31\x10\x05\x12\x1c\n\x18REASON_CODE_CHANCE_OF_31\x10\x06\x12 \n\x1cREASON_CODE_BEATEN_SOMETIMES\x10\x07\x12\x1d\n\x19REASON_CODE_EMPTIES_STOCK\x10\x08\x12\x1b\n\x17REASON_CODE_TAKES_TRICK\x10\t\x12\'\n#REASON_CODE_TAKES_TRICK_WITH_TRUMPS\x10\n\x12\x1e\n\x1aREASON_CODE_DRAWS_FOR_BURA\x10\x0b\x12#\n\x1fREASON_CODE_DRAWS_FACE_UP_TRUMP\x10\x0c\x12\x1d\n\x19REASON_CODE_FEEDS_PARTNER\x10\r\x12\x1a\n\x16REASON_CODE_GIVES_AWAY\x10\x0e\x12\x1d\n\x19REASON_CODE_WORTH_RAISING\x10\x0f\x12!\n\x1dREASON_CODE_TOO_SOON_TO_RAISE\x10\x10\x12\x1f\n\x1bREASON_CODE_ABOVE_THRESHOLD\x10\x11\x12\x1f\n\x1bREASON_CODE_BELOW_THRESHOLD\x10\x12\x12\x1d\n\x19REASON_CODE_ENDS_IN_A_WIN\x10\x13\x12\x1e\n\x1aREASON_CODE_ENDS_IN_A_DRAW\x10\x14\x12\x1e\n\x1aREASON_CODE_ENDS_IN_A_LOSS\x10\x15\x12\x1e\n\x1aREASON_CODE_DECIDED_FOR_US\x10\x16\x12\"\n\x1eREASON_CODE_DECIDED_AGAINST_US\x10\x17\x12+\n\'REASON_CODE_DECIDED_FOR_US_BUT_FOR_BURA\x10\x18\x12/\n+REASON_CODE_DECIDED_AGAINST_US_BUT_FOR_BURA\x10\x19\x12\x1e\n\x1aREASON_CODE_CANNOT_HOLD_31\x10\x1a\x12 \n\x1cREASON_CODE_PARTNER_MAY_TAKE\x10\x1b\x12\x1a\n\x16REASON_CODE_FREE_RAISE\x10\x1c\x12#\n\x1fREASON_CODE_RAISE_FOR_THE_SCORE\x10\x1d\x12\x15\n\x11REASON_CODE_BLUFF\x10\x1e\x12!\n\x1dREASON_CODE_TOO_WEAK_TO_RAISE\x10\x1f\x12$\n REASON_CODE_RAISE_RISKS_THE_LEAD\x10 \x12#\n\x1fREASON_CODE_RAISE_GAINS_NOTHING\x10!\x12 \n\x1cREASON_CODE_FOLD_LOSES_MATCH\x10\"*Z\n\x05Label\x12\x15\n\x11LABEL_UNSPECIFIED\x10\x00\x12\x14\n\x10LABEL_INACCURACY\x10\x01\x12\x11\n\rLABEL_MISTAKE\x10\x02\x12\x11\n\rLABEL_BLUNDER\x10\x03\x32\xa7\x02\n\x0c\x43oachService\x12\x39\n\x06\x41\x64vise\x12\x16.bura.v1.AdviseRequest\x1a\x17.bura.v1.AdviseResponse\x12T\n\x0f\x41\x64viseFromMoves\x12\x1f.bura.v1.AdviseFromMovesRequest\x1a .bura.v1.AdviseFromMovesResponse\x12H\n\x0bReviewMatch\x12\x1b.bura.v1.ReviewMatchRequest\x1a\x1c.bura.v1.ReviewMatchResponse\x12<\n\x07GetOdds\x12\x17.bura.v1.GetOddsRequest\x1a\x18.bura.v1.GetOddsResponseB.\n\x07\x62ura.v1B\nCoachProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/coach.proto\x12\x07\x62ura.v1\x1a\x18\x62ura/v1/comparison.proto\x1a\x12\x62ura/v1/game.proto\",\n\rAdviseRequest\x12\x1b\n\x04view\x18\x01 \x01(\x0b\x32\r.bura.v1.View\"1\n\x0e\x41\x64viseResponse\x12\x1f\n\x06\x61\x64vice\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Advice\"z\n\x0e\x43ompareRequest\x12\x1b\n\x04view\x18\x01 \x01(\x0b\x32\r.bura.v1.View\x12\x1b\n\x04move\x18\x02 \x01(\x0b\x32\r.bura.v1.Move\x12\x1c\n\x05other\x18\x03 \x01(\x0b\x32\r.bura.v1.Move\x12\x10\n\x08language\x18\x04 \x01(\t\":\n\x0f\x43ompareResponse\x12\'\n\ncomparison\x18\x01 \x01(\x0b\x32\x13.bura.v1.Comparison\"\x85\x02\n\x16\x41\x64viseFromMovesRequest\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05score\x18\x03 \x03(\r\x12\x1c\n\x05\x63\x61rds\x18\x04 \x03(\x0b\x32\r.bura.v1.Card\x12!\n\ntrump_card\x18\x05 \x01(\x0b\x32\r.bura.v1.Card\x12 \n\x05moves\x18\x06 \x03(\x0b\x32\x11.bura.v1.SeenMove\x12\x13\n\x06leader\x18\x07 \x01(\rH\x00\x88\x01\x01\x12\x17\n\x0f\x63rawford_played\x18\x08 \x01(\x08\x12\x13\n\x0bskip_advice\x18\t \x01(\x08\x42\t\n\x07_leader\"\xc4\x01\n\x17\x41\x64viseFromMovesResponse\x12\x1b\n\x04view\x18\x01 \x01(\x0b\x32\r.bura.v1.View\x12\x1f\n\x06\x61\x64vice\x18\x02 \x01(\x0b\x32\x0f.bura.v1.Advice\x12\x15\n\rcards_missing\x18\x03 \x01(\r\x12-\n\x0epossible_moves\x18\x04 \x03(\x0b\x32\x15.bura.v1.PossibleMove\x12%\n\x0e\x64rawable_cards\x18\x05 \x03(\x0b\x32\r.bura.v1.Card\"\xa2\x01\n\x0cPossibleMove\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1b\n\x04verb\x18\x02 \x01(\x0e\x32\r.bura.v1.Verb\x12\x11\n\tmin_cards\x18\x03 \x01(\r\x12\x11\n\tmax_cards\x18\x04 \x01(\r\x12\x11\n\tface_down\x18\x05 \x01(\x08\x12\x10\n\x08one_suit\x18\x06 \x01(\x08\x12\x1c\n\x05\x63\x61rds\x18\x07 \x03(\x0b\x32\r.bura.v1.Card\"\xed\x01\n\x06\x41\x64vice\x12\x12\n\nwin_chance\x18\x01 \x01(\x01\x12\x13\n\x0b\x64raw_chance\x18\x02 \x01(\x01\x12\"\n\x05moves\x18\x03 \x03(\x0b\x32\x13.bura.v1.RankedMove\x12\x1e\n\x04\x63\x61ll\x18\x04 \x01(\x0b\x32\x10.bura.v1.CallSum\x12$\n\x06\x63ounts\x18\x05 \x03(\x0b\x32\x14.bura.v1.PointsCount\x12\x13\n\x0buncertainty\x18\x06 \x01(\x01\x12\x14\n\x0cmatch_chance\x18\x07 \x01(\x01\x12%\n\tcertainty\x18\x08 \x01(\x0e\x32\x12.bura.v1.Certainty\"\xe2\x01\n\nRankedMove\x12\x1b\n\x04move\x18\x01 \x01(\x0b\x32\r.bura.v1.Move\x12\x12\n\nwin_chance\x18\x02 \x01(\x01\x12\x13\n\x0b\x64raw_chance\x18\x03 \x01(\x01\x12\x13\n\x0buncertainty\x18\x04 \x01(\x01\x12\x1f\n\x06reason\x18\x05 \x01(\x0b\x32\x0f.bura.v1.Reason\x12%\n\tcertainty\x18\x06 \x01(\x0e\x32\x12.bura.v1.Certainty\x12\x12\n\ngiven_away\x18\x0f \x01(\x01\x12\x1d\n\x05label\x18\x10 \x01(\x0e\x32\x0e.bura.v1.Label\"|\n\x06Reason\x12!\n\x04\x63ode\x18\x01 \x01(\x0e\x32\x13.bura.v1.ReasonCode\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06\x63hance\x18\x03 \x01(\x01\x12\x0e\n\x06points\x18\x04 \x01(\r\x12\x0e\n\x06trumps\x18\x05 \x01(\r\x12\x11\n\tthreshold\x18\x06 \x01(\x01\"\x86\x01\n\x07\x43\x61llSum\x12\x11\n\tnew_stake\x18\x01 \x01(\r\x12\x11\n\tthreshold\x18\x02 \x01(\x01\x12\x14\n\x0c\x61\x63\x63\x65pt_value\x18\x03 \x01(\x01\x12\x12\n\nfold_value\x18\x04 \x01(\x01\x12+\n\rat_this_score\x18\x05 \x01(\x0b\x32\x14.bura.v1.MatchEquity\"`\n\x0bMatchEquity\x12\x0c\n\x04\x66old\x18\x01 \x01(\x01\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x01(\x01\x12\x14\n\x07\x63ounter\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tthreshold\x18\x04 \x01(\x01\x42\n\n\x08_counter\"h\n\x0bPointsCount\x12\x0c\n\x04seen\x18\x01 \x01(\r\x12\r\n\x05\x65xact\x18\x02 \x01(\x08\x12\x10\n\x08\x65xpected\x18\x03 \x01(\x01\x12\x19\n\x0c\x63hance_of_31\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x0f\n\r_chance_of_31\")\n\x12ReviewMatchRequest\x12\x13\n\x0brecord_json\x18\x01 \x01(\t\"\xb4\x01\n\x13ReviewMatchResponse\x12$\n\tdecisions\x18\x01 \x03(\x0b\x32\x11.bura.v1.Decision\x12\"\n\x05seats\x18\x02 \x03(\x0b\x32\x13.bura.v1.SeatReview\x12\"\n\x05sides\x18\x03 \x03(\x0b\x32\x13.bura.v1.SideReview\x12\x10\n\x08\x63omplete\x18\x04 \x01(\x08\x12\x1d\n\x05rules\x18\x05 \x01(\x0b\x32\x0e.bura.v1.Rules\"\xb3\x02\n\x08\x44\x65\x63ision\x12\x0c\n\x04hand\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\x1b\n\x04move\x18\x04 \x01(\x0b\x32\r.bura.v1.Move\x12\x1b\n\x04\x62\x65st\x18\x05 \x01(\x0b\x32\r.bura.v1.Move\x12\x1f\n\x06reason\x18\x06 \x01(\x0b\x32\x0f.bura.v1.Reason\x12\x12\n\nwin_chance\x18\x07 \x01(\x01\x12\x14\n\x0cmatch_chance\x18\x08 \x01(\x01\x12\x12\n\ngiven_away\x18\t \x01(\x01\x12\x1d\n\x05label\x18\n \x01(\x0e\x32\x0e.bura.v1.Label\x12\x1b\n\x04view\x18\x0b \x01(\x0b\x32\r.bura.v1.View\x12&\n\rplayed_reason\x18\x0c \x01(\x0b\x32\x0f.bura.v1.Reason\"{\n\nSeatReview\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x11\n\tdecisions\x18\x02 \x01(\r\x12\x12\n\ngiven_away\x18\x03 \x01(\x01\x12\x14\n\x0cinaccuracies\x18\x04 \x01(\r\x12\x10\n\x08mistakes\x18\x05 \x01(\r\x12\x10\n\x08\x62lunders\x18\x06 \x01(\r\"9\n\nSideReview\x12\x0e\n\x06result\x18\x01 \x01(\x01\x12\r\n\x05skill\x18\x02 \x01(\x01\x12\x0c\n\x04luck\x18\x03 \x01(\x01\"\xaf\x01\n\x0eGetOddsRequest\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x1b\n\x04hand\x18\x02 \x03(\x0b\x32\r.bura.v1.Card\x12!\n\ntrump_card\x18\x03 \x01(\x0b\x32\r.bura.v1.Card\x12\x1b\n\x04lead\x18\x04 \x03(\x0b\x32\r.bura.v1.Card\x12\x1d\n\x05rules\x18\x05 \x01(\x0b\x32\x0e.bura.v1.Rules\"B\n\x0fGetOddsResponse\x12\r\n\x05total\x18\x01 \x01(\r\x12 \n\x05leads\x18\x02 \x03(\x0b\x32\x11.bura.v1.LeadOdds\"(\n\x08LeadOdds\x12\x0c\n\x04lead\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x61ten\x18\x02 \x01(\r*z\n\tCertainty\x12\x19\n\x15\x43\x45RTAINTY_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43\x45RTAINTY_ESTIMATED\x10\x01\x12\x14\n\x10\x43\x45RTAINTY_PROVED\x10\x02\x12#\n\x1f\x43\x45RTAINTY_PROVED_WITH_BEST_PLAY\x10\x03*\x90\t\n\nReasonCode\x12\x1b\n\x17REASON_CODE_UNSPECIFIED\x10\x00\x12\x1c\n\x18REASON_CODE_WINS_AT_ONCE\x10\x01\x12\x1b\n\x17REASON_CODE_CERTAIN_WIN\x10\x02\x12\x1c\n\x18REASON_CODE_CERTAIN_DRAW\x10\x03\x12\x1c\n\x18REASON_CODE_CERTAIN_LOSS\x10\x04\x12\x1a\n\x16REASON_CODE_CERTAIN_31\x10\x05\x12\x1c\n\x18REASON_CODE_CHANCE_OF_31\x10\x06\x12 \n\x1cREASON_CODE_BEATEN_SOMETIMES\x10\x07\x12\x1d\n\x19REASON_CODE_EMPTIES_STOCK\x10\x08\x12\x1b\n\x17REASON_CODE_TAKES_TRICK\x10\t\x12\'\n#REASON_CODE_TAKES_TRICK_WITH_TRUMPS\x10\n\x12\x1e\n\x1aREASON_CODE_DRAWS_FOR_BURA\x10\x0b\x12#\n\x1fREASON_CODE_DRAWS_FACE_UP_TRUMP\x10\x0c\x12\x1d\n\x19REASON_CODE_FEEDS_PARTNER\x10\r\x12\x1a\n\x16REASON_CODE_GIVES_AWAY\x10\x0e\x12\x1d\n\x19REASON_CODE_WORTH_RAISING\x10\x0f\x12!\n\x1dREASON_CODE_TOO_SOON_TO_RAISE\x10\x10\x12\x1f\n\x1bREASON_CODE_ABOVE_THRESHOLD\x10\x11\x12\x1f\n\x1bREASON_CODE_BELOW_THRESHOLD\x10\x12\x12\x1d\n\x19REASON_CODE_ENDS_IN_A_WIN\x10\x13\x12\x1e\n\x1aREASON_CODE_ENDS_IN_A_DRAW\x10\x14\x12\x1e\n\x1aREASON_CODE_ENDS_IN_A_LOSS\x10\x15\x12\x1e\n\x1aREASON_CODE_DECIDED_FOR_US\x10\x16\x12\"\n\x1eREASON_CODE_DECIDED_AGAINST_US\x10\x17\x12+\n\'REASON_CODE_DECIDED_FOR_US_BUT_FOR_BURA\x10\x18\x12/\n+REASON_CODE_DECIDED_AGAINST_US_BUT_FOR_BURA\x10\x19\x12\x1e\n\x1aREASON_CODE_CANNOT_HOLD_31\x10\x1a\x12 \n\x1cREASON_CODE_PARTNER_MAY_TAKE\x10\x1b\x12\x1a\n\x16REASON_CODE_FREE_RAISE\x10\x1c\x12#\n\x1fREASON_CODE_RAISE_FOR_THE_SCORE\x10\x1d\x12\x15\n\x11REASON_CODE_BLUFF\x10\x1e\x12!\n\x1dREASON_CODE_TOO_WEAK_TO_RAISE\x10\x1f\x12$\n REASON_CODE_RAISE_RISKS_THE_LEAD\x10 \x12#\n\x1fREASON_CODE_RAISE_GAINS_NOTHING\x10!\x12 \n\x1cREASON_CODE_FOLD_LOSES_MATCH\x10\"*Z\n\x05Label\x12\x15\n\x11LABEL_UNSPECIFIED\x10\x00\x12\x14\n\x10LABEL_INACCURACY\x10\x01\x12\x11\n\rLABEL_MISTAKE\x10\x02\x12\x11\n\rLABEL_BLUNDER\x10\x03\x32\xa7\x02\n\x0c\x43oachService\x12\x39\n\x06\x41\x64vise\x12\x16.bura.v1.AdviseRequest\x1a\x17.bura.v1.AdviseResponse\x12T\n\x0f\x41\x64viseFromMoves\x12\x1f.bura.v1.AdviseFromMovesRequest\x1a .bura.v1.AdviseFromMovesResponse\x12H\n\x0bReviewMatch\x12\x1b.bura.v1.ReviewMatchRequest\x1a\x1c.bura.v1.ReviewMatchResponse\x12<\n\x07GetOdds\x12\x17.bura.v1.GetOddsRequest\x1a\x18.bura.v1.GetOddsResponseB.\n\x07\x62ura.v1B\nCoachProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,50 +34,54 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.coach_pb2', _global
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\nCoachProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_CERTAINTY']._serialized_start=2721
-  _globals['_CERTAINTY']._serialized_end=2843
-  _globals['_REASONCODE']._serialized_start=2846
-  _globals['_REASONCODE']._serialized_end=4014
-  _globals['_LABEL']._serialized_start=4016
-  _globals['_LABEL']._serialized_end=4106
-  _globals['_ADVISEREQUEST']._serialized_start=52
-  _globals['_ADVISEREQUEST']._serialized_end=96
-  _globals['_ADVISERESPONSE']._serialized_start=98
-  _globals['_ADVISERESPONSE']._serialized_end=147
-  _globals['_ADVISEFROMMOVESREQUEST']._serialized_start=150
-  _globals['_ADVISEFROMMOVESREQUEST']._serialized_end=411
-  _globals['_ADVISEFROMMOVESRESPONSE']._serialized_start=414
-  _globals['_ADVISEFROMMOVESRESPONSE']._serialized_end=610
-  _globals['_POSSIBLEMOVE']._serialized_start=613
-  _globals['_POSSIBLEMOVE']._serialized_end=775
-  _globals['_ADVICE']._serialized_start=778
-  _globals['_ADVICE']._serialized_end=1015
-  _globals['_RANKEDMOVE']._serialized_start=1018
-  _globals['_RANKEDMOVE']._serialized_end=1244
-  _globals['_REASON']._serialized_start=1246
-  _globals['_REASON']._serialized_end=1370
-  _globals['_CALLSUM']._serialized_start=1373
-  _globals['_CALLSUM']._serialized_end=1507
-  _globals['_MATCHEQUITY']._serialized_start=1509
-  _globals['_MATCHEQUITY']._serialized_end=1605
-  _globals['_POINTSCOUNT']._serialized_start=1607
-  _globals['_POINTSCOUNT']._serialized_end=1711
-  _globals['_REVIEWMATCHREQUEST']._serialized_start=1713
-  _globals['_REVIEWMATCHREQUEST']._serialized_end=1754
-  _globals['_REVIEWMATCHRESPONSE']._serialized_start=1757
-  _globals['_REVIEWMATCHRESPONSE']._serialized_end=1937
-  _globals['_DECISION']._serialized_start=1940
-  _globals['_DECISION']._serialized_end=2247
-  _globals['_SEATREVIEW']._serialized_start=2249
-  _globals['_SEATREVIEW']._serialized_end=2372
-  _globals['_SIDEREVIEW']._serialized_start=2374
-  _globals['_SIDEREVIEW']._serialized_end=2431
-  _globals['_GETODDSREQUEST']._serialized_start=2434
-  _globals['_GETODDSREQUEST']._serialized_end=2609
-  _globals['_GETODDSRESPONSE']._serialized_start=2611
-  _globals['_GETODDSRESPONSE']._serialized_end=2677
-  _globals['_LEADODDS']._serialized_start=2679
-  _globals['_LEADODDS']._serialized_end=2719
-  _globals['_COACHSERVICE']._serialized_start=4109
-  _globals['_COACHSERVICE']._serialized_end=4404
+  _globals['_CERTAINTY']._serialized_start=2931
+  _globals['_CERTAINTY']._serialized_end=3053
+  _globals['_REASONCODE']._serialized_start=3056
+  _globals['_REASONCODE']._serialized_end=4224
+  _globals['_LABEL']._serialized_start=4226
+  _globals['_LABEL']._serialized_end=4316
+  _globals['_ADVISEREQUEST']._serialized_start=78
+  _globals['_ADVISEREQUEST']._serialized_end=122
+  _globals['_ADVISERESPONSE']._serialized_start=124
+  _globals['_ADVISERESPONSE']._serialized_end=173
+  _globals['_COMPAREREQUEST']._serialized_start=175
+  _globals['_COMPAREREQUEST']._serialized_end=297
+  _globals['_COMPARERESPONSE']._serialized_start=299
+  _globals['_COMPARERESPONSE']._serialized_end=357
+  _globals['_ADVISEFROMMOVESREQUEST']._serialized_start=360
+  _globals['_ADVISEFROMMOVESREQUEST']._serialized_end=621
+  _globals['_ADVISEFROMMOVESRESPONSE']._serialized_start=624
+  _globals['_ADVISEFROMMOVESRESPONSE']._serialized_end=820
+  _globals['_POSSIBLEMOVE']._serialized_start=823
+  _globals['_POSSIBLEMOVE']._serialized_end=985
+  _globals['_ADVICE']._serialized_start=988
+  _globals['_ADVICE']._serialized_end=1225
+  _globals['_RANKEDMOVE']._serialized_start=1228
+  _globals['_RANKEDMOVE']._serialized_end=1454
+  _globals['_REASON']._serialized_start=1456
+  _globals['_REASON']._serialized_end=1580
+  _globals['_CALLSUM']._serialized_start=1583
+  _globals['_CALLSUM']._serialized_end=1717
+  _globals['_MATCHEQUITY']._serialized_start=1719
+  _globals['_MATCHEQUITY']._serialized_end=1815
+  _globals['_POINTSCOUNT']._serialized_start=1817
+  _globals['_POINTSCOUNT']._serialized_end=1921
+  _globals['_REVIEWMATCHREQUEST']._serialized_start=1923
+  _globals['_REVIEWMATCHREQUEST']._serialized_end=1964
+  _globals['_REVIEWMATCHRESPONSE']._serialized_start=1967
+  _globals['_REVIEWMATCHRESPONSE']._serialized_end=2147
+  _globals['_DECISION']._serialized_start=2150
+  _globals['_DECISION']._serialized_end=2457
+  _globals['_SEATREVIEW']._serialized_start=2459
+  _globals['_SEATREVIEW']._serialized_end=2582
+  _globals['_SIDEREVIEW']._serialized_start=2584
+  _globals['_SIDEREVIEW']._serialized_end=2641
+  _globals['_GETODDSREQUEST']._serialized_start=2644
+  _globals['_GETODDSREQUEST']._serialized_end=2819
+  _globals['_GETODDSRESPONSE']._serialized_start=2821
+  _globals['_GETODDSRESPONSE']._serialized_end=2887
+  _globals['_LEADODDS']._serialized_start=2889
+  _globals['_LEADODDS']._serialized_end=2929
+  _globals['_COACHSERVICE']._serialized_start=4319
+  _globals['_COACHSERVICE']._serialized_end=4614
 # @@protoc_insertion_point(module_scope)

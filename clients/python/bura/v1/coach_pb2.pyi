@@ -3,6 +3,7 @@
 isort:skip_file
 """
 
+from bura.v1 import comparison_pb2 as _comparison_pb2
 from bura.v1 import game_pb2 as _game_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -278,6 +279,72 @@ class AdviseResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AdviseResponse: _TypeAlias = AdviseResponse  # noqa: Y015
+
+@_typing.final
+class CompareRequest(_message.Message):
+    """See CoachService.Compare."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    OTHER_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    language: _builtins.str
+    """"en" or "ka", with or without a region. Any other gets English."""
+    @_builtins.property
+    def view(self) -> _game_pb2.View:
+        """As for Advise. Its seat must be to act."""
+
+    @_builtins.property
+    def move(self) -> _game_pb2.Move:
+        """Required: a legal move."""
+
+    @_builtins.property
+    def other(self) -> _game_pb2.Move:
+        """Another. Unset means the best move, or the next best if `move` is the best. A card is then
+        compared with the best card, and with a raise only if the card is right and a raise is due.
+        """
+
+    def __init__(
+        self,
+        *,
+        view: _game_pb2.View | None = ...,
+        move: _game_pb2.Move | None = ...,
+        other: _game_pb2.Move | None = ...,
+        language: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "other", b"other", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "move", b"move", "other", b"other", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CompareRequest: _TypeAlias = CompareRequest  # noqa: Y015
+
+@_typing.final
+class CompareResponse(_message.Message):
+    """See CoachService.Compare."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMPARISON_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def comparison(self) -> _comparison_pb2.Comparison:
+        """Why one is better."""
+
+    def __init__(
+        self,
+        *,
+        comparison: _comparison_pb2.Comparison | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["comparison", b"comparison"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["comparison", b"comparison"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CompareResponse: _TypeAlias = CompareResponse  # noqa: Y015
 
 @_typing.final
 class AdviseFromMovesRequest(_message.Message):
