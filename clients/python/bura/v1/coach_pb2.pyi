@@ -208,25 +208,27 @@ class _Label:
 class _LabelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Label.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     LABEL_UNSPECIFIED: _Label.ValueType  # 0
-    """Good enough."""
+    """Good enough, or too close to call."""
     LABEL_INACCURACY: _Label.ValueType  # 1
-    """It gave away 4 points in 100 or more, beyond the error of the measurement."""
+    """Under 8% of the chance to win the hand, or for a call under 2% of the chance to win the match."""
     LABEL_MISTAKE: _Label.ValueType  # 2
-    """8 or more."""
+    """From 8% of the hand, or from 2% of the match."""
     LABEL_BLUNDER: _Label.ValueType  # 3
-    """16 or more."""
+    """From 16% of the hand, or from 4% of the match."""
 
 class Label(_Label, metaclass=_LabelEnumTypeWrapper):
-    """How bad a move was."""
+    """How bad a choice was. It has a label only if it gave away 4% of a hand beyond the error of the
+    measurement. Then the label follows from `Cost.given_away`, rounded to a whole percent.
+    """
 
 LABEL_UNSPECIFIED: Label.ValueType  # 0
-"""Good enough."""
+"""Good enough, or too close to call."""
 LABEL_INACCURACY: Label.ValueType  # 1
-"""It gave away 4 points in 100 or more, beyond the error of the measurement."""
+"""Under 8% of the chance to win the hand, or for a call under 2% of the chance to win the match."""
 LABEL_MISTAKE: Label.ValueType  # 2
-"""8 or more."""
+"""From 8% of the hand, or from 2% of the match."""
 LABEL_BLUNDER: Label.ValueType  # 3
-"""16 or more."""
+"""From 16% of the hand, or from 4% of the match."""
 Global___Label: _TypeAlias = Label  # noqa: Y015
 
 @_typing.final
@@ -585,6 +587,8 @@ class RankedMove(_message.Message):
     CERTAINTY_FIELD_NUMBER: _builtins.int
     GIVEN_AWAY_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    CALL_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The chance to win the hand after it. A raise or an accept leaves it as it is, and a fold has 0."""
     draw_chance: _builtins.float
@@ -596,7 +600,7 @@ class RankedMove(_message.Message):
     given_away: _builtins.float
     """What it gives away beside the first move, measured as Decision.given_away is."""
     label: Global___Label.ValueType
-    """How bad it would be, beyond doubt. A review searches longer, and may be a step harsher."""
+    """The worse of the labels of `card` and `call`. A review searches longer, and may differ."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move."""
@@ -604,6 +608,14 @@ class RankedMove(_message.Message):
     @_builtins.property
     def reason(self) -> Global___Reason:
         """The one fact most worth knowing about it."""
+
+    @_builtins.property
+    def card(self) -> Global___Verdict:
+        """As in Decision, but set only if it has a label, and with no comparison."""
+
+    @_builtins.property
+    def call(self) -> Global___Verdict:
+        """The same. Where a raise is due, every card has this one."""
 
     def __init__(
         self,
@@ -616,10 +628,12 @@ class RankedMove(_message.Message):
         certainty: Global___Certainty.ValueType = ...,
         given_away: _builtins.float = ...,
         label: Global___Label.ValueType = ...,
+        card: Global___Verdict | None = ...,
+        call: Global___Verdict | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "reason", b"reason"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "card", b"card", "move", b"move", "reason", b"reason"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "draw_chance", b"draw_chance", "given_away", b"given_away", "label", b"label", "move", b"move", "reason", b"reason", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "card", b"card", "certainty", b"certainty", "draw_chance", b"draw_chance", "given_away", b"given_away", "label", b"label", "move", b"move", "reason", b"reason", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -786,16 +800,20 @@ class ReviewMatchRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     RECORD_JSON_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
     record_json: _builtins.str
     """As TableService.GetRecord gives it."""
+    language: _builtins.str
+    """For the comparisons, as in LessonService."""
     def __init__(
         self,
         *,
         record_json: _builtins.str = ...,
+        language: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["record_json", b"record_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "record_json", b"record_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -812,8 +830,11 @@ class ReviewMatchResponse(_message.Message):
     SIDES_FIELD_NUMBER: _builtins.int
     COMPLETE_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
+    COACH_VERSION_FIELD_NUMBER: _builtins.int
     complete: _builtins.bool
     """False if the deadline came before the last move was judged."""
+    coach_version: _builtins.str
+    """Changes whenever the coach's model or its way of judging does. Compare it only for equality."""
     @_builtins.property
     def decisions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Decision]:
         """Every move but those that the server made for a seat, in order. Their chances make the graph."""
@@ -838,10 +859,11 @@ class ReviewMatchResponse(_message.Message):
         sides: _abc.Iterable[Global___SideReview] | None = ...,
         complete: _builtins.bool = ...,
         rules: _game_pb2.Rules | None = ...,
+        coach_version: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["complete", b"complete", "decisions", b"decisions", "rules", b"rules", "seats", b"seats", "sides", b"sides"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coach_version", b"coach_version", "complete", b"complete", "decisions", b"decisions", "rules", b"rules", "seats", b"seats", "sides", b"sides"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -849,7 +871,9 @@ Global___ReviewMatchResponse: _TypeAlias = ReviewMatchResponse  # noqa: Y015
 
 @_typing.final
 class Decision(_message.Message):
-    """One move, judged."""
+    """One move, judged. The card and the call are judged apart: show `card` and `call`, each if it has a
+    label. A review that release 0.2.0 kept has neither.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -865,6 +889,8 @@ class Decision(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
     PLAYED_REASON_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    CALL_FIELD_NUMBER: _builtins.int
     hand: _builtins.int
     """The hand, counting from 1."""
     number: _builtins.int
@@ -876,18 +902,18 @@ class Decision(_message.Message):
     match_chance: _builtins.float
     """Its chance to win the match."""
     given_away: _builtins.float
-    """The chance to win the hand that the move gave away. A wrong raise, accept or fold counts as the
-    loss in play that would cost as much of the match.
+    """What the card and the call gave away together, in hands, for adding up. A wrong raise, accept or
+    fold counts as the loss in play that would cost as much of the match.
     """
     label: Global___Label.ValueType
-    """How bad it was."""
+    """The worse of the labels of `card` and `call`."""
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """What was played."""
 
     @_builtins.property
     def best(self) -> _game_pb2.Move:
-        """What the coach would have played."""
+        """What the coach would have played. Where both the card and the call were wrong, the card."""
 
     @_builtins.property
     def reason(self) -> Global___Reason:
@@ -900,6 +926,14 @@ class Decision(_message.Message):
     @_builtins.property
     def played_reason(self) -> Global___Reason:
         """The reason for `move`: for a wrong raise, why it was wrong."""
+
+    @_builtins.property
+    def card(self) -> Global___Verdict:
+        """The card, or the declaration, beside the best one. Set where there was a choice of them."""
+
+    @_builtins.property
+    def call(self) -> Global___Verdict:
+        """The choice about the stake. Set for a raise, an accept or a fold, and where a raise was due."""
 
     def __init__(
         self,
@@ -916,14 +950,102 @@ class Decision(_message.Message):
         label: Global___Label.ValueType = ...,
         view: _game_pb2.View | None = ...,
         played_reason: Global___Reason | None = ...,
+        card: Global___Verdict | None = ...,
+        call: Global___Verdict | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "move", b"move", "played_reason", b"played_reason", "reason", b"reason", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "call", b"call", "card", b"card", "move", b"move", "played_reason", b"played_reason", "reason", b"reason", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "given_away", b"given_away", "hand", b"hand", "label", b"label", "match_chance", b"match_chance", "move", b"move", "number", b"number", "played_reason", b"played_reason", "reason", b"reason", "seat", b"seat", "view", b"view", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "call", b"call", "card", b"card", "given_away", b"given_away", "hand", b"hand", "label", b"label", "match_chance", b"match_chance", "move", b"move", "number", b"number", "played_reason", b"played_reason", "reason", b"reason", "seat", b"seat", "view", b"view", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Decision: _TypeAlias = Decision  # noqa: Y015
+
+@_typing.final
+class Verdict(_message.Message):
+    """One choice, beside the best of its kind."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BEST_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    COMPARISON_FIELD_NUMBER: _builtins.int
+    IMPOSSIBLE_DECLARATION_FIELD_NUMBER: _builtins.int
+    label: Global___Label.ValueType
+    """It follows from `cost.given_away`: see Label."""
+    impossible_declaration: _builtins.bool
+    """Whether it is a declaration that could not be right, by the cards that its player had seen. That
+    is at least a mistake, however little chance was left, so say this in place of the cost.
+    """
+    @_builtins.property
+    def best(self) -> _game_pb2.Move:
+        """The best card, or the best call. Where a raise was wrong, the card to play in its place."""
+
+    @_builtins.property
+    def cost(self) -> Global___Cost:
+        """What the choice cost."""
+
+    @_builtins.property
+    def reason(self) -> Global___Reason:
+        """The reason for `best`."""
+
+    @_builtins.property
+    def comparison(self) -> _comparison_pb2.Comparison:
+        """For a labelled choice, why `best` is better."""
+
+    def __init__(
+        self,
+        *,
+        best: _game_pb2.Move | None = ...,
+        cost: Global___Cost | None = ...,
+        label: Global___Label.ValueType = ...,
+        reason: Global___Reason | None = ...,
+        comparison: _comparison_pb2.Comparison | None = ...,
+        impossible_declaration: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "comparison", b"comparison", "cost", b"cost", "reason", b"reason"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "comparison", b"comparison", "cost", b"cost", "impossible_declaration", b"impossible_declaration", "label", b"label", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
+
+@_typing.final
+class Cost(_message.Message):
+    """What a choice cost, as two chances to win, from 0 to 1, and their difference. None is card points."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEASURE_FIELD_NUMBER: _builtins.int
+    BEST_CHANCE_FIELD_NUMBER: _builtins.int
+    CHANCE_FIELD_NUMBER: _builtins.int
+    GIVEN_AWAY_FIELD_NUMBER: _builtins.int
+    measure: _comparison_pb2.Measure.ValueType
+    """What they are chances of: the hand for a card, and the match for a call."""
+    best_chance: _builtins.float
+    """The chance after the best choice."""
+    chance: _builtins.float
+    """The chance after this one."""
+    given_away: _builtins.float
+    """`best_chance` less `chance`."""
+    def __init__(
+        self,
+        *,
+        measure: _comparison_pb2.Measure.ValueType = ...,
+        best_chance: _builtins.float = ...,
+        chance: _builtins.float = ...,
+        given_away: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best_chance", b"best_chance", "chance", b"chance", "given_away", b"given_away", "measure", b"measure"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Cost: _TypeAlias = Cost  # noqa: Y015
 
 @_typing.final
 class SeatReview(_message.Message):
@@ -944,7 +1066,7 @@ class SeatReview(_message.Message):
     given_away: _builtins.float
     """The sum of what they gave away."""
     inaccuracies: _builtins.int
-    """How many were inaccuracies."""
+    """How many of its cards and calls were inaccuracies. One move may count as both."""
     mistakes: _builtins.int
     """How many were mistakes."""
     blunders: _builtins.int

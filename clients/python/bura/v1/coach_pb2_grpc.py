@@ -94,7 +94,7 @@ class CoachServiceServicer:
 
     def ReviewMatch(self, request, context):
         """Judges every decision in a match record, on what its player could know. Changes nothing.
-        It takes some seconds. An account's reviews are made in the order that it asked for them.
+        It takes some seconds: ReplayService.StreamReview gives each hand as it is done.
         Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

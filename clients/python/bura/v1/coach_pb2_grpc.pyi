@@ -55,7 +55,7 @@ class CoachServiceStub:
     """
     ReviewMatch: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]
     """Judges every decision in a match record, on what its player could know. Changes nothing.
-    It takes some seconds. An account's reviews are made in the order that it asked for them.
+    It takes some seconds: ReplayService.StreamReview gives each hand as it is done.
     Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
     """
     GetOdds: _grpc.UnaryUnaryMultiCallable[_coach_pb2.GetOddsRequest, _coach_pb2.GetOddsResponse]
@@ -90,7 +90,7 @@ class CoachServiceAsyncStub(CoachServiceStub):
     """
     ReviewMatch: _aio.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]  # type: ignore[assignment]
     """Judges every decision in a match record, on what its player could know. Changes nothing.
-    It takes some seconds. An account's reviews are made in the order that it asked for them.
+    It takes some seconds: ReplayService.StreamReview gives each hand as it is done.
     Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
     """
     GetOdds: _aio.UnaryUnaryMultiCallable[_coach_pb2.GetOddsRequest, _coach_pb2.GetOddsResponse]  # type: ignore[assignment]
@@ -140,7 +140,7 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_coach_pb2.ReviewMatchResponse, _abc.Awaitable[_coach_pb2.ReviewMatchResponse]]:
         """Judges every decision in a match record, on what its player could know. Changes nothing.
-        It takes some seconds. An account's reviews are made in the order that it asked for them.
+        It takes some seconds: ReplayService.StreamReview gives each hand as it is done.
         Errors: INVALID_ARGUMENT for a bad record; RESOURCE_EXHAUSTED as for Advise.
         """
 

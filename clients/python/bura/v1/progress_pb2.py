@@ -27,7 +27,7 @@ from bura.v1 import puzzle_pb2 as bura_dot_v1_dot_puzzle__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62ura/v1/progress.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\x1a\x14\x62ura/v1/puzzle.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"^\n\x12GetProgressRequest\x12\x10\n\x08language\x18\x01 \x01(\t\x12!\n\x07variant\x18\x02 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x13\n\x0bmatch_count\x18\x03 \x01(\r\"\xa4\x02\n\x13GetProgressResponse\x12%\n\x05total\x18\x01 \x01(\x0b\x32\x16.bura.v1.DecisionTally\x12%\n\x05kinds\x18\x02 \x03(\x0b\x32\x16.bura.v1.DecisionTally\x12\'\n\x07matches\x18\x03 \x03(\x0b\x32\x16.bura.v1.MatchProgress\x12+\n\x0cweakest_kind\x18\x04 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12 \n\x07puzzles\x18\x05 \x03(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x06 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12\x1c\n\x14unreviewed_table_ids\x18\x07 \x03(\t\"\xb6\x01\n\rDecisionTally\x12#\n\x04kind\x18\x01 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12\x11\n\tdecisions\x18\x02 \x01(\r\x12\x12\n\ngiven_away\x18\x03 \x01(\x01\x12\x1f\n\x17given_away_per_decision\x18\x04 \x01(\x01\x12\x14\n\x0cinaccuracies\x18\x05 \x01(\r\x12\x10\n\x08mistakes\x18\x06 \x01(\r\x12\x10\n\x08\x62lunders\x18\x07 \x01(\r\"\xc3\x01\n\rMatchProgress\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12/\n\x0b\x66inished_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12!\n\x07variant\x18\x03 \x01(\x0e\x32\x10.bura.v1.Variant\x12%\n\x05total\x18\x04 \x01(\x0b\x32\x16.bura.v1.DecisionTally\x12%\n\x05kinds\x18\x05 \x03(\x0b\x32\x16.bura.v1.DecisionTally2[\n\x0fProgressService\x12H\n\x0bGetProgress\x12\x1b.bura.v1.GetProgressRequest\x1a\x1c.bura.v1.GetProgressResponseB1\n\x07\x62ura.v1B\rProgressProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62ura/v1/progress.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\x1a\x14\x62ura/v1/puzzle.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"(\n\x14\x41\x64\x64ToProgressRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"%\n\x15\x41\x64\x64ToProgressResponse\x12\x0c\n\x04kept\x18\x01 \x01(\x08\"^\n\x12GetProgressRequest\x12\x10\n\x08language\x18\x01 \x01(\t\x12!\n\x07variant\x18\x02 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x13\n\x0bmatch_count\x18\x03 \x01(\r\"\xc8\x02\n\x13GetProgressResponse\x12%\n\x05total\x18\x01 \x01(\x0b\x32\x16.bura.v1.DecisionTally\x12%\n\x05kinds\x18\x02 \x03(\x0b\x32\x16.bura.v1.DecisionTally\x12\'\n\x07matches\x18\x03 \x03(\x0b\x32\x16.bura.v1.MatchProgress\x12+\n\x0cweakest_kind\x18\x04 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12 \n\x07puzzles\x18\x05 \x03(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x06 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12\x1c\n\x14unreviewed_table_ids\x18\x07 \x03(\t\x12\"\n\x06\x63\x61uses\x18\x08 \x03(\x0b\x32\x12.bura.v1.LossCause\"\xaf\x01\n\tLossCause\x12\"\n\x05tally\x18\x01 \x01(\x0b\x32\x13.bura.v1.CauseTally\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x64vice\x18\x03 \x01(\t\x12\x11\n\tlesson_id\x18\x04 \x01(\t\x12\x14\n\x0clesson_title\x18\x05 \x01(\t\x12 \n\x07puzzles\x18\x06 \x03(\x0b\x32\x0f.bura.v1.Puzzle\x12\x14\n\x0cpuzzle_count\x18\x07 \x01(\r\"h\n\nCauseTally\x12\x10\n\x08\x63\x61use_id\x18\x01 \x01(\t\x12\r\n\x05\x63ount\x18\x02 \x01(\r\x12\x12\n\ngiven_away\x18\x03 \x01(\x01\x12%\n\x05worst\x18\x04 \x01(\x0b\x32\x16.bura.v1.MistakeSource\"\xb6\x01\n\rDecisionTally\x12#\n\x04kind\x18\x01 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12\x11\n\tdecisions\x18\x02 \x01(\r\x12\x12\n\ngiven_away\x18\x03 \x01(\x01\x12\x1f\n\x17given_away_per_decision\x18\x04 \x01(\x01\x12\x14\n\x0cinaccuracies\x18\x05 \x01(\r\x12\x10\n\x08mistakes\x18\x06 \x01(\r\x12\x10\n\x08\x62lunders\x18\x07 \x01(\r\"\xff\x01\n\rMatchProgress\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12/\n\x0b\x66inished_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12!\n\x07variant\x18\x03 \x01(\x0e\x32\x10.bura.v1.Variant\x12%\n\x05total\x18\x04 \x01(\x0b\x32\x16.bura.v1.DecisionTally\x12%\n\x05kinds\x18\x05 \x03(\x0b\x32\x16.bura.v1.DecisionTally\x12#\n\x06\x63\x61uses\x18\x06 \x03(\x0b\x32\x13.bura.v1.CauseTally\x12\x15\n\rcoach_version\x18\x07 \x01(\t2[\n\x0fProgressService\x12H\n\x0bGetProgress\x12\x1b.bura.v1.GetProgressRequest\x1a\x1c.bura.v1.GetProgressResponseB1\n\x07\x62ura.v1B\rProgressProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,14 +35,22 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.progress_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\rProgressProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_GETPROGRESSREQUEST']._serialized_start=110
-  _globals['_GETPROGRESSREQUEST']._serialized_end=204
-  _globals['_GETPROGRESSRESPONSE']._serialized_start=207
-  _globals['_GETPROGRESSRESPONSE']._serialized_end=499
-  _globals['_DECISIONTALLY']._serialized_start=502
-  _globals['_DECISIONTALLY']._serialized_end=684
-  _globals['_MATCHPROGRESS']._serialized_start=687
-  _globals['_MATCHPROGRESS']._serialized_end=882
-  _globals['_PROGRESSSERVICE']._serialized_start=884
-  _globals['_PROGRESSSERVICE']._serialized_end=975
+  _globals['_ADDTOPROGRESSREQUEST']._serialized_start=110
+  _globals['_ADDTOPROGRESSREQUEST']._serialized_end=150
+  _globals['_ADDTOPROGRESSRESPONSE']._serialized_start=152
+  _globals['_ADDTOPROGRESSRESPONSE']._serialized_end=189
+  _globals['_GETPROGRESSREQUEST']._serialized_start=191
+  _globals['_GETPROGRESSREQUEST']._serialized_end=285
+  _globals['_GETPROGRESSRESPONSE']._serialized_start=288
+  _globals['_GETPROGRESSRESPONSE']._serialized_end=616
+  _globals['_LOSSCAUSE']._serialized_start=619
+  _globals['_LOSSCAUSE']._serialized_end=794
+  _globals['_CAUSETALLY']._serialized_start=796
+  _globals['_CAUSETALLY']._serialized_end=900
+  _globals['_DECISIONTALLY']._serialized_start=903
+  _globals['_DECISIONTALLY']._serialized_end=1085
+  _globals['_MATCHPROGRESS']._serialized_start=1088
+  _globals['_MATCHPROGRESS']._serialized_end=1343
+  _globals['_PROGRESSSERVICE']._serialized_start=1345
+  _globals['_PROGRESSSERVICE']._serialized_end=1436
 # @@protoc_insertion_point(module_scope)

@@ -22,6 +22,50 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class AddToProgressRequest(_message.Message):
+    """See ProgressService.AddToProgress."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """A finished match."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddToProgressRequest: _TypeAlias = AddToProgressRequest  # noqa: Y015
+
+@_typing.final
+class AddToProgressResponse(_message.Message):
+    """See ProgressService.AddToProgress."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEPT_FIELD_NUMBER: _builtins.int
+    kept: _builtins.bool
+    """False if the match is not in the archive, or the deadline came before the last move was judged."""
+    def __init__(
+        self,
+        *,
+        kept: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kept", b"kept"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddToProgressResponse: _TypeAlias = AddToProgressResponse  # noqa: Y015
+
+@_typing.final
 class GetProgressRequest(_message.Message):
     """See ProgressService.GetProgress."""
 
@@ -64,6 +108,7 @@ class GetProgressResponse(_message.Message):
     PUZZLES_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     UNREVIEWED_TABLE_IDS_FIELD_NUMBER: _builtins.int
+    CAUSES_FIELD_NUMBER: _builtins.int
     weakest_kind: _puzzle_pb2.DecisionKind.ValueType
     """The kind that gives away most a decision, among those with 5 decisions or more. Unset if none
     of them gave anything away.
@@ -90,9 +135,14 @@ class GetProgressResponse(_message.Message):
 
     @_builtins.property
     def unreviewed_table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Those of the caller's last 20 matches that would count and have no review yet, newest first.
-        Call ReplayService.GetReview for each in turn to bring them in.
+        """Those of the caller's last 20 matches that this version of the coach has yet to judge, newest
+        first. Call AddToProgress for each in turn. One that another version judged is in `matches` too,
+        with its old figures until then.
         """
+
+    @_builtins.property
+    def causes(self) -> _containers.RepeatedCompositeFieldContainer[Global___LossCause]:
+        """Why the labelled choices in `matches` were wrong, the costliest cause first."""
 
     def __init__(
         self,
@@ -104,14 +154,101 @@ class GetProgressResponse(_message.Message):
         puzzles: _abc.Iterable[_puzzle_pb2.Puzzle] | None = ...,
         standing: _puzzle_pb2.PuzzleStanding | None = ...,
         unreviewed_table_ids: _abc.Iterable[_builtins.str] | None = ...,
+        causes: _abc.Iterable[Global___LossCause] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["standing", b"standing", "total", b"total"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kinds", b"kinds", "matches", b"matches", "puzzles", b"puzzles", "standing", b"standing", "total", b"total", "unreviewed_table_ids", b"unreviewed_table_ids", "weakest_kind", b"weakest_kind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["causes", b"causes", "kinds", b"kinds", "matches", b"matches", "puzzles", b"puzzles", "standing", b"standing", "total", b"total", "unreviewed_table_ids", b"unreviewed_table_ids", "weakest_kind", b"weakest_kind"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetProgressResponse: _TypeAlias = GetProgressResponse  # noqa: Y015
+
+@_typing.final
+class LossCause(_message.Message):
+    """One way of going wrong, and how to practise it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TALLY_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    ADVICE_FIELD_NUMBER: _builtins.int
+    LESSON_ID_FIELD_NUMBER: _builtins.int
+    LESSON_TITLE_FIELD_NUMBER: _builtins.int
+    PUZZLES_FIELD_NUMBER: _builtins.int
+    PUZZLE_COUNT_FIELD_NUMBER: _builtins.int
+    title: _builtins.str
+    """A few words, such as "Spending trumps too early"."""
+    advice: _builtins.str
+    """What to look for next time, in a sentence or two."""
+    lesson_id: _builtins.str
+    """The lesson that teaches it, for LessonService.GetLesson."""
+    lesson_title: _builtins.str
+    """That lesson's title."""
+    puzzle_count: _builtins.int
+    """How many puzzles turn on it, in the variant asked for."""
+    @_builtins.property
+    def tally(self) -> Global___CauseTally:
+        """What it cost the caller."""
+
+    @_builtins.property
+    def puzzles(self) -> _containers.RepeatedCompositeFieldContainer[_puzzle_pb2.Puzzle]:
+        """Up to 3 puzzles that turn on it, for the three costliest causes. GetNextPuzzle has more."""
+
+    def __init__(
+        self,
+        *,
+        tally: Global___CauseTally | None = ...,
+        title: _builtins.str = ...,
+        advice: _builtins.str = ...,
+        lesson_id: _builtins.str = ...,
+        lesson_title: _builtins.str = ...,
+        puzzles: _abc.Iterable[_puzzle_pb2.Puzzle] | None = ...,
+        puzzle_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tally", b"tally"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "lesson_id", b"lesson_id", "lesson_title", b"lesson_title", "puzzle_count", b"puzzle_count", "puzzles", b"puzzles", "tally", b"tally", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LossCause: _TypeAlias = LossCause  # noqa: Y015
+
+@_typing.final
+class CauseTally(_message.Message):
+    """The labelled choices that had one main cause."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAUSE_ID_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    GIVEN_AWAY_FIELD_NUMBER: _builtins.int
+    WORST_FIELD_NUMBER: _builtins.int
+    cause_id: _builtins.str
+    """Stable, such as "spending-trumps"."""
+    count: _builtins.int
+    """How many there were."""
+    given_away: _builtins.float
+    """What they gave away, in hands, as in Decision."""
+    @_builtins.property
+    def worst(self) -> _puzzle_pb2.MistakeSource:
+        """Where the costliest was made."""
+
+    def __init__(
+        self,
+        *,
+        cause_id: _builtins.str = ...,
+        count: _builtins.int = ...,
+        given_away: _builtins.float = ...,
+        worst: _puzzle_pb2.MistakeSource | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["worst", b"worst"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause_id", b"cause_id", "count", b"count", "given_away", b"given_away", "worst", b"worst"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CauseTally: _TypeAlias = CauseTally  # noqa: Y015
 
 @_typing.final
 class DecisionTally(_message.Message):
@@ -170,10 +307,14 @@ class MatchProgress(_message.Message):
     VARIANT_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
     KINDS_FIELD_NUMBER: _builtins.int
+    CAUSES_FIELD_NUMBER: _builtins.int
+    COACH_VERSION_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The match."""
     variant: _game_pb2.Variant.ValueType
     """Which game it was."""
+    coach_version: _builtins.str
+    """As in ReviewMatchResponse."""
     @_builtins.property
     def finished_at(self) -> _timestamp_pb2.Timestamp:
         """When it ended."""
@@ -186,6 +327,10 @@ class MatchProgress(_message.Message):
     def kinds(self) -> _containers.RepeatedCompositeFieldContainer[Global___DecisionTally]:
         """The same, for each of the four kinds, in their order."""
 
+    @_builtins.property
+    def causes(self) -> _containers.RepeatedCompositeFieldContainer[Global___CauseTally]:
+        """The costliest first. A match that release 0.2.0 judged has none."""
+
     def __init__(
         self,
         *,
@@ -194,10 +339,12 @@ class MatchProgress(_message.Message):
         variant: _game_pb2.Variant.ValueType = ...,
         total: Global___DecisionTally | None = ...,
         kinds: _abc.Iterable[Global___DecisionTally] | None = ...,
+        causes: _abc.Iterable[Global___CauseTally] | None = ...,
+        coach_version: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["finished_at", b"finished_at", "total", b"total"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_at", b"finished_at", "kinds", b"kinds", "table_id", b"table_id", "total", b"total", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["causes", b"causes", "coach_version", b"coach_version", "finished_at", b"finished_at", "kinds", b"kinds", "table_id", b"table_id", "total", b"total", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

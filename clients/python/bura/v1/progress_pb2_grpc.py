@@ -47,8 +47,9 @@ class ProgressServiceServicer:
     """
 
     def GetProgress(self, request, context):
-        """A match counts once anyone has asked ReplayService.GetReview for it. Practice tables never count,
-        nor do moves that the server made, or that were forced. Changes nothing.
+        """A match counts once the caller has asked AddToProgress for it, or anyone has had it reviewed by
+        ReplayService. Practice tables never count, nor do moves that the server made, or that were
+        forced. Changes nothing.
         Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
         database is away (ARCHIVE_UNAVAILABLE).
         """

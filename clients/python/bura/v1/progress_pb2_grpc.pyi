@@ -34,8 +34,9 @@ class ProgressServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ProgressServiceAsyncStub: ...
     GetProgress: _grpc.UnaryUnaryMultiCallable[_progress_pb2.GetProgressRequest, _progress_pb2.GetProgressResponse]
-    """A match counts once anyone has asked ReplayService.GetReview for it. Practice tables never count,
-    nor do moves that the server made, or that were forced. Changes nothing.
+    """A match counts once the caller has asked AddToProgress for it, or anyone has had it reviewed by
+    ReplayService. Practice tables never count, nor do moves that the server made, or that were
+    forced. Changes nothing.
     Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
     database is away (ARCHIVE_UNAVAILABLE).
     """
@@ -46,8 +47,9 @@ class ProgressServiceAsyncStub(ProgressServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetProgress: _aio.UnaryUnaryMultiCallable[_progress_pb2.GetProgressRequest, _progress_pb2.GetProgressResponse]  # type: ignore[assignment]
-    """A match counts once anyone has asked ReplayService.GetReview for it. Practice tables never count,
-    nor do moves that the server made, or that were forced. Changes nothing.
+    """A match counts once the caller has asked AddToProgress for it, or anyone has had it reviewed by
+    ReplayService. Practice tables never count, nor do moves that the server made, or that were
+    forced. Changes nothing.
     Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
     database is away (ARCHIVE_UNAVAILABLE).
     """
@@ -61,8 +63,9 @@ class ProgressServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _progress_pb2.GetProgressRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_progress_pb2.GetProgressResponse, _abc.Awaitable[_progress_pb2.GetProgressResponse]]:
-        """A match counts once anyone has asked ReplayService.GetReview for it. Practice tables never count,
-        nor do moves that the server made, or that were forced. Changes nothing.
+        """A match counts once the caller has asked AddToProgress for it, or anyone has had it reviewed by
+        ReplayService. Practice tables never count, nor do moves that the server made, or that were
+        forced. Changes nothing.
         Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
         database is away (ARCHIVE_UNAVAILABLE).
         """

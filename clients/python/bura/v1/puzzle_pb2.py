@@ -23,10 +23,11 @@ _sym_db = _symbol_database.Default()
 
 
 from bura.v1 import coach_pb2 as bura_dot_v1_dot_coach__pb2
+from bura.v1 import comparison_pb2 as bura_dot_v1_dot_comparison__pb2
 from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x62ura/v1/puzzle.proto\x12\x07\x62ura.v1\x1a\x13\x62ura/v1/coach.proto\x1a\x12\x62ura/v1/game.proto\"\xef\x01\n\x06Puzzle\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1b\n\x04view\x18\x02 \x01(\x0b\x32\r.bura.v1.View\x12\x0e\n\x06prompt\x18\x03 \x01(\t\x12#\n\x04kind\x18\x04 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12\'\n\ndifficulty\x18\x05 \x01(\x0e\x32\x13.bura.v1.Difficulty\x12\x0e\n\x06rating\x18\x06 \x01(\x05\x12%\n\x06status\x18\x07 \x01(\x0e\x32\x15.bura.v1.PuzzleStatus\x12\'\n\x07mistake\x18\x08 \x01(\x0b\x32\x16.bura.v1.MistakeSource\"}\n\rMistakeSource\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04hand\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\x1d\n\x06played\x18\x04 \x01(\x0b\x32\r.bura.v1.Move\x12\x1d\n\x05label\x18\x05 \x01(\x0e\x32\x0e.bura.v1.Label\"S\n\x0bPuzzleTheme\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x14\n\x0cpuzzle_count\x18\x04 \x01(\r\"n\n\x0ePuzzleSolution\x12\"\n\x05moves\x18\x01 \x03(\x0b\x32\x13.bura.v1.PuzzleMove\x12#\n\x05theme\x18\x02 \x01(\x0b\x32\x14.bura.v1.PuzzleTheme\x12\x13\n\x0b\x65xplanation\x18\x03 \x01(\t\"\x99\x01\n\nPuzzleMove\x12\x1b\n\x04move\x18\x01 \x01(\x0b\x32\r.bura.v1.Move\x12\x12\n\nwin_chance\x18\x02 \x01(\x01\x12\x12\n\ngiven_away\x18\x03 \x01(\x01\x12\x1f\n\x06reason\x18\x04 \x01(\x0b\x32\x0f.bura.v1.Reason\x12%\n\tcertainty\x18\x05 \x01(\x0e\x32\x12.bura.v1.Certainty\"h\n\x0ePuzzleStanding\x12\x0e\n\x06rating\x18\x01 \x01(\x05\x12\x11\n\tdeviation\x18\x02 \x01(\r\x12\r\n\x05tried\x18\x03 \x01(\r\x12\x0e\n\x06solved\x18\x04 \x01(\r\x12\x14\n\x0cmistakes_due\x18\x05 \x01(\r\"\xc4\x01\n\x14GetNextPuzzleRequest\x12\x10\n\x08language\x18\x01 \x01(\t\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12!\n\x07variant\x18\x03 \x01(\x0e\x32\x10.bura.v1.Variant\x12\'\n\ndifficulty\x18\x04 \x01(\x0e\x32\x13.bura.v1.Difficulty\x12\x10\n\x08theme_id\x18\x05 \x01(\t\x12\x17\n\x0fskip_puzzle_ids\x18\x06 \x03(\t\"c\n\x15GetNextPuzzleResponse\x12\x1f\n\x06puzzle\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\"B\n\x15GetNextMistakeRequest\x12\x10\n\x08language\x18\x01 \x01(\t\x12\x17\n\x0fskip_puzzle_ids\x18\x02 \x03(\t\"d\n\x16GetNextMistakeResponse\x12\x1f\n\x06puzzle\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\")\n\x15GetDailyPuzzleRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"r\n\x16GetDailyPuzzleResponse\x12\x1f\n\x06puzzle\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12\x0c\n\x04\x64\x61te\x18\x03 \x01(\t\"7\n\x10GetPuzzleRequest\x12\x11\n\tpuzzle_id\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\"_\n\x11GetPuzzleResponse\x12\x1f\n\x06puzzle\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\"l\n\x14\x41ttemptPuzzleRequest\x12\x11\n\tpuzzle_id\x18\x01 \x01(\t\x12\x1b\n\x04move\x18\x02 \x01(\x0b\x32\r.bura.v1.Move\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\"\xac\x01\n\x15\x41ttemptPuzzleResponse\x12\x0f\n\x07\x63orrect\x18\x01 \x01(\x08\x12)\n\x08solution\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleSolution\x12)\n\x08standing\x18\x03 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12\x1a\n\rrating_change\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\x10\n\x0e_rating_change\"+\n\x17ListPuzzleThemesRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"@\n\x18ListPuzzleThemesResponse\x12$\n\x06themes\x18\x01 \x03(\x0b\x32\x14.bura.v1.PuzzleTheme*\x94\x01\n\x0c\x44\x65\x63isionKind\x12\x1d\n\x19\x44\x45\x43ISION_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12\x44\x45\x43ISION_KIND_LEAD\x10\x01\x12\x18\n\x14\x44\x45\x43ISION_KIND_ANSWER\x10\x02\x12\x1b\n\x17\x44\x45\x43ISION_KIND_DECLARING\x10\x03\x12\x16\n\x12\x44\x45\x43ISION_KIND_CALL\x10\x04*i\n\nDifficulty\x12\x1a\n\x16\x44IFFICULTY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44IFFICULTY_EASY\x10\x01\x12\x15\n\x11\x44IFFICULTY_MEDIUM\x10\x02\x12\x13\n\x0f\x44IFFICULTY_HARD\x10\x03*x\n\x0cPuzzleStatus\x12\x1d\n\x19PUZZLE_STATUS_UNSPECIFIED\x10\x00\x12\x15\n\x11PUZZLE_STATUS_NEW\x10\x01\x12\x18\n\x14PUZZLE_STATUS_FAILED\x10\x02\x12\x18\n\x14PUZZLE_STATUS_SOLVED\x10\x03\x32\xf2\x03\n\rPuzzleService\x12N\n\rGetNextPuzzle\x12\x1d.bura.v1.GetNextPuzzleRequest\x1a\x1e.bura.v1.GetNextPuzzleResponse\x12Q\n\x0eGetNextMistake\x12\x1e.bura.v1.GetNextMistakeRequest\x1a\x1f.bura.v1.GetNextMistakeResponse\x12Q\n\x0eGetDailyPuzzle\x12\x1e.bura.v1.GetDailyPuzzleRequest\x1a\x1f.bura.v1.GetDailyPuzzleResponse\x12\x42\n\tGetPuzzle\x12\x19.bura.v1.GetPuzzleRequest\x1a\x1a.bura.v1.GetPuzzleResponse\x12N\n\rAttemptPuzzle\x12\x1d.bura.v1.AttemptPuzzleRequest\x1a\x1e.bura.v1.AttemptPuzzleResponse\x12W\n\x10ListPuzzleThemes\x12 .bura.v1.ListPuzzleThemesRequest\x1a!.bura.v1.ListPuzzleThemesResponseB/\n\x07\x62ura.v1B\x0bPuzzleProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x62ura/v1/puzzle.proto\x12\x07\x62ura.v1\x1a\x13\x62ura/v1/coach.proto\x1a\x18\x62ura/v1/comparison.proto\x1a\x12\x62ura/v1/game.proto\"\x80\x02\n\x06Puzzle\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1b\n\x04view\x18\x02 \x01(\x0b\x32\r.bura.v1.View\x12\x0e\n\x06prompt\x18\x03 \x01(\t\x12#\n\x04kind\x18\x04 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12\'\n\ndifficulty\x18\x05 \x01(\x0e\x32\x13.bura.v1.Difficulty\x12\x0e\n\x06rating\x18\x06 \x01(\x05\x12%\n\x06status\x18\x07 \x01(\x0e\x32\x15.bura.v1.PuzzleStatus\x12\'\n\x07mistake\x18\x08 \x01(\x0b\x32\x16.bura.v1.MistakeSource\x12\x0f\n\x07retired\x18\t \x01(\x08\"}\n\rMistakeSource\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04hand\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\x1d\n\x06played\x18\x04 \x01(\x0b\x32\r.bura.v1.Move\x12\x1d\n\x05label\x18\x05 \x01(\x0e\x32\x0e.bura.v1.Label\"S\n\x0bPuzzleTheme\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x14\n\x0cpuzzle_count\x18\x04 \x01(\r\"\x97\x01\n\x0ePuzzleSolution\x12\"\n\x05moves\x18\x01 \x03(\x0b\x32\x13.bura.v1.PuzzleMove\x12#\n\x05theme\x18\x02 \x01(\x0b\x32\x14.bura.v1.PuzzleTheme\x12\x13\n\x0b\x65xplanation\x18\x03 \x01(\t\x12\'\n\ncomparison\x18\x04 \x01(\x0b\x32\x13.bura.v1.Comparison\"\xb6\x01\n\nPuzzleMove\x12\x1b\n\x04move\x18\x01 \x01(\x0b\x32\r.bura.v1.Move\x12\x12\n\nwin_chance\x18\x02 \x01(\x01\x12\x12\n\ngiven_away\x18\x03 \x01(\x01\x12\x1f\n\x06reason\x18\x04 \x01(\x0b\x32\x0f.bura.v1.Reason\x12%\n\tcertainty\x18\x05 \x01(\x0e\x32\x12.bura.v1.Certainty\x12\x1b\n\x04\x63ost\x18\x06 \x01(\x0b\x32\r.bura.v1.Cost\"h\n\x0ePuzzleStanding\x12\x0e\n\x06rating\x18\x01 \x01(\x05\x12\x11\n\tdeviation\x18\x02 \x01(\r\x12\r\n\x05tried\x18\x03 \x01(\r\x12\x0e\n\x06solved\x18\x04 \x01(\r\x12\x14\n\x0cmistakes_due\x18\x05 \x01(\r\"\xd6\x01\n\x14GetNextPuzzleRequest\x12\x10\n\x08language\x18\x01 \x01(\t\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12!\n\x07variant\x18\x03 \x01(\x0e\x32\x10.bura.v1.Variant\x12\'\n\ndifficulty\x18\x04 \x01(\x0e\x32\x13.bura.v1.Difficulty\x12\x10\n\x08theme_id\x18\x05 \x01(\t\x12\x17\n\x0fskip_puzzle_ids\x18\x06 \x03(\t\x12\x10\n\x08\x63\x61use_id\x18\x07 \x01(\t\"c\n\x15GetNextPuzzleResponse\x12\x1f\n\x06puzzle\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\"B\n\x15GetNextMistakeRequest\x12\x10\n\x08language\x18\x01 \x01(\t\x12\x17\n\x0fskip_puzzle_ids\x18\x02 \x03(\t\"d\n\x16GetNextMistakeResponse\x12\x1f\n\x06puzzle\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\")\n\x15GetDailyPuzzleRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"r\n\x16GetDailyPuzzleResponse\x12\x1f\n\x06puzzle\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12\x0c\n\x04\x64\x61te\x18\x03 \x01(\t\"7\n\x10GetPuzzleRequest\x12\x11\n\tpuzzle_id\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\"_\n\x11GetPuzzleResponse\x12\x1f\n\x06puzzle\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Puzzle\x12)\n\x08standing\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\"l\n\x14\x41ttemptPuzzleRequest\x12\x11\n\tpuzzle_id\x18\x01 \x01(\t\x12\x1b\n\x04move\x18\x02 \x01(\x0b\x32\r.bura.v1.Move\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\"\xac\x01\n\x15\x41ttemptPuzzleResponse\x12\x0f\n\x07\x63orrect\x18\x01 \x01(\x08\x12)\n\x08solution\x18\x02 \x01(\x0b\x32\x17.bura.v1.PuzzleSolution\x12)\n\x08standing\x18\x03 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12\x1a\n\rrating_change\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\x10\n\x0e_rating_change\"+\n\x17ListPuzzleThemesRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"@\n\x18ListPuzzleThemesResponse\x12$\n\x06themes\x18\x01 \x03(\x0b\x32\x14.bura.v1.PuzzleTheme*\x94\x01\n\x0c\x44\x65\x63isionKind\x12\x1d\n\x19\x44\x45\x43ISION_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12\x44\x45\x43ISION_KIND_LEAD\x10\x01\x12\x18\n\x14\x44\x45\x43ISION_KIND_ANSWER\x10\x02\x12\x1b\n\x17\x44\x45\x43ISION_KIND_DECLARING\x10\x03\x12\x16\n\x12\x44\x45\x43ISION_KIND_CALL\x10\x04*i\n\nDifficulty\x12\x1a\n\x16\x44IFFICULTY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44IFFICULTY_EASY\x10\x01\x12\x15\n\x11\x44IFFICULTY_MEDIUM\x10\x02\x12\x13\n\x0f\x44IFFICULTY_HARD\x10\x03*x\n\x0cPuzzleStatus\x12\x1d\n\x19PUZZLE_STATUS_UNSPECIFIED\x10\x00\x12\x15\n\x11PUZZLE_STATUS_NEW\x10\x01\x12\x18\n\x14PUZZLE_STATUS_FAILED\x10\x02\x12\x18\n\x14PUZZLE_STATUS_SOLVED\x10\x03\x32\xf2\x03\n\rPuzzleService\x12N\n\rGetNextPuzzle\x12\x1d.bura.v1.GetNextPuzzleRequest\x1a\x1e.bura.v1.GetNextPuzzleResponse\x12Q\n\x0eGetNextMistake\x12\x1e.bura.v1.GetNextMistakeRequest\x1a\x1f.bura.v1.GetNextMistakeResponse\x12Q\n\x0eGetDailyPuzzle\x12\x1e.bura.v1.GetDailyPuzzleRequest\x1a\x1f.bura.v1.GetDailyPuzzleResponse\x12\x42\n\tGetPuzzle\x12\x19.bura.v1.GetPuzzleRequest\x1a\x1a.bura.v1.GetPuzzleResponse\x12N\n\rAttemptPuzzle\x12\x1d.bura.v1.AttemptPuzzleRequest\x1a\x1e.bura.v1.AttemptPuzzleResponse\x12W\n\x10ListPuzzleThemes\x12 .bura.v1.ListPuzzleThemesRequest\x1a!.bura.v1.ListPuzzleThemesResponseB/\n\x07\x62ura.v1B\x0bPuzzleProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,48 +35,48 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.puzzle_pb2', _globa
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\013PuzzleProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_DECISIONKIND']._serialized_start=2082
-  _globals['_DECISIONKIND']._serialized_end=2230
-  _globals['_DIFFICULTY']._serialized_start=2232
-  _globals['_DIFFICULTY']._serialized_end=2337
-  _globals['_PUZZLESTATUS']._serialized_start=2339
-  _globals['_PUZZLESTATUS']._serialized_end=2459
-  _globals['_PUZZLE']._serialized_start=75
-  _globals['_PUZZLE']._serialized_end=314
-  _globals['_MISTAKESOURCE']._serialized_start=316
-  _globals['_MISTAKESOURCE']._serialized_end=441
-  _globals['_PUZZLETHEME']._serialized_start=443
-  _globals['_PUZZLETHEME']._serialized_end=526
-  _globals['_PUZZLESOLUTION']._serialized_start=528
-  _globals['_PUZZLESOLUTION']._serialized_end=638
-  _globals['_PUZZLEMOVE']._serialized_start=641
-  _globals['_PUZZLEMOVE']._serialized_end=794
-  _globals['_PUZZLESTANDING']._serialized_start=796
-  _globals['_PUZZLESTANDING']._serialized_end=900
-  _globals['_GETNEXTPUZZLEREQUEST']._serialized_start=903
-  _globals['_GETNEXTPUZZLEREQUEST']._serialized_end=1099
-  _globals['_GETNEXTPUZZLERESPONSE']._serialized_start=1101
-  _globals['_GETNEXTPUZZLERESPONSE']._serialized_end=1200
-  _globals['_GETNEXTMISTAKEREQUEST']._serialized_start=1202
-  _globals['_GETNEXTMISTAKEREQUEST']._serialized_end=1268
-  _globals['_GETNEXTMISTAKERESPONSE']._serialized_start=1270
-  _globals['_GETNEXTMISTAKERESPONSE']._serialized_end=1370
-  _globals['_GETDAILYPUZZLEREQUEST']._serialized_start=1372
-  _globals['_GETDAILYPUZZLEREQUEST']._serialized_end=1413
-  _globals['_GETDAILYPUZZLERESPONSE']._serialized_start=1415
-  _globals['_GETDAILYPUZZLERESPONSE']._serialized_end=1529
-  _globals['_GETPUZZLEREQUEST']._serialized_start=1531
-  _globals['_GETPUZZLEREQUEST']._serialized_end=1586
-  _globals['_GETPUZZLERESPONSE']._serialized_start=1588
-  _globals['_GETPUZZLERESPONSE']._serialized_end=1683
-  _globals['_ATTEMPTPUZZLEREQUEST']._serialized_start=1685
-  _globals['_ATTEMPTPUZZLEREQUEST']._serialized_end=1793
-  _globals['_ATTEMPTPUZZLERESPONSE']._serialized_start=1796
-  _globals['_ATTEMPTPUZZLERESPONSE']._serialized_end=1968
-  _globals['_LISTPUZZLETHEMESREQUEST']._serialized_start=1970
-  _globals['_LISTPUZZLETHEMESREQUEST']._serialized_end=2013
-  _globals['_LISTPUZZLETHEMESRESPONSE']._serialized_start=2015
-  _globals['_LISTPUZZLETHEMESRESPONSE']._serialized_end=2079
-  _globals['_PUZZLESERVICE']._serialized_start=2462
-  _globals['_PUZZLESERVICE']._serialized_end=2960
+  _globals['_DECISIONKIND']._serialized_start=2214
+  _globals['_DECISIONKIND']._serialized_end=2362
+  _globals['_DIFFICULTY']._serialized_start=2364
+  _globals['_DIFFICULTY']._serialized_end=2469
+  _globals['_PUZZLESTATUS']._serialized_start=2471
+  _globals['_PUZZLESTATUS']._serialized_end=2591
+  _globals['_PUZZLE']._serialized_start=101
+  _globals['_PUZZLE']._serialized_end=357
+  _globals['_MISTAKESOURCE']._serialized_start=359
+  _globals['_MISTAKESOURCE']._serialized_end=484
+  _globals['_PUZZLETHEME']._serialized_start=486
+  _globals['_PUZZLETHEME']._serialized_end=569
+  _globals['_PUZZLESOLUTION']._serialized_start=572
+  _globals['_PUZZLESOLUTION']._serialized_end=723
+  _globals['_PUZZLEMOVE']._serialized_start=726
+  _globals['_PUZZLEMOVE']._serialized_end=908
+  _globals['_PUZZLESTANDING']._serialized_start=910
+  _globals['_PUZZLESTANDING']._serialized_end=1014
+  _globals['_GETNEXTPUZZLEREQUEST']._serialized_start=1017
+  _globals['_GETNEXTPUZZLEREQUEST']._serialized_end=1231
+  _globals['_GETNEXTPUZZLERESPONSE']._serialized_start=1233
+  _globals['_GETNEXTPUZZLERESPONSE']._serialized_end=1332
+  _globals['_GETNEXTMISTAKEREQUEST']._serialized_start=1334
+  _globals['_GETNEXTMISTAKEREQUEST']._serialized_end=1400
+  _globals['_GETNEXTMISTAKERESPONSE']._serialized_start=1402
+  _globals['_GETNEXTMISTAKERESPONSE']._serialized_end=1502
+  _globals['_GETDAILYPUZZLEREQUEST']._serialized_start=1504
+  _globals['_GETDAILYPUZZLEREQUEST']._serialized_end=1545
+  _globals['_GETDAILYPUZZLERESPONSE']._serialized_start=1547
+  _globals['_GETDAILYPUZZLERESPONSE']._serialized_end=1661
+  _globals['_GETPUZZLEREQUEST']._serialized_start=1663
+  _globals['_GETPUZZLEREQUEST']._serialized_end=1718
+  _globals['_GETPUZZLERESPONSE']._serialized_start=1720
+  _globals['_GETPUZZLERESPONSE']._serialized_end=1815
+  _globals['_ATTEMPTPUZZLEREQUEST']._serialized_start=1817
+  _globals['_ATTEMPTPUZZLEREQUEST']._serialized_end=1925
+  _globals['_ATTEMPTPUZZLERESPONSE']._serialized_start=1928
+  _globals['_ATTEMPTPUZZLERESPONSE']._serialized_end=2100
+  _globals['_LISTPUZZLETHEMESREQUEST']._serialized_start=2102
+  _globals['_LISTPUZZLETHEMESREQUEST']._serialized_end=2145
+  _globals['_LISTPUZZLETHEMESRESPONSE']._serialized_start=2147
+  _globals['_LISTPUZZLETHEMESRESPONSE']._serialized_end=2211
+  _globals['_PUZZLESERVICE']._serialized_start=2594
+  _globals['_PUZZLESERVICE']._serialized_end=3092
 # @@protoc_insertion_point(module_scope)

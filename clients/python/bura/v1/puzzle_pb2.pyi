@@ -4,6 +4,7 @@ isort:skip_file
 """
 
 from bura.v1 import coach_pb2 as _coach_pb2
+from bura.v1 import comparison_pb2 as _comparison_pb2
 from bura.v1 import game_pb2 as _game_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -123,6 +124,7 @@ class Puzzle(_message.Message):
     RATING_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
     MISTAKE_FIELD_NUMBER: _builtins.int
+    RETIRED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Stable, and fit for a URL."""
     prompt: _builtins.str
@@ -135,6 +137,10 @@ class Puzzle(_message.Message):
     """On the scale of `PuzzleStanding.rating`. 0 for a mistake from a match."""
     status: Global___PuzzleStatus.ValueType
     """The caller's."""
+    retired: _builtins.bool
+    """Whether it was withdrawn, since its answer is no longer clearly best. It is then never offered as
+    new or rated, and is judged as a mistake from a match is.
+    """
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """All that the seat knows. Answer with one of its legal moves."""
@@ -154,10 +160,11 @@ class Puzzle(_message.Message):
         rating: _builtins.int = ...,
         status: Global___PuzzleStatus.ValueType = ...,
         mistake: Global___MistakeSource | None = ...,
+        retired: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["mistake", b"mistake", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "id", b"id", "kind", b"kind", "mistake", b"mistake", "prompt", b"prompt", "rating", b"rating", "status", b"status", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "id", b"id", "kind", b"kind", "mistake", b"mistake", "prompt", b"prompt", "rating", b"rating", "retired", b"retired", "status", b"status", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -246,8 +253,11 @@ class PuzzleSolution(_message.Message):
     MOVES_FIELD_NUMBER: _builtins.int
     THEME_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
+    COMPARISON_FIELD_NUMBER: _builtins.int
     explanation: _builtins.str
-    """Why the best move is best, with its figures, and what a wrong attempt gave away. Plain text."""
+    """Why the best move is best, with its figures, and what a wrong attempt gave away. Plain text. It
+    includes the comparison's text.
+    """
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___PuzzleMove]:
         """Every legal move, the best first."""
@@ -256,16 +266,23 @@ class PuzzleSolution(_message.Message):
     def theme(self) -> Global___PuzzleTheme:
         """Its idea."""
 
+    @_builtins.property
+    def comparison(self) -> _comparison_pb2.Comparison:
+        """The best move beside a wrong attempt, or after a right one beside the best of the wrong moves.
+        Unset if no move is wrong.
+        """
+
     def __init__(
         self,
         *,
         moves: _abc.Iterable[Global___PuzzleMove] | None = ...,
         theme: Global___PuzzleTheme | None = ...,
         explanation: _builtins.str = ...,
+        comparison: _comparison_pb2.Comparison | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["theme", b"theme"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["comparison", b"comparison", "theme", b"theme"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["explanation", b"explanation", "moves", b"moves", "theme", b"theme"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["comparison", b"comparison", "explanation", b"explanation", "moves", b"moves", "theme", b"theme"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -282,6 +299,7 @@ class PuzzleMove(_message.Message):
     GIVEN_AWAY_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     CERTAINTY_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """As in RankedMove."""
     given_away: _builtins.float
@@ -296,6 +314,10 @@ class PuzzleMove(_message.Message):
     def reason(self) -> _coach_pb2.Reason:
         """The one fact most worth knowing about it."""
 
+    @_builtins.property
+    def cost(self) -> _coach_pb2.Cost:
+        """What it costs beside the best, and of what: the figure to show."""
+
     def __init__(
         self,
         *,
@@ -304,10 +326,11 @@ class PuzzleMove(_message.Message):
         given_away: _builtins.float = ...,
         reason: _coach_pb2.Reason | None = ...,
         certainty: _coach_pb2.Certainty.ValueType = ...,
+        cost: _coach_pb2.Cost | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "reason", b"reason"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "move", b"move", "reason", b"reason"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "given_away", b"given_away", "move", b"move", "reason", b"reason", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["certainty", b"certainty", "cost", b"cost", "given_away", b"given_away", "move", b"move", "reason", b"reason", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -363,6 +386,7 @@ class GetNextPuzzleRequest(_message.Message):
     DIFFICULTY_FIELD_NUMBER: _builtins.int
     THEME_ID_FIELD_NUMBER: _builtins.int
     SKIP_PUZZLE_IDS_FIELD_NUMBER: _builtins.int
+    CAUSE_ID_FIELD_NUMBER: _builtins.int
     language: _builtins.str
     """See PuzzleService."""
     kind: Global___DecisionKind.ValueType
@@ -373,6 +397,8 @@ class GetNextPuzzleRequest(_message.Message):
     """Unset for any."""
     theme_id: _builtins.str
     """Empty for any."""
+    cause_id: _builtins.str
+    """As in CauseTally. Empty for any."""
     @_builtins.property
     def skip_puzzle_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 100 puzzles to pass over while others are left: those skipped, or tried while unrated."""
@@ -386,10 +412,11 @@ class GetNextPuzzleRequest(_message.Message):
         difficulty: Global___Difficulty.ValueType = ...,
         theme_id: _builtins.str = ...,
         skip_puzzle_ids: _abc.Iterable[_builtins.str] | None = ...,
+        cause_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "kind", b"kind", "language", b"language", "skip_puzzle_ids", b"skip_puzzle_ids", "theme_id", b"theme_id", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause_id", b"cause_id", "difficulty", b"difficulty", "kind", b"kind", "language", b"language", "skip_puzzle_ids", b"skip_puzzle_ids", "theme_id", b"theme_id", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -644,7 +671,7 @@ class AttemptPuzzleResponse(_message.Message):
     STANDING_FIELD_NUMBER: _builtins.int
     RATING_CHANGE_FIELD_NUMBER: _builtins.int
     correct: _builtins.bool
-    """Whether it is the best move. For a mistake from a match, any that gives away under 4 points is."""
+    """Whether it is the best move. For a mistake from a match, any that gives away under 4% of a hand is."""
     rating_change: _builtins.int
     """What this attempt did to the rating. Unset if it was not rated."""
     @_builtins.property

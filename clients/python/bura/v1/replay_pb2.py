@@ -27,7 +27,7 @@ from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x62ura/v1/replay.proto\x12\x07\x62ura.v1\x1a\x13\x62ura/v1/coach.proto\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"\x85\x01\n\x10GetReplayRequest\x12\x12\n\x08table_id\x18\x01 \x01(\tH\x00\x12\x15\n\x0brecord_json\x18\x02 \x01(\tH\x00\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\x11\n\x04seat\x18\x04 \x01(\rH\x01\x88\x01\x01\x12\x12\n\nopen_cards\x18\x05 \x01(\x08\x42\x08\n\x06sourceB\x07\n\x05_seat\"\xd8\x01\n\x11GetReplayResponse\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12 \n\x07players\x18\x02 \x03(\x0b\x32\x0f.bura.v1.Player\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\"\n\x05hands\x18\x04 \x03(\x0b\x32\x13.bura.v1.ReplayHand\x12$\n\x06result\x18\x05 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12*\n\tpositions\x18\x06 \x03(\x0b\x32\x17.bura.v1.ReplayPosition\"s\n\nReplayHand\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x12\n\nmove_count\x18\x02 \x01(\r\x12#\n\x06result\x18\x03 \x01(\x0b\x32\x13.bura.v1.HandResult\x12\r\n\x05stake\x18\x04 \x01(\r\x12\r\n\x05score\x18\x05 \x03(\r\"\x8b\x01\n\x0eReplayPosition\x12\x0c\n\x04hand\x18\x01 \x01(\r\x12\x0c\n\x04move\x18\x02 \x01(\r\x12\x1d\n\x05\x65vent\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Event\x12 \n\x04held\x18\x04 \x03(\x0b\x32\x12.bura.v1.HeldCards\x12\x1c\n\x05stock\x18\x05 \x03(\x0b\x32\r.bura.v1.Card\")\n\tHeldCards\x12\x1c\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\r.bura.v1.Card\"$\n\x10GetReviewRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"O\n\x11GetReviewResponse\x12,\n\x06review\x18\x01 \x01(\x0b\x32\x1c.bura.v1.ReviewMatchResponse\x12\x0c\n\x04kept\x18\x02 \x01(\x08\x32\x97\x01\n\rReplayService\x12\x42\n\tGetReplay\x12\x19.bura.v1.GetReplayRequest\x1a\x1a.bura.v1.GetReplayResponse\x12\x42\n\tGetReview\x12\x19.bura.v1.GetReviewRequest\x1a\x1a.bura.v1.GetReviewResponseB/\n\x07\x62ura.v1B\x0bReplayProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x62ura/v1/replay.proto\x12\x07\x62ura.v1\x1a\x13\x62ura/v1/coach.proto\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"\x85\x01\n\x10GetReplayRequest\x12\x12\n\x08table_id\x18\x01 \x01(\tH\x00\x12\x15\n\x0brecord_json\x18\x02 \x01(\tH\x00\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\x11\n\x04seat\x18\x04 \x01(\rH\x01\x88\x01\x01\x12\x12\n\nopen_cards\x18\x05 \x01(\x08\x42\x08\n\x06sourceB\x07\n\x05_seat\"\xd8\x01\n\x11GetReplayResponse\x12\x1d\n\x05rules\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Rules\x12 \n\x07players\x18\x02 \x03(\x0b\x32\x0f.bura.v1.Player\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\"\n\x05hands\x18\x04 \x03(\x0b\x32\x13.bura.v1.ReplayHand\x12$\n\x06result\x18\x05 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12*\n\tpositions\x18\x06 \x03(\x0b\x32\x17.bura.v1.ReplayPosition\"s\n\nReplayHand\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x12\n\nmove_count\x18\x02 \x01(\r\x12#\n\x06result\x18\x03 \x01(\x0b\x32\x13.bura.v1.HandResult\x12\r\n\x05stake\x18\x04 \x01(\r\x12\r\n\x05score\x18\x05 \x03(\r\"\x8b\x01\n\x0eReplayPosition\x12\x0c\n\x04hand\x18\x01 \x01(\r\x12\x0c\n\x04move\x18\x02 \x01(\r\x12\x1d\n\x05\x65vent\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Event\x12 \n\x04held\x18\x04 \x03(\x0b\x32\x12.bura.v1.HeldCards\x12\x1c\n\x05stock\x18\x05 \x03(\x0b\x32\r.bura.v1.Card\")\n\tHeldCards\x12\x1c\n\x05\x63\x61rds\x18\x01 \x03(\x0b\x32\r.bura.v1.Card\"6\n\x10GetReviewRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\"a\n\x11GetReviewResponse\x12,\n\x06review\x18\x01 \x01(\x0b\x32\x1c.bura.v1.ReviewMatchResponse\x12\x0c\n\x04kept\x18\x02 \x01(\x08\x12\x10\n\x08outdated\x18\x03 \x01(\x08\"x\n\x13StreamReviewRequest\x12\x12\n\x08table_id\x18\x01 \x01(\tH\x00\x12\x15\n\x0brecord_json\x18\x02 \x01(\tH\x00\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x11\n\x04seat\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\x08\n\x06sourceB\x07\n\x05_seat\"q\n\x14StreamReviewResponse\x12%\n\x04hand\x18\x01 \x01(\x0b\x32\x15.bura.v1.ReviewedHandH\x00\x12*\n\x04\x64one\x18\x02 \x01(\x0b\x32\x1a.bura.v1.GetReviewResponseH\x00\x42\x06\n\x04kind\"\x9b\x01\n\x0cReviewedHand\x12\x0c\n\x04hand\x18\x01 \x01(\r\x12\r\n\x05seats\x18\x02 \x03(\r\x12$\n\tdecisions\x18\x03 \x03(\x0b\x32\x11.bura.v1.Decision\x12\x14\n\x0cjudged_count\x18\x04 \x01(\r\x12\x13\n\x0btotal_count\x18\x05 \x01(\r\x12\x1d\n\x05rules\x18\x06 \x01(\x0b\x32\x0e.bura.v1.Rules2\x97\x01\n\rReplayService\x12\x42\n\tGetReplay\x12\x19.bura.v1.GetReplayRequest\x1a\x1a.bura.v1.GetReplayResponse\x12\x42\n\tGetReview\x12\x19.bura.v1.GetReviewRequest\x1a\x1a.bura.v1.GetReviewResponseB/\n\x07\x62ura.v1B\x0bReplayProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,9 +46,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_HELDCARDS']._serialized_start=709
   _globals['_HELDCARDS']._serialized_end=750
   _globals['_GETREVIEWREQUEST']._serialized_start=752
-  _globals['_GETREVIEWREQUEST']._serialized_end=788
-  _globals['_GETREVIEWRESPONSE']._serialized_start=790
-  _globals['_GETREVIEWRESPONSE']._serialized_end=869
-  _globals['_REPLAYSERVICE']._serialized_start=872
-  _globals['_REPLAYSERVICE']._serialized_end=1023
+  _globals['_GETREVIEWREQUEST']._serialized_end=806
+  _globals['_GETREVIEWRESPONSE']._serialized_start=808
+  _globals['_GETREVIEWRESPONSE']._serialized_end=905
+  _globals['_STREAMREVIEWREQUEST']._serialized_start=907
+  _globals['_STREAMREVIEWREQUEST']._serialized_end=1027
+  _globals['_STREAMREVIEWRESPONSE']._serialized_start=1029
+  _globals['_STREAMREVIEWRESPONSE']._serialized_end=1142
+  _globals['_REVIEWEDHAND']._serialized_start=1145
+  _globals['_REVIEWEDHAND']._serialized_end=1300
+  _globals['_REPLAYSERVICE']._serialized_start=1303
+  _globals['_REPLAYSERVICE']._serialized_end=1454
 # @@protoc_insertion_point(module_scope)

@@ -237,16 +237,20 @@ class GetReviewRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLE_ID_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """A finished match."""
+    language: _builtins.str
+    """For the comparisons, as in LessonService."""
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
+        language: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -260,8 +264,13 @@ class GetReviewResponse(_message.Message):
 
     REVIEW_FIELD_NUMBER: _builtins.int
     KEPT_FIELD_NUMBER: _builtins.int
+    OUTDATED_FIELD_NUMBER: _builtins.int
     kept: _builtins.bool
     """Whether the archive has it now. A review that a deadline cut short is never kept."""
+    outdated: _builtins.bool
+    """Whether another version of the coach made it. It is given only when the coach is full, or when
+    the deadline came before the new one was done.
+    """
     @_builtins.property
     def review(self) -> _coach_pb2.ReviewMatchResponse:
         """As CoachService.ReviewMatch gives it."""
@@ -271,11 +280,133 @@ class GetReviewResponse(_message.Message):
         *,
         review: _coach_pb2.ReviewMatchResponse | None = ...,
         kept: _builtins.bool = ...,
+        outdated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["review", b"review"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kept", b"kept", "review", b"review"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kept", b"kept", "outdated", b"outdated", "review", b"review"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetReviewResponse: _TypeAlias = GetReviewResponse  # noqa: Y015
+
+@_typing.final
+class StreamReviewRequest(_message.Message):
+    """See ReplayService.StreamReview."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    RECORD_JSON_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """A finished match."""
+    record_json: _builtins.str
+    """Any record, finished or not. Its review is never kept."""
+    language: _builtins.str
+    """For the comparisons, as in LessonService."""
+    seat: _builtins.int
+    """Whose moves to judge first. If unset, the caller's own seat in that match, or else seat 0."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        record_json: _builtins.str = ...,
+        language: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "record_json", b"record_json", "seat", b"seat", "source", b"source", "table_id", b"table_id"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "language", b"language", "record_json", b"record_json", "seat", b"seat", "source", b"source", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["table_id", "record_json"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___StreamReviewRequest: _TypeAlias = StreamReviewRequest  # noqa: Y015
+
+@_typing.final
+class StreamReviewResponse(_message.Message):
+    """See ReplayService.StreamReview."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HAND_FIELD_NUMBER: _builtins.int
+    DONE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def hand(self) -> Global___ReviewedHand:
+        """More decisions."""
+
+    @_builtins.property
+    def done(self) -> Global___GetReviewResponse:
+        """The whole review, with every decision again, in order. The stream ends after it."""
+
+    def __init__(
+        self,
+        *,
+        hand: Global___ReviewedHand | None = ...,
+        done: Global___GetReviewResponse | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "hand", b"hand", "kind", b"kind"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "hand", b"hand", "kind", b"kind"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hand", "done"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___StreamReviewResponse: _TypeAlias = StreamReviewResponse  # noqa: Y015
+
+@_typing.final
+class ReviewedHand(_message.Message):
+    """Some seats' moves in one hand, judged as in the whole review."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HAND_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    DECISIONS_FIELD_NUMBER: _builtins.int
+    JUDGED_COUNT_FIELD_NUMBER: _builtins.int
+    TOTAL_COUNT_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    hand: _builtins.int
+    """From 1."""
+    judged_count: _builtins.int
+    """How many decisions have been sent, with these."""
+    total_count: _builtins.int
+    """How many the whole review will have."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Whose moves these are: the first seat, or all the others."""
+
+    @_builtins.property
+    def decisions(self) -> _containers.RepeatedCompositeFieldContainer[_coach_pb2.Decision]:
+        """In order."""
+
+    @_builtins.property
+    def rules(self) -> _game_pb2.Rules:
+        """The terms that the match is judged by."""
+
+    def __init__(
+        self,
+        *,
+        hand: _builtins.int = ...,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        decisions: _abc.Iterable[_coach_pb2.Decision] | None = ...,
+        judged_count: _builtins.int = ...,
+        total_count: _builtins.int = ...,
+        rules: _game_pb2.Rules | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["decisions", b"decisions", "hand", b"hand", "judged_count", b"judged_count", "rules", b"rules", "seats", b"seats", "total_count", b"total_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewedHand: _TypeAlias = ReviewedHand  # noqa: Y015

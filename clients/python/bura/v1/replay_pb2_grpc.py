@@ -76,6 +76,7 @@ class ReplayServiceServicer:
     def GetReview(self, request, context):
         """The review of a table's match. The first call takes some seconds. Unless the database is away,
         the review is then kept, later calls are quick, and the match counts in its players' progress.
+        One that another version of the coach made is made afresh.
         Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
         CoachService.ReviewMatch.
         """

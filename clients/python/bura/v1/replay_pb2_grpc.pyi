@@ -48,6 +48,7 @@ class ReplayServiceStub:
     GetReview: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetReviewRequest, _replay_pb2.GetReviewResponse]
     """The review of a table's match. The first call takes some seconds. Unless the database is away,
     the review is then kept, later calls are quick, and the match counts in its players' progress.
+    One that another version of the coach made is made afresh.
     Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
     CoachService.ReviewMatch.
     """
@@ -72,6 +73,7 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     GetReview: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetReviewRequest, _replay_pb2.GetReviewResponse]  # type: ignore[assignment]
     """The review of a table's match. The first call takes some seconds. Unless the database is away,
     the review is then kept, later calls are quick, and the match counts in its players' progress.
+    One that another version of the coach made is made afresh.
     Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
     CoachService.ReviewMatch.
     """
@@ -105,6 +107,7 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_replay_pb2.GetReviewResponse, _abc.Awaitable[_replay_pb2.GetReviewResponse]]:
         """The review of a table's match. The first call takes some seconds. Unless the database is away,
         the review is then kept, later calls are quick, and the match counts in its players' progress.
+        One that another version of the coach made is made afresh.
         Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
         CoachService.ReviewMatch.
         """

@@ -29,7 +29,7 @@ from bura.v1 import puzzle_pb2 as bura_dot_v1_dot_puzzle__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#bura/internal/v1/trainer_data.proto\x12\x10\x62ura.internal.v1\x1a\x13\x62ura/v1/coach.proto\x1a\x12\x62ura/v1/game.proto\x1a\x16\x62ura/v1/progress.proto\x1a\x14\x62ura/v1/puzzle.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"s\n\x07Mistake\x12&\n\x06source\x18\x01 \x01(\x0b\x32\x16.bura.v1.MistakeSource\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12\x1b\n\x04view\x18\x03 \x01(\x0b\x32\r.bura.v1.View\"\xce\x01\n\x0bPuzzleEntry\x12\x11\n\tpuzzle_id\x18\x01 \x01(\t\x12%\n\x06status\x18\x02 \x01(\x0e\x32\x15.bura.v1.PuzzleStatus\x12.\n\nchanged_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12*\n\x07mistake\x18\x04 \x01(\x0b\x32\x19.bura.internal.v1.Mistake\x12\x12\n\nfirst_move\x18\x05 \x01(\t\x12\x15\n\rrating_change\x18\x06 \x01(\x05\"%\n\x11ReadReviewRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"B\n\x12ReadReviewResponse\x12,\n\x06review\x18\x01 \x01(\x0b\x32\x1c.bura.v1.ReviewMatchResponse\"b\n\x0cSeatFindings\x12%\n\x05kinds\x18\x01 \x03(\x0b\x32\x16.bura.v1.DecisionTally\x12+\n\x08mistakes\x18\x02 \x03(\x0b\x32\x19.bura.internal.v1.Mistake\"\x83\x01\n\x12StoreReviewRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12,\n\x06review\x18\x02 \x01(\x0b\x32\x1c.bura.v1.ReviewMatchResponse\x12-\n\x05seats\x18\x03 \x03(\x0b\x32\x1e.bura.internal.v1.SeatFindings\"#\n\x13StoreReviewResponse\x12\x0c\n\x04kept\x18\x01 \x01(\x08\"a\n\x13ReadProgressRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12!\n\x07variant\x18\x02 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x13\n\x0bmatch_count\x18\x03 \x01(\r\"]\n\x14ReadProgressResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.bura.v1.MatchProgress\x12\x1c\n\x14unreviewed_table_ids\x18\x02 \x03(\t\"x\n\x12ReadPuzzlesRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x13\n\tpuzzle_id\x18\x02 \x01(\tH\x00\x12\x16\n\x0cnext_mistake\x18\x03 \x01(\x08H\x00\x12\x17\n\x0fskip_puzzle_ids\x18\x04 \x03(\tB\x08\n\x06wanted\"\xf4\x01\n\x13ReadPuzzlesResponse\x12)\n\x08standing\x18\x01 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12?\n\x05tried\x18\x02 \x03(\x0b\x32\x30.bura.internal.v1.ReadPuzzlesResponse.TriedEntry\x12,\n\x05\x65ntry\x18\x03 \x01(\x0b\x32\x1d.bura.internal.v1.PuzzleEntry\x1a\x43\n\nTriedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0e\x32\x15.bura.v1.PuzzleStatus:\x02\x38\x01\"\x86\x01\n\x13StoreAttemptRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpuzzle_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0c\n\x04move\x18\x04 \x01(\t\x12\x0f\n\x07\x63orrect\x18\x05 \x01(\x08\x12\x15\n\rpuzzle_rating\x18\x06 \x01(\x05\"o\n\x14StoreAttemptResponse\x12)\n\x08standing\x18\x01 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12\x1a\n\rrating_change\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x10\n\x0e_rating_change2\xe3\x03\n\x12TrainerDataService\x12W\n\nReadReview\x12#.bura.internal.v1.ReadReviewRequest\x1a$.bura.internal.v1.ReadReviewResponse\x12Z\n\x0bStoreReview\x12$.bura.internal.v1.StoreReviewRequest\x1a%.bura.internal.v1.StoreReviewResponse\x12]\n\x0cReadProgress\x12%.bura.internal.v1.ReadProgressRequest\x1a&.bura.internal.v1.ReadProgressResponse\x12Z\n\x0bReadPuzzles\x12$.bura.internal.v1.ReadPuzzlesRequest\x1a%.bura.internal.v1.ReadPuzzlesResponse\x12]\n\x0cStoreAttempt\x12%.bura.internal.v1.StoreAttemptRequest\x1a&.bura.internal.v1.StoreAttemptResponseBR\n\x10\x62ura.internal.v1B\x10TrainerDataProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#bura/internal/v1/trainer_data.proto\x12\x10\x62ura.internal.v1\x1a\x13\x62ura/v1/coach.proto\x1a\x12\x62ura/v1/game.proto\x1a\x16\x62ura/v1/progress.proto\x1a\x14\x62ura/v1/puzzle.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"s\n\x07Mistake\x12&\n\x06source\x18\x01 \x01(\x0b\x32\x16.bura.v1.MistakeSource\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.bura.v1.DecisionKind\x12\x1b\n\x04view\x18\x03 \x01(\x0b\x32\r.bura.v1.View\"\xce\x01\n\x0bPuzzleEntry\x12\x11\n\tpuzzle_id\x18\x01 \x01(\t\x12%\n\x06status\x18\x02 \x01(\x0e\x32\x15.bura.v1.PuzzleStatus\x12.\n\nchanged_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12*\n\x07mistake\x18\x04 \x01(\x0b\x32\x19.bura.internal.v1.Mistake\x12\x12\n\nfirst_move\x18\x05 \x01(\t\x12\x15\n\rrating_change\x18\x06 \x01(\x05\"%\n\x11ReadReviewRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"B\n\x12ReadReviewResponse\x12,\n\x06review\x18\x01 \x01(\x0b\x32\x1c.bura.v1.ReviewMatchResponse\"\x87\x01\n\x0cSeatFindings\x12%\n\x05kinds\x18\x01 \x03(\x0b\x32\x16.bura.v1.DecisionTally\x12+\n\x08mistakes\x18\x02 \x03(\x0b\x32\x19.bura.internal.v1.Mistake\x12#\n\x06\x63\x61uses\x18\x03 \x03(\x0b\x32\x13.bura.v1.CauseTally\"\x7f\n\x14StoreFindingsRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x30\n\x08\x66indings\x18\x03 \x01(\x0b\x32\x1e.bura.internal.v1.SeatFindings\x12\x15\n\rcoach_version\x18\x04 \x01(\t\"%\n\x15StoreFindingsResponse\x12\x0c\n\x04kept\x18\x01 \x01(\x08\"\x83\x01\n\x12StoreReviewRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12,\n\x06review\x18\x02 \x01(\x0b\x32\x1c.bura.v1.ReviewMatchResponse\x12-\n\x05seats\x18\x03 \x03(\x0b\x32\x1e.bura.internal.v1.SeatFindings\"#\n\x13StoreReviewResponse\x12\x0c\n\x04kept\x18\x01 \x01(\x08\"x\n\x13ReadProgressRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12!\n\x07variant\x18\x02 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x13\n\x0bmatch_count\x18\x03 \x01(\r\x12\x15\n\rcoach_version\x18\x04 \x01(\t\"]\n\x14ReadProgressResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.bura.v1.MatchProgress\x12\x1c\n\x14unreviewed_table_ids\x18\x02 \x03(\t\"x\n\x12ReadPuzzlesRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x13\n\tpuzzle_id\x18\x02 \x01(\tH\x00\x12\x16\n\x0cnext_mistake\x18\x03 \x01(\x08H\x00\x12\x17\n\x0fskip_puzzle_ids\x18\x04 \x03(\tB\x08\n\x06wanted\"\xf4\x01\n\x13ReadPuzzlesResponse\x12)\n\x08standing\x18\x01 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12?\n\x05tried\x18\x02 \x03(\x0b\x32\x30.bura.internal.v1.ReadPuzzlesResponse.TriedEntry\x12,\n\x05\x65ntry\x18\x03 \x01(\x0b\x32\x1d.bura.internal.v1.PuzzleEntry\x1a\x43\n\nTriedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0e\x32\x15.bura.v1.PuzzleStatus:\x02\x38\x01\"\x86\x01\n\x13StoreAttemptRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpuzzle_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0c\n\x04move\x18\x04 \x01(\t\x12\x0f\n\x07\x63orrect\x18\x05 \x01(\x08\x12\x15\n\rpuzzle_rating\x18\x06 \x01(\x05\"o\n\x14StoreAttemptResponse\x12)\n\x08standing\x18\x01 \x01(\x0b\x32\x17.bura.v1.PuzzleStanding\x12\x1a\n\rrating_change\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x10\n\x0e_rating_change2\xe3\x03\n\x12TrainerDataService\x12W\n\nReadReview\x12#.bura.internal.v1.ReadReviewRequest\x1a$.bura.internal.v1.ReadReviewResponse\x12Z\n\x0bStoreReview\x12$.bura.internal.v1.StoreReviewRequest\x1a%.bura.internal.v1.StoreReviewResponse\x12]\n\x0cReadProgress\x12%.bura.internal.v1.ReadProgressRequest\x1a&.bura.internal.v1.ReadProgressResponse\x12Z\n\x0bReadPuzzles\x12$.bura.internal.v1.ReadPuzzlesRequest\x1a%.bura.internal.v1.ReadPuzzlesResponse\x12]\n\x0cStoreAttempt\x12%.bura.internal.v1.StoreAttemptRequest\x1a&.bura.internal.v1.StoreAttemptResponseBR\n\x10\x62ura.internal.v1B\x10TrainerDataProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,26 +47,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_READREVIEWREQUEST']._serialized_end=540
   _globals['_READREVIEWRESPONSE']._serialized_start=542
   _globals['_READREVIEWRESPONSE']._serialized_end=608
-  _globals['_SEATFINDINGS']._serialized_start=610
-  _globals['_SEATFINDINGS']._serialized_end=708
-  _globals['_STOREREVIEWREQUEST']._serialized_start=711
-  _globals['_STOREREVIEWREQUEST']._serialized_end=842
-  _globals['_STOREREVIEWRESPONSE']._serialized_start=844
-  _globals['_STOREREVIEWRESPONSE']._serialized_end=879
-  _globals['_READPROGRESSREQUEST']._serialized_start=881
-  _globals['_READPROGRESSREQUEST']._serialized_end=978
-  _globals['_READPROGRESSRESPONSE']._serialized_start=980
-  _globals['_READPROGRESSRESPONSE']._serialized_end=1073
-  _globals['_READPUZZLESREQUEST']._serialized_start=1075
-  _globals['_READPUZZLESREQUEST']._serialized_end=1195
-  _globals['_READPUZZLESRESPONSE']._serialized_start=1198
-  _globals['_READPUZZLESRESPONSE']._serialized_end=1442
-  _globals['_READPUZZLESRESPONSE_TRIEDENTRY']._serialized_start=1375
-  _globals['_READPUZZLESRESPONSE_TRIEDENTRY']._serialized_end=1442
-  _globals['_STOREATTEMPTREQUEST']._serialized_start=1445
-  _globals['_STOREATTEMPTREQUEST']._serialized_end=1579
-  _globals['_STOREATTEMPTRESPONSE']._serialized_start=1581
-  _globals['_STOREATTEMPTRESPONSE']._serialized_end=1692
-  _globals['_TRAINERDATASERVICE']._serialized_start=1695
-  _globals['_TRAINERDATASERVICE']._serialized_end=2178
+  _globals['_SEATFINDINGS']._serialized_start=611
+  _globals['_SEATFINDINGS']._serialized_end=746
+  _globals['_STOREFINDINGSREQUEST']._serialized_start=748
+  _globals['_STOREFINDINGSREQUEST']._serialized_end=875
+  _globals['_STOREFINDINGSRESPONSE']._serialized_start=877
+  _globals['_STOREFINDINGSRESPONSE']._serialized_end=914
+  _globals['_STOREREVIEWREQUEST']._serialized_start=917
+  _globals['_STOREREVIEWREQUEST']._serialized_end=1048
+  _globals['_STOREREVIEWRESPONSE']._serialized_start=1050
+  _globals['_STOREREVIEWRESPONSE']._serialized_end=1085
+  _globals['_READPROGRESSREQUEST']._serialized_start=1087
+  _globals['_READPROGRESSREQUEST']._serialized_end=1207
+  _globals['_READPROGRESSRESPONSE']._serialized_start=1209
+  _globals['_READPROGRESSRESPONSE']._serialized_end=1302
+  _globals['_READPUZZLESREQUEST']._serialized_start=1304
+  _globals['_READPUZZLESREQUEST']._serialized_end=1424
+  _globals['_READPUZZLESRESPONSE']._serialized_start=1427
+  _globals['_READPUZZLESRESPONSE']._serialized_end=1671
+  _globals['_READPUZZLESRESPONSE_TRIEDENTRY']._serialized_start=1604
+  _globals['_READPUZZLESRESPONSE_TRIEDENTRY']._serialized_end=1671
+  _globals['_STOREATTEMPTREQUEST']._serialized_start=1674
+  _globals['_STOREATTEMPTREQUEST']._serialized_end=1808
+  _globals['_STOREATTEMPTRESPONSE']._serialized_start=1810
+  _globals['_STOREATTEMPTRESPONSE']._serialized_end=1921
+  _globals['_TRAINERDATASERVICE']._serialized_start=1924
+  _globals['_TRAINERDATASERVICE']._serialized_end=2407
 # @@protoc_insertion_point(module_scope)

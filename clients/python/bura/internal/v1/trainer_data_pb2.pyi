@@ -157,6 +157,7 @@ class SeatFindings(_message.Message):
 
     KINDS_FIELD_NUMBER: _builtins.int
     MISTAKES_FIELD_NUMBER: _builtins.int
+    CAUSES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def kinds(self) -> _containers.RepeatedCompositeFieldContainer[_progress_pb2.DecisionTally]:
         """One for each kind."""
@@ -165,19 +166,82 @@ class SeatFindings(_message.Message):
     def mistakes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Mistake]:
         """At most 10."""
 
+    @_builtins.property
+    def causes(self) -> _containers.RepeatedCompositeFieldContainer[_progress_pb2.CauseTally]:
+        """The costliest first."""
+
     def __init__(
         self,
         *,
         kinds: _abc.Iterable[_progress_pb2.DecisionTally] | None = ...,
         mistakes: _abc.Iterable[Global___Mistake] | None = ...,
+        causes: _abc.Iterable[_progress_pb2.CauseTally] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kinds", b"kinds", "mistakes", b"mistakes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["causes", b"causes", "kinds", b"kinds", "mistakes", b"mistakes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SeatFindings: _TypeAlias = SeatFindings  # noqa: Y015
+
+@_typing.final
+class StoreFindingsRequest(_message.Message):
+    """See TrainerDataService.StoreFindings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    FINDINGS_FIELD_NUMBER: _builtins.int
+    COACH_VERSION_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The match."""
+    seat: _builtins.int
+    """Whose they are."""
+    coach_version: _builtins.str
+    """As in ReviewMatchResponse."""
+    @_builtins.property
+    def findings(self) -> Global___SeatFindings:
+        """The findings."""
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+        findings: Global___SeatFindings | None = ...,
+        coach_version: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["findings", b"findings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coach_version", b"coach_version", "findings", b"findings", "seat", b"seat", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoreFindingsRequest: _TypeAlias = StoreFindingsRequest  # noqa: Y015
+
+@_typing.final
+class StoreFindingsResponse(_message.Message):
+    """See TrainerDataService.StoreFindings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEPT_FIELD_NUMBER: _builtins.int
+    kept: _builtins.bool
+    """False if the match is not in the archive."""
+    def __init__(
+        self,
+        *,
+        kept: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kept", b"kept"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoreFindingsResponse: _TypeAlias = StoreFindingsResponse  # noqa: Y015
 
 @_typing.final
 class StoreReviewRequest(_message.Message):
@@ -192,7 +256,7 @@ class StoreReviewRequest(_message.Message):
     """The match."""
     @_builtins.property
     def review(self) -> _coach_pb2.ReviewMatchResponse:
-        """A complete one."""
+        """A complete one, whose comparisons have codes and no text."""
 
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatFindings]:
@@ -244,22 +308,26 @@ class ReadProgressRequest(_message.Message):
     ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     VARIANT_FIELD_NUMBER: _builtins.int
     MATCH_COUNT_FIELD_NUMBER: _builtins.int
+    COACH_VERSION_FIELD_NUMBER: _builtins.int
     account_id: _builtins.str
     """Required."""
     variant: _game_pb2.Variant.ValueType
     """Unset for all."""
     match_count: _builtins.int
     """At most 200."""
+    coach_version: _builtins.str
+    """The asker's. A recent match that another version judged is listed as unreviewed."""
     def __init__(
         self,
         *,
         account_id: _builtins.str = ...,
         variant: _game_pb2.Variant.ValueType = ...,
         match_count: _builtins.int = ...,
+        coach_version: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "match_count", b"match_count", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "coach_version", b"coach_version", "match_count", b"match_count", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -78,8 +78,8 @@ class TrainerDataServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StoreReview(self, request, context):
-        """Keeps a review for as long as its match, unless the match has one. Unless it was a practice table,
-        the findings go to the accounts that sat there.
+        """Keeps a review for as long as its match, in place of one by another version of the coach. The
+        findings go to the accounts that sat there, as by StoreFindings.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
