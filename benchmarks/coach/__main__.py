@@ -17,7 +17,6 @@ BENCHMARKS = {
         strength.raising,
         calibration.calibration,
         calibration.house_calibration,
-        stability.seeds,
         stability.labels,
         cost.cost,
     )

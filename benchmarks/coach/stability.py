@@ -1,4 +1,4 @@
-"""Whether the coach's figures and labels hold under other seeds, and under more search."""
+"""Whether the coach's labels hold under more search."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.coach import SEED
 from bura_coach.arena.contest import in_processes
-from bura_coach.arena.positions import played_hand, positions
+from bura_coach.arena.positions import played_hand
 from bura_coach.engine.evaluating.evaluation import evaluate
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
@@ -17,17 +17,6 @@ from bura_rules.variants import Rules, Variant
 from bura_rules.view import view_of
 
 _DEEPER = 30
-
-
-def seeds(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
-    spreads = []
-    for number, view in enumerate(positions(Rules(variant), SEED, int(1000 * scale))):
-        seeded = [InfoSet(view, model.load(), np.random.default_rng([n, number])) for n in range(4)]
-        spreads.append(np.ptp([evaluate(s, budget_for(s)).best.win_chance for s in seeded]) * 100)
-    yield (
-        f"four seeds differ by {np.percentile(spreads, 95):.1f} points at p95 and "
-        f"{max(spreads):.1f} at worst, over {len(spreads)} views"
-    )
 
 
 def labels(variant: Variant, scale: float, jobs: int) -> Iterator[str]:

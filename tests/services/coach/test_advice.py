@@ -20,7 +20,6 @@ from bura_coach.engine.evaluating.evaluation import (
 from bura_coach.engine.evaluating.proofs import Certainty, Estimate
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.knowledge.beliefs import Beliefs
-from bura_coach.engine.knowledge.encoding import bits_of
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
 from bura_coach.engine.playing.player import STYLES, choose_move
@@ -107,8 +106,9 @@ def test_the_chance_that_a_lead_is_beaten_matches_the_exact_odds():
 
 
 def chance_that_seat_1_holds(match, wanted, memory):
-    deals, weights, _ = Beliefs.of(info_set_of(match, 0), 4000, memory)
-    holds = deals[:, s.HAND + 1] & bits_of(cards(wanted), match.hand.trump_card.suit) != 0
+    info_set = info_set_of(match, 0)
+    deals, weights, _ = Beliefs.of(info_set, 4000, memory)
+    holds = deals[:, s.HAND + 1] & info_set.suits.bits_of(cards(wanted)) != 0
     return np.average(holds, weights=weights)
 
 

@@ -20,8 +20,9 @@ from bura_coach.engine.kernel.playouts import (
     try_with_networks,
 )
 from bura_coach.engine.kernel.scratch import MOST_FEATURES
-from bura_coach.engine.knowledge.encoding import bits_of, encode_move, opening_state
+from bura_coach.engine.knowledge.encoding import opening_state, with_hidden_cards
 from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.knowledge.suits import SuitOrder
 from bura_coach.engine.networks import model
 from bura_rules.variants import FIVE_CARD, VARIANTS
 from bura_rules.view import view_of
@@ -30,6 +31,13 @@ from tests.support.games import random_positions, random_rules
 pytestmark = pytest.mark.kernel
 
 RESULTS = {0: s.SIDE_0_WON, None: s.DRAWN, 1: s.SIDE_1_WON}
+CARD_FIELDS = {
+    s.SHOWN,
+    s.WINNING,
+    s.ON_TABLE,
+    *range(s.LAID, s.LAID + 4),
+    *range(s.LAST_PLAY, s.STOCK),
+}
 each_variant = pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))
 
 
@@ -56,18 +64,13 @@ def kernel_games(variant, seeds):
     for seed in seeds:
         rules = random_rules(variant, seed, raises=False)
         for match in random_positions(rules, seed, hands=1):
-            hand, trump = match.hand, match.hand.trump_card.suit
+            hand, suits = match.hand, SuitOrder.as_written(match.hand.trump_card.suit)
             if hand.last_move is None:
-                state = opening_state(rules, hand.trump_card, hand.turn)
-                state[s.HAND : s.HAND + variant.seats] = [
-                    bits_of(held, trump) for held in hand.held
-                ]
-                state[s.STOCK : s.STOCK + len(hand.stock)] = [
-                    bits_of([c], trump) for c in hand.stock[::-1]
-                ]
+                opening = opening_state(rules, hand.trump_card, hand.turn)
+                state = with_hidden_cards(opening, hand, suits)
             else:
-                play(state, encode_move(hand.last_move, before))
-            before = view_of(match, hand.turn).hand
+                play(state, suits.number_of(hand.last_move, before))
+            before = hand.held[hand.turn]
             yield match, state.copy()
 
 
@@ -82,25 +85,34 @@ def test_moves_hands_and_results_are_those_of_the_rules(variant):
         if hand.outcome:
             assert state[s.RESULT] == RESULTS[hand.outcome.winner]
             continue
-        seen = view_of(match, hand.turn).hand
+        seen, suits = view_of(match, hand.turn).hand, SuitOrder.as_written(hand.trump_card.suit)
         assert (state[s.RESULT], state[s.TURN], state[s.STOCK_SIZE]) == (
             s.PLAYING,
             hand.turn,
             len(hand.stock),
         )
         assert sorted(legal_moves(state)) == sorted(
-            encode_move(move, seen) for move in seen.legal_moves
+            suits.number_of(move, seen.cards) for move in seen.legal_moves
         )
         assert greedy_choice(state) in legal_moves(state)
-        held = [bits_of(cards, hand.trump_card.suit) for cards in hand.held]
+        held = [suits.bits_of(cards) for cards in hand.held]
         assert list(state[s.HAND : s.HAND + variant.seats]) == held
 
 
 @each_variant
 def test_sampled_deals_agree_with_all_that_the_seat_knows(variant):
-    for match, true in kernel_games(variant, range(25)):
+    for match, played in kernel_games(variant, range(25)):
         for seat in range(2) if match.to_act else ():
-            deals, weights, _ = info_set_of(match, seat).sample_deals(8, memory=3)
+            info_set = info_set_of(match, seat)
+            true = info_set.true_state(match.hand)
+            as_written = SuitOrder.as_written(match.hand.trump_card.suit)
+            for field, (ours, theirs) in enumerate(zip(true[: s.STOCK], played, strict=False)):
+                if field in CARD_FIELDS:
+                    assert ours >> s.VERB_SHIFT == theirs >> s.VERB_SHIFT
+                    assert info_set.suits.cards_of(ours) == as_written.cards_of(theirs)
+                else:
+                    assert ours == theirs
+            deals, weights, _ = info_set.sample_deals(8, memory=3)
             assert (weights > 0).all()
             for deal in deals:
                 assert list(deal[: s.HAND]) == list(true[: s.HAND])
@@ -122,10 +134,10 @@ def test_sampled_deals_agree_with_all_that_the_seat_knows(variant):
 
 @each_variant
 def test_in_playouts_a_seat_acts_on_its_own_view_only(variant):
-    for match, true in kernel_games(variant, range(25)):
+    for match, _ in kernel_games(variant, range(25)):
         if match.to_act:
             info_set = info_set_of(match, match.hand.turn)
-            scratch = info_set.scratch
+            scratch, true = info_set.scratch, info_set.true_state(match.hand)
             priors = []
             for deal in (true, *info_set.sample_deals(3, memory=0)[0]):
                 found, *rest = evaluate_view(info_set.model.networks, deal, info_set.seat, scratch)

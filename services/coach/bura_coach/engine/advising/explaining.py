@@ -7,7 +7,6 @@ from bura_coach.engine.evaluating.proofs import Certainty, Estimate, decided, un
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.playouts import can_cover, chance_of_cover
 from bura_coach.engine.knowledge.beliefs import Beliefs
-from bura_coach.engine.knowledge.encoding import bits_of
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.playing.staking import RULE_OF_THUMB, settles_match
 from bura_rules.cards import Cards, points_of
@@ -126,13 +125,11 @@ def _reason_for_throw(
 
 
 def _chance_of_cover(info_set: InfoSet, beliefs: Beliefs, seats: list[int], target: Cards) -> float:
-    hand, trump = info_set.hand, info_set.hand.trump_card.suit
+    hand, bits_of = info_set.hand, info_set.suits.bits_of
     in_trick = [play.cards for play in hand.trick.plays if play.seat in seats]
     under_stock = {hand.trump_card} if hand.stock_size else set()
     may_be_held = unseen_cards(info_set).union(*in_trick) - under_stock
-    if not can_cover(bits_of(may_be_held, trump), bits_of(target, trump)):
+    if not can_cover(bits_of(may_be_held), bits_of(target)):
         return 0
     mask = sum(1 << seat for seat in seats)
-    return short_of_certain(
-        chance_of_cover(beliefs.deals, beliefs.weights, mask, bits_of(target, trump))
-    )
+    return short_of_certain(chance_of_cover(beliefs.deals, beliefs.weights, mask, bits_of(target)))

@@ -46,7 +46,9 @@ def evaluate(
     should_stop: ShouldStop = never,
     only: list[int] | None = None,
 ) -> Evaluation:
-    moves = only or list(info_set.plays or info_set.prior.policy) or [WAIT]
+    """Of equal moves one is judged, and its figures are those of all."""
+    twins = {move: info_set.twins.get(move, move) for move in only or info_set.twins or [WAIT]}
+    moves = sorted(set(twins.values()))
     proved = proofs(info_set, moves)
     if len(proved) == len(moves):
         result = search(info_set, moves, without_search(info_set))
@@ -69,7 +71,13 @@ def evaluate(
         is_paired = move not in proved and order[0] not in proved
         error = result.gaps[move].error if is_paired else max(estimates[move].error, best.error)
         gaps[move] = Measured(max(0, best.win_chance - estimates[move].win_chance), error)
-    return Evaluation({move: estimates[move] for move in order}, gaps, calls, result.beliefs)
+    every = sorted(twins, key=lambda move: (order.index(twins[move]), move != twins[move], move))
+    return Evaluation(
+        {move: estimates[twins[move]] for move in every},
+        {move: gaps[twins[move]] for move in every},
+        calls,
+        result.beliefs,
+    )
 
 
 def short_of_certain(chance: float) -> float:
@@ -112,7 +120,7 @@ def _in_order(info_set: InfoSet, estimates: dict[int, Estimate], beliefs: Belief
         is_gift = verb is Verb.THROW and info_set.hand.trick.winner % 2 != info_set.side
         return (
             verb is not Verb.BURA,
-            verb is not Verb.DECLARE,
+            (verb is Verb.DECLARE) * (-1 if estimates[move].win_chance > 0.5 else 1),
             -against_slips[equals.index(move)],
             points_of(cards) * is_gift,
             order.index(move) * is_estimate,

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bura_coach.engine.kernel.playouts import WAIT, try_with_networks
-from bura_coach.engine.knowledge.encoding import verb_of
 from bura_coach.engine.knowledge.info_set import InfoSet
+from bura_coach.engine.knowledge.suits import verb_of
 from bura_rules.cards import DECK_POINTS, Cards, Rank
 from bura_rules.moves import Verb
 from bura_rules.variants import DECLARING_POINTS
+
+_ERRORS_IN_A_MARGIN = 1.645
 
 
 class Certainty(Enum):
@@ -27,6 +29,11 @@ class Estimate(NamedTuple):
     error: float
     """One standard error, which is 0 only for a proof."""
     certainty: Certainty = Certainty.ESTIMATED
+
+    @property
+    def margin(self) -> float:
+        """The true chance is within this of `win_chance` nine times in ten."""
+        return _ERRORS_IN_A_MARGIN * self.error
 
 
 WON, LOST = Estimate(1, 0, 0, Certainty.PROVED), Estimate(0, 0, 0, Certainty.PROVED)

@@ -1,48 +1,21 @@
 """From the rules' types to the kernel's numbers."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from bura_coach.engine.kernel import state as s
-from bura_coach.engine.kernel.bits import bit_index
 from bura_coach.engine.kernel.jit import Ints
-from bura_rules.cards import ALL_CARDS, Card, Rank, Suit
+from bura_coach.engine.knowledge.suits import VERBS, SuitOrder, canonical_orders
+from bura_rules.cards import Card
 from bura_rules.hand import Hand
 from bura_rules.moves import Move, Verb
 from bura_rules.variants import Rules
 from bura_rules.view import HandView
 
-VERBS = {
-    Verb.LEAD: s.LEAD,
-    Verb.BEAT: s.BEAT,
-    Verb.THROW: s.THROW,
-    Verb.MALYUTKA: s.MALYUTKA,
-    Verb.DECLARE: s.DECLARE,
-    Verb.BURA: s.BURA,
-}
-
-_VERBS_BY_NUMBER = {number: verb for verb, number in VERBS.items()}
-
-_BITS = {
-    trump: [1 << bit_index(Rank.SIX - c.rank, (c.suit - trump - 1) % 4) for c in ALL_CARDS]
-    for trump in Suit
-}
-
-
-def bits_of(cards: Iterable[Card], trump: Suit) -> int:
-    bits = _BITS[trump]
-    return sum([bits[card] for card in cards])
-
 
 def encode_move(move: Move, hand: HandView) -> int:
-    cards = hand.cards if move.verb in (Verb.BURA, Verb.MALYUTKA) else move.cards
-    return VERBS[move.verb] << s.VERB_SHIFT | bits_of(cards, hand.trump_card.suit)
-
-
-def verb_of(move: int) -> Verb:
-    return _VERBS_BY_NUMBER[move >> s.VERB_SHIFT]
+    return canonical_orders(hand)[0].number_of(move, hand.cards)
 
 
 def opening_state(rules: Rules, trump_card: Card, leader: int) -> Ints:
@@ -60,8 +33,9 @@ def opening_state(rules: Rules, trump_card: Card, leader: int) -> Ints:
     state[s.FIRST_DRAWER] = rules.drawing_order(0)[0]
     state[s.SEATS] = variant.seats
     state[s.FULL_HAND] = state[s.HAND_SIZE] = variant.hand_size
-    state[s.DECK] = bits_of(variant.deck, trump_card.suit)
-    state[s.TRUMP_CARD] = state[s.STOCK] = bits_of([trump_card], trump_card.suit)
+    suits = SuitOrder.as_written(trump_card.suit)  # Any order gives the same bits here.
+    state[s.DECK] = suits.bits_of(variant.deck)
+    state[s.TRUMP_CARD] = state[s.STOCK] = suits.bits_of([trump_card])
     state[s.STOCK_SIZE] = variant.stock_size
     state[s.TRUMP_DRAWN_BY] = -1
     state[s.RESULT] = s.PLAYING
@@ -69,16 +43,16 @@ def opening_state(rules: Rules, trump_card: Card, leader: int) -> Ints:
     return state
 
 
-def with_hidden_cards(known: Ints, hand: Hand) -> Ints:
+def with_hidden_cards(known: Ints, hand: Hand, suits: SuitOrder) -> Ints:
     """One seat's state of `hand`, with every card in its true place."""
-    state, trump = known.copy(), hand.trump_card.suit
+    state, bits_of = known.copy(), suits.bits_of
     for seat, held in enumerate(hand.held):
-        state[s.HAND + seat] = bits_of(held, trump)
+        state[s.HAND + seat] = bits_of(held)
     for place, card in enumerate(reversed(hand.stock)):
-        state[s.STOCK + place] = bits_of([card], trump)
+        state[s.STOCK + place] = bits_of([card])
     if hand.rules.hides_throws:
         for play in (play for trick in hand.tricks for play in trick.plays):
-            state[s.FACE_DOWN + play.seat] |= bits_of(play.cards, trump) * (play.verb is Verb.THROW)
+            state[s.FACE_DOWN + play.seat] |= bits_of(play.cards) * (play.verb is Verb.THROW)
     return state
 
 
@@ -92,13 +66,13 @@ class History(NamedTuple):
     """For each: its verb, the cards seen, how many were unseen, and who raised just before it."""
 
 
-def history_of(rules: Rules, seat: int, hand: HandView) -> History:
-    trump, tricks = hand.trump_card.suit, (*hand.tricks, hand.trick)
+def history_of(rules: Rules, seat: int, hand: HandView, suits: SuitOrder) -> History:
+    bits_of, tricks = suits.bits_of, (*hand.tricks, hand.trick)
     plays = [play for trick in tricks for play in trick.plays]
-    rows = [[VERBS[play.verb], bits_of(play.cards, trump), play.unseen, 0] for play in plays]
+    rows = [[VERBS[play.verb], bits_of(play.cards), play.unseen, 0] for play in plays]
     rows.append([0, 0, 0, 0])  # For raises since the last play.
     for call in hand.calls:
         before = sum(len(trick.plays) for trick in tricks[: call.tricks_before]) + call.plays_before
         rows[before][3] |= 1 << call.seat
     opening = opening_state(rules, hand.trump_card, plays[0].seat if plays else hand.turn)
-    return History(seat, bits_of(hand.cards, trump), opening, np.array(rows, np.int64))
+    return History(seat, bits_of(hand.cards), opening, np.array(rows, np.int64))

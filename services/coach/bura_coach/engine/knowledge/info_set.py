@@ -10,9 +10,12 @@ from bura_coach.engine.kernel.beliefs import RAISERS, frames_of, sample_deals
 from bura_coach.engine.kernel.jit import Doubles, Ints
 from bura_coach.engine.kernel.playouts import evaluate_view
 from bura_coach.engine.kernel.scratch import Scratch
-from bura_coach.engine.knowledge.encoding import encode_move, history_of
+from bura_coach.engine.knowledge.encoding import history_of, with_hidden_cards
+from bura_coach.engine.knowledge.suits import canonical_orders
+from bura_coach.engine.knowledge.twins import plainest_twin, touching_blanks
 from bura_coach.engine.networks.model import Model
 from bura_rules.errors import RulesError
+from bura_rules.hand import Hand
 from bura_rules.moves import STAKE_VERBS, Move
 from bura_rules.variants import side_of
 from bura_rules.view import View
@@ -45,7 +48,8 @@ class InfoSet:
             raise NothingToJudge("No hand is in progress.")
         self.view, self.hand, self.seat, self.side = view, view.hand, view.seat, side_of(view.seat)
         self.model = model[view.rules.variant.name]
-        history = self._history = history_of(view.rules, view.seat, view.hand)
+        self.suits, *self._other_orders = canonical_orders(view.hand)
+        history = self._history = history_of(view.rules, view.seat, view.hand, self.suits)
         seen = [
             self.seat,
             history.cards,
@@ -61,7 +65,34 @@ class InfoSet:
     def plays(self) -> dict[int, Move]:
         """The legal moves other than those about the stake, by their kernel numbers."""
         legal = [move for move in self.hand.legal_moves if move.verb not in STAKE_VERBS]
-        return {encode_move(move, self.hand): move for move in legal}
+        numbered = {self.suits.number_of(move, self.hand.cards): move for move in legal}
+        return dict(sorted(numbered.items()))
+
+    @cached_property
+    def twins(self) -> dict[int, int]:
+        """For each of the seat's moves, the one that stands for all that are equal to it.
+
+        They differ only by touching worthless cards, or by suits that it cannot tell apart. The
+        policy's favourite stands for them, since the networks know it best.
+        """
+        policy, state = self.prior.policy, self.state.tolist()
+        held, own_throws = state[s.HAND + self.seat], state[s.FACE_DOWN + self.side]
+        touching = touching_blanks(held, state[s.DECK] & ~state[s.SHOWN] & ~own_throws)
+        moves = list(self.plays or policy)
+        if not (touching or self._other_orders):
+            return {move: move for move in moves}
+        groups: dict[int, list[int]] = {}
+        for number in moves:
+            renamed = [number]
+            if self._other_orders:
+                move = self.plays.get(number) or self.suits.move_of(number, self.seat)
+                renamed += [each.number_of(move, self.hand.cards) for each in self._other_orders]
+            key = min([plainest_twin(each, touching) for each in renamed])
+            groups.setdefault(key, []).append(number)
+        twins = {}
+        for group in groups.values():
+            twins |= dict.fromkeys(group, max(group, key=lambda move: policy.get(move, 0)))
+        return twins
 
     @cached_property
     def prior(self) -> Prior:
@@ -91,6 +122,10 @@ class InfoSet:
     def sample_deals(self, deals: int, memory: int) -> tuple[Ints, Doubles, Doubles]:
         nets, plays = self.model.networks, self._history.plays
         return sample_deals(nets, self._frames, plays, self.seat, deals, memory, self.scratch)
+
+    def true_state(self, hand: Hand) -> Ints:
+        """With every card of `hand`, which this is a view of, in its true place."""
+        return with_hidden_cards(self.state, hand, self.suits)
 
     def own_share(self, of_side_0: Doubles) -> Doubles:
         return 1 - of_side_0 if self.side else of_side_0

@@ -66,7 +66,10 @@ def choose_move(info_set: InfoSet, style: Style, should_stop: ShouldStop = never
                 break
             if (move := Move(info_set.seat, verb)) in legal:
                 return move
-    return info_set.plays[chosen_play(info_set, evaluation, style)]
+    # Always taking the same one of equal moves would tell which cards it kept.
+    twins, chosen = info_set.twins, chosen_play(info_set, evaluation, style)
+    equals = [move for move in twins if twins[move] == twins[chosen]]
+    return info_set.plays[equals[info_set.rng.integers(len(equals))]]
 
 
 def chosen_play(info_set: InfoSet, evaluation: Evaluation, style: Style) -> int:

@@ -8,7 +8,6 @@ import numpy as np
 
 from bura_coach.engine.kernel.playouts import WAIT, try_with_networks
 from bura_coach.engine.knowledge.beliefs import ShouldStop
-from bura_coach.engine.knowledge.encoding import with_hidden_cards
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
 from bura_coach.engine.reviewing.judging import Decision, Label, PlayedTurn, judge, turns_of
@@ -129,7 +128,7 @@ def _chance_when_stopped(hand: Hand) -> float:
     """Side 0's chance in a hand that was not played out, on the cards that were really held."""
     unfinished = Match(hand.rules, hand=hand._replace(outcome=None))
     info_set = InfoSet(view_of(unfinished, 0), model.load())
-    deals, nets = with_hidden_cards(info_set.state, hand)[None], info_set.model.networks
+    deals, nets = info_set.true_state(hand)[None], info_set.model.networks
     return float(try_with_networks(nets, deals, np.array([WAIT]), 0, info_set.scratch)[0, 0, 0])
 
 
