@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks.coach import calibration, cost, stability, strength
+from benchmarks.coach import calibration, calls, cost, stability, strength
 from bura_coach.cores import usable_cores
 from bura_coach.engine.warm_up import warm_up
 from bura_rules.variants import VARIANTS
@@ -15,6 +15,8 @@ BENCHMARKS = {
         strength.house_rules,
         strength.bluffs,
         strength.raising,
+        calls.hopeless,
+        calls.odd_throws,
         calibration.calibration,
         calibration.house_calibration,
         stability.labels,

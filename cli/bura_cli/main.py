@@ -21,7 +21,7 @@ COMMANDS = {
     "replay": "Check match records against the rules.",
     "hint": "Ask the coach what to play, with real cards or at the end of each record.",
     "review": "Find the mistakes, and the luck, in a recorded match.",
-    "odds": "Count how often a lead to the first trick is beaten.",
+    "odds": "Count how often a lead to the first trick can be beaten.",
     "arena": "Measure two computer players against each other.",
     "serve": "Run one service, as in production.",
     "loadtest": "Play many matches at once, and measure the service.",

@@ -21,7 +21,7 @@ def test_each_code_has_a_whole_sentence_and_no_sentence_lacks_a_code(language):
     [
         (Reason(ReasonCode.GIVES_AWAY, points=1), "this gives away 1 point"),
         (Reason(ReasonCode.GIVES_AWAY, points=21), "this gives away 21 points"),
-        (Reason(ReasonCode.BEATEN_SOMETIMES, 0.999), "this is beaten over 99% of the time"),
+        (Reason(ReasonCode.BEATEN_SOMETIMES, 0.999), "this can be beaten over 99% of the time"),
         (
             Reason(ReasonCode.ABOVE_THRESHOLD, 0.252, threshold=0.25),
             "you win 25.2% of the time, and need 25.0% to accept",

@@ -125,6 +125,18 @@ class _ReasonCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReasonCode
     """Winning the hand wins the match already."""
     REASON_CODE_FOLD_LOSES_MATCH: _ReasonCode.ValueType  # 34
     """Folding loses the match, so any `chance` is enough to play on."""
+    REASON_CODE_ACCEPT_FOR_THE_SCORE: _ReasonCode.ValueType  # 35
+    """The `chance` to win reaches the `threshold` at this score, and would not at a level one."""
+    REASON_CODE_FOLD_FOR_THE_SCORE: _ReasonCode.ValueType  # 36
+    """The `chance` to win is under the `threshold` at this score, and would not be at a level one."""
+    REASON_CODE_TRICK_DECIDES_FOR_US: _ReasonCode.ValueType  # 37
+    """After this trick the seat's side has at least `points`, which is over 60, and no bura can come."""
+    REASON_CODE_TRICK_DECIDES_AGAINST_US: _ReasonCode.ValueType  # 38
+    """The same, for the other side."""
+    REASON_CODE_TRICK_MAKES_OUR_31: _ReasonCode.ValueType  # 39
+    """After this trick the seat has at least `points`, which is 31 or more, and can declare."""
+    REASON_CODE_TRICK_MAKES_THEIR_31: _ReasonCode.ValueType  # 40
+    """The same, for the opponent."""
 
 class ReasonCode(_ReasonCode, metaclass=_ReasonCodeEnumTypeWrapper):
     """See Reason."""
@@ -199,6 +211,18 @@ REASON_CODE_RAISE_GAINS_NOTHING: ReasonCode.ValueType  # 33
 """Winning the hand wins the match already."""
 REASON_CODE_FOLD_LOSES_MATCH: ReasonCode.ValueType  # 34
 """Folding loses the match, so any `chance` is enough to play on."""
+REASON_CODE_ACCEPT_FOR_THE_SCORE: ReasonCode.ValueType  # 35
+"""The `chance` to win reaches the `threshold` at this score, and would not at a level one."""
+REASON_CODE_FOLD_FOR_THE_SCORE: ReasonCode.ValueType  # 36
+"""The `chance` to win is under the `threshold` at this score, and would not be at a level one."""
+REASON_CODE_TRICK_DECIDES_FOR_US: ReasonCode.ValueType  # 37
+"""After this trick the seat's side has at least `points`, which is over 60, and no bura can come."""
+REASON_CODE_TRICK_DECIDES_AGAINST_US: ReasonCode.ValueType  # 38
+"""The same, for the other side."""
+REASON_CODE_TRICK_MAKES_OUR_31: ReasonCode.ValueType  # 39
+"""After this trick the seat has at least `points`, which is 31 or more, and can declare."""
+REASON_CODE_TRICK_MAKES_THEIR_31: ReasonCode.ValueType  # 40
+"""The same, for the opponent."""
 Global___ReasonCode: _TypeAlias = ReasonCode  # noqa: Y015
 
 class _Label:

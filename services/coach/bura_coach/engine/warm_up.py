@@ -3,6 +3,7 @@
 import numpy as np
 
 from bura_coach.engine.advising.advice import advise
+from bura_coach.engine.evaluating.calls import answerers_chances
 from bura_coach.engine.kernel.jit import CACHE_FOLDER
 from bura_coach.engine.kernel.playouts import WAIT, greedy_choice, try_with_greedy
 from bura_coach.engine.knowledge.info_set import InfoSet
@@ -21,5 +22,6 @@ def warm_up() -> None:
     match = Match(Rules(FIVE_CARD)).deal(Deal.from_deck(FIVE_CARD, 0, sorted(FIVE_CARD.deck)))
     info_set = InfoSet(view_of(match, 0), model.load())
     advise(info_set, should_stop=lambda: True)
+    answerers_chances(info_set)
     greedy_choice(info_set.state)
     try_with_greedy(info_set.sample_deals(1, 0)[0], np.array([WAIT]), info_set.scratch)

@@ -8,6 +8,7 @@ from bura_coach.engine.advising.explaining import (
     reason_for_raise,
 )
 from bura_coach.engine.advising.reasons import Reason
+from bura_coach.engine.evaluating.counting import allowing_for_odd_throws
 from bura_coach.engine.evaluating.equity import CallValues, Equity
 from bura_coach.engine.evaluating.evaluation import Evaluation, evaluate, short_of_certain
 from bura_coach.engine.evaluating.proofs import LOST, Estimate
@@ -139,7 +140,8 @@ def _count(
     chance = float(least >= DECLARING_POINTS)
     if least < DECLARING_POINTS <= most:
         declaring = ranked.get(Move(info_set.seat, Verb.DECLARE))
-        by_deals = short_of_certain(float(weights @ (totals >= DECLARING_POINTS)))
+        by_deals = float(weights @ (totals >= DECLARING_POINTS))
+        by_deals = short_of_certain(allowing_for_odd_throws(by_deals, evaluation.beliefs, side))
         chance = declaring.win_chance if declaring else by_deals
     return PointsCount(pile.points, not pile.unseen, expected, chance)
 

@@ -11,7 +11,8 @@ from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.playing.staking import RULE_OF_THUMB, settles_match
 from bura_rules.cards import Cards, points_of
 from bura_rules.moves import Move, Verb
-from bura_rules.variants import side_of
+from bura_rules.stakes import chance_needed_to_accept
+from bura_rules.variants import TARGET_RANGE, side_of
 
 _BY_RESULT = {
     Certainty.PROVED: (
@@ -54,7 +55,11 @@ def reason_for_raise(info_set: InfoSet, chance: float, is_best: bool) -> Reason:
 def reason_for_answer(info_set: InfoSet, chance: float, threshold: float) -> Reason:
     if settles_match(info_set.view, 1 - info_set.side, info_set.hand.stakes.stake):
         return Reason(ReasonCode.FOLD_LOSES_MATCH, chance)
-    code = ReasonCode.ABOVE_THRESHOLD if chance >= threshold else ReasonCode.BELOW_THRESHOLD
+    accepts = chance >= threshold
+    code = ReasonCode.ABOVE_THRESHOLD if accepts else ReasonCode.BELOW_THRESHOLD
+    plain = chance_needed_to_accept(info_set.hand.stakes.called)
+    if accepts != (chance >= plain) and accepts != (chance >= _level_threshold(info_set)):
+        code = ReasonCode.ACCEPT_FOR_THE_SCORE if accepts else ReasonCode.FOLD_FOR_THE_SCORE
     return Reason(code, chance, threshold=threshold)
 
 
@@ -87,6 +92,13 @@ def reason_for_play(info_set: InfoSet, move: Move, found: Estimate, beliefs: Bel
         return Reason(code, points=taken, trumps=trumps)
     code = ReasonCode.EMPTIES_STOCK if empties_stock else ReasonCode.BEATEN_SOMETIMES
     return Reason(code, _chance_of_cover(info_set, beliefs, to_answer[::2], whole))
+
+
+def _level_threshold(info_set: InfoSet) -> float:
+    """The chance needed to accept this call at the start of a long match."""
+    view = info_set.view
+    rules = view.rules._replace(target=TARGET_RANGE[-1], sukhoi=False)
+    return Equity(view._replace(rules=rules, score=(0, 0))).of_call(0).threshold
 
 
 def _is_near_the_end(info_set: InfoSet) -> bool:

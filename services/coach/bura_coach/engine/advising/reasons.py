@@ -44,6 +44,20 @@ class ReasonCode(Enum):
     ABOVE_THRESHOLD = auto()
     BELOW_THRESHOLD = auto()
     FOLD_LOSES_MATCH = auto()
+    ACCEPT_FOR_THE_SCORE = auto()
+    FOLD_FOR_THE_SCORE = auto()
+    TRICK_DECIDES_FOR_US = auto()
+    TRICK_DECIDES_AGAINST_US = auto()
+    TRICK_MAKES_OUR_31 = auto()
+    TRICK_MAKES_THEIR_31 = auto()
+
+
+ANSWERS_BY_THRESHOLD = (
+    ReasonCode.ABOVE_THRESHOLD,
+    ReasonCode.BELOW_THRESHOLD,
+    ReasonCode.ACCEPT_FOR_THE_SCORE,
+    ReasonCode.FOLD_FOR_THE_SCORE,
+)
 
 
 class Reason(NamedTuple):
@@ -57,7 +71,7 @@ class Reason(NamedTuple):
     def text(self) -> Text:
         look_equal = self.threshold > 0 and _rounded(self.chance) == _rounded(self.threshold)
         figures = {"chance": chance_text(self.chance, int(look_equal))}
-        if self.code in (ReasonCode.ABOVE_THRESHOLD, ReasonCode.BELOW_THRESHOLD):
+        if self.code in ANSWERS_BY_THRESHOLD:
             figures["threshold"] = chance_text(self.threshold, int(look_equal))
         return Text(f"reasons.{self.code.name}", points=self.points, trumps=self.trumps, **figures)
 

@@ -22,6 +22,7 @@ Values = NDArray[np.float64]
 STAGES = 8
 _CHANCES = np.linspace(0, 1, 51)
 _NOBODY, _US, _THEM = range(3)
+_TIE = 1e-9
 
 
 class CallValues(NamedTuple):
@@ -113,6 +114,26 @@ class Equity:
         if not self._raises or self._caller == _US or called == TOP_STAKE:
             return TurnValues(play_on, None)
         return TurnValues(play_on, _at(win_chance, self._stage.we_call[self._turn, called + 1]))
+
+    def most_after_raise(self, win_chance: float) -> float:
+        """If they answer as badly as they can, short of calling back."""
+        called = self._stakes.called
+        accepted = _at(win_chance, self._stage.play_on[self._turn, _US, called + 1])
+        return max(accepted, float(self._wins[called]))
+
+    def of_raise_answered(self, win_chance: float, their_chances: Values) -> float:
+        """The mean of a raise over answers by a side that sees each of these as its own chance.
+
+        It errs high: the hands that stay in are the better ones, and `win_chance` is against all.
+        """
+        called = self._stakes.called
+        accepted = np.minimum(
+            self._stage.play_on[self._turn, _US, called + 1],
+            self._stage.they_call[self._turn, called + 2],
+        )
+        folded = float(self._wins[called])
+        fold_rate = np.mean(np.interp(1 - their_chances, _CHANCES, accepted) > folded + _TIE)
+        return float(fold_rate * folded + (1 - fold_rate) * _at(win_chance, accepted))
 
     def of_call(self, win_chance: float) -> CallValues:
         fold = float(self._losses[self._stakes.stake])

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bura_coach.engine.evaluating.calls import NO_JUDGEMENT, CallJudgement, judge_calls
+from bura_coach.engine.evaluating.counting import allowing_for_odd_throws
 from bura_coach.engine.evaluating.proofs import Certainty, Estimate, decided, proofs
 from bura_coach.engine.evaluating.search import Budget, Measured, SearchResult, search
+from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.playouts import WAIT, try_with_greedy
 from bura_coach.engine.knowledge.beliefs import Beliefs, ShouldStop, never
 from bura_coach.engine.knowledge.info_set import InfoSet
@@ -19,6 +21,7 @@ LEAST_DOUBT = 0.002
 
 _EQUAL_WHEN_DECIDED = 0.015
 _DEALS_FOR_COUNTING = 96
+_DECLARING = s.DECLARE << s.VERB_SHIFT
 
 
 class Evaluation(NamedTuple):
@@ -61,6 +64,9 @@ def evaluate(
         calls = judge_calls(info_set, _adjusted(result.win_chance.value, slope, 0))
         offset = 0 if calls is NO_JUDGEMENT else info_set.model.calibration.final_offset
         estimates = _estimates(result, final * slope, final * calls.evidence + offset)
+        if declaring := estimates.get(_DECLARING):
+            chance = allowing_for_odd_throws(declaring.win_chance, result.beliefs, info_set.side)
+            estimates[_DECLARING] = declaring._replace(win_chance=chance, draw_chance=0)
     estimates |= proved
     order = _in_order(info_set, estimates, result.beliefs)
     best = estimates[order[0]]

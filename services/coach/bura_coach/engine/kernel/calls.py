@@ -9,12 +9,15 @@ in which bluffs are made just as often as they pay.
 
 import math
 
+import numpy as np
+
 from bura_coach.engine.kernel import network
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.bits import points
 from bura_coach.engine.kernel.features.groups import put, put_if, put_points, put_table
 from bura_coach.engine.kernel.jit import Doubles, Floats, Ints, entry, inner, tiny
-from bura_coach.engine.kernel.network import output, sigmoid
+from bura_coach.engine.kernel.network import Networks, output, sigmoid
+from bura_coach.engine.kernel.policy import view_value
 from bura_coach.engine.kernel.scratch import Scratch
 from bura_coach.engine.kernel.state import at
 from bura_rules.stakes import TOP_STAKE
@@ -137,3 +140,16 @@ def judge_calls(
     """As `weigh_calls`, and whether a raise is free."""
     evidence, raising, folding = weigh_calls(net, state, seat, chance, calls, equities, scratch)
     return evidence, raising, folding, is_free_raise(equities, int(calls[CALLED]))
+
+
+@entry
+def chances_of_answerer(
+    nets: Networks, deals: Ints, seat: int, calls: Ints, equities: Doubles, scratch: Scratch
+) -> Doubles:
+    """By deal, the chance that `seat` would give itself from its own view, with the calls read."""
+    chances = np.zeros(len(deals))
+    for row in range(len(deals)):
+        by_cards = view_value(nets.view_value, deals[row], seat, scratch)[0]
+        evidence = weigh_calls(nets.calls, deals[row], seat, by_cards, calls, equities, scratch)[0]
+        chances[row] = sigmoid(log_odds(by_cards) + evidence)
+    return chances

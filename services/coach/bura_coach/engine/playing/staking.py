@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bura_coach.engine.evaluating.calls import DEAREST_CHOICE
 from bura_coach.engine.evaluating.equity import Equity
 from bura_coach.engine.evaluating.evaluation import Evaluation
 from bura_coach.engine.kernel.calls import TEMPERATURE
@@ -16,7 +17,6 @@ Staking = Callable[[InfoSet, Evaluation], list[Verb | None]]
 RULE_OF_THUMB = 0.7
 _TOO_CLOSE_TO_CALL = 1e-3
 """As a share of what rides on the hand."""
-_DEAREST_BLUFF = 0.03
 
 
 def by_rule_of_thumb(raise_at: float = RULE_OF_THUMB) -> Staking:
@@ -48,7 +48,7 @@ def by_mixed_strategy(info_set: InfoSet, evaluation: Evaluation) -> list[Verb | 
         return advised
     gains: dict[Verb | None, float] = {v: gain for v, gain in learned.items() if v in advised}
     gains[Verb.ACCEPT if info_set.hand.stakes.unanswered else None] = 0
-    sound = [verb for verb in gains if gains[verb] >= max(gains.values()) - _DEAREST_BLUFF]
+    sound = [verb for verb in gains if gains[verb] >= max(gains.values()) - DEAREST_CHOICE]
     chosen = max(sound, key=lambda verb: gains[verb] + info_set.rng.gumbel(scale=TEMPERATURE))
     return sorted(advised, key=lambda verb: verb is not chosen)
 
