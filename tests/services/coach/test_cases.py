@@ -21,9 +21,9 @@ from bura_rules.view import view_of
 CASES = list(map(json.loads, Path(__file__).with_name("cases.jsonl").read_text().splitlines()))
 
 
-def each_case(kind):
-    cases = [case for case in CASES if case["kind"] == kind]
-    assert cases
+def each_case(*kinds):
+    cases = [case for case in CASES if case["kind"] in kinds]
+    assert {case["kind"] for case in cases} == set(kinds)
     return pytest.mark.parametrize("case", cases, ids=range(len(cases)))
 
 
@@ -72,6 +72,15 @@ def test_a_certain_31_is_declared(case):
 @each_case("belief-collapse")
 def test_the_chance_hardly_depends_on_the_seed(case):
     assert np.ptp([advice_on(case, seed).estimate.win_chance for seed in range(8)]) < 0.07
+
+
+@each_case(
+    "certain-win-shown-as-doubtful", "win-on-the-spot-shown-as-doubtful", "forced-win-missed"
+)
+def test_a_certain_win_is_proved_and_advised(case):
+    advice = advice_on(case)
+    for found in (advice.moves[0], ranked_as(advice, case["better"])):
+        assert (found.estimate.win_chance, found.estimate.error) == (1, 0)
 
 
 @each_case("review-false-blunders")

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.playouts import WAIT, try_with_networks
+from bura_coach.engine.kernel.proofs import UNPROVED, prove
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.knowledge.suits import verb_of
 from bura_rules.cards import DECK_POINTS, Cards, Rank
@@ -47,6 +49,14 @@ class Decided(NamedTuple):
     bura_can_change_it: bool
 
 
+class Reached(NamedTuple):
+    """A side that a trick takes to its goal."""
+
+    is_ours: bool
+    points: int
+    """The fewest that it can then have."""
+
+
 def decided(info_set: InfoSet) -> Decided | None:
     if info_set.view.rules.variant.has_declaring:
         return None  # The other side may yet declare.
@@ -64,6 +74,13 @@ def proofs(info_set: InfoSet, moves: list[int]) -> dict[int, Estimate]:
         return dict.fromkeys(moves, WON if points.is_ours else LOST)
     if info_set.is_solved:
         proved = _solved(info_set, moves, Certainty.PROVED_WITH_BEST_PLAY)
+    for move, (result, total) in _over_every_layout(info_set, moves).items():
+        # Nobody can spoil 61 points, but 31 must still be declared, and an ending played well.
+        certainty = Certainty.PROVED_WITH_BEST_PLAY
+        if total and not (info_set.view.rules.variant.has_declaring and _goes_on(info_set, move)):
+            certainty = Certainty.PROVED
+        share = 1 - result / 2 if info_set.side else result / 2
+        proved[move] = Estimate(share, float(result == s.DRAWN), 0, certainty)
     if info_set.is_last_play and (last := [m for m in moves if verb_of(m) is not Verb.MALYUTKA]):
         proved |= _solved(info_set, last, Certainty.PROVED)
     for move in moves:
@@ -72,11 +89,31 @@ def proofs(info_set: InfoSet, moves: list[int]) -> dict[int, Estimate]:
     return proved
 
 
+def reaches(info_set: InfoSet, move: int) -> Reached | None:
+    """If the trick of this move is sure to give a side 31 to declare, or 61 for good."""
+    result, total = _over_every_layout(info_set, [move]).get(move, (UNPROVED, 0))
+    return Reached((result == s.SIDE_1_WON) == info_set.side, total) if total else None
+
+
 def unseen_cards(info_set: InfoSet) -> Cards:
     """Those that another seat may hold, now or later."""
     hand = info_set.hand
     laid = [play.cards for trick in (*hand.tricks, hand.trick) for play in trick.plays]
     return info_set.view.rules.deck.difference(hand.cards, *laid)
+
+
+def _over_every_layout(info_set: InfoSet, moves: list[int]) -> dict[int, list[int]]:
+    plays = [move for move in moves if move >> s.VERB_SHIFT < s.DECLARE]
+    found = prove(info_set.state, info_set.seat, np.array(plays, np.int64), info_set.scratch)
+    rows = zip(plays, found.tolist(), strict=True)
+    return {move: row for move, row in rows if row[0] != UNPROVED}
+
+
+def _goes_on(info_set: InfoSet, move: int) -> bool:
+    """Whether any card is left after the trick of this move."""
+    state, cards = info_set.state, 0 if move == WAIT else move & s.CARDS_MASK
+    size = max(int(state[s.WINNING]).bit_count(), cards.bit_count())
+    return bool(state[s.STOCK_SIZE] or size < state[s.HAND_SIZE])
 
 
 def _immediate_result(info_set: InfoSet, move: int) -> Estimate | None:

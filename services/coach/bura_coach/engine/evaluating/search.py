@@ -18,6 +18,9 @@ from bura_coach.engine.networks.weights import NO_PRIOR
 FEWEST_DEALS = 64
 """No move that there is room for is eliminated on fewer, unless a deadline comes first."""
 
+TO_THE_END = 99
+"""Tricks ahead."""
+
 _FIRST_LOOK = 16
 _DEALS_A_ROUND = 48
 _ELIMINATED_AT_ERRORS = 2.0

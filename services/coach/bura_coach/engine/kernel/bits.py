@@ -67,6 +67,15 @@ def cheapest(cards: int, how_many: int) -> int:
 
 
 @tiny
+def next_of_same_size(cards: int, pool: int) -> int:
+    """From the cheapest of `pool`, it visits each subset of that size, and then gives -1."""
+    carried = ((cards | ~pool) + lowest(cards)) & pool
+    if not carried & ~cards:
+        return -1
+    return carried | cheapest(pool, count(cards) - count(carried))
+
+
+@tiny
 def cheapest_cover(cards: int, target: int) -> int:
     """The cheapest of `cards` that cover `target`, or 0 if none do."""
     rest = cards

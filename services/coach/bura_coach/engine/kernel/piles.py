@@ -7,7 +7,7 @@ from bura_coach.engine.kernel.state import at
 
 
 @tiny
-def _fewest_points(cards: int, how_many: int) -> int:
+def fewest_points(cards: int, how_many: int) -> int:
     total = 0
     for rank in (BLANKS, JACKS, QUEENS, KINGS, TENS, ACES):
         taken = cheapest(cards & rank, how_many)
@@ -18,11 +18,11 @@ def _fewest_points(cards: int, how_many: int) -> int:
 @inner
 def least_points(state: Ints, seat: int) -> int:
     shown, hidden = at(state, s.SHOWN_POINTS + (seat & 1)), at(state, s.UNSEEN_IN_PILE + (seat & 1))
-    return shown + _fewest_points(s.unseen_by(state, seat), hidden) if hidden else shown
+    return shown + fewest_points(s.unseen_by(state, seat), hidden) if hidden else shown
 
 
 @inner
 def most_points(state: Ints, seat: int) -> int:
     shown, hidden = at(state, s.SHOWN_POINTS + (seat & 1)), at(state, s.UNSEEN_IN_PILE + (seat & 1))
     unseen = s.unseen_by(state, seat)
-    return shown + points(unseen) - _fewest_points(unseen, count(unseen) - hidden)
+    return shown + points(unseen) - fewest_points(unseen, count(unseen) - hidden)

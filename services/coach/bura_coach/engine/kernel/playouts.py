@@ -15,14 +15,27 @@ WAIT = -1
 """In place of a move, when it is another seat's turn."""
 
 
-@entry
 def try_with_networks(
+    nets: Networks, deals: Ints, moves: Ints, tricks_ahead: int, scratch: Scratch
+) -> Doubles:
+    """As `try_as_dealt`, with each deal's stock shuffled in place."""
+    _shuffle_stocks(deals, scratch.rng)
+    return try_as_dealt(nets, deals, moves, tricks_ahead, scratch)
+
+
+@entry
+def _shuffle_stocks(deals: Ints, rng: Ints) -> None:
+    for row in range(len(deals)):
+        s.shuffle_stock(deals[row], rng)
+
+
+@entry
+def try_as_dealt(
     nets: Networks, deals: Ints, moves: Ints, tricks_ahead: int, scratch: Scratch
 ) -> Doubles:
     """By deal and move: side 0's chance, and that of a draw."""
     results, state = np.zeros((len(deals), len(moves), 2)), np.zeros(s.STATE_SIZE, np.int64)
     for row in range(len(deals)):
-        s.shuffle_stock(deals[row], scratch.rng)
         for column in range(len(moves)):
             s.copy_state(deals[row], state)
             if moves[column] != WAIT:
