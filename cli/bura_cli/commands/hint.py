@@ -1,7 +1,9 @@
 """bura hint"""
 
 import json
-from typing import Annotated
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import typer
@@ -12,15 +14,37 @@ from bura_cli.files.reporting import report_on_records
 from bura_cli.options.choices import JsonOption, LevelOption
 from bura_cli.options.real_cards import RealCards
 from bura_cli.options.shared_flags import with_flags_from
-from bura_coach.engine.advising.advice import Advice, advise
+from bura_coach.engine.advising.advice import Advice, advice_from
 from bura_coach.engine.advising.reasons import percent
+from bura_coach.engine.comparing.comparison import Comparison, compare
+from bura_coach.engine.comparing.gaps import check_moves
+from bura_coach.engine.comparing.wording import (
+    cause_text_of,
+    chances_text_of,
+    comparison_as_json,
+    text_of,
+)
+from bura_coach.engine.evaluating.evaluation import evaluate
 from bura_coach.engine.evaluating.proofs import Certainty, Estimate
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
-from bura_rules.errors import ImpossibleView, RulesError
+from bura_coach.engine.playing.player import budget_for
+from bura_rules.errors import IllegalMove, ImpossibleView, Malformed, RulesError
 from bura_rules.levels import Level
+from bura_rules.moves import Move
+from bura_rules.notation import parse_move
 from bura_rules.replay import BadRecord, Replay
 from bura_rules.view import View, view_of
+from bura_words.catalogues import ENGLISH
+
+
+class Hint(NamedTuple):
+    advice: Advice
+    comparison: Comparison | None
+
+    def as_json(self) -> dict[str, Any]:
+        asked = {"comparison": comparison_as_json(self.comparison)} if self.comparison else {}
+        return self.advice.as_json() | asked
 
 
 def _hint(
@@ -41,33 +65,51 @@ def _hint(
     seed: Annotated[
         int | None, typer.Option(help="Samples other deals. Default: those that a table would.")
     ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="MOVE",
+            help='Says why the best move beats this one, such as "throw QD". '
+            "Give it twice to compare any two.",
+        ),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """The coach sees only that seat's view. With - it answers each line as it arrives."""
+    compared = _checked(against or [])
 
-    def advice_for(view: View) -> Advice:
+    def hint_for(view: View) -> Hint:
         rng = None if seed is None else np.random.default_rng(seed % 2**64)
-        return advise(InfoSet(view, model.load(), rng), level)
+        info_set = InfoSet(view, model.load(), rng)
+        moves = [_move_of(text, info_set.seat) for text in compared]
+        if moves:
+            check_moves(info_set, *moves)
+        evaluation = evaluate(info_set, budget_for(info_set))
+        advice = advice_from(info_set, evaluation, level)
+        return Hint(advice, compare(info_set, evaluation, *moves) if moves else None)
 
-    def examine(replayed: Replay) -> Advice:
-        match = replayed.match
+    def examine(replayed: Replay) -> Hint:
+        match, moves = replayed.match, len(replayed.record.hands[-1].moves)
         if not match.to_act:
             what = "match" if match.is_over else "last hand"
-            moves = len(replayed.record.hands[-1].moves)
             raise BadRecord(match.hand_number, moves, f"The {what} is over: nobody is to move.")
         if seat is not None and seat >= match.rules.variant.seats:
             raise BadRecord(0, 0, f"{match.rules.variant.name} has no seat {seat}.")
-        return advice_for(view_of(match, match.to_act[0] if seat is None else seat))
+        try:
+            return hint_for(view_of(match, match.to_act[0] if seat is None else seat))
+        except RulesError as error:
+            raise BadRecord(match.hand_number, moves + 1, f"--against: {error}") from None
 
     if file is None:
         view = _view_of(real_cards, seat or 0, as_json)
         warn_if_compiling()
-        advice = advice_for(view)
+        with _failing(as_json, "--against: "):
+            hint = hint_for(view)
         if as_json:
-            print(json.dumps(advice.as_json()))
+            print(json.dumps(hint.as_json()))
         else:
-            _show(advice)
-            if view.hand and not advice.moves:
+            _show(hint)
+            if view.hand and not hint.advice.moves:
                 print(f"Seat {' or '.join(map(str, view.hand.to_act))} is to move.")
     elif real_cards != RealCards():
         raise Failure(
@@ -84,15 +126,57 @@ command = with_flags_from(RealCards, _hint)
 def _view_of(real_cards: RealCards, seat: int, as_json: bool) -> View:
     if real_cards.hand is None or not real_cards.trump:
         raise typer.BadParameter("Give a record's FILE, or both --hand and --trump.")
-    try:
+    with _failing(as_json):
         return real_cards.view_from(seat)
+
+
+@contextmanager
+def _failing(as_json: bool, prefix: str = "") -> Iterator[None]:
+    try:
+        yield
     except RulesError as error:
         if as_json:
-            print(json.dumps(ImpossibleView.of(error).as_json()))
-        raise Failure(str(error)) from None
+            fault = ImpossibleView.of(error)
+            if isinstance(error, IllegalMove):
+                fault = ImpossibleView(str(error), error.offence)
+            print(json.dumps(fault.as_json()))
+        raise Failure(f"{prefix}{error}") from None
 
 
-def _show(advice: Advice) -> None:
+def _checked(against: list[str]) -> list[str]:
+    """Before any record is read. Whether a move is legal depends on the record."""
+    if len(against) > 2:
+        raise typer.BadParameter("Give it once or twice.", param_hint="--against")
+    try:
+        for text in against:
+            _move_of(text, 0)
+    except RulesError as error:
+        raise typer.BadParameter(str(error), param_hint="--against") from None
+    return against
+
+
+def _move_of(text: str, seat: int) -> Move:
+    """As a record writes it, or without the seat."""
+    if not text.strip():
+        raise Malformed('Name a move, such as "throw QD" or "raise".')
+    return parse_move(text if text.split()[0].isdecimal() else f"{seat} {text}")
+
+
+def _show(hint: Hint) -> None:
+    _show_advice(hint.advice)
+    if not (comparison := hint.comparison):
+        return
+    print(f"\n{text_of(comparison, ENGLISH)}\n{chances_text_of(comparison.gap, ENGLISH)}")
+    for sign, causes in (("+", comparison.causes), ("-", comparison.gives_up)):
+        for cause in causes if len(comparison.causes + comparison.gives_up) > 1 else []:
+            said = cause_text_of(cause, comparison.better, sign == "-", ENGLISH)
+            print(f"  {sign + format(cause.worth, '.1%'):>7}  {said}")
+    if ending := comparison.ending:
+        for line in filter(None, (ending.better, ending.worse)):
+            print(f"  Best play: {'; '.join(map(str, line.moves))}")
+
+
+def _show_advice(advice: Advice) -> None:
     estimate, draw = advice.estimate, ""
     if estimate.certainty is Certainty.ESTIMATED and estimate.draw_chance >= 0.005:
         draw = f", counting half of a draw at {percent(estimate.draw_chance)}"

@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from bura.v1 import coach_pb2, coach_pb2_grpc, game_pb2
+from bura.v1 import coach_pb2, coach_pb2_grpc, comparison_pb2, game_pb2
 from bura_client.errors import BuraError, Unavailable
 from bura_client.house import House, with_house
 from bura_client.link import Link, Method, Request, Response
-from bura_client.notation import parse_cards, parse_seen_moves, parse_variant, rules_of
+from bura_client.notation import parse_cards, parse_move, parse_seen_moves, parse_variant, rules_of
 
 _COACH_PATIENCE_SECONDS = 0.3
 _RESULT_SECONDS = 2
@@ -57,6 +57,25 @@ class CoachCalls:
             crawford_played=crawford_played,
         )
         return await self._ask_coach(self._coach.AdviseFromMoves, request, timeout)
+
+    async def compare(
+        self,
+        view: game_pb2.View,
+        move: game_pb2.Move | str,
+        other: game_pb2.Move | str | None = None,
+        *,
+        language: str = "en",
+        timeout: float = 3,
+    ) -> comparison_pb2.Comparison:
+        """Why `move` is better or worse than `other`, or than the best move. Text is "throw QD".
+
+        For real cards, pass the view that `advise_from_moves` gave.
+        """
+        first, second = (
+            parse_move(each) if isinstance(each, str) else each for each in (move, other)
+        )
+        request = coach_pb2.CompareRequest(view=view, move=first, other=second, language=language)
+        return (await self._ask_coach(self._coach.Compare, request, timeout)).comparison
 
     async def review(
         self, record: dict[str, Any], *, timeout: float = 120

@@ -51,8 +51,8 @@ def view_to_proto(view: View) -> game_pb2.View:
             stake=hand.stakes.stake,
             calls=[game_pb2.Call(**call._asdict()) for call in hand.calls],
             call_unanswered=hand.stakes.unanswered,
-            trick=_trick_to_proto(hand.trick) if hand.trick.plays else None,
-            tricks=[_trick_to_proto(trick) for trick in hand.tricks],
+            trick=trick_to_proto(hand.trick) if hand.trick.plays else None,
+            tricks=[trick_to_proto(trick) for trick in hand.tricks],
             piles=[_pile_to_proto(pile, is_counted) for pile in hand.piles],
             hand_result=hand_result_to_proto(hand.outcome) if hand.outcome else None,
             crawford_hand=hand.is_crawford,
@@ -107,7 +107,7 @@ def score_from_proto(score: Sequence[int]) -> tuple[int, int]:
     return (score[0], score[1]) if score else (0, 0)
 
 
-def _trick_to_proto(trick: SeenTrick) -> game_pb2.Trick:
+def trick_to_proto(trick: SeenTrick) -> game_pb2.Trick:
     return game_pb2.Trick(
         plays=[seen_play_to_proto(play) for play in trick.plays],
         winning_seat=trick.winner,

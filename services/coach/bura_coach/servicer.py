@@ -12,18 +12,22 @@ import numpy as np
 from bura.internal.v1 import computer_pb2
 from bura.v1 import coach_pb2 as api
 from bura.v1 import game_pb2
+from bura_coach.comparison_messages import comparison_message
+from bura_coach.engine.comparing.comparison import compare
+from bura_coach.engine.comparing.gaps import check_moves
+from bura_coach.engine.evaluating.evaluation import evaluate
 from bura_coach.engine.knowledge.beliefs import ShouldStop
 from bura_coach.engine.knowledge.info_set import InfoSet, NothingToJudge
 from bura_coach.engine.networks import model
 from bura_coach.engine.odds import odds_for, usual_odds
-from bura_coach.engine.playing.player import STYLES, choose_move
+from bura_coach.engine.playing.player import STYLES, budget_for, choose_move
 from bura_coach.engine.reviewing.judging import advise_with_verdicts
 from bura_coach.engine.reviewing.review import Judgements, Review, summarise
 from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message, review_message
 from bura_coach.workers.fair_queue import Priority
 from bura_coach.workers.pool import Steps, Workers
-from bura_rules.errors import ImpossibleView, RulesError
+from bura_rules.errors import IllegalMove, ImpossibleView, RulesError
 from bura_rules.levels import Level
 from bura_rules.moves import Move
 from bura_rules.notation import distinct
@@ -31,7 +35,7 @@ from bura_rules.observed import infer
 from bura_rules.replay import replay_json
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
-from bura_wire.cards import card_from_proto, move_to_proto
+from bura_wire.cards import card_from_proto, move_from_proto, move_to_proto
 from bura_wire.observed import fault_metadata, inferred_to_proto, observed_from_proto
 from bura_wire.terms import level_from_proto, rules_from_proto
 from bura_wire.views import view_from_proto
@@ -73,6 +77,18 @@ class CoachServicer:
                 found = advise_with_verdicts(InfoSet(inferred.view, model.load()), should_stop)
                 response.advice.CopyFrom(advice_message(*found))
             return response
+
+        await self._fair_play.check(call.caller.id)
+        return await self._workers.run(work, call.caller.id, Priority.ADVICE, deadline_of(call))
+
+    async def Compare(self, request: api.CompareRequest, call: Call) -> api.CompareResponse:
+        def work(should_stop: ShouldStop) -> api.CompareResponse:
+            info_set = _info_set(request.view)
+            moves = _moves_to_compare(request, info_set)
+            comparison = compare(
+                info_set, evaluate(info_set, budget_for(info_set), should_stop), *moves
+            )
+            return api.CompareResponse(comparison=comparison_message(comparison, request.language))
 
         await self._fair_play.check(call.caller.id)
         return await self._workers.run(work, call.caller.id, Priority.ADVICE, deadline_of(call))
@@ -157,6 +173,18 @@ def _info_set(view: game_pb2.View, rng: np.random.Generator | None = None) -> In
     except RulesError as error:
         reason = Reason.HAND_OVER if isinstance(error, NothingToJudge) else Reason.IMPOSSIBLE_VIEW
         raise Refused(reason, str(error)) from None
+
+
+def _moves_to_compare(request: api.CompareRequest, info_set: InfoSet) -> tuple[Move, Move | None]:
+    try:
+        move = move_from_proto(request.move, info_set.seat)
+        other = move_from_proto(request.other, info_set.seat) if request.HasField("other") else None
+        check_moves(info_set, move, other)
+    except IllegalMove as error:
+        raise Refused(Reason[error.offence.name], str(error)) from None
+    except RulesError as error:
+        raise Refused(Reason.MALFORMED_MOVE, str(error)) from None
+    return move, other
 
 
 @contextmanager

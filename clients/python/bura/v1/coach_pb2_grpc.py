@@ -49,6 +49,11 @@ class CoachServiceStub:
                 request_serializer=bura_dot_v1_dot_coach__pb2.AdviseFromMovesRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_coach__pb2.AdviseFromMovesResponse.FromString,
                 _registered_method=True)
+        self.Compare = channel.unary_unary(
+                '/bura.v1.CoachService/Compare',
+                request_serializer=bura_dot_v1_dot_coach__pb2.CompareRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_coach__pb2.CompareResponse.FromString,
+                _registered_method=True)
         self.ReviewMatch = channel.unary_unary(
                 '/bura.v1.CoachService/ReviewMatch',
                 request_serializer=bura_dot_v1_dot_coach__pb2.ReviewMatchRequest.SerializeToString,
@@ -92,6 +97,17 @@ class CoachServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Compare(self, request, context):
+        """Says why one of two legal moves is better than the other. Its chances are those that Advise
+        gives for the view, and the same request always gets the same answer, unless a deadline cuts the
+        search short. For real cards, pass the view that AdviseFromMoves returned. Changes nothing.
+        Errors: those of Advise; a reason by the rules, as from MakeMove, for a move that is not
+        legal; INVALID_ARGUMENT for a move given twice, or if there is no other move to compare it with.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ReviewMatch(self, request, context):
         """Judges every decision in a match record, on what its player could know. Changes nothing.
         It takes some seconds: ReplayService.StreamReview gives each hand as it is done.
@@ -121,6 +137,11 @@ def add_CoachServiceServicer_to_server(servicer, server):
                     servicer.AdviseFromMoves,
                     request_deserializer=bura_dot_v1_dot_coach__pb2.AdviseFromMovesRequest.FromString,
                     response_serializer=bura_dot_v1_dot_coach__pb2.AdviseFromMovesResponse.SerializeToString,
+            ),
+            'Compare': grpc.unary_unary_rpc_method_handler(
+                    servicer.Compare,
+                    request_deserializer=bura_dot_v1_dot_coach__pb2.CompareRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_coach__pb2.CompareResponse.SerializeToString,
             ),
             'ReviewMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.ReviewMatch,
@@ -192,6 +213,33 @@ class CoachService:
             '/bura.v1.CoachService/AdviseFromMoves',
             bura_dot_v1_dot_coach__pb2.AdviseFromMovesRequest.SerializeToString,
             bura_dot_v1_dot_coach__pb2.AdviseFromMovesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Compare(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.CoachService/Compare',
+            bura_dot_v1_dot_coach__pb2.CompareRequest.SerializeToString,
+            bura_dot_v1_dot_coach__pb2.CompareResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -53,6 +53,13 @@ class CoachServiceStub:
     docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
     a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
     """
+    Compare: _grpc.UnaryUnaryMultiCallable[_coach_pb2.CompareRequest, _coach_pb2.CompareResponse]
+    """Says why one of two legal moves is better than the other. Its chances are those that Advise
+    gives for the view, and the same request always gets the same answer, unless a deadline cuts the
+    search short. For real cards, pass the view that AdviseFromMoves returned. Changes nothing.
+    Errors: those of Advise; a reason by the rules, as from MakeMove, for a move that is not
+    legal; INVALID_ARGUMENT for a move given twice, or if there is no other move to compare it with.
+    """
     ReviewMatch: _grpc.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]
     """Judges every decision in a match record, on what its player could know. Changes nothing.
     It takes some seconds: ReplayService.StreamReview gives each hand as it is done.
@@ -87,6 +94,13 @@ class CoachServiceAsyncStub(CoachServiceStub):
     a position that no match could give. That refusal's metadata has `fault`, which is a name from
     docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
     a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
+    """
+    Compare: _aio.UnaryUnaryMultiCallable[_coach_pb2.CompareRequest, _coach_pb2.CompareResponse]  # type: ignore[assignment]
+    """Says why one of two legal moves is better than the other. Its chances are those that Advise
+    gives for the view, and the same request always gets the same answer, unless a deadline cuts the
+    search short. For real cards, pass the view that AdviseFromMoves returned. Changes nothing.
+    Errors: those of Advise; a reason by the rules, as from MakeMove, for a move that is not
+    legal; INVALID_ARGUMENT for a move given twice, or if there is no other move to compare it with.
     """
     ReviewMatch: _aio.UnaryUnaryMultiCallable[_coach_pb2.ReviewMatchRequest, _coach_pb2.ReviewMatchResponse]  # type: ignore[assignment]
     """Judges every decision in a match record, on what its player could know. Changes nothing.
@@ -131,6 +145,19 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         a position that no match could give. That refusal's metadata has `fault`, which is a name from
         docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
         a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
+        """
+
+    @_abc_1.abstractmethod
+    def Compare(
+        self,
+        request: _coach_pb2.CompareRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_coach_pb2.CompareResponse, _abc.Awaitable[_coach_pb2.CompareResponse]]:
+        """Says why one of two legal moves is better than the other. Its chances are those that Advise
+        gives for the view, and the same request always gets the same answer, unless a deadline cuts the
+        search short. For real cards, pass the view that AdviseFromMoves returned. Changes nothing.
+        Errors: those of Advise; a reason by the rules, as from MakeMove, for a move that is not
+        legal; INVALID_ARGUMENT for a move given twice, or if there is no other move to compare it with.
         """
 
     @_abc_1.abstractmethod

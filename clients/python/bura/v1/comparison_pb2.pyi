@@ -59,7 +59,7 @@ class _CauseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CauseCode.V
     CAUSE_CODE_TAKES_POINTS: _CauseCode.ValueType  # 1
     """It takes more card points. The figure is the trick's points: negative if the others take them."""
     CAUSE_CODE_SAVES_POINTS: _CauseCode.ValueType  # 2
-    """It gives fewer card points away. The figure is the same."""
+    """It gives fewer card points away. The figure is the same. Between throws, `cards` are thrown."""
     CAUSE_CODE_FEEDS_PARTNER: _CauseCode.ValueType  # 3
     """It throws more card points to the partner. The figure is the same."""
     CAUSE_CODE_TAKES_LEAD: _CauseCode.ValueType  # 4
@@ -77,16 +77,16 @@ class _CauseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CauseCode.V
     CAUSE_CODE_NEAR_MALYUTKA: _CauseCode.ValueType  # 10
     """It keeps `cards` toward a malyutka. The figure is the chance of holding one after the draw."""
     CAUSE_CODE_DRAWS_CARDS: _CauseCode.ValueType  # 11
-    """It gets rid of the weak `cards` too, for new ones. The figure is how many cards are drawn."""
-    CAUSE_CODE_FACE_UP_TRUMP: _CauseCode.ValueType  # 12
-    """It draws the face-up trump for the seat's side, or keeps it from the other. The figure is the
-    chance that the seat's side draws it after this trick, less the chance that the other does.
+    """It swaps more weak cards, `cards`, for new ones, and every seat must part with as many. The
+    figure is how many.
     """
+    CAUSE_CODE_FACE_UP_TRUMP: _CauseCode.ValueType  # 12
+    """The seat's side draws the face-up trump after this trick. The figure is that chance."""
     CAUSE_CODE_DRAWS_OUT_TRUMPS: _CauseCode.ValueType  # 13
     """It makes the other side spend trumps. The figure is how many they lay in this trick."""
     CAUSE_CODE_SPOILS_THEIR_HAND: _CauseCode.ValueType  # 14
-    """It makes the other side part with aces and tens, or lets them shed fewer weak cards. The
-    figure is how many cards each of them must lay.
+    """It makes the other side part with more cards, good ones or not. The figure is how many each of
+    them lays in this trick.
     """
     CAUSE_CODE_SPARES_PARTNER: _CauseCode.ValueType  # 15
     """It spares the partner's trumps. The figure is how many the partner lays in this trick."""
@@ -136,6 +136,8 @@ class _CauseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CauseCode.V
     """By this hand's stake alone it would be an accept, but the score says to fold."""
     CAUSE_CODE_FOLD_LOSES_MATCH: _CauseCode.ValueType  # 36
     """Folding loses the match."""
+    CAUSE_CODE_DENIES_FACE_UP_TRUMP: _CauseCode.ValueType  # 37
+    """It keeps the face-up trump from the other side. The figure is the chance that they draw it."""
 
 class CauseCode(_CauseCode, metaclass=_CauseCodeEnumTypeWrapper):
     """See Cause. Figures are averages over the deals that fit the view, at the end of this trick."""
@@ -145,7 +147,7 @@ CAUSE_CODE_UNSPECIFIED: CauseCode.ValueType  # 0
 CAUSE_CODE_TAKES_POINTS: CauseCode.ValueType  # 1
 """It takes more card points. The figure is the trick's points: negative if the others take them."""
 CAUSE_CODE_SAVES_POINTS: CauseCode.ValueType  # 2
-"""It gives fewer card points away. The figure is the same."""
+"""It gives fewer card points away. The figure is the same. Between throws, `cards` are thrown."""
 CAUSE_CODE_FEEDS_PARTNER: CauseCode.ValueType  # 3
 """It throws more card points to the partner. The figure is the same."""
 CAUSE_CODE_TAKES_LEAD: CauseCode.ValueType  # 4
@@ -163,16 +165,16 @@ CAUSE_CODE_NEAR_BURA: CauseCode.ValueType  # 9
 CAUSE_CODE_NEAR_MALYUTKA: CauseCode.ValueType  # 10
 """It keeps `cards` toward a malyutka. The figure is the chance of holding one after the draw."""
 CAUSE_CODE_DRAWS_CARDS: CauseCode.ValueType  # 11
-"""It gets rid of the weak `cards` too, for new ones. The figure is how many cards are drawn."""
-CAUSE_CODE_FACE_UP_TRUMP: CauseCode.ValueType  # 12
-"""It draws the face-up trump for the seat's side, or keeps it from the other. The figure is the
-chance that the seat's side draws it after this trick, less the chance that the other does.
+"""It swaps more weak cards, `cards`, for new ones, and every seat must part with as many. The
+figure is how many.
 """
+CAUSE_CODE_FACE_UP_TRUMP: CauseCode.ValueType  # 12
+"""The seat's side draws the face-up trump after this trick. The figure is that chance."""
 CAUSE_CODE_DRAWS_OUT_TRUMPS: CauseCode.ValueType  # 13
 """It makes the other side spend trumps. The figure is how many they lay in this trick."""
 CAUSE_CODE_SPOILS_THEIR_HAND: CauseCode.ValueType  # 14
-"""It makes the other side part with aces and tens, or lets them shed fewer weak cards. The
-figure is how many cards each of them must lay.
+"""It makes the other side part with more cards, good ones or not. The figure is how many each of
+them lays in this trick.
 """
 CAUSE_CODE_SPARES_PARTNER: CauseCode.ValueType  # 15
 """It spares the partner's trumps. The figure is how many the partner lays in this trick."""
@@ -222,6 +224,8 @@ CAUSE_CODE_FOLD_FOR_THE_SCORE: CauseCode.ValueType  # 35
 """By this hand's stake alone it would be an accept, but the score says to fold."""
 CAUSE_CODE_FOLD_LOSES_MATCH: CauseCode.ValueType  # 36
 """Folding loses the match."""
+CAUSE_CODE_DENIES_FACE_UP_TRUMP: CauseCode.ValueType  # 37
+"""It keeps the face-up trump from the other side. The figure is the chance that they draw it."""
 Global___CauseCode: _TypeAlias = CauseCode  # noqa: Y015
 
 @_typing.final
@@ -323,16 +327,32 @@ class Cause(_message.Message):
     FIGURE_FIELD_NUMBER: _builtins.int
     OTHER_FIGURE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    EXACT_FIELD_NUMBER: _builtins.int
+    TRICK_CHANCE_FIELD_NUMBER: _builtins.int
+    OTHER_TRICK_CHANCE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
     code: Global___CauseCode.ValueType
     """Which. For a code that you do not know, show `text`."""
     worth: _builtins.float
-    """How much chance it accounts for. It is positive in `gives_up` too."""
+    """About how much chance it accounts for. It is positive in `gives_up` too. A forced result
+    accounts for the whole gap, and any causes after it only say how it comes about.
+    """
     figure: _builtins.float
     """With this move. The code says what it measures."""
     other_figure: _builtins.float
     """The same with the other move, unless the code says otherwise."""
     text: _builtins.str
     """The cause alone, as a sentence in the language asked for."""
+    exact: _builtins.bool
+    """Whether `figure` holds however the unseen cards lie, and is not an average."""
+    trick_chance: _builtins.float
+    """For the three causes about card points: the chance that the seat's side takes this trick."""
+    other_trick_chance: _builtins.float
+    """The same with the other move."""
+    target: _builtins.float
+    """For REACHES_GOAL and DENIES_GOAL, 31 or 61. For an accept or a fold, the chance that accepting
+    needs by the stake alone, such as 0.25 for davi.
+    """
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Card]:
         """The seat's own cards that it concerns with this move, or the face-up trump."""
@@ -351,10 +371,14 @@ class Cause(_message.Message):
         figure: _builtins.float = ...,
         other_figure: _builtins.float = ...,
         text: _builtins.str = ...,
+        exact: _builtins.bool = ...,
+        trick_chance: _builtins.float = ...,
+        other_trick_chance: _builtins.float = ...,
+        target: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "code", b"code", "figure", b"figure", "other_cards", b"other_cards", "other_figure", b"other_figure", "text", b"text", "worth", b"worth"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "code", b"code", "exact", b"exact", "figure", b"figure", "other_cards", b"other_cards", "other_figure", b"other_figure", "other_trick_chance", b"other_trick_chance", "target", b"target", "text", b"text", "trick_chance", b"trick_chance", "worth", b"worth"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,1 @@
+"""Fitting the model that splits the gap between two moves into causes."""
