@@ -8,9 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from bura_coach.trainer.puzzles.collection import puzzles
+from bura_coach.trainer.puzzles.collection import PUZZLE_FILE, every_puzzle, puzzles
 from bura_coach.trainer.puzzles.puzzle import Puzzle
 from bura_coach.trainer.puzzles.ranking import DEEP, MARGIN, rank
+from tools.mining.puzzle_file import write_puzzles
 
 
 def least_margin(puzzle: Puzzle, seeds: range) -> float:
@@ -19,7 +20,7 @@ def least_margin(puzzle: Puzzle, seeds: range) -> float:
     for seed in seeds:
         choices = rank(puzzle.view, DEEP, np.random.default_rng([seed, int(puzzle.id, 16)])).choices
         lost = {choice.move: choice.given_away for choice in choices}
-        margins.append(-lost.pop(puzzle.choices[0].move) + min(lost.values()))
+        margins.append(-lost.pop(puzzle.answer) + min(lost.values()))
     return min(margins)
 
 
@@ -27,6 +28,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--retire", action="store_true", help="retire those that fail")
     given = parser.parse_args()
     every = list(puzzles().values())
     for counts in (
@@ -44,7 +46,10 @@ def main() -> None:
         f"{holding} of {len(every)} hold under {given.seeds} seeds. "
         f"The least margin is {min(margins):.3f}, and the median {np.median(margins):.3f}."
     )
-    sys.exit(holding < len(every))
+    if not given.retire:
+        sys.exit(holding < len(every))
+    failed = {p.id: p.retired() for p, margin in zip(every, margins, strict=True) if margin < MARGIN}
+    write_puzzles(list((every_puzzle() | failed).values()), PUZZLE_FILE)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
-"""python -m tools.mining.mine: finds puzzles in self-play. The same seed finds the same ones."""
+"""python -m tools.mining.mine: searches the puzzles again, retires those that no longer hold,
+and refills the quotas from self-play. The same file and seed give the same puzzles."""
 
 import argparse
 import hashlib
@@ -15,15 +16,18 @@ from bura_coach.engine.advising.reasons import ReasonCode
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
 from bura_coach.trainer.kinds import Kind, kind_of_play
-from bura_coach.trainer.puzzles.collection import PUZZLE_FILE
+from bura_coach.trainer.loss_causes import LossCause, cause_of
+from bura_coach.trainer.puzzles.collection import PUZZLE_FILE, every_puzzle
+from bura_coach.trainer.puzzles.figures import Figures
 from bura_coach.trainer.puzzles.puzzle import Difficulty, Puzzle
-from bura_coach.trainer.puzzles.ranking import DEEP, Ranking, rank
+from bura_coach.trainer.puzzles.ranking import DEEP, MARGIN, Ranking, rank
 from bura_coach.trainer.puzzles.themes import Theme, theme_of
 from bura_rules.match import Match
 from bura_rules.moves import Move, Verb
 from bura_rules.record import Record, RecordedHand, RecordedMove
 from bura_rules.variants import DECLARING_POINTS, VARIANTS, Rules
 from bura_rules.view import view_of
+from tools.mining.puzzle_file import write_puzzles
 from tools.mining.rating import rating_of
 
 _PLAYERS = ("normal", "policy@mixed")
@@ -79,25 +83,39 @@ def _greatest_shares(puzzle: Puzzle) -> dict[str, float]:
         shares["easy"] = 0.25
     if max(puzzle.record["score"]) >= 8:
         shares["late in the match"] = 0.5
-    if puzzle.kind is Kind.LEAD and len(puzzle.choices[0].move.cards) >= 3:
+    if puzzle.kind is Kind.LEAD and len(puzzle.answer.cards) >= 3:
         shares["a long suit"] = 0.4
     return shares
 
 
-def mine(source: Source, seed: int, scale: float) -> list[Puzzle]:
-    """At most one from a hand."""
+def searched_again(puzzle: Puzzle) -> Puzzle:
+    """It keeps its id and its rating, which players' ratings rest on."""
+    if puzzle.is_retired:
+        return puzzle
+    ranking = rank(puzzle.view, DEEP)
+    if ranking.best != puzzle.answer or ranking.sure_margin < MARGIN:
+        return puzzle.retired()
+    return _solved(puzzle._replace(theme=theme_of(puzzle.view, ranking.choices)), ranking)
+
+
+def mine(source: Source, known: list[Puzzle], seed: int, scale: float, hands: int) -> list[Puzzle]:
+    """What the known puzzles leave room for: at most one from a hand, and none from their hands."""
     quotas = Quotas({kind: math.ceil(count * scale) for kind, count in source.quotas.items()})
-    found: list[Puzzle] = []
-    for number in range(math.ceil(_MOST_HANDS * scale)):
+    for each in known:
+        if each.variant == source.variant and each.kind in source.quotas and not each.is_retired:
+            quotas.take(each)
+    deals, found, number = set(map(_deal_of, known)), [], 0
+    while number < hands * scale and not quotas.are_met:
         turns = played_hand(source.rules, seed, number, _PLAYERS).turns
+        number += 1
         for index, (match, move) in enumerate(turns):
-            if puzzle := _puzzle_at(match, move.seat, [m for _, m in turns[:index]], quotas):
+            puzzle = _puzzle_at(match, move.seat, [m for _, m in turns[:index]], quotas)
+            if puzzle and _deal_of(puzzle) not in deals:
                 quotas.take(puzzle)
                 found.append(puzzle)
+            if puzzle:
                 break
-        if quotas.are_met:
-            break
-    print(f"{source.variant}: {len(found)} puzzles from {number + 1} hands", flush=True)
+    print(f"{source.variant}: {len(found)} puzzles from {number} hands", flush=True)
     return found
 
 
@@ -120,7 +138,20 @@ def _puzzle_at(match: Match, seat: int, moves: list[Move], quotas: Quotas) -> Pu
     if deep.best != first.best or deep.sure_margin < _BY_DEEP_SEARCH:
         return None
     puzzle = _puzzle_of(info_set, deep, record)
-    return puzzle if quotas.has_room_for(puzzle) else None
+    return _solved(puzzle, deep) if quotas.has_room_for(puzzle) else None
+
+
+def _solved(puzzle: Puzzle, ranking: Ranking) -> Puzzle:
+    figures = Figures.of(ranking.info_set, ranking.evaluation)
+    puzzle = puzzle._replace(figures=Figures.from_json(figures.as_json()))
+    # Each on a ranking of its own, as for an attempt, so that the causes are those that it is told.
+    rivals = puzzle.ranking().choices[1:3]
+    causes = {cause_of(puzzle.ranking().best_against(each.move)) for each in rivals}
+    return puzzle._replace(causes=[cause for cause in LossCause if cause in causes])
+
+
+def _deal_of(puzzle: Puzzle) -> str:
+    return json.dumps(puzzle.record["hands"][0]["cards"])
 
 
 def _is_promising(info_set: InfoSet) -> bool:
@@ -156,7 +187,9 @@ def _puzzle_of(info_set: InfoSet, ranking: Ranking, record: Record) -> Puzzle:
         theme=theme,
         rating=rating_of(info_set, ranking, theme),
         record=written,
-        choices=ranking.choices,
+        answer=ranking.best,
+        causes=[],
+        figures=None,
     )
 
 
@@ -165,14 +198,16 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the quotas")
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--out", type=Path, default=PUZZLE_FILE)
+    parser.add_argument("--hands", type=int, default=_MOST_HANDS, help="at most, for each quota")
+    parser.add_argument("--out", type=Path, default=PUZZLE_FILE, help="read first, if it exists")
     given = parser.parse_args()
+    known = list(every_puzzle(given.out).values()) if given.out.exists() else []
     with ProcessPoolExecutor(given.workers) as pool:
-        found = pool.map(partial(mine, seed=given.seed, scale=given.scale), SOURCES)
-        puzzles = sorted((puzzle for batch in found for puzzle in batch), key=lambda each: each.id)
-    lines = (json.dumps(puzzle.as_json(), separators=(",", ":")) + "\n" for puzzle in puzzles)
-    given.out.write_text("".join(lines))
-    print(f"{len(puzzles)} puzzles in {given.out}")
+        known = list(pool.map(searched_again, known))
+        write_puzzles(known, given.out)
+        refill = partial(mine, known=known, seed=given.seed, scale=given.scale, hands=given.hands)
+        found = [puzzle for batch in pool.map(refill, SOURCES) for puzzle in batch]
+    write_puzzles([*known, *found], given.out)
 
 
 if __name__ == "__main__":

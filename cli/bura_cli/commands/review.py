@@ -1,17 +1,25 @@
 """bura review"""
 
+from textwrap import fill
+
 from rich.console import Console
 from rich.progress import track
 
 from bura_cli.coach_loading import warn_if_compiling
 from bura_cli.files.reporting import report_on_records
 from bura_cli.options.choices import JsonOption, RecordsArgument
+from bura_coach.comparison_messages import comparison_message
+from bura_coach.engine.advising.reasons import percent
 from bura_coach.engine.reviewing.judging import Decision, judge, turns_of
 from bura_coach.engine.reviewing.review import Review, summarise
+from bura_coach.engine.reviewing.verdicts import Verdict
+from bura_rules.moves import STAKE_VERBS
 from bura_rules.replay import Replay
 from bura_rules.variants import side_of
+from bura_words.catalogues import ENGLISH
 
 _GRAPH_WIDTH, _GRAPH_ROWS = 72, 8
+_TEXT_WIDTH, _INDENT = 100, "    "
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
@@ -35,25 +43,35 @@ def _show(review: Review) -> None:
         print("Side 0's chance to win the match, as each mover could judge it:")
         print(*_graph(review.decisions), "", sep="\n")
     for decision in review.decisions:
-        if decision.label:
-            turn = decision.turn
-            print(
-                f"Hand {turn.hand}, move {turn.number}: {turn.move} "
-                f"({decision.label.name.lower()}, gave away {decision.given_away:.0%})\n"
-                f"    played: {decision.played_reason}\n"
-                f"    best: {decision.best} ({decision.reason})"
-            )
-    print("\nseat  choices  given away each  inaccuracies  mistakes  blunders")
+        for verdict in decision.verdicts.given:
+            if verdict.label:
+                print(*_mistake(decision, verdict), sep="\n")
+    print("\nseat  choices  inaccuracies  mistakes  blunders  given away a choice")
     for seat in review.seats:
         print(
-            f"{seat.seat:4}  {seat.decisions:7}  {seat.given_away / max(seat.decisions, 1):15.1%}  "
-            f"{seat.inaccuracies:12}  {seat.mistakes:8}  {seat.blunders:8}"
+            f"{seat.seat:4}  {seat.decisions:7}  {seat.inaccuracies:12}  {seat.mistakes:8}  "
+            f"{seat.blunders:8}  {seat.given_away / max(seat.decisions, 1):9.1%} of a hand"
         )
     side = review.sides[0]
     print(
         f"\nIn hands won above an even share, side 0 stands at {side.result:+.2f}: "
         f"{side.skill:+.2f} by skill and {side.luck:+.2f} by luck."
     )
+
+
+def _mistake(decision: Decision, verdict: Verdict) -> list[str]:
+    assert verdict.label is not None
+    turn, cost, comparison = decision.turn, verdict.cost, decision.comparisons[verdict]
+    what = f"gave away {percent(cost.given_away)} of the chance to win the {cost.measure}"
+    if cost.is_of_match and turn.move.verb not in STAKE_VERBS:
+        what = f"not raising {what}"
+    if verdict.is_impossible_declaration:
+        what = str(decision.played_reason)
+    told = comparison_message(comparison, ENGLISH)
+    return [
+        f"Hand {turn.hand}, move {turn.number}: {turn.move} ({verdict.label.name.lower()}: {what})",
+        *(fill(each, _TEXT_WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT) for each in (told.text, told.chances_text)),
+    ]
 
 
 def _graph(decisions: list[Decision]) -> list[str]:

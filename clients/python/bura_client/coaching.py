@@ -78,9 +78,9 @@ class CoachCalls:
         return (await self._ask_coach(self._coach.Compare, request, timeout)).comparison
 
     async def review(
-        self, record: dict[str, Any], *, timeout: float = 120
+        self, record: dict[str, Any], *, language: str = "en", timeout: float = 120
     ) -> coach_pb2.ReviewMatchResponse:
-        request = coach_pb2.ReviewMatchRequest(record_json=json.dumps(record))
+        request = coach_pb2.ReviewMatchRequest(record_json=json.dumps(record), language=language)
         backoff = self._link.backoff(_RESULT_SECONDS)
         while True:
             try:

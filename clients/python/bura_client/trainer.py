@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
 from typing import Any
 
 from bura.v1 import (
@@ -16,10 +16,11 @@ from bura.v1 import (
     replay_pb2,
     replay_pb2_grpc,
 )
-from bura_client.errors import BuraError
+from bura_client.errors import BuraError, unreachable
 from bura_client.link import CALL_SECONDS, Link, Method, Request, Response
 from bura_client.notation import parse_move, parse_variant
 
+_REVIEW_SECONDS = 120
 _PATIENCE_SECONDS = 5
 """For a coach or an archive that is away, and for a rated match that has only just ended."""
 
@@ -67,6 +68,7 @@ class Trainer:
         kind: str = "",
         difficulty: str = "",
         theme: str = "",
+        cause: str = "",
         skip: Sequence[str] = (),
     ) -> puzzle_pb2.Puzzle:
         """`kind` is lead, answer, declaring or call, and `difficulty` easy, medium or hard."""
@@ -78,6 +80,7 @@ class Trainer:
                 f"DIFFICULTY_{difficulty.upper() or 'UNSPECIFIED'}"
             ),
             theme_id=theme,
+            cause_id=cause,
             skip_puzzle_ids=skip,
         )
         return (await self._ask(self._puzzles.GetNextPuzzle, request)).puzzle
@@ -116,26 +119,50 @@ class Trainer:
     ) -> replay_pb2.GetReplayResponse:
         """One hand's positions, of a table's id or a record."""
         request = replay_pb2.GetReplayRequest(hand=hand, seat=seat, open_cards=open_cards)
-        if isinstance(match, str):
-            request.table_id = match
-        else:
-            request.record_json = json.dumps(match)
+        _name_match(request, match)
         return await self._ask(self._replays.GetReplay, request)
 
-    async def review(self, table_id: str, *, timeout: float = 120) -> replay_pb2.GetReviewResponse:
-        request = replay_pb2.GetReviewRequest(table_id=table_id)
-        backoff = self._link.backoff(_PATIENCE_SECONDS)
+    async def review(self, table_id: str, *, timeout: float = _REVIEW_SECONDS) -> replay_pb2.GetReviewResponse:
+        request = replay_pb2.GetReviewRequest(table_id=table_id, language=self.language)
+        return await self._ask_after_a_match(self._replays.GetReview, request, timeout)
+
+    async def stream_review(
+        self, match: str | dict[str, Any], *, seat: int | None = None
+    ) -> AsyncGenerator[replay_pb2.StreamReviewResponse, None]:
+        """Of a table's id or a record: each `hand` as it is judged, one's own first, and `done`.
+
+        A lost stream is opened again, and no hand comes twice.
+        """
+        request = replay_pb2.StreamReviewRequest(language=self.language, seat=seat)
+        _name_match(request, match)
+        link, backoff, judged = self._link, self._link.backoff(_PATIENCE_SECONDS), 0
         while True:
+            stream = self._replays.StreamReview(request, metadata=link.metadata)
             try:
-                return await self._ask(self._replays.GetReview, request, timeout)
+                while response := await link.read(link.coach, stream, _REVIEW_SECONDS):
+                    if response.HasField("done"):
+                        yield response
+                        return
+                    if response.hand.judged_count > judged:
+                        judged = response.hand.judged_count
+                        backoff.reset()
+                        yield response
+                raise unreachable("The coach's stream ended too soon.")
             except BuraError as error:
-                error.is_passing = error.reason == "RATED_MATCH"
-                await backoff.wait_or_raise(error)
+                error.is_passing |= error.reason == "RATED_MATCH"
+                await link.recover_from(error, backoff)
+            finally:
+                stream.cancel()
+
+    async def add_to_progress(self, table_id: str, *, timeout: float = _REVIEW_SECONDS) -> bool:
+        """Has one's own choices in a match judged. Returns whether they were kept."""
+        request = progress_pb2.AddToProgressRequest(table_id=table_id)
+        return (await self._ask_after_a_match(self._progress.AddToProgress, request, timeout)).kept
 
     async def progress(
         self, variant: str = "", *, matches: int = 0, review_recent: bool = False
     ) -> progress_pb2.GetProgressResponse:
-        """`review_recent` first reviews the recent matches that lack one, at some seconds each."""
+        """`review_recent` first adds the recent matches that are missing, or judged by an older coach."""
         request = progress_pb2.GetProgressRequest(
             language=self.language,
             variant=parse_variant(variant) if variant else game_pb2.VARIANT_UNSPECIFIED,
@@ -143,13 +170,34 @@ class Trainer:
         )
         if review_recent:
             for table_id in (await self.progress(variant, matches=1)).unreviewed_table_ids:
-                await self.review(table_id)
+                await self.add_to_progress(table_id)
         return await self._ask(self._progress.GetProgress, request)
+
+    async def _ask_after_a_match(
+        self, method: Method[Request, Response], request: Request, timeout: float
+    ) -> Response:
+        backoff = self._link.backoff(_PATIENCE_SECONDS)
+        while True:
+            try:
+                return await self._ask(method, request, timeout)
+            except BuraError as error:
+                error.is_passing = error.reason == "RATED_MATCH"
+                await backoff.wait_or_raise(error)
 
     async def _ask(
         self, method: Method[Request, Response], request: Request, timeout: float = CALL_SECONDS
     ) -> Response:
         return await self._link.call(self._link.coach, method, request, timeout, _PATIENCE_SECONDS)
+
+
+def _name_match(
+    request: replay_pb2.GetReplayRequest | replay_pb2.StreamReviewRequest,
+    match: str | dict[str, Any],
+) -> None:
+    if isinstance(match, str):
+        request.table_id = match
+    else:
+        request.record_json = json.dumps(match)
 
 
 def _move(move: game_pb2.Move | str) -> game_pb2.Move:

@@ -4,20 +4,24 @@ from collections.abc import Sequence
 from itertools import chain, repeat
 
 from bura.v1 import coach_pb2 as api
+from bura.v1.comparison_pb2 import MEASURE_HAND, MEASURE_MATCH
 from bura_coach.engine.advising.advice import Advice, CallSum
 from bura_coach.engine.advising.reasons import Reason
 from bura_coach.engine.evaluating.proofs import Estimate
-from bura_coach.engine.reviewing.judging import Decision, Label, Loss
-from bura_coach.engine.reviewing.review import Review
-from bura_rules.variants import Rules
+from bura_coach.engine.reviewing.verdicts import Cost, Label, Verdict, Verdicts
 from bura_wire.cards import move_to_proto
-from bura_wire.terms import rules_to_proto
-from bura_wire.views import view_to_proto
 
 
-def advice_message(advice: Advice, losses: Sequence[Loss] = ()) -> api.Advice:
-    """`losses`, if given, are those of the advice's moves."""
-    padded = chain(losses, repeat(Loss(0, 0, 0)))
+def advice_message(advice: Advice, verdicts: Sequence[Verdicts] = ()) -> api.Advice:
+    """`verdicts`, if given, are those on the advice's moves."""
+
+    def if_labelled(verdict: Verdict | None) -> api.Verdict | None:
+        if not (verdict and verdict.label):
+            return None
+        return verdict_message(verdict, reasons[verdict.best])
+
+    reasons = {each.move: reason_message(each.reason) for each in advice.moves}
+    padded = chain(verdicts, repeat(Verdicts()))
     return api.Advice(
         win_chance=advice.estimate.win_chance,
         draw_chance=advice.estimate.draw_chance,
@@ -31,56 +35,39 @@ def advice_message(advice: Advice, losses: Sequence[Loss] = ()) -> api.Advice:
                 draw_chance=estimate.draw_chance,
                 uncertainty=estimate.error,
                 certainty=_certainty(estimate),
-                reason=reason_message(reason),
-                given_away=loss.in_play + loss.in_stakes,
-                label=_label(loss.label),
+                reason=reasons[move],
+                given_away=judged.in_hands,
+                label=label_message(judged.label),
+                card=if_labelled(judged.card),
+                call=if_labelled(judged.call),
             )
-            for (move, estimate, reason), loss in zip(advice.moves, padded, strict=False)
+            for (move, estimate, _), judged in zip(advice.moves, padded, strict=False)
         ],
         call=_call_message(advice.call) if advice.call else None,
         counts=[api.PointsCount(**count._asdict()) for count in advice.counts],
     )
 
 
-def review_message(review: Review, rules: Rules, is_complete: bool) -> api.ReviewMatchResponse:
-    return api.ReviewMatchResponse(
-        decisions=map(_decision_message, review.decisions),
-        seats=[
-            api.SeatReview(
-                seat=seat.seat,
-                decisions=seat.decisions,
-                given_away=seat.given_away,
-                inaccuracies=seat.inaccuracies,
-                mistakes=seat.mistakes,
-                blunders=seat.blunders,
-            )
-            for seat in review.seats
-        ],
-        sides=[api.SideReview(**side._asdict()) for side in review.sides],
-        complete=is_complete,
-        rules=rules_to_proto(rules),
+def verdict_message(verdict: Verdict, reason_for_best: api.Reason) -> api.Verdict:
+    return api.Verdict(
+        best=move_to_proto(verdict.best),
+        cost=cost_message(verdict.cost),
+        label=label_message(verdict.label),
+        reason=reason_for_best,
+        impossible_declaration=verdict.is_impossible_declaration,
     )
 
 
-def _decision_message(decision: Decision) -> api.Decision:
-    turn, label = decision.turn, decision.label
-    return api.Decision(
-        hand=turn.hand,
-        number=turn.number,
-        seat=turn.move.seat,
-        move=move_to_proto(turn.move),
-        best=move_to_proto(decision.best),
-        reason=reason_message(decision.reason),
-        played_reason=reason_message(decision.played_reason),
-        win_chance=decision.win_chance,
-        match_chance=decision.match_chance,
-        given_away=decision.given_away,
-        label=_label(label),
-        view=view_to_proto(turn.view) if label else None,
+def cost_message(cost: Cost) -> api.Cost:
+    return api.Cost(
+        measure=MEASURE_MATCH if cost.is_of_match else MEASURE_HAND,
+        best_chance=cost.best_chance,
+        chance=cost.chance,
+        given_away=cost.given_away,
     )
 
 
-def _label(label: Label | None) -> api.Label.ValueType:
+def label_message(label: Label | None) -> api.Label.ValueType:
     return api.Label.Value(f"LABEL_{label.name}") if label else api.LABEL_UNSPECIFIED
 
 

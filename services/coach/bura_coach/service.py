@@ -49,7 +49,7 @@ class CoachService:
         await in_background_thread(shipped_words)
 
     def drain(self) -> None:
-        """It has no streams."""
+        """Its only stream is a review, which ends by itself."""
 
     async def stop(self) -> None:
         self._workers.stop()

@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 
 import numpy as np
 
@@ -22,17 +21,17 @@ from bura_coach.engine.networks import model
 from bura_coach.engine.odds import odds_for, usual_odds
 from bura_coach.engine.playing.player import STYLES, budget_for, choose_move
 from bura_coach.engine.reviewing.judging import advise_with_verdicts
-from bura_coach.engine.reviewing.review import Judgements, Review, summarise
+from bura_coach.engine.reviewing.review import Judgements
 from bura_coach.fair_play import FairPlay
-from bura_coach.messages import advice_message, review_message
+from bura_coach.messages import advice_message
+from bura_coach.reviewer import Reviewer, Share
 from bura_coach.workers.fair_queue import Priority
-from bura_coach.workers.pool import Steps, Workers
+from bura_coach.workers.pool import Workers
 from bura_rules.errors import IllegalMove, ImpossibleView, RulesError
 from bura_rules.levels import Level
 from bura_rules.moves import Move
 from bura_rules.notation import distinct
 from bura_rules.observed import infer
-from bura_rules.replay import replay_json
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
 from bura_wire.cards import card_from_proto, move_from_proto, move_to_proto
@@ -122,11 +121,9 @@ class CoachServicer:
         self, request: api.ReviewMatchRequest, call: Call
     ) -> api.ReviewMatchResponse:
         await self._fair_play.check(call.caller.id)  # A record can be written for a live hand.
-        work = partial(review_steps, request.record_json, Judgements())
-        _, message = await self._workers.run_in_steps(
-            work, call.caller.id, Priority.REVIEW, deadline_of(call)
-        )
-        return message
+        share = Share(self._workers, call.caller.id, deadline_of(call))
+        reviewer = await Reviewer.of(request.record_json, share, Judgements())
+        return await reviewer.whole(request.language)
 
     async def GetOdds(self, request: api.GetOddsRequest, call: Call) -> api.GetOddsResponse:
         with _refusing(Reason.INVALID_TERMS):
@@ -143,18 +140,6 @@ class CoachServicer:
                 odds = usual_odds(variant)
         leads = [api.LeadOdds(lead=lead, beaten=beaten) for lead, beaten in odds.beaten.items()]
         return api.GetOddsResponse(total=odds.total, leads=leads)
-
-
-def review_steps(
-    record_json: str, judgements: Judgements, should_stop: ShouldStop
-) -> Steps[tuple[Review, api.ReviewMatchResponse]]:
-    """A step is one decision, so that other work waits for no more than that."""
-    with _refusing(Reason.BAD_RECORD):
-        replayed = replay_json(record_json)
-    yield
-    is_complete = yield from judgements.judge_all(replayed.record, should_stop)
-    review = summarise(replayed, judgements.decisions)
-    return review, review_message(review, replayed.record.rules, is_complete)
 
 
 def deadline_of(call: Call) -> float:

@@ -224,12 +224,15 @@ class CauseTally(_message.Message):
     COUNT_FIELD_NUMBER: _builtins.int
     GIVEN_AWAY_FIELD_NUMBER: _builtins.int
     WORST_FIELD_NUMBER: _builtins.int
+    WORST_GIVEN_AWAY_FIELD_NUMBER: _builtins.int
     cause_id: _builtins.str
     """Stable, such as "spending-trumps"."""
     count: _builtins.int
     """How many there were."""
     given_away: _builtins.float
     """What they gave away, in hands, as in Decision."""
+    worst_given_away: _builtins.float
+    """What that one gave away, in hands."""
     @_builtins.property
     def worst(self) -> _puzzle_pb2.MistakeSource:
         """Where the costliest was made."""
@@ -241,10 +244,11 @@ class CauseTally(_message.Message):
         count: _builtins.int = ...,
         given_away: _builtins.float = ...,
         worst: _puzzle_pb2.MistakeSource | None = ...,
+        worst_given_away: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["worst", b"worst"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause_id", b"cause_id", "count", b"count", "given_away", b"given_away", "worst", b"worst"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause_id", b"cause_id", "count", b"count", "given_away", b"given_away", "worst", b"worst", "worst_given_away", b"worst_given_away"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -40,6 +40,11 @@ class ProgressServiceStub:
                 request_serializer=bura_dot_v1_dot_progress__pb2.GetProgressRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_progress__pb2.GetProgressResponse.FromString,
                 _registered_method=True)
+        self.AddToProgress = channel.unary_unary(
+                '/bura.v1.ProgressService/AddToProgress',
+                request_serializer=bura_dot_v1_dot_progress__pb2.AddToProgressRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_progress__pb2.AddToProgressResponse.FromString,
+                _registered_method=True)
 
 
 class ProgressServiceServicer:
@@ -57,6 +62,16 @@ class ProgressServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AddToProgress(self, request, context):
+        """Judges only the caller's own choices in a match, which takes a fraction of a review's time, and
+        counts them in their progress and their mistakes. The figures are those that a review gives.
+        Safe to retry. Errors: as for ReplayService.GetReview; PERMISSION_DENIED (NOT_YOUR_TABLE) if the
+        caller had no seat there; UNAVAILABLE while the database is away.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ProgressServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -64,6 +79,11 @@ def add_ProgressServiceServicer_to_server(servicer, server):
                     servicer.GetProgress,
                     request_deserializer=bura_dot_v1_dot_progress__pb2.GetProgressRequest.FromString,
                     response_serializer=bura_dot_v1_dot_progress__pb2.GetProgressResponse.SerializeToString,
+            ),
+            'AddToProgress': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddToProgress,
+                    request_deserializer=bura_dot_v1_dot_progress__pb2.AddToProgressRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_progress__pb2.AddToProgressResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -94,6 +114,33 @@ class ProgressService:
             '/bura.v1.ProgressService/GetProgress',
             bura_dot_v1_dot_progress__pb2.GetProgressRequest.SerializeToString,
             bura_dot_v1_dot_progress__pb2.GetProgressResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddToProgress(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.ProgressService/AddToProgress',
+            bura_dot_v1_dot_progress__pb2.AddToProgressRequest.SerializeToString,
+            bura_dot_v1_dot_progress__pb2.AddToProgressResponse.FromString,
             options,
             channel_credentials,
             insecure,

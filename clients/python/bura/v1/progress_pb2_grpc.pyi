@@ -40,6 +40,12 @@ class ProgressServiceStub:
     Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
     database is away (ARCHIVE_UNAVAILABLE).
     """
+    AddToProgress: _grpc.UnaryUnaryMultiCallable[_progress_pb2.AddToProgressRequest, _progress_pb2.AddToProgressResponse]
+    """Judges only the caller's own choices in a match, which takes a fraction of a review's time, and
+    counts them in their progress and their mistakes. The figures are those that a review gives.
+    Safe to retry. Errors: as for ReplayService.GetReview; PERMISSION_DENIED (NOT_YOUR_TABLE) if the
+    caller had no seat there; UNAVAILABLE while the database is away.
+    """
 
 @_typing.type_check_only
 class ProgressServiceAsyncStub(ProgressServiceStub):
@@ -52,6 +58,12 @@ class ProgressServiceAsyncStub(ProgressServiceStub):
     forced. Changes nothing.
     Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
     database is away (ARCHIVE_UNAVAILABLE).
+    """
+    AddToProgress: _aio.UnaryUnaryMultiCallable[_progress_pb2.AddToProgressRequest, _progress_pb2.AddToProgressResponse]  # type: ignore[assignment]
+    """Judges only the caller's own choices in a match, which takes a fraction of a review's time, and
+    counts them in their progress and their mistakes. The figures are those that a review gives.
+    Safe to retry. Errors: as for ReplayService.GetReview; PERMISSION_DENIED (NOT_YOUR_TABLE) if the
+    caller had no seat there; UNAVAILABLE while the database is away.
     """
 
 class ProgressServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -68,6 +80,18 @@ class ProgressServiceServicer(metaclass=_abc_1.ABCMeta):
         forced. Changes nothing.
         Errors: FAILED_PRECONDITION for an account seated in a rated match; UNAVAILABLE while the
         database is away (ARCHIVE_UNAVAILABLE).
+        """
+
+    @_abc_1.abstractmethod
+    def AddToProgress(
+        self,
+        request: _progress_pb2.AddToProgressRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_progress_pb2.AddToProgressResponse, _abc.Awaitable[_progress_pb2.AddToProgressResponse]]:
+        """Judges only the caller's own choices in a match, which takes a fraction of a review's time, and
+        counts them in their progress and their mistakes. The figures are those that a review gives.
+        Safe to retry. Errors: as for ReplayService.GetReview; PERMISSION_DENIED (NOT_YOUR_TABLE) if the
+        caller had no seat there; UNAVAILABLE while the database is away.
         """
 
 def add_ProgressServiceServicer_to_server(servicer: ProgressServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -119,7 +119,7 @@ class PuzzleServiceServicer:
         rating, and one at a mistake from a match never does. A repeat gets the same answer.
         Errors, which count as no attempt: NOT_FOUND; INVALID_ARGUMENT for a malformed move;
         FAILED_PRECONDITION for one that the rules forbid; ALREADY_EXISTS if the first attempt had this
-        request id and another move.
+        request id and another move; RESOURCE_EXHAUSTED as for CoachService.Advise.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -58,7 +58,7 @@ class PuzzleServiceStub:
     rating, and one at a mistake from a match never does. A repeat gets the same answer.
     Errors, which count as no attempt: NOT_FOUND; INVALID_ARGUMENT for a malformed move;
     FAILED_PRECONDITION for one that the rules forbid; ALREADY_EXISTS if the first attempt had this
-    request id and another move.
+    request id and another move; RESOURCE_EXHAUSTED as for CoachService.Advise.
     """
     ListPuzzleThemes: _grpc.UnaryUnaryMultiCallable[_puzzle_pb2.ListPuzzleThemesRequest, _puzzle_pb2.ListPuzzleThemesResponse]
     """The themes, with how many puzzles each has. Changes nothing."""
@@ -93,7 +93,7 @@ class PuzzleServiceAsyncStub(PuzzleServiceStub):
     rating, and one at a mistake from a match never does. A repeat gets the same answer.
     Errors, which count as no attempt: NOT_FOUND; INVALID_ARGUMENT for a malformed move;
     FAILED_PRECONDITION for one that the rules forbid; ALREADY_EXISTS if the first attempt had this
-    request id and another move.
+    request id and another move; RESOURCE_EXHAUSTED as for CoachService.Advise.
     """
     ListPuzzleThemes: _aio.UnaryUnaryMultiCallable[_puzzle_pb2.ListPuzzleThemesRequest, _puzzle_pb2.ListPuzzleThemesResponse]  # type: ignore[assignment]
     """The themes, with how many puzzles each has. Changes nothing."""
@@ -155,7 +155,7 @@ class PuzzleServiceServicer(metaclass=_abc_1.ABCMeta):
         rating, and one at a mistake from a match never does. A repeat gets the same answer.
         Errors, which count as no attempt: NOT_FOUND; INVALID_ARGUMENT for a malformed move;
         FAILED_PRECONDITION for one that the rules forbid; ALREADY_EXISTS if the first attempt had this
-        request id and another move.
+        request id and another move; RESOURCE_EXHAUSTED as for CoachService.Advise.
         """
 
     @_abc_1.abstractmethod

@@ -52,6 +52,11 @@ class ReplayServiceStub:
                 request_serializer=bura_dot_v1_dot_replay__pb2.GetReviewRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_replay__pb2.GetReviewResponse.FromString,
                 _registered_method=True)
+        self.StreamReview = channel.unary_stream(
+                '/bura.v1.ReplayService/StreamReview',
+                request_serializer=bura_dot_v1_dot_replay__pb2.StreamReviewRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_replay__pb2.StreamReviewResponse.FromString,
+                _registered_method=True)
 
 
 class ReplayServiceServicer:
@@ -84,6 +89,15 @@ class ReplayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def StreamReview(self, request, context):
+        """GetReview, or for a record CoachService.ReviewMatch, hand by hand. One seat's moves come first,
+        a hand to a message, and then the other seats' in the same way. The last message has the whole
+        review, and for a kept one it is the only message. Errors: as for those two.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ReplayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -96,6 +110,11 @@ def add_ReplayServiceServicer_to_server(servicer, server):
                     servicer.GetReview,
                     request_deserializer=bura_dot_v1_dot_replay__pb2.GetReviewRequest.FromString,
                     response_serializer=bura_dot_v1_dot_replay__pb2.GetReviewResponse.SerializeToString,
+            ),
+            'StreamReview': grpc.unary_stream_rpc_method_handler(
+                    servicer.StreamReview,
+                    request_deserializer=bura_dot_v1_dot_replay__pb2.StreamReviewRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_replay__pb2.StreamReviewResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -160,6 +179,33 @@ class ReplayService:
             '/bura.v1.ReplayService/GetReview',
             bura_dot_v1_dot_replay__pb2.GetReviewRequest.SerializeToString,
             bura_dot_v1_dot_replay__pb2.GetReviewResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StreamReview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/bura.v1.ReplayService/StreamReview',
+            bura_dot_v1_dot_replay__pb2.StreamReviewRequest.SerializeToString,
+            bura_dot_v1_dot_replay__pb2.StreamReviewResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -52,6 +52,11 @@ class ReplayServiceStub:
     Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
     CoachService.ReviewMatch.
     """
+    StreamReview: _grpc.UnaryStreamMultiCallable[_replay_pb2.StreamReviewRequest, _replay_pb2.StreamReviewResponse]
+    """GetReview, or for a record CoachService.ReviewMatch, hand by hand. One seat's moves come first,
+    a hand to a message, and then the other seats' in the same way. The last message has the whole
+    review, and for a kept one it is the only message. Errors: as for those two.
+    """
 
 @_typing.type_check_only
 class ReplayServiceAsyncStub(ReplayServiceStub):
@@ -76,6 +81,11 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     One that another version of the coach made is made afresh.
     Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
     CoachService.ReviewMatch.
+    """
+    StreamReview: _aio.UnaryStreamMultiCallable[_replay_pb2.StreamReviewRequest, _replay_pb2.StreamReviewResponse]  # type: ignore[assignment]
+    """GetReview, or for a record CoachService.ReviewMatch, hand by hand. One seat's moves come first,
+    a hand to a message, and then the other seats' in the same way. The last message has the whole
+    review, and for a kept one it is the only message. Errors: as for those two.
     """
 
 class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -110,6 +120,17 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
         One that another version of the coach made is made afresh.
         Errors: FAILED_PRECONDITION for an account seated in a rated match; RESOURCE_EXHAUSTED as for
         CoachService.ReviewMatch.
+        """
+
+    @_abc_1.abstractmethod
+    def StreamReview(
+        self,
+        request: _replay_pb2.StreamReviewRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_replay_pb2.StreamReviewResponse], _abc.AsyncIterator[_replay_pb2.StreamReviewResponse]]:
+        """GetReview, or for a record CoachService.ReviewMatch, hand by hand. One seat's moves come first,
+        a hand to a message, and then the other seats' in the same way. The last message has the whole
+        review, and for a kept one it is the only message. Errors: as for those two.
         """
 
 def add_ReplayServiceServicer_to_server(servicer: ReplayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

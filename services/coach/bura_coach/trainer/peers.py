@@ -1,11 +1,14 @@
 """Calls to the tables and the players service. Each raises `Refused` in an outage."""
 
+import json
+
 import grpc
 
 from bura.internal.v1 import trainer_data_pb2 as data
 from bura.internal.v1 import trainer_data_pb2_grpc
 from bura.v1 import table_pb2, table_pb2_grpc
 from bura.v1.coach_pb2 import ReviewMatchResponse
+from bura.v1.table_pb2 import Player
 from bura_serving.auth.peers import Peer, Request, Response
 from bura_serving.refusals import Reason, Refused, players_unavailable
 
@@ -31,6 +34,18 @@ class Records:
         return response.record_json
 
 
+def players_in(record_json: str) -> list[Player]:
+    """By seat, of a record that the tables gave."""
+    return [
+        Player(account_id=each["account_id"], name=each["name"], computer=not each["account_id"])
+        for each in json.loads(record_json)["players"]
+    ]
+
+
+def seat_of(account_id: str, players: list[Player]) -> int | None:
+    return next((seat for seat, each in enumerate(players) if each.account_id == account_id), None)
+
+
 class TrainerData:
     def __init__(self, peer: Peer) -> None:
         self._peer = peer
@@ -42,6 +57,9 @@ class TrainerData:
 
     async def store_review(self, request: data.StoreReviewRequest) -> bool:
         return (await self._call(self._stub.StoreReview, request)).kept
+
+    async def store_findings(self, request: data.StoreFindingsRequest) -> bool:
+        return (await self._call(self._stub.StoreFindings, request)).kept
 
     async def progress(self, request: data.ReadProgressRequest) -> data.ReadProgressResponse:
         return await self._call(self._stub.ReadProgress, request)

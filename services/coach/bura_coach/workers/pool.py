@@ -57,6 +57,10 @@ class Workers:
     def waiting(self) -> int:
         return len(self._queue)
 
+    @property
+    def idle(self) -> int:
+        return self._count - self.busy
+
     async def run(
         self,
         work: Callable[[ShouldStop], T],

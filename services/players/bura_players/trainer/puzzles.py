@@ -52,19 +52,26 @@ def page(connection: Connection, account_id: str, after: str, size: int) -> list
     return list(map(_entry, connection.execute(query)))
 
 
-def add_mistakes(
+def replace_mistakes(
     connection: Connection,
     account_id: str,
     mistakes: Sequence[api.Mistake],
     finished_ms: int,
     position: int,
 ) -> None:
-    shared = {"account_id": account_id, "changed_ms": finished_ms, "position": position}
+    """Those of one match. One that was put right stays so, and the rest keep their places in line."""
+    of_match = _column.account_id == account_id, _column.position == position
+    rows = connection.execute(select(puzzle_entries).where(*of_match))
+    earlier = {row.puzzle_id: row for row in rows}
+    connection.execute(puzzle_entries.delete().where(*of_match, _column.is_solved == false()))
     for mistake in mistakes:
         source, packed = mistake.source, mistake.SerializeToString()
         puzzle_id = f"{source.table_id}-{source.hand}-{source.number}"
-        own = {"puzzle_id": puzzle_id, "is_solved": False, "mistake": packed}
-        connection.execute(puzzle_entries.insert(), shared | own)
+        if (row := earlier.get(puzzle_id)) and row.is_solved:
+            continue
+        key = {"account_id": account_id, "puzzle_id": puzzle_id, "position": position}
+        due = {"is_solved": False, "changed_ms": row.changed_ms if row else finished_ms}
+        connection.execute(puzzle_entries.insert(), key | due | {"mistake": packed})
 
 
 def store_attempt(

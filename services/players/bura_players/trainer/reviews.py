@@ -2,10 +2,11 @@
 
 import zlib
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import Connection, select, tuple_
+from sqlalchemy import Connection, Row, select, tuple_
 
-from bura.internal.v1.trainer_data_pb2 import SeatFindings
+from bura.internal.v1.trainer_data_pb2 import SeatFindings, StoreFindingsRequest
 from bura.v1.coach_pb2 import ReviewMatchResponse
 from bura.v1.progress_pb2 import MatchProgress
 from bura.v1.standings_pb2 import FinishedMatch
@@ -31,35 +32,30 @@ def pack(review: ReviewMatchResponse) -> bytes:
 
 
 def store(
-    connection: Connection, table_id: str, packed: bytes, seats: Sequence[SeatFindings]
+    connection: Connection,
+    table_id: str,
+    packed: bytes,
+    seats: Sequence[SeatFindings],
+    coach_version: str,
 ) -> bool:
-    """Returns whether the match is here. Its first review stands."""
-    row = connection.execute(select(matches).where(matches.c.table_id == table_id)).first()
-    if not row:
+    """Returns whether the match is here."""
+    if not (row := _match_row(connection, table_id)):
         return False
-    match = FinishedMatch.FromString(row.summary)
-    if len(seats) != len(match.table.players):
+    if len(seats) != len(FinishedMatch.FromString(row.summary).table.players):
         raise malformed("A review has findings for each seat.")
-    if _reviewed_among(connection, [row.position]):
-        return True
+    connection.execute(reviews.delete().where(reviews.c.position == row.position))
     connection.execute(reviews.insert().values(position=row.position, review=packed))
-    if not row.is_result or match.table.HasField("practice"):
-        return True
-    erased = erased_among(connection, accounts_in(match))
-    by_account = {each.account_id: seats[seat] for seat, each in enumerate(match.table.players)}
-    key = {"finished_ms": row.finished_ms, "position": row.position}
-    for account_id in history.listing(connection, match) - erased:
-        findings, variant = by_account[account_id], match.table.rules.variant
-        if any(each.decisions for each in findings.kinds):
-            tallies = MatchProgress(
-                table_id=table_id,
-                finished_at=match.finished_at,
-                variant=variant,
-                kinds=findings.kinds,
-            ).SerializeToString()
-            values = key | {"account_id": account_id, "variant": variant, "tallies": tallies}
-            connection.execute(progress.insert(), values)
-        puzzles.add_mistakes(connection, account_id, findings.mistakes, **key)
+    _count(connection, row, dict(enumerate(seats)), coach_version)
+    return True
+
+
+def store_findings(connection: Connection, request: StoreFindingsRequest) -> bool:
+    """Returns whether the match is here."""
+    if not (row := _match_row(connection, request.table_id)):
+        return False
+    if request.seat >= len(FinishedMatch.FromString(row.summary).table.players):
+        raise malformed("That match has no such seat.")
+    _count(connection, row, {request.seat: request.findings}, request.coach_version)
     return True
 
 
@@ -81,14 +77,56 @@ def progress_page(
     return {(row.finished_ms, row.position): MatchProgress.FromString(row.tallies) for row in rows}
 
 
-def unreviewed(connection: Connection, account_id: str, variant: int) -> list[str]:
+def unreviewed(
+    connection: Connection, account_id: str, variant: int, coach_version: str
+) -> list[str]:
     wanted = history.Filter(account_id, variant=variant or None, is_scored=True)
     rows = history.page(connection, wanted, b"", _RECENT_MATCHES)
-    done = _reviewed_among(connection, [row.position for row in rows])
+    done = _counted_among(connection, account_id, [row.position for row in rows], coach_version)
     tables = (FinishedMatch.FromString(r.summary).table for r in rows if r.position not in done)
     return [table.id for table in tables if not table.HasField("practice")]
 
 
-def _reviewed_among(connection: Connection, positions: list[int]) -> set[int]:
-    query = select(reviews.c.position).where(reviews.c.position.in_(positions))
-    return set(connection.scalars(query))
+def _match_row(connection: Connection, table_id: str) -> Row[Any] | None:
+    return connection.execute(select(matches).where(matches.c.table_id == table_id)).first()
+
+
+def _count(
+    connection: Connection, row: Row[Any], by_seat: dict[int, SeatFindings], coach_version: str
+) -> None:
+    """A seat that made no choice gets a row too, which says that the match has been judged."""
+    match = FinishedMatch.FromString(row.summary)
+    if not row.is_result or match.table.HasField("practice"):
+        return
+    counting = history.listing(connection, match) - erased_among(connection, accounts_in(match))
+    key, variant = {"finished_ms": row.finished_ms, "position": row.position}, match.table.rules.variant
+    for seat, findings in by_seat.items():
+        account_id = match.table.players[seat].account_id
+        if account_id not in counting or _counted_among(
+            connection, account_id, [row.position], coach_version
+        ):
+            continue
+        tallies = MatchProgress(
+            table_id=row.table_id,
+            finished_at=match.finished_at,
+            variant=variant,
+            kinds=findings.kinds,
+            causes=findings.causes,
+            coach_version=coach_version,
+        ).SerializeToString()
+        own = key | {"account_id": account_id}
+        connection.execute(progress.delete().filter_by(**own))
+        connection.execute(progress.insert(), own | {"variant": variant, "tallies": tallies})
+        puzzles.replace_mistakes(connection, account_id, findings.mistakes, **key)
+
+
+def _counted_among(
+    connection: Connection, account_id: str, positions: list[int], coach_version: str
+) -> set[int]:
+    wanted = progress.c.account_id == account_id, progress.c.position.in_(positions)
+    rows = connection.execute(select(progress.c.position, progress.c.tallies).where(*wanted))
+    return {
+        position
+        for position, tallies in rows
+        if MatchProgress.FromString(tallies).coach_version == coach_version
+    }

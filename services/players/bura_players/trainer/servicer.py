@@ -32,13 +32,18 @@ class TrainerDataServicer:
         if not request.review.complete:
             raise malformed("Only a complete review is kept.")
         for seat in request.seats:
-            places = {(m.source.hand, m.source.number) for m in seat.mistakes}
-            is_own = all(mistake.source.table_id == table_id for mistake in seat.mistakes)
-            if not (is_own and len(places) == len(seat.mistakes) <= _MOST_MISTAKES):
-                raise malformed(f"A seat has up to {_MOST_MISTAKES} mistakes, all from this match.")
+            _check_findings(table_id, seat)
         packed = await asyncio.to_thread(reviews.pack, request.review)
-        kept = await self._database.write(reviews.store, table_id, packed, request.seats)
+        version = request.review.coach_version
+        kept = await self._database.write(reviews.store, table_id, packed, request.seats, version)
         return api.StoreReviewResponse(kept=kept)
+
+    async def StoreFindings(
+        self, request: api.StoreFindingsRequest, call: Call
+    ) -> api.StoreFindingsResponse:
+        _check_findings(_table_id(request.table_id), request.findings)
+        kept = await self._database.write(reviews.store_findings, request)
+        return api.StoreFindingsResponse(kept=kept)
 
     async def ReadProgress(
         self, request: api.ReadProgressRequest, call: Call
@@ -46,10 +51,9 @@ class TrainerDataServicer:
         account_id, read = checked_account_id(request.account_id), self._database.read
         count = min(request.match_count, _MOST_MATCHES)
         page = await read(reviews.progress_page, account_id, count, request.variant)
-        return api.ReadProgressResponse(
-            matches=reversed(page.values()),
-            unreviewed_table_ids=await read(reviews.unreviewed, account_id, request.variant),
-        )
+        left = await read(reviews.unreviewed, account_id, request.variant, request.coach_version)
+        played = [match for match in page.values() if any(each.decisions for each in match.kinds)]
+        return api.ReadProgressResponse(matches=reversed(played), unreviewed_table_ids=left)
 
     async def ReadPuzzles(
         self, request: api.ReadPuzzlesRequest, call: Call
@@ -75,6 +79,13 @@ def _table_id(given: str) -> str:
     if not TABLE_ID.fullmatch(given):
         raise malformed("A table's id is 24 hexadecimal digits.")
     return given
+
+
+def _check_findings(table_id: str, findings: api.SeatFindings) -> None:
+    places = {(each.source.hand, each.source.number) for each in findings.mistakes}
+    is_own = all(each.source.table_id == table_id for each in findings.mistakes)
+    if not (is_own and len(places) == len(findings.mistakes) <= _MOST_MISTAKES):
+        raise malformed(f"A seat has up to {_MOST_MISTAKES} mistakes, all from this match.")
 
 
 def _check_puzzle_ids(*given: str) -> None:

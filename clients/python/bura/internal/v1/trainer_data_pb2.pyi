@@ -480,7 +480,7 @@ class StoreAttemptRequest(_message.Message):
     correct: _builtins.bool
     """Whether it solved the puzzle."""
     puzzle_rating: _builtins.int
-    """The puzzle's. 0 for a mistake from a match, which must have an entry already."""
+    """The puzzle's. 0 for a mistake from a match or a retired puzzle: only an entry that exists changes."""
     def __init__(
         self,
         *,

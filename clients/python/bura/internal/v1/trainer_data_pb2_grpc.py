@@ -47,6 +47,11 @@ class TrainerDataServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreReviewRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreReviewResponse.FromString,
                 _registered_method=True)
+        self.StoreFindings = channel.unary_unary(
+                '/bura.internal.v1.TrainerDataService/StoreFindings',
+                request_serializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreFindingsRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreFindingsResponse.FromString,
+                _registered_method=True)
         self.ReadProgress = channel.unary_unary(
                 '/bura.internal.v1.TrainerDataService/ReadProgress',
                 request_serializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.ReadProgressRequest.SerializeToString,
@@ -78,8 +83,16 @@ class TrainerDataServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StoreReview(self, request, context):
-        """Keeps a review for as long as its match, in place of one by another version of the coach. The
-        findings go to the accounts that sat there, as by StoreFindings.
+        """Keeps a review for as long as its match, in place of any earlier one. The findings go to the
+        accounts that sat there, as by StoreFindings.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StoreFindings(self, request, context):
+        """Counts one seat's findings in its account's progress and mistakes, in place of those by another
+        version of the coach. A mistake that was put right stays so. A practice table counts for nobody.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -119,6 +132,11 @@ def add_TrainerDataServiceServicer_to_server(servicer, server):
                     servicer.StoreReview,
                     request_deserializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreReviewRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreReviewResponse.SerializeToString,
+            ),
+            'StoreFindings': grpc.unary_unary_rpc_method_handler(
+                    servicer.StoreFindings,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreFindingsRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreFindingsResponse.SerializeToString,
             ),
             'ReadProgress': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadProgress,
@@ -193,6 +211,33 @@ class TrainerDataService:
             '/bura.internal.v1.TrainerDataService/StoreReview',
             bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreReviewRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreReviewResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StoreFindings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.TrainerDataService/StoreFindings',
+            bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreFindingsRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreFindingsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -39,8 +39,12 @@ class TrainerDataServiceStub:
     ReadReview: _grpc.UnaryUnaryMultiCallable[_trainer_data_pb2.ReadReviewRequest, _trainer_data_pb2.ReadReviewResponse]
     """A match's review, whoever asks: the caller checks who may see it. Changes nothing."""
     StoreReview: _grpc.UnaryUnaryMultiCallable[_trainer_data_pb2.StoreReviewRequest, _trainer_data_pb2.StoreReviewResponse]
-    """Keeps a review for as long as its match, in place of one by another version of the coach. The
-    findings go to the accounts that sat there, as by StoreFindings.
+    """Keeps a review for as long as its match, in place of any earlier one. The findings go to the
+    accounts that sat there, as by StoreFindings.
+    """
+    StoreFindings: _grpc.UnaryUnaryMultiCallable[_trainer_data_pb2.StoreFindingsRequest, _trainer_data_pb2.StoreFindingsResponse]
+    """Counts one seat's findings in its account's progress and mistakes, in place of those by another
+    version of the coach. A mistake that was put right stays so. A practice table counts for nobody.
     """
     ReadProgress: _grpc.UnaryUnaryMultiCallable[_trainer_data_pb2.ReadProgressRequest, _trainer_data_pb2.ReadProgressResponse]
     """An account's latest reviewed matches. Changes nothing."""
@@ -62,8 +66,12 @@ class TrainerDataServiceAsyncStub(TrainerDataServiceStub):
     ReadReview: _aio.UnaryUnaryMultiCallable[_trainer_data_pb2.ReadReviewRequest, _trainer_data_pb2.ReadReviewResponse]  # type: ignore[assignment]
     """A match's review, whoever asks: the caller checks who may see it. Changes nothing."""
     StoreReview: _aio.UnaryUnaryMultiCallable[_trainer_data_pb2.StoreReviewRequest, _trainer_data_pb2.StoreReviewResponse]  # type: ignore[assignment]
-    """Keeps a review for as long as its match, in place of one by another version of the coach. The
-    findings go to the accounts that sat there, as by StoreFindings.
+    """Keeps a review for as long as its match, in place of any earlier one. The findings go to the
+    accounts that sat there, as by StoreFindings.
+    """
+    StoreFindings: _aio.UnaryUnaryMultiCallable[_trainer_data_pb2.StoreFindingsRequest, _trainer_data_pb2.StoreFindingsResponse]  # type: ignore[assignment]
+    """Counts one seat's findings in its account's progress and mistakes, in place of those by another
+    version of the coach. A mistake that was put right stays so. A practice table counts for nobody.
     """
     ReadProgress: _aio.UnaryUnaryMultiCallable[_trainer_data_pb2.ReadProgressRequest, _trainer_data_pb2.ReadProgressResponse]  # type: ignore[assignment]
     """An account's latest reviewed matches. Changes nothing."""
@@ -94,8 +102,18 @@ class TrainerDataServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _trainer_data_pb2.StoreReviewRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_trainer_data_pb2.StoreReviewResponse, _abc.Awaitable[_trainer_data_pb2.StoreReviewResponse]]:
-        """Keeps a review for as long as its match, in place of one by another version of the coach. The
-        findings go to the accounts that sat there, as by StoreFindings.
+        """Keeps a review for as long as its match, in place of any earlier one. The findings go to the
+        accounts that sat there, as by StoreFindings.
+        """
+
+    @_abc_1.abstractmethod
+    def StoreFindings(
+        self,
+        request: _trainer_data_pb2.StoreFindingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_trainer_data_pb2.StoreFindingsResponse, _abc.Awaitable[_trainer_data_pb2.StoreFindingsResponse]]:
+        """Counts one seat's findings in its account's progress and mistakes, in place of those by another
+        version of the coach. A mistake that was put right stays so. A practice table counts for nobody.
         """
 
     @_abc_1.abstractmethod

@@ -1,37 +1,31 @@
 """Judging one decision, on what its player could know."""
 
 from collections.abc import Iterator
-from enum import Enum
 from typing import NamedTuple
 
 from bura_coach.engine.advising.advice import Advice, advice_from
 from bura_coach.engine.advising.reasons import Reason
-from bura_coach.engine.evaluating.equity import Equity
-from bura_coach.engine.evaluating.evaluation import Evaluation, evaluate, short_of_certain
+from bura_coach.engine.comparing.comparison import Comparison, compare
+from bura_coach.engine.evaluating.evaluation import Evaluation, evaluate
 from bura_coach.engine.knowledge.beliefs import ShouldStop, never
 from bura_coach.engine.knowledge.encoding import encode_move
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
 from bura_coach.engine.playing.player import budget_for
-from bura_coach.engine.playing.staking import stake_values
-from bura_rules.moves import STAKE_VERBS, Move, Verb
+from bura_coach.engine.reviewing.verdicts import (
+    LEAST_LOSS,
+    Label,
+    Verdict,
+    Verdicts,
+    best_card,
+    verdicts_on,
+)
+from bura_rules.moves import STAKE_VERBS, Move
 from bura_rules.record import Origin, Record
 from bura_rules.view import View, view_of
 
-_SECOND_LOOK = 6
-"""Times the usual budget, for measuring again a move that seems to deserve a label."""
-
-_LEAST_SWING = 0.02
-_MARGIN_IN_ERRORS = 2
-_MARGIN_OF_A_CALL = 0.02
-
-
-class Label(Enum):
-    """Each is worth the least chance given away, beyond doubt, that earns it."""
-
-    BLUNDER = 0.16
-    MISTAKE = 0.08
-    INACCURACY = 0.04
+_FURTHER_LOOKS = 2, 6
+"""Times the usual budget. The second is taken only if the first leaves a label in doubt."""
 
 
 class PlayedTurn(NamedTuple):
@@ -42,34 +36,39 @@ class PlayedTurn(NamedTuple):
     view: View
     move: Move
 
+    @property
+    def had_choice(self) -> bool:
+        return self.view.hand is not None and len(self.view.hand.legal_moves) > 1
+
 
 class Decision(NamedTuple):
     turn: PlayedTurn
     best: Move
-    reason: Reason
-    """For the best move."""
-    played_reason: Reason
+    """The advised move, or the best card if the card was wrong."""
     win_chance: float
     """Of the hand, with the best play."""
     match_chance: float
-    lost_in_play: float
-    lost_in_stakes: float
-    """Match equity, as a share of what rides on the hand, so that it compares with play."""
-    label: Label | None
+    verdicts: Verdicts
+    reasons: dict[Move, Reason]
+    """For the move played, and for each that is named as best."""
+    comparisons: dict[Verdict, Comparison]
+    """For each verdict that has a label."""
+
+    @property
+    def reason(self) -> Reason:
+        return self.reasons[self.best]
+
+    @property
+    def played_reason(self) -> Reason:
+        return self.reasons[self.turn.move]
 
     @property
     def given_away(self) -> float:
-        return self.lost_in_play + self.lost_in_stakes
-
-
-class Loss(NamedTuple):
-    in_play: float
-    in_stakes: float
-    beyond_doubt: float
+        return self.verdicts.in_hands
 
     @property
     def label(self) -> Label | None:
-        return next((each for each in Label if self.beyond_doubt >= each.value), None)
+        return self.verdicts.label
 
 
 def turns_of(record: Record) -> Iterator[PlayedTurn]:
@@ -86,75 +85,58 @@ def turns_of(record: Record) -> Iterator[PlayedTurn]:
 
 def judge(turn: PlayedTurn, should_stop: ShouldStop = never) -> Decision:
     """Against the very advice that the table would have given, so following it costs nothing."""
-    info_set = InfoSet(turn.view, model.load())
-    evaluation = evaluate(info_set, budget_for(info_set), should_stop)
-    advice = advice_from(info_set, evaluation)
-    best = advice.moves[0]
-    played = next(ranked for ranked in advice.moves if ranked.move == turn.move)
-    loss = loss_between(info_set, evaluation, best.move, turn.move)
-    if loss.in_play + loss.in_stakes >= Label.INACCURACY.value:
-        loss = loss_on_second_look(
-            info_set, evaluation, best.move, turn.move, should_stop=should_stop
-        )
-    chances = advice.estimate.win_chance, advice.match_chance
-    return Decision(turn, best.move, best.reason, played.reason, *chances, *loss[:2], loss.label)
+    info_set, move = InfoSet(turn.view, model.load()), turn.move
+    evaluation = first = evaluate(info_set, budget_for(info_set), should_stop)
+    advice = advice_from(info_set, first)
+    advised = [ranked.move for ranked in advice.moves]
+    reasons = {ranked.move: ranked.reason for ranked in advice.moves}
+    verdicts = verdicts_on(info_set, first, advised, move)
+    for times in _FURTHER_LOOKS:
+        if not any(_needs_another_look(each, evaluation is first) for each in verdicts.given):
+            break
+        evaluation = look_again(info_set, first, advised, move, times, should_stop)
+        verdicts = verdicts_on(info_set, evaluation, advised, move)
+    if verdicts.label and evaluation is not first:
+        advice = advice_from(info_set, evaluation)  # So that every figure shown is of one look.
+        reasons |= {ranked.move: ranked.reason for ranked in advice.moves}
+    best = verdicts.card.best if verdicts.card and verdicts.card.label else advised[0]
+    named = {move, best, *(each.best for each in verdicts.given)}
+    return Decision(
+        turn,
+        best,
+        advice.estimate.win_chance,
+        advice.match_chance,
+        verdicts,
+        {each: reasons[each] for each in named},
+        {v: compare(info_set, evaluation, move, v.best) for v in verdicts.given if v.label},
+    )
 
 
 def advise_with_verdicts(
     info_set: InfoSet, should_stop: ShouldStop = never
-) -> tuple[Advice, list[Loss]]:
-    """The advice, and what each of its moves would lose: `judge`, without the second look."""
+) -> tuple[Advice, list[Verdicts]]:
+    """The advice, and the verdicts on each of its moves: `judge`, with no further look."""
     evaluation = evaluate(info_set, budget_for(info_set), should_stop)
     advice = advice_from(info_set, evaluation)
     moves = [ranked.move for ranked in advice.moves]
-    return advice, [loss_between(info_set, evaluation, moves[0], move) for move in moves]
+    return advice, [verdicts_on(info_set, evaluation, moves, move) for move in moves]
 
 
-def loss_on_second_look(
+def look_again(
     info_set: InfoSet,
     first: Evaluation,
-    best: Move,
-    played: Move,
-    times: int = _SECOND_LOOK,
+    advised: list[Move],
+    move: Move,
+    times: int,
     should_stop: ShouldStop = never,
-) -> Loss:
+) -> Evaluation:
     """On fresh deals: the advised move was chosen for looking best, which flatters it."""
-    plays = [
-        encode_move(move, info_set.hand) for move in (best, played) if move.verb not in STAKE_VERBS
-    ]
-    if best.verb in STAKE_VERBS:
-        plays.append(next(iter(first.moves)))
-    again = evaluate(info_set, budget_for(info_set).times(times), should_stop, sorted(set(plays)))
-    return loss_between(info_set, again, best, played)
+    plays = {next(iter(first.moves))}
+    if move.verb not in STAKE_VERBS:
+        plays = {encode_move(each, info_set.hand) for each in (best_card(advised), move)}
+    return evaluate(info_set, budget_for(info_set).times(times), should_stop, sorted(plays))
 
 
-def loss_between(info_set: InfoSet, evaluation: Evaluation, best: Move, played: Move) -> Loss:
-    in_play = doubt = 0.0
-    if played.verb not in STAKE_VERBS:
-        in_play, doubt = evaluation.gaps[encode_move(played, info_set.hand)]
-    chance, margin = evaluation.best.win_chance, _MARGIN_IN_ERRORS * evaluation.best.error
-    chances = (
-        [chance, short_of_certain(chance - margin), short_of_certain(chance + margin)]
-        if margin
-        else [chance]
-    )
-    in_stakes = [_stakes_loss(info_set, evaluation, each, best, played) for each in chances]
-    sure_in_stakes = max(0, min(in_stakes) - _MARGIN_OF_A_CALL * bool(margin))
-    beyond_doubt = max(0, in_play - _MARGIN_IN_ERRORS * doubt) + sure_in_stakes
-    return Loss(in_play, min(in_stakes[0], 1 - in_play), beyond_doubt)
-
-
-def _stakes_loss(
-    info_set: InfoSet, evaluation: Evaluation, chance: float, best: Move, played: Move
-) -> float:
-    advised, chosen = (move.verb if move.verb in STAKE_VERBS else None for move in (best, played))
-    if advised is chosen:
-        return 0
-    gains, swing = evaluation.calls.gains, max(Equity(info_set.view).swing, _LEAST_SWING)
-    values = stake_values(info_set.view, chance, gains)
-    lost = (values[advised] - values[chosen]) / swing
-    if Verb.FOLD in (advised, chosen) and {advised, chosen} <= {Verb.ACCEPT, *gains}:
-        # The table of equities and the network each price a fold. Both must call it wrong.
-        by_network = {Verb.ACCEPT: 0.0, None: 0.0} | gains
-        lost = min(lost, by_network[advised] - by_network[chosen])
-    return max(0, lost)
+def _needs_another_look(verdict: Verdict, is_first_look: bool) -> bool:
+    is_proved = verdict.beyond_doubt == verdict.in_hands
+    return verdict.in_hands >= LEAST_LOSS and not is_proved and (is_first_look or not verdict.label)

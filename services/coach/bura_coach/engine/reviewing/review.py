@@ -1,7 +1,6 @@
 """Judging a match's decisions, and summing them up by seat, and into skill and luck."""
 
-from collections.abc import Generator, Iterator
-from itertools import count, takewhile
+from collections.abc import Generator, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +9,13 @@ from bura_coach.engine.kernel.playouts import WAIT, try_with_networks
 from bura_coach.engine.knowledge.beliefs import ShouldStop
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
-from bura_coach.engine.reviewing.judging import Decision, Label, PlayedTurn, judge, turns_of
+from bura_coach.engine.reviewing.judging import Decision, PlayedTurn, judge
+from bura_coach.engine.reviewing.verdicts import Label, Verdict
 from bura_rules.hand import Hand, HandEnd
 from bura_rules.match import Match
-from bura_rules.record import Record
 from bura_rules.replay import Replay
 from bura_rules.variants import side_of
-from bura_rules.view import View, view_of
+from bura_rules.view import view_of
 
 
 class SeatSummary(NamedTuple):
@@ -44,22 +43,7 @@ class Review(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "decisions": [
-                {
-                    "hand": decision.turn.hand,
-                    "number": decision.turn.number,
-                    "seat": decision.turn.move.seat,
-                    "move": str(decision.turn.move),
-                    "best": str(decision.best),
-                    "reason": decision.reason.as_json(),
-                    "played_reason": decision.played_reason.as_json(),
-                    "win_chance": decision.win_chance,
-                    "match_chance": decision.match_chance,
-                    "given_away": decision.given_away,
-                    "label": decision.label and decision.label.name.lower(),
-                }
-                for decision in self.decisions
-            ],
+            "decisions": list(map(_decision_as_json, self.decisions)),
             "seats": [seat._asdict() for seat in self.seats],
             "sides": [side._asdict() for side in self.sides],
         }
@@ -67,47 +51,48 @@ class Review(NamedTuple):
 
 class Judgements:
     """One match's decisions. Several may judge it at once, on any threads: each takes the turns
-    that no other has, and none waits for another."""
+    that no other has, and none waits for another. Each method yields after each decision."""
 
     def __init__(self) -> None:
-        self._begun: dict[int, PlayedTurn] = {}
-        self._judged: dict[int, Decision] = {}
+        self._begun: dict[tuple[int, int], object] = {}
+        self._judged: dict[tuple[int, int], Decision] = {}
 
-    @property
-    def decisions(self) -> list[Decision]:
-        """From the first, as far as there is no gap."""
-        return [self._judged[index] for index in takewhile(self._judged.__contains__, count())]
+    def of(self, turns: list[PlayedTurn]) -> list[Decision]:
+        """Of those that have been judged."""
+        return [found for turn in turns if (found := self._judged.get(_place(turn)))]
 
-    def judge_all(self, record: Record, should_stop: ShouldStop) -> Generator[None, None, bool]:
-        """Yields after each decision, and returns whether all are judged."""
-        for index, turn in self._turns_left(record):
-            decision = judge(turn, should_stop)
-            if should_stop():
-                return False  # That search may have been cut short.
-            self._judged[index] = decision
-            yield
-        return True
+    def judge_new(self, turns: list[PlayedTurn], should_stop: ShouldStop) -> Generator[None, None, None]:
+        """Those that nobody has begun."""
+        mine = object()
+        untaken = (turn for turn in turns if self._begun.setdefault(_place(turn), mine) is mine)
+        return self._judge(untaken, should_stop)
 
-    def _turns_left(self, record: Record) -> Iterator[tuple[int, PlayedTurn]]:
-        for index, turn in enumerate(turns_of(record)):
-            if self._begun.setdefault(index, turn) is turn:
-                yield index, turn
-        for index, turn in self._begun.items():  # Whoever began one may have stopped.
-            if index not in self._judged:
-                yield index, turn
+    def judge_rest(self, turns: list[PlayedTurn], should_stop: ShouldStop) -> Generator[None, None, None]:
+        """Those that nobody has finished: whoever began one may have stopped."""
+        return self._judge(turns, should_stop)
+
+    def _judge(self, turns: Iterable[PlayedTurn], should_stop: ShouldStop) -> Generator[None, None, None]:
+        for turn in turns:
+            if _place(turn) not in self._judged:
+                decision = judge(turn, should_stop)
+                if should_stop():
+                    return  # That search may have been cut short.
+                self._judged[_place(turn)] = decision
+                yield
 
 
 def summarise(replayed: Replay, decisions: list[Decision]) -> Review:
     seats = []
     for seat in range(replayed.record.rules.variant.seats):
-        own = [d for d in decisions if d.turn.move.seat == seat and _had_choice(d.turn.view)]
-        labels = [sum(d.label is label for d in own) for label in reversed(Label)]
+        own = [d for d in decisions if d.turn.move.seat == seat and d.turn.had_choice]
+        given = [verdict.label for d in own for verdict in d.verdicts.given]
+        labels = [given.count(label) for label in Label]
         seats.append(SeatSummary(seat, len(own), sum(d.given_away for d in own), *labels))
 
     result = skill = 0.0  # Of side 0.
     for number, hand in enumerate(replayed.hands, 1):
         if judged := [decision for decision in decisions if decision.turn.hand == number]:
-            skill -= sum(_for_side_0(d, d.lost_in_play) for d in judged)
+            skill -= sum(_for_side_0(d, d.verdicts.card) for d in judged)
             won = (
                 {0: 1, None: 0.5, 1: 0}[hand.outcome.winner]
                 if hand.outcome
@@ -119,7 +104,7 @@ def summarise(replayed: Replay, decisions: list[Decision]) -> Review:
                     hand
                 )  # The calls took it from there, and no card did.
             else:
-                skill -= sum(_for_side_0(d, d.lost_in_stakes) for d in judged)
+                skill -= sum(_for_side_0(d, d.verdicts.call) for d in judged)
     sides = [SideSummary(sign * result, sign * skill, sign * (result - skill)) for sign in (1, -1)]
     return Review(decisions, seats, sides)
 
@@ -132,9 +117,43 @@ def _chance_when_stopped(hand: Hand) -> float:
     return float(try_with_networks(nets, deals, np.array([WAIT]), 0, info_set.scratch)[0, 0, 0])
 
 
-def _had_choice(view: View) -> bool:
-    return view.hand is not None and len(view.hand.legal_moves) > 1
+def _place(turn: PlayedTurn) -> tuple[int, int]:
+    return turn.hand, turn.number
 
 
-def _for_side_0(decision: Decision, amount: float) -> float:
+def _for_side_0(decision: Decision, verdict: Verdict | None) -> float:
+    amount = verdict.in_hands if verdict else 0.0
     return -amount if side_of(decision.turn.move.seat) else amount
+
+
+def _decision_as_json(decision: Decision) -> dict[str, Any]:
+    card, call = (each and _verdict_as_json(decision, each) for each in decision.verdicts)
+    return {
+        "hand": decision.turn.hand,
+        "number": decision.turn.number,
+        "seat": decision.turn.move.seat,
+        "move": str(decision.turn.move),
+        "best": str(decision.best),
+        "reason": decision.reason.as_json(),
+        "played_reason": decision.played_reason.as_json(),
+        "win_chance": decision.win_chance,
+        "match_chance": decision.match_chance,
+        "given_away": decision.given_away,
+        "label": decision.label and decision.label.name.lower(),
+        "card": card,
+        "call": call,
+    }
+
+
+def _verdict_as_json(decision: Decision, verdict: Verdict) -> dict[str, Any]:
+    cost, comparison = verdict.cost, decision.comparisons.get(verdict)
+    return {
+        "best": str(verdict.best),
+        "measure": cost.measure,
+        "best_chance": cost.best_chance,
+        "chance": cost.chance,
+        "given_away": cost.given_away,
+        "label": verdict.label and verdict.label.name.lower(),
+        "impossible_declaration": verdict.is_impossible_declaration,
+        "comparison": comparison and comparison.as_json(),
+    }

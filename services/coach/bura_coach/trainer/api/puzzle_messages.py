@@ -8,11 +8,13 @@ from functools import cache
 from bura.internal.v1 import trainer_data_pb2 as data
 from bura.v1 import coach_pb2
 from bura.v1 import puzzle_pb2 as api
-from bura_coach.messages import reason_message
+from bura_coach.comparison_messages import comparison_message
+from bura_coach.messages import cost_message, reason_message
 from bura_coach.trainer.api.tallies import KINDS, KINDS_BY_NUMBER
 from bura_coach.trainer.puzzles.attempts import Solution, as_posed, prompt_for
 from bura_coach.trainer.puzzles.collection import pick, puzzles
 from bura_coach.trainer.puzzles.puzzle import Difficulty, Puzzle
+from bura_coach.trainer.puzzles.ranking import Choice
 from bura_coach.trainer.puzzles.themes import Theme
 from bura_rules.view import View
 from bura_wire.cards import move_to_proto
@@ -35,6 +37,7 @@ def puzzle_message(puzzle: Puzzle, known: data.ReadPuzzlesResponse, language: st
         difficulty=DIFFICULTIES[puzzle.difficulty],
         rating=puzzle.rating,
         status=known.tried.get(puzzle.id, untried),
+        retired=puzzle.is_retired,
     )
 
 
@@ -66,20 +69,28 @@ def mistake_message(entry: data.PuzzleEntry, language: str) -> api.Puzzle:
     )
 
 
-def solution_message(solution: Solution, language: str) -> api.PuzzleSolution:
+def solution_message(solution: Solution, theme: Theme, language: str) -> api.PuzzleSolution:
+    said = [solution.remark.say(language)] if solution.remark else []
+    comparison = comparison_message(solution.comparison, language) if solution.comparison else None
+    if comparison:
+        said += [comparison.text, comparison.chances_text]
     return api.PuzzleSolution(
-        moves=[
-            api.PuzzleMove(
-                move=move_to_proto(move),
-                win_chance=win_chance,
-                given_away=given_away,
-                reason=reason_message(reason),
-                certainty=coach_pb2.Certainty.Value(f"CERTAINTY_{certainty.name}"),
-            )
-            for move, win_chance, given_away, certainty, reason in solution.choices
-        ],
-        theme=theme_message(solution.theme, language),
-        explanation=" ".join(sentence.say(language) for sentence in solution.explanation),
+        moves=map(_move_message, solution.choices),
+        theme=theme_message(theme, language),
+        explanation=" ".join(filter(None, said)),
+        comparison=comparison,
+    )
+
+
+def _move_message(choice: Choice) -> api.PuzzleMove:
+    verdict = choice.verdicts.call or choice.verdicts.card
+    return api.PuzzleMove(
+        move=move_to_proto(choice.move),
+        win_chance=choice.win_chance,
+        given_away=choice.given_away,
+        reason=reason_message(choice.reason),
+        certainty=coach_pb2.Certainty.Value(f"CERTAINTY_{choice.certainty.name}"),
+        cost=cost_message(verdict.cost) if verdict else None,
     )
 
 

@@ -8,15 +8,17 @@ from datetime import UTC, datetime
 from bura.internal.v1 import trainer_data_pb2 as data
 from bura.v1 import game_pb2
 from bura.v1 import puzzle_pb2 as api
+from bura_coach.engine.knowledge.beliefs import ShouldStop
 from bura_coach.fair_play import FairPlay
 from bura_coach.trainer.api import puzzle_messages as messages
 from bura_coach.trainer.api.requests import chosen, move_of, variant_named
 from bura_coach.trainer.api.tallies import KINDS, KINDS_BY_NUMBER
+from bura_coach.trainer.loss_causes import LossCause
 from bura_coach.trainer.peers import TrainerData
-from bura_coach.trainer.puzzles.attempts import Solution, check_legal, solve
-from bura_coach.trainer.puzzles.collection import Filter, daily, puzzles
+from bura_coach.trainer.puzzles.attempts import check_legal, solve
+from bura_coach.trainer.puzzles.collection import Filter, daily, every_puzzle, puzzles
 from bura_coach.trainer.puzzles.ranking import rank
-from bura_coach.trainer.puzzles.themes import Theme
+from bura_coach.trainer.puzzles.themes import Theme, theme_of
 from bura_coach.workers.fair_queue import Priority
 from bura_coach.workers.pool import Workers
 from bura_rules.errors import IllegalMove
@@ -29,7 +31,7 @@ from bura_serving.refusals import Reason, Refused
 _MISTAKE_ID = re.compile("[0-9a-f]{24}-[0-9]{1,9}-[0-9]{1,9}")
 _MOST_SKIPPED = 100
 _SEARCH_FOR_A_MISTAKE = 3
-"""Times the budget of advice."""
+"""Times the budget of advice. A retired puzzle gets the same."""
 
 
 class PuzzleServicer:
@@ -54,7 +56,7 @@ class PuzzleServicer:
         skipped = _skipped(request.skip_puzzle_ids)
         asked = data.ReadPuzzlesRequest(next_mistake=True, skip_puzzle_ids=skipped)
         known = await self._known(call, asked)
-        # A failed puzzle that this release no longer has is passed over.
+        # A failed puzzle that only a later release has is passed over.
         while (puzzle_id := known.entry.puzzle_id) and not _is_playable(puzzle_id, known):
             asked.skip_puzzle_ids.append(puzzle_id)
             known = await self._known(call, asked)
@@ -79,24 +81,30 @@ class PuzzleServicer:
     async def AttemptPuzzle(
         self, request: api.AttemptPuzzleRequest, call: Call
     ) -> api.AttemptPuzzleResponse:
-        request_id, puzzle = request_id_or_new(request.request_id), puzzles().get(request.puzzle_id)
-        if puzzle:
+        request_id = request_id_or_new(request.request_id)
+        if puzzle := every_puzzle().get(request.puzzle_id):
             await self._fair_play.check(call.caller.id)
-            move = _legal_move(request.move, view := puzzle.view)
-            solution = solve(view, puzzle.kind, puzzle.choices, move)
+            view, kind = puzzle.view, puzzle.kind
         else:
-            move, solution = await self._solve_mistake(request, call)
-        response = api.AttemptPuzzleResponse(
-            correct=solution.is_correct,
-            solution=messages.solution_message(solution, request.language),
-        )
+            mistake = (await self._known_with(request.puzzle_id, call)).entry.mistake
+            view, kind = messages.view_of_mistake(mistake), KINDS_BY_NUMBER[mistake.kind]
+        move, offered = _legal_move(request.move, view), puzzles().get(request.puzzle_id)
+
+        def judged(_: ShouldStop) -> api.AttemptPuzzleResponse:
+            """The search runs to its end, so that a view always gets the same verdict."""
+            ranking = offered.ranking() if offered else rank(view, _SEARCH_FOR_A_MISTAKE)
+            solution, theme = solve(ranking, kind, move), theme_of(view, ranking.choices)
+            message = messages.solution_message(solution, theme, request.language)
+            return api.AttemptPuzzleResponse(correct=solution.is_correct, solution=message)
+
+        response = await self._workers.run(judged, call.caller.id, Priority.ADVICE)
         attempt = data.StoreAttemptRequest(
             account_id=call.caller.id,
             puzzle_id=request.puzzle_id,
             request_id=request_id,
             move=str(move),
-            correct=solution.is_correct,
-            puzzle_rating=puzzle.rating if puzzle else 0,
+            correct=response.correct,
+            puzzle_rating=offered.rating if offered else 0,
         )
         with _despite_an_outage() if puzzle else nullcontext():
             stored = await self._store.store_attempt(attempt)
@@ -110,17 +118,6 @@ class PuzzleServicer:
     ) -> api.ListPuzzleThemesResponse:
         themes = (messages.theme_message(theme, request.language) for theme in Theme)
         return api.ListPuzzleThemesResponse(themes=[each for each in themes if each.puzzle_count])
-
-    async def _solve_mistake(
-        self, request: api.AttemptPuzzleRequest, call: Call
-    ) -> tuple[Move, Solution]:
-        """The search runs to its end, so that a view always gets the same verdict."""
-        mistake = (await self._known_with(request.puzzle_id, call)).entry.mistake
-        move = _legal_move(request.move, view := messages.view_of_mistake(mistake))
-        ranking = await self._workers.run(
-            lambda _: rank(view, _SEARCH_FOR_A_MISTAKE), call.caller.id, Priority.ADVICE
-        )
-        return move, solve(view, KINDS_BY_NUMBER[mistake.kind], ranking.choices, move)
 
     async def _known(self, call: Call, asked: data.ReadPuzzlesRequest) -> data.ReadPuzzlesResponse:
         await self._fair_play.check(call.caller.id)
@@ -150,15 +147,15 @@ def _despite_an_outage() -> Iterator[None]:
 
 
 def _is_well_formed(puzzle_id: str) -> bool:
-    return puzzle_id in puzzles() or bool(_MISTAKE_ID.fullmatch(puzzle_id))
+    return puzzle_id in every_puzzle() or bool(_MISTAKE_ID.fullmatch(puzzle_id))
 
 
 def _is_playable(puzzle_id: str, known: data.ReadPuzzlesResponse) -> bool:
-    return puzzle_id in puzzles() or known.entry.HasField("mistake")
+    return puzzle_id in every_puzzle() or known.entry.HasField("mistake")
 
 
 def _message(puzzle_id: str, known: data.ReadPuzzlesResponse, language: str) -> api.Puzzle:
-    if puzzle := puzzles().get(puzzle_id):
+    if puzzle := every_puzzle().get(puzzle_id):
         return messages.puzzle_message(puzzle, known, language)
     return messages.mistake_message(known.entry, language)
 
@@ -179,6 +176,7 @@ def _filter(request: api.GetNextPuzzleRequest) -> Filter:
         variant_named(request.variant),
         chosen("difficulty", request.difficulty, messages.DIFFICULTIES),
         chosen("theme", request.theme_id, {theme: theme.value for theme in Theme}),
+        chosen("cause", request.cause_id, {cause: cause.value for cause in LossCause}),
     )
 
 

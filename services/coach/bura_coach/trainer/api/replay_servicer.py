@@ -1,13 +1,13 @@
 """bura.v1.ReplayService."""
 
-import json
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 
 from bura.v1 import replay_pb2 as api
-from bura.v1.table_pb2 import Player
 from bura_coach.fair_play import FairPlay
 from bura_coach.trainer.api.replay_messages import replay_message
 from bura_coach.trainer.api.reviews import Reviews
-from bura_coach.trainer.peers import Records
+from bura_coach.trainer.peers import Records, players_in, seat_of
 from bura_coach.workers.fair_queue import Priority
 from bura_coach.workers.pool import Workers
 from bura_rules.errors import Malformed
@@ -26,9 +26,7 @@ class ReplayServicer:
         self._reviews = reviews
 
     async def GetReplay(self, request: api.GetReplayRequest, call: Call) -> api.GetReplayResponse:
-        if not (request.table_id or request.record_json):
-            raise Refused(Reason.MALFORMED_REQUEST, "Give a table's id, or a record.")
-        text = request.record_json or await self._records.read(request.table_id, call.token)
+        text = await self._record(request, call)
         return await self._workers.run(
             lambda _: _replayed(text, request, call.caller.id), call.caller.id, Priority.ADVICE
         )
@@ -36,7 +34,28 @@ class ReplayServicer:
     async def GetReview(self, request: api.GetReviewRequest, call: Call) -> api.GetReviewResponse:
         await self._fair_play.check(call.caller.id)
         record_json = await self._records.read(request.table_id, call.token)
-        return await self._reviews.of(request.table_id, record_json, call)
+        sent = self._reviews.stream(request.table_id, record_json, None, request.language, call)
+        [last] = [each async for each in sent]
+        return last.done
+
+    async def StreamReview(
+        self, request: api.StreamReviewRequest, call: Call
+    ) -> AsyncGenerator[api.StreamReviewResponse, None]:
+        await self._fair_play.check(call.caller.id)
+        text, seat = await self._record(request, call), request.seat
+        if request.table_id and not request.HasField("seat"):
+            seat = seat_of(call.caller.id, players_in(text)) or 0
+        sent = self._reviews.stream(request.table_id, text, seat, request.language, call)
+        async with aclosing(sent):
+            async for response in sent:
+                yield response
+
+    async def _record(
+        self, request: api.GetReplayRequest | api.StreamReviewRequest, call: Call
+    ) -> str:
+        if not (request.table_id or request.record_json):
+            raise Refused(Reason.MALFORMED_REQUEST, "Give a table's id, or a record.")
+        return request.record_json or await self._records.read(request.table_id, call.token)
 
 
 def _replayed(
@@ -51,13 +70,9 @@ def _replayed(
         raise Refused(Reason.MALFORMED_REQUEST, f"That match has hands 1 to {hands}.")
     if request.seat >= seats:
         raise Refused(Reason.MALFORMED_REQUEST, f"That match has seats 0 to {seats - 1}.")
-    players = [
-        Player(account_id=each["account_id"], name=each["name"], computer=not each["account_id"])
-        for each in (json.loads(record_json)["players"] if request.table_id else ())
-    ]
-    own = next((seat for seat, each in enumerate(players) if each.account_id == caller), 0)
+    players = players_in(record_json) if request.table_id else []
     computers = {seat for seat, each in enumerate(players) if each.computer}
-    seat = request.seat if request.HasField("seat") else own
+    seat = request.seat if request.HasField("seat") else seat_of(caller, players) or 0
     response = replay_message(replayed, request.hand or 1, seat, request.open_cards, computers)
     response.players.extend(players)
     return response

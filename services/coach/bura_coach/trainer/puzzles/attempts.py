@@ -1,14 +1,11 @@
-"""Judging an attempt, and putting its solution into words."""
+"""Judging an attempt, and finding what to compare it with."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from bura_coach.engine.advising.reasons import ReasonCode, chance_text
-from bura_coach.engine.evaluating.proofs import Certainty
-from bura_coach.engine.reviewing.judging import Label
+from bura_coach.engine.comparing.comparison import Comparison
+from bura_coach.engine.reviewing.verdicts import LEAST_LOSS
 from bura_coach.trainer.kinds import Kind
-from bura_coach.trainer.puzzles.ranking import Choice
-from bura_coach.trainer.puzzles.themes import Theme, theme_of
-from bura_rules.cards import pretty
+from bura_coach.trainer.puzzles.ranking import Choice, Ranking
 from bura_rules.errors import IllegalMove, Offence
 from bura_rules.moves import STAKE_VERBS, Move, Verb
 from bura_rules.trick import Trick
@@ -16,19 +13,13 @@ from bura_rules.turn import Turn
 from bura_rules.view import View
 from bura_words.text import Text
 
-_BY_RESULT = (
-    Text("puzzles.solution.certainLoss"),
-    Text("puzzles.solution.certainDraw"),
-    Text("puzzles.solution.certainWin"),
-)
-
 
 class Solution(NamedTuple):
     is_correct: bool
     choices: list[Choice]
-    theme: Theme
-    explanation: list[Text]
-    """Whole sentences."""
+    remark: Text | None
+    """On a right attempt that the comparison does not speak of."""
+    comparison: Comparison | None
 
 
 def prompt_for(kind: Kind, view: View) -> Text:
@@ -61,44 +52,21 @@ def check_legal(view: View, move: Move) -> None:
     raise IllegalMove(Offence.CANNOT_RAISE, "This one is about the cards, so there is no raising.")
 
 
-def solve(view: View, kind: Kind, choices: list[Choice], move: Move) -> Solution:
-    """Given every legal move, the best first. Where the question is a call, any card plays on."""
-    played = next(each for each in choices if each.move == move)
-    lost = played.given_away
-    if plays_on := kind is Kind.CALL and move.verb not in STAKE_VERBS:
-        lost = min(each.given_away for each in choices if each.move.verb not in STAKE_VERBS)
-    is_correct, theme = lost < Label.INACCURACY.value, theme_of(view, choices)
-    said = [_about("best", choices[0]), *_chances(choices)]
-    if not is_correct:
-        said.append(_about("yours", played._replace(given_away=lost)))
-    elif move != choices[0].move and plays_on:
-        said.append(Text("puzzles.solution.rightToPlayOn"))
-    elif move != choices[0].move:
-        said.append(Text("puzzles.solution.aboutAsGood"))
-    elif len(choices) > 1 and _points_lost(choices[1]) > 1:
-        said.append(_about("nextBest", choices[1]))
-    return Solution(is_correct, choices, theme, [*said, theme.description])
+def solve(ranking: Ranking, kind: Kind, move: Move) -> Solution:
+    """The best move is compared with a wrong attempt, or else with the best of the wrong moves."""
+    wrong = [each.move for each in ranking.choices if _is_wrong(each, kind)]
+    if move in wrong:
+        return Solution(False, ranking.choices, None, ranking.best_against(move))
+    remark = None
+    if move != ranking.best:
+        plays_on = kind is Kind.CALL and not {move.verb, ranking.best.verb} & set(STAKE_VERBS)
+        remark = Text(f"puzzles.solution.{'rightToPlayOn' if plays_on else 'aboutAsGood'}")
+    elif not wrong:
+        remark = Text("puzzles.solution.noneIsWrong")
+    return Solution(True, ranking.choices, remark, ranking.best_against(wrong[0]) if wrong else None)
 
 
-def _chances(choices: list[Choice]) -> list[Text]:
-    best = choices[0]
-    if best.move.verb not in STAKE_VERBS:
-        if best.certainty is not Certainty.ESTIMATED:
-            return [_BY_RESULT[round(best.win_chance * 2)]]
-        return [Text("puzzles.solution.chance", chance=chance_text(best.win_chance))]
-    played_out = max(each.win_chance for each in choices)
-    said = [Text("puzzles.solution.playedOut", chance=chance_text(played_out))]
-    if best.reason.code in (ReasonCode.ABOVE_THRESHOLD, ReasonCode.BELOW_THRESHOLD):
-        needed = chance_text(best.reason.threshold)
-        said.append(Text("puzzles.solution.neededToAccept", chance=needed))
-    return said
-
-
-def _about(role: Literal["best", "nextBest", "yours"], choice: Choice) -> Text:
-    """Each verb has a sentence of its own, since a grammar may bend the rest around it."""
-    cards, points = pretty(choice.move.cards), _points_lost(choice)
-    return Text(f"puzzles.solution.{role}.{choice.move.verb.value}", cards=cards, points=points)
-
-
-def _points_lost(choice: Choice) -> int:
-    return round(choice.given_away * 100)
+def _is_wrong(choice: Choice, kind: Kind) -> bool:
+    """Where the question is a call, any card plays on."""
+    verdict = choice.verdicts.call if kind is Kind.CALL else choice.verdicts.card
+    return bool(verdict and (verdict.in_hands >= LEAST_LOSS or verdict.is_impossible_declaration))

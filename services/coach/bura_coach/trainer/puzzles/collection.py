@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bura_coach.trainer.kinds import Kind
+from bura_coach.trainer.loss_causes import LossCause
 from bura_coach.trainer.puzzles.puzzle import Difficulty, Puzzle
 from bura_coach.trainer.puzzles.themes import Theme
 
@@ -18,10 +19,16 @@ _NEAREST = 25
 
 
 @cache
-def puzzles() -> dict[str, Puzzle]:
-    """By id, in the order of the ids, which is as good as shuffled."""
-    found = (Puzzle.from_json(json.loads(line)) for line in PUZZLE_FILE.read_text().splitlines())
+def every_puzzle(file: Path = PUZZLE_FILE) -> dict[str, Puzzle]:
+    """The retired ones too. By id, in the order of the ids, which is as good as shuffled."""
+    found = (Puzzle.from_json(json.loads(line)) for line in file.read_text().splitlines())
     return {puzzle.id: puzzle for puzzle in found}
+
+
+@cache
+def puzzles() -> dict[str, Puzzle]:
+    """Those that are on offer."""
+    return {each.id: each for each in every_puzzle().values() if not each.is_retired}
 
 
 def daily(day: date) -> Puzzle:
@@ -37,10 +44,12 @@ class Filter(NamedTuple):
     variant: str | None = None
     difficulty: Difficulty | None = None
     theme: Theme | None = None
+    cause: LossCause | None = None
 
     def fitting(self) -> list[Puzzle]:
-        wanted = [(name, value) for name, value in self._asdict().items() if value]
-        return [p for p in puzzles().values() if all(getattr(p, n) == v for n, v in wanted)]
+        wanted = [(n, v) for n, v in self._replace(cause=None)._asdict().items() if v]
+        among = (p for p in puzzles().values() if not self.cause or self.cause in p.causes)
+        return [p for p in among if all(getattr(p, n) == v for n, v in wanted)]
 
 
 def pick(

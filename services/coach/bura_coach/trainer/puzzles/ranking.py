@@ -6,13 +6,13 @@ import numpy as np
 
 from bura_coach.engine.advising.advice import advice_from
 from bura_coach.engine.advising.reasons import Reason
-from bura_coach.engine.evaluating.evaluation import evaluate
+from bura_coach.engine.comparing.comparison import Comparison, compare
+from bura_coach.engine.evaluating.evaluation import Evaluation, evaluate
 from bura_coach.engine.evaluating.proofs import Certainty
-from bura_coach.engine.knowledge.beliefs import ShouldStop, never
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
 from bura_coach.engine.playing.player import budget_for
-from bura_coach.engine.reviewing.judging import loss_between
+from bura_coach.engine.reviewing.verdicts import Verdicts, verdicts_on
 from bura_rules.moves import Move
 from bura_rules.view import View
 
@@ -25,16 +25,36 @@ DEEP = 12
 class Choice(NamedTuple):
     move: Move
     win_chance: float
-    given_away: float
     certainty: Certainty
     reason: Reason
+    verdicts: Verdicts
+
+    @property
+    def given_away(self) -> float:
+        return self.verdicts.in_hands
 
 
 class Ranking(NamedTuple):
+    info_set: InfoSet
+    evaluation: Evaluation
     choices: list[Choice]
     """The best first."""
-    sure_margin: float
-    """How far the best is ahead of every other, less two standard errors."""
+
+    @classmethod
+    def of(cls, info_set: InfoSet, evaluation: Evaluation) -> "Ranking":
+        ranked = advice_from(info_set, evaluation).moves
+        moves = [each.move for each in ranked]
+        best, *rivals = (
+            Choice(
+                move,
+                found.win_chance,
+                found.certainty,
+                reason,
+                verdicts_on(info_set, evaluation, moves, move),
+            )
+            for move, found, reason in ranked
+        )
+        return cls(info_set, evaluation, [best, *sorted(rivals, key=lambda c: c.given_away)])
 
     @property
     def best(self) -> Move:
@@ -44,23 +64,18 @@ class Ranking(NamedTuple):
     def margin(self) -> float:
         return self.choices[1].given_away
 
+    @property
+    def sure_margin(self) -> float:
+        """How far the best is ahead of every other, less two standard errors."""
+        return min((each.verdicts.beyond_doubt for each in self.choices[1:]), default=0)
 
-def rank(
-    view: View,
-    times: int = 1,
-    rng: np.random.Generator | None = None,
-    should_stop: ShouldStop = never,
-) -> Ranking:
+    def best_against(self, move: Move) -> Comparison:
+        return compare(self.info_set, self.evaluation, move, self.best)
+
+
+def rank(view: View, times: int = 1, rng: np.random.Generator | None = None) -> Ranking:
     """With more than the usual budget, no move is eliminated early."""
     info_set = InfoSet(view, model.load(), rng)
     every_play = list(info_set.plays) if times > 1 else None
-    evaluation = evaluate(info_set, budget_for(info_set).times(times), should_stop, every_play)
-    ranked = advice_from(info_set, evaluation).moves
-    losses = [loss_between(info_set, evaluation, ranked[0].move, each.move) for each in ranked]
-    choices = [
-        Choice(move, found.win_chance, loss.in_play + loss.in_stakes, found.certainty, reason)
-        for (move, found, reason), loss in zip(ranked, losses, strict=True)
-    ]
-    rivals = sorted(choices[1:], key=lambda choice: choice.given_away)
-    sure_margin = min((loss.beyond_doubt for loss in losses[1:]), default=0)
-    return Ranking([choices[0]._replace(given_away=0), *rivals], sure_margin)
+    evaluation = evaluate(info_set, budget_for(info_set).times(times), only=every_play)
+    return Ranking.of(info_set, evaluation)
