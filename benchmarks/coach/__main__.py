@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks.coach import calibration, calls, cost, stability, strength
+from benchmarks.coach import calibration, calls, cost, reviews, strength
 from bura_coach.cores import usable_cores
 from bura_coach.engine.warm_up import warm_up
 from bura_rules.variants import VARIANTS
@@ -19,7 +19,8 @@ BENCHMARKS = {
         calls.odd_throws,
         calibration.calibration,
         calibration.house_calibration,
-        stability.labels,
+        reviews.labels,
+        reviews.reviews,
         cost.cost,
     )
 }

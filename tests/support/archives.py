@@ -147,12 +147,12 @@ class ArchiveClient:
         asked = archive_pb2.StreamResultsRequest(stop_at_end=True, **request)
         return [each async for each in self.StreamResults(asked)]
 
-    async def review(self, table_id, mistakes=1):
+    async def review(self, table_id, mistakes=1, version="new"):
         """Of a match for two, with that many mistakes by each. Returns whether it was kept."""
         sources = [{"table_id": table_id, "hand": 1, "number": n} for n in range(mistakes)]
         seat = {"kinds": [{"decisions": 7}], "mistakes": [{"source": each} for each in sources]}
         request = trainer_data_pb2.StoreReviewRequest(
-            table_id=table_id, review={"complete": True}, seats=[seat, seat]
+            table_id=table_id, review={"complete": True, "coach_version": version}, seats=[seat, seat]
         )
         return (await self.StoreReview(request)).kept
 

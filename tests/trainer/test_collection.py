@@ -3,22 +3,24 @@
 import random
 from collections import Counter
 from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 
+from bura_coach.trainer.api.puzzle_messages import solution_message
 from bura_coach.trainer.kinds import Kind
 from bura_coach.trainer.puzzles.attempts import prompt_for, solve
-from bura_coach.trainer.puzzles.collection import daily, pick, puzzles
+from bura_coach.trainer.puzzles.collection import daily, every_puzzle, pick, puzzles
 from bura_coach.trainer.puzzles.puzzle import Difficulty
 from bura_coach.trainer.puzzles.ranking import MARGIN
-from bura_coach.trainer.puzzles.themes import theme_of
-from bura_rules.moves import Verb
+from bura_coach.trainer.puzzles.themes import Theme, theme_of
 from bura_words.catalogues import read_catalogues
 from tools.mining.check import least_margin
 
 pytestmark = pytest.mark.extended
 
 EVERY = list(puzzles().values())
+LANGUAGES = list(read_catalogues())
 
 
 def test_there_are_enough_of_every_kind_and_few_are_easy():
@@ -29,26 +31,26 @@ def test_there_are_enough_of_every_kind_and_few_are_easy():
     assert sum(each.difficulty is Difficulty.EASY for each in EVERY) < len(EVERY) / 3
 
 
-def test_each_has_exactly_one_right_move_among_all_the_legal_ones():
+def test_each_has_exactly_one_right_move_and_is_told_why_in_words_of_its_own():
+    endings = []
     for puzzle in EVERY:
-        view, choices = puzzle.view, puzzle.choices
-        assert {each.move for each in choices} == set(view.hand.legal_moves)
-        assert min(each.given_away for each in choices[1:]) >= MARGIN
-        assert theme_of(view, choices) is puzzle.theme
-        solutions = [solve(view, puzzle.kind, choices, each.move) for each in choices]
-        assert [each.is_correct for each in solutions] == [True] + [False] * (len(choices) - 1)
+        ranking = puzzle.ranking()
+        assert {each.move for each in ranking.choices} == set(puzzle.view.hand.legal_moves)
+        assert (ranking.best, ranking.margin >= MARGIN) == (puzzle.answer, True), puzzle.id
+        assert theme_of(puzzle.view, ranking.choices) is puzzle.theme
+        solution = solve(ranking, puzzle.kind, rival := ranking.choices[1].move)
+        assert not solution.is_correct
+        assert (solution.comparison.better, solution.comparison.worse) == (puzzle.answer, rival)
+        said = [solution_message(solution, puzzle.theme, tag).explanation for tag in LANGUAGES]
+        assert all([*said, *(prompt_for(puzzle.kind, puzzle.view).say(t) for t in LANGUAGES)])
+        endings += said[:1] * (puzzle.theme is Theme.ENDGAME)
+    assert len(set(endings)) > 0.9 * len(endings) > 0
 
 
-def test_every_prompt_and_solution_can_be_said_in_every_language():
-    catalogues, roles = read_catalogues(), ("best", "nextBest", "yours")
-    for_verbs = {f"puzzles.solution.{role}.{verb.value}" for role in roles for verb in Verb}
-    assert for_verbs <= catalogues["en"].keys()
-    for puzzle in EVERY:
-        view, choices = puzzle.view, puzzle.choices
-        texts = [prompt_for(puzzle.kind, view)]
-        for choice in choices[:2]:
-            texts += solve(view, puzzle.kind, choices, choice.move).explanation
-        assert all(text.say(language) for text in texts for language in catalogues)
+def test_every_puzzle_of_the_last_release_is_still_found():
+    released = Path(__file__).with_name("released_puzzle_ids.txt").read_text().split()
+    assert len(released) == 574
+    assert all(every_puzzle()[puzzle_id].view.hand.legal_moves for puzzle_id in released)
 
 
 def test_a_sample_holds_under_a_seed_that_neither_script_uses():

@@ -1,22 +1,28 @@
 """Puzzles through the API."""
 
+import asyncio
 import re
 from datetime import UTC, datetime
 
+import grpc
 import pytest
 
+from bura.internal.v1.trainer_data_pb2 import StoreAttemptRequest
+from bura.internal.v1.trainer_data_pb2_grpc import TrainerDataServiceStub
 from bura.v1 import game_pb2
 from bura.v1 import puzzle_pb2 as api
-from bura_coach.trainer.puzzles.collection import daily, puzzles
+from bura_coach.trainer.puzzles.collection import daily, every_puzzle, puzzles
+from bura_serving.auth.tokens import Role
 from bura_wire.cards import move_to_proto
 from bura_wire.views import view_from_proto
-from tests.support.playing import refused, seat_together
+from tests.support.accounts import token_for
+from tests.support.playing import bearer, refused, seat_together
 
 pytestmark = pytest.mark.extended
 
 
 def best_and_worst(puzzle):
-    choices = puzzles()[puzzle.id].choices
+    choices = puzzles()[puzzle.id].ranking().choices
     return move_to_proto(choices[0].move), move_to_proto(choices[-1].move)
 
 
@@ -29,6 +35,7 @@ async def test_a_first_attempt_is_rated_and_a_repeat_gets_the_same_answer(two_co
     first = await trainer.attempt(puzzle.id, best, request_id="one")
     assert first.correct
     assert first.solution.moves[0].move == best
+    assert first.solution.comparison.better == best
     assert first.standing.rating == 1500 + first.rating_change > 1500
     assert await trainer.attempt(puzzle.id, best, request_id="one") == first
     with refused("REQUEST_ID_REUSED"):
@@ -49,12 +56,39 @@ async def test_a_failed_puzzle_comes_back_until_it_is_solved(two_coaches, guests
     failed = await trainer.attempt(puzzle.id, worst)
     assert (failed.correct, failed.rating_change < 0) == (False, True)
     assert not re.search("[a-z]", failed.solution.explanation + puzzle.prompt)
+    compared, cost = failed.solution.comparison, failed.solution.moves[-1].cost
+    assert (compared.better, compared.worse) == (best, worst)
+    assert (compared.measure, compared.gap) == (cost.measure, pytest.approx(cost.given_away))
+    assert compared.text in failed.solution.explanation
     assert (await trainer.next_mistake()).id == puzzle.id
     assert await trainer.next_mistake(skip=[puzzle.id]) is None
     assert await other.trainer.next_mistake() is None
     solved = await trainer.attempt(puzzle.id, best)
     assert (solved.standing.rating, solved.standing.mistakes_due) == (failed.standing.rating, 0)
     assert await trainer.next_mistake() is None
+
+
+async def test_a_retired_puzzle_is_found_and_can_be_put_right_but_is_never_rated(two_coaches, guests):
+    [client] = await guests(two_coaches, 1)
+    trainer = client.trainer
+    tried, untried = [each for each in every_puzzle().values() if each.is_retired][:2]
+    failure = StoreAttemptRequest(
+        account_id=client.credentials.account.id,
+        puzzle_id=tried.id,
+        request_id="under the last release",
+        move="0 fold",
+        puzzle_rating=tried.rating,
+    )
+    async with grpc.aio.insecure_channel(two_coaches.players[0].address) as channel:
+        store = TrainerDataServiceStub(channel).StoreAttempt
+        before = (await store(failure, metadata=bearer(token_for(Role.SERVICE)))).standing
+    assert (await trainer.next_mistake()).id == tried.id
+    for puzzle in (await trainer.puzzle(tried.id), await trainer.puzzle(untried.id)):
+        assert puzzle.retired
+        moves = (await trainer.attempt(puzzle.id, puzzle.view.legal_moves[0])).solution.moves
+        solved = await trainer.attempt(puzzle.id, moves[0].move)
+        assert (solved.correct, solved.HasField("rating_change")) == (True, False)
+        assert (solved.standing.rating, solved.standing.mistakes_due) == (before.rating, 0)
 
 
 async def test_no_puzzle_is_given_twice_while_others_fit(two_coaches, guests):
@@ -107,6 +141,7 @@ async def test_a_bad_request_is_refused_and_is_no_attempt(two_coaches, guests):
         ("PUZZLE_NOT_FOUND", trainer.attempt("0" * 24 + "-1-1", "fold")),
         ("PUZZLE_NOT_FOUND", trainer.next_puzzle("five-card", kind="declaring")),
         ("MALFORMED_REQUEST", trainer.next_puzzle(theme="forks")),
+        ("MALFORMED_REQUEST", trainer.next_puzzle(cause="forks")),
         ("MALFORMED_REQUEST", trainer.next_puzzle(skip=["a"] * 101)),
         ("MALFORMED_REQUEST", trainer.attempt(puzzle.id, "fold", request_id="a" * 129)),
         ("MALFORMED_MOVE", trainer.attempt(puzzle.id, game_pb2.Move())),
@@ -124,7 +159,12 @@ async def test_nothing_advises_an_account_in_a_rated_match(two_coaches, guests):
     over = await clients[0].play_computer()
     await over.resign()
     await seat_together(clients, rated=True)
-    for call in (
+
+    async def is_refused(call):
+        with refused("RATED_MATCH"):
+            await call
+
+    calls = (
         trainer.lesson("values"),
         trainer.answer("values", 1, 0),
         trainer.next_puzzle(),
@@ -135,7 +175,8 @@ async def test_nothing_advises_an_account_in_a_rated_match(two_coaches, guests):
         trainer.attempt(f"{over.id}-1-1", "fold"),
         trainer.progress(),
         trainer.review(over.id),
-    ):
-        with refused("RATED_MATCH"):
-            await call
+        trainer.add_to_progress(over.id),
+        anext(trainer.stream_review(over.id)),
+    )
+    await asyncio.gather(*map(is_refused, calls))  # Those for reviews first wait for a result.
     assert (await trainer.replay(over.id)).positions

@@ -248,7 +248,7 @@ async def test_callers_who_ask_together_share_one_review(deploy, guests):
     port = free_port()
     deployment = await deploy(coaches=1)
     deployment.coaches[0].kill()
-    deployment.coaches[0].settings = deployment.coaches[0].settings | {"metrics_port": port}
+    deployment.coaches[0].settings = deployment.coaches[0].settings | {"metrics_port": port, "coach_workers": 1}
     await deployment.coaches[0].start()
     clients = await guests(deployment, 3)
     table, _ = await careless_match(clients[0], target=11, public=True)
@@ -260,8 +260,9 @@ async def test_callers_who_ask_together_share_one_review(deploy, guests):
         metrics = (await http.get(f"http://127.0.0.1:{port}/metrics")).text
     jobs = float(re.search(r'bura_coach_work_seconds_count{work="review"} (.+)', metrics)[1])
     decisions = len(answers[0].review.decisions)
-    # Each caller reads the record and sums up, and may repeat what the other two are just judging.
-    assert decisions < jobs <= decisions + 3 * 4
+    # Each caller reads the record and sums up, in a step for every hundred moves. It ends a job on
+    # the one worker, and another in which it may repeat what the other two are just judging.
+    assert decisions < jobs <= decisions + 3 * (2 * (1 + decisions // 100) + 4)
 
 
 async def test_the_example_in_the_docs_runs(two_coaches, guests, capsys):

@@ -64,6 +64,9 @@ class Reviewer:
     def decisions(self) -> list[Decision]:
         return self._judgements.of(self.turns)
 
+    def choices_of(self, seat: int) -> list[PlayedTurn]:
+        return [turn for turn in self.turns if turn.move.seat == seat and turn.had_choice]
+
     async def judge(self, turns: list[PlayedTurn]) -> list[Decision]:
         """On as many workers as are idle. Some are missing only if the deadline has come."""
         judgements = self._judgements

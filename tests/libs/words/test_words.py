@@ -53,9 +53,9 @@ def test_a_missing_text_or_argument_is_an_error():
 
 
 def test_a_text_within_a_text_is_said_in_the_same_language():
-    text = Text("puzzles.solution.chance", chance=Text("coach.chance.under", percent="1"))
-    assert text.say("en") == "It wins the hand under 1% of the time."
-    assert text.say("ka-GE") == "დარიგების მოგების შანსია <1%."
+    text = Text("coach.brokenRules.MIXED_SUITS", cards=Text("puzzles.themes.bura.title"))
+    assert text.say("en").startswith("Bura are not of one suit")
+    assert text.say("ka-GE").startswith("ბურა ერთი ფერისა")
 
 
 def test_commands_do_not_load_icu_for_the_catalogues_until_they_say_a_text():

@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.database, pytest.mark.extended]
 
 
 async def progress_of(archive, account_id, **request):
-    asked = api.ReadProgressRequest(account_id=account_id, **{"match_count": 50} | request)
+    asked = api.ReadProgressRequest(account_id=account_id, **{"match_count": 50, "coach_version": "new"} | request)
     found = await archive.ReadProgress(asked)
     return [each.table_id for each in found.matches], list(found.unreviewed_table_ids)
 
@@ -41,6 +41,36 @@ async def test_a_review_counts_once_and_only_for_a_match_that_is_here(archive):
     assert (await puzzles_of(archive, nino)).standing.mistakes_due == 2
     assert (await archive.ReadReview(api.ReadReviewRequest(table_id=old))).review.complete
     assert not (await archive.ReadReview(api.ReadReviewRequest(table_id=five_card))).ListFields()
+
+
+async def test_another_coachs_review_replaces_the_old_and_what_was_put_right_stays_so(archive):
+    [table_id] = await archive.store(finished(nino := new_account(), ""))
+    await archive.review(table_id, mistakes=3, version="")
+    await archive.attempt(nino, f"{table_id}-1-0", puzzle_rating=0)
+    assert await progress_of(archive, nino) == ([table_id], [table_id])
+    await archive.review(table_id, mistakes=2)
+    assert await progress_of(archive, nino) == ([table_id], [])
+    kept = await archive.ReadReview(api.ReadReviewRequest(table_id=table_id))
+    assert kept.review.coach_version == "new"
+    due = await puzzles_of(archive, nino, next_mistake=True)
+    assert (due.entry.puzzle_id, due.standing.mistakes_due) == (f"{table_id}-1-1", 1)
+
+
+async def test_one_seats_findings_count_for_it_alone(archive):
+    [table_id] = await archive.store(finished(nino := new_account(), dato := new_account()))
+
+    async def store(seat, decisions):
+        findings = {"kinds": [{"decisions": decisions}]}
+        fields = {"table_id": table_id, "seat": seat, "findings": findings, "coach_version": "new"}
+        return await archive.StoreFindings(api.StoreFindingsRequest(**fields))
+
+    assert (await store(0, 7)).kept
+    assert await progress_of(archive, nino) == ([table_id], [])
+    assert await progress_of(archive, dato) == ([], [table_id])
+    assert (await store(1, 0)).kept
+    assert await progress_of(archive, dato) == ([], [])
+    with refused("MALFORMED_REQUEST"):
+        await store(2, 7)
 
 
 async def test_a_practice_tables_review_is_kept_and_counts_for_nobody(archive):

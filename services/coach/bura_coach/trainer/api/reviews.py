@@ -63,7 +63,7 @@ class Reviews:
 
     async def add_to_progress(self, table_id: str, record_json: str, seat: int, call: Call) -> bool:
         reviewer = await self._reviewer(record_json, self._judgements(table_id), call)
-        choices = [turn for turn in reviewer.turns if turn.move.seat == seat and turn.had_choice]
+        choices = reviewer.choices_of(seat)
         decisions = await reviewer.judge(choices)
         if len(decisions) < len(choices):
             return False
