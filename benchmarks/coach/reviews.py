@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.coach import SEED
+from benchmarks.coach.calls import share_of
 from bura_coach.arena.contest import in_processes
 from bura_coach.arena.players import player_named
 from bura_coach.arena.positions import played_hand
@@ -88,8 +89,9 @@ def labels(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
     steps = [each for hand in hands for each in hand]
     wrong = [each for each in steps if each is not None]
     yield (
-        f"of {len(steps)} labelled choices, under {_DEEPER} times the search {len(wrong)} still "
-        f"give away {LEAST_LOSS:.0%} of a hand, and {wrong.count(0)} have the same label"
+        f"under {_DEEPER} times the search, {share_of(len(wrong), len(steps))} labelled choices "
+        f"still give away {LEAST_LOSS:.0%} of a hand, and {share_of(wrong.count(0), len(steps))} "
+        "have the same label"
     )
 
 

@@ -152,7 +152,9 @@ class ArchiveClient:
         sources = [{"table_id": table_id, "hand": 1, "number": n} for n in range(mistakes)]
         seat = {"kinds": [{"decisions": 7}], "mistakes": [{"source": each} for each in sources]}
         request = trainer_data_pb2.StoreReviewRequest(
-            table_id=table_id, review={"complete": True, "coach_version": version}, seats=[seat, seat]
+            table_id=table_id,
+            review={"complete": True, "coach_version": version},
+            seats=[seat, seat],
         )
         return (await self.StoreReview(request)).kept
 

@@ -68,7 +68,9 @@ async def test_a_failed_puzzle_comes_back_until_it_is_solved(two_coaches, guests
     assert await trainer.next_mistake() is None
 
 
-async def test_a_retired_puzzle_is_found_and_can_be_put_right_but_is_never_rated(two_coaches, guests):
+async def test_a_retired_puzzle_is_found_and_can_be_put_right_but_is_never_rated(
+    two_coaches, guests
+):
     [client] = await guests(two_coaches, 1)
     trainer = client.trainer
     tried, untried = [each for each in every_puzzle().values() if each.is_retired][:2]

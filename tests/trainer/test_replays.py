@@ -248,7 +248,10 @@ async def test_callers_who_ask_together_share_one_review(deploy, guests):
     port = free_port()
     deployment = await deploy(coaches=1)
     deployment.coaches[0].kill()
-    deployment.coaches[0].settings = deployment.coaches[0].settings | {"metrics_port": port, "coach_workers": 1}
+    deployment.coaches[0].settings = deployment.coaches[0].settings | {
+        "metrics_port": port,
+        "coach_workers": 1,
+    }
     await deployment.coaches[0].start()
     clients = await guests(deployment, 3)
     table, _ = await careless_match(clients[0], target=11, public=True)

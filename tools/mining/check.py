@@ -48,7 +48,9 @@ def main() -> None:
     )
     if not given.retire:
         sys.exit(holding < len(every))
-    failed = {p.id: p.retired() for p, margin in zip(every, margins, strict=True) if margin < MARGIN}
+    failed = {
+        p.id: p.retired() for p, margin in zip(every, margins, strict=True) if margin < MARGIN
+    }
     write_puzzles(list((every_puzzle() | failed).values()), PUZZLE_FILE)
 
 

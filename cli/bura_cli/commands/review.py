@@ -8,8 +8,8 @@ from rich.progress import track
 from bura_cli.coach_loading import warn_if_compiling
 from bura_cli.files.reporting import report_on_records
 from bura_cli.options.choices import JsonOption, RecordsArgument
-from bura_coach.comparison_messages import comparison_message
 from bura_coach.engine.advising.reasons import percent
+from bura_coach.engine.comparing.wording import chances_text_of, text_of
 from bura_coach.engine.reviewing.judging import Decision, judge, turns_of
 from bura_coach.engine.reviewing.review import Review, summarise
 from bura_coach.engine.reviewing.verdicts import Verdict
@@ -67,10 +67,13 @@ def _mistake(decision: Decision, verdict: Verdict) -> list[str]:
         what = f"not raising {what}"
     if verdict.is_impossible_declaration:
         what = str(decision.played_reason)
-    told = comparison_message(comparison, ENGLISH)
+    told = text_of(comparison, ENGLISH), chances_text_of(comparison.gap, ENGLISH)
     return [
         f"Hand {turn.hand}, move {turn.number}: {turn.move} ({verdict.label.name.lower()}: {what})",
-        *(fill(each, _TEXT_WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT) for each in (told.text, told.chances_text)),
+        *(
+            fill(each, _TEXT_WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT)
+            for each in told
+        ),
     ]
 
 

@@ -122,7 +122,9 @@ class Trainer:
         _name_match(request, match)
         return await self._ask(self._replays.GetReplay, request)
 
-    async def review(self, table_id: str, *, timeout: float = _REVIEW_SECONDS) -> replay_pb2.GetReviewResponse:
+    async def review(
+        self, table_id: str, *, timeout: float = _REVIEW_SECONDS
+    ) -> replay_pb2.GetReviewResponse:
         request = replay_pb2.GetReviewRequest(table_id=table_id, language=self.language)
         return await self._ask_after_a_match(self._replays.GetReview, request, timeout)
 
@@ -162,7 +164,7 @@ class Trainer:
     async def progress(
         self, variant: str = "", *, matches: int = 0, review_recent: bool = False
     ) -> progress_pb2.GetProgressResponse:
-        """`review_recent` first adds the recent matches that are missing, or judged by an older coach."""
+        """`review_recent` first adds the recent matches that this coach has yet to judge."""
         request = progress_pb2.GetProgressRequest(
             language=self.language,
             variant=parse_variant(variant) if variant else game_pb2.VARIANT_UNSPECIFIED,

@@ -56,7 +56,9 @@ class Reviewer:
                 replayed = replay_json(record_json)
             except RulesError as error:
                 raise Refused(Reason.BAD_RECORD, str(error)) from None
-            return cls(share, replayed, (yield from _in_steps(turns_of(replayed.record))), judgements)
+            return cls(
+                share, replayed, (yield from _in_steps(turns_of(replayed.record))), judgements
+            )
 
         return await share.run(read)
 

@@ -107,7 +107,9 @@ def test_a_declaration_that_cannot_be_right_is_flagged_however_little_was_left()
             for seat in match.to_act:
                 info_set = InfoSet(view_of(match, seat), model.load())
                 declare = Move(seat, Verb.DECLARE)
-                is_hopeless = declare in info_set.hand.legal_moves and info_set.prior.win_chance < 0.1
+                is_hopeless = (
+                    declare in info_set.hand.legal_moves and info_set.prior.win_chance < 0.1
+                )
                 if is_hopeless and info_set.prior.most_points < 31:
                     found.append((info_set, declare))
     costs = []

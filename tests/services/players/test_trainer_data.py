@@ -16,7 +16,9 @@ pytestmark = [pytest.mark.database, pytest.mark.extended]
 
 
 async def progress_of(archive, account_id, **request):
-    asked = api.ReadProgressRequest(account_id=account_id, **{"match_count": 50, "coach_version": "new"} | request)
+    asked = api.ReadProgressRequest(
+        account_id=account_id, **{"match_count": 50, "coach_version": "new"} | request
+    )
     found = await archive.ReadProgress(asked)
     return [each.table_id for each in found.matches], list(found.unreviewed_table_ids)
 

@@ -38,8 +38,12 @@ def _parts_of(decision: Decision) -> Iterator[Finding]:
     turn, (card, call) = decision.turn, decision.verdicts
     assert turn.view.hand is not None
     for verdict in filter(None, (call, card)):
-        kind = Kind.CALL if verdict is call else kind_of_play(turn.view.hand, turn.move, verdict.best)
+        kind = (
+            Kind.CALL if verdict is call else kind_of_play(turn.view.hand, turn.move, verdict.best)
+        )
         cause = cause_of(decision.comparisons[verdict]) if verdict.label else None
-        if verdict.is_impossible_declaration:  # Its comparison may be a tie, in a hand that is lost.
+        if (
+            verdict.is_impossible_declaration
+        ):  # Its comparison may be a tie, in a hand that is lost.
             cause = LossCause.DECLARING_EARLY
         yield Finding(turn, kind, verdict.in_hands, verdict.label, cause)

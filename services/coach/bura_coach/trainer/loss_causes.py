@@ -57,7 +57,7 @@ _TAUGHT_AND_TOLD: dict[LossCause, tuple[str, set[CauseCode]]] = {
         {_C.NEAR_BURA, _C.NEAR_MALYUTKA, _C.AVOIDS_BURA, _C.WINS_AT_ONCE},
     ),
     LossCause.FORGETTING_PARTNER: ("feeding-a-partner", {_C.FEEDS_PARTNER, _C.SPARES_PARTNER}),
-    LossCause.LAST_ROUND: ("last-round", {_C.FACE_UP_TRUMP}),
+    LossCause.LAST_ROUND: ("last-round", {_C.FACE_UP_TRUMP, _C.DENIES_FACE_UP_TRUMP}),
     LossCause.ENDINGS: ("last-round", {_C.FORCES_WIN, _C.FORCES_DRAW}),
     LossCause.COUNTING: ("counting", {_C.REACHES_GOAL, _C.DENIES_GOAL}),
     LossCause.DECLARING_EARLY: ("counting", {_C.SHORT_OF_31}),

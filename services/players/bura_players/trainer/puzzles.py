@@ -59,7 +59,7 @@ def replace_mistakes(
     finished_ms: int,
     position: int,
 ) -> None:
-    """Those of one match. One that was put right stays so, and the rest keep their places in line."""
+    """Those of one match. One that was put right stays so, and the rest keep their places."""
     of_match = _column.account_id == account_id, _column.position == position
     rows = connection.execute(select(puzzle_entries).where(*of_match))
     earlier = {row.puzzle_id: row for row in rows}

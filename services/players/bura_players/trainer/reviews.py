@@ -99,7 +99,10 @@ def _count(
     if not row.is_result or match.table.HasField("practice"):
         return
     counting = history.listing(connection, match) - erased_among(connection, accounts_in(match))
-    key, variant = {"finished_ms": row.finished_ms, "position": row.position}, match.table.rules.variant
+    key, variant = (
+        {"finished_ms": row.finished_ms, "position": row.position},
+        match.table.rules.variant,
+    )
     for seat, findings in by_seat.items():
         account_id = match.table.players[seat].account_id
         if account_id not in counting or _counted_among(

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bura_coach.engine.comparing.wording import comparison_as_json
 from bura_coach.engine.kernel.playouts import WAIT, try_with_networks
 from bura_coach.engine.knowledge.beliefs import ShouldStop
 from bura_coach.engine.knowledge.info_set import InfoSet
@@ -61,17 +62,23 @@ class Judgements:
         """Of those that have been judged."""
         return [found for turn in turns if (found := self._judged.get(_place(turn)))]
 
-    def judge_new(self, turns: list[PlayedTurn], should_stop: ShouldStop) -> Generator[None, None, None]:
+    def judge_new(
+        self, turns: list[PlayedTurn], should_stop: ShouldStop
+    ) -> Generator[None, None, None]:
         """Those that nobody has begun."""
         mine = object()
         untaken = (turn for turn in turns if self._begun.setdefault(_place(turn), mine) is mine)
         return self._judge(untaken, should_stop)
 
-    def judge_rest(self, turns: list[PlayedTurn], should_stop: ShouldStop) -> Generator[None, None, None]:
+    def judge_rest(
+        self, turns: list[PlayedTurn], should_stop: ShouldStop
+    ) -> Generator[None, None, None]:
         """Those that nobody has finished: whoever began one may have stopped."""
         return self._judge(turns, should_stop)
 
-    def _judge(self, turns: Iterable[PlayedTurn], should_stop: ShouldStop) -> Generator[None, None, None]:
+    def _judge(
+        self, turns: Iterable[PlayedTurn], should_stop: ShouldStop
+    ) -> Generator[None, None, None]:
         for turn in turns:
             if _place(turn) not in self._judged:
                 decision = judge(turn, should_stop)
@@ -155,5 +162,5 @@ def _verdict_as_json(decision: Decision, verdict: Verdict) -> dict[str, Any]:
         "given_away": cost.given_away,
         "label": verdict.label and verdict.label.name.lower(),
         "impossible_declaration": verdict.is_impossible_declaration,
-        "comparison": comparison and comparison.as_json(),
+        "comparison": comparison and comparison_as_json(comparison),
     }

@@ -23,7 +23,9 @@ _CAUSES = {cause.value: cause for cause in LossCause}
 
 
 class ProgressServicer:
-    def __init__(self, fair_play: FairPlay, store: TrainerData, records: Records, reviews: Reviews) -> None:
+    def __init__(
+        self, fair_play: FairPlay, store: TrainerData, records: Records, reviews: Reviews
+    ) -> None:
         self._fair_play = fair_play
         self._store = store
         self._records = records
@@ -37,7 +39,10 @@ class ProgressServicer:
         count = min(request.match_count or _USUAL_MATCHES, _MOST_MATCHES)
         found = await self._store.progress(
             data.ReadProgressRequest(
-                account_id=account_id, variant=request.variant, match_count=count, coach_version=coach_version()
+                account_id=account_id,
+                variant=request.variant,
+                match_count=count,
+                coach_version=coach_version(),
             )
         )
         known = await self._store.puzzles(data.ReadPuzzlesRequest(account_id=account_id))

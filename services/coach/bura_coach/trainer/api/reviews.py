@@ -36,7 +36,7 @@ class Reviews:
     async def stream(
         self, table_id: str, record_json: str, first_seat: int | None, language: str, call: Call
     ) -> AsyncGenerator[StreamReviewResponse, None]:
-        """`table_id` is empty for a client's own record. With no first seat, only the end is sent."""
+        """`table_id` is empty for a client's record. With no first seat, only the end is sent."""
         judgements, kept = self._judgements(table_id), None
         with suppress(Refused):
             kept = await self._store.review(table_id) if table_id else None
@@ -56,7 +56,9 @@ class Reviews:
             done = GetReviewResponse()
         if table_id and done.review.complete:
             with suppress(Refused):
-                done.kept = await self._store.store_review(_to_keep(table_id, reviewer, done.review))
+                done.kept = await self._store.store_review(
+                    _to_keep(table_id, reviewer, done.review)
+                )
         elif kept:
             done = await _retold(kept, language)
         yield StreamReviewResponse(done=done)

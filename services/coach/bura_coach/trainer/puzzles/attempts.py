@@ -63,7 +63,9 @@ def solve(ranking: Ranking, kind: Kind, move: Move) -> Solution:
         remark = Text(f"puzzles.solution.{'rightToPlayOn' if plays_on else 'aboutAsGood'}")
     elif not wrong:
         remark = Text("puzzles.solution.noneIsWrong")
-    return Solution(True, ranking.choices, remark, ranking.best_against(wrong[0]) if wrong else None)
+    return Solution(
+        True, ranking.choices, remark, ranking.best_against(wrong[0]) if wrong else None
+    )
 
 
 def _is_wrong(choice: Choice, kind: Kind) -> bool:
