@@ -263,9 +263,9 @@ async def test_callers_who_ask_together_share_one_review(deploy, guests):
         metrics = (await http.get(f"http://127.0.0.1:{port}/metrics")).text
     jobs = float(re.search(r'bura_coach_work_seconds_count{work="review"} (.+)', metrics)[1])
     decisions = len(answers[0].review.decisions)
-    # Each caller reads the record and sums up, in a step for every hundred moves. It ends a job on
-    # the one worker, and another in which it may repeat what the other two are just judging.
-    assert decisions < jobs <= decisions + 3 * (2 * (1 + decisions // 100) + 4)
+    # For each hundred moves, a caller reads them, ends a job, and writes its answer. In another job
+    # it may repeat what the other two are just judging.
+    assert decisions < jobs <= decisions + 3 * 6 * (1 + decisions // 100)
 
 
 async def test_the_example_in_the_docs_runs(two_coaches, guests, capsys):

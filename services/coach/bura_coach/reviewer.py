@@ -1,6 +1,7 @@
 """Reviewing a record on the workers, a decision at a time."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -21,7 +22,7 @@ from bura_wire.terms import rules_to_proto
 
 T = TypeVar("T")
 
-_ITEMS_A_STEP = 100
+_MOVES_A_STEP = 100
 _MOST_WORKERS = 4
 """For one caller. Python's share of a search cannot run in parallel, so more gain little."""
 
@@ -79,7 +80,7 @@ class Reviewer:
 
         count = min(max(1, self._share.workers.idle), _MOST_WORKERS, len(turns))
         await asyncio.gather(*(take_part() for _ in range(count)))
-        if len(judgements.of(turns)) < len(turns):
+        if len(judgements.of(turns)) < len(turns) and time.monotonic() < self._share.deadline:
             await self._share.run(partial(judgements.judge_rest, turns))
         return judgements.of(turns)
 
@@ -108,13 +109,25 @@ class Reviewer:
                 )
 
     async def whole(self, language: str) -> coach_pb2.ReviewMatchResponse:
-        decisions = await self.judge(self.turns)
+        """A long match is put into words as it goes, so that little is left at a deadline."""
+        decisions: list[Decision] = []
+        messages: list[coach_pb2.Decision] = []
 
-        def sum_up(_: ShouldStop) -> Steps[coach_pb2.ReviewMatchResponse]:
-            messages = yield from _in_steps(decision_message(d, language) for d in decisions)
+        def write(_: ShouldStop) -> Steps[None]:
+            yield from ()
+            messages.extend([decision_message(d, language) for d in decisions[len(messages) :]])
+
+        def sum_up(should_stop: ShouldStop) -> Steps[coach_pb2.ReviewMatchResponse]:
+            yield from write(should_stop)
             review = summarise(self._replayed, decisions)
             return review_message(review, messages, self.rules, len(decisions) == len(self.turns))
 
+        for start in range(0, len(self.turns), _MOVES_A_STEP):
+            if len(decisions) < start:
+                break
+            if decisions:
+                await self._share.run(write)
+            decisions += await self.judge(self.turns[start : start + _MOVES_A_STEP])
         return await self._share.run(sum_up)
 
 
@@ -122,6 +135,6 @@ def _in_steps(items: Iterable[T]) -> Steps[list[T]]:
     found = []
     for item in items:
         found.append(item)
-        if not len(found) % _ITEMS_A_STEP:
+        if not len(found) % _MOVES_A_STEP:
             yield
     return found

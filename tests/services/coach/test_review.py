@@ -53,7 +53,7 @@ def test_two_share_a_review_and_neither_waits_for_the_other():
     next(stalled)
     assert not list(judgements.judge_new(turns, lambda: True))  # It begins the second, and stops.
     assert len(list(judgements.judge_new(turns, never))) == 1
-    assert [each.turn.number for each in judgements.of(turns)] == [1, 3]
+    assert len(judgements.of(turns)) == 1
     assert len(list(judgements.judge_rest(turns, never))) == 1
     assert not list(stalled)
     assert [each.verdicts for each in judgements.of(turns)] == [judge(t).verdicts for t in turns]

@@ -1,6 +1,7 @@
 """Judging a match's decisions, and summing them up by seat, and into skill and luck."""
 
 from collections.abc import Generator, Iterable
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,8 +60,8 @@ class Judgements:
         self._judged: dict[tuple[int, int], Decision] = {}
 
     def of(self, turns: list[PlayedTurn]) -> list[Decision]:
-        """Of those that have been judged."""
-        return [found for turn in turns if (found := self._judged.get(_place(turn)))]
+        """From the first, as far as there is no gap."""
+        return [self._judged[at] for at in takewhile(self._judged.__contains__, map(_place, turns))]
 
     def judge_new(
         self, turns: list[PlayedTurn], should_stop: ShouldStop
