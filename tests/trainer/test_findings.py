@@ -35,7 +35,7 @@ def test_a_poor_lead_where_a_raise_was_due_is_two_decisions():
     ("hands", "lead", "move", "cause"),
     [
         (["AD QD JH", "KS AC JC"], "0 lead AD QD", "1 throw KS JC", LossCause.SPENDING_TRUMPS),
-        (["AD QH KD", "JH 10C QD"], "0 lead AD", "1 throw 10C", LossCause.GIVING_POINTS),
+        (["AD QH KD", "JH 10D JC"], "0 lead AD", "1 throw 10D", LossCause.GIVING_POINTS),
     ],
 )
 def test_a_loss_is_put_down_to_its_cause(hands, lead, move, cause):

@@ -92,7 +92,8 @@ def judge(turn: PlayedTurn, should_stop: ShouldStop = never) -> Decision:
     reasons = {ranked.move: ranked.reason for ranked in advice.moves}
     verdicts = verdicts_on(info_set, first, advised, move)
     for times in _FURTHER_LOOKS:
-        if not any(_needs_another_look(each, evaluation is first) for each in verdicts.given):
+        is_settled = not any(_needs_another_look(v, evaluation is first) for v in verdicts.given)
+        if is_settled or should_stop():
             break
         evaluation = look_again(info_set, first, advised, move, times, should_stop)
         verdicts = verdicts_on(info_set, evaluation, advised, move)
@@ -100,6 +101,7 @@ def judge(turn: PlayedTurn, should_stop: ShouldStop = never) -> Decision:
         advice = advice_from(info_set, evaluation)  # So that every figure shown is of one look.
         reasons |= {ranked.move: ranked.reason for ranked in advice.moves}
     best = verdicts.card.best if verdicts.card and verdicts.card.label else advised[0]
+    labelled = [each for each in verdicts.given if each.label and not should_stop()]
     named = {move, best, *(each.best for each in verdicts.given)}
     return Decision(
         turn,
@@ -108,7 +110,7 @@ def judge(turn: PlayedTurn, should_stop: ShouldStop = never) -> Decision:
         advice.match_chance,
         verdicts,
         {each: reasons[each] for each in named},
-        {v: compare(info_set, evaluation, move, v.best) for v in verdicts.given if v.label},
+        {v: compare(info_set, evaluation, move, v.best) for v in labelled},
     )
 
 
