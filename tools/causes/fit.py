@@ -11,7 +11,7 @@ import numpy as np
 from bura_coach.arena.contest import in_processes
 from bura_coach.arena.positions import played_hand
 from bura_coach.cores import usable_cores
-from bura_coach.engine.comparing.trick_ends import TrickEnds
+from bura_coach.engine.comparing.trick_ends import TrickEnds, trick_ends
 from bura_coach.engine.comparing.worth import (
     NAMES,
     STAGES,
@@ -31,7 +31,7 @@ from bura_rules.variants import VARIANTS, Rules, Variant
 from bura_rules.view import view_of
 
 SEED = 2701
-HANDS = {"three-card": 2000, "five-card": 600, "two-vs-two": 600}
+HANDS = {"three-card": 1000, "five-card": 600, "two-vs-two": 600}
 
 _DEALS = 24
 _OF_LEVELS = 0.02
@@ -66,7 +66,7 @@ def pairs_in_hand(variant: Variant, number: int) -> list[Pair]:
         deals = info_set.sample_deals(_DEALS, 0)[0]
         face_down = deals[:, s.STOCK + 1 : s.STOCK + info_set.hand.stock_size]
         face_down[:] = rng.permuted(face_down, axis=1)
-        both = [TrickEnds(info_set, deals, move) for move in (best, other)]
+        both = trick_ends(info_set, deals, best, other)
         finished = ~(both[0].is_cut_short | both[1].is_cut_short)
         if finished.any():
             rows = np.resize(np.flatnonzero(finished), _DEALS)

@@ -206,5 +206,5 @@ def _show_advice(advice: Advice) -> None:
 
 def _figure(estimate: Estimate) -> str:
     if estimate.certainty is Certainty.ESTIMATED:
-        return f"{percent(estimate.win_chance, 1)} ± {estimate.error:.1%}"
+        return f"{percent(estimate.win_chance, 1)} ± {estimate.margin:.1%}"
     return "a draw" if estimate.draw_chance else percent(estimate.win_chance)

@@ -7,7 +7,7 @@ from bura.v1 import game_pb2
 from bura_coach.engine.comparing.causes import Cause, CauseCode
 from bura_coach.engine.comparing.comparison import Comparison
 from bura_coach.engine.comparing.ending import Ending, Line, LinePosition
-from bura_coach.engine.comparing.gaps import Gap
+from bura_coach.engine.comparing.gaps import ERRORS_IN_A_MARGIN, Gap
 from bura_coach.engine.comparing.wording import cause_text_of, chances_text_of, text_of
 from bura_rules.cards import Cards
 from bura_rules.hand import HandEnd, Outcome
@@ -33,7 +33,7 @@ def comparison_message(comparison: Comparison, language: str | None = None) -> a
         better_chance=gap.better_chance,
         worse_chance=gap.worse_chance,
         gap=gap.value,
-        uncertainty=gap.error,
+        uncertainty=gap.margin,
         tie=gap.is_tie,
         proved=gap.is_proved,
         causes=map(_cause_message, causes),
@@ -60,7 +60,7 @@ def comparison_from(message: api.Comparison) -> Comparison:
         move_from_proto(message.worse, seat),
         message.better_chance,
         message.worse_chance,
-        message.uncertainty,
+        message.uncertainty / ERRORS_IN_A_MARGIN,
         message.tie,
         message.proved,
     )

@@ -34,7 +34,7 @@ class _CertaintyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Certainty.V
     CERTAINTY_PROVED: _Certainty.ValueType  # 2
     """It holds however the cards lie and are played. A proved draw has a `draw_chance` of 1."""
     CERTAINTY_PROVED_WITH_BEST_PLAY: _Certainty.ValueType  # 3
-    """Every card is known, and it holds if both sides play perfectly."""
+    """It holds however the cards lie, if the winning side plays perfectly."""
 
 class Certainty(_Certainty, metaclass=_CertaintyEnumTypeWrapper):
     """What a chance rests on. Only a proved one is ever 0 or 1, so never round an estimate to those."""
@@ -46,7 +46,7 @@ CERTAINTY_ESTIMATED: Certainty.ValueType  # 1
 CERTAINTY_PROVED: Certainty.ValueType  # 2
 """It holds however the cards lie and are played. A proved draw has a `draw_chance` of 1."""
 CERTAINTY_PROVED_WITH_BEST_PLAY: Certainty.ValueType  # 3
-"""Every card is known, and it holds if both sides play perfectly."""
+"""It holds however the cards lie, if the winning side plays perfectly."""
 Global___Certainty: _TypeAlias = Certainty  # noqa: Y015
 
 class _ReasonCode:
@@ -558,7 +558,7 @@ class Advice(_message.Message):
     draw_chance: _builtins.float
     """The chance of 60-60."""
     uncertainty: _builtins.float
-    """One standard error of `win_chance`. It is 0 only when that is proved."""
+    """The true chance is within this of `win_chance` nine times in ten. It is 0 only for a proof."""
     match_chance: _builtins.float
     """The chance that the seat's side wins the match, after its best choice about the stake. For a
     seat that is not to act, playing on at the stake last called.
@@ -618,7 +618,7 @@ class RankedMove(_message.Message):
     draw_chance: _builtins.float
     """The chance of 60-60 after it."""
     uncertainty: _builtins.float
-    """One standard error of `win_chance`. It is 0 only when that is proved."""
+    """The true chance is within this of `win_chance` nine times in ten. It is 0 only for a proof."""
     certainty: Global___Certainty.ValueType
     """What `win_chance` rests on."""
     given_away: _builtins.float

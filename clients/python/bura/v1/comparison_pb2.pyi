@@ -59,7 +59,9 @@ class _CauseCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CauseCode.V
     CAUSE_CODE_TAKES_POINTS: _CauseCode.ValueType  # 1
     """It takes more card points. The figure is the trick's points: negative if the others take them."""
     CAUSE_CODE_SAVES_POINTS: _CauseCode.ValueType  # 2
-    """It gives fewer card points away. The figure is the same. Between throws, `cards` are thrown."""
+    """A throw, or a cheaper lead, loses fewer card points. The figure is the same. Between two
+    throws, `cards` are those thrown.
+    """
     CAUSE_CODE_FEEDS_PARTNER: _CauseCode.ValueType  # 3
     """It throws more card points to the partner. The figure is the same."""
     CAUSE_CODE_TAKES_LEAD: _CauseCode.ValueType  # 4
@@ -147,7 +149,9 @@ CAUSE_CODE_UNSPECIFIED: CauseCode.ValueType  # 0
 CAUSE_CODE_TAKES_POINTS: CauseCode.ValueType  # 1
 """It takes more card points. The figure is the trick's points: negative if the others take them."""
 CAUSE_CODE_SAVES_POINTS: CauseCode.ValueType  # 2
-"""It gives fewer card points away. The figure is the same. Between throws, `cards` are thrown."""
+"""A throw, or a cheaper lead, loses fewer card points. The figure is the same. Between two
+throws, `cards` are those thrown.
+"""
 CAUSE_CODE_FEEDS_PARTNER: CauseCode.ValueType  # 3
 """It throws more card points to the partner. The figure is the same."""
 CAUSE_CODE_TAKES_LEAD: CauseCode.ValueType  # 4
@@ -257,7 +261,7 @@ class Comparison(_message.Message):
     gap: _builtins.float
     """How far the worse move is behind. It is never negative."""
     uncertainty: _builtins.float
-    """One standard error of `gap`."""
+    """The gap's margin of error, as `RankedMove.uncertainty` is a chance's."""
     tie: _builtins.bool
     """Whether the gap is too small to matter, or to tell from its error. A tie has no causes."""
     proved: _builtins.bool

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bura_coach.engine.advising.advice import advise
-from bura_coach.engine.comparing.trick_ends import TrickEnds
+from bura_coach.engine.comparing.trick_ends import trick_ends
 from bura_coach.engine.evaluating.calls import answerers_chances
 from bura_coach.engine.kernel.jit import CACHE_FOLDER
 from bura_coach.engine.kernel.playouts import WAIT, greedy_choice, try_with_greedy
@@ -25,5 +25,5 @@ def warm_up() -> None:
     advise(info_set, should_stop=lambda: True)
     answerers_chances(info_set)
     greedy_choice(info_set.state)
-    TrickEnds(info_set, info_set.sample_deals(1, 0)[0], next(iter(info_set.plays.values())))
+    trick_ends(info_set, info_set.sample_deals(1, 0)[0], next(iter(info_set.plays.values())))
     try_with_greedy(info_set.sample_deals(1, 0)[0], np.array([WAIT]), info_set.scratch)

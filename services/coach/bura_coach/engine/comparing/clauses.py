@@ -52,7 +52,7 @@ def clause_of(cause: Cause, better: Move, is_price: bool = False) -> Text:
         cards=pretty(cause.cards),
         count=len(cause.cards),
         declaring="yes" if cause.target == DECLARING_POINTS else "no",
-        often=_often(figure, other),
+        often=how_often(figure, other),
         change=Text("comparisons.change", chance=_estimated(figure), other=_estimated(other)),
         number=round(figure),
         otherNumber=round(other),
@@ -97,7 +97,7 @@ def _of_points(cause: Cause, better: Move, is_price: bool) -> Text:
             form = "lessOften" if is_price else "moreOften"
         elif not is_price and other < 0 and other_takes >= takes:
             form = "riskingLess"
-        figures = {"points": round(abs(points - other)), "often": _often(takes, other_takes)}
+        figures = {"points": round(abs(points - other)), "often": how_often(takes, other_takes)}
     throws = "yes" if better.verb is Verb.THROW else "no"
     return Text(f"comparisons.clauses.points.{form}", throws=throws, **figures)
 
@@ -122,7 +122,7 @@ def _as_told(figure: float, other_figure: float, is_price: bool) -> tuple[float,
     return (other_figure, figure) if is_price else (figure, other_figure)
 
 
-def _often(chance: float, other: float) -> Text:
+def how_often(chance: float, other: float) -> Text:
     if not other:
         return Text("comparisons.often.alone", chance=_estimated(chance))
     return Text("comparisons.often.against", chance=_estimated(chance), other=_estimated(other))

@@ -12,6 +12,7 @@ import numpy as np
 from bura_coach.engine.comparing.causes import Cause, CauseCode
 from bura_coach.engine.comparing.trick_ends import TrickEnds
 from bura_coach.engine.comparing.worth import Part
+from bura_coach.engine.kernel.jit import Doubles
 from bura_rules.cards import NO_CARDS, Cards, Rank, Suit, points_of
 from bura_rules.moves import Verb
 
@@ -22,17 +23,20 @@ _LEAST_CHANCE = 0.04
 _LEAST_RARE_CHANCE = 0.011
 _LEAST_TRUMPS = 0.11
 """Each is the least difference that still shows once the figures are rounded."""
+_LEAST_ERRORS = 3
 
 
-def _means(this: TrickEnds, other: TrickEnds, fact: Callable[[TrickEnds], Any]) -> list[float]:
-    return [float(np.mean(fact(ends))) for ends in (this, other)]
+def _by_deal(this: TrickEnds, other: TrickEnds, fact: Callable[[TrickEnds], Any]) -> Doubles:
+    return np.array([fact(this), fact(other)], float)
 
 
-def _cause(code: CauseCode, figures: list[float], least: float, **more: Any) -> Cause | None:
-    """If the first figure is ahead by `least`, or with a negative `least` behind by it."""
-    figure, other_figure = figures
-    is_borne_out = (figure - other_figure) / least >= 1
-    return Cause(code, 0, figure, other_figure, **more) if is_borne_out else None
+def _cause(code: CauseCode, found: Doubles, least: float, **more: Any) -> Cause | None:
+    """If the first move is ahead by `least`, or with a negative `least` behind by it, and by more
+    than the luck of the deals would explain."""
+    gains = (found[0] - found[1]) * np.sign(least)
+    if gains.mean() < max(abs(least), _LEAST_ERRORS * gains.std() / len(gains) ** 0.5):
+        return None
+    return Cause(code, 0, float(found[0].mean()), float(found[1].mean()), **more)
 
 
 def _both_settled(this: TrickEnds, other: TrickEnds) -> bool:
@@ -40,19 +44,18 @@ def _both_settled(this: TrickEnds, other: TrickEnds) -> bool:
 
 
 def _points(this: TrickEnds, other: TrickEnds) -> Cause | None:
-    points, takes = (
-        _means(this, other, lambda e: e.points),
-        _means(this, other, lambda e: e.is_ours),
-    )
-    code = CauseCode.TAKES_POINTS if points[0] > 0 else CauseCode.SAVES_POINTS
-    cards = NO_CARDS, NO_CARDS
+    takes = float(this.is_ours.mean()), float(other.is_ours.mean())
+    # The code follows from the cards, so that it does not turn on the sign of a small average.
+    more = points_of(this.own_laid) - points_of(other.own_laid)
+    code, cards = CauseCode.TAKES_POINTS, (NO_CARDS, NO_CARDS)
+    if this.move.verb is Verb.THROW or (this.move.verb is Verb.LEAD and more < 0):
+        code = CauseCode.SAVES_POINTS
     if this.move.verb is other.move.verb is Verb.THROW:
-        more = points_of(this.own_laid) > points_of(other.own_laid)
-        code = CauseCode.FEEDS_PARTNER if more and takes[0] else CauseCode.SAVES_POINTS
+        code = CauseCode.FEEDS_PARTNER if more > 0 and takes[0] else code
         cards = this.own_laid, other.own_laid
     return _cause(
         code,
-        points,
+        _by_deal(this, other, lambda ends: ends.points),
         _LEAST_POINTS,
         cards=cards[0],
         other_cards=cards[1],
@@ -66,7 +69,7 @@ def _goal(side: int) -> Check:
     code = CauseCode.DENIES_GOAL if side else CauseCode.REACHES_GOAL
 
     def check(this: TrickEnds, other: TrickEnds) -> Cause | None:
-        chances = _means(this, other, lambda ends: ends.at_goal[:, side])
+        chances = _by_deal(this, other, lambda ends: ends.at_goal[:, side])
         is_exact = _both_settled(this, other) and (side == 1 or this.is_pile_known)
         least = -_LEAST_CHANCE if side else _LEAST_CHANCE
         return _cause(code, chances, least, is_exact=is_exact, target=this.goal)
@@ -78,19 +81,17 @@ def _lead(this: TrickEnds, other: TrickEnds) -> Cause | None:
     if not (this.stock_size or (this.own_kept and other.own_kept)):
         return None  # There may be no next trick.
     is_exact = _both_settled(this, other)
-    ours = _means(this, other, lambda ends: ends.is_ours)
-    theirs = [1 - chance for chance in ours]
-    return _cause(CauseCode.TAKES_LEAD, ours, _LEAST_CHANCE, is_exact=is_exact) or _cause(
-        CauseCode.PASSES_LEAD, theirs, _LEAST_CHANCE, is_exact=is_exact
-    )
+    ours = _by_deal(this, other, lambda ends: ends.is_ours)
+    takes = _cause(CauseCode.TAKES_LEAD, ours, _LEAST_CHANCE, is_exact=is_exact)
+    return takes or _cause(CauseCode.PASSES_LEAD, 1 - ours, _LEAST_CHANCE, is_exact=is_exact)
 
 
 def _face_up_trump(this: TrickEnds, other: TrickEnds) -> Cause | None:
     """By whichever differs more: that our side draws it, or that theirs does."""
-    ours = _means(this, other, lambda ends: ends.draws_face_up[:, ::2].any(axis=1))
-    theirs = _means(this, other, lambda ends: ends.draws_face_up[:, 1::2].any(axis=1))
+    ours = _by_deal(this, other, lambda ends: ends.draws_face_up[:, ::2].any(axis=1))
+    theirs = _by_deal(this, other, lambda ends: ends.draws_face_up[:, 1::2].any(axis=1))
     more = {"cards": Cards([this.trump_card]), "is_exact": _both_settled(this, other)}
-    if ours[0] - ours[1] + _LEAST_CHANCE >= theirs[1] - theirs[0]:
+    if np.mean(ours[0] - ours[1]) + _LEAST_CHANCE >= np.mean(theirs[1] - theirs[0]):
         return _cause(CauseCode.FACE_UP_TRUMP, ours, _LEAST_CHANCE, **more)
     return _cause(CauseCode.DENIES_FACE_UP_TRUMP, theirs, -_LEAST_CHANCE, **more)
 
@@ -136,7 +137,7 @@ def _suits(this: TrickEnds, other: TrickEnds) -> Cause | None:
 
 
 def _bura(this: TrickEnds, other: TrickEnds) -> Cause | None:
-    chances = _means(this, other, lambda ends: ends.full_hands[0][:, 0])
+    chances = _by_deal(this, other, lambda ends: ends.full_hands[0][:, 0])
     if not this.own_kept:
         return None
     more = {"cards": this.own_kept, "is_exact": this.is_sure_of_bura}
@@ -144,7 +145,7 @@ def _bura(this: TrickEnds, other: TrickEnds) -> Cause | None:
 
 
 def _malyutka(this: TrickEnds, other: TrickEnds) -> Cause | None:
-    chances = _means(this, other, lambda ends: ends.full_hands[1][:, 0])
+    chances = _by_deal(this, other, lambda ends: ends.full_hands[1][:, 0])
     if not this.own_kept:
         return None
     return _cause(CauseCode.NEAR_MALYUTKA, chances, _LEAST_RARE_CHANCE, cards=this.own_kept)
@@ -154,7 +155,7 @@ def _trumps_laid(seats: slice, code: CauseCode, least: float) -> Check:
     def check(this: TrickEnds, other: TrickEnds) -> Cause | None:
         suit = this.trump_card.suit
         return _cause(
-            code, _means(this, other, lambda e: e.laid[:, seats, suit].sum((1, 2))), least
+            code, _by_deal(this, other, lambda e: e.laid[:, seats, suit].sum((1, 2))), least
         )
 
     return check
@@ -163,18 +164,16 @@ def _trumps_laid(seats: slice, code: CauseCode, least: float) -> Check:
 def _their_cards(this: TrickEnds, other: TrickEnds) -> Cause | None:
     """Laying more cards makes every seat lay more. That is cheap if ours are weak and replaced."""
     extra, trump = this.own_laid - other.own_laid, this.trump_card.suit
-    sizes = [float(len(ends.own_laid)) for ends in (this, other)]
+    sizes = _by_deal(this, other, lambda ends: [ends.size])
     is_weak = all(card.suit is not trump and card.rank > Rank.TEN for card in extra)
     is_replaced = this.stock_size >= len(this.own_laid) * this.rules.variant.seats
     if is_weak and is_replaced and this.move.verb is Verb.LEAD:
         return _cause(CauseCode.DRAWS_CARDS, sizes, 1, cards=extra, is_exact=True)
-    if this.move.verb is Verb.MALYUTKA:
-        sizes = [len(this.own_laid), this.size_led]
     return _cause(CauseCode.SPOILS_THEIR_HAND, sizes, 1, is_exact=True)
 
 
 def _their_bura(this: TrickEnds, other: TrickEnds) -> Cause | None:
-    chances = _means(this, other, lambda e: np.minimum(e.full_hands[0][:, 1::2].sum(axis=1), 1))
+    chances = _by_deal(this, other, lambda e: np.minimum(e.full_hands[0][:, 1::2].sum(axis=1), 1))
     return _cause(CauseCode.AVOIDS_BURA, chances, -_LEAST_RARE_CHANCE)
 
 

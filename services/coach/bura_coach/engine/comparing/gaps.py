@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bura_coach.engine.evaluating.equity import Equity
 from bura_coach.engine.evaluating.evaluation import Evaluation, short_of_certain
-from bura_coach.engine.evaluating.proofs import Certainty
+from bura_coach.engine.evaluating.proofs import Certainty, Estimate
 from bura_coach.engine.knowledge.encoding import encode_move
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.playing.staking import by_match_equity, stake_values
@@ -15,6 +15,7 @@ from bura_rules.trick import Trick
 from bura_rules.turn import Turn
 from bura_rules.view import SeenTrick
 
+ERRORS_IN_A_MARGIN = Estimate(0, 0, error=1).margin
 TIE = 0.01
 """Of a hand's chance, or for a call of what rides on the hand. A smaller gap is always a tie."""
 WIDEST_TIE = 0.04
@@ -34,6 +35,10 @@ class Gap(NamedTuple):
     @property
     def value(self) -> float:
         return max(0, self.better_chance - self.worse_chance)
+
+    @property
+    def margin(self) -> float:
+        return ERRORS_IN_A_MARGIN * self.error
 
     @property
     def is_of_match(self) -> bool:

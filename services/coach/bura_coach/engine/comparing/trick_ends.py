@@ -28,21 +28,23 @@ class TrickEnds:
     Sets of cards are flags by suit and rank.
     """
 
-    def __init__(self, info_set: InfoSet, deals: Ints, move: Move) -> None:
+    def __init__(self, info_set: InfoSet, deals: Ints, marks: Doubles, move: Move) -> None:
         hand, rules = info_set.hand, info_set.view.rules
         self.rules, self.move, self.trump_card = rules, move, hand.trump_card
         self.own_laid = hand.cards if move.verb is Verb.MALYUTKA else move.cards
         self.own_kept = hand.cards - self.own_laid
-        self.stock_size, self.size_led = hand.stock_size, len(hand.trick.winning)
+        self.stock_size = hand.stock_size
+        is_answer = move.verb in (Verb.BEAT, Verb.THROW)
+        self.size = len(hand.trick.winning if is_answer else self.own_laid)
+        """How many cards each seat then lays in the trick."""
         self.goal = DECLARING_POINTS if rules.variant.has_declaring else DECK_POINTS // 2 + 1
         self.is_pile_known = not hand.piles[info_set.side].unseen
-        is_last = info_set.state[s.ANSWERS_DUE] == 1 and move.verb is not Verb.MALYUTKA
-        self.is_settled = bool(is_last)
+        self.is_settled = bool(is_answer and info_set.state[s.ANSWERS_DUE] == 1)
         """Whether the move ends the trick, so that its taker and its points are certain."""
 
         net, scratch = info_set.model.networks.moves, info_set.scratch
         number = info_set.suits.number_of(move, hand.cards)
-        self.states, laid = finish_trick(net, deals, number, scratch)
+        self.states, laid = finish_trick(net, deals, marks, number, scratch)
         bits = np.reshape(info_set.suits.bits, (len(Suit), len(Rank)))
         seats = np.array(rules.variant.clockwise_from(move.seat))
         self.laid: Flags = laid[:, seats, None, None] & bits != 0
@@ -110,3 +112,9 @@ class TrickEnds:
         put_down = self.taker[:, None] == np.arange(held.shape[1])
         is_over = self.is_cut_short[:, None]
         return np.where(is_over, put_down, bura), np.where(is_over, 0, malyutka)
+
+
+def trick_ends(info_set: InfoSet, deals: Ints, *moves: Move) -> list[TrickEnds]:
+    """Each move meets the same luck in the other seats' choices."""
+    marks = info_set.rng.random((len(deals), info_set.view.rules.variant.seats))
+    return [TrickEnds(info_set, deals, marks, move) for move in moves]

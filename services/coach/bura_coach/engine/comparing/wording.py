@@ -7,6 +7,7 @@ from bura_coach.engine.comparing.causes import Cause, CauseCode
 from bura_coach.engine.comparing.clauses import (
     chance_pair,
     clause_of,
+    how_often,
     is_reason,
     tells_trick_chance,
 )
@@ -34,7 +35,10 @@ def text_of(comparison: Comparison, language: str) -> str:
 def chances_text_of(gap: Gap, language: str) -> str:
     better, worse = chance_pair(gap.better_chance, gap.worse_chance, decimals=int(gap.is_of_match))
     measure = "match" if gap.is_of_match else "hand"
-    return Text(f"comparisons.chances.{measure}", better=better, worse=worse).say(language)
+    text = Text(f"comparisons.chances.{measure}", better=better, worse=worse)
+    if gap.value < gap.margin and not gap.is_tie:
+        text = Text("comparisons.chances.inDoubt", chances=text)
+    return text.say(language)
 
 
 def cause_text_of(cause: Cause, better: Move, is_price: bool, language: str) -> str:
@@ -59,7 +63,7 @@ def comparison_as_json(comparison: Comparison) -> dict[str, Any]:
         "better_chance": gap.better_chance,
         "worse_chance": gap.worse_chance,
         "gap": gap.value,
-        "uncertainty": gap.error,
+        "uncertainty": gap.margin,
         "tie": gap.is_tie,
         "proved": gap.is_proved,
         "causes": listed(causes, False),
@@ -95,21 +99,39 @@ def _sentences(comparison: Comparison) -> Iterator[Text]:
     if not (ending and ending.better):
         least = _SECOND_CAUSE * main.worth * (main.code not in _FORCED)
         if also := next((c for c in others if c.worth >= least and _adds_to(main, c)), None):
-            is_same_suit = also.code is CauseCode.KEEPS_SUIT and also.cards == main.cards
-            form = "alsoTogether" if is_same_suit else "also"
-            yield _sentence(form, clause=clause_of(also, gap.better))
-        if gives_up and gives_up[0].worth >= _PRICE * main.worth:
-            yield _sentence("price", clause=clause_of(gives_up[0], gap.better, is_price=True))
+            yield _also(main, also, gap.better)
+        prices = (each for each in gives_up if each.worth >= _PRICE * main.worth)
+        if price := next((each for each in prices if not _is_plain(each, comparison)), None):
+            yield _sentence("price", clause=clause_of(price, gap.better, is_price=True))
     if ending:
         yield from _of_ending(ending, gap.better.seat, worse)
 
 
+def _also(main: Cause, cause: Cause, better: Move) -> Text:
+    """It does not name the same cards twice."""
+    if cause.cards == main.cards and cause.code is CauseCode.KEEPS_SUIT:
+        return _sentence("alsoTogether")
+    if cause.cards == main.cards and cause.code is CauseCode.NEAR_MALYUTKA:
+        return _sentence("alsoMalyutka", often=how_often(cause.figure, cause.other_figure))
+    return _sentence("also", clause=clause_of(cause, better))
+
+
+def _is_plain(price: Cause, comparison: Comparison) -> bool:
+    """Whether it says only that cards which are led on purpose are then gone."""
+    if price.code is CauseCode.KEEPS_SUIT:
+        return comparison.better.verb is Verb.LEAD and not price.other_cards
+    swapped = [cause.cards for cause in comparison.causes if cause.code is CauseCode.DRAWS_CARDS]
+    return price.code is CauseCode.KEEPS_HIGH_CARDS and any(price.cards <= each for each in swapped)
+
+
 def _adds_to(main: Cause, cause: Cause) -> bool:
     """Several causes may come down to taking the trick, and one of them says that well enough."""
+    is_vague = cause.code is CauseCode.LATER_PLAY
     if cause.code is CauseCode.TAKES_LEAD:
         return not (tells_trick_chance(main) or main.target == DECLARING_POINTS)
-    is_repeated = main.code is CauseCode.TAKES_LEAD and tells_trick_chance(cause)
-    return not is_repeated and cause.code is not CauseCode.LATER_PLAY
+    if main.code is CauseCode.TAKES_LEAD and not main.is_exact:
+        return not (tells_trick_chance(cause) or cause.figure == main.figure or is_vague)
+    return not is_vague
 
 
 def _named(move: Move, beside: Move) -> Text:
@@ -141,13 +163,15 @@ def _of_ending(ending: Ending, seat: int, worse: Text) -> Iterator[Text]:
 
 def _steps(line: Line, seat: int) -> Text:
     """The next moves after the first. A bura is told as the result."""
+    told = line.moves[1 : 1 + _STEPS_TOLD]
     steps = [
         Text(
             f"comparisons.ending.step.{move.verb.value}",
             who="you" if move.seat == seat else "they",
+            again="yes" if place and move.seat == told[place - 1].seat else "no",
             cards=_cards(move.cards),
         )
-        for move in line.moves[1 : 1 + _STEPS_TOLD]
+        for place, move in enumerate(told)
         if move.verb is not Verb.BURA
     ]
     first, second, *_ = *steps, "", ""
