@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks.coach import calibration, calls, cost, reviews, strength
+from benchmarks.coach import calibration, calls, comparisons, cost, reviews, strength
 from bura_coach.cores import usable_cores
 from bura_coach.engine.warm_up import warm_up
 from bura_rules.variants import VARIANTS
@@ -22,6 +22,8 @@ BENCHMARKS = {
         reviews.labels,
         reviews.reviews,
         cost.cost,
+        comparisons.comparisons,
+        comparisons.explanations,
     )
 }
 

@@ -87,3 +87,47 @@ def test_real_cards_that_cannot_be_are_refused(flags, words):
     result = bura("hint", "--hand", "AS QD JC", "--trump", "QC", *flags)
     assert (result.returncode, result.stdout) == (1, "")
     assert words in result.stderr
+
+
+FACING_A_TEN = ("hint", "--hand", "KH JH JC", "--trump", "QD", "--moves", "1 lead 10C")
+
+
+def test_against_says_why_the_best_move_is_better_and_leaves_the_advice_alone():
+    (plain,) = lines_of(bura(*FACING_A_TEN, "--json"))
+    (hint,) = lines_of(bura(*FACING_A_TEN, "--json", "--against", "throw j♥"))
+    comparison = hint.pop("comparison")
+    assert hint == plain
+    chances = {each["move"]: each["win_chance"] for each in hint["moves"]}
+    assert (comparison["better"], comparison["worse"]) == ("0 throw JC", "0 throw JH")
+    assert comparison["gap"] == chances["0 throw JC"] - chances["0 throw JH"]
+    assert comparison["causes"][0]["cards"] == ["KH", "JH"]
+    assert comparison["text"] in bura(*FACING_A_TEN, "--against", "0 throw JH").stdout
+
+
+def test_against_twice_compares_any_two_and_goes_on_past_a_record_where_one_is_illegal():
+    hand = RECORD["hands"][0] | {"moves": ["0 lead KH"]}
+    card = hand["cards"][1][0]
+    records = [RECORD | {"hands": [hand | {"moves": []}]}, RECORD | {"hands": [hand]}]
+    flags = "--against", f"throw {card}", "--against", "raise"
+    result = bura("hint", "-", "--json", *flags, stdin="\n".join(map(json.dumps, records)))
+    refusal, hint = map(json.loads, result.stdout.splitlines())
+    assert result.returncode == 1
+    assert refusal["error"]["message"].startswith("--against: ")
+    assert {hint["comparison"][each] for each in ("better", "worse")} == {
+        "1 raise",
+        f"1 throw {card}",
+    }
+
+
+@pytest.mark.parametrize(
+    ("move", "status", "words"),
+    [
+        ("beat JH", 1, "J♥ cannot beat 10♣."),
+        ("1 throw JH", 1, "one of seat 0's"),
+        ("toss JH", 2, "'toss' is not a verb"),
+    ],
+)
+def test_against_a_bad_move_says_what_is_wrong(move, status, words):
+    result = bura(*FACING_A_TEN, "--against", move)
+    assert (result.returncode, result.stdout) == (status, "")
+    assert words in result.stderr
