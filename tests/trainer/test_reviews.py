@@ -103,8 +103,10 @@ async def test_progress_from_ones_own_moves_is_the_reviews_and_has_causes(two_co
     tallies = [each.tally for each in progress.causes]
     assert sum(each.count for each in tallies) == own.inaccuracies + own.mistakes + own.blunders
     assert tallies == sorted(tallies, key=lambda each: -each.given_away)
+    listed = {each.id: each.puzzle_count for each in await trainer.causes()}
     for place, cause in enumerate(progress.causes):
         assert (await trainer.lesson(cause.lesson_id)).title == cause.lesson_title
+        assert listed.get(cause.tally.cause_id, 0) == cause.puzzle_count
         worst = cause.tally.worst
         [then] = [d for d in review.decisions if (d.hand, d.number) == (worst.hand, worst.number)]
         assert (then.move, bool(then.label)) == (worst.played, True)

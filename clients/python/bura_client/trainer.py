@@ -61,6 +61,11 @@ class Trainer:
         request = puzzle_pb2.ListPuzzleThemesRequest(language=self.language)
         return list((await self._ask(self._puzzles.ListPuzzleThemes, request)).themes)
 
+    async def causes(self) -> list[puzzle_pb2.PuzzleTheme]:
+        """The causes of losses that have puzzles, for `next_puzzle`."""
+        request = puzzle_pb2.ListPuzzleThemesRequest(language=self.language)
+        return list((await self._ask(self._puzzles.ListPuzzleThemes, request)).causes)
+
     async def next_puzzle(
         self,
         variant: str = "",

@@ -1,7 +1,6 @@
 """What the engine finds, as API messages."""
 
-from collections.abc import Sequence
-from itertools import chain, repeat
+from collections.abc import Collection, Mapping
 
 from bura.v1 import coach_pb2 as api
 from bura.v1.comparison_pb2 import MEASURE_HAND, MEASURE_MATCH
@@ -9,23 +8,24 @@ from bura_coach.engine.advising.advice import Advice, CallSum
 from bura_coach.engine.advising.reasons import Reason
 from bura_coach.engine.evaluating.proofs import Estimate
 from bura_coach.engine.reviewing.verdicts import Cost, Label, Verdict, Verdicts
+from bura_rules.moves import Move
 from bura_wire.cards import move_to_proto
 
 
-def advice_message(advice: Advice, verdicts: Sequence[Verdicts] = ()) -> api.Advice:
-    """`verdicts`, if given, are those on the advice's moves."""
-
+def advice_message(
+    advice: Advice, verdicts: Mapping[Move, Verdicts] | None = None, ties: Collection[Move] = ()
+) -> api.Advice:
     def if_labelled(verdict: Verdict | None) -> api.Verdict | None:
         if not (verdict and verdict.label):
             return None
         return verdict_message(verdict, reasons[verdict.best])
 
     reasons = {each.move: reason_message(each.reason) for each in advice.moves}
-    padded = chain(verdicts, repeat(Verdicts()))
+    judged = verdicts or dict.fromkeys(reasons, Verdicts())
     return api.Advice(
         win_chance=advice.estimate.win_chance,
         draw_chance=advice.estimate.draw_chance,
-        uncertainty=advice.estimate.error,
+        uncertainty=advice.estimate.margin,
         certainty=_certainty(advice.estimate),
         match_chance=advice.match_chance,
         moves=[
@@ -33,15 +33,16 @@ def advice_message(advice: Advice, verdicts: Sequence[Verdicts] = ()) -> api.Adv
                 move=move_to_proto(move),
                 win_chance=estimate.win_chance,
                 draw_chance=estimate.draw_chance,
-                uncertainty=estimate.error,
+                uncertainty=estimate.margin,
                 certainty=_certainty(estimate),
                 reason=reasons[move],
-                given_away=judged.in_hands,
-                label=label_message(judged.label),
-                card=if_labelled(judged.card),
-                call=if_labelled(judged.call),
+                given_away=judged[move].in_hands,
+                label=label_message(judged[move].label),
+                card=if_labelled(judged[move].card),
+                call=if_labelled(judged[move].call),
+                tie=move in ties,
             )
-            for (move, estimate, _), judged in zip(advice.moves, padded, strict=False)
+            for move, estimate, _ in advice.moves
         ],
         call=_call_message(advice.call) if advice.call else None,
         counts=[api.PointsCount(**count._asdict()) for count in advice.counts],

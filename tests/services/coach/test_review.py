@@ -7,9 +7,12 @@ import pytest
 
 from bura_coach.engine.advising.advice import advise
 from bura_coach.engine.advising.reasons import ReasonCode
+from bura_coach.engine.comparing.gaps import gap_between
+from bura_coach.engine.evaluating.evaluation import evaluate
 from bura_coach.engine.knowledge.beliefs import never
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
+from bura_coach.engine.playing.player import budget_for
 from bura_coach.engine.reviewing.judging import PlayedTurn, advise_with_verdicts, judge, turns_of
 from bura_coach.engine.reviewing.review import Judgements, summarise
 from bura_coach.engine.reviewing.verdicts import LEAST_LOSS, Label
@@ -96,9 +99,22 @@ def test_equal_moves_get_the_same_verdict(case):
     first, second = (judge(PlayedTurn(1, 1, view, move)) for move in pair)
     assert first.verdicts == second.verdicts
     assert first.label
-    advice, verdicts = advise_with_verdicts(InfoSet(view, model.load()))
-    for_tutor = dict(zip((each.move for each in advice.moves), verdicts, strict=True))
+    for_tutor = advise_with_verdicts(InfoSet(view, model.load())).verdicts
     assert for_tutor[pair[0]] == for_tutor[pair[1]]
+
+
+def test_advice_calls_a_tie_just_what_a_comparison_does():
+    found = []
+    for match in list(random_positions(Rules(VARIANTS["five-card"]), 0, hands=2))[::3]:
+        for view in (view_of(match, seat) for seat in match.to_act):
+            _, verdicts, ties = advise_with_verdicts(InfoSet(view, model.load()))
+            info_set = InfoSet(view, model.load())
+            evaluation = evaluate(info_set, budget_for(info_set))
+            for move, (card, call) in verdicts.items():
+                if (own := card if move in info_set.plays.values() else call) and own.best != move:
+                    found.append(gap_between(info_set, evaluation, move, own.best).is_tie)
+                    assert (move in ties) == found[-1]
+    assert set(found) == {False, True}
 
 
 def test_a_declaration_that_cannot_be_right_is_flagged_however_little_was_left():
@@ -115,8 +131,7 @@ def test_a_declaration_that_cannot_be_right_is_flagged_however_little_was_left()
                     found.append((info_set, declare))
     costs = []
     for info_set, declare in found:
-        advice, verdicts = advise_with_verdicts(info_set)
-        for_tutor = verdicts[[each.move for each in advice.moves].index(declare)].card
+        for_tutor = advise_with_verdicts(info_set).verdicts[declare].card
         for verdict in for_tutor, judge(PlayedTurn(1, 1, info_set.view, declare)).verdicts.card:
             assert verdict.is_impossible_declaration
             assert verdict.label >= Label.MISTAKE

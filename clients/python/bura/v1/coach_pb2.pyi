@@ -613,6 +613,7 @@ class RankedMove(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     CARD_FIELD_NUMBER: _builtins.int
     CALL_FIELD_NUMBER: _builtins.int
+    TIE_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The chance to win the hand after it. A raise or an accept leaves it as it is, and a fold has 0."""
     draw_chance: _builtins.float
@@ -625,6 +626,10 @@ class RankedMove(_message.Message):
     """What it gives away beside the first move, measured as Decision.given_away is."""
     label: Global___Label.ValueType
     """The worse of the labels of `card` and `call`. A review searches longer, and may differ."""
+    tie: _builtins.bool
+    """Whether CoachService.Compare calls it a tie: a card with the best card, and a call with the first
+    move. False for that best move itself.
+    """
     @_builtins.property
     def move(self) -> _game_pb2.Move:
         """The move."""
@@ -654,10 +659,11 @@ class RankedMove(_message.Message):
         label: Global___Label.ValueType = ...,
         card: Global___Verdict | None = ...,
         call: Global___Verdict | None = ...,
+        tie: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "card", b"card", "move", b"move", "reason", b"reason"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "card", b"card", "certainty", b"certainty", "draw_chance", b"draw_chance", "given_away", b"given_away", "label", b"label", "move", b"move", "reason", b"reason", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call", b"call", "card", b"card", "certainty", b"certainty", "draw_chance", b"draw_chance", "given_away", b"given_away", "label", b"label", "move", b"move", "reason", b"reason", "tie", b"tie", "uncertainty", b"uncertainty", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -729,18 +729,24 @@ class ListPuzzleThemesResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     THEMES_FIELD_NUMBER: _builtins.int
+    CAUSES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def themes(self) -> _containers.RepeatedCompositeFieldContainer[Global___PuzzleTheme]:
         """Those that have puzzles."""
+
+    @_builtins.property
+    def causes(self) -> _containers.RepeatedCompositeFieldContainer[Global___PuzzleTheme]:
+        """The causes of losses that have puzzles. Each `id` is a `cause_id`, and its `description` is advice."""
 
     def __init__(
         self,
         *,
         themes: _abc.Iterable[Global___PuzzleTheme] | None = ...,
+        causes: _abc.Iterable[Global___PuzzleTheme] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["themes", b"themes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["causes", b"causes", "themes", b"themes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

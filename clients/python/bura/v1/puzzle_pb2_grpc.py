@@ -126,7 +126,7 @@ class PuzzleServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListPuzzleThemes(self, request, context):
-        """The themes, with how many puzzles each has. Changes nothing.
+        """The themes and the causes, with how many puzzles each has. Changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -61,7 +61,7 @@ class PuzzleServiceStub:
     request id and another move; RESOURCE_EXHAUSTED as for CoachService.Advise.
     """
     ListPuzzleThemes: _grpc.UnaryUnaryMultiCallable[_puzzle_pb2.ListPuzzleThemesRequest, _puzzle_pb2.ListPuzzleThemesResponse]
-    """The themes, with how many puzzles each has. Changes nothing."""
+    """The themes and the causes, with how many puzzles each has. Changes nothing."""
 
 @_typing.type_check_only
 class PuzzleServiceAsyncStub(PuzzleServiceStub):
@@ -96,7 +96,7 @@ class PuzzleServiceAsyncStub(PuzzleServiceStub):
     request id and another move; RESOURCE_EXHAUSTED as for CoachService.Advise.
     """
     ListPuzzleThemes: _aio.UnaryUnaryMultiCallable[_puzzle_pb2.ListPuzzleThemesRequest, _puzzle_pb2.ListPuzzleThemesResponse]  # type: ignore[assignment]
-    """The themes, with how many puzzles each has. Changes nothing."""
+    """The themes and the causes, with how many puzzles each has. Changes nothing."""
 
 class PuzzleServiceServicer(metaclass=_abc_1.ABCMeta):
     """Positions with one best move, and a player's own mistakes. Served by the coach. Every RPC is safe
@@ -164,6 +164,6 @@ class PuzzleServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _puzzle_pb2.ListPuzzleThemesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_puzzle_pb2.ListPuzzleThemesResponse, _abc.Awaitable[_puzzle_pb2.ListPuzzleThemesResponse]]:
-        """The themes, with how many puzzles each has. Changes nothing."""
+        """The themes and the causes, with how many puzzles each has. Changes nothing."""
 
 def add_PuzzleServiceServicer_to_server(servicer: PuzzleServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

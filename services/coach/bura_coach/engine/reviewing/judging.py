@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bura_coach.engine.advising.advice import Advice, advice_from
 from bura_coach.engine.advising.reasons import Reason
 from bura_coach.engine.comparing.comparison import Comparison, compare
+from bura_coach.engine.comparing.gaps import WIDEST_TIE, gap_between
 from bura_coach.engine.evaluating.evaluation import Evaluation, evaluate
 from bura_coach.engine.knowledge.beliefs import ShouldStop, never
 from bura_coach.engine.knowledge.encoding import encode_move
@@ -25,7 +26,7 @@ from bura_rules.record import Origin, Record
 from bura_rules.view import View, view_of
 
 _FURTHER_LOOKS = 2, 6
-"""Times the usual budget. The second is taken only if the first leaves a label in doubt."""
+"""Times the usual budget. The second is taken only if its smaller error may earn a label."""
 
 
 class PlayedTurn(NamedTuple):
@@ -71,6 +72,13 @@ class Decision(NamedTuple):
         return self.verdicts.label
 
 
+class JudgedAdvice(NamedTuple):
+    advice: Advice
+    verdicts: dict[Move, Verdicts]
+    ties: set[Move]
+    """The moves that a comparison would call as good as the best of their kind."""
+
+
 def turns_of(record: Record) -> Iterator[PlayedTurn]:
     """Skips the moves that the server made for a seat, and those given to a practice table."""
     match = record.opening
@@ -114,14 +122,19 @@ def judge(turn: PlayedTurn, should_stop: ShouldStop = never) -> Decision:
     )
 
 
-def advise_with_verdicts(
-    info_set: InfoSet, should_stop: ShouldStop = never
-) -> tuple[Advice, list[Verdicts]]:
-    """The advice, and the verdicts on each of its moves: `judge`, with no further look."""
+def advise_with_verdicts(info_set: InfoSet, should_stop: ShouldStop = never) -> JudgedAdvice:
+    """As `judge` would have each move, but with no further look."""
     evaluation = evaluate(info_set, budget_for(info_set), should_stop)
     advice = advice_from(info_set, evaluation)
     moves = [ranked.move for ranked in advice.moves]
-    return advice, [verdicts_on(info_set, evaluation, moves, move) for move in moves]
+    verdicts = {move: verdicts_on(info_set, evaluation, moves, move) for move in moves}
+    ties = set()
+    for move, (card, call) in verdicts.items():
+        own = call if move.verb in STAKE_VERBS else card
+        is_near = own and own.best != move and own.in_hands < WIDEST_TIE
+        if own and is_near and gap_between(info_set, evaluation, own.best, move).is_tie:
+            ties.add(move)
+    return JudgedAdvice(advice, verdicts, ties)
 
 
 def look_again(
@@ -140,5 +153,8 @@ def look_again(
 
 
 def _needs_another_look(verdict: Verdict, is_first_look: bool) -> bool:
-    is_proved = verdict.beyond_doubt == verdict.in_hands
-    return verdict.in_hands >= LEAST_LOSS and not is_proved and (is_first_look or not verdict.label)
+    doubt = verdict.in_hands - verdict.beyond_doubt
+    if is_first_look:
+        return verdict.in_hands >= LEAST_LOSS and doubt > 0
+    doubt_left = doubt * (_FURTHER_LOOKS[0] / _FURTHER_LOOKS[1]) ** 0.5
+    return not verdict.label and verdict.in_hands - doubt_left >= LEAST_LOSS

@@ -11,6 +11,7 @@ from bura.v1 import puzzle_pb2 as api
 from bura_coach.comparison_messages import comparison_message
 from bura_coach.messages import cost_message, reason_message
 from bura_coach.trainer.api.tallies import KINDS, KINDS_BY_NUMBER
+from bura_coach.trainer.loss_causes import LossCause
 from bura_coach.trainer.puzzles.attempts import Solution, as_posed, prompt_for
 from bura_coach.trainer.puzzles.collection import pick, puzzles
 from bura_coach.trainer.puzzles.puzzle import Difficulty, Puzzle
@@ -103,6 +104,17 @@ def theme_message(theme: Theme, language: str) -> api.PuzzleTheme:
     )
 
 
+def cause_message(cause: LossCause, language: str) -> api.PuzzleTheme:
+    return api.PuzzleTheme(
+        id=cause.value,
+        title=cause.title.say(language),
+        description=cause.advice.say(language),
+        puzzle_count=_counts()[cause],
+    )
+
+
 @cache
-def _counts() -> Counter[Theme]:
-    return Counter(puzzle.theme for puzzle in puzzles().values())
+def _counts() -> Counter[Theme | LossCause]:
+    counts: Counter[Theme | LossCause] = Counter(each.theme for each in puzzles().values())
+    counts.update(cause for each in puzzles().values() for cause in each.causes)
+    return counts

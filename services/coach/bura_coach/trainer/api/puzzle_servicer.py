@@ -117,7 +117,11 @@ class PuzzleServicer:
         self, request: api.ListPuzzleThemesRequest, call: Call
     ) -> api.ListPuzzleThemesResponse:
         themes = (messages.theme_message(theme, request.language) for theme in Theme)
-        return api.ListPuzzleThemesResponse(themes=[each for each in themes if each.puzzle_count])
+        causes = (messages.cause_message(cause, request.language) for cause in LossCause)
+        return api.ListPuzzleThemesResponse(
+            themes=[each for each in themes if each.puzzle_count],
+            causes=[each for each in causes if each.puzzle_count],
+        )
 
     async def _known(self, call: Call, asked: data.ReadPuzzlesRequest) -> data.ReadPuzzlesResponse:
         await self._fair_play.check(call.caller.id)
