@@ -1,16 +1,30 @@
 """Reviews hand by hand, in each language and across versions, and progress by cause."""
 
+import asyncio
+import json
 import re
+from math import inf
+from types import SimpleNamespace
 
 import grpc
 import pytest
 
 from bura.internal.v1 import trainer_data_pb2 as data
 from bura.internal.v1.trainer_data_pb2_grpc import TrainerDataServiceStub
+from bura.v1.replay_pb2 import GetReviewResponse
+from bura_coach.engine.reviewing.review import Judgements
 from bura_coach.review_messages import comparisons_in
+from bura_coach.reviewer import Reviewer, Share
+from bura_coach.trainer.api.reviews import Reviews
+from bura_coach.trainer.peers import TrainerData
 from bura_coach.trainer.puzzles.collection import puzzles
-from bura_serving.auth.tokens import Role
-from tests.support.accounts import token_for
+from bura_coach.workers.pool import Workers
+from bura_serving.auth.peers import Peer
+from bura_serving.auth.tokens import Role, Tokens
+from bura_serving.calls.budgets import Budgets
+from bura_serving.refusals import Refused
+from tests.services.coach.test_service import MATCH
+from tests.support.accounts import SECRET, token_for
 from tests.support.playing import bearer, refused
 from tests.trainer.test_replays import arrival, careless_match
 
@@ -87,6 +101,45 @@ async def test_an_older_coachs_review_counts_until_it_is_made_afresh(two_coaches
     after = await trainer.progress()
     assert after.total.given_away == pytest.approx(review.seats[table.seat].given_away)
     assert table.id not in after.unreviewed_table_ids
+
+
+async def test_a_full_coach_gives_an_older_coachs_review_rather_than_none(two_coaches, guests):
+    [client] = await guests(two_coaches, 1)
+    table, _ = await careless_match(client, target=1)
+    await arrival(client, table.id)
+    record, full = json.dumps(await client.get_record(table.id)), Workers(1, 0, Budgets(1, 60))
+    call = SimpleNamespace(
+        caller=client.credentials.account, context=SimpleNamespace(time_remaining=lambda: None)
+    )
+    async with grpc.aio.insecure_channel(two_coaches.players[0].address) as channel:
+        store = TrainerData(Peer(channel, Tokens(SECRET), "coach"))
+
+        async def answer():
+            [only] = [x async for x in Reviews(full, store).stream(table.id, record, 0, "", call)]
+            return only.done
+
+        with pytest.raises(Refused, match="busy"):
+            await answer()
+        old = {"complete": True, "decisions": [{"hand": 1, "label": 3, "given_away": 0.5}]}
+        kept = data.StoreReviewRequest(table_id=table.id, review=old, seats=[{}, {}])
+        await store.store_review(kept)
+        assert await answer() == GetReviewResponse(review=old, kept=True, outdated=True)
+
+
+async def test_a_review_takes_the_idle_workers_and_comes_out_the_same():
+    reviews, most_busy, short = [], [], MATCH | {"hands": MATCH["hands"][:1]}
+    for count in (1, 3):
+        workers = Workers(count, 64, Budgets(count, 60))
+        reviewer = await Reviewer.of(json.dumps(short), Share(workers, "nino", inf), Judgements())
+        reviewing, busy = asyncio.create_task(reviewer.whole("en")), 0
+        while not reviewing.done():
+            await asyncio.wait([reviewing], timeout=0.005)
+            busy = max(busy, workers.busy)
+        reviews.append(reviewing.result())
+        most_busy.append(busy)
+        workers.stop()
+    assert most_busy == [1, 3]
+    assert reviews[0] == reviews[1]
 
 
 async def test_progress_from_ones_own_moves_is_the_reviews_and_has_causes(two_coaches, guests):
