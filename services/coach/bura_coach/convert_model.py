@@ -20,7 +20,7 @@ _SHAPE = (3, _FEATURES + _SECOND_WIDTH + 2, 64)
 _VIEW_ROWS, _MOVE_ROWS = 232, 580
 _CRITIC_ROWS, _CRITIC_ROWS_A_SEAT = 257, 207
 _ADVANTAGE_PER_LOGIT = 0.004  # It had no advantage head, but its logits were roughly in proportion.
-_CALIBRATION = Calibration(value_error=0.5, most_noise=1)  # Its view network was poor.
+_CALIBRATION = Calibration(value_error=0.5)  # Its view network was poor.
 
 
 def read_format_1(path: Path) -> dict[str, Weights]:

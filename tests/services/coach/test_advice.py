@@ -149,7 +149,8 @@ def near_the_stocks_end(own, other, leader_moves, last_two):
 def test_it_throws_a_card_that_could_beat_to_draw_the_trump_for_a_bura():
     match = near_the_stocks_end("6S 6H 7H 6D 7D", "AS 6C 7C 8C 9C", ["0 lead 6S"], "8D JC")
     best = advise(info_set_of(match)).moves[0]
-    assert (str(best.move), best.estimate.win_chance) == ("1 throw AS", 1)
+    assert (str(best.move), best.reason.code) == ("1 throw AS", ReasonCode.DRAWS_FOR_BURA)
+    assert best.estimate.win_chance == 1
 
 
 def test_it_leads_several_cards_to_stop_that():

@@ -2,16 +2,20 @@
 
 import json
 import re
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from bura_coach.arena.truth import played_out
 from bura_coach.engine.advising.advice import advise
 from bura_coach.engine.advising.reasons import ReasonCode
+from bura_coach.engine.evaluating.evaluation import evaluate
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
-from bura_coach.engine.reviewing.judging import judge, turns_of
+from bura_coach.engine.playing.player import budget_for
+from bura_coach.engine.reviewing.judging import PlayedTurn, judge, turns_of
 from bura_coach.engine.reviewing.review import summarise
 from bura_rules.cards import points_of
 from bura_rules.moves import Verb
@@ -70,8 +74,53 @@ def test_a_certain_31_is_declared(case):
 
 
 @each_case("belief-collapse")
-def test_the_chance_hardly_depends_on_the_seed(case):
-    assert np.ptp([advice_on(case, seed).estimate.win_chance for seed in range(8)]) < 0.07
+def test_the_chance_is_within_its_margin_of_long_playouts(case):
+    match = replay(case["record"]).match
+    view = view_of(match, match.to_act[0])._replace(rules=match.rules._replace(raises=False))
+    truths, within = cache(partial(played_out, view)), 0
+    for seed in range(10):
+        info_set = InfoSet(view, model.load(), np.random.default_rng(seed))
+        move, found = next(iter(evaluate(info_set, budget_for(info_set)).moves.items()))
+        within += abs(found.win_chance - truths(move)) <= found.margin
+    assert within >= 7
+
+
+@each_case("dominated-at-stock-end", "label-on-equal-move")
+def test_a_move_that_never_does_worse_gives_nothing_away(case):
+    worse = re.search(r"advised `(.*?)`", case["note"])[1]
+    for seed in (None, 1, 2):
+        better, other = (ranked_as(advice_on(case, seed), move) for move in (case["better"], worse))
+        lead = better.estimate.win_chance - other.estimate.win_chance
+        assert lead > 0 if case["kind"].startswith("dominated") else lead > -1e-6
+
+
+@each_case("twin-moves-labelled-differently")
+def test_moves_that_differ_by_touching_worthless_cards_agree(case):
+    match = replay(case["record"]).match
+    view, advice = view_of(match, match.to_act[0]), advice_on(case)
+    first, second = (ranked_as(advice, move) for move in case["pair"])
+    assert first.estimate == second.estimate
+    one, other = (judge(PlayedTurn(1, 1, view, each.move)) for each in (first, second))
+    assert (one.label, one.given_away) == (other.label, other.given_away)
+
+
+@each_case("suit-symmetry")
+def test_renaming_the_plain_suits_changes_no_chance(case):
+    ours, theirs = (advice_on({"record": case[key]}).moves for key in ("record", "twin"))
+    assert [each.estimate for each in ours] == [each.estimate for each in theirs]
+    ranks = [[sorted(card.rank for card in each.move.cards) for each in m] for m in (ours, theirs)]
+    assert ranks[0] == ranks[1]
+
+
+@each_case("win-on-the-spot-shown-as-doubtful")
+def test_a_trick_that_wins_says_what_it_reaches(case):
+    reason, goal = ranked_as(advice_on(case), case["better"]).reason, 61
+    if case["record"]["variant"] == "three-card":
+        goal = 31
+    assert reason.points >= goal
+    assert reason.code is (
+        ReasonCode.TRICK_MAKES_OUR_31 if goal == 31 else ReasonCode.TRICK_DECIDES_FOR_US
+    )
 
 
 @each_case(

@@ -150,6 +150,6 @@ def _estimate_as_json(estimate: Estimate) -> dict[str, float | str]:
     return {
         "win_chance": estimate.win_chance,
         "draw_chance": estimate.draw_chance,
-        "uncertainty": estimate.error,
+        "uncertainty": estimate.margin,
         "certainty": estimate.certainty.name.lower(),
     }

@@ -3,7 +3,7 @@
 from bura_coach.engine.advising.reasons import Reason, ReasonCode
 from bura_coach.engine.evaluating.equity import Equity
 from bura_coach.engine.evaluating.evaluation import short_of_certain
-from bura_coach.engine.evaluating.proofs import Certainty, Estimate, decided, unseen_cards
+from bura_coach.engine.evaluating.proofs import Certainty, Estimate, decided, reaches, unseen_cards
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.playouts import can_cover, chance_of_cover
 from bura_coach.engine.knowledge.beliefs import Beliefs
@@ -26,6 +26,10 @@ _BY_RESULT = {
         ReasonCode.CERTAIN_WIN,
     ),
 }
+_REACHED = (
+    (ReasonCode.TRICK_DECIDES_AGAINST_US, ReasonCode.TRICK_DECIDES_FOR_US),
+    (ReasonCode.TRICK_MAKES_THEIR_31, ReasonCode.TRICK_MAKES_OUR_31),
+)
 _DECIDED = (
     (ReasonCode.DECIDED_AGAINST_US, ReasonCode.DECIDED_AGAINST_US_BUT_FOR_BURA),
     (ReasonCode.DECIDED_FOR_US, ReasonCode.DECIDED_FOR_US_BUT_FOR_BURA),
@@ -73,10 +77,10 @@ def reason_for_play(info_set: InfoSet, move: Move, found: Estimate, beliefs: Bel
     if points and abs(found.win_chance - points.is_ours) < 0.5:
         is_open = points.bura_can_change_it and found.certainty is not Certainty.PROVED
         return Reason(_DECIDED[points.is_ours][is_open], points=points.points)
-    if found.certainty is not Certainty.ESTIMATED:
-        return Reason(_BY_RESULT[found.certainty][round(found.win_chance * 2)])
-
     hand, variant = info_set.hand, info_set.view.rules.variant
+    if found.certainty is not Certainty.ESTIMATED:
+        return _reason_for_proof(info_set, move, found, beliefs)
+
     laid = hand.cards if move.verb is Verb.MALYUTKA else move.cards
     whole = laid.union(*(play.cards for play in hand.trick.plays if play.seat == move.seat))
     empties_stock = 0 < hand.stock_size <= len(whole) * variant.seats
@@ -105,6 +109,17 @@ def _is_near_the_end(info_set: InfoSet) -> bool:
     view, called = info_set.view, info_set.hand.stakes.called
     is_ahead = view.score[info_set.side] > view.score[1 - info_set.side]
     return is_ahead and settles_match(view, info_set.side, called + 1)
+
+
+def _reason_for_proof(info_set: InfoSet, move: Move, found: Estimate, beliefs: Beliefs) -> Reason:
+    if reached := reaches(info_set, info_set.suits.number_of(move, info_set.hand.cards)):
+        codes = _REACHED[found.certainty is not Certainty.PROVED]
+        return Reason(codes[reached.is_ours], points=reached.points)
+    if move.verb is Verb.THROW and found.win_chance == 1 and info_set.hand.stock_size:
+        thrown = _reason_for_throw(info_set, move.cards, [], True, beliefs)
+        if thrown.code is ReasonCode.DRAWS_FOR_BURA:
+            return thrown
+    return Reason(_BY_RESULT[found.certainty][round(found.win_chance * 2)])
 
 
 def _reason_for_declaring(info_set: InfoSet, found: Estimate) -> Reason:

@@ -40,7 +40,8 @@ class Evaluation(NamedTuple):
 def without_search(info_set: InfoSet) -> Budget:
     """One pass of the networks, and only such deals as it takes to count a hidden pile."""
     is_counted = info_set.hand.piles[info_set.side].unseen
-    return Budget(_DEALS_FOR_COUNTING, 2, 0) if is_counted else Budget(1, 0, 0)
+    deals, memory = (_DEALS_FOR_COUNTING, 2) if is_counted else (1, 0)
+    return Budget(deals, memory, 0, measures_chance=False)
 
 
 def evaluate(
@@ -100,7 +101,10 @@ def _estimates(result: SearchResult, slope: float, evidence: float) -> dict[int,
     for move, gap in result.gaps.items():
         chance = _adjusted(result.win_chance.value - gap.value, slope, evidence)
         draw = min(result.draw_chance, 2 * min(chance, 1 - chance), 1 - LEAST_DOUBT)
-        error = max(math.hypot(result.win_chance.error, gap.error), LEAST_DOUBT)
+        # The slope is right for a mix of levels, and so too much or too little for any one.
+        by_cards = result.win_chance.value - gap.value
+        by_slope = _adjusted(by_cards, slope, 0) - short_of_certain(by_cards)
+        error = max(math.hypot(result.win_chance.error, gap.error, by_slope), LEAST_DOUBT)
         estimates[move] = Estimate(chance, draw, error)
     return estimates
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.playouts import WAIT, try_with_networks
-from bura_coach.engine.kernel.proofs import UNPROVED, prove
+from bura_coach.engine.kernel.proofs import UNPROVED
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.knowledge.suits import verb_of
 from bura_rules.cards import DECK_POINTS, Cards, Rank
@@ -104,9 +104,7 @@ def unseen_cards(info_set: InfoSet) -> Cards:
 
 def _over_every_layout(info_set: InfoSet, moves: list[int]) -> dict[int, list[int]]:
     plays = [move for move in moves if move >> s.VERB_SHIFT < s.DECLARE]
-    found = prove(info_set.state, info_set.seat, np.array(plays, np.int64), info_set.scratch)
-    rows = zip(plays, found.tolist(), strict=True)
-    return {move: row for move, row in rows if row[0] != UNPROVED}
+    return {move: row for move, row in info_set.prove(plays).items() if row[0] != UNPROVED}
 
 
 def _goes_on(info_set: InfoSet, move: int) -> bool:

@@ -9,6 +9,7 @@ from bura_coach.engine.kernel import state as s
 from bura_coach.engine.kernel.beliefs import RAISERS, frames_of, sample_deals
 from bura_coach.engine.kernel.jit import Doubles, Ints
 from bura_coach.engine.kernel.playouts import evaluate_view
+from bura_coach.engine.kernel.proofs import prove
 from bura_coach.engine.kernel.scratch import Scratch
 from bura_coach.engine.knowledge.encoding import history_of, with_hidden_cards
 from bura_coach.engine.knowledge.suits import canonical_orders
@@ -60,6 +61,7 @@ class InfoSet:
         self.scratch = Scratch.seeded(self.rng)
         self._frames = frames_of(history.opening, history.plays, self.seat, history.cards)
         self.state: Ints = self._frames[-1]
+        self._proved: dict[int, list[int]] = {}
 
     @cached_property
     def plays(self) -> dict[int, Move]:
@@ -89,7 +91,7 @@ class InfoSet:
                 renamed += [each.number_of(move, self.hand.cards) for each in self._other_orders]
             key = min([plainest_twin(each, touching) for each in renamed])
             groups.setdefault(key, []).append(number)
-        twins = {}
+        twins: dict[int, int] = {}
         for group in groups.values():
             twins |= dict.fromkeys(group, max(group, key=lambda move: policy.get(move, 0)))
         return twins
@@ -122,6 +124,13 @@ class InfoSet:
     def sample_deals(self, deals: int, memory: int) -> tuple[Ints, Doubles, Doubles]:
         nets, plays = self.model.networks, self._history.plays
         return sample_deals(nets, self._frames, plays, self.seat, deals, memory, self.scratch)
+
+    def prove(self, plays: list[int]) -> dict[int, list[int]]:
+        """The kernel's proofs, which are kept: one may take milliseconds, and has no randomness."""
+        if new := [move for move in plays if move not in self._proved]:
+            found = prove(self.state, self.seat, np.array(new), self.scratch)
+            self._proved.update(zip(new, found.tolist(), strict=True))
+        return {move: self._proved[move] for move in plays}
 
     def true_state(self, hand: Hand) -> Ints:
         """With every card of `hand`, which this is a view of, in its true place."""

@@ -16,6 +16,8 @@ from bura_rules.variants import VARIANTS
 
 SHIPPED = Path(__file__).with_name("model.npz")
 FORMAT = 2
+_UNUSED = 3
+"""The place in a stored calibration of a figure that nothing reads."""
 
 
 class VariantModel(NamedTuple):
@@ -55,7 +57,7 @@ def write(
 ) -> None:
     arrays: dict[str, Any] = {"format": FORMAT}
     for variant, weights in model.items():
-        arrays[f"{variant}/calibration"] = np.array(weights.calibration)
+        arrays[f"{variant}/calibration"] = np.insert(np.array(weights.calibration), _UNUSED, 1)
         for network, layers in weights.networks.items():
             for layer, values in layers._asdict().items():
                 arrays[f"{variant}/{network}/{layer}"] = values.astype(precision)
@@ -75,4 +77,5 @@ def _weights_in(stored: Mapping[str, Any], variant: str) -> Weights:
         ).checked(network)
         for network in Networks._fields
     }
-    return Weights(networks, Calibration(*stored[f"{variant}/calibration"].tolist()))
+    calibration = np.delete(stored[f"{variant}/calibration"], _UNUSED)
+    return Weights(networks, Calibration(*calibration.tolist()))

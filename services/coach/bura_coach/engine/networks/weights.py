@@ -51,15 +51,13 @@ class Calibration(NamedTuple):
     """How far the view network's chance is from a deep search's, near an even chance."""
     advantage_error: float = 0.015
     """The same for the gap between two good moves."""
-    most_noise: float = 0.012
-    """The search is trusted only so far that its sampling moves a chance by this much."""
     final_slope: float = 1
     """As `slope`, but for the chance as it is given: after the search, and with the calls read."""
     final_offset: float = 0
     """Added to those log-odds wherever the calls are read."""
 
 
-NO_PRIOR = Calibration(value_error=10, advantage_error=10, most_noise=1)
+NO_PRIOR = Calibration(value_error=10, advantage_error=10)
 
 
 class Weights(NamedTuple):

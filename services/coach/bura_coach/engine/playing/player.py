@@ -1,10 +1,12 @@
 """The computer player at each level."""
 
+from functools import partial
 from typing import NamedTuple
 
 from bura_coach.engine.evaluating.evaluation import Evaluation, evaluate, without_search
 from bura_coach.engine.evaluating.proofs import Certainty, decided
 from bura_coach.engine.evaluating.search import Budget
+from bura_coach.engine.evaluating.stages import is_late
 from bura_coach.engine.kernel.playouts import greedy_choice
 from bura_coach.engine.knowledge.beliefs import ShouldStop, never
 from bura_coach.engine.knowledge.info_set import InfoSet
@@ -13,14 +15,37 @@ from bura_rules.levels import Level
 from bura_rules.moves import Move
 from bura_rules.variants import VARIANTS, Variant
 
-BUDGETS = {
-    "three-card": Budget(360, 3, 480),
-    "five-card": Budget(280, 2, 480),
-    "two-vs-two": Budget(280, 3, 512),
-}
-"""For advice, which is asked for on every view."""
 
-PLAYING_BUDGETS = BUDGETS | {
+class Budgets(NamedTuple):
+    """For advice, which is asked for on every view. Search pays most in the last rounds."""
+
+    early: Budget
+    late: Budget
+    waiting: Budget
+    waiting_late: Budget
+
+
+_early = partial(Budget, clear_lead=0.02, most_tricks=0)
+_late = partial(Budget, clear_lead=0.1)
+_waiting = partial(Budget, playouts=0)
+
+BUDGETS = {
+    "three-card": Budgets(
+        _early(340, 3, 320), _late(340, 3, 400), _waiting(150, 2), _waiting(150, 3)
+    ),
+    "five-card": Budgets(
+        _early(200, 2, 360), _late(160, 3, 400), _waiting(64, 2), _waiting(100, 3)
+    ),
+    "two-vs-two": Budgets(
+        _early(140, 4, 360), _late(160, 6, 320), _waiting(56, 3), _waiting(80, 6)
+    ),
+}
+
+_DECIDED = _early(64, 2, 128)
+"""Once a side has 61, and only a bura can change the result."""
+
+PLAYING_BUDGETS = {
+    "three-card": Budget(360, 3, 480),
     "five-card": Budget(640, 5, 1600),
     "two-vs-two": Budget(560, 6, 1536),
 }
@@ -47,10 +72,13 @@ STYLES = {
 
 
 def budget_for(info_set: InfoSet) -> Budget:
-    """A seat that is only waiting gets no search."""
-    if not info_set.hand.legal_moves:
-        return without_search(info_set)
-    return BUDGETS[info_set.view.rules.variant.name]
+    budgets, late = BUDGETS[info_set.view.rules.variant.name], is_late(info_set)
+    is_decided = decided(info_set) is not None
+    if info_set.hand.legal_moves:
+        return _DECIDED if is_decided else budgets.late if late else budgets.early
+    if is_decided or not info_set.hand.tricks:
+        return without_search(info_set)  # There the networks are all but as true.
+    return budgets.waiting_late if late else budgets.waiting
 
 
 def choose_move(info_set: InfoSet, style: Style, should_stop: ShouldStop = never) -> Move:
