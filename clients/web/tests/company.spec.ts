@@ -92,7 +92,7 @@ test("a call is worked out by the coach, and a fold scores", async ({ visit }) =
   await button(caller, "Davi ×2").click();
   await expect(other.locator(".bubble")).toHaveText("Davi!");
   await expect(other.locator(".call-sum")).toContainText("1 / (2 × 2) = 25%");
-  await expect(other.locator(".coach .doubt")).toHaveText(/^(± \d+)?$/);
+  await expect(other.locator(".coach .doubt")).toHaveText(/^(±\d+%, nine times in ten)?$/);
   await expect(other.locator(".ranked.best b").last()).toHaveText(
     await other.locator(".figure", { hasText: "win the match" }).locator("b").innerText(),
   );

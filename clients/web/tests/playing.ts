@@ -159,6 +159,9 @@ const VERB_KEYS = " LBTUMDRAF";
 export const codeOf = ({ rank, suit }: Face) =>
   `${" ,6,7,8,9,J,Q,K,10,A".split(",")[rank]}${" SHDC"[suit]}`;
 
+/** The server's sentence as a page has it, where each suit is a picture. */
+export const withoutSuits = (text = "") => text.replace(/[♠♥♦♣]/g, "");
+
 /** Taps a move's cards, and then its button. */
 export async function tapMove(page: Page, move: { verb: Verb; cards: Face[] }): Promise<void> {
   const press = verb(page, VERB_KEYS.charAt(move.verb));

@@ -74,7 +74,10 @@ test("the quiet tutor speaks only after a mistake, and offers the move back", as
 
   await button(page, "Fold").tap();
   const tutor = page.getByRole("alert", { name: "Coach" });
-  await expect(tutor).toContainText(/Played: Fold.*Blunder −\d+%.*Best move: (Se|Accept)/);
+  await expect(tutor).toContainText(
+    /Played: Fold.*The call: Blunder Chance to win the match: −\d+%/,
+  );
+  await expect(tutor.locator(".why-text")).toContainText("rather than fold");
   await expectSound(page);
   await atAnotherTable(page, () => tutor.getByRole("button", { name: "Take back" }).tap());
   await expect(page.locator(".scoreboard b")).toHaveText(["0", "0"]);

@@ -1,9 +1,15 @@
+import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { DecisionKind, PuzzleService } from "../src/gen/bura/v1/puzzle_pb";
 import { type Account, newAccount } from "./account";
 import { PHONE, test } from "./fixtures";
-import { button, open, start, tapMove } from "./playing";
+import { button, open, start, tapMove, withoutSuits } from "./playing";
 import { expectSound } from "./soundness";
+
+const PUZZLES = new URL(
+  "../../../services/coach/bura_coach/trainer/puzzles/puzzles.jsonl",
+  import.meta.url,
+);
 
 async function puzzleOn(page: Page): Promise<string> {
   const address = await page.locator('.talk a[href^="#/puzzle/"]').getAttribute("href");
@@ -76,6 +82,30 @@ test("puzzles of one kind follow each other, and a solved one raises the rating"
 
   await open(page, "puzzle/no-such");
   await expect(page.getByRole("alert")).toContainText("puzzle");
+});
+
+test("puzzles for a cause say why, and a retired one still opens", async ({ visit, server }) => {
+  const other = await newAccount(server.url);
+  const puzzles = other.api(PuzzleService);
+  const [cause] = (await puzzles.listPuzzleThemes({})).causes;
+  const page = await visit({ at: `#/puzzles/cause/${cause?.id}` });
+  await expect(page.getByLabel("Habit to mend").locator(":checked")).toHaveText(`${cause?.title}`);
+  const [puzzleId, { worst }] = [await puzzleOn(page), await solutionOn(page, other)];
+  const mined = readFileSync(PUZZLES, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(mined.find(({ id }) => id === puzzleId).causes).toContain(cause?.id);
+  await tapMove(page, worst);
+  const { solution } = await puzzles.attemptPuzzle({ puzzleId, move: worst });
+  await expect(page.locator(".verdict")).toContainText(withoutSuits(solution?.comparison?.text));
+  await expect(page.locator(".retired")).toHaveCount(0);
+
+  await open(page, `puzzle/${mined.find(({ figures }) => figures === null).id}`);
+  await expect(page.locator(".retired")).toContainText("This puzzle is retired");
+  await tapMove(page, (await solutionOn(page, other)).best);
+  await expect(page.locator(".verdict")).toContainText("Right!");
+  await expect(page.locator(".standing .up, .standing .down")).toHaveCount(0);
 });
 
 test("nothing advises a player who is seated in a rated match", async ({ visit }) => {

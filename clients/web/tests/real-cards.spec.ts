@@ -4,7 +4,7 @@ import type { View } from "../src/gen/bura/v1/game_pb";
 import { TableService } from "../src/gen/bura/v1/table_pb";
 import { newAccount } from "./account";
 import { SMALL_PHONE, test } from "./fixtures";
-import { button, cardsIn, choose, codeOf, verb } from "./playing";
+import { button, cardsIn, choose, codeOf, verb, withoutSuits } from "./playing";
 import { recordOf } from "./records";
 import { expectSound } from "./soundness";
 
@@ -52,6 +52,10 @@ test("a hand tapped in gets the advice that the same hand gets at a table", asyn
   );
   const best = advice?.moves[0]?.move?.cards.map(codeOf);
   expect(await cardsIn(page, ".hand .advised")).toEqual(best);
+  await button(page, "Why not?").last().tap();
+  const move = advice?.moves[2]?.move;
+  const { comparison } = await account.api(CoachService).compare({ view, move });
+  await expect(page.locator(".why-text")).toHaveText(withoutSuits(comparison?.text));
   await expectSound(page);
 
   await verb(page, "R").tap();

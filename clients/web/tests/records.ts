@@ -15,3 +15,16 @@ export function recordOf(hands: string[], trump: string, moves: string) {
     hands: [{ leader: Number(moves[0] ?? 0), cards, stock, moves: moves ? moves.split("; ") : [] }],
   };
 }
+
+/** Seat 0 is to lead, with A♣ J♣ 7♣ 6♣ against 6♥ 6♦ K♣ 9♣. Only all four together win. */
+export const PROVED_ENDING = recordOf(
+  ["8D 9S 9H 10C 8C", "QD QC 8H AH 9D"],
+  "6D",
+  [
+    "0 lead 10C 8C; 1 beat QD 9D",
+    "1 lead AS KS; 0 beat 10S 8D",
+    "0 lead QS JS 9S 7S; 1 throw 8S 6S 8H QC",
+    "0 lead 10H QH 9H 7H; 1 beat AH KH JH 10D",
+    "1 lead KD 7D; 0 beat AD JD",
+  ].join("; "),
+);

@@ -1,12 +1,14 @@
+import { EventEmitter, once } from "node:events";
+import { fromBinary } from "@bufbuild/protobuf";
 import { expect } from "@playwright/test";
 import { Label } from "../src/gen/bura/v1/coach_pb";
 import { Variant } from "../src/gen/bura/v1/game_pb";
 import { ProgressService } from "../src/gen/bura/v1/progress_pb";
-import { ReplayService } from "../src/gen/bura/v1/replay_pb";
+import { ReplayService, StreamReviewResponseSchema } from "../src/gen/bura/v1/replay_pb";
 import { TableService } from "../src/gen/bura/v1/table_pb";
 import { newAccount } from "./account";
 import { PHONE, test } from "./fixtures";
-import { button, cardsIn, choose, open } from "./playing";
+import { button, cardsIn, choose, open, withoutSuits } from "./playing";
 import { expectSound } from "./soundness";
 
 const MOST_MISTAKES_OF_A_MATCH = 10;
@@ -59,22 +61,65 @@ test("a match is replayed from a seat or open, by its links, and played on from"
   await expect(stranger.locator("[data-card]")).toHaveCount(0);
 });
 
-test("a review steps through a match's mistakes by keyboard", async ({ visit, server }) => {
+test("a review steps through a match's mistakes by keyboard, and says why", async ({
+  visit,
+  server,
+}) => {
   const [page, account] = [await visit(), await newAccount(server.url)];
-  await account.open(page, `review/${await account.playBadly(Variant.FIVE_CARD)}`);
-  await expect(page.locator(".mark").first()).toBeVisible({ timeout: 120_000 });
-  const count = await page.locator(".mark").count();
-  for (let step = 0; step < count; step++) {
-    await expect(page.locator(".step")).toHaveText(`${step + 1} / ${count}`);
+  const tableId = await account.playBadly(Variant.FIVE_CARD);
+  await account.open(page, `review/${tableId}`);
+  await expect(page.locator(".tallies")).toContainText("Luck", { timeout: 120_000 });
+  const { review } = await account.api(ReplayService).getReview({ tableId });
+  const own = review?.decisions.filter(({ seat, label }) => seat === 0 && label) ?? [];
+  const { inaccuracies, mistakes, blunders } = review?.seats[0] ?? {};
+  await expect(page.locator(".tallies [class^=label]")).toHaveText(
+    [inaccuracies, mistakes, blunders].map(String),
+  );
+  for (const [step, { card }] of own.entries()) {
+    await expect(page.locator(".step")).toHaveText(`${step + 1} / ${own.length}`);
     await expect(page.locator(".mark").nth(step)).toHaveAttribute("aria-pressed", "true");
-    const [played, best] = await page.locator(".mistake .move-text").all();
-    expect(await played?.innerHTML()).not.toEqual(await best?.innerHTML());
+    await expect(page.locator(".fault")).toContainText(withoutSuits(card?.comparison?.text));
     await page.keyboard.press("ArrowRight");
   }
   await expectSound(page);
 });
 
-test("progress reviews a new match, and its mistakes come back as puzzles", async ({
+test("a review shows its first hand alone, and goes on after its stream breaks", async ({
+  visit,
+  server,
+}) => {
+  const [page, account] = [await visit(), await newAccount(server.url)];
+  const tableId = await account.playBadly();
+  const signals = new EventEmitter();
+  const [cut, mended] = [once(signals, "cut"), once(signals, "mended")];
+  let streams = 0;
+  await page.route(/StreamReview$/, async (route) => {
+    if (streams++) return mended.then(() => route.continue());
+    const response = await route.fetch({ timeout: 120_000 });
+    const whole = await response.body();
+    // Each message follows a byte of flags and four of length.
+    const body = whole.subarray(0, 5 + whole.readUInt32BE(1));
+    await route.fulfill({ response, body });
+    signals.emit("cut", body.subarray(5));
+  });
+  await account.open(page, `review/${tableId}`);
+  const { kind } = fromBinary(StreamReviewResponseSchema, (await cut)[0]);
+  if (kind.case !== "hand") throw new Error("The stream did not begin with a hand.");
+  const { decisions, totalCount } = kind.value;
+  await expect(page.locator(".judging")).toHaveText(
+    `${decisions.length} of ${totalCount} moves judged`,
+  );
+  await expect(page.locator(".mark")).toHaveCount(decisions.filter(({ label }) => label).length);
+  await expect(page.locator(".review")).toContainText("only the moves judged so far");
+  await expect(page.locator(".tallies")).not.toContainText("Luck");
+
+  signals.emit("mended");
+  await expect(page.locator(".tallies")).toContainText("Luck");
+  await expect(page.locator(".judging")).toHaveText(`${totalCount} of ${totalCount} moves judged`);
+  await expect(page.locator(".problem")).toHaveCount(0);
+});
+
+test("progress judges a new match by cause, and its mistakes come back as puzzles", async ({
   visit,
   server,
 }) => {
@@ -85,14 +130,21 @@ test("progress reviews a new match, and its mistakes come back as puzzles", asyn
   const page = await visit({ device: PHONE });
   await account.open(page, "progress");
   await expect(page.locator(".trend .plot a")).toHaveCount(1);
-  const { total, kinds } = await progress();
+  const { total, kinds, causes } = await progress();
   const figure = `${(100 * (total?.givenAwayPerDecision ?? 0)).toFixed(1)}%`;
   const counts = [total?.inaccuracies, total?.mistakes, total?.blunders].map(String);
   await expect(page.locator(".tallies b")).toHaveText([figure, ...counts]);
   await expect(page.locator(".by-kind small")).toHaveText(
     kinds.map(({ decisions }) => new RegExp(`^${decisions} decision`)),
   );
+  await expect(page.locator(".by-cause summary b")).toHaveText(causes.map(({ title }) => title));
   await expectSound(page);
+  for (const { tally, lessonId, puzzleCount } of causes) {
+    await expect(page.locator(`a[href="#/lesson/${lessonId}"]`).first()).toBeAttached();
+    await expect(page.locator(`a[href="#/puzzles/cause/${tally?.causeId}"]`)).toHaveCount(
+      Math.min(1, puzzleCount),
+    );
+  }
 
   const { review, kept } = await account.api(ReplayService).getReview({ tableId });
   expect(kept).toBe(true);
@@ -101,7 +153,7 @@ test("progress reviews a new match, and its mistakes come back as puzzles", asyn
   await expect(page.locator(".mark")).toHaveCount(own.length);
   await page.getByRole("link", { name: "See it in the replay" }).tap();
   await expect(page).toHaveURL(new RegExp(`/${own[0]?.hand}-${(own[0]?.number ?? 0) - 1}-seat0$`));
-  await expect(page.locator(".fault")).toContainText("Best move");
+  await expect(page.locator(".fault").first()).toContainText("The card: ");
 
   await open(page, "learn");
   const mistakes = own.filter(({ label }) => label >= Label.MISTAKE).length;

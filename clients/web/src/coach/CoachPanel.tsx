@@ -2,8 +2,10 @@ import { Choice } from "../parts/controls";
 import { CHOICES, prefer, preferences } from "../preferences";
 import { MoveText } from "../table/MoveText";
 import { say } from "../words";
-import { type AdviceProps, BestMoves, Figures } from "./AdviceText";
-import { outlook } from "./figures";
+import type { AdviceProps } from "./advice";
+import { BestMoves } from "./BestMoves";
+import { isForTheScore, outlook } from "./figures";
+import { Outlook } from "./Outlook";
 
 export function CoachPanel(props: AdviceProps) {
   const { answer, latest, isAway } = props.advice;
@@ -16,14 +18,15 @@ export function CoachPanel(props: AdviceProps) {
         <h2>{say("advice.coach")}</h2>
         <p class={`headline ${answer ? "" : "stale"}`} aria-hidden="true">
           {figures && <b>{outlook(figures)}</b>}{" "}
-          <MoveText move={answer?.moves[0]?.move} view={props.view} />
+          <MoveText move={answer?.moves[0]?.move} view={props.view} />{" "}
+          {isForTheScore(answer?.moves[0]?.reason) && say("advice.forTheScore")}
           {isShown && !isAdvising && say(`advice.tutors.${tutor}`)}
         </p>
         <button type="button" aria-expanded={isShown} onClick={() => prefer({ coach: !isShown })}>
           {isShown ? say("advice.hide") : say("advice.show")}
         </button>
       </header>
-      {isAdvising && <Figures {...props} />}
+      {isAdvising && <Outlook {...props} />}
       {isAdvising && <BestMoves {...props} />}
       {isShown && tutor !== "always" && <p class="quiet">{say(`advice.tutorNotes.${tutor}`)}</p>}
       {isShown && (

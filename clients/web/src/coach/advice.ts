@@ -1,10 +1,20 @@
+import type { Signal } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
 import { isTransient, reasonOf } from "../api/refusals";
 import { ask, pause } from "../api/retrying";
 import { coach } from "../api/services";
+import type { Face } from "../cards/cards";
 import type { Advice } from "../gen/bura/v1/coach_pb";
 import type { View } from "../gen/bura/v1/game_pb";
+import type { Table } from "../gen/bura/v1/table_pb";
 import { useAnswer } from "../parts/hooks";
+
+export interface AdviceProps {
+  table: Table;
+  view: View;
+  advice: ReturnType<typeof useAdvice>;
+  picks: Signal<Face[]>;
+}
 
 const ASK_AGAIN_MS = 5000;
 /** On another seat's turn, a view that is replaced sooner than this is not worth a call. */

@@ -24,7 +24,7 @@ export function Page() {
     case "lesson":
       return <LessonPage id={id} />;
     case "puzzles":
-      return <PuzzlesPage set={id} />;
+      return <PuzzlesPage key={extra} set={id} causeId={id === "cause" ? extra : ""} />;
     case "puzzle":
       return <PuzzlesPage set="one" puzzleId={id} />;
     case "review":

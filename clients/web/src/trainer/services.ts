@@ -1,6 +1,6 @@
 /** The trainer's part of the API. */
 
-import { createClient } from "@connectrpc/connect";
+import { type CallOptions, createClient } from "@connectrpc/connect";
 import { ask } from "../api/retrying";
 import { transport } from "../api/services";
 import { LessonService } from "../gen/bura/v1/lesson_pb";
@@ -13,14 +13,12 @@ export const progress = createClient(ProgressService, transport);
 export const puzzles = createClient(PuzzleService, transport);
 export const replays = createClient(ReplayService, transport);
 
-/** A match's stored review, which the coach writes first if there is none. */
-export async function reviewOf(tableId: string, signal: AbortSignal) {
-  const { review } = await ask((options) => replays.getReview({ tableId }, options), {
-    signal,
-    timeoutMs: 100_000,
-    patienceMs: 12_000,
-    // The coach may take a moment to hear that a rated match is over.
-    despite: ["RATED_MATCH", "COACH_FULL"],
-  });
-  return review;
+/** `ask`, for a call that has the coach go over a match. */
+export function askToJudge<Answer>(
+  call: (options: CallOptions) => Promise<Answer>,
+  signal: AbortSignal,
+) {
+  // The coach may take a moment to hear that a rated match is over.
+  const despite = ["RATED_MATCH", "COACH_FULL"];
+  return ask(call, { signal, timeoutMs: 100_000, patienceMs: 12_000, despite });
 }

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { CardText } from "../../cards/CardText";
 import type { Face } from "../../cards/cards";
 import type { View } from "../../gen/bura/v1/game_pb";
 import type { AnswerLessonStepRequest, Lesson, LessonStep } from "../../gen/bura/v1/lesson_pb";
@@ -11,7 +12,6 @@ import { type Frame, framesOf, stillFrame } from "../../table/frames";
 import { soundFor } from "../../table/sound-for";
 import { say } from "../../words";
 import { Board } from "../board/Board";
-import { CardText } from "../board/CardText";
 import { PlayedCards } from "../board/PlayedCards";
 import { tableForPosition } from "../board/table-for-position";
 import { HandOutcome, Verdict } from "../board/Verdict";

@@ -10,8 +10,9 @@ import { link } from "../../route";
 import { say, sayEnum } from "../../words";
 import { linkToPuzzlesOf } from "../puzzles/kinds";
 import { Standing } from "../puzzles/Standing";
-import { progress, reviewOf } from "../services";
+import { askToJudge, progress } from "../services";
 import { useCall } from "../use-call";
+import { ByCause } from "./ByCause";
 import { ByKind } from "./ByKind";
 import { givenAwayText } from "./given-away";
 import { Trend } from "./Trend";
@@ -24,14 +25,15 @@ export function ProgressPage() {
     [variant, reviews],
   );
 
-  // A match counts once it is reviewed, so the page has that done, one at a time and once each.
+  // A match counts once it is judged, so the page has that done, one at a time and once each.
   const tried = useRef(new Set<string>());
   const [failure, setFailure] = useState<unknown>();
   const waiting = last?.unreviewedTableIds.filter((id) => !tried.current.has(id)) ?? [];
   const [next] = waiting;
   useWork(async (signal) => {
     if (!next) return;
-    await reviewOf(next, signal).catch((cause) => signal.aborted || setFailure(cause));
+    const adding = askToJudge((call) => progress.addToProgress({ tableId: next }, call), signal);
+    await adding.catch((cause) => signal.aborted || setFailure(cause));
     if (signal.aborted) return;
     tried.current.add(next);
     setReviews(tried.current.size);
@@ -90,6 +92,7 @@ function Figures({ of }: { of: GetProgressResponse }) {
           matches: of.matches.length,
         })}
       </p>
+      <ByCause causes={of.causes} />
       <Trend matches={of.matches} />
       <ByKind kinds={of.kinds} weakest={weakestKind} />
       {weakestKind > 0 && (

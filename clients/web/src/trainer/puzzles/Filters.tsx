@@ -7,7 +7,10 @@ import { puzzles } from "../services";
 import { useCall } from "../use-call";
 import { KINDS } from "./kinds";
 
-export type Filter = Pick<GetNextPuzzleRequest, "kind" | "variant" | "difficulty" | "themeId">;
+export type Filter = Pick<
+  GetNextPuzzleRequest,
+  "kind" | "variant" | "difficulty" | "themeId" | "causeId"
+>;
 
 const DIFFICULTIES = [Difficulty.EASY, Difficulty.MEDIUM, Difficulty.HARD];
 
@@ -60,6 +63,15 @@ export function Filters({ filter, onChange }: { filter: Filter; onChange(next: F
           ]}
           value={filter.themeId}
           onChange={(themeId) => onChange({ ...filter, themeId })}
+        />
+        <Select
+          label={say("trainer.puzzles.cause")}
+          options={[
+            ["", say("trainer.any")],
+            ...(answer?.causes ?? []).map(({ id, title }) => [id, title] as const),
+          ]}
+          value={filter.causeId}
+          onChange={(causeId) => onChange({ ...filter, causeId })}
         />
       </div>
     </section>

@@ -13,9 +13,10 @@ import { Solving } from "./Solving";
 const MOST_SKIPPED = 100;
 
 interface Props {
-  /** "daily", "mistakes", "one", a kind's name, or nothing for any puzzle. */
+  /** "daily", "mistakes", "one", "cause", a kind's name, or nothing for any puzzle. */
   set: string;
   puzzleId?: string;
+  causeId?: string;
 }
 
 interface Wanted {
@@ -40,9 +41,9 @@ function fetchPuzzle(
   return puzzles.getNextPuzzle({ ...filter, skipPuzzleIds, language }, options);
 }
 
-export function PuzzlesPage({ set, puzzleId }: Props) {
+export function PuzzlesPage({ set, puzzleId, causeId = "" }: Props) {
   const [wanted, setWanted] = useState<Wanted>({
-    filter: { kind: kindNamed(set), variant: 0, difficulty: 0, themeId: "" },
+    filter: { kind: kindNamed(set), variant: 0, difficulty: 0, themeId: "", causeId },
     skipPuzzleIds: [],
   });
   const { answer, error } = useCall(

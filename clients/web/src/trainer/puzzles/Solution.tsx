@@ -1,12 +1,13 @@
-import { percent, reasonText } from "../../coach/figures";
+import { CardText } from "../../cards/CardText";
+import { chanceText } from "../../coach/figures";
+import { Why } from "../../coach/why/Why";
 import type { Move, View } from "../../gen/bura/v1/game_pb";
 import type { AttemptPuzzleResponse, Puzzle } from "../../gen/bura/v1/puzzle_pb";
 import { MoveText } from "../../table/MoveText";
 import { isSameMove } from "../../table/picking";
 import { say, sayRich } from "../../words";
-import { CardText } from "../board/CardText";
 import { Verdict } from "../board/Verdict";
-import { linkTo } from "../replay/place";
+import { linkToMistake } from "../replay/place";
 
 const MOVES_SHOWN = 3;
 
@@ -18,7 +19,7 @@ interface Props {
 }
 
 export function Solution({ puzzle: { mistake }, view, played, judged }: Props) {
-  const { moves = [], theme, explanation = "" } = judged.solution ?? {};
+  const { moves = [], theme, explanation = "", comparison } = judged.solution ?? {};
   const own = moves.find(({ move }) => isSameMove(move, played));
   const shown = moves.filter((each, rank) => rank < MOVES_SHOWN || each === own);
   return (
@@ -29,14 +30,15 @@ export function Solution({ puzzle: { mistake }, view, played, judged }: Props) {
       >
         <CardText text={explanation} />
       </Verdict>
+      {comparison && <Why {...{ comparison, view }} isTold />}
       {shown.map((each, rank) => (
         <div key={each} class={`ranked ${rank ? "" : "best"}`}>
           <span>
             <MoveText move={each.move} view={view} />{" "}
             {each === own && <i class="quiet">{say("trainer.puzzles.yours")}</i>}
           </span>
-          <b>{rank ? `−${percent(each.givenAway)}` : say("advice.bestMove")}</b>
-          {rank > 0 && each === own && <small>{reasonText(each.reason, view)}</small>}
+          {rank === 0 && <b>{say("advice.bestMove")}</b>}
+          {each.cost && <small>{chanceText(each.cost)}</small>}
         </div>
       ))}
       {theme?.title && (
@@ -47,10 +49,7 @@ export function Solution({ puzzle: { mistake }, view, played, judged }: Props) {
           {sayRich("trainer.puzzles.inTheMatch", {
             move: <MoveText move={mistake.played} view={view} />,
           })}{" "}
-          ·{" "}
-          <a href={linkTo(mistake.tableId, { hand: mistake.hand, moves: mistake.number - 1 })}>
-            {say("trainer.replay.seeInReplay")}
-          </a>
+          · <a href={linkToMistake(mistake)}>{say("trainer.replay.seeInReplay")}</a>
         </p>
       )}
     </>

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { newRequestId } from "../../api/services";
+import { CardText } from "../../cards/CardText";
 import type { Face } from "../../cards/cards";
 import type { Move, View } from "../../gen/bura/v1/game_pb";
 import { Difficulty, type Puzzle, type PuzzleStanding } from "../../gen/bura/v1/puzzle_pb";
@@ -13,7 +14,6 @@ import { stillFrame } from "../../table/frames";
 import { termsText } from "../../terms/terms-text";
 import { say, sayEnum } from "../../words";
 import { Board } from "../board/Board";
-import { CardText } from "../board/CardText";
 import { PlayedCards } from "../board/PlayedCards";
 import { tableForPosition } from "../board/table-for-position";
 import { puzzles } from "../services";
@@ -71,6 +71,7 @@ export function Solving({ title, puzzle, view, standing, onGoOn, children }: Pro
             <h1>{title}</h1>
             <small>{about.filter(Boolean).join(" · ")}</small>
           </header>
+          {puzzle.retired && <p class="retired quiet">{say("trainer.puzzles.retired")}</p>}
           <Problem error={error} />
           {judged && attempt ? (
             <Solution {...{ puzzle, view, judged }} played={attempt.move} />

@@ -2,8 +2,9 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { Chips } from "../../cards/Card";
 import type { Face } from "../../cards/cards";
-import { BestMoves, Figures } from "../../coach/AdviceText";
 import { useAdvice } from "../../coach/advice";
+import { BestMoves } from "../../coach/BestMoves";
+import { Outlook } from "../../coach/Outlook";
 import type { AdviseFromMovesResponse } from "../../gen/bura/v1/coach_pb";
 import { type Move, Verb, type View } from "../../gen/bura/v1/game_pb";
 import { Controls } from "../../table/Controls";
@@ -103,7 +104,7 @@ export function CurrentPosition({ note, deck, view, position, onNote, children }
       )}
       {children}
       <div class="panel optional">
-        <Figures {...advised} />
+        <Outlook {...advised} />
       </div>
       <PlayedCards {...{ table, view }} />
     </>

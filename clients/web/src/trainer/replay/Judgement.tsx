@@ -1,31 +1,38 @@
 /** What the review says of a replay's position, for the seat that it is seen from. */
 
 import { percent } from "../../coach/figures";
-import type { ReviewMatchResponse } from "../../gen/bura/v1/coach_pb";
 import type { View } from "../../gen/bura/v1/game_pb";
 import type { Table } from "../../gen/bura/v1/table_pb";
 import { seatName } from "../../parts/names";
-import { Awaiting } from "../../parts/Problem";
 import { MoveText } from "../../table/MoveText";
 import { say, sayRich } from "../../words";
-import { Fault } from "../review/Fault";
+import { FaultName, Faults } from "../review/Faults";
 import { Graph } from "../review/Graph";
+import { ReviewStatus } from "../review/ReviewStatus";
+import { keyOf, type Review } from "../review/use-review";
+import { faultsOf } from "../review/verdicts";
 import { type Place, placeBefore } from "./place";
 
 interface Props {
   table: Table;
   view: View;
-  review: ReviewMatchResponse | undefined;
+  review: Review;
   place: Place;
   onGo(place: Place): void;
 }
 
 /** The move that comes next. Another seat's would tell of its cards, so it needs them open. */
-export function Judgement({ table, view, review, place }: Props) {
-  const next = review?.decisions.find(
+function nextDecision({ review, place }: Props) {
+  const next = review.decisions.find(
     ({ hand, number }) => hand === place.hand && number === place.moves + 1,
   );
-  if (!next || (next.seat !== place.seat && !place.isOpen)) return null;
+  return next?.seat === place.seat || place.isOpen ? next : undefined;
+}
+
+export function Judgement(props: Props) {
+  const { table, view } = props;
+  const next = nextDecision(props);
+  if (!next) return null;
   return (
     <div class="judgement">
       <p class="figure">
@@ -34,27 +41,43 @@ export function Judgement({ table, view, review, place }: Props) {
         </span>
         <b>{percent(next.winChance)}</b>
       </p>
-      <p>{sayRich("trainer.replay.next", { move: <MoveText move={next.move} view={view} /> })}</p>
-      {next.label > 0 && <Fault {...next} view={view} />}
+      <p class="row">
+        <span>
+          {sayRich("trainer.replay.next", { move: <MoveText move={next.move} view={view} /> })}
+        </span>
+        {faultsOf(next).map((fault) => (
+          <FaultName key={fault.of} fault={fault} />
+        ))}
+      </p>
     </div>
   );
 }
 
-export function Timeline({ review, error, place, onGo }: Props & { error: unknown }) {
-  if (!review) return <Awaiting error={error} text={say("advice.reviewing")} />;
+/** It goes under the graph, which would otherwise jump from move to move. */
+export function NextFaults(props: Props) {
+  const next = nextDecision(props);
+  if (!next?.label) return null;
+  return (
+    <section class="panel">
+      <Faults key={keyOf(next)} decision={next} />
+    </section>
+  );
+}
+
+export function Timeline({ review, place, onGo }: Props) {
   const decisions = review.decisions.filter(({ seat }) => seat === place.seat);
   const current = decisions.findLast(
     ({ hand, number }) => hand < place.hand || (hand === place.hand && number <= place.moves + 1),
   );
   return (
     <>
-      {!review.complete && <p class="problem">{say("advice.reviewCutShort")}</p>}
       <Graph
         decisions={decisions}
         current={current ?? decisions[0]}
         isTimeline
         onPick={(decision) => onGo({ ...place, ...placeBefore(decision) })}
       />
+      <ReviewStatus review={review} />
     </>
   );
 }

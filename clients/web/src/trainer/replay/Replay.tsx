@@ -3,7 +3,6 @@ import { useMemo } from "preact/hooks";
 import { me } from "../../api/session";
 import { CardFace, Chips } from "../../cards/Card";
 import { arranged, codeOf } from "../../cards/cards";
-import type { ReviewMatchResponse } from "../../gen/bura/v1/coach_pb";
 import type { View } from "../../gen/bura/v1/game_pb";
 import type { GetReplayResponse } from "../../gen/bura/v1/replay_pb";
 import { type Event, TableSchema } from "../../gen/bura/v1/table_pb";
@@ -19,9 +18,10 @@ import { say } from "../../words";
 import { Board } from "../board/Board";
 import { HandOutcome } from "../board/Verdict";
 import { useFixedTerms } from "../fixed-terms";
+import type { Review } from "../review/use-review";
 import { Select } from "../Select";
 import { CopyLink } from "./CopyLink";
-import { Judgement, Timeline } from "./Judgement";
+import { Judgement, NextFaults, Timeline } from "./Judgement";
 import { PlayFromHere } from "./PlayFromHere";
 import { linkTo, type Place } from "./place";
 import { Stepper } from "./Stepper";
@@ -39,7 +39,7 @@ function frameOf({ kind }: Event, view: View): Frame {
 interface Props {
   id: string;
   replay: GetReplayResponse;
-  review: { answer?: ReviewMatchResponse; error: unknown };
+  review: Review;
   place: Place;
   /** What the controls go on from. It differs from `place` until its hand has come. */
   wanted: Place;
@@ -67,7 +67,7 @@ export function Replay({ id, replay, review, place, wanted, error, onGo }: Props
     stoppedBy === undefined ? "" : isolated(seatName(table, stoppedBy)),
   );
   const isVisiting = players[replay.seat]?.accountId !== me.value?.id;
-  const judged = { table, view, place, onGo, review: review.answer };
+  const judged = { table, view, place, onGo, review };
   return (
     <div class={`study replay ${place.isOpen ? "open" : ""}`}>
       <Board
@@ -116,8 +116,9 @@ export function Replay({ id, replay, review, place, wanted, error, onGo }: Props
           )}
         </section>
         <section class="panel">
-          <Timeline {...judged} error={review.error} />
+          <Timeline {...judged} />
         </section>
+        <NextFaults {...judged} />
         <section class="panel">
           <Choice
             label={say("trainer.replay.cards")}

@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useAnswer } from "../../parts/hooks";
 import { Awaiting, ErrorPage } from "../../parts/Problem";
 import { link, route } from "../../route";
 import { say } from "../../words";
-import { replays, reviewOf } from "../services";
+import { useReview } from "../review/use-review";
+import { replays } from "../services";
 import { useCall } from "../use-call";
 import { linkTo, type Place, placeIn } from "./place";
 import { Replay } from "./Replay";
@@ -20,7 +20,7 @@ export function ReplayPage({ id, at }: { id: string; at: string }) {
     (_, options) => replays.getReplay({ source, hand, seat, openCards: isOpen }, options),
     [hand, seat, isOpen],
   );
-  const review = useAnswer(async (signal) => last && reviewOf(id, signal), last && id);
+  const review = useReview(last && id, last?.seat);
 
   // The position on show stays until the next hand has come.
   const shown = useRef<Place | undefined>(undefined);

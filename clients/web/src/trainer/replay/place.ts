@@ -1,6 +1,7 @@
 /** A position in a replay, and how it is looked at. An address writes it "3-12-seat1-open". */
 
 import type { Decision } from "../../gen/bura/v1/coach_pb";
+import type { MistakeSource } from "../../gen/bura/v1/puzzle_pb";
 import { link } from "../../route";
 
 export interface Place {
@@ -28,6 +29,10 @@ export function placeIn(text: string): Place {
 export function linkTo(tableId: string, { hand, moves, seat, isOpen }: Place): string {
   const from = seat === undefined ? "" : `-seat${seat}`;
   return link("replay", tableId, `${hand}-${moves}${from}${isOpen ? "-open" : ""}`);
+}
+
+export function linkToMistake({ tableId, hand, number }: MistakeSource): string {
+  return linkTo(tableId, { hand, moves: number - 1 });
 }
 
 /** Where `decision` was made, as its player saw it. */

@@ -1,21 +1,22 @@
 import { CardFace } from "../../cards/Card";
 import { arranged, codeOf, type Face, holds } from "../../cards/cards";
-import { percent, reasonText } from "../../coach/figures";
-import { type Decision, Label } from "../../gen/bura/v1/coach_pb";
+import type { Decision } from "../../gen/bura/v1/coach_pb";
 import { MoveText } from "../../table/MoveText";
 import { shoutedCall } from "../../table/move-words";
 import { Stock } from "../../table/Stock";
 import { sidesOf } from "../../table/seating";
 import { Trick } from "../../table/Trick";
-import { say, sayEnum } from "../../words";
+import { say, sayRich } from "../../words";
+import { Faults } from "./Faults";
+import { keyOf } from "./use-review";
 
 /** The table as its player saw it, with what was played and what was better. */
 export function Mistake({ decision }: { decision: Decision }) {
-  const { view, move, best, label } = decision;
+  const { view, move, best } = decision;
   if (!view) return null;
   const call = view.callUnanswered && shoutedCall(view.calls.at(-1)?.stake ?? 0);
   const pair = (value: (side: number) => number | undefined) =>
-    sidesOf(view).map(value).join(" : ");
+    sidesOf(view).map(value).join("\u00a0:\u00a0");
   const marksOf = (card: Face) =>
     `${holds(best?.cards ?? [], card) ? "advised" : ""} ${holds(move?.cards ?? [], card) ? "played" : ""}`;
   return (
@@ -33,28 +34,16 @@ export function Mistake({ decision }: { decision: Decision }) {
         </div>
       </div>
       <div aria-live="polite">
-        <h3 class={`label-${label}`}>
-          {sayEnum("advice.labels", Label, label)} −{percent(decision.givenAway)}
-        </h3>
         <p class="quiet">
           {say("table.handNumber", { number: decision.hand })} · {say("table.score")}{" "}
           {pair((side) => view.score[side])} · {say("table.stake")} ×{view.stake}
-          {view.crawfordHand && ` · ${say("house.crawfordHand")}`}
+          {view.crawfordHand && ` · ${say("house.crawfordHand")}`} · {say("advice.pointsSeen")}{" "}
+          {pair((side) => view.piles[side]?.seenPoints)}
         </p>
-        <p class="figure">
-          <span>{say("advice.pointsSeen")}</span>{" "}
-          <b>{pair((side) => view.piles[side]?.seenPoints)}</b>
+        <p class="played-move">
+          {sayRich("advice.playedMove", { move: <MoveText move={move} view={view} /> })}
         </p>
-        <p class="figure">
-          <span>{say("advice.played")}</span> <MoveText move={move} view={view} />
-        </p>
-        <small>{reasonText(decision.playedReason, view)}</small>
-        <div class="better">
-          <p class="figure">
-            <span>{say("advice.bestMove")}</span> <MoveText move={best} view={view} />
-          </p>
-          <small>{reasonText(decision.reason, view)}</small>
-        </div>
+        <Faults key={keyOf(decision)} decision={decision} />
       </div>
     </div>
   );

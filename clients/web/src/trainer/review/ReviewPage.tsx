@@ -2,21 +2,22 @@ import { useState } from "preact/hooks";
 import { ask } from "../../api/retrying";
 import { tables } from "../../api/services";
 import { me } from "../../api/session";
-import { signed } from "../../coach/figures";
-import { Label, type ReviewMatchResponse } from "../../gen/bura/v1/coach_pb";
+import { type Decision, Label } from "../../gen/bura/v1/coach_pb";
 import { Choice } from "../../parts/controls";
 import { useAnswer } from "../../parts/hooks";
 import { seatName } from "../../parts/names";
-import { Awaiting, ErrorPage } from "../../parts/Problem";
+import { ErrorPage } from "../../parts/Problem";
 import { link } from "../../route";
 import { useKeys } from "../../table/keys";
 import { termsText } from "../../terms/terms-text";
 import { say } from "../../words";
 import { PlayFromHere } from "../replay/PlayFromHere";
 import { linkTo, placeBefore } from "../replay/place";
-import { reviewOf } from "../services";
 import { Graph } from "./Graph";
 import { Mistake } from "./Mistake";
+import { ReviewStatus } from "./ReviewStatus";
+import { Tallies } from "./Tallies";
+import { keyOf, type Review, useReview } from "./use-review";
 
 interface RecordedPlayer {
   name: string;
@@ -29,7 +30,7 @@ export function ReviewPage({ id }: { id: string }) {
     id,
   );
   const recordJson = record.answer?.recordJson;
-  const review = useAnswer((signal) => reviewOf(id, signal), id);
+  const review = useReview(id);
   if (record.error) return <ErrorPage error={record.error} />;
   return (
     <section class="sheet review">
@@ -39,10 +40,9 @@ export function ReviewPage({ id }: { id: string }) {
           {say("trainer.replay.open")}
         </a>
       </div>
-      {review.answer && recordJson ? (
-        <Review id={id} review={review.answer} players={JSON.parse(recordJson).players} />
-      ) : (
-        <Awaiting error={review.error} text={say("advice.reviewing")} />
+      <ReviewStatus review={review} />
+      {review.rules && recordJson && (
+        <SeatReview id={id} review={review} players={JSON.parse(recordJson).players} />
       )}
       {recordJson && (
         <button
@@ -65,34 +65,25 @@ function download(name: string, json: string): void {
 
 interface Props {
   id: string;
-  review: ReviewMatchResponse;
+  review: Review;
   players: RecordedPlayer[];
 }
 
-function Review({ id, review, players }: Props) {
+function SeatReview({ id, review, players }: Props) {
   const ownSeat = players.findIndex((player) => player.account_id === me.value?.id);
-  const [{ seat, step }, setPlace] = useState({ seat: Math.max(0, ownSeat), step: 0 });
+  const [{ seat, key }, setPlace] = useState({ seat: Math.max(0, ownSeat), key: "" });
   const seated = {
     players: players.map(({ name, account_id }) => ({ name, computer: !account_id })),
   };
   const decisions = review.decisions.filter((decision) => decision.seat === seat);
   const mistakes = decisions.filter((decision) => decision.label !== Label.UNSPECIFIED);
+  const step = Math.max(0, mistakes.map(keyOf).indexOf(key));
   const current = mistakes[step];
-  const stepTo = (next: number) => mistakes[next] && setPlace({ seat, step: next });
+  const pick = (decision?: Decision) => decision && setPlace({ seat, key: keyOf(decision) });
+  const stepTo = (next: number) => pick(mistakes[next]);
   useKeys({ ArrowLeft: () => stepTo(step - 1), ArrowRight: () => stepTo(step + 1) });
 
-  const [played, side] = [review.seats[seat], review.sides[seat % 2]];
-  const tallies = [
-    [
-      say("advice.tallies.inaccuracies", { count: played?.inaccuracies ?? 0 }),
-      played?.inaccuracies,
-      "label-1",
-    ],
-    [say("advice.tallies.mistakes", { count: played?.mistakes ?? 0 }), played?.mistakes, "label-2"],
-    [say("advice.tallies.blunders", { count: played?.blunders ?? 0 }), played?.blunders, "label-3"],
-    [say("advice.tallies.skill"), signed(side?.skill ?? 0, 1), ""],
-    [say("advice.tallies.luck"), signed(side?.luck ?? 0, 1), ""],
-  ] as const;
+  const whole = review.done?.review;
   return (
     <>
       <p class="quiet">{termsText(review.rules)}</p>
@@ -100,10 +91,9 @@ function Review({ id, review, players }: Props) {
         label={say("pages.player")}
         options={players.map((_, index) => [index, seatName(seated, index)])}
         value={seat}
-        onChange={(next) => setPlace({ seat: next, step: 0 })}
+        onChange={(next) => setPlace({ seat: next, key: "" })}
       />
-      {!review.complete && <p class="problem">{say("advice.reviewCutShort")}</p>}
-      <Graph {...{ decisions, current }} onPick={(picked) => stepTo(mistakes.indexOf(picked))} />
+      <Graph {...{ decisions, current }} onPick={pick} />
       {current ? (
         <>
           <div class="row spread">
@@ -126,16 +116,9 @@ function Review({ id, review, players }: Props) {
           </div>
         </>
       ) : (
-        <p>{say("advice.noMistakes")}</p>
+        <p>{whole?.complete ? say("advice.noMistakes") : say("trainer.review.noneSoFar")}</p>
       )}
-      <div class="tallies">
-        {tallies.map(([name, value, tone]) => (
-          <p key={name}>
-            <b class={tone}>{value}</b> {name}
-          </p>
-        ))}
-      </div>
-      <p class="quiet">{say("advice.skillAndLuck")}</p>
+      <Tallies decisions={decisions} side={whole?.complete ? whole.sides[seat % 2] : undefined} />
     </>
   );
 }

@@ -1,6 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAdvice } from "../../coach/advice";
+import { useComparison } from "../../coach/why/use-comparison";
 import { Label } from "../../gen/bura/v1/coach_pb";
+import type { Move, View } from "../../gen/bura/v1/game_pb";
 import { useAction } from "../../parts/hooks";
 import { Problem } from "../../parts/Problem";
 import { useKeys } from "../../table/keys";
@@ -8,7 +10,8 @@ import { MoveText } from "../../table/MoveText";
 import { isSameMove } from "../../table/picking";
 import { takeBack } from "../../table/TakeBack";
 import { say, sayRich } from "../../words";
-import { Fault } from "../review/Fault";
+import { FaultText } from "../review/Faults";
+import { type Fault, faultsOf } from "../review/verdicts";
 import type { TutorProps } from "./Tutor";
 
 /** Asks the coach only once a move is made, and speaks only if it was a mistake or worse. */
@@ -18,7 +21,6 @@ export function AfterMistake({ live, table }: TutorProps) {
   const made = live.made.value === dismissed ? undefined : live.made.value;
   const hadChoice = made && made.view.legalMoves.length > 1;
   const { answer, isAway } = useAdvice(hadChoice ? made.view : undefined, 0);
-  const best = answer?.moves[0];
   const played = made && answer?.moves.find(({ move }) => isSameMove(move, made.move));
   const isSpeaking = played !== undefined && played.label >= Label.MISTAKE;
   const isAlone = table.players.filter((player) => !player.computer).length === 1;
@@ -43,15 +45,11 @@ export function AfterMistake({ live, table }: TutorProps) {
       aria-label={say("advice.coach")}
     >
       <p>{sayRich("advice.playedMove", { move: <MoveText {...made} /> })}</p>
-      <Fault
-        {...played}
-        best={best?.move}
-        reason={best?.reason}
-        playedReason={played.reason}
-        view={made.view}
-      />
+      {faultsOf(played).map((fault) => (
+        <Explained key={fault.of} fault={fault} view={made.view} move={made.move} />
+      ))}
       <Problem error={action.error} />
-      <div class="row filling">
+      <div class="row filling answers">
         {isAlone && (
           <button
             type="button"
@@ -71,4 +69,10 @@ export function AfterMistake({ live, table }: TutorProps) {
       )}
     </section>
   );
+}
+
+/** The verdict comes with the advice. Its reason stands in until the comparison has come. */
+function Explained(props: { fault: Fault; view: View; move: Move }) {
+  const { answer } = useComparison(props.view, props.move, props.fault.verdict.best);
+  return <FaultText {...props} comparison={answer} />;
 }
