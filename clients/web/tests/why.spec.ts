@@ -122,7 +122,12 @@ test("the tutor speaks up about a declaration that cannot be right", async ({ vi
   const [page, account] = [await visit(), await newAccount(server.url)];
   const short = recordOf(["JS JH JD", "AC 10C QH"], "QC", "0 lead JS; 1 throw QH");
   await account.open(page, `table/${await account.practise({ ...short, raises: false })}`);
+  // Even if its code is still on the way when the move is made.
+  const signals = new EventEmitter();
+  const declared = once(signals, "declared");
+  await page.route(/trainer-.*js$/, (route) => declared.then(() => route.continue()));
   await choose(page, "After mistakes");
-  await verb(page, "D").click();
+  await making(page, () => verb(page, "D").click());
+  signals.emit("declared");
   await expect(page.locator(".tutor .fault-head")).toContainText("the pile could not hold 31");
 });

@@ -2,9 +2,11 @@
 
 import { signal } from "@preact/signals";
 import type { ComponentProps } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useWork } from "../parts/hooks";
 import { Awaiting } from "../parts/Problem";
+import { preferences } from "../preferences";
 import { say } from "../words";
 import type * as Trainer from "./index";
 
@@ -49,9 +51,11 @@ export function TrainerPage() {
   return error ? <NotLoaded look="sheet narrow centred" /> : <Awaiting />;
 }
 
-export function Tutor(props: ComponentProps<typeof Trainer.Tutor>) {
+export function Tutor(props: Omit<ComponentProps<typeof Trainer.Tutor>, "madeBefore">) {
+  // Taken here, so that a move made while the tutor loads is judged too.
+  const madeBefore = useMemo(() => props.live.made.peek(), [preferences.value.tutor]);
   const error = useWork(load, undefined);
-  if (loaded.value) return <loaded.value.Tutor {...props} />;
+  if (loaded.value) return <loaded.value.Tutor {...props} madeBefore={madeBefore} />;
   return error ? <NotLoaded look="plaque" /> : null;
 }
 

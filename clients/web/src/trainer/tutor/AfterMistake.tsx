@@ -15,9 +15,9 @@ import { type Fault, faultsOf } from "../review/verdicts";
 import type { TutorProps } from "./Tutor";
 
 /** Asks the coach only once a move is made, and speaks only if it was a mistake or worse. */
-export function AfterMistake({ live, table }: TutorProps) {
+export function AfterMistake({ live, table, madeBefore }: TutorProps) {
   const action = useAction();
-  const [dismissed, setDismissed] = useState(live.made.peek());
+  const [dismissed, setDismissed] = useState(madeBefore);
   const made = live.made.value === dismissed ? undefined : live.made.value;
   const hadChoice = made && made.view.legalMoves.length > 1;
   const { answer, isAway } = useAdvice(hadChoice ? made.view : undefined, 0);

@@ -9,6 +9,8 @@ export interface TutorProps {
   live: LiveTable;
   table: Table;
   view: View;
+  /** The last move before the tutor was turned on, of which it says nothing. */
+  madeBefore: LiveTable["made"]["value"];
 }
 
 /** The coach on the table itself, in the modes in which it does not advise. */
