@@ -46,6 +46,7 @@ BENCHMARKS = {
         lobby.busy_lobby,
         tournament.tournament,
         tournament_contention.tournament_contention,
+        ratings.lengths,
         ratings.recovery,
         ratings.farming,
         speeds.replay,

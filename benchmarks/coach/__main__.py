@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks.coach import calibration, calls, comparisons, cost, reviews, strength
+from benchmarks.coach import calibration, calls, comparisons, cost, reviews, strength, truth
 from bura_coach.cores import usable_cores
 from bura_coach.engine.warm_up import warm_up
 from bura_rules.variants import VARIANTS
@@ -10,6 +10,10 @@ from bura_rules.variants import VARIANTS
 BENCHMARKS = {
     benchmark.__name__.replace("_", "-"): benchmark
     for benchmark in (
+        truth.truth,
+        truth.certain,
+        truth.suits,
+        strength.release,
         strength.levels,
         strength.baselines,
         strength.house_rules,

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.coach import SEED
+from benchmarks.coach import SEED, released
 from benchmarks.coach.calls import share_of
 from bura_coach.arena.contest import in_processes
 from bura_coach.arena.players import player_named
@@ -33,7 +33,7 @@ from bura_rules.moves import Move
 from bura_rules.record import Record, RecordedHand, RecordedMove
 from bura_rules.variants import Rules, Variant
 from bura_rules.view import view_of
-from bura_serving.calls.budgets import Budgets
+from bura_serving.runtime.budgets import Budgets
 
 _DEEPER = 30
 
@@ -45,6 +45,9 @@ def reviews(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
     yield f"the first hand: {_mean(first * 1000, 0)} ms, at most {first.max() * 1000:.0f}"
     yield f"a whole review: {_mean(whole, 2)} s on {jobs} workers, {_mean(whole_cpu, 2)} s of CPU"
     yield f"progress after ten matches: {_mean(own_cpu * 10, 1)} s of CPU, from {len(records)}"
+    before = [released.seconds_to_review(record) for record in records]
+    yield f"progress takes {released.ratio_of(own_cpu.tolist(), before)} CPU"
+    yield f"a whole review takes {released.ratio_of(whole_cpu.tolist(), before)} CPU"
 
 
 def learners_match(variant: Variant, number: int) -> str:

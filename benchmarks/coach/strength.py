@@ -1,19 +1,25 @@
 """Hands and matches won, by one player against another."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from benchmarks.coach import SEED
-from bura_coach.arena.contest import Contest, play_deals, summary_of
+from benchmarks.coach import SEED, released
+from bura_coach.arena.contest import Contest, in_processes, play_deals, summary_of
 from bura_coach.arena.positions import played_hand
+from bura_coach.arena.truth import played_out
 from bura_coach.engine.evaluating.evaluation import evaluate, without_search
+from bura_coach.engine.knowledge.encoding import encode_move
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
+from bura_coach.engine.playing.player import STYLES, choose_move
 from bura_rules.house import HOUSE_RULES, house_of
+from bura_rules.levels import Level
 from bura_rules.moves import Verb
-from bura_rules.variants import Rules, Variant
+from bura_rules.notation import parse_move
+from bura_rules.variants import Rules, Variant, side_of
 from bura_rules.view import view_of
 
 
@@ -43,6 +49,30 @@ def levels(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
 def baselines(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
     for second in ("policy", "flat", "greedy"):
         yield measured("strong", second, Rules(variant, raises=False), 500 * scale, jobs)
+
+
+def release(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    """`strong` against the last release's. Hands alone are too noisy to show a small change, so
+    wherever the two choose different cards, both are also played out on the same deals."""
+    rules = Rules(variant, raises=False)
+    gains = list(in_processes(partial(_gain_in_hand, rules), int(300 * scale), jobs))
+    margin = 1.96 * np.std(gains, ddof=1) / len(gains) ** 0.5
+    yield f"its cards gain {np.mean(gains):+.2%} ± {margin:.2%} of a hand, over {len(gains)} hands"
+    yield measured("strong", "benchmarks.coach.released:strong", rules, 300 * scale, jobs)
+
+
+def _gain_in_hand(rules: Rules, number: int) -> float:
+    """Over the choices of one side."""
+    rng, gain = np.random.default_rng([SEED, number]), 0.0
+    for match, move in played_hand(rules, SEED, number).turns:
+        if side_of(move.seat) == number % 2:
+            view = view_of(match, move.seat)
+            ours = choose_move(InfoSet(view, model.load(), rng), STYLES[Level.STRONG])
+            if ours != (theirs := parse_move(released.strong(view))):
+                assert view.hand is not None
+                moves = [encode_move(each, view.hand) for each in (ours, theirs)]
+                gain += np.subtract(*played_out(view, moves, playouts=400))
+    return gain
 
 
 def houses(variant: Variant) -> list[Rules]:

@@ -4,6 +4,7 @@ import json
 import random
 from pathlib import Path
 
+from bura_rules.cards import Suit, card_of
 from bura_rules.deal import Deal
 from bura_rules.errors import IllegalMove
 from bura_rules.house import HOUSE_RULES, house_of
@@ -108,3 +109,24 @@ def twin_matches(rules, seed, length, seat):
         assert "bura" in str(error)  # noqa: PT017
         return match, None
     return match, twin
+
+
+def renamed_matches(variant, seed):
+    """A random position, the same with all four suits renamed, and what renames a move."""
+    rng, rules = random.Random(seed), random_rules(variant, seed)
+    deal, names = random_deal(Match(rules), rng), rng.sample(list(Suit), 4)
+
+    def renamed(cards):
+        return type(cards)(card_of(card.rank, names[card.suit]) for card in cards)
+
+    def renamed_move(move):
+        return move._replace(cards=renamed(move.cards))
+
+    match = Match(rules).deal(deal)
+    twin = Match(rules).deal(
+        Deal(deal.leader, tuple(map(renamed, deal.hands)), renamed(deal.stock))
+    )
+    for _ in range(rng.randrange(len(rules.deck)) * (seed % 5 > 0)):
+        if match.play(move := random_move(match, rng)).to_act:
+            match, twin = match.play(move), twin.play(renamed_move(move))
+    return match, twin, renamed_move

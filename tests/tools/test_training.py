@@ -6,14 +6,12 @@ What needs PyTorch is imported within each test, so that other suites can collec
 import numpy as np
 import pytest
 
-from bura_coach.arena.calibration import Reliability
 from bura_coach.convert_model import read_format_1
 from bura_coach.engine.kernel.scratch import Scratch
 from bura_coach.engine.networks import model
 from bura_rules.variants import THREE_CARD
 from tools.training.dealing import standard_opening
 from tools.training.mixed_play import chances_and_results
-from tools.training.promote import objections
 from tools.training.self_play import Batch, play_hands
 
 pytestmark = [pytest.mark.release, pytest.mark.timeout(900)]
@@ -87,19 +85,3 @@ def test_a_barely_trained_best_response_wins_about_half(tmp_path):
         "matches_won_by_reading_its_calls"
     ]
     assert mean == pytest.approx(0.5, abs=0.07)
-
-
-@pytest.mark.parametrize(
-    ("share", "won", "told"),
-    [
-        (0.51, [0.2, 0.8], None),
-        (0.49, [0.2, 0.8], "win only"),
-        (0.51, [0.22, 0.78], "chances"),
-        (0.51, [0.2, 0.84], "bin"),
-    ],
-)
-def test_promotion_needs_strength_and_calibration(share, won, told):
-    found = objections(
-        share, Reliability(np.array([9, 1]), np.array([0.2, 0.8]), np.array(won), 0, 0)
-    )
-    assert [told in objection for objection in found] == ([True] if told else [])

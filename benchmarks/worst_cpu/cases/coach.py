@@ -40,6 +40,15 @@ async def advise(scene: Scene) -> Step:
     return lambda send: send(next(requests))
 
 
+@cases("Compare")
+async def compare(scene: Scene) -> Step:
+    views, account = await _first_leads(scene.population), await scene.account()
+    requests = cycle(
+        [by(account, "Compare", view=v, move=v.legal_moves[0], language="ka") for v in views]
+    )
+    return lambda send: send(next(requests))
+
+
 @cases("AdviseFromMoves")
 async def advise_from_moves(scene: Scene) -> Request:
     view = (await _first_leads(scene.population))[0]
@@ -84,6 +93,16 @@ async def replay(scene: Scene) -> Request:
 @cases("GetReview:longest", outcome="cut off")
 async def review_a_long_match(scene: Scene) -> Request:
     return await _of_a_long_match(scene, "GetReview")
+
+
+@cases("StreamReview:longest", outcome="cut off")
+async def stream_a_long_review(scene: Scene) -> Request:
+    return await _of_a_long_match(scene, "StreamReview")
+
+
+@cases("AddToProgress:longest", outcome="cut off")
+async def add_a_long_match(scene: Scene) -> Request:
+    return await _of_a_long_match(scene, "AddToProgress")
 
 
 @once

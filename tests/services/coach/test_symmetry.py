@@ -1,6 +1,5 @@
 """Views and moves that are the same but for a name get the same answers."""
 
-import random
 from collections import Counter
 from itertools import combinations
 
@@ -12,38 +11,15 @@ from bura_coach.engine.evaluating.evaluation import evaluate
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
 from bura_coach.engine.playing.player import STYLES, budget_for, choose_move
-from bura_rules.cards import Cards, Suit, card_of
-from bura_rules.deal import Deal
+from bura_rules.cards import Cards, Suit
 from bura_rules.levels import Level
-from bura_rules.match import Match
 from bura_rules.variants import VARIANTS
 from bura_rules.view import view_of
-from tests.support.games import random_deal, random_move, random_rules, written
+from tests.support.games import renamed_matches, written
 
 pytestmark = pytest.mark.kernel
 
 each_variant = pytest.mark.parametrize("variant", VARIANTS.values(), ids=list(VARIANTS))
-
-
-def renamed_matches(variant, seed):
-    """A random position, the same with all four suits renamed, and what renames a move."""
-    rng, rules = random.Random(seed), random_rules(variant, seed)
-    deal, names = random_deal(Match(rules), rng), rng.sample(list(Suit), 4)
-
-    def renamed(cards):
-        return type(cards)(card_of(card.rank, names[card.suit]) for card in cards)
-
-    def renamed_move(move):
-        return move._replace(cards=renamed(move.cards))
-
-    match = Match(rules).deal(deal)
-    twin = Match(rules).deal(
-        Deal(deal.leader, tuple(map(renamed, deal.hands)), renamed(deal.stock))
-    )
-    for _ in range(rng.randrange(len(rules.deck)) * (seed % 5 > 0)):
-        if match.play(move := random_move(match, rng)).to_act:
-            match, twin = match.play(move), twin.play(renamed_move(move))
-    return match, twin, renamed_move
 
 
 def info_set_of(match, seat=None, seed=None):

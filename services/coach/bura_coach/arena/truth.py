@@ -22,7 +22,7 @@ from bura_coach.engine.playing.player import budget_for
 from bura_rules.variants import Rules
 from bura_rules.view import View, view_of
 
-_DEALS, _MEMORY, _PLAYOUTS = 4000, 6, 2000
+_MEMORY, _PLAYOUTS = 6, 2000
 _RESAMPLES = 1000
 
 ADVISED, ANOTHER, WAITING = KINDS = ("the advised move", "another move", "a waiting seat")
@@ -46,16 +46,18 @@ class Errors(NamedTuple):
         return Interval.of((abs(self.errors) <= self.margins).astype(float).tolist(), (0, 1))
 
 
-def played_out(view: View, move: int, path: Path = model.SHIPPED) -> float:
-    """The share of hands won after `move`, when the policy plays every seat to the end.
+def played_out(
+    view: View, moves: list[int], path: Path = model.SHIPPED, playouts: int = _PLAYOUTS
+) -> list[float]:
+    """The share of hands won after each move, when the policy plays every seat to the end.
 
     It asks neither value network, and has deals of its own, weighted by more plays than advice is.
     """
     info_set = InfoSet(view, model.load(path), np.random.default_rng([len(view.hand.tricks), 1]))
-    beliefs = Beliefs.of(info_set, _DEALS, _MEMORY)
-    deals, nets = beliefs.deals[beliefs.picks(_PLAYOUTS, info_set.rng)], info_set.model.networks
-    results = try_with_networks(nets, deals, np.array([move]), TO_THE_END, info_set.scratch)
-    return float(info_set.own_share(results[:, 0, 0]).mean())
+    beliefs = Beliefs.of(info_set, 2 * playouts, _MEMORY)
+    deals, nets = beliefs.deals[beliefs.picks(playouts, info_set.rng)], info_set.model.networks
+    results = try_with_networks(nets, deals, np.array(moves), TO_THE_END, info_set.scratch)
+    return list(map(float, info_set.own_share(results[..., 0]).mean(axis=0)))
 
 
 def views_to_judge(rules: Rules, seed: int, number: int) -> list[View]:
@@ -91,7 +93,8 @@ def _judged_hand(
         judged = {ADVISED if info_set.plays else WAITING: first}
         if others:
             judged[ANOTHER] = others[rng.integers(len(others))]
-        for kind, move in judged.items():
-            if (found := estimates[move]).error:
-                rows.append((kind, found.win_chance - played_out(view, move, path), found.margin))
+        if judged := {kind: move for kind, move in judged.items() if estimates[move].error}:
+            truths = played_out(view, list(judged.values()), path)
+            for (kind, move), truth in zip(judged.items(), truths, strict=True):
+                rows.append((kind, estimates[move].win_chance - truth, estimates[move].margin))
     return rows
