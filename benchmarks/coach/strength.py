@@ -71,7 +71,8 @@ def _gain_in_hand(rules: Rules, number: int) -> float:
             if ours != (theirs := parse_move(released.strong(view))):
                 assert view.hand is not None
                 moves = [encode_move(each, view.hand) for each in (ours, theirs)]
-                gain += np.subtract(*played_out(view, moves, playouts=400))
+                after_ours, after_theirs = played_out(view, moves, playouts=400)
+                gain += after_ours - after_theirs
     return gain
 
 

@@ -53,6 +53,7 @@ def played_out(
 
     It asks neither value network, and has deals of its own, weighted by more plays than advice is.
     """
+    assert view.hand is not None
     info_set = InfoSet(view, model.load(path), np.random.default_rng([len(view.hand.tricks), 1]))
     beliefs = Beliefs.of(info_set, 2 * playouts, _MEMORY)
     deals, nets = beliefs.deals[beliefs.picks(playouts, info_set.rng)], info_set.model.networks

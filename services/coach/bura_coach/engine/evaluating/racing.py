@@ -79,7 +79,7 @@ class Race:
 
     @property
     def _by_prior(self) -> Doubles:
-        return self._prior - self._prior[self._best]
+        return self._prior - float(self._prior[self._best])
 
     def _play_round(self, alive: Ints) -> None:
         info_set = self._info_set
