@@ -12,6 +12,7 @@ import re
 import shutil
 import subprocess
 import sys
+import urllib.parse
 import urllib.request
 import zipfile
 from pathlib import Path
@@ -83,7 +84,8 @@ def download_uv(target: Path) -> None:
                 for w in json.load(listing)["urls"]
                 if system in w["filename"] and machine in w["filename"]
             ]
-        with urllib.request.urlopen(wheels[0]["url"], timeout=300) as download:
+        address = urllib.parse.urljoin(listing.url, wheels[0]["url"])
+        with urllib.request.urlopen(address, timeout=300) as download:
             wheel = download.read()
     except (OSError, IndexError) as error:
         sys.exit(f"Cannot fetch uv ({error}). Install it yourself, and run make again.")
