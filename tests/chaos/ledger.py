@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import create_engine, select
 
 from bura.v1.standings_pb2 import BOARD_PEOPLE, BOARD_UNSPECIFIED, FinishedMatch
-from bura_players.ratings.model import Standing, after_match
+from bura_players.ratings.model import FULL_TARGET, Standing, after_match
 from bura_players.ratings.standings import Entry
 from bura_players.storage.database_url import with_driver
 from bura_players.storage.schema.matches import history, matches
@@ -88,7 +88,7 @@ def _count(match, recounted):
     seated = [player.account_id for player in match.table.players]
     keys = [(account_id, match.table.rules.variant) for account_id in seated]
     before = [recounted.get(key, Standing()) for key in keys]
-    winning_side, target = match.result.winning_side, match.table.rules.target
+    winning_side, target = match.result.winning_side, match.table.rules.target or FULL_TARGET
     after = after_match(before, seated, winning_side, match.table.rated, target)
     recounted.update((key, each) for key, each in zip(keys, after, strict=True) if key[0])
     changes = [new.rating - old.rating for old, new in zip(before, after, strict=True)]

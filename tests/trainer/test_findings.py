@@ -35,11 +35,17 @@ def test_a_poor_lead_where_a_raise_was_due_is_two_decisions():
     ("hands", "lead", "move", "cause"),
     [
         (["AD QD JH", "KS AC JC"], "0 lead AD QD", "1 throw KS JC", LossCause.SPENDING_TRUMPS),
-        (["AD QH KD", "JH 10D JC"], "0 lead AD", "1 throw 10D", LossCause.GIVING_POINTS),
+        (
+            ["AS 10S QH KD 9C", "10H 10D 6C 7D 8H"],
+            "0 lead AS 10S",
+            "1 throw 10H 10D",
+            LossCause.GIVING_POINTS,
+        ),
     ],
 )
 def test_a_loss_is_put_down_to_its_cause(hands, lead, move, cause):
-    match = written("three-card", hands, "QS", lead, raises=False)
+    variant = "three-card" if len(hands[0].split()) == 3 else "five-card"
+    match = written(variant, hands, "QS", lead, raises=False)
     [finding] = findings_of([judge(PlayedTurn(1, 1, view_of(match, 1), parse_move(move)))], 1)
     assert finding.cause is cause
 

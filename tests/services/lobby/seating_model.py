@@ -33,7 +33,7 @@ class LateScripts(Proxy):
         self._node = node
         self.is_taking, self.taken = False, []
 
-    async def deliver(self):
+    async def replay(self):
         while self.taken:
             reader, writer = await asyncio.open_connection("127.0.0.1", self._node.port)
             writer.write(f"AUTH {PASSWORD}\r\n".encode() + self.taken.pop(0))
@@ -153,7 +153,7 @@ class SeatingModel:
         for player in self._players:
             if any(id_of(player).encode() in each for each in self._late.taken):
                 self._search_routes[id_of(player)] = "late search"
-        await self._late.deliver()
+        await self._late.replay()
 
     async def invite(self, player, route="invitation"):
         presence = self._random.choice([None, False])

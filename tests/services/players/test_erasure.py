@@ -94,4 +94,4 @@ async def test_a_lapsed_guests_own_rows_go_and_its_opponent_keeps_the_matches(st
         kept = await archive.get(each.match.table.id)
         assert [p.name for p in kept.match.table.players] == [ERASED_NAME, f"ნინო {stayer}"]
     feed = await archive.ListChanges(feed_pb2.ListChangesRequest())
-    assert [each.WhichOneof("kind") for each in feed.changes] == ["blocked"] * 2 + ["unblocked"] * 2
+    assert [each.WhichOneof("kind") for each in feed.changes] == ["unblocked"] * 2
