@@ -44,9 +44,9 @@ test("five-card by keyboard, then its review", async ({ visit }) => {
   const page = await visit();
   await choose(page, "5 cards", String(TARGET));
   await start(page, "Nino", "Play the computer");
-  await expect(page.getByText("Chance to win the hand")).toBeVisible();
+  await expect(page.getByText("Chance to win the hand", { exact: true })).toBeVisible();
   await page.keyboard.press("C");
-  await expect(page.getByText("Chance to win the hand")).toBeHidden();
+  await expect(page.getByText("Chance to win the hand", { exact: true })).toBeHidden();
   await playToTheEnd(page, () => playCarelessly(page));
   await expectTrueScore(page);
   await expect(page.locator(".graph")).toBeVisible({ timeout: 120_000 });
