@@ -44,7 +44,7 @@ def reviews(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
     first, whole, whole_cpu, own_cpu = np.array([asyncio.run(_timed(r, jobs)) for r in records]).T
     yield f"the first hand: {_mean(first * 1000, 0)} ms, at most {first.max() * 1000:.0f}"
     yield f"a whole review: {_mean(whole, 2)} s on {jobs} workers, {_mean(whole_cpu, 2)} s of CPU"
-    yield f"progress after ten matches: {_mean(own_cpu * 10, 1)} s of CPU, from {len(records)}"
+    yield f"progress after ten matches: {_mean(own_cpu * 10, 1)} s of CPU, over {len(records)}"
     before = [released.seconds_to_review(record) for record in records]
     yield f"progress takes {released.ratio_of(own_cpu.tolist(), before)} CPU"
     yield f"a whole review takes {released.ratio_of(whole_cpu.tolist(), before)} CPU"

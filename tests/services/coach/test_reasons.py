@@ -19,8 +19,8 @@ def test_each_code_has_a_whole_sentence_and_no_sentence_lacks_a_code(language):
 @pytest.mark.parametrize(
     ("reason", "clause"),
     [
-        (Reason(ReasonCode.GIVES_AWAY, points=1), "this gives away 1 point"),
-        (Reason(ReasonCode.GIVES_AWAY, points=21), "this gives away 21 points"),
+        (Reason(ReasonCode.GIVES_AWAY, points=1), "this adds 1 point to their trick"),
+        (Reason(ReasonCode.GIVES_AWAY, points=21), "this adds 21 points to their trick"),
         (Reason(ReasonCode.BEATEN_SOMETIMES, 0.999), "this can be beaten over 99% of the time"),
         (
             Reason(ReasonCode.ABOVE_THRESHOLD, 0.252, threshold=0.25),

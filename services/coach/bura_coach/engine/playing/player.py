@@ -19,6 +19,7 @@ from bura_rules.variants import VARIANTS, Variant
 class Budgets(NamedTuple):
     """For advice, which is asked for on every view. Search pays most in the last rounds."""
 
+    first_trick: Budget
     early: Budget
     late: Budget
     waiting: Budget
@@ -31,13 +32,25 @@ _waiting = partial(Budget, playouts=0)
 
 BUDGETS = {
     "three-card": Budgets(
-        _early(340, 3, 320), _late(340, 3, 400), _waiting(150, 2), _waiting(150, 3)
+        _early(160, 3, 320),
+        _early(560, 4, 320),
+        _late(560, 4, 400),
+        _waiting(150, 2),
+        _waiting(150, 3),
     ),
     "five-card": Budgets(
-        _early(200, 2, 360), _late(160, 3, 400), _waiting(64, 2), _waiting(100, 3)
+        _early(200, 2, 360),
+        _early(200, 2, 360),
+        _late(160, 3, 400),
+        _waiting(64, 2),
+        _waiting(100, 3),
     ),
     "two-vs-two": Budgets(
-        _early(140, 4, 360), _late(160, 6, 320), _waiting(56, 3), _waiting(80, 6)
+        _early(140, 4, 360),
+        _early(140, 4, 360),
+        _late(160, 6, 320),
+        _waiting(56, 3),
+        _waiting(80, 6),
     ),
 }
 
@@ -75,6 +88,8 @@ def budget_for(info_set: InfoSet) -> Budget:
     budgets, late = BUDGETS[info_set.view.rules.variant.name], is_late(info_set)
     is_decided = decided(info_set) is not None
     if info_set.hand.legal_moves:
+        if not info_set.hand.tricks:
+            return budgets.first_trick
         return _DECIDED if is_decided else budgets.late if late else budgets.early
     if is_decided or not info_set.hand.tricks:
         return without_search(info_set)  # There the networks are all but as true.
