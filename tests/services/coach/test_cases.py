@@ -77,7 +77,7 @@ def test_a_certain_31_is_declared(case):
 def test_the_chance_is_within_its_margin_of_long_playouts(case):
     match = replay(case["record"]).match
     view = view_of(match, match.to_act[0])._replace(rules=match.rules._replace(raises=False))
-    truths, within = cache(lambda move: played_out(view, [move])[0]), 0
+    truths, within = cache(lambda move: played_out(view, [move], playouts=20_000)[0]), 0
     for seed in range(10):
         info_set = InfoSet(view, model.load(), np.random.default_rng(seed))
         move, found = next(iter(evaluate(info_set, budget_for(info_set)).moves.items()))
