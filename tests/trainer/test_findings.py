@@ -34,7 +34,7 @@ def test_a_poor_lead_where_a_raise_was_due_is_two_decisions():
 @pytest.mark.parametrize(
     ("hands", "lead", "move", "cause"),
     [
-        (["AD QD JH", "KS AC JC"], "0 lead AD QD", "1 throw KS JC", LossCause.SPENDING_TRUMPS),
+        (["AS QD JH", "KS QH JC"], "0 lead AS", "1 throw KS", LossCause.SPENDING_TRUMPS),
         (
             ["AS 10S QH KD 9C", "10H 10D 6C 7D 8H"],
             "0 lead AS 10S",
