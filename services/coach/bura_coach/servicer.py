@@ -44,6 +44,8 @@ THINKING_SECONDS = {Level.EASY: 0.004, Level.NORMAL: 0.008, Level.STRONG: 0.09}
 
 _LAST_ROUND_SHARE = 0.25
 _ANSWERING_SECONDS = 0.02
+_SUMMING_UP_SECONDS = 0.5
+"""What a review keeps back, to put its last decisions into words."""
 
 
 class CoachServicer:
@@ -121,7 +123,7 @@ class CoachServicer:
         self, request: api.ReviewMatchRequest, call: Call
     ) -> api.ReviewMatchResponse:
         await self._fair_play.check(call.caller.id)  # A record can be written for a live hand.
-        share = Share(self._workers, call.caller.id, deadline_of(call))
+        share = review_share(self._workers, call)
         reviewer = await Reviewer.of(request.record_json, share, Judgements())
         return await reviewer.whole(request.language)
 
@@ -142,12 +144,16 @@ class CoachServicer:
         return api.GetOddsResponse(total=odds.total, leads=leads)
 
 
-def deadline_of(call: Call) -> float:
+def review_share(workers: Workers, call: Call) -> Share:
+    return Share(workers, call.caller.id, deadline_of(call, _SUMMING_UP_SECONDS))
+
+
+def deadline_of(call: Call, answering_seconds: float = _ANSWERING_SECONDS) -> float:
     """When to stop working, leaving time for the answer to travel."""
     left = call.context.time_remaining()
     if left is None:
         return math.inf
-    return time.monotonic() + left - max(min(_ANSWERING_SECONDS, left / 2), min(left / 10, 1))
+    return time.monotonic() + left - max(min(answering_seconds, left / 2), min(left / 10, 1))
 
 
 def _info_set(view: game_pb2.View, rng: np.random.Generator | None = None) -> InfoSet:

@@ -87,7 +87,7 @@ async def test_a_review_judges_every_move_or_what_it_has_time_for(services, gues
     blunder = next(each for each in review.decisions if each.label == coach_pb2.LABEL_BLUNDER)
     assert blunder.best in blunder.view.legal_moves
 
-    hurried = await client.review(MATCH, timeout=0.4)
+    hurried = await client.review(MATCH, timeout=0.8)
     assert list(hurried.decisions) == list(review.decisions)[: len(hurried.decisions)]
     assert hurried.complete == (len(hurried.decisions) == len(review.decisions))
     with refused("BAD_RECORD", "INVALID_ARGUMENT"):

@@ -12,8 +12,8 @@ from bura_coach.comparison_messages import retell
 from bura_coach.engine.reviewing.review import Judgements
 from bura_coach.engine.reviewing.version import coach_version
 from bura_coach.review_messages import comparisons_in
-from bura_coach.reviewer import Reviewer, Share
-from bura_coach.servicer import deadline_of
+from bura_coach.reviewer import Reviewer
+from bura_coach.servicer import review_share
 from bura_coach.trainer.api.tallies import seat_findings
 from bura_coach.trainer.findings import findings_of
 from bura_coach.trainer.peers import TrainerData
@@ -82,7 +82,7 @@ class Reviews:
         return self._under_way.setdefault(table_id, Judgements()) if table_id else Judgements()
 
     async def _reviewer(self, record_json: str, judgements: Judgements, call: Call) -> Reviewer:
-        share = Share(self._workers, call.caller.id, deadline_of(call))
+        share = review_share(self._workers, call)
         return await Reviewer.of(record_json, share, judgements)
 
 
