@@ -32,10 +32,17 @@ def test_a_poor_lead_where_a_raise_was_due_is_two_decisions():
 
 
 @pytest.mark.parametrize(
-    ("hands", "lead", "move", "cause"),
+    ("variant", "hands", "lead", "move", "cause"),
     [
-        (["AS QD JH", "KS QH JC"], "0 lead AS", "1 throw KS", LossCause.SPENDING_TRUMPS),
         (
+            "three-card",
+            ["AS QD JH", "KS QH JC"],
+            "0 lead AS",
+            "1 throw KS",
+            LossCause.SPENDING_TRUMPS,
+        ),
+        (
+            "five-card",
             ["AS 10S QH KD 9C", "10H 10D 6C 7D 8H"],
             "0 lead AS 10S",
             "1 throw 10H 10D",
@@ -43,8 +50,7 @@ def test_a_poor_lead_where_a_raise_was_due_is_two_decisions():
         ),
     ],
 )
-def test_a_loss_is_put_down_to_its_cause(hands, lead, move, cause):
-    variant = "three-card" if len(hands[0].split()) == 3 else "five-card"
+def test_a_loss_is_put_down_to_its_cause(variant, hands, lead, move, cause):
     match = written(variant, hands, "QS", lead, raises=False)
     [finding] = findings_of([judge(PlayedTurn(1, 1, view_of(match, 1), parse_move(move)))], 1)
     assert finding.cause is cause
