@@ -5,7 +5,7 @@ import timeit
 from functools import cache
 
 from bura_serving.calls.limits import BURST_SECONDS
-from bura_serving.runtime.budgets import Budgets
+from bura_serving.runtime.budgets import MOST_WAITING, Budgets
 from bura_serving.settings import ListenSettings
 
 ORDINARY_CALL_SECONDS = 0.001
@@ -14,10 +14,11 @@ ORDINARY_CALL_SECONDS = 0.001
 _REFERENCE_SECONDS = 0.00015
 
 
-def budgets_for_calls(settings: ListenSettings, bursts: float = 1) -> Budgets:
+def budgets_for_calls(settings: ListenSettings, bursts: int = 1) -> Budgets:
     """By default, room for `calls_per_second` ordinary calls on this machine."""
     ordinary = settings.calls_per_second * ORDINARY_CALL_SECONDS * _slowness()
-    return Budgets(settings.cpu_per_account or ordinary, BURST_SECONDS * bursts)
+    share = settings.cpu_per_account or ordinary
+    return Budgets(share, BURST_SECONDS * bursts, most_waiting=MOST_WAITING * bursts)
 
 
 def streams_of(account: str) -> str:

@@ -3,8 +3,9 @@
 import asyncio
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from bura_serving import metrics
 from bura_serving.refusals import Reason, Refused
@@ -12,7 +13,7 @@ from bura_serving.refusals import Reason, Refused
 PATIENCE_SECONDS = 2
 """A call that would wait longer for its budget is refused, before its client gives up on it."""
 MOST_WAITING = 400
-"""For one budget: a whole burst of calls."""
+"""For one account's budget: a whole burst of calls."""
 
 _MOST_DEBT_SECONDS = 60
 _DEPOSITS_IN_A_BURST = 32
@@ -32,12 +33,18 @@ class Budgets:
     only once it is done, so an account can go into debt, which it pays off by waiting."""
 
     def __init__(
-        self, share: float, burst_seconds: float, now: Callable[[], float] = time.monotonic
+        self,
+        share: float,
+        burst_seconds: float,
+        now: Callable[[], float] = time.monotonic,
+        most_waiting: int = MOST_WAITING,
     ) -> None:
         """Each account has `share` of a core, and can save that up for `burst_seconds`."""
         self._share = share
         self._burst_seconds = burst_seconds
         self._now = now
+        self._most_waiting = most_waiting
+        self._deposits: Counter[str] = Counter()
         self._lock = threading.Lock()
         self._full_at: dict[str, float] = {}
         self._next_eviction = 0.0
@@ -67,7 +74,7 @@ class Budgets:
         if not self._must_wait(account):
             return
         queue = self._queues.setdefault(account, _Queue())
-        if queue.length >= MOST_WAITING:
+        if queue.length >= self._most_waiting:
             raise self._refusal(account)
         metrics.THROTTLED.inc()
         queue.length += 1
@@ -81,23 +88,31 @@ class Budgets:
                 del self._queues[account]
 
     async def admit(self, account: str) -> None:
-        """Like `wait`, but refuses what would wait longer than `PATIENCE_SECONDS`."""
-        if self._must_wait(account):
-            try:
+        """Like `wait`, but refuses what would wait longer than `PATIENCE_SECONDS`.
+
+        A call that waits only for deposits to come back waits on, since nothing was overspent.
+        """
+        while self._must_wait(account):
+            with suppress(TimeoutError):
                 async with asyncio.timeout(PATIENCE_SECONDS):
-                    await self.wait(account)
-            except TimeoutError:
-                raise self._refusal(account) from None
+                    return await self.wait(account)
+            deposited = self._deposits[account] * self._burst_seconds / _DEPOSITS_IN_A_BURST
+            if self.seconds_over(account) > deposited:
+                raise self._refusal(account)
 
     @contextmanager
     def deposit(self, account: str) -> Iterator[None]:
         """For a call in flight. Without it hundreds could start before the first was charged."""
         amount = self._share * self._burst_seconds / _DEPOSITS_IN_A_BURST
         self.charge(account, amount)
+        self._deposits[account] += 1
         try:
             yield
         finally:
             self.charge(account, -amount)
+            self._deposits[account] -= 1
+            if not self._deposits[account]:
+                del self._deposits[account]
 
     def _must_wait(self, account: str) -> bool:
         return account in self._queues or self.is_over(account)

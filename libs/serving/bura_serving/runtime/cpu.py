@@ -6,6 +6,7 @@ The bill travels in a context variable, so the tasks and threads that a call sta
 
 import asyncio
 import gc
+import math
 import threading
 import time
 from collections.abc import Callable, Coroutine, Generator, Iterator
@@ -41,6 +42,12 @@ class Bill:
         self.seconds += seconds
         if self.budgets and self.seconds > self.free_seconds:
             self.budgets.charge(self.account, min(seconds, self.seconds - self.free_seconds))
+
+    def waive(self) -> None:
+        """For work that a limit of its own has let through. The server pays for all of it."""
+        if self.budgets:
+            self.budgets.charge(self.account, -self.chargeable_seconds)
+        self.free_seconds = math.inf
 
     @property
     def chargeable_seconds(self) -> float:

@@ -73,9 +73,9 @@ class AccountServicer:
         is_exempt = request.load_test and self._is_exempt_from_limit(call)
         sign_ups = None if is_exempt else self._sign_ups.of(call.address)
         kind = api.ACCOUNT_KIND_LOAD_TEST if request.load_test else api.ACCOUNT_KIND_GUEST
-        return api.SignInAsGuestResponse(
-            credentials=self._credentials(await self._accounts.add_guest(name, kind, sign_ups))
-        )
+        signed_in = await self._accounts.add_guest(name, kind, sign_ups)
+        call.bill.waive()  # A whole school may come at once, from one address.
+        return api.SignInAsGuestResponse(credentials=self._credentials(signed_in))
 
     async def Register(self, request: api.RegisterRequest, call: Call) -> api.RegisterResponse:
         call.refuse_in_clear()

@@ -1,6 +1,7 @@
 """Budgets, on a clock that the tests move."""
 
 import asyncio
+from contextlib import ExitStack
 
 import pytest
 
@@ -92,6 +93,17 @@ async def test_what_would_wait_too_long_is_refused_with_the_time_to_come_back(bu
     with pytest.raises(Refused) as caught:
         await budgets.admit("a")
     assert (caught.value.reason, caught.value.retry_after) == (Reason.TOO_MANY_CALLS, 10)
+
+
+async def test_a_call_that_waits_only_for_calls_in_flight_is_not_refused(budgets, monkeypatch):
+    monkeypatch.setattr(module, "PATIENCE_SECONDS", 0.01)
+    with ExitStack() as in_flight:
+        for _ in range(33):
+            in_flight.enter_context(budgets.deposit("a"))
+        admitted = asyncio.create_task(budgets.admit("a"))
+        await asyncio.wait([admitted], timeout=0.1)
+        assert not admitted.done()
+    await admitted
 
 
 async def test_one_more_than_may_wait_is_refused_at_once_until_some_leave(budgets, clock):
