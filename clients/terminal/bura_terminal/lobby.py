@@ -1,6 +1,6 @@
 """Waiting for friends: an invitation's seats, until its match starts."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from typing import ClassVar
 
@@ -103,10 +103,13 @@ class LobbyApp(App[str]):
 
     @work
     async def _follow(self) -> None:
+        seats = self._invitation.info.seats
         try:
             async for info in self._invitation.changes():
                 self.query_one("#lobby", Static).update(self._text(info))
-                self.query_one("#prompt", Static).update("")
+                if _sitters(info.seats) != _sitters(seats):  # A refusal is then out of date.
+                    self.query_one("#prompt", Static).update("")
+                seats = info.seats
                 self.refresh_bindings()
         except BuraError as error:
             self.exit(plain(str(error)), return_code=1)
@@ -158,3 +161,7 @@ class LobbyApp(App[str]):
         if info.host_id == self._account_id:
             text.append("\nPress s to start now, with the computer in the free seats.")
         return text
+
+
+def _sitters(seats: Iterable[api.InvitedSeat]) -> list[str]:
+    return [seat.player.account_id for seat in seats]

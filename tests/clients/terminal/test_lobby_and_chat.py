@@ -6,7 +6,6 @@ from bura_terminal.app import TableApp
 from bura_terminal.lobby import LobbyApp
 from tests.support.playing import seat_together, update_where
 from tests.support.screens import screen_text, shows
-from tests.support.waiting import eventually
 
 
 def lobby_of(client, invitation):
@@ -20,9 +19,7 @@ async def test_the_host_sees_a_friend_change_seats_and_starts_the_match(services
         await shows(app, f"bura play --join {invitation.code}")
         joined = await friend.join_invitation(invitation.code, seat=2)
         await shows(app, "3  side A  Player 1")
-        at_joining = joined.info
         async with (theirs := lobby_of(friend, joined)).run_test() as friends_pilot:
-            await eventually(lambda: joined.info is not at_joining)  # An update clears the prompt.
             await friends_pilot.press("1")
             await shows(theirs, "taken")
         await pilot.press("3")
