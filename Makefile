@@ -9,6 +9,7 @@ VALKEY := .tools/valkey/bin/valkey-server
 POSTGRESQL := .tools/postgresql/bin/postgres
 GRPCURL := .tools/grpcurl/bin/grpcurl
 PGBOUNCER := .tools/pgbouncer/pgbouncer
+COLLECTOR := .tools/rotel/rotel/rotel-agent
 SELENE := .tools/selene/bin/selene
 # pyproject.toml says what each marker means. A suite leaves out what only a release needs.
 SUITES := extended or kernel or node or install or postgresql or failover or chaos or deploy
@@ -40,7 +41,7 @@ test-kernel: install
 test-node: node-tools
 	$(call marked,node) -n 2 $(ARGS)
 
-test-install: install $(GRPCURL) $(SELENE)
+test-install: install $(GRPCURL) $(SELENE) $(COLLECTOR)
 	PATH="$(CURDIR)/$(dir $(GRPCURL)):$$PATH" $(call marked,install) -n 2 --dist worksteal $(ARGS)
 
 test-postgresql: install $(POSTGRESQL) $(PGBOUNCER)
@@ -103,6 +104,10 @@ $(PGBOUNCER):
 
 $(SELENE): | install
 	@$(PYTHON) scripts/install.py selene "selene=0.29"
+
+# An OpenTelemetry collector, as its makers publish it.
+$(COLLECTOR): | install
+	@.tools/uv/bin/uv pip install -q --python $(BIN)/python --target .tools/rotel rotel==0.0.1a15
 
 $(GRPCURL): | install
 	@$(PYTHON) scripts/install.py grpcurl grpcurl

@@ -78,9 +78,10 @@ class Chapter:
         for index, method in enumerate(service.method):
             request = "a stream of " * method.client_streaming + link(method.input_type)
             response = "a stream of " * method.server_streaming + link(method.output_type)
-            is_grpc_only = method.client_streaming or service.name == "AdminService"
+            only = " (gRPC or WebSocket)" * method.client_streaming
+            only += " (gRPC only)" * (service.name == "AdminService")
             yield f"#### {method.name}\n"
-            yield f"{request} → {response}{' (gRPC only)' * is_grpc_only}\n"
+            yield f"{request} → {response}{only}\n"
             yield f"{self._prose(*at, service.METHOD_FIELD_NUMBER, index)}\n"
 
     def _message(self, message: proto.DescriptorProto, at: tuple[int, int]) -> Iterator[str]:

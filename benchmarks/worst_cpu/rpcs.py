@@ -31,7 +31,7 @@ class Request:
         self.message: Any = GetMessageClass(self.method.input_type)(**fields)
         self.is_last: Callable[[Any], bool] = lambda answer: False
         self.moves: Sequence[Request] = ()
-        """On `Play`, what follows the subscription."""
+        """On a stream of requests, those that follow the first."""
 
     def until(self, is_last: Callable[[Any], bool] = lambda answer: True) -> "Request":
         """For a stream that does not end: it is closed at that answer, by default its first."""

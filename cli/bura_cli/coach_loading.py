@@ -19,9 +19,9 @@ def warn_if_compiling() -> None:
 
 
 def coach_service(
-    settings: "CoachSettings", peers: "CoachPeers", server: "Server"
+    settings: "CoachSettings", peers: "CoachPeers", server: "Server", starts_at_once: bool = False
 ) -> "CoachService":
     from bura_coach.service import CoachService
 
     warn_if_compiling()
-    return CoachService(settings, peers, server)
+    return CoachService(settings, peers, server, starts_at_once)

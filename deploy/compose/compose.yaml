@@ -160,6 +160,13 @@ services:
       - ../kubernetes/components/monitoring/config/dashboard.json:/etc/bura/dashboard.json:ro
       - grafana:/var/lib/grafana
 
+  # It collects and shows traces, which it keeps in memory. settings.env says how to turn it on.
+  jaeger:
+    <<: *locked
+    profiles: [tracing]
+    image: jaegertracing/jaeger:2.10.0
+    ports: ["127.0.0.1:16686:16686"]
+
 volumes:
   backups:
   redis:

@@ -13,7 +13,7 @@ import httpx
 from bura.v1 import refusal_pb2, table_pb2, table_pb2_grpc
 from bura_client import Client
 from bura_client.link import Link, Route
-from bura_loadtest.gateway.play_socket import PlaySocket
+from bura_loadtest.gateway.shared_socket import SharedSocket
 
 _END_OF_STREAM = 2
 _FRAME = struct.Struct(">BI")
@@ -62,14 +62,16 @@ class ConnectChannel:
         return call
 
     def stream_stream(self, path, **_):
-        assert path.endswith("/Play")
+        """Its players ask for advice by a call, so `Play` is the only such stream."""
         if self._has_socket:
             return self._socket
         return lambda metadata: _Play(table_pb2_grpc.TableServiceStub(self), metadata)
 
     def _socket(self, metadata):
-        url = f"http://{next(self._gateways).address}"
-        return PlaySocket(url, "", dict(metadata)["authorization"])
+        socket = SharedSocket(f"http://{next(self._gateways).address}", "")
+        stream = socket.open("play", dict(metadata)["authorization"].removeprefix("Bearer "))
+        stream._reader.add_done_callback(lambda _: socket.running.cancel())
+        return stream
 
     def _url(self, path):
         return f"http://{next(self._gateways).address}/api{path}"

@@ -287,6 +287,55 @@ tests:
         exp_samples:
           - {labels: 'ALERTS{alertname="BuraResultsStuck", alertstate="firing", severity="ticket"}', value: 1}
 
+  - name: a starved coach sheds nothing, and its advice is abandoned
+    interval: 1m
+    input_series:
+      - series: 'bura_advice_wait_seconds_count{seen_by="gateway", outcome="answered"}'
+        values: 0+0x30
+      - series: 'bura_advice_wait_seconds_bucket{seen_by="gateway", outcome="answered", le="0.5"}'
+        values: 0+0x30
+      - series: 'bura_advice_wait_seconds_count{seen_by="gateway", outcome="abandoned"}'
+        values: 0+740x30
+      - series: 'bura_advice_wait_seconds_bucket{seen_by="gateway", outcome="abandoned", le="0.5"}'
+        values: 0+20x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraAdviceSlow", alertstate="firing", seen_by="gateway", severity="ticket"}', value: 1}
+
+  - name: quick players overtake much of their advice
+    interval: 1m
+    input_series:
+      - series: 'bura_advice_wait_seconds_count{seen_by="gateway", outcome="answered"}'
+        values: 0+500x30
+      - series: 'bura_advice_wait_seconds_bucket{seen_by="gateway", outcome="answered", le="0.5"}'
+        values: 0+490x30
+      - series: 'bura_advice_wait_seconds_count{seen_by="gateway", outcome="abandoned"}'
+        values: 0+740x30
+      - series: 'bura_advice_wait_seconds_bucket{seen_by="gateway", outcome="abandoned", le="0.5"}'
+        values: 0+735x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples: []
+
+  - name: moves from browsers are slow
+    interval: 1m
+    input_series:
+      - series: 'bura_gateway_move_seconds_count'
+        values: 0+1000x30
+      - series: 'bura_gateway_move_seconds_bucket{le="0.5"}'
+        values: 0+900x30
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 4m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 10m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="BuraMovesSlow", alertstate="firing", severity="page"}', value: 1}
+
   - name: the coach sheds load
     interval: 1m
     input_series:

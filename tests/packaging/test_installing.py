@@ -1,5 +1,6 @@
 """What a user installs works away from the checkout."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -8,9 +9,12 @@ import sys
 
 import pytest
 
+import bura_client
 from bura_cli.hosting.children import free_port
 from bura_cli.hosting.private_redis import find_redis_server
+from tests.support.playing import view_where
 from tests.support.processes import BURA, ROOT, UV, Process, clean_environment
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
 
@@ -30,8 +34,30 @@ def installed(folder, what):
     return folder / "venv" / "bin"
 
 
+async def check_serves_while_the_coach_compiles(command, folder):
+    port, progress = free_port(), []
+    up = Process([command, "up", "--port", port, "--data", folder / "data"], folder / "up.log")
+    up.settings["redis_server"] = os.path.realpath(find_redis_server())
+    await up.start()
+    async with bura_client.connect(f"127.0.0.1:{port}") as client:
+        await client.sign_in_as_guest()
+        view = await view_where(await client.play_computer(), lambda view: view.legal_moves)
+
+        async def advice():
+            try:
+                return await client.advise(view)
+            except bura_client.Unavailable as error:
+                progress.extend(map(int, re.findall(r"(\d+)% done", str(error))))
+                await asyncio.sleep(error.retry_after)
+
+        await eventually(advice, 600)
+    await up.stop()
+    assert len(set(progress)) > 3
+    assert progress == sorted(progress)
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_demo_runs_once_installed(tmp_path, source):
+async def test_the_demo_runs_once_installed(tmp_path, source):
     what = f"git+file://{ROOT}"
     if source == "wheel":
         run(UV, "build", "--out-dir", tmp_path, ROOT, cwd=tmp_path)
@@ -41,6 +67,8 @@ def test_the_demo_runs_once_installed(tmp_path, source):
         command, "demo", cwd=tmp_path, check=False, PATH=str(tmp_path), BURA_REDIS_SERVER=""
     )
     assert "apt install redis-server" in without_redis.stderr
+    if source == "wheel":
+        await check_serves_while_the_coach_compiles(command, tmp_path)
     demo = run(
         command, "demo", cwd=tmp_path, BURA_REDIS_SERVER=os.path.realpath(find_redis_server())
     )

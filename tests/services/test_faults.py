@@ -78,14 +78,14 @@ async def test_a_notification_that_cannot_be_read_deafens_nobody(services, guest
 
 
 async def test_a_refused_move_and_a_missing_coach_are_logged(deploy, guests):
-    services = await deploy(coach_address="a.invalid:1,b.invalid:2")
+    services = await deploy(coach_address="a.invalid:1")
     (client,) = await guests(services, 1)
     table = await client.play_computer("five-card", pace=0)
     await view_where(table, lambda view: view.legal_moves)
     with refused("NO_CALL"):
         await table.play(verb("fold"))
     await table.play(verb("raise"))
-    told = ("move refused", "moving without the coach", "a list of names")
+    told = ("move refused", "moving without the coach")
     await eventually(lambda: all(words in services.tables[0].output for words in told))
 
 

@@ -40,6 +40,14 @@ async def advise(scene: Scene) -> Step:
     return lambda send: send(next(requests))
 
 
+@cases("StreamAdvice", is_grpc_only=True)
+async def stream_advice(scene: Scene) -> Request:
+    views, account = await _first_leads(scene.population), await scene.account()
+    stream = by(account, "StreamAdvice")
+    stream.moves = [by(account, "StreamAdvice", request_id="1", view=views[0])]
+    return stream
+
+
 @cases("Compare")
 async def compare(scene: Scene) -> Step:
     views, account = await _first_leads(scene.population), await scene.account()

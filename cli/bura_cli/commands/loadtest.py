@@ -1,12 +1,8 @@
 """bura loadtest"""
 
-import json
-import math
-import os
 import re
 import ssl
 import sys
-from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -15,8 +11,7 @@ import typer
 
 from bura_cli.failure import Failure
 from bura_cli.files.output_files import check_writable, write_file
-from bura_cli.hosting import load_worker
-from bura_cli.hosting.separate_stack import separate_stack
+from bura_cli.hosting.load_testing import LoadTest, show
 from bura_cli.options.choices import JsonOption, LevelOption, VariantName, VariantOption
 from bura_cli.options.house_flag import HouseOption, read_house
 from bura_cli.running import run
@@ -28,18 +23,15 @@ from bura_cli.session.connecting import (
     TableServerOption,
     TlsOption,
 )
-from bura_loadtest.cpu import REDIS_SCHEMES, Meter
+from bura_loadtest.limit import LimitSearch
+from bura_loadtest.meters import REDIS_SCHEMES, Meter
 from bura_loadtest.plan import Plan, Target, Transport
-from bura_loadtest.results import Results
-from bura_loadtest.runner import CannotLoad, run_load
-from bura_loadtest.summary import progress_line, summary_rows
+from bura_loadtest.report import html_report
 from bura_loadtest.thresholds import Thresholds
 from bura_rules.levels import Level
-from bura_terminal.drawing import plain
 
 _DEFAULT_TABLES = 10
-_TABLES_PER_WORKER = 2000
-_SECONDS_PER_PIPED_LINE = 5
+_PEOPLES_PACE_SECONDS = 5
 _HTTP_SCHEMES = ("http", "https")
 
 
@@ -67,8 +59,32 @@ def command(
     ] = False,
     rated: Annotated[bool, typer.Option("--rated", help="Search for rated matches.")] = False,
     think: Annotated[
-        float, _number("Mean time between a table's moves; 0 for full speed.", 180, "SECONDS")
-    ] = 0,
+        float | None,
+        _number(
+            "Mean time between a table's moves. Default: 0, for full speed, "
+            f"or {_PEOPLES_PACE_SECONDS} with --find-limit or --plan.",
+            180,
+            "SECONDS",
+        ),
+    ] = None,
+    find_limit: Annotated[
+        bool,
+        typer.Option("--find-limit", help="Raise the load from --tables until a threshold fails."),
+    ] = False,
+    max_players: Annotated[
+        int, _number("The most that --find-limit tries.", 1_000_000, least=1)
+    ] = 20_000,
+    plan_for: Annotated[
+        int | None,
+        typer.Option(
+            "--plan",
+            min=1,
+            max=100_000_000,
+            metavar="PLAYERS",
+            help="Work out the pods, cores and memory for this many players.",
+        ),
+    ] = None,
+    coaches: Annotated[int, _number("Coach processes, in its own stack.", 64, least=1)] = 1,
     ramp: Annotated[
         float, _number("Seat the tables over at least this long.", 3600, "SECONDS")
     ] = 0,
@@ -90,9 +106,12 @@ def command(
     ] = 100,
     seed: Annotated[int, typer.Option(metavar="N", help="For the bots' choices.")] = 1,
     max_p99: Annotated[float | None, _number("Fail past this latency.", 1e9, "MS")] = None,
+    max_advice_p99: Annotated[
+        float | None, _number("Fail past this wait for advice.", 1e9, "MS")
+    ] = None,
     max_errors: Annotated[int | None, _number("Fail past this many errors.", 10**9)] = None,
     max_shed: Annotated[
-        int | None, _number("Fail past this many shed advice calls and fallback moves.", 10**9)
+        int | None, _number("Fail past this much advice not given, and fallback moves.", 10**9)
     ] = None,
     max_refused: Annotated[
         int | None, _number("Fail past this many refused tables.", 10**9)
@@ -111,7 +130,7 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="SERVICE=URL",
-            help="A process's metrics, or a Redis, whose CPU to report. Repeat it for each.",
+            help="A process's metrics, or a Redis, whose use to report. Repeat it for each.",
         ),
     ] = None,
     tls: TlsOption = False,
@@ -142,6 +161,16 @@ def command(
         )
     if not (server or gateway) and metrics:
         raise Failure("--metrics goes with --server or --gateway. Its own stack is always read.")
+    if (server or gateway) and coaches > 1:
+        raise Failure("--coaches is for its own stack, so it goes without --server or --gateway.")
+    if (find_limit or plan_for) and (advice_rate or not tables):
+        raise Failure("--find-limit and --plan count players at tables. Leave out --advice-rate.")
+    if find_limit and min_rate is not None:
+        raise Failure("--min-rate is for one load, and --find-limit tries many.")
+    if plan_for and (server or gateway) and not metrics:
+        raise Failure("--plan needs to read what the services use. Name each with --metrics.")
+    if think is None:
+        think = _PEOPLES_PACE_SECONDS if find_limit or plan_for else 0
     house_rules = read_house(variant, house).as_json()
     if rated and (computer or advice or house_rules):
         raise Failure("A rated match has no --computer, --advice or --house.")
@@ -149,28 +178,24 @@ def command(
         raise Failure("--like-browsers asks for advice as the web table does. Leave out --advice.")
     meters = [_read_meter(each) for each in metrics or ()]
     check_writable(report)
-    results = Results(
-        Plan(
-            tables=tables,
-            duration=duration,
-            variant=variant.value,
-            think=think,
-            ramp=ramp,
-            computer_share=computer,
-            level=level.value,
-            advice_share=advice,
-            reconnect_share=reconnects,
-            spectators=spectators,
-            advice_rate=advice_rate,
-            players_per_connection=players_per_connection,
-            workers=workers
-            or _default_workers(tables, think, shares_machine=not (server or gateway)),
-            seed=seed,
-            house=house_rules,
-            transport=transport,
-            rated=rated,
-            like_browsers=like_browsers,
-        )
+    plan = Plan(
+        tables=tables,
+        duration=duration,
+        variant=variant.value,
+        think=think,
+        ramp=ramp,
+        computer_share=computer,
+        level=level.value,
+        advice_share=advice,
+        reconnect_share=reconnects,
+        spectators=spectators,
+        advice_rate=advice_rate,
+        players_per_connection=players_per_connection,
+        seed=seed,
+        house=house_rules,
+        transport=transport,
+        rated=rated,
+        like_browsers=like_browsers,
     )
     target = None
     ca_pem = ca.read_text("utf-8-sig", "replace") if ca else ""
@@ -180,19 +205,29 @@ def command(
     elif server:
         table_servers = [table_server or server]
         target = Target(server, table_servers, coach_server, players_server, tls, ca_pem, token)
-    thresholds = Thresholds(max_p99, max_errors, max_shed, max_refused, min_rate)
+    thresholds = Thresholds(max_p99, max_errors, max_shed, max_refused, min_rate, max_advice_p99)
+    search = None
+    if find_limit:
+        thresholds = thresholds.or_what_players_bear()
+        search = LimitSearch(plan, thresholds, max_players, shares_machine=not target)
+    _run(
+        LoadTest(plan, thresholds, target, meters, workers, coaches, search, plan_for),
+        report,
+        as_json,
+    )
+
+
+def _run(test: LoadTest, report: Path | None, as_json: bool) -> None:
     failures = []
     try:
-        run(_load(target, results, meters))
+        run(test.run())
     finally:  # What was measured before a Ctrl-C is still worth having.
-        if results.seconds:
-            failures = thresholds.broken_by(results.as_json())
-            _show(results.as_json(), failures, as_json)
+        if results := test.results:
+            show(figures := test.figures(results), as_json)
+            failures = figures["failures"]
             if report:
-                from bura_loadtest.report import html_report  # matplotlib is slow to import.
-
-                name = target.server if target else "its own stack"
-                write_file(report, html_report(results, name, failures))
+                name = test.target.server if test.target else "its own stack"
+                write_file(report, html_report(results, name, figures))
                 print(f"The report is in {report}.", file=sys.stderr)
     if failures:
         raise Failure(f"The load test failed: {'; '.join(failures)}.")
@@ -226,47 +261,3 @@ def _scheme_of(url: str) -> str | None:
         return parts.scheme if parts.port != 0 and (parts.hostname or parts.path) else None
     except ValueError:
         return None
-
-
-def _default_workers(tables: int, think: float, shares_machine: bool) -> int:
-    cores = (os.cpu_count() or 1) // (2 if shares_machine else 1)
-    return max(1, min(cores, math.ceil(tables / (_TABLES_PER_WORKER if think else 50))))
-
-
-async def _load(target: Target | None, results: Results, meters: list[Meter]) -> None:
-    plan = results.plan
-    async with AsyncExitStack() as exits:
-        if target is None:
-            print("Starting a stack of separate processes.", file=sys.stderr)
-            stack = await exits.enter_async_context(
-                separate_stack(
-                    gateway=plan.transport != Transport.GRPC,
-                    ordinary_guests=plan.like_browsers or plan.rated,
-                )
-            )
-            target, meters = stack.target, stack.meters
-        try:
-            await run_load(
-                target, results, load_worker.__name__, lambda: _show_progress(results), meters
-            )
-        except CannotLoad as error:
-            raise Failure(plain(str(error))) from None
-        finally:
-            print("\r\x1b[K" * sys.stderr.isatty(), end="", file=sys.stderr, flush=True)
-
-
-def _show_progress(results: Results) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{progress_line(results)}", end="", file=sys.stderr, flush=True)
-    elif len(results.timeline) % _SECONDS_PER_PIPED_LINE == 0:
-        print(progress_line(results), file=sys.stderr)
-
-
-def _show(figures: dict[str, Any], failures: list[str], as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(figures | {"failures": failures}))
-    else:
-        for name, text in summary_rows(figures):
-            print(f"{name:19}{plain(text)}")
-    for warning in figures["warnings"]:
-        print(f"Warning: {warning}", file=sys.stderr)

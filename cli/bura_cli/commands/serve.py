@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack, closing, contextmanager
 from typing import Any
 
 import structlog
@@ -27,6 +27,7 @@ from bura_serving.runtime.collector import keep_collecting
 from bura_serving.runtime.descriptors import keep_checking_descriptors
 from bura_serving.server import TRANSPORT_MESSAGE_BYTES, Server, Service
 from bura_serving.settings import ListenSettings, ServerSettings
+from bura_serving.tracing.setup import tracing
 from bura_table.settings import TablePeers, TableSettings
 
 Given = Mapping[str, str | None]
@@ -130,7 +131,7 @@ def gateway(**given: str | None) -> None:
             announce(f"ready on {server.address}, as the gateway")
             await asyncio.gather(keep_checking_descriptors(), keep_collecting())
 
-    _run_service(serve(), where)
+    _run_service("gateway", serve(), where)
 
 
 async def _redis(given: Given, exits: AsyncExitStack) -> Redis:
@@ -154,10 +155,14 @@ def _serve(
             announce(f"ready on {server.address}, as the {name}")
             await keep_collecting()
 
-    _run_service(serve(), settings)
+    _run_service(name, serve(), settings)
 
 
-def _run_service(work: Coroutine[Any, Any, None], settings: ListenSettings) -> None:
-    configure_logging(settings.log_level)
+def _run_service(name: str, work: Coroutine[Any, Any, None], settings: ListenSettings) -> None:
+    async def traced() -> None:
+        with closing(work), tracing(f"bura-{name.split()[0]}"):
+            await work
+
+    configure_logging(settings.log_level, settings.slow_seconds)
     with logging_stray_output():
-        run(work, status_if_stopped=0)
+        run(traced(), status_if_stopped=0)

@@ -20,6 +20,7 @@ from bura_serving.redis.settings import RedisSettings
 from bura_serving.runtime.collector import collecting
 from bura_serving.server import Server
 from bura_serving.settings import ListenSettings, ServerSettings
+from bura_serving.tracing.setup import tracing
 from bura_table.settings import TableSettings
 
 _GUESTS_ONLY = (
@@ -66,8 +67,13 @@ def command(
                 given["http_port"] = str(urlsplit(running.gateway.url).port)
             is_first = False
 
-    configure_logging(read_settings(ListenSettings, given).log_level)
-    run(serve(), status_if_stopped=0)
+    async def traced() -> None:
+        with tracing("bura"):
+            await serve()
+
+    settings = read_settings(ListenSettings, given)
+    configure_logging(settings.log_level, settings.slow_seconds)
+    run(traced(), status_if_stopped=0)
 
 
 def _say_how_to_play(server: Server, url: str) -> None:

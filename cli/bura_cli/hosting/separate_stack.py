@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 from bura_cli.hosting.children import free_port, last_line, start_child, stop_child
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
-from bura_loadtest.cpu import Meter
+from bura_loadtest.meters import Meter
 from bura_loadtest.plan import Target
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.errors import CannotStart

@@ -102,7 +102,7 @@ async def stack(
                     shares_process=True,
                     on_erased=scrubber.note_erasure,
                 ),
-                coach_service(coach_settings, coach_peers, server),
+                coach_service(coach_settings, coach_peers, server, starts_at_once=with_gateway),
                 TableService(table_settings, table_peers, redis, server),
                 MatchmakerService(matchmaker_settings, matchmaker_peers, redis, server),
             ]

@@ -5,7 +5,7 @@ import random
 import time
 
 from bura.v1 import game_pb2
-from bura_client import BuraError, Client, Table, Unavailable
+from bura_client import Advisor, BuraError, Client, Table, Unavailable
 from bura_loadtest.accounts import AccountPool
 from bura_loadtest.moves import random_move
 from bura_loadtest.plan import Plan
@@ -23,9 +23,11 @@ class AdviceCalls:
         self._recorder = recorder
         self._in_flight: dict[asyncio.Task[None], float] = {}
 
-    def ask(self, client: Client, view: game_pb2.View, due: float) -> asyncio.Task[None] | None:
+    def ask(
+        self, client: Client | Advisor, view: game_pb2.View, due: float
+    ) -> asyncio.Task[None] | None:
         if len(self._in_flight) >= _MAX_IN_FLIGHT:
-            self._recorder.count("advice_shed")
+            self._recorder.count("advice_unsent")
             return None
         task = asyncio.create_task(self._ask(client, view, due))
         self._in_flight[task] = due
@@ -43,11 +45,12 @@ class AdviceCalls:
             if not task.cancelling() and task.cancel():
                 self._recorder.record_wait("advice", due)
 
-    async def _ask(self, client: Client, view: game_pb2.View, due: float) -> None:
+    async def _ask(self, client: Client | Advisor, view: game_pb2.View, due: float) -> None:
         try:
             await client.advise(view)
-        except Unavailable:
-            self._recorder.count("advice_shed")
+        except Unavailable as error:
+            is_shed = error.reason == "COACH_FULL"
+            self._recorder.count("advice_shed" if is_shed else "advice_unavailable")
         except BuraError as error:
             self._recorder.error(error.reason)
         else:

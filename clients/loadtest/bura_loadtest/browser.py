@@ -1,16 +1,20 @@
 """The calls that the web table makes by itself, around one player's matches."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import TypeVar
 
 from bura.v1 import game_pb2, table_pb2
-from bura_client import Client, Table
+from bura_client import Advisor, Client, Table
 from bura_loadtest.advice import AdviceCalls
+from bura_loadtest.plan import Transport
 
 COMPUTER_PACE_SECONDS = 0.9
+_SETTLING_SECONDS = 0.4
+"""How long a view on another seat's turn must last, for the page to ask about it."""
 _SETTLINGS_AFTER_TRICK = 5
 """A finished trick stays on the screen for a while, and the next view waits behind it."""
 _RATING_TRIES, _RATING_PAUSE_SECONDS = 10, 0.3
@@ -22,23 +26,31 @@ Item = TypeVar("Item")
 class CoachPanel:
     """Asks about each view of a hand in play, and abandons the call when the next view comes."""
 
-    def __init__(self, client: Client, advice_calls: AdviceCalls, settling: float) -> None:
-        self._client = client
+    def __init__(self, client: Client, advice_calls: AdviceCalls, transport: str) -> None:
+        self._coach: Client | Advisor = client
+        if transport == Transport.GRPC:
+            self._coach = client.advisor()
+        elif transport == Transport.WEBSOCKET:  # The gateway moves it between coaches.
+            self._coach = client.advisor(stream_seconds=math.inf)
         self._advice_calls = advice_calls
-        self._settling = settling
         self._timer: asyncio.TimerHandle | None = None
         self._call: asyncio.Task[None] | None = None
 
     def show(self, update: table_pb2.Update, view: game_pb2.View) -> None:
-        self.close()
+        self._abandon()
         if not view.hand_number or view.HasField("hand_result") or view.HasField("match_result"):
             return
         ends_trick = update.event.move_made.HasField("finished_trick")
         settlings = 0 if view.legal_moves else _SETTLINGS_AFTER_TRICK if ends_trick else 1
-        delay = settlings * self._settling
+        delay = settlings * _SETTLING_SECONDS
         self._timer = asyncio.get_running_loop().call_later(delay, self._ask, view)
 
     def close(self) -> None:
+        self._abandon()
+        if isinstance(self._coach, Advisor):
+            self._coach.close()
+
+    def _abandon(self) -> None:
         if self._timer:
             self._timer.cancel()
         if self._call:
@@ -46,7 +58,7 @@ class CoachPanel:
         self._timer = self._call = None
 
     def _ask(self, view: game_pb2.View) -> None:
-        self._call = self._advice_calls.ask(self._client, view, time.monotonic())
+        self._call = self._advice_calls.ask(self._coach, view, time.monotonic())
 
 
 async def follow_account(client: Client) -> None:

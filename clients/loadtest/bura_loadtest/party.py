@@ -47,7 +47,7 @@ class Party:
         self._rng = random.Random(f"{plan.seed} {number}")
         self._schedule = Schedule(plan.think, self._rng)
         self._plays_computer = bool(portion(plan.computer_share, number))
-        self.people = 1 if self._plays_computer else 4 if plan.variant == "two-vs-two" else 2
+        self.people = plan.people_at(number)
         self._computer_pace = COMPUTER_PACE_SECONDS if plan.like_browsers else 0
         self._size = self.people + portion(plan.spectators, number)
         # Only those with equal clocks meet in the queue, so this one keeps the party together.
@@ -179,7 +179,7 @@ class Party:
 
     async def _play_seat(self, client: Client, table: Table) -> None:
         seat, plan = table.seat, self._plan
-        with closing(CoachPanel(client, self._advice_calls, plan.advice_settling)) as coach:
+        with closing(CoachPanel(client, self._advice_calls, plan.transport)) as coach:
             async for update, view in self._views_of(table):
                 self._record_seen(update, view, seat)
                 if plan.like_browsers and not plan.rated:

@@ -59,8 +59,15 @@ class Plan:
     rated: bool = False
     like_browsers: bool = False
     """Whether players also make the calls that the web table makes by itself."""
-    advice_settling: float = 0.4
-    """How long a view on another seat's turn must last, for a browser to ask about it."""
+
+    @property
+    def players(self) -> int:
+        return sum(map(self.people_at, range(self.tables)))
+
+    def people_at(self, table_number: int) -> int:
+        if portion(self.computer_share, table_number):
+            return 1
+        return 4 if self.variant == "two-vs-two" else 2
 
     def for_one_worker(self) -> "Plan":
         return replace(self, advice_rate=self.advice_rate / self.workers)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bura_loadtest.meters import Usage
 from bura_loadtest.plan import Plan
 from bura_loadtest.tally import Tally
 
@@ -16,11 +17,13 @@ _COUNTS = (
     "fallback_moves",
     "advice",
     "advice_shed",
+    "advice_unavailable",
+    "advice_unsent",
     "advice_abandoned",
     "reconnections",
     "spectator_views",
 )
-_OVERLOAD_COUNTS = ("tables_refused", "fallback_moves", "advice_shed")
+_OVERLOAD_COUNTS = ("tables_refused", "fallback_moves", "advice_shed", "advice_unavailable")
 _COUNTED_IN_RAMP = (*_OVERLOAD_COUNTS, "computer_moves")
 """As errors are. Fallbacks are among the computer's moves, so the two cover the same time."""
 _SATURATED_CPU_SHARE = 0.85
@@ -52,8 +55,8 @@ class Results:
         self.timeline: list[Sample] = []
         self.counts: Counter[str] = Counter()
         self.errors: Counter[str] = Counter()
-        self.cores: dict[str, float | None] = {}
-        """What each service used while it was measured. None if that could not be read."""
+        self.usage: Usage = {}
+        """What each service used while it was measured."""
         self._waits: dict[str, Counter[float]] = defaultdict(Counter)
         """How often each was met, to four significant digits, so that memory is bounded."""
 
@@ -82,7 +85,7 @@ class Results:
         return {
             "tables": self.plan.tables,
             "tables_playing": round(self._mean("tables_playing")),
-            "players": round(self._mean("players"), 1),
+            "players": round(self.players, 1),
             "transport": str(self.plan.transport),
             "like_browsers": self.plan.like_browsers,
             "rated": self.plan.rated,
@@ -99,37 +102,55 @@ class Results:
             "advice_latency_ms": percentiles("advice"),
             "seating_ms": percentiles("seating"),
             "cpu_cores": self._cpu(1, digits=3),
-            "cpu_seconds_per_player_hour": self._cpu(3600, per=self._mean("players"), digits=3),
+            "cpu_seconds_per_player_hour": self._cpu(3600, per=self.players, digits=3),
             "cpu_us_per_move": self._cpu(1e6 * self.seconds, per=self.counts["moves"], digits=1),
+            "memory_mb": {
+                name: round(use.memory_bytes / 2**20) for name, use in self.usage.items() if use
+            },
             "tester_busy": round(self._mean("tester_busy"), 2),
             "tester_lag_ms": percentiles("tester_lag"),
             "warnings": self.warnings(),
         }
 
+    @property
+    def players(self) -> float:
+        return self._mean("players")
+
+    @property
+    def is_tester_saturated(self) -> bool:
+        return self._mean("tester_busy") > _SATURATED_CPU_SHARE or self.counts["advice_unsent"] > 0
+
+    @property
+    def is_tester_late(self) -> bool:
+        noticeable = max(_NOTICEABLE_LAG_MS, self.wait_ms("move", 99) / 2)
+        return self.wait_ms("tester_lag", 99) > noticeable
+
     def warnings(self) -> list[str]:
         busy, lag = self._mean("tester_busy"), self.wait_ms("tester_lag", 99)
-        is_lagging = lag > max(_NOTICEABLE_LAG_MS, self.wait_ms("move", 99) / 2)
-        refused, fallbacks, shed = (self.counts[name] for name in _OVERLOAD_COUNTS)
+        refused, fallbacks, shed, unanswered = (self.counts[name] for name in _OVERLOAD_COUNTS)
         slow_tester = (
             f"The tester is the bottleneck: its busiest worker used {busy:.0%} of a core, and its "
             f"p99 lateness was {lag:.0f} ms. Give it more --workers, or a machine of its own."
         )
-        unread = ", ".join(service for service, cores in self.cores.items() if cores is None)
+        unread = ", ".join(service for service, use in self.usage.items() if not use)
+        partial = ", ".join(name for name, use in self.usage.items() if use and use.is_partial)
         coach = "The coach is overloaded or away"
         warnings = {
-            slow_tester: busy > _SATURATED_CPU_SHARE or is_lagging,
-            f"{coach}: {shed:,} calls got no advice.": shed,
+            slow_tester: self.is_tester_saturated or self.is_tester_late,
+            f"The coach was full, and shed {shed:,} calls.": shed,
+            f"{coach}: {unanswered:,} calls got no answer.": unanswered,
             f"{coach}: the computer made {fallbacks:,} moves without it.": fallbacks,
             f"The service was full, and refused a table {refused:,} times.": refused,
             f"The CPU of these could not be read, and is left out: {unread}.": unread,
+            f"A process of these counts only for the time that it answered: {partial}.": partial,
             _SIGN_UP_LIMIT: self.errors["TOO_MANY_SIGN_UPS"],
         }
         return [warning for warning, applies in warnings.items() if applies]
 
     def _cpu(self, seconds: float, *, per: float = 1, digits: int) -> dict[str, float]:
         """What each service uses in that time. There is a total only if none is missing."""
-        used = {service: cores for service, cores in self.cores.items() if cores is not None}
-        if used and len(used) == len(self.cores):
+        used = {service: use.cores for service, use in self.usage.items() if use}
+        if used and len(used) == len(self.usage):
             used["all"] = sum(used.values())
         return {name: round(cores * seconds / per, digits) for name, cores in used.items() if per}
 

@@ -11,8 +11,8 @@ from dataclasses import asdict
 
 from bura_client import BuraError
 from bura_loadtest.accounts import AccountPool
-from bura_loadtest.cpu import Meter, cores_between, read_meters
 from bura_loadtest.gateway.channel import check_socket
+from bura_loadtest.meters import Meter, metering
 from bura_loadtest.plan import Plan, Target, Transport
 from bura_loadtest.results import Results
 from bura_loadtest.tally import Tally
@@ -50,12 +50,8 @@ async def run_load(
             assert worker.stdin
             exits.callback(worker.stdin.close)
         await _ramp_up(workers, results, on_progress)
-        # Beside the measuring, which a service that is slow to answer must not hold up.
-        first_readings = asyncio.create_task(read_meters(meters))
-        try:
+        async with metering(meters) as results.usage:
             await _measure(workers, results, on_progress)
-        finally:
-            results.cores = cores_between(await first_readings, await read_meters(meters))
 
 
 async def _check_reachable(target: Target, plan: Plan) -> None:

@@ -8,6 +8,7 @@ from bura_loadtest.results import Results
 _OVERLOAD_COUNTS = {
     "tables_refused": "refused",
     "advice_shed": "shed",
+    "advice_unavailable": "unanswered",
     "fallback_moves": "fallbacks",
 }
 
@@ -42,7 +43,7 @@ def summary_rows(figures: dict[str, Any]) -> list[tuple[str, str]]:
     players = "{players:,.0f} by {transport}" + ", like browsers" * figures["like_browsers"]
     reasons = "".join(f", {count:,} {why}" for why, count in figures["errors_by_reason"].items())
     has_tables = figures["tables"]
-    has_advice = figures["advice"] + figures["advice_shed"] + figures["advice_abandoned"]
+    has_advice = any(figures[f"advice{end}"] for end in ("", "_shed", "_unavailable", "_abandoned"))
     rows = [
         ("Tables", words("{tables_playing:,} playing of {tables:,}, {variant}"), has_tables),
         ("Players", words(players + ", rated" * figures["rated"]), has_tables),
@@ -62,6 +63,7 @@ def summary_rows(figures: dict[str, Any]) -> list[tuple[str, str]]:
             words("{advice:,}, {advice_per_second:,} a second, and {advice_shed:,} shed"),
             has_advice,
         ),
+        ("Advice unavailable", words("{advice_unavailable:,}"), figures["advice_unavailable"]),
         ("Advice abandoned", words("{advice_abandoned:,}"), figures["advice_abandoned"]),
         ("Wait for advice", spread("advice_latency_ms"), has_advice),
         ("Reconnections", words("{reconnections:,}"), figures["reconnections"]),
@@ -74,6 +76,38 @@ def summary_rows(figures: dict[str, Any]) -> list[tuple[str, str]]:
             by_service("cpu_seconds_per_player_hour", " s", 2),
             figures["cpu_seconds_per_player_hour"],
         ),
+        ("Memory", by_service("memory_mb", " MB", 0), figures["memory_mb"]),
         ("Tester", words("busiest worker at {tester_busy:.0%} of a core"), True),
     ]
     return [(name, text) for name, text, is_shown in rows if is_shown]
+
+
+def limit_sentence(figures: dict[str, Any]) -> str:
+    players, because = figures["limit_players"], figures["limited_because"]
+    if not figures["limited_by"]:
+        return f"It held {players:,} players, and no limit was found: {because}."
+    held = f"It holds {players:,} players" if players else "It held none of the loads tried"
+    return f"{held}. The limit is the {figures['limited_by']}: {because}."
+
+
+def curve_table(curve: list[dict[str, Any]]) -> list[list[str]]:
+    """Its first row is the heading."""
+    rows = [["Players", "Move p50, ms", "Move p99, ms", "Advice p99, ms", "Outcome"]]
+    for step in curve:
+        waits = (
+            step["latency_ms"]["p50"],
+            step["latency_ms"]["p99"],
+            step["advice_latency_ms"]["p99"],
+        )
+        cells = [f"{wait:,.1f}" if wait else "" for wait in waits]
+        rows.append([f"{step['players']:,}", *cells, "; ".join(step["failures"]) or "held"])
+    return rows
+
+
+def plan_table(plan: dict[str, Any]) -> list[list[str]]:
+    """Its first row is the heading."""
+    rows = [["Service", "Pods", "Cores to buy", "Cores in use", "Memory, MB"]]
+    for name, size in {**plan["services"], "all": plan["all"]}.items():
+        cores = f"{size['cores']:g}", f"{size['busy_cores']:.2f}"
+        rows.append([name, f"{size['pods']:,}", *cores, f"{size['memory_mb']:,}"])
+    return rows

@@ -4,12 +4,12 @@ import json
 from typing import Any
 
 from bura.v1 import coach_pb2, coach_pb2_grpc, comparison_pb2, game_pb2
-from bura_client.errors import BuraError, Unavailable
+from bura_client.advisor import Advisor
+from bura_client.errors import BuraError, coach_unavailable
 from bura_client.house import House, with_house
-from bura_client.link import Link, Method, Request, Response
+from bura_client.link import COACH_PATIENCE_SECONDS, Link, Method, Request, Response
 from bura_client.notation import parse_cards, parse_move, parse_seen_moves, parse_variant, rules_of
 
-_COACH_PATIENCE_SECONDS = 0.3
 _RESULT_SECONDS = 2
 """A rated match that has just ended still blocks the coach, until its result is counted."""
 
@@ -23,6 +23,10 @@ class CoachCalls:
         """Raises `Unavailable` soon, rather than wait for a coach that is slow, full or gone."""
         request = coach_pb2.AdviseRequest(view=view)
         return (await self._ask_coach(self._coach.Advise, request, timeout)).advice
+
+    def advisor(self, *, stream_seconds: float = 20) -> Advisor:
+        """It opens a new stream after `stream_seconds`, so that new coaches get their share."""
+        return Advisor(self._link, stream_seconds)
 
     async def advise_from_moves(
         self,
@@ -81,13 +85,14 @@ class CoachCalls:
         self, record: dict[str, Any], *, language: str = "en", timeout: float = 120
     ) -> coach_pb2.ReviewMatchResponse:
         request = coach_pb2.ReviewMatchRequest(record_json=json.dumps(record), language=language)
-        backoff = self._link.backoff(_RESULT_SECONDS)
+        backoff, starting = self._link.backoff(_RESULT_SECONDS), self._link.backoff(timeout)
         while True:
             try:
                 return await self._ask_coach(self._coach.ReviewMatch, request, timeout)
             except BuraError as error:
-                error.is_passing = error.reason == "RATED_MATCH"
-                await backoff.wait_or_raise(error)
+                is_starting = error.reason == "COACH_STARTING"
+                error.is_passing = is_starting or error.reason == "RATED_MATCH"
+                await (starting if is_starting else backoff).wait_or_raise(error)
 
     async def odds(
         self,
@@ -110,12 +115,7 @@ class CoachCalls:
     async def _ask_coach(
         self, method: Method[Request, Response], request: Request, timeout: float
     ) -> Response:
-        try:
+        with coach_unavailable():
             return await self._link.call(
-                self._link.coach, method, request, timeout, _COACH_PATIENCE_SECONDS
+                self._link.coach, method, request, timeout, COACH_PATIENCE_SECONDS
             )
-        except BuraError as error:
-            if isinstance(error, Unavailable) or error.reason == "COACH_FULL":
-                sentence = "The coach is unavailable just now."
-                raise Unavailable(error.reason, sentence, error.code, error.retry_after) from error
-            raise

@@ -1,5 +1,7 @@
 """What can go wrong with a call."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import grpc
@@ -43,6 +45,19 @@ class StaleMove(BuraError):
 
 def unreachable(message: str) -> Unavailable:
     return Unavailable("UNREACHABLE", message, StatusCode.UNAVAILABLE)
+
+
+@contextmanager
+def coach_unavailable() -> Iterator[None]:
+    """To a caller, a coach that is full is one more that is unavailable."""
+    try:
+        yield
+    except BuraError as error:
+        is_away = isinstance(error, Unavailable) or error.reason == "COACH_FULL"
+        if not is_away or error.reason == "COACH_STARTING":  # That one says how far it has got.
+            raise
+        sentence = "The coach is unavailable just now."
+        raise Unavailable(error.reason, sentence, error.code, error.retry_after) from error
 
 
 def from_refusal(refusal: refusal_pb2.Refusal) -> BuraError:

@@ -19,6 +19,7 @@ Stub = TypeVar("Stub")
 Method = grpc.aio.UnaryUnaryMultiCallable
 
 CALL_SECONDS = 5.0
+COACH_PATIENCE_SECONDS = 0.3
 SILENCE_SECONDS = 14.0
 """Streams carry a heartbeat, so one that is silent for this long is dead."""
 

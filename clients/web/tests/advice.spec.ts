@@ -1,8 +1,7 @@
-import { fromBinary } from "@bufbuild/protobuf";
 import { expect, type Page } from "@playwright/test";
-import { AdviseRequestSchema } from "../src/gen/bura/v1/coach_pb";
 import { setHidden } from "./company";
 import { test } from "./fixtures";
+import { viewsAskedBy } from "./frames";
 import {
   inMidHand,
   invitationLink,
@@ -14,25 +13,17 @@ import {
   version,
 } from "./playing";
 
-/** Fills with the version of each view that the page asks the coach about. */
-function viewsAskedBy(page: Page): number[] {
-  const versions: number[] = [];
-  page.on("request", (request) => {
-    const body = request.url().endsWith("/Advise") && request.postDataBuffer();
-    if (body) versions.push(Number(fromBinary(AdviseRequestSchema, body).view?.position?.version));
-  });
-  return versions;
-}
-
 for (const [what, hide] of [
   ["tab", setHidden],
   ["panel", (page: Page) => page.keyboard.press("C")],
 ] as const) {
   test(`a hidden ${what} asks for no advice until it is shown`, async ({ visit }) => {
-    const page = await inMidHand(await visit());
+    const page = await visit();
+    const asked = viewsAskedBy(page);
+    await inMidHand(page);
     await expect(page.locator(".ranked.best")).toBeVisible();
     await hide(page, true);
-    const asked = viewsAskedBy(page);
+    asked.length = 0;
     for (let move = 0; move < 2; move++) {
       await making(page, () => playCarelessly(page));
       await ownTurn(page);
@@ -45,7 +36,9 @@ for (const [what, hide] of [
 
 test("another seat's turn is asked about only if it lasts", async ({ visit }) => {
   const host = await visit();
+  const askedByHost = viewsAskedBy(host);
   const guest = await visit({ at: await invitationLink(host, "Nino") });
+  const askedByGuest = viewsAskedBy(guest);
   await start(guest, "Levan", "Sit here");
   const first = await toAct([host, guest]);
   const second = first === host ? guest : host;
@@ -53,7 +46,8 @@ test("another seat's turn is asked about only if it lasts", async ({ visit }) =>
   await expect(first.locator(".ranked.best")).toBeVisible();
 
   // The page's time passes only when told to, however slow this machine is.
-  const asked = viewsAskedBy(first);
+  const asked = first === host ? askedByHost : askedByGuest;
+  asked.length = 0;
   await first.clock.install();
   await first.clock.pauseAt(Date.now() + 2000);
   await making(first, () => first.keyboard.press("R"));

@@ -2,6 +2,7 @@ import { expect, type Page } from "@playwright/test";
 import { Rank, Suit, Verb } from "../src/gen/bura/v1/game_pb";
 import { newAccount } from "./account";
 import { PHONE, test } from "./fixtures";
+import { adviceGivenTo } from "./frames";
 import {
   button,
   cardsIn,
@@ -67,6 +68,7 @@ test("the quiet tutor speaks only after a mistake, and offers the move back", as
   const account = await newAccount(server.url);
   const withBura = recordOf(["AC 10C KC", "JS JH JD"], "QC", "1 raise");
   const page = await visit({ device: PHONE });
+  const advised = adviceGivenTo(page);
   await account.open(page, `table/${await account.practise(withBura)}`);
   await expect(page.locator(".actions .advised")).toBeVisible();
   await choose(page, "After mistakes");
@@ -83,9 +85,9 @@ test("the quiet tutor speaks only after a mistake, and offers the move back", as
   await expect(page.locator(".scoreboard b")).toHaveText(["0", "0"]);
   await expect(page.locator(".prompt")).toContainText("Davi!");
 
-  const advised = page.waitForResponse(/Advise$/);
+  const given = advised.length;
   await making(page, () => button(page, "Se ×3").tap());
-  await advised;
+  await expect.poll(() => advised.length).toBeGreaterThan(given);
   await ownTurn(page);
   await expect(tutor).toHaveCount(0);
 });

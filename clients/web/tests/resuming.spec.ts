@@ -30,8 +30,10 @@ test("a reload, or the lobby, returns to the same seat", async ({ visit }) => {
 
 test("leaving the queue for the computer, whose coach comes back within a turn", async ({
   visit,
+  reverseProxy: proxy,
 }) => {
-  const page = await visit();
+  proxy.sockets = "refused";
+  const page = await visit({ at: proxy.url });
   await page.route(/Advise/, (route) => route.abort());
   await start(page, "Nino", "Find a match");
   await button(page, "Play the computer instead").click();

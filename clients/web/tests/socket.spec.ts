@@ -1,7 +1,6 @@
-import { fromBinary } from "@bufbuild/protobuf";
 import { expect, type Page } from "@playwright/test";
-import { PlayRequestSchema } from "../src/gen/bura/v1/table_pb";
 import { test } from "./fixtures";
+import { onFrameSent } from "./frames";
 import {
   inMidHand,
   invitationLink,
@@ -18,18 +17,15 @@ import {
 const MOVE_TIMEOUT_MS = 6000;
 const SILENCE_MS = 14_000;
 
-/** Fills with what the page sends on its sockets, after each one's token. */
+/** Fills with what the page sends to its tables, on its sockets. */
 function framesSentBy(page: Page) {
   const subscriptions: { resumeFrom?: { version: number | bigint } }[] = [];
   const moveIds: string[] = [];
-  page.on("websocket", (socket) =>
-    socket.on("framesent", ({ payload }) => {
-      if (typeof payload === "string") return;
-      const { kind } = fromBinary(PlayRequestSchema, payload);
-      if (kind.case === "subscribe") subscriptions.push(kind.value);
-      if (kind.case === "move") moveIds.push(kind.value.requestId);
-    }),
-  );
+  onFrameSent(page, (frame) => {
+    const kind = frame.case === "play" ? frame.value.kind : undefined;
+    if (kind?.case === "subscribe") subscriptions.push(kind.value);
+    if (kind?.case === "move") moveIds.push(kind.value.requestId);
+  });
   return { subscriptions, moveIds };
 }
 
@@ -43,7 +39,7 @@ async function playOnce(page: Page, meanwhile?: () => Promise<void>): Promise<vo
   await expect(ownMoves(page)).toHaveCount(made + 1);
 }
 
-test("a match is played on one socket, with no Connect stream", async ({
+test("a match, its advice and the account's stream share one socket", async ({
   visit,
   reverseProxy: proxy,
 }) => {
@@ -51,8 +47,12 @@ test("a match is played on one socket, with no Connect stream", async ({
   const { moveIds } = framesSentBy(page);
   await playOnce(await inMidHand(page));
   await expect(ownMoves(page)).toHaveCount(moveIds.length);
+  await expect(page.locator(".ranked.best")).toBeVisible();
   await resign(page);
-  expect([proxy.upgrades, proxy.count("WatchTable"), proxy.count("MakeMove")]).toEqual([1, 0, 0]);
+  expect(proxy.upgrades).toBe(1);
+  for (const method of ["WatchTable", "MakeMove", "Advise", "WatchAccount"]) {
+    expect(proxy.count(method), method).toBe(0);
+  }
 });
 
 for (const block of ["refused", "stripped", "unanswered", "opened but silent"] as const) {

@@ -7,15 +7,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 
 import structlog
+from structlog.typing import EventDict
+
+from bura_serving.timing import DEFAULT_SLOW_SECONDS, Timing, ids_in
+from bura_serving.tracing.spans import current_span
 
 _STATUS_NOT_SENT = "SendStatusFromServerOperation"
 """In the error that grpc.aio logs when a caller leaves at a stream's last message, as it may."""
 
 
-def configure_logging(level: int | str = logging.INFO) -> None:
+def configure_logging(
+    level: int | str = logging.INFO, slow_seconds: float = DEFAULT_SLOW_SECONDS
+) -> None:
+    Timing.slow_seconds = slow_seconds
     structlog.configure(
         processors=[
             structlog.contextvars.merge_contextvars,
+            _add_trace,
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper("iso"),
             # Plain tracebacks: richer ones print local variables, and those hold hidden cards.
@@ -27,6 +35,11 @@ def configure_logging(level: int | str = logging.INFO) -> None:
     )
     logging.basicConfig(handlers=[_LibraryHandler()], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
+
+
+def _add_trace(logger: object, level: str, event: EventDict) -> EventDict:
+    span = current_span.get()
+    return {**ids_in(span.traceparent), **event} if span else event
 
 
 def announce(event: str) -> None:

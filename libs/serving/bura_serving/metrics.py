@@ -15,6 +15,12 @@ CALL_SECONDS = Histogram(
     "bura_call_seconds", "Time to answer a unary call.", ["method"], buckets=SECONDS
 )
 CALL_CPU = Counter("bura_call_cpu_seconds", "CPU used by calls that have ended.", ["method"])
+_ADVICE_WAIT = Histogram(
+    "bura_advice_wait_seconds",
+    "How long advice was waited for, until it was answered, abandoned or unavailable.",
+    ["seen_by", "outcome"],
+    buckets=SECONDS,
+)
 THROTTLED = Counter("bura_throttled", "Calls and messages that waited for their caller's budget.")
 OPEN_STREAMS = Gauge("bura_open_streams", "Streams that are open.", ["method"])
 WRONG_STORE = Gauge("bura_wrong_store", "1 while the database and Redis do not belong together.")
@@ -31,6 +37,14 @@ REDIS_MEMORY = Gauge(
 )
 REDIS_REPLICAS = Gauge("bura_redis_replicas", "Replicas of the primary that has fewest.")
 SILENT_SENTINELS = Gauge("bura_redis_silent_sentinels", "Sentinels that do not name a primary.")
+
+
+def advice_waits(seen_by: str) -> dict[str, Histogram]:
+    """By outcome. Each is there from the start, or an alert's ratio would have no value."""
+    return {
+        outcome: _ADVICE_WAIT.labels(seen_by, outcome)
+        for outcome in ("answered", "abandoned", "unavailable")
+    }
 
 
 def serve_metrics(host: str, port: int | None) -> Callable[[], None]:

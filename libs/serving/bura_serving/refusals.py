@@ -129,6 +129,8 @@ class Reason(Enum):
     PROVIDER_UNAVAILABLE = StatusCode.UNAVAILABLE
     WRONG_STORE = StatusCode.UNAVAILABLE
     NEWER_FORMAT = StatusCode.UNAVAILABLE
+    COACH_STARTING = StatusCode.UNAVAILABLE
+    RATED_SEATS_UNKNOWN = StatusCode.UNAVAILABLE
 
     TABLE_DAMAGED = StatusCode.DATA_LOSS
     TABLE_LOST = StatusCode.DATA_LOSS
@@ -196,6 +198,11 @@ class Refused(Exception):
             (_TRAILER, refusal.SerializeToString()),
         )
         return Status(self.reason, refusal.message, trailers)
+
+
+def is_coach_away(code: int, reason: str) -> bool:
+    """Whether a refusal of advice is the service's failing, and not the caller's."""
+    return code == StatusCode.UNAVAILABLE.value[0] or reason == Reason.COACH_FULL.name
 
 
 def error_info(refusal: refusal_pb2.Refusal) -> error_details_pb2.ErrorInfo:

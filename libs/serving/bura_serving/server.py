@@ -8,7 +8,6 @@ from ipaddress import ip_address
 from typing import Protocol
 
 import grpc
-import structlog
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
@@ -29,8 +28,6 @@ from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.pacing import Pacer
 from bura_serving.runtime.tasks import Tasks, every_loop_runs
 from bura_serving.settings import ServerSettings
-
-log = structlog.get_logger()
 
 LIVENESS = "liveness"
 GRACE_SECONDS = 5
@@ -115,12 +112,6 @@ class Server:
 
     def peer(self, address: str, own_name: str) -> Peer:
         """It is closed when the server stops."""
-        if "," in address and not address.startswith(("ipv4:", "ipv6:")):
-            log.warning(
-                "gRPC cannot reach a list of names: give one name with several addresses, "
-                "or write ipv4:10.0.0.1:50053,10.0.0.2:50053",
-                address=address,
-            )
         self._peers.append(Peer(channel_to(address, self._peer_tls), self.tokens, own_name))
         return self._peers[-1]
 

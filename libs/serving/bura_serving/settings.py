@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, FilePath, SecretStr, field_validator
 
 from bura_serving.addresses import Network
+from bura_serving.timing import DEFAULT_SLOW_SECONDS
 
 MIN_SECRET_LENGTH = 16
 
@@ -25,6 +26,9 @@ class ListenSettings(Settings):
     )
     log_level: Literal["debug", "info", "warning", "error"] = Field(
         "info", description="debug, which logs every call; info; warning; or error."
+    )
+    slow_seconds: float = Field(
+        DEFAULT_SLOW_SECONDS, gt=0, description="A call or a move that takes longer is logged."
     )
     tls_cert: FilePath | None = Field(None, description="A PEM certificate chain, to serve TLS.")
     tls_key: FilePath | None = Field(None, description="That certificate's PEM key.")

@@ -1,9 +1,12 @@
 """The coach service, put together."""
 
+import structlog
+
 from bura.internal.v1 import computer_pb2
 from bura.v1 import coach_pb2
+from bura_coach.compiling import compile_apart
 from bura_coach.cores import usable_cores
-from bura_coach.engine.warm_up import warm_up
+from bura_coach.engine.warm_up import is_compiled, warm_up
 from bura_coach.fair_play import FairPlay
 from bura_coach.servicer import CoachServicer
 from bura_coach.settings import CoachPeers, CoachSettings
@@ -13,9 +16,12 @@ from bura_serving.auth.feed import fetch_from
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.rpc import Api
 from bura_serving.runtime.budgets import Budgets
+from bura_serving.runtime.tasks import Tasks
 from bura_serving.runtime.threads import in_background_thread
 from bura_serving.server import Server
 from bura_words.words import shipped_words
+
+log = structlog.get_logger()
 
 _CORES_AN_ACCOUNT = 0.5
 _BURST_SECONDS = 20
@@ -25,7 +31,16 @@ _BURST_SECONDS = 20
 class CoachService:
     is_ready = True
 
-    def __init__(self, settings: CoachSettings, peers: CoachPeers, server: Server) -> None:
+    def __init__(
+        self,
+        settings: CoachSettings,
+        peers: CoachPeers,
+        server: Server,
+        starts_at_once: bool = False,
+    ) -> None:
+        """One that `starts_at_once` compiles its kernel while the rest of its process serves."""
+        self._starts_at_once = starts_at_once
+        self._tasks = Tasks()
         matchmaker = server.peer(peers.matchmaker_address, "coach")
         tables = server.peer(peers.table_address, "coach")
         players = server.peer(peers.players_address, "coach")
@@ -34,8 +49,8 @@ class CoachService:
         # Not the budgets for calls, or under `bura up` a review would hold up its player's lobby.
         budgets = Budgets(_CORES_AN_ACCOUNT, _BURST_SECONDS)
         self._workers = Workers(count, count * settings.coach_queue, budgets)
-        fair_play = FairPlay(matchmaker)
-        servicer = CoachServicer(self._workers, fair_play)
+        fair_play = self._fair_play = FairPlay(matchmaker)
+        servicer = self._servicer = CoachServicer(self._workers, fair_play)
         self.apis = [
             Api(coach_pb2.DESCRIPTOR.services_by_name["CoachService"], servicer, Role.PLAYER),
             Api(
@@ -45,11 +60,27 @@ class CoachService:
         ]
 
     async def start(self) -> None:
-        await in_background_thread(warm_up)
+        if self._starts_at_once and not is_compiled():
+            self._note_progress(0)
+            self._tasks.keep_running(self._compile)
+        else:
+            await in_background_thread(warm_up)
         await in_background_thread(shipped_words)
+        self._tasks.keep_running(self._fair_play.keep_following)
 
     def drain(self) -> None:
-        """Its only stream is a review, which ends by itself."""
+        """A streamed review ends by itself."""
+        self._servicer.advice_streams.drain()
 
     async def stop(self) -> None:
+        await self._tasks.stop()
         self._workers.stop()
+
+    async def _compile(self) -> None:
+        await compile_apart(self._note_progress)
+        await in_background_thread(warm_up)
+        self._note_progress(None)
+        log.info("the coach is ready")
+
+    def _note_progress(self, percent: int | None) -> None:
+        self._workers.percent_compiled = percent

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from bura.internal.v1 import computer_pb2
 from bura.v1 import coach_pb2 as api
 from bura.v1 import game_pb2
+from bura_coach.advice_streams import AdviceStreams, Requests
 from bura_coach.comparison_messages import comparison_message
 from bura_coach.engine.comparing.comparison import compare
 from bura_coach.engine.comparing.gaps import check_moves
@@ -24,6 +25,7 @@ from bura_coach.engine.reviewing.judging import advise_with_verdicts
 from bura_coach.engine.reviewing.review import Judgements
 from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message
+from bura_coach.metrics import timing_advice
 from bura_coach.reviewer import Reviewer, Share
 from bura_coach.workers.fair_queue import Priority
 from bura_coach.workers.pool import Workers
@@ -52,14 +54,15 @@ class CoachServicer:
     def __init__(self, workers: Workers, fair_play: FairPlay) -> None:
         self._fair_play = fair_play
         self._workers = workers
+        self.advice_streams = AdviceStreams(self._advise)
 
     async def Advise(self, request: api.AdviseRequest, call: Call) -> api.AdviseResponse:
-        def work(should_stop: ShouldStop) -> api.Advice:
-            return advice_message(*advise_with_verdicts(_info_set(request.view), should_stop))
+        return api.AdviseResponse(advice=await self._advise(request.view, call))
 
-        await self._fair_play.check(call.caller.id)
-        advice = await self._workers.run(work, call.caller.id, Priority.ADVICE, deadline_of(call))
-        return api.AdviseResponse(advice=advice)
+    def StreamAdvice(
+        self, requests: Requests, call: Call
+    ) -> AsyncGenerator[api.StreamAdviceResponse, None]:
+        return self.advice_streams.serve(requests, call)
 
     async def AdviseFromMoves(
         self, request: api.AdviseFromMovesRequest, call: Call
@@ -142,6 +145,14 @@ class CoachServicer:
                 odds = usual_odds(variant)
         leads = [api.LeadOdds(lead=lead, beaten=beaten) for lead, beaten in odds.beaten.items()]
         return api.GetOddsResponse(total=odds.total, leads=leads)
+
+    async def _advise(self, view: game_pb2.View, call: Call) -> api.Advice:
+        def work(should_stop: ShouldStop) -> api.Advice:
+            return advice_message(*advise_with_verdicts(_info_set(view), should_stop))
+
+        with timing_advice():
+            await self._fair_play.check(call.caller.id)
+            return await self._workers.run(work, call.caller.id, Priority.ADVICE, deadline_of(call))
 
 
 def review_share(workers: Workers, call: Call) -> Share:

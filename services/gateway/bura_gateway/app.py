@@ -1,6 +1,6 @@
 """HTTP routing, CORS and security headers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
@@ -9,10 +9,10 @@ from starlette.routing import Route, Router, WebSocketRoute
 from starlette.types import ASGIApp
 
 from bura_gateway.call_checks import CheckedCalls
-from bura_gateway.play_socket import PlaySocket
 from bura_gateway.relay import PREFIX, Relay
 from bura_gateway.sign_in_cookie import SIGN_IN_COOKIE
 from bura_gateway.site import site_routes
+from bura_gateway.sockets.frames import SocketEndpoint
 
 RESPONSE_HEADERS = [
     (
@@ -29,6 +29,8 @@ _CALL_HEADERS = (
     "connect-protocol-version",
     "connect-timeout-ms",
     "grpc-timeout",
+    "traceparent",
+    "tracestate",
     "x-accept-content-transfer-encoding",
     "x-accept-response-streaming",
     "x-grpc-web",
@@ -38,7 +40,10 @@ _STATUS_HEADERS = ("grpc-status", "grpc-message", "grpc-status-details-bin", "bu
 
 
 def build_app(
-    relay: Relay, play: PlaySocket, allowed_origins: frozenset[str], is_ready: Callable[[], bool]
+    relay: Relay,
+    sockets: Mapping[str, SocketEndpoint],
+    allowed_origins: frozenset[str],
+    is_ready: Callable[[], bool],
 ) -> ASGIApp:
     calls = CORSMiddleware(
         CheckedCalls(relay),
@@ -61,7 +66,7 @@ def build_app(
     routes = [
         SIGN_IN_COOKIE,
         Route(f"{PREFIX}/{{call:path}}", calls),
-        WebSocketRoute(f"{PREFIX}/play", play.serve),
+        *(WebSocketRoute(f"{PREFIX}/{name}", each.serve) for name, each in sockets.items()),
         # The gRPC-Web clients of Dart and .NET drop the path from a server's address.
         Route("/bura.v1.{call:path}", calls),
         Route("/healthz", liveness),

@@ -43,7 +43,10 @@ class CheckedCalls:
 
     def _error_in(self, method: str, path: str, media_type: str) -> Response | None:
         if (is_stream := self._relay.is_stream_at.get(path)) is None:
-            problem = f"There is no such call over HTTP. Play is a WebSocket at {PREFIX}/play."
+            problem = (
+                "There is no such call over HTTP. Play and StreamAdvice are on the WebSocket at "
+                f"{PREFIX}/socket, and Play alone at {PREFIX}/play."
+            )
             return _connect_error(404, "unimplemented", problem)
         if method != "POST":
             return _connect_error(405, "unimplemented", "Send calls with POST.", allow="POST")

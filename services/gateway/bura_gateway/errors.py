@@ -21,6 +21,7 @@ _CODES = {
     for status in grpc.StatusCode
     if status is not grpc.StatusCode.OK
 }
+_STATUS_NAMES = {status.value[0]: status.name for status in grpc.StatusCode}
 _SILENCES = {
     grpc.StatusCode.DEADLINE_EXCEEDED: "did not answer in time.",
     grpc.StatusCode.UNIMPLEMENTED: "does not offer this call.",
@@ -73,3 +74,8 @@ def as_connect_error(refusal: refusal_pb2.Refusal) -> ConnectError:
 
 def code_of(refusal: refusal_pb2.Refusal) -> Code:
     return _CODES.get(refusal.code, Code.UNKNOWN)
+
+
+def status_name(refusal: refusal_pb2.Refusal) -> str:
+    """As gRPC spells it. An empty refusal is OK."""
+    return _STATUS_NAMES.get(refusal.code, "UNKNOWN")

@@ -81,6 +81,8 @@ class Payer:
         self._metering = metering
         self._address = self._key = address
         self._unproven = b""
+        self.account_id = ""
+        """Empty until a service has said whose token it has."""
         self.refusal: Refused | None = None
         """Set if the request waited in vain. A call is then refused, and a file still served."""
 
@@ -93,6 +95,10 @@ class Payer:
     def question(self) -> tuple[tuple[str, str], ...]:
         """Metadata that asks a service whose token it is. `learn_from` reads the answer."""
         return ((CALLER_HEADER, "?"),) if self._unproven else ()
+
+    def another(self) -> "Payer":
+        """For one stream of a socket, which has a token of its own."""
+        return Payer(self._metering, self._address)
 
     def present(self, authorization: str) -> None:
         if authorization:
@@ -132,7 +138,7 @@ class Payer:
         accounts.move_to_end(self._unproven)
         if len(accounts) > _MOST_TOKENS:
             accounts.popitem(last=False)
-        self._unproven, self._key = b"", f"{account} at {self._address}"
+        self._unproven, self.account_id, self._key = b"", account, f"{account} at {self._address}"
         self.bill.budgets, self.bill.account = self._metering.budgets, self._key
 
 

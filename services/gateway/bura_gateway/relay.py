@@ -2,10 +2,9 @@
 
 from base64 import b64encode
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing, closing, contextmanager
 from typing import Any
 
-import structlog
 from connectrpc.code import Code
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
@@ -18,11 +17,12 @@ from bura_gateway.codecs import Body, BoundedGzip, PassingCodec
 from bura_gateway.errors import as_connect_error, code_of, refusal_for
 from bura_gateway.heartbeats import responses_of
 from bura_gateway.metering import ORDINARY_BYTES, current_payer
+from bura_gateway.outcomes import RelayedCall
 from bura_gateway.proto_json import from_json, to_json
 from bura_gateway.upstreams import Metadata, OpenStreams, Upstream, caller_metadata
 from bura_serving.calls.limits import TRANSPORT_MESSAGE_BYTES
-
-log = structlog.get_logger()
+from bura_serving.timing import Timing
+from bura_serving.tracing.spans import TRACEPARENT, current_span
 
 PREFIX = "/api"
 UNARY_SECONDS = 120
@@ -100,12 +100,13 @@ class Relay(ConnectASGIApplication[None]):
         async def stream(body: Body, context: Context) -> AsyncIterator[bytes]:
             # Proxies such as nginx buffer a stream unless they are told not to.
             context.response_headers["x-accel-buffering"] = "no"
-            with _relaying(upstream, method, context):
+            with _relaying(upstream, method, context) as relayed:
                 call = await start(body, context, _seconds_left(context))
                 with self._streams.tracking(call):
                     await (payer := current_payer.get()).learn_from(call)
                     async with aclosing(responses_of(call, method.name)) as responses:
                         async for response in responses:
+                            relayed.note_answer()
                             await payer.pace_streamed(response)
                             yield await written_like(body, response)
 
@@ -116,32 +117,33 @@ class Relay(ConnectASGIApplication[None]):
     def _metadata(self, context: Context) -> Metadata:
         headers = context.request_headers
         peer = (context.client_address or "").rpartition(":")[0]
+        span, forwarded_for = current_span.get(), headers.getall("x-forwarded-for")
+        traceparent = span.traceparent if span else headers.get(TRACEPARENT, "")
         return caller_metadata(
-            headers.get("authorization"), headers.getall("x-forwarded-for"), peer, self._over_tls
+            headers.get("authorization"), forwarded_for, peer, self._over_tls, traceparent
         )
 
 
 @contextmanager
-def _relaying(upstream: Upstream, method: MethodDescriptor, context: Context) -> Iterator[None]:
+def _relaying(
+    upstream: Upstream, method: MethodDescriptor, context: Context
+) -> Iterator[RelayedCall]:
     """Counts the call, and turns whatever ended it into a Connect error."""
     context.response_headers["cache-control"] = "no-store"
-    outcome = Code.CANCELED.name
-    try:
-        yield
-        outcome = "OK"
-    except Exception as error:
-        refusal = refusal_for(error, upstream.name, method.name)
-        if upstream.away and not refusal.reason and code_of(refusal) is Code.UNAVAILABLE:
-            refusal = upstream.away().as_message()
-        if refusal.reason and "grpc-web" in context.request_headers["content-type"]:
-            trailer = b64encode(refusal.SerializeToString()).decode()
-            context.response_trailers["bura-refusal-bin"] = trailer
-        failure = as_connect_error(refusal)
-        outcome = failure.code.name
-        raise failure from None
-    finally:
-        metrics.CALLS.labels(method.name, outcome).inc()
-        log.debug("call relayed", method=method.name, code=outcome)
+    timing = Timing("call", method.full_name, context.request_headers.get(TRACEPARENT, ""))
+    with closing(RelayedCall(method.name, timing.make_current())) as relayed:
+        try:
+            yield relayed
+        except Exception as error:
+            refusal = refusal_for(error, upstream.name, method.name)
+            if upstream.away and not refusal.reason and code_of(refusal) is Code.UNAVAILABLE:
+                refusal = upstream.away().as_message()
+            if refusal.reason and "grpc-web" in context.request_headers["content-type"]:
+                trailer = b64encode(refusal.SerializeToString()).decode()
+                context.response_trailers["bura-refusal-bin"] = trailer
+            relayed.note_end(refusal)
+            raise as_connect_error(refusal) from None
+        relayed.note_end()
 
 
 def _seconds_left(context: Context) -> float | None:

@@ -22,13 +22,18 @@ from bura.v1 import (
     table_pb2,
     tournament_pb2,
 )
+from bura.v1.socket_pb2 import SocketRequest, SocketResponse
 from bura_gateway.app import RESPONSE_HEADERS, build_app
 from bura_gateway.connections import RequestTimeoutProtocol, listen
 from bura_gateway.metering import Metering
-from bura_gateway.play_socket import PlaySocket
 from bura_gateway.relay import Relay
 from bura_gateway.settings import GatewayPeers, GatewaySettings
-from bura_gateway.sockets import BoundedSocketProtocol
+from bura_gateway.sockets.coaches import Coaches
+from bura_gateway.sockets.frames import SocketEndpoint
+from bura_gateway.sockets.play_socket import PlaySocket
+from bura_gateway.sockets.protocol import BoundedSocketProtocol
+from bura_gateway.sockets.shared_socket import SharedSocket
+from bura_gateway.sockets.streams import Services
 from bura_gateway.tls import https_context
 from bura_gateway.upstreams import OpenStreams, Upstream
 from bura_serving import metrics
@@ -75,7 +80,7 @@ class Gateway:
         self.url = f"{scheme}://{'localhost' if is_open_to_all else host}:{port}"
 
     async def start(self, peers: GatewayPeers, peer_tls: grpc.ChannelCredentials | None) -> None:
-        self._upstreams = _, tables, *_ = [
+        self._upstreams = matchmaker, tables, coach, _ = [
             Upstream(
                 name,
                 channel_to(address, peer_tls),
@@ -96,9 +101,15 @@ class Gateway:
         ]
         origins = self._settings.origins
         relay = Relay(self._upstreams, self._streams, over_tls=bool(self._tls))
-        play = PlaySocket(tables, self._streams, origins)
+        self._coaches = Coaches(peers.coach_address, peer_tls, coach, self._tasks)
+        play = PlaySocket(tables, self._streams).converse
+        shared = SharedSocket(Services(tables, matchmaker, self._coaches), self._streams).converse
+        sockets = {
+            "play": SocketEndpoint(table_pb2.PlayRequest, table_pb2.PlayResponse, play, origins),
+            "socket": SocketEndpoint(SocketRequest, SocketResponse, shared, origins),
+        }
         meter_this_loop()
-        app = build_app(relay, play, origins, lambda: self._is_ready)
+        app = build_app(relay, sockets, origins, lambda: self._is_ready)
         self.metering = Metering(app, self._where)
         config = uvicorn.Config(
             self.metering,
@@ -127,6 +138,7 @@ class Gateway:
         await self._http.startup([self._listener])
         self._tasks.start(self._http.main_loop())
         self._tasks.keep_running(LoopLag().keep_measuring)
+        self._tasks.keep_running(self._coaches.keep_finding)
         metrics.READY.set(1)
 
     async def stop(self) -> None:
@@ -138,6 +150,7 @@ class Gateway:
         await asyncio.sleep(0)  # Reject new calls first, or browsers would resume right here.
         self._streams.drain()
         await stopped
+        await self._coaches.close()
         for upstream in self._upstreams:
             await upstream.channel.close()
 

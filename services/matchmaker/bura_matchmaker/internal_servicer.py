@@ -7,6 +7,7 @@ import structlog
 from bura.internal.v1 import access_pb2, live_play_pb2, results_pb2
 from bura.internal.v1.feed_pb2 import ListChangesResponse
 from bura.v1 import admin_pb2
+from bura_matchmaker.bookings.rated_tables import rated_tables
 from bura_matchmaker.bookings.store import BookingStore
 from bura_matchmaker.context import Context
 from bura_matchmaker.lobby.wiring import LobbyFeature
@@ -27,7 +28,7 @@ class InternalServicer:
         tournaments: TournamentsFeature,
         lobby: LobbyFeature,
     ) -> None:
-        self._store_watch = context.redis.watch
+        self._redis = context.redis
         self._audit = context.audit
         self._bookings = bookings
         self._tournaments = tournaments
@@ -57,18 +58,15 @@ class InternalServicer:
         await self._bookings.note_turn_alerts(request.tables)
         return results_pb2.NoteTurnAlertsResponse()
 
-    async def CheckRatedSeat(
-        self, request: access_pb2.CheckRatedSeatRequest, call: Call
-    ) -> access_pb2.CheckRatedSeatResponse:
-        bookings = await self._bookings.bookings_of(request.account_id)
-        return access_pb2.CheckRatedSeatResponse(
-            seated=any(each.terms.forbids_help for each in bookings)
-        )
+    async def ListRatedTables(
+        self, request: access_pb2.ListRatedTablesRequest, call: Call
+    ) -> access_pb2.ListRatedTablesResponse:
+        return await rated_tables(self._redis, request.cursor)
 
     async def ClaimRedis(
         self, request: live_play_pb2.ClaimRedisRequest, call: Call
     ) -> live_play_pb2.ClaimRedisResponse:
-        watch = self._store_watch
+        watch = self._redis.watch
         if request.was_paired:
             await watch.check_store(ListChangesResponse(store_id=request.store_id))
             held = request.store_id if watch.is_own_store else ""

@@ -30,6 +30,7 @@ _BOOKINGS = _keys(
     "listed",  # index: listing|when booked|table id, for tables that exist
     "checks",  # sorted set: table id -> when to call CreateTable for it again
     "seats",  # index: account|table id
+    "rated-changes",  # stream: the rated and tournament tables last booked or released
     "strikes",  # hash: account -> its Strikes
     "waits",  # sorted set: account -> when it may next be paired
 )

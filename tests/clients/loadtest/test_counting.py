@@ -9,7 +9,7 @@ from bura_client import BuraError
 from bura_loadtest import party as party_module
 from bura_loadtest.accounts import AccountPool
 from bura_loadtest.advice import AdviceCalls
-from bura_loadtest.cpu import Meter, Reading, cores_between
+from bura_loadtest.meters import Meter, Reading, usage_in
 from bura_loadtest.party import Party
 from bura_loadtest.plan import Plan, Target
 from bura_loadtest.results import Results
@@ -108,23 +108,44 @@ def test_cpu_is_shared_among_the_players_and_the_moves():
     results = Results(Plan(tables=50, duration=10))
     results.is_measuring = True
     results.add(Tally(counts={"moves": 1000}, tables_playing=50, players=100), 10)
-    results.cores = cores_between(
-        dict.fromkeys(meters, Reading(at=100, cpu_seconds=7)),
-        dict.fromkeys(meters, Reading(at=110, cpu_seconds=8)),
-    )
+    rounds = [dict.fromkeys(meters, reading(100, 7)), dict.fromkeys(meters, reading(110, 8))]
+    results.usage = usage_in(rounds, 10)
     figures = results.as_json()
     assert figures["cpu_cores"] == {"table": 0.2, "redis": 0.1, "all": 0.3}
     assert figures["cpu_us_per_move"] == {"table": 2000, "redis": 1000, "all": 3000}
     assert figures["cpu_seconds_per_player_hour"] == {"table": 7.2, "redis": 3.6, "all": 10.8}
 
 
-@pytest.mark.parametrize("last", [None, Reading(110, 1)], ids=["silent", "restarted"])
-def test_a_process_that_cannot_be_read_leaves_out_its_service_and_the_total(last):
-    lost, kept, redis = Meter("table", "one"), Meter("table", "two"), Meter("redis", "three")
+def reading(at, cpu_seconds, process="first"):
+    return Reading(at, cpu_seconds, 100 * 2**20, process)
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        [None, reading(105, 3), reading(110, 4)],
+        [reading(100, 3), reading(105, 4), None],
+        [reading(100, 9), reading(105, 3, "next"), reading(110, 4, "next")],
+    ],
+    ids=["started", "stopped", "restarted"],
+)
+def test_a_process_that_comes_or_goes_counts_for_its_time(second):
+    first = [reading(100, 7), reading(105, 8), reading(110, 9)]
+    meters = Meter("coach", "one"), Meter("coach", "two")
     results = Results(Plan(tables=1, duration=10))
-    results.cores = cores_between(
-        dict.fromkeys([lost, kept, redis], Reading(100, 7)),
-        {lost: last, kept: Reading(110, 8), redis: Reading(110, 8)},
-    )
+    rounds = [dict(zip(meters, each, strict=True)) for each in zip(first, second, strict=True)]
+    results.usage = usage_in(rounds, 10)
+    figures = results.as_json()
+    assert figures["cpu_cores"] == {"coach": 0.3, "all": 0.3}
+    assert figures["memory_mb"] == {"coach": 200}
+    assert results.warnings() == [
+        "A process of these counts only for the time that it answered: coach."
+    ]
+
+
+def test_a_service_that_cannot_be_read_leaves_out_the_total():
+    table, redis = Meter("table", "one"), Meter("redis", "two")
+    results = Results(Plan(tables=1, duration=10))
+    results.usage = usage_in([{table: None, redis: reading(t, t / 10)} for t in (100, 110)], 10)
     assert results.as_json()["cpu_cores"] == {"redis": 0.1}
     assert results.warnings() == ["The CPU of these could not be read, and is left out: table."]

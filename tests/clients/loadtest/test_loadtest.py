@@ -45,7 +45,7 @@ async def test_every_mix_at_once_with_a_report(services, guests, tmp_path):
     assert 0 < figures["latency_ms"]["p50"] <= figures["latency_ms"]["p99"]
     assert figures["moves_per_second"] == pytest.approx(figures["moves"] / figures["seconds"], 0.02)
     page = report.read_text()
-    assert len(re.findall(r'<g id="line-\d+">\s*<path d="M ', page)) >= 10
+    assert len(re.findall(r'<polyline [^>]*points="\d', page)) >= 10
     assert not re.search(r"<script|<link|src=", page)
 
 
@@ -53,9 +53,9 @@ async def test_a_missing_coach_never_looks_like_success(deploy):
     flags = ("--tables", 2, "--duration", 3, "--computer", 1, "--advice", 1, "--max-shed", 0)
     result, figures = await loadtest(await deploy(), *flags)
     assert figures["computer_moves"] >= figures["fallback_moves"] > 0
-    assert figures["advice_shed"] > figures["advice"] == 0
+    assert figures["advice_unavailable"] > figures["advice"] == figures["advice_shed"] == 0
     assert result.returncode == 1
-    assert "shed advice and fallback moves" in result.stderr
+    assert "advice not given, and fallback moves" in result.stderr
 
 
 async def test_the_coach_alone(services):

@@ -119,10 +119,10 @@ async def test_browsers_visit_the_lobby_and_hold_an_accounts_stream(start):
     flags = ("--gateway", gateway.url, "--tables", 1, "--duration", 3, "--think", 0.5)
     testing = asyncio.create_task(loadtest("--transport", "websocket", "--like-browsers", *flags))
 
-    async def has_a_socket_and_a_stream_for_each():
-        return "\nbura_gateway_streams 4.0" in (await gateway.http.get(gateway.metrics)).text
+    async def has_three_streams_for_each():
+        return "\nbura_gateway_streams 6.0" in (await gateway.http.get(gateway.metrics)).text
 
-    await eventually(has_a_socket_and_a_stream_for_each)
+    await eventually(has_three_streams_for_each)
     await testing
     assert {"ListBots", "ListContacts", "ListTournaments"} <= await methods_called(gateway)
 
@@ -130,7 +130,15 @@ async def test_browsers_visit_the_lobby_and_hold_an_accounts_stream(start):
 @pytest.mark.parametrize("rated", [False, True], ids=["casual", "rated"])
 async def test_browsers_on_its_own_stack_cost_every_service(rated):
     flags = ("--tables", 2, "--duration", 3, "--think", 0.5, *["--rated"] * rated)
+    if not rated:
+        flags += ("--find-limit", "--max-players", 4, "--max-p99", 9999, "--plan", 1000)
+        flags += ("--max-advice-p99", 9999)
     figures = await loadtest("--transport", "websocket", "--like-browsers", *flags)
+    if not rated:
+        assert (figures["limit_players"], figures["limited_by"]) == (4, None)
+        assert (
+            figures["plan"]["services"]["coach"]["memory_mb"] > figures["memory_mb"]["coach"] > 50
+        )
     assert (figures["players"], figures["advice"] > 0) == (4, not rated)
     cost = figures["cpu_seconds_per_player_hour"]
     assert list(cost) == ["gateway", "table", "coach", "matchmaker", "players", "redis", "all"]

@@ -119,11 +119,10 @@ async def test_a_table_knows_its_tournament_and_help_is_closed(club, guests, adm
     assert table.id not in [each.table.id async for each in spectator.public_tables()]
     assert made.code not in str(table.info)
 
-    seat = await stub(AccessServiceStub, club.matchmakers[0]).CheckRatedSeat(
-        access_pb2.CheckRatedSeatRequest(account_id=id_of(players[0])),
-        metadata=bearer(token_for(Role.SERVICE)),
+    rated = await stub(AccessServiceStub, club.matchmakers[0]).ListRatedTables(
+        access_pb2.ListRatedTablesRequest(), metadata=bearer(token_for(Role.SERVICE))
     )
-    assert seat.seated
+    assert any(id_of(players[0]) in each.account_ids for each in rated.tables)
     with refused("RATED_MATCH"):
         await players[0].play_from(MALYUTKA)
     await admin.tournaments.cancel(made.id)

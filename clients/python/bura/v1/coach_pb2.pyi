@@ -5,6 +5,7 @@ isort:skip_file
 
 from bura.v1 import comparison_pb2 as _comparison_pb2
 from bura.v1 import game_pb2 as _game_pb2
+from bura.v1 import refusal_pb2 as _refusal_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -305,6 +306,74 @@ class AdviseResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AdviseResponse: _TypeAlias = AdviseResponse  # noqa: Y015
+
+@_typing.final
+class StreamAdviceRequest(_message.Message):
+    """See CoachService.StreamAdvice."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """Up to 128 characters, new for each request on the stream. A counter will do."""
+    traceparent: _builtins.str
+    """A W3C trace context for this request, in place of the stream's `traceparent` header."""
+    @_builtins.property
+    def view(self) -> _game_pb2.View:
+        """As for Advise. Unset, the request only cancels the last, and gets no answer."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        view: _game_pb2.View | None = ...,
+        traceparent: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "traceparent", b"traceparent", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamAdviceRequest: _TypeAlias = StreamAdviceRequest  # noqa: Y015
+
+@_typing.final
+class StreamAdviceResponse(_message.Message):
+    """See CoachService.StreamAdvice."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ADVICE_FIELD_NUMBER: _builtins.int
+    REFUSAL_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """The request that it answers."""
+    @_builtins.property
+    def advice(self) -> Global___Advice:
+        """What the coach thinks."""
+
+    @_builtins.property
+    def refusal(self) -> _refusal_pb2.Refusal:
+        """What Advise would have failed with."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        advice: Global___Advice | None = ...,
+        refusal: _refusal_pb2.Refusal | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "outcome", b"outcome", "refusal", b"refusal"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "outcome", b"outcome", "refusal", b"refusal", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_outcome: _TypeAlias = _typing.Literal["advice", "refusal"]  # noqa: Y015
+    _WhichOneofArgType_outcome: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_outcome) -> _WhichOneofReturnType_outcome | None: ...
+
+Global___StreamAdviceResponse: _TypeAlias = StreamAdviceResponse  # noqa: Y015
 
 @_typing.final
 class CompareRequest(_message.Message):

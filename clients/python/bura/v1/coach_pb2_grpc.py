@@ -30,7 +30,8 @@ class CoachServiceStub:
     safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
     equally, and one that has used much waits longer.
 
-    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds. A coach
+    that cannot tell who is seated, or that is still starting, answers UNAVAILABLE.
     """
 
     def __init__(self, channel):
@@ -43,6 +44,11 @@ class CoachServiceStub:
                 '/bura.v1.CoachService/Advise',
                 request_serializer=bura_dot_v1_dot_coach__pb2.AdviseRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_coach__pb2.AdviseResponse.FromString,
+                _registered_method=True)
+        self.StreamAdvice = channel.stream_stream(
+                '/bura.v1.CoachService/StreamAdvice',
+                request_serializer=bura_dot_v1_dot_coach__pb2.StreamAdviceRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_coach__pb2.StreamAdviceResponse.FromString,
                 _registered_method=True)
         self.AdviseFromMoves = channel.unary_unary(
                 '/bura.v1.CoachService/AdviseFromMoves',
@@ -71,7 +77,8 @@ class CoachServiceServicer:
     safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
     equally, and one that has used much waits longer.
 
-    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds. A coach
+    that cannot tell who is seated, or that is still starting, answers UNAVAILABLE.
     """
 
     def Advise(self, request, context):
@@ -79,6 +86,19 @@ class CoachServiceServicer:
         view always gets the same advice, unless a deadline cuts the search short.
         Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
         in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StreamAdvice(self, request_iterator, context):
+        """Advise, for one view after another, at less cost than a call for each. A newer request cancels
+        the last, which may then get no answer. A refused request leaves the stream open. Once the client
+        has closed its side, the stream ends after the last answer. Changes nothing.
+
+        A stream stays with one coach. Over gRPC, open a new one every 20 seconds or so, and new coaches
+        get their share. The gateway does that for its WebSocket.
+        Errors: UNAVAILABLE when the coach stops: open another stream, and ask again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -133,6 +153,11 @@ def add_CoachServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_v1_dot_coach__pb2.AdviseRequest.FromString,
                     response_serializer=bura_dot_v1_dot_coach__pb2.AdviseResponse.SerializeToString,
             ),
+            'StreamAdvice': grpc.stream_stream_rpc_method_handler(
+                    servicer.StreamAdvice,
+                    request_deserializer=bura_dot_v1_dot_coach__pb2.StreamAdviceRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_coach__pb2.StreamAdviceResponse.SerializeToString,
+            ),
             'AdviseFromMoves': grpc.unary_unary_rpc_method_handler(
                     servicer.AdviseFromMoves,
                     request_deserializer=bura_dot_v1_dot_coach__pb2.AdviseFromMovesRequest.FromString,
@@ -166,7 +191,8 @@ class CoachService:
     safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
     equally, and one that has used much waits longer.
 
-    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds. A coach
+    that cannot tell who is seated, or that is still starting, answers UNAVAILABLE.
     """
 
     @staticmethod
@@ -186,6 +212,33 @@ class CoachService:
             '/bura.v1.CoachService/Advise',
             bura_dot_v1_dot_coach__pb2.AdviseRequest.SerializeToString,
             bura_dot_v1_dot_coach__pb2.AdviseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StreamAdvice(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/bura.v1.CoachService/StreamAdvice',
+            bura_dot_v1_dot_coach__pb2.StreamAdviceRequest.SerializeToString,
+            bura_dot_v1_dot_coach__pb2.StreamAdviceResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -31,7 +31,8 @@ class CoachServiceStub:
     safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
     equally, and one that has used much waits longer.
 
-    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds. A coach
+    that cannot tell who is seated, or that is still starting, answers UNAVAILABLE.
     """
 
     @_typing.overload
@@ -43,6 +44,15 @@ class CoachServiceStub:
     view always gets the same advice, unless a deadline cuts the search short.
     Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
     in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
+    """
+    StreamAdvice: _grpc.StreamStreamMultiCallable[_coach_pb2.StreamAdviceRequest, _coach_pb2.StreamAdviceResponse]
+    """Advise, for one view after another, at less cost than a call for each. A newer request cancels
+    the last, which may then get no answer. A refused request leaves the stream open. Once the client
+    has closed its side, the stream ends after the last answer. Changes nothing.
+
+    A stream stays with one coach. Over gRPC, open a new one every 20 seconds or so, and new coaches
+    get their share. The gateway does that for its WebSocket.
+    Errors: UNAVAILABLE when the coach stops: open another stream, and ask again.
     """
     AdviseFromMoves: _grpc.UnaryUnaryMultiCallable[_coach_pb2.AdviseFromMovesRequest, _coach_pb2.AdviseFromMovesResponse]
     """Advise, for a hand played with real cards: it takes what one player has seen, and works out the
@@ -76,7 +86,8 @@ class CoachServiceAsyncStub(CoachServiceStub):
     safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
     equally, and one that has used much waits longer.
 
-    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds. A coach
+    that cannot tell who is seated, or that is still starting, answers UNAVAILABLE.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -85,6 +96,15 @@ class CoachServiceAsyncStub(CoachServiceStub):
     view always gets the same advice, unless a deadline cuts the search short.
     Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
     in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
+    """
+    StreamAdvice: _aio.StreamStreamMultiCallable[_coach_pb2.StreamAdviceRequest, _coach_pb2.StreamAdviceResponse]  # type: ignore[assignment]
+    """Advise, for one view after another, at less cost than a call for each. A newer request cancels
+    the last, which may then get no answer. A refused request leaves the stream open. Once the client
+    has closed its side, the stream ends after the last answer. Changes nothing.
+
+    A stream stays with one coach. Over gRPC, open a new one every 20 seconds or so, and new coaches
+    get their share. The gateway does that for its WebSocket.
+    Errors: UNAVAILABLE when the coach stops: open another stream, and ask again.
     """
     AdviseFromMoves: _aio.UnaryUnaryMultiCallable[_coach_pb2.AdviseFromMovesRequest, _coach_pb2.AdviseFromMovesResponse]  # type: ignore[assignment]
     """Advise, for a hand played with real cards: it takes what one player has seen, and works out the
@@ -117,7 +137,8 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
     safe to retry. Given a deadline, it answers with what it has by then. Accounts share its CPU
     equally, and one that has used much waits longer.
 
-    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds.
+    An account seated in a rated match gets FAILED_PRECONDITION for anything but the usual odds. A coach
+    that cannot tell who is seated, or that is still starting, answers UNAVAILABLE.
     """
 
     @_abc_1.abstractmethod
@@ -130,6 +151,21 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         view always gets the same advice, unless a deadline cuts the search short.
         Errors: INVALID_ARGUMENT for a view that no match could give; FAILED_PRECONDITION if no hand is
         in progress; RESOURCE_EXHAUSTED, with a retry delay, when the coach is full.
+        """
+
+    @_abc_1.abstractmethod
+    def StreamAdvice(
+        self,
+        request_iterator: _MaybeAsyncIterator[_coach_pb2.StreamAdviceRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_coach_pb2.StreamAdviceResponse], _abc.AsyncIterator[_coach_pb2.StreamAdviceResponse]]:
+        """Advise, for one view after another, at less cost than a call for each. A newer request cancels
+        the last, which may then get no answer. A refused request leaves the stream open. Once the client
+        has closed its side, the stream ends after the last answer. Changes nothing.
+
+        A stream stays with one coach. Over gRPC, open a new one every 20 seconds or so, and new coaches
+        get their share. The gateway does that for its WebSocket.
+        Errors: UNAVAILABLE when the coach stops: open another stream, and ask again.
         """
 
     @_abc_1.abstractmethod

@@ -34,5 +34,6 @@ export function isOutage(error: unknown): boolean {
 export function isTransient(error: unknown): boolean {
   if (!(error instanceof ConnectError)) return false;
   const reason = reasonOf(error);
+  if (reason === "COACH_STARTING") return false; // It takes a while, and says how far it has got.
   return !reason || error.code === Code.Unavailable || TRANSIENT_REASONS.includes(reason);
 }

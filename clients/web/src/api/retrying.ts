@@ -6,6 +6,10 @@ import { distrustAccessToken, withBanReason } from "./session";
 
 const SILENCE_MS = 14_000;
 const LONGEST_WAIT_MS = 3000;
+const SILENCE = new ConnectError("The stream is dead.", Code.Unavailable);
+
+/** Whether `follow` dropped a stream for that reason because nothing came on it. */
+export const isSilence = (reason: unknown) => reason === SILENCE;
 
 /** Ends early if `signal` aborts or the network comes back. */
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {
@@ -70,9 +74,10 @@ export async function follow<Message>(
   for (let failures = 0; ; failures++) {
     signal.throwIfAborted();
     const attempt = new AbortController();
-    const drop = () => attempt.abort(new ConnectError("The stream is dead.", Code.Unavailable));
+    const drop = () => attempt.abort(SILENCE);
+    const leave = () => attempt.abort(signal.reason);
     let watchdog = setTimeout(drop, SILENCE_MS);
-    signal.addEventListener("abort", drop);
+    signal.addEventListener("abort", leave);
     addEventListener("offline", drop);
     const openedAt = performance.now();
     try {
@@ -93,7 +98,7 @@ export async function follow<Message>(
       await recover(error, failures, signal);
     } finally {
       clearTimeout(watchdog);
-      signal.removeEventListener("abort", drop);
+      signal.removeEventListener("abort", leave);
       removeEventListener("offline", drop);
       attempt.abort();
     }

@@ -20,6 +20,8 @@ export function CoachPanel(props: AdviceProps) {
           {figures && <b>{outlook(figures)}</b>}{" "}
           <MoveText move={answer?.moves[0]?.move} view={props.view} />{" "}
           {isForTheScore(answer?.moves[0]?.reason) && say("advice.forTheScore")}
+          {props.advice.percentReady &&
+            say("advice.gettingReady", { percent: props.advice.percentReady })}
           {isShown && !isAdvising && say(`advice.tutors.${tutor}`)}
         </p>
         <button type="button" aria-expanded={isShown} onClick={() => prefer({ coach: !isShown })}>

@@ -5,12 +5,19 @@ import { Side } from "../table/Side";
 import { sidesOf } from "../table/seating";
 import { say } from "../words";
 import type { AdviceProps } from "./advice";
+import { CoachAway } from "./CoachAway";
 import { doubt, outlook, percent } from "./figures";
 
 /** The chances and the points taken. The last stay while the next are worked out. */
-export function Outlook({ table, view, advice: { answer, latest, isAway } }: AdviceProps) {
+export function Outlook({ table, view, advice }: AdviceProps) {
+  const { answer, latest, isAway, percentReady } = advice;
   const figures = answer ?? latest;
-  if (isAway) return <p class="quiet">{say("advice.coachAway")}</p>;
+  if (isAway)
+    return (
+      <p class="quiet">
+        <CoachAway percentReady={percentReady} />
+      </p>
+    );
   if (!figures) return null;
   return (
     <div class={answer ? "" : "stale"}>

@@ -5,6 +5,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { follow } from "../api/retrying";
 import { isNameless, me, TRANSPORT, tokenOfPresentSignIn } from "../api/session";
+import { SocketOrConnect } from "../api/socket-or-connect";
 import {
   type AccountState,
   LobbyService,
@@ -45,16 +46,23 @@ function forget(): void {
   });
 }
 
-async function* responses(request: { away: boolean; openTables: boolean }, signal: AbortSignal) {
-  const headers = { authorization: `Bearer ${await tokenOfPresentSignIn()}` };
-  yield* streams.watchAccount(request, { signal, headers });
+function routeFor(request: { away: boolean; openTables: boolean }) {
+  return new SocketOrConnect<WatchAccountResponse>({
+    token: tokenOfPresentSignIn,
+    opening: () => ({ case: "watchAccount", value: request }),
+    read: (frame) => (frame.case === "watchAccount" ? frame.value : undefined),
+    async *onConnect(signal) {
+      const headers = { authorization: `Bearer ${await tokenOfPresentSignIn()}` };
+      yield* streams.watchAccount(request, { signal, headers });
+    },
+  });
 }
 
 async function keepFollowing(request: { away: boolean; openTables: boolean }, life: AbortSignal) {
   try {
     // It has no end of its own, but a proxy that restarts may close it as if all were well.
     for (;;) {
-      await follow(({ signal }) => responses(request, signal), {
+      await follow(({ signal }) => routeFor(request).messages(signal), {
         signal: life,
         onMessage: take,
         onLost: forget,

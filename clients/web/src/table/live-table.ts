@@ -140,7 +140,7 @@ export class LiveTable {
     });
   }
 
-  async *#updates(signal: AbortSignal): AsyncGenerator<Update | undefined> {
+  async *#updates(signal: AbortSignal): AsyncGenerator<Update> {
     yield* this.#connection.updates(signal);
     // A proxy that restarts may close a socket as if all were well.
     if (!this.latest.value?.view.matchResult) {

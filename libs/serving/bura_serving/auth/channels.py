@@ -1,15 +1,19 @@
 """Channels to other services, which find them again soon after their addresses change."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from ipaddress import ip_address
 from typing import Any, cast
 
 import grpc
 
+from bura_serving.errors import CannotStart
 from bura_serving.runtime.tasks import Tasks
 
+IP_SCHEMES = ("ipv4:", "ipv6:")
 RENEW_SECONDS = 1
 _CONNECT_SECONDS = 2
 _GRACE_SECONDS = 60
@@ -27,14 +31,34 @@ _CHANNEL_OPTIONS = (
 )
 
 
-def channel_to(address: str, tls: grpc.ChannelCredentials | None) -> grpc.aio.Channel:
+def channel_to(
+    address: str, tls: grpc.ChannelCredentials | None, authority: str = ""
+) -> grpc.aio.Channel:
+    """`authority` is the name that an address was found under, for its certificate."""
+    target = grpc_target(address)
+    options = [*_CHANNEL_OPTIONS, *[("grpc.default_authority", authority)] * bool(authority)]
     if tls:
-        connect = partial(grpc.aio.secure_channel, address, tls, _CHANNEL_OPTIONS)
+        connect = partial(grpc.aio.secure_channel, target, tls, options)
     else:
-        connect = partial(grpc.aio.insecure_channel, address, _CHANNEL_OPTIONS)
-    if address.startswith(("ipv4:", "ipv6:")):
+        connect = partial(grpc.aio.insecure_channel, target, options)
+    if target.startswith(IP_SCHEMES):
         return connect()
     return cast(grpc.aio.Channel, _RenewingChannel(connect))
+
+
+def grpc_target(address: str) -> str:
+    """gRPC takes a list of addresses only under a scheme that names their family."""
+    listed = address.replace(",", " ").split()
+    if len(listed) < 2 or address.startswith(IP_SCHEMES):
+        return address.strip()
+    listed = [re.sub("^localhost:", "127.0.0.1:", each, flags=re.I) for each in listed]
+    with suppress(ValueError):
+        (version,) = {ip_address(each.rpartition(":")[0].strip("[]")).version for each in listed}
+        return f"ipv{version}:{','.join(listed)}"
+    raise CannotStart(
+        f"Cannot use {address!r} as a service's address. Give one name, which may have several "
+        "addresses, or IP addresses of one family with their ports: 10.0.0.1:50053,10.0.0.2:50053."
+    )
 
 
 class _RenewingChannel:

@@ -9,6 +9,7 @@ import grpc
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.cpu import Bill, current_bill
+from bura_serving.tracing.spans import trace_metadata
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
@@ -54,7 +55,7 @@ class Peer:
 
 
 class _BillingChannel:
-    """Puts what another service spends on a unary call on the bill of the call that made it."""
+    """Puts a unary call in the trace, and on the bill, of the call that made it."""
 
     def __init__(self, channel: grpc.aio.Channel) -> None:
         self._channel = channel
@@ -66,6 +67,7 @@ class _BillingChannel:
         send = self._channel.unary_unary(*naming, **coding)
 
         def call(request: Any, metadata: Any = (), **options: Any) -> Any:
+            metadata = (*metadata, *trace_metadata())
             if (bill := current_bill.get()) is None:
                 return send(request, metadata=metadata, **options)
             return _answer(send(request, metadata=(*metadata, (CPU_HEADER, "?")), **options), bill)

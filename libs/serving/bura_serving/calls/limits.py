@@ -13,6 +13,8 @@ MAX_MESSAGE_BYTES = 64 * 1024
 TRANSPORT_MESSAGE_BYTES = 256 * 1024
 MAX_REQUEST_ID_LENGTH = 128
 BURST_SECONDS = 2.0
+RATED_SEATS_TRUSTED_SECONDS = 1.0
+"""A coach trusts what it knows of rated seats for this long, so no rated match is dealt sooner."""
 NEVER_THROTTLED = frozenset(
     f"bura.v1.TableService.{name}"
     for name in ("Play", "WatchTable", "MakeMove", "Resign", "ReclaimSeat")

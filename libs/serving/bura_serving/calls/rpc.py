@@ -4,9 +4,7 @@ A servicer's method is named as its RPC is, and takes the request and a `Call`. 
 an async generator, of messages or their bytes. It refuses by raising `Refused`.
 """
 
-import asyncio
-import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import aclosing
 from functools import lru_cache
 from types import MappingProxyType
@@ -21,25 +19,26 @@ from google.protobuf.message_factory import GetMessageClass
 from bura_serving import metrics
 from bura_serving.addresses import Network, client_address
 from bura_serving.auth.clear_text import CLEAR_FROM_HEADER, came_in_clear, needs_tls
-from bura_serving.auth.peers import CPU_HEADER
 from bura_serving.auth.revocations import GRACE_SECONDS, Revocations
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.calls.budgets import budgets_for_calls, streams_of
 from bura_serving.calls.limits import (
     MAX_MESSAGE_BYTES,
     MAX_REQUEST_ID_LENGTH,
-    NEVER_THROTTLED,
     SMALL_MESSAGE_BYTES,
     TRANSPORT_MESSAGE_BYTES,
     RateLimit,
     StreamLimit,
     current_caller,
 )
-from bura_serving.refusals import Reason, Refused, internal_error
+from bura_serving.calls.outcomes import Context, cost_trailers, header_of, instrumented
+from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.budgets import Budgets
-from bura_serving.runtime.cpu import Bill, billed
+from bura_serving.runtime.cpu import Bill
 from bura_serving.runtime.pacing import Pacer
 from bura_serving.settings import ServerSettings
+from bura_serving.timing import Timing
+from bura_serving.tracing.spans import current_span
 
 log = structlog.get_logger()
 
@@ -49,11 +48,8 @@ CALLER_HEADER = "bura-caller"
 """The gateway sends it to learn whose token it was given, and the answer's headers say."""
 _REFRESH = "RefreshToken"
 """An address has a rate and a budget apart for it, so that no crowd of sign-ins ends a sign-in."""
-_WARM_UP_SECONDS = 0.5
-"""Of a method's first call, which fills caches for everyone, this much is free."""
 
 Request = TypeVar("Request", bound=Message)
-Context = grpc.aio.ServicerContext[bytes, bytes]
 
 _ANONYMOUS = Identity(Role.PLAYER, "")
 
@@ -91,12 +87,12 @@ class Call(NamedTuple):
 
     @property
     def token(self) -> str:
-        scheme, _, token = self._header("authorization").partition(" ")
+        scheme, _, token = self.header("authorization").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else ""
 
     @property
     def address(self) -> str:
-        forwarded_for = self._header("x-forwarded-for")
+        forwarded_for = self.header("x-forwarded-for")
         return client_address(self.context.peer(), forwarded_for, self.trusted_proxies)
 
     def refuse_in_clear(self) -> None:
@@ -107,12 +103,11 @@ class Call(NamedTuple):
     @property
     def came_in_clear(self) -> bool:
         over_tls = b"ssl" in self.context.auth_context().get("transport_security_type", ())
-        clear_from = self._header(CLEAR_FROM_HEADER)
+        clear_from = self.header(CLEAR_FROM_HEADER)
         return came_in_clear(self.context.peer(), over_tls, clear_from, self.trusted_proxies)
 
-    def _header(self, name: str) -> str:
-        metadata: Any = self.context.invocation_metadata() or ()
-        return ",".join([value for key, value in metadata if key == name])
+    def header(self, name: str) -> str:
+        return header_of(self.context, name)
 
 
 class Received(NamedTuple, Generic[Request]):
@@ -160,7 +155,7 @@ class Middleware:
             except Refused:
                 await bill.wait_briefly()  # No rate limits these refusals, and they cost too.
                 raise
-            if call.caller.id and call._header(CALLER_HEADER):
+            if call.caller.id and call.header(CALLER_HEADER):
                 await context.send_initial_metadata([(CALLER_HEADER, call.caller.id)])
             if bill.is_throttled or (
                 not method.client_streaming and len(data) > SMALL_MESSAGE_BYTES
@@ -168,24 +163,25 @@ class Middleware:
                 await call.throttle()
             return call
 
-        async def unary(data: bytes, context: Context, bill: Bill) -> bytes:
+        async def unary(data: bytes, context: Context, bill: Bill, timing: Timing) -> bytes:
             call = await admit(data, context, bill)
             with bill.deposit():
                 response: Message = await serve(_parse(request_type, data, max_bytes), call)
                 answer = response.SerializeToString()
-            if role is Role.SERVICE and (cost := await _cost_trailers(context, bill)):
+            if role is Role.SERVICE and (cost := await cost_trailers(context, bill)):
                 context.set_trailing_metadata(cost)
             return answer
 
-        async def streaming(data: bytes, context: Context, bill: Bill) -> None:
+        async def streaming(data: bytes, context: Context, bill: Bill, timing: Timing) -> None:
+            """A stream is timed until its first message, since the rest come when they come."""
             call = await admit(data, context, bill)
             requests = (
-                self._receive(request_type, call, max_bytes)
+                self._receive(request_type, call, max_bytes, timing)
                 if method.client_streaming
                 else _parse(request_type, data, max_bytes)
             )
             responses: AsyncGenerator[Message | bytes, None] = serve(requests, call)
-            streams_account = streams_of(bill.account)
+            is_first, streams_account = True, streams_of(bill.account)
             with self._streams.holding(call.caller.id), open_streams.track_inprogress():
                 async with aclosing(responses), self._revocations.guarding(call.caller):
                     async for response in responses:
@@ -196,14 +192,17 @@ class Middleware:
                             if isinstance(response, bytes)
                             else response.SerializeToString()
                         )
-                        bill.account = streams_account
+                        if is_first:
+                            is_first, bill.account = False, streams_account
+                            timing.end()
+                            current_span.set(None)
 
         if not method.server_streaming:
-            return grpc.unary_unary_rpc_method_handler(_instrumented(unary, method))
+            return grpc.unary_unary_rpc_method_handler(instrumented(unary, method))
         open_streams = metrics.OPEN_STREAMS.labels(method.full_name)
         if method.client_streaming:
-            return grpc.stream_stream_rpc_method_handler(_instrumented(streaming, method))
-        return grpc.unary_stream_rpc_method_handler(_instrumented(streaming, method))
+            return grpc.stream_stream_rpc_method_handler(instrumented(streaming, method))
+        return grpc.unary_stream_rpc_method_handler(instrumented(streaming, method))
 
     def _admit(
         self, api: Api, method: str, role: Role | None, context: Context, bill: Bill
@@ -251,12 +250,14 @@ class Middleware:
         return caller, expired_at
 
     async def _receive(
-        self, kind: type[Request], call: Call, max_bytes: int
+        self, kind: type[Request], call: Call, max_bytes: int, timing: Timing
     ) -> AsyncIterator[Received[Request]]:
         is_first, is_player = True, call.caller.role is Role.PLAYER
         try:
             while isinstance(data := await call.context.read(), bytes):
-                if not is_first:  # The first was already queued as part of the call.
+                if is_first:  # It was already queued as part of the call.
+                    timing.restart()
+                else:
                     await self._pacer.take_turn()
                 if call.bill.is_throttled or len(data) > SMALL_MESSAGE_BYTES:
                     await call.bill.wait()
@@ -311,59 +312,3 @@ def _check_size(data: bytes, max_bytes: int) -> None:
             f"That message has {len(data):,} bytes, and the limit is {max_bytes:,}.",
             retry_after=1,
         )
-
-
-async def _cost_trailers(context: Context, bill: Bill) -> tuple[tuple[str, str], ...]:
-    """For a service that has asked, so that it can charge its own caller."""
-    metadata: Any = context.invocation_metadata() or ()
-    if bill.budgets or all(key != CPU_HEADER for key, _ in metadata):
-        return ()
-    await asyncio.sleep(0)  # It ends this step, which puts it on the bill.
-    return ((CPU_HEADER, f"{bill.chargeable_seconds:f}"),)
-
-
-def _instrumented(
-    handle: Callable[[bytes, Context, Bill], Coroutine[Any, Any, bytes | None]],
-    method: MethodDescriptor,
-) -> Any:
-    name = method.full_name
-    seconds = None if method.server_streaming else metrics.CALL_SECONDS.labels(name)
-    cpu_seconds, is_warm = metrics.CALL_CPU.labels(name), False
-
-    async def handle_billed(data: bytes, context: Context) -> bytes | None:
-        nonlocal is_warm
-        bill = Bill(is_throttled=name not in NEVER_THROTTLED)
-        bill.free_seconds, is_warm = 0 if is_warm else _WARM_UP_SECONDS, True
-        try:
-            return await billed(handle_instrumented(data, context, bill), bill)
-        finally:
-            del context  # It keeps an abort's traceback, and so this frame: a reference cycle.
-            cpu_seconds.inc(bill.seconds)
-
-    async def handle_instrumented(data: bytes, context: Context, bill: Bill) -> bytes | None:
-        began, code, reason = time.perf_counter(), "CANCELLED", ""
-        try:
-            try:
-                response = await handle(data, context, bill)
-            except Refused as refused:
-                status = refused.as_status()
-            except (grpc.aio.InternalError, grpc.aio.UsageError, asyncio.InvalidStateError):
-                return None  # How gRPC reports a write to a caller who has disconnected.
-            except Exception:
-                # Left to itself, gRPC would send the caller the exception's text.
-                log.exception("call failed", method=name)
-                status = internal_error().as_status()
-            else:
-                code = "OK"
-                return response
-            code, reason = status.reason.code.name, status.reason.name
-            trailers: Any = (*status.trailers, *await _cost_trailers(context, bill))
-            return await context.abort(status.reason.code, status.message, trailers)
-        finally:
-            del context
-            metrics.CALLS.labels(name, code, reason).inc()
-            if seconds:
-                seconds.observe(time.perf_counter() - began)
-            log.debug("call ended", method=name, code=code, reason=reason)
-
-    return handle_billed

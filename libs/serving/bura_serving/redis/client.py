@@ -37,6 +37,7 @@ from bura_serving.redis.topology import Primaries, Topology
 from bura_serving.redis.url import Address, Layout, RedisUrl
 from bura_serving.refusals import Reason, Refused, wrong_store
 from bura_serving.runtime.tasks import Tasks
+from bura_serving.tracing.spans import traced_step
 
 log = structlog.get_logger()
 
@@ -120,7 +121,8 @@ class Redis:
         """
         if self.watch.is_own_store is False:
             raise StorageUnavailable(wrong_store())
-        return await self._run(script, keys, *args, durable=durable)
+        with traced_step(script.name, db_system_name="redis"):
+            return await self._run(script, keys, *args, durable=durable)
 
     async def _run(
         self, script: Script, keys: Sequence[str], *args: Argument, durable: bool = False

@@ -95,7 +95,8 @@ class Budgets:
         while self._must_wait(account):
             with suppress(TimeoutError):
                 async with asyncio.timeout(PATIENCE_SECONDS):
-                    return await self.wait(account)
+                    await self.wait(account)
+                return
             deposited = self._deposits[account] * self._burst_seconds / _DEPOSITS_IN_A_BURST
             if self.seconds_over(account) > deposited:
                 raise self._refusal(account)

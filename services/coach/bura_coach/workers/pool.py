@@ -15,6 +15,7 @@ from bura_coach.workers.fair_queue import FairQueue, Job, Priority
 from bura_serving.refusals import Reason, Refused
 from bura_serving.runtime.budgets import Budgets
 from bura_serving.runtime.cpu import thread_cpu
+from bura_serving.tracing.spans import traced_step
 
 T = TypeVar("T")
 Steps: TypeAlias = Generator[None, None, T]
@@ -42,6 +43,8 @@ class Workers:
 
     def __init__(self, count: int, most_waiting: int, budgets: Budgets) -> None:
         self.busy = 0
+        self.percent_compiled: int | None = None
+        """Set while the kernel is being compiled. All work is refused until then."""
         self._count = count
         self._budgets = budgets
         self._queue: FairQueue[_Work] = FairQueue(most_waiting)
@@ -82,6 +85,9 @@ class Workers:
         deadline: float = math.inf,
     ) -> T:
         """`work` is told to stop at the deadline, on the monotonic clock, or if nobody waits."""
+        if (percent := self.percent_compiled) is not None:
+            sentence = f"The coach is getting ready, and is {percent}% done. This happens once."
+            raise Refused(Reason.COACH_STARTING, sentence, 1, {"percent": str(percent)})
         result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         steps = work(lambda: job.is_hurried or result.done() or time.monotonic() > deadline)
         job: _Work = _Work(account=account, priority=priority, steps=steps, result=result)
@@ -93,7 +99,8 @@ class Workers:
             shed.result.set_exception(Refused(Reason.COACH_FULL, sentence, retry_after=1))
         self._fill_workers()
         try:
-            return await result
+            with traced_step("search", "INTERNAL"):
+                return await result
         finally:
             self._queue.discard(job)
 

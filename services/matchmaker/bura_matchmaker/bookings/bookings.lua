@@ -68,6 +68,18 @@ function Bookings.hold_of(players, encoded_terms)
     or nil
 end
 
+-- For the coaches, which follow these tables. One that falls further behind than this starts over.
+function Bookings.note_rated_change(table_id)
+  return redis.call('XADD', keys['rated-changes'], 'MAXLEN', 2000, '*', 'table', table_id)
+end
+
+function Bookings.tell_coaches(booking)
+  local hold = Bookings.hold_of(booking.players, booking.terms)
+  if hold == 'rated' or hold == 'tournament' then
+    Bookings.note_rated_change(booking.id)
+  end
+end
+
 -- Whatever waited for its players to be free looks again.
 function Bookings.announce_end(booking)
   Bookings.notify_players(booking)
@@ -88,6 +100,7 @@ function Bookings.release(booking)
     end
   end
   Bookings.announce_end(booking)
+  Bookings.tell_coaches(booking)
   redis.call('HDEL', keys.bookings, booking.id)
   redis.call('ZREM', keys.listed, Bookings.listing_entry(booking))
   redis.call('ZREM', keys.checks, booking.id)

@@ -82,6 +82,7 @@ function Seating.book(booking, is_from_tickets)
   booking.at, booking.mutes = now, blocks_among(booking.players)
   booking.is_over, booking.alert = false, { seats = 0, dealt = false, at = 0 }
   Bookings.save(booking)
+  Bookings.tell_coaches(booking)
   redis.call('ZADD', keys.checks, now + Bookings.OPENING_LEASE_MS, booking.id)
   for _, player in ipairs(booking.players) do
     if player.id ~= '' then

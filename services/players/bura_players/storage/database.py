@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -22,6 +22,7 @@ from bura_serving.refusals import Reason, Refused, players_unavailable, wrong_st
 from bura_serving.runtime.cpu import MeteredThreads
 from bura_serving.runtime.fair_slots import FairSlots
 from bura_serving.runtime.threads import in_background_thread
+from bura_serving.tracing.spans import traced_step
 
 log = structlog.get_logger()
 
@@ -154,7 +155,8 @@ class Database:
             with self._reading() as connection:
                 return work(connection, *args, **kwargs)
 
-        return await self._readers.run(on_connection, _WORK_SECONDS)
+        with self._traced("read", work):
+            return await self._readers.run(on_connection, _WORK_SECONDS)
 
     async def write_any_store(
         self, work: Work[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -165,7 +167,8 @@ class Database:
                 return work(connection, *args, **kwargs)
 
         try:
-            result = await self._writer.run(in_transaction, _WORK_SECONDS)
+            with self._traced("write", work):
+                result = await self._writer.run(in_transaction, _WORK_SECONDS)
         except Refused as refused:
             if refused.__cause__ and (cause := _cause(refused.__cause__)) != self._write_failure:
                 self._write_failure = cause
@@ -173,6 +176,13 @@ class Database:
             raise
         self._write_failure = ""
         return result
+
+    def _traced(self, operation: str, work: object) -> AbstractContextManager[None]:
+        """It covers the wait for a connection too, and holds no statement."""
+        function = getattr(work, "__qualname__", "")
+        return traced_step(
+            f"SQL {operation}", db_system_name=self._engine.name, code_function_name=function
+        )
 
     @asynccontextmanager
     async def session(self) -> AsyncIterator[Session]:

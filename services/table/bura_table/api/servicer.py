@@ -60,7 +60,7 @@ class TableServicer:
     async def Play(self, requests: streams.Requests, call: Call) -> AsyncIterator[bytes]:
         subscription = await streams.first_request(requests)
         async with self._subscribed(subscription, call) as (table, subscriber):
-            answering = asyncio.create_task(streams.answer_moves(requests, table, subscriber))
+            answering = asyncio.create_task(streams.answer_moves(requests, table, subscriber, call))
             try:
                 while (item := await costs.next_to_send(subscriber, call)) is not None:
                     if isinstance(item, bytes):

@@ -12,6 +12,8 @@ from bura_serving.calls.limits import MAX_REQUEST_ID_LENGTH
 from bura_serving.calls.rpc import Call, Received
 from bura_serving.redis.client import StorageUnavailable
 from bura_serving.refusals import Reason, Refused, internal_error
+from bura_serving.timing import Timing
+from bura_serving.tracing.spans import TRACEPARENT
 from bura_table import metrics
 from bura_table.api.costs import can_afford_replay
 from bura_table.api.moves import make_move
@@ -66,33 +68,43 @@ async def subscribed(
         table.unsubscribe(subscriber)
 
 
-async def answer_moves(requests: Requests, table: LiveTable, subscriber: Subscriber) -> None:
+async def answer_moves(
+    requests: Requests, table: LiveTable, subscriber: Subscriber, call: Call
+) -> None:
+    traceparent = call.header(TRACEPARENT)
     async for request, refusal in requests:
         if subscriber.is_closed:
             return
         subscriber.expect_outcome()
-        move = request.move
+        move, code, reason = request.move, "CANCELLED", ""
+        request_id = move.request_id[:MAX_REQUEST_ID_LENGTH]
+        timing = Timing("move", "move", request.traceparent or traceparent, request_id=request_id)
+        timing.make_current()
         try:
             if refusal:
                 raise refusal.copy()
-            if not request.HasField("move") or move.table_id not in ("", table.keys.id):
-                raise Refused(
-                    Reason.MALFORMED_REQUEST, "This stream takes moves for its own table."
-                )
-            if subscriber.seat is None:
-                raise Refused(Reason.NOT_YOUR_TABLE, "A spectator cannot move.")
-            position = await make_move(table, subscriber.seat, move)
-            outcome = responses.accepted(move.request_id, position)
+            position = await make_move(table, _mover(request, table, subscriber), move)
+            outcome, code = responses.accepted(move.request_id, position), "OK"
         except Refused as refused:
             outcome = responses.refused(refused, move.request_id)
-            metrics.STREAMED_MOVES_REFUSED.labels(refused.reason.name).inc()
+            code, reason = refused.reason.code.name, refused.reason.name
+            metrics.STREAMED_MOVES_REFUSED.labels(reason).inc()
             if refused.reason is not Reason.TOO_MANY_CALLS:  # Those come at any rate at all.
-                request_id = move.request_id[:MAX_REQUEST_ID_LENGTH]
-                log.info("move refused", reason=refused.reason.name, request_id=request_id)
+                log.info("move refused", reason=reason, request_id=request_id)
         except Exception:
-            log.exception("move failed", request_id=move.request_id)
-            outcome = responses.refused(internal_error(), move.request_id)
+            log.exception("move failed", request_id=request_id)
+            outcome, code = responses.refused(internal_error(), move.request_id), "INTERNAL"
+        finally:
+            timing.end(code, reason)
         subscriber.add_outcome(outcome)
+
+
+def _mover(request: api.PlayRequest, table: LiveTable, subscriber: Subscriber) -> int:
+    if not request.HasField("move") or request.move.table_id not in ("", table.keys.id):
+        raise Refused(Reason.MALFORMED_REQUEST, "This stream takes moves for its own table.")
+    if subscriber.seat is None:
+        raise Refused(Reason.NOT_YOUR_TABLE, "A spectator cannot move.")
+    return subscriber.seat
 
 
 def stop_answering(answering: asyncio.Task[None], subscriber: Subscriber) -> None:

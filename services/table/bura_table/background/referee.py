@@ -1,4 +1,4 @@
-"""The server's own actions at a table: computers' moves, timeouts, results and packing.
+"""The server's own actions: first deals, computers' moves, timeouts, results and packing.
 
 Two replicas may take the same action at once. Optimistic concurrency lets only one of them commit.
 """
@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from bura_rules.record import Origin
 from bura_serving.runtime.tasks import Tasks
+from bura_serving.tracing.spans import traced
 from bura_table.background.computer import Computer
 from bura_table.background.relay import Relay
 from bura_table.background.sealing import seal
@@ -46,6 +47,8 @@ class Referee:
                 delivery = None
                 for relay in self._relays:
                     delivery = relay.offer(state, after=delivery)
+            elif not state.match.hand:
+                self._tasks.start(self._deal_when_due(state))
             else:
                 self._start_computer_turn(state)
 
@@ -59,6 +62,8 @@ class Referee:
             due = next_action(table.state, self._settings)
             if due.action is ServerAction.COMPUTER_MOVE:
                 self._start_computer_turn(table.state)
+            elif due.action is ServerAction.FIRST_DEAL:
+                await table.change(decisions.deal_if_due)
             elif due.action is ServerAction.COMPACT and due.at <= table.now():
                 await seal(table, self._finished)
             else:
@@ -70,6 +75,12 @@ class Referee:
             return decisions.run_out_of_time(state, now)
         return []  # Confirming the log also corrects its stored deadline.
 
+    async def _deal_when_due(self, state: TableState) -> None:
+        with self._tables.using(state.setup.table_id) as table:
+            while (early_ms := state.setup.earliest_deal_at - table.now()) > 0:  # noqa: ASYNC110
+                await asyncio.sleep(early_ms / 1000)
+            await table.change(decisions.deal_if_due)
+
     def _start_computer_turn(self, state: TableState) -> None:
         if state.is_computer_turn and state.head not in self._turns_in_progress:
             self._turns_in_progress.add(state.head)
@@ -77,7 +88,8 @@ class Referee:
 
     async def _play_computer_turn(self, state: TableState) -> None:
         try:
-            with self._tables.using(state.setup.table_id) as table:
+            table_id = state.setup.table_id
+            with self._tables.using(table_id) as table, traced("computer move", table_id=table_id):
                 seat = state.match.to_act[0]
                 due_at = next_action(state, self._settings).at
                 move, origin = await self._computer.choose(

@@ -123,14 +123,18 @@ def run_out_of_time(state: TableState, now: int) -> Steps:
     return make_server_move(state, now, safest_move(hand), Origin.TIMEOUT)
 
 
+def deal_if_due(state: TableState, now: int) -> Steps:
+    match = state.match
+    if match.to_act or match.is_over or state.untaken_seats:
+        return []
+    if not match.hand and max(now, state.at) < state.setup.earliest_deal_at:
+        return []
+    clocks = tuple([(seat.reserve_ms, seat.misses) for seat in state.seats])
+    crawford_played = match.crawford_played or bool(match.hand and match.hand.is_crawford)
+    return [state.then(Dealt(match.score, match.next_leader, clocks, crawford_played), now)]
+
+
 def _with_any_deal(state: TableState, event: Event, now: int, request: bytes = NO_REQUEST) -> Steps:
     """A deal is stored with the event that calls for it, so no table ever waits between hands."""
     state = state.then(event, now, request)
-    if state.match.to_act or state.match.is_over:
-        return [state]
-    if state.untaken_seats:
-        return [state]
-    clocks = tuple([(seat.reserve_ms, seat.misses) for seat in state.seats])
-    match = state.match
-    crawford_played = match.crawford_played or bool(match.hand and match.hand.is_crawford)
-    return [state, state.then(Dealt(match.score, match.next_leader, clocks, crawford_played), now)]
+    return [state, *deal_if_due(state, now)]

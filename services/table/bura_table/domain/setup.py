@@ -12,6 +12,7 @@ from bura_rules.house import house_of
 from bura_rules.levels import Level
 from bura_rules.record import Practice
 from bura_rules.variants import VARIANTS, Rules, side_of
+from bura_serving.calls.limits import RATED_SEATS_TRUSTED_SECONDS
 from bura_serving.refusals import Reason, Refused
 from bura_table.domain.start import PracticeStart
 
@@ -75,6 +76,12 @@ class Setup(NamedTuple):
     def hands_before(self) -> int:
         """Those of the match that come before the log's first deal."""
         return self.start.before_deal.hand_number if self.start else 0
+
+    @property
+    def earliest_deal_at(self) -> int:
+        """By then every coach knows that its players may get no help, or helps nobody."""
+        forbids_help = self.rated or self.tournament is not None
+        return self.opened_at + forbids_help * round(RATED_SEATS_TRUSTED_SECONDS * 1000)
 
     @property
     def may_allow_claims(self) -> bool:

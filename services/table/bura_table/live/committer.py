@@ -7,7 +7,7 @@ from bura_rules.variants import VARIANTS
 from bura_table import metrics
 from bura_table.domain.decisions import Steps
 from bura_table.domain.events import Moved
-from bura_table.domain.schedule import ServerAction, next_action
+from bura_table.domain.schedule import next_action
 from bura_table.domain.state import TableState
 from bura_table.live.cache import TableCache
 from bura_table.settings import TableSettings
@@ -24,7 +24,7 @@ _FINISHED = {
 class Committer:
     def __init__(self, store: TableStore, settings: TableSettings) -> None:
         self.follow_ups: asyncio.Queue[TableState] = asyncio.Queue()
-        """Committed states that need the server next: a computer's turn, or the end of a match.
+        """Committed states that need the server next: to deal, to move, or to report the result.
 
         Its consumer never blocks, so it holds at most the commits of one turn of the event loop.
         """
@@ -47,7 +47,7 @@ class Committer:
         if steps:
             cache.is_in_redis = True
             cache.advance(steps)
-            if last.match.is_over or due.action is ServerAction.COMPUTER_MOVE:
+            if last.match.is_over or due.is_leased:
                 self.follow_ups.put_nowait(last)
             if isinstance(event := steps[0].event, Moved):
                 _MOVES_BY[event.origin].inc()

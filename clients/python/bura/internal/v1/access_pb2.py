@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62ura/internal/v1/access.proto\x12\x10\x62ura.internal.v1\"+\n\x15\x43heckRatedSeatRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"(\n\x16\x43heckRatedSeatResponse\x12\x0e\n\x06seated\x18\x01 \x01(\x08\x32t\n\rAccessService\x12\x63\n\x0e\x43heckRatedSeat\x12\'.bura.internal.v1.CheckRatedSeatRequest\x1a(.bura.internal.v1.CheckRatedSeatResponseBM\n\x10\x62ura.internal.v1B\x0b\x41\x63\x63\x65ssProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62ura/internal/v1/access.proto\x12\x10\x62ura.internal.v1\"M\n\x16ListRatedTablesRequest\x12\x33\n\x06\x63ursor\x18\x01 \x01(\x0b\x32#.bura.internal.v1.RatedTablesCursor\"\x9d\x01\n\x17ListRatedTablesResponse\x12,\n\x06tables\x18\x01 \x03(\x0b\x32\x1c.bura.internal.v1.RatedTable\x12\x33\n\x06\x63ursor\x18\x02 \x01(\x0b\x32#.bura.internal.v1.RatedTablesCursor\x12\x11\n\trestarted\x18\x03 \x01(\x08\x12\x0c\n\x04more\x18\x04 \x01(\x08\"4\n\x11RatedTablesCursor\x12\x11\n\tchange_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\t\"3\n\nRatedTable\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x63\x63ount_ids\x18\x02 \x03(\t2w\n\rAccessService\x12\x66\n\x0fListRatedTables\x12(.bura.internal.v1.ListRatedTablesRequest\x1a).bura.internal.v1.ListRatedTablesResponseBM\n\x10\x62ura.internal.v1B\x0b\x41\x63\x63\x65ssProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,10 +32,14 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.internal.v1.access_pb2
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\013AccessProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
-  _globals['_CHECKRATEDSEATREQUEST']._serialized_start=51
-  _globals['_CHECKRATEDSEATREQUEST']._serialized_end=94
-  _globals['_CHECKRATEDSEATRESPONSE']._serialized_start=96
-  _globals['_CHECKRATEDSEATRESPONSE']._serialized_end=136
-  _globals['_ACCESSSERVICE']._serialized_start=138
-  _globals['_ACCESSSERVICE']._serialized_end=254
+  _globals['_LISTRATEDTABLESREQUEST']._serialized_start=51
+  _globals['_LISTRATEDTABLESREQUEST']._serialized_end=128
+  _globals['_LISTRATEDTABLESRESPONSE']._serialized_start=131
+  _globals['_LISTRATEDTABLESRESPONSE']._serialized_end=288
+  _globals['_RATEDTABLESCURSOR']._serialized_start=290
+  _globals['_RATEDTABLESCURSOR']._serialized_end=342
+  _globals['_RATEDTABLE']._serialized_start=344
+  _globals['_RATEDTABLE']._serialized_end=395
+  _globals['_ACCESSSERVICE']._serialized_start=397
+  _globals['_ACCESSSERVICE']._serialized_end=516
 # @@protoc_insertion_point(module_scope)

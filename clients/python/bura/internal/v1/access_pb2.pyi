@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -17,45 +19,117 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
-class CheckRatedSeatRequest(_message.Message):
-    """See AccessService.CheckRatedSeat."""
+class ListRatedTablesRequest(_message.Message):
+    """See AccessService.ListRatedTables."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
-    account_id: _builtins.str
-    """The account."""
+    CURSOR_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cursor(self) -> Global___RatedTablesCursor:
+        """From the last answer. Unset at first."""
+
     def __init__(
         self,
         *,
-        account_id: _builtins.str = ...,
+        cursor: Global___RatedTablesCursor | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CheckRatedSeatRequest: _TypeAlias = CheckRatedSeatRequest  # noqa: Y015
+Global___ListRatedTablesRequest: _TypeAlias = ListRatedTablesRequest  # noqa: Y015
 
 @_typing.final
-class CheckRatedSeatResponse(_message.Message):
-    """See AccessService.CheckRatedSeat."""
+class ListRatedTablesResponse(_message.Message):
+    """See AccessService.ListRatedTables."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    SEATED_FIELD_NUMBER: _builtins.int
-    seated: _builtins.bool
-    """Whether it is."""
+    TABLES_FIELD_NUMBER: _builtins.int
+    CURSOR_FIELD_NUMBER: _builtins.int
+    RESTARTED_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
+    restarted: _builtins.bool
+    """Whether the feed has started over, so that all earlier answers must be forgotten."""
+    more: _builtins.bool
+    """If false, the answers so far cover every booking that was made before this call."""
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___RatedTable]:
+        """Each replaces what was known of its table."""
+
+    @_builtins.property
+    def cursor(self) -> Global___RatedTablesCursor:
+        """For the next call."""
+
     def __init__(
         self,
         *,
-        seated: _builtins.bool = ...,
+        tables: _abc.Iterable[Global___RatedTable] | None = ...,
+        cursor: Global___RatedTablesCursor | None = ...,
+        restarted: _builtins.bool = ...,
+        more: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seated", b"seated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "more", b"more", "restarted", b"restarted", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CheckRatedSeatResponse: _TypeAlias = CheckRatedSeatResponse  # noqa: Y015
+Global___ListRatedTablesResponse: _TypeAlias = ListRatedTablesResponse  # noqa: Y015
+
+@_typing.final
+class RatedTablesCursor(_message.Message):
+    """A place in the feed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGE_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    change_id: _builtins.str
+    """The last change that has been given."""
+    seat: _builtins.str
+    """While the first listing goes on, the last seat that it has covered."""
+    def __init__(
+        self,
+        *,
+        change_id: _builtins.str = ...,
+        seat: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change_id", b"change_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RatedTablesCursor: _TypeAlias = RatedTablesCursor  # noqa: Y015
+
+@_typing.final
+class RatedTable(_message.Message):
+    """One table of the feed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    ACCOUNT_IDS_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The table."""
+    @_builtins.property
+    def account_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Who sits there. Empty once its booking is released."""
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        account_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_ids", b"account_ids", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RatedTable: _TypeAlias = RatedTable  # noqa: Y015

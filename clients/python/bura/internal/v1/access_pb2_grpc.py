@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class AccessServiceStub:
-    """Served by the matchmaker, for the other services. Needs a service token. Changes nothing.
+    """Served by the matchmaker, for the coach. Needs a service token.
     """
 
     def __init__(self, channel):
@@ -35,19 +35,20 @@ class AccessServiceStub:
         Args:
             channel: A grpc.Channel.
         """
-        self.CheckRatedSeat = channel.unary_unary(
-                '/bura.internal.v1.AccessService/CheckRatedSeat',
-                request_serializer=bura_dot_internal_dot_v1_dot_access__pb2.CheckRatedSeatRequest.SerializeToString,
-                response_deserializer=bura_dot_internal_dot_v1_dot_access__pb2.CheckRatedSeatResponse.FromString,
+        self.ListRatedTables = channel.unary_unary(
+                '/bura.internal.v1.AccessService/ListRatedTables',
+                request_serializer=bura_dot_internal_dot_v1_dot_access__pb2.ListRatedTablesRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_access__pb2.ListRatedTablesResponse.FromString,
                 _registered_method=True)
 
 
 class AccessServiceServicer:
-    """Served by the matchmaker, for the other services. Needs a service token. Changes nothing.
+    """Served by the matchmaker, for the coach. Needs a service token.
     """
 
-    def CheckRatedSeat(self, request, context):
-        """Says whether an account is seated in a rated match.
+    def ListRatedTables(self, request, context):
+        """A feed of the tables whose players may get no help: rated ones, and those of tournaments. It
+        starts with all of them, and goes on with each that is booked or released.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -56,10 +57,10 @@ class AccessServiceServicer:
 
 def add_AccessServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'CheckRatedSeat': grpc.unary_unary_rpc_method_handler(
-                    servicer.CheckRatedSeat,
-                    request_deserializer=bura_dot_internal_dot_v1_dot_access__pb2.CheckRatedSeatRequest.FromString,
-                    response_serializer=bura_dot_internal_dot_v1_dot_access__pb2.CheckRatedSeatResponse.SerializeToString,
+            'ListRatedTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRatedTables,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_access__pb2.ListRatedTablesRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_access__pb2.ListRatedTablesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -70,11 +71,11 @@ def add_AccessServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AccessService:
-    """Served by the matchmaker, for the other services. Needs a service token. Changes nothing.
+    """Served by the matchmaker, for the coach. Needs a service token.
     """
 
     @staticmethod
-    def CheckRatedSeat(request,
+    def ListRatedTables(request,
             target,
             options=(),
             channel_credentials=None,
@@ -87,9 +88,9 @@ class AccessService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/bura.internal.v1.AccessService/CheckRatedSeat',
-            bura_dot_internal_dot_v1_dot_access__pb2.CheckRatedSeatRequest.SerializeToString,
-            bura_dot_internal_dot_v1_dot_access__pb2.CheckRatedSeatResponse.FromString,
+            '/bura.internal.v1.AccessService/ListRatedTables',
+            bura_dot_internal_dot_v1_dot_access__pb2.ListRatedTablesRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_access__pb2.ListRatedTablesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,32 +27,38 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AccessServiceStub:
-    """Served by the matchmaker, for the other services. Needs a service token. Changes nothing."""
+    """Served by the matchmaker, for the coach. Needs a service token."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AccessServiceAsyncStub: ...
-    CheckRatedSeat: _grpc.UnaryUnaryMultiCallable[_access_pb2.CheckRatedSeatRequest, _access_pb2.CheckRatedSeatResponse]
-    """Says whether an account is seated in a rated match."""
+    ListRatedTables: _grpc.UnaryUnaryMultiCallable[_access_pb2.ListRatedTablesRequest, _access_pb2.ListRatedTablesResponse]
+    """A feed of the tables whose players may get no help: rated ones, and those of tournaments. It
+    starts with all of them, and goes on with each that is booked or released.
+    """
 
 @_typing.type_check_only
 class AccessServiceAsyncStub(AccessServiceStub):
-    """Served by the matchmaker, for the other services. Needs a service token. Changes nothing."""
+    """Served by the matchmaker, for the coach. Needs a service token."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    CheckRatedSeat: _aio.UnaryUnaryMultiCallable[_access_pb2.CheckRatedSeatRequest, _access_pb2.CheckRatedSeatResponse]  # type: ignore[assignment]
-    """Says whether an account is seated in a rated match."""
+    ListRatedTables: _aio.UnaryUnaryMultiCallable[_access_pb2.ListRatedTablesRequest, _access_pb2.ListRatedTablesResponse]  # type: ignore[assignment]
+    """A feed of the tables whose players may get no help: rated ones, and those of tournaments. It
+    starts with all of them, and goes on with each that is booked or released.
+    """
 
 class AccessServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Served by the matchmaker, for the other services. Needs a service token. Changes nothing."""
+    """Served by the matchmaker, for the coach. Needs a service token."""
 
     @_abc_1.abstractmethod
-    def CheckRatedSeat(
+    def ListRatedTables(
         self,
-        request: _access_pb2.CheckRatedSeatRequest,
+        request: _access_pb2.ListRatedTablesRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_access_pb2.CheckRatedSeatResponse, _abc.Awaitable[_access_pb2.CheckRatedSeatResponse]]:
-        """Says whether an account is seated in a rated match."""
+    ) -> _typing.Union[_access_pb2.ListRatedTablesResponse, _abc.Awaitable[_access_pb2.ListRatedTablesResponse]]:
+        """A feed of the tables whose players may get no help: rated ones, and those of tournaments. It
+        starts with all of them, and goes on with each that is booked or released.
+        """
 
 def add_AccessServiceServicer_to_server(servicer: AccessServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAdvice } from "../../coach/advice";
+import { CoachAway } from "../../coach/CoachAway";
 import { useComparison } from "../../coach/why/use-comparison";
 import { Label } from "../../gen/bura/v1/coach_pb";
 import type { Move, View } from "../../gen/bura/v1/game_pb";
@@ -20,7 +21,7 @@ export function AfterMistake({ live, table, madeBefore }: TutorProps) {
   const [dismissed, setDismissed] = useState(madeBefore);
   const made = live.made.value === dismissed ? undefined : live.made.value;
   const hadChoice = made && made.view.legalMoves.length > 1;
-  const { answer, isAway } = useAdvice(hadChoice ? made.view : undefined, 0);
+  const { answer, isAway, percentReady } = useAdvice(hadChoice ? made.view : undefined, 0);
   const played = made && answer?.moves.find(({ move }) => isSameMove(move, made.move));
   const isSpeaking = played !== undefined && played.label >= Label.MISTAKE;
   const isAlone = table.players.filter((player) => !player.computer).length === 1;
@@ -35,7 +36,12 @@ export function AfterMistake({ live, table, madeBefore }: TutorProps) {
   useKeys(isSpeaking ? { Enter: playOn, Escape: playOn } : {});
 
   // Its silence would otherwise pass for approval.
-  if (isAway) return <p class="tutor quiet">{say("advice.coachAway")}</p>;
+  if (isAway)
+    return (
+      <p class="tutor quiet">
+        <CoachAway percentReady={percentReady} />
+      </p>
+    );
   if (!made || !isSpeaking) return null;
   return (
     <section

@@ -75,6 +75,16 @@ groups:
           summary: Redis and the database do not belong together, and the services refuse them.
           runbook: docs/runbook.md#burawrongstore
 
+      - alert: BuraMovesSlow
+        expr: |
+          1 - sum(rate(bura_gateway_move_seconds_bucket{le="0.5"}[5m]))
+          / sum(rate(bura_gateway_move_seconds_count[5m])) > 0.05
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: Over 5% of the moves from browsers wait more than half a second.
+          runbook: docs/runbook.md#buramovesslow
+
       - alert: BuraCommitsSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(bura_commit_seconds_bucket[5m]))) > 0.25
         for: 10m
@@ -169,6 +179,21 @@ groups:
         annotations:
           summary: A table's log was corrupt, and was set aside.
           runbook: docs/runbook.md#buralogdamaged
+
+      # A view that was soon overtaken kept nobody waiting, so it counts neither way.
+      - alert: BuraAdviceSlow
+        expr: |
+          1 - (
+            sum by (seen_by) (rate(bura_advice_wait_seconds_bucket{outcome="answered", le="0.5"}[5m]))
+          ) / (
+            sum by (seen_by) (rate(bura_advice_wait_seconds_count[5m]))
+            - sum by (seen_by) (rate(bura_advice_wait_seconds_bucket{outcome="abandoned", le="0.5"}[5m]))
+          ) > 0.1
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "Over 10% of advice comes after half a second or never, as the {{ $labels.seen_by }} sees it."
+          runbook: docs/runbook.md#buraadviceslow
 
       - alert: BuraCoachShedding
         expr: sum(rate(bura_coach_shed_total[5m])) > 0.1

@@ -1,0 +1,11 @@
+import { say } from "../words";
+
+export function CoachAway({ percentReady }: { percentReady: string | undefined }) {
+  if (percentReady === undefined) return <>{say("advice.coachAway")}</>;
+  return (
+    <>
+      {say("refusals.COACH_STARTING", { percent: percentReady })} {say("advice.simpleMoves")}
+      <span class="gauge" style={{ "--share": `${Number(percentReady)}%`, display: "block" }} />
+    </>
+  );
+}

@@ -1,0 +1,1 @@
+"""The WebSockets, and the streams that they carry."""
