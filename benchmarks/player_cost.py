@@ -13,7 +13,7 @@ from bura_loadtest.meters import Usage, metering
 from bura_loadtest.plan import Plan, Transport
 
 _SECONDS_PER_MOVE = 5
-_MEASURED_SECONDS, _RAMP_SECONDS, _IDLE_SECONDS = 300, 20, 20
+_MEASURED_SECONDS, _RAMP_SECONDS, _IDLE_SECONDS = 120, 15, 15
 _COUNTS = ("moves", "matches_finished", "advice", "advice_shed", "advice_unavailable", "errors")
 """These go beside every cost, since a run that lost advice did less work."""
 

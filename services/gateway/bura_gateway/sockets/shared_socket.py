@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import closing, suppress
+from contextvars import copy_context
 
 from google.protobuf.message import DecodeError
 from starlette.websockets import WebSocketDisconnect
@@ -16,7 +17,7 @@ from bura_gateway.sockets.frames import Frames
 from bura_gateway.sockets.streams import KINDS, Services, Stream
 from bura_gateway.upstreams import OpenStreams
 from bura_serving.refusals import Reason, Refused, draining
-from bura_serving.runtime.cpu import billed
+from bura_serving.runtime.cpu import current_bill
 from bura_serving.tracing.spans import TRACEPARENT
 
 MOST_STREAMS = 8
@@ -87,7 +88,10 @@ class _Conversation:
         opening.traceparent = opening.traceparent or self._frames.header(TRACEPARENT)
         stream = kind(self._services, self._frames, payer, opening)
         stream.take(opening)
-        task = asyncio.create_task(self._relay(stream, authorization, opening.traceparent))
+        (context := copy_context()).run(current_payer.set, payer)
+        context.run(current_bill.set, payer.bill)
+        relaying = self._relay(stream, authorization, opening.traceparent)
+        task = asyncio.create_task(relaying, context=context)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         self._open[stream.id] = stream, task, authorization
@@ -104,12 +108,11 @@ class _Conversation:
             raise Refused(Reason.MALFORMED_REQUEST, sentence)
 
     async def _relay(self, stream: Stream, authorization: str, traceparent: str) -> None:
-        current_payer.set(stream.payer)
         refusal = None
         with closing(RelayedCall(stream.method)) as relayed, metrics.STREAMS.track_inprogress():
             try:
                 metadata = self._frames.metadata(authorization, traceparent)
-                await billed(stream.relay(metadata), stream.payer.bill)
+                await stream.relay(metadata)
             except (WebSocketDisconnect, OSError):
                 return
             except Exception as error:
