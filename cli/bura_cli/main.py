@@ -45,7 +45,7 @@ def _before_any_command(
     """Host, play and learn Bura, the Georgian card game."""
 
 
-def _app(wanted: str | None) -> typer.Typer:
+def _app(wanted: str | None = None, subcommand: str | None = None) -> typer.Typer:
     app = typer.Typer(
         callback=_before_any_command,
         no_args_is_help=True,
@@ -58,7 +58,8 @@ def _app(wanted: str | None) -> typer.Typer:
         if name != wanted:
             app.command(name, help=summary)(lambda: None)
             continue
-        command = importlib.import_module(f"bura_cli.commands.{name}").command
+        module = importlib.import_module(f"bura_cli.commands.{name}")
+        command = module.commands_for(subcommand) if name == "admin" else module.command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, help=summary)
         else:
@@ -74,9 +75,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
     try:
         refuse_moved(sys.argv[1:], os.environ)
-        _app(next((word for word in sys.argv[1:] if not word.startswith("-")), None))(
-            prog_name="bura"
-        )
+        words = [word for word in sys.argv[1:] if not word.startswith("-")]
+        _app(*words[:2])(prog_name="bura")
     except Failure as failure:
         sys.exit(f"bura: {failure}")
     except OSError as error:  # Such as a full disk, wherever it is met.

@@ -68,7 +68,7 @@ spec:
     spec:
       containers:
         - name: bura
-          # The request holds 5,000 sockets, and the limit BURA_HTTP_CONNECTIONS of them.
+          # The request holds 5,000 streams, and the limit BURA_HTTP_CONNECTIONS sockets of three.
           resources:
             requests: {cpu: 500m, memory: 448Mi}
-            limits: {memory: 1Gi}
+            limits: {memory: 2Gi}

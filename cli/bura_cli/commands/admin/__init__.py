@@ -1,53 +1,37 @@
-"""bura admin"""
+"""bura admin. Only the module of the command that was asked for is imported."""
+
+from importlib import import_module
 
 import typer
 
-from bura_cli.commands.admin import (
-    audit,
-    backup,
-    lookup,
-    migrate,
-    players,
-    privacy,
-    reports,
-    results,
-    tables,
-    timeline,
-    tokens,
-    tournaments,
-)
+_MODULES = {
+    "tokens": ["token"],
+    "tables": ["tables", "inspect-table", "end-table", "maintenance"],
+    "timeline": ["match"],
+    "tournaments": [
+        "tournaments",
+        "inspect-tournament",
+        "schedule-tournament",
+        "cancel-tournament",
+        "disqualify",
+    ],
+    "reports": ["reports", "dismiss-report"],
+    "lookup": ["player"],
+    "players": ["ban", "unban", "reset-password"],
+    "privacy": ["download", "erase"],
+    "audit": ["audit"],
+    "results": ["export", "results", "prune", "webhooks", "retry-webhooks"],
+    "backup": ["backup", "restore", "fresh-start"],
+    "migrate": ["migrate"],
+}
 
-command = typer.Typer(no_args_is_help=True)
 
-for each in (
-    tokens.token,
-    tables.tables,
-    tables.inspect_table,
-    timeline.match,
-    tables.end_table,
-    tables.maintenance,
-    tournaments.tournaments,
-    tournaments.inspect_tournament,
-    tournaments.schedule_tournament,
-    tournaments.cancel_tournament,
-    tournaments.disqualify,
-    reports.reports,
-    reports.dismiss_report,
-    lookup.player,
-    players.ban,
-    players.unban,
-    players.reset_password,
-    privacy.download,
-    privacy.erase,
-    audit.audit,
-    results.export,
-    results.results,
-    results.prune,
-    results.webhooks,
-    results.retry_webhooks,
-    backup.backup,
-    backup.restore,
-    backup.fresh_start,
-    migrate.migrate,
-):
-    command.command()(each)
+def commands_for(wanted: str | None) -> typer.Typer:
+    """All of them, unless `wanted` names one."""
+    app = typer.Typer(no_args_is_help=True)
+    holding = {module: names for module, names in _MODULES.items() if wanted in names}
+    for module, names in (holding or _MODULES).items():
+        functions = import_module(f"{__name__}.{module}")
+        for name in names:
+            app.command(name)(getattr(functions, name.replace("-", "_")))
+    return app
