@@ -12,6 +12,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from bura_gateway import metrics
 from bura_gateway.metering import current_payer
 from bura_serving.auth.clear_text import CLEAR_FROM_HEADER
+from bura_serving.calls.cancellation import is_being_cancelled
 from bura_serving.refusals import Reason, Refused, draining
 from bura_serving.tracing.spans import TRACEPARENT
 
@@ -64,8 +65,7 @@ class OpenStreams:
             with metrics.STREAMS.track_inprogress():
                 yield
         except asyncio.CancelledError:
-            # gRPC raises this in the reader of a call that `drain` cancelled.
-            if not self.is_draining or ((task := asyncio.current_task()) and task.cancelling()):
+            if not self.is_draining or is_being_cancelled():
                 raise
             raise draining() from None
         finally:

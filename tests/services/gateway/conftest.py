@@ -15,7 +15,7 @@ def check_logs_no_failure(process):
 
 
 @asynccontextmanager
-async def running_gateway(folder, upstream, **settings):
+async def running_gateway(folder, upstream, program=(BURA,), **settings):
     port = free_port()
     addresses = {
         "matchmaker_address": target(upstream.matchmakers),
@@ -23,7 +23,7 @@ async def running_gateway(folder, upstream, **settings):
         "coach_address": upstream.coach_target,
         "players_address": target(upstream.players),
     }
-    command = [BURA, "serve", "gateway", "--port", port]
+    command = [*program, "serve", "gateway", "--port", port]
     process = Process(command, folder / f"gateway-{port}.log", port, **addresses | settings)
     try:
         yield await process.start()

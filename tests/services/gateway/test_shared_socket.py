@@ -7,6 +7,7 @@ import pytest
 
 from bura_cli.hosting.children import free_port
 from tests.services.gateway.sockets import VIEW, socket_to
+from tests.support import inspected
 from tests.support.deployment import target
 from tests.support.processes import BURA, Process
 from tests.support.scraping import metric
@@ -144,3 +145,31 @@ async def test_with_no_coach_each_view_is_refused_and_the_stream_stays(start_gat
         for request_id in "ab":
             refusal = (await socket.advice(coach, request_id))["refusal"]
             assert (refusal["requestId"], refusal["code"]) == (request_id, 14)
+
+
+@pytest.mark.parametrize("ending", ["the socket", "each stream"])
+async def test_ended_streams_are_freed_without_a_full_collection(start_gateway, ending):
+    gateway = await start_gateway(program=inspected.PROGRAM)
+    table_id = await gateway.open_table()
+
+    async def have_gone():
+        census = await inspected.census_of(gateway.process)
+        garbage = census["old_garbage"]
+        assert not [kind for kind in garbage if "bura" in kind or "grpc" in kind], garbage
+        return not [
+            kind for kind in census["alive"] if ".sockets.streams." in kind and "Stream" in kind
+        ]
+
+    async with socket_to(gateway) as socket:
+        streams = [
+            await socket.open(watchAccount={}),
+            await socket.open(play={"subscribe": {"tableId": table_id}}),
+            await socket.open(advice={"requestId": "a", "view": VIEW}),
+        ]
+        await asyncio.gather(*map(socket.next, streams))
+        await inspected.census_of(gateway.process)  # Now their objects are old.
+        if ending == "each stream":
+            for stream in streams:
+                await socket.send(stream, end={})
+            await eventually(have_gone, 8)
+    await eventually(have_gone)

@@ -5,7 +5,7 @@ export function CoachAway({ percentReady }: { percentReady: string | undefined }
   return (
     <>
       {say("refusals.COACH_STARTING", { percent: percentReady })} {say("advice.simpleMoves")}
-      <span class="gauge" style={{ "--share": `${Number(percentReady)}%`, display: "block" }} />
+      <progress max={100} value={Number(percentReady)} aria-label={say("advice.coach")} />
     </>
   );
 }

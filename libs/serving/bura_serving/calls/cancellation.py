@@ -19,3 +19,9 @@ async def uninterrupted(work: Coroutine[Any, Any, T]) -> T:
                 await asyncio.wait([task])
         raise cancellation from None if task.cancelled() else task.exception()
     return task.result()
+
+
+def is_being_cancelled() -> bool:
+    """gRPC raises `CancelledError` in the reader of a cancelled call, whose own task goes on."""
+    task = asyncio.current_task()
+    return bool(task and task.cancelling())

@@ -16,6 +16,7 @@ from bura_gateway.metrics import ADVICE_WAITS
 from bura_gateway.sockets.coaches import Coaches
 from bura_gateway.sockets.exchange import exchange
 from bura_gateway.upstreams import Metadata
+from bura_serving.calls.cancellation import is_being_cancelled
 from bura_serving.calls.limits import check_request_id
 from bura_serving.refusals import is_coach_away
 from bura_serving.timing import Timing
@@ -80,8 +81,8 @@ class AdviceRelay:
                     raise
                 refusal.request_id = request_id = self._request.request_id
                 await self._answer(StreamAdviceResponse(request_id=request_id, refusal=refusal))
-            except asyncio.CancelledError:  # gRPC raises it in the reader of a cancelled call.
-                if (task := asyncio.current_task()) and task.cancelling():
+            except asyncio.CancelledError:
+                if is_being_cancelled():
                     raise
 
     def close(self) -> None:
