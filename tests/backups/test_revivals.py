@@ -7,7 +7,10 @@ import pytest
 from bura.internal.v1 import backup_pb2, directory_pb2, feed_pb2
 from bura.v1.lobby_pb2 import RELATION_BLOCK
 from bura_players.backups import dropped_guests, merging
+from bura_players.matches import sharing
+from bura_players.storage.dialects import upsert
 from bura_players.storage.schema.accounts import accounts, sign_ins
+from bura_players.storage.schema.matches import shares
 from bura_serving.calls.text import ERASED_NAME
 from tests.backups.operating import until_cleared
 from tests.support.accounts import PASSWORD
@@ -19,6 +22,12 @@ from tests.support.waiting import eventually
 pytestmark = [pytest.mark.database, pytest.mark.extended]
 
 NEW_PASSWORD = "a second password"
+
+
+def share(connection, account_id, stored):
+    row = {"account_id": account_id, "table_id": stored.match.table.id, "hand": 0, "moves": 0}
+    upsert(connection, shares, [row | {"position": 1, "code": "c" * 32, "created_ms": 1}])
+    return "c" * 32
 
 
 class Cast:
@@ -37,6 +46,7 @@ class Cast:
         self.match = finished(self.erased.id, self.banned.id, rated=True)
         self.match.match.table.players[0].name = "Erased Eka"
         await host.service.store(self.match, finished(self.changer.id, self.bot.id, rated=True))
+        self.shared = await host.service.database.write(share, self.changer.id, self.match)
         return self
 
     async def take_away(self, host):
@@ -46,6 +56,7 @@ class Cast:
         await self.changer.change_password(PASSWORD, NEW_PASSWORD)
         await self.renewer.renew_recovery_code(PASSWORD)
         await self.leaver.sign_out()
+        await host.service.database.write(sharing.withdraw, self.changer.id, self.shared)
         await self.bot.revoke_bot_key(self.key.key.id)
         await self.newcomer.register("Deleted Dato", NEW_PASSWORD)
         await host.resume(self.newcomer.credentials.refresh_token)  # It ends the guest's sign-in.
@@ -53,6 +64,7 @@ class Cast:
         await host.service.StoreRelation(directory_pb2.StoreRelationRequest(**block))
 
     async def check(self, host):
+        assert not await host.service.database.read(sharing.made_by, self.changer.id)
         for name in ("Erased Eka", "Deleted Dato", "Changer"):
             with refused("WRONG_PASSWORD"):
                 await host.signed_in(name)

@@ -93,6 +93,9 @@ def needed(stake):
 
 
 STATED = {
+    "first-hand 2": lambda f: {f.taken},
+    "first-hand 3": lambda f: {DECLARING_POINTS, f.hand.points[0] + parse_card("AS").points},
+    "first-hand 4": lambda f: {DECLARING_POINTS},
     "values 0": lambda f: {each.points for each in Rank} - {0},
     "values 1": lambda f: {card.points for card in f.hand.pile(0)},
     "values 2": lambda f: {f.taken},
@@ -202,7 +205,7 @@ def test_every_try_but_one_is_wrong_and_is_told_why(name):
         assert all(len(text) > 15 and "{" not in text for text in said), move
         assert not re.search(r"\b0 points", verdict.text.say("en")), move
         used |= {verdict.text.id} if verdict.offence is None else set()
-    assert used == ids_under(f"{facts.step.text_id}.")
+    assert used - {"coach.followTheGuide"} == ids_under(f"{facts.step.text_id}.")
 
 
 def test_the_catalogues_have_the_texts_of_every_lesson_question_offence_and_theme():

@@ -11,6 +11,7 @@ from tests.support.playing import refused
 pytestmark = pytest.mark.extended
 
 TOPICS = [
+    "first-hand",
     "values",
     "leading-several",
     "beating-and-throwing",

@@ -11,6 +11,7 @@ from benchmarks.worst_cpu.long_match import longest_record, record
 from benchmarks.worst_cpu.population import once
 from benchmarks.worst_cpu.rpcs import Request, by
 from benchmarks.worst_cpu.scene import Scene
+from benchmarks.worst_cpu.transports import Send
 from tests.support.archives import archive_client
 from tests.support.playing import view_where
 from tests.support.waiting import eventually
@@ -91,6 +92,19 @@ async def _of_a_long_match(scene: Scene, method: str) -> Request:
     account = await scene.account()
     table = await scene.population.long_table([account], is_over=True)
     return by(account, method, table_id=table.id)
+
+
+@cases("CreateShare", "ListShares", "GetSharedReplay", "WithdrawShare")
+async def share(scene: Scene) -> Step:
+    account, sharing = await scene.account(), await _of_a_long_match(scene, "CreateShare")
+
+    async def step(send: Send) -> None:
+        code = (await send(sharing)).message.share.code
+        await send(by(account, "ListShares"))
+        await send(by(account, "GetSharedReplay", code=code))
+        await send(by(account, "WithdrawShare", code=code))
+
+    return step
 
 
 @cases("GetReplay")

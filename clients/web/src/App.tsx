@@ -1,7 +1,9 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { AccountPage } from "./account/AccountPage";
 import { SignInBanner } from "./account/SignInBanner";
 import { SigningInPage } from "./account/SigningInPage";
-import { signOutsElsewhere } from "./api/session";
+import { accountChanges } from "./api/session";
+import { focusQuietly } from "./input/focus";
 import { HowPage } from "./pages/HowPage";
 import { InvitationPage } from "./pages/InvitationPage";
 import { LeadersPage } from "./pages/LeadersPage";
@@ -9,8 +11,8 @@ import { Lobby } from "./pages/Lobby";
 import { PlayerPage } from "./pages/PlayerPage";
 import { QueuePage } from "./pages/QueuePage";
 import { WatchPage } from "./pages/WatchPage";
-import { TopBar } from "./parts/TopBar";
 import { route } from "./route";
+import { TopBar } from "./shell/TopBar";
 import { ChallengePage } from "./social/ChallengePage";
 import { Notices } from "./social/Notices";
 import { PlayersPage } from "./social/PlayersPage";
@@ -59,10 +61,16 @@ function pageAt({ page, id, extra }: typeof route.value) {
 
 export function App() {
   const { page, id } = route.value;
+  const isFirstPage = useRef(true);
+  useLayoutEffect(() => {
+    const main = document.querySelector("main");
+    if (!isFirstPage.current && !main?.contains(document.activeElement)) focusQuietly(main);
+    isFirstPage.current = false;
+  }, [page, id]);
   return (
     <>
       <TopBar />
-      <main key={`${page}/${id}/${signOutsElsewhere.value}`}>
+      <main key={`${page}/${id}/${accountChanges.value}`}>
         <SignInBanner />
         {pageAt(route.value)}
       </main>

@@ -23,6 +23,8 @@ export const CHOICES = {
   coach: [true, false],
   tutor: ["always", "mistakes", "count"],
   sound: [true, false],
+  /** Whether a press is ignored if its control has only just come. */
+  guardsPresses: [true, false],
 } as const;
 
 export type Preferences = { [Name in keyof typeof CHOICES]: (typeof CHOICES)[Name][number] } & {
@@ -52,9 +54,13 @@ function loadPreferences(): Preferences {
 export const preferences = signal(loadPreferences());
 
 export function prefer(changes: Partial<Preferences>): void {
-  preferences.value = { ...preferences.value, ...changes };
+  preferences.value = { ...loadPreferences(), ...changes };
   save(KEY, preferences.value);
 }
+
+addEventListener("storage", ({ key }) => {
+  if (key === KEY) preferences.value = loadPreferences();
+});
 
 /** Multiplies every pause at the table, the computer's included. */
 export const pauseFactor = computed(

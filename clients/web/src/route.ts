@@ -17,6 +17,7 @@ function current() {
 export const route = signal(current());
 
 addEventListener("hashchange", () => {
+  if (!isSamePage(route.peek(), current())) departures++;
   route.value = current();
   scrollTo(0, 0);
 });
@@ -34,18 +35,28 @@ export function moveOn(...parts: string[]): void {
   location.replace(link(...parts));
 }
 
-/**
- * `go` and `moveOn` for after a wait. Take them before it: they do nothing once the player has
- * gone to another page.
- */
-export function fromHere() {
-  const { page, id } = current();
+/** One stay on one page. Its `go` and `moveOn` do nothing once the player has left. */
+export interface Visit {
+  go: typeof go;
+  moveOn: typeof moveOn;
+}
+
+let departures = 0;
+
+function isSamePage(one: ReturnType<typeof current>, other: ReturnType<typeof current>): boolean {
+  return one.page === other.page && one.id === other.id;
+}
+
+export function presentVisit(): Visit {
+  const [began, departuresBefore] = [
+    current(),
+    departures + Number(!isSamePage(current(), route.peek())),
+  ];
   const ifStillHere =
     (navigate: typeof go) =>
     (...parts: string[]) => {
-      // The address is read, since `route` changes only with an event that comes later.
-      const now = current();
-      if (now.page === page && now.id === id) navigate(...parts);
+      // The address is read too, since `route` changes only with an event that comes later.
+      if (departures <= departuresBefore && isSamePage(began, current())) navigate(...parts);
     };
   return { go: ifStillHere(go), moveOn: ifStillHere(moveOn) };
 }

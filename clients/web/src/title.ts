@@ -8,7 +8,17 @@ export const isOwnTurn = signal(false);
 /** What waits for the player elsewhere. */
 export const urgentNotice = signal<string | undefined>(undefined);
 
+const heading = signal("");
+
 export const title = computed(() => {
   const call = isOwnTurn.value ? say("table.yourTurn") : urgentNotice.value;
-  return call ? `● ${call} · ${say("game.bura")}` : say("game.bura");
+  const parts = [call ? `● ${call}` : heading.value, say("game.bura")];
+  return [...new Set(parts.filter(Boolean))].join(" · ");
 });
+
+/** Each page is named by its own heading. */
+export function followHeading(): void {
+  new MutationObserver(() => {
+    heading.value = document.querySelector("main h1")?.textContent?.trim() ?? "";
+  }).observe(document.body, { subtree: true, childList: true, characterData: true });
+}

@@ -16,6 +16,9 @@ export type Visit = (options?: {
   at?: string;
   /** Whether `page.clock` holds the page's timers from the first, so that a test can skip a wait. */
   withClock?: boolean;
+  /** Off unless asked for, since a test presses a control the moment that it is there. */
+  guardsPresses?: boolean;
+  pace?: string;
 }) => Promise<Page>;
 
 export const test = base.extend<
@@ -46,11 +49,12 @@ export const test = base.extend<
   visit: async ({ browser, server }, use) => {
     const contexts: BrowserContext[] = [];
     const faults: string[] = [];
-    await use(async ({ device = DESKTOP, locale = "en-GB", at = "", withClock = false } = {}) => {
+    await use(async ({ device = DESKTOP, locale = "en-GB", at = "", ...options } = {}) => {
+      const { withClock = false, guardsPresses = false, pace = "quick" } = options;
       const address = new URL(at, server.url);
       const preferences = {
         name: "bura.preferences",
-        value: JSON.stringify({ version: 1, pace: "quick", sound: false }),
+        value: JSON.stringify({ version: 1, pace, sound: false, guardsPresses }),
       };
       const context = await browser.newContext({
         ...device,

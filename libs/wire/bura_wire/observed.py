@@ -7,6 +7,7 @@ from bura.v1 import game_pb2
 from bura_rules.cards import Cards
 from bura_rules.errors import ImpossibleView
 from bura_rules.moves import Move
+from bura_rules.next_hands import next_hands
 from bura_rules.observed import MAX_MOVES, Inferred, Observed, named_once
 from bura_rules.possible_moves import drawable_cards, possible_moves
 from bura_rules.variants import Rules
@@ -34,12 +35,22 @@ def observed_from_proto(request: api.AdviseFromMovesRequest, rules: Rules) -> Ob
     )
 
 
-def inferred_to_proto(inferred: Inferred) -> api.AdviseFromMovesResponse:
+def inferred_to_proto(observed: Observed, inferred: Inferred) -> api.AdviseFromMovesResponse:
     """All but the advice."""
     return api.AdviseFromMovesResponse(
         view=view_to_proto(inferred.view),
         cards_missing=inferred.cards_missing,
         drawable_cards=cards_to_proto(drawable_cards(inferred)),
+        next_hands=[
+            api.NextHand(
+                winning_side=each.winner,
+                score=each.score,
+                leader=each.leader,
+                crawford_played=each.crawford_played,
+                match_over=each.is_match_over,
+            )
+            for each in next_hands(observed, inferred)
+        ],
         possible_moves=[
             api.PossibleMove(
                 seat=each.seat,

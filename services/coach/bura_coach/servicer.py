@@ -72,11 +72,11 @@ class CoachServicer:
 
         def work(should_stop: ShouldStop) -> api.AdviseFromMovesResponse:
             try:
-                inferred = infer(observed_from_proto(request, rules))
+                inferred = infer(observed := observed_from_proto(request, rules))
             except RulesError as error:
                 metadata = fault_metadata(ImpossibleView.of(error))
                 raise Refused(Reason.IMPOSSIBLE_VIEW, str(error), metadata=metadata) from None
-            response = inferred_to_proto(inferred)
+            response = inferred_to_proto(observed, inferred)
             if response.view.seats_to_act and not (inferred.cards_missing or request.skip_advice):
                 found = advise_with_verdicts(InfoSet(inferred.view, model.load()), should_stop)
                 response.advice.CopyFrom(advice_message(*found))

@@ -12,7 +12,10 @@ from tests.cli.output import one_line
 
 
 def test_every_command_that_takes_a_variant_takes_house_rules():
-    commands = [importlib.import_module(f"bura_cli.commands.{name}").command for name in COMMANDS]
+    commands = [
+        importlib.import_module(f"bura_cli.commands.{name}").command
+        for name in COMMANDS.keys() - {"admin"}
+    ]
     flags = [inspect.signature(command).parameters for command in commands]
     assert {"house" in each for each in flags if "variant" in each} == {True}
 

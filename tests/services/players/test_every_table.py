@@ -17,11 +17,14 @@ from bura.internal.v1.tournament_data_pb2 import StoreTournamentRequest
 from bura.v1.lobby_pb2 import RELATION_BLOCK
 from bura_cli.hosting.children import free_port
 from bura_players.accounts import rows as accounts
+from bura_players.accounts.faces import set_face
 from bura_players.backups.dump_format import FrameReader, frame
 from bura_players.matches import pruning
 from bura_players.privacy import erasing
 from bura_players.privacy.download import Download
+from bura_players.storage.dialects import upsert
 from bura_players.storage.schema import metadata
+from bura_players.storage.schema.matches import shares
 from bura_players.storage.schema.tournaments import scheduled_entries, scheduled_tournaments
 from bura_players.tournaments import disqualified
 from bura_serving.calls.text import ERASED_NAME
@@ -38,6 +41,8 @@ NAME, REASON = "Nino Beridze", "told Giorgi her address"
 DOWNLOADED_AS = {
     "accounts": "account",
     "sign_ins": "account",
+    "faces": "account",
+    "shares": "shares",
     "standings": "standings",
     "contacts": "contacts",
     "reports": "reports",
@@ -123,6 +128,10 @@ async def filled(start_archive):
     assert [n async for n in pruning.prune(archive.database, pruning.finished_before(days_ago(90)))]
     await asyncio.gather(*map(archive.review, ids_of(archive.given)))
     await archive.attempt(nino, "0123abcd")
+    await archive.database.write(set_face, nino, 3)
+    shared = {"account_id": nino, "table_id": ids_of(archive.given)[0], "hand": 0, "moves": 0}
+    shared |= {"position": 1, "code": "c" * 32, "created_ms": 1}
+    await archive.database.write(upsert, shares, [shared])
     await archive.StoreTournament(tournament_won_by(nino))
     await archive.database.write(schedule_with, nino)
     block = StoreRelationRequest(account_id=nino, other_id=other, relation=RELATION_BLOCK)

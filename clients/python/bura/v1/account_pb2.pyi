@@ -1042,3 +1042,42 @@ class RevokeBotKeyResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RevokeBotKeyResponse: _TypeAlias = RevokeBotKeyResponse  # noqa: Y015
+
+@_typing.final
+class SetFaceRequest(_message.Message):
+    """See AccountService.SetFace."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FACE_FIELD_NUMBER: _builtins.int
+    face: _builtins.int
+    """From 1, or 0 for none. What each looks like is for a client to say."""
+    def __init__(
+        self,
+        *,
+        face: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["face", b"face"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetFaceRequest: _TypeAlias = SetFaceRequest  # noqa: Y015
+
+@_typing.final
+class SetFaceResponse(_message.Message):
+    """See AccountService.SetFace."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetFaceResponse: _TypeAlias = SetFaceResponse  # noqa: Y015

@@ -102,6 +102,11 @@ class AccountServiceStub:
                 request_serializer=bura_dot_v1_dot_account__pb2.ChangePasswordRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_account__pb2.ChangePasswordResponse.FromString,
                 _registered_method=True)
+        self.SetFace = channel.unary_unary(
+                '/bura.v1.AccountService/SetFace',
+                request_serializer=bura_dot_v1_dot_account__pb2.SetFaceRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.SetFaceResponse.FromString,
+                _registered_method=True)
         self.DeleteAccount = channel.unary_unary(
                 '/bura.v1.AccountService/DeleteAccount',
                 request_serializer=bura_dot_v1_dot_account__pb2.DeleteAccountRequest.SerializeToString,
@@ -255,6 +260,14 @@ class AccountServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetFace(self, request, context):
+        """Chooses the drawn face that others see at a table. Safe to retry.
+        Errors: INVALID_ARGUMENT for a number over 64.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DeleteAccount(self, request, context):
         """Deletes the caller's account, ratings and history for good, and frees its name. Other players
         keep their records of its matches: the name leaves those in the archive, and stays in those in
@@ -364,6 +377,11 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.ChangePassword,
                     request_deserializer=bura_dot_v1_dot_account__pb2.ChangePasswordRequest.FromString,
                     response_serializer=bura_dot_v1_dot_account__pb2.ChangePasswordResponse.SerializeToString,
+            ),
+            'SetFace': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetFace,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.SetFaceRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.SetFaceResponse.SerializeToString,
             ),
             'DeleteAccount': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteAccount,
@@ -745,6 +763,33 @@ class AccountService:
             '/bura.v1.AccountService/ChangePassword',
             bura_dot_v1_dot_account__pb2.ChangePasswordRequest.SerializeToString,
             bura_dot_v1_dot_account__pb2.ChangePasswordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetFace(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/SetFace',
+            bura_dot_v1_dot_account__pb2.SetFaceRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.SetFaceResponse.FromString,
             options,
             channel_credentials,
             insecure,

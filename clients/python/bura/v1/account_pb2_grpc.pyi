@@ -103,6 +103,10 @@ class AccountServiceStub:
     """Sets a new password, and ends the account's other sign-ins. Safe to retry for 10 minutes.
     Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
     """
+    SetFace: _grpc.UnaryUnaryMultiCallable[_account_pb2.SetFaceRequest, _account_pb2.SetFaceResponse]
+    """Chooses the drawn face that others see at a table. Safe to retry.
+    Errors: INVALID_ARGUMENT for a number over 64.
+    """
     DeleteAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]
     """Deletes the caller's account, ratings and history for good, and frees its name. Other players
     keep their records of its matches: the name leaves those in the archive, and stays in those in
@@ -199,6 +203,10 @@ class AccountServiceAsyncStub(AccountServiceStub):
     ChangePassword: _aio.UnaryUnaryMultiCallable[_account_pb2.ChangePasswordRequest, _account_pb2.ChangePasswordResponse]  # type: ignore[assignment]
     """Sets a new password, and ends the account's other sign-ins. Safe to retry for 10 minutes.
     Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
+    """
+    SetFace: _aio.UnaryUnaryMultiCallable[_account_pb2.SetFaceRequest, _account_pb2.SetFaceResponse]  # type: ignore[assignment]
+    """Chooses the drawn face that others see at a table. Safe to retry.
+    Errors: INVALID_ARGUMENT for a number over 64.
     """
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]  # type: ignore[assignment]
     """Deletes the caller's account, ratings and history for good, and frees its name. Other players
@@ -371,6 +379,16 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_account_pb2.ChangePasswordResponse, _abc.Awaitable[_account_pb2.ChangePasswordResponse]]:
         """Sets a new password, and ends the account's other sign-ins. Safe to retry for 10 minutes.
         Errors: as SignIn, and INVALID_ARGUMENT for a bad new password.
+        """
+
+    @_abc_1.abstractmethod
+    def SetFace(
+        self,
+        request: _account_pb2.SetFaceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.SetFaceResponse, _abc.Awaitable[_account_pb2.SetFaceResponse]]:
+        """Chooses the drawn face that others see at a table. Safe to retry.
+        Errors: INVALID_ARGUMENT for a number over 64.
         """
 
     @_abc_1.abstractmethod

@@ -522,6 +522,7 @@ class AdviseFromMovesResponse(_message.Message):
     CARDS_MISSING_FIELD_NUMBER: _builtins.int
     POSSIBLE_MOVES_FIELD_NUMBER: _builtins.int
     DRAWABLE_CARDS_FIELD_NUMBER: _builtins.int
+    NEXT_HANDS_FIELD_NUMBER: _builtins.int
     cards_missing: _builtins.int
     """How many more cards the seat holds than were given, as after the deal or a draw. Ask for them next."""
     @_builtins.property
@@ -543,6 +544,12 @@ class AdviseFromMovesResponse(_message.Message):
     def drawable_cards(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Card]:
         """The cards that the missing ones may be."""
 
+    @_builtins.property
+    def next_hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___NextHand]:
+        """Once the hand is over, how the match goes on. If its result rests on face-down cards, there is
+        one for each side that may have won.
+        """
+
     def __init__(
         self,
         *,
@@ -551,14 +558,57 @@ class AdviseFromMovesResponse(_message.Message):
         cards_missing: _builtins.int = ...,
         possible_moves: _abc.Iterable[Global___PossibleMove] | None = ...,
         drawable_cards: _abc.Iterable[_game_pb2.Card] | None = ...,
+        next_hands: _abc.Iterable[Global___NextHand] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "cards_missing", b"cards_missing", "drawable_cards", b"drawable_cards", "possible_moves", b"possible_moves", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "cards_missing", b"cards_missing", "drawable_cards", b"drawable_cards", "next_hands", b"next_hands", "possible_moves", b"possible_moves", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AdviseFromMovesResponse: _TypeAlias = AdviseFromMovesResponse  # noqa: Y015
+
+@_typing.final
+class NextHand(_message.Message):
+    """What to give AdviseFromMoves for the hand after a finished one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WINNING_SIDE_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    LEADER_FIELD_NUMBER: _builtins.int
+    CRAWFORD_PLAYED_FIELD_NUMBER: _builtins.int
+    MATCH_OVER_FIELD_NUMBER: _builtins.int
+    winning_side: _builtins.int
+    """Who won the finished hand. Unset for a draw."""
+    leader: _builtins.int
+    """Who must lead first."""
+    crawford_played: _builtins.bool
+    """Whether the Crawford hand has been played."""
+    match_over: _builtins.bool
+    """Whether that score ends the match, so that no hand follows."""
+    @_builtins.property
+    def score(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By side, with that hand counted."""
+
+    def __init__(
+        self,
+        *,
+        winning_side: _builtins.int | None = ...,
+        score: _abc.Iterable[_builtins.int] | None = ...,
+        leader: _builtins.int = ...,
+        crawford_played: _builtins.bool = ...,
+        match_over: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_winning_side", b"_winning_side", "winning_side", b"winning_side"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winning_side", b"_winning_side", "crawford_played", b"crawford_played", "leader", b"leader", "match_over", b"match_over", "score", b"score", "winning_side", b"winning_side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__winning_side: _TypeAlias = _typing.Literal["winning_side"]  # noqa: Y015
+    _WhichOneofArgType__winning_side: _TypeAlias = _typing.Literal["_winning_side", b"_winning_side"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__winning_side) -> _WhichOneofReturnType__winning_side | None: ...
+
+Global___NextHand: _TypeAlias = NextHand  # noqa: Y015
 
 @_typing.final
 class PossibleMove(_message.Message):

@@ -26,7 +26,7 @@ from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x62ura/v1/lesson.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"\x84\x01\n\x06Lesson\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0f\n\x07summary\x18\x03 \x01(\t\x12\x12\n\nstep_count\x18\x04 \x01(\r\x12\"\n\x05steps\x18\x05 \x03(\x0b\x32\x13.bura.v1.LessonStep\x12\x16\n\x0enext_lesson_id\x18\x06 \x01(\t\"o\n\nLessonStep\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x1b\n\x04view\x18\x02 \x01(\x0b\x32\r.bura.v1.View\x12\x0f\n\x07\x63hoices\x18\x03 \x03(\t\x12\x13\n\x0bhide_points\x18\x04 \x01(\x08\x12\x10\n\x08new_deal\x18\x05 \x01(\x08\"&\n\x12ListLessonsRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"7\n\x13ListLessonsResponse\x12 \n\x07lessons\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Lesson\"7\n\x10GetLessonRequest\x12\x11\n\tlesson_id\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\"4\n\x11GetLessonResponse\x12\x1f\n\x06lesson\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Lesson\"\x87\x01\n\x17\x41nswerLessonStepRequest\x12\x11\n\tlesson_id\x18\x01 \x01(\t\x12\x0c\n\x04step\x18\x02 \x01(\r\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x1d\n\x04move\x18\x04 \x01(\x0b\x32\r.bura.v1.MoveH\x00\x12\x10\n\x06\x63hoice\x18\x05 \x01(\rH\x00\x42\x08\n\x06\x61nswer\"n\n\x18\x41nswerLessonStepResponse\x12\x0f\n\x07\x63orrect\x18\x01 \x01(\x08\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1e\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x0e.bura.v1.Event\x12\x13\n\x0b\x62roken_rule\x18\x04 \x01(\t2\xf6\x01\n\rLessonService\x12H\n\x0bListLessons\x12\x1b.bura.v1.ListLessonsRequest\x1a\x1c.bura.v1.ListLessonsResponse\x12\x42\n\tGetLesson\x12\x19.bura.v1.GetLessonRequest\x1a\x1a.bura.v1.GetLessonResponse\x12W\n\x10\x41nswerLessonStep\x12 .bura.v1.AnswerLessonStepRequest\x1a!.bura.v1.AnswerLessonStepResponseB/\n\x07\x62ura.v1B\x0bLessonProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x62ura/v1/lesson.proto\x12\x07\x62ura.v1\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\"\x84\x01\n\x06Lesson\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0f\n\x07summary\x18\x03 \x01(\t\x12\x12\n\nstep_count\x18\x04 \x01(\r\x12\"\n\x05steps\x18\x05 \x03(\x0b\x32\x13.bura.v1.LessonStep\x12\x16\n\x0enext_lesson_id\x18\x06 \x01(\t\"\x8d\x01\n\nLessonStep\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x1b\n\x04view\x18\x02 \x01(\x0b\x32\r.bura.v1.View\x12\x0f\n\x07\x63hoices\x18\x03 \x03(\t\x12\x13\n\x0bhide_points\x18\x04 \x01(\x08\x12\x10\n\x08new_deal\x18\x05 \x01(\x08\x12\x1c\n\x05guide\x18\x06 \x01(\x0b\x32\r.bura.v1.Move\"&\n\x12ListLessonsRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"7\n\x13ListLessonsResponse\x12 \n\x07lessons\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Lesson\"7\n\x10GetLessonRequest\x12\x11\n\tlesson_id\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\"4\n\x11GetLessonResponse\x12\x1f\n\x06lesson\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Lesson\"\x87\x01\n\x17\x41nswerLessonStepRequest\x12\x11\n\tlesson_id\x18\x01 \x01(\t\x12\x0c\n\x04step\x18\x02 \x01(\r\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x1d\n\x04move\x18\x04 \x01(\x0b\x32\r.bura.v1.MoveH\x00\x12\x10\n\x06\x63hoice\x18\x05 \x01(\rH\x00\x42\x08\n\x06\x61nswer\"n\n\x18\x41nswerLessonStepResponse\x12\x0f\n\x07\x63orrect\x18\x01 \x01(\x08\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1e\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x0e.bura.v1.Event\x12\x13\n\x0b\x62roken_rule\x18\x04 \x01(\t2\xf6\x01\n\rLessonService\x12H\n\x0bListLessons\x12\x1b.bura.v1.ListLessonsRequest\x1a\x1c.bura.v1.ListLessonsResponse\x12\x42\n\tGetLesson\x12\x19.bura.v1.GetLessonRequest\x1a\x1a.bura.v1.GetLessonResponse\x12W\n\x10\x41nswerLessonStep\x12 .bura.v1.AnswerLessonStepRequest\x1a!.bura.v1.AnswerLessonStepResponseB/\n\x07\x62ura.v1B\x0bLessonProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,20 +36,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\013LessonProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
   _globals['_LESSON']._serialized_start=75
   _globals['_LESSON']._serialized_end=207
-  _globals['_LESSONSTEP']._serialized_start=209
-  _globals['_LESSONSTEP']._serialized_end=320
-  _globals['_LISTLESSONSREQUEST']._serialized_start=322
-  _globals['_LISTLESSONSREQUEST']._serialized_end=360
-  _globals['_LISTLESSONSRESPONSE']._serialized_start=362
-  _globals['_LISTLESSONSRESPONSE']._serialized_end=417
-  _globals['_GETLESSONREQUEST']._serialized_start=419
-  _globals['_GETLESSONREQUEST']._serialized_end=474
-  _globals['_GETLESSONRESPONSE']._serialized_start=476
-  _globals['_GETLESSONRESPONSE']._serialized_end=528
-  _globals['_ANSWERLESSONSTEPREQUEST']._serialized_start=531
-  _globals['_ANSWERLESSONSTEPREQUEST']._serialized_end=666
-  _globals['_ANSWERLESSONSTEPRESPONSE']._serialized_start=668
-  _globals['_ANSWERLESSONSTEPRESPONSE']._serialized_end=778
-  _globals['_LESSONSERVICE']._serialized_start=781
-  _globals['_LESSONSERVICE']._serialized_end=1027
+  _globals['_LESSONSTEP']._serialized_start=210
+  _globals['_LESSONSTEP']._serialized_end=351
+  _globals['_LISTLESSONSREQUEST']._serialized_start=353
+  _globals['_LISTLESSONSREQUEST']._serialized_end=391
+  _globals['_LISTLESSONSRESPONSE']._serialized_start=393
+  _globals['_LISTLESSONSRESPONSE']._serialized_end=448
+  _globals['_GETLESSONREQUEST']._serialized_start=450
+  _globals['_GETLESSONREQUEST']._serialized_end=505
+  _globals['_GETLESSONRESPONSE']._serialized_start=507
+  _globals['_GETLESSONRESPONSE']._serialized_end=559
+  _globals['_ANSWERLESSONSTEPREQUEST']._serialized_start=562
+  _globals['_ANSWERLESSONSTEPREQUEST']._serialized_end=697
+  _globals['_ANSWERLESSONSTEPRESPONSE']._serialized_start=699
+  _globals['_ANSWERLESSONSTEPRESPONSE']._serialized_end=809
+  _globals['_LESSONSERVICE']._serialized_start=812
+  _globals['_LESSONSERVICE']._serialized_end=1058
 # @@protoc_insertion_point(module_scope)

@@ -75,6 +75,7 @@ class LessonStep(_message.Message):
     CHOICES_FIELD_NUMBER: _builtins.int
     HIDE_POINTS_FIELD_NUMBER: _builtins.int
     NEW_DEAL_FIELD_NUMBER: _builtins.int
+    GUIDE_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """What to know, and then what is asked."""
     hide_points: _builtins.bool
@@ -89,6 +90,10 @@ class LessonStep(_message.Message):
     def choices(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For a question, the answers to choose from. Empty when a move is asked for."""
 
+    @_builtins.property
+    def guide(self) -> _game_pb2.Move:
+        """In a guided step, the move to make, for a client to point at."""
+
     def __init__(
         self,
         *,
@@ -97,10 +102,11 @@ class LessonStep(_message.Message):
         choices: _abc.Iterable[_builtins.str] | None = ...,
         hide_points: _builtins.bool = ...,
         new_deal: _builtins.bool = ...,
+        guide: _game_pb2.Move | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["guide", b"guide", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "hide_points", b"hide_points", "new_deal", b"new_deal", "text", b"text", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "guide", b"guide", "hide_points", b"hide_points", "new_deal", b"new_deal", "text", b"text", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -410,3 +410,55 @@ class ReviewedHand(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReviewedHand: _TypeAlias = ReviewedHand  # noqa: Y015
+
+@_typing.final
+class GetSharedReplayRequest(_message.Message):
+    """See ReplayService.GetSharedReplay."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Required."""
+    hand: _builtins.int
+    """From 1. 0 means the first. It is ignored if only one position is shared."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        hand: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "hand", b"hand"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSharedReplayRequest: _TypeAlias = GetSharedReplayRequest  # noqa: Y015
+
+@_typing.final
+class GetSharedReplayResponse(_message.Message):
+    """See ReplayService.GetSharedReplay."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPLAY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def replay(self) -> Global___GetReplayResponse:
+        """From the seat of whoever shared it. Of the `players`, only that one has a name, and none an id.
+        For a position it has just that one, and no `hands` or `result`.
+        """
+
+    def __init__(
+        self,
+        *,
+        replay: Global___GetReplayResponse | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["replay", b"replay"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["replay", b"replay"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSharedReplayResponse: _TypeAlias = GetSharedReplayResponse  # noqa: Y015

@@ -47,6 +47,11 @@ class ReplayServiceStub:
                 request_serializer=bura_dot_v1_dot_replay__pb2.GetReplayRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_replay__pb2.GetReplayResponse.FromString,
                 _registered_method=True)
+        self.GetSharedReplay = channel.unary_unary(
+                '/bura.v1.ReplayService/GetSharedReplay',
+                request_serializer=bura_dot_v1_dot_replay__pb2.GetSharedReplayRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_replay__pb2.GetSharedReplayResponse.FromString,
+                _registered_method=True)
         self.GetReview = channel.unary_unary(
                 '/bura.v1.ReplayService/GetReview',
                 request_serializer=bura_dot_v1_dot_replay__pb2.GetReviewRequest.SerializeToString,
@@ -73,6 +78,14 @@ class ReplayServiceServicer:
     def GetReplay(self, request, context):
         """Every position of one hand, with an outline of the whole match. It gives no advice, and changes
         nothing. Errors: INVALID_ARGUMENT for a bad record, or a hand or seat that the match lacks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSharedReplay(self, request, context):
+        """What StandingsService.CreateShare has shared. It needs no token, and changes nothing.
+        Errors: NOT_FOUND for a code that is unknown or withdrawn; INVALID_ARGUMENT for a bad hand.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -105,6 +118,11 @@ def add_ReplayServiceServicer_to_server(servicer, server):
                     servicer.GetReplay,
                     request_deserializer=bura_dot_v1_dot_replay__pb2.GetReplayRequest.FromString,
                     response_serializer=bura_dot_v1_dot_replay__pb2.GetReplayResponse.SerializeToString,
+            ),
+            'GetSharedReplay': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSharedReplay,
+                    request_deserializer=bura_dot_v1_dot_replay__pb2.GetSharedReplayRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_replay__pb2.GetSharedReplayResponse.SerializeToString,
             ),
             'GetReview': grpc.unary_unary_rpc_method_handler(
                     servicer.GetReview,
@@ -152,6 +170,33 @@ class ReplayService:
             '/bura.v1.ReplayService/GetReplay',
             bura_dot_v1_dot_replay__pb2.GetReplayRequest.SerializeToString,
             bura_dot_v1_dot_replay__pb2.GetReplayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSharedReplay(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.ReplayService/GetSharedReplay',
+            bura_dot_v1_dot_replay__pb2.GetSharedReplayRequest.SerializeToString,
+            bura_dot_v1_dot_replay__pb2.GetSharedReplayResponse.FromString,
             options,
             channel_credentials,
             insecure,

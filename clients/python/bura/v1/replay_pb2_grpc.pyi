@@ -45,6 +45,10 @@ class ReplayServiceStub:
     """Every position of one hand, with an outline of the whole match. It gives no advice, and changes
     nothing. Errors: INVALID_ARGUMENT for a bad record, or a hand or seat that the match lacks.
     """
+    GetSharedReplay: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetSharedReplayRequest, _replay_pb2.GetSharedReplayResponse]
+    """What StandingsService.CreateShare has shared. It needs no token, and changes nothing.
+    Errors: NOT_FOUND for a code that is unknown or withdrawn; INVALID_ARGUMENT for a bad hand.
+    """
     GetReview: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetReviewRequest, _replay_pb2.GetReviewResponse]
     """The review of a table's match. The first call takes some seconds. Unless the database is away,
     the review is then kept, later calls are quick, and the match counts in its players' progress.
@@ -74,6 +78,10 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     GetReplay: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetReplayRequest, _replay_pb2.GetReplayResponse]  # type: ignore[assignment]
     """Every position of one hand, with an outline of the whole match. It gives no advice, and changes
     nothing. Errors: INVALID_ARGUMENT for a bad record, or a hand or seat that the match lacks.
+    """
+    GetSharedReplay: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetSharedReplayRequest, _replay_pb2.GetSharedReplayResponse]  # type: ignore[assignment]
+    """What StandingsService.CreateShare has shared. It needs no token, and changes nothing.
+    Errors: NOT_FOUND for a code that is unknown or withdrawn; INVALID_ARGUMENT for a bad hand.
     """
     GetReview: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetReviewRequest, _replay_pb2.GetReviewResponse]  # type: ignore[assignment]
     """The review of a table's match. The first call takes some seconds. Unless the database is away,
@@ -107,6 +115,16 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_replay_pb2.GetReplayResponse, _abc.Awaitable[_replay_pb2.GetReplayResponse]]:
         """Every position of one hand, with an outline of the whole match. It gives no advice, and changes
         nothing. Errors: INVALID_ARGUMENT for a bad record, or a hand or seat that the match lacks.
+        """
+
+    @_abc_1.abstractmethod
+    def GetSharedReplay(
+        self,
+        request: _replay_pb2.GetSharedReplayRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_replay_pb2.GetSharedReplayResponse, _abc.Awaitable[_replay_pb2.GetSharedReplayResponse]]:
+        """What StandingsService.CreateShare has shared. It needs no token, and changes nothing.
+        Errors: NOT_FOUND for a code that is unknown or withdrawn; INVALID_ARGUMENT for a bad hand.
         """
 
     @_abc_1.abstractmethod

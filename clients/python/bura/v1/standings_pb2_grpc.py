@@ -51,6 +51,26 @@ class StandingsServiceStub:
                 request_serializer=bura_dot_v1_dot_standings__pb2.ListMatchesRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_standings__pb2.ListMatchesResponse.FromString,
                 _registered_method=True)
+        self.ListOpponents = channel.unary_unary(
+                '/bura.v1.StandingsService/ListOpponents',
+                request_serializer=bura_dot_v1_dot_standings__pb2.ListOpponentsRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_standings__pb2.ListOpponentsResponse.FromString,
+                _registered_method=True)
+        self.CreateShare = channel.unary_unary(
+                '/bura.v1.StandingsService/CreateShare',
+                request_serializer=bura_dot_v1_dot_standings__pb2.CreateShareRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_standings__pb2.CreateShareResponse.FromString,
+                _registered_method=True)
+        self.ListShares = channel.unary_unary(
+                '/bura.v1.StandingsService/ListShares',
+                request_serializer=bura_dot_v1_dot_standings__pb2.ListSharesRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_standings__pb2.ListSharesResponse.FromString,
+                _registered_method=True)
+        self.WithdrawShare = channel.unary_unary(
+                '/bura.v1.StandingsService/WithdrawShare',
+                request_serializer=bura_dot_v1_dot_standings__pb2.WithdrawShareRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_standings__pb2.WithdrawShareResponse.FromString,
+                _registered_method=True)
 
 
 class StandingsServiceServicer:
@@ -83,6 +103,40 @@ class StandingsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListOpponents(self, request, context):
+        """The 200 people whom an account has met most often in the matches that ListMatches would show.
+        Errors: as ListMatches.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateShare(self, request, context):
+        """Makes a code by which anyone can see one of the caller's finished matches, or one position of it,
+        through ReplayService.GetSharedReplay. It shows what the caller's seat saw, and names nobody else.
+        It lasts until it is withdrawn, or the match or the account is deleted. Safe to retry: the same
+        match or position gets the same code.
+        Errors: NOT_FOUND unless the caller sat at that table, which may take a moment after its end;
+        INVALID_ARGUMENT for a position that the match lacks; RESOURCE_EXHAUSTED past 500 shares.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListShares(self, request, context):
+        """The caller's shares, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WithdrawShare(self, request, context):
+        """Ends one of the caller's shares for good. Sharing the same again makes a new code. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_StandingsServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -100,6 +154,26 @@ def add_StandingsServiceServicer_to_server(servicer, server):
                     servicer.ListMatches,
                     request_deserializer=bura_dot_v1_dot_standings__pb2.ListMatchesRequest.FromString,
                     response_serializer=bura_dot_v1_dot_standings__pb2.ListMatchesResponse.SerializeToString,
+            ),
+            'ListOpponents': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListOpponents,
+                    request_deserializer=bura_dot_v1_dot_standings__pb2.ListOpponentsRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_standings__pb2.ListOpponentsResponse.SerializeToString,
+            ),
+            'CreateShare': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateShare,
+                    request_deserializer=bura_dot_v1_dot_standings__pb2.CreateShareRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_standings__pb2.CreateShareResponse.SerializeToString,
+            ),
+            'ListShares': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListShares,
+                    request_deserializer=bura_dot_v1_dot_standings__pb2.ListSharesRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_standings__pb2.ListSharesResponse.SerializeToString,
+            ),
+            'WithdrawShare': grpc.unary_unary_rpc_method_handler(
+                    servicer.WithdrawShare,
+                    request_deserializer=bura_dot_v1_dot_standings__pb2.WithdrawShareRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_standings__pb2.WithdrawShareResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -185,6 +259,114 @@ class StandingsService:
             '/bura.v1.StandingsService/ListMatches',
             bura_dot_v1_dot_standings__pb2.ListMatchesRequest.SerializeToString,
             bura_dot_v1_dot_standings__pb2.ListMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListOpponents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.StandingsService/ListOpponents',
+            bura_dot_v1_dot_standings__pb2.ListOpponentsRequest.SerializeToString,
+            bura_dot_v1_dot_standings__pb2.ListOpponentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateShare(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.StandingsService/CreateShare',
+            bura_dot_v1_dot_standings__pb2.CreateShareRequest.SerializeToString,
+            bura_dot_v1_dot_standings__pb2.CreateShareResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListShares(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.StandingsService/ListShares',
+            bura_dot_v1_dot_standings__pb2.ListSharesRequest.SerializeToString,
+            bura_dot_v1_dot_standings__pb2.ListSharesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WithdrawShare(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.StandingsService/WithdrawShare',
+            bura_dot_v1_dot_standings__pb2.WithdrawShareRequest.SerializeToString,
+            bura_dot_v1_dot_standings__pb2.WithdrawShareResponse.FromString,
             options,
             channel_credentials,
             insecure,

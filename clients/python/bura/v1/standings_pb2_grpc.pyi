@@ -47,6 +47,22 @@ class StandingsServiceStub:
     Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
     UNAVAILABLE while the database is away.
     """
+    ListOpponents: _grpc.UnaryUnaryMultiCallable[_standings_pb2.ListOpponentsRequest, _standings_pb2.ListOpponentsResponse]
+    """The 200 people whom an account has met most often in the matches that ListMatches would show.
+    Errors: as ListMatches.
+    """
+    CreateShare: _grpc.UnaryUnaryMultiCallable[_standings_pb2.CreateShareRequest, _standings_pb2.CreateShareResponse]
+    """Makes a code by which anyone can see one of the caller's finished matches, or one position of it,
+    through ReplayService.GetSharedReplay. It shows what the caller's seat saw, and names nobody else.
+    It lasts until it is withdrawn, or the match or the account is deleted. Safe to retry: the same
+    match or position gets the same code.
+    Errors: NOT_FOUND unless the caller sat at that table, which may take a moment after its end;
+    INVALID_ARGUMENT for a position that the match lacks; RESOURCE_EXHAUSTED past 500 shares.
+    """
+    ListShares: _grpc.UnaryUnaryMultiCallable[_standings_pb2.ListSharesRequest, _standings_pb2.ListSharesResponse]
+    """The caller's shares, newest first."""
+    WithdrawShare: _grpc.UnaryUnaryMultiCallable[_standings_pb2.WithdrawShareRequest, _standings_pb2.WithdrawShareResponse]
+    """Ends one of the caller's shares for good. Sharing the same again makes a new code. Safe to retry."""
 
 @_typing.type_check_only
 class StandingsServiceAsyncStub(StandingsServiceStub):
@@ -67,6 +83,22 @@ class StandingsServiceAsyncStub(StandingsServiceStub):
     Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
     UNAVAILABLE while the database is away.
     """
+    ListOpponents: _aio.UnaryUnaryMultiCallable[_standings_pb2.ListOpponentsRequest, _standings_pb2.ListOpponentsResponse]  # type: ignore[assignment]
+    """The 200 people whom an account has met most often in the matches that ListMatches would show.
+    Errors: as ListMatches.
+    """
+    CreateShare: _aio.UnaryUnaryMultiCallable[_standings_pb2.CreateShareRequest, _standings_pb2.CreateShareResponse]  # type: ignore[assignment]
+    """Makes a code by which anyone can see one of the caller's finished matches, or one position of it,
+    through ReplayService.GetSharedReplay. It shows what the caller's seat saw, and names nobody else.
+    It lasts until it is withdrawn, or the match or the account is deleted. Safe to retry: the same
+    match or position gets the same code.
+    Errors: NOT_FOUND unless the caller sat at that table, which may take a moment after its end;
+    INVALID_ARGUMENT for a position that the match lacks; RESOURCE_EXHAUSTED past 500 shares.
+    """
+    ListShares: _aio.UnaryUnaryMultiCallable[_standings_pb2.ListSharesRequest, _standings_pb2.ListSharesResponse]  # type: ignore[assignment]
+    """The caller's shares, newest first."""
+    WithdrawShare: _aio.UnaryUnaryMultiCallable[_standings_pb2.WithdrawShareRequest, _standings_pb2.WithdrawShareResponse]  # type: ignore[assignment]
+    """Ends one of the caller's shares for good. Sharing the same again makes a new code. Safe to retry."""
 
 class StandingsServiceServicer(metaclass=_abc_1.ABCMeta):
     """What comes of finished matches. Served by players. No RPC changes anything, and a match
@@ -102,5 +134,45 @@ class StandingsServiceServicer(metaclass=_abc_1.ABCMeta):
         Errors: NOT_FOUND for an unknown account; INVALID_ARGUMENT for a bad page token or filter;
         UNAVAILABLE while the database is away.
         """
+
+    @_abc_1.abstractmethod
+    def ListOpponents(
+        self,
+        request: _standings_pb2.ListOpponentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_standings_pb2.ListOpponentsResponse, _abc.Awaitable[_standings_pb2.ListOpponentsResponse]]:
+        """The 200 people whom an account has met most often in the matches that ListMatches would show.
+        Errors: as ListMatches.
+        """
+
+    @_abc_1.abstractmethod
+    def CreateShare(
+        self,
+        request: _standings_pb2.CreateShareRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_standings_pb2.CreateShareResponse, _abc.Awaitable[_standings_pb2.CreateShareResponse]]:
+        """Makes a code by which anyone can see one of the caller's finished matches, or one position of it,
+        through ReplayService.GetSharedReplay. It shows what the caller's seat saw, and names nobody else.
+        It lasts until it is withdrawn, or the match or the account is deleted. Safe to retry: the same
+        match or position gets the same code.
+        Errors: NOT_FOUND unless the caller sat at that table, which may take a moment after its end;
+        INVALID_ARGUMENT for a position that the match lacks; RESOURCE_EXHAUSTED past 500 shares.
+        """
+
+    @_abc_1.abstractmethod
+    def ListShares(
+        self,
+        request: _standings_pb2.ListSharesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_standings_pb2.ListSharesResponse, _abc.Awaitable[_standings_pb2.ListSharesResponse]]:
+        """The caller's shares, newest first."""
+
+    @_abc_1.abstractmethod
+    def WithdrawShare(
+        self,
+        request: _standings_pb2.WithdrawShareRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_standings_pb2.WithdrawShareResponse, _abc.Awaitable[_standings_pb2.WithdrawShareResponse]]:
+        """Ends one of the caller's shares for good. Sharing the same again makes a new code. Safe to retry."""
 
 def add_StandingsServiceServicer_to_server(servicer: StandingsServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

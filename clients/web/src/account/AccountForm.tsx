@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Form } from "../parts/controls";
-import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
+import type { Visit } from "../route";
+import { useAction } from "../state/action";
 
 export type FieldReader = (name: string) => string;
 
@@ -11,7 +12,7 @@ interface Props {
   blurb?: string;
   done?: string;
   tone?: string;
-  act(field: FieldReader): Promise<void>;
+  act(field: FieldReader, here: Visit): Promise<void>;
   children?: ComponentChildren;
 }
 
@@ -19,15 +20,15 @@ interface Props {
 export function AccountForm({ title, blurb, done, tone = "primary", act, children }: Props) {
   const action = useAction();
   const [isDone, setIsDone] = useState(false);
-  async function send(field: FieldReader, form: HTMLFormElement) {
+  async function send(field: FieldReader, form: HTMLFormElement, here: Visit) {
     setIsDone(false);
     if (tone === "danger" && !confirm(blurb)) return;
-    await act(field);
+    await act(field, here);
     form.reset();
     setIsDone(true);
   }
   return (
-    <Form class="way" onSend={(field, form) => action.run(() => send(field, form))}>
+    <Form class="way" onSend={(field, form) => action.run((here) => send(field, form, here))}>
       <h2>{title}</h2>
       {blurb && <p class="quiet">{blurb}</p>}
       {children}

@@ -4,19 +4,23 @@ import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
 import { adopt, isNameless, me, openAccounts, signInBy } from "../api/session";
 import { Field } from "../parts/controls";
-import { useAnswer } from "../parts/hooks";
 import { chosenName, shownName } from "../parts/names";
 import { Awaiting, Problem } from "../parts/Problem";
-import { fromHere } from "../route";
+import type { Visit } from "../route";
+import { useQuery } from "../state/query";
 import { say } from "../words";
 import { AccountForm, type FieldReader } from "./AccountForm";
-import { checkGuestIsNotSeated, deleteAccount, signOut } from "./leaving";
+import { FaceChoice } from "./FaceChoice";
+import { askToChange, checkGuestIsNotSeated, deleteAccount, signOut } from "./leaving";
 import { ProviderButtons } from "./ProviderButtons";
 import { RecoveryCode, showRecoveryCode } from "./RecoveryCode";
+import { Shares } from "./Shares";
 
 async function register(field: FieldReader) {
   const request = { name: field("username"), password: field("password") };
-  const answer = await ask((options) => accounts.register(request, options));
+  const answer = await askToChange({ kind: "registering", name: request.name }, (options) =>
+    accounts.register(request, options),
+  );
   adopt(answer.credentials);
   showRecoveryCode(answer.recoveryCode);
 }
@@ -38,8 +42,7 @@ async function renewCode(field: FieldReader) {
   showRecoveryCode(answer.recoveryCode);
 }
 
-async function enter(field: FieldReader) {
-  const here = fromHere();
+async function enter(field: FieldReader, here: Visit) {
   const request = { name: field("username"), password: field("password") };
   await checkGuestIsNotSeated();
   await ask(() => signInBy((open) => open.signIn(request)));
@@ -51,7 +54,7 @@ async function changePassword(field: FieldReader) {
   await ask((options) => accounts.changePassword(request, options));
 }
 
-const erase = (field: FieldReader) => deleteAccount(field("password"));
+const erase = (field: FieldReader, here: Visit) => deleteAccount(field("password"), here);
 
 export function AccountPage() {
   const [hasForgotten, setHasForgotten] = useState(false);
@@ -60,9 +63,9 @@ export function AccountPage() {
     answer: offered,
     error,
     retry,
-  } = useAnswer(
+  } = useQuery(
     (signal) => ask((options) => openAccounts.listProviders({}, options), { signal }),
-    "",
+    [],
   );
   const isRegistered = me.value?.isGuest === false;
   const hasPassword = !me.value?.isPasswordless;
@@ -94,6 +97,7 @@ export function AccountPage() {
     <div class="account">
       <h1>{hasPlayed ? <bdi>{shownName(me.value?.name)}</bdi> : say("account.title")}</h1>
       <RecoveryCode />
+      {hasPlayed && <FaceChoice />}
       <Problem {...{ error, retry }} />
       {!offered && !error && <Awaiting />}
       {isRegistered ? (
@@ -120,7 +124,7 @@ export function AccountPage() {
           <AccountForm
             title={say("account.signOut")}
             blurb={say("account.signOutBlurb")}
-            act={signOut}
+            act={(_, here) => signOut(here)}
           />
           {download}
           {(offered || !hasPassword) && (
@@ -193,6 +197,7 @@ export function AccountPage() {
           )}
         </div>
       )}
+      {hasPlayed && <Shares />}
     </div>
   );
 }

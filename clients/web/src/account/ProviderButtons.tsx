@@ -1,6 +1,6 @@
 import type { Provider } from "../gen/bura/v1/account_pb";
-import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
+import { useAction } from "../state/action";
 import { say } from "../words";
 import { leaveFor } from "./authorization";
 

@@ -3,16 +3,15 @@ import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
 import { isNameless, me, signInBy } from "../api/session";
 import { Field } from "../parts/controls";
-import { useWork } from "../parts/hooks";
 import { chosenName } from "../parts/names";
 import { Awaiting, ErrorPage } from "../parts/Problem";
-import { fromHere, link } from "../route";
+import { link, presentVisit, type Visit } from "../route";
+import { useQuery } from "../state/query";
 import { say } from "../words";
 import { AccountForm } from "./AccountForm";
 import { proofOfIdentity } from "./authorization";
 
-async function enter(choices: { name?: string; leaveGuest?: boolean }): Promise<void> {
-  const here = fromHere();
+async function enter(choices: { name?: string; leaveGuest?: boolean }, here: Visit): Promise<void> {
   const proof = await proofOfIdentity();
   if (!proof) return here.moveOn("account");
   const request = { ...proof, ...choices };
@@ -23,7 +22,7 @@ async function enter(choices: { name?: string; leaveGuest?: boolean }): Promise<
 
 /** Where a provider sends the player back to. */
 export function SigningInPage() {
-  const error = useWork(() => enter({}), "");
+  const error = useQuery(() => enter({}, presentVisit()), []).error;
   const guest = isNameless() ? undefined : me.value;
   switch (error ? reasonOf(error) : "waiting") {
     case "waiting":
@@ -35,7 +34,7 @@ export function SigningInPage() {
           <AccountForm
             title={say("account.takeName")}
             blurb={guest ? say("account.providers.nameAndKeep") : say("account.providers.name")}
-            act={(field) => enter({ name: field("name") })}
+            act={(field, here) => enter({ name: field("name") }, here)}
           >
             <Field
               label={say("account.name")}
@@ -54,7 +53,7 @@ export function SigningInPage() {
           <AccountForm
             title={say("account.providers.leaveGuest")}
             blurb={say("account.providers.guestStaysBehind")}
-            act={() => enter({ leaveGuest: true })}
+            act={(_, here) => enter({ leaveGuest: true }, here)}
           />
           <a class="button" href={link("")}>
             {say("account.providers.stayGuest")}

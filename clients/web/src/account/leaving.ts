@@ -1,11 +1,13 @@
 /** Leaving the account that this browser has: by signing out, deleting it or taking another. */
 
+import type { CallOptions } from "@connectrpc/connect";
 import { GuestIsSeated, isTransient, reasonOf, SignInEnded } from "../api/refusals";
 import { ask } from "../api/retrying";
 import { accounts, matchmaker } from "../api/services";
 import { accessToken, isNameless, me, signOutHere } from "../api/session";
-import { setSignInNotice } from "../api/sign-in-notice";
-import { fromHere } from "../route";
+import { setSignInNotice, signInNotice } from "../api/sign-in-notice";
+import { type AccountChange, noteUnanswered, unansweredChange } from "../api/unanswered-change";
+import type { Visit } from "../route";
 
 const BRIEFLY = { timeoutMs: 3000, patienceMs: 2000 };
 
@@ -13,7 +15,7 @@ const hasEnded = (error: unknown) =>
   error instanceof SignInEnded || reasonOf(error) === "REFRESH_TOKEN_INVALID";
 
 /** Renewing a sign-in that has ended can make this browser a guest, whom `call` is not about. */
-function askAsPresentAccount(...[call, asking]: Parameters<typeof ask>): Promise<unknown> {
+function askAsPresentAccount<Answer>(...[call, asking]: Parameters<typeof ask<Answer>>) {
   const id = me.value?.id;
   return ask(async (options) => {
     await accessToken();
@@ -22,9 +24,30 @@ function askAsPresentAccount(...[call, asking]: Parameters<typeof ask>): Promise
   }, asking);
 }
 
+/** For a change that ends this sign-in. If its answer is lost, the page knows why the sign-in ended. */
+export function askToChange<Answer>(
+  change: AccountChange,
+  call: (options: CallOptions) => Promise<Answer>,
+): Promise<Answer> {
+  const asking = change.kind === "deleting" ? askAsPresentAccount : ask;
+  return asking(async (options) => {
+    await accessToken();
+    const earlier = unansweredChange(me.value?.id);
+    noteUnanswered(me.value?.id, change);
+    try {
+      const answer = await call(options);
+      noteUnanswered(undefined);
+      return answer;
+    } catch (error) {
+      if (!isTransient(error) || reasonOf(error).startsWith("TOKEN_"))
+        noteUnanswered(me.value?.id, earlier);
+      throw error;
+    }
+  });
+}
+
 /** The browser forgets the sign-in whatever the service says. */
-export async function signOut(): Promise<void> {
-  const here = fromHere();
+export async function signOut(here: Visit): Promise<void> {
   const name = me.value?.name ?? "";
   const isConfirmed = await askAsPresentAccount(
     (options) => accounts.signOut({}, options),
@@ -35,13 +58,15 @@ export async function signOut(): Promise<void> {
   here.go("");
 }
 
-export async function deleteAccount(password: string): Promise<void> {
-  const here = fromHere();
+export async function deleteAccount(password: string, here: Visit): Promise<void> {
   const { name = "", isGuest } = me.value ?? {};
   try {
-    await askAsPresentAccount((options) => accounts.deleteAccount({ password }, options));
+    await askToChange({ kind: "deleting", name }, (options) =>
+      accounts.deleteAccount({ password }, options),
+    );
   } catch (error) {
     if (!hasEnded(error)) throw error;
+    if (signInNotice.value?.kind === "deleting") return here.go("");
     // A guest has no way to sign in again, and is told that it has been replaced.
     if (!isGuest) setSignInNotice({ kind: "notDeleted", name });
     return;

@@ -2,12 +2,13 @@
 
 import { createClient } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { AccountKind, AccountService, type Credentials } from "../gen/bura/v1/account_pb";
 import { load, save } from "../saved";
 import { isTransient, reasonOf, refusalIn, SignInEnded } from "./refusals";
 import { readCookie, updateCookie, voidCookie } from "./sign-in-cookie";
 import { mustChooseSignIn, setSignInNotice } from "./sign-in-notice";
+import { noteUnanswered, unansweredChange } from "./unanswered-change";
 
 const KEY = "bura.sign-in";
 const EARLIER_KEY = "bura.earlier-guests";
@@ -43,8 +44,8 @@ const saved = () => ifWhole(load(KEY));
 
 export const me = signal(saved());
 
-/** How often another tab has left a player's account. What was fetched for it must then go. */
-export const signOutsElsewhere = signal(0);
+/** How often the account has changed. What was fetched for the last one must then go. */
+export const accountChanges = signal(0);
 
 let access: { token: string; renewAt: number; expiresAt: number } | undefined;
 let renewal: Promise<string> | undefined;
@@ -52,10 +53,13 @@ let renewal: Promise<string> | undefined;
 // Another tab signed in or out.
 addEventListener("storage", ({ key }) => {
   if (key !== KEY && key !== null) return;
-  const hasLeft = !isNameless() && saved()?.id !== me.value?.id;
+  const hasChanged =
+    saved()?.id !== me.value?.id && !(isNameless() && (saved()?.isOnlooker ?? true));
   if (saved()?.refreshToken !== me.value?.refreshToken) access = undefined;
-  me.value = saved();
-  if (hasLeft) signOutsElsewhere.value++;
+  batch(() => {
+    me.value = saved();
+    if (hasChanged) accountChanges.value++;
+  });
 });
 
 addEventListener("online", copyToCookie);
@@ -174,6 +178,16 @@ async function resumeEarlier(): Promise<string | undefined> {
   return undefined;
 }
 
+/** A sign-in that the player's own request has ended must not give way to a new guest. */
+function endIfChanged({ id }: SignIn): void {
+  const change = unansweredChange(id);
+  if (!change) return;
+  noteUnanswered(undefined);
+  setSignInNotice(change);
+  forgetSignIn();
+  throw new SignInEnded();
+}
+
 async function renew(): Promise<string> {
   await restoreSignIn();
   const known = saved();
@@ -186,6 +200,7 @@ async function renew(): Promise<string> {
     } catch (error) {
       if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
       if (isOutdated()) return renew();
+      endIfChanged(known);
       const resumed = await resumeEarlier();
       if (known.isGuest && !known.isOnlooker) keepEarlier([known.refreshToken, ...earlierTokens()]);
       if (!known.isGuest) setSignInNotice({ kind: "ended", name: known.name });

@@ -4,7 +4,14 @@ import { signal } from "@preact/signals";
 import { load, save } from "../saved";
 
 const KEY = "bura.sign-in-notice";
-const KINDS = ["ended", "notDeleted", "guestReplaced", "signOutUnconfirmed"] as const;
+const KINDS = [
+  "ended",
+  "notDeleted",
+  "guestReplaced",
+  "signOutUnconfirmed",
+  "registering",
+  "deleting",
+] as const;
 
 export interface SignInNotice {
   kind: (typeof KINDS)[number];
@@ -30,5 +37,5 @@ export function setSignInNotice(notice: SignInNotice | undefined): void {
 
 /** Whether a registered player has yet to choose between signing in again and being a guest. */
 export function mustChooseSignIn(): boolean {
-  return signInNotice.value?.kind === "ended" || signInNotice.value?.kind === "notDeleted";
+  return ["ended", "notDeleted", "registering"].includes(signInNotice.value?.kind ?? "");
 }

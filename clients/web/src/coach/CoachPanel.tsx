@@ -1,11 +1,29 @@
 import { Choice } from "../parts/controls";
 import { CHOICES, prefer, preferences } from "../preferences";
 import { MoveText } from "../table/MoveText";
+import { sidesOf } from "../table/seating";
 import { say } from "../words";
 import type { AdviceProps } from "./advice";
 import { BestMoves } from "./BestMoves";
-import { isForTheScore, outlook } from "./figures";
+import { isForTheScore, outlook, reasonText } from "./figures";
 import { Outlook } from "./Outlook";
+
+/** On a phone the rest of the panel is below the fold. A screen reader has it all there. */
+function Glance({ view, advice: { answer, latest } }: AdviceProps) {
+  const counts = (answer ?? latest)?.counts ?? [];
+  const points = sidesOf(view).map((side) => {
+    const { exact, seen = 0, expected = 0 } = counts[side] ?? {};
+    return exact ? seen : `≈${Math.round(expected)}`;
+  });
+  return (
+    <p class={`glance ${answer ? "" : "stale"}`} aria-hidden="true">
+      <span>{reasonText(answer?.moves[0]?.reason, view)}</span>
+      <small>
+        {say("advice.pointsTaken")} <b>{points.join(" : ")}</b>
+      </small>
+    </p>
+  );
+}
 
 export function CoachPanel(props: AdviceProps) {
   const { answer, latest, isAway } = props.advice;
@@ -28,6 +46,7 @@ export function CoachPanel(props: AdviceProps) {
           {isShown ? say("advice.hide") : say("advice.show")}
         </button>
       </header>
+      {figures && <Glance {...props} />}
       {isAdvising && <Outlook {...props} />}
       {isAdvising && <BestMoves {...props} />}
       {isShown && tutor !== "always" && <p class="quiet">{say(`advice.tutorNotes.${tutor}`)}</p>}

@@ -6,7 +6,7 @@ import type { Face } from "../cards/cards";
 import type { Advice } from "../gen/bura/v1/coach_pb";
 import type { View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useAnswer } from "../parts/hooks";
+import { useQuery } from "../state/query";
 import { advise } from "./advice-stream";
 
 export interface AdviceProps {
@@ -52,9 +52,9 @@ async function adviceOn(view: View, signal: AbortSignal, onAway: (error: unknown
 export function useAdvice(view: View | undefined, hand: number) {
   const latest = useMemo<{ current?: Advice }>(() => ({}), [hand]);
   const [away, setAway] = useState<{ view: View; error: unknown }>();
-  const { answer, error } = useAnswer(
+  const { answer, error } = useQuery(
     async (signal) => view && adviceOn(view, signal, (error) => setAway({ view, error })),
-    view,
+    [view],
   );
   latest.current = answer ?? latest.current;
   const isAway = Boolean(error || (view && view === away?.view && !answer));

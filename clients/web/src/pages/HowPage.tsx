@@ -5,9 +5,9 @@ import { CardFace } from "../cards/Card";
 import { codeOf, facesOf, POINTS } from "../cards/cards";
 import { percent } from "../coach/figures";
 import { Variant } from "../gen/bura/v1/game_pb";
-import { useAnswer } from "../parts/hooks";
 import { Awaiting } from "../parts/Problem";
 import { VARIANTS } from "../preferences";
+import { useQuery } from "../state/query";
 import { callName } from "../table/move-words";
 import { houseOptions } from "../terms/catalogue";
 import { chosenRules } from "../terms/chosen-terms";
@@ -130,10 +130,10 @@ function HouseRules() {
 function Odds() {
   const columns = ODDS_VARIANTS.map((variant) => ({ variant, deck: chosenRules(variant).deck }));
 
-  const { answer: tables, error } = useAnswer(
+  const { answer: tables, error } = useQuery(
     (signal) =>
       Promise.all(columns.map((rules) => ask((o) => coach.getOdds({ rules }, o), { signal }))),
-    JSON.stringify(columns),
+    [JSON.stringify(columns)],
   );
   if (!tables) return <Awaiting error={error} />;
   const rows = tables[0]?.leads.map(({ lead }) => [

@@ -5,11 +5,9 @@ import { invitations } from "../api/services";
 import { isNameless, me } from "../api/session";
 import { type Invitation, InvitationState } from "../gen/bura/v1/invitation_pb";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
-import { useAction, useWork } from "../parts/hooks";
 import { LinkToShare } from "../parts/LinkToShare";
 import { Awaiting, ErrorPage, Problem } from "../parts/Problem";
-import { isVisible } from "../parts/tabs";
-import { fromHere, link, moveOn } from "../route";
+import { link, moveOn } from "../route";
 import { Answer } from "../social/Answer";
 import {
   awaitsAnswer,
@@ -18,6 +16,9 @@ import {
   ownSeat,
   waitingText,
 } from "../social/invitations";
+import { useAction } from "../state/action";
+import { useQuery } from "../state/query";
+import { isVisible } from "../state/tabs";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { basicTermsText, clockText } from "../terms/terms-text";
 import { say, sayRich } from "../words";
@@ -36,7 +37,7 @@ export function InvitationPage({ code }: { code: string }) {
   // A visitor who gives a name becomes another account, and must watch as that one. A hidden page
   // does not watch, or its player would count as present.
   const isWatching = isVisible.value;
-  const error = useWork(
+  const error = useQuery(
     async (signal) => {
       if (!isWatching) return;
       await follow((options) => invitations.watchInvitation({ code }, options), {
@@ -48,8 +49,8 @@ export function InvitationPage({ code }: { code: string }) {
         },
       });
     },
-    `${isNameless() || me.value?.id} ${isWatching}`,
-  );
+    [`${isNameless() || me.value?.id} ${isWatching}`],
+  ).error;
   if (error) return <ErrorPage error={error} />;
   if (!invitation) return <Awaiting text={isLost ? say("social.connectionLost") : undefined} />;
 
@@ -63,8 +64,7 @@ export function InvitationPage({ code }: { code: string }) {
     send((o) => invitations.setInvitationListed({ code, listed }, o));
   const start = () => send((options) => invitations.startInvitation({ code }, options));
   const leave = () =>
-    action.run(async () => {
-      const here = fromHere();
+    action.run(async (here) => {
       await ask((options) => invitations.leaveInvitation({ code }, options));
       here.moveOn("");
     });

@@ -4,11 +4,11 @@ import { me } from "../api/session";
 import { Variant } from "../gen/bura/v1/game_pb";
 import { Board, type GetLeaderboardResponse } from "../gen/bura/v1/standings_pb";
 import { Choice } from "../parts/controls";
-import { useRemembered } from "../parts/hooks";
 import { Name, ratingText } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { preferences } from "../preferences";
 import { link } from "../route";
+import { useRemembered } from "../state/remembered";
 import { say, sayEnum } from "../words";
 
 export function LeadersPage() {

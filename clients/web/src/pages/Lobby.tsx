@@ -7,13 +7,14 @@ import { Level, type Rules, Throws, Variant } from "../gen/bura/v1/game_pb";
 import { Choice, Field, Form, Switch } from "../parts/controls";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
 import { GuestNotice } from "../parts/GuestNotice";
-import { useAction, usePolled } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { prefer, preferences } from "../preferences";
-import { fromHere, go, link } from "../route";
+import { go, link } from "../route";
 import { OnlineNow } from "../social/OnlineNow";
 import { OpenTables } from "../social/OpenTables";
 import { Unfinished } from "../social/Unfinished";
+import { useAction } from "../state/action";
+import { useQuery } from "../state/query";
 import { ClockChoice } from "../terms/ClockChoice";
 import { chosenRules, optionsToAsk } from "../terms/chosen-terms";
 import { RatedNotice } from "../terms/RatedNotice";
@@ -138,8 +139,7 @@ function StartForm({ way, start, children }: StartFormProps) {
     <Form
       class="way"
       onSend={(field) =>
-        action.run(async () => {
-          const here = fromHere();
+        action.run(async (here) => {
           await getReadyToSit();
           here.go(...(await start(field)));
         })
@@ -157,7 +157,9 @@ function StartForm({ way, start, children }: StartFormProps) {
 }
 
 function Activity() {
-  const activity = usePolled((signal) => getActivity({}, { signal }), 0, ACTIVITY_MS);
+  const activity = useQuery((signal) => getActivity({}, { signal }), [], {
+    refreshMs: ACTIVITY_MS,
+  }).answer;
   if (!activity) return null;
   if (activity.maintenance) {
     return (

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { Variant } from "../gen/bura/v1/game_pb";
+import { Menu } from "../parts/Menu";
 import { VARIANTS } from "../preferences";
 import { say, sayEnum } from "../words";
 
@@ -51,32 +52,4 @@ export function MatchFilters<Chosen extends Filters>({
 
 export function isFiltered(filters: Filters): boolean {
   return filters.rated !== undefined || Object.values(filters).some(Boolean);
-}
-
-interface MenuProps<Value> {
-  label: string;
-  options: [Value, string][];
-  value: Value;
-  onChange(value: Value): void;
-}
-
-export function Menu<Value>({ label, options, value, onChange }: MenuProps<Value>) {
-  return (
-    <label class="field">
-      <span>{label}</span>
-      <select
-        value={String(value)}
-        onChange={(event) => {
-          const chosen = options[event.currentTarget.selectedIndex];
-          if (chosen) onChange(chosen[0]);
-        }}
-      >
-        {options.map(([each, text]) => (
-          <option key={String(each)} value={String(each)}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </label>
-  );
 }

@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { standings } from "../api/services";
 import { me } from "../api/session";
@@ -6,17 +5,19 @@ import { signed } from "../coach/figures";
 import { Variant } from "../gen/bura/v1/game_pb";
 import { Relation } from "../gen/bura/v1/lobby_pb";
 import type { FinishedMatch } from "../gen/bura/v1/standings_pb";
-import { useAnswer, useRemembered } from "../parts/hooks";
+import { Menu } from "../parts/Menu";
 import { Name, ratingText, shownName } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { Awaiting, ErrorPage } from "../parts/Problem";
 import { link } from "../route";
 import { ChallengeLink } from "../social/Person";
 import { RelationButtons, useContact } from "../social/RelationButtons";
+import { useQuery } from "../state/query";
+import { useRemembered } from "../state/remembered";
 import { endingText } from "../table/ending";
 import { say, sayEnum } from "../words";
 import { dayText } from "../words/formats";
-import { type Filters, isFiltered, MatchFilters, Menu } from "./MatchFilters";
+import { type Filters, isFiltered, MatchFilters } from "./MatchFilters";
 import { Pairing } from "./WatchPage";
 
 /** An account's standings and matches. With no id, the visitor's own. */
@@ -25,9 +26,9 @@ export function PlayerPage({ accountId }: { accountId: string }) {
     answer: profile,
     error,
     retry,
-  } = useAnswer(
+  } = useQuery(
     (signal) => ask((options) => standings.getProfile({ accountId }, options), { signal }),
-    accountId,
+    [accountId],
   );
   if (error) return <ErrorPage {...{ error, retry }} />;
   if (!profile?.account) return <Awaiting />;
@@ -74,19 +75,24 @@ function ContactActions({ accountId }: { accountId: string }) {
 
 function Matches({ accountId }: { accountId: string }) {
   const [filters, setFilters] = useRemembered<Filters & { opponentId?: string }>("filters", {});
-  const [opponents, setOpponents] = useState(new Map<string, string>());
+  const { answer: met } = useQuery(
+    (signal) => ask((options) => standings.listOpponents({ accountId }, options), { signal }),
+    [accountId],
+  );
+  const opponents = new Map(met?.opponents.map(({ id, name }) => [id, name]));
+  const chosen = filters.opponentId;
+  if (chosen && !opponents.has(chosen)) opponents.set(chosen, say("pages.filters.chosenPlayer"));
+  const noMatches =
+    accountId === me.value?.id ? say("pages.noMatches") : say("pages.noPublicMatches");
   const names = [...opponents.values()];
   const told = ([id, name]: [string, string]): [string, string] => {
     const isShared = names.indexOf(name) !== names.lastIndexOf(name);
     return [id, isShared ? `${shownName(name)} · ${id.slice(0, 4)}` : shownName(name)];
   };
 
-  async function fetch(pageToken: string, signal: AbortSignal) {
+  function fetch(pageToken: string, signal: AbortSignal) {
     const request = { accountId, pageToken, ...filters };
-    const page = await ask((options) => standings.listMatches(request, options), { signal });
-    const met = page.matches.flatMap((match) => opponentsIn(match, accountId));
-    setOpponents((known) => new Map([...known, ...met]));
-    return page;
+    return ask((options) => standings.listMatches(request, options), { signal });
   }
 
   return (
@@ -103,9 +109,7 @@ function Matches({ accountId }: { accountId: string }) {
         {({ matches }) => (
           <ul class="list">
             {!matches.length && (
-              <li class="quiet">
-                {isFiltered(filters) ? say("pages.filters.none") : say("pages.noMatches")}
-              </li>
+              <li class="quiet">{isFiltered(filters) ? say("pages.filters.none") : noMatches}</li>
             )}
             {matches.map((match) => (
               <Played key={match.table?.id} match={match} accountId={accountId} />
@@ -115,15 +119,6 @@ function Matches({ accountId }: { accountId: string }) {
       </Paged>
     </>
   );
-}
-
-/** The ids and names of the people on the other side. */
-function opponentsIn({ table }: FinishedMatch, accountId: string): [string, string][] {
-  const players = table?.players ?? [];
-  const side = players.findIndex((player) => player.accountId === accountId) % 2;
-  return players
-    .filter((player, seat) => seat % 2 !== side && player.accountId)
-    .map((player) => [player.accountId, player.name]);
 }
 
 function Played({ match, accountId }: { match: FinishedMatch; accountId: string }) {

@@ -6,10 +6,12 @@ import { CardBacks } from "../cards/Card";
 import type { Rules } from "../gen/bura/v1/game_pb";
 import { FindMatchRequestSchema, type Seating, type Waiting } from "../gen/bura/v1/matchmaker_pb";
 import { minutesText } from "../parts/durations";
-import { useAction, useNow, useWork } from "../parts/hooks";
 import { ErrorPage, Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
-import { fromHere, moveOn } from "../route";
+import { moveOn } from "../route";
+import { useAction } from "../state/action";
+import { useNow } from "../state/now";
+import { useQuery } from "../state/query";
 import { cannotBeRated, chosenRules, termsToAsk } from "../terms/chosen-terms";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { RatedNotice } from "../terms/RatedNotice";
@@ -40,28 +42,34 @@ export function QueuePage(props: Props) {
   const [isLost, setIsLost] = useState(false);
   const action = useAction();
   const playComputer = () =>
-    action.run(async () => {
-      const here = fromHere();
+    action.run(async (here) => {
       here.moveOn("table", await openComputerTable());
     });
   const now = useNow(500);
-  const error = useWork(async (signal) => {
-    const asked = await searchFor(props, signal);
-    // Left unset, a person meets no bot but one whom they pick from the open tables.
-    const request = { ...asked, requestId, avoidBots: preferences.value.bots ? false : undefined };
-    setTerms(asked);
-    let seating: Seating | undefined;
-    await follow((options) => matchmaker.findMatch(request, options), {
-      signal,
-      onLost: () => setIsLost(true),
-      onMessage({ state }) {
-        setIsLost(false);
-        if (state.case === "waiting") setWaiting({ ...state.value, at: performance.now() });
-        if (state.case === "seating") seating = state.value;
-      },
-    });
-    moveOn("table", seating?.tableId ?? "");
-  }, requestId);
+  const error = useQuery(
+    async (signal) => {
+      const asked = await searchFor(props, signal);
+      // Left unset, a person meets no bot but one whom they pick from the open tables.
+      const request = {
+        ...asked,
+        requestId,
+        avoidBots: preferences.value.bots ? false : undefined,
+      };
+      setTerms(asked);
+      let seating: Seating | undefined;
+      await follow((options) => matchmaker.findMatch(request, options), {
+        signal,
+        onLost: () => setIsLost(true),
+        onMessage({ state }) {
+          setIsLost(false);
+          if (state.case === "waiting") setWaiting({ ...state.value, at: performance.now() });
+          if (state.case === "seating") seating = state.value;
+        },
+      });
+      moveOn("table", seating?.tableId ?? "");
+    },
+    [requestId],
+  ).error;
   if (error) {
     // The server gives its reason in English.
     const needsReason = !isServerLanguage() && cannotBeRated(chosenRules());

@@ -1,13 +1,14 @@
 import { ask } from "../api/retrying";
 import { matchmaker } from "../api/services";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useRemembered } from "../parts/hooks";
+import { Menu } from "../parts/Menu";
 import { SideNames } from "../parts/names";
 import { Paged } from "../parts/Paged";
 import { link } from "../route";
+import { useRemembered } from "../state/remembered";
 import { termsText } from "../terms/terms-text";
 import { say } from "../words";
-import { type Filters, isFiltered, MatchFilters, Menu } from "./MatchFilters";
+import { type Filters, isFiltered, MatchFilters } from "./MatchFilters";
 
 const REFRESH_MS = 5000;
 

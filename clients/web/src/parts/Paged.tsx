@@ -1,10 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
-import { pause } from "../api/retrying";
+import { useQuery } from "../state/query";
+import { useRemembered } from "../state/remembered";
 import { say } from "../words";
-import { useRemembered, useWork } from "./hooks";
 import { Awaiting, Problem } from "./Problem";
-import { isVisible } from "./tabs";
 
 interface Props<Page> {
   /** Which list it is. Under this name its page is kept for Back and a reload. */
@@ -19,23 +17,16 @@ interface Props<Page> {
 export function Paged<Page extends { nextPageToken: string }>(props: Props<Page>) {
   const { name, fetch, refreshMs, children } = props;
   const [trail, setTrail] = useRemembered<string[]>(`trail of ${name}`, []);
-  const [got, setGot] = useState<{ place: string; page: Page }>();
-  const [tries, setTries] = useState(0);
   const token = trail.at(-1) ?? "";
-  const place = `${name} ${token}`;
-  const isRefreshing = Boolean(refreshMs) && isVisible.value;
-  const error = useWork(async (signal, outwait) => {
-    do {
-      const page = await outwait(() => fetch(token, signal));
-      if (!signal.aborted) setGot({ place, page });
-      if (isRefreshing) await pause(refreshMs ?? 0, signal);
-    } while (isRefreshing && !signal.aborted);
-  }, `${place} ${tries} ${isRefreshing}`);
-  const page = got?.place === place ? got.page : undefined;
+  const {
+    answer: page,
+    error,
+    retry,
+  } = useQuery((signal) => fetch(token, signal), [name, token], { refreshMs });
   return (
     <>
       {page ? children(page) : !error && <Awaiting />}
-      <Problem error={error} retry={() => setTries(tries + 1)} />
+      <Problem error={error} retry={retry} />
       <div class="row">
         {token && (
           <button type="button" onClick={() => setTrail(trail.slice(0, -1))}>

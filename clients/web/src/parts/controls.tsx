@@ -9,6 +9,8 @@ interface ChoiceProps<Value> {
   value: Value;
   onChange(value: Value): void;
   isLabelShown?: boolean;
+  /** A word or two before the options, where the label has no room. */
+  caption?: string;
   children?: ComponentChildren;
 }
 
@@ -19,6 +21,7 @@ export function Choice<Value>(props: ChoiceProps<Value>) {
     <fieldset class="choice">
       <legend class={props.isLabelShown ? "" : "unseen"}>{props.label}</legend>
       <div>
+        {props.caption && <small aria-hidden="true">{props.caption}</small>}
         {props.options.map(([value, text]) => (
           <label key={text}>
             <input
@@ -104,6 +107,7 @@ export function Field({ label, onText, ...input }: FieldProps) {
 interface FormProps {
   onSend(field: (name: string) => string, form: HTMLFormElement): void;
   class?: string;
+  "data-takes-keys"?: boolean;
   children: ComponentChildren;
 }
 

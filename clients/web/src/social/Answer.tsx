@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { DeclineReason, type Invitation } from "../gen/bura/v1/invitation_pb";
-import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
+import { useAction } from "../state/action";
 import { say, sayEnum } from "../words";
 import { accept, decline } from "./invitations";
 
@@ -28,7 +28,11 @@ export function Answer({ invitation }: { invitation: Invitation }) {
           ))
         ) : (
           <>
-            <button type="button" class="primary" onClick={() => action.run(() => accept(code))}>
+            <button
+              type="button"
+              class="primary"
+              onClick={() => action.run((here) => accept(code, here))}
+            >
               {say("social.accept")}
             </button>
             <button type="button" onClick={() => (rematchOf ? refuse() : setIsAskingWhy(true))}>

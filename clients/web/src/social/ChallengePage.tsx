@@ -2,19 +2,19 @@ import { ask } from "../api/retrying";
 import { invitations, lobby, newRequestId } from "../api/services";
 import { Form, Switch } from "../parts/controls";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
-import { useAction, useAnswer } from "../parts/hooks";
 import { isolated, shownName } from "../parts/names";
 import { Awaiting, ErrorPage, Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
-import { fromHere } from "../route";
+import type { Visit } from "../route";
+import { useAction } from "../state/action";
+import { useQuery } from "../state/query";
 import { ClockChoice } from "../terms/ClockChoice";
 import { chosenRules, optionsToAsk } from "../terms/chosen-terms";
 import { RatedNotice } from "../terms/RatedNotice";
 import { termsText } from "../terms/terms-text";
 import { say } from "../words";
 
-async function challenge(accountId: string): Promise<void> {
-  const here = fromHere();
+async function challenge(accountId: string, here: Visit): Promise<void> {
   await getReadyToSit();
   const options = { ...(await optionsToAsk()), rated: preferences.value.rated };
   const request = { accountId, options, requestId: newRequestId() };
@@ -25,15 +25,15 @@ async function challenge(accountId: string): Promise<void> {
 /** The terms are those in the top bar. */
 export function ChallengePage({ accountId }: { accountId: string }) {
   const action = useAction();
-  const { answer, error, retry } = useAnswer(
+  const { answer, error, retry } = useQuery(
     (signal) => ask((options) => lobby.getContact({ accountId }, options), { signal }),
-    accountId,
+    [accountId],
   );
   if (error) return <ErrorPage {...{ error, retry }} />;
   if (!answer?.contact) return <Awaiting />;
   const name = isolated(shownName(answer.contact.account?.name));
   return (
-    <Form class="sheet narrow" onSend={() => action.run(() => challenge(accountId))}>
+    <Form class="sheet narrow" onSend={() => action.run((here) => challenge(accountId, here))}>
       <h1>{say("social.challengeTo", { name })}</h1>
       {!answer.contact.online && <p class="quiet">{say("social.notHereNow", { names: name })}</p>}
       <p>{termsText(chosenRules())}</p>

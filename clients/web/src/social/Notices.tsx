@@ -4,12 +4,12 @@ import { useEffect } from "preact/hooks";
 import { me } from "../api/session";
 import type { Invitation } from "../gen/bura/v1/invitation_pb";
 import { type AccountTable, Summons } from "../gen/bura/v1/lobby_pb";
-import { useAction } from "../parts/hooks";
 import { kindText } from "../parts/names";
 import { Problem } from "../parts/Problem";
-import { isVisible } from "../parts/tabs";
 import { link, route } from "../route";
 import { sound } from "../sounds";
+import { useAction } from "../state/action";
+import { isVisible } from "../state/tabs";
 import { optionsText, termsText } from "../terms/terms-text";
 import { urgentNotice } from "../title";
 import { tournamentNotices } from "../tournaments/notices";
@@ -26,6 +26,7 @@ import {
   waitingText,
   withdraw,
 } from "./invitations";
+import { isRead, markRead, useReadOnLeaving } from "./read-news";
 
 const MOST_SHOWN = 3;
 
@@ -35,6 +36,8 @@ export interface Notice {
   detail?: string;
   /** Whether somebody is waiting for this player. */
   isUrgent?: boolean;
+  /** Whether it only tells what happened, so that it is not shown again once it has been seen. */
+  isNews?: boolean;
   /** Whether the page that is open says it already. */
   isOnPage?: boolean;
   actions?: ComponentChildren;
@@ -89,7 +92,13 @@ function aboutInvitation(invitation: Invitation): Notice | undefined {
   const isOwnOffer = rematchOf ? id === rematchOf : challengedId !== me.value?.id;
   const text = cancellationText(invitation);
   if (!text || !isOwnOffer) return undefined;
-  return { key: `${code} ${cancellation?.cause}`, text, detail: optionsText(options), isOnPage };
+  return {
+    key: `${code} ${cancellation?.cause}`,
+    text,
+    detail: optionsText(options),
+    isOnPage,
+    isNews: true,
+  };
 }
 
 function aboutTable({ table, summons }: AccountTable): Notice | undefined {
@@ -121,7 +130,8 @@ export function Notices() {
     ...tournamentNotices(),
   ].filter((each) => each !== undefined);
   const keys = all.map(({ key }) => key);
-  const current = all.filter(({ key }) => !hidden.value.includes(key));
+  const current = all.filter(({ key }) => !hidden.value.includes(key) && !isRead(key));
+  useReadOnLeaving(current.filter(({ isNews }) => isNews).map(({ key }) => key));
   const urgent = current.find(({ isUrgent }) => isUrgent);
 
   useEffect(() => {
@@ -140,7 +150,7 @@ export function Notices() {
       {current
         .filter(({ isOnPage }) => !isOnPage)
         .slice(0, MOST_SHOWN)
-        .map(({ key, text, detail, actions }) => (
+        .map(({ key, text, detail, actions, isNews }) => (
           <div key={key} class="notice">
             <p>
               <b>{text}</b> {detail && <small>{detail}</small>}
@@ -150,7 +160,8 @@ export function Notices() {
               class="dismiss"
               aria-label={say("social.dismiss")}
               onClick={() => {
-                hidden.value = [...hidden.value, key];
+                if (isNews) markRead([key]);
+                else hidden.value = [...hidden.value, key];
               }}
             >
               ×

@@ -1,10 +1,10 @@
 import { lobby, openLobby } from "../api/services";
 import { isNameless } from "../api/session";
 import type { OnlineBot } from "../gen/bura/v1/lobby_pb";
-import { usePolled } from "../parts/hooks";
 import { ratingText } from "../parts/names";
 import { preferences } from "../preferences";
 import { link } from "../route";
+import { useQuery } from "../state/query";
 import { say } from "../words";
 import { account } from "./account-stream";
 import { Person } from "./Person";
@@ -24,16 +24,16 @@ export function Bot({ bot }: { bot: OnlineBot }) {
 /** A few of those whom the player follows, and of the bots. */
 export function OnlineNow() {
   const hasStream = !isNameless() && account.value !== undefined;
-  const bots = usePolled(
+  const bots = useQuery(
     (signal) => botLister().listBots({ pageSize }, { signal }),
-    isNameless(),
-    ONLINE_POLL_MS,
-  );
-  const followed = usePolled(
+    [isNameless()],
+    { refreshMs: ONLINE_POLL_MS },
+  ).answer;
+  const followed = useQuery(
     async (signal) => (hasStream ? lobby.listContacts({ pageSize }, { signal }) : undefined),
-    hasStream,
-    ONLINE_POLL_MS,
-  )?.contacts.filter(({ online }) => online);
+    [hasStream],
+    { refreshMs: ONLINE_POLL_MS },
+  ).answer?.contacts.filter(({ online }) => online);
   const others = bots?.bots.filter(
     (bot) => !followed?.some((c) => c.account?.id === bot.account?.id),
   );

@@ -5,10 +5,11 @@ import { isNameless } from "../api/session";
 import type { OpenTable } from "../gen/bura/v1/lobby_pb";
 import { FindMatchRequestSchema } from "../gen/bura/v1/matchmaker_pb";
 import { getReadyToSit } from "../parts/GuestName";
-import { useAction, usePolled } from "../parts/hooks";
 import { Name, ratingText } from "../parts/names";
 import { Problem } from "../parts/Problem";
-import { fromHere } from "../route";
+import type { Visit } from "../route";
+import { useAction } from "../state/action";
+import { useQuery } from "../state/query";
 import { optionsText } from "../terms/terms-text";
 import { say } from "../words";
 import { streamedTables, wantsOpenTables } from "./account-stream";
@@ -16,10 +17,9 @@ import { accept, isOwn } from "./invitations";
 
 const POLL_MS = 3000;
 
-async function sitDown({ code, options, players }: OpenTable): Promise<void> {
-  const here = fromHere();
+async function sitDown({ code, options, players }: OpenTable, here: Visit): Promise<void> {
   await getReadyToSit();
-  if (code) return accept(code);
+  if (code) return accept(code, here);
   const { rules, clock, rated } = options ?? {};
   const opponentId = players[0]?.player?.accountId;
   const search = create(FindMatchRequestSchema, { rules, clock, rated, opponentId });
@@ -34,11 +34,11 @@ function useOpenTables(): OpenTable[] | undefined {
       wantsOpenTables.value = false;
     };
   }, []);
-  const polled = usePolled(
+  const polled = useQuery(
     async (signal) => (isNameless() ? openLobby.listOpenTables({}, { signal }) : undefined),
-    isNameless(),
-    POLL_MS,
-  );
+    [isNameless()],
+    { refreshMs: POLL_MS },
+  ).answer;
   return isNameless() ? polled?.tables : streamedTables.value;
 }
 
@@ -73,7 +73,7 @@ export function OpenTables() {
               type="button"
               class="primary"
               disabled={action.isBusy}
-              onClick={() => action.run(() => sitDown(table))}
+              onClick={() => action.run((here) => sitDown(table, here))}
             >
               {say("social.sitDown")}
             </button>

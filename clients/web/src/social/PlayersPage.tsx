@@ -3,17 +3,16 @@ import { lobby, standings } from "../api/services";
 import { isNameless } from "../api/session";
 import { type Contact, Relation } from "../gen/bura/v1/lobby_pb";
 import { Field, Form } from "../parts/controls";
-import { useAction } from "../parts/hooks";
 import { Paged } from "../parts/Paged";
 import { Problem } from "../parts/Problem";
-import { fromHere } from "../route";
+import type { Visit } from "../route";
+import { useAction } from "../state/action";
 import { say } from "../words";
 import { Bot, botLister, ONLINE_POLL_MS } from "./OnlineNow";
 import { Person } from "./Person";
 import { RelationButtons, useContact } from "./RelationButtons";
 
-async function find(name: string): Promise<void> {
-  const here = fromHere();
+async function find(name: string, here: Visit): Promise<void> {
   const { account } = await ask((options) => standings.getProfile({ name }, options));
   here.go("history", account?.id ?? "");
 }
@@ -44,7 +43,7 @@ export function PlayersPage() {
   return (
     <section class="sheet">
       <h1>{say("pages.titles.players")}</h1>
-      <Form class="row joined" onSend={(field) => action.run(() => find(field("name")))}>
+      <Form class="row joined" onSend={(field) => action.run((here) => find(field("name"), here))}>
         <Field label={say("social.registeredName")} name="name" maxLength={40} required />
         <button type="submit">{say("social.find")}</button>
       </Form>

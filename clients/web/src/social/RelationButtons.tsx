@@ -3,18 +3,19 @@ import { ask } from "../api/retrying";
 import { lobby } from "../api/services";
 import { type Contact, Relation } from "../gen/bura/v1/lobby_pb";
 import { getReadyToSit } from "../parts/GuestName";
-import { useAction, useAnswer } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
+import { useAction } from "../state/action";
+import { useQuery } from "../state/query";
 import { say } from "../words";
 
 /** What a player is to this one, with a way to change that. */
 export function useContact(accountId: string, known?: Contact) {
   const [changed, setChanged] = useState<Contact>();
   const action = useAction();
-  const { answer, error } = useAnswer(
+  const { answer, error } = useQuery(
     async (signal) =>
       known ?? (await ask((o) => lobby.getContact({ accountId }, o), { signal })).contact,
-    accountId,
+    [accountId],
   );
   const choose = (relation: Relation) =>
     action.run(async () => {

@@ -3,12 +3,13 @@ import { ask } from "../api/retrying";
 import { matchmaker } from "../api/services";
 import { isNameless, me } from "../api/session";
 import { Summons } from "../gen/bura/v1/lobby_pb";
-import { useAnswer } from "../parts/hooks";
 import { link } from "../route";
+import { useQuery } from "../state/query";
 import { optionsText, termsText } from "../terms/terms-text";
 import { say } from "../words";
 import { account } from "./account-stream";
 import { isOpen, ownSeat } from "./invitations";
+import { isFromPosition } from "./practice";
 import { askFate, noteFate, tablesThatAre } from "./seats-held";
 
 /** Tells of matches that left the live tables while the page was not there to see them end. */
@@ -47,24 +48,32 @@ function News({ tableIds, text }: { tableIds: string[]; text: string }) {
 
 /** The player's matches and invitations. The call stands in until the account's stream has come. */
 export function Unfinished() {
-  const { answer } = useAnswer(async (signal) => {
-    if (isNameless()) return undefined;
-    return ask((options) => matchmaker.listLiveTables({}, options), { signal });
-  }, me.value?.id);
+  const { answer } = useQuery(
+    async (signal) => {
+      if (isNameless()) return undefined;
+      return ask((options) => matchmaker.listLiveTables({}, options), { signal });
+    },
+    [me.value?.id],
+  );
   const called = answer?.seatings.map((seating) => ({ seating, summons: Summons.UNSPECIFIED }));
   const live = account.value?.tables ?? called;
+  // Of the positions being practised only the latest is offered, however many were left open.
+  const latestPractice = live?.findLast(({ seating }) => isFromPosition(seating));
+  const offered = live?.filter((each) => each === latestPractice || !isFromPosition(each.seating));
   const waiting = account.value?.invitations.filter(
     (each) => isOpen(each) && !each.rematchOf && ownSeat(each)?.joined,
   );
   return (
     <>
       <LostMatches liveIds={live?.flatMap(({ seating }) => seating?.tableId ?? [])} />
-      {live?.map(
+      {offered?.map(
         ({ seating, summons }) =>
           seating && (
             <a key={seating.tableId} class="unfinished" href={link("table", seating.tableId)}>
               <b>
-                {say("pages.returnToMatch")}
+                {isFromPosition(seating)
+                  ? say("pages.returnToPractice")
+                  : say("pages.returnToMatch")}
                 {summons === Summons.MOVE && ` · ${say("table.yourTurn")}`}
                 {summons === Summons.TAKE_SEAT && ` · ${say("social.tableHasOpened")}`}
               </b>{" "}

@@ -13,7 +13,7 @@ import {
   type OpenTablesChange,
   type WatchAccountResponse,
 } from "../gen/bura/v1/lobby_pb";
-import { isNewestTab, isVisible } from "../parts/tabs";
+import { isNewestTab, isVisible } from "../state/tabs";
 
 const streams = createClient(LobbyService, createConnectTransport(TRANSPORT));
 

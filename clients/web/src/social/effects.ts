@@ -1,10 +1,18 @@
 /** What the page does by itself when the account's state or the page changes. */
 
 import { effect, untracked } from "@preact/signals";
-import { isVisible } from "../parts/tabs";
-import { go, route } from "../route";
+import { writingUntil } from "../input/intent";
+import { presentVisit, route } from "../route";
+import { isVisible } from "../state/tabs";
 import { account } from "./account-stream";
 import { isOpen, ownSeat, withdraw } from "./invitations";
+
+/** Not in mid-sentence, nor once they have gone to another page: a notice calls them meanwhile. */
+function goWhenFree(tableId: string, here = presentVisit()): void {
+  const wait = writingUntil.peek() - performance.now();
+  if (wait > 0) setTimeout(() => goWhenFree(tableId, here), Math.min(wait, 1000));
+  else here.go("table", tableId);
+}
 
 /** Takes the player to a table that this tab has seen them wait for, unless they are playing. */
 function goToOpenedTables(): void {
@@ -18,7 +26,7 @@ function goToOpenedTables(): void {
       if (isOpen(invitation) && ownSeat(invitation)?.joined) awaited.add(code);
       if (!seating || !isVisible.value || !awaited.delete(code)) continue;
       // An invitation's own page goes there, and leaves no step behind for Back.
-      if (page !== "join" && (!isPlaying || id === rematchOf)) go("table", seating.tableId);
+      if (page !== "join" && (!isPlaying || id === rematchOf)) goWhenFree(seating.tableId);
     }
   });
 }

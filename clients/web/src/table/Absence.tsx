@@ -4,10 +4,11 @@ import { tables } from "../api/services";
 import type { View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { minutesText } from "../parts/durations";
-import { useAction, useNow } from "../parts/hooks";
 import { isolated, seatName } from "../parts/names";
 import { Problem } from "../parts/Problem";
 import { sound } from "../sounds";
+import { useAction } from "../state/action";
+import { useNow } from "../state/now";
 import { say } from "../words";
 import type { LiveTable } from "./live-table";
 

@@ -1,17 +1,21 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ask } from "../api/retrying";
 import { newRequestId, tables } from "../api/services";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { Field, Form } from "../parts/controls";
-import { useAction } from "../parts/hooks";
+import { draftOf, forgetDraft, hasDraft } from "../input/drafts";
+import { Form } from "../parts/controls";
 import { seatName } from "../parts/names";
 import { Problem } from "../parts/Problem";
 import { Scroller } from "../parts/Scroller";
 import { RelationButtons, useContact } from "../social/RelationButtons";
+import { useAction } from "../state/action";
 import { say } from "../words";
 import type { LiveTable } from "./live-table";
+import { inOwnLanguage, phrasesFor } from "./phrases";
 
 const MOST_CHARACTERS = 300;
+
+const reportOn = (table: Table, seat: number) => `report ${table.id} ${seat}`;
 
 interface Props {
   live: LiveTable;
@@ -23,17 +27,26 @@ interface Props {
 export function Chat({ live, table, company }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const [error, setError] = useState<unknown>();
-  const [wasOpened, setWasOpened] = useState(false);
+  const [hasReportDraft] = useState(() => company.some((seat) => hasDraft(reportOn(table, seat))));
+  const [wasOpened, setWasOpened] = useState(hasReportDraft);
 
+  const phrasing = useAction();
+  const draft = draftOf(`chat ${table.id}`);
+  useLayoutEffect(() => draft.restore(input.current), []);
+
+  function send(text: string) {
+    const request = { tableId: table.id, text, requestId: newRequestId() };
+    return ask((options) => tables.sendChat(request, options));
+  }
   async function sendMessage(text: string, form: HTMLFormElement) {
     // Whoever pressed Send is likely to type on, and outside the box those letters are moves.
     input.current?.focus();
     if (!text.trim()) return;
-    const request = { tableId: table.id, text, requestId: newRequestId() };
     form.reset();
+    forgetDraft(`chat ${table.id}`);
     setError(undefined);
     try {
-      await ask((options) => tables.sendChat(request, options));
+      await send(text);
     } catch (failure) {
       setError(failure);
       if (input.current) input.current.value ||= text;
@@ -51,13 +64,21 @@ export function Chat({ live, table, company }: Props) {
             <b>
               <bdi>{seatName(table, seat)}</bdi>
             </b>{" "}
-            <bdi>{text}</bdi>
+            <bdi>{inOwnLanguage(text)}</bdi>
           </p>
         ))}
       </Scroller>
+      <div class="row phrases">
+        {phrasesFor(table).map(({ sent, shown }) => (
+          <button key={sent} type="button" onClick={() => phrasing.run(() => send(sent))}>
+            {shown}
+          </button>
+        ))}
+      </div>
       <Form class="row joined" onSend={(field, form) => sendMessage(field("text"), form)}>
         <input
           ref={input}
+          onInput={draft.keep}
           name="text"
           maxLength={MOST_CHARACTERS}
           autoComplete="off"
@@ -66,8 +87,8 @@ export function Chat({ live, table, company }: Props) {
         />
         <button type="submit">{say("table.send")}</button>
       </Form>
-      <Problem error={error} />
-      <details onToggle={() => setWasOpened(true)}>
+      <Problem error={error ?? phrasing.error} />
+      <details open={hasReportDraft || undefined} onToggle={() => setWasOpened(true)}>
         <summary>{say("table.muteOrReport")}</summary>
         {wasOpened &&
           company.map((seat) => <PlayerActions key={seat} {...{ live, table, seat }} />)}
@@ -78,13 +99,17 @@ export function Chat({ live, table, company }: Props) {
 
 function PlayerActions({ live, table, seat }: { live: LiveTable; table: Table; seat: number }) {
   const action = useAction();
-  const [report, setReport] = useState<"unasked" | "writing" | "sent">("unasked");
+  const [report, setReport] = useState<"unasked" | "writing" | "sent">(
+    hasDraft(reportOn(table, seat)) ? "writing" : "unasked",
+  );
+  const draft = draftOf(reportOn(table, seat));
   const relation = useContact(table.players[seat]?.accountId ?? "");
   const muted = !live.presence.value[seat]?.muted;
   const target = { tableId: table.id, seat };
   const mute = () => ask((options) => tables.muteSeat({ ...target, muted }, options));
   async function send(note: string) {
     await ask((options) => tables.reportSeat({ ...target, note }, options));
+    forgetDraft(reportOn(table, seat));
     setReport("sent");
   }
   return (
@@ -105,7 +130,16 @@ function PlayerActions({ live, table, seat }: { live: LiveTable; table: Table; s
       </div>
       {report === "writing" && (
         <Form class="row joined" onSend={(field) => action.run(() => send(field("note")))}>
-          <Field label={say("table.whatHappened")} name="note" maxLength={MOST_CHARACTERS} />
+          <label class="field">
+            <span>{say("table.whatHappened")}</span>
+            <input
+              ref={draft.restore}
+              onInput={draft.keep}
+              name="note"
+              maxLength={MOST_CHARACTERS}
+              autoComplete="off"
+            />
+          </label>
           <button type="submit">{say("table.send")}</button>
         </Form>
       )}

@@ -4,10 +4,11 @@ import { tables } from "../api/services";
 import { Sun } from "../cards/Card";
 import type { Face } from "../cards/cards";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
+import { useAction } from "../state/action";
 import { say } from "../words";
 import { Absence } from "./Absence";
+import { Celebration } from "./Celebration";
 import type { Frame } from "./frames";
 import type { LiveTable } from "./live-table";
 import { Piles } from "./Piles";
@@ -31,6 +32,8 @@ export function Felt({ live, table, frame, picks, hidesPiles, children }: Props)
   const { view, moment } = frame;
   const seats = table.players.length;
   const hasStandIn = view.seat !== undefined && live.presence.value[view.seat]?.standIn;
+  const winner = (view.matchResult ?? view.handResult)?.winningSide;
+  const hasWon = view.seat !== undefined && winner === view.seat % 2;
   return (
     <div class="rim">
       <div class={`felt for-${seats}`} data-version={view.position?.version}>
@@ -46,6 +49,7 @@ export function Felt({ live, table, frame, picks, hidesPiles, children }: Props)
         {!hidesPiles && <Piles {...{ table, view }} />}
         <Prompt {...{ live, table, frame, picks }} />
         {children}
+        {hasWon && <Celebration of={view.matchResult ? "match" : "hand"} />}
         <Absence {...{ live, table, view }} />
         {view.matchResult ? (
           <MatchResult {...{ table, view }} />

@@ -7,6 +7,7 @@ import { type KeyIn, say, sayRich } from "../words";
 import type { Line } from "./history";
 import { callName, houseBura } from "./move-words";
 import { HandVerdict } from "./Results";
+import { sidesOf } from "./seating";
 
 export function LineText({ line, table }: { line: Line; table: Table }) {
   switch (line.kind) {
@@ -39,7 +40,21 @@ export function LineText({ line, table }: { line: Line; table: Table }) {
     case "taken":
       return <>{sayRich("table.takenLine", { name: <bdi>{seatName(table, line.seat)}</bdi> })}</>;
     case "result":
-      return <HandVerdict table={table} view={line.view} />;
+      return (
+        <>
+          <HandVerdict table={table} view={line.view} />
+          {line.view.piles.some((pile) => pile.countedCards.length) && (
+            <span class="count">
+              {" "}
+              (
+              {sidesOf(line.view)
+                .map((side) => line.view.piles[side]?.seenPoints ?? 0)
+                .join(" : ")}
+              )
+            </span>
+          )}
+        </>
+      );
   }
 }
 

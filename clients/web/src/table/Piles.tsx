@@ -9,7 +9,7 @@ import { sidesOf } from "./seating";
 export function Piles({ table, view }: { table: Table; view: View }) {
   if (!view.handNumber) return null;
   // A name has no room here.
-  const rival = view.seat !== undefined && table.players.length === 2 && 1 - view.seat;
+  const opponent = view.seat !== undefined && table.players.length === 2 && 1 - view.seat;
   return (
     <section class="piles" aria-label={say("table.piles")}>
       {sidesOf(view).map((side) => {
@@ -20,7 +20,7 @@ export function Piles({ table, view }: { table: Table; view: View }) {
               <CardBacks count={Math.min(3, Math.ceil(size / 4))} />
               {size > 0 && <b>{size}</b>}
             </div>
-            <p>{side === rival ? say("table.rival") : <Side {...{ table, view, side }} />}</p>
+            <p>{side === opponent ? say("table.opponent") : <Side {...{ table, view, side }} />}</p>
           </div>
         );
       })}

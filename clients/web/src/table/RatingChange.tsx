@@ -2,7 +2,7 @@ import { ask, pause } from "../api/retrying";
 import { standings } from "../api/services";
 import { signed } from "../coach/figures";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useAnswer } from "../parts/hooks";
+import { useQuery } from "../state/query";
 import { say } from "../words";
 
 const MOST_TRIES = 10;
@@ -19,7 +19,7 @@ async function changesOf(tableId: string, signal: AbortSignal): Promise<number[]
 }
 
 export function RatingChange({ table, seat }: { table: Table; seat: number }) {
-  const change = useAnswer((signal) => changesOf(table.id, signal), table.id).answer?.[seat];
+  const change = useQuery((signal) => changesOf(table.id, signal), [table.id]).answer?.[seat];
   // It holds its line while empty, so that the buttons below do not move under a finger.
   return (
     <div class="rating-change">

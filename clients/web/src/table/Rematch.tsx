@@ -3,8 +3,8 @@ import { ask } from "../api/retrying";
 import { invitations } from "../api/services";
 import { type Invitation, InvitationState } from "../gen/bura/v1/invitation_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
+import type { Visit } from "../route";
 import { account } from "../social/account-stream";
 import {
   accept,
@@ -16,6 +16,7 @@ import {
   waitingText,
   withdraw,
 } from "../social/invitations";
+import { useAction } from "../state/action";
 import { houseRulesIn } from "../terms/differences";
 import { termsText } from "../terms/terms-text";
 import { say } from "../words";
@@ -30,12 +31,12 @@ export function Rematch({ table }: { table: Table }) {
   const hasAccepted = offer && isOpen(offer) && ownSeat(offer)?.joined;
   const isOffered = offer && awaitsAnswer(offer);
 
-  async function offerOrAccept() {
+  async function offerOrAccept(here: Visit) {
     const { invitation } = await ask((o) => invitations.openRematch({ tableId: table.id }, o), {
       despite: ["MATCH_NOT_OVER"],
     });
     if (invitation?.state === InvitationState.CALLED_OFF) setCalledOff(invitation);
-    else if (invitation) await accept(invitation.code);
+    else if (invitation) await accept(invitation.code, here);
   }
 
   const outcome = offer && cancellationText(offer);

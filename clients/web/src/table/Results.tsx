@@ -1,10 +1,11 @@
 import { Chips } from "../cards/Card";
 import { POINTS } from "../cards/cards";
-import { MatchEnd, type View } from "../gen/bura/v1/game_pb";
+import { Portrait } from "../cards/Portrait";
+import { Level, MatchEnd, type View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { link } from "../route";
 import { TournamentResult } from "../tournaments/AtTable";
-import { say } from "../words";
+import { say, sayEnum } from "../words";
 import { endingText } from "./ending";
 import { handEndText } from "./move-words";
 import { RatingChange } from "./RatingChange";
@@ -71,6 +72,18 @@ export function HandResult({ table, view, onContinue }: Props & { onContinue(): 
   );
 }
 
+/** The computer's last word, in the character of its level. */
+function PartingWord({ table, outcome }: { table: Table; outcome: "won" | "lost" }) {
+  if (table.players.filter(({ computer }) => !computer).length > 1) return null;
+  const level = table.computerLevel;
+  return (
+    <p class="character">
+      <Portrait level={level} mood={outcome === "won" ? "sad" : "glad"} />
+      <q>{sayEnum(outcome === "won" ? "table.concessions" : "table.boasts", Level, level)}</q>
+    </p>
+  );
+}
+
 export function MatchResult({ table, view }: Props) {
   const outcome = verdict(view, view.matchResult?.winningSide);
   const ending = endingText(table, view.matchResult, view.score);
@@ -90,6 +103,9 @@ export function MatchResult({ table, view }: Props) {
         </p>
       )}
       {ending && <p>{ending}</p>}
+      {outcome && view.matchResult?.end === MatchEnd.SCORE && (
+        <PartingWord table={table} outcome={outcome} />
+      )}
       <CountedPiles {...{ table, view }} />
       {view.seat !== undefined && table.rated && <RatingChange table={table} seat={view.seat} />}
       {table.tournament ? (

@@ -15,7 +15,7 @@ export function Scoreboard({ table, view }: { table: Table; view: View }) {
             <span>
               <Side {...{ table, view, side }} />
             </span>
-            <b>{view.score[side] ?? 0}</b>
+            <b key={view.score[side]}>{view.score[side] ?? 0}</b>
           </p>
         ))}
       </section>

@@ -1,15 +1,18 @@
 import { ask } from "../api/retrying";
 import { standings } from "../api/services";
 import { CardBacks } from "../cards/Card";
+import { faceOf, Portrait } from "../cards/Portrait";
 import { AccountKind } from "../gen/bura/v1/account_pb";
-import { Level } from "../gen/bura/v1/game_pb";
+import { Level, type View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useAnswer, useNow } from "../parts/hooks";
 import { ratingText, seatName } from "../parts/names";
+import { useNow } from "../state/now";
+import { useQuery } from "../state/query";
 import { say, sayEnum, sayEnumIfAny } from "../words";
 import type { Frame } from "./frames";
 import type { LiveTable } from "./live-table";
 import { exclamation, shoutedCall } from "./move-words";
+import { inOwnLanguage } from "./phrases";
 import { placeOf } from "./seating";
 
 const BUBBLE_MS = 6000;
@@ -22,14 +25,18 @@ interface Props {
   seat: number;
 }
 
-function useIsProvisional(table: Table, accountId = ""): boolean {
-  const { answer } = useAnswer(
+/** Only the face and the rating's doubt are missing from the table, so it is drawn without waiting. */
+function useProfile(accountId = "") {
+  return useQuery(
     async (signal) =>
-      table.rated ? ask((o) => standings.getProfile({ accountId }, o), { signal }) : undefined,
-    accountId,
+      accountId ? ask((o) => standings.getProfile({ accountId }, o), { signal }) : undefined,
+    [accountId],
   );
-  const standing = answer?.standings.find(({ variant }) => variant === table.rules?.variant);
-  return standing?.provisional ?? false;
+}
+
+function moodOf({ handResult, matchResult }: View, seat: number) {
+  const winner = (matchResult ?? handResult)?.winningSide;
+  return winner === undefined ? undefined : winner === seat % 2 ? "glad" : "sad";
 }
 
 export function Seat(props: Props) {
@@ -46,7 +53,10 @@ export function Seat(props: Props) {
     : sayEnumIfAny("game.accountKinds", AccountKind, player?.kind ?? 0);
   // A bot is always named as one, even to its partner.
   const role = isPartner && player?.kind !== AccountKind.BOT ? say("table.partner") : kind;
-  const isProvisional = useIsProvisional(table, player?.accountId);
+  const { answer: profile, error } = useProfile(player?.accountId);
+  const standing = profile?.standings.find(({ variant }) => variant === table.rules?.variant);
+  const isProvisional = standing?.provisional ?? false;
+  const face = profile || error ? faceOf(player?.accountId ?? "", profile?.face ?? 0) : 0;
   const rating = table.rated && ratingText(player?.rating, isProvisional);
   const missed =
     !view.matchResult && presence?.misses && say("social.missed", { count: presence.misses });
@@ -62,6 +72,11 @@ export function Seat(props: Props) {
         </div>
       )}
       <div class="plate">
+        <Portrait
+          face={face}
+          level={player?.computer ? table.computerLevel : undefined}
+          mood={moodOf(view, seat)}
+        />
         <div>
           <bdi>{seatName(table, seat)}</bdi>
           <small class={isAway || missed ? "away" : ""}>{trouble || usual}</small>
@@ -106,7 +121,7 @@ function Bubble({ live, frame: { view, move }, seat }: Props) {
   if (!shout && !isFresh) return null;
   return (
     <p key={shout || said?.number} class={`bubble ${shout ? "shout" : ""}`} aria-hidden="true">
-      <bdi>{shout || said?.text}</bdi>
+      <bdi>{shout || inOwnLanguage(said?.text ?? "")}</bdi>
     </p>
   );
 }

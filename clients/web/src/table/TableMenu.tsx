@@ -3,11 +3,11 @@ import { ask } from "../api/retrying";
 import { tables } from "../api/services";
 import { Verb, type View } from "../gen/bura/v1/game_pb";
 import { Choice, Switch } from "../parts/controls";
-import { useAction } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { prefer, preferences } from "../preferences";
+import { useAction } from "../state/action";
 import { say, sayEnum } from "../words";
-import { VERB_KEYS } from "./keys";
+import { VERB_KEYS } from "./verb-keys";
 
 const KEY_HELP = [
   ["1–5", "pick"],
@@ -52,6 +52,7 @@ export function TableMenu({ tableId, view }: { tableId: string; view: View }) {
         <summary>{say("table.settingsAndKeys")}</summary>
         <PaceChoice />
         <Switch name="sound" label={say("table.sound")} />
+        <Switch name="guardsPresses" label={say("table.guardsPresses")} />
         <dl class="keys">
           {[...help, ...keys].map(([key, meaning]) => (
             <div key={key}>

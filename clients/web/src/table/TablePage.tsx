@@ -5,39 +5,42 @@ import type { Face } from "../cards/cards";
 import { useAdvice } from "../coach/advice";
 import { CoachPanel } from "../coach/CoachPanel";
 import type { Table } from "../gen/bura/v1/table_pb";
+import { useKeys } from "../input/keys";
 import { GuestNotice } from "../parts/GuestNotice";
-import { useWork } from "../parts/hooks";
 import { Awaiting, ErrorPage } from "../parts/Problem";
-import { fixedTerms } from "../parts/TopBar";
 import { prefer, preferences } from "../preferences";
 import { moveOn } from "../route";
+import { useQuery } from "../state/query";
+import { useFixedTerms } from "../terms/fixed-terms";
 import { HouseRulesPanel } from "../terms/HouseRuleList";
 import { isOwnTurn } from "../title";
 import { TournamentPanel } from "../tournaments/AtTable";
-import { Tutor } from "../trainer/on-demand";
+import { linesBeforeFork, Tutor } from "../trainer/on-demand";
 import { say } from "../words";
 import { Chat } from "./Chat";
 import { Controls } from "./Controls";
 import { Felt } from "./Felt";
 import type { Frame } from "./frames";
 import { sinceLastTrick } from "./history";
-import { useKeys } from "./keys";
 import { LiveTable } from "./live-table";
 import { Moves } from "./Moves";
 import { TableMenu } from "./TableMenu";
 import { TakeBack } from "./TakeBack";
 
 export function TablePage({ id, isSpectator }: { id: string; isSpectator: boolean }) {
-  const live = useMemo(() => new LiveTable(id, isSpectator), [id, isSpectator]);
-  const error = useWork(async (signal) => {
-    try {
-      await live.follow(signal);
-    } catch (failure) {
-      // A player's own address, passed to a friend, is an offer to watch.
-      if (isSpectator || live.info.value || reasonOf(failure) !== "NOT_YOUR_TABLE") throw failure;
-      moveOn("watch", id);
-    }
-  }, live);
+  const live = useMemo(() => new LiveTable(id, isSpectator, linesBeforeFork), [id, isSpectator]);
+  const error = useQuery(
+    async (signal) => {
+      try {
+        await live.follow(signal);
+      } catch (failure) {
+        // A player's own address, passed to a friend, is an offer to watch.
+        if (isSpectator || live.info.value || reasonOf(failure) !== "NOT_YOUR_TABLE") throw failure;
+        moveOn("watch", id);
+      }
+    },
+    [live],
+  ).error;
   const [table, frame] = [live.info.value, live.framePlayer.frame.value];
   if (error) return <ErrorPage error={error} />;
   if (table && frame) return <LoadedTable {...{ live, table, frame }} />;
@@ -63,18 +66,15 @@ function LoadedTable({ live, table, frame }: { live: LiveTable; table: Table; fr
     (seat) => seat !== view.seat && !table.players[seat]?.computer,
   );
 
-  useKeys({ C: () => prefer({ coach: !preferences.value.coach }) });
+  useKeys({ C: () => prefer({ coach: !preferences.value.coach }) }, undefined, {
+    isHarmless: true,
+  });
 
   useLayoutEffect(() => {
     picks.value = [];
   }, [view.handNumber]);
 
-  useLayoutEffect(() => {
-    fixedTerms.value = table;
-    return () => {
-      fixedTerms.value = undefined;
-    };
-  }, [table]);
+  useFixedTerms(table);
 
   const isToAct = legal.length > 0 && !live.isLost.value;
   useEffect(() => {
@@ -93,6 +93,7 @@ function LoadedTable({ live, table, frame }: { live: LiveTable; table: Table; fr
             {...{ view, legal, picks }}
             best={legal.length ? advice.answer?.moves[0]?.move : undefined}
             onPlay={(move) => live.play(move)}
+            warnsOfShortPile
             onGoOn={live.framePlayer.isBehind.value ? live.framePlayer.skip : undefined}
           />
         )}

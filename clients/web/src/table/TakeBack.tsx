@@ -3,16 +3,15 @@ import { ask } from "../api/retrying";
 import { matchmaker, newRequestId } from "../api/services";
 import type { Position } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useAction } from "../parts/hooks";
+import { useKeys } from "../input/keys";
 import { Problem } from "../parts/Problem";
-import { fromHere } from "../route";
+import type { Visit } from "../route";
+import { useAction } from "../state/action";
 import { say } from "../words";
-import { useKeys } from "./keys";
 import type { LiveTable } from "./live-table";
 
 /** Goes to a fork of the table at `position`, or else just before the player's latest move. */
-export async function takeBack(live: LiveTable, position?: Position): Promise<void> {
-  const here = fromHere();
+export async function takeBack(live: LiveTable, here: Visit, position?: Position): Promise<void> {
   const request = { tableId: live.id, position, requestId: newRequestId() };
   // The old table is cancelled, which its stream may tell before the fork's id has come.
   const release = live.framePlayer.hold();
@@ -37,9 +36,9 @@ export function TakeBack({ live, table }: { live: LiveTable; table: Table }) {
   function press() {
     if (!hasMoved) return;
     if (isCostly && !isAsking) setIsAsking(true);
-    else action.run(() => takeBack(live));
+    else action.run((here) => takeBack(live, here));
   }
-  useKeys({ Z: press });
+  useKeys({ Z: press }, isAsking);
   return (
     <section class="panel take-back">
       <button
@@ -49,7 +48,7 @@ export function TakeBack({ live, table }: { live: LiveTable; table: Table }) {
         aria-keyshortcuts="Z"
         onClick={press}
       >
-        {say("advice.takeBack")}
+        {isAsking ? say("advice.reallyTakeBack") : say("advice.takeBack")}
       </button>
       {isAsking && (
         <button type="button" onClick={() => setIsAsking(false)}>

@@ -6,6 +6,7 @@ import type { Frame } from "./frames";
 
 /** Past this many waiting frames it stops dwelling, so as never to fall far behind the clock. */
 const MOST_WAITING = 9;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export class FramePlayer {
   readonly frame = signal<Frame | undefined>(undefined);
@@ -50,7 +51,8 @@ export class FramePlayer {
       this.isBehind.value = this.#waiting.length > 0;
       this.onShow(next);
     });
-    this.#timer = setTimeout(this.skip, next.dwellMs * pauseFactor.peek());
+    const dwellMs = Math.min(next.dwellMs * pauseFactor.peek(), LONGEST_TIMER_MS);
+    this.#timer = setTimeout(this.skip, dwellMs);
   };
 
   stop(): void {

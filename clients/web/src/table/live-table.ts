@@ -17,8 +17,8 @@ import {
   type Table,
   type Update,
 } from "../gen/bura/v1/table_pb";
+import { preferences } from "../preferences";
 import { noteFate, tellsOfLoss } from "../social/seats-held";
-import { linesBeforeFork } from "../trainer/on-demand";
 import { earlierLines } from "./earlier-lines";
 import { FramePlayer } from "./frame-player";
 import { type Frame, framesOf, stillFrame } from "./frames";
@@ -68,6 +68,7 @@ export class LiveTable {
   constructor(
     readonly id: string,
     readonly isSpectator: boolean,
+    private readonly linesBeforeFork: (table?: Table, signal?: AbortSignal) => Promise<Line[]>,
   ) {}
 
   get #isLeft(): boolean {
@@ -161,7 +162,7 @@ export class LiveTable {
       const { view } = kind.value;
       const before = this.latest.value?.view ?? view;
       this.latest.value = { view, at };
-      this.framePlayer.add(framesOf(kind.value, view, before));
+      this.framePlayer.add(framesOf(kind.value, view, before).map((each) => this.#paced(each)));
     } else if (kind?.case === "presence") {
       this.presenceAt = at;
       this.missesAllowed = kind.value.missesAllowed;
@@ -181,12 +182,20 @@ export class LiveTable {
     const told = linesOfView(view);
     this.history.value = told;
     const [forked, played] = await Promise.all([
-      linesBeforeFork(this.info.value, this.#life).catch(() => []),
+      this.linesBeforeFork(this.info.value, this.#life).catch(() => []),
       earlierLines(this.id, view, this.#life).catch(() => []),
     ]);
     if (listing !== this.#listings) return;
     const since = this.history.value.slice(told.length);
     this.history.value = [...forked, ...(played.length ? played : told), ...since];
+  }
+
+  /** With no clock running, a hand's count stays until the player goes on. */
+  #paced(frame: Frame): Frame {
+    const mayWait =
+      !this.isSpectator && !this.info.value?.clock && preferences.peek().pace !== "quick";
+    const staysUntilRead = mayWait && frame.moment === "result" && !frame.view.matchResult;
+    return staysUntilRead ? { ...frame, dwellMs: Number.POSITIVE_INFINITY } : frame;
   }
 
   #found(): void {

@@ -3,7 +3,7 @@
 import { type Face, holds } from "../cards/cards";
 import { type Move, Verb } from "../gen/bura/v1/game_pb";
 
-const LAYING = [Verb.LEAD, Verb.BEAT, Verb.THROW];
+export const LAYING = [Verb.LEAD, Verb.BEAT, Verb.THROW];
 
 export function laysCards({ verb }: Pick<Move, "verb">): boolean {
   return LAYING.includes(verb);

@@ -1,8 +1,8 @@
 import { useId, useRef } from "preact/hooks";
 import { Variant } from "../gen/bura/v1/game_pb";
-import { useAction } from "../parts/hooks";
 import { Awaiting } from "../parts/Problem";
 import { prefer, preferences } from "../preferences";
+import { useAction } from "../state/action";
 import { say, sayEnum } from "../words";
 import { catalogue, fetchCatalogue, type HouseOption, houseOptions } from "./catalogue";
 import { chosenRules } from "./chosen-terms";

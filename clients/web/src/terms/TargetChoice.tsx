@@ -15,6 +15,7 @@ export function TargetChoice() {
   return (
     <Choice
       label={say("game.target")}
+      caption={say("game.playTo")}
       options={USUAL_TARGETS.map((each) => [each, String(each)])}
       value={target}
       onChange={(chosen) => prefer({ target: chosen })}

@@ -2,9 +2,10 @@
 
 import type { Table } from "../gen/bura/v1/table_pb";
 import { PauseCause } from "../gen/bura/v1/tournament_pb";
-import { useAction, usePolled } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { link } from "../route";
+import { useAction } from "../state/action";
+import { useQuery } from "../state/query";
 import { say, sayEnum } from "../words";
 import { Countdown } from "./Countdown";
 import {
@@ -24,14 +25,14 @@ const POLL_MS = 10_000;
 /** Undefined for a spectator of a tournament by link, who may know only its name. */
 function useView(id: string) {
   const { tournament, entry } = entered(id) ?? {};
-  return usePolled(
+  return useQuery(
     async (signal) => {
       const view = await fetchView(id, signal);
       return view?.tournament && { view, tournament: view.tournament, clock: clockFrom(view.now) };
     },
-    `${id} ${tournament?.state} ${entry?.wins} ${entry?.losses} ${entry?.disqualified}`,
-    POLL_MS,
-  );
+    [`${id} ${tournament?.state} ${entry?.wins} ${entry?.losses} ${entry?.disqualified}`],
+    { refreshMs: POLL_MS },
+  ).last;
 }
 
 /** Players are paired as soon as they finish, so the time to ask for a pause is during a match. */

@@ -1,5 +1,5 @@
 import { type Tournament, TournamentState } from "../gen/bura/v1/tournament_pb";
-import { useNow } from "../parts/hooks";
+import { useNow } from "../state/now";
 import { sayEnum } from "../words";
 import { isOver } from "./entries";
 import { msOf, type ServerClock, timeLeftText } from "./time";

@@ -1,6 +1,6 @@
-import { usePolled } from "../parts/hooks";
 import { link } from "../route";
 import { account } from "../social/account-stream";
+import { useQuery } from "../state/query";
 import { say } from "../words";
 import { listTournaments } from "./listing";
 import { Rows } from "./Rows";
@@ -24,7 +24,9 @@ async function fetchSoonest(hasAccount: boolean, signal: AbortSignal) {
 
 export function InLobby() {
   const hasStream = account.value !== undefined;
-  const soonest = usePolled((signal) => fetchSoonest(hasStream, signal), hasStream, POLL_MS);
+  const soonest = useQuery((signal) => fetchSoonest(hasStream, signal), [hasStream], {
+    refreshMs: POLL_MS,
+  }).answer;
   return (
     <section class="way">
       <h2>{say("pages.titles.tournaments")}</h2>

@@ -1,9 +1,9 @@
 import { isNameless } from "../api/session";
 import { TournamentFilter } from "../gen/bura/v1/tournament_pb";
 import { Choice } from "../parts/controls";
-import { useRemembered } from "../parts/hooks";
 import { Paged } from "../parts/Paged";
 import { link } from "../route";
+import { useRemembered } from "../state/remembered";
 import { say, sayEnum } from "../words";
 import { listTournaments } from "./listing";
 import { Rows } from "./Rows";

@@ -4,12 +4,12 @@ import { ask } from "../api/retrying";
 import { newRequestId, tournaments } from "../api/services";
 import { me } from "../api/session";
 import { Admission } from "../gen/bura/v1/tournament_pb";
-import { Menu } from "../pages/MatchFilters";
 import { Choice, Field, Form, Switch } from "../parts/controls";
-import { useAction } from "../parts/hooks";
+import { Menu } from "../parts/Menu";
 import { Problem } from "../parts/Problem";
 import { preferences } from "../preferences";
-import { fromHere, link } from "../route";
+import { link, type Visit } from "../route";
+import { useAction } from "../state/action";
 import { ClockChoice } from "../terms/ClockChoice";
 import { chosenRules, optionsToAsk } from "../terms/chosen-terms";
 import { HouseRuleList } from "../terms/HouseRuleList";
@@ -54,8 +54,7 @@ export function MakePage() {
   if (me.value?.isGuest !== false) return <RegisterFirst />;
 
   /** The server refuses a bad name or start too, but only in English. */
-  async function make(name: string, setTime: string): Promise<void> {
-    const here = fromHere();
+  async function make(name: string, setTime: string, here: Visit): Promise<void> {
     setComplaint(undefined);
     if (!name) return setComplaint("noName");
     const now = (await listTournaments({ pageSize: 1 })).clock();
@@ -82,7 +81,7 @@ export function MakePage() {
   return (
     <Form
       class="sheet narrow new-tournament"
-      onSend={(field) => action.run(() => make(field("name").trim(), field("start")))}
+      onSend={(field) => action.run((here) => make(field("name").trim(), field("start"), here))}
     >
       <h1>{say("tournaments.newOne")}</h1>
       <Field label={say("tournaments.name")} name="name" maxLength={60} required />

@@ -10,10 +10,11 @@ import {
 } from "../gen/bura/v1/tournament_pb";
 import { Field, Form } from "../parts/controls";
 import { GuestName, getReadyToSit } from "../parts/GuestName";
-import { useAction, useRemembered } from "../parts/hooks";
 import { Problem } from "../parts/Problem";
 import { link } from "../route";
 import { account } from "../social/account-stream";
+import { useAction } from "../state/action";
+import { useRemembered } from "../state/remembered";
 import { say, sayEnum, sayRich } from "../words";
 import { isOver, join, ownPause, pauseEntry, placeText, takesEntries } from "./entries";
 import { isForPairs } from "./Rows";

@@ -8,12 +8,14 @@ import {
   TournamentState,
   type TournamentView,
 } from "../gen/bura/v1/tournament_pb";
-import { useAction, useRemembered, useWork } from "../parts/hooks";
 import { LinkToShare } from "../parts/LinkToShare";
 import { SideNames } from "../parts/names";
 import { Awaiting, ErrorPage, Problem } from "../parts/Problem";
-import { isVisible } from "../parts/tabs";
 import { link } from "../route";
+import { useAction } from "../state/action";
+import { useQuery } from "../state/query";
+import { useRemembered } from "../state/remembered";
+import { isVisible } from "../state/tabs";
 import { HouseRuleList } from "../terms/HouseRuleList";
 import { basicTermsText, clockText } from "../terms/terms-text";
 import { say, sayEnum } from "../words";
@@ -30,7 +32,7 @@ function useLiveView(code: string, skip: number) {
   const [isLost, setIsLost] = useState(false);
   const isWatching = isVisible.value;
   const query = { tournament: code, pageSize: PAGE_SIZE, skip };
-  const error = useWork(
+  const error = useQuery(
     async (signal) => {
       // A proxy that restarts may close the stream as if all were well.
       let hasEnded = false;
@@ -47,8 +49,8 @@ function useLiveView(code: string, skip: number) {
         });
       }
     },
-    `${isNameless() || me.value?.id} ${isWatching} ${skip}`,
-  );
+    [`${isNameless() || me.value?.id} ${isWatching} ${skip}`],
+  ).error;
   return { latest, isLost, error };
 }
 

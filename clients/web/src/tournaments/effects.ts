@@ -3,9 +3,10 @@
 import { effect, signal, untracked } from "@preact/signals";
 import { type AccountTable, Summons } from "../gen/bura/v1/lobby_pb";
 import type { TournamentView } from "../gen/bura/v1/tournament_pb";
-import { isVisible } from "../parts/tabs";
+import { writingUntil } from "../input/intent";
 import { go, route } from "../route";
 import { account } from "../social/account-stream";
+import { isVisible } from "../state/tabs";
 import { fetchView, isOver } from "./entries";
 
 /** The next table opens within a second of the last move, before that move has been shown. */
@@ -33,7 +34,8 @@ function goToPairedTables(): void {
     )?.table?.id;
     if (!tableId || !isVisible.value || (here && hasCompany(here))) return;
     if (due?.tableId !== tableId) due = { tableId, at: performance.now() + TIME_TO_SEE_RESULT_MS };
-    const wait = page === "table" && !here ? due.at - performance.now() : 0;
+    const shownUntil = page === "table" && !here ? due.at : 0;
+    const wait = Math.max(shownUntil, writingUntil.value) - performance.now();
     const timer = setTimeout(() => go("table", tableId), wait);
     return () => clearTimeout(timer);
   });

@@ -41,7 +41,8 @@ function aboutEnding({ tournament, ownEntry }: TournamentView): Notice | undefin
   if (!tournament || !ownEntry || ownIndex(ownEntry) < 0) return undefined;
   const { page, id } = route.value;
   const isAtResult = page === "table" && ownEntry.matches.some(({ tableId }) => tableId === id);
-  return isAtResult ? undefined : about(tournament, "over", closingText(tournament, ownEntry));
+  const notice = about(tournament, "over", closingText(tournament, ownEntry));
+  return { ...notice, isOnPage: notice.isOnPage || isAtResult, isNews: true };
 }
 
 export function tournamentNotices(): (Notice | undefined)[] {

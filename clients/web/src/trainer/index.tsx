@@ -7,6 +7,7 @@ import { ProgressPage } from "./progress/ProgressPage";
 import { PuzzlesPage } from "./puzzles/PuzzlesPage";
 import { RealCardsPage } from "./real-cards/RealCardsPage";
 import { ReplayPage } from "./replay/ReplayPage";
+import { SharedPage } from "./replay/SharedPage";
 import { ReviewPage } from "./review/ReviewPage";
 import "./texts";
 import "./styles/review.css";
@@ -31,6 +32,8 @@ export function Page() {
       return <ReviewPage id={id} />;
     case "replay":
       return <ReplayPage id={id} at={extra} />;
+    case "shared":
+      return <SharedPage code={id} />;
     case "progress":
       return <ProgressPage />;
     case "real-cards":

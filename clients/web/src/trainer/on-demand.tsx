@@ -4,9 +4,9 @@ import { signal } from "@preact/signals";
 import type { ComponentProps } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { useWork } from "../parts/hooks";
 import { Awaiting } from "../parts/Problem";
 import { preferences } from "../preferences";
+import { useQuery } from "../state/query";
 import { say } from "../words";
 import type * as Trainer from "./index";
 
@@ -17,6 +17,7 @@ export const PAGES_WITH_SET_TERMS = [
   "puzzle",
   "review",
   "replay",
+  "shared",
   "progress",
 ];
 
@@ -46,7 +47,7 @@ function NotLoaded({ look }: { look: string }) {
 }
 
 export function TrainerPage() {
-  const error = useWork(load, undefined);
+  const error = useQuery(load, []).error;
   if (loaded.value) return <loaded.value.Page />;
   return error ? <NotLoaded look="sheet narrow centred" /> : <Awaiting />;
 }
@@ -54,7 +55,7 @@ export function TrainerPage() {
 export function Tutor(props: Omit<ComponentProps<typeof Trainer.Tutor>, "madeBefore">) {
   // Taken here, so that a move made while the tutor loads is judged too.
   const madeBefore = useMemo(() => props.live.made.peek(), [preferences.value.tutor]);
-  const error = useWork(load, undefined);
+  const error = useQuery(load, []).error;
   if (loaded.value) return <loaded.value.Tutor {...props} madeBefore={madeBefore} />;
   return error ? <NotLoaded look="plaque" /> : null;
 }

@@ -1,7 +1,7 @@
 import type { CallOptions } from "@connectrpc/connect";
-import { useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { ask } from "../api/retrying";
-import { useAnswer } from "../parts/hooks";
+import { useQuery } from "../state/query";
 import { language } from "../words/texts";
 
 /**
@@ -14,12 +14,10 @@ export function useCall<Answer>(
 ) {
   const spoken = language.value;
   const forInputs = useMemo<{ current?: Answer }>(() => ({}), inputs);
-  const last = useRef<Answer | undefined>(undefined);
-  const { answer, error } = useAnswer(
+  const { answer, error, last } = useQuery(
     (signal) => ask(async (options) => call(spoken, options), { signal }),
-    useMemo(() => ({}), [spoken, forInputs]),
+    [spoken, forInputs],
   );
   forInputs.current = answer ?? forInputs.current;
-  last.current = answer ?? last.current;
-  return { answer: forInputs.current, last: last.current, error };
+  return { answer: forInputs.current, last, error };
 }

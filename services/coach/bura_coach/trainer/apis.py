@@ -24,11 +24,11 @@ def trainer_apis(tables: Peer, players: Peer, workers: Workers, fair_play: FairP
     servicers = {
         lesson_pb2: LessonServicer(fair_play),
         puzzle_pb2: PuzzleServicer(workers, fair_play, store),
-        replay_pb2: ReplayServicer(workers, fair_play, records, reviews),
+        replay_pb2: ReplayServicer(workers, fair_play, records, reviews, store),
         progress_pb2: ProgressServicer(fair_play, store, records, reviews),
     }
     return [
-        Api(service, servicer, Role.PLAYER)
+        Api(service, servicer, Role.PLAYER, open_methods=frozenset({"GetSharedReplay"}))
         for file, servicer in servicers.items()
         for service in file.DESCRIPTOR.services_by_name.values()
     ]

@@ -70,10 +70,13 @@ class TrainerData:
     async def store_attempt(self, request: data.StoreAttemptRequest) -> data.StoreAttemptResponse:
         return await self._call(self._stub.StoreAttempt, request)
 
+    async def share(self, code: str) -> data.ReadShareResponse:
+        return await self._call(self._stub.ReadShare, data.ReadShareRequest(code=code))
+
     async def _call(
         self, method: grpc.aio.UnaryUnaryMultiCallable[Request, Response], request: Request
     ) -> Response:
-        reasons = Reason.MALFORMED_REQUEST, Reason.REQUEST_ID_REUSED
+        reasons = Reason.MALFORMED_REQUEST, Reason.REQUEST_ID_REUSED, Reason.SHARE_NOT_FOUND
         return await self._peer.call(
             method, request, _TIMEOUT_SECONDS, players_unavailable, *reasons
         )

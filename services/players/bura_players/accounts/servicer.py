@@ -10,6 +10,7 @@ from bura.v1 import account_pb2 as api
 from bura_players.accounts.account import Account, RefreshToken
 from bura_players.accounts.accounts import Accounts, SignedIn
 from bura_players.accounts.external import ExternalAccounts
+from bura_players.accounts.faces import set_face
 from bura_players.accounts.names import (
     MAX_NAME_LENGTH,
     clean_guest_name,
@@ -176,6 +177,10 @@ class AccountServicer:
             call.caller, request.password, request.new_password, call.address
         )
         return api.ChangePasswordResponse()
+
+    async def SetFace(self, request: api.SetFaceRequest, call: Call) -> api.SetFaceResponse:
+        await self._database.write(set_face, call.caller.id, request.face)
+        return api.SetFaceResponse()
 
     async def DeleteAccount(
         self, request: api.DeleteAccountRequest, call: Call

@@ -21,6 +21,7 @@ from bura_players.privacy import erasing
 from bura_players.ratings import standings
 from bura_players.storage.dialects import upsert
 from bura_players.storage.schema.accounts import accounts, contacts, erased_accounts, sign_ins
+from bura_players.storage.schema.matches import shares
 from bura_players.storage.schema.restores import dropped_accounts
 from bura_players.storage.schema.tournaments import disqualifications
 from bura_players.times import now_ms
@@ -101,11 +102,25 @@ def _disqualifications(connection: Connection, ids: Ids, _: Lineage) -> None:
         upsert(connection, disqualifications, rows)
 
 
+def _withdrawn_shares(connection: Connection, ids: Ids, _: Lineage) -> None:
+    """One that was shared again has a new code, and the backup's must not work either."""
+    query = select(shares).where(shares.c.account_id.in_(ids))
+    codes = {tuple(row[:4]): row.code for row in connection.execute(query)}
+    with on_staged_tables(connection):
+        changed = [
+            row._asdict() | {"code": codes[key]}
+            for row in connection.execute(query)
+            if codes.get(key := tuple(row[:4]), row.code) != row.code
+        ]
+        upsert(connection, shares, changed)
+
+
 RULES = (
     Rule(_erasures, [erased_accounts.c.account_id]),
     Rule(_credentials, [accounts.c.id, dropped_accounts.c.id, sign_ins.c.account_id]),
     Rule(_blocks, [contacts.c.account_id]),
     Rule(_disqualifications, [disqualifications.c.account_id]),
+    Rule(_withdrawn_shares, [shares.c.account_id]),
 )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, select, tuple_
+from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, func, select, tuple_
 
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_players.matches.match import ANY_OPPONENT, HistoryKey, accounts_in
@@ -45,6 +45,19 @@ def page(
     before = HistoryKey.from_cursor(cursor) if cursor else _NEWEST
     parameters = equal | before._asdict() | {"size": size}
     return connection.execute(_query(tuple(equal), with_details), parameters).all()
+
+
+def opponents(connection: Connection, account_id: str, only_public: bool, most: int) -> list[str]:
+    """Their ids, the most often met first."""
+    met = history.c.opponent_id
+    query = (
+        select(met)
+        .where(history.c.account_id == account_id, met != ANY_OPPONENT, history.c.is_scored)
+        .where(*[history.c.is_public] * only_public)
+        .group_by(met)
+        .order_by(func.count().desc(), met)
+    )
+    return list(connection.scalars(query.limit(most)))
 
 
 def listing(connection: Connection, match: FinishedMatch) -> set[str]:

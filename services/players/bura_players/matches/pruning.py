@@ -14,6 +14,7 @@ from bura_players.storage.schema.matches import (
     match_details,
     matches,
     pruned_matches,
+    shares,
     webhook_deliveries,
 )
 from bura_players.storage.schema.trainer import progress, puzzle_entries, reviews
@@ -74,7 +75,7 @@ def delete(connection: Connection, choice: Choice, positions: list[int]) -> int:
     ]
     if young:
         connection.execute(pruned_matches.insert(), young)
-    for table in (match_details, webhook_deliveries, reviews, progress, puzzle_entries):
+    for table in (match_details, webhook_deliveries, reviews, progress, puzzle_entries, shares):
         connection.execute(table.delete().where(table.c.position.in_(list(deleted))))
     entries = [
         row

@@ -16,10 +16,11 @@ from bura.v1.archive_pb2 import AuditEntry
 from bura.v1.lobby_pb2 import Relation
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_players.accounts.account import Account
+from bura_players.accounts.faces import face_of
 from bura_players.accounts.rows import to_ms
 from bura_players.contacts import relations
 from bura_players.live_play import LivePlay
-from bura_players.matches import history
+from bura_players.matches import history, sharing
 from bura_players.matches.match import HistoryKey, unpack_details
 from bura_players.matches.reading import without_erased_names
 from bura_players.moderation import audit, reports
@@ -109,7 +110,8 @@ def _head(connection: Connection, account: Account) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "made_at": _time_text(time.time()),
-        "account": _account_dict(account),
+        "account": _account_dict(account) | {"face": face_of(connection, account.id)},
+        "shares": list(map(_dict_of, sharing.made_by(connection, account.id))),
         "standings": list(map(_dict_of, standings)),
         "contacts": [
             {"account_id": other_id, "relation": Relation.Name(relation)}

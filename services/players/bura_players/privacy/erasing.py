@@ -15,9 +15,9 @@ from bura_players.matches.match import HistoryKey, erase_names
 from bura_players.moderation import audit, reports
 from bura_players.ratings import standings
 from bura_players.storage.dialects import upsert
-from bura_players.storage.schema.accounts import erased_accounts
+from bura_players.storage.schema.accounts import erased_accounts, faces
 from bura_players.storage.schema.matches import history as history_entries
-from bura_players.storage.schema.matches import match_details, matches
+from bura_players.storage.schema.matches import match_details, matches, shares
 from bura_players.storage.schema.restores import dropped_accounts
 from bura_players.storage.schema.tournaments import scheduled_entries
 from bura_players.storage.schema.trainer import progress, puzzle_entries, puzzle_ratings
@@ -54,7 +54,7 @@ def begin(connection: Connection, account_id: str, now: int, has_lapsed: bool = 
     relations.delete(connection, account_id)
     reports.erase(connection, account_id)
     audit.erase_details(connection, account_id)
-    for table in (progress, puzzle_entries, puzzle_ratings, scheduled_entries):
+    for table in (progress, puzzle_entries, puzzle_ratings, scheduled_entries, shares, faces):
         connection.execute(table.delete().where(table.c.account_id == account_id))
     table_ids = set[str]()
     if not has_lapsed:  # A lapsed guest's tokens and tables ended long ago.

@@ -5,6 +5,7 @@ import re
 
 from bura.internal.v1 import trainer_data_pb2 as api
 from bura_players.checks import TABLE_ID, checked_account_id, malformed
+from bura_players.matches import sharing
 from bura_players.storage.database import Database
 from bura_players.times import now_ms
 from bura_players.trainer import puzzles, reviews
@@ -73,6 +74,9 @@ class TrainerDataServicer:
         if not (request.request_id and _MOVE.fullmatch(request.move)):
             raise malformed("An attempt needs a request id and a move.")
         return await self._database.write(puzzles.store_attempt, request, now_ms())
+
+    async def ReadShare(self, request: api.ReadShareRequest, call: Call) -> api.ReadShareResponse:
+        return await self._database.read(sharing.read, request.code)
 
 
 def _table_id(given: str) -> str:

@@ -528,3 +528,59 @@ class StoreAttemptResponse(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rating_change) -> _WhichOneofReturnType__rating_change | None: ...
 
 Global___StoreAttemptResponse: _TypeAlias = StoreAttemptResponse  # noqa: Y015
+
+@_typing.final
+class ReadShareRequest(_message.Message):
+    """See TrainerDataService.ReadShare."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """From its link."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadShareRequest: _TypeAlias = ReadShareRequest  # noqa: Y015
+
+@_typing.final
+class ReadShareResponse(_message.Message):
+    """See TrainerDataService.ReadShare."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_JSON_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    HAND_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    record_json: _builtins.str
+    """The whole match, of which the coach gives out only what is shared."""
+    seat: _builtins.int
+    """Whose share it is."""
+    hand: _builtins.int
+    """As in bura.v1.Share."""
+    moves: _builtins.int
+    """As in bura.v1.Share."""
+    def __init__(
+        self,
+        *,
+        record_json: _builtins.str = ...,
+        seat: _builtins.int = ...,
+        hand: _builtins.int = ...,
+        moves: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "moves", b"moves", "record_json", b"record_json", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadShareResponse: _TypeAlias = ReadShareResponse  # noqa: Y015

@@ -67,6 +67,11 @@ class TrainerDataServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreAttemptRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreAttemptResponse.FromString,
                 _registered_method=True)
+        self.ReadShare = channel.unary_unary(
+                '/bura.internal.v1.TrainerDataService/ReadShare',
+                request_serializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.ReadShareRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.ReadShareResponse.FromString,
+                _registered_method=True)
 
 
 class TrainerDataServiceServicer:
@@ -120,6 +125,13 @@ class TrainerDataServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReadShare(self, request, context):
+        """What a share's code stands for.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TrainerDataServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -152,6 +164,11 @@ def add_TrainerDataServiceServicer_to_server(servicer, server):
                     servicer.StoreAttempt,
                     request_deserializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreAttemptRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreAttemptResponse.SerializeToString,
+            ),
+            'ReadShare': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadShare,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.ReadShareRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_trainer__data__pb2.ReadShareResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -319,6 +336,33 @@ class TrainerDataService:
             '/bura.internal.v1.TrainerDataService/StoreAttempt',
             bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreAttemptRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_trainer__data__pb2.StoreAttemptResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadShare(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.TrainerDataService/ReadShare',
+            bura_dot_internal_dot_v1_dot_trainer__data__pb2.ReadShareRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_trainer__data__pb2.ReadShareResponse.FromString,
             options,
             channel_credentials,
             insecure,

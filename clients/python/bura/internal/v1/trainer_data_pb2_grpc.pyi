@@ -54,6 +54,8 @@ class TrainerDataServiceStub:
     """Notes an attempt, and rates it if it is the first at a mined puzzle.
     Errors: ALREADY_EXISTS if the first had this request id and another move.
     """
+    ReadShare: _grpc.UnaryUnaryMultiCallable[_trainer_data_pb2.ReadShareRequest, _trainer_data_pb2.ReadShareResponse]
+    """What a share's code stands for."""
 
 @_typing.type_check_only
 class TrainerDataServiceAsyncStub(TrainerDataServiceStub):
@@ -81,6 +83,8 @@ class TrainerDataServiceAsyncStub(TrainerDataServiceStub):
     """Notes an attempt, and rates it if it is the first at a mined puzzle.
     Errors: ALREADY_EXISTS if the first had this request id and another move.
     """
+    ReadShare: _aio.UnaryUnaryMultiCallable[_trainer_data_pb2.ReadShareRequest, _trainer_data_pb2.ReadShareResponse]  # type: ignore[assignment]
+    """What a share's code stands for."""
 
 class TrainerDataServiceServicer(metaclass=_abc_1.ABCMeta):
     """Served by players, for the coach. Needs a service token. A request has at most 4 MB. Every RPC
@@ -141,5 +145,13 @@ class TrainerDataServiceServicer(metaclass=_abc_1.ABCMeta):
         """Notes an attempt, and rates it if it is the first at a mined puzzle.
         Errors: ALREADY_EXISTS if the first had this request id and another move.
         """
+
+    @_abc_1.abstractmethod
+    def ReadShare(
+        self,
+        request: _trainer_data_pb2.ReadShareRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_trainer_data_pb2.ReadShareResponse, _abc.Awaitable[_trainer_data_pb2.ReadShareResponse]]:
+        """What a share's code stands for."""
 
 def add_TrainerDataServiceServicer_to_server(servicer: TrainerDataServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import { ask } from "../../api/retrying";
 import { coach } from "../../api/services";
 import type { Move, View } from "../../gen/bura/v1/game_pb";
-import { useAnswer } from "../../parts/hooks";
+import { useQuery } from "../../state/query";
 import { language } from "../../words/texts";
 
 /** With no `other`, against the best move. An answer is given out only for the view asked about. */
@@ -12,8 +12,11 @@ export function useComparison(view: View, move: Move | undefined, other?: Move) 
     () => ({ view, move, other, language: spoken }),
     [view, move, other, spoken],
   );
-  return useAnswer(async (signal) => {
-    const asking = { signal, despite: ["COACH_FULL"] };
-    return (await ask((options) => coach.compare(request, options), asking)).comparison;
-  }, request);
+  return useQuery(
+    async (signal) => {
+      const asking = { signal, despite: ["COACH_FULL"] };
+      return (await ask((options) => coach.compare(request, options), asking)).comparison;
+    },
+    [request],
+  );
 }

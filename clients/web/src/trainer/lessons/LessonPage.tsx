@@ -1,15 +1,15 @@
-import { useState } from "preact/hooks";
 import type { Lesson } from "../../gen/bura/v1/lesson_pb";
+import { useKeys } from "../../input/keys";
 import { Awaiting, ErrorPage } from "../../parts/Problem";
 import { go, link } from "../../route";
-import { useKeys } from "../../table/keys";
+import { useRemembered } from "../../state/remembered";
 import { say } from "../../words";
 import { lessons } from "../services";
 import { useCall } from "../use-call";
 import { Step } from "./Step";
 
 export function LessonPage({ id }: { id: string }) {
-  const [index, setIndex] = useState(0);
+  const [index, setIndex] = useRemembered<number>("step", 0);
   const { answer, error } = useCall(
     (language, options) => lessons.getLesson({ lessonId: id, language }, options),
     [id],

@@ -68,6 +68,7 @@ export function Step({ lesson, index, step, view, onGoOn }: Props) {
           view={frame.view}
           legal={isRight ? [] : view.legalMoves}
           picks={picks}
+          best={isRight ? undefined : step.guide}
           allowsAnyCards
           onPlay={(move) => setGiven({ case: "move", value: move })}
           onGoOn={isRight ? onGoOn : undefined}

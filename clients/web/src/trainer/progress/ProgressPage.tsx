@@ -3,10 +3,10 @@ import { Variant } from "../../gen/bura/v1/game_pb";
 import type { GetProgressResponse } from "../../gen/bura/v1/progress_pb";
 import { DecisionKind, Difficulty } from "../../gen/bura/v1/puzzle_pb";
 import { Choice } from "../../parts/controls";
-import { useWork } from "../../parts/hooks";
 import { Awaiting, Problem } from "../../parts/Problem";
 import { VARIANTS } from "../../preferences";
 import { link } from "../../route";
+import { useQuery } from "../../state/query";
 import { say, sayEnum } from "../../words";
 import { linkToPuzzlesOf } from "../puzzles/kinds";
 import { Standing } from "../puzzles/Standing";
@@ -30,14 +30,17 @@ export function ProgressPage() {
   const [failure, setFailure] = useState<unknown>();
   const waiting = last?.unreviewedTableIds.filter((id) => !tried.current.has(id)) ?? [];
   const [next] = waiting;
-  useWork(async (signal) => {
-    if (!next) return;
-    const adding = askToJudge((call) => progress.addToProgress({ tableId: next }, call), signal);
-    await adding.catch((cause) => signal.aborted || setFailure(cause));
-    if (signal.aborted) return;
-    tried.current.add(next);
-    setReviews(tried.current.size);
-  }, next);
+  useQuery(
+    async (signal) => {
+      if (!next) return;
+      const adding = askToJudge((call) => progress.addToProgress({ tableId: next }, call), signal);
+      await adding.catch((cause) => signal.aborted || setFailure(cause));
+      if (signal.aborted) return;
+      tried.current.add(next);
+      setReviews(tried.current.size);
+    },
+    [next],
+  );
 
   return (
     <section class="sheet progress">
@@ -92,6 +95,14 @@ function Figures({ of }: { of: GetProgressResponse }) {
           matches: of.matches.length,
         })}
       </p>
+      <div class="row filling">
+        <a class="button primary" href={link("puzzles", "mistakes")}>
+          {say("trainer.progress.practiseMistakes")}
+        </a>
+        <a class="button" href={link("review", of.matches.at(-1)?.tableId ?? "")}>
+          {say("trainer.progress.reviewLatest")}
+        </a>
+      </div>
       <ByCause causes={of.causes} />
       <Trend matches={of.matches} />
       <ByKind kinds={of.kinds} weakest={weakestKind} />

@@ -77,7 +77,13 @@ export function PuzzlesPage({ set, puzzleId, causeId = "" }: Props) {
 
   if (puzzle?.view) {
     return (
-      <Solving {...{ title, puzzle }} view={puzzle.view} standing={answer?.standing} onGoOn={goOn}>
+      <Solving
+        isDaily={set === "daily"}
+        {...{ title, puzzle }}
+        view={puzzle.view}
+        standing={answer?.standing}
+        onGoOn={goOn}
+      >
         {filters}
       </Solving>
     );

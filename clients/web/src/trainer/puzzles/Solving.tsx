@@ -1,11 +1,16 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { newRequestId } from "../../api/services";
 import { CardText } from "../../cards/CardText";
 import type { Face } from "../../cards/cards";
-import type { Move, View } from "../../gen/bura/v1/game_pb";
-import { Difficulty, type Puzzle, type PuzzleStanding } from "../../gen/bura/v1/puzzle_pb";
+import type { View } from "../../gen/bura/v1/game_pb";
+import {
+  Difficulty,
+  type Puzzle,
+  type PuzzleStanding,
+  PuzzleStatus,
+} from "../../gen/bura/v1/puzzle_pb";
 import { GuestName, getReadyToSit } from "../../parts/GuestName";
 import { Problem } from "../../parts/Problem";
 import { link } from "../../route";
@@ -16,13 +21,16 @@ import { say, sayEnum } from "../../words";
 import { Board } from "../board/Board";
 import { PlayedCards } from "../board/PlayedCards";
 import { tableForPosition } from "../board/table-for-position";
+import { Share } from "../replay/Share";
 import { puzzles } from "../services";
 import { useCall } from "../use-call";
+import { dailyAttempt, keepDailyAttempt } from "./daily-attempt";
 import { Solution } from "./Solution";
 import { Standing } from "./Standing";
 
 interface Props {
   title: string;
+  isDaily: boolean;
   puzzle: Puzzle;
   view: View;
   standing: PuzzleStanding | undefined;
@@ -30,9 +38,9 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function Solving({ title, puzzle, view, standing, onGoOn, children }: Props) {
+export function Solving({ title, isDaily, puzzle, view, standing, onGoOn, children }: Props) {
   const picks = useSignal<Face[]>([]);
-  const [attempt, setAttempt] = useState<{ move: Move; requestId: string }>();
+  const [attempt, setAttempt] = useState(() => (isDaily ? dailyAttempt(puzzle.id) : undefined));
   const { answer: judged, error } = useCall(
     async (language, options) => {
       if (!attempt) return undefined;
@@ -42,6 +50,10 @@ export function Solving({ title, puzzle, view, standing, onGoOn, children }: Pro
     },
     [attempt],
   );
+  useEffect(() => {
+    if (isDaily && judged && attempt) keepDailyAttempt(puzzle.id, attempt);
+  }, [judged]);
+  const { mistake } = puzzle;
   const table = tableForPosition(view);
   const isOpen = !judged && (!attempt || Boolean(error));
   const about = [
@@ -72,6 +84,9 @@ export function Solving({ title, puzzle, view, standing, onGoOn, children }: Pro
             <small>{about.filter(Boolean).join(" · ")}</small>
           </header>
           {puzzle.retired && <p class="retired quiet">{say("trainer.puzzles.retired")}</p>}
+          {isDaily && !attempt && puzzle.status === PuzzleStatus.SOLVED && (
+            <p class="quiet">{say("trainer.puzzles.solvedBefore")}</p>
+          )}
           <Problem error={error} />
           {judged && attempt ? (
             <Solution {...{ puzzle, view, judged }} played={attempt.move} />
@@ -82,7 +97,14 @@ export function Solving({ title, puzzle, view, standing, onGoOn, children }: Pro
           )}
           <Standing standing={judged?.standing ?? standing} change={judged?.ratingChange} />
           <div class="row spread">
-            <a href={link("puzzle", puzzle.id)}>{say("trainer.puzzles.link")}</a>
+            {mistake ? (
+              <Share
+                tableId={mistake.tableId}
+                place={{ hand: mistake.hand, moves: mistake.number - 1 }}
+              />
+            ) : (
+              <a href={link("puzzle", puzzle.id)}>{say("trainer.puzzles.link")}</a>
+            )}
             {!judged && (
               <button type="button" onClick={() => onGoOn(false)}>
                 {say("trainer.puzzles.skip")}

@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { Chips } from "../../cards/Card";
 import type { Face } from "../../cards/cards";
@@ -24,14 +24,14 @@ interface Props {
   deck: Face[];
   view: View;
   position: AdviseFromMovesResponse;
+  picks: Signal<Face[]>;
   onNote(note: Note): void;
   /** What goes under the question. */
   children: ComponentChildren;
 }
 
 /** One position of the hand: what is on the table, the next thing to tap in, and the advice. */
-export function CurrentPosition({ note, deck, view, position, onNote, children }: Props) {
-  const picks = useSignal<Face[]>([]);
+export function CurrentPosition({ note, deck, view, position, picks, onNote, children }: Props) {
   const table = tableForPosition(view);
   const isOver = !view.seatsToAct.length;
   const isDrawing = !isOver && position.cardsMissing > 0;
@@ -39,7 +39,7 @@ export function CurrentPosition({ note, deck, view, position, onNote, children }
   const advice = useAdvice(isOver || isDrawing ? undefined : view, 0);
   const call = view.callUnanswered && shoutedCall(view.calls.at(-1)?.stake ?? 0);
   const [entry, advised] = [
-    { deck, table, view, position },
+    { deck, table, view, position, picks },
     { table, view, advice, picks },
   ];
   function play({ verb, cards }: Move) {

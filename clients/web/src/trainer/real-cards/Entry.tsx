@@ -1,6 +1,6 @@
 /** Tapping in what the player drew, and what another seat did. */
 
-import { useState } from "preact/hooks";
+import type { Signal } from "@preact/signals";
 import { type Face, holds } from "../../cards/cards";
 import type { AdviseFromMovesResponse, PossibleMove } from "../../gen/bura/v1/coach_pb";
 import { Verb, type View } from "../../gen/bura/v1/game_pb";
@@ -17,18 +17,19 @@ interface Props {
   table: Table;
   view: View;
   position: AdviseFromMovesResponse;
+  picks: Signal<Face[]>;
 }
 
 export function Drawing(props: Props & { onDrawn(cards: Face[]): void }) {
   const { deck, view, position, onDrawn } = props;
-  const [picked, setPicked] = useState<Face[]>([]);
+  const picked = props.picks.value;
   const left = position.cardsMissing - picked.length;
   const question = view.tricks.length
     ? say("trainer.realCards.tapDrawn", { count: left })
     : say("trainer.realCards.tapHand", { count: left });
   function tap(card: Face) {
     const next = toggled(picked, card, []);
-    if (next.length < position.cardsMissing) setPicked(next);
+    if (next.length < position.cardsMissing) props.picks.value = next;
     else onDrawn(next);
   }
   return (
@@ -57,7 +58,7 @@ function fits(move: PossibleMove, picked: Face[]): boolean {
 
 export function OtherMove(props: Props & { onMove(move: Played): void }) {
   const { deck, table, view, position, onMove } = props;
-  const [picked, setPicked] = useState<Face[]>([]);
+  const picked = props.picks.value;
   const moves = position.possibleMoves;
   const offered = moves.filter(showsCards).flatMap((move) => move.cards);
   const names = view.seatsToAct.map((seat) => seatName(table, seat)).join(", ");
@@ -79,7 +80,9 @@ export function OtherMove(props: Props & { onMove(move: Played): void }) {
         <CardGrid
           label={say("trainer.realCards.tapTheirCards", { name: names })}
           {...{ deck, offered, picked }}
-          onTap={(card) => setPicked(toggled(picked, card, []))}
+          onTap={(card) => {
+            props.picks.value = toggled(picked, card, []);
+          }}
         />
       )}
       <div class="row filling their-moves">

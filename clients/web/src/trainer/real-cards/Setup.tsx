@@ -1,35 +1,37 @@
 import { create, toJsonString } from "@bufbuild/protobuf";
-import { useState } from "preact/hooks";
 import type { Face } from "../../cards/cards";
 import { AdviseFromMovesRequestSchema } from "../../gen/bura/v1/coach_pb";
 import { RulesSchema } from "../../gen/bura/v1/game_pb";
 import { Choice } from "../../parts/controls";
-import { useAnswer } from "../../parts/hooks";
 import { Awaiting } from "../../parts/Problem";
+import { useQuery } from "../../state/query";
 import { chosenRules, termsToAsk } from "../../terms/chosen-terms";
 import { say } from "../../words";
 import { tableForPosition } from "../board/table-for-position";
 import { Select } from "../Select";
 import { CardGrid } from "./CardGrid";
 import { newDeal } from "./deck";
-import type { Note } from "./notes";
+import type { Note, Standing } from "./notes";
 
-export type MatchScore = Pick<Note, "score" | "crawfordPlayed">;
+interface Props {
+  standing: Standing;
+  onChange(standing: Standing): void;
+  onDeal(note: Note): void;
+}
 
 /** All that comes before the player's own cards. The rules are those in the top bar. */
-export function Setup({ standing, onDeal }: { standing: MatchScore; onDeal(note: Note): void }) {
-  const [chosen, setChosen] = useState({ ...standing, leader: 0 });
-  const { answer, error } = useAnswer(
+export function Setup({ standing: chosen, onChange: setChosen, onDeal }: Props) {
+  const { answer, error } = useQuery(
     async (signal) => {
       const { rules } = await termsToAsk(signal);
       return { rules, ...(await newDeal(rules, signal)) };
     },
-    toJsonString(RulesSchema, chosenRules()),
+    [toJsonString(RulesSchema, chosenRules())],
   );
   if (!answer?.view) return <Awaiting error={error} />;
   const { rules, deck, view } = answer;
   const { players } = tableForPosition(view);
-  const leader = chosen.leader < players.length ? chosen.leader : 0;
+  const leader = (chosen.leader ?? 0) % players.length;
   const score = [0, 1].map((side) => Math.min(chosen.score[side] ?? 0, rules.target - 1));
   const crawfordPlayed = rules.crawford && chosen.crawfordPlayed;
   const sides =

@@ -20,17 +20,42 @@ export type Played = Pick<SeenMove, "seat" | "verb"> & { cards: Face[]; unseenCo
 
 const KEY = "bura.real-cards";
 
-export function loadNotes(): Note[] {
-  const saved = load(KEY)?.notes;
+/** What the next hand begins from. */
+export type Standing = Pick<Note, "score" | "crawfordPlayed" | "leader">;
+
+export interface Notebook {
+  /** This hand's. */
+  notes: Note[];
+  standing: Standing;
+  /** The last hand's notes, until the next one begins. */
+  cleared: Note[];
+}
+
+export const NEW_MATCH: Standing = { score: [0, 0], crawfordPlayed: false, leader: 0 };
+
+export function loadNotebook(): Notebook {
+  const { notes, standing, cleared } = load(KEY) ?? {};
+  const read = (saved: unknown) =>
+    Array.isArray(saved) ? saved.map((note) => fromJson(NoteSchema, note)) : [];
   try {
-    return Array.isArray(saved) ? saved.map((note) => fromJson(NoteSchema, note)) : [];
+    return { notes: read(notes), standing: read(standing)[0] ?? NEW_MATCH, cleared: read(cleared) };
   } catch {
-    return [];
+    return { notes: [], standing: NEW_MATCH, cleared: [] };
   }
 }
 
-export function saveNotes(notes: Note[]): void {
-  save(KEY, { notes: notes.map((note) => toJson(NoteSchema, note)) });
+export function saveNotebook({ notes, standing, cleared }: Notebook): void {
+  const written = (all: Note[]) => all.map((note) => toJson(NoteSchema, note));
+  const { score, crawfordPlayed, leader } = standing;
+  const start = create(NoteSchema, { score, crawfordPlayed, leader });
+  save(KEY, { notes: written(notes), standing: written([start]), cleared: written(cleared) });
+}
+
+/** The cards that were still picked just before the tap that turned `before` into `note`. */
+export function pickedBefore(note: Note, before: Note | undefined): Face[] {
+  if (!before) return [];
+  if (note.moves.length > before.moves.length) return note.moves.at(-1)?.cards ?? [];
+  return note.cards.slice(before.cards.length, -1);
 }
 
 export function withDrawn(note: Note, cards: Face[]): Note {

@@ -1,18 +1,28 @@
 import { ask } from "../../api/retrying";
 import { matchmaker, newRequestId, tables } from "../../api/services";
 import { getReadyToSit } from "../../parts/GuestName";
-import { useAction } from "../../parts/hooks";
 import { Problem } from "../../parts/Problem";
-import { fromHere } from "../../route";
+import type { Visit } from "../../route";
+import { isFromPosition } from "../../social/practice";
+import { useAction } from "../../state/action";
 import { computerTerms } from "../../terms/chosen-terms";
 import { say } from "../../words";
 import type { Place } from "./place";
 
-async function practise(tableId: string, { hand, moves, seat }: Place): Promise<void> {
-  const here = fromHere();
+/** They count for nothing, but each would stay open, and take one of the player's tables. */
+async function leaveEarlierPractice(): Promise<void> {
+  const { seatings } = await ask((options) => matchmaker.listLiveTables({}, options));
+  const resigning = seatings
+    .filter(isFromPosition)
+    .map(({ tableId }) => ask((options) => tables.resign({ tableId }, options)));
+  await Promise.allSettled(resigning);
+}
+
+async function practise(tableId: string, { hand, moves, seat }: Place, here: Visit): Promise<void> {
   // Before the sign-in can change, since only this account may be able to read it.
   const { recordJson } = await ask((options) => tables.getRecord({ tableId }, options));
   await getReadyToSit();
+  await leaveEarlierPractice();
   const start = { recordJson, hand, moves, seat };
   const request = { ...computerTerms(), start, requestId: newRequestId() };
   const { seating } = await ask((options) => matchmaker.playComputer(request, options));
@@ -27,7 +37,7 @@ export function PlayFromHere(props: { tableId: string; place: Place; disabled?: 
       <button
         type="button"
         disabled={props.disabled || action.isBusy}
-        onClick={() => action.run(() => practise(props.tableId, props.place))}
+        onClick={() => action.run((here) => practise(props.tableId, props.place, here))}
       >
         {say("trainer.replay.playFromHere")}
       </button>

@@ -1,40 +1,29 @@
 import { create } from "@bufbuild/protobuf";
 import { useMemo } from "preact/hooks";
 import { me } from "../../api/session";
-import { CardFace, Chips } from "../../cards/Card";
-import { arranged, codeOf } from "../../cards/cards";
-import type { View } from "../../gen/bura/v1/game_pb";
+import { Chips } from "../../cards/Card";
+import { codeOf } from "../../cards/cards";
 import type { GetReplayResponse } from "../../gen/bura/v1/replay_pb";
-import { type Event, TableSchema } from "../../gen/bura/v1/table_pb";
+import { TableSchema } from "../../gen/bura/v1/table_pb";
 import { Choice } from "../../parts/controls";
 import { isolated, seatName } from "../../parts/names";
 import { Problem } from "../../parts/Problem";
 import { link } from "../../route";
 import { matchEndText } from "../../table/ending";
-import { type Frame, stillFrame } from "../../table/frames";
 import { linesOfEvent } from "../../table/history";
 import { LineText } from "../../table/Moves";
+import { useFixedTerms } from "../../terms/fixed-terms";
 import { say } from "../../words";
-import { Board } from "../board/Board";
 import { HandOutcome } from "../board/Verdict";
-import { useFixedTerms } from "../fixed-terms";
 import type { Review } from "../review/use-review";
 import { Select } from "../Select";
 import { CopyLink } from "./CopyLink";
 import { Judgement, NextFaults, Timeline } from "./Judgement";
 import { PlayFromHere } from "./PlayFromHere";
 import { linkTo, type Place } from "./place";
+import { ReplayBoard } from "./ReplayBoard";
+import { Share } from "./Share";
 import { Stepper } from "./Stepper";
-
-/** A trick stays on the table with the move that finished it. */
-function frameOf({ kind }: Event, view: View): Frame {
-  const { move, finishedTrick: trick } = kind.case === "moveMade" ? kind.value : {};
-  return {
-    ...stillFrame(view),
-    move,
-    ...(trick ? { trick, moment: "taken" } : { moment: "play" }),
-  };
-}
 
 interface Props {
   id: string;
@@ -55,7 +44,7 @@ export function Replay({ id, replay, review, place, wanted, error, onGo }: Props
     () => positions.map(({ event }) => event && linesOfEvent(event)[0]),
     [replay],
   );
-  useFixedTerms(rules);
+  useFixedTerms(replay);
 
   const { event, held = [], stock = [] } = positions[place.moves] ?? {};
   const [view, line] = [event?.view, lines[place.moves]];
@@ -67,24 +56,17 @@ export function Replay({ id, replay, review, place, wanted, error, onGo }: Props
     stoppedBy === undefined ? "" : isolated(seatName(table, stoppedBy)),
   );
   const isVisiting = players[replay.seat]?.accountId !== me.value?.id;
+  // Whoever did not play is at a public match, whose own address anyone can open.
+  const hasPlayed = players.some(({ accountId }) => accountId === me.value?.id);
   const judged = { table, view, place, onGo, review };
   return (
     <div class={`study replay ${place.isOpen ? "open" : ""}`}>
-      <Board
-        table={table}
-        frame={frameOf(event, view)}
-        isVisiting={isVisiting}
+      <ReplayBoard
+        {...{ table, event, view, isVisiting }}
         held={place.isOpen ? held.map(({ cards }) => cards) : undefined}
       >
-        <section class="hand fan" aria-label={seatName(table, replay.seat)}>
-          {arranged(view.cards, view.trumpCard?.suit).map((card) => (
-            <span key={codeOf(card)}>
-              <CardFace card={card} />
-            </span>
-          ))}
-        </section>
         <Stepper {...{ hands, onGo }} place={wanted} />
-      </Board>
+      </ReplayBoard>
       <div class="aside">
         <section class="panel talk">
           <header>
@@ -145,7 +127,16 @@ export function Replay({ id, replay, review, place, wanted, error, onGo }: Props
           </div>
           <div class="row filling">
             <PlayFromHere tableId={id} place={place} disabled={Boolean(view.handResult)} />
-            <CopyLink key={linkTo(id, place)} to={linkTo(id, place)} />
+            {hasPlayed ? (
+              <>
+                <Share tableId={id} />
+                {!isVisiting && (
+                  <Share key={`${place.hand}-${place.moves}`} tableId={id} place={place} />
+                )}
+              </>
+            ) : (
+              <CopyLink key={linkTo(id, place)} to={linkTo(id, place)} />
+            )}
             <a class="button" href={link("review", id)}>
               {say("advice.review")}
             </a>

@@ -1,5 +1,5 @@
 import type { ReplayHand } from "../../gen/bura/v1/replay_pb";
-import { useKeys } from "../../table/keys";
+import { useKeys } from "../../input/keys";
 import { say } from "../../words";
 import type { Place } from "./place";
 

@@ -3,12 +3,12 @@ import { ask } from "../../api/retrying";
 import { tables } from "../../api/services";
 import { me } from "../../api/session";
 import { type Decision, Label } from "../../gen/bura/v1/coach_pb";
+import { useKeys } from "../../input/keys";
 import { Choice } from "../../parts/controls";
-import { useAnswer } from "../../parts/hooks";
 import { seatName } from "../../parts/names";
 import { ErrorPage } from "../../parts/Problem";
 import { link } from "../../route";
-import { useKeys } from "../../table/keys";
+import { useQuery } from "../../state/query";
 import { termsText } from "../../terms/terms-text";
 import { say } from "../../words";
 import { PlayFromHere } from "../replay/PlayFromHere";
@@ -25,9 +25,9 @@ interface RecordedPlayer {
 }
 
 export function ReviewPage({ id }: { id: string }) {
-  const record = useAnswer(
+  const record = useQuery(
     (signal) => ask((options) => tables.getRecord({ tableId: id }, options), { signal }),
-    id,
+    [id],
   );
   const recordJson = record.answer?.recordJson;
   const review = useReview(id);

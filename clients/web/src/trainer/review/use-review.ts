@@ -1,12 +1,12 @@
 /** A match's review, hand by hand as the coach judges it. */
 
 import { type CallOptions, Code, ConnectError } from "@connectrpc/connect";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { isTransient } from "../../api/refusals";
 import type { Decision } from "../../gen/bura/v1/coach_pb";
 import type { Rules } from "../../gen/bura/v1/game_pb";
 import type { GetReviewResponse, ReviewedHand } from "../../gen/bura/v1/replay_pb";
-import { useAnswer } from "../../parts/hooks";
+import { useQuery } from "../../state/query";
 import { language } from "../../words/texts";
 import { askToJudge, replays } from "../services";
 
@@ -63,9 +63,9 @@ export function useReview(tableId: string | undefined, seat?: number) {
     }
   }
 
-  const { error, retry } = useAnswer(
+  const { error, retry } = useQuery(
     async (signal) => tableId && follow(tableId, signal),
-    useMemo(() => ({}), [tableId, spoken]),
+    [tableId, spoken],
   );
   return { ...soFar, error, retry };
 }

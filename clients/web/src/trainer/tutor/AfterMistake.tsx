@@ -4,9 +4,9 @@ import { CoachAway } from "../../coach/CoachAway";
 import { useComparison } from "../../coach/why/use-comparison";
 import { Label } from "../../gen/bura/v1/coach_pb";
 import type { Move, View } from "../../gen/bura/v1/game_pb";
-import { useAction } from "../../parts/hooks";
+import { useKeys } from "../../input/keys";
 import { Problem } from "../../parts/Problem";
-import { useKeys } from "../../table/keys";
+import { useAction } from "../../state/action";
 import { MoveText } from "../../table/MoveText";
 import { isSameMove } from "../../table/picking";
 import { takeBack } from "../../table/TakeBack";
@@ -61,7 +61,7 @@ export function AfterMistake({ live, table, madeBefore }: TutorProps) {
             type="button"
             class="primary"
             disabled={action.isBusy}
-            onClick={() => action.run(() => takeBack(live, made.view.position))}
+            onClick={() => action.run((here) => takeBack(live, here, made.view.position))}
           >
             {say("advice.takeBack")}
           </button>

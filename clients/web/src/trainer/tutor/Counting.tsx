@@ -14,11 +14,19 @@ interface Asked {
   guesses: Map<number, number>;
 }
 
+function focusButton(button: HTMLButtonElement | null): void {
+  button?.focus({ preventScroll: true });
+}
+
 function scoringCards(view: View, side: number) {
   return view.tricks
     .filter((trick) => trick.winningSeat % 2 === side)
     .flatMap((trick) => trick.plays.flatMap((play) => play.cards))
     .filter(({ rank }) => POINTS[rank]);
+}
+
+function focusOnArrival(field: HTMLInputElement | null): void {
+  if (!document.activeElement?.closest("form")) field?.focus({ preventScroll: true });
 }
 
 /** On the player's turn, asks for the points of each pile that has grown since it last asked. */
@@ -55,7 +63,7 @@ export function Counting({ live, table, view }: TutorProps) {
         ))}
         <div class="row spread">
           <small>{say("trainer.counting.tally", { right: tally.right, all: tally.all })}</small>
-          <button type="button" onClick={close}>
+          <button type="button" ref={focusButton} onClick={close}>
             {say("table.playOn")}
           </button>
         </div>
@@ -64,19 +72,20 @@ export function Counting({ live, table, view }: TutorProps) {
   }
   if (!grown.length) return null;
   return (
-    <Form class="tutor" onSend={check}>
+    <Form class="tutor" data-takes-keys onSend={check}>
       <p role="status">
         {grown.some((side) => view.piles[side]?.unseenCount)
           ? say("trainer.counting.askSeen")
           : say("trainer.counting.ask")}
       </p>
       <div class="counts">
-        {grown.map((side) => (
+        {grown.map((side, index) => (
           <label key={side} class="field">
             <span>
               <Side {...{ table, view, side }} />
             </span>
             <input
+              ref={index ? undefined : focusOnArrival}
               name={String(side)}
               type="number"
               inputMode="numeric"

@@ -19,6 +19,7 @@ from bura_rules.record import Origin
 from bura_rules.view import view_of
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import Reason, Refused
+from bura_wire.cards import move_to_proto
 from bura_wire.views import view_to_proto
 
 _NEXT_LESSON = dict(zip(LESSONS, [*list(LESSONS)[1:], ""], strict=True))
@@ -99,4 +100,6 @@ def _step_message(step: Step, match: Match, language: str) -> api.LessonStep:
         message.view.ClearField("legal_moves")
         message.choices.extend(label.say(language) for label in step.labels)
         message.hide_points = step.hides_points
+    elif step.is_guided:
+        message.guide.CopyFrom(move_to_proto(step.moves[0]))
     return message

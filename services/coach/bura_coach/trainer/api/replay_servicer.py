@@ -3,11 +3,12 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+from bura.internal.v1.trainer_data_pb2 import ReadShareResponse
 from bura.v1 import replay_pb2 as api
 from bura_coach.fair_play import FairPlay
 from bura_coach.trainer.api.replay_messages import replay_message
 from bura_coach.trainer.api.reviews import Reviews
-from bura_coach.trainer.peers import Records, players_in, seat_of
+from bura_coach.trainer.peers import Records, TrainerData, players_in, seat_of
 from bura_coach.workers.fair_queue import Priority
 from bura_coach.workers.pool import Workers
 from bura_rules.errors import Malformed
@@ -18,8 +19,14 @@ from bura_serving.refusals import Reason, Refused
 
 class ReplayServicer:
     def __init__(
-        self, workers: Workers, fair_play: FairPlay, records: Records, reviews: Reviews
+        self,
+        workers: Workers,
+        fair_play: FairPlay,
+        records: Records,
+        reviews: Reviews,
+        store: TrainerData,
     ) -> None:
+        self._store = store
         self._workers = workers
         self._fair_play = fair_play
         self._records = records
@@ -30,6 +37,15 @@ class ReplayServicer:
         return await self._workers.run(
             lambda _: _replayed(text, request, call.caller.id), call.caller.id, Priority.ADVICE
         )
+
+    async def GetSharedReplay(
+        self, request: api.GetSharedReplayRequest, call: Call
+    ) -> api.GetSharedReplayResponse:
+        share = await self._store.share(request.code)
+        replay = await self._workers.run(
+            lambda _: _shared(share, request.hand), call.address, Priority.ADVICE
+        )
+        return api.GetSharedReplayResponse(replay=replay)
 
     async def GetReview(self, request: api.GetReviewRequest, call: Call) -> api.GetReviewResponse:
         await self._fair_play.check(call.caller.id)
@@ -76,3 +92,15 @@ def _replayed(
     response = replay_message(replayed, request.hand or 1, seat, request.open_cards, computers)
     response.players.extend(players)
     return response
+
+
+def _shared(share: ReadShareResponse, hand: int) -> api.GetReplayResponse:
+    """The others at the table agreed to nothing, so it has neither their names nor their cards."""
+    asked = api.GetReplayRequest(hand=share.hand or hand, seat=share.seat)
+    replay = _replayed(share.record_json, asked, caller="")
+    for seat, player in enumerate(players_in(share.record_json)):
+        replay.players.add(name=player.name * (seat == share.seat), computer=player.computer)
+    if share.hand:
+        del replay.positions[share.moves + 1 :], replay.positions[: share.moves], replay.hands[:]
+        replay.ClearField("result")
+    return replay

@@ -33,6 +33,8 @@ class Play(NamedTuple):
     """The wrong moves that have a text: each is a move without its seat, or else a verb."""
     deal: Match | None = None
     """None to go on from the step before."""
+    is_guided: bool = False
+    """Whether the move is pointed at, for one who has never played."""
 
     def judge(self, match: Match, move: Move) -> Verdict:
         try:
@@ -41,6 +43,8 @@ class Play(NamedTuple):
             return Verdict(False, explain(error.offence, match, move), offence=error.offence)
         if move == self.moves[0]:
             return Verdict(True, Text(f"{self.text_id}.right"), states_after(match, self.moves))
+        if self.is_guided:
+            return Verdict(False, Text("coach.followTheGuide"))
         written = str(move).partition(" ")[2]
         key = written.replace(" ", "-") if written in self.wrong else move.verb.value
         cards, points = pretty(move.cards), points_of(move.cards)

@@ -111,3 +111,10 @@ throttles = Table(
     sqlite_with_rowid=False,
 )
 """When each token bucket will be full again."""
+
+faces = Table(
+    "faces",
+    metadata,
+    Column("account_id", Id, primary_key=True),
+    Column("face", Integer, nullable=False),
+)

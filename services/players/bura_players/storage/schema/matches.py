@@ -89,3 +89,18 @@ webhook_deliveries = Table(
 )
 """Those that have not succeeded. `due_ms` is null once one is abandoned. `queued_for` has the ids
 of all the addresses that the match was queued for, with spaces, unless that was not recorded."""
+
+shares = Table(
+    "shares",
+    metadata,
+    Column("account_id", Id, primary_key=True),
+    Column("table_id", Id, primary_key=True),
+    Column("hand", Integer, primary_key=True, autoincrement=False),
+    Column("moves", Integer, primary_key=True, autoincrement=False),
+    Column("position", BigInteger, nullable=False),
+    Column("code", Id),
+    Column("created_ms", BigInteger, nullable=False),
+    Index("shares_by_code", "code"),
+    Index("shares_by_position", "position"),
+)
+"""One that is withdrawn stays with no code, so that a restore cannot bring it back."""

@@ -1,31 +1,21 @@
-import { signal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { isNameless, me } from "../api/session";
 import { Sun } from "../cards/Card";
-import { type Rules, Variant } from "../gen/bura/v1/game_pb";
+import { Variant } from "../gen/bura/v1/game_pb";
+import { Choice, Switch } from "../parts/controls";
+import { shownName } from "../parts/names";
 import { prefer, preferences, VARIANTS } from "../preferences";
 import { link, route } from "../route";
+import { useQuery } from "../state/query";
 import { catalogue, fetchCatalogue } from "../terms/catalogue";
 import { SUKHOI_SCORE } from "../terms/chosen-terms";
+import { fixedTerms } from "../terms/fixed-terms";
 import { HouseRulesDialog } from "../terms/HouseRulesDialog";
 import { TargetChoice } from "../terms/TargetChoice";
 import { termsText } from "../terms/terms-text";
 import { PAGES_WITH_SET_TERMS } from "../trainer/on-demand";
 import { languageName, say, sayEnum } from "../words";
 import { language, languages } from "../words/texts";
-import { Choice, Switch } from "./controls";
-import { useWork } from "./hooks";
-import { shownName } from "./names";
-
-interface FixedTerms {
-  rules?: Rules;
-  rated: boolean;
-  practice?: object;
-  tournament?: object;
-}
-
-/** At a table the terms are settled, so the bar states them instead of offering them. */
-export const fixedTerms = signal<FixedTerms | undefined>(undefined);
 
 const PAGES = [
   "",
@@ -63,14 +53,14 @@ function Terms() {
   const { target } = preferences.value;
   const { page, id } = route.value;
   // The standard game needs no catalogue, so a failure only waits for the next page.
-  useWork(async (signal) => catalogue.value ?? fetchCatalogue(signal), route.value);
+  useQuery(async (signal) => catalogue.value ?? fetchCatalogue(signal), [route.value]);
   if (fixedTerms.value || PAGES_WITH_OWN_TERMS.includes(page) || (page === "watch" && id)) {
     const { rules, rated, practice, tournament } = fixedTerms.value ?? {};
     return (
       <p class="terms fixed">
         {tournament && `${say("tournaments.one")} · `}
         {practice && `${say("advice.practice")} · `}
-        {termsText(rules, rated, MOST_RULES_NAMED)}
+        {termsText(rules, rated ?? false, MOST_RULES_NAMED)}
       </p>
     );
   }
@@ -120,10 +110,6 @@ export function TopBar() {
         {say("game.bura")}
       </a>
       <Terms />
-      <nav class={isMenuOpen ? "open" : ""}>
-        {PAGES.map((page) => entry(page, say(`pages.titles.${page || "play"}`)))}
-        {entry("account", isNameless() ? say("account.signIn") : shownName(me.value?.name))}
-      </nav>
       <button type="button" class="language" lang={next} onClick={() => prefer({ language: next })}>
         {languageName(next)}
       </button>
@@ -138,6 +124,10 @@ export function TopBar() {
           <path d="M3 5h14M3 10h14M3 15h14" />
         </svg>
       </button>
+      <nav class={isMenuOpen ? "open" : ""}>
+        {PAGES.map((page) => entry(page, say(`pages.titles.${page || "play"}`)))}
+        {entry("account", isNameless() ? say("account.signIn") : shownName(me.value?.name))}
+      </nav>
     </header>
   );
 }
