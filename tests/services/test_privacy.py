@@ -31,7 +31,7 @@ KNOWN_KEYS = [
     *under("bura:{tables-*}:", "clock deadlines matchmaker-outbox archive-outbox"),
     *under("bura:{pairing}:", "tickets waiting partners expiries bookings seats listed checks"),
     *under("bura:{pairing}:", "invitation:* invitations-of:* involved members open reviews"),
-    *under("bura:{pairing}:", "present online bots strikes waits state wake:*"),
+    *under("bura:{pairing}:", "present online bots strikes waits state rated-changes wake:*"),
     *under("bura:{pairing}:", "feed blocks blocks-next account-checks entrant-names"),
     *under("bura:{pairing}:tournament-", "plans lists entries roster ranks waiting tables"),
     *under("bura:{pairing}:tournament-", "due versions counts"),

@@ -14,6 +14,7 @@ _READERS = {
     b"hash": ("HGETALL",),
     b"set": ("SMEMBERS",),
     b"zset": ("ZRANGE", 0, -1),
+    b"stream": ("XRANGE", "-", "+"),
 }
 
 

@@ -22,7 +22,11 @@ async function expectKept(page: Page): Promise<void> {
 async function eraseStorageAndOpen(page: Page, name: string): Promise<void> {
   const address = new URL(`./#/${name}`, page.url()).href;
   await page.goto(new URL("healthz", address).href);
-  await page.evaluate(() => localStorage.clear());
+  await page.evaluate(() => {
+    // The tests' own pace stays.
+    for (const key of Object.keys(localStorage))
+      if (key !== "bura.preferences") localStorage.removeItem(key);
+  });
   await page.goto(address);
 }
 

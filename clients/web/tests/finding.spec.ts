@@ -84,7 +84,7 @@ test("a challenge reaches any page, and each side may leave it", async ({ visit,
   await button(levan, "Decline").click();
   await button(levan, "Rated only").click();
   await expect(nino.locator("main")).toContainText(said("Levan declined. “Rated only”"));
-  await expect(levan).toHaveTitle("Bura");
+  await expect(levan).toHaveTitle("How Bura works · Bura");
 
   await challenge(nino, id);
   await expect(notice(levan)).toHaveCount(1);

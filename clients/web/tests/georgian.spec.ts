@@ -2,13 +2,15 @@ import { expect, type Page } from "@playwright/test";
 import { InvitationService } from "../src/gen/bura/v1/invitation_pb";
 import { LobbyService, Relation } from "../src/gen/bura/v1/lobby_pb";
 import { MatchmakerService } from "../src/gen/bura/v1/matchmaker_pb";
+import { StandingsService } from "../src/gen/bura/v1/standings_pb";
 import { TableService } from "../src/gen/bura/v1/table_pb";
 import { TournamentService } from "../src/gen/bura/v1/tournament_pb";
 import { newAccount, newRegistered } from "./account";
 import { notice } from "./company";
 import { DESKTOP, SMALL_PHONE, test } from "./fixtures";
 import { button, open } from "./playing";
-import { damagedText, expectSound, overlaps } from "./soundness";
+import { recordOf } from "./records";
+import { crampedParts, damagedText, expectSound, overlaps } from "./soundness";
 import { inMinutes, makeTournament } from "./tournaments";
 
 const GEORGIAN = { device: SMALL_PHONE, locale: "ka-GE" };
@@ -16,11 +18,23 @@ const GEORGIAN = { device: SMALL_PHONE, locale: "ka-GE" };
 async function expectWhole(page: Page, name: string): Promise<void> {
   await expect(page.locator(".awaiting")).toHaveCount(0);
   expect.soft(await damagedText(page), name).toEqual([]);
+  expect.soft(await crampedParts(page), name).toEqual([]);
   await expect.soft(page.locator("body"), name).not.toContainText("Guest");
   await expectSound(page);
+  await page.screenshot({ path: test.info().outputPath(`${name.replace(/\W.*/, "")}.png`) });
+  // Every other language in turn, until the button has come round to Georgian again.
+  const language = page.locator("button.language");
+  for (;;) {
+    const next = await language.getAttribute("lang");
+    await language.dispatchEvent("click");
+    await expect(page.locator("html")).toHaveAttribute("lang", next ?? "");
+    if (next === "ka") return;
+    const faults = [...(await damagedText(page)), ...(await crampedParts(page))];
+    expect.soft(faults, `${name} in ${next}`).toEqual([]);
+  }
 }
 
-test("every page is whole in Georgian at 320 px", async ({ visit, server }) => {
+test("every page is whole in every language at 320 px", async ({ visit, server }) => {
   const [page, own, other] = [
     await visit(GEORGIAN),
     await newAccount(server.url, ""),
@@ -54,6 +68,8 @@ test("every page is whole in Georgian at 320 px", async ({ visit, server }) => {
     `replay/${finished}`,
     `table/${finished}`,
     "progress",
+    "lesson/first-hand",
+    `shared/${(await own.api(StandingsService).createShare({ tableId: finished })).share?.code}`,
   );
   for (const path of paths) {
     await open(page, path);
@@ -73,6 +89,19 @@ test("every page is whole in Georgian at 320 px", async ({ visit, server }) => {
     while (await notice(page).count()) await page.locator(".dismiss").first().click();
     await expectWhole(page, path);
   }
+});
+
+test("the coach's reason and the count are on a small phone's first screen", async ({
+  visit,
+  server,
+}) => {
+  const [page, account] = [await visit({ device: SMALL_PHONE }), await newAccount(server.url)];
+  const taken = recordOf(["AS KS QH", "JH JD JS"], "QC", "0 lead AS; 1 throw JH");
+  await account.open(page, `table/${await account.practise(taken)}`);
+  await expect(page.locator(".coach .ranked").first()).toBeAttached();
+  await page.screenshot({ path: test.info().outputPath("coached.png") });
+  for (const part of [".actions", ".coach .glance"])
+    await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
 });
 
 test("a tournament's pages are whole in Georgian at 320 px", async ({ visit, server }) => {

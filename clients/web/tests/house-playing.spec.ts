@@ -73,6 +73,7 @@ test("a match to 3 with molodka and Crawford, and its rematch", async ({ visit }
       await verb(first, "B").click();
       await expectCrawford(first, "D");
       await verb(first, "D").click();
+      await button(first, "Declare anyway").click();
       break;
     }
     await making(first, () => layCard(first));

@@ -7,6 +7,7 @@ import { button, open, tapMove } from "./playing";
 import { expectSound } from "./soundness";
 
 const LESSONS = [
+  "first-hand",
   "values",
   "leading-several",
   "beating-and-throwing",
@@ -88,7 +89,7 @@ test("a newcomer is led to the lessons, which are no part of the first load", as
   await invitation.tap();
   await expect(page.locator(".lessons a")).toHaveCount(LESSONS.length);
   expect(await code()).toHaveLength(4);
-  await expect(page.locator(".lessons .next a")).toHaveAttribute("href", "#/lesson/values");
+  await expect(page.locator(".lessons .next a")).toHaveAttribute("href", "#/lesson/first-hand");
   await expectSound(page);
   await open(page, "lesson/no-such");
   await expect(page.getByRole("alert")).toContainText("The lessons are");

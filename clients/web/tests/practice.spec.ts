@@ -44,7 +44,7 @@ test("a move is taken back, at a table that then is marked as practice", async (
 
   await button(page, "Take back").click();
   await expect(page.locator(".take-back")).toContainText("This match then becomes practice");
-  await atAnotherTable(page, () => button(page, "Take back").click());
+  await atAnotherTable(page, () => button(page, "Yes, take it back").click());
   await expect(page.locator(".terms")).toContainText("Practice");
   expect(await cardsIn(page, ".felt")).toEqual(cards);
   await expect.poll(() => listed(page)).toEqual(lines);

@@ -89,3 +89,39 @@ test("an impossible play is refused with the cards at fault", async ({ visit }) 
   await expect(page.getByRole("heading", { level: 2 })).toContainText("მარჯვენა");
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
+
+test("Undo takes back one tap, and the score outlasts it, a declaration and a reload", async ({
+  visit,
+}) => {
+  const page = await visit({ device: SMALL_PHONE, at: "#/real-cards" });
+  const [ownScore, undo] = [page.locator(".filters select").first(), button(page, "Undo")];
+  await ownScore.selectOption({ label: "4" });
+  await tapIn(page, "face-up trump", "queen of clubs");
+  await tapIn(page, "Tap your hand", "ace of hearts");
+  await undo.tap();
+  await expect(page.locator('.card-grid [aria-pressed="true"]')).toHaveCount(0);
+  await undo.tap();
+  await expect(ownScore.locator(":checked")).toHaveText("4");
+
+  await tapIn(page, "face-up trump", "queen of clubs");
+  await tapIn(page, "Tap your hand", "ace of hearts", "ten of hearts", "jack of clubs");
+  await expect(verb(page, "L")).toBeVisible();
+  await undo.tap();
+  await expect(page.locator('.card-grid [aria-pressed="true"]')).toHaveCount(2);
+  await inGrid(page, "jack of spades").tap();
+  for (const name of ["ace of hearts", "ten of hearts"]) {
+    await page
+      .locator(".hand")
+      .getByRole("button", { name })
+      .tap({ position: { x: 15, y: 40 } });
+  }
+  await verb(page, "L").tap();
+  await button(page, "Throw face down").tap();
+  await tapIn(page, "what you drew", "king of spades", "king of diamonds");
+  await verb(page, "D").tap();
+  await button(page, "Our hand").tap();
+  await expect(ownScore).toBeVisible();
+  await page.reload();
+  await expect(ownScore.locator(":checked")).toHaveText("5");
+  await expect(page.getByRole("radio", { name: "Opponent" })).toBeChecked();
+});

@@ -67,3 +67,36 @@ export function damagedText(page: Page): Promise<string[]> {
     return [...new Set(found)];
   });
 }
+
+/** Text that is too small to read, a value that its list cuts off, and what is too low to tap. */
+export function crampedParts(page: Page): Promise<string[]> {
+  return page.evaluate(() => {
+    const found: string[] = [];
+    const shown = (parts: string) =>
+      [...document.querySelectorAll<HTMLElement>(parts)].filter(
+        (each) => each.checkVisibility() && !each.closest(".unseen, svg, .card, .celebration"),
+      );
+    for (const each of shown("body *")) {
+      const hasText = [...each.childNodes].some((node) => node instanceof Text && node.data.trim());
+      const size = Number.parseFloat(getComputedStyle(each).fontSize);
+      if (hasText && size > 0 && size < 11.9) found.push(`small: ${each.textContent}`);
+    }
+    const ruler = document.createElement("canvas").getContext("2d");
+    for (const list of shown(".field select") as HTMLSelectElement[]) {
+      if (ruler) ruler.font = getComputedStyle(list).font;
+      const room = list.clientWidth - 32;
+      const cut = [...list.options].filter(
+        ({ text }) => (ruler?.measureText(text).width ?? 0) > room,
+      );
+      found.push(...cut.map(({ text }) => `cut option: ${text}`));
+    }
+    for (const each of shown(
+      "button:not(.link), .button, summary, select, .choice input, .switch, nav a",
+    )) {
+      const { height } = each.getBoundingClientRect();
+      if (height < 43.5 && getComputedStyle(each).pointerEvents !== "none")
+        found.push(`low: ${each.className} ${each.textContent?.slice(0, 20)} ${height}`);
+    }
+    return [...new Set(found)];
+  });
+}

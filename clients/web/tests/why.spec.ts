@@ -127,7 +127,9 @@ test("the tutor speaks up about a declaration that cannot be right", async ({ vi
   const declared = once(signals, "declared");
   await page.route(/trainer-.*js$/, (route) => declared.then(() => route.continue()));
   await choose(page, "After mistakes");
-  await making(page, () => verb(page, "D").click());
+  await verb(page, "D").click();
+  await expect(page.locator(".actions .warning")).toContainText("cannot hold 31");
+  await making(page, () => button(page, "Declare anyway").click());
   signals.emit("declared");
   await expect(page.locator(".tutor .fault-head")).toContainText("the pile could not hold 31");
 });

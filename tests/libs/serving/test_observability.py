@@ -160,6 +160,8 @@ async def test_metrics_count_a_match_and_no_caller_can_add_a_label(observed, mat
         "kind": {"guest", "password", "provider", "backend"},
         "variant": set(VARIANTS),
         "has_winner": {"true", "false"},
+        "seen_by": {"coach"},
+        "outcome": {"answered", "abandoned", "unavailable"},
     }
     for process in observed.processes:
         for sample in await samples(process):

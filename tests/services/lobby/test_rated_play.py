@@ -11,7 +11,7 @@ from bura_serving.auth.tokens import Role
 from tests.support.accounts import PASSWORD, token_for, unique_name
 from tests.support.archives import finished
 from tests.support.lobby import Lobby, rules, seating_from
-from tests.support.playing import bearer, refused, resigned_match
+from tests.support.playing import bearer, refused, resigned_match, view_where
 from tests.support.waiting import eventually
 from tests.support.watching import as_bot, id_of
 
@@ -29,6 +29,7 @@ async def test_thirty_guests_who_resign_lift_nobody_past_1750(site, guests):
         invitation = await farmer.invite("five-card", rated=True)
         joined = await guest.join_invitation(invitation.code)
         _, table = await asyncio.gather(invitation.table(), joined.table())
+        await view_where(table, lambda view: view.hand_number)
         await table.resign()
 
     async def standing():

@@ -1,5 +1,5 @@
 import { ask } from "../api/retrying";
-import { accounts, standings } from "../api/services";
+import { accounts, unaskedStandings } from "../api/services";
 import { me } from "../api/session";
 import { FACES, faceOf, Portrait } from "../cards/Portrait";
 import { Problem } from "../parts/Problem";
@@ -11,7 +11,7 @@ export function FaceChoice() {
   const id = me.value?.id ?? "";
   const action = useAction();
   const { last: profile, retry } = useQuery(
-    (signal) => ask((options) => standings.getProfile({}, options), { signal }),
+    (signal) => ask((options) => unaskedStandings.getProfile({}, options), { signal }),
     [id],
   );
   const choose = (face: number) =>

@@ -1,5 +1,5 @@
 import { ask } from "../api/retrying";
-import { standings } from "../api/services";
+import { standings, unaskedStandings } from "../api/services";
 import { me } from "../api/session";
 import { Problem } from "../parts/Problem";
 import { link } from "../route";
@@ -12,7 +12,7 @@ import { dayText } from "../words/formats";
 export function Shares() {
   const action = useAction();
   const { last, retry } = useQuery(
-    (signal) => ask((options) => standings.listShares({}, options), { signal }),
+    (signal) => ask((options) => unaskedStandings.listShares({}, options), { signal }),
     [me.value?.id],
   );
   const withdraw = (code: string) =>
@@ -29,7 +29,7 @@ export function Shares() {
               {dayText(new Date(Number(createdAt?.seconds ?? 0) * 1000))}
             </a>
             <button type="button" onClick={() => withdraw(code)}>
-              {say("social.withdraw")}
+              {say("account.withdrawShare")}
             </button>
           </li>
         ))}

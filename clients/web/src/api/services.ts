@@ -10,13 +10,22 @@ import { MatchmakerService } from "../gen/bura/v1/matchmaker_pb";
 import { StandingsService } from "../gen/bura/v1/standings_pb";
 import { TableService } from "../gen/bura/v1/table_pb";
 import { TournamentService } from "../gen/bura/v1/tournament_pb";
-import { accessToken, anonymous, TRANSPORT, tokenForTables } from "./session";
+import { accessToken, anonymous, TRANSPORT, tokenForTables, tokenOfPresentSignIn } from "./session";
 
 const withToken: Interceptor = (next) => async (request) => {
   const token = await (request.service === TableService ? tokenForTables() : accessToken());
   request.header.set("authorization", `Bearer ${token}`);
   return next(request);
 };
+
+/** For what the player did not ask for, which must not make them another account. */
+const asPresentSignIn: Interceptor = (next) => async (request) => {
+  request.header.set("authorization", `Bearer ${await tokenOfPresentSignIn()}`);
+  return next(request);
+};
+const unasked = createConnectTransport({ ...TRANSPORT, interceptors: [asPresentSignIn] });
+export const unaskedStandings = createClient(StandingsService, unasked);
+export const unaskedLobby = createClient(LobbyService, unasked);
 
 export const transport = createConnectTransport({ ...TRANSPORT, interceptors: [withToken] });
 

@@ -4,7 +4,7 @@ export function CoachAway({ percentReady }: { percentReady: string | undefined }
   if (percentReady === undefined) return <>{say("advice.coachAway")}</>;
   return (
     <>
-      {say("refusals.COACH_STARTING", { percent: percentReady })} {say("advice.simpleMoves")}
+      {say("advice.coachStarting", { percent: percentReady })} {say("advice.simpleMoves")}
       <progress max={100} value={Number(percentReady)} aria-label={say("advice.coach")} />
     </>
   );

@@ -50,7 +50,7 @@ export function refusalText({ reason, message, metadata }: Refusal): string {
       : say("social.mustFinishMatch", { name: isolated(shownName(metadata.name)) });
   }
   if (reason === "COACH_STARTING")
-    return say("refusals.COACH_STARTING", { percent: metadata.percent ?? "0" });
+    return say("advice.coachStarting", { percent: metadata.percent ?? "0" });
   const text = sayIfAny(`refusals.${reason}`);
   if (!text || (isServerLanguage() && DETAILED_REASONS.has(reason))) return message;
   if (metadata.data_lost) return `${text} ${say("pages.tableMayBeLost")}`;

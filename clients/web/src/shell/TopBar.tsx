@@ -28,6 +28,7 @@ const PAGES = [
   "how",
 ] as const;
 const PAGES_WITH_OWN_TERMS = [
+  "account",
   "table",
   "queue",
   "seat",

@@ -1,21 +1,17 @@
 /** The account's one stream, which stays open on every page. */
 
-import { createClient } from "@connectrpc/connect";
-import { createConnectTransport } from "@connectrpc/connect-web";
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { follow } from "../api/retrying";
-import { isNameless, me, TRANSPORT, tokenOfPresentSignIn } from "../api/session";
+import { unaskedLobby } from "../api/services";
+import { isNameless, me, tokenOfPresentSignIn } from "../api/session";
 import { SocketOrConnect } from "../api/socket-or-connect";
-import {
-  type AccountState,
-  LobbyService,
-  type OpenTable,
-  type OpenTablesChange,
-  type WatchAccountResponse,
+import type {
+  AccountState,
+  OpenTable,
+  OpenTablesChange,
+  WatchAccountResponse,
 } from "../gen/bura/v1/lobby_pb";
 import { isNewestTab, isVisible } from "../state/tabs";
-
-const streams = createClient(LobbyService, createConnectTransport(TRANSPORT));
 
 /** Undefined while there is no stream, so that nothing stale is shown. */
 export const account = signal<AccountState | undefined>(undefined);
@@ -51,10 +47,7 @@ function routeFor(request: { away: boolean; openTables: boolean }) {
     token: tokenOfPresentSignIn,
     opening: () => ({ case: "watchAccount", value: request }),
     read: (frame) => (frame.case === "watchAccount" ? frame.value : undefined),
-    async *onConnect(signal) {
-      const headers = { authorization: `Bearer ${await tokenOfPresentSignIn()}` };
-      yield* streams.watchAccount(request, { signal, headers });
-    },
+    onConnect: (signal) => unaskedLobby.watchAccount(request, { signal }),
   });
 }
 

@@ -11,7 +11,7 @@ import {
   type InvitedSeat,
 } from "../gen/bura/v1/invitation_pb";
 import { isolated, shownName } from "../parts/names";
-import { route, type Visit } from "../route";
+import { go, route, type Visit } from "../route";
 import { say, sayEnum, sayEnumIfAny } from "../words";
 
 export const isOwn = (seat: InvitedSeat) => seat.player?.accountId === me.value?.id;
@@ -69,8 +69,8 @@ export function cancellationText({ cancellation, seats }: Invitation): string {
 /** Takes a seat, and goes to the table if that starts the match, or else to wait for it. */
 export async function accept(code: string, here: Visit): Promise<void> {
   const { invitation } = await ask((options) => invitations.joinInvitation({ code }, options));
-  // A player who has gone elsewhere meanwhile is called to the table by a notice.
-  if (invitation?.seating) here.go("table", invitation.seating.tableId);
+  // People wait at a table that has opened, wherever the player has gone meanwhile.
+  if (invitation?.seating) go("table", invitation.seating.tableId);
   else if (!invitation?.rematchOf) here.go("join", code);
   else if (route.value.id !== invitation.rematchOf) here.go("table", invitation.rematchOf);
 }

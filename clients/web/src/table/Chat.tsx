@@ -31,12 +31,17 @@ export function Chat({ live, table, company }: Props) {
   const [wasOpened, setWasOpened] = useState(hasReportDraft);
 
   const phrasing = useAction();
+  const [offersPhrases, setOffersPhrases] = useState(false);
   const draft = draftOf(`chat ${table.id}`);
   useLayoutEffect(() => draft.restore(input.current), []);
 
   function send(text: string) {
     const request = { tableId: table.id, text, requestId: newRequestId() };
     return ask((options) => tables.sendChat(request, options));
+  }
+  function sendPhrase(text: string) {
+    setOffersPhrases(false);
+    phrasing.run(() => send(text));
   }
   async function sendMessage(text: string, form: HTMLFormElement) {
     // Whoever pressed Send is likely to type on, and outside the box those letters are moves.
@@ -69,11 +74,12 @@ export function Chat({ live, table, company }: Props) {
         ))}
       </Scroller>
       <div class="row phrases">
-        {phrasesFor(table).map(({ sent, shown }) => (
-          <button key={sent} type="button" onClick={() => phrasing.run(() => send(sent))}>
-            {shown}
-          </button>
-        ))}
+        {offersPhrases &&
+          phrasesFor(table).map(({ sent, shown }) => (
+            <button key={sent} type="button" onClick={() => sendPhrase(sent)}>
+              {shown}
+            </button>
+          ))}
       </div>
       <Form class="row joined" onSend={(field, form) => sendMessage(field("text"), form)}>
         <input
@@ -85,6 +91,17 @@ export function Chat({ live, table, company }: Props) {
           aria-label={say("table.message")}
           placeholder={say("table.message")}
         />
+        <button
+          type="button"
+          class="smiley"
+          aria-label={say("table.quickPhrases")}
+          aria-expanded={offersPhrases}
+          onClick={() => setOffersPhrases(!offersPhrases)}
+        >
+          <svg viewBox="0 0 20 20" aria-hidden="true">
+            <path d="M2 10a8 8 0 1 0 0-.1M7 8v.5M13 8v.5M6.5 12q3.5 3.5 7 0" />
+          </svg>
+        </button>
         <button type="submit">{say("table.send")}</button>
       </Form>
       <Problem error={error ?? phrasing.error} />

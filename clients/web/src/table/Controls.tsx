@@ -27,8 +27,10 @@ const BUTTON_ORDER = [
 ];
 const PROMINENT = [Verb.BURA, Verb.LEAD, Verb.BEAT, Verb.MALYUTKA, Verb.ACCEPT];
 
-const toneOf = (verb: Verb) =>
-  PROMINENT.includes(verb) ? "primary" : verb === Verb.RAISE ? "call" : "";
+function toneOf(verb: Verb, offered: Verb[]): string {
+  const isOnlyWayOn = verb === Verb.THROW && !offered.some((each) => PROMINENT.includes(each));
+  return isOnlyWayOn || PROMINENT.includes(verb) ? "primary" : verb === Verb.RAISE ? "call" : "";
+}
 
 interface Props {
   view: View;
@@ -130,7 +132,7 @@ export function Controls(props: Props) {
             <button
               key={verb}
               type="button"
-              class={`${toneOf(verb)} ${verb === best?.verb ? "advised" : ""}`}
+              class={`${toneOf(verb, verbs)} ${verb === best?.verb ? "advised" : ""}`}
               disabled={!moveOf(verb)}
               aria-keyshortcuts={VERB_KEYS[verb]}
               onClick={() => play(verb)}

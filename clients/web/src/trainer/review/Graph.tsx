@@ -5,7 +5,7 @@ interface Props {
   decisions: Decision[];
   current: Decision | undefined;
   onPick(decision: Decision): void;
-  /** With it, a line marks `current`, and a press anywhere picks the nearest decision. */
+  /** With it, a line marks `current`, and a press anywhere picks the nearest decision, not the nearest mistake. */
   isTimeline?: boolean;
 }
 
@@ -24,7 +24,11 @@ export function Graph({ decisions, current, onPick, isTimeline }: Props) {
   const now = isTimeline && current ? x(decisions.indexOf(current)) : undefined;
   function pickAt({ clientX, currentTarget }: PointerEvent) {
     const { left, width } = (currentTarget as Element).getBoundingClientRect();
-    const nearest = decisions[Math.round(((clientX - left) / width) * (decisions.length - 1))];
+    const place = ((clientX - left) / width) * (decisions.length - 1);
+    const distance = (decision: Decision) => Math.abs(decisions.indexOf(decision) - place);
+    const [nearest] = decisions
+      .filter(({ label }) => isTimeline || label !== Label.UNSPECIFIED)
+      .sort((one, other) => distance(one) - distance(other));
     if (nearest) onPick(nearest);
   }
   return (
@@ -35,7 +39,7 @@ export function Graph({ decisions, current, onPick, isTimeline }: Props) {
           preserveAspectRatio="none"
           role="img"
           aria-label={say("advice.graphLabel")}
-          onPointerUp={isTimeline ? pickAt : undefined}
+          onPointerUp={pickAt}
         >
           <path class="grid" d={`M0 0H100M0 50H100M0 100H100${dividers.join("")}`} />
           <path class="area" d={match && `${match}V50H${x(0)}Z`} />
