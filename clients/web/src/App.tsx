@@ -14,6 +14,7 @@ import { WatchPage } from "./pages/WatchPage";
 import { route } from "./route";
 import { TopBar } from "./shell/TopBar";
 import { ChallengePage } from "./social/ChallengePage";
+import { HostNotices } from "./social/HostNotices";
 import { Notices } from "./social/Notices";
 import { PlayersPage } from "./social/PlayersPage";
 import { TablePage } from "./table/TablePage";
@@ -70,6 +71,7 @@ export function App() {
   return (
     <>
       <TopBar />
+      <HostNotices />
       <main key={`${page}/${id}/${accountChanges.value}`}>
         <SignInBanner />
         {pageAt(route.value)}

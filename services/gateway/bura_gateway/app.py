@@ -44,6 +44,7 @@ def build_app(
     sockets: Mapping[str, SocketEndpoint],
     allowed_origins: frozenset[str],
     is_ready: Callable[[], bool],
+    has_console: bool,
 ) -> ASGIApp:
     calls = CORSMiddleware(
         CheckedCalls(relay),
@@ -71,7 +72,7 @@ def build_app(
         Route("/bura.v1.{call:path}", calls),
         Route("/healthz", liveness),
         Route("/readyz", readiness),
-        *site_routes(),
+        *site_routes(has_console),
         Route("/{page:path}", missing),
     ]
     return Router(routes, redirect_slashes=False)

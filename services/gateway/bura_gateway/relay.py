@@ -19,6 +19,7 @@ from bura_gateway.heartbeats import responses_of
 from bura_gateway.metering import ORDINARY_BYTES, current_payer
 from bura_gateway.outcomes import RelayedCall
 from bura_gateway.proto_json import from_json, to_json
+from bura_gateway.staff import check_claims_to_be_staff, is_admin
 from bura_gateway.upstreams import Metadata, OpenStreams, Upstream, caller_metadata
 from bura_serving.calls.limits import TRANSPORT_MESSAGE_BYTES
 from bura_serving.timing import Timing
@@ -74,6 +75,8 @@ class Relay(ConnectASGIApplication[None]):
             """Binary passes through unparsed. The service refuses bytes that are no message."""
             if refusal := current_payer.get().refusal:
                 raise refusal.copy()
+            if is_admin(method.containing_service):
+                check_claims_to_be_staff(context.request_headers.get("authorization", ""))
             request = await from_json(body.data, info.input) if body.is_json else body.data
             return send(request, metadata=self._metadata(context), timeout=seconds)
 

@@ -3,13 +3,17 @@
 import asyncio
 import logging
 from ipaddress import ip_address
+from types import ModuleType
 
 import grpc
 import structlog
 import uvicorn
+from google.protobuf.descriptor import ServiceDescriptor
 
 from bura.v1 import (
     account_pb2,
+    admin_pb2,
+    archive_pb2,
     coach_pb2,
     invitation_pb2,
     lesson_pb2,
@@ -34,6 +38,7 @@ from bura_gateway.sockets.play_socket import PlaySocket
 from bura_gateway.sockets.protocol import BoundedSocketProtocol
 from bura_gateway.sockets.shared_socket import SharedSocket
 from bura_gateway.sockets.streams import Services
+from bura_gateway.staff import is_admin
 from bura_gateway.tls import https_context
 from bura_gateway.upstreams import OpenStreams, Upstream
 from bura_serving import metrics
@@ -53,10 +58,17 @@ IDLE_SECONDS = 120
 PING_SECONDS = 20
 """Between pings on a WebSocket, and then for the answer."""
 
-# Admin and internal services are left out, so nothing here can reach them.
-_PLAYERS_FILES = (account_pb2, standings_pb2)
-_MATCHMAKER_FILES = (matchmaker_pb2, invitation_pb2, lobby_pb2, tournament_pb2)
-_COACH_FILES = (coach_pb2, lesson_pb2, puzzle_pb2, replay_pb2, progress_pb2)
+
+def _services_in(*files: ModuleType) -> tuple[ServiceDescriptor, ...]:
+    return tuple(each for file in files for each in file.DESCRIPTOR.services_by_name.values())
+
+
+# Internal services are left out, so nothing here can reach them.
+_ADMIN, _TABLE_ADMIN = _services_in(admin_pb2)
+_PLAYERS = (*_services_in(account_pb2, standings_pb2, archive_pb2), _ADMIN)
+_TABLES = (*_services_in(table_pb2), _TABLE_ADMIN)
+_MATCHMAKER = _services_in(matchmaker_pb2, invitation_pb2, lobby_pb2, tournament_pb2)
+_COACH = _services_in(coach_pb2, lesson_pb2, puzzle_pb2, replay_pb2, progress_pb2)
 
 
 class Gateway:
@@ -84,19 +96,14 @@ class Gateway:
             Upstream(
                 name,
                 channel_to(address, peer_tls),
-                tuple(
-                    service
-                    for file in files
-                    for service in file.DESCRIPTOR.services_by_name.values()
-                    if not service.name.endswith("AdminService")
-                ),
+                tuple(each for each in services if self._settings.console or not is_admin(each)),
                 away,
             )
-            for name, address, files, away in (
-                ("matchmaker", peers.matchmaker_address, _MATCHMAKER_FILES, None),
-                ("table service", peers.table_address, (table_pb2,), None),
-                ("coach", peers.coach_address, _COACH_FILES, None),
-                ("players service", peers.players_address, _PLAYERS_FILES, players_unavailable),
+            for name, address, services, away in (
+                ("matchmaker", peers.matchmaker_address, _MATCHMAKER, None),
+                ("table service", peers.table_address, _TABLES, None),
+                ("coach", peers.coach_address, _COACH, None),
+                ("players service", peers.players_address, _PLAYERS, players_unavailable),
             )
         ]
         origins = self._settings.origins
@@ -109,7 +116,7 @@ class Gateway:
             "socket": SocketEndpoint(SocketRequest, SocketResponse, shared, origins),
         }
         meter_this_loop()
-        app = build_app(relay, sockets, origins, lambda: self._is_ready)
+        app = build_app(relay, sockets, origins, lambda: self._is_ready, self._settings.console)
         self.metering = Metering(app, self._where)
         config = uvicorn.Config(
             self.metering,

@@ -17,6 +17,9 @@ class GatewaySettings(Settings):
         description="Other sites whose pages may call the HTTP API, such as "
         "https://example.com, with commas between; * for all.",
     )
+    console: bool = Field(
+        True, description="Whether to serve /console, and relay admin calls for staff."
+    )
     http_connections: int = Field(
         10_000, ge=1, description="Open HTTP connections; any more are answered with 503."
     )

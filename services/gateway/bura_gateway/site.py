@@ -51,11 +51,14 @@ class File:
         return Response(self._content, headers=self._headers, media_type=self._type)
 
 
-def site_routes() -> list[Route]:
+def site_routes(has_console: bool) -> list[Route]:
     files = {
         f"/{path.relative_to(STATIC).as_posix()}": File(path)
         for path in STATIC.rglob("*")
         if path.suffix in _TYPES
     }
     files["/"] = files["/index.html"]
-    return [Route(path, file.serve) for path, file in files.items()]
+    if console := files.pop("/console.html", None):
+        files["/console"] = console
+    shown = (path for path in files if has_console or not path.startswith("/console"))
+    return [Route(path, files[path].serve) for path in shown]

@@ -7,6 +7,7 @@ from bura_matchmaker.players import Players
 from bura_matchmaker.settings import MatchmakerSettings
 from bura_serving.auth.tokens import Tokens
 from bura_serving.calls.audit import AuditLog
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.redis.client import Redis
 from bura_serving.runtime.tasks import Tasks
 
@@ -19,3 +20,4 @@ class Context(NamedTuple):
     audit: AuditLog
     players: Players
     feed: FeedFollower
+    blocked_words: BlockedWords

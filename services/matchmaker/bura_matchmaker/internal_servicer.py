@@ -16,6 +16,7 @@ from bura_serving.auth.tokens import Role
 from bura_serving.calls.cancellation import uninterrupted
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Api, Call
+from bura_serving.refusals import Reason, Refused
 
 log = structlog.get_logger()
 
@@ -107,6 +108,23 @@ class InternalServicer:
         await uninterrupted(store())
         activity = await self._lobby.store.activity()
         return live_play_pb2.StoreMaintenanceResponse(live_tables=activity.live_tables)
+
+    async def ReadActivity(
+        self, request: live_play_pb2.ReadActivityRequest, call: Call
+    ) -> live_play_pb2.ReadActivityResponse:
+        activity, online = await self._lobby.store.activity_and_online()
+        return live_play_pb2.ReadActivityResponse(activity=activity, players_online=online)
+
+    async def Disqualify(
+        self, request: live_play_pb2.DisqualifyRequest, call: Call
+    ) -> live_play_pb2.DisqualifyResponse:
+        organiser = self._tournaments.organiser
+        try:
+            await organiser.set_disqualified(request.tournament_id, request.account_id, True)
+        except Refused as refusal:
+            if refusal.reason not in (Reason.TOURNAMENT_NOT_FOUND, Reason.ACCOUNT_NOT_FOUND):
+                raise
+        return live_play_pb2.DisqualifyResponse()
 
     async def ExportTournaments(
         self, request: live_play_pb2.ExportTournamentsRequest, call: Call

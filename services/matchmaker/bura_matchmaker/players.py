@@ -36,11 +36,13 @@ class Profile(NamedTuple):
     """Its reason, if the account is banned."""
     standings: Sequence[standings_pb2.Standing]
     """Empty unless they were asked for."""
+    conduct: directory_pb2.Conduct
+    """The same."""
 
     @classmethod
     def of(cls, entry: directory_pb2.PlayerEntry) -> "Profile":
         account, ban = entry.account, entry.ban if entry.HasField("ban") else None
-        return cls(account.id, account.name, account.kind, ban, entry.standings)
+        return cls(account.id, account.name, account.kind, ban, entry.standings, entry.conduct)
 
     @property
     def is_guest(self) -> bool:
@@ -67,7 +69,11 @@ class Players:
         self._has_timed_out = False
 
     async def get_all(
-        self, account_ids: Iterable[str], with_standings: bool = False, with_ranks: bool = False
+        self,
+        account_ids: Iterable[str],
+        with_standings: bool = False,
+        with_ranks: bool = False,
+        with_conduct: bool = False,
     ) -> dict[str, Profile]:
         """Those that exist."""
         ids, found = list(account_ids), dict[str, Profile]()
@@ -76,13 +82,17 @@ class Players:
                 account_ids=ids[start : start + _MAX_ACCOUNTS],
                 with_standings=with_standings,
                 with_ranks=with_ranks,
+                with_conduct=with_conduct,
             )
             response = await self.call(self._directory.ReadPlayers, request)
             found |= {each.account.id: Profile.of(each) for each in response.players}
         return found
 
-    async def get(self, account_id: str, with_standings: bool = False) -> Profile | None:
-        return (await self.get_all([account_id], with_standings)).get(account_id)
+    async def get(
+        self, account_id: str, with_standings: bool = False, with_conduct: bool = False
+    ) -> Profile | None:
+        found = await self.get_all([account_id], with_standings, with_conduct=with_conduct)
+        return found.get(account_id)
 
     async def find(self, account_id: str, name: str = "") -> Profile:
         """By its id or else its name. Raises if there is none."""

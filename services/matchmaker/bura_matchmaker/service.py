@@ -14,6 +14,7 @@ from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
 from bura_matchmaker.tournaments.wiring import TournamentsFeature
 from bura_serving.auth.feed import fetch_from
 from bura_serving.calls.audit import AuditLog
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.redis.client import Redis
 from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import Server
@@ -30,7 +31,8 @@ class MatchmakerService:
         players, audit = Players(players_peer, redis.watch), AuditLog(redis, players_peer)
         presence = self._presence = PresenceFeature(redis, settings.presence_seconds)
         feed = FeedFollower(redis, players, tasks, presence.notifications.notify_all)
-        context = Context(redis, settings, server.tokens, tasks, audit, players, feed)
+        blocked = BlockedWords.kept_by(players_peer)
+        context = Context(redis, settings, server.tokens, tasks, audit, players, feed, blocked)
 
         bookings = BookingsFeature(context, tables)
         queue = QueueFeature(context, presence, bookings)
@@ -62,6 +64,8 @@ class MatchmakerService:
             redis.watch.check_store,
             feed.note_answer,
             tournaments.read_feed,
+            lobby.streams.read_feed,
+            blocked.read,
         )
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import AsyncGenerator, Sequence
 
 import grpc
+from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from bura.internal.v1 import live_play_pb2 as api
 from bura.internal.v1 import live_play_pb2_grpc, table_data_pb2, table_data_pb2_grpc
@@ -15,7 +16,7 @@ from bura_serving.refusals import Reason, Refused
 MAX_TABLES = 500
 """To erase an account from, in one call."""
 
-_TIMEOUT_SECONDS = 10
+_TIMEOUT_SECONDS, _LOOK_SECONDS = 10, 2
 _EXPORT_SECONDS = 600
 _PASSED_ON = (Reason.MALFORMED_REQUEST, Reason.STORAGE_UNAVAILABLE, Reason.WRONG_STORE)
 
@@ -57,6 +58,22 @@ class LivePlay:
         """Returns how many matches are still running."""
         request = api.StoreMaintenanceRequest(maintenance=asked, operator=operator)
         return (await self._call(self._stub.StoreMaintenance, request)).live_tables
+
+    async def disqualify(self, account_id: str, tournament_id: str) -> None:
+        request = api.DisqualifyRequest(account_id=account_id, tournament_id=tournament_id)
+        await self._call(self._stub.Disqualify, request)
+
+    async def activity(self) -> api.ReadActivityResponse:
+        request = api.ReadActivityRequest()
+        return await self._matchmaker.call(self._stub.ReadActivity, request, _LOOK_SECONDS, _away)
+
+    async def are_tables_ready(self) -> bool:
+        check = health_pb2_grpc.HealthStub(self._tables.channel).Check  # type: ignore[attr-defined]
+        try:
+            health = await check(health_pb2.HealthCheckRequest(), timeout=_LOOK_SECONDS)
+        except grpc.RpcError:
+            return False
+        return bool(health.status == health_pb2.HealthCheckResponse.SERVING)
 
     async def tournaments_of(self, account_id: str) -> AsyncGenerator[AccountTournament, None]:
         stream = self._stub.ExportTournaments(

@@ -3,16 +3,21 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import structlog
-from sqlalchemy import Connection
+from sqlalchemy import Column, Connection, select, tuple_
 
-from bura_players.accounts import throttle
+from bura_players.accounts import links, throttle
+from bura_players.fair_play import findings, queue
 from bura_players.feed import changes
 from bura_players.matches import pruning
-from bura_players.moderation import audit, reports
+from bura_players.moderation import audit, notices, reports
 from bura_players.storage import identity
 from bura_players.storage.database import Database
+from bura_players.storage.schema.fair_play import coach_questions, screenings, unscreened_matches
+from bura_players.storage.schema.moderation import account_links
+from bura_players.storage.schema.moderation import notices as notice_rows
 from bura_players.times import DAY_MS, now_ms
 from bura_players.tournaments import finished
 from bura_serving.refusals import Refused
@@ -21,6 +26,14 @@ log = structlog.get_logger()
 
 _NO_RESULT_DAYS, _REPORT_DAYS = 7, 90
 _SWEEP_SECONDS = 60
+_BATCH_SIZE = 1000
+_EXPIRING = (
+    (account_links.c.seen_ms, links.KEPT_DAYS),
+    (notice_rows.c.made_ms, notices.KEPT_DAYS),
+    (unscreened_matches.c.due_ms, queue.KEPT_DAYS),
+    (screenings.c.finished_ms, findings.EVIDENCE_DAYS),
+    (coach_questions.c.asked_ms, findings.QUESTION_DAYS),
+)
 
 
 async def sweep(database: Database, record_days: float | None, now: int) -> None:
@@ -35,6 +48,8 @@ async def sweep(database: Database, record_days: float | None, now: int) -> None
     await delete_all(changes.delete_superseded)
     await delete_all(throttle.delete_full)
     await delete_all(reports.delete_old, days or _REPORT_DAYS)
+    for column, kept_days in _EXPIRING:
+        await delete_all(partial(_delete_some, column), kept_days)
     choices = [pruning.without_result(now - _NO_RESULT_DAYS * DAY_MS, now)]
     if days:
         choices.append(pruning.expired(now - int(days * DAY_MS), now))
@@ -52,3 +67,9 @@ async def keep_sweeping(database: Database, record_days: float | None) -> None:
             await database.measure_size()
             await sweep(database, record_days, now_ms())
         await asyncio.sleep(max(1, min(_SWEEP_SECONDS, (record_days or 1) * 86_400)))
+
+
+def _delete_some(time: Column[int], connection: Connection, before_ms: int) -> int:
+    key = time.table.primary_key
+    old = select(*key).where(time < before_ms).limit(_BATCH_SIZE)
+    return connection.execute(time.table.delete().where(tuple_(*key).in_(old))).rowcount

@@ -8,6 +8,7 @@ from bura.internal.v1 import (
     directory_pb2,
     feed_pb2,
     moderation_pb2,
+    screening_pb2,
     tournament_data_pb2,
     trainer_data_pb2,
 )
@@ -21,15 +22,24 @@ from bura_players.accounts.servicer import (
     AccountServicer,
 )
 from bura_players.accounts.store import AccountStore
-from bura_players.admin.servicer import AdminServicer
+from bura_players.accounts.visits import Visits
+from bura_players.admin.accounts_servicer import AccountsServicer
+from bura_players.admin.sanctions_servicer import SanctionsServicer
+from bura_players.admin.search import AccountSearch
+from bura_players.admin.site_servicer import SiteServicer
+from bura_players.admin.stats_servicer import StatsServicer
 from bura_players.backups.wiring import BackupsFeature
 from bura_players.directory_servicer import DirectoryServicer
+from bura_players.fair_play.servicer import ScreeningServicer
 from bura_players.feed import changes
 from bura_players.feed_servicer import FeedServicer
 from bura_players.internal_api import internal_api
 from bura_players.live_play import LivePlay
 from bura_players.matches.wiring import MatchesFeature
+from bura_players.moderation import blocked_words
+from bura_players.moderation.player_servicer import PlayerServicer
 from bura_players.moderation.servicer import ModerationServicer
+from bura_players.moderation.timers import keep_time
 from bura_players.oidc.providers import Providers
 from bura_players.pairing import keep_claiming_redis
 from bura_players.privacy.download import Download
@@ -42,7 +52,8 @@ from bura_players.storage.database import Database
 from bura_players.tournaments.servicer import TournamentDataServicer
 from bura_players.trainer.servicer import TrainerDataServicer
 from bura_serving.auth.tokens import Role
-from bura_serving.calls.rpc import Api
+from bura_serving.calls.rpc import Api, Servicers
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.refusals import Refused
 from bura_serving.runtime.tasks import Loop, Tasks
 from bura_serving.server import Server
@@ -64,7 +75,8 @@ class PlayersService:
         self._revocations = server.revocations
         self._providers = Providers(settings.oidc_providers)
         database = self.database = Database(where.database_url.get_secret_value())
-        server.follow_feed(lambda cursor: database.read(changes.since, cursor))
+        blocked = self._blocked = BlockedWords(partial(database.read_any_store, blocked_words.read))
+        server.follow_feed(lambda cursor: database.read(changes.since, cursor), blocked.read)
         live_play = LivePlay(
             server.peer(peers.matchmaker_address, "players"),
             server.peer(peers.table_address, "players"),
@@ -75,10 +87,26 @@ class PlayersService:
         own_data = AccountData(download.pieces, erasure.erase)
         self._matches = MatchesFeature(database, settings)
         backups = BackupsFeature(database, live_play, on_erased)
+        visits, feed = Visits(database, server.tokens), FeedServicer(database)
+        search, stats = (
+            AccountSearch(store, live_play),
+            StatsServicer(database, live_play, feed.heard_at),
+        )
         self.apis = [
             Api(
                 account_pb2.DESCRIPTOR.services_by_name["AccountService"],
-                AccountServicer(accounts, settings, server.tokens, own_data, self._providers),
+                Servicers(
+                    AccountServicer(
+                        accounts,
+                        settings,
+                        server.tokens,
+                        own_data,
+                        self._providers,
+                        visits,
+                        blocked,
+                    ),
+                    PlayerServicer(database, server.tokens),
+                ),
                 Role.PLAYER,
                 OPEN_METHODS,
                 token_optional=TOKEN_OPTIONAL,
@@ -91,11 +119,19 @@ class PlayersService:
             ),
             Api(
                 admin_pb2.DESCRIPTOR.services_by_name["AdminService"],
-                AdminServicer(accounts, live_play, download, erasure),
+                Servicers(
+                    AccountsServicer(accounts, live_play, download, erasure),
+                    SanctionsServicer(store, search, live_play),
+                    SiteServicer(store, search, live_play),
+                    stats,
+                ),
                 Role.OPERATOR,
             ),
-            internal_api(directory_pb2.DESCRIPTOR, DirectoryServicer(database)),
-            internal_api(feed_pb2.DESCRIPTOR, FeedServicer(database)),
+            internal_api(
+                directory_pb2.DESCRIPTOR, DirectoryServicer(database, settings.settled_days)
+            ),
+            internal_api(feed_pb2.DESCRIPTOR, feed),
+            internal_api(screening_pb2.DESCRIPTOR, ScreeningServicer(database)),
             internal_api(moderation_pb2.DESCRIPTOR, ModerationServicer(database)),
             internal_api(
                 tournament_data_pb2.DESCRIPTOR, TournamentDataServicer(database, settings)
@@ -108,6 +144,9 @@ class PlayersService:
             database.keep_probing,
             partial(keep_claiming_redis, database, live_play),
             partial(keep_sweeping, database, settings.record_days),
+            partial(keep_time, store),
+            visits.keep_writing,
+            stats.keep_looking,
             erasure.keep_erasing,
             erasure.keep_lapsing,
             *self._matches.loops,
@@ -140,3 +179,4 @@ class PlayersService:
             while page.more:
                 page = await self.database.read_any_store(changes.since, page.cursor)
                 await self._revocations.read(page)
+            await self._blocked.read(page)

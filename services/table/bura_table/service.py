@@ -8,6 +8,7 @@ from bura_serving.auth.feed import fetch_from
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.audit import AuditLog
 from bura_serving.calls.rpc import Api
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.redis.client import Redis
 from bura_serving.runtime.tasks import Loop, Tasks
 from bura_serving.server import Server
@@ -56,7 +57,8 @@ class TableService:
         options = TableOptions(redis)
         blocks = Blocks(players, options, redis.watch, tasks)
         readers = redis.watch.check_store, revocations.read, losses.remember, blocks.read
-        feed = server.follow_feed(fetch_from(players), *readers)
+        blocked_words = BlockedWords.kept_by(players)
+        feed = server.follow_feed(fetch_from(players), *readers, blocked_words.read)
         archive, audit = Archive(players), AuditLog(redis, players)
 
         store = TableStore(redis, claim_after=settings.claim_after, warn_after=settings.warn_after)
@@ -95,7 +97,9 @@ class TableService:
         ]
 
         admission = Admission(feed, revocations, losses)
-        self._servicer = TableServicer(tables, store, reports, options, blocks, admission)
+        self._servicer = TableServicer(
+            tables, store, reports, options, blocks, admission, blocked_words
+        )
         exporter = Exporter(tables, finished, archive)
         self.apis = [
             Api(

@@ -12,9 +12,10 @@ from bura_cli.migration.job import Job
 from bura_cli.migration.lasting.erasures import being_erased
 from bura_cli.migration.lasting.rows import Row, among, put
 from bura_players.accounts.account import ACCOUNT_ID, Account
-from bura_players.accounts.names import MAX_NAME_LENGTH, sign_in_form, skeleton_of
+from bura_players.accounts.names import MAX_NAME_LENGTH
 from bura_players.accounts.rows import account_row, sign_in_rows
 from bura_players.storage.schema.accounts import accounts, contacts, sign_ins, throttles
+from bura_serving.language.lookalikes import sign_in_form, skeleton_of
 
 _NO_PASSWORD = f"$argon2id$v=19$m=8,t=1,p=1${'A' * 22}${'A' * 43}"
 """It stood for no password, since an account with no hash was taken for a guest."""

@@ -132,6 +132,21 @@ class AccountServiceStub:
                 request_serializer=bura_dot_v1_dot_account__pb2.RevokeBotKeyRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_account__pb2.RevokeBotKeyResponse.FromString,
                 _registered_method=True)
+        self.ListNotices = channel.unary_unary(
+                '/bura.v1.AccountService/ListNotices',
+                request_serializer=bura_dot_v1_dot_account__pb2.ListNoticesRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.ListNoticesResponse.FromString,
+                _registered_method=True)
+        self.DismissNotice = channel.unary_unary(
+                '/bura.v1.AccountService/DismissNotice',
+                request_serializer=bura_dot_v1_dot_account__pb2.DismissNoticeRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.DismissNoticeResponse.FromString,
+                _registered_method=True)
+        self.SignInAsStaff = channel.unary_unary(
+                '/bura.v1.AccountService/SignInAsStaff',
+                request_serializer=bura_dot_v1_dot_account__pb2.SignInAsStaffRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.SignInAsStaffResponse.FromString,
+                _registered_method=True)
 
 
 class AccountServiceServicer:
@@ -310,6 +325,31 @@ class AccountServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListNotices(self, request, context):
+        """What the caller has yet to be told, and the announcements. Call it at the start, and when
+        LobbyService.WatchAccount says so. With no token it gives only the announcements. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DismissNotice(self, request, context):
+        """Deletes a notice that the player has read. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignInAsStaff(self, request, context):
+        """Gives a moderator or an operator a token for the admin services, for a code from their
+        authenticator. A code works once. The token ends within two seconds of a change of role, a ban, a
+        new password or a sign-out. Errors: PERMISSION_DENIED unless the caller is staff; UNAUTHENTICATED
+        for a wrong code; RESOURCE_EXHAUSTED after 10 wrong codes in an hour.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AccountServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -407,6 +447,21 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.RevokeBotKey,
                     request_deserializer=bura_dot_v1_dot_account__pb2.RevokeBotKeyRequest.FromString,
                     response_serializer=bura_dot_v1_dot_account__pb2.RevokeBotKeyResponse.SerializeToString,
+            ),
+            'ListNotices': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListNotices,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.ListNoticesRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.ListNoticesResponse.SerializeToString,
+            ),
+            'DismissNotice': grpc.unary_unary_rpc_method_handler(
+                    servicer.DismissNotice,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.DismissNoticeRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.DismissNoticeResponse.SerializeToString,
+            ),
+            'SignInAsStaff': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignInAsStaff,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.SignInAsStaffRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.SignInAsStaffResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -925,6 +980,87 @@ class AccountService:
             '/bura.v1.AccountService/RevokeBotKey',
             bura_dot_v1_dot_account__pb2.RevokeBotKeyRequest.SerializeToString,
             bura_dot_v1_dot_account__pb2.RevokeBotKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListNotices(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/ListNotices',
+            bura_dot_v1_dot_account__pb2.ListNoticesRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.ListNoticesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DismissNotice(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/DismissNotice',
+            bura_dot_v1_dot_account__pb2.DismissNoticeRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.DismissNoticeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignInAsStaff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/SignInAsStaff',
+            bura_dot_v1_dot_account__pb2.SignInAsStaffRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.SignInAsStaffResponse.FromString,
             options,
             channel_credentials,
             insecure,

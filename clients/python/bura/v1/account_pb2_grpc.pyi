@@ -128,6 +128,18 @@ class AccountServiceStub:
     """Revokes a key, and within two seconds the access tokens that came from it. Safe to retry.
     Errors: as CreateBotKey.
     """
+    ListNotices: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListNoticesRequest, _account_pb2.ListNoticesResponse]
+    """What the caller has yet to be told, and the announcements. Call it at the start, and when
+    LobbyService.WatchAccount says so. With no token it gives only the announcements. Changes nothing.
+    """
+    DismissNotice: _grpc.UnaryUnaryMultiCallable[_account_pb2.DismissNoticeRequest, _account_pb2.DismissNoticeResponse]
+    """Deletes a notice that the player has read. Safe to retry."""
+    SignInAsStaff: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInAsStaffRequest, _account_pb2.SignInAsStaffResponse]
+    """Gives a moderator or an operator a token for the admin services, for a code from their
+    authenticator. A code works once. The token ends within two seconds of a change of role, a ban, a
+    new password or a sign-out. Errors: PERMISSION_DENIED unless the caller is staff; UNAUTHENTICATED
+    for a wrong code; RESOURCE_EXHAUSTED after 10 wrong codes in an hour.
+    """
 
 @_typing.type_check_only
 class AccountServiceAsyncStub(AccountServiceStub):
@@ -228,6 +240,18 @@ class AccountServiceAsyncStub(AccountServiceStub):
     RevokeBotKey: _aio.UnaryUnaryMultiCallable[_account_pb2.RevokeBotKeyRequest, _account_pb2.RevokeBotKeyResponse]  # type: ignore[assignment]
     """Revokes a key, and within two seconds the access tokens that came from it. Safe to retry.
     Errors: as CreateBotKey.
+    """
+    ListNotices: _aio.UnaryUnaryMultiCallable[_account_pb2.ListNoticesRequest, _account_pb2.ListNoticesResponse]  # type: ignore[assignment]
+    """What the caller has yet to be told, and the announcements. Call it at the start, and when
+    LobbyService.WatchAccount says so. With no token it gives only the announcements. Changes nothing.
+    """
+    DismissNotice: _aio.UnaryUnaryMultiCallable[_account_pb2.DismissNoticeRequest, _account_pb2.DismissNoticeResponse]  # type: ignore[assignment]
+    """Deletes a notice that the player has read. Safe to retry."""
+    SignInAsStaff: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInAsStaffRequest, _account_pb2.SignInAsStaffResponse]  # type: ignore[assignment]
+    """Gives a moderator or an operator a token for the admin services, for a code from their
+    authenticator. A code works once. The token ends within two seconds of a change of role, a ban, a
+    new password or a sign-out. Errors: PERMISSION_DENIED unless the caller is staff; UNAUTHENTICATED
+    for a wrong code; RESOURCE_EXHAUSTED after 10 wrong codes in an hour.
     """
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -440,6 +464,36 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_account_pb2.RevokeBotKeyResponse, _abc.Awaitable[_account_pb2.RevokeBotKeyResponse]]:
         """Revokes a key, and within two seconds the access tokens that came from it. Safe to retry.
         Errors: as CreateBotKey.
+        """
+
+    @_abc_1.abstractmethod
+    def ListNotices(
+        self,
+        request: _account_pb2.ListNoticesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.ListNoticesResponse, _abc.Awaitable[_account_pb2.ListNoticesResponse]]:
+        """What the caller has yet to be told, and the announcements. Call it at the start, and when
+        LobbyService.WatchAccount says so. With no token it gives only the announcements. Changes nothing.
+        """
+
+    @_abc_1.abstractmethod
+    def DismissNotice(
+        self,
+        request: _account_pb2.DismissNoticeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.DismissNoticeResponse, _abc.Awaitable[_account_pb2.DismissNoticeResponse]]:
+        """Deletes a notice that the player has read. Safe to retry."""
+
+    @_abc_1.abstractmethod
+    def SignInAsStaff(
+        self,
+        request: _account_pb2.SignInAsStaffRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.SignInAsStaffResponse, _abc.Awaitable[_account_pb2.SignInAsStaffResponse]]:
+        """Gives a moderator or an operator a token for the admin services, for a code from their
+        authenticator. A code works once. The token ends within two seconds of a change of role, a ban, a
+        new password or a sign-out. Errors: PERMISSION_DENIED unless the caller is staff; UNAUTHENTICATED
+        for a wrong code; RESOURCE_EXHAUSTED after 10 wrong codes in an hour.
         """
 
 def add_AccountServiceServicer_to_server(servicer: AccountServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -26,12 +26,15 @@ from bura.v1 import account_pb2 as bura_dot_v1_dot_account__pb2
 from bura.v1 import archive_pb2 as bura_dot_v1_dot_archive__pb2
 from bura.v1 import game_pb2 as bura_dot_v1_dot_game__pb2
 from bura.v1 import matchmaker_pb2 as bura_dot_v1_dot_matchmaker__pb2
+from bura.v1 import moderation_pb2 as bura_dot_v1_dot_moderation__pb2
+from bura.v1 import notice_pb2 as bura_dot_v1_dot_notice__pb2
 from bura.v1 import standings_pb2 as bura_dot_v1_dot_standings__pb2
+from bura.v1 import stats_pb2 as bura_dot_v1_dot_stats__pb2
 from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/admin.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x15\x62ura/v1/archive.proto\x1a\x12\x62ura/v1/game.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x17\x62ura/v1/standings.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\'\n\x14ResetPasswordRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\"L\n\x15ResetPasswordResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12\x10\n\x08password\x18\x02 \x01(\t\"@\n\rSetBanRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\"3\n\x0eSetBanResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\":\n\x11ListTablesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListTablesResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.bura.v1.ListedTable\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x15SetMaintenanceRequest\x12\n\n\x02on\x18\x01 \x01(\x08\x12\x0e\n\x06notice\x18\x02 \x01(\t\"-\n\x16SetMaintenanceResponse\x12\x13\n\x0blive_tables\x18\x01 \x01(\r\"\xb4\x02\n\rPlayerDetails\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12.\n\ncreated_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07used_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nexpires_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x62\x61nned\x18\x05 \x01(\x08\x12\x12\n\nban_reason\x18\x06 \x01(\t\x12$\n\tstandings\x18\x07 \x03(\x0b\x32\x11.bura.v1.Standing\x12)\n\x0blive_tables\x18\x08 \x03(\x0b\x32\x14.bura.v1.ListedTable\"L\n\x12\x46indPlayersRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"W\n\x13\x46indPlayersResponse\x12\'\n\x07players\x18\x01 \x03(\x0b\x32\x16.bura.v1.PlayerDetails\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"W\n\x1aListMatchesOfPlayerRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"_\n\x1bListMatchesOfPlayerResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.bura.v1.FinishedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\",\n\x19\x44ownloadPlayerDataRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\"*\n\x1a\x44ownloadPlayerDataResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"%\n\x12\x45rasePlayerRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\"8\n\x13\x45rasePlayerResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\"\'\n\x11GetErasureRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"%\n\x12GetErasureResponse\x12\x0f\n\x07pending\x18\x01 \x01(\x08\"P\n\x13ListAuditLogRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x12\n\naccount_id\x18\x03 \x01(\t\"U\n\x14ListAuditLogResponse\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.bura.v1.AuditEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\'\n\x13InspectTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x84\x01\n\x14InspectTableResponse\x12#\n\x08snapshot\x18\x01 \x01(\x0b\x32\x11.bura.v1.Snapshot\x12#\n\x08presence\x18\x02 \x01(\x0b\x32\x11.bura.v1.Presence\x12\"\n\x04\x63hat\x18\x03 \x03(\x0b\x32\x14.bura.v1.ChatMessage\"&\n\x12GetTimelineRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x91\x01\n\x13GetTimelineResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12&\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x16.bura.v1.TimelineEvent\x12$\n\x06result\x18\x03 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12\r\n\x05score\x18\x04 \x03(\r\"\xd8\x01\n\rTimelineEvent\x12(\n\x04kind\x18\x01 \x01(\x0e\x32\x1a.bura.v1.TimelineEventKind\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bhand_number\x18\x03 \x01(\r\x12\x11\n\x04seat\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x1f\n\x04move\x18\x05 \x01(\x0b\x32\x11.bura.v1.SeenMove\x12#\n\x06origin\x18\x06 \x01(\x0e\x32\x13.bura.v1.MoveOriginB\x07\n\x05_seat\"#\n\x0f\x45ndTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"8\n\x10\x45ndTableResponse\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x14.bura.v1.MatchResult\"\xc0\x01\n\x06Report\x12\n\n\x02id\x18\x01 \x01(\t\x12+\n\x07made_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1d\n\x05table\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x15\n\rreporter_seat\x18\x04 \x01(\r\x12\x15\n\rreported_seat\x18\x05 \x01(\r\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\"\n\x04\x63hat\x18\x07 \x03(\x0b\x32\x14.bura.v1.ChatMessage\"O\n\x12ListReportsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x12\n\naccount_id\x18\x03 \x01(\t\"P\n\x13ListReportsResponse\x12 \n\x07reports\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Report\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x14\x44ismissReportRequest\x12\n\n\x02id\x18\x01 \x01(\t\"*\n\x15\x44ismissReportResponse\x12\x11\n\tnot_found\x18\x01 \x01(\x08\"W\n\x14\x45xportRecordsRequest\x12)\n\x05since\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0cname_skipped\x18\x02 \x01(\x08\"F\n\x15\x45xportRecordsResponse\x12\x13\n\x0brecord_json\x18\x01 \x01(\t\x12\x18\n\x10skipped_table_id\x18\x02 \x01(\t*\xfd\x01\n\x11TimelineEventKind\x12#\n\x1fTIMELINE_EVENT_KIND_UNSPECIFIED\x10\x00\x12\x1e\n\x1aTIMELINE_EVENT_KIND_OPENED\x10\x01\x12\"\n\x1eTIMELINE_EVENT_KIND_SEAT_TAKEN\x10\x02\x12\x1d\n\x19TIMELINE_EVENT_KIND_DEALT\x10\x03\x12\x1d\n\x19TIMELINE_EVENT_KIND_MOVED\x10\x04\x12 \n\x1cTIMELINE_EVENT_KIND_RETURNED\x10\x05\x12\x1f\n\x1bTIMELINE_EVENT_KIND_STOPPED\x10\x06\x32\x9e\x06\n\x0c\x41\x64minService\x12N\n\rResetPassword\x12\x1d.bura.v1.ResetPasswordRequest\x1a\x1e.bura.v1.ResetPasswordResponse\x12\x39\n\x06SetBan\x12\x16.bura.v1.SetBanRequest\x1a\x17.bura.v1.SetBanResponse\x12\x45\n\nListTables\x12\x1a.bura.v1.ListTablesRequest\x1a\x1b.bura.v1.ListTablesResponse\x12Q\n\x0eSetMaintenance\x12\x1e.bura.v1.SetMaintenanceRequest\x1a\x1f.bura.v1.SetMaintenanceResponse\x12H\n\x0b\x46indPlayers\x12\x1b.bura.v1.FindPlayersRequest\x1a\x1c.bura.v1.FindPlayersResponse\x12`\n\x13ListMatchesOfPlayer\x12#.bura.v1.ListMatchesOfPlayerRequest\x1a$.bura.v1.ListMatchesOfPlayerResponse\x12_\n\x12\x44ownloadPlayerData\x12\".bura.v1.DownloadPlayerDataRequest\x1a#.bura.v1.DownloadPlayerDataResponse0\x01\x12H\n\x0b\x45rasePlayer\x12\x1b.bura.v1.ErasePlayerRequest\x1a\x1c.bura.v1.ErasePlayerResponse\x12\x45\n\nGetErasure\x12\x1a.bura.v1.GetErasureRequest\x1a\x1b.bura.v1.GetErasureResponse\x12K\n\x0cListAuditLog\x12\x1c.bura.v1.ListAuditLogRequest\x1a\x1d.bura.v1.ListAuditLogResponse2\xd7\x03\n\x11TableAdminService\x12K\n\x0cInspectTable\x12\x1c.bura.v1.InspectTableRequest\x1a\x1d.bura.v1.InspectTableResponse\x12H\n\x0bGetTimeline\x12\x1b.bura.v1.GetTimelineRequest\x1a\x1c.bura.v1.GetTimelineResponse\x12?\n\x08\x45ndTable\x12\x18.bura.v1.EndTableRequest\x1a\x19.bura.v1.EndTableResponse\x12H\n\x0bListReports\x12\x1b.bura.v1.ListReportsRequest\x1a\x1c.bura.v1.ListReportsResponse\x12N\n\rDismissReport\x12\x1d.bura.v1.DismissReportRequest\x1a\x1e.bura.v1.DismissReportResponse\x12P\n\rExportRecords\x12\x1d.bura.v1.ExportRecordsRequest\x1a\x1e.bura.v1.ExportRecordsResponse0\x01\x42.\n\x07\x62ura.v1B\nAdminProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/admin.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x15\x62ura/v1/archive.proto\x1a\x12\x62ura/v1/game.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x18\x62ura/v1/moderation.proto\x1a\x14\x62ura/v1/notice.proto\x1a\x17\x62ura/v1/standings.proto\x1a\x13\x62ura/v1/stats.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"7\n\x14ResetPasswordRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"L\n\x15ResetPasswordResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12\x10\n\x08password\x18\x02 \x01(\t\"@\n\rSetBanRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\"3\n\x0eSetBanResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\":\n\x11ListTablesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListTablesResponse\x12$\n\x06tables\x18\x01 \x03(\x0b\x32\x14.bura.v1.ListedTable\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x15SetMaintenanceRequest\x12\n\n\x02on\x18\x01 \x01(\x08\x12\x0e\n\x06notice\x18\x02 \x01(\t\"-\n\x16SetMaintenanceResponse\x12\x13\n\x0blive_tables\x18\x01 \x01(\r\"\xb4\x02\n\rPlayerDetails\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12.\n\ncreated_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07used_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nexpires_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x62\x61nned\x18\x05 \x01(\x08\x12\x12\n\nban_reason\x18\x06 \x01(\t\x12$\n\tstandings\x18\x07 \x03(\x0b\x32\x11.bura.v1.Standing\x12)\n\x0blive_tables\x18\x08 \x03(\x0b\x32\x14.bura.v1.ListedTable\"L\n\x12\x46indPlayersRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"W\n\x13\x46indPlayersResponse\x12\'\n\x07players\x18\x01 \x03(\x0b\x32\x16.bura.v1.PlayerDetails\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"W\n\x1aListMatchesOfPlayerRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"_\n\x1bListMatchesOfPlayerResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.bura.v1.FinishedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"<\n\x19\x44ownloadPlayerDataRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"*\n\x1a\x44ownloadPlayerDataResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"5\n\x12\x45rasePlayerRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"8\n\x13\x45rasePlayerResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\"\'\n\x11GetErasureRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"%\n\x12GetErasureResponse\x12\x0f\n\x07pending\x18\x01 \x01(\x08\"P\n\x13ListAuditLogRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x12\n\naccount_id\x18\x03 \x01(\t\"U\n\x14ListAuditLogResponse\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.bura.v1.AuditEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\'\n\x13InspectTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x84\x01\n\x14InspectTableResponse\x12#\n\x08snapshot\x18\x01 \x01(\x0b\x32\x11.bura.v1.Snapshot\x12#\n\x08presence\x18\x02 \x01(\x0b\x32\x11.bura.v1.Presence\x12\"\n\x04\x63hat\x18\x03 \x03(\x0b\x32\x14.bura.v1.ChatMessage\"&\n\x12GetTimelineRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"\x91\x01\n\x13GetTimelineResponse\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12&\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x16.bura.v1.TimelineEvent\x12$\n\x06result\x18\x03 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12\r\n\x05score\x18\x04 \x03(\r\"\xd8\x01\n\rTimelineEvent\x12(\n\x04kind\x18\x01 \x01(\x0e\x32\x1a.bura.v1.TimelineEventKind\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bhand_number\x18\x03 \x01(\r\x12\x11\n\x04seat\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x1f\n\x04move\x18\x05 \x01(\x0b\x32\x11.bura.v1.SeenMove\x12#\n\x06origin\x18\x06 \x01(\x0e\x32\x13.bura.v1.MoveOriginB\x07\n\x05_seat\"3\n\x0f\x45ndTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"8\n\x10\x45ndTableResponse\x12$\n\x06result\x18\x01 \x01(\x0b\x32\x14.bura.v1.MatchResult\"\xe3\x01\n\x06Report\x12\n\n\x02id\x18\x01 \x01(\t\x12+\n\x07made_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1d\n\x05table\x18\x03 \x01(\x0b\x32\x0e.bura.v1.Table\x12\x15\n\rreporter_seat\x18\x04 \x01(\r\x12\x15\n\rreported_seat\x18\x05 \x01(\r\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\"\n\x04\x63hat\x18\x07 \x03(\x0b\x32\x14.bura.v1.ChatMessage\x12!\n\x07\x66inding\x18\x08 \x01(\x0b\x32\x10.bura.v1.Finding\"O\n\x12ListReportsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x12\n\naccount_id\x18\x03 \x01(\t\"P\n\x13ListReportsResponse\x12 \n\x07reports\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Report\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"2\n\x14\x44ismissReportRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"*\n\x15\x44ismissReportResponse\x12\x11\n\tnot_found\x18\x01 \x01(\x08\"W\n\x14\x45xportRecordsRequest\x12)\n\x05since\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0cname_skipped\x18\x02 \x01(\x08\"F\n\x15\x45xportRecordsResponse\x12\x13\n\x0brecord_json\x18\x01 \x01(\t\x12\x18\n\x10skipped_table_id\x18\x02 \x01(\t\"\'\n\x14InspectPlayerRequest\x12\x0f\n\x07\x61\x63\x63ount\x18\x01 \x01(\t\"\xd4\x01\n\x15InspectPlayerResponse\x12&\n\x06player\x18\x01 \x01(\x0b\x32\x16.bura.v1.PlayerDetails\x12 \n\x04role\x18\x02 \x01(\x0e\x32\x12.bura.v1.StaffRole\x12$\n\tsanctions\x18\x03 \x03(\x0b\x32\x11.bura.v1.Sanction\x12&\n\ncompanions\x18\x04 \x03(\x0b\x32\x12.bura.v1.Companion\x12#\n\x05links\x18\x05 \x03(\x0b\x32\x14.bura.v1.AccountLink*\xfd\x01\n\x11TimelineEventKind\x12#\n\x1fTIMELINE_EVENT_KIND_UNSPECIFIED\x10\x00\x12\x1e\n\x1aTIMELINE_EVENT_KIND_OPENED\x10\x01\x12\"\n\x1eTIMELINE_EVENT_KIND_SEAT_TAKEN\x10\x02\x12\x1d\n\x19TIMELINE_EVENT_KIND_DEALT\x10\x03\x12\x1d\n\x19TIMELINE_EVENT_KIND_MOVED\x10\x04\x12 \n\x1cTIMELINE_EVENT_KIND_RETURNED\x10\x05\x12\x1f\n\x1bTIMELINE_EVENT_KIND_STOPPED\x10\x06\x32\xae\x0e\n\x0c\x41\x64minService\x12N\n\rResetPassword\x12\x1d.bura.v1.ResetPasswordRequest\x1a\x1e.bura.v1.ResetPasswordResponse\x12\x39\n\x06SetBan\x12\x16.bura.v1.SetBanRequest\x1a\x17.bura.v1.SetBanResponse\x12\x45\n\nListTables\x12\x1a.bura.v1.ListTablesRequest\x1a\x1b.bura.v1.ListTablesResponse\x12Q\n\x0eSetMaintenance\x12\x1e.bura.v1.SetMaintenanceRequest\x1a\x1f.bura.v1.SetMaintenanceResponse\x12H\n\x0b\x46indPlayers\x12\x1b.bura.v1.FindPlayersRequest\x1a\x1c.bura.v1.FindPlayersResponse\x12`\n\x13ListMatchesOfPlayer\x12#.bura.v1.ListMatchesOfPlayerRequest\x1a$.bura.v1.ListMatchesOfPlayerResponse\x12_\n\x12\x44ownloadPlayerData\x12\".bura.v1.DownloadPlayerDataRequest\x1a#.bura.v1.DownloadPlayerDataResponse0\x01\x12H\n\x0b\x45rasePlayer\x12\x1b.bura.v1.ErasePlayerRequest\x1a\x1c.bura.v1.ErasePlayerResponse\x12\x45\n\nGetErasure\x12\x1a.bura.v1.GetErasureRequest\x1a\x1b.bura.v1.GetErasureResponse\x12K\n\x0cListAuditLog\x12\x1c.bura.v1.ListAuditLogRequest\x1a\x1d.bura.v1.ListAuditLogResponse\x12K\n\x0cSetStaffRole\x12\x1c.bura.v1.SetStaffRoleRequest\x1a\x1d.bura.v1.SetStaffRoleResponse\x12\x42\n\tListStaff\x12\x19.bura.v1.ListStaffRequest\x1a\x1a.bura.v1.ListStaffResponse\x12Q\n\x0eImposeSanction\x12\x1e.bura.v1.ImposeSanctionRequest\x1a\x1f.bura.v1.ImposeSanctionResponse\x12K\n\x0cLiftSanction\x12\x1c.bura.v1.LiftSanctionRequest\x1a\x1d.bura.v1.LiftSanctionResponse\x12<\n\x07\x41\x64\x64Note\x12\x17.bura.v1.AddNoteRequest\x1a\x18.bura.v1.AddNoteResponse\x12N\n\rInspectPlayer\x12\x1d.bura.v1.InspectPlayerRequest\x1a\x1e.bura.v1.InspectPlayerResponse\x12H\n\x0bVoidMatches\x12\x1b.bura.v1.VoidMatchesRequest\x1a\x1c.bura.v1.VoidMatchesResponse\x12]\n\x12\x43reateAnnouncement\x12\".bura.v1.CreateAnnouncementRequest\x1a#.bura.v1.CreateAnnouncementResponse\x12Z\n\x11ListAnnouncements\x12!.bura.v1.ListAnnouncementsRequest\x1a\".bura.v1.ListAnnouncementsResponse\x12]\n\x12\x44\x65leteAnnouncement\x12\".bura.v1.DeleteAnnouncementRequest\x1a#.bura.v1.DeleteAnnouncementResponse\x12T\n\x0fSetBlockedWords\x12\x1f.bura.v1.SetBlockedWordsRequest\x1a .bura.v1.SetBlockedWordsResponse\x12T\n\x0fGetBlockedWords\x12\x1f.bura.v1.GetBlockedWordsRequest\x1a .bura.v1.GetBlockedWordsResponse\x12?\n\x08GetStats\x12\x18.bura.v1.GetStatsRequest\x1a\x19.bura.v1.GetStatsResponse2\xd7\x03\n\x11TableAdminService\x12K\n\x0cInspectTable\x12\x1c.bura.v1.InspectTableRequest\x1a\x1d.bura.v1.InspectTableResponse\x12H\n\x0bGetTimeline\x12\x1b.bura.v1.GetTimelineRequest\x1a\x1c.bura.v1.GetTimelineResponse\x12?\n\x08\x45ndTable\x12\x18.bura.v1.EndTableRequest\x1a\x19.bura.v1.EndTableResponse\x12H\n\x0bListReports\x12\x1b.bura.v1.ListReportsRequest\x1a\x1c.bura.v1.ListReportsResponse\x12N\n\rDismissReport\x12\x1d.bura.v1.DismissReportRequest\x1a\x1e.bura.v1.DismissReportResponse\x12P\n\rExportRecords\x12\x1d.bura.v1.ExportRecordsRequest\x1a\x1e.bura.v1.ExportRecordsResponse0\x01\x42.\n\x07\x62ura.v1B\nAdminProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,80 +42,84 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.admin_pb2', _global
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\nAdminProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_TIMELINEEVENTKIND']._serialized_start=3064
-  _globals['_TIMELINEEVENTKIND']._serialized_end=3317
-  _globals['_RESETPASSWORDREQUEST']._serialized_start=203
-  _globals['_RESETPASSWORDREQUEST']._serialized_end=242
-  _globals['_RESETPASSWORDRESPONSE']._serialized_start=244
-  _globals['_RESETPASSWORDRESPONSE']._serialized_end=320
-  _globals['_SETBANREQUEST']._serialized_start=322
-  _globals['_SETBANREQUEST']._serialized_end=386
-  _globals['_SETBANRESPONSE']._serialized_start=388
-  _globals['_SETBANRESPONSE']._serialized_end=439
-  _globals['_LISTTABLESREQUEST']._serialized_start=441
-  _globals['_LISTTABLESREQUEST']._serialized_end=499
-  _globals['_LISTTABLESRESPONSE']._serialized_start=501
-  _globals['_LISTTABLESRESPONSE']._serialized_end=584
-  _globals['_SETMAINTENANCEREQUEST']._serialized_start=586
-  _globals['_SETMAINTENANCEREQUEST']._serialized_end=637
-  _globals['_SETMAINTENANCERESPONSE']._serialized_start=639
-  _globals['_SETMAINTENANCERESPONSE']._serialized_end=684
-  _globals['_PLAYERDETAILS']._serialized_start=687
-  _globals['_PLAYERDETAILS']._serialized_end=995
-  _globals['_FINDPLAYERSREQUEST']._serialized_start=997
-  _globals['_FINDPLAYERSREQUEST']._serialized_end=1073
-  _globals['_FINDPLAYERSRESPONSE']._serialized_start=1075
-  _globals['_FINDPLAYERSRESPONSE']._serialized_end=1162
-  _globals['_LISTMATCHESOFPLAYERREQUEST']._serialized_start=1164
-  _globals['_LISTMATCHESOFPLAYERREQUEST']._serialized_end=1251
-  _globals['_LISTMATCHESOFPLAYERRESPONSE']._serialized_start=1253
-  _globals['_LISTMATCHESOFPLAYERRESPONSE']._serialized_end=1348
-  _globals['_DOWNLOADPLAYERDATAREQUEST']._serialized_start=1350
-  _globals['_DOWNLOADPLAYERDATAREQUEST']._serialized_end=1394
-  _globals['_DOWNLOADPLAYERDATARESPONSE']._serialized_start=1396
-  _globals['_DOWNLOADPLAYERDATARESPONSE']._serialized_end=1438
-  _globals['_ERASEPLAYERREQUEST']._serialized_start=1440
-  _globals['_ERASEPLAYERREQUEST']._serialized_end=1477
-  _globals['_ERASEPLAYERRESPONSE']._serialized_start=1479
-  _globals['_ERASEPLAYERRESPONSE']._serialized_end=1535
-  _globals['_GETERASUREREQUEST']._serialized_start=1537
-  _globals['_GETERASUREREQUEST']._serialized_end=1576
-  _globals['_GETERASURERESPONSE']._serialized_start=1578
-  _globals['_GETERASURERESPONSE']._serialized_end=1615
-  _globals['_LISTAUDITLOGREQUEST']._serialized_start=1617
-  _globals['_LISTAUDITLOGREQUEST']._serialized_end=1697
-  _globals['_LISTAUDITLOGRESPONSE']._serialized_start=1699
-  _globals['_LISTAUDITLOGRESPONSE']._serialized_end=1784
-  _globals['_INSPECTTABLEREQUEST']._serialized_start=1786
-  _globals['_INSPECTTABLEREQUEST']._serialized_end=1825
-  _globals['_INSPECTTABLERESPONSE']._serialized_start=1828
-  _globals['_INSPECTTABLERESPONSE']._serialized_end=1960
-  _globals['_GETTIMELINEREQUEST']._serialized_start=1962
-  _globals['_GETTIMELINEREQUEST']._serialized_end=2000
-  _globals['_GETTIMELINERESPONSE']._serialized_start=2003
-  _globals['_GETTIMELINERESPONSE']._serialized_end=2148
-  _globals['_TIMELINEEVENT']._serialized_start=2151
-  _globals['_TIMELINEEVENT']._serialized_end=2367
-  _globals['_ENDTABLEREQUEST']._serialized_start=2369
-  _globals['_ENDTABLEREQUEST']._serialized_end=2404
-  _globals['_ENDTABLERESPONSE']._serialized_start=2406
-  _globals['_ENDTABLERESPONSE']._serialized_end=2462
-  _globals['_REPORT']._serialized_start=2465
-  _globals['_REPORT']._serialized_end=2657
-  _globals['_LISTREPORTSREQUEST']._serialized_start=2659
-  _globals['_LISTREPORTSREQUEST']._serialized_end=2738
-  _globals['_LISTREPORTSRESPONSE']._serialized_start=2740
-  _globals['_LISTREPORTSRESPONSE']._serialized_end=2820
-  _globals['_DISMISSREPORTREQUEST']._serialized_start=2822
-  _globals['_DISMISSREPORTREQUEST']._serialized_end=2856
-  _globals['_DISMISSREPORTRESPONSE']._serialized_start=2858
-  _globals['_DISMISSREPORTRESPONSE']._serialized_end=2900
-  _globals['_EXPORTRECORDSREQUEST']._serialized_start=2902
-  _globals['_EXPORTRECORDSREQUEST']._serialized_end=2989
-  _globals['_EXPORTRECORDSRESPONSE']._serialized_start=2991
-  _globals['_EXPORTRECORDSRESPONSE']._serialized_end=3061
-  _globals['_ADMINSERVICE']._serialized_start=3320
-  _globals['_ADMINSERVICE']._serialized_end=4118
-  _globals['_TABLEADMINSERVICE']._serialized_start=4121
-  _globals['_TABLEADMINSERVICE']._serialized_end=4592
+  _globals['_TIMELINEEVENTKIND']._serialized_start=3504
+  _globals['_TIMELINEEVENTKIND']._serialized_end=3757
+  _globals['_RESETPASSWORDREQUEST']._serialized_start=272
+  _globals['_RESETPASSWORDREQUEST']._serialized_end=327
+  _globals['_RESETPASSWORDRESPONSE']._serialized_start=329
+  _globals['_RESETPASSWORDRESPONSE']._serialized_end=405
+  _globals['_SETBANREQUEST']._serialized_start=407
+  _globals['_SETBANREQUEST']._serialized_end=471
+  _globals['_SETBANRESPONSE']._serialized_start=473
+  _globals['_SETBANRESPONSE']._serialized_end=524
+  _globals['_LISTTABLESREQUEST']._serialized_start=526
+  _globals['_LISTTABLESREQUEST']._serialized_end=584
+  _globals['_LISTTABLESRESPONSE']._serialized_start=586
+  _globals['_LISTTABLESRESPONSE']._serialized_end=669
+  _globals['_SETMAINTENANCEREQUEST']._serialized_start=671
+  _globals['_SETMAINTENANCEREQUEST']._serialized_end=722
+  _globals['_SETMAINTENANCERESPONSE']._serialized_start=724
+  _globals['_SETMAINTENANCERESPONSE']._serialized_end=769
+  _globals['_PLAYERDETAILS']._serialized_start=772
+  _globals['_PLAYERDETAILS']._serialized_end=1080
+  _globals['_FINDPLAYERSREQUEST']._serialized_start=1082
+  _globals['_FINDPLAYERSREQUEST']._serialized_end=1158
+  _globals['_FINDPLAYERSRESPONSE']._serialized_start=1160
+  _globals['_FINDPLAYERSRESPONSE']._serialized_end=1247
+  _globals['_LISTMATCHESOFPLAYERREQUEST']._serialized_start=1249
+  _globals['_LISTMATCHESOFPLAYERREQUEST']._serialized_end=1336
+  _globals['_LISTMATCHESOFPLAYERRESPONSE']._serialized_start=1338
+  _globals['_LISTMATCHESOFPLAYERRESPONSE']._serialized_end=1433
+  _globals['_DOWNLOADPLAYERDATAREQUEST']._serialized_start=1435
+  _globals['_DOWNLOADPLAYERDATAREQUEST']._serialized_end=1495
+  _globals['_DOWNLOADPLAYERDATARESPONSE']._serialized_start=1497
+  _globals['_DOWNLOADPLAYERDATARESPONSE']._serialized_end=1539
+  _globals['_ERASEPLAYERREQUEST']._serialized_start=1541
+  _globals['_ERASEPLAYERREQUEST']._serialized_end=1594
+  _globals['_ERASEPLAYERRESPONSE']._serialized_start=1596
+  _globals['_ERASEPLAYERRESPONSE']._serialized_end=1652
+  _globals['_GETERASUREREQUEST']._serialized_start=1654
+  _globals['_GETERASUREREQUEST']._serialized_end=1693
+  _globals['_GETERASURERESPONSE']._serialized_start=1695
+  _globals['_GETERASURERESPONSE']._serialized_end=1732
+  _globals['_LISTAUDITLOGREQUEST']._serialized_start=1734
+  _globals['_LISTAUDITLOGREQUEST']._serialized_end=1814
+  _globals['_LISTAUDITLOGRESPONSE']._serialized_start=1816
+  _globals['_LISTAUDITLOGRESPONSE']._serialized_end=1901
+  _globals['_INSPECTTABLEREQUEST']._serialized_start=1903
+  _globals['_INSPECTTABLEREQUEST']._serialized_end=1942
+  _globals['_INSPECTTABLERESPONSE']._serialized_start=1945
+  _globals['_INSPECTTABLERESPONSE']._serialized_end=2077
+  _globals['_GETTIMELINEREQUEST']._serialized_start=2079
+  _globals['_GETTIMELINEREQUEST']._serialized_end=2117
+  _globals['_GETTIMELINERESPONSE']._serialized_start=2120
+  _globals['_GETTIMELINERESPONSE']._serialized_end=2265
+  _globals['_TIMELINEEVENT']._serialized_start=2268
+  _globals['_TIMELINEEVENT']._serialized_end=2484
+  _globals['_ENDTABLEREQUEST']._serialized_start=2486
+  _globals['_ENDTABLEREQUEST']._serialized_end=2537
+  _globals['_ENDTABLERESPONSE']._serialized_start=2539
+  _globals['_ENDTABLERESPONSE']._serialized_end=2595
+  _globals['_REPORT']._serialized_start=2598
+  _globals['_REPORT']._serialized_end=2825
+  _globals['_LISTREPORTSREQUEST']._serialized_start=2827
+  _globals['_LISTREPORTSREQUEST']._serialized_end=2906
+  _globals['_LISTREPORTSRESPONSE']._serialized_start=2908
+  _globals['_LISTREPORTSRESPONSE']._serialized_end=2988
+  _globals['_DISMISSREPORTREQUEST']._serialized_start=2990
+  _globals['_DISMISSREPORTREQUEST']._serialized_end=3040
+  _globals['_DISMISSREPORTRESPONSE']._serialized_start=3042
+  _globals['_DISMISSREPORTRESPONSE']._serialized_end=3084
+  _globals['_EXPORTRECORDSREQUEST']._serialized_start=3086
+  _globals['_EXPORTRECORDSREQUEST']._serialized_end=3173
+  _globals['_EXPORTRECORDSRESPONSE']._serialized_start=3175
+  _globals['_EXPORTRECORDSRESPONSE']._serialized_end=3245
+  _globals['_INSPECTPLAYERREQUEST']._serialized_start=3247
+  _globals['_INSPECTPLAYERREQUEST']._serialized_end=3286
+  _globals['_INSPECTPLAYERRESPONSE']._serialized_start=3289
+  _globals['_INSPECTPLAYERRESPONSE']._serialized_end=3501
+  _globals['_ADMINSERVICE']._serialized_start=3760
+  _globals['_ADMINSERVICE']._serialized_end=5598
+  _globals['_TABLEADMINSERVICE']._serialized_start=5601
+  _globals['_TABLEADMINSERVICE']._serialized_end=6072
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,8 @@ from bura.v1 import account_pb2 as _account_pb2
 from bura.v1 import archive_pb2 as _archive_pb2
 from bura.v1 import game_pb2 as _game_pb2
 from bura.v1 import matchmaker_pb2 as _matchmaker_pb2
+from bura.v1 import moderation_pb2 as _moderation_pb2
+from bura.v1 import notice_pb2 as _notice_pb2
 from bura.v1 import standings_pb2 as _standings_pb2
 from bura.v1 import table_pb2 as _table_pb2
 from collections import abc as _abc
@@ -73,16 +75,20 @@ class ResetPasswordRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ACCOUNT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     account: _builtins.str
     """The account's id or its name."""
+    reason: _builtins.str
+    """Up to 200 characters, for the audit log. Staff must give one."""
     def __init__(
         self,
         *,
         account: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -235,7 +241,7 @@ class SetMaintenanceRequest(_message.Message):
     on: _builtins.bool
     """Whether new matches are stopped."""
     notice: _builtins.str
-    """Up to 200 characters, which players are shown."""
+    """Up to 200 characters, which players are shown. When it goes off, they are shown it for an hour."""
     def __init__(
         self,
         *,
@@ -457,16 +463,20 @@ class DownloadPlayerDataRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ACCOUNT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     account: _builtins.str
     """The account's id or its name."""
+    reason: _builtins.str
+    """Up to 200 characters, for the audit log. Staff must give one."""
     def __init__(
         self,
         *,
         account: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -501,16 +511,20 @@ class ErasePlayerRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ACCOUNT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     account: _builtins.str
     """The account's id or its name."""
+    reason: _builtins.str
+    """Up to 200 characters, for the audit log. Staff must give one."""
     def __init__(
         self,
         *,
         account: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -819,16 +833,20 @@ class EndTableRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLE_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     """The table."""
+    reason: _builtins.str
+    """Up to 200 characters, for the audit log. Staff must give one."""
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -871,6 +889,7 @@ class Report(_message.Message):
     REPORTED_SEAT_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
+    FINDING_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque."""
     reporter_seat: _builtins.int
@@ -891,6 +910,10 @@ class Report(_message.Message):
     def chat(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.ChatMessage]:
         """The table's latest messages at the time."""
 
+    @_builtins.property
+    def finding(self) -> _moderation_pb2.Finding:
+        """Set if screening made it. Nobody reported it then, and `reporter_seat` is `reported_seat`."""
+
     def __init__(
         self,
         *,
@@ -901,10 +924,11 @@ class Report(_message.Message):
         reported_seat: _builtins.int = ...,
         note: _builtins.str = ...,
         chat: _abc.Iterable[_table_pb2.ChatMessage] | None = ...,
+        finding: _moderation_pb2.Finding | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["made_at", b"made_at", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["finding", b"finding", "made_at", b"made_at", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "id", b"id", "made_at", b"made_at", "note", b"note", "reported_seat", b"reported_seat", "reporter_seat", b"reporter_seat", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "finding", b"finding", "id", b"id", "made_at", b"made_at", "note", b"note", "reported_seat", b"reported_seat", "reporter_seat", b"reporter_seat", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -975,16 +999,20 @@ class DismissReportRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The report's id."""
+    reason: _builtins.str
+    """Up to 200 characters, for the audit log. Staff must give one."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1065,3 +1093,71 @@ class ExportRecordsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportRecordsResponse: _TypeAlias = ExportRecordsResponse  # noqa: Y015
+
+@_typing.final
+class InspectPlayerRequest(_message.Message):
+    """See AdminService.InspectPlayer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCOUNT_FIELD_NUMBER: _builtins.int
+    account: _builtins.str
+    """The account's id or its name."""
+    def __init__(
+        self,
+        *,
+        account: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InspectPlayerRequest: _TypeAlias = InspectPlayerRequest  # noqa: Y015
+
+@_typing.final
+class InspectPlayerResponse(_message.Message):
+    """See AdminService.InspectPlayer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    SANCTIONS_FIELD_NUMBER: _builtins.int
+    COMPANIONS_FIELD_NUMBER: _builtins.int
+    LINKS_FIELD_NUMBER: _builtins.int
+    role: _notice_pb2.StaffRole.ValueType
+    """Its role."""
+    @_builtins.property
+    def player(self) -> Global___PlayerDetails:
+        """The account, its standings and its live tables."""
+
+    @_builtins.property
+    def sanctions(self) -> _containers.RepeatedCompositeFieldContainer[_notice_pb2.Sanction]:
+        """The latest 100, newest first."""
+
+    @_builtins.property
+    def companions(self) -> _containers.RepeatedCompositeFieldContainer[_moderation_pb2.Companion]:
+        """The 10 whom it met most in its last 200 matches."""
+
+    @_builtins.property
+    def links(self) -> _containers.RepeatedCompositeFieldContainer[_moderation_pb2.AccountLink]:
+        """Up to 50, from the last 30 days. The most telling come first."""
+
+    def __init__(
+        self,
+        *,
+        player: Global___PlayerDetails | None = ...,
+        role: _notice_pb2.StaffRole.ValueType = ...,
+        sanctions: _abc.Iterable[_notice_pb2.Sanction] | None = ...,
+        companions: _abc.Iterable[_moderation_pb2.Companion] | None = ...,
+        links: _abc.Iterable[_moderation_pb2.AccountLink] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["companions", b"companions", "links", b"links", "player", b"player", "role", b"role", "sanctions", b"sanctions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InspectPlayerResponse: _TypeAlias = InspectPlayerResponse  # noqa: Y015

@@ -4,6 +4,8 @@ import grpc
 import warnings
 
 from bura.v1 import admin_pb2 as bura_dot_v1_dot_admin__pb2
+from bura.v1 import moderation_pb2 as bura_dot_v1_dot_moderation__pb2
+from bura.v1 import stats_pb2 as bura_dot_v1_dot_stats__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -26,7 +28,8 @@ if _version_not_supported:
 
 
 class AdminServiceStub:
-    """For operators, served by players. Needs the token that `bura admin token` makes.
+    """For staff, served by players. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -87,10 +90,76 @@ class AdminServiceStub:
                 request_serializer=bura_dot_v1_dot_admin__pb2.ListAuditLogRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_admin__pb2.ListAuditLogResponse.FromString,
                 _registered_method=True)
+        self.SetStaffRole = channel.unary_unary(
+                '/bura.v1.AdminService/SetStaffRole',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.SetStaffRoleRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.SetStaffRoleResponse.FromString,
+                _registered_method=True)
+        self.ListStaff = channel.unary_unary(
+                '/bura.v1.AdminService/ListStaff',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.ListStaffRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.ListStaffResponse.FromString,
+                _registered_method=True)
+        self.ImposeSanction = channel.unary_unary(
+                '/bura.v1.AdminService/ImposeSanction',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.ImposeSanctionRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.ImposeSanctionResponse.FromString,
+                _registered_method=True)
+        self.LiftSanction = channel.unary_unary(
+                '/bura.v1.AdminService/LiftSanction',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.LiftSanctionRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.LiftSanctionResponse.FromString,
+                _registered_method=True)
+        self.AddNote = channel.unary_unary(
+                '/bura.v1.AdminService/AddNote',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.AddNoteRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.AddNoteResponse.FromString,
+                _registered_method=True)
+        self.InspectPlayer = channel.unary_unary(
+                '/bura.v1.AdminService/InspectPlayer',
+                request_serializer=bura_dot_v1_dot_admin__pb2.InspectPlayerRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_admin__pb2.InspectPlayerResponse.FromString,
+                _registered_method=True)
+        self.VoidMatches = channel.unary_unary(
+                '/bura.v1.AdminService/VoidMatches',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.VoidMatchesRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.VoidMatchesResponse.FromString,
+                _registered_method=True)
+        self.CreateAnnouncement = channel.unary_unary(
+                '/bura.v1.AdminService/CreateAnnouncement',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.CreateAnnouncementRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.CreateAnnouncementResponse.FromString,
+                _registered_method=True)
+        self.ListAnnouncements = channel.unary_unary(
+                '/bura.v1.AdminService/ListAnnouncements',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.ListAnnouncementsRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.ListAnnouncementsResponse.FromString,
+                _registered_method=True)
+        self.DeleteAnnouncement = channel.unary_unary(
+                '/bura.v1.AdminService/DeleteAnnouncement',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.DeleteAnnouncementRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.DeleteAnnouncementResponse.FromString,
+                _registered_method=True)
+        self.SetBlockedWords = channel.unary_unary(
+                '/bura.v1.AdminService/SetBlockedWords',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.SetBlockedWordsRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.SetBlockedWordsResponse.FromString,
+                _registered_method=True)
+        self.GetBlockedWords = channel.unary_unary(
+                '/bura.v1.AdminService/GetBlockedWords',
+                request_serializer=bura_dot_v1_dot_moderation__pb2.GetBlockedWordsRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_moderation__pb2.GetBlockedWordsResponse.FromString,
+                _registered_method=True)
+        self.GetStats = channel.unary_unary(
+                '/bura.v1.AdminService/GetStats',
+                request_serializer=bura_dot_v1_dot_stats__pb2.GetStatsRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_stats__pb2.GetStatsResponse.FromString,
+                _registered_method=True)
 
 
 class AdminServiceServicer:
-    """For operators, served by players. Needs the token that `bura admin token` makes.
+    """For staff, served by players. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -171,6 +240,102 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetStaffRole(self, request, context):
+        """Gives a registered person a role, or takes it away, within two seconds. Safe to retry, except that
+        a key is shown only once. Errors: FAILED_PRECONDITION for a guest or a bot.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListStaff(self, request, context):
+        """Lists the accounts that have a role. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImposeSanction(self, request, context):
+        """Sanctions a player, and tells them. It replaces one of its kind that is in force, and takes effect
+        within two seconds. Errors: INVALID_ARGUMENT; ALREADY_EXISTS for a new name that is taken.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LiftSanction(self, request, context):
+        """Ends a sanction early, and tells the player. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddNote(self, request, context):
+        """Writes a note on an account to the audit log. It is in the player's download. A retry adds another.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def InspectPlayer(self, request, context):
+        """All that staff need to judge one account. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def VoidMatches(self, request, context):
+        """Makes matches count for nothing. Every rating change that they made is undone, once, and those who
+        get rating back are told. The player is disqualified from the tournaments that they were in. Safe
+        to retry. Errors: NOT_FOUND for a match that is not one of theirs.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateAnnouncement(self, request, context):
+        """Shows a text to everyone for a time, at tables too. Errors: INVALID_ARGUMENT; RESOURCE_EXHAUSTED
+        past 20 that have not ended.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListAnnouncements(self, request, context):
+        """Lists those that have not ended. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteAnnouncement(self, request, context):
+        """Takes one down. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetBlockedWords(self, request, context):
+        """Sets the words that no new name, chat message or player's tournament may have. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetBlockedWords(self, request, context):
+        """Gives that list. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetStats(self, request, context):
+        """Counts players and matches by day, and says how the services are. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -224,6 +389,71 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_v1_dot_admin__pb2.ListAuditLogRequest.FromString,
                     response_serializer=bura_dot_v1_dot_admin__pb2.ListAuditLogResponse.SerializeToString,
             ),
+            'SetStaffRole': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetStaffRole,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.SetStaffRoleRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.SetStaffRoleResponse.SerializeToString,
+            ),
+            'ListStaff': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListStaff,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.ListStaffRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.ListStaffResponse.SerializeToString,
+            ),
+            'ImposeSanction': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImposeSanction,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.ImposeSanctionRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.ImposeSanctionResponse.SerializeToString,
+            ),
+            'LiftSanction': grpc.unary_unary_rpc_method_handler(
+                    servicer.LiftSanction,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.LiftSanctionRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.LiftSanctionResponse.SerializeToString,
+            ),
+            'AddNote': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddNote,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.AddNoteRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.AddNoteResponse.SerializeToString,
+            ),
+            'InspectPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.InspectPlayer,
+                    request_deserializer=bura_dot_v1_dot_admin__pb2.InspectPlayerRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_admin__pb2.InspectPlayerResponse.SerializeToString,
+            ),
+            'VoidMatches': grpc.unary_unary_rpc_method_handler(
+                    servicer.VoidMatches,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.VoidMatchesRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.VoidMatchesResponse.SerializeToString,
+            ),
+            'CreateAnnouncement': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateAnnouncement,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.CreateAnnouncementRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.CreateAnnouncementResponse.SerializeToString,
+            ),
+            'ListAnnouncements': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListAnnouncements,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.ListAnnouncementsRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.ListAnnouncementsResponse.SerializeToString,
+            ),
+            'DeleteAnnouncement': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteAnnouncement,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.DeleteAnnouncementRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.DeleteAnnouncementResponse.SerializeToString,
+            ),
+            'SetBlockedWords': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetBlockedWords,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.SetBlockedWordsRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.SetBlockedWordsResponse.SerializeToString,
+            ),
+            'GetBlockedWords': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetBlockedWords,
+                    request_deserializer=bura_dot_v1_dot_moderation__pb2.GetBlockedWordsRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_moderation__pb2.GetBlockedWordsResponse.SerializeToString,
+            ),
+            'GetStats': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStats,
+                    request_deserializer=bura_dot_v1_dot_stats__pb2.GetStatsRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_stats__pb2.GetStatsResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'bura.v1.AdminService', rpc_method_handlers)
@@ -233,7 +463,8 @@ def add_AdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdminService:
-    """For operators, served by players. Needs the token that `bura admin token` makes.
+    """For staff, served by players. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -508,9 +739,361 @@ class AdminService:
             metadata,
             _registered_method=True)
 
+    @staticmethod
+    def SetStaffRole(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/SetStaffRole',
+            bura_dot_v1_dot_moderation__pb2.SetStaffRoleRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.SetStaffRoleResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListStaff(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/ListStaff',
+            bura_dot_v1_dot_moderation__pb2.ListStaffRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.ListStaffResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImposeSanction(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/ImposeSanction',
+            bura_dot_v1_dot_moderation__pb2.ImposeSanctionRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.ImposeSanctionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LiftSanction(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/LiftSanction',
+            bura_dot_v1_dot_moderation__pb2.LiftSanctionRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.LiftSanctionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddNote(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/AddNote',
+            bura_dot_v1_dot_moderation__pb2.AddNoteRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.AddNoteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def InspectPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/InspectPlayer',
+            bura_dot_v1_dot_admin__pb2.InspectPlayerRequest.SerializeToString,
+            bura_dot_v1_dot_admin__pb2.InspectPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def VoidMatches(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/VoidMatches',
+            bura_dot_v1_dot_moderation__pb2.VoidMatchesRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.VoidMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateAnnouncement(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/CreateAnnouncement',
+            bura_dot_v1_dot_moderation__pb2.CreateAnnouncementRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.CreateAnnouncementResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListAnnouncements(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/ListAnnouncements',
+            bura_dot_v1_dot_moderation__pb2.ListAnnouncementsRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.ListAnnouncementsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteAnnouncement(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/DeleteAnnouncement',
+            bura_dot_v1_dot_moderation__pb2.DeleteAnnouncementRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.DeleteAnnouncementResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetBlockedWords(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/SetBlockedWords',
+            bura_dot_v1_dot_moderation__pb2.SetBlockedWordsRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.SetBlockedWordsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetBlockedWords(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/GetBlockedWords',
+            bura_dot_v1_dot_moderation__pb2.GetBlockedWordsRequest.SerializeToString,
+            bura_dot_v1_dot_moderation__pb2.GetBlockedWordsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStats(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AdminService/GetStats',
+            bura_dot_v1_dot_stats__pb2.GetStatsRequest.SerializeToString,
+            bura_dot_v1_dot_stats__pb2.GetStatsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
 
 class TableAdminServiceStub:
-    """For operators, served by tables. Needs the token that `bura admin token` makes.
+    """For staff, served by tables. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names a table fails with NOT_FOUND if there is none.
     """
 
@@ -553,7 +1136,8 @@ class TableAdminServiceStub:
 
 
 class TableAdminServiceServicer:
-    """For operators, served by tables. Needs the token that `bura admin token` makes.
+    """For staff, served by tables. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names a table fails with NOT_FOUND if there is none.
     """
 
@@ -644,7 +1228,8 @@ def add_TableAdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class TableAdminService:
-    """For operators, served by tables. Needs the token that `bura admin token` makes.
+    """For staff, served by tables. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names a table fails with NOT_FOUND if there is none.
     """
 

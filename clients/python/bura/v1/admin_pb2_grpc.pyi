@@ -4,6 +4,8 @@ isort:skip_file
 """
 
 from bura.v1 import admin_pb2 as _admin_pb2
+from bura.v1 import moderation_pb2 as _moderation_pb2
+from bura.v1 import stats_pb2 as _stats_pb2
 from collections import abc as _abc
 from grpc import aio as _aio
 import abc as _abc_1
@@ -27,7 +29,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AdminServiceStub:
-    """For operators, served by players. Needs the token that `bura admin token` makes.
+    """For staff, served by players. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -67,10 +70,46 @@ class AdminServiceStub:
     """Lists what operators have done, newest first. Changes nothing.
     Errors: UNAVAILABLE while the database is away.
     """
+    SetStaffRole: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.SetStaffRoleRequest, _moderation_pb2.SetStaffRoleResponse]
+    """Gives a registered person a role, or takes it away, within two seconds. Safe to retry, except that
+    a key is shown only once. Errors: FAILED_PRECONDITION for a guest or a bot.
+    """
+    ListStaff: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.ListStaffRequest, _moderation_pb2.ListStaffResponse]
+    """Lists the accounts that have a role. Changes nothing."""
+    ImposeSanction: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.ImposeSanctionRequest, _moderation_pb2.ImposeSanctionResponse]
+    """Sanctions a player, and tells them. It replaces one of its kind that is in force, and takes effect
+    within two seconds. Errors: INVALID_ARGUMENT; ALREADY_EXISTS for a new name that is taken.
+    """
+    LiftSanction: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.LiftSanctionRequest, _moderation_pb2.LiftSanctionResponse]
+    """Ends a sanction early, and tells the player. Safe to retry."""
+    AddNote: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.AddNoteRequest, _moderation_pb2.AddNoteResponse]
+    """Writes a note on an account to the audit log. It is in the player's download. A retry adds another."""
+    InspectPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]
+    """All that staff need to judge one account. Changes nothing."""
+    VoidMatches: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.VoidMatchesRequest, _moderation_pb2.VoidMatchesResponse]
+    """Makes matches count for nothing. Every rating change that they made is undone, once, and those who
+    get rating back are told. The player is disqualified from the tournaments that they were in. Safe
+    to retry. Errors: NOT_FOUND for a match that is not one of theirs.
+    """
+    CreateAnnouncement: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.CreateAnnouncementRequest, _moderation_pb2.CreateAnnouncementResponse]
+    """Shows a text to everyone for a time, at tables too. Errors: INVALID_ARGUMENT; RESOURCE_EXHAUSTED
+    past 20 that have not ended.
+    """
+    ListAnnouncements: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.ListAnnouncementsRequest, _moderation_pb2.ListAnnouncementsResponse]
+    """Lists those that have not ended. Changes nothing."""
+    DeleteAnnouncement: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.DeleteAnnouncementRequest, _moderation_pb2.DeleteAnnouncementResponse]
+    """Takes one down. Safe to retry."""
+    SetBlockedWords: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.SetBlockedWordsRequest, _moderation_pb2.SetBlockedWordsResponse]
+    """Sets the words that no new name, chat message or player's tournament may have. Safe to retry."""
+    GetBlockedWords: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.GetBlockedWordsRequest, _moderation_pb2.GetBlockedWordsResponse]
+    """Gives that list. Changes nothing."""
+    GetStats: _grpc.UnaryUnaryMultiCallable[_stats_pb2.GetStatsRequest, _stats_pb2.GetStatsResponse]
+    """Counts players and matches by day, and says how the services are. Changes nothing."""
 
 @_typing.type_check_only
 class AdminServiceAsyncStub(AdminServiceStub):
-    """For operators, served by players. Needs the token that `bura admin token` makes.
+    """For staff, served by players. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -107,9 +146,45 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Lists what operators have done, newest first. Changes nothing.
     Errors: UNAVAILABLE while the database is away.
     """
+    SetStaffRole: _aio.UnaryUnaryMultiCallable[_moderation_pb2.SetStaffRoleRequest, _moderation_pb2.SetStaffRoleResponse]  # type: ignore[assignment]
+    """Gives a registered person a role, or takes it away, within two seconds. Safe to retry, except that
+    a key is shown only once. Errors: FAILED_PRECONDITION for a guest or a bot.
+    """
+    ListStaff: _aio.UnaryUnaryMultiCallable[_moderation_pb2.ListStaffRequest, _moderation_pb2.ListStaffResponse]  # type: ignore[assignment]
+    """Lists the accounts that have a role. Changes nothing."""
+    ImposeSanction: _aio.UnaryUnaryMultiCallable[_moderation_pb2.ImposeSanctionRequest, _moderation_pb2.ImposeSanctionResponse]  # type: ignore[assignment]
+    """Sanctions a player, and tells them. It replaces one of its kind that is in force, and takes effect
+    within two seconds. Errors: INVALID_ARGUMENT; ALREADY_EXISTS for a new name that is taken.
+    """
+    LiftSanction: _aio.UnaryUnaryMultiCallable[_moderation_pb2.LiftSanctionRequest, _moderation_pb2.LiftSanctionResponse]  # type: ignore[assignment]
+    """Ends a sanction early, and tells the player. Safe to retry."""
+    AddNote: _aio.UnaryUnaryMultiCallable[_moderation_pb2.AddNoteRequest, _moderation_pb2.AddNoteResponse]  # type: ignore[assignment]
+    """Writes a note on an account to the audit log. It is in the player's download. A retry adds another."""
+    InspectPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]  # type: ignore[assignment]
+    """All that staff need to judge one account. Changes nothing."""
+    VoidMatches: _aio.UnaryUnaryMultiCallable[_moderation_pb2.VoidMatchesRequest, _moderation_pb2.VoidMatchesResponse]  # type: ignore[assignment]
+    """Makes matches count for nothing. Every rating change that they made is undone, once, and those who
+    get rating back are told. The player is disqualified from the tournaments that they were in. Safe
+    to retry. Errors: NOT_FOUND for a match that is not one of theirs.
+    """
+    CreateAnnouncement: _aio.UnaryUnaryMultiCallable[_moderation_pb2.CreateAnnouncementRequest, _moderation_pb2.CreateAnnouncementResponse]  # type: ignore[assignment]
+    """Shows a text to everyone for a time, at tables too. Errors: INVALID_ARGUMENT; RESOURCE_EXHAUSTED
+    past 20 that have not ended.
+    """
+    ListAnnouncements: _aio.UnaryUnaryMultiCallable[_moderation_pb2.ListAnnouncementsRequest, _moderation_pb2.ListAnnouncementsResponse]  # type: ignore[assignment]
+    """Lists those that have not ended. Changes nothing."""
+    DeleteAnnouncement: _aio.UnaryUnaryMultiCallable[_moderation_pb2.DeleteAnnouncementRequest, _moderation_pb2.DeleteAnnouncementResponse]  # type: ignore[assignment]
+    """Takes one down. Safe to retry."""
+    SetBlockedWords: _aio.UnaryUnaryMultiCallable[_moderation_pb2.SetBlockedWordsRequest, _moderation_pb2.SetBlockedWordsResponse]  # type: ignore[assignment]
+    """Sets the words that no new name, chat message or player's tournament may have. Safe to retry."""
+    GetBlockedWords: _aio.UnaryUnaryMultiCallable[_moderation_pb2.GetBlockedWordsRequest, _moderation_pb2.GetBlockedWordsResponse]  # type: ignore[assignment]
+    """Gives that list. Changes nothing."""
+    GetStats: _aio.UnaryUnaryMultiCallable[_stats_pb2.GetStatsRequest, _stats_pb2.GetStatsResponse]  # type: ignore[assignment]
+    """Counts players and matches by day, and says how the services are. Changes nothing."""
 
 class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """For operators, served by players. Needs the token that `bura admin token` makes.
+    """For staff, served by players. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names an account fails with NOT_FOUND if there is none. Given a name that several
     accounts have, guests included, it changes nothing and fails with FAILED_PRECONDITION, listing them.
     """
@@ -205,10 +280,124 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         Errors: UNAVAILABLE while the database is away.
         """
 
+    @_abc_1.abstractmethod
+    def SetStaffRole(
+        self,
+        request: _moderation_pb2.SetStaffRoleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.SetStaffRoleResponse, _abc.Awaitable[_moderation_pb2.SetStaffRoleResponse]]:
+        """Gives a registered person a role, or takes it away, within two seconds. Safe to retry, except that
+        a key is shown only once. Errors: FAILED_PRECONDITION for a guest or a bot.
+        """
+
+    @_abc_1.abstractmethod
+    def ListStaff(
+        self,
+        request: _moderation_pb2.ListStaffRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.ListStaffResponse, _abc.Awaitable[_moderation_pb2.ListStaffResponse]]:
+        """Lists the accounts that have a role. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ImposeSanction(
+        self,
+        request: _moderation_pb2.ImposeSanctionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.ImposeSanctionResponse, _abc.Awaitable[_moderation_pb2.ImposeSanctionResponse]]:
+        """Sanctions a player, and tells them. It replaces one of its kind that is in force, and takes effect
+        within two seconds. Errors: INVALID_ARGUMENT; ALREADY_EXISTS for a new name that is taken.
+        """
+
+    @_abc_1.abstractmethod
+    def LiftSanction(
+        self,
+        request: _moderation_pb2.LiftSanctionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.LiftSanctionResponse, _abc.Awaitable[_moderation_pb2.LiftSanctionResponse]]:
+        """Ends a sanction early, and tells the player. Safe to retry."""
+
+    @_abc_1.abstractmethod
+    def AddNote(
+        self,
+        request: _moderation_pb2.AddNoteRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.AddNoteResponse, _abc.Awaitable[_moderation_pb2.AddNoteResponse]]:
+        """Writes a note on an account to the audit log. It is in the player's download. A retry adds another."""
+
+    @_abc_1.abstractmethod
+    def InspectPlayer(
+        self,
+        request: _admin_pb2.InspectPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.InspectPlayerResponse, _abc.Awaitable[_admin_pb2.InspectPlayerResponse]]:
+        """All that staff need to judge one account. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def VoidMatches(
+        self,
+        request: _moderation_pb2.VoidMatchesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.VoidMatchesResponse, _abc.Awaitable[_moderation_pb2.VoidMatchesResponse]]:
+        """Makes matches count for nothing. Every rating change that they made is undone, once, and those who
+        get rating back are told. The player is disqualified from the tournaments that they were in. Safe
+        to retry. Errors: NOT_FOUND for a match that is not one of theirs.
+        """
+
+    @_abc_1.abstractmethod
+    def CreateAnnouncement(
+        self,
+        request: _moderation_pb2.CreateAnnouncementRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.CreateAnnouncementResponse, _abc.Awaitable[_moderation_pb2.CreateAnnouncementResponse]]:
+        """Shows a text to everyone for a time, at tables too. Errors: INVALID_ARGUMENT; RESOURCE_EXHAUSTED
+        past 20 that have not ended.
+        """
+
+    @_abc_1.abstractmethod
+    def ListAnnouncements(
+        self,
+        request: _moderation_pb2.ListAnnouncementsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.ListAnnouncementsResponse, _abc.Awaitable[_moderation_pb2.ListAnnouncementsResponse]]:
+        """Lists those that have not ended. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def DeleteAnnouncement(
+        self,
+        request: _moderation_pb2.DeleteAnnouncementRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.DeleteAnnouncementResponse, _abc.Awaitable[_moderation_pb2.DeleteAnnouncementResponse]]:
+        """Takes one down. Safe to retry."""
+
+    @_abc_1.abstractmethod
+    def SetBlockedWords(
+        self,
+        request: _moderation_pb2.SetBlockedWordsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.SetBlockedWordsResponse, _abc.Awaitable[_moderation_pb2.SetBlockedWordsResponse]]:
+        """Sets the words that no new name, chat message or player's tournament may have. Safe to retry."""
+
+    @_abc_1.abstractmethod
+    def GetBlockedWords(
+        self,
+        request: _moderation_pb2.GetBlockedWordsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_moderation_pb2.GetBlockedWordsResponse, _abc.Awaitable[_moderation_pb2.GetBlockedWordsResponse]]:
+        """Gives that list. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def GetStats(
+        self,
+        request: _stats_pb2.GetStatsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stats_pb2.GetStatsResponse, _abc.Awaitable[_stats_pb2.GetStatsResponse]]:
+        """Counts players and matches by day, and says how the services are. Changes nothing."""
+
 def add_AdminServiceServicer_to_server(servicer: AdminServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 
 class TableAdminServiceStub:
-    """For operators, served by tables. Needs the token that `bura admin token` makes.
+    """For staff, served by tables. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names a table fails with NOT_FOUND if there is none.
     """
 
@@ -237,7 +426,8 @@ class TableAdminServiceStub:
 
 @_typing.type_check_only
 class TableAdminServiceAsyncStub(TableAdminServiceStub):
-    """For operators, served by tables. Needs the token that `bura admin token` makes.
+    """For staff, served by tables. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names a table fails with NOT_FOUND if there is none.
     """
 
@@ -262,7 +452,8 @@ class TableAdminServiceAsyncStub(TableAdminServiceStub):
     """
 
 class TableAdminServiceServicer(metaclass=_abc_1.ABCMeta):
-    """For operators, served by tables. Needs the token that `bura admin token` makes.
+    """For staff, served by tables. Needs a token from AccountService.SignInAsStaff or `bura admin token`.
+    A moderator gets PERMISSION_DENIED for an operator's call, and for acting on staff.
     An RPC that names a table fails with NOT_FOUND if there is none.
     """
 

@@ -26,7 +26,7 @@ from bura.v1 import standings_pb2 as bura_dot_v1_dot_standings__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x62ura/v1/archive.proto\x12\x07\x62ura.v1\x1a\x17\x62ura/v1/standings.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"|\n\x14StreamResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12)\n\x05since\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0cwith_records\x18\x03 \x01(\x08\x12\x13\n\x0bstop_at_end\x18\x04 \x01(\x08\"c\n\x15StreamResultsResponse\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12%\n\x05match\x18\x02 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\x12\x13\n\x0brecord_json\x18\x03 \x01(\t\"X\n\x13PruneMatchesRequest\x12*\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rvalidate_only\x18\x02 \x01(\x08\"\'\n\x14PruneMatchesResponse\x12\x0f\n\x07matches\x18\x01 \x01(\x04\"\xa7\x01\n\x07Webhook\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06origin\x18\x02 \x01(\t\x12\x0f\n\x07waiting\x18\x03 \x01(\x04\x12\x11\n\tabandoned\x18\x04 \x01(\x04\x12\x31\n\rwaiting_since\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x08\x66\x61ilures\x18\x06 \x03(\x0b\x32\x17.bura.v1.WebhookFailure\"\xa7\x01\n\x0eWebhookFailure\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x10\n\x08\x61ttempts\x18\x02 \x01(\r\x12-\n\tfailed_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x65rror\x18\x04 \x01(\t\x12\x33\n\x0fnext_attempt_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x15\n\x13ListWebhooksRequest\":\n\x14ListWebhooksResponse\x12\"\n\x08webhooks\x18\x01 \x03(\x0b\x32\x10.bura.v1.Webhook\"\x16\n\x14RetryWebhooksRequest\"+\n\x15RetryWebhooksResponse\x12\x12\n\ndeliveries\x18\x01 \x01(\x04\"\x9d\x01\n\nAuditEntry\x12\n\n\x02id\x18\x01 \x01(\t\x12+\n\x07made_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08operator\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\x12\x12\n\naccount_id\x18\x05 \x01(\t\x12\x10\n\x08table_id\x18\x06 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x07 \x01(\t2\xd3\x02\n\x13\x41rchiveAdminService\x12P\n\rStreamResults\x12\x1d.bura.v1.StreamResultsRequest\x1a\x1e.bura.v1.StreamResultsResponse0\x01\x12M\n\x0cPruneMatches\x12\x1c.bura.v1.PruneMatchesRequest\x1a\x1d.bura.v1.PruneMatchesResponse0\x01\x12K\n\x0cListWebhooks\x12\x1c.bura.v1.ListWebhooksRequest\x1a\x1d.bura.v1.ListWebhooksResponse\x12N\n\rRetryWebhooks\x12\x1d.bura.v1.RetryWebhooksRequest\x1a\x1e.bura.v1.RetryWebhooksResponseB0\n\x07\x62ura.v1B\x0c\x41rchiveProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x62ura/v1/archive.proto\x12\x07\x62ura.v1\x1a\x17\x62ura/v1/standings.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"|\n\x14StreamResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12)\n\x05since\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0cwith_records\x18\x03 \x01(\x08\x12\x13\n\x0bstop_at_end\x18\x04 \x01(\x08\"c\n\x15StreamResultsResponse\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12%\n\x05match\x18\x02 \x01(\x0b\x32\x16.bura.v1.FinishedMatch\x12\x13\n\x0brecord_json\x18\x03 \x01(\t\"h\n\x13PruneMatchesRequest\x12*\n\x06\x62\x65\x66ore\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rvalidate_only\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\'\n\x14PruneMatchesResponse\x12\x0f\n\x07matches\x18\x01 \x01(\x04\"\xa7\x01\n\x07Webhook\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06origin\x18\x02 \x01(\t\x12\x0f\n\x07waiting\x18\x03 \x01(\x04\x12\x11\n\tabandoned\x18\x04 \x01(\x04\x12\x31\n\rwaiting_since\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x08\x66\x61ilures\x18\x06 \x03(\x0b\x32\x17.bura.v1.WebhookFailure\"\xa7\x01\n\x0eWebhookFailure\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x10\n\x08\x61ttempts\x18\x02 \x01(\r\x12-\n\tfailed_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x65rror\x18\x04 \x01(\t\x12\x33\n\x0fnext_attempt_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x15\n\x13ListWebhooksRequest\":\n\x14ListWebhooksResponse\x12\"\n\x08webhooks\x18\x01 \x03(\x0b\x32\x10.bura.v1.Webhook\"\x16\n\x14RetryWebhooksRequest\"+\n\x15RetryWebhooksResponse\x12\x12\n\ndeliveries\x18\x01 \x01(\x04\"\xca\x01\n\nAuditEntry\x12\n\n\x02id\x18\x01 \x01(\t\x12+\n\x07made_at\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08operator\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\x12\x12\n\naccount_id\x18\x05 \x01(\t\x12\x10\n\x08table_id\x18\x06 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x07 \x01(\t\x12\x15\n\roperator_name\x18\x08 \x01(\t\x12\x14\n\x0c\x61\x63\x63ount_name\x18\t \x01(\t2\xd3\x02\n\x13\x41rchiveAdminService\x12P\n\rStreamResults\x12\x1d.bura.v1.StreamResultsRequest\x1a\x1e.bura.v1.StreamResultsResponse0\x01\x12M\n\x0cPruneMatches\x12\x1c.bura.v1.PruneMatchesRequest\x1a\x1d.bura.v1.PruneMatchesResponse0\x01\x12K\n\x0cListWebhooks\x12\x1c.bura.v1.ListWebhooksRequest\x1a\x1d.bura.v1.ListWebhooksResponse\x12N\n\rRetryWebhooks\x12\x1d.bura.v1.RetryWebhooksRequest\x1a\x1e.bura.v1.RetryWebhooksResponseB0\n\x07\x62ura.v1B\x0c\x41rchiveProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,23 +39,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STREAMRESULTSRESPONSE']._serialized_start=218
   _globals['_STREAMRESULTSRESPONSE']._serialized_end=317
   _globals['_PRUNEMATCHESREQUEST']._serialized_start=319
-  _globals['_PRUNEMATCHESREQUEST']._serialized_end=407
-  _globals['_PRUNEMATCHESRESPONSE']._serialized_start=409
-  _globals['_PRUNEMATCHESRESPONSE']._serialized_end=448
-  _globals['_WEBHOOK']._serialized_start=451
-  _globals['_WEBHOOK']._serialized_end=618
-  _globals['_WEBHOOKFAILURE']._serialized_start=621
-  _globals['_WEBHOOKFAILURE']._serialized_end=788
-  _globals['_LISTWEBHOOKSREQUEST']._serialized_start=790
-  _globals['_LISTWEBHOOKSREQUEST']._serialized_end=811
-  _globals['_LISTWEBHOOKSRESPONSE']._serialized_start=813
-  _globals['_LISTWEBHOOKSRESPONSE']._serialized_end=871
-  _globals['_RETRYWEBHOOKSREQUEST']._serialized_start=873
-  _globals['_RETRYWEBHOOKSREQUEST']._serialized_end=895
-  _globals['_RETRYWEBHOOKSRESPONSE']._serialized_start=897
-  _globals['_RETRYWEBHOOKSRESPONSE']._serialized_end=940
-  _globals['_AUDITENTRY']._serialized_start=943
-  _globals['_AUDITENTRY']._serialized_end=1100
-  _globals['_ARCHIVEADMINSERVICE']._serialized_start=1103
-  _globals['_ARCHIVEADMINSERVICE']._serialized_end=1442
+  _globals['_PRUNEMATCHESREQUEST']._serialized_end=423
+  _globals['_PRUNEMATCHESRESPONSE']._serialized_start=425
+  _globals['_PRUNEMATCHESRESPONSE']._serialized_end=464
+  _globals['_WEBHOOK']._serialized_start=467
+  _globals['_WEBHOOK']._serialized_end=634
+  _globals['_WEBHOOKFAILURE']._serialized_start=637
+  _globals['_WEBHOOKFAILURE']._serialized_end=804
+  _globals['_LISTWEBHOOKSREQUEST']._serialized_start=806
+  _globals['_LISTWEBHOOKSREQUEST']._serialized_end=827
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_start=829
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_end=887
+  _globals['_RETRYWEBHOOKSREQUEST']._serialized_start=889
+  _globals['_RETRYWEBHOOKSREQUEST']._serialized_end=911
+  _globals['_RETRYWEBHOOKSRESPONSE']._serialized_start=913
+  _globals['_RETRYWEBHOOKSRESPONSE']._serialized_end=956
+  _globals['_AUDITENTRY']._serialized_start=959
+  _globals['_AUDITENTRY']._serialized_end=1161
+  _globals['_ARCHIVEADMINSERVICE']._serialized_start=1164
+  _globals['_ARCHIVEADMINSERVICE']._serialized_end=1503
 # @@protoc_insertion_point(module_scope)

@@ -96,8 +96,11 @@ class PruneMatchesRequest(_message.Message):
 
     BEFORE_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     validate_only: _builtins.bool
     """Whether only to count them."""
+    reason: _builtins.str
+    """Up to 200 characters, for the audit log. Staff must give one."""
     @_builtins.property
     def before(self) -> _timestamp_pb2.Timestamp:
         """Required."""
@@ -107,10 +110,11 @@ class PruneMatchesRequest(_message.Message):
         *,
         before: _timestamp_pb2.Timestamp | None = ...,
         validate_only: _builtins.bool = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["before", b"before"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "reason", b"reason", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -319,10 +323,12 @@ class AuditEntry(_message.Message):
     ACCOUNT_ID_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    OPERATOR_NAME_FIELD_NUMBER: _builtins.int
+    ACCOUNT_NAME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque, of at most 128 characters. An entry is kept once, however often it is sent."""
     operator: _builtins.str
-    """The name in the operator's token."""
+    """The account's id for a member of staff, and otherwise the name in the operator's token."""
     action: _builtins.str
     """What, such as "ban" or "prune"."""
     account_id: _builtins.str
@@ -331,6 +337,10 @@ class AuditEntry(_message.Message):
     """The table that it was done to, if any."""
     detail: _builtins.str
     """Anything else, such as a ban's reason, in at most 1,000 characters. Erasing the account empties it."""
+    operator_name: _builtins.str
+    """If `operator` is the id of a member of staff, their name now."""
+    account_name: _builtins.str
+    """The name that the account has now."""
     @_builtins.property
     def made_at(self) -> _timestamp_pb2.Timestamp:
         """When."""
@@ -345,10 +355,12 @@ class AuditEntry(_message.Message):
         account_id: _builtins.str = ...,
         table_id: _builtins.str = ...,
         detail: _builtins.str = ...,
+        operator_name: _builtins.str = ...,
+        account_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["made_at", b"made_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "action", b"action", "detail", b"detail", "id", b"id", "made_at", b"made_at", "operator", b"operator", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "account_name", b"account_name", "action", b"action", "detail", b"detail", "id", b"id", "made_at", b"made_at", "operator", b"operator", "operator_name", b"operator_name", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

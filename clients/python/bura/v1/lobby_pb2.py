@@ -30,7 +30,7 @@ from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 from bura.v1 import tournament_pb2 as bura_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/lobby.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x18\x62ura/v1/invitation.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x17\x62ura/v1/standings.proto\x1a\x13\x62ura/v1/table.proto\x1a\x18\x62ura/v1/tournament.proto\"f\n\x13WatchAccountRequest\x12\x13\n\x0bopen_tables\x18\x01 \x01(\x08\x12\x0c\n\x04\x61way\x18\x02 \x01(\x08\x12,\n\ntournament\x18\x03 \x01(\x0b\x32\x18.bura.v1.TournamentQuery\"\xd2\x01\n\x14WatchAccountResponse\x12(\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x15.bura.v1.AccountStateH\x00\x12\x30\n\x0bopen_tables\x18\x02 \x01(\x0b\x32\x19.bura.v1.OpenTablesChangeH\x00\x12\'\n\theartbeat\x18\x03 \x01(\x0b\x32\x12.bura.v1.HeartbeatH\x00\x12-\n\ntournament\x18\x04 \x01(\x0b\x32\x17.bura.v1.TournamentViewH\x00\x42\x06\n\x04kind\"\x90\x01\n\x0c\x41\x63\x63ountState\x12(\n\x0binvitations\x18\x01 \x03(\x0b\x32\x13.bura.v1.Invitation\x12%\n\x06tables\x18\x02 \x03(\x0b\x32\x15.bura.v1.AccountTable\x12/\n\x0btournaments\x18\x03 \x03(\x0b\x32\x1a.bura.v1.AccountTournament\"s\n\x0c\x41\x63\x63ountTable\x12!\n\x07seating\x18\x01 \x01(\x0b\x32\x10.bura.v1.Seating\x12\x1d\n\x05table\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Table\x12!\n\x07summons\x18\x03 \x01(\x0e\x32\x10.bura.v1.Summons\"t\n\tOpenTable\x12\n\n\x02id\x18\x01 \x01(\t\x12&\n\x07options\x18\x02 \x01(\x0b\x32\x15.bura.v1.TableOptions\x12%\n\x07players\x18\x03 \x03(\x0b\x32\x14.bura.v1.InvitedSeat\x12\x0c\n\x04\x63ode\x18\x04 \x01(\t\"Z\n\x10OpenTablesChange\x12\r\n\x05reset\x18\x01 \x01(\x08\x12\"\n\x06tables\x18\x02 \x03(\x0b\x32\x12.bura.v1.OpenTable\x12\x13\n\x0bremoved_ids\x18\x03 \x03(\t\"\x17\n\x15ListOpenTablesRequest\"<\n\x16ListOpenTablesResponse\x12\"\n\x06tables\x18\x01 \x03(\x0b\x32\x12.bura.v1.OpenTable\"8\n\x0fListBotsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"M\n\x10ListBotsResponse\x12 \n\x04\x62ots\x18\x01 \x03(\x0b\x32\x12.bura.v1.OnlineBot\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"T\n\tOnlineBot\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12$\n\tstandings\x18\x02 \x03(\x0b\x32\x11.bura.v1.Standing\"a\n\x07\x43ontact\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12#\n\x08relation\x18\x02 \x01(\x0e\x32\x11.bura.v1.Relation\x12\x0e\n\x06online\x18\x03 \x01(\x08\"[\n\x12SetRelationRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12#\n\x08relation\x18\x03 \x01(\x0e\x32\x11.bura.v1.Relation\"8\n\x13SetRelationResponse\x12!\n\x07\x63ontact\x18\x01 \x01(\x0b\x32\x10.bura.v1.Contact\"\'\n\x11GetContactRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"7\n\x12GetContactResponse\x12!\n\x07\x63ontact\x18\x01 \x01(\x0b\x32\x10.bura.v1.Contact\"<\n\x13ListContactsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x14ListContactsResponse\x12\"\n\x08\x63ontacts\x18\x01 \x03(\x0b\x32\x10.bura.v1.Contact\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*K\n\x07Summons\x12\x17\n\x13SUMMONS_UNSPECIFIED\x10\x00\x12\x15\n\x11SUMMONS_TAKE_SEAT\x10\x01\x12\x10\n\x0cSUMMONS_MOVE\x10\x02*M\n\x08Relation\x12\x18\n\x14RELATION_UNSPECIFIED\x10\x00\x12\x13\n\x0fRELATION_FOLLOW\x10\x01\x12\x12\n\x0eRELATION_BLOCK\x10\x02\x32\xcf\x03\n\x0cLobbyService\x12M\n\x0cWatchAccount\x12\x1c.bura.v1.WatchAccountRequest\x1a\x1d.bura.v1.WatchAccountResponse0\x01\x12Q\n\x0eListOpenTables\x12\x1e.bura.v1.ListOpenTablesRequest\x1a\x1f.bura.v1.ListOpenTablesResponse\x12?\n\x08ListBots\x12\x18.bura.v1.ListBotsRequest\x1a\x19.bura.v1.ListBotsResponse\x12H\n\x0bSetRelation\x12\x1b.bura.v1.SetRelationRequest\x1a\x1c.bura.v1.SetRelationResponse\x12\x45\n\nGetContact\x12\x1a.bura.v1.GetContactRequest\x1a\x1b.bura.v1.GetContactResponse\x12K\n\x0cListContacts\x12\x1c.bura.v1.ListContactsRequest\x1a\x1d.bura.v1.ListContactsResponseB.\n\x07\x62ura.v1B\nLobbyProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x62ura/v1/lobby.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x18\x62ura/v1/invitation.proto\x1a\x18\x62ura/v1/matchmaker.proto\x1a\x17\x62ura/v1/standings.proto\x1a\x13\x62ura/v1/table.proto\x1a\x18\x62ura/v1/tournament.proto\"f\n\x13WatchAccountRequest\x12\x13\n\x0bopen_tables\x18\x01 \x01(\x08\x12\x0c\n\x04\x61way\x18\x02 \x01(\x08\x12,\n\ntournament\x18\x03 \x01(\x0b\x32\x18.bura.v1.TournamentQuery\"\x86\x02\n\x14WatchAccountResponse\x12(\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x15.bura.v1.AccountStateH\x00\x12\x30\n\x0bopen_tables\x18\x02 \x01(\x0b\x32\x19.bura.v1.OpenTablesChangeH\x00\x12\'\n\theartbeat\x18\x03 \x01(\x0b\x32\x12.bura.v1.HeartbeatH\x00\x12-\n\ntournament\x18\x04 \x01(\x0b\x32\x17.bura.v1.TournamentViewH\x00\x12\x32\n\x0fnotices_changed\x18\x05 \x01(\x0b\x32\x17.bura.v1.NoticesChangedH\x00\x42\x06\n\x04kind\"\x90\x01\n\x0c\x41\x63\x63ountState\x12(\n\x0binvitations\x18\x01 \x03(\x0b\x32\x13.bura.v1.Invitation\x12%\n\x06tables\x18\x02 \x03(\x0b\x32\x15.bura.v1.AccountTable\x12/\n\x0btournaments\x18\x03 \x03(\x0b\x32\x1a.bura.v1.AccountTournament\"s\n\x0c\x41\x63\x63ountTable\x12!\n\x07seating\x18\x01 \x01(\x0b\x32\x10.bura.v1.Seating\x12\x1d\n\x05table\x18\x02 \x01(\x0b\x32\x0e.bura.v1.Table\x12!\n\x07summons\x18\x03 \x01(\x0e\x32\x10.bura.v1.Summons\"t\n\tOpenTable\x12\n\n\x02id\x18\x01 \x01(\t\x12&\n\x07options\x18\x02 \x01(\x0b\x32\x15.bura.v1.TableOptions\x12%\n\x07players\x18\x03 \x03(\x0b\x32\x14.bura.v1.InvitedSeat\x12\x0c\n\x04\x63ode\x18\x04 \x01(\t\"Z\n\x10OpenTablesChange\x12\r\n\x05reset\x18\x01 \x01(\x08\x12\"\n\x06tables\x18\x02 \x03(\x0b\x32\x12.bura.v1.OpenTable\x12\x13\n\x0bremoved_ids\x18\x03 \x03(\t\"\x17\n\x15ListOpenTablesRequest\"<\n\x16ListOpenTablesResponse\x12\"\n\x06tables\x18\x01 \x03(\x0b\x32\x12.bura.v1.OpenTable\"8\n\x0fListBotsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"M\n\x10ListBotsResponse\x12 \n\x04\x62ots\x18\x01 \x03(\x0b\x32\x12.bura.v1.OnlineBot\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"T\n\tOnlineBot\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12$\n\tstandings\x18\x02 \x03(\x0b\x32\x11.bura.v1.Standing\"a\n\x07\x43ontact\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12#\n\x08relation\x18\x02 \x01(\x0e\x32\x11.bura.v1.Relation\x12\x0e\n\x06online\x18\x03 \x01(\x08\"[\n\x12SetRelationRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12#\n\x08relation\x18\x03 \x01(\x0e\x32\x11.bura.v1.Relation\"8\n\x13SetRelationResponse\x12!\n\x07\x63ontact\x18\x01 \x01(\x0b\x32\x10.bura.v1.Contact\"\'\n\x11GetContactRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"7\n\x12GetContactResponse\x12!\n\x07\x63ontact\x18\x01 \x01(\x0b\x32\x10.bura.v1.Contact\"<\n\x13ListContactsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x14ListContactsResponse\x12\"\n\x08\x63ontacts\x18\x01 \x03(\x0b\x32\x10.bura.v1.Contact\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x0eNoticesChanged\x12\x11\n\twithin_ms\x18\x01 \x01(\r*K\n\x07Summons\x12\x17\n\x13SUMMONS_UNSPECIFIED\x10\x00\x12\x15\n\x11SUMMONS_TAKE_SEAT\x10\x01\x12\x10\n\x0cSUMMONS_MOVE\x10\x02*M\n\x08Relation\x12\x18\n\x14RELATION_UNSPECIFIED\x10\x00\x12\x13\n\x0fRELATION_FOLLOW\x10\x01\x12\x12\n\x0eRELATION_BLOCK\x10\x02\x32\xcf\x03\n\x0cLobbyService\x12M\n\x0cWatchAccount\x12\x1c.bura.v1.WatchAccountRequest\x1a\x1d.bura.v1.WatchAccountResponse0\x01\x12Q\n\x0eListOpenTables\x12\x1e.bura.v1.ListOpenTablesRequest\x1a\x1f.bura.v1.ListOpenTablesResponse\x12?\n\x08ListBots\x12\x18.bura.v1.ListBotsRequest\x1a\x19.bura.v1.ListBotsResponse\x12H\n\x0bSetRelation\x12\x1b.bura.v1.SetRelationRequest\x1a\x1c.bura.v1.SetRelationResponse\x12\x45\n\nGetContact\x12\x1a.bura.v1.GetContactRequest\x1a\x1b.bura.v1.GetContactResponse\x12K\n\x0cListContacts\x12\x1c.bura.v1.ListContactsRequest\x1a\x1d.bura.v1.ListContactsResponseB.\n\x07\x62ura.v1B\nLobbyProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,46 +38,48 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.lobby_pb2', _global
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\nLobbyProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_SUMMONS']._serialized_start=1775
-  _globals['_SUMMONS']._serialized_end=1850
-  _globals['_RELATION']._serialized_start=1852
-  _globals['_RELATION']._serialized_end=1929
+  _globals['_SUMMONS']._serialized_start=1864
+  _globals['_SUMMONS']._serialized_end=1939
+  _globals['_RELATION']._serialized_start=1941
+  _globals['_RELATION']._serialized_end=2018
   _globals['_WATCHACCOUNTREQUEST']._serialized_start=179
   _globals['_WATCHACCOUNTREQUEST']._serialized_end=281
   _globals['_WATCHACCOUNTRESPONSE']._serialized_start=284
-  _globals['_WATCHACCOUNTRESPONSE']._serialized_end=494
-  _globals['_ACCOUNTSTATE']._serialized_start=497
-  _globals['_ACCOUNTSTATE']._serialized_end=641
-  _globals['_ACCOUNTTABLE']._serialized_start=643
-  _globals['_ACCOUNTTABLE']._serialized_end=758
-  _globals['_OPENTABLE']._serialized_start=760
-  _globals['_OPENTABLE']._serialized_end=876
-  _globals['_OPENTABLESCHANGE']._serialized_start=878
-  _globals['_OPENTABLESCHANGE']._serialized_end=968
-  _globals['_LISTOPENTABLESREQUEST']._serialized_start=970
-  _globals['_LISTOPENTABLESREQUEST']._serialized_end=993
-  _globals['_LISTOPENTABLESRESPONSE']._serialized_start=995
-  _globals['_LISTOPENTABLESRESPONSE']._serialized_end=1055
-  _globals['_LISTBOTSREQUEST']._serialized_start=1057
-  _globals['_LISTBOTSREQUEST']._serialized_end=1113
-  _globals['_LISTBOTSRESPONSE']._serialized_start=1115
-  _globals['_LISTBOTSRESPONSE']._serialized_end=1192
-  _globals['_ONLINEBOT']._serialized_start=1194
-  _globals['_ONLINEBOT']._serialized_end=1278
-  _globals['_CONTACT']._serialized_start=1280
-  _globals['_CONTACT']._serialized_end=1377
-  _globals['_SETRELATIONREQUEST']._serialized_start=1379
-  _globals['_SETRELATIONREQUEST']._serialized_end=1470
-  _globals['_SETRELATIONRESPONSE']._serialized_start=1472
-  _globals['_SETRELATIONRESPONSE']._serialized_end=1528
-  _globals['_GETCONTACTREQUEST']._serialized_start=1530
-  _globals['_GETCONTACTREQUEST']._serialized_end=1569
-  _globals['_GETCONTACTRESPONSE']._serialized_start=1571
-  _globals['_GETCONTACTRESPONSE']._serialized_end=1626
-  _globals['_LISTCONTACTSREQUEST']._serialized_start=1628
-  _globals['_LISTCONTACTSREQUEST']._serialized_end=1688
-  _globals['_LISTCONTACTSRESPONSE']._serialized_start=1690
-  _globals['_LISTCONTACTSRESPONSE']._serialized_end=1773
-  _globals['_LOBBYSERVICE']._serialized_start=1932
-  _globals['_LOBBYSERVICE']._serialized_end=2395
+  _globals['_WATCHACCOUNTRESPONSE']._serialized_end=546
+  _globals['_ACCOUNTSTATE']._serialized_start=549
+  _globals['_ACCOUNTSTATE']._serialized_end=693
+  _globals['_ACCOUNTTABLE']._serialized_start=695
+  _globals['_ACCOUNTTABLE']._serialized_end=810
+  _globals['_OPENTABLE']._serialized_start=812
+  _globals['_OPENTABLE']._serialized_end=928
+  _globals['_OPENTABLESCHANGE']._serialized_start=930
+  _globals['_OPENTABLESCHANGE']._serialized_end=1020
+  _globals['_LISTOPENTABLESREQUEST']._serialized_start=1022
+  _globals['_LISTOPENTABLESREQUEST']._serialized_end=1045
+  _globals['_LISTOPENTABLESRESPONSE']._serialized_start=1047
+  _globals['_LISTOPENTABLESRESPONSE']._serialized_end=1107
+  _globals['_LISTBOTSREQUEST']._serialized_start=1109
+  _globals['_LISTBOTSREQUEST']._serialized_end=1165
+  _globals['_LISTBOTSRESPONSE']._serialized_start=1167
+  _globals['_LISTBOTSRESPONSE']._serialized_end=1244
+  _globals['_ONLINEBOT']._serialized_start=1246
+  _globals['_ONLINEBOT']._serialized_end=1330
+  _globals['_CONTACT']._serialized_start=1332
+  _globals['_CONTACT']._serialized_end=1429
+  _globals['_SETRELATIONREQUEST']._serialized_start=1431
+  _globals['_SETRELATIONREQUEST']._serialized_end=1522
+  _globals['_SETRELATIONRESPONSE']._serialized_start=1524
+  _globals['_SETRELATIONRESPONSE']._serialized_end=1580
+  _globals['_GETCONTACTREQUEST']._serialized_start=1582
+  _globals['_GETCONTACTREQUEST']._serialized_end=1621
+  _globals['_GETCONTACTRESPONSE']._serialized_start=1623
+  _globals['_GETCONTACTRESPONSE']._serialized_end=1678
+  _globals['_LISTCONTACTSREQUEST']._serialized_start=1680
+  _globals['_LISTCONTACTSREQUEST']._serialized_end=1740
+  _globals['_LISTCONTACTSRESPONSE']._serialized_start=1742
+  _globals['_LISTCONTACTSRESPONSE']._serialized_end=1825
+  _globals['_NOTICESCHANGED']._serialized_start=1827
+  _globals['_NOTICESCHANGED']._serialized_end=1862
+  _globals['_LOBBYSERVICE']._serialized_start=2021
+  _globals['_LOBBYSERVICE']._serialized_end=2484
 # @@protoc_insertion_point(module_scope)

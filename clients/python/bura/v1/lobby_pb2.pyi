@@ -121,6 +121,7 @@ class WatchAccountResponse(_message.Message):
     OPEN_TABLES_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
     TOURNAMENT_FIELD_NUMBER: _builtins.int
+    NOTICES_CHANGED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def account(self) -> Global___AccountState:
         """Replaces the one before."""
@@ -137,6 +138,10 @@ class WatchAccountResponse(_message.Message):
     def tournament(self) -> _tournament_pb2.TournamentView:
         """The tournament that was asked for. Replaces the one before."""
 
+    @_builtins.property
+    def notices_changed(self) -> Global___NoticesChanged:
+        """AccountService.ListNotices may have something new."""
+
     def __init__(
         self,
         *,
@@ -144,12 +149,13 @@ class WatchAccountResponse(_message.Message):
         open_tables: Global___OpenTablesChange | None = ...,
         heartbeat: _table_pb2.Heartbeat | None = ...,
         tournament: _tournament_pb2.TournamentView | None = ...,
+        notices_changed: Global___NoticesChanged | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "heartbeat", b"heartbeat", "kind", b"kind", "open_tables", b"open_tables", "tournament", b"tournament"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "heartbeat", b"heartbeat", "kind", b"kind", "notices_changed", b"notices_changed", "open_tables", b"open_tables", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "heartbeat", b"heartbeat", "kind", b"kind", "open_tables", b"open_tables", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "heartbeat", b"heartbeat", "kind", b"kind", "notices_changed", b"notices_changed", "open_tables", b"open_tables", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["account", "open_tables", "heartbeat", "tournament"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["account", "open_tables", "heartbeat", "tournament", "notices_changed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -613,3 +619,25 @@ class ListContactsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListContactsResponse: _TypeAlias = ListContactsResponse  # noqa: Y015
+
+@_typing.final
+class NoticesChanged(_message.Message):
+    """See WatchAccountResponse."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WITHIN_MS_FIELD_NUMBER: _builtins.int
+    within_ms: _builtins.int
+    """Ask at a random moment within this time, since everyone may have been told at once."""
+    def __init__(
+        self,
+        *,
+        within_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["within_ms", b"within_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NoticesChanged: _TypeAlias = NoticesChanged  # noqa: Y015

@@ -28,7 +28,7 @@ from bura.v1 import table_pb2 as bura_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62ura/v1/standings.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xba\x01\n\x08Standing\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x0e\n\x06played\x18\x02 \x01(\r\x12\x0b\n\x03won\x18\x03 \x01(\r\x12\x14\n\x0crated_played\x18\x04 \x01(\r\x12\x0e\n\x06rating\x18\x05 \x01(\x05\x12\x11\n\tdeviation\x18\x06 \x01(\r\x12\x12\n\nrank_score\x18\x07 \x01(\x05\x12\x0c\n\x04rank\x18\x08 \x01(\r\x12\x13\n\x0bprovisional\x18\t \x01(\x08\"P\n\x06Leader\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12#\n\x08standing\x18\x02 \x01(\x0b\x32\x11.bura.v1.Standing\"\xac\x01\n\rFinishedMatch\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12\r\n\x05score\x18\x03 \x03(\r\x12/\n\x0b\x66inished_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0erating_changes\x18\x05 \x03(\x05\"5\n\x11GetProfileRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x9b\x01\n\x12GetProfileResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12$\n\tstandings\x18\x02 \x03(\x0b\x32\x11.bura.v1.Standing\x12.\n\ncreated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04\x66\x61\x63\x65\x18\x04 \x01(\r\"\x80\x01\n\x15GetLeaderboardRequest\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x1d\n\x05\x62oard\x18\x04 \x01(\x0e\x32\x0e.bura.v1.Board\"\x82\x01\n\x16GetLeaderboardResponse\x12 \n\x07leaders\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Leader\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x1e\n\x03own\x18\x03 \x01(\x0b\x32\x11.bura.v1.Standing\x12\r\n\x05total\x18\x04 \x01(\r\"\xa5\x01\n\x12ListMatchesRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12!\n\x07variant\x18\x04 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x13\n\x0bopponent_id\x18\x05 \x01(\t\x12\x12\n\x05rated\x18\x06 \x01(\x08H\x00\x88\x01\x01\x42\x08\n\x06_rated\"W\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.bura.v1.FinishedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"*\n\x14ListOpponentsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"<\n\x15ListOpponentsResponse\x12#\n\topponents\x18\x01 \x03(\x0b\x32\x10.bura.v1.Account\"t\n\x05Share\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\r\n\x05moves\x18\x04 \x01(\r\x12.\n\ncreated_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"C\n\x12\x43reateShareRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04hand\x18\x02 \x01(\r\x12\r\n\x05moves\x18\x03 \x01(\r\"4\n\x13\x43reateShareResponse\x12\x1d\n\x05share\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Share\"\x13\n\x11ListSharesRequest\"4\n\x12ListSharesResponse\x12\x1e\n\x06shares\x18\x01 \x03(\x0b\x32\x0e.bura.v1.Share\"$\n\x14WithdrawShareRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"\x17\n\x15WithdrawShareResponse*@\n\x05\x42oard\x12\x15\n\x11\x42OARD_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x42OARD_PEOPLE\x10\x01\x12\x0e\n\nBOARD_BOTS\x10\x02\x32\xa7\x04\n\x10StandingsService\x12\x45\n\nGetProfile\x12\x1a.bura.v1.GetProfileRequest\x1a\x1b.bura.v1.GetProfileResponse\x12Q\n\x0eGetLeaderboard\x12\x1e.bura.v1.GetLeaderboardRequest\x1a\x1f.bura.v1.GetLeaderboardResponse\x12H\n\x0bListMatches\x12\x1b.bura.v1.ListMatchesRequest\x1a\x1c.bura.v1.ListMatchesResponse\x12N\n\rListOpponents\x12\x1d.bura.v1.ListOpponentsRequest\x1a\x1e.bura.v1.ListOpponentsResponse\x12H\n\x0b\x43reateShare\x12\x1b.bura.v1.CreateShareRequest\x1a\x1c.bura.v1.CreateShareResponse\x12\x45\n\nListShares\x12\x1a.bura.v1.ListSharesRequest\x1a\x1b.bura.v1.ListSharesResponse\x12N\n\rWithdrawShare\x12\x1d.bura.v1.WithdrawShareRequest\x1a\x1e.bura.v1.WithdrawShareResponseB2\n\x07\x62ura.v1B\x0eStandingsProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62ura/v1/standings.proto\x12\x07\x62ura.v1\x1a\x15\x62ura/v1/account.proto\x1a\x12\x62ura/v1/game.proto\x1a\x13\x62ura/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xba\x01\n\x08Standing\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x0e\n\x06played\x18\x02 \x01(\r\x12\x0b\n\x03won\x18\x03 \x01(\r\x12\x14\n\x0crated_played\x18\x04 \x01(\r\x12\x0e\n\x06rating\x18\x05 \x01(\x05\x12\x11\n\tdeviation\x18\x06 \x01(\r\x12\x12\n\nrank_score\x18\x07 \x01(\x05\x12\x0c\n\x04rank\x18\x08 \x01(\r\x12\x13\n\x0bprovisional\x18\t \x01(\x08\"P\n\x06Leader\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12#\n\x08standing\x18\x02 \x01(\x0b\x32\x11.bura.v1.Standing\"\xbc\x01\n\rFinishedMatch\x12\x1d\n\x05table\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Table\x12$\n\x06result\x18\x02 \x01(\x0b\x32\x14.bura.v1.MatchResult\x12\r\n\x05score\x18\x03 \x03(\r\x12/\n\x0b\x66inished_at\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0erating_changes\x18\x05 \x03(\x05\x12\x0e\n\x06voided\x18\x06 \x01(\x08\"5\n\x11GetProfileRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x9b\x01\n\x12GetProfileResponse\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12$\n\tstandings\x18\x02 \x03(\x0b\x32\x11.bura.v1.Standing\x12.\n\ncreated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04\x66\x61\x63\x65\x18\x04 \x01(\r\"\x80\x01\n\x15GetLeaderboardRequest\x12!\n\x07variant\x18\x01 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x1d\n\x05\x62oard\x18\x04 \x01(\x0e\x32\x0e.bura.v1.Board\"\x82\x01\n\x16GetLeaderboardResponse\x12 \n\x07leaders\x18\x01 \x03(\x0b\x32\x0f.bura.v1.Leader\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x1e\n\x03own\x18\x03 \x01(\x0b\x32\x11.bura.v1.Standing\x12\r\n\x05total\x18\x04 \x01(\r\"\xa5\x01\n\x12ListMatchesRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12!\n\x07variant\x18\x04 \x01(\x0e\x32\x10.bura.v1.Variant\x12\x13\n\x0bopponent_id\x18\x05 \x01(\t\x12\x12\n\x05rated\x18\x06 \x01(\x08H\x00\x88\x01\x01\x42\x08\n\x06_rated\"W\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.bura.v1.FinishedMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"*\n\x14ListOpponentsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\"<\n\x15ListOpponentsResponse\x12#\n\topponents\x18\x01 \x03(\x0b\x32\x10.bura.v1.Account\"t\n\x05Share\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0c\n\x04hand\x18\x03 \x01(\r\x12\r\n\x05moves\x18\x04 \x01(\r\x12.\n\ncreated_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"C\n\x12\x43reateShareRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0c\n\x04hand\x18\x02 \x01(\r\x12\r\n\x05moves\x18\x03 \x01(\r\"4\n\x13\x43reateShareResponse\x12\x1d\n\x05share\x18\x01 \x01(\x0b\x32\x0e.bura.v1.Share\"\x13\n\x11ListSharesRequest\"4\n\x12ListSharesResponse\x12\x1e\n\x06shares\x18\x01 \x03(\x0b\x32\x0e.bura.v1.Share\"$\n\x14WithdrawShareRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"\x17\n\x15WithdrawShareResponse*@\n\x05\x42oard\x12\x15\n\x11\x42OARD_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x42OARD_PEOPLE\x10\x01\x12\x0e\n\nBOARD_BOTS\x10\x02\x32\xa7\x04\n\x10StandingsService\x12\x45\n\nGetProfile\x12\x1a.bura.v1.GetProfileRequest\x1a\x1b.bura.v1.GetProfileResponse\x12Q\n\x0eGetLeaderboard\x12\x1e.bura.v1.GetLeaderboardRequest\x1a\x1f.bura.v1.GetLeaderboardResponse\x12H\n\x0bListMatches\x12\x1b.bura.v1.ListMatchesRequest\x1a\x1c.bura.v1.ListMatchesResponse\x12N\n\rListOpponents\x12\x1d.bura.v1.ListOpponentsRequest\x1a\x1e.bura.v1.ListOpponentsResponse\x12H\n\x0b\x43reateShare\x12\x1b.bura.v1.CreateShareRequest\x1a\x1c.bura.v1.CreateShareResponse\x12\x45\n\nListShares\x12\x1a.bura.v1.ListSharesRequest\x1a\x1b.bura.v1.ListSharesResponse\x12N\n\rWithdrawShare\x12\x1d.bura.v1.WithdrawShareRequest\x1a\x1e.bura.v1.WithdrawShareResponseB2\n\x07\x62ura.v1B\x0eStandingsProtoP\x01Z\x0e\x62ura/v1;burav1\xba\x02\x04\x42urab\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,44 +36,44 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bura.v1.standings_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\007bura.v1B\016StandingsProtoP\001Z\016bura/v1;burav1\272\002\004Bura'
-  _globals['_BOARD']._serialized_start=1798
-  _globals['_BOARD']._serialized_end=1862
+  _globals['_BOARD']._serialized_start=1814
+  _globals['_BOARD']._serialized_end=1878
   _globals['_STANDING']._serialized_start=134
   _globals['_STANDING']._serialized_end=320
   _globals['_LEADER']._serialized_start=322
   _globals['_LEADER']._serialized_end=402
   _globals['_FINISHEDMATCH']._serialized_start=405
-  _globals['_FINISHEDMATCH']._serialized_end=577
-  _globals['_GETPROFILEREQUEST']._serialized_start=579
-  _globals['_GETPROFILEREQUEST']._serialized_end=632
-  _globals['_GETPROFILERESPONSE']._serialized_start=635
-  _globals['_GETPROFILERESPONSE']._serialized_end=790
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=793
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=921
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=924
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1054
-  _globals['_LISTMATCHESREQUEST']._serialized_start=1057
-  _globals['_LISTMATCHESREQUEST']._serialized_end=1222
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=1224
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=1311
-  _globals['_LISTOPPONENTSREQUEST']._serialized_start=1313
-  _globals['_LISTOPPONENTSREQUEST']._serialized_end=1355
-  _globals['_LISTOPPONENTSRESPONSE']._serialized_start=1357
-  _globals['_LISTOPPONENTSRESPONSE']._serialized_end=1417
-  _globals['_SHARE']._serialized_start=1419
-  _globals['_SHARE']._serialized_end=1535
-  _globals['_CREATESHAREREQUEST']._serialized_start=1537
-  _globals['_CREATESHAREREQUEST']._serialized_end=1604
-  _globals['_CREATESHARERESPONSE']._serialized_start=1606
-  _globals['_CREATESHARERESPONSE']._serialized_end=1658
-  _globals['_LISTSHARESREQUEST']._serialized_start=1660
-  _globals['_LISTSHARESREQUEST']._serialized_end=1679
-  _globals['_LISTSHARESRESPONSE']._serialized_start=1681
-  _globals['_LISTSHARESRESPONSE']._serialized_end=1733
-  _globals['_WITHDRAWSHAREREQUEST']._serialized_start=1735
-  _globals['_WITHDRAWSHAREREQUEST']._serialized_end=1771
-  _globals['_WITHDRAWSHARERESPONSE']._serialized_start=1773
-  _globals['_WITHDRAWSHARERESPONSE']._serialized_end=1796
-  _globals['_STANDINGSSERVICE']._serialized_start=1865
-  _globals['_STANDINGSSERVICE']._serialized_end=2416
+  _globals['_FINISHEDMATCH']._serialized_end=593
+  _globals['_GETPROFILEREQUEST']._serialized_start=595
+  _globals['_GETPROFILEREQUEST']._serialized_end=648
+  _globals['_GETPROFILERESPONSE']._serialized_start=651
+  _globals['_GETPROFILERESPONSE']._serialized_end=806
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=809
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=937
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=940
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1070
+  _globals['_LISTMATCHESREQUEST']._serialized_start=1073
+  _globals['_LISTMATCHESREQUEST']._serialized_end=1238
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=1240
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=1327
+  _globals['_LISTOPPONENTSREQUEST']._serialized_start=1329
+  _globals['_LISTOPPONENTSREQUEST']._serialized_end=1371
+  _globals['_LISTOPPONENTSRESPONSE']._serialized_start=1373
+  _globals['_LISTOPPONENTSRESPONSE']._serialized_end=1433
+  _globals['_SHARE']._serialized_start=1435
+  _globals['_SHARE']._serialized_end=1551
+  _globals['_CREATESHAREREQUEST']._serialized_start=1553
+  _globals['_CREATESHAREREQUEST']._serialized_end=1620
+  _globals['_CREATESHARERESPONSE']._serialized_start=1622
+  _globals['_CREATESHARERESPONSE']._serialized_end=1674
+  _globals['_LISTSHARESREQUEST']._serialized_start=1676
+  _globals['_LISTSHARESREQUEST']._serialized_end=1695
+  _globals['_LISTSHARESRESPONSE']._serialized_start=1697
+  _globals['_LISTSHARESRESPONSE']._serialized_end=1749
+  _globals['_WITHDRAWSHAREREQUEST']._serialized_start=1751
+  _globals['_WITHDRAWSHAREREQUEST']._serialized_end=1787
+  _globals['_WITHDRAWSHARERESPONSE']._serialized_start=1789
+  _globals['_WITHDRAWSHARERESPONSE']._serialized_end=1812
+  _globals['_STANDINGSSERVICE']._serialized_start=1881
+  _globals['_STANDINGSSERVICE']._serialized_end=2432
 # @@protoc_insertion_point(module_scope)

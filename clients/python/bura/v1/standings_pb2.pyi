@@ -144,6 +144,9 @@ class FinishedMatch(_message.Message):
     SCORE_FIELD_NUMBER: _builtins.int
     FINISHED_AT_FIELD_NUMBER: _builtins.int
     RATING_CHANGES_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
+    voided: _builtins.bool
+    """Whether staff have voided it. It then counts in no standing, and those changes have been undone."""
     @_builtins.property
     def table(self) -> _table_pb2.Table:
         """Who played, and on what terms."""
@@ -172,10 +175,11 @@ class FinishedMatch(_message.Message):
         score: _abc.Iterable[_builtins.int] | None = ...,
         finished_at: _timestamp_pb2.Timestamp | None = ...,
         rating_changes: _abc.Iterable[_builtins.int] | None = ...,
+        voided: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["finished_at", b"finished_at", "result", b"result", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_at", b"finished_at", "rating_changes", b"rating_changes", "result", b"result", "score", b"score", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_at", b"finished_at", "rating_changes", b"rating_changes", "result", b"result", "score", b"score", "table", b"table", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -265,6 +265,7 @@ class Tournament(_message.Message):
     WINNERS_FIELD_NUMBER: _builtins.int
     CANCEL_REASON_FIELD_NUMBER: _builtins.int
     SERIES_FIELD_NUMBER: _builtins.int
+    UNLISTED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque. Its tables show it."""
     code: _builtins.str
@@ -281,6 +282,8 @@ class Tournament(_message.Message):
     """If not 0, another like it starts this long after it, on the clocks of its series' time zone."""
     cancel_reason: _builtins.str
     """What the operator who cancelled it said, if anything, or that its scores were lost."""
+    unlisted: _builtins.bool
+    """Set for a public one that the public list leaves out, since its maker is new, banned or gone."""
     @_builtins.property
     def options(self) -> Global___TournamentOptions:
         """Its name, terms and times."""
@@ -322,10 +325,11 @@ class Tournament(_message.Message):
         winners: _abc.Iterable[_table_pb2.Player] | None = ...,
         cancel_reason: _builtins.str = ...,
         series: Global___Series | None = ...,
+        unlisted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ends_at", b"ends_at", "finish_by", b"finish_by", "maker", b"maker", "options", b"options", "series", b"series"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancel_reason", b"cancel_reason", "code", b"code", "ends_at", b"ends_at", "entry_count", b"entry_count", "finish_by", b"finish_by", "id", b"id", "maker", b"maker", "match_count", b"match_count", "options", b"options", "repeat_seconds", b"repeat_seconds", "series", b"series", "state", b"state", "table_count", b"table_count", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancel_reason", b"cancel_reason", "code", b"code", "ends_at", b"ends_at", "entry_count", b"entry_count", "finish_by", b"finish_by", "id", b"id", "maker", b"maker", "match_count", b"match_count", "options", b"options", "repeat_seconds", b"repeat_seconds", "series", b"series", "state", b"state", "table_count", b"table_count", "unlisted", b"unlisted", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1070,22 +1074,26 @@ class SetDisqualifiedRequest(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     ACCOUNT_FIELD_NUMBER: _builtins.int
     DISQUALIFIED_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     tournament: _builtins.str
     """Its code or id."""
     account: _builtins.str
     """The player's id, or registered name."""
     disqualified: _builtins.bool
     """False takes it back. A player who is banned stays disqualified until the ban is lifted."""
+    reason: _builtins.str
+    """Up to 200 characters, for the audit log. Staff must give one."""
     def __init__(
         self,
         *,
         tournament: _builtins.str = ...,
         account: _builtins.str = ...,
         disqualified: _builtins.bool = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "disqualified", b"disqualified", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "disqualified", b"disqualified", "reason", b"reason", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { deviceId } from "../api/device";
 import { downloadData } from "../api/download";
 import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
@@ -15,6 +16,7 @@ import { askToChange, checkGuestIsNotSeated, deleteAccount, signOut } from "./le
 import { ProviderButtons } from "./ProviderButtons";
 import { RecoveryCode, showRecoveryCode } from "./RecoveryCode";
 import { Shares } from "./Shares";
+import { Standing } from "./Standing";
 
 async function register(field: FieldReader) {
   const request = { name: field("username"), password: field("password") };
@@ -45,7 +47,7 @@ async function renewCode(field: FieldReader) {
 async function enter(field: FieldReader, here: Visit) {
   const request = { name: field("username"), password: field("password") };
   await checkGuestIsNotSeated();
-  await ask(() => signInBy((open) => open.signIn(request)));
+  await ask(() => signInBy((open) => open.signIn({ ...request, deviceId: deviceId() })));
   here.go("");
 }
 
@@ -97,6 +99,7 @@ export function AccountPage() {
     <div class="account">
       <h1>{hasPlayed ? <bdi>{shownName(me.value?.name)}</bdi> : say("account.title")}</h1>
       <RecoveryCode />
+      <Standing />
       {hasPlayed && <FaceChoice />}
       <Problem {...{ error, retry }} />
       {!offered && !error && <Awaiting />}

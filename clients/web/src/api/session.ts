@@ -5,6 +5,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { batch, signal } from "@preact/signals";
 import { AccountKind, AccountService, type Credentials } from "../gen/bura/v1/account_pb";
 import { load, save } from "../saved";
+import { deviceId } from "./device";
 import { isTransient, reasonOf, refusalIn, SignInEnded } from "./refusals";
 import { readCookie, updateCookie, voidCookie } from "./sign-in-cookie";
 import { mustChooseSignIn, setSignInNotice } from "./sign-in-notice";
@@ -195,7 +196,10 @@ async function renew(): Promise<string> {
   const isOutdated = () => saved()?.refreshToken !== known?.refreshToken;
   if (known) {
     try {
-      const { credentials } = await openAccounts.refreshToken({ refreshToken: known.refreshToken });
+      const { credentials } = await openAccounts.refreshToken({
+        refreshToken: known.refreshToken,
+        deviceId: deviceId(),
+      });
       return isOutdated() ? renew() : adopt(credentials, me.value?.isOnlooker);
     } catch (error) {
       if (reasonOf(error) !== "REFRESH_TOKEN_INVALID") throw error;
@@ -239,7 +243,7 @@ export async function tokenOfPresentSignIn(): Promise<string> {
 
 async function renewPresentSignIn(): Promise<string> {
   const refreshToken = me.value?.refreshToken;
-  const { credentials } = await openAccounts.refreshToken({ refreshToken });
+  const { credentials } = await openAccounts.refreshToken({ refreshToken, deviceId: deviceId() });
   if (saved()?.refreshToken !== refreshToken) throw new SignInEnded();
   return adopt(credentials, me.value?.isOnlooker);
 }
@@ -264,7 +268,7 @@ export async function becomePlayer(name: string): Promise<void> {
   if (mustChooseSignIn()) throw new SignInEnded();
   if (!isNameless()) return;
   if (me.value && !name.trim()) remember({ ...me.value, isOnlooker: false });
-  else await signInBy((open) => open.signInAsGuest({ name }));
+  else await signInBy((open) => open.signInAsGuest({ name, deviceId: deviceId() }));
 }
 
 /** Adopts the credentials that `call` gets, in place of whoever was signed in. */

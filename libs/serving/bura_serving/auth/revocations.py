@@ -7,21 +7,35 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import UTC, datetime
 from itertools import takewhile
 
 from bura.internal.v1.feed_pb2 import ListChangesResponse, Revocation
 from bura_serving.auth.tokens import Identity, token_expired
 from bura_serving.refusals import Reason, Refused
 
+NEVER = 253_402_300_799
+"""In Unix time, the end of a sanction that has none."""
 GRACE_SECONDS = 7 * 86_400
 """How long after its expiry a token may still hold a seat, while the players service is away."""
 KEEP_SECONDS = GRACE_SECONDS + 86_400 + 60
 """Until no token that a revocation ends could be taken anyway. A token lasts a day at most."""
 
 
-def banned(why: str = "") -> Refused:
-    sentence = f"This account is banned. {why}".strip()
-    return Refused(Reason.ACCOUNT_BANNED, sentence, metadata={"reason": why} if why else None)
+def banned(why: str = "", until: float = NEVER) -> Refused:
+    facts = {"reason": why} if why else {}
+    sentence = f"This account is banned{until_text(until)}. {why}".strip()
+    return Refused(Reason.ACCOUNT_BANNED, sentence, metadata=facts | until_facts(until))
+
+
+def until_text(until: float) -> str:
+    when = datetime.fromtimestamp(until, UTC)
+    return f" until {when:%Y-%m-%d %H:%M} UTC" if until < NEVER else ""
+
+
+def until_facts(until: float) -> dict[str, str]:
+    when = datetime.fromtimestamp(until, UTC)
+    return {"until": when.isoformat(timespec="seconds")} if until < NEVER else {}
 
 
 class Revocations:

@@ -24,6 +24,7 @@ class Role(Enum):
     PLAYER = "player"
     SERVICE = "service"
     OPERATOR = "operator"
+    MODERATOR = "moderator"
     LOAD_TESTER = "load-tester"
     """It may make load tests' accounts past the sign-up limit, and nothing else."""
     BACKEND = "backend"
@@ -39,6 +40,13 @@ class Identity(NamedTuple):
     """Which of the account's sign-ins or keys the token came from."""
     generation: int = 0
     """An account revokes all its tokens by incrementing it."""
+    silenced_until: float = 0
+    """The end of a chat time-out, in Unix time. Imposing or lifting one revokes the tokens."""
+
+    @property
+    def is_staff(self) -> bool:
+        """Whether it is an account's role, as opposed to a credential made from the secret."""
+        return self.role in (Role.OPERATOR, Role.MODERATOR) and bool(self.kind)
 
     @property
     def is_guest(self) -> bool:
@@ -84,8 +92,8 @@ class Tokens:
         for key in self._jwks:
             with suppress(JoseError, KeyError, TypeError, ValueError):
                 claims = jwt.decode(token, key, registry=_SIGNATURES).claims
-                details = [claims[name] for name in Identity._fields[2:]]
-                return Identity(Role(claims["role"]), claims["sub"], *details), claims["exp"]
+                details = {name: claims[name] for name in Identity._fields[2:] if name in claims}
+                return Identity(Role(claims["role"]), claims["sub"], **details), claims["exp"]
         raise Refused(Reason.TOKEN_INVALID, "That access token is not one of ours. Sign in again.")
 
 

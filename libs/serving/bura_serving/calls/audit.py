@@ -10,16 +10,30 @@ from contextlib import suppress
 from bura.internal.v1 import moderation_pb2, moderation_pb2_grpc
 from bura.v1.archive_pb2 import AuditEntry
 from bura_serving.auth.peers import Peer
+from bura_serving.auth.tokens import Identity
+from bura_serving.calls.text import clean_text
 from bura_serving.redis.client import Redis
 from bura_serving.redis.script import Script
-from bura_serving.refusals import Refused, players_unavailable
+from bura_serving.refusals import Reason, Refused, players_unavailable
 
 _AUDIT = Script(__file__, "audit", when_full=True)  # An operator must be able to free space.
 _KEYS = ["bura:{audit}:outbox"]
 _BATCH_SIZE = 25
-_MAX_OPERATOR_LENGTH = 64
+_MAX_OPERATOR_LENGTH, _MAX_REASON_LENGTH = 64, 200
 _TIMEOUT_SECONDS = 1
 _RETRY_SECONDS = 2
+
+
+def reason_given(text: str, caller: Identity) -> str:
+    """Staff must give one. Whoever holds the secret need not, since scripts use it."""
+    reason = clean_text(text, "A reason", _MAX_REASON_LENGTH)
+    if caller.is_staff and not reason:
+        raise Refused(Reason.REASON_NEEDED, "Give a reason, for the audit log.")
+    return reason
+
+
+def with_reason(detail: str, reason: str) -> str:
+    return ": ".join(filter(None, (detail, reason)))
 
 
 def audit_entry(

@@ -20,6 +20,7 @@ from bura_serving import metrics
 from bura_serving.addresses import Network, client_address
 from bura_serving.auth.clear_text import CLEAR_FROM_HEADER, came_in_clear, needs_tls
 from bura_serving.auth.revocations import GRACE_SECONDS, Revocations
+from bura_serving.auth.staff_roles import LEAST_ROLES, check_role
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.calls.budgets import budgets_for_calls, streams_of
 from bura_serving.calls.limits import (
@@ -60,6 +61,7 @@ class Api(NamedTuple):
     descriptor: ServiceDescriptor
     servicer: object
     role: Role
+    """With `OPERATOR`, each method's own is in `LEAST_ROLES`."""
     open_methods: frozenset[str] = frozenset()
     """Those that need no token."""
     max_message_bytes: int = MAX_MESSAGE_BYTES
@@ -70,6 +72,17 @@ class Api(NamedTuple):
     on_players_call: Callable[[Identity], None] = lambda caller: None
     takes_expired_token: Callable[[str], bool] = lambda method: False
     """Whether a method does just now. Its servicer must then check `Call.token_expired_at`."""
+
+
+class Servicers:
+    """Several servicers that share the methods of one service among them."""
+
+    def __init__(self, *parts: object) -> None:
+        self._parts = parts
+
+    def __getattr__(self, method: str) -> Any:
+        [found] = (getattr(part, method) for part in self._parts if hasattr(part, method))
+        return found
 
 
 class Call(NamedTuple):
@@ -147,6 +160,8 @@ class Middleware:
         request_type = GetMessageClass(method.input_type)
         role = None if method.name in api.open_methods else api.role
         role = api.other_roles.get(method.name, role)
+        if role is Role.OPERATOR:
+            role = LEAST_ROLES[api.descriptor.name][method.name]
         name, max_bytes = method.name, api.max_message_bytes
 
         async def admit(data: bytes, context: Context, bill: Bill) -> Call:
@@ -243,9 +258,8 @@ class Middleware:
             if caller.role is Role.SERVICE:
                 _warn_of_service_in_clear(caller.id, call.address)
             raise needs_tls()
-        if caller.role is not role:
-            raise Refused(Reason.WRONG_KIND_OF_TOKEN, f"This call is for {role.value}s only.")
-        if role is Role.PLAYER:
+        check_role(caller, role)
+        if role is Role.PLAYER or caller.is_staff:
             self._revocations.check(caller)
         return caller, expired_at
 

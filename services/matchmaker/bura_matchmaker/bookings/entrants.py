@@ -30,7 +30,7 @@ class Entrants:
         While the players service is away, the token will do for a casual table, with no rating.
         """
         try:
-            account = await self._players.get(who.id, with_standings=True)
+            account = await self._players.get(who.id, with_standings=True, with_conduct=terms.rated)
         except Refused as refusal:
             if terms.rated or refusal.reason.code is not grpc.StatusCode.UNAVAILABLE:
                 raise
@@ -39,9 +39,15 @@ class Entrants:
             raise token_expired()
         if account.ban is not None:
             raise banned(account.ban)
+        if account.conduct.excluded:
+            raise rated_exclusion("You are" if isinstance(who, Identity) else "That player is")
         if terms.rated and self._rated_needs_registration and account.is_guest:
             sentence = "Rated matches here are for registered players. Take a name, or play casual."
             raise Refused(Reason.REGISTRATION_NEEDED, sentence)
         await self._feed.wait_for_blocks()
         variant = terms.rules.variant
         return Entrant.of(account, variant), account.standing_in(variant).provisional
+
+
+def rated_exclusion(who_is: str) -> Refused:
+    return Refused(Reason.RATED_EXCLUSION, f"{who_is} not able to play rated matches just now.")

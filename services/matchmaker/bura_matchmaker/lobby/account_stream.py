@@ -7,6 +7,7 @@ from collections.abc import AsyncGenerator
 from contextlib import ExitStack
 from weakref import WeakValueDictionary
 
+from bura.internal.v1.feed_pb2 import ListChangesResponse
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import lobby_pb2 as api
 from bura_matchmaker.bookings.booking import Booking
@@ -14,13 +15,15 @@ from bura_matchmaker.invitations.invitations import Invitations
 from bura_matchmaker.invitations.message import invitation_message
 from bura_matchmaker.lobby.open_tables import OpenTables, Snapshot
 from bura_matchmaker.lobby.store import LobbyStore
-from bura_matchmaker.presence.notifications import Notifications
+from bura_matchmaker.presence.notifications import Notifications, Waiter
 from bura_matchmaker.presence.presence import Presence
 from bura_matchmaker.tournaments.watchers import TICK_SECONDS, StandingsWatchers
 from bura_serving.auth.tokens import Identity
 
 _INVITATIONS_AT_ONCE = 50
 """About a millisecond of the loop."""
+_MS_A_READER = 10
+"""So that one matchmaker's streams fetch an announcement at 100 a second."""
 _HEARTBEAT_SECONDS = 10
 _HEARTBEAT = api.WatchAccountResponse(heartbeat=table_pb2.Heartbeat()).SerializeToString()
 
@@ -34,6 +37,13 @@ class _SharedRead:
         self.state = b""
         self.blocked = frozenset[str]()
         """The accounts that a block parts from it."""
+        self.untold: dict[Waiter, int | None] = {}
+        """By stream, the `within_ms` of new notices that it has yet to tell of."""
+
+    def tell_of_notices(self, within_ms: int) -> None:
+        for waiter in self.untold:
+            self.untold[waiter] = within_ms
+            waiter.wake()
 
 
 class AccountStreams:
@@ -54,6 +64,15 @@ class AccountStreams:
         self._open_tables = open_tables
         self._reads = WeakValueDictionary[str, _SharedRead]()
 
+    async def read_feed(self, page: ListChangesResponse) -> None:
+        """Tells streams that there are notices, which their clients then fetch."""
+        for change in page.changes:
+            if change.announcements:
+                for each in list(self._reads.values()):
+                    each.tell_of_notices(len(self._reads) * _MS_A_READER)
+            elif shared := self._reads.get(change.notified_account_id):
+                shared.tell_of_notices(0)
+
     async def responses(
         self, caller: Identity, request: api.WatchAccountRequest
     ) -> AsyncGenerator[bytes, None]:
@@ -69,6 +88,8 @@ class AccountStreams:
             if request.HasField("tournament"):
                 watcher = await self._tournaments.watch(request.tournament, caller.id)
             shared, state = self._reads.setdefault(caller.id, _SharedRead()), b""
+            shared.untold[waiter] = None
+            held.callback(shared.untold.pop, waiter)
             shown: Snapshot | None = None
             is_stale, sent_at = True, time.monotonic()
             while True:
@@ -82,6 +103,11 @@ class AccountStreams:
                     unsent += filter(None, [shown.change_since(last)])
                 if watcher and (view := await watcher.change(is_stale)):
                     unsent.append(api.WatchAccountResponse(tournament=view).SerializeToString())
+                if (within_ms := shared.untold[waiter]) is not None:
+                    shared.untold[waiter], news = None, api.NoticesChanged(within_ms=within_ms)
+                    unsent.append(
+                        api.WatchAccountResponse(notices_changed=news).SerializeToString()
+                    )
                 if not unsent and time.monotonic() - sent_at >= _HEARTBEAT_SECONDS - 0.05:
                     unsent.append(_HEARTBEAT)
                 for response in unsent:

@@ -47,14 +47,18 @@ class Removal:
     async def check(self, account_id: str) -> set[str]:
         """Returns the tables where it has had a seat during the call."""
         before = {each.table_id for each in await self._bookings.bookings_of(account_id)}
-        return before | await self._remove(account_id, await self._players.get(account_id))
+        return before | await self._remove(
+            account_id, await self._players.get(account_id, with_conduct=True)
+        )
 
     async def keep_checking(self) -> None:
         await self._due.keep_working(self._check_all)
 
     async def _check_all(self, due: list[str]) -> dict[str, float | None]:
         try:
-            accounts = await self._players.get_all(each for each in due if each != EVERYONE)
+            accounts = await self._players.get_all(
+                (each for each in due if each != EVERYONE), with_conduct=True
+            )
             await self._tournaments.names.keep({each.id: each.name for each in accounts.values()})
         except Refused:
             return dict.fromkeys(due, time.time() + RETRY_SECONDS)
@@ -75,6 +79,8 @@ class Removal:
             await self._invitations.change_all(
                 account_id, lambda each: each.rename(account_id, account.name, account.kind)
             )
+            if account.conduct.excluded:
+                await self._leave_rated_play(account_id)
             return set()
         await self._tickets.withdraw(account_id)
         await self._invitations.remove_account(account_id, is_gone=not account)
@@ -87,6 +93,14 @@ class Removal:
         for booking in bookings:
             await self._opener.remove_player(booking, account_id, removal, cancel=is_lost)
         return {each.table_id for each in bookings}
+
+    async def _leave_rated_play(self, account_id: str) -> None:
+        """A match in play goes on. A casual search is made again by its stream."""
+        await self._tickets.withdraw(account_id)
+        await self._invitations.change_all(
+            account_id, lambda each: each.remove(account_id, False) if each.terms.rated else None
+        )
+        await self._tournaments.organiser.pause_rated(account_id)
 
     async def _erase_name(self, account_id: str) -> None:
         """After invitations, since a name flows from them to bookings. The caches come last."""

@@ -55,11 +55,14 @@ class LobbyStore:
                 yield {each.decode() for each in found}
 
     async def activity(self) -> GetActivityResponse:
-        waiting, playing, tables, notice = await self._redis.run(_ACTIVITY, SCRIPT_KEYS)
+        return (await self.activity_and_online())[0]
+
+    async def activity_and_online(self) -> tuple[GetActivityResponse, int]:
+        waiting, playing, tables, notice, online = await self._redis.run(_ACTIVITY, SCRIPT_KEYS)
         return GetActivityResponse(
             players_waiting=waiting,
             players_playing=playing,
             live_tables=tables,
             maintenance=notice is not None,
             notice=notice and notice.decode(),
-        )
+        ), online

@@ -36,7 +36,7 @@ class LobbyFeature:
     ) -> None:
         redis, players = context.redis, context.players
         store, open_tables = LobbyStore(redis), OpenTables(queue.tickets, invitations)
-        streams = AccountStreams(
+        streams = self.streams = AccountStreams(
             store,
             invitations,
             presence.notifications,

@@ -3,14 +3,11 @@
 from bura.v1 import tournament_pb2 as api
 from bura_matchmaker.tournaments.organiser import Organiser
 from bura_matchmaker.tournaments.views import OPERATOR, Views
-from bura_serving.calls.audit import AuditLog
+from bura_serving.calls.audit import AuditLog, reason_given, with_reason
 from bura_serving.calls.cancellation import uninterrupted
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
-from bura_serving.calls.text import clean_text
 from bura_serving.calls.tournament_lists import ALL
-
-_MAX_REASON_LENGTH = 200
 
 
 class TournamentAdminServicer:
@@ -40,11 +37,13 @@ class TournamentAdminServicer:
     async def CancelAnyTournament(
         self, request: api.CancelAnyTournamentRequest, call: Call
     ) -> api.CancelAnyTournamentResponse:
-        reason = clean_text(request.reason, "A reason", _MAX_REASON_LENGTH)
+        reason = reason_given(request.reason, call.caller)
         stops = request.stop_repeating
 
         async def cancel() -> api.Tournament:
-            cancelled = await self._organiser.cancel_any(request.tournament, reason, stops)
+            cancelled = await self._organiser.cancel_any(
+                request.tournament, reason, stops, call.caller.role
+            )
             detail = cancelled.id + ", and those after it" * stops + f": {reason}" * bool(reason)
             maker = cancelled.maker.account_id
             await self._audit.record(call.caller.id, "cancel-tournament", maker, detail=detail)
@@ -55,12 +54,16 @@ class TournamentAdminServicer:
     async def SetDisqualified(
         self, request: api.SetDisqualifiedRequest, call: Call
     ) -> api.SetDisqualifiedResponse:
+        reason = reason_given(request.reason, call.caller)
+
         async def store() -> api.TournamentView:
             account_id, view = await self._organiser.set_disqualified(
-                request.tournament, request.account, request.disqualified
+                request.tournament, request.account, request.disqualified, call.caller.role
             )
             action = "disqualify" if request.disqualified else "reinstate"
-            await self._audit.record(call.caller.id, action, account_id, detail=view.tournament.id)
+            await self._audit.record(
+                call.caller.id, action, account_id, detail=with_reason(view.tournament.id, reason)
+            )
             return view
 
         view = await uninterrupted(store())

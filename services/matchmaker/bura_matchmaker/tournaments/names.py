@@ -6,6 +6,7 @@ Redis has a copy for those in unfinished tournaments, for when the players servi
 import json
 import time
 from collections.abc import Iterable, Mapping
+from itertools import islice
 
 from bura.v1 import account_pb2, table_pb2
 from bura.v1 import tournament_pb2 as api
@@ -18,6 +19,7 @@ from bura_serving.refusals import Refused
 
 _NAMES = Script(__file__, "../prelude", "entries", "names", when_full=True)
 _TRUSTED_SECONDS = 2
+_MOST_REMEMBERED = 50_000
 _ERASED = account_pb2.Account(name=ERASED_NAME)
 
 
@@ -27,6 +29,8 @@ class Names:
         self._players = players
         self._known: dict[str, account_pb2.Account] = {}
         self._known_until = 0.0
+        self._listed_makers: dict[str, bool] = {}
+        """Whose tournaments are listed, as last known. It serves while players is away."""
 
     def expire(self) -> None:
         self._known_until = 0.0
@@ -47,6 +51,8 @@ class Names:
     async def fill(
         self, tournaments: Iterable[api.Tournament], entries: Iterable[api.TournamentEntry] = ()
     ) -> None:
+        """It also marks those that the public list leaves out."""
+        tournaments = list(tournaments)
         players: list[table_pb2.Player] = [each for entry in entries for each in entry.players]
         for tournament in tournaments:
             players += [tournament.maker, *tournament.winners]
@@ -57,13 +63,23 @@ class Names:
         for player in players:
             player.name = known[player.account_id].name
             player.kind = known[player.account_id].kind or player.kind
+        for each in (each for each in tournaments if each.options.public and each.maker.account_id):
+            each.unlisted = not self._listed_makers.get(each.maker.account_id)
 
     async def _look_up(self, account_ids: list[str]) -> dict[str, account_pb2.Account]:
         try:
-            found = await self._players.get_all(account_ids)
+            found = await self._players.get_all(account_ids, with_conduct=True)
         except Refused:
             names = await self.kept(account_ids)
             return {each: account_pb2.Account(name=names.get(each, "")) for each in account_ids}
+        for each in account_ids:
+            self._listed_makers.pop(each, None)
+        listed = (each.id for each in found.values() if each.conduct.settled and each.ban is None)
+        self._listed_makers |= dict.fromkeys(listed, True)
+        for oldest in list(
+            islice(self._listed_makers, max(0, len(self._listed_makers) - _MOST_REMEMBERED))
+        ):
+            del self._listed_makers[oldest]
         return {
             each: found[each].as_message() if each in found else _ERASED for each in account_ids
         }

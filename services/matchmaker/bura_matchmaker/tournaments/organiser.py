@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from bura.v1 import tournament_pb2 as api
-from bura_matchmaker.bookings.entrants import Entrants
+from bura_matchmaker.bookings.entrants import Entrants, rated_exclusion
 from bura_matchmaker.bookings.terms import partner_digest
 from bura_matchmaker.players import Players, checked_id
 from bura_matchmaker.throttle import Throttle
@@ -17,8 +17,10 @@ from bura_matchmaker.tournaments.records import TournamentRecords
 from bura_matchmaker.tournaments.schedule import Schedule
 from bura_matchmaker.tournaments.store import Edit, TournamentStore
 from bura_matchmaker.tournaments.views import OPERATOR, Views
-from bura_serving.auth.tokens import Identity, Tokens
+from bura_serving.auth.staff_roles import check_may_act_on
+from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.calls.limits import request_id_or_new
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.redis.client import Redis, StorageUnavailable
 from bura_serving.refusals import Reason, Refused
 
@@ -38,7 +40,9 @@ class Organiser:
         players: Players,
         entrants: Entrants,
         tokens: Tokens,
+        blocked: BlockedWords,
     ) -> None:
+        self._blocked = blocked
         self._store = store
         self._records = records
         self._schedule = schedule
@@ -58,7 +62,6 @@ class Organiser:
         repeats: int = 0,
         time_zone: str = "",
     ) -> api.Tournament:
-        """A caller with no kind of account is an operator."""
         origin = f"{caller.role.value}:{caller.id}:{request_id_or_new(request_id)}"
         digests = [each.hex() for each in self._tokens.keyed_digests("tournaments", origin)]
         for digest in digests if request_id else ():
@@ -69,6 +72,7 @@ class Organiser:
         create = partial(self._store.change, plan.id, lifecycle.create, if_missing=plan)
         if not plan.maker:
             return await self._saved(await create() or plan)
+        self._blocked.list.check(plan.name, "That name")
         if (maker := await self._players.find(caller.id)).is_guest:
             raise Refused(Reason.REGISTRATION_NEEDED, "Take a name to make a tournament.")
         async with self._making.refunding_outages(caller.id):
@@ -82,9 +86,14 @@ class Organiser:
             raise Refused(Reason.NOT_THE_HOST, "Only its maker can cancel a tournament.")
         return await self._cancel(tournament, lifecycle.cancel_if_upcoming)
 
-    async def cancel_any(self, code: str, reason: str, stops_series: bool) -> api.Tournament:
+    async def cancel_any(
+        self, code: str, reason: str, stops_series: bool, by: Role
+    ) -> api.Tournament:
         """Its `repeat_seconds` says whether the series goes on, however long ago its date was."""
         tournament = await self._views.summary(code, OPERATOR)
+        if by is Role.MODERATOR:
+            maker = await self._players.get(tournament.maker.account_id, with_conduct=True)
+            check_may_act_on(by, maker.conduct.staff if maker else not tournament.HasField("maker"))
         if stops_series and tournament.repeat_seconds and not tournament.series.id:
             sentence = "That date was kept without its series. Stop the series by its next date."
             raise Refused(Reason.TOURNAMENT_CLOSED, sentence)
@@ -109,6 +118,8 @@ class Organiser:
         # Ending a pause needs no rating, so it works while the players service is away.
         terms = plan.terms._replace(rated=False) if before else plan.terms
         player = await self._entrants.of(terms, caller)
+        if before and plan.terms.rated:
+            await self._check_not_excluded(caller.id)
         plan.check_admits(player.kind)
         join = partial(entering.join, player=player, code=digest)
         await self._store.change(plan.id, join, player.id, partner_code=digest)
@@ -137,12 +148,17 @@ class Organiser:
             await self._schedule.try_to_save()
         return entry
 
+    async def pause_rated(self, account_id: str) -> None:
+        for plan, _ in await self._store.entered_by(account_id):
+            if plan.terms.rated:
+                await self.pause(plan.id, account_id)
+
     async def remove(self, account_id: str) -> None:
         """For an account that is banned or gone."""
         await self._bans.apply(account_id)
 
     async def set_disqualified(
-        self, code: str, who: str, is_disqualified: bool
+        self, code: str, who: str, is_disqualified: bool, by: Role = Role.OPERATOR
     ) -> tuple[str, api.TournamentView]:
         """`who` is an account's id or name. Returns its id, and the view with its entry."""
         tournament = await self._views.summary(code, OPERATOR)
@@ -152,6 +168,8 @@ class Organiser:
             account_id = (await self._players.find("", who)).id
         if not await self._views.own_entry(tournament.id, account_id):
             raise Refused(Reason.ACCOUNT_NOT_FOUND, "That account is not in that tournament.")
+        account = await self._players.get(account_id, with_conduct=True)
+        check_may_act_on(by, bool(account and account.conduct.staff))
         await self._records.store_disqualified(tournament.id, account_id, is_disqualified)
         edit = partial(
             entering.set_disqualified, account_id=account_id, is_disqualified=is_disqualified
@@ -160,6 +178,14 @@ class Organiser:
         if plan and plan.is_over and not plan.is_handed_over:
             raise StorageUnavailable  # Its places are on their way to SQL, so a retry will do.
         return account_id, await self._views.page(tournament.id, 0, 1, account_id)
+
+    async def _check_not_excluded(self, account_id: str) -> None:
+        """While the players service is away nobody can tell, and the pause ends."""
+        account = None
+        with suppress(Refused):
+            account = await self._players.get(account_id, with_conduct=True)
+        if account and account.conduct.excluded:
+            raise rated_exclusion("You are")
 
     async def _cancel(self, tournament: api.Tournament, edit: Edit) -> api.Tournament:
         if plan := await self._store.change(tournament.id, edit):

@@ -87,7 +87,7 @@ class Plan(NamedTuple):
         return cls(
             id=digest[:ID_LENGTH],
             code=_code_in(digest, options.public),
-            maker=caller.id if caller.kind else "",
+            maker=caller.id if caller.role is Role.PLAYER else "",
             name=name,
             stored_terms=terms._replace(public=True).encode(),
             side_size=terms.rules.variant.seats // 2,

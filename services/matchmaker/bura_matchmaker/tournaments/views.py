@@ -11,7 +11,13 @@ from bura_matchmaker.tournaments.names import Names
 from bura_matchmaker.tournaments.plan import ID_LENGTH, Plan, read_code, tournament_not_found
 from bura_matchmaker.tournaments.records import TournamentRecords
 from bura_matchmaker.tournaments.store import TournamentStore
-from bura_serving.calls.pages import LARGEST_PAGE_SIZE, USUAL_PAGE_SIZE, Page, bad_page_token
+from bura_serving.calls.pages import (
+    LARGEST_PAGE_SIZE,
+    USUAL_PAGE_SIZE,
+    Page,
+    bad_page_token,
+    token_after,
+)
 from bura_serving.calls.tournament_lists import ALL, PUBLIC, cursor_of
 from bura_serving.refusals import Reason, Refused
 from bura_wire.times import time_to_proto
@@ -20,6 +26,8 @@ OPERATOR = ""
 """In place of an account's id: one who may see every tournament, and has entered none."""
 
 _CURSOR = re.compile(rb"(\d{15}\|[0-9a-f]+)?")
+_MOST_READS = 7
+"""For one page of the public list: enough to pass every unfinished one that is unlisted."""
 _UNFINISHED = {
     api.TOURNAMENT_FILTER_UNSPECIFIED: "any",
     api.TOURNAMENT_FILTER_UPCOMING: "upcoming",
@@ -84,7 +92,20 @@ class Views:
         """`name` is PUBLIC, ALL or an account's id. Also returns the next page's token."""
         if not _CURSOR.fullmatch(page.after):
             raise bad_page_token()
-        cursor, count = page.after.decode(), page.size + 1
+        cursor, shown = page.after.decode(), list[api.Tournament]()
+        count = page.size + 1
+        for _ in range(_MOST_READS):
+            found = await self._read_list(name, which, cursor, count)
+            await self._names.fill(found)
+            shown += [each for each in found if not (name == PUBLIC and each.unlisted)]
+            if len(shown) > page.size or len(found) < count:
+                return shown[: page.size], page.next_token([cursor_of(e).encode() for e in shown])
+            cursor, count = cursor_of(found[-1]), LARGEST_PAGE_SIZE
+        return shown, token_after(cursor.encode())
+
+    async def _read_list(
+        self, name: str, which: api.TournamentFilter.ValueType, cursor: str, count: int
+    ) -> list[api.Tournament]:
         if which == api.TOURNAMENT_FILTER_FINISHED:
             found = await self._records.list_finished(name, cursor, count)
         elif which in _UNFINISHED:
@@ -96,8 +117,7 @@ class Views:
             found = sorted((plan.as_message() for plan in plans.values()), key=cursor_of)
         else:
             raise Refused(Reason.MALFORMED_REQUEST, f"There is no filter number {which}.")
-        await self._names.fill(found[: page.size])
-        return found[: page.size], page.next_token([cursor_of(each).encode() for each in found])
+        return found[:count]
 
     async def entered_by(self, account_id: str) -> list[api.AccountTournament]:
         """For an account's stream, so without what changes when it is not notified."""

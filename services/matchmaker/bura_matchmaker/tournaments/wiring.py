@@ -45,6 +45,7 @@ class TournamentsFeature:
             players,
             bookings.entrants,
             context.tokens,
+            context.blocked_words,
         )
         for_players = TournamentServicer(
             self.organiser, views, self.watchers, presence.notifications, presence.leases
@@ -64,7 +65,7 @@ class TournamentsFeature:
 
     async def read_feed(self, page: ListChangesResponse) -> None:
         """The feed answers every second while SQL is there, which is when the two are compared."""
-        changes = (each.renamed_account_id or each.revocation.deleted for each in page.changes)
+        changes = (each.renamed_account_id or each.HasField("revocation") for each in page.changes)
         if page.restarted or any(changes):
             self.names.expire()
         self._bans.note(page)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from bura.v1 import account_pb2 as api
-from bura_serving.auth.revocations import banned
+from bura_serving.auth.revocations import NEVER, banned
 from bura_serving.auth.tokens import GUEST_KINDS
 from bura_serving.refusals import Reason, Refused
 
@@ -93,6 +93,9 @@ class Account(BaseModel):
     """A retry does not move it."""
     guest_sign_in: str = ""
     """The sign-in that it was made with, if it was made as a guest."""
+    banned_until: float = NEVER
+    silenced_until: float = 0
+    """These two are read from its sanctions, and are not saved with it."""
 
     @property
     def is_guest(self) -> bool:
@@ -156,7 +159,7 @@ class Account(BaseModel):
 
     def check_not_banned(self) -> None:
         if self.ban is not None:
-            raise banned(self.ban)
+            raise banned(self.ban, self.banned_until)
 
     def end_guest_sign_in(self) -> None:
         if name := self.former_guest_sign_in:

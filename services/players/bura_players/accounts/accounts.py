@@ -12,7 +12,7 @@ from bura.v1 import account_pb2 as api
 from bura_players import metrics
 from bura_players.accounts import rows
 from bura_players.accounts.account import Account, RefreshToken, sign_in_invalid
-from bura_players.accounts.names import name_taken, sign_in_form
+from bura_players.accounts.names import name_taken
 from bura_players.accounts.passwords import (
     Passwords,
     change_digest,
@@ -23,6 +23,7 @@ from bura_players.accounts.recovery import code_digest, is_code_of, new_code, wr
 from bura_players.accounts.store import AccountStore, Step
 from bura_players.accounts.throttle import Bucket, Throttle, charging_failures, take
 from bura_serving.auth.tokens import Identity, token_expired
+from bura_serving.language.lookalikes import sign_in_form
 from bura_serving.refusals import Reason, Refused
 
 _WRONG_AT_ADDRESS = Throttle("wrong passwords from your network", 2000, Reason.TOO_MANY_ATTEMPTS)
@@ -197,11 +198,6 @@ class Accounts:
             await self._check_password(account, account.name, address, password)
         elif account and caller.is_guest and not account.is_guest:
             raise token_expired()  # With no password to ask for, the token is the only proof.
-
-    async def set_ban(self, account_id: str, ban: str | None, then: Step) -> None:
-        await self.store.change(
-            account_id, lambda account: setattr(account, "ban", ban), revoke=True, then=then
-        )
 
     async def add_key(self, caller: Identity, label: str) -> SignedIn:
         token = RefreshToken.new(caller.id)

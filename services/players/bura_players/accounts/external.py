@@ -11,16 +11,24 @@ from bura_players import metrics
 from bura_players.accounts import rows
 from bura_players.accounts.account import Account, ExternalId, RefreshToken
 from bura_players.accounts.accounts import SignedIn
-from bura_players.accounts.names import MAX_NAME_LENGTH, clean_registered_name, name_taken
+from bura_players.accounts.names import (
+    MAX_NAME_LENGTH,
+    check_allowed,
+    clean_registered_name,
+    is_allowed,
+    name_taken,
+)
 from bura_players.accounts.store import AccountStore
 from bura_players.accounts.throttle import Bucket, take
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.refusals import Reason, Refused
 
 MAX_USER_ID_LENGTH = 256
 
 
 class ExternalAccounts:
-    def __init__(self, store: AccountStore) -> None:
+    def __init__(self, store: AccountStore, blocked: BlockedWords) -> None:
+        self._blocked = blocked
         self._store = store
 
     async def sign_in_by_provider(
@@ -31,6 +39,7 @@ class ExternalAccounts:
             guest = caller if caller and caller.kind == ACCOUNT_KIND_GUEST else None
             if not (holder := rows.holder_of(connection, who)):
                 account = _registered(guest, _chosen(name), who)
+                check_allowed(account.name, self._blocked.list)
                 take(connection, [sign_ups])
                 return self._add_sign_in(connection, guest, account), True
             if guest and not leave_guest:
@@ -59,7 +68,9 @@ class ExternalAccounts:
             if holder := rows.holder_of(connection, who):
                 return self._add_sign_in(connection, holder, holder.model_copy(deep=True)), False
             wanted = clean_registered_name(name or "Player", may_be_reserved=True)
-            account = _registered(None, _first_free(connection, wanted), who)
+            if not is_allowed(wanted, self._blocked.list):
+                wanted = "Player"
+            account = _registered(None, first_free(connection, wanted), who)
             return self._add_sign_in(connection, None, account), True
 
         signed_in, is_new = await self._store.database.write(sign_in)
@@ -83,7 +94,7 @@ def _registered(guest: Account | None, name: str, who: ExternalId) -> Account:
     return account
 
 
-def _first_free(connection: Connection, wanted: str) -> str:
+def first_free(connection: Connection, wanted: str) -> str:
     for name in _with_digits(wanted):
         try:
             if not rows.is_name_taken(connection, clean_registered_name(name)):

@@ -1,17 +1,22 @@
 """Accounts as rows of SQL. An expired guest is never found, though its row may still be there."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Select, bindparam, exists, or_, select, tuple_
+from sqlalchemy import Connection, Row, Select, bindparam, exists, func, or_, select, tuple_
 
 from bura.v1 import account_pb2 as api
+from bura.v1 import notice_pb2
 from bura_players.accounts.account import ACCOUNT_ID, Account, ExternalId, SignIn
-from bura_players.accounts.names import could_be_name, sign_in_form, skeleton_of
+from bura_players.accounts.names import could_be_name
 from bura_players.storage.dialects import upsert
 from bura_players.storage.schema.accounts import accounts, sign_ins
+from bura_players.storage.schema.moderation import sanctions
 from bura_players.times import now_ms
+from bura_serving.auth.revocations import NEVER
+from bura_serving.language.lookalikes import sign_in_form, skeleton_of
 
 IS_ALIVE = or_(accounts.c.expires_ms.is_(None), accounts.c.expires_ms > bindparam("now"))
 """It takes the parameter `now`."""
@@ -25,6 +30,14 @@ _PROFILES = select(
 ).where(IS_ALIVE)
 _PROFILES_BY_ID = _PROFILES.where(accounts.c.id.in_(bindparam("ids", expanding=True)))
 _PROFILE_BY_NAME = _PROFILES.where(accounts.c.sign_in_name == bindparam("name"))
+_RENAMED = select(accounts.c.id, accounts.c.name).where(
+    accounts.c.id.in_(
+        select(sanctions.c.account_id).where(
+            sanctions.c.account_id.in_(bindparam("ids", expanding=True)),
+            sanctions.c.kind == notice_pb2.SANCTION_KIND_RENAME,
+        )
+    )
+)
 _UPDATE = accounts.update().where(accounts.c.id == bindparam("account_id"))
 _END_SIGN_INS = sign_ins.delete().where(
     sign_ins.c.account_id == bindparam("account_id"),
@@ -87,7 +100,29 @@ def is_name_taken(connection: Connection, name: str) -> bool:
     alike = or_(
         accounts.c.sign_in_name == sign_in_form(name), accounts.c.skeleton == skeleton_of(name)
     )
-    return bool(connection.scalar(select(exists().where(alike))))
+    stems = {name[:end] for end in range(len(name.rstrip("0123456789")), len(name) + 1)}
+    retired = sanctions.c.former_name.in_(list(map(name_digest, stems)))
+    return bool(connection.scalar(select(or_(exists().where(alike), exists().where(retired)))))
+
+
+def name_digest(name: str) -> str:
+    """Of one that a rename took away. Nobody can take it again, even with digits after it."""
+    return hashlib.sha256(sign_in_form(name).encode()).hexdigest()[:32]
+
+
+def signing_in_as(connection: Connection, name: str) -> Account | None:
+    """A player who was renamed while signed out knows only the old name."""
+    if (found := named(connection, name)) or not could_be_name(name):
+        return found
+    former = select(sanctions.c.account_id).where(sanctions.c.former_name == name_digest(name))
+    renamed = (get(connection, each) for each in connection.scalars(former.limit(100)).all())
+    return next((each for each in renamed if each and each.has_password), None)
+
+
+def renamed_among(connection: Connection, account_ids: Iterable[str]) -> dict[str, str]:
+    """The names now of those that staff have renamed."""
+    ids = list(account_ids)
+    return dict(connection.execute(_RENAMED, {"ids": ids}).tuples().all()) if ids else {}
 
 
 def guests_named(
@@ -181,6 +216,8 @@ def _find(connection: Connection, column: str, value: str) -> Account | None:
         **{name: getattr(row, name) for name in _SAME_IN_BOTH},
         created_at=row.created_ms / 1000,
         password_set_at=row.password_set_ms / 1000,
+        banned_until=row.banned_until_ms / 1000 if row.banned_until_ms else NEVER,
+        silenced_until=(row.silenced_until_ms or 0) / 1000,
         external_id=row.external_id and ExternalId.model_validate_json(row.external_id),
         sign_ins={each.sign_in_id: _sign_in(each) for each in own},
     )
@@ -197,8 +234,14 @@ def _sign_in(row: Row[Any]) -> SignIn:
 
 @cache
 def _with_sign_ins(column: str) -> Select[Any]:
+    def end_of(kind: int) -> Select[Any]:
+        own = sanctions.c.account_id == accounts.c.id, sanctions.c.kind == kind
+        return select(func.max(sanctions.c.until_ms)).where(*own)
+
     return (
         select(accounts, *(each.label(f"sign_in_{each.name}") for each in sign_ins.c))
+        .add_columns(end_of(notice_pb2.SANCTION_KIND_BAN).label("banned_until_ms"))
+        .add_columns(end_of(notice_pb2.SANCTION_KIND_CHAT_TIMEOUT).label("silenced_until_ms"))
         .outerjoin(sign_ins, sign_ins.c.account_id == accounts.c.id)
         .where(accounts.c[column] == bindparam("value"), IS_ALIVE)
     )

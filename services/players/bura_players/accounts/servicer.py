@@ -13,6 +13,7 @@ from bura_players.accounts.external import ExternalAccounts
 from bura_players.accounts.faces import set_face
 from bura_players.accounts.names import (
     MAX_NAME_LENGTH,
+    check_allowed,
     clean_guest_name,
     clean_name,
     clean_registered_name,
@@ -20,11 +21,13 @@ from bura_players.accounts.names import (
 from bura_players.accounts.rows import to_ms
 from bura_players.accounts.settings import AccountSettings
 from bura_players.accounts.throttle import Throttle, charging_failures, refunding_outages, take
+from bura_players.accounts.visits import Visits
 from bura_players.oidc.providers import Providers
 from bura_players.times import timestamp
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.calls.rpc import Call
 from bura_serving.calls.text import clean_text
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.refusals import Reason, Refused
 
 log = structlog.get_logger()
@@ -33,7 +36,7 @@ OPEN_METHODS = frozenset(
     {"SignInAsGuest", "SignIn", "RefreshToken", "RecoverAccount"}
     | {"ListProviders", "StartAuthorization", "FinishAuthorization"}
 )
-TOKEN_OPTIONAL = frozenset({"SignInWithIdToken"})
+TOKEN_OPTIONAL = frozenset({"SignInWithIdToken", "ListNotices"})
 OTHER_ROLES = {"SignInByUserId": Role.BACKEND}
 
 _DOWNLOADS = Throttle("downloads", 10, Reason.TOO_MANY_DOWNLOADS)
@@ -55,10 +58,14 @@ class AccountServicer:
         tokens: Tokens,
         data: AccountData,
         providers: Providers,
+        visits: Visits,
+        blocked: BlockedWords,
     ) -> None:
+        self._visits = visits
+        self._blocked = blocked
         self._accounts = accounts
         self._database = accounts.store.database
-        self._external = ExternalAccounts(accounts.store)
+        self._external = ExternalAccounts(accounts.store, blocked)
         self._providers = providers
         self._sign_ups = Throttle(
             "sign-ups from your network", settings.sign_ups_per_hour, Reason.TOO_MANY_SIGN_UPS
@@ -70,17 +77,18 @@ class AccountServicer:
     async def SignInAsGuest(
         self, request: api.SignInAsGuestRequest, call: Call
     ) -> api.SignInAsGuestResponse:
-        name = clean_guest_name(request.name)
+        name = clean_guest_name(request.name, self._blocked.list)
         is_exempt = request.load_test and self._is_exempt_from_limit(call)
         sign_ups = None if is_exempt else self._sign_ups.of(call.address)
         kind = api.ACCOUNT_KIND_LOAD_TEST if request.load_test else api.ACCOUNT_KIND_GUEST
         signed_in = await self._accounts.add_guest(name, kind, sign_ups)
         call.bill.waive()  # A whole school may come at once, from one address.
+        self._visits.note(signed_in.account, call.address, request.device_id)
         return api.SignInAsGuestResponse(credentials=self._credentials(signed_in))
 
     async def Register(self, request: api.RegisterRequest, call: Call) -> api.RegisterResponse:
         call.refuse_in_clear()
-        name = clean_registered_name(request.name)
+        check_allowed(name := clean_registered_name(request.name), self._blocked.list)
         await self._database.write(take, [self._sign_ups.of(call.address)])
         signed_in = await self._accounts.register(
             call.caller, name, request.password, request.bot, call.address
@@ -94,6 +102,7 @@ class AccountServicer:
         signed_in = await self._accounts.sign_in(
             clean_name(request.name), request.password, call.address
         )
+        self._visits.note(signed_in.account, call.address, request.device_id)
         return api.SignInResponse(credentials=self._credentials(signed_in))
 
     async def ListProviders(
@@ -127,6 +136,7 @@ class AccountServicer:
         signed_in = await self._external.sign_in_by_provider(
             who, request.name, call.caller.id, request.leave_guest, self._sign_ups.of(call.address)
         )
+        self._visits.note(signed_in.account, call.address, "")
         return api.SignInWithIdTokenResponse(credentials=self._credentials(signed_in))
 
     async def SignInByUserId(
@@ -163,6 +173,7 @@ class AccountServicer:
         signed_in = await self._accounts.refresh(RefreshToken.parse(request.refresh_token))
         if not signed_in.account.is_guest:
             call.refuse_in_clear()
+        self._visits.note(signed_in.account, call.address, request.device_id)
         return api.RefreshTokenResponse(credentials=self._credentials(signed_in))
 
     async def SignOut(self, request: api.SignOutRequest, call: Call) -> api.SignOutResponse:
@@ -241,6 +252,7 @@ class AccountServicer:
             shown.kind,
             signed_in.token.sign_in,
             account.generation,
+            account.silenced_until,
         )
         return api.Credentials(
             account=shown,

@@ -22,6 +22,13 @@ class AccountSettings(Settings):
         le=10**9,
         description="New guests and names from one address: at once, and then in an hour.",
     )
+    settled_days: float = Field(
+        3,
+        ge=0,
+        le=365,
+        description="A player's public tournaments are listed once the account is this old, and "
+        "has finished 10 matches. 0 lists everyone's.",
+    )
     oidc_providers: tuple[ProviderSettings, ...] = Field(
         (),
         max_length=10,

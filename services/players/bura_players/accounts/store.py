@@ -10,6 +10,7 @@ from bura_players.accounts import rows
 from bura_players.accounts.account import Account, account_not_found
 from bura_players.accounts.names import name_taken
 from bura_players.feed import changes
+from bura_players.stats import counts
 from bura_players.storage.database import Database
 from bura_serving.auth.revocations import KEEP_SECONDS, Revocations
 
@@ -38,7 +39,7 @@ class AccountStore:
         return await self.database.read(rows.get, account_id)
 
     async def named(self, name: str) -> Account | None:
-        return await self.database.read(rows.named, name)
+        return await self.database.read(rows.signing_in_as, name)
 
     async def find(self, account_id: str) -> Account:
         if account := await self.get(account_id):
@@ -49,11 +50,17 @@ class AccountStore:
         self, account_id: str, edit: Edit, revoke: bool = False, then: Step | None = None
     ) -> Account:
         """With `revoke`, every access token that it has been given ends."""
+        return await self.change_with(account_id, lambda _, account: edit(account), revoke, then)
+
+    async def change_with(
+        self, account_id: str, edit: Step, revoke: bool = False, then: Step | None = None
+    ) -> Account:
+        """For an edit that needs the transaction."""
 
         def change(connection: Connection) -> Account:
             if not (before := rows.get(connection, account_id)):
                 raise account_not_found()
-            edit(account := before.model_copy(deep=True))
+            edit(connection, account := before.model_copy(deep=True))
             account.generation += revoke
             self.save(connection, before, account)
             if then:
@@ -70,6 +77,9 @@ class AccountStore:
         if is_newly_named and rows.is_name_taken(connection, account.name):
             raise name_taken()
         rows.save(connection, before, account, self.expiry_of(account))
+        is_new = not before and account.kind != account_pb2.ACCOUNT_KIND_LOAD_TEST
+        made = {counts.NEW_ACCOUNTS: is_new, counts.REGISTERED: is_newly_named}
+        counts.add(connection, {(counts.today(), name): 1 for name in made if made[name]})
         if not before:
             return
         if (before.kind, before.ban) != (account.kind, account.ban):

@@ -1,1 +1,1 @@
-"""What operators do to accounts."""
+"""bura.v1.AdminService: what staff do."""

@@ -40,11 +40,11 @@ class AccountSearch:
             raise bad_page_token()
         found = await self._read(_candidates, id_or_name.strip(), page.after, page.size + 1)
         return admin_pb2.FindPlayersResponse(
-            players=[await self._details(each) for each in found[: page.size]],
+            players=[await self.details(each) for each in found[: page.size]],
             next_page_token=page.next_token(list(map(_cursor_after, found))),
         )
 
-    async def _details(self, account: Account) -> admin_pb2.PlayerDetails:
+    async def details(self, account: Account) -> admin_pb2.PlayerDetails:
         expiry = self._accounts.expiry_of(account)
         return admin_pb2.PlayerDetails(
             account=account.as_message(),

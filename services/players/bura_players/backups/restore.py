@@ -28,6 +28,7 @@ from bura_players.moderation import audit
 from bura_players.storage import identity
 from bura_players.storage.database import Database, Session
 from bura_players.storage.schema.restores import dropped_accounts, past_epochs
+from bura_players.storage.schema.stats import daily_counts
 from bura_players.storage.schema.store import head, store
 from bura_players.times import now_ms, timestamp
 from bura_serving.refusals import Reason, Refused
@@ -99,7 +100,7 @@ class Restore:
 
     def check_empty(self, connection: Connection) -> None:
         for table in _SWAPPED.values():
-            is_data = not self._replace and table is not past_epochs
+            is_data = not self._replace and table not in (past_epochs, daily_counts)
             if is_data and connection.scalar(select(exists().select_from(table))):
                 raise Refused(
                     Reason.ARCHIVE_NOT_EMPTY,

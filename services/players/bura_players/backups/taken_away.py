@@ -11,6 +11,7 @@ from sqlalchemy import Column, Connection, or_, select
 
 from bura.internal.v1.feed_pb2 import Block, Change, Revocation
 from bura.v1.lobby_pb2 import RELATION_BLOCK
+from bura_players.accounts import rows as account_rows
 from bura_players.accounts.account import Account
 from bura_players.accounts.erased import erased_among
 from bura_players.backups.account_merge import Version, has_registered, merged
@@ -22,12 +23,15 @@ from bura_players.ratings import standings
 from bura_players.storage.dialects import upsert
 from bura_players.storage.schema.accounts import accounts, contacts, erased_accounts, sign_ins
 from bura_players.storage.schema.matches import shares
+from bura_players.storage.schema.moderation import sanctions, staff
 from bura_players.storage.schema.restores import dropped_accounts
 from bura_players.storage.schema.tournaments import disqualifications
 from bura_players.times import now_ms
 from bura_serving.auth.revocations import KEEP_SECONDS
 
 Ids = Sequence[str]
+
+_NAME_FORMS = "sign_in_name", "skeleton", "guest_name"
 
 
 class Rule(NamedTuple):
@@ -115,12 +119,49 @@ def _withdrawn_shares(connection: Connection, ids: Ids, _: Lineage) -> None:
         upsert(connection, shares, changed)
 
 
+def _roles(connection: Connection, ids: Ids, _: Lineage) -> None:
+    """The lesser role holds, with the live key, since the backup's may be on a lost phone."""
+    query = select(staff).where(staff.c.account_id.in_(ids))
+    live = {row.account_id: row for row in connection.execute(query)}
+    with on_staged_tables(connection):
+        lesser = [
+            now._asdict() | {"role": min(now.role, row.role)}
+            for row in connection.execute(query)
+            if (now := live.get(row.account_id))
+        ]
+        upsert(connection, staff, lesser)
+
+
+def _sanctions(connection: Connection, ids: Ids, _: Lineage) -> None:
+    """A name that staff have taken away stays away too."""
+    rows = connection.execute(select(sanctions).where(sanctions.c.account_id.in_(ids))).all()
+    renamed = select(accounts).where(accounts.c.id.in_([e.account_id for e in rows if e.new_name]))
+    names = connection.execute(renamed).all()
+    with on_staged_tables(connection):
+        saved = {
+            each.id: each
+            for each in connection.execute(select(accounts).where(accounts.c.id.in_(ids)))
+        }
+        upsert(connection, sanctions, [row._asdict() for row in rows if row.account_id in saved])
+        for live in (e for e in names if e.id in saved and e.name != saved[e.id].name):
+            forms = {
+                name: getattr(live, name) for name in _NAME_FORMS if getattr(saved[live.id], name)
+            }
+            if not account_rows.named(connection, live.name):
+                connection.execute(
+                    accounts.update().filter_by(id=live.id).values(name=live.name, **forms)
+                )
+                changes.append(connection, [Change(renamed_account_id=live.id)])
+
+
 RULES = (
     Rule(_erasures, [erased_accounts.c.account_id]),
     Rule(_credentials, [accounts.c.id, dropped_accounts.c.id, sign_ins.c.account_id]),
     Rule(_blocks, [contacts.c.account_id]),
     Rule(_disqualifications, [disqualifications.c.account_id]),
     Rule(_withdrawn_shares, [shares.c.account_id]),
+    Rule(_roles, [staff.c.account_id]),
+    Rule(_sanctions, [sanctions.c.account_id]),
 )
 
 

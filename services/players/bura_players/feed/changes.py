@@ -92,6 +92,10 @@ def _subject_of(change: Change) -> str:
         return f"tokens {change.revocation.account_id}"
     if change.HasField("renamed_account_id"):
         return f"name {change.renamed_account_id}"
+    if change.HasField("notified_account_id"):
+        return f"notices {change.notified_account_id}"
+    if change.announcements or change.blocked_words:
+        return str(change.WhichOneof("kind"))
     block = change.blocked if change.HasField("blocked") else change.unblocked
     return f"block {block.account_id} {block.other_id}"
 

@@ -13,7 +13,7 @@ from bura_players.matches.webhooks import Webhook
 from bura_players.moderation import audit
 from bura_players.storage.database import Database
 from bura_players.times import milliseconds, now_ms, timestamp
-from bura_serving.calls.audit import audit_entry
+from bura_serving.calls.audit import audit_entry, reason_given, with_reason
 from bura_serving.calls.rpc import Call
 from bura_serving.refusals import draining
 
@@ -68,7 +68,10 @@ class ArchiveAdminServicer:
             count = await self._database.read(pruning.count, before_ms)
             yield api.PruneMatchesResponse(matches=count)
             return
-        await self._record(call, "prune", f"before {timestamp(before_ms).ToJsonString()}")
+        reason = reason_given(request.reason, call.caller)
+        await self._record(
+            call, "prune", with_reason(f"before {timestamp(before_ms).ToJsonString()}", reason)
+        )
         deleted = 0
         yield api.PruneMatchesResponse()
         async for count in pruning.prune(self._database, pruning.finished_before(before_ms)):

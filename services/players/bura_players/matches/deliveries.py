@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Select, func, or_, select
 
 from bura.v1 import archive_pb2
 from bura.v1.standings_pb2 import FinishedMatch
-from bura_players.matches.reading import without_erased_names
+from bura_players.matches.reading import with_present_names
 from bura_players.storage.schema.matches import match_details, matches
 from bura_players.storage.schema.matches import webhook_deliveries as deliveries
 from bura_players.times import timestamp
@@ -102,7 +102,7 @@ def lease(
         .join(match_details, match_details.c.position == deliveries.c.position)
     )
     rows = connection.execute(query.where(*chosen)).all()
-    found = zip(rows, without_erased_names(connection, rows), strict=True)
+    found = zip(rows, with_present_names(connection, rows), strict=True)
     return [Delivery(row.position, row.failures, *stored) for row, stored in found]
 
 

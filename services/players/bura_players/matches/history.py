@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, func, sel
 
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_players.matches.match import ANY_OPPONENT, HistoryKey, accounts_in
-from bura_players.matches.reading import without_erased_names
+from bura_players.matches.reading import with_present_names
 from bura_players.storage.schema.matches import history, match_details, matches
 from bura_serving.calls.pages import Page, bad_page_token
 
@@ -33,7 +33,7 @@ def summaries(
     if len(asked.after) not in (0, len(HistoryKey(0, 0).cursor)):
         raise bad_page_token()
     rows = page(connection, wanted, asked.after, asked.size + 1)
-    found = [each.match for each in without_erased_names(connection, rows)]
+    found = [each.match for each in with_present_names(connection, rows)]
     return found[: asked.size], asked.next_token([HistoryKey.of(each).cursor for each in found])
 
 

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from bura.internal.v1.archiving_pb2 import MatchDetails, StoreMatchRequest
@@ -101,6 +101,11 @@ def is_scored(match: FinishedMatch) -> bool:
     return match.result.HasField("winning_side")
 
 
+def is_contested(match: FinishedMatch) -> bool:
+    """Whether a rating or a tournament's place rode on it."""
+    return is_scored(match) and (match.table.rated or match.table.HasField("tournament"))
+
+
 def history_pairs(match: FinishedMatch) -> Iterator[tuple[str, str]]:
     """Each account with ANY_OPPONENT, and with each account on the other side."""
     players = match.table.players
@@ -110,24 +115,28 @@ def history_pairs(match: FinishedMatch) -> Iterator[tuple[str, str]]:
             yield from ((account_id, opponent) for opponent in sorted(opponents | {ANY_OPPONENT}))
 
 
-def erase_names(match: FinishedMatch, details: bytes, account_ids: Container[str]) -> bytes | None:
-    """Changes `match` in place. Returns the new details, or None if there was no name to erase.
+def erase_names(match: FinishedMatch, details: bytes, account_ids: Iterable[str]) -> bytes | None:
+    return replace_names(match, details, dict.fromkeys(account_ids, ERASED_NAME))
+
+
+def replace_names(match: FinishedMatch, details: bytes, names: Mapping[str, str]) -> bytes | None:
+    """Changes `match` in place. Returns the new details, or None if there was no name to replace.
     The details may be empty."""
-    seats = [
-        seat
+    seats = {
+        seat: names[player.account_id]
         for seat, player in enumerate(match.table.players)
-        if player.account_id in account_ids and player.name != ERASED_NAME
-    ]
+        if names.get(player.account_id, player.name) != player.name
+    }
     if not seats:
         return None
-    for seat in seats:
-        match.table.players[seat].name = ERASED_NAME
+    for seat, name in seats.items():
+        match.table.players[seat].name = name
     if not details:
         return details
     unpacked = unpack_details(details)
     record = json.loads(unpacked.record_json)
     for seat, player in enumerate(record.get("players", [])):
         if seat in seats:
-            player["name"] = ERASED_NAME
+            player["name"] = seats[seat]
     unpacked.record_json = json.dumps(record)
     return pack_details(unpacked)

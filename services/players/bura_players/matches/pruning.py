@@ -8,6 +8,7 @@ from bura.v1.standings_pb2 import FinishedMatch
 from bura_players import metrics
 from bura_players.matches.store import history_rows
 from bura_players.storage.database import Database
+from bura_players.storage.schema.fair_play import screenings, unscreened_matches
 from bura_players.storage.schema.matches import (
     NO_RESULT,
     history,
@@ -23,6 +24,10 @@ from bura_players.times import DAY_MS, now_ms
 Choice = Select[int]
 
 _BATCH_SIZE = 200
+_BY_POSITION = (
+    *(match_details, webhook_deliveries, shares, screenings, unscreened_matches),
+    *(reviews, progress, puzzle_entries),
+)
 _LEFTOVER_MS = 30 * DAY_MS
 _DELETE_ENTRY = history.delete().where(
     *(column == bindparam(column.name) for column in history.primary_key)
@@ -75,7 +80,7 @@ def delete(connection: Connection, choice: Choice, positions: list[int]) -> int:
     ]
     if young:
         connection.execute(pruned_matches.insert(), young)
-    for table in (match_details, webhook_deliveries, reviews, progress, puzzle_entries, shares):
+    for table in _BY_POSITION:
         connection.execute(table.delete().where(table.c.position.in_(list(deleted))))
     entries = [
         row

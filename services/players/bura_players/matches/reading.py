@@ -1,4 +1,4 @@
-"""The one way from rows to matches, so that a name is gone from the moment of its deletion."""
+"""The one way from rows to matches, so that a name is gone once it is erased or replaced."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,10 +7,12 @@ from sqlalchemy import Connection, Row
 
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_players.accounts.erased import erased_among
-from bura_players.matches.match import StoredMatch, accounts_in, erase_names
+from bura_players.accounts.rows import renamed_among
+from bura_players.matches.match import StoredMatch, accounts_in, replace_names
+from bura_serving.calls.text import ERASED_NAME
 
 
-def without_erased_names(
+def with_present_names(
     connection: Connection, rows: Iterable[Row[*tuple[Any, ...]]]
 ) -> list[StoredMatch]:
     """Each row has a `summary`, and may have `details`. Rewriting them takes a while longer."""
@@ -18,8 +20,11 @@ def without_erased_names(
         StoredMatch(FinishedMatch.FromString(row.summary), row._mapping.get("details", b""))
         for row in rows
     ]
-    erased = erased_among(connection, {each for match, _ in found for each in accounts_in(match)})
+    ids = {each for match, _ in found for each in accounts_in(match)}
+    names = renamed_among(connection, ids) | dict.fromkeys(
+        erased_among(connection, ids), ERASED_NAME
+    )
     return [
-        StoredMatch(match, erase_names(match, details, erased) or details)
+        StoredMatch(match, replace_names(match, details, names) or details)
         for match, details in found
     ]

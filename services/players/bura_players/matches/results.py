@@ -13,7 +13,7 @@ from sqlalchemy import Connection, select
 from bura.v1.standings_pb2 import FinishedMatch
 from bura_players.checks import malformed
 from bura_players.matches.match import unpack_details
-from bura_players.matches.reading import without_erased_names
+from bura_players.matches.reading import with_present_names
 from bura_players.storage.schema.matches import match_details, matches
 from bura_players.storage.schema.store import head
 from bura_serving.refusals import Reason, Refused
@@ -84,7 +84,7 @@ def page(
     rows = connection.execute(query).all()
     _check(connection, after)  # Afterwards, in case a restore commits meanwhile.
     results: list[Result] = []
-    for row, (match, details) in zip(rows, without_erased_names(connection, rows), strict=True):
+    for row, (match, details) in zip(rows, with_present_names(connection, rows), strict=True):
         after = Cursor(row.position, row.archived_ms)
         record = unpack_details(details).record_json if with_records else ""
         results.append(Result(after, match, record))

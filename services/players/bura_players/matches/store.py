@@ -1,5 +1,6 @@
 """Storing a match exactly once, with its histories, ratings and webhooks, and reading one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from typing import Any, NamedTuple
@@ -17,13 +18,18 @@ from bura_players.matches.match import (
     accounts_in,
     erase_names,
     history_pairs,
+    is_contested,
     is_scored,
     unpack_details,
 )
-from bura_players.matches.reading import without_erased_names
+from bura_players.matches.reading import with_present_names
 from bura_players.ratings import standings
+from bura_players.stats import counts
+from bura_players.storage.dialects import upsert
+from bura_players.storage.schema.fair_play import unscreened_matches
 from bura_players.storage.schema.matches import history, match_details, matches, pruned_matches
 from bura_players.storage.schema.store import head
+from bura_players.times import DAY_MS
 
 _IDS: BindParameter[str] = bindparam("ids", expanding=True)
 _ONE = (
@@ -59,7 +65,7 @@ class Stored(NamedTuple):
 def get(connection: Connection, table_id: str) -> GetMatchResponse | None:
     if not (found := connection.execute(_ONE, {"id": table_id}).all()):
         return None
-    [(match, details)] = without_erased_names(connection, found)
+    [(match, details)] = with_present_names(connection, found)
     whole = GetMatchResponse(match=match, details=unpack_details(details))
     return None if whole.details.record_json == NO_RECORD else whole
 
@@ -90,6 +96,8 @@ def store(
         last = connection.execute(_ADVANCE_HEAD, {"count": len(new)}).scalar_one()
         positioned = dict(enumerate(new.values(), last - len(new) + 1))
         _insert(connection, positioned, erased, now_ms)
+        counted = {at: each.match for at, each in positioned.items() if each.is_to_count}
+        _count_and_queue(connection, counted, now_ms)
         news = [position for position, each in positioned.items() if each.is_news]
         deliveries.queue(connection, news, webhook_ids, now_ms)
     return Stored(len(new), erased)
@@ -107,6 +115,16 @@ def history_rows(position: int, match: FinishedMatch) -> list[dict[str, Any]]:
         {"account_id": account_id, "opponent_id": opponent_id, **shared}
         for account_id, opponent_id in history_pairs(match)
     ]
+
+
+def _count_and_queue(connection: Connection, new: dict[int, FinishedMatch], now_ms: int) -> None:
+    days = (
+        (each.finished_at.ToMilliseconds() // DAY_MS, counts.matches_of(each.table.rules.variant))
+        for each in new.values()
+    )
+    counts.add(connection, Counter(days))
+    contested = [{"position": at, "due_ms": now_ms} for at in new if is_contested(new[at])]
+    upsert(connection, unscreened_matches, contested)
 
 
 def _insert(

@@ -1,1 +1,1 @@
-"""Players' reports, and the audit log."""
+"""Staff, reports, sanctions, what players are told, and the audit log."""

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, select, tuple_
 
 from bura.v1.archive_pb2 import AuditEntry
+from bura_players.accounts import rows as accounts
 from bura_players.accounts.erased import erased_among
 from bura_players.checks import ACCOUNT_ID
 from bura_players.storage.schema.moderation import audit_entries
 
+_ERASE = "erase"
+"""Its reason outlasts the account, so that the erasure can be accounted for."""
 _TIME_BYTES = 6
 _BATCH_SIZE = 500
 
@@ -20,7 +23,7 @@ def append(connection: Connection, entries: Sequence[AuditEntry]) -> None:
         del new[entry_id]
     erased = erased_among(connection, map(_account_of, new.values()))
     for entry_id, entry in new.items():
-        if entry.account_id in erased:
+        if entry.account_id in erased and entry.action != _ERASE:
             entry.ClearField("detail")
         connection.execute(
             audit_entries.insert().values(
@@ -48,10 +51,20 @@ def page(connection: Connection, account_id: str, cursor: bytes, size: int) -> l
     return [AuditEntry.FromString(entry) for entry in connection.scalars(query)]
 
 
+def with_names(connection: Connection, entries: list[AuditEntry]) -> list[AuditEntry]:
+    """Only ids are stored, so that erasing has no name to find here."""
+    ids = {each for entry in entries for each in (entry.operator, entry.account_id)}
+    names = {each.id: each.name for each in accounts.profiles(connection, ids).values()}
+    for entry in entries:
+        entry.operator_name = names.get(entry.operator, "")
+        entry.account_name = names.get(entry.account_id, "")
+    return entries
+
+
 def erase_details(connection: Connection, account_id: str) -> None:
     about = select(audit_entries.c.entry).where(audit_entries.c.account_id == account_id)
     for entry in map(AuditEntry.FromString, connection.scalars(about).all()):
-        if entry.detail:
+        if entry.detail and entry.action != _ERASE:
             entry.ClearField("detail")
             chosen = audit_entries.update().where(audit_entries.c.id == entry.id.encode())
             connection.execute(chosen.values(entry=entry.SerializeToString()))

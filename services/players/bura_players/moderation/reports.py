@@ -6,7 +6,9 @@ from copy import copy
 from sqlalchemy import Connection, func, or_, select
 
 from bura.v1.admin_pb2 import Report
+from bura.v1.notice_pb2 import Notice
 from bura_players.accounts.erased import erased_among
+from bura_players.moderation import notices
 from bura_players.storage.schema.moderation import report_seats, reports
 from bura_players.times import timestamp
 from bura_serving.calls.text import ERASED_NAME
@@ -29,7 +31,7 @@ def add(connection: Connection, made: Report, now_ms: int) -> None:
         return
     if len(earlier) >= MAX_REPORTS_ON_A_SEAT:
         raise _too_many(f"Your {MAX_REPORTS_ON_A_SEAT} reports on that seat are still unread.")
-    if connection.execute(select(func.count()).select_from(reports)).scalar_one() >= MAX_REPORTS:
+    if count(connection) >= MAX_REPORTS:
         raise _too_many("The operators have too many reports unread.")
     made_ms = max([now_ms, *(each.made_at.ToMilliseconds() + 1 for each in earlier)])
     report.id = f"{made_ms:015}.{report.table.id}-{seats[0]}-{seats[1]}"
@@ -44,7 +46,7 @@ def insert(connection: Connection, report: Report) -> None:
         "id": report.id,
         "made_ms": report.made_at.ToMilliseconds(),
         "table_id": report.table.id,
-        "reporter_id": players[report.reporter_seat].account_id,
+        "reporter_id": _reporter_of(report),
         "reported_id": players[report.reported_seat].account_id,
         "report": report.SerializeToString(),
     }
@@ -68,6 +70,19 @@ def delete(connection: Connection, report_ids: Sequence[str]) -> list[Report]:
     connection.execute(report_seats.delete().where(report_seats.c.report_id.in_(report_ids)))
     deleting = reports.delete().where(reports.c.id.in_(report_ids)).returning(reports.c.report)
     return list(map(Report.FromString, connection.scalars(deleting)))
+
+
+def count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(reports)).scalar_one()
+
+
+def close(connection: Connection, report_id: str, about: str) -> None:
+    """For one that staff have acted on. Nothing happens if it has gone, as on a retry."""
+    for report in delete(connection, [report_id] if report_id.isprintable() else []):
+        if about not in _accounts_in(report):
+            raise Refused(Reason.MALFORMED_REQUEST, "That account is not in that report.")
+        if (reporter := _reporter_of(report)) not in ("", about):
+            notices.tell(connection, reporter, Notice(reported_table_id=report.table.id))
 
 
 def delete_old(connection: Connection, before_ms: int) -> int:
@@ -96,6 +111,12 @@ def _erase(report: Report, account_ids: set[str]) -> None:
             report.chat.extend(others)
             if report.reporter_seat == seat:
                 report.note = ""
+
+
+def _reporter_of(report: Report) -> str:
+    return (
+        "" if report.HasField("finding") else report.table.players[report.reporter_seat].account_id
+    )
 
 
 def _accounts_in(report: Report) -> set[str]:

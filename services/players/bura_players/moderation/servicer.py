@@ -7,9 +7,11 @@ from sqlalchemy import Connection
 from bura.internal.v1 import moderation_pb2 as api
 from bura.v1.admin_pb2 import ListReportsResponse
 from bura_players.checks import ACCOUNT_ID, TABLE_ID, checked_account_id, malformed
-from bura_players.moderation import audit, reports
+from bura_players.moderation import audit, reports, staff
 from bura_players.storage.database import Database
 from bura_players.times import milliseconds, now_ms
+from bura_serving.auth.staff_roles import check_may_act_on
+from bura_serving.auth.tokens import Role
 from bura_serving.calls.audit import audit_entry
 from bura_serving.calls.pages import Page, bad_page_token
 from bura_serving.calls.rpc import Call
@@ -75,15 +77,16 @@ class ModerationServicer:
     ) -> api.DeleteReportResponse:
         if not _REPORT_ID.fullmatch(request.id.encode()):
             return api.DeleteReportResponse(not_found=True)
-        was_there = await self._database.write(_dismiss, request.id, request.operator)
+        was_there = await self._database.write(_dismiss, request)
         return api.DeleteReportResponse(not_found=not was_there)
 
 
-def _dismiss(connection: Connection, report_id: str, operator: str) -> bool:
-    for report in reports.delete(connection, [report_id]):
+def _dismiss(connection: Connection, request: api.DeleteReportRequest) -> bool:
+    for report in reports.delete(connection, [request.id]):
         reported = report.table.players[report.reported_seat].account_id
-        audit.append(
-            connection, [audit_entry(operator, "dismiss-report", reported, report.table.id)]
-        )
+        role = Role.MODERATOR if request.by_moderator else Role.OPERATOR
+        check_may_act_on(role, bool(staff.role_of(connection, reported)))
+        about = reported, report.table.id, request.reason
+        audit.append(connection, [audit_entry(request.operator, "dismiss-report", *about)])
         return True
     return False

@@ -2,19 +2,22 @@
 
 import json
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from itertools import accumulate
 from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
-from sqlalchemy import Connection
+from sqlalchemy import Column, Connection, select
 
 from bura.internal.v1 import archiving_pb2
 from bura.v1.archive_pb2 import AuditEntry
 from bura.v1.lobby_pb2 import Relation
+from bura.v1.moderation_pb2 import LinkKind
+from bura.v1.notice_pb2 import StaffRole
 from bura.v1.standings_pb2 import FinishedMatch
+from bura_players.accounts import links
 from bura_players.accounts.account import Account
 from bura_players.accounts.faces import face_of
 from bura_players.accounts.rows import to_ms
@@ -22,10 +25,12 @@ from bura_players.contacts import relations
 from bura_players.live_play import LivePlay
 from bura_players.matches import history, sharing
 from bura_players.matches.match import HistoryKey, unpack_details
-from bura_players.matches.reading import without_erased_names
-from bura_players.moderation import audit, reports
+from bura_players.matches.reading import with_present_names
+from bura_players.moderation import audit, notices, reports, sanctions, staff
 from bura_players.ratings import leaderboards
 from bura_players.storage.database import Database
+from bura_players.storage.schema.fair_play import coach_questions, screenings
+from bura_players.storage.schema.stats import active_days
 from bura_players.times import timestamp
 from bura_players.trainer import puzzles, reviews
 
@@ -112,6 +117,7 @@ def _head(connection: Connection, account: Account) -> dict[str, Any]:
         "made_at": _time_text(time.time()),
         "account": _account_dict(account) | {"face": face_of(connection, account.id)},
         "shares": list(map(_dict_of, sharing.made_by(connection, account.id))),
+        "moderation": _moderation_dict(connection, account.id),
         "standings": list(map(_dict_of, standings)),
         "contacts": [
             {"account_id": other_id, "relation": Relation.Name(relation)}
@@ -120,12 +126,38 @@ def _head(connection: Connection, account: Account) -> dict[str, Any]:
     }
 
 
+def _moderation_dict(connection: Connection, account_id: str) -> dict[str, Any]:
+    """Without a staff key, or the scores of screening, by which a cheat could stay just under."""
+
+    def own(column: Column[Any]) -> Sequence[Any]:
+        return connection.scalars(
+            select(column).where(column.table.c.account_id == account_id)
+        ).all()
+
+    return {
+        "role": StaffRole.Name(staff.role_of(connection, account_id)),
+        "sanctions": list(map(_dict_of, sanctions.of(connection, account_id))),
+        "notices": list(map(_dict_of, notices.waiting(connection, account_id))),
+        "networks_and_devices": [
+            {
+                "kind": LinkKind.Name(e.kind),
+                "digest": e.digest,
+                "seen_at": _time_text(e.seen_ms / 1000),
+            }
+            for e in links.own(connection, account_id)
+        ],
+        "last_active": next((_time_text(day * 86_400) for day in own(active_days.c.day)), None),
+        "screened_table_ids": own(screenings.c.table_id),
+        "questions_to_the_coach": [_time_text(ms / 1000) for ms in own(coach_questions.c.asked_ms)],
+    }
+
+
 def _match_texts(connection: Connection, account_id: str, cursor: bytes) -> list[tuple[bytes, str]]:
     """A page of them, each with its cursor."""
     rows = history.page(connection, history.Filter(account_id), cursor, _PAGE_SIZE, True)
     return [
         (HistoryKey.of(match).cursor, _match_text(match, unpack_details(details)))
-        for match, details in without_erased_names(connection, rows)
+        for match, details in with_present_names(connection, rows)
     ]
 
 

@@ -16,15 +16,22 @@ from bura_players.moderation import audit, reports
 from bura_players.ratings import standings
 from bura_players.storage.dialects import upsert
 from bura_players.storage.schema.accounts import erased_accounts, faces
+from bura_players.storage.schema.fair_play import coach_questions, screening_scores, screenings
 from bura_players.storage.schema.matches import history as history_entries
 from bura_players.storage.schema.matches import match_details, matches, shares
+from bura_players.storage.schema.moderation import account_links, notices, sanctions, staff
 from bura_players.storage.schema.restores import dropped_accounts
+from bura_players.storage.schema.stats import active_days
 from bura_players.storage.schema.tournaments import scheduled_entries
 from bura_players.storage.schema.trainer import progress, puzzle_entries, puzzle_ratings
 from bura_players.times import DAY_MS
 from bura_players.tournaments import disqualified
 from bura_serving.auth.revocations import KEEP_SECONDS
 
+_ONLY_ABOUT_ONE = (
+    *(progress, puzzle_entries, puzzle_ratings, scheduled_entries, shares, faces, active_days),
+    *(staff, sanctions, notices, account_links, screenings, screening_scores, coach_questions),
+)
 _BATCH_SIZE = 50
 _RECENT_MATCHES = 200
 _LAST_GENERATION = 2**32 - 1
@@ -54,7 +61,7 @@ def begin(connection: Connection, account_id: str, now: int, has_lapsed: bool = 
     relations.delete(connection, account_id)
     reports.erase(connection, account_id)
     audit.erase_details(connection, account_id)
-    for table in (progress, puzzle_entries, puzzle_ratings, scheduled_entries, shares, faces):
+    for table in _ONLY_ABOUT_ONE:
         connection.execute(table.delete().where(table.c.account_id == account_id))
     table_ids = set[str]()
     if not has_lapsed:  # A lapsed guest's tokens and tables ended long ago.

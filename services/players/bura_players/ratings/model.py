@@ -70,6 +70,14 @@ class Standing(NamedTuple):
         opponents = len(self.opponents.first) + unknown
         return self.rated_played < _MATCHES_NEEDED or opponents < _OPPONENTS_NEEDED
 
+    def without_match(self, was_won: bool, rating_change: int) -> "Standing":
+        """The deviation stays, and so does whom the rating rests on."""
+        return self._replace(
+            played=max(0, self.played - 1),
+            won=max(0, self.won - was_won),
+            mu=self.mu - rating_change / _SCALE,
+        )
+
     @property
     def ceiling_of_wins(self) -> int:
         """The highest that a win over this account can lift a rating."""

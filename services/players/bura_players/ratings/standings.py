@@ -103,6 +103,21 @@ def count(connection: Connection, matches: Sequence[api.FinishedMatch]) -> None:
     write(connection, before, after)
 
 
+def uncount(connection: Connection, match: api.FinishedMatch) -> None:
+    """Undoes what a match that was counted did."""
+    seated = [player.account_id for player in match.table.players]
+    profiles, before = accounts.profiles(connection, seated), read(connection, seated)
+    after: dict[Key, Entry] = {}
+    for seat, account_id in enumerate(seated):
+        if account_id in profiles and (key := (account_id, match.table.rules.variant)) in before:
+            change = match.rating_changes[seat] if match.rating_changes else 0
+            standing = before[key].standing.without_match(
+                seat % 2 == match.result.winning_side, change
+            )
+            after[key] = Entry.of(standing, profiles[account_id])
+    write(connection, before, after)
+
+
 def relist(connection: Connection, account: Account) -> None:
     _list(connection, account.id, account)
 

@@ -7,7 +7,9 @@ import structlog
 from bura.v1 import admin_pb2 as api
 from bura.v1 import game_pb2
 from bura_rules.match import Stop, StopReason
-from bura_serving.calls.audit import AuditLog
+from bura_serving.auth.staff_roles import operator_needed
+from bura_serving.auth.tokens import Identity, Role
+from bura_serving.calls.audit import AuditLog, reason_given
 from bura_serving.calls.cancellation import uninterrupted
 from bura_serving.calls.rpc import Call
 from bura_serving.runtime.slicing import in_slices
@@ -69,7 +71,8 @@ class TableAdminServicer:
         )
 
     async def EndTable(self, request: api.EndTableRequest, call: Call) -> api.EndTableResponse:
-        result = await uninterrupted(self._end_table(request.table_id, call.caller.id))
+        reason = reason_given(request.reason, call.caller)
+        result = await uninterrupted(self._end_table(request.table_id, call.caller, reason))
         return api.EndTableResponse(result=result)
 
     async def ListReports(
@@ -80,7 +83,8 @@ class TableAdminServicer:
     async def DismissReport(
         self, request: api.DismissReportRequest, call: Call
     ) -> api.DismissReportResponse:
-        was_there = await self._reports.dismiss(request.id, call.caller.id)
+        reason = reason_given(request.reason, call.caller)
+        was_there = await self._reports.dismiss(request.id, call.caller, reason)
         return api.DismissReportResponse(not_found=not was_there)
 
     async def ExportRecords(
@@ -92,13 +96,20 @@ class TableAdminServicer:
             if response.record_json or request.name_skipped:
                 yield response
 
-    async def _end_table(self, table_id: str, operator: str) -> game_pb2.MatchResult | None:
+    async def _end_table(
+        self, table_id: str, caller: Identity, reason: str
+    ) -> game_pb2.MatchResult | None:
         with self._tables.using(table_id) as table:
             await table.sync()
             if table.tombstone == DAMAGED:
                 return DAMAGED.result
+            if (
+                caller.role is Role.MODERATOR
+                and caller.id in (await table.refresh()).setup.account_ids
+            ):
+                raise operator_needed("end a match that they play in")
             stop = Stop(StopReason.CANCELLED)
             if await table.change(lambda state, now: decisions.stop_match(state, now, stop)):
-                log.info("table ended by an operator", operator=operator)
-                await self._audit.record(operator, "end-table", table_id=table_id)
+                log.info("table ended by an operator", operator=caller.id)
+                await self._audit.record(caller.id, "end-table", "", table_id, reason)
             return result_message(table.state)

@@ -1,14 +1,17 @@
 """bura.v1.TableService."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bura.v1 import admin_pb2
 from bura.v1 import table_pb2 as api
+from bura_serving.auth.revocations import until_facts, until_text
 from bura_serving.calls.limits import request_id_or_new
 from bura_serving.calls.rpc import Call
 from bura_serving.calls.text import clean_text
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.refusals import Reason, Refused, draining
 from bura_table.api import costs, streams
 from bura_table.api.admission import Admission
@@ -43,7 +46,9 @@ class TableServicer:
         options: TableOptions,
         blocks: Blocks,
         admission: Admission,
+        blocked_words: BlockedWords,
     ) -> None:
+        self._blocked_words = blocked_words
         self._blocks = blocks
         self._admission = admission
         self._options = options
@@ -127,6 +132,10 @@ class TableServicer:
     async def SendChat(self, request: api.SendChatRequest, call: Call) -> api.SendChatResponse:
         if not (text := clean_text(request.text, "A message", MAX_TEXT_LENGTH)):
             raise Refused(Reason.INVALID_TEXT, "That message is empty.")
+        if (until := call.caller.silenced_until) > time.time():
+            sentence = f"Staff have stopped your chat{until_text(until)}."
+            raise Refused(Reason.CHAT_TIMEOUT, sentence, metadata=until_facts(until))
+        self._blocked_words.list.check(text, "That message")
         request_id = request_id_or_new(request.request_id)
         async with self._seated(request.table_id, call) as (table, seat):
             await self._blocks.refresh(table.state.setup)

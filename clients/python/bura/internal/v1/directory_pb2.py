@@ -28,7 +28,7 @@ from bura.v1 import lobby_pb2 as bura_dot_v1_dot_lobby__pb2
 from bura.v1 import standings_pb2 as bura_dot_v1_dot_standings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n bura/internal/v1/directory.proto\x12\x10\x62ura.internal.v1\x1a\x1b\x62ura/internal/v1/feed.proto\x1a\x15\x62ura/v1/account.proto\x1a\x13\x62ura/v1/lobby.proto\x1a\x17\x62ura/v1/standings.proto\"p\n\x0bPlayerEntry\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12\x10\n\x03\x62\x61n\x18\x02 \x01(\tH\x00\x88\x01\x01\x12$\n\tstandings\x18\x03 \x03(\x0b\x32\x11.bura.v1.StandingB\x06\n\x04_ban\"c\n\x12ReadPlayersRequest\x12\x13\n\x0b\x61\x63\x63ount_ids\x18\x01 \x03(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x16\n\x0ewith_standings\x18\x03 \x01(\x08\x12\x12\n\nwith_ranks\x18\x04 \x01(\x08\"a\n\x13ReadPlayersResponse\x12.\n\x07players\x18\x01 \x03(\x0b\x32\x1d.bura.internal.v1.PlayerEntry\x12\x1a\n\x12\x65rased_account_ids\x18\x02 \x03(\t\"a\n\x14StoreRelationRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x10\n\x08other_id\x18\x02 \x01(\t\x12#\n\x08relation\x18\x03 \x01(\x0e\x32\x11.bura.v1.Relation\"\x17\n\x15StoreRelationResponse\"<\n\x14ReadRelationsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x10\n\x08other_id\x18\x02 \x01(\t\"\xa7\x01\n\x15ReadRelationsResponse\x12I\n\trelations\x18\x01 \x03(\x0b\x32\x36.bura.internal.v1.ReadRelationsResponse.RelationsEntry\x1a\x43\n\x0eRelationsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0e\x32\x11.bura.v1.Relation:\x02\x38\x01\"(\n\x11ReadBlocksRequest\x12\x13\n\x0b\x61\x63\x63ount_ids\x18\x01 \x03(\t\"=\n\x12ReadBlocksResponse\x12\'\n\x06\x62locks\x18\x01 \x03(\x0b\x32\x17.bura.internal.v1.Block2\x8b\x03\n\x10\x44irectoryService\x12Z\n\x0bReadPlayers\x12$.bura.internal.v1.ReadPlayersRequest\x1a%.bura.internal.v1.ReadPlayersResponse\x12`\n\rStoreRelation\x12&.bura.internal.v1.StoreRelationRequest\x1a\'.bura.internal.v1.StoreRelationResponse\x12`\n\rReadRelations\x12&.bura.internal.v1.ReadRelationsRequest\x1a\'.bura.internal.v1.ReadRelationsResponse\x12W\n\nReadBlocks\x12#.bura.internal.v1.ReadBlocksRequest\x1a$.bura.internal.v1.ReadBlocksResponseBP\n\x10\x62ura.internal.v1B\x0e\x44irectoryProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n bura/internal/v1/directory.proto\x12\x10\x62ura.internal.v1\x1a\x1b\x62ura/internal/v1/feed.proto\x1a\x15\x62ura/v1/account.proto\x1a\x13\x62ura/v1/lobby.proto\x1a\x17\x62ura/v1/standings.proto\"\x9c\x01\n\x0bPlayerEntry\x12!\n\x07\x61\x63\x63ount\x18\x01 \x01(\x0b\x32\x10.bura.v1.Account\x12\x10\n\x03\x62\x61n\x18\x02 \x01(\tH\x00\x88\x01\x01\x12$\n\tstandings\x18\x03 \x03(\x0b\x32\x11.bura.v1.Standing\x12*\n\x07\x63onduct\x18\x04 \x01(\x0b\x32\x19.bura.internal.v1.ConductB\x06\n\x04_ban\"y\n\x12ReadPlayersRequest\x12\x13\n\x0b\x61\x63\x63ount_ids\x18\x01 \x03(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x16\n\x0ewith_standings\x18\x03 \x01(\x08\x12\x12\n\nwith_ranks\x18\x04 \x01(\x08\x12\x14\n\x0cwith_conduct\x18\x05 \x01(\x08\"a\n\x13ReadPlayersResponse\x12.\n\x07players\x18\x01 \x03(\x0b\x32\x1d.bura.internal.v1.PlayerEntry\x12\x1a\n\x12\x65rased_account_ids\x18\x02 \x03(\t\"a\n\x14StoreRelationRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x10\n\x08other_id\x18\x02 \x01(\t\x12#\n\x08relation\x18\x03 \x01(\x0e\x32\x11.bura.v1.Relation\"\x17\n\x15StoreRelationResponse\"<\n\x14ReadRelationsRequest\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x10\n\x08other_id\x18\x02 \x01(\t\"\xa7\x01\n\x15ReadRelationsResponse\x12I\n\trelations\x18\x01 \x03(\x0b\x32\x36.bura.internal.v1.ReadRelationsResponse.RelationsEntry\x1a\x43\n\x0eRelationsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0e\x32\x11.bura.v1.Relation:\x02\x38\x01\"(\n\x11ReadBlocksRequest\x12\x13\n\x0b\x61\x63\x63ount_ids\x18\x01 \x03(\t\"=\n\x12ReadBlocksResponse\x12\'\n\x06\x62locks\x18\x01 \x03(\x0b\x32\x17.bura.internal.v1.Block\";\n\x07\x43onduct\x12\r\n\x05staff\x18\x01 \x01(\x08\x12\x0f\n\x07settled\x18\x02 \x01(\x08\x12\x10\n\x08\x65xcluded\x18\x03 \x01(\x08\x32\x8b\x03\n\x10\x44irectoryService\x12Z\n\x0bReadPlayers\x12$.bura.internal.v1.ReadPlayersRequest\x1a%.bura.internal.v1.ReadPlayersResponse\x12`\n\rStoreRelation\x12&.bura.internal.v1.StoreRelationRequest\x1a\'.bura.internal.v1.StoreRelationResponse\x12`\n\rReadRelations\x12&.bura.internal.v1.ReadRelationsRequest\x1a\'.bura.internal.v1.ReadRelationsResponse\x12W\n\nReadBlocks\x12#.bura.internal.v1.ReadBlocksRequest\x1a$.bura.internal.v1.ReadBlocksResponseBP\n\x10\x62ura.internal.v1B\x0e\x44irectoryProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,26 +38,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\016DirectoryProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
   _globals['_READRELATIONSRESPONSE_RELATIONSENTRY']._loaded_options = None
   _globals['_READRELATIONSRESPONSE_RELATIONSENTRY']._serialized_options = b'8\001'
-  _globals['_PLAYERENTRY']._serialized_start=152
-  _globals['_PLAYERENTRY']._serialized_end=264
-  _globals['_READPLAYERSREQUEST']._serialized_start=266
-  _globals['_READPLAYERSREQUEST']._serialized_end=365
-  _globals['_READPLAYERSRESPONSE']._serialized_start=367
-  _globals['_READPLAYERSRESPONSE']._serialized_end=464
-  _globals['_STORERELATIONREQUEST']._serialized_start=466
-  _globals['_STORERELATIONREQUEST']._serialized_end=563
-  _globals['_STORERELATIONRESPONSE']._serialized_start=565
-  _globals['_STORERELATIONRESPONSE']._serialized_end=588
-  _globals['_READRELATIONSREQUEST']._serialized_start=590
-  _globals['_READRELATIONSREQUEST']._serialized_end=650
-  _globals['_READRELATIONSRESPONSE']._serialized_start=653
-  _globals['_READRELATIONSRESPONSE']._serialized_end=820
-  _globals['_READRELATIONSRESPONSE_RELATIONSENTRY']._serialized_start=753
-  _globals['_READRELATIONSRESPONSE_RELATIONSENTRY']._serialized_end=820
-  _globals['_READBLOCKSREQUEST']._serialized_start=822
-  _globals['_READBLOCKSREQUEST']._serialized_end=862
-  _globals['_READBLOCKSRESPONSE']._serialized_start=864
-  _globals['_READBLOCKSRESPONSE']._serialized_end=925
-  _globals['_DIRECTORYSERVICE']._serialized_start=928
-  _globals['_DIRECTORYSERVICE']._serialized_end=1323
+  _globals['_PLAYERENTRY']._serialized_start=153
+  _globals['_PLAYERENTRY']._serialized_end=309
+  _globals['_READPLAYERSREQUEST']._serialized_start=311
+  _globals['_READPLAYERSREQUEST']._serialized_end=432
+  _globals['_READPLAYERSRESPONSE']._serialized_start=434
+  _globals['_READPLAYERSRESPONSE']._serialized_end=531
+  _globals['_STORERELATIONREQUEST']._serialized_start=533
+  _globals['_STORERELATIONREQUEST']._serialized_end=630
+  _globals['_STORERELATIONRESPONSE']._serialized_start=632
+  _globals['_STORERELATIONRESPONSE']._serialized_end=655
+  _globals['_READRELATIONSREQUEST']._serialized_start=657
+  _globals['_READRELATIONSREQUEST']._serialized_end=717
+  _globals['_READRELATIONSRESPONSE']._serialized_start=720
+  _globals['_READRELATIONSRESPONSE']._serialized_end=887
+  _globals['_READRELATIONSRESPONSE_RELATIONSENTRY']._serialized_start=820
+  _globals['_READRELATIONSRESPONSE_RELATIONSENTRY']._serialized_end=887
+  _globals['_READBLOCKSREQUEST']._serialized_start=889
+  _globals['_READBLOCKSREQUEST']._serialized_end=929
+  _globals['_READBLOCKSRESPONSE']._serialized_start=931
+  _globals['_READBLOCKSRESPONSE']._serialized_end=992
+  _globals['_CONDUCT']._serialized_start=994
+  _globals['_CONDUCT']._serialized_end=1053
+  _globals['_DIRECTORYSERVICE']._serialized_start=1056
+  _globals['_DIRECTORYSERVICE']._serialized_end=1451
 # @@protoc_insertion_point(module_scope)

@@ -31,6 +31,7 @@ class PlayerEntry(_message.Message):
     ACCOUNT_FIELD_NUMBER: _builtins.int
     BAN_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
+    CONDUCT_FIELD_NUMBER: _builtins.int
     ban: _builtins.str
     """Set if it is banned, to the reason, which may be empty."""
     @_builtins.property
@@ -41,16 +42,21 @@ class PlayerEntry(_message.Message):
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[_standings_pb2.Standing]:
         """If they were asked for, one for each variant."""
 
+    @_builtins.property
+    def conduct(self) -> Global___Conduct:
+        """If it was asked for."""
+
     def __init__(
         self,
         *,
         account: _account_pb2.Account | None = ...,
         ban: _builtins.str | None = ...,
         standings: _abc.Iterable[_standings_pb2.Standing] | None = ...,
+        conduct: Global___Conduct | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ban", b"_ban", "account", b"account", "ban", b"ban"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ban", b"_ban", "account", b"account", "ban", b"ban", "conduct", b"conduct"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ban", b"_ban", "account", b"account", "ban", b"ban", "standings", b"standings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ban", b"_ban", "account", b"account", "ban", b"ban", "conduct", b"conduct", "standings", b"standings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ban: _TypeAlias = _typing.Literal["ban"]  # noqa: Y015
     _WhichOneofArgType__ban: _TypeAlias = _typing.Literal["_ban", b"_ban"]  # noqa: Y015
@@ -68,12 +74,15 @@ class ReadPlayersRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     WITH_STANDINGS_FIELD_NUMBER: _builtins.int
     WITH_RANKS_FIELD_NUMBER: _builtins.int
+    WITH_CONDUCT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Of a registered account or a bot. It is tried only if no id is found."""
     with_standings: _builtins.bool
     """Whether to give standings."""
     with_ranks: _builtins.bool
     """Whether those have their ranks, which cost more."""
+    with_conduct: _builtins.bool
+    """Whether to give conduct."""
     @_builtins.property
     def account_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """At most 1,000."""
@@ -85,10 +94,11 @@ class ReadPlayersRequest(_message.Message):
         name: _builtins.str = ...,
         with_standings: _builtins.bool = ...,
         with_ranks: _builtins.bool = ...,
+        with_conduct: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_ids", b"account_ids", "name", b"name", "with_ranks", b"with_ranks", "with_standings", b"with_standings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_ids", b"account_ids", "name", b"name", "with_conduct", b"with_conduct", "with_ranks", b"with_ranks", "with_standings", b"with_standings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -288,3 +298,33 @@ class ReadBlocksResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadBlocksResponse: _TypeAlias = ReadBlocksResponse  # noqa: Y015
+
+@_typing.final
+class Conduct(_message.Message):
+    """How far an account is trusted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STAFF_FIELD_NUMBER: _builtins.int
+    SETTLED_FIELD_NUMBER: _builtins.int
+    EXCLUDED_FIELD_NUMBER: _builtins.int
+    staff: _builtins.bool
+    """Whether it has a role."""
+    settled: _builtins.bool
+    """Whether it is staff, or old enough and has played enough, to have its tournaments listed."""
+    excluded: _builtins.bool
+    """Whether it is excluded from rated play."""
+    def __init__(
+        self,
+        *,
+        staff: _builtins.bool = ...,
+        settled: _builtins.bool = ...,
+        excluded: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["excluded", b"excluded", "settled", b"settled", "staff", b"staff"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Conduct: _TypeAlias = Conduct  # noqa: Y015

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x62ura/internal/v1/feed.proto\x12\x10\x62ura.internal.v1\"\xbc\x01\n\x06\x43hange\x12\x32\n\nrevocation\x18\x01 \x01(\x0b\x32\x1c.bura.internal.v1.RevocationH\x00\x12*\n\x07\x62locked\x18\x02 \x01(\x0b\x32\x17.bura.internal.v1.BlockH\x00\x12,\n\tunblocked\x18\x03 \x01(\x0b\x32\x17.bura.internal.v1.BlockH\x00\x12\x1c\n\x12renamed_account_id\x18\x04 \x01(\tH\x00\x42\x06\n\x04kind\"k\n\nRevocation\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x12\n\ngeneration\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08\x12\x14\n\x0ckeep_seconds\x18\x04 \x01(\r\x12\x0f\n\x07\x64\x65leted\x18\x05 \x01(\x08\"-\n\x05\x42lock\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x10\n\x08other_id\x18\x02 \x01(\t\"$\n\x12ListChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"\x83\x01\n\x13ListChangesResponse\x12)\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x18.bura.internal.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\x12\x11\n\trestarted\x18\x04 \x01(\x08\x12\x10\n\x08store_id\x18\x05 \x01(\t\";\n\x11ListBlocksRequest\x12&\n\x05\x61\x66ter\x18\x01 \x01(\x0b\x32\x17.bura.internal.v1.Block\"=\n\x12ListBlocksResponse\x12\'\n\x06\x62locks\x18\x01 \x03(\x0b\x32\x17.bura.internal.v1.Block2\xc2\x01\n\x0b\x46\x65\x65\x64Service\x12Z\n\x0bListChanges\x12$.bura.internal.v1.ListChangesRequest\x1a%.bura.internal.v1.ListChangesResponse\x12W\n\nListBlocks\x12#.bura.internal.v1.ListBlocksRequest\x1a$.bura.internal.v1.ListBlocksResponseBK\n\x10\x62ura.internal.v1B\tFeedProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x62ura/internal/v1/feed.proto\x12\x10\x62ura.internal.v1\"\x8d\x02\n\x06\x43hange\x12\x32\n\nrevocation\x18\x01 \x01(\x0b\x32\x1c.bura.internal.v1.RevocationH\x00\x12*\n\x07\x62locked\x18\x02 \x01(\x0b\x32\x17.bura.internal.v1.BlockH\x00\x12,\n\tunblocked\x18\x03 \x01(\x0b\x32\x17.bura.internal.v1.BlockH\x00\x12\x1c\n\x12renamed_account_id\x18\x04 \x01(\tH\x00\x12\x1d\n\x13notified_account_id\x18\x05 \x01(\tH\x00\x12\x17\n\rannouncements\x18\x06 \x01(\x08H\x00\x12\x17\n\rblocked_words\x18\x07 \x01(\x08H\x00\x42\x06\n\x04kind\"k\n\nRevocation\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x12\n\ngeneration\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08\x12\x14\n\x0ckeep_seconds\x18\x04 \x01(\r\x12\x0f\n\x07\x64\x65leted\x18\x05 \x01(\x08\"-\n\x05\x42lock\x12\x12\n\naccount_id\x18\x01 \x01(\t\x12\x10\n\x08other_id\x18\x02 \x01(\t\"$\n\x12ListChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"\x83\x01\n\x13ListChangesResponse\x12)\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x18.bura.internal.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0c\n\x04more\x18\x03 \x01(\x08\x12\x11\n\trestarted\x18\x04 \x01(\x08\x12\x10\n\x08store_id\x18\x05 \x01(\t\";\n\x11ListBlocksRequest\x12&\n\x05\x61\x66ter\x18\x01 \x01(\x0b\x32\x17.bura.internal.v1.Block\"=\n\x12ListBlocksResponse\x12\'\n\x06\x62locks\x18\x01 \x03(\x0b\x32\x17.bura.internal.v1.Block\"\x19\n\x17ListBlockedWordsRequest\")\n\x18ListBlockedWordsResponse\x12\r\n\x05words\x18\x01 \x03(\t2\xad\x02\n\x0b\x46\x65\x65\x64Service\x12Z\n\x0bListChanges\x12$.bura.internal.v1.ListChangesRequest\x1a%.bura.internal.v1.ListChangesResponse\x12W\n\nListBlocks\x12#.bura.internal.v1.ListBlocksRequest\x1a$.bura.internal.v1.ListBlocksResponse\x12i\n\x10ListBlockedWords\x12).bura.internal.v1.ListBlockedWordsRequest\x1a*.bura.internal.v1.ListBlockedWordsResponseBK\n\x10\x62ura.internal.v1B\tFeedProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,19 +33,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\020bura.internal.v1B\tFeedProtoP\001Z\033bura/internal/v1;internalv1\272\002\014BuraInternal'
   _globals['_CHANGE']._serialized_start=50
-  _globals['_CHANGE']._serialized_end=238
-  _globals['_REVOCATION']._serialized_start=240
-  _globals['_REVOCATION']._serialized_end=347
-  _globals['_BLOCK']._serialized_start=349
-  _globals['_BLOCK']._serialized_end=394
-  _globals['_LISTCHANGESREQUEST']._serialized_start=396
-  _globals['_LISTCHANGESREQUEST']._serialized_end=432
-  _globals['_LISTCHANGESRESPONSE']._serialized_start=435
-  _globals['_LISTCHANGESRESPONSE']._serialized_end=566
-  _globals['_LISTBLOCKSREQUEST']._serialized_start=568
-  _globals['_LISTBLOCKSREQUEST']._serialized_end=627
-  _globals['_LISTBLOCKSRESPONSE']._serialized_start=629
-  _globals['_LISTBLOCKSRESPONSE']._serialized_end=690
-  _globals['_FEEDSERVICE']._serialized_start=693
-  _globals['_FEEDSERVICE']._serialized_end=887
+  _globals['_CHANGE']._serialized_end=319
+  _globals['_REVOCATION']._serialized_start=321
+  _globals['_REVOCATION']._serialized_end=428
+  _globals['_BLOCK']._serialized_start=430
+  _globals['_BLOCK']._serialized_end=475
+  _globals['_LISTCHANGESREQUEST']._serialized_start=477
+  _globals['_LISTCHANGESREQUEST']._serialized_end=513
+  _globals['_LISTCHANGESRESPONSE']._serialized_start=516
+  _globals['_LISTCHANGESRESPONSE']._serialized_end=647
+  _globals['_LISTBLOCKSREQUEST']._serialized_start=649
+  _globals['_LISTBLOCKSREQUEST']._serialized_end=708
+  _globals['_LISTBLOCKSRESPONSE']._serialized_start=710
+  _globals['_LISTBLOCKSRESPONSE']._serialized_end=771
+  _globals['_LISTBLOCKEDWORDSREQUEST']._serialized_start=773
+  _globals['_LISTBLOCKEDWORDSREQUEST']._serialized_end=798
+  _globals['_LISTBLOCKEDWORDSRESPONSE']._serialized_start=800
+  _globals['_LISTBLOCKEDWORDSRESPONSE']._serialized_end=841
+  _globals['_FEEDSERVICE']._serialized_start=844
+  _globals['_FEEDSERVICE']._serialized_end=1145
 # @@protoc_insertion_point(module_scope)

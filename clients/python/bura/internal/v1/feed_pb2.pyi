@@ -28,8 +28,17 @@ class Change(_message.Message):
     BLOCKED_FIELD_NUMBER: _builtins.int
     UNBLOCKED_FIELD_NUMBER: _builtins.int
     RENAMED_ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    NOTIFIED_ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    ANNOUNCEMENTS_FIELD_NUMBER: _builtins.int
+    BLOCKED_WORDS_FIELD_NUMBER: _builtins.int
     renamed_account_id: _builtins.str
     """This account has another name, or is of another kind."""
+    notified_account_id: _builtins.str
+    """This account has a new notice."""
+    announcements: _builtins.bool
+    """An announcement has begun, or been taken down."""
+    blocked_words: _builtins.bool
+    """The blocked words have changed."""
     @_builtins.property
     def revocation(self) -> Global___Revocation:
         """An account's tokens were ended."""
@@ -49,12 +58,15 @@ class Change(_message.Message):
         blocked: Global___Block | None = ...,
         unblocked: Global___Block | None = ...,
         renamed_account_id: _builtins.str = ...,
+        notified_account_id: _builtins.str = ...,
+        announcements: _builtins.bool = ...,
+        blocked_words: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["blocked", b"blocked", "kind", b"kind", "renamed_account_id", b"renamed_account_id", "revocation", b"revocation", "unblocked", b"unblocked"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["announcements", b"announcements", "blocked", b"blocked", "blocked_words", b"blocked_words", "kind", b"kind", "notified_account_id", b"notified_account_id", "renamed_account_id", b"renamed_account_id", "revocation", b"revocation", "unblocked", b"unblocked"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blocked", b"blocked", "kind", b"kind", "renamed_account_id", b"renamed_account_id", "revocation", b"revocation", "unblocked", b"unblocked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcements", b"announcements", "blocked", b"blocked", "blocked_words", b"blocked_words", "kind", b"kind", "notified_account_id", b"notified_account_id", "renamed_account_id", b"renamed_account_id", "revocation", b"revocation", "unblocked", b"unblocked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["revocation", "blocked", "unblocked", "renamed_account_id"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["revocation", "blocked", "unblocked", "renamed_account_id", "notified_account_id", "announcements", "blocked_words"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -235,3 +247,44 @@ class ListBlocksResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListBlocksResponse: _TypeAlias = ListBlocksResponse  # noqa: Y015
+
+@_typing.final
+class ListBlockedWordsRequest(_message.Message):
+    """See FeedService.ListBlockedWords."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListBlockedWordsRequest: _TypeAlias = ListBlockedWordsRequest  # noqa: Y015
+
+@_typing.final
+class ListBlockedWordsResponse(_message.Message):
+    """See FeedService.ListBlockedWords."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WORDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As the host wrote them."""
+
+    def __init__(
+        self,
+        *,
+        words: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListBlockedWordsResponse: _TypeAlias = ListBlockedWordsResponse  # noqa: Y015

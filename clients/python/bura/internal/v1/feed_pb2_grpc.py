@@ -46,6 +46,11 @@ class FeedServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_feed__pb2.ListBlocksRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_feed__pb2.ListBlocksResponse.FromString,
                 _registered_method=True)
+        self.ListBlockedWords = channel.unary_unary(
+                '/bura.internal.v1.FeedService/ListBlockedWords',
+                request_serializer=bura_dot_internal_dot_v1_dot_feed__pb2.ListBlockedWordsRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_feed__pb2.ListBlockedWordsResponse.FromString,
+                _registered_method=True)
 
 
 class FeedServiceServicer:
@@ -68,6 +73,13 @@ class FeedServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListBlockedWords(self, request, context):
+        """Lists the blocked words, for a follower that keeps a copy.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_FeedServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -80,6 +92,11 @@ def add_FeedServiceServicer_to_server(servicer, server):
                     servicer.ListBlocks,
                     request_deserializer=bura_dot_internal_dot_v1_dot_feed__pb2.ListBlocksRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_feed__pb2.ListBlocksResponse.SerializeToString,
+            ),
+            'ListBlockedWords': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBlockedWords,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_feed__pb2.ListBlockedWordsRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_feed__pb2.ListBlockedWordsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -138,6 +155,33 @@ class FeedService:
             '/bura.internal.v1.FeedService/ListBlocks',
             bura_dot_internal_dot_v1_dot_feed__pb2.ListBlocksRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_feed__pb2.ListBlocksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBlockedWords(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.FeedService/ListBlockedWords',
+            bura_dot_internal_dot_v1_dot_feed__pb2.ListBlockedWordsRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_feed__pb2.ListBlockedWordsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -41,6 +41,8 @@ class FeedServiceStub:
     """
     ListBlocks: _grpc.UnaryUnaryMultiCallable[_feed_pb2.ListBlocksRequest, _feed_pb2.ListBlocksResponse]
     """Lists every block, for a follower that makes its copy again."""
+    ListBlockedWords: _grpc.UnaryUnaryMultiCallable[_feed_pb2.ListBlockedWordsRequest, _feed_pb2.ListBlockedWordsResponse]
+    """Lists the blocked words, for a follower that keeps a copy."""
 
 @_typing.type_check_only
 class FeedServiceAsyncStub(FeedServiceStub):
@@ -55,6 +57,8 @@ class FeedServiceAsyncStub(FeedServiceStub):
     """
     ListBlocks: _aio.UnaryUnaryMultiCallable[_feed_pb2.ListBlocksRequest, _feed_pb2.ListBlocksResponse]  # type: ignore[assignment]
     """Lists every block, for a follower that makes its copy again."""
+    ListBlockedWords: _aio.UnaryUnaryMultiCallable[_feed_pb2.ListBlockedWordsRequest, _feed_pb2.ListBlockedWordsResponse]  # type: ignore[assignment]
+    """Lists the blocked words, for a follower that keeps a copy."""
 
 class FeedServiceServicer(metaclass=_abc_1.ABCMeta):
     """What has changed of accounts. Served by players, for the other services. Needs a service token.
@@ -78,5 +82,13 @@ class FeedServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_feed_pb2.ListBlocksResponse, _abc.Awaitable[_feed_pb2.ListBlocksResponse]]:
         """Lists every block, for a follower that makes its copy again."""
+
+    @_abc_1.abstractmethod
+    def ListBlockedWords(
+        self,
+        request: _feed_pb2.ListBlockedWordsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_feed_pb2.ListBlockedWordsResponse, _abc.Awaitable[_feed_pb2.ListBlockedWordsResponse]]:
+        """Lists the blocked words, for a follower that keeps a copy."""
 
 def add_FeedServiceServicer_to_server(servicer: FeedServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

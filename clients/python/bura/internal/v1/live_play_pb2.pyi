@@ -308,3 +308,91 @@ class ExportTournamentsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportTournamentsResponse: _TypeAlias = ExportTournamentsResponse  # noqa: Y015
+
+@_typing.final
+class ReadActivityRequest(_message.Message):
+    """See LivePlayService.ReadActivity."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadActivityRequest: _TypeAlias = ReadActivityRequest  # noqa: Y015
+
+@_typing.final
+class ReadActivityResponse(_message.Message):
+    """See LivePlayService.ReadActivity."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACTIVITY_FIELD_NUMBER: _builtins.int
+    PLAYERS_ONLINE_FIELD_NUMBER: _builtins.int
+    players_online: _builtins.int
+    """Accounts that are present."""
+    @_builtins.property
+    def activity(self) -> _matchmaker_pb2.GetActivityResponse:
+        """As anyone may see it."""
+
+    def __init__(
+        self,
+        *,
+        activity: _matchmaker_pb2.GetActivityResponse | None = ...,
+        players_online: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["activity", b"activity"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["activity", b"activity", "players_online", b"players_online"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadActivityResponse: _TypeAlias = ReadActivityResponse  # noqa: Y015
+
+@_typing.final
+class DisqualifyRequest(_message.Message):
+    """See LivePlayService.Disqualify."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    ACCOUNT_ID_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Required."""
+    account_id: _builtins.str
+    """Required."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        account_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account_id", b"account_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DisqualifyRequest: _TypeAlias = DisqualifyRequest  # noqa: Y015
+
+@_typing.final
+class DisqualifyResponse(_message.Message):
+    """See LivePlayService.Disqualify."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DisqualifyResponse: _TypeAlias = DisqualifyResponse  # noqa: Y015

@@ -66,6 +66,16 @@ class LivePlayServiceStub:
                 request_serializer=bura_dot_internal_dot_v1_dot_live__play__pb2.ExportTournamentsRequest.SerializeToString,
                 response_deserializer=bura_dot_internal_dot_v1_dot_live__play__pb2.ExportTournamentsResponse.FromString,
                 _registered_method=True)
+        self.ReadActivity = channel.unary_unary(
+                '/bura.internal.v1.LivePlayService/ReadActivity',
+                request_serializer=bura_dot_internal_dot_v1_dot_live__play__pb2.ReadActivityRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_live__play__pb2.ReadActivityResponse.FromString,
+                _registered_method=True)
+        self.Disqualify = channel.unary_unary(
+                '/bura.internal.v1.LivePlayService/Disqualify',
+                request_serializer=bura_dot_internal_dot_v1_dot_live__play__pb2.DisqualifyRequest.SerializeToString,
+                response_deserializer=bura_dot_internal_dot_v1_dot_live__play__pb2.DisqualifyResponse.FromString,
+                _registered_method=True)
 
 
 class LivePlayServiceServicer:
@@ -117,6 +127,20 @@ class LivePlayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReadActivity(self, request, context):
+        """Counts who is here. Changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Disqualify(self, request, context):
+        """Disqualifies an account from a tournament, unless either is unknown.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LivePlayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -149,6 +173,16 @@ def add_LivePlayServiceServicer_to_server(servicer, server):
                     servicer.ExportTournaments,
                     request_deserializer=bura_dot_internal_dot_v1_dot_live__play__pb2.ExportTournamentsRequest.FromString,
                     response_serializer=bura_dot_internal_dot_v1_dot_live__play__pb2.ExportTournamentsResponse.SerializeToString,
+            ),
+            'ReadActivity': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadActivity,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_live__play__pb2.ReadActivityRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_live__play__pb2.ReadActivityResponse.SerializeToString,
+            ),
+            'Disqualify': grpc.unary_unary_rpc_method_handler(
+                    servicer.Disqualify,
+                    request_deserializer=bura_dot_internal_dot_v1_dot_live__play__pb2.DisqualifyRequest.FromString,
+                    response_serializer=bura_dot_internal_dot_v1_dot_live__play__pb2.DisqualifyResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -315,6 +349,60 @@ class LivePlayService:
             '/bura.internal.v1.LivePlayService/ExportTournaments',
             bura_dot_internal_dot_v1_dot_live__play__pb2.ExportTournamentsRequest.SerializeToString,
             bura_dot_internal_dot_v1_dot_live__play__pb2.ExportTournamentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadActivity(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.LivePlayService/ReadActivity',
+            bura_dot_internal_dot_v1_dot_live__play__pb2.ReadActivityRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_live__play__pb2.ReadActivityResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Disqualify(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.internal.v1.LivePlayService/Disqualify',
+            bura_dot_internal_dot_v1_dot_live__play__pb2.DisqualifyRequest.SerializeToString,
+            bura_dot_internal_dot_v1_dot_live__play__pb2.DisqualifyResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -50,6 +50,10 @@ class LivePlayServiceStub:
     """Answers AdminService.SetMaintenance, and writes that to the audit log."""
     ExportTournaments: _grpc.UnaryStreamMultiCallable[_live_play_pb2.ExportTournamentsRequest, _live_play_pb2.ExportTournamentsResponse]
     """Sends each tournament that an account made or entered, finished ones too. Changes nothing."""
+    ReadActivity: _grpc.UnaryUnaryMultiCallable[_live_play_pb2.ReadActivityRequest, _live_play_pb2.ReadActivityResponse]
+    """Counts who is here. Changes nothing."""
+    Disqualify: _grpc.UnaryUnaryMultiCallable[_live_play_pb2.DisqualifyRequest, _live_play_pb2.DisqualifyResponse]
+    """Disqualifies an account from a tournament, unless either is unknown."""
 
 @_typing.type_check_only
 class LivePlayServiceAsyncStub(LivePlayServiceStub):
@@ -73,6 +77,10 @@ class LivePlayServiceAsyncStub(LivePlayServiceStub):
     """Answers AdminService.SetMaintenance, and writes that to the audit log."""
     ExportTournaments: _aio.UnaryStreamMultiCallable[_live_play_pb2.ExportTournamentsRequest, _live_play_pb2.ExportTournamentsResponse]  # type: ignore[assignment]
     """Sends each tournament that an account made or entered, finished ones too. Changes nothing."""
+    ReadActivity: _aio.UnaryUnaryMultiCallable[_live_play_pb2.ReadActivityRequest, _live_play_pb2.ReadActivityResponse]  # type: ignore[assignment]
+    """Counts who is here. Changes nothing."""
+    Disqualify: _aio.UnaryUnaryMultiCallable[_live_play_pb2.DisqualifyRequest, _live_play_pb2.DisqualifyResponse]  # type: ignore[assignment]
+    """Disqualifies an account from a tournament, unless either is unknown."""
 
 class LivePlayServiceServicer(metaclass=_abc_1.ABCMeta):
     """What players asks of live play. Served by the matchmaker. Needs a service token. Every RPC is safe
@@ -129,5 +137,21 @@ class LivePlayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_live_play_pb2.ExportTournamentsResponse], _abc.AsyncIterator[_live_play_pb2.ExportTournamentsResponse]]:
         """Sends each tournament that an account made or entered, finished ones too. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def ReadActivity(
+        self,
+        request: _live_play_pb2.ReadActivityRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_live_play_pb2.ReadActivityResponse, _abc.Awaitable[_live_play_pb2.ReadActivityResponse]]:
+        """Counts who is here. Changes nothing."""
+
+    @_abc_1.abstractmethod
+    def Disqualify(
+        self,
+        request: _live_play_pb2.DisqualifyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_live_play_pb2.DisqualifyResponse, _abc.Awaitable[_live_play_pb2.DisqualifyResponse]]:
+        """Disqualifies an account from a tournament, unless either is unknown."""
 
 def add_LivePlayServiceServicer_to_server(servicer: LivePlayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -26,7 +26,7 @@ from bura.v1 import admin_pb2 as bura_dot_v1_dot_admin__pb2
 from bura.v1 import archive_pb2 as bura_dot_v1_dot_archive__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!bura/internal/v1/moderation.proto\x12\x10\x62ura.internal.v1\x1a\x13\x62ura/v1/admin.proto\x1a\x15\x62ura/v1/archive.proto\"<\n\x14RecordActionsRequest\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.bura.v1.AuditEntry\"\x17\n\x15RecordActionsResponse\"5\n\x12StoreReportRequest\x12\x1f\n\x06report\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Report\"\x15\n\x13StoreReportResponse\"@\n\x12ReadReportsRequest\x12*\n\x05query\x18\x01 \x01(\x0b\x32\x1b.bura.v1.ListReportsRequest\"A\n\x13ReadReportsResponse\x12*\n\x04page\x18\x01 \x01(\x0b\x32\x1c.bura.v1.ListReportsResponse\"3\n\x13\x44\x65leteReportRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08operator\x18\x02 \x01(\t\")\n\x14\x44\x65leteReportResponse\x12\x11\n\tnot_found\x18\x01 \x01(\x08\x32\x8c\x03\n\x11ModerationService\x12`\n\rRecordActions\x12&.bura.internal.v1.RecordActionsRequest\x1a\'.bura.internal.v1.RecordActionsResponse\x12Z\n\x0bStoreReport\x12$.bura.internal.v1.StoreReportRequest\x1a%.bura.internal.v1.StoreReportResponse\x12Z\n\x0bReadReports\x12$.bura.internal.v1.ReadReportsRequest\x1a%.bura.internal.v1.ReadReportsResponse\x12]\n\x0c\x44\x65leteReport\x12%.bura.internal.v1.DeleteReportRequest\x1a&.bura.internal.v1.DeleteReportResponseBQ\n\x10\x62ura.internal.v1B\x0fModerationProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!bura/internal/v1/moderation.proto\x12\x10\x62ura.internal.v1\x1a\x13\x62ura/v1/admin.proto\x1a\x15\x62ura/v1/archive.proto\"<\n\x14RecordActionsRequest\x12$\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x13.bura.v1.AuditEntry\"\x17\n\x15RecordActionsResponse\"5\n\x12StoreReportRequest\x12\x1f\n\x06report\x18\x01 \x01(\x0b\x32\x0f.bura.v1.Report\"\x15\n\x13StoreReportResponse\"@\n\x12ReadReportsRequest\x12*\n\x05query\x18\x01 \x01(\x0b\x32\x1b.bura.v1.ListReportsRequest\"A\n\x13ReadReportsResponse\x12*\n\x04page\x18\x01 \x01(\x0b\x32\x1c.bura.v1.ListReportsResponse\"Y\n\x13\x44\x65leteReportRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08operator\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x14\n\x0c\x62y_moderator\x18\x04 \x01(\x08\")\n\x14\x44\x65leteReportResponse\x12\x11\n\tnot_found\x18\x01 \x01(\x08\x32\x8c\x03\n\x11ModerationService\x12`\n\rRecordActions\x12&.bura.internal.v1.RecordActionsRequest\x1a\'.bura.internal.v1.RecordActionsResponse\x12Z\n\x0bStoreReport\x12$.bura.internal.v1.StoreReportRequest\x1a%.bura.internal.v1.StoreReportResponse\x12Z\n\x0bReadReports\x12$.bura.internal.v1.ReadReportsRequest\x1a%.bura.internal.v1.ReadReportsResponse\x12]\n\x0c\x44\x65leteReport\x12%.bura.internal.v1.DeleteReportRequest\x1a&.bura.internal.v1.DeleteReportResponseBQ\n\x10\x62ura.internal.v1B\x0fModerationProtoP\x01Z\x1b\x62ura/internal/v1;internalv1\xba\x02\x0c\x42uraInternalb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,9 +47,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_READREPORTSRESPONSE']._serialized_start=330
   _globals['_READREPORTSRESPONSE']._serialized_end=395
   _globals['_DELETEREPORTREQUEST']._serialized_start=397
-  _globals['_DELETEREPORTREQUEST']._serialized_end=448
-  _globals['_DELETEREPORTRESPONSE']._serialized_start=450
-  _globals['_DELETEREPORTRESPONSE']._serialized_end=491
-  _globals['_MODERATIONSERVICE']._serialized_start=494
-  _globals['_MODERATIONSERVICE']._serialized_end=890
+  _globals['_DELETEREPORTREQUEST']._serialized_end=486
+  _globals['_DELETEREPORTRESPONSE']._serialized_start=488
+  _globals['_DELETEREPORTRESPONSE']._serialized_end=529
+  _globals['_MODERATIONSERVICE']._serialized_start=532
+  _globals['_MODERATIONSERVICE']._serialized_end=928
 # @@protoc_insertion_point(module_scope)

@@ -158,19 +158,27 @@ class DeleteReportRequest(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     OPERATOR_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    BY_MODERATOR_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The report's id."""
     operator: _builtins.str
     """The name in the operator's token."""
+    reason: _builtins.str
+    """For the audit log."""
+    by_moderator: _builtins.bool
+    """Whether to refuse a report about staff."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         operator: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        by_moderator: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "operator", b"operator"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_moderator", b"by_moderator", "id", b"id", "operator", b"operator", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

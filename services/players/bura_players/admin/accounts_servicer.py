@@ -1,7 +1,7 @@
-"""bura.v1.AdminService. A change and its entry in the audit log are one transaction."""
+"""The part of bura.v1.AdminService that finds, resets and erases accounts."""
 
 from collections.abc import AsyncIterator
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 
 import structlog
 
@@ -16,18 +16,14 @@ from bura_players.matches import history
 from bura_players.moderation import audit
 from bura_players.privacy.download import Download
 from bura_players.privacy.erasure import Erasure
-from bura_serving.calls.audit import audit_entry
+from bura_serving.calls.audit import audit_entry, reason_given
 from bura_serving.calls.pages import Page
 from bura_serving.calls.rpc import Call
-from bura_serving.calls.text import clean_text
-from bura_serving.refusals import Refused
 
 log = structlog.get_logger()
 
-MAX_NOTICE_LENGTH = 200
 
-
-class AdminServicer:
+class AccountsServicer:
     def __init__(
         self, accounts: Accounts, live_play: LivePlay, download: Download, erasure: Erasure
     ) -> None:
@@ -42,32 +38,16 @@ class AdminServicer:
         self, request: api.ResetPasswordRequest, call: Call
     ) -> api.ResetPasswordResponse:
         account = await self._search.only(request.account)
-        password = await self._accounts.reset_password(account, _recording(call, "reset-password"))
+        password = await self._accounts.reset_password(
+            account, _recording(call, "reset-password", request.reason)
+        )
         log.info("password reset", operator=call.caller.id, account_id=account.id)
         return api.ResetPasswordResponse(account=account.as_message(), password=password)
-
-    async def SetBan(self, request: api.SetBanRequest, call: Call) -> api.SetBanResponse:
-        reason = clean_text(request.reason, "A reason", MAX_NOTICE_LENGTH)
-        account = await self._search.only(request.account)
-        ban, action = (reason, "ban") if request.banned else (None, "unban")
-        await self._accounts.set_ban(account.id, ban, _recording(call, action, reason))
-        log.info("ban set", operator=call.caller.id, account_id=account.id, banned=request.banned)
-        if request.banned:
-            with suppress(Refused):  # The matchmaker also learns of it from the feed.
-                await self._live_play.remove(account.id)
-        return api.SetBanResponse(account=account.as_message())
 
     async def ListTables(
         self, request: api.ListTablesRequest, call: Call
     ) -> api.ListTablesResponse:
         return await self._live_play.all_tables(request)
-
-    async def SetMaintenance(
-        self, request: api.SetMaintenanceRequest, call: Call
-    ) -> api.SetMaintenanceResponse:
-        request.notice = clean_text(request.notice, "A notice", MAX_NOTICE_LENGTH)
-        live_tables = await self._live_play.set_maintenance(request, call.caller.id)
-        return api.SetMaintenanceResponse(live_tables=live_tables)
 
     async def FindPlayers(
         self, request: api.FindPlayersRequest, call: Call
@@ -85,7 +65,7 @@ class AdminServicer:
         self, request: api.DownloadPlayerDataRequest, call: Call
     ) -> AsyncIterator[api.DownloadPlayerDataResponse]:
         account = await self._search.only(request.account)
-        await self._database.write(_recording(call, "download"), account)
+        await self._database.write(_recording(call, "download", request.reason), account)
         async with aclosing(self._download.pieces(account)) as pieces:
             async for text in pieces:
                 yield api.DownloadPlayerDataResponse(text=text)
@@ -98,7 +78,10 @@ class AdminServicer:
             account = account_pb2.Account(id=as_id)
         else:
             account = (await self._search.only(request.account)).as_message()
-        await self._erasure.erase(account.id, audit_entry(call.caller.id, "erase", account.id))
+        reason = reason_given(request.reason, call.caller)
+        await self._erasure.erase(
+            account.id, audit_entry(call.caller.id, "erase", account.id, "", reason)
+        )
         log.info("account erased", operator=call.caller.id, account_id=account.id)
         return api.ErasePlayerResponse(account=account)
 
@@ -115,13 +98,13 @@ class AdminServicer:
         page = Page.asked_for(request)
         entries = await self._database.read(audit.page, account_id, page.after, page.size + 1)
         return api.ListAuditLogResponse(
-            entries=entries[: page.size],
+            entries=await self._database.read(audit.with_names, entries[: page.size]),
             next_page_token=page.next_token(list(map(audit.cursor_of, entries))),
         )
 
 
-def _recording(call: Call, action: str, detail: str = "") -> Step:
-    operator = call.caller.id
+def _recording(call: Call, action: str, reason: str) -> Step:
+    operator, detail = call.caller.id, reason_given(reason, call.caller)
     return lambda connection, account: audit.append(
         connection, [audit_entry(operator, action, account.id, detail=detail)]
     )

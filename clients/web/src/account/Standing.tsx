@@ -1,0 +1,3 @@
+export function Standing() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function HostNotices() {
+  return null;
+}

@@ -1,0 +1,1 @@
+"""Weighing what the coach finds in matches, and voiding matches."""

@@ -1,0 +1,1 @@
+"""Counting players and matches by day."""
