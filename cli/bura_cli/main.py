@@ -24,6 +24,7 @@ COMMANDS = {
     "odds": "Count how often a lead to the first trick can be beaten.",
     "arena": "Measure two computer players against each other.",
     "serve": "Run one service, as in production.",
+    "site": "Make and check a folder with your own name, logo, pages and words.",
     "loadtest": "Play many matches at once, and measure the service.",
     "admin": "Operate a service: tokens, players, bans, reports, maintenance, exports and backups.",
 }

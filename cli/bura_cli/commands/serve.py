@@ -13,6 +13,7 @@ from bura_cli.coach_loading import coach_service
 from bura_cli.failure import Failure
 from bura_cli.options.setting_flags import read_settings, with_settings
 from bura_cli.running import run
+from bura_cli.site_words import use_site_words
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_gateway.settings import DEFAULT_PORT, GatewayPeers, GatewaySettings
 from bura_matchmaker.settings import MatchmakerPeers, MatchmakerSettings
@@ -28,6 +29,7 @@ from bura_serving.runtime.descriptors import keep_checking_descriptors
 from bura_serving.server import TRANSPORT_MESSAGE_BYTES, Server, Service
 from bura_serving.settings import ListenSettings, ServerSettings
 from bura_serving.tracing.setup import tracing
+from bura_site.settings import SiteSettings
 from bura_table.settings import TablePeers, TableSettings
 
 Given = Mapping[str, str | None]
@@ -79,12 +81,13 @@ def table(**given: str | None) -> None:
 
 
 @command.command()
-@with_settings(ServerSettings, CoachSettings, CoachPeers, port="50053")
+@with_settings(ServerSettings, CoachSettings, CoachPeers, SiteSettings, port="50053")
 @_failures_logged()
 def coach(**given: str | None) -> None:
     """Advice, reviews and the computer's moves. It needs no Redis."""
 
     async def build(server: Server, exits: AsyncExitStack) -> Service:
+        use_site_words(read_settings(SiteSettings, given).site_dir)
         return coach_service(
             read_settings(CoachSettings, given), read_settings(CoachPeers, given), server
         )

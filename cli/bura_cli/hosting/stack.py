@@ -14,6 +14,7 @@ from bura_cli.hosting.pausing import is_pause_asked
 from bura_cli.hosting.private_redis import PrivateRedis, private_redis
 from bura_cli.hosting.scrubbing import Scrubber
 from bura_cli.options.setting_flags import read_settings
+from bura_cli.site_words import use_site_words
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_gateway.settings import GatewayPeers, GatewaySettings, HttpPortSettings
 from bura_matchmaker.service import MatchmakerService
@@ -24,6 +25,7 @@ from bura_serving.redis.format import Unmigrated
 from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import Server
 from bura_serving.settings import ServerSettings
+from bura_site.settings import SiteSettings
 from bura_table.service import TableService
 from bura_table.settings import TablePeers, TableSettings
 
@@ -71,6 +73,7 @@ async def stack(
             settings = _trusting_this_machine(settings)
         server = Server(settings, calls_itself=True, max_message_bytes=MAX_MESSAGE_BYTES)
         gateway = _gateway(given, settings) if with_gateway else None
+        use_site_words(read_settings(SiteSettings, given).site_dir)
         own_redis = None
         if not given.get("redis_url"):
             own_redis = await exits.enter_async_context(private_redis(data, durable))

@@ -24,7 +24,7 @@ def faults_in(catalogues: Mapping[str, Catalogue], asked_for: Iterable[str] = ()
         faults += (f"{language}: {each} is missing" for each in english.keys() - catalogue)
         faults += (f"{language}: {each} is not in English" for each in catalogue.keys() - english)
         for text_id in catalogue.keys() & english:
-            found = _faults_of(catalogue[text_id], language, english[text_id])
+            found = faults_of(catalogue[text_id], language, english[text_id])
             faults += (f"{language}: {text_id} {fault}" for fault in found)
     return sorted(faults)
 
@@ -38,7 +38,8 @@ def plural_categories(language: str, plural_type: str = "plural") -> tuple[str, 
     return tuple(category for category in _CATEGORIES if category in picked)
 
 
-def _faults_of(pattern: str, language: str, english: str) -> Iterator[str]:
+def faults_of(pattern: str, language: str, english: str) -> Iterator[str]:
+    """What is wrong with one text, as the rest of a sentence that starts with its id."""
     try:
         message = Message(pattern, language)
     except ValueError as error:

@@ -24,8 +24,21 @@ class Text:
         return _words().format(self.id, tag, values)
 
 
-@cache
+_in_use: "Words | None" = None
+
+
+def use_words(words: "Words") -> None:
+    """For the whole process, in place of those that come with Bura. Call it before serving."""
+    global _in_use
+    _in_use = words
+
+
 def _words() -> "Words":
+    return _in_use or _shipped_words()
+
+
+@cache
+def _shipped_words() -> "Words":
     from bura_words.words import shipped_words  # Late, so that only what says a text loads ICU.
 
     return shipped_words()

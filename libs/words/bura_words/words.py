@@ -25,7 +25,10 @@ class Words:
         return max(fitting, key=len, default=ENGLISH)
 
     def format(self, text_id: str, tag: str, values: dict[str, Value]) -> str:
+        """In English, with English plurals, if the language lacks the text."""
         language = self.language_for(tag)
+        if text_id not in self._catalogues[language]:
+            language = ENGLISH
         if not (message := self._messages.get((language, text_id))):
             if text_id not in self._catalogues[language]:
                 raise MissingText(f"{language} has no {text_id}")

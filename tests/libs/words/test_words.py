@@ -45,9 +45,13 @@ def test_plurals_are_those_of_the_language_that_was_picked():
     assert said("uk") == ["1 point", "2 points", "11 points", "21 points"]
 
 
+def test_a_text_that_a_language_lacks_is_said_in_english():
+    assert WORDS.format("a.b", "pt", {"n": 0}) == "0 points"
+
+
 def test_a_missing_text_or_argument_is_an_error():
-    with pytest.raises(MissingText, match=r"ka has no a\.b"):
-        WORDS.format("a.b", "ka", {"n": 1})
+    with pytest.raises(MissingText, match=r"en has no a\.c"):
+        WORDS.format("a.c", "ka", {"n": 1})
     with pytest.raises(KeyError, match="needs"):
         WORDS.format("a.b", "en", {})
 

@@ -1,0 +1,1 @@
+"""A host's site folder: its name, look, pages and words."""
