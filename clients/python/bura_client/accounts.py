@@ -117,6 +117,21 @@ class AccountCalls:
             await self._link.ask_players(self._link.accounts.SignInByUserId, request)
         ).credentials
 
+    async def sign_in_link(
+        self, backend_token: str, table_url: str, user_id: str, name: str = "", page: str = ""
+    ) -> str:
+        """For a host's own server: an address that opens the web table at `table_url` signed in,
+        once and within 2 minutes. This client then carries that token."""
+        self._link.act_as(backend_token)
+        request = api.CreateSignInLinkRequest(user_id=user_id, name=name, page=page)
+        made = await self._link.ask_players(self._link.accounts.CreateSignInLink, request)
+        return f"{table_url.removesuffix('/')}/{made.fragment}"
+
+    async def accept_terms(self, version: str) -> None:
+        request = api.AcceptTermsRequest(version=version)
+        await self._link.ask_players(self._link.accounts.AcceptTerms, request)
+        self.credentials.accepted_terms = version
+
     async def change_password(self, password: str, new_password: str) -> None:
         request = api.ChangePasswordRequest(password=password, new_password=new_password)
         await self._link.ask_players(self._link.accounts.ChangePassword, request)

@@ -3,6 +3,7 @@ import { AccountPage } from "./account/AccountPage";
 import { SignInBanner } from "./account/SignInBanner";
 import { SigningInPage } from "./account/SigningInPage";
 import { accountChanges } from "./api/session";
+import { EnterPage } from "./embedding/EnterPage";
 import { focusQuietly } from "./input/focus";
 import { HowPage } from "./pages/HowPage";
 import { InvitationPage } from "./pages/InvitationPage";
@@ -53,6 +54,8 @@ function pageAt({ page, id, extra }: typeof route.value) {
       return <AccountPage />;
     case "signing-in":
       return <SigningInPage />;
+    case "enter":
+      return <EnterPage code={id} page={extra} />;
     case "how":
       return <HowPage />;
     default:

@@ -2,6 +2,7 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
 import { restoreSignIn } from "./api/session";
+import { startEmbedding } from "./embedding/parent";
 import { keepFocus } from "./input/focus";
 import { guardPresses } from "./input/intent";
 import { startAccountStream } from "./social/account-stream";
@@ -39,4 +40,5 @@ const root = document.getElementById("app");
 // If this fails, the first call that needs an account tries again.
 restoreSignIn()
   .catch(() => {})
+  .then(startEmbedding)
   .then(() => root && render(<App />, root));

@@ -18,7 +18,7 @@ RESPONSE_HEADERS = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; "
         "require-trusted-types-for 'script'",
     ),
     ("x-content-type-options", "nosniff"),

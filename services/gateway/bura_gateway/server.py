@@ -29,6 +29,7 @@ from bura.v1 import (
 from bura.v1.socket_pb2 import SocketRequest, SocketResponse
 from bura_gateway.app import RESPONSE_HEADERS, build_app
 from bura_gateway.connections import RequestTimeoutProtocol, listen
+from bura_gateway.framing import Framing
 from bura_gateway.metering import Metering
 from bura_gateway.relay import Relay
 from bura_gateway.settings import GatewayPeers, GatewaySettings
@@ -117,7 +118,7 @@ class Gateway:
         }
         meter_this_loop()
         app = build_app(relay, sockets, origins, lambda: self._is_ready, self._settings.console)
-        self.metering = Metering(app, self._where)
+        self.metering = Metering(Framing(app, self._settings.ancestors), self._where)
         config = uvicorn.Config(
             self.metering,
             headers=RESPONSE_HEADERS,

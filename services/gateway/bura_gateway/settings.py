@@ -8,6 +8,7 @@ from bura_serving.settings import PlayersPeer, Settings
 
 DEFAULT_PORT = 8080
 
+_MOST_ANCESTORS = 20
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
 
 
@@ -16,6 +17,11 @@ class GatewaySettings(Settings):
         "",
         description="Other sites whose pages may call the HTTP API, such as "
         "https://example.com, with commas between; * for all.",
+    )
+    frame_ancestors: str = Field(
+        "",
+        description="Sites whose pages may show the web table in a frame, such as "
+        "https://example.com, with commas between.",
     )
     console: bool = Field(
         True, description="Whether to serve /console, and relay admin calls for staff."
@@ -28,15 +34,22 @@ class GatewaySettings(Settings):
     def origins(self) -> frozenset[str]:
         return _origins_in(self.allowed_origins)
 
+    @property
+    def ancestors(self) -> frozenset[str]:
+        return _origins_in(self.frame_ancestors)
+
     @field_validator("allowed_origins")
     @classmethod
     def _are_origins(cls, text: str) -> str:
-        for origin in _origins_in(text) - {"*"}:
-            if not _ORIGIN.fullmatch(origin):
-                raise ValueError(
-                    f"{origin!r} is not an origin: give a scheme and a host with no path, "
-                    "as in https://example.com"
-                )
+        _check_origins(_origins_in(text) - {"*"})
+        return text
+
+    @field_validator("frame_ancestors")
+    @classmethod
+    def _are_a_few_origins(cls, text: str) -> str:
+        _check_origins(origins := _origins_in(text))
+        if len(origins) > _MOST_ANCESTORS:
+            raise ValueError(f"at most {_MOST_ANCESTORS} sites may show the table in a frame")
         return text
 
 
@@ -60,3 +73,12 @@ def _origins_in(text: str) -> frozenset[str]:
     """As browsers write them: in lower case, and with no default port."""
     written = (each.lower().removesuffix("/") for each in text.replace(",", " ").split())
     return frozenset(re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", o) for o in written)
+
+
+def _check_origins(origins: frozenset[str]) -> None:
+    for origin in origins:
+        if not _ORIGIN.fullmatch(origin):
+            raise ValueError(
+                f"{origin!r} is not an origin: give a scheme and a host with no path, "
+                "as in https://example.com"
+            )

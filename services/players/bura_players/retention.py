@@ -15,6 +15,7 @@ from bura_players.matches import pruning
 from bura_players.moderation import audit, notices, reports
 from bura_players.storage import identity
 from bura_players.storage.database import Database
+from bura_players.storage.schema.accounts import sign_in_links
 from bura_players.storage.schema.fair_play import coach_questions, screenings, unscreened_matches
 from bura_players.storage.schema.moderation import account_links
 from bura_players.storage.schema.moderation import notices as notice_rows
@@ -28,6 +29,7 @@ _NO_RESULT_DAYS, _REPORT_DAYS = 7, 90
 _SWEEP_SECONDS = 60
 _BATCH_SIZE = 1000
 _EXPIRING = (
+    (sign_in_links.c.expires_ms, 0),
     (account_links.c.seen_ms, links.KEPT_DAYS),
     (notice_rows.c.made_ms, notices.KEPT_DAYS),
     (unscreened_matches.c.due_ms, queue.KEPT_DAYS),

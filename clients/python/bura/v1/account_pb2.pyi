@@ -94,6 +94,7 @@ class Credentials(_message.Message):
     EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
     REFRESH_TOKEN_FIELD_NUMBER: _builtins.int
     PASSWORDLESS_FIELD_NUMBER: _builtins.int
+    ACCEPTED_TERMS_FIELD_NUMBER: _builtins.int
     access_token: _builtins.str
     """Goes with every call. An open stream outlives it, unless the account signs out or is banned."""
     expires_in_seconds: _builtins.int
@@ -102,6 +103,8 @@ class Credentials(_message.Message):
     """Gets new access tokens. Keep it secret: for a guest it is the only way back to the account."""
     passwordless: _builtins.bool
     """Whether it is a registered account with no password, which a provider or a backend signs in."""
+    accepted_terms: _builtins.str
+    """The version last given to AcceptTerms. Empty if there is none."""
     @_builtins.property
     def account(self) -> Global___Account:
         """Whom they belong to."""
@@ -114,10 +117,11 @@ class Credentials(_message.Message):
         expires_in_seconds: _builtins.int = ...,
         refresh_token: _builtins.str = ...,
         passwordless: _builtins.bool = ...,
+        accepted_terms: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["access_token", b"access_token", "account", b"account", "expires_in_seconds", b"expires_in_seconds", "passwordless", b"passwordless", "refresh_token", b"refresh_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted_terms", b"accepted_terms", "access_token", b"access_token", "account", b"account", "expires_in_seconds", b"expires_in_seconds", "passwordless", b"passwordless", "refresh_token", b"refresh_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -619,6 +623,124 @@ class SignInByUserIdResponse(_message.Message):
 Global___SignInByUserIdResponse: _TypeAlias = SignInByUserIdResponse  # noqa: Y015
 
 @_typing.final
+class CreateSignInLinkRequest(_message.Message):
+    """See AccountService.CreateSignInLink."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USER_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    user_id: _builtins.str
+    """As in SignInByUserId."""
+    name: _builtins.str
+    """As in SignInByUserId."""
+    page: _builtins.str
+    """What follows "#/" in the page's address, such as "join/CODE": up to 200 ASCII letters, digits
+    and / _ -. Empty means the lobby.
+    """
+    def __init__(
+        self,
+        *,
+        user_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        page: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "page", b"page", "user_id", b"user_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateSignInLinkRequest: _TypeAlias = CreateSignInLinkRequest  # noqa: Y015
+
+@_typing.final
+class CreateSignInLinkResponse(_message.Message):
+    """See AccountService.CreateSignInLink."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FRAGMENT_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
+    ACCOUNT_FIELD_NUMBER: _builtins.int
+    fragment: _builtins.str
+    """It begins with "#". Put it after the web table's address, and give that only to the user."""
+    code: _builtins.str
+    """The secret in the fragment, for a client of your own to pass to SignInByLink."""
+    expires_in_seconds: _builtins.int
+    """How long it lasts from now."""
+    @_builtins.property
+    def account(self) -> Global___Account:
+        """Whom it signs in."""
+
+    def __init__(
+        self,
+        *,
+        fragment: _builtins.str = ...,
+        code: _builtins.str = ...,
+        expires_in_seconds: _builtins.int = ...,
+        account: Global___Account | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "code", b"code", "expires_in_seconds", b"expires_in_seconds", "fragment", b"fragment"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateSignInLinkResponse: _TypeAlias = CreateSignInLinkResponse  # noqa: Y015
+
+@_typing.final
+class SignInByLinkRequest(_message.Message):
+    """See AccountService.SignInByLink."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    DEVICE_ID_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """From CreateSignInLink."""
+    device_id: _builtins.str
+    """Optional: as in SignIn."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        device_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "device_id", b"device_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInByLinkRequest: _TypeAlias = SignInByLinkRequest  # noqa: Y015
+
+@_typing.final
+class SignInByLinkResponse(_message.Message):
+    """See AccountService.SignInByLink."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CREDENTIALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def credentials(self) -> Global___Credentials:
+        """For the new sign-in."""
+
+    def __init__(
+        self,
+        *,
+        credentials: Global___Credentials | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credentials", b"credentials"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignInByLinkResponse: _TypeAlias = SignInByLinkResponse  # noqa: Y015
+
+@_typing.final
 class RecoverAccountRequest(_message.Message):
     """See AccountService.RecoverAccount."""
 
@@ -1100,6 +1222,45 @@ class SetFaceResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SetFaceResponse: _TypeAlias = SetFaceResponse  # noqa: Y015
+
+@_typing.final
+class AcceptTermsRequest(_message.Message):
+    """See AccountService.AcceptTerms."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    version: _builtins.str
+    """1 to 64 printable characters, compared exactly."""
+    def __init__(
+        self,
+        *,
+        version: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AcceptTermsRequest: _TypeAlias = AcceptTermsRequest  # noqa: Y015
+
+@_typing.final
+class AcceptTermsResponse(_message.Message):
+    """See AccountService.AcceptTerms."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AcceptTermsResponse: _TypeAlias = AcceptTermsResponse  # noqa: Y015
 
 @_typing.final
 class ListNoticesRequest(_message.Message):

@@ -77,6 +77,16 @@ class AccountServiceStub:
                 request_serializer=bura_dot_v1_dot_account__pb2.SignInByUserIdRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_account__pb2.SignInByUserIdResponse.FromString,
                 _registered_method=True)
+        self.CreateSignInLink = channel.unary_unary(
+                '/bura.v1.AccountService/CreateSignInLink',
+                request_serializer=bura_dot_v1_dot_account__pb2.CreateSignInLinkRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.CreateSignInLinkResponse.FromString,
+                _registered_method=True)
+        self.SignInByLink = channel.unary_unary(
+                '/bura.v1.AccountService/SignInByLink',
+                request_serializer=bura_dot_v1_dot_account__pb2.SignInByLinkRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.SignInByLinkResponse.FromString,
+                _registered_method=True)
         self.RecoverAccount = channel.unary_unary(
                 '/bura.v1.AccountService/RecoverAccount',
                 request_serializer=bura_dot_v1_dot_account__pb2.RecoverAccountRequest.SerializeToString,
@@ -106,6 +116,11 @@ class AccountServiceStub:
                 '/bura.v1.AccountService/SetFace',
                 request_serializer=bura_dot_v1_dot_account__pb2.SetFaceRequest.SerializeToString,
                 response_deserializer=bura_dot_v1_dot_account__pb2.SetFaceResponse.FromString,
+                _registered_method=True)
+        self.AcceptTerms = channel.unary_unary(
+                '/bura.v1.AccountService/AcceptTerms',
+                request_serializer=bura_dot_v1_dot_account__pb2.AcceptTermsRequest.SerializeToString,
+                response_deserializer=bura_dot_v1_dot_account__pb2.AcceptTermsResponse.FromString,
                 _registered_method=True)
         self.DeleteAccount = channel.unary_unary(
                 '/bura.v1.AccountService/DeleteAccount',
@@ -231,6 +246,24 @@ class AccountServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateSignInLink(self, request, context):
+        """For the host's own server, as SignInByUserId: makes a link that opens the web table signed in as
+        that user. It works once, within 2 minutes. A retry makes another, and only a user's last 8 work.
+        Errors: as SignInByUserId, and INVALID_ARGUMENT for a bad page.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignInByLink(self, request, context):
+        """Starts a sign-in by a link's code, which is used up, so after a lost answer get another link.
+        Needs no token. Errors: UNAUTHENTICATED for a code that is unknown, used or expired, or older
+        than the account's last sign-out.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RecoverAccount(self, request, context):
         """Sets a new password by the account's recovery code, which is used up, and ends all earlier
         sign-ins. Needs no token. Safe to retry for 10 minutes: only the last answer's recovery code
@@ -278,6 +311,14 @@ class AccountServiceServicer:
     def SetFace(self, request, context):
         """Chooses the drawn face that others see at a table. Safe to retry.
         Errors: INVALID_ARGUMENT for a number over 64.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AcceptTerms(self, request, context):
+        """Records that the caller accepts a version of the host's terms, and when, in place of any earlier
+        version. Safe to retry. Errors: INVALID_ARGUMENT for a bad version.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -393,6 +434,16 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     request_deserializer=bura_dot_v1_dot_account__pb2.SignInByUserIdRequest.FromString,
                     response_serializer=bura_dot_v1_dot_account__pb2.SignInByUserIdResponse.SerializeToString,
             ),
+            'CreateSignInLink': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSignInLink,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.CreateSignInLinkRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.CreateSignInLinkResponse.SerializeToString,
+            ),
+            'SignInByLink': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignInByLink,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.SignInByLinkRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.SignInByLinkResponse.SerializeToString,
+            ),
             'RecoverAccount': grpc.unary_unary_rpc_method_handler(
                     servicer.RecoverAccount,
                     request_deserializer=bura_dot_v1_dot_account__pb2.RecoverAccountRequest.FromString,
@@ -422,6 +473,11 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.SetFace,
                     request_deserializer=bura_dot_v1_dot_account__pb2.SetFaceRequest.FromString,
                     response_serializer=bura_dot_v1_dot_account__pb2.SetFaceResponse.SerializeToString,
+            ),
+            'AcceptTerms': grpc.unary_unary_rpc_method_handler(
+                    servicer.AcceptTerms,
+                    request_deserializer=bura_dot_v1_dot_account__pb2.AcceptTermsRequest.FromString,
+                    response_serializer=bura_dot_v1_dot_account__pb2.AcceptTermsResponse.SerializeToString,
             ),
             'DeleteAccount': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteAccount,
@@ -694,6 +750,60 @@ class AccountService:
             _registered_method=True)
 
     @staticmethod
+    def CreateSignInLink(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/CreateSignInLink',
+            bura_dot_v1_dot_account__pb2.CreateSignInLinkRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.CreateSignInLinkResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignInByLink(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/SignInByLink',
+            bura_dot_v1_dot_account__pb2.SignInByLinkRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.SignInByLinkResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def RecoverAccount(request,
             target,
             options=(),
@@ -845,6 +955,33 @@ class AccountService:
             '/bura.v1.AccountService/SetFace',
             bura_dot_v1_dot_account__pb2.SetFaceRequest.SerializeToString,
             bura_dot_v1_dot_account__pb2.SetFaceResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AcceptTerms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/bura.v1.AccountService/AcceptTerms',
+            bura_dot_v1_dot_account__pb2.AcceptTermsRequest.SerializeToString,
+            bura_dot_v1_dot_account__pb2.AcceptTermsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -79,6 +79,16 @@ class AccountServiceStub:
     makes the account the first time. Each backend reaches only the accounts that it made. A retry
     starts another sign-in. Errors: INVALID_ARGUMENT for a bad user id or name.
     """
+    CreateSignInLink: _grpc.UnaryUnaryMultiCallable[_account_pb2.CreateSignInLinkRequest, _account_pb2.CreateSignInLinkResponse]
+    """For the host's own server, as SignInByUserId: makes a link that opens the web table signed in as
+    that user. It works once, within 2 minutes. A retry makes another, and only a user's last 8 work.
+    Errors: as SignInByUserId, and INVALID_ARGUMENT for a bad page.
+    """
+    SignInByLink: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInByLinkRequest, _account_pb2.SignInByLinkResponse]
+    """Starts a sign-in by a link's code, which is used up, so after a lost answer get another link.
+    Needs no token. Errors: UNAUTHENTICATED for a code that is unknown, used or expired, or older
+    than the account's last sign-out.
+    """
     RecoverAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.RecoverAccountRequest, _account_pb2.RecoverAccountResponse]
     """Sets a new password by the account's recovery code, which is used up, and ends all earlier
     sign-ins. Needs no token. Safe to retry for 10 minutes: only the last answer's recovery code
@@ -106,6 +116,10 @@ class AccountServiceStub:
     SetFace: _grpc.UnaryUnaryMultiCallable[_account_pb2.SetFaceRequest, _account_pb2.SetFaceResponse]
     """Chooses the drawn face that others see at a table. Safe to retry.
     Errors: INVALID_ARGUMENT for a number over 64.
+    """
+    AcceptTerms: _grpc.UnaryUnaryMultiCallable[_account_pb2.AcceptTermsRequest, _account_pb2.AcceptTermsResponse]
+    """Records that the caller accepts a version of the host's terms, and when, in place of any earlier
+    version. Safe to retry. Errors: INVALID_ARGUMENT for a bad version.
     """
     DeleteAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]
     """Deletes the caller's account, ratings and history for good, and frees its name. Other players
@@ -192,6 +206,16 @@ class AccountServiceAsyncStub(AccountServiceStub):
     makes the account the first time. Each backend reaches only the accounts that it made. A retry
     starts another sign-in. Errors: INVALID_ARGUMENT for a bad user id or name.
     """
+    CreateSignInLink: _aio.UnaryUnaryMultiCallable[_account_pb2.CreateSignInLinkRequest, _account_pb2.CreateSignInLinkResponse]  # type: ignore[assignment]
+    """For the host's own server, as SignInByUserId: makes a link that opens the web table signed in as
+    that user. It works once, within 2 minutes. A retry makes another, and only a user's last 8 work.
+    Errors: as SignInByUserId, and INVALID_ARGUMENT for a bad page.
+    """
+    SignInByLink: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInByLinkRequest, _account_pb2.SignInByLinkResponse]  # type: ignore[assignment]
+    """Starts a sign-in by a link's code, which is used up, so after a lost answer get another link.
+    Needs no token. Errors: UNAUTHENTICATED for a code that is unknown, used or expired, or older
+    than the account's last sign-out.
+    """
     RecoverAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.RecoverAccountRequest, _account_pb2.RecoverAccountResponse]  # type: ignore[assignment]
     """Sets a new password by the account's recovery code, which is used up, and ends all earlier
     sign-ins. Needs no token. Safe to retry for 10 minutes: only the last answer's recovery code
@@ -219,6 +243,10 @@ class AccountServiceAsyncStub(AccountServiceStub):
     SetFace: _aio.UnaryUnaryMultiCallable[_account_pb2.SetFaceRequest, _account_pb2.SetFaceResponse]  # type: ignore[assignment]
     """Chooses the drawn face that others see at a table. Safe to retry.
     Errors: INVALID_ARGUMENT for a number over 64.
+    """
+    AcceptTerms: _aio.UnaryUnaryMultiCallable[_account_pb2.AcceptTermsRequest, _account_pb2.AcceptTermsResponse]  # type: ignore[assignment]
+    """Records that the caller accepts a version of the host's terms, and when, in place of any earlier
+    version. Safe to retry. Errors: INVALID_ARGUMENT for a bad version.
     """
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]  # type: ignore[assignment]
     """Deletes the caller's account, ratings and history for good, and frees its name. Other players
@@ -352,6 +380,28 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def CreateSignInLink(
+        self,
+        request: _account_pb2.CreateSignInLinkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.CreateSignInLinkResponse, _abc.Awaitable[_account_pb2.CreateSignInLinkResponse]]:
+        """For the host's own server, as SignInByUserId: makes a link that opens the web table signed in as
+        that user. It works once, within 2 minutes. A retry makes another, and only a user's last 8 work.
+        Errors: as SignInByUserId, and INVALID_ARGUMENT for a bad page.
+        """
+
+    @_abc_1.abstractmethod
+    def SignInByLink(
+        self,
+        request: _account_pb2.SignInByLinkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.SignInByLinkResponse, _abc.Awaitable[_account_pb2.SignInByLinkResponse]]:
+        """Starts a sign-in by a link's code, which is used up, so after a lost answer get another link.
+        Needs no token. Errors: UNAUTHENTICATED for a code that is unknown, used or expired, or older
+        than the account's last sign-out.
+        """
+
+    @_abc_1.abstractmethod
     def RecoverAccount(
         self,
         request: _account_pb2.RecoverAccountRequest,
@@ -413,6 +463,16 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_account_pb2.SetFaceResponse, _abc.Awaitable[_account_pb2.SetFaceResponse]]:
         """Chooses the drawn face that others see at a table. Safe to retry.
         Errors: INVALID_ARGUMENT for a number over 64.
+        """
+
+    @_abc_1.abstractmethod
+    def AcceptTerms(
+        self,
+        request: _account_pb2.AcceptTermsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.AcceptTermsResponse, _abc.Awaitable[_account_pb2.AcceptTermsResponse]]:
+        """Records that the caller accepts a version of the host's terms, and when, in place of any earlier
+        version. Safe to retry. Errors: INVALID_ARGUMENT for a bad version.
         """
 
     @_abc_1.abstractmethod

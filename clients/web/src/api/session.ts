@@ -26,6 +26,8 @@ export interface SignIn {
   /** A guest made only to read a page. It gives way to a named one when its visitor first plays. */
   isOnlooker: boolean;
   isPasswordless?: boolean;
+  /** The version of the host's terms that the account last accepted. */
+  acceptedTerms?: string;
 }
 
 export const TRANSPORT = { baseUrl: new URL("api", location.href).href, useBinaryFormat: true };
@@ -106,8 +108,16 @@ export function adopt(credentials: Credentials | undefined, isOnlooker = false):
     isGuest,
     isOnlooker,
     isPasswordless: credentials.passwordless,
+    acceptedTerms: credentials.acceptedTerms,
   });
   return accessToken;
+}
+
+/** It waits for a renewal on its way, whose answer may have the version before. */
+export async function noteAcceptedTerms(accountId: string, acceptedTerms: string): Promise<void> {
+  await renewal?.catch(() => {});
+  const signIn = saved();
+  if (signIn?.id === accountId) remember({ ...signIn, acceptedTerms });
 }
 
 function forgetSignIn(): void {

@@ -96,6 +96,8 @@ class Account(BaseModel):
     banned_until: float = NEVER
     silenced_until: float = 0
     """These two are read from its sanctions, and are not saved with it."""
+    accepted_terms: str = ""
+    """Nor is this: see `terms`."""
 
     @property
     def is_guest(self) -> bool:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from bura.v1.account_pb2 import ACCOUNT_KIND_GUEST, ACCOUNT_KIND_REGISTERED
 from bura_players import metrics
-from bura_players.accounts import rows
+from bura_players.accounts import rows, sign_in_links
 from bura_players.accounts.account import Account, ExternalId, RefreshToken
 from bura_players.accounts.accounts import SignedIn
 from bura_players.accounts.names import (
@@ -18,8 +18,10 @@ from bura_players.accounts.names import (
     is_allowed,
     name_taken,
 )
+from bura_players.accounts.sign_in_links import Link
 from bura_players.accounts.store import AccountStore
 from bura_players.accounts.throttle import Bucket, take
+from bura_players.times import now_ms
 from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.refusals import Reason, Refused
 
@@ -59,23 +61,46 @@ class ExternalAccounts:
         return signed_in
 
     async def sign_in_by_backend(self, backend: str, user_id: str, name: str) -> SignedIn:
-        if not 0 < len(user_id) <= MAX_USER_ID_LENGTH:
-            sentence = f"A user id has 1 to {MAX_USER_ID_LENGTH} characters."
-            raise Refused(Reason.MALFORMED_REQUEST, sentence)
-        who = ExternalId(issuer=f"backend:{backend}", subject=user_id)
+        who = _user_of(backend, user_id)
 
         def sign_in(connection: Connection) -> tuple[SignedIn, bool]:
-            if holder := rows.holder_of(connection, who):
-                return self._add_sign_in(connection, holder, holder.model_copy(deep=True)), False
-            wanted = clean_registered_name(name or "Player", may_be_reserved=True)
-            if not is_allowed(wanted, self._blocked.list):
-                wanted = "Player"
-            account = _registered(None, first_free(connection, wanted), who)
-            return self._add_sign_in(connection, None, account), True
+            holder = rows.holder_of(connection, who)
+            account = holder.model_copy(deep=True) if holder else self._new(connection, who, name)
+            return self._add_sign_in(connection, holder, account), not holder
 
         signed_in, is_new = await self._store.database.write(sign_in)
         metrics.SIGN_UPS["backend"].inc(is_new)
         return signed_in
+
+    async def add_link(self, backend: str, user_id: str, name: str, page: str) -> Link:
+        who = _user_of(backend, user_id)
+
+        def add(connection: Connection) -> tuple[Link, bool]:
+            holder = rows.holder_of(connection, who)
+            account = holder or self._new(connection, who, name)
+            account.check_not_banned()
+            if not holder:
+                self._store.save(connection, None, account)
+            return sign_in_links.add(connection, account, page, now_ms()), not holder
+
+        link, is_new = await self._store.database.write(add)
+        metrics.SIGN_UPS["backend"].inc(is_new)
+        return link
+
+    async def sign_in_by_link(self, code: str) -> SignedIn:
+        def sign_in(connection: Connection) -> SignedIn:
+            holder = sign_in_links.use_up(connection, code, now_ms())
+            return self._add_sign_in(connection, holder, holder.model_copy(deep=True))
+
+        # Anyone may call, so a wrong code must not hold up the one writer.
+        await self._store.database.read(sign_in_links.account_of, code, now_ms())
+        return await self._store.database.write(sign_in)
+
+    def _new(self, connection: Connection, who: ExternalId, name: str) -> Account:
+        wanted = clean_registered_name(name or "Player", may_be_reserved=True)
+        if not is_allowed(wanted, self._blocked.list):
+            wanted = "Player"
+        return _registered(None, first_free(connection, wanted), who)
 
     def _add_sign_in(
         self, connection: Connection, before: Account | None, account: Account
@@ -84,6 +109,13 @@ class ExternalAccounts:
         account.add_sign_in(token := RefreshToken.new(account.id), time.time())
         self._store.save(connection, before, account)
         return SignedIn(account, token)
+
+
+def _user_of(backend: str, user_id: str) -> ExternalId:
+    if not 0 < len(user_id) <= MAX_USER_ID_LENGTH:
+        sentence = f"A user id has 1 to {MAX_USER_ID_LENGTH} characters."
+        raise Refused(Reason.MALFORMED_REQUEST, sentence)
+    return ExternalId(issuer=f"backend:{backend}", subject=user_id)
 
 
 def _registered(guest: Account | None, name: str, who: ExternalId) -> Account:

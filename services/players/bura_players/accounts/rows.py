@@ -12,7 +12,7 @@ from bura.v1 import notice_pb2
 from bura_players.accounts.account import ACCOUNT_ID, Account, ExternalId, SignIn
 from bura_players.accounts.names import could_be_name
 from bura_players.storage.dialects import upsert
-from bura_players.storage.schema.accounts import accounts, sign_ins
+from bura_players.storage.schema.accounts import accepted_terms, accounts, sign_ins
 from bura_players.storage.schema.moderation import sanctions
 from bura_players.times import now_ms
 from bura_serving.auth.revocations import NEVER
@@ -218,6 +218,7 @@ def _find(connection: Connection, column: str, value: str) -> Account | None:
         password_set_at=row.password_set_ms / 1000,
         banned_until=row.banned_until_ms / 1000 if row.banned_until_ms else NEVER,
         silenced_until=(row.silenced_until_ms or 0) / 1000,
+        accepted_terms=row.accepted_terms or "",
         external_id=row.external_id and ExternalId.model_validate_json(row.external_id),
         sign_ins={each.sign_in_id: _sign_in(each) for each in own},
     )
@@ -242,6 +243,8 @@ def _with_sign_ins(column: str) -> Select[Any]:
         select(accounts, *(each.label(f"sign_in_{each.name}") for each in sign_ins.c))
         .add_columns(end_of(notice_pb2.SANCTION_KIND_BAN).label("banned_until_ms"))
         .add_columns(end_of(notice_pb2.SANCTION_KIND_CHAT_TIMEOUT).label("silenced_until_ms"))
+        .add_columns(accepted_terms.c.version.label("accepted_terms"))
+        .outerjoin(accepted_terms, accepted_terms.c.account_id == accounts.c.id)
         .outerjoin(sign_ins, sign_ins.c.account_id == accounts.c.id)
         .where(accounts.c[column] == bindparam("value"), IS_ALIVE)
     )

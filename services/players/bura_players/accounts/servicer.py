@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import structlog
 
 from bura.v1 import account_pb2 as api
+from bura_players.accounts import sign_in_links, terms
 from bura_players.accounts.account import Account, RefreshToken
 from bura_players.accounts.accounts import Accounts, SignedIn
 from bura_players.accounts.external import ExternalAccounts
@@ -23,7 +24,7 @@ from bura_players.accounts.settings import AccountSettings
 from bura_players.accounts.throttle import Throttle, charging_failures, refunding_outages, take
 from bura_players.accounts.visits import Visits
 from bura_players.oidc.providers import Providers
-from bura_players.times import timestamp
+from bura_players.times import now_ms, timestamp
 from bura_serving.auth.tokens import Identity, Role, Tokens
 from bura_serving.calls.rpc import Call
 from bura_serving.calls.text import clean_text
@@ -33,11 +34,11 @@ from bura_serving.refusals import Reason, Refused
 log = structlog.get_logger()
 
 OPEN_METHODS = frozenset(
-    {"SignInAsGuest", "SignIn", "RefreshToken", "RecoverAccount"}
+    {"SignInAsGuest", "SignIn", "SignInByLink", "RefreshToken", "RecoverAccount"}
     | {"ListProviders", "StartAuthorization", "FinishAuthorization"}
 )
 TOKEN_OPTIONAL = frozenset({"SignInWithIdToken", "ListNotices"})
-OTHER_ROLES = {"SignInByUserId": Role.BACKEND}
+OTHER_ROLES = {"SignInByUserId": Role.BACKEND, "CreateSignInLink": Role.BACKEND}
 
 _DOWNLOADS = Throttle("downloads", 10, Reason.TOO_MANY_DOWNLOADS)
 _EXCHANGES = Throttle("failed sign-ins from your network", 2000, Reason.TOO_MANY_ATTEMPTS)
@@ -147,6 +148,27 @@ class AccountServicer:
         )
         return api.SignInByUserIdResponse(credentials=self._credentials(signed_in))
 
+    async def CreateSignInLink(
+        self, request: api.CreateSignInLinkRequest, call: Call
+    ) -> api.CreateSignInLinkResponse:
+        link = await self._external.add_link(
+            call.caller.id, request.user_id, request.name, request.page
+        )
+        return api.CreateSignInLinkResponse(
+            fragment=link.fragment,
+            code=link.code,
+            expires_in_seconds=sign_in_links.SECONDS,
+            account=link.account.as_message(),
+        )
+
+    async def SignInByLink(
+        self, request: api.SignInByLinkRequest, call: Call
+    ) -> api.SignInByLinkResponse:
+        call.refuse_in_clear()
+        signed_in = await self._external.sign_in_by_link(request.code)
+        self._visits.note(signed_in.account, call.address, request.device_id)
+        return api.SignInByLinkResponse(credentials=self._credentials(signed_in))
+
     async def RecoverAccount(
         self, request: api.RecoverAccountRequest, call: Call
     ) -> api.RecoverAccountResponse:
@@ -192,6 +214,12 @@ class AccountServicer:
     async def SetFace(self, request: api.SetFaceRequest, call: Call) -> api.SetFaceResponse:
         await self._database.write(set_face, call.caller.id, request.face)
         return api.SetFaceResponse()
+
+    async def AcceptTerms(
+        self, request: api.AcceptTermsRequest, call: Call
+    ) -> api.AcceptTermsResponse:
+        await self._database.write(terms.accept, call.caller.id, request.version, now_ms())
+        return api.AcceptTermsResponse()
 
     async def DeleteAccount(
         self, request: api.DeleteAccountRequest, call: Call
@@ -260,6 +288,7 @@ class AccountServicer:
             expires_in_seconds=self._token_seconds,
             refresh_token=str(signed_in.token),
             passwordless=not (account.is_guest or account.has_password),
+            accepted_terms=account.accepted_terms,
         )
 
 

@@ -14,13 +14,15 @@ from bura_players.storage import identity
 from bura_players.storage.dialects import begin, dialect_of
 from bura_players.storage.migrating import known_revisions, upgrade
 from bura_players.storage.schema import metadata
-from bura_players.storage.schema.accounts import throttles
+from bura_players.storage.schema.accounts import sign_in_links, throttles
 from bura_players.storage.schema.restores import last_backup, restore_lease
 from bura_players.times import now_ms
 
 LEFT_OUT = (throttles, last_backup, restore_lease)
 """They describe the running service, so a restore leaves them as they are."""
-DUMPED = {name: table for name, table in metadata.tables.items() if table not in LEFT_OUT}
+RESTORED = {name: table for name, table in metadata.tables.items() if table not in LEFT_OUT}
+DUMPED = {name: table for name, table in RESTORED.items() if table is not sign_in_links}
+"""A restore leaves no sign-in links, since those of a backup may have been used."""
 
 _ROWS_A_FRAME = 1000
 

@@ -18,7 +18,7 @@ from bura.internal.v1.backup_pb2 import RestoreOutcome
 from bura.v1.archive_pb2 import AuditEntry
 from bura_players.backups import last_backup, lineage, merging
 from bura_players.backups.dump_format import bad_dump
-from bura_players.backups.dumps import DUMPED, DumpReader, Rows, insert, row_counts
+from bura_players.backups.dumps import RESTORED, DumpReader, Rows, insert, row_counts
 from bura_players.backups.lease import LEASE_MS, Lease
 from bura_players.backups.lineage import Lineage
 from bura_players.backups.staging import on_staged_tables, staged, to_merge
@@ -35,8 +35,8 @@ from bura_serving.refusals import Reason, Refused
 
 log = structlog.get_logger()
 
-_STAGED = {name: staged(table) for name, table in DUMPED.items()}
-_SWAPPED = {name: table for name, table in DUMPED.items() if table not in (head, store)}
+_STAGED = {name: staged(table) for name, table in RESTORED.items()}
+_SWAPPED = {name: table for name, table in RESTORED.items() if table not in (head, store)}
 """Writers queue on the row of `head`, and replicas watch that of `store`, so those are updated."""
 
 

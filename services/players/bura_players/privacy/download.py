@@ -17,7 +17,7 @@ from bura.v1.lobby_pb2 import Relation
 from bura.v1.moderation_pb2 import LinkKind
 from bura.v1.notice_pb2 import StaffRole
 from bura.v1.standings_pb2 import FinishedMatch
-from bura_players.accounts import links
+from bura_players.accounts import links, sign_in_links, terms
 from bura_players.accounts.account import Account
 from bura_players.accounts.faces import face_of
 from bura_players.accounts.rows import to_ms
@@ -115,7 +115,7 @@ def _head(connection: Connection, account: Account) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "made_at": _time_text(time.time()),
-        "account": _account_dict(account) | {"face": face_of(connection, account.id)},
+        "account": _account_dict(connection, account),
         "shares": list(map(_dict_of, sharing.made_by(connection, account.id))),
         "moderation": _moderation_dict(connection, account.id),
         "standings": list(map(_dict_of, standings)),
@@ -161,8 +161,9 @@ def _match_texts(connection: Connection, account_id: str, cursor: bytes) -> list
     ]
 
 
-def _account_dict(account: Account) -> dict[str, Any]:
-    """Without the hashes of its password and tokens."""
+def _account_dict(connection: Connection, account: Account) -> dict[str, Any]:
+    """Without the hashes of its password, tokens and links."""
+    accepted = terms.accepted_by(connection, account.id)
     return _dict_of(account.as_message()) | {
         "created_at": _time_text(account.created_at),
         "ban": account.ban,
@@ -175,6 +176,13 @@ def _account_dict(account: Account) -> dict[str, Any]:
             }
             for each in account.sign_ins.values()
         ],
+        "sign_in_links": [
+            {"expires_at": _time_text(ms / 1000)}
+            for ms in sign_in_links.expiries_of(connection, account.id)
+        ],
+        "face": face_of(connection, account.id),
+        "accepted_terms": accepted
+        and {"version": accepted.version, "accepted_at": _time_text(accepted.accepted_ms / 1000)},
     }
 
 

@@ -15,7 +15,12 @@ from bura_players.matches.match import HistoryKey, erase_names
 from bura_players.moderation import audit, reports
 from bura_players.ratings import standings
 from bura_players.storage.dialects import upsert
-from bura_players.storage.schema.accounts import erased_accounts, faces
+from bura_players.storage.schema.accounts import (
+    accepted_terms,
+    erased_accounts,
+    faces,
+    sign_in_links,
+)
 from bura_players.storage.schema.fair_play import coach_questions, screening_scores, screenings
 from bura_players.storage.schema.matches import history as history_entries
 from bura_players.storage.schema.matches import match_details, matches, shares
@@ -31,6 +36,7 @@ from bura_serving.auth.revocations import KEEP_SECONDS
 _ONLY_ABOUT_ONE = (
     *(progress, puzzle_entries, puzzle_ratings, scheduled_entries, shares, faces, active_days),
     *(staff, sanctions, notices, account_links, screenings, screening_scores, coach_questions),
+    *(accepted_terms, sign_in_links),
 )
 _BATCH_SIZE = 50
 _RECENT_MATCHES = 200

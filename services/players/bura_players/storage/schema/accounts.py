@@ -118,3 +118,22 @@ faces = Table(
     Column("account_id", Id, primary_key=True),
     Column("face", Integer, nullable=False),
 )
+
+accepted_terms = Table(
+    "accepted_terms",
+    metadata,
+    Column("account_id", Id, primary_key=True),
+    Column("version", Text, nullable=False),
+    Column("accepted_ms", BigInteger, nullable=False),
+)
+
+sign_in_links = Table(
+    "sign_in_links",
+    metadata,
+    Column("digest", Id, primary_key=True),
+    Column("account_id", Id, nullable=False),
+    Column("generation", BigInteger, nullable=False),
+    Column("expires_ms", BigInteger, nullable=False),
+    Index("sign_in_links_by_account", "account_id"),
+)
+"""Those not yet used. One works only while its account has the same `generation`."""
