@@ -127,6 +127,7 @@ async def download(scene: Scene) -> Request:
 
 cases.plain("GetProfile", Scene.with_history)
 cases.plain("SetFace", face=3)
+cases.plain("AcceptTerms", version="v" * 64)
 cases.plain("ListOpponents", Scene.with_history)
 cases.plain("ListMatches", Scene.with_history, **PAGE)
 cases.plain("ListMatches:filtered", Scene.with_history, rated=True, **PAGE)

@@ -5,12 +5,13 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from benchmarks.worst_cpu.cases.case import PAGE, Cases
+from benchmarks.worst_cpu.cases.case import PAGE, Cases, Step
 from benchmarks.worst_cpu.cases.tournaments import standings_query, tournament_options
 from benchmarks.worst_cpu.inputs import costly_text
 from benchmarks.worst_cpu.population import long_name
 from benchmarks.worst_cpu.rpcs import Request, by
 from benchmarks.worst_cpu.scene import Scene
+from benchmarks.worst_cpu.transports import Send
 from bura_serving.auth.tokens import Role
 from tests.support.accounts import token_for
 from tests.support.watching import id_of
@@ -29,6 +30,22 @@ async def call_as_a_player(scene: Scene) -> Request:
 async def sign_in_by_user_id(scene: Scene) -> Request:
     user = {"user_id": long_name().ljust(256, "u"), "name": long_name()}
     return Request(token_for(Role.BACKEND), "SignInByUserId", **user)
+
+
+@cases("CreateSignInLink", "SignInByLink", is_grpc_only=False)
+async def sign_in_by_link(scene: Scene) -> Step:
+    user = {"user_id": long_name().ljust(256, "u"), "name": long_name(), "page": "/" * 200}
+    create = Request(token_for(Role.BACKEND), "CreateSignInLink", **user)
+
+    async def step(send: Send) -> None:
+        await send(Request("", "SignInByLink", code=(await send(create)).message.code))
+
+    return step
+
+
+@cases("SignInByLink:wrong-code", outcome="refused", is_for_hosts=False, is_grpc_only=False)
+async def guess_a_link(scene: Scene) -> Request:
+    return Request("", "SignInByLink", code="x" * 32)
 
 
 def _by_an_operator(method: str, needs: Lookup | None = None, **fields: Any) -> None:

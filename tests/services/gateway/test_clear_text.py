@@ -39,8 +39,9 @@ ADMIN = admin_pb2.DESCRIPTOR.services_by_name["AdminService"].methods_by_name
 FEED = feed_pb2.DESCRIPTOR.services_by_name["FeedService"].methods_by_name
 FOR_GUESTS = {
     *("SignInAsGuest", "RefreshToken", "SignOut", "DeleteAccount", "DownloadData"),
-    *("ListBotKeys", "RevokeBotKey"),  # They carry no secret.
+    *("ListBotKeys", "RevokeBotKey", "AcceptTerms"),  # They carry no secret.
 }
+FOR_BACKENDS = {"SignInByUserId", "CreateSignInLink"}
 CLAIMS = {
     "x-forwarded-for": f"127.0.0.1, {PROXY}",
     "x-forwarded-proto": "https",
@@ -197,7 +198,7 @@ async def test_only_a_guests_secrets_are_taken(up, accounts, protocol, headers):
 
     answers = {}
     for name in set(ACCOUNTS) - FOR_GUESTS:  # So a new call must be put on one side or the other.
-        token = token_for(Role.BACKEND) if name == "SignInByUserId" else guest.access_token
+        token = token_for(Role.BACKEND) if name in FOR_BACKENDS else guest.access_token
         answers[name] = await call(ACCOUNTS[name], token)
     for kind in ("person", "bot"):
         answers[f"{kind} calls"] = await call(ACCOUNTS["ListBotKeys"], accounts[kind].access_token)

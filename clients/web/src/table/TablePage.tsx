@@ -4,6 +4,7 @@ import { reasonOf } from "../api/refusals";
 import type { Face } from "../cards/cards";
 import { useAdvice } from "../coach/advice";
 import { CoachPanel } from "../coach/CoachPanel";
+import { useMatchMessages } from "../embedding/match-messages";
 import type { Table } from "../gen/bura/v1/table_pb";
 import { useKeys } from "../input/keys";
 import { GuestNotice } from "../parts/GuestNotice";
@@ -75,6 +76,7 @@ function LoadedTable({ live, table, frame }: { live: LiveTable; table: Table; fr
   }, [view.handNumber]);
 
   useFixedTerms(table);
+  useMatchMessages(table, view);
 
   const isToAct = legal.length > 0 && !live.isLost.value;
   useEffect(() => {
