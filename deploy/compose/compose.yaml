@@ -51,11 +51,13 @@ services:
     <<: *service
     command: [serve, coach]
     env_file: [environment/defaults.env, settings.env, environment/tokens.env]
+    volumes: &site ["${BURA_SITE:-./site}:/site:ro"]
 
   gateway:
     <<: *service
     command: [serve, gateway]
     env_file: [environment/defaults.env, settings.env]
+    volumes: *site
 
   # It runs only when asked: docker compose ... run --rm backup
   # With `depends_on`, cron would start the players service in the middle of an upgrade.

@@ -84,7 +84,7 @@ class Engine:
         scratch = [{"source": f"{name}-tmp", "target": path} for path in service["tmpfs"]]
         for volume in service.get("volumes", []) + scratch:
             if volume.get("type") == "bind":
-                assert Path(volume["source"]).is_file()
+                assert Path(volume["source"]).exists()
                 mounts.append(Mount(Path(volume["source"]), volume["target"]))
             else:
                 (source := self._folder / volume["source"]).mkdir(exist_ok=True)

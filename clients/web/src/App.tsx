@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { AccountPage } from "./account/AccountPage";
 import { SignInBanner } from "./account/SignInBanner";
 import { SigningInPage } from "./account/SigningInPage";
-import { accountChanges } from "./api/session";
+import { accountChanges, isNameless } from "./api/session";
 import { EnterPage } from "./embedding/EnterPage";
 import { focusQuietly } from "./input/focus";
 import { HowPage } from "./pages/HowPage";
@@ -13,6 +13,10 @@ import { PlayerPage } from "./pages/PlayerPage";
 import { QueuePage } from "./pages/QueuePage";
 import { WatchPage } from "./pages/WatchPage";
 import { route } from "./route";
+import { BeforeFirstMatch } from "./shell/BeforeFirstMatch";
+import { Footer } from "./shell/Footer";
+import { LanguageProblem } from "./shell/LanguageChoice";
+import { TermsDialog } from "./shell/TermsDialog";
 import { TopBar } from "./shell/TopBar";
 import { ChallengePage } from "./social/ChallengePage";
 import { HostNotices } from "./social/HostNotices";
@@ -65,6 +69,8 @@ function pageAt({ page, id, extra }: typeof route.value) {
 
 export function App() {
   const { page, id } = route.value;
+  // A visitor with no account has no seat at any table, and is sent on to watch it.
+  const takesSeat = page === "queue" || page === "seat" || (page === "table" && !isNameless());
   const isFirstPage = useRef(true);
   useLayoutEffect(() => {
     const main = document.querySelector("main");
@@ -74,11 +80,18 @@ export function App() {
   return (
     <>
       <TopBar />
+      <LanguageProblem />
       <HostNotices />
       <main key={`${page}/${id}/${accountChanges.value}`}>
         <SignInBanner />
-        {pageAt(route.value)}
+        {takesSeat ? (
+          <BeforeFirstMatch>{pageAt(route.value)}</BeforeFirstMatch>
+        ) : (
+          pageAt(route.value)
+        )}
       </main>
+      <Footer />
+      <TermsDialog />
       <Notices />
     </>
   );

@@ -5,6 +5,9 @@ import { restoreSignIn } from "./api/session";
 import { startEmbedding } from "./embedding/parent";
 import { keepFocus } from "./input/focus";
 import { guardPresses } from "./input/intent";
+import { recordTerms } from "./parts/consent";
+import { keepOfflinePage } from "./phone/offline-page";
+import { followUpgrades } from "./phone/upgrades";
 import { startAccountStream } from "./social/account-stream";
 import { startInvitationEffects } from "./social/effects";
 import { followHeading, title } from "./title";
@@ -24,8 +27,9 @@ import "./styles/pages.css";
 import "./styles/house-rules.css";
 import "./styles/social.css";
 import "./styles/tournaments.css";
+import "./styles/site.css";
 
-startLanguages();
+const languageCame = startLanguages();
 guardPresses();
 keepFocus();
 followHeading();
@@ -35,10 +39,14 @@ effect(() => {
 startAccountStream();
 startInvitationEffects();
 startTournamentEffects();
+followUpgrades();
 
 const root = document.getElementById("app");
 // If this fails, the first call that needs an account tries again.
 restoreSignIn()
   .catch(() => {})
   .then(startEmbedding)
-  .then(() => root && render(<App />, root));
+  .then(() => languageCame)
+  .then(() => root && render(<App />, root))
+  .then(keepOfflinePage)
+  .then(recordTerms);

@@ -3,12 +3,13 @@
 import { computed, signal } from "@preact/signals";
 import { Level, Variant } from "./gen/bura/v1/game_pb";
 import { load, save } from "./saved";
+import { bestLanguage, site } from "./site";
 
 const KEY = "bura.preferences";
 
 export const VARIANTS = [Variant.THREE_CARD, Variant.FIVE_CARD, Variant.TWO_VS_TWO] as const;
 
-/** What each may be. The first is the default. */
+/** What each may be. The first is the default, unless the site has another. */
 export const CHOICES = {
   variant: VARIANTS,
   sukhoi: [false, true],
@@ -28,7 +29,7 @@ export const CHOICES = {
 } as const;
 
 export type Preferences = { [Name in keyof typeof CHOICES]: (typeof CHOICES)[Name][number] } & {
-  /** A code such as "ka". While the page has no texts in it, English is spoken. */
+  /** A code such as "ka". It is always one that the site offers. */
   language: string;
   target: number;
   /** House rules, as flags write them: "deck=36". Each counts in the variants that take it. */
@@ -36,7 +37,7 @@ export type Preferences = { [Name in keyof typeof CHOICES]: (typeof CHOICES)[Nam
 };
 
 function loadPreferences(): Preferences {
-  const saved = load(KEY) ?? {};
+  const saved: Record<string, unknown> = { ...site.match, ...load(KEY) };
   const entries = Object.entries(CHOICES).map(([name, allowed]: [string, readonly unknown[]]) => [
     name,
     allowed.includes(saved[name]) ? saved[name] : allowed[0],
@@ -45,8 +46,9 @@ function loadPreferences(): Preferences {
   const { language, target, house } = saved;
   return {
     ...Object.fromEntries(entries),
-    language: typeof language === "string" ? language : navigator.language.replace(/-.*/, ""),
-    target: typeof target === "number" && /^[1-9]\d?$/.test(String(target)) ? target : 11,
+    language: bestLanguage([String(language), ...navigator.languages]),
+    target:
+      typeof target === "number" && /^[1-9]\d?$/.test(String(target)) ? target : site.match.target,
     house: Array.isArray(house) ? house.filter((id) => typeof id === "string") : [],
   };
 }

@@ -2,6 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { say } from "./words";
+import { spoken } from "./words/languages";
 
 /** At the table that is open. */
 export const isOwnTurn = signal(false);
@@ -12,7 +13,7 @@ const heading = signal("");
 
 export const title = computed(() => {
   const call = isOwnTurn.value ? say("table.yourTurn") : urgentNotice.value;
-  const parts = [call ? `● ${call}` : heading.value, say("game.bura")];
+  const parts = [call ? `● ${call}` : heading.value, spoken.value?.siteName];
   return [...new Set(parts.filter(Boolean))].join(" · ");
 });
 

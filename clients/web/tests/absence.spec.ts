@@ -14,6 +14,7 @@ import {
   open,
   playCarelessly,
   resign,
+  speak,
   start,
   toAct,
 } from "./playing";
@@ -148,7 +149,7 @@ test("a ban, a deletion and an operator each end a match, and say so", async ({
   server,
 }) => {
   const [banned, rival] = await friends(visit);
-  await button(banned, "ქართული").click();
+  await speak(banned, "ka");
   await server.admin("ban", await idOf(banned), "--reason", "Two accounts");
   await expect(rival.locator(".plaque.final")).toContainText(said("Nino: banned by an operator"));
   await expect(banned.getByRole("alert")).toHaveText("ეს პროფილი დაბლოკილია. Two accounts");

@@ -57,6 +57,8 @@ export const test = base.extend<
         value: JSON.stringify({ version: 1, pace, sound: false, guardsPresses }),
       };
       const context = await browser.newContext({
+        // Each visitor would install the offline page, which only a test of it needs.
+        serviceWorkers: "block",
         ...device,
         locale,
         reducedMotion: "reduce",

@@ -8,7 +8,7 @@ import { TournamentService } from "../src/gen/bura/v1/tournament_pb";
 import { newAccount, newRegistered } from "./account";
 import { notice } from "./company";
 import { DESKTOP, SMALL_PHONE, test } from "./fixtures";
-import { button, open } from "./playing";
+import { button, open, speak } from "./playing";
 import { recordOf } from "./records";
 import { crampedParts, damagedText, expectSound, overlaps } from "./soundness";
 import { inMinutes, makeTournament } from "./tournaments";
@@ -22,16 +22,12 @@ async function expectWhole(page: Page, name: string): Promise<void> {
   await expect.soft(page.locator("body"), name).not.toContainText("Guest");
   await expectSound(page);
   await page.screenshot({ path: test.info().outputPath(`${name.replace(/\W.*/, "")}.png`) });
-  // Every other language in turn, until the button has come round to Georgian again.
-  const language = page.locator("button.language");
-  for (;;) {
-    const next = await language.getAttribute("lang");
-    await language.dispatchEvent("click");
-    await expect(page.locator("html")).toHaveAttribute("lang", next ?? "");
-    if (next === "ka") return;
+  for (const other of ["en", "ru"]) {
+    await speak(page, other);
     const faults = [...(await damagedText(page)), ...(await crampedParts(page))];
-    expect.soft(faults, `${name} in ${next}`).toEqual([]);
+    expect.soft(faults, `${name} in ${other}`).toEqual([]);
   }
+  await speak(page, "ka");
 }
 
 test("every page is whole in every language at 320 px", async ({ visit, server }) => {
@@ -149,8 +145,8 @@ test("the top bar holds every page at 1360 and 1440 px", async ({ visit, server 
     await expect(page.locator(".terms")).not.toBeEmpty();
     for (const width of [1360, 1440]) {
       await page.setViewportSize({ width, height: 900 });
-      for (const language of ["English", "ქართული"]) {
-        await button(page, language).click();
+      for (const language of ["en", "ru", "ka"]) {
+        await speak(page, language);
         await expect(page.locator("nav a:visible")).toHaveCount(9);
         expect(await damagedText(page)).toEqual([]);
         expect(await overlaps(page, ".top-bar > *")).toEqual([]);

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { SMALL_PHONE, test } from "./fixtures";
-import { button, ownTurn, resign, start } from "./playing";
+import { button, ownTurn, resign, speak, start } from "./playing";
 import { expectSound } from "./soundness";
 
 test("a guest is told how their account can be lost, until they register", async ({ visit }) => {
@@ -16,10 +16,10 @@ test("a guest is told how their account can be lost, until they register", async
 
   await page.getByRole("link", { name: "New match" }).click();
   await expect(page.locator(".lobby").getByRole("note")).toBeInViewport();
-  await button(page, "ქართული").click();
+  await speak(page, "ka");
   await expect(notice).toContainText("მონაცემებს წაშლით");
   await expectSound(page);
-  await button(page, "English").click();
+  await speak(page, "en");
 
   await notice.getByRole("link", { name: "Register" }).click();
   const form = page.locator("form", { has: button(page, "Take a name") });

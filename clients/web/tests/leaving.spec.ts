@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 import { SMALL_PHONE, test } from "./fixtures";
-import { button, fillIn, open, ownTurn, resign, start } from "./playing";
+import { button, fillIn, open, ownTurn, resign, speak, start } from "./playing";
 import { expectSound } from "./soundness";
 
 const PASSWORD = "long enough";
@@ -54,10 +54,10 @@ test("a player whose sign-in has ended is a guest only by choice", async ({ visi
   await page.reload();
   await button(page, "Play the computer").click();
   await expect(page.getByRole("alert")).toContainText("choose to go on as a guest");
-  await button(page, "ქართული").click();
+  await speak(page, "ka");
   await expectSound(page);
   await page.screenshot({ path: test.info().outputPath("ended.png") });
-  await button(page, "English").click();
+  await speak(page, "en");
   await button(page, "Go on as a guest").click();
   await button(page, "Play the computer").click();
   await ownTurn(page);

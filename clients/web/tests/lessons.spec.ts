@@ -3,7 +3,7 @@ import { Verb } from "../src/gen/bura/v1/game_pb";
 import { LessonService } from "../src/gen/bura/v1/lesson_pb";
 import { type Account, newAccount } from "./account";
 import { PHONE, SMALL_PHONE, test } from "./fixtures";
-import { button, open, tapMove } from "./playing";
+import { button, open, speak, tapMove } from "./playing";
 import { expectSound } from "./soundness";
 
 const LESSONS = [
@@ -110,7 +110,7 @@ test("a learner may try what the rules forbid, and is told why in either languag
   const page = await visit({ at: `#/lesson/${lessonId}` });
   await tapMove(page, move);
   await expect(page.getByRole("alert")).toContainText(drawn((await said("en")).text));
-  await button(page, "ქართული").click();
+  await speak(page, "ka");
   await expect(page.getByRole("alert")).toContainText(drawn((await said("ka")).text));
 });
 

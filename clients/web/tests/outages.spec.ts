@@ -2,7 +2,16 @@ import { expect, type Page } from "@playwright/test";
 import { PuzzleService } from "../src/gen/bura/v1/puzzle_pb";
 import { newAccount } from "./account";
 import { test as base, SMALL_PHONE } from "./fixtures";
-import { button, inMidHand, making, open, ownTurn, playCarelessly, tapMove } from "./playing";
+import {
+  button,
+  inMidHand,
+  making,
+  open,
+  ownTurn,
+  playCarelessly,
+  speak,
+  tapMove,
+} from "./playing";
 import { SeparateServices } from "./separate-services";
 import { damagedText, expectSound } from "./soundness";
 
@@ -27,10 +36,10 @@ const stored = (page: Page, key: string) =>
 async function expectAlert(page: Page, english: string, georgian: string): Promise<void> {
   await expect(page.getByRole("alert")).toContainText(english);
   await expectSound(page);
-  await button(page, "ქართული").click();
+  await speak(page, "ka");
   await expect(page.getByRole("alert")).toContainText(georgian);
   expect(await damagedText(page)).toEqual([]);
-  await button(page, "English").click();
+  await speak(page, "en");
 }
 
 test("what needs the database says so and comes back, and the rest works on", async ({

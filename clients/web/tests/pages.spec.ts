@@ -1,7 +1,17 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { DESKTOP, PHONE, test } from "./fixtures";
-import { button, fillIn, making, open, ownTurn, playCarelessly, resign, start } from "./playing";
+import {
+  button,
+  fillIn,
+  making,
+  open,
+  ownTurn,
+  playCarelessly,
+  resign,
+  speak,
+  start,
+} from "./playing";
 import { expectSound } from "./soundness";
 
 test("a guest takes a name, and plays on from another device", async ({ visit, server }) => {
@@ -17,9 +27,9 @@ test("a guest takes a name, and plays on from another device", async ({ visit, s
   const second = await visit({ at: "#/account" });
   await fillIn(second, "Take a name", name, "long enough");
   await expect(second.getByRole("alert")).toContainText("taken");
-  await button(second, "ქართული").click();
+  await speak(second, "ka");
   await expect(second.getByRole("alert")).toHaveText("ეს სახელი დაკავებულია.");
-  await button(second, "English").click();
+  await speak(second, "en");
   await fillIn(second, "Sign in", name, "long enough");
   await second.getByRole("link", { name: "Return to your match" }).click();
   await ownTurn(second);

@@ -24,6 +24,11 @@ export async function choose(page: Page, ...options: string[]): Promise<void> {
   for (const name of options) await page.getByRole("radio", { name, exact: true }).check();
 }
 
+export async function speak(page: Page, language: string): Promise<void> {
+  await page.locator("select.language").selectOption(language, { force: true });
+  await expect(page.locator("html")).toHaveAttribute("lang", language);
+}
+
 export async function chooseHouseRules(page: Page, ...titles: string[]): Promise<void> {
   await page.locator(".house-button").click();
   for (const name of titles) await page.getByRole("checkbox", { name, exact: true }).check();

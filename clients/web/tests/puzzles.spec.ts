@@ -3,7 +3,7 @@ import { expect, type Page } from "@playwright/test";
 import { DecisionKind, PuzzleService } from "../src/gen/bura/v1/puzzle_pb";
 import { type Account, newAccount } from "./account";
 import { PHONE, test } from "./fixtures";
-import { button, open, start, tapMove, withoutSuits } from "./playing";
+import { button, open, speak, start, tapMove, withoutSuits } from "./playing";
 import { expectSound } from "./soundness";
 
 const PUZZLES = new URL(
@@ -47,10 +47,10 @@ test("a failed puzzle lowers the rating, and comes back until it is solved", asy
 
   // Another language is not another attempt.
   const rating = await page.locator(".standing b").allInnerTexts();
-  await button(page, "ქართული").tap();
+  await speak(page, "ka");
   await expect(page.locator(".verdict")).not.toContainText(/[a-z]{3}/);
   await expect(page.locator(".standing b")).toHaveText(rating);
-  await button(page, "English").tap();
+  await speak(page, "en");
 
   await open(page, "learn");
   await page.getByRole("link", { name: "Your mistakes (1)" }).tap();

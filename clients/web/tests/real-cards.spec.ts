@@ -4,7 +4,7 @@ import type { View } from "../src/gen/bura/v1/game_pb";
 import { TableService } from "../src/gen/bura/v1/table_pb";
 import { newAccount } from "./account";
 import { SMALL_PHONE, test } from "./fixtures";
-import { button, cardsIn, choose, codeOf, verb, withoutSuits } from "./playing";
+import { button, cardsIn, choose, codeOf, speak, verb, withoutSuits } from "./playing";
 import { recordOf } from "./records";
 import { expectSound } from "./soundness";
 
@@ -81,7 +81,7 @@ test("an impossible play is refused with the cards at fault", async ({ visit }) 
   await tapIn(page, "Partner", "ten of spades", "king of spades");
   await button(page, "Beat").tap();
   await expect(page.getByRole("alert")).toContainText("10♠");
-  await button(page, "ქართული").tap();
+  await speak(page, "ka");
   await expect(page.getByRole("alert")).toContainText("ეს კარტები ვერ ჭრის.");
   await expect(page.getByRole("alert").locator(".chip")).toHaveText(["10", "K"]);
   await expectSound(page);

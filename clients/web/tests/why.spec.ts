@@ -6,7 +6,7 @@ import { Rank, Suit, Verb } from "../src/gen/bura/v1/game_pb";
 import { TableService } from "../src/gen/bura/v1/table_pb";
 import { newAccount } from "./account";
 import { SMALL_PHONE, test } from "./fixtures";
-import { button, cardsIn, choose, making, open, tapMove, verb } from "./playing";
+import { button, cardsIn, choose, making, open, speak, tapMove, verb } from "./playing";
 import { PROVED_ENDING, recordOf } from "./records";
 import { damagedText, expectSound } from "./soundness";
 
@@ -47,7 +47,7 @@ test("the coach says why only when asked, and an ending can be stepped through",
   await expect(page.locator(".ending")).toContainText(/50 : 70.*You lose the hand/);
   await expectSound(page);
 
-  await button(page, "ქართული").tap();
+  await speak(page, "ka");
   await expect(page.locator(".why-text")).toContainText("ნებისმიერ პასუხზე იგებთ");
   expect(await damagedText(page)).toEqual([]);
 });

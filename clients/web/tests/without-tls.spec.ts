@@ -2,7 +2,7 @@ import { create, toBinary } from "@bufbuild/protobuf";
 import { expect } from "@playwright/test";
 import { RefusalSchema } from "../src/gen/bura/v1/refusal_pb";
 import { test } from "./fixtures";
-import { button, open, start } from "./playing";
+import { button, open, speak, start } from "./playing";
 
 test("where a password would travel in clear, the page says why and asks for none", async ({
   visit,
@@ -30,6 +30,6 @@ test("where a password would travel in clear, the page says why and asks for non
   answer();
   await expect(page.getByRole("alert")).toContainText("serves guests only and takes no password");
   await expect(page.locator("main input")).toHaveCount(0);
-  await button(page, "ქართული").click();
+  await speak(page, "ka");
   await expect(page.getByRole("alert")).toContainText("მხოლოდ სტუმრებს ემსახურება");
 });

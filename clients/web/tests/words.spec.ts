@@ -7,7 +7,7 @@ import { type ESTree, parseSync, Visitor } from "vite";
 import { say, type TextId } from "../src/words";
 import { englishTexts } from "../src/words/english";
 import { dayText, numberText } from "../src/words/formats";
-import { addTexts, flattened, language, languages, messageOf } from "../src/words/texts";
+import { addTexts, flattened, language, messageOf } from "../src/words/texts";
 
 const CATALOGUES = fileURLToPath(new URL("../../../libs/words/bura_words/", import.meta.url));
 const SOURCE = fileURLToPath(new URL("../src/", import.meta.url));
@@ -70,7 +70,7 @@ function callsInSource() {
 }
 
 test.beforeEach(() => {
-  for (const code of ["en", "ka"]) addTexts(code, catalogue(code));
+  for (const code of ["en", "ka", "ru"]) addTexts(code, catalogue(code));
 });
 
 test.afterEach(() => {
@@ -86,6 +86,8 @@ test("code passes each text the arguments that it takes, and no others", () => {
 
 test("every text is used", () => {
   const used = new Set(callsInSource().flatMap(({ ids }) => ids));
+  // The gateway says this one, for the list of languages.
+  used.add("pages.languageName");
   expect(IDS.filter((id) => !used.has(id))).toEqual([]);
 });
 
@@ -94,11 +96,13 @@ test("only the trainer says the texts that load with it", () => {
   expect(outside.flatMap(({ ids }) => ids).filter((id) => id.startsWith("trainer."))).toEqual([]);
 });
 
-test("the page's formatter can say every text in Georgian", () => {
-  language.value = "ka";
-  for (const id of IDS) {
-    const values = Object.fromEntries(argumentsOf(id).map((name) => [name, 2]));
-    expect(say(id as TextId, values), id).toMatch(/^[^{}]+$/);
+test("the page's formatter can say every text in Georgian and Russian", () => {
+  for (const code of ["ka", "ru"]) {
+    language.value = code;
+    for (const id of IDS) {
+      const values = Object.fromEntries(argumentsOf(id).map((name) => [name, 2]));
+      expect(say(id as TextId, values), id).toMatch(/^[^{}]+$/);
+    }
   }
 });
 
@@ -143,13 +147,12 @@ test("dates and large numbers are written in the language's way", () => {
 
 test("a language added while the page runs has its own plurals, and English in its gaps", () => {
   const cardCount = "{count, plural, one {# карта} few {# карты} many {# карт} other {# карты}}";
-  addTexts("ru", { game: { cardCount } });
-  expect(languages.value).toContain("ru");
-  language.value = "ru";
+  addTexts("ru-KZ", { game: { cardCount } });
+  language.value = "ru-KZ";
   const said = [21, 3, 5].map((count) => say("game.cardCount", { count }));
   expect(said).toEqual(["21 карта", "3 карты", "5 карт"]);
   expect(say("table.putBack", { count: 21 })).toBe("Put 21 cards back");
 
-  addTexts("ru", { game: { cardCount: "карт: {count}" } });
+  addTexts("ru-KZ", { game: { cardCount: "карт: {count}" } });
   expect(say("game.cardCount", { count: 5 })).toBe("карт: 5");
 });

@@ -15,6 +15,9 @@ resources:
 configMapGenerator:
   - name: bura-settings
     envs: [settings.env]
+  # An overlay replaces it with a site folder: see docs/branding.md.
+  - name: bura-site
+    literals: ["site.toml=# Bura as it comes."]
 components:
   - ../components/service-pods
 patches:

@@ -204,7 +204,9 @@ def _hint_for(keys: Sequence[str]) -> str:
         if keys[-1] in table.model_fields:
             return f". Move {keys[-1]} under [{section}]"
         known += table.model_fields
-    return "".join(f". Is it {each}?" for each in difflib.get_close_matches(keys[-1].lower(), known, 1))
+    return "".join(
+        f". Is it {each}?" for each in difflib.get_close_matches(keys[-1].lower(), known, 1)
+    )
 
 
 def _line_of(location: Sequence[str | int], text: str) -> int:

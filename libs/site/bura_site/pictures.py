@@ -1,9 +1,8 @@
 """A host's logo and card back. Only their pixels are served, so no script in one can run."""
 
 import io
-import re
 from pathlib import Path
-from xml.etree import ElementTree
+from xml.parsers import expat
 
 import resvg_py
 from PIL import Image, ImageOps
@@ -73,32 +72,26 @@ def _read_png(path: Path) -> Image.Image:
 
 def _read_svg(path: Path) -> Image.Image:
     svg = read_text(path, MAX_KB)
-    parser: ElementTree.XMLPullParser[ElementTree.Element] = ElementTree.XMLPullParser(["start"])
+    parser = expat.ParserCreate()
+
+    def refuse_what_would_be_left_out(tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        links = [value for name, value in attributes.items() if name.rpartition(":")[2] == "href"]
+        if tag == "text":
+            problem = "the server has no fonts. Convert the text to outlines, or export a PNG"
+            raise bad(path, problem, parser.CurrentLineNumber)
+        if tag != "a" and not all(link.startswith(("#", "data:")) for link in links):
+            problem = "it uses another file. Embed that, or export a PNG"
+            raise bad(path, problem, parser.CurrentLineNumber)
+
+    parser.StartElementHandler = refuse_what_would_be_left_out
     try:
-        for number, line in enumerate(svg.splitlines(keepends=True), 1):
-            parser.feed(line)
-            parser.flush()
-            for *_, element in parser.read_events():
-                if isinstance(element, ElementTree.Element) and (fault := _fault_in(element)):
-                    raise bad(path, fault, number)
-        parser.close()
+        parser.Parse(svg, True)
         return _in_proportion(path, drawn(svg))
-    except ElementTree.ParseError as error:
-        problem = re.sub(r": line \d+.*", "", str(error))
-        raise bad(path, f"this is not SVG: {problem}", error.position[0]) from None
+    except expat.ExpatError as error:
+        raise bad(path, f"this is not SVG: {expat.ErrorString(error.code)}", error.lineno) from None
     except ValueError as error:
         raise bad(path, f"this SVG cannot be drawn: {error}") from None
-
-
-def _fault_in(element: ElementTree.Element) -> str | None:
-    """What would silently be left out of the drawing."""
-    tag = element.tag.rpartition("}")[2]
-    links = (value for name, value in element.items() if name.rpartition("}")[2] == "href")
-    if tag == "text":
-        return "the server has no fonts. Convert the text to outlines, or export a PNG"
-    if tag != "a" and not all(link.startswith(("#", "data:")) for link in links):
-        return "it uses another file. Embed that, or export a PNG"
-    return None
 
 
 def _in_proportion(path: Path, picture: Image.Image) -> Image.Image:

@@ -59,7 +59,7 @@ class Site:
 
     def description(self, language: str) -> str:
         given = self._given(self.config.description, language)
-        return given or self.say("site.description", language)
+        return given or self.say("documents.description", language)
 
     def nearest(self, versions: Mapping[str, Value], language: str) -> tuple[str, Value]:
         """The version for a reader of `language`, and the language that it is in."""

@@ -99,7 +99,9 @@ def _entries(path: Path) -> list[tuple[str, object, int]]:
         raise bad(path, 'it should be an object, as in {"pages.menu": "Menu"}', 1)
     lines = _lines_of_keys(text)
 
-    def walk(prefix: str, pairs: tuple[tuple[str, object], ...]) -> Iterator[tuple[str, object, int]]:
+    def walk(
+        prefix: str, pairs: tuple[tuple[str, object], ...]
+    ) -> Iterator[tuple[str, object, int]]:
         for key, value in pairs:
             text_id, line = prefix + key.strip(), next(lines)
             if isinstance(value, list):

@@ -1,6 +1,6 @@
 """HTTP routing, CORS and security headers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
@@ -11,14 +11,13 @@ from starlette.types import ASGIApp
 from bura_gateway.call_checks import CheckedCalls
 from bura_gateway.relay import PREFIX, Relay
 from bura_gateway.sign_in_cookie import SIGN_IN_COOKIE
-from bura_gateway.site import site_routes
 from bura_gateway.sockets.frames import SocketEndpoint
 
 RESPONSE_HEADERS = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; "
+        "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
         "require-trusted-types-for 'script'",
     ),
     ("x-content-type-options", "nosniff"),
@@ -44,7 +43,7 @@ def build_app(
     sockets: Mapping[str, SocketEndpoint],
     allowed_origins: frozenset[str],
     is_ready: Callable[[], bool],
-    has_console: bool,
+    pages: Sequence[Route],
 ) -> ASGIApp:
     calls = CORSMiddleware(
         CheckedCalls(relay),
@@ -72,7 +71,7 @@ def build_app(
         Route("/bura.v1.{call:path}", calls),
         Route("/healthz", liveness),
         Route("/readyz", readiness),
-        *site_routes(has_console),
+        *pages,
         Route("/{page:path}", missing),
     ]
     return Router(routes, redirect_slashes=False)

@@ -33,6 +33,7 @@ from bura_gateway.framing import Framing
 from bura_gateway.metering import Metering
 from bura_gateway.relay import Relay
 from bura_gateway.settings import GatewayPeers, GatewaySettings
+from bura_gateway.site.routes import site_routes
 from bura_gateway.sockets.coaches import Coaches
 from bura_gateway.sockets.frames import SocketEndpoint
 from bura_gateway.sockets.play_socket import PlaySocket
@@ -51,6 +52,7 @@ from bura_serving.runtime.lag import LoopLag
 from bura_serving.runtime.tasks import Tasks
 from bura_serving.server import GRACE_SECONDS
 from bura_serving.settings import ListenSettings
+from bura_site.site import read_site
 
 log = structlog.get_logger()
 
@@ -83,6 +85,7 @@ class Gateway:
         self._tasks = Tasks()
         self._streams = OpenStreams()
         self._is_ready = True
+        self._pages = site_routes(read_site(settings.site_dir), settings.console)
         self._tls = https_context(where)
         self._listener = listen(where.host, where.port, port_flag)
         bound, port = self._listener.getsockname()[:2]
@@ -117,7 +120,7 @@ class Gateway:
             "socket": SocketEndpoint(SocketRequest, SocketResponse, shared, origins),
         }
         meter_this_loop()
-        app = build_app(relay, sockets, origins, lambda: self._is_ready, self._settings.console)
+        app = build_app(relay, sockets, origins, lambda: self._is_ready, self._pages)
         self.metering = Metering(Framing(app, self._settings.ancestors), self._where)
         config = uvicorn.Config(
             self.metering,

@@ -5,6 +5,7 @@ import re
 from pydantic import Field, field_validator
 
 from bura_serving.settings import PlayersPeer, Settings
+from bura_site.settings import SiteSettings
 
 DEFAULT_PORT = 8080
 
@@ -12,7 +13,7 @@ _MOST_ANCESTORS = 20
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
 
 
-class GatewaySettings(Settings):
+class GatewaySettings(SiteSettings):
     allowed_origins: str = Field(
         "",
         description="Other sites whose pages may call the HTTP API, such as "

@@ -27,8 +27,13 @@ async def test_the_first_load_is_small_strict_and_cached(gateway):
     assert "unsafe" not in policy
     assert page.headers["cache-control"] == "no-cache"
     paths = re.findall(r'(?:src|href)="\.(/[^"]+)"', page.text)
-    assert {path.rpartition(".")[2] for path in paths} == {"js", "css", "svg"}
+    assert {path.rpartition(".")[2] for path in paths} == {"js", "css", "svg", "png", "webmanifest"}
     files = [await gateway.http.get(path) for path in paths]
+    words = [
+        await gateway.http.get(path) for path in re.findall(r"assets/words-[\w-]+\.json", page.text)
+    ]
+    assert len(words) == 2  # A visitor fetches at most one of them, since English is in the script.
+    files.append(max(words, key=lambda file: file.num_bytes_downloaded))
     styles = next(file.text for file in files if file.url.path.endswith(".css"))
     images = set(re.findall(r"url\(\./([^)]+)\)", styles))
     files += [await gateway.http.get(f"/assets/{name}") for name in images]

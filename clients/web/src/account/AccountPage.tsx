@@ -4,6 +4,7 @@ import { downloadData } from "../api/download";
 import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
 import { adopt, isNameless, me, openAccounts, signInBy } from "../api/session";
+import { afterTerms } from "../parts/consent";
 import { Field } from "../parts/controls";
 import { chosenName, shownName } from "../parts/names";
 import { Awaiting, Problem } from "../parts/Problem";
@@ -149,7 +150,7 @@ export function AccountPage() {
               <AccountForm
                 title={say("account.takeName")}
                 blurb={say("account.takeNameBlurb")}
-                act={register}
+                act={(field) => afterTerms(() => register(field))}
               >
                 <Field
                   {...name}

@@ -2,6 +2,7 @@ import { reasonOf } from "../api/refusals";
 import { ask } from "../api/retrying";
 import { accounts } from "../api/services";
 import { isNameless, me, signInBy } from "../api/session";
+import { afterTerms } from "../parts/consent";
 import { Field } from "../parts/controls";
 import { chosenName } from "../parts/names";
 import { Awaiting, ErrorPage } from "../parts/Problem";
@@ -34,7 +35,7 @@ export function SigningInPage() {
           <AccountForm
             title={say("account.takeName")}
             blurb={guest ? say("account.providers.nameAndKeep") : say("account.providers.name")}
-            act={(field, here) => enter({ name: field("name") }, here)}
+            act={(field, here) => afterTerms(() => enter({ name: field("name") }, here))}
           >
             <Field
               label={say("account.name")}

@@ -1,4 +1,5 @@
 import type { Suit } from "../gen/bura/v1/game_pb";
+import { site } from "../site";
 import { say } from "../words";
 import { arranged, codeOf, type Face, isRed, RANK_LETTERS, spoken } from "./cards";
 import { COURT_INK, COURTS } from "./courts";
@@ -69,6 +70,12 @@ export function Sun() {
 }
 
 export function CardBack() {
+  if (site.cardBack)
+    return (
+      <svg class="card back" viewBox="0 0 100 140" aria-hidden="true">
+        <image href={site.cardBack} width="100" height="140" />
+      </svg>
+    );
   return (
     <svg class="card back" viewBox="0 0 100 140" aria-hidden="true">
       <rect x="5" y="5" width="90" height="130" rx="5" fill="#7c1f2b" />

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { ask } from "../api/retrying";
 import { becomePlayer, isNameless } from "../api/session";
 import { say } from "../words";
+import { afterTerms } from "./consent";
 import { Field } from "./controls";
 
 const typed = signal("");
@@ -25,5 +26,5 @@ export function GuestName() {
 }
 
 export function getReadyToSit(): Promise<void> {
-  return ask(() => becomePlayer(typed.value));
+  return afterTerms(() => ask(() => becomePlayer(typed.value)));
 }

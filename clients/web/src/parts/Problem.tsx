@@ -2,11 +2,13 @@ import { ConnectError } from "@connectrpc/connect";
 import type { ComponentChildren } from "preact";
 import { GuestIsSeated, isTransient, refusalIn, SignInEnded } from "../api/refusals";
 import { say } from "../words";
+import { TermsDeclined } from "./consent";
 import { refusalText } from "./refusal-text";
 
 export function explain(error: unknown): string {
   if (error instanceof SignInEnded) return say("account.signInNotice.chooseFirst");
   if (error instanceof GuestIsSeated) return say("account.guestIsSeated");
+  if (error instanceof TermsDeclined) return say("site.terms.needed");
   const refusal = refusalIn(error);
   if (refusal) return refusalText(refusal);
   return error instanceof ConnectError

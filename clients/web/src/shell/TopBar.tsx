@@ -6,6 +6,7 @@ import { Choice, Switch } from "../parts/controls";
 import { shownName } from "../parts/names";
 import { prefer, preferences, VARIANTS } from "../preferences";
 import { link, route } from "../route";
+import { site } from "../site";
 import { useQuery } from "../state/query";
 import { catalogue, fetchCatalogue } from "../terms/catalogue";
 import { SUKHOI_SCORE } from "../terms/chosen-terms";
@@ -14,8 +15,9 @@ import { HouseRulesDialog } from "../terms/HouseRulesDialog";
 import { TargetChoice } from "../terms/TargetChoice";
 import { termsText } from "../terms/terms-text";
 import { PAGES_WITH_SET_TERMS } from "../trainer/on-demand";
-import { languageName, say, sayEnum } from "../words";
-import { language, languages } from "../words/texts";
+import { say, sayEnum } from "../words";
+import { spoken } from "../words/languages";
+import { LanguageChoice } from "./LanguageChoice";
 
 const PAGES = [
   "",
@@ -38,6 +40,7 @@ const PAGES_WITH_OWN_TERMS = [
   ...PAGES_WITH_SET_TERMS,
 ];
 const MOST_RULES_NAMED = 2;
+const SHORT_NAME = 8;
 
 function VariantChoice() {
   return (
@@ -90,8 +93,7 @@ export function TopBar() {
       removeEventListener("keydown", closeOnEscape);
     };
   }, [isMenuOpen]);
-  const offered = languages.value;
-  const next = offered[(offered.indexOf(language.value) + 1) % offered.length] ?? language.value;
+  const name = spoken.value?.siteName ?? "";
   const entry = (page: string, text: string | undefined) => (
     <a
       key={page}
@@ -104,16 +106,18 @@ export function TopBar() {
   );
   return (
     <header class="top-bar">
-      <a class="brand" href="#/">
-        <svg viewBox="-25 -25 50 50" aria-hidden="true">
-          <Sun />
-        </svg>
-        {say("game.bura")}
+      <a class={name.length > SHORT_NAME ? "brand long" : "brand"} href="#/">
+        {site.logo ? (
+          <img src={site.logo} alt="" />
+        ) : (
+          <svg viewBox="-25 -25 50 50" aria-hidden="true">
+            <Sun />
+          </svg>
+        )}
+        <span>{name}</span>
       </a>
       <Terms />
-      <button type="button" class="language" lang={next} onClick={() => prefer({ language: next })}>
-        {languageName(next)}
-      </button>
+      <LanguageChoice />
       <button
         type="button"
         class="menu"

@@ -27,6 +27,7 @@ import { LiveTable } from "./live-table";
 import { Moves } from "./Moves";
 import { TableMenu } from "./TableMenu";
 import { TakeBack } from "./TakeBack";
+import { useWakeLock } from "./wake-lock";
 
 export function TablePage({ id, isSpectator }: { id: string; isSpectator: boolean }) {
   const live = useMemo(() => new LiveTable(id, isSpectator, linesBeforeFork), [id, isSpectator]);
@@ -76,6 +77,7 @@ function LoadedTable({ live, table, frame }: { live: LiveTable; table: Table; fr
   }, [view.handNumber]);
 
   useFixedTerms(table);
+  useWakeLock(!view.matchResult);
   useMatchMessages(table, view);
 
   const isToAct = legal.length > 0 && !live.isLost.value;

@@ -1,10 +1,6 @@
-/** The trainer's own texts. Those of lessons and puzzles come from the server. */
+/** The trainer's own English. The texts of lessons and puzzles come from the server. */
 
-import { addFiles } from "../words/texts";
+import trainer from "../../../../libs/words/bura_words/en/trainer.json" with { type: "json" };
+import { addEnglish } from "../words/texts";
 
-addFiles(
-  import.meta.glob("../../../../libs/words/bura_words/*/trainer.json", {
-    eager: true,
-    import: "default",
-  }),
-);
+addEnglish({ trainer });

@@ -9,6 +9,7 @@ import how from "../../../../libs/words/bura_words/en/how.json" with { type: "js
 import pages from "../../../../libs/words/bura_words/en/pages.json" with { type: "json" };
 import reasons from "../../../../libs/words/bura_words/en/reasons.json" with { type: "json" };
 import refusals from "../../../../libs/words/bura_words/en/refusals.json" with { type: "json" };
+import site from "../../../../libs/words/bura_words/en/site.json" with { type: "json" };
 import social from "../../../../libs/words/bura_words/en/social.json" with { type: "json" };
 import table from "../../../../libs/words/bura_words/en/table.json" with { type: "json" };
 import tournaments from "../../../../libs/words/bura_words/en/tournaments.json" with {
@@ -29,6 +30,7 @@ export const englishTexts = {
   pages,
   reasons,
   refusals,
+  site,
   social,
   table,
   tournaments,

@@ -49,11 +49,6 @@ export function sayEnumIfAny<Group extends string, Of extends Enum>(
   return sayIfAny(`${group}.${names[value ?? 0]}`, values) ?? "";
 }
 
-/** As its own speakers write it. */
-export function languageName(code: string): string {
-  return String(messageOf("pages.languageName", code)?.format());
-}
-
 /** Whether the server's own sentences, which are in English, can be shown as they are. */
 export function isServerLanguage(): boolean {
   return language.value === ENGLISH;

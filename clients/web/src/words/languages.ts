@@ -1,21 +1,51 @@
-/** The languages that come with the page, and which of them is spoken. */
+/** Speaking the language that the player prefers. English is in the script, and the rest are fetched. */
 
-import { effect } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { preferences } from "../preferences";
+import { languageOf, site } from "../site";
 import { ENGLISH } from "./english";
-import { addFiles, language, languages } from "./texts";
+import { addTexts, language } from "./texts";
 
-export function startLanguages(): void {
-  addFiles(
-    import.meta.glob(
-      "../../../../libs/words/bura_words/*/{account,advice,endings,game,house,how,pages,reasons,refusals,social,table,tournaments}.json",
-      { eager: true, import: "default" },
-    ),
-  );
-  effect(() => {
-    const wanted = preferences.value.language;
-    const spoken = languages.value.includes(wanted) ? wanted : ENGLISH;
-    language.value = spoken;
-    document.documentElement.lang = spoken;
+const PATIENCE_MS = 15_000;
+
+const wanted = computed(() => preferences.value.language);
+const fetched = new Map<string, Promise<void>>();
+
+export const hasLanguageFailed = signal(false);
+/** What the site is called, and its pages, in the language that is spoken. */
+export const spoken = computed(() => languageOf(language.value) ?? site.languages[0]);
+
+async function fetchTexts(code: string, path: string): Promise<void> {
+  const response = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+  addTexts(code, await response.json());
+}
+
+function load(code: string, path: string | null | undefined): Promise<void> | undefined {
+  if (path && !fetched.has(code)) {
+    const coming = fetchTexts(code, path);
+    fetched.set(code, coming);
+    coming.catch(() => fetched.delete(code));
+  }
+  return fetched.get(code);
+}
+
+/** If its texts do not come, the page goes on in the language that it had. */
+export async function speakWanted(): Promise<void> {
+  const code = wanted.value;
+  const texts = [load(ENGLISH, site.englishWords), load(code, languageOf(code)?.words)];
+  const [, own] = await Promise.allSettled(texts);
+  if (code !== wanted.peek()) return;
+  hasLanguageFailed.value = own?.status === "rejected";
+  if (!hasLanguageFailed.peek()) language.value = code;
+  document.documentElement.lang = language.peek();
+}
+
+/** It is done when the page can be drawn. */
+export function startLanguages(): Promise<void> {
+  return new Promise((resolve) => {
+    effect(() => {
+      speakWanted().then(resolve);
+    });
   });
 }

@@ -1,6 +1,6 @@
 /** Every language's texts by id, as ICU messages. More may be added while the page is open. */
 
-import { computed, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { IntlMessageFormat } from "intl-messageformat";
 import { ENGLISH, englishTexts } from "./english";
 
@@ -13,7 +13,6 @@ const parsed = new Map<string, IntlMessageFormat>();
 
 /** The one that is spoken now. */
 export const language = signal(ENGLISH);
-export const languages = computed(() => [...byLanguage.value.keys()]);
 
 export function flattened(tree: TextTree, prefix = ""): [id: string, text: string][] {
   return Object.entries(tree).flatMap(([key, value]) =>
@@ -21,19 +20,18 @@ export function flattened(tree: TextTree, prefix = ""): [id: string, text: strin
   );
 }
 
-/** `tree` is by area. A text replaces any earlier one with its id. */
+/** `tree` is by area, or by whole ids. A text replaces any earlier one with its id. */
 export function addTexts(code: string, tree: TextTree): void {
   const known = byLanguage.peek();
   const texts = new Map([...(known.get(code) ?? []), ...flattened(tree)]);
   byLanguage.value = new Map(known).set(code, texts);
 }
 
-/** By paths that end in LANGUAGE/AREA.json. */
-export function addFiles(files: Record<string, TextTree>): void {
-  for (const [path, tree] of Object.entries(files)) {
-    const [code = "", file = ""] = path.split("/").slice(-2);
-    addTexts(code, { [file.replace(/\.json$/, "")]: tree });
-  }
+/** Our own English, which gives way to a host's corrections whichever comes first. */
+export function addEnglish(tree: TextTree): void {
+  const known = byLanguage.peek();
+  const texts = new Map([...flattened(tree), ...(known.get(ENGLISH) ?? [])]);
+  byLanguage.value = new Map(known).set(ENGLISH, texts);
 }
 
 /** In English, with English plurals, if the language lacks it. */
@@ -48,4 +46,4 @@ export function messageOf(id: string, wanted = language.value): IntlMessageForma
   return message;
 }
 
-addTexts(ENGLISH, englishTexts);
+addEnglish(englishTexts);

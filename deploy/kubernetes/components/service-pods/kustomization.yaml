@@ -6,3 +6,5 @@ patches:
     target: {kind: Deployment}
   - path: grpc-services.yaml
     target: {kind: Deployment, name: players|matchmaker|table|coach}
+  - path: site-folder.yaml
+    target: {kind: Deployment, name: gateway|coach}

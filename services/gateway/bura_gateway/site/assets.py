@@ -10,7 +10,7 @@ from bura_words.catalogues import ENGLISH
 
 ICON_SIDES = (192, 512)
 
-_SAID_BY_THE_COACH = ("coach.", "comparisons.", "lessons.", "puzzles.")
+_SAID_BY_SERVERS = ("coach.", "comparisons.", "documents.", "lessons.", "puzzles.")
 
 
 class Assets:
@@ -38,8 +38,10 @@ class Assets:
 
     def _add_words(self, site: Site, language: str) -> str | None:
         """The table's script has English, and needs only what the host has changed in it."""
-        known = site.own_words.get(ENGLISH, {}) if language == ENGLISH else site.catalogues[language]
-        texts = {id_: text for id_, text in known.items() if not id_.startswith(_SAID_BY_THE_COACH)}
+        known = (
+            site.own_words.get(ENGLISH, {}) if language == ENGLISH else site.catalogues[language]
+        )
+        texts = {id_: text for id_, text in known.items() if not id_.startswith(_SAID_BY_SERVERS)}
         content = json.dumps(texts, ensure_ascii=False, separators=(",", ":")).encode()
         return self._add(f"words-{language}.json", content) if texts else None
 

@@ -23,7 +23,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_SITES_PART = re.compile(r"<!-- site -->.*<!-- /site -->", re.DOTALL)
+_SITES_PART = re.compile(r"(?<=<!-- site -->).*(?=<!-- /site -->)", re.DOTALL)
 _HOST = re.compile(r"[\w.:\[\]-]{1,260}", re.ASCII)
 _BY_LANGUAGE = "accept-encoding, accept-language"
 _MOST_LANGUAGES_ASKED = 20
