@@ -106,7 +106,7 @@ test("terms come before registering, and before a seat that an address leads to"
   server,
 }) => {
   const page = await visit({ at: "#/account" });
-  await fillIn(page, "Take a name", { Name: "Keti", "New password": "a long password" });
+  await fillIn(page, "Take a name", "Keti", "a long password");
   await button(page, "I accept").click();
   await expect(page.getByRole("heading", { name: "Keti" })).toBeVisible();
   await expect.poll(() => acceptedTerms(page)).toBe("2027-01");
@@ -139,6 +139,10 @@ test("it installs, reloads after an upgrade, and says when it is offline", async
   expect([errors, JSON.parse(data ?? "").name]).toEqual([[], NAME]);
   const { installabilityErrors } = await chromium.send("Page.getInstallabilityErrors");
   expect(installabilityErrors).toEqual([]);
+  await page.goto(new URL("terms", server.url).href);
+  console.log(await chromium.send("Page.getInstallabilityErrors"));
+  await page.screenshot({path:"/tmp/site-page.png"});
+  await page.goto(server.url);
 
   await page.locator(".way button[type=submit]").last().click();
   await button(page, "I accept").click();

@@ -53,7 +53,8 @@ def test_our_own_colours_pass_our_check(tmp_path):
 
 def test_markdown_cannot_run_script_or_set_styles(folder):
     (folder / "about.en.md").write_text(
-        "# A *b* <i>\n\n<script>alert(1)</script>\n\n[x](javascript:alert(1))\n\n| a |\n|--:|\n| 1 |"
+        "# A *b* <i>\n\n<script>alert(1)</script>\n\n[x](javascript:alert(1))\n\n"
+        "| a |\n|--:|\n| 1 |"
     )
     title, html = read_site(folder).pages["about"]["en"]
     assert title == "A b <i>"
@@ -74,7 +75,9 @@ def test_the_terms_version_follows_their_wording_unless_it_is_named(folder):
 
 
 def test_a_language_has_its_own_texts_then_its_parents_and_then_english(folder):
-    (folder / "words/ru_kz.json").write_text(json.dumps({"pages": {"languageName": "Русский (KZ)"}}))
+    (folder / "words/ru_kz.json").write_text(
+        json.dumps({"pages": {"languageName": "Русский (KZ)"}})
+    )
     (folder / "words/de.json").write_text(json.dumps({"pages.languageName": "Deutsch"}))
     (folder / "site.toml").write_text('name = { en = "Club", RU = "Клуб" }')
     site = read_site(folder)
