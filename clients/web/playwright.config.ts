@@ -1,11 +1,5 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
-
-// The whole browser would also build a window, with pages of its own, for every visitor.
-const onPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium-headless-shell"));
+import { chromiumPath } from "./tests/chromium";
 
 /** These wait out a server's real timeouts, so they go first, while there is other work to do. */
 const TIMEOUTS = ["absence.spec.ts", "finding.spec.ts", "tournaments.spec.ts"];
@@ -26,6 +20,7 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   use: {
     actionTimeout: 30_000,
-    launchOptions: { executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) },
+    // The whole browser would also build a window, with pages of its own, for every visitor.
+    launchOptions: { executablePath: chromiumPath("chromium-headless-shell") },
   },
 });

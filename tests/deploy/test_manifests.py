@@ -17,7 +17,7 @@ from tests.deploy.policies import Namespace, allows
 from tests.deploy.probes import port_number
 from tests.deploy.tools import DEPLOY, output_of, tool
 from tests.deploy.upgrade_script import upgrade
-from tests.support.processes import ROOT
+from tests.support.processes import ROOT, bura
 from tests.support.source_trees import last_release, release
 
 pytestmark = pytest.mark.deploy
@@ -258,3 +258,18 @@ async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
     assert (
         port_number(pods["edge"]["spec"]["containers"][0], public["ports"][0]["targetPort"]) == 8443
     )
+
+
+async def test_an_overlay_takes_a_site_folder_as_the_guide_says(tmp_path):
+    overlay = shutil.copytree(DEPLOY / "kubernetes", tmp_path / "copy") / "overlays" / "small"
+    assert bura("site", "init", overlay / "site").returncode == 0
+    guide = (ROOT / "docs" / "branding.md").read_text()
+    with (overlay / "kustomization.yaml").open("a") as file:
+        file.write(re.search(r"```yaml\n(.*?)```", guide, re.S)[1])
+    objects = list(yaml.safe_load_all(await output_of(tool("kustomize"), "build", overlay)))
+    for name in ("gateway", "coach"):
+        pod = pod_of(of_kind(objects, "Deployment")[name])["spec"]
+        (mount,) = [m for m in pod["containers"][0]["volumeMounts"] if m["mountPath"] == "/site"]
+        (volume,) = [each for each in pod["volumes"] if each["name"] == mount["name"]]
+        files = of_kind(objects, "ConfigMap")[volume["configMap"]["name"]]["data"]
+        assert files["words.en.json"] == (overlay / "site/words/en.json").read_text()

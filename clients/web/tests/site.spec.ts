@@ -4,10 +4,11 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, type Page } from "@playwright/test";
+import { chromium, expect, type Page } from "@playwright/test";
 import { MatchmakerService } from "../src/gen/bura/v1/matchmaker_pb";
 import { newAccount } from "./account";
-import { SMALL_PHONE, test as base } from "./fixtures";
+import { chromiumPath } from "./chromium";
+import { test as base, SMALL_PHONE } from "./fixtures";
 import { button, fillIn, open, resign, speak } from "./playing";
 import { BURA, env } from "./server";
 import { crampedParts, damagedText, expectSound } from "./soundness";
@@ -56,7 +57,7 @@ async function expectWhole(page: Page, name: string): Promise<void> {
   await expectSound(page);
 }
 
-/** As the server has it: each load of the page takes it from fresh credentials. */
+/** The page notes it only once the server has recorded it. */
 const acceptedTerms = (page: Page) =>
   page.evaluate(() => JSON.parse(localStorage["bura.sign-in"] ?? "{}").acceptedTerms);
 
@@ -66,7 +67,11 @@ test("the site has the host's name, look, words and terms in every language", as
   await expect(page.locator(".brand img")).toHaveJSProperty("naturalHeight", 96);
   await expect(page.locator(".welcome")).toHaveCSS("background-image", /rgb\(29, 78, 120\)/);
   await expect(page.getByRole("radio", { name: "7", exact: true })).toBeChecked();
-  await expect(page.locator(".site-footer a")).toHaveText(["Условия", "Privacy", "Связаться с нами"]);
+  await expect(page.locator(".site-footer a")).toHaveText([
+    "Условия",
+    "Privacy",
+    "Связаться с нами",
+  ]);
   await open(page, "learn");
   await expect(page.getByText("Наш первый урок")).toBeVisible();
   await speak(page, "en");
@@ -95,7 +100,7 @@ test("the site has the host's name, look, words and terms in every language", as
   });
   await play.click();
   await button(page, "Принимаю").click();
-  await expect(page.locator(".card.back image").first()).toBeVisible();
+  await expect(page.locator(".card.back:visible image").first()).toBeVisible();
   await expect(page.locator("body")).toHaveAttribute("data-awake", "screen");
   await expect.poll(() => acceptedTerms(page)).toBe("2027-01");
   await expectWhole(page, "table");
@@ -121,7 +126,27 @@ test("terms come before registering, and before a seat that an address leads to"
   await expect(page.locator(".felt")).toBeVisible();
 });
 
-test("it installs, reloads after an upgrade, and says when it is offline", async ({
+test("Chromium's install check passes", async ({ server }) => {
+  // The headless shell passes any page, and a private window none.
+  const whole = { channel: "chromium", executablePath: chromiumPath("chromium") };
+  const browser = await chromium.launchPersistentContext("", whole);
+  const page = browser.pages()[0] ?? (await browser.newPage());
+  const tools = await browser.newCDPSession(page);
+  async function faultsAt(path: string) {
+    await page.goto(new URL(path, server.url).href);
+    const { installabilityErrors } = await tools.send("Page.getInstallabilityErrors");
+    return installabilityErrors.map(({ errorId }) => errorId);
+  }
+  try {
+    expect(await faultsAt("terms")).toContain("no-manifest");
+    expect(await faultsAt("")).toEqual([]);
+    expect(JSON.parse((await tools.send("Page.getAppManifest")).data ?? "").name).toBe(NAME);
+  } finally {
+    await browser.close();
+  }
+});
+
+test("it shares a link, reloads after an upgrade, and says when it is offline", async ({
   visit,
   server,
   folder,
@@ -134,15 +159,6 @@ test("it installs, reloads after an upgrade, and says when it is offline", async
   });
   await page.evaluate(() => navigator.serviceWorker.ready);
   await page.reload();
-  const chromium = await page.context().newCDPSession(page);
-  const { errors, data } = await chromium.send("Page.getAppManifest");
-  expect([errors, JSON.parse(data ?? "").name]).toEqual([[], NAME]);
-  const { installabilityErrors } = await chromium.send("Page.getInstallabilityErrors");
-  expect(installabilityErrors).toEqual([]);
-  await page.goto(new URL("terms", server.url).href);
-  console.log(await chromium.send("Page.getInstallabilityErrors"));
-  await page.screenshot({path:"/tmp/site-page.png"});
-  await page.goto(server.url);
 
   await page.locator(".way button[type=submit]").last().click();
   await button(page, "I accept").click();

@@ -86,8 +86,8 @@ test("code passes each text the arguments that it takes, and no others", () => {
 
 test("every text is used", () => {
   const used = new Set(callsInSource().flatMap(({ ids }) => ids));
-  // The gateway says this one, for the list of languages.
-  used.add("pages.languageName");
+  // The gateway says these, for the list of languages and the site's name.
+  used.add("pages.languageName").add("game.bura");
   expect(IDS.filter((id) => !used.has(id))).toEqual([]);
 });
 

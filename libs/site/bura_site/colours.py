@@ -11,6 +11,8 @@ LEAST_CONTRAST = 4.5
 # As in the table's stylesheets.
 _DIMMEST_TEXT_ON_FELT = "#cfe3d5"
 _LIGHTEST_PANEL = "#3a2d27"
+_LIGHTEST_FELT = 0.53
+"""In OKLCH: the middle of our own table."""
 _LEAST_CONTRAST_WITH_FELT = 3
 """For outlines and large figures."""
 
@@ -65,7 +67,8 @@ def _require(
 
 
 def _lightened(colour: "Color", by: float) -> str:
-    return _hex(colour.convert("oklch").set("lightness", lambda now: max(0, now + by)))
+    shade = colour.convert("oklch")
+    return _hex(shade.set("lightness", min(max(0, shade["lightness"] + by), _LIGHTEST_FELT)))
 
 
 def _hex(colour: "Color") -> str:

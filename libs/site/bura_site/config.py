@@ -26,7 +26,7 @@ from bura_rules.errors import RulesError
 from bura_rules.house import parse_house, text_of
 from bura_rules.variants import SUKHOI_SCORE, TARGET_RANGE, THREE_CARD, VARIANTS
 from bura_site.colours import accent_shades, check_together, felt_shades
-from bura_site.faults import BadSite, Fault, bad
+from bura_site.faults import BadSite, Fault, unparsed
 from bura_site.files import language_tag, read_text
 from bura_words.catalogues import ENGLISH
 
@@ -177,7 +177,7 @@ def read_config(path: Path, languages: Iterable[str]) -> Config:
         found = re.match(r"line (\d+)", place)
         line = int(found[1]) if found else text.rstrip("\n").count("\n") + 1
         advice = 'Text goes in straight quotes, as in name = "Bura"'
-        raise bad(path, f"this is not TOML: {problem}. {advice}", line) from None
+        raise unparsed(path, text, line, f"this is not TOML: {problem}", advice) from None
     except ValidationError as errors:
         faults = (Fault(path, _line_of(e["loc"], text), _problem(e)) for e in errors.errors())
         raise BadSite(faults) from None
@@ -191,6 +191,8 @@ def _problem(error: ErrorDetails) -> str:
     problem = re.sub(r"^(Input|String) should", "it should", problem)
     if error["type"] == "string_type":
         problem = "it should be text, in quotes"
+    elif error["type"] in ("int_type", "bool_type"):
+        problem += ", with no quotes"
     elif error["type"] == "model_type":
         problem = f"it should be a section that starts with [{keys[-1]}]"
     return f"{'.'.join(keys)}: {problem}"

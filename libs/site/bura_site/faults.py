@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bura_serving.errors import CannotStart
 
 _MOST_SHOWN = 30
+_MOST_QUOTED = 60
 
 
 class Fault(NamedTuple):
@@ -48,3 +49,9 @@ class Faults(list[Fault]):
     def raise_any(self) -> None:
         if self:
             raise BadSite(self)
+
+
+def unparsed(file: Path, text: str, line: int, problem: str, advice: str) -> BadSite:
+    """It quotes the line, in which a character that cannot be seen is then spelled out."""
+    quoted = text.split("\n")[line - 1].strip()[:_MOST_QUOTED]
+    return bad(file, f"{problem}, in {quoted!r}. {advice}", line)

@@ -82,7 +82,7 @@ def read_text(path: Path, most_kb: int) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise bad(path, "this is not UTF-8. Save the file as UTF-8", line) from None
-    return re.sub(r"\r+\n?", "\n", text)
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def _named_paths(folder: Path) -> list[tuple[Path, str]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-from bura_site.faults import Fault, Faults, bad
+from bura_site.faults import Fault, Faults, bad, unparsed
 from bura_site.files import read_text
 from bura_words.catalogues import ENGLISH, Catalogue, read_catalogues
 from bura_words.check import faults_of
@@ -17,6 +17,7 @@ MAX_KB = 1000
 LANGUAGE_NAME = "pages.languageName"
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"(\s*:)?|\n')
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _NUMERIC_TYPES = (*PLURAL_TYPES, "number")
 _MOST_HINTS = 5
 
@@ -51,6 +52,8 @@ def _read_catalogue(path: Path, language: str) -> Catalogue:
             problems = ["is not one of Bura's texts" + "".join(f". Is it {n}?" for n in near)]
         elif not isinstance(pattern, str):
             problems = ["should be text, in quotes"]
+        elif unprintable := _UNPRINTABLE.search(pattern):
+            problems = [f"has {unprintable[0]!r}, which cannot be shown"]
         elif text_id in catalogue:
             problems = ["is there twice"]
         else:
@@ -87,12 +90,15 @@ def _counts() -> frozenset[str]:
 
 def _entries(path: Path) -> list[tuple[str, object, int]]:
     """Each id, with its value and its line. An id may be written whole, or as nested objects."""
-    text = read_text(path, MAX_KB)
+    if not (text := read_text(path, MAX_KB)).strip():
+        raise bad(path, "the file is empty")
     try:
         # As tuples of pairs, since a dict would hide a key that is written twice.
         tree = json.loads(text, object_pairs_hook=tuple)
     except json.JSONDecodeError as error:
-        raise bad(path, f"this is not JSON: {error.msg}", error.lineno) from None
+        advice = "JSON has straight quotes, no comments, and no comma after the last text"
+        problem = f"this is not JSON: {error.msg}"
+        raise unparsed(path, text, error.lineno, problem, advice) from None
     except (RecursionError, ValueError):
         tree = None
     if not isinstance(tree, tuple):

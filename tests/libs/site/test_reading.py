@@ -15,13 +15,13 @@ def facts_of(site):
 
 
 @pytest.mark.parametrize(
-    ("mark", "encoding"), [(codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le")]
+    ("mark", "encoding", "ending"), [(codecs.BOM_UTF8, "utf-8", "\r\n"), (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"), (b"", "utf-8", "\r")]
 )
-def test_files_saved_on_windows_read_the_same(folder, mark, encoding):
+def test_files_saved_on_other_systems_read_the_same(folder, mark, encoding, ending):
     before = facts_of(read_site(folder))
     for path in sorted(folder.rglob("*"), reverse=True):
         if path.is_file():
-            path.write_bytes(mark + path.read_text().replace("\n", "\r\n").encode(encoding))
+            path.write_bytes(mark + path.read_text().replace("\n", ending).encode(encoding))
         path.rename(path.with_name(path.name.upper()))
     (folder / "Thumbs.db").touch()
     assert facts_of(read_site(folder)) == before
