@@ -25,6 +25,7 @@ def felt_shades(written: str) -> dict[str, str]:
         "--felt": _hex(felt),
         "--felt-light": _lightened(felt, 0.1),
         "--felt-dark": _lightened(felt, -0.08),
+        "--plate": _hex(felt.mix("black", 0.45, space="oklab")),
         "--chosen": _lightened(felt, 0.04),
     }
 
