@@ -7,7 +7,15 @@
 
 import { signal } from "@preact/signals";
 
-const channel = new BroadcastChannel("bura.tabs");
+function openChannel(): BroadcastChannel | undefined {
+  try {
+    return new BroadcastChannel("bura.tabs");
+  } catch {
+    return undefined; // Firefox forbids it where storage is blocked, as it may be in a frame.
+  }
+}
+
+const channel = openChannel();
 let seenAt = 0;
 
 export const isVisible = signal(!document.hidden);
@@ -17,10 +25,10 @@ function claim(): void {
   // The fraction breaks a tie between tabs that claim together.
   seenAt = Date.now() + Math.random();
   isNewestTab.value = true;
-  channel.postMessage(seenAt);
+  channel?.postMessage(seenAt);
 }
 
-channel.addEventListener("message", ({ data }) => {
+channel?.addEventListener("message", ({ data }) => {
   if (data === "closed") claim();
   else if (data > seenAt) isNewestTab.value = false;
 });
@@ -28,5 +36,5 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden) claim();
   isVisible.value = !document.hidden;
 });
-addEventListener("pagehide", () => isNewestTab.value && channel.postMessage("closed"));
+addEventListener("pagehide", () => isNewestTab.value && channel?.postMessage("closed"));
 if (!document.hidden) claim();
