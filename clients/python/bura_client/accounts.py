@@ -127,6 +127,14 @@ class AccountCalls:
         made = await self._link.ask_players(self._link.accounts.CreateSignInLink, request)
         return f"{table_url.removesuffix('/')}/{made.fragment}"
 
+    async def sign_in_with_link(self, code: str) -> api.Account:
+        """`code` is the secret in a link from the host's server. It is used up."""
+        await self._check_password_is_safe()
+        request = api.SignInByLinkRequest(code=code)
+        return self._link.adopt(
+            (await self._link.ask_players(self._link.accounts.SignInByLink, request)).credentials
+        )
+
     async def accept_terms(self, version: str) -> None:
         request = api.AcceptTermsRequest(version=version)
         await self._link.ask_players(self._link.accounts.AcceptTerms, request)

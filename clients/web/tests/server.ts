@@ -42,11 +42,21 @@ export class Server {
     });
   }
 
-  /** Runs `bura admin` against it. */
-  async admin(...words: string[]): Promise<void> {
+  /** Where it serves gRPC. */
+  get address(): string {
     const address = [...this.output.matchAll(/ready on (\S+),/g)].at(-1)?.[1];
     if (!address) throw new Error("The server has not started.");
-    const flags = ["--server", address, "--data", this.#data];
+    return address;
+  }
+
+  async backendToken(): Promise<string> {
+    const words = ["admin", "token", "--role", "backend", "--name", "club", "--data", this.#data];
+    return (await promisify(execFile)(BURA, words, { env })).stdout.trim();
+  }
+
+  /** Runs `bura admin` against it. */
+  async admin(...words: string[]): Promise<void> {
+    const flags = ["--server", this.address, "--data", this.#data];
     await promisify(execFile)(BURA, ["admin", ...words, ...flags], { env });
   }
 

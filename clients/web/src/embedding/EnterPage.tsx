@@ -13,20 +13,22 @@ import { say } from "../words";
 import { tellParent } from "./parent";
 
 /** A code works once, and the page is drawn anew whenever another tab changes the account. */
-let lastUsed: { code: string; credentials?: Credentials } | undefined;
+let lastUsed: { code: string; credentials: Promise<Credentials | undefined> } | undefined;
 
-async function credentialsFor(code: string): Promise<Credentials | undefined> {
-  if (lastUsed?.code === code) return lastUsed.credentials;
+async function exchange(code: string): Promise<Credentials | undefined> {
   try {
-    const { credentials } = await ask((options) =>
-      openAccounts.signInByLink({ code, deviceId: deviceId() }, options),
-    );
-    lastUsed = { code, credentials };
-    return credentials;
+    const request = { code, deviceId: deviceId() };
+    return (await ask((options) => openAccounts.signInByLink(request, options))).credentials;
   } catch (error) {
+    lastUsed = undefined;
     if (reasonOf(error) === "SIGN_IN_LINK_INVALID") tellParent({ type: "bura:link-refused" });
     throw error;
   }
+}
+
+function credentialsFor(code: string): Promise<Credentials | undefined> {
+  if (lastUsed?.code !== code) lastUsed = { code, credentials: exchange(code) };
+  return lastUsed.credentials;
 }
 
 function goOn(page: string, here: Visit): void {
