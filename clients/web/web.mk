@@ -15,7 +15,7 @@ web test-web test-browsers bench-calls bench-bystanders web-stubs lint-web %/nod
 
 # After a change to clients/web or proto/.
 web: web-stubs
-	cd $(WEB) && biome check --write && vite build
+	cd $(WEB) && biome check --write && vite build && vite build -c console.config.ts
 	$(BIN)/python scripts/generate_reference.py
 
 lint-web: web-stubs
@@ -24,6 +24,7 @@ lint-web: web-stubs
 	cd $(WEB) && biome ci --error-on-warnings . $(addprefix ../../,$(wildcard $(TS_EXAMPLE)/*.ts examples/*.mjs))
 	tsc -p $(WEB) && tsc -p $(TS_EXAMPLE)
 	cd $(WEB) && vite build --logLevel warn --outDir node_modules/.fresh
+	cd $(WEB) && vite build -c console.config.ts --logLevel warn --outDir node_modules/.fresh
 	@diff -rq $(WEB)/node_modules/.fresh $(WEB_BUILD) || \
 		{ echo "The web table's build is out of date. Run: make web"; exit 1; }
 	$(BIN)/python scripts/generate_reference.py --check

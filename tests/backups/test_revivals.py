@@ -46,6 +46,7 @@ class Cast:
         self.match = finished(self.erased.id, self.banned.id, rated=True)
         self.match.match.table.players[0].name = "Erased Eka"
         await host.service.store(self.match, finished(self.changer.id, self.bot.id, rated=True))
+        await host.operator.set_role(self.renewer.id, "operator")
         self.shared = await host.service.database.write(share, self.changer.id, self.match)
         return self
 
@@ -55,6 +56,7 @@ class Cast:
         await host.operator.set_ban(self.banned.id, reason="cheating")
         await self.changer.change_password(PASSWORD, NEW_PASSWORD)
         await self.renewer.renew_recovery_code(PASSWORD)
+        await host.operator.set_role(self.renewer.id, "")
         await self.leaver.sign_out()
         await host.service.database.write(sharing.withdraw, self.changer.id, self.shared)
         await self.bot.revoke_bot_key(self.key.key.id)
@@ -64,6 +66,7 @@ class Cast:
         await host.service.StoreRelation(directory_pb2.StoreRelationRequest(**block))
 
     async def check(self, host):
+        assert not await host.operator.staff()
         assert not await host.service.database.read(sharing.made_by, self.changer.id)
         for name in ("Erased Eka", "Deleted Dato", "Changer"):
             with refused("WRONG_PASSWORD"):

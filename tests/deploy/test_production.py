@@ -93,13 +93,20 @@ async def test_prometheus_has_data_for_every_query_and_the_policies_allow_the_tr
 
     async def every_query_has_data():
         await browser.post("TableService/GetTable", {"tableId": "none"})
+        await coached.advise(view)
         for query in list(waiting):
             if await prometheus.has_data(query):
                 waiting.remove(query)
         await asyncio.sleep(1)
         return not waiting
 
-    async with crowd_on(cluster.edge, copies=1), cluster.edge.browser() as browser:
+    async with (
+        crowd_on(cluster.edge, copies=1),
+        cluster.edge.browser() as browser,
+        cluster.edge.connect() as coached,
+    ):
+        await coached.sign_in_as_guest()
+        view = await view_where(await coached.play_computer(), lambda view: view.legal_moves)
         with suppress(AssertionError):
             await eventually(every_query_has_data, 150)
         assert not waiting

@@ -122,7 +122,7 @@ async def test_a_download_has_all_but_secrets_and_outlasts_a_wiped_redis(service
     assert [key for key in stored if not is_known(key)] == []
 
     download = await admin.download_data(account.id)
-    assert all(download.values())
+    assert [part for part in download if not download[part]] == ["shares"]
     assert len(download["tournaments"]) == 2
     assert [each["record"] for each in download["matches"]] == [await other.get_record(over.id)]
     assert [each["note"] for each in download["reports"]] == [f"signed {account.name}"]

@@ -46,6 +46,7 @@ class Deployment:
         self.coach_target = target(self.coaches) if coaches else f"127.0.0.1:{free_port()}"
         shared = {
             "secret": SECRET,
+            "settled_days": 0,
             "redis_url": redis.url,
             "redis_wait_replicas": redis.replicas,
             "table_address": target(self.tables),

@@ -53,7 +53,7 @@ async def test_the_list_is_in_order_and_an_unknown_language_gets_english(trainer
     lessons = await trainer.lessons()
     assert [each.id for each in lessons] == TOPICS
     assert [each.next_lesson_id for each in lessons] == [*TOPICS[1:], ""]
-    assert (lessons[0].title, len(lessons[0].steps)) == ("Values and trumps", 0)
+    assert (lessons[0].title, len(lessons[0].steps)) == ("Your first hand", 0)
 
 
 async def test_an_illegal_try_is_explained_and_a_reply_hides_its_throw(trainer):

@@ -8,7 +8,7 @@ import pytest
 from bura.v1 import account_pb2, account_pb2_grpc, replay_pb2, replay_pb2_grpc
 from bura.v1 import standings_pb2 as api
 from bura.v1.standings_pb2_grpc import StandingsServiceStub
-from tests.support.playing import bearer, play_out, refused, seat_together
+from tests.support.playing import bearer, play_out, refused
 from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.extended, pytest.mark.database]
@@ -18,7 +18,10 @@ async def test_a_share_shows_one_seat_names_nobody_else_and_can_be_withdrawn(
     services, guests, stub
 ):
     owner, other, stranger = await guests(services, 3)
-    tables = await seat_together([owner, other], "three-card", target=1, raises=False, public=False)
+    invitation = await owner.invite("three-card", target=1, raises=False)
+    tables = await asyncio.gather(
+        invitation.table(), (await other.join_invitation(invitation.code)).table()
+    )
     await asyncio.gather(*map(play_out, tables))
     table, standings = tables[0], stub(StandingsServiceStub, services.players[0])
     replays = stub(replay_pb2_grpc.ReplayServiceStub, services.coaches[0])

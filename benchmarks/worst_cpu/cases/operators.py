@@ -25,6 +25,21 @@ async def call_as_a_player(scene: Scene) -> Request:
     return by(await scene.account(), "ListTables")
 
 
+@cases("SignInAsStaff", outcome="refused", is_for_hosts=False, is_grpc_only=False)
+async def sign_in_as_staff(scene: Scene) -> Request:
+    return by(await scene.account(), "SignInAsStaff", code="000000")
+
+
+@cases("ListNotices", is_for_hosts=False, is_grpc_only=False)
+async def list_notices(scene: Scene) -> Request:
+    return by(await scene.account(), "ListNotices")
+
+
+@cases("DismissNotice", is_for_hosts=False, is_grpc_only=False)
+async def dismiss_notice(scene: Scene) -> Request:
+    return by(await scene.account(), "DismissNotice", id="0" * 20)
+
+
 @cases("SignInByUserId", is_grpc_only=False)
 async def sign_in_by_user_id(scene: Scene) -> Request:
     user = {"user_id": long_name().ljust(256, "u"), "name": long_name()}
@@ -81,6 +96,15 @@ async def _options(scene: Scene) -> object:
     return tournament_options()
 
 
+async def _registered(scene: Scene) -> object:
+    return id_of(await scene.population.registered())
+
+
+async def _announcement(scene: Scene) -> object:
+    texts = {f"x{letter}": costly_text(300) for letter in "abcdefghijklmnopqrst"}
+    return {"texts": texts, "ends_at": {"seconds": int(time.time()) + 3600}}
+
+
 async def _now(scene: Scene) -> object:
     return {"seconds": int(time.time()) - 1}
 
@@ -107,6 +131,19 @@ _by_an_operator("CancelAnyTournament", tournament=_new_tournament, reason=costly
 _by_an_operator(
     "SetDisqualified", tournament=_large_tournament, account=_an_entrant, disqualified=True
 )
+_by_an_operator("SetStaffRole", account=_registered, role=1, reason=costly_text(200))
+_by_an_operator("ListStaff")
+_by_an_operator("ImposeSanction", account=_new_account, kind=3, reason=costly_text(200))
+_by_an_operator("LiftSanction", account=_new_account, kind=2, reason=costly_text(200))
+_by_an_operator("AddNote", account=_new_account, text=costly_text(1000))
+_by_an_operator("InspectPlayer", account=_veteran)
+_by_an_operator("VoidMatches", account=_veteran, days=90)
+_by_an_operator("CreateAnnouncement", announcement=_announcement, request_id="the same")
+_by_an_operator("ListAnnouncements")
+_by_an_operator("DeleteAnnouncement", id="0" * 16)
+_by_an_operator("SetBlockedWords", words=[f"blocked{number:012x}" for number in range(2000)])
+_by_an_operator("GetBlockedWords")
+_by_an_operator("GetStats", days=366)
 _by_an_operator("ListWebhooks")
 _by_an_operator("RetryWebhooks")
 _by_an_operator("ExportRecords", _veteran)

@@ -15,10 +15,12 @@ def match_line(match: standings_pb2.FinishedMatch, account_id: str) -> str:
     players = match.table.players
     seat = [player.account_id for player in players].index(account_id)
     side, outcome = seat % 2, "void"
-    if match.result.HasField("winning_side"):
+    if match.result.HasField("winning_side") and not match.voided:
         outcome = "won" if match.result.winning_side == side else "lost"
     own, theirs = (match.score[side], match.score[1 - side]) if match.score else (0, 0)
-    change = f" ({match.rating_changes[seat]:+})" if match.rating_changes else ""
+    change = (
+        f" ({match.rating_changes[seat]:+})" if match.rating_changes and not match.voided else ""
+    )
     opponents = " and ".join(
         marked_name(each) + f" ({each.account_id})" * bool(each.account_id)
         for each in players[1 - side :: 2]

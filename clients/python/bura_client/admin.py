@@ -16,17 +16,17 @@ from bura.v1 import (
 from bura.v1 import admin_pb2 as api
 from bura_client.archive_admin import ArchiveAdmin, timestamp_of
 from bura_client.link import Link
+from bura_client.moderation import ModerationCalls
 from bura_client.tournaments import TournamentAdmin
 
 
-class Admin:
+class Admin(ModerationCalls):
     """An `account` is an id or a name. A name that several have raises AMBIGUOUS_NAME."""
 
     def __init__(self, link: Link) -> None:
         self.archive = ArchiveAdmin(link)
         self.tournaments = TournamentAdmin(link)
-        self._link = link
-        self._admin = link.players.stub(admin_pb2_grpc.AdminServiceStub)
+        super().__init__(link)
         self._tables = link.table.stub(admin_pb2_grpc.TableAdminServiceStub)
 
     async def players(self, account: str) -> AsyncIterator[api.PlayerDetails]:
@@ -45,17 +45,17 @@ class Admin:
             for match in page.matches:
                 yield match
 
-    async def download_data(self, account: str) -> dict[str, Any]:
-        request = api.DownloadPlayerDataRequest(account=account)
+    async def download_data(self, account: str, reason: str = "") -> dict[str, Any]:
+        request = api.DownloadPlayerDataRequest(account=account, reason=reason)
         return await self._link.download(self._admin.DownloadPlayerData, request)
 
-    async def erase(self, account: str) -> account_pb2.Account:
+    async def erase(self, account: str, reason: str = "") -> account_pb2.Account:
         """The account goes at once. Its name has left the records when `is_erasing` is false."""
         lookup = api.FindPlayersRequest(account=account, page_size=2)
         found = (await self._link.ask_players(self._admin.FindPlayers, lookup)).players
         # By id, since a retry by name would find nobody, or whoever has taken the name since.
         request = api.ErasePlayerRequest(
-            account=found[0].account.id if len(found) == 1 else account
+            account=found[0].account.id if len(found) == 1 else account, reason=reason
         )
         return (await self._link.ask_players(self._admin.ErasePlayer, request)).account
 
@@ -70,9 +70,9 @@ class Admin:
             for entry in page.entries:
                 yield entry
 
-    async def reset_password(self, account: str) -> api.ResetPasswordResponse:
+    async def reset_password(self, account: str, reason: str = "") -> api.ResetPasswordResponse:
         return await self._link.ask_players(
-            self._admin.ResetPassword, api.ResetPasswordRequest(account=account)
+            self._admin.ResetPassword, api.ResetPasswordRequest(account=account, reason=reason)
         )
 
     async def set_ban(
@@ -100,8 +100,8 @@ class Admin:
         request = api.GetTimelineRequest(table_id=table_id)
         return await self._link.call(self._link.table, self._tables.GetTimeline, request)
 
-    async def end_table(self, table_id: str) -> game_pb2.MatchResult:
-        request = api.EndTableRequest(table_id=table_id)
+    async def end_table(self, table_id: str, reason: str = "") -> game_pb2.MatchResult:
+        request = api.EndTableRequest(table_id=table_id, reason=reason)
         return (await self._link.call(self._link.table, self._tables.EndTable, request)).result
 
     async def reports(self, account_id: str = "") -> AsyncIterator[api.Report]:
@@ -111,9 +111,9 @@ class Admin:
             for report in page.reports:
                 yield report
 
-    async def dismiss_report(self, report_id: str) -> bool:
+    async def dismiss_report(self, report_id: str, reason: str = "") -> bool:
         """Returns whether there was such a report."""
-        request = api.DismissReportRequest(id=report_id)
+        request = api.DismissReportRequest(id=report_id, reason=reason)
         response = await self._link.call(self._link.table, self._tables.DismissReport, request)
         return not response.not_found
 

@@ -60,9 +60,13 @@ class ArchiveAdmin:
             finally:
                 stream.cancel()
 
-    async def prune(self, before: datetime, validate_only: bool = False) -> AsyncIterator[int]:
+    async def prune(
+        self, before: datetime, validate_only: bool = False, reason: str = ""
+    ) -> AsyncIterator[int]:
         """Deletes the matches that finished before a time, and yields how many so far."""
-        request = api.PruneMatchesRequest(before=timestamp_of(before), validate_only=validate_only)
+        request = api.PruneMatchesRequest(
+            before=timestamp_of(before), validate_only=validate_only, reason=reason
+        )
         stream = self._stub.PruneMatches(request, metadata=self._link.metadata)
         try:
             while response := await self._link.read(self._link.players, stream, silence=None):

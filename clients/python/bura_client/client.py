@@ -10,6 +10,7 @@ from typing import Any
 import grpc
 
 from bura.v1 import (
+    account_pb2,
     game_pb2,
     invitation_pb2,
     invitation_pb2_grpc,
@@ -357,6 +358,24 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
         request = table_pb2.GetRecordRequest(table_id=table_id)
         response = await self._link.call(self._link.table, self._table.GetRecord, request)
         return dict(json.loads(response.record_json))
+
+    async def as_staff(self, code: str) -> Admin:
+        """For a moderator or an operator who has signed in, with their authenticator's code."""
+        token = await self.staff_token(code)
+        return self.another().as_operator(token)
+
+    async def staff_token(self, code: str) -> str:
+        request = account_pb2.SignInAsStaffRequest(code=code)
+        return (await self._link.ask_players(self._link.accounts.SignInAsStaff, request)).token
+
+    async def notices(self) -> account_pb2.ListNoticesResponse:
+        """What staff have told this account, and the announcements."""
+        request = account_pb2.ListNoticesRequest()
+        return await self._link.ask_players(self._link.accounts.ListNotices, request)
+
+    async def dismiss_notice(self, notice_id: str) -> None:
+        request = account_pb2.DismissNoticeRequest(id=notice_id)
+        await self._link.ask_players(self._link.accounts.DismissNotice, request)
 
     def as_operator(self, token: str) -> Admin:
         """From here on this client carries the operator's token, in place of any player's."""

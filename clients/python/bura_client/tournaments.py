@@ -150,11 +150,11 @@ class TournamentAdmin:
         return (await self._link.ask(self._stub.CancelAnyTournament, request)).tournament
 
     async def disqualify(
-        self, code: str, account: str, disqualified: bool = True
+        self, code: str, account: str, disqualified: bool = True, reason: str = ""
     ) -> api.SetDisqualifiedResponse:
         """`account` is a player's id or name. False takes it back."""
         request = api.SetDisqualifiedRequest(
-            tournament=code, account=account, disqualified=disqualified
+            tournament=code, account=account, disqualified=disqualified, reason=reason
         )
         return await self._link.ask(self._stub.SetDisqualified, request)
 

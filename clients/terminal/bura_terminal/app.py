@@ -22,6 +22,7 @@ from bura_terminal.coach_panel import advice_text
 from bura_terminal.drawing import plain, verb_name
 from bura_terminal.hand import HandWidget
 from bura_terminal.narration import CALLS, Narrator, bura_phrase
+from bura_terminal.notices import keep_telling
 
 VERB_KEYS = {
     game.VERB_BURA: "u",
@@ -108,6 +109,7 @@ class TableApp(App[str]):
         self._show_view()
         self.set_interval(0.25, self._show_seats)
         self._follow()
+        self.run_worker(keep_telling(self._client, self.query_one(RichLog).write), group="notices")
 
     @property
     def _has_coach(self) -> bool:

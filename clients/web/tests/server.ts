@@ -25,7 +25,8 @@ export class Server {
   /** A restart comes back on the same port. */
   start(data = this.#data): Promise<void> {
     const port = this.url ? new URL(this.url).port : "0";
-    const words = ["up", "--port", "0", "--http-port", port, "--data", data, ...this.flags];
+    const words = ["up", "--port", "0", "--http-port", port, "--data", data];
+    words.push("--settled-days", "0", ...this.flags);
     const child = spawn(BURA, words, { env });
     this.#process = child;
     return new Promise((resolve, reject) => {
@@ -43,11 +44,17 @@ export class Server {
   }
 
   /** Runs `bura admin` against it. */
-  async admin(...words: string[]): Promise<void> {
+  async admin(...words: string[]): Promise<string> {
     const address = [...this.output.matchAll(/ready on (\S+),/g)].at(-1)?.[1];
     if (!address) throw new Error("The server has not started.");
     const flags = ["--server", address, "--data", this.#data];
-    await promisify(execFile)(BURA, ["admin", ...words, ...flags], { env });
+    return (await promisify(execFile)(BURA, ["admin", ...words, ...flags], { env })).stdout;
+  }
+
+  /** An operator's credential, made from the secret. */
+  async token(): Promise<string> {
+    const words = ["admin", "token", "--data", this.#data];
+    return (await promisify(execFile)(BURA, words, { env })).stdout.trim();
   }
 
   async stop(how: "SIGTERM" | "SIGKILL"): Promise<void> {

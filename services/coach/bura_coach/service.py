@@ -8,6 +8,8 @@ from bura_coach.compiling import compile_apart
 from bura_coach.cores import usable_cores
 from bura_coach.engine.warm_up import is_compiled, warm_up
 from bura_coach.fair_play import FairPlay
+from bura_coach.questions import Questions
+from bura_coach.screening.screener import Screener
 from bura_coach.servicer import CoachServicer
 from bura_coach.settings import CoachPeers, CoachSettings
 from bura_coach.trainer.apis import trainer_apis
@@ -16,7 +18,7 @@ from bura_serving.auth.feed import fetch_from
 from bura_serving.auth.tokens import Role
 from bura_serving.calls.rpc import Api
 from bura_serving.runtime.budgets import Budgets
-from bura_serving.runtime.tasks import Tasks
+from bura_serving.runtime.tasks import Loop, Tasks
 from bura_serving.runtime.threads import in_background_thread
 from bura_serving.server import Server
 from bura_words.words import shipped_words
@@ -49,8 +51,12 @@ class CoachService:
         # Not the budgets for calls, or under `bura up` a review would hold up its player's lobby.
         budgets = Budgets(_CORES_AN_ACCOUNT, _BURST_SECONDS)
         self._workers = Workers(count, count * settings.coach_queue, budgets)
-        fair_play = self._fair_play = FairPlay(matchmaker)
-        servicer = self._servicer = CoachServicer(self._workers, fair_play)
+        fair_play = FairPlay(matchmaker)
+        questions = Questions(players, server.tokens)
+        self._loops: list[Loop] = [fair_play.keep_following, questions.keep_sending]
+        if cores := settings.screening_cores:
+            self._loops.append(Screener(players, self._workers, questions, cores).keep_screening)
+        servicer = self._servicer = CoachServicer(self._workers, fair_play, questions)
         self.apis = [
             Api(coach_pb2.DESCRIPTOR.services_by_name["CoachService"], servicer, Role.PLAYER),
             Api(
@@ -66,7 +72,8 @@ class CoachService:
         else:
             await in_background_thread(warm_up)
         await in_background_thread(shipped_words)
-        self._tasks.keep_running(self._fair_play.keep_following)
+        for loop in self._loops:
+            self._tasks.keep_running(loop)
 
     def drain(self) -> None:
         """A streamed review ends by itself."""

@@ -26,6 +26,7 @@ from bura_coach.engine.reviewing.review import Judgements
 from bura_coach.fair_play import FairPlay
 from bura_coach.messages import advice_message
 from bura_coach.metrics import timing_advice
+from bura_coach.questions import Questions
 from bura_coach.reviewer import Reviewer, Share
 from bura_coach.workers.fair_queue import Priority
 from bura_coach.workers.pool import Workers
@@ -51,13 +52,14 @@ _SUMMING_UP_SECONDS = 0.5
 
 
 class CoachServicer:
-    def __init__(self, workers: Workers, fair_play: FairPlay) -> None:
+    def __init__(self, workers: Workers, fair_play: FairPlay, questions: Questions) -> None:
+        self._questions = questions
         self._fair_play = fair_play
         self._workers = workers
         self.advice_streams = AdviceStreams(self._advise)
 
     async def Advise(self, request: api.AdviseRequest, call: Call) -> api.AdviseResponse:
-        return api.AdviseResponse(advice=await self._advise(request.view, call))
+        return api.AdviseResponse(advice=await self._advise(request.view, call, is_noted=True))
 
     def StreamAdvice(
         self, requests: Requests, call: Call
@@ -78,6 +80,7 @@ class CoachServicer:
                 raise Refused(Reason.IMPOSSIBLE_VIEW, str(error), metadata=metadata) from None
             response = inferred_to_proto(observed, inferred)
             if response.view.seats_to_act and not (inferred.cards_missing or request.skip_advice):
+                self._questions.note(inferred.view, call.caller)
                 found = advise_with_verdicts(InfoSet(inferred.view, model.load()), should_stop)
                 response.advice.CopyFrom(advice_message(*found))
             return response
@@ -146,9 +149,14 @@ class CoachServicer:
         leads = [api.LeadOdds(lead=lead, beaten=beaten) for lead, beaten in odds.beaten.items()]
         return api.GetOddsResponse(total=odds.total, leads=leads)
 
-    async def _advise(self, view: game_pb2.View, call: Call) -> api.Advice:
+    async def _advise(self, view: game_pb2.View, call: Call, is_noted: bool = False) -> api.Advice:
+        """A stream follows a table, and its views are far too many to note."""
+
         def work(should_stop: ShouldStop) -> api.Advice:
-            return advice_message(*advise_with_verdicts(_info_set(view), should_stop))
+            info_set = _info_set(view)
+            if is_noted:
+                self._questions.note(info_set.view, call.caller)
+            return advice_message(*advise_with_verdicts(info_set, should_stop))
 
         with timing_advice():
             await self._fair_play.check(call.caller.id)

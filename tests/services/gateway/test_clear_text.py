@@ -40,6 +40,7 @@ FEED = feed_pb2.DESCRIPTOR.services_by_name["FeedService"].methods_by_name
 FOR_GUESTS = {
     *("SignInAsGuest", "RefreshToken", "SignOut", "DeleteAccount", "DownloadData"),
     *("ListBotKeys", "RevokeBotKey"),  # They carry no secret.
+    *("SetFace", "ListNotices", "DismissNotice"),
 }
 CLAIMS = {
     "x-forwarded-for": f"127.0.0.1, {PROXY}",

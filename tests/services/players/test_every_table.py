@@ -13,9 +13,12 @@ from sqlalchemy import MetaData, select
 from bura.internal.v1 import backup_pb2 as api
 from bura.internal.v1.directory_pb2 import StoreRelationRequest
 from bura.internal.v1.moderation_pb2 import RecordActionsRequest, StoreReportRequest
+from bura.internal.v1.screening_pb2 import StoreEvidenceRequest, StoreQuestionsRequest
 from bura.internal.v1.tournament_data_pb2 import StoreTournamentRequest
+from bura.v1 import moderation_pb2
 from bura.v1.lobby_pb2 import RELATION_BLOCK
 from bura_cli.hosting.children import free_port
+from bura_players.accounts import links
 from bura_players.accounts import rows as accounts
 from bura_players.accounts.faces import set_face
 from bura_players.backups.dump_format import FrameReader, frame
@@ -25,6 +28,7 @@ from bura_players.privacy.download import Download
 from bura_players.storage.dialects import upsert
 from bura_players.storage.schema import metadata
 from bura_players.storage.schema.matches import shares
+from bura_players.storage.schema.moderation import staff
 from bura_players.storage.schema.tournaments import scheduled_entries, scheduled_tournaments
 from bura_players.tournaments import disqualified
 from bura_serving.calls.text import ERASED_NAME
@@ -54,6 +58,10 @@ DOWNLOADED_AS = {
     "progress": "trainer",
     "puzzle_entries": "trainer",
     "puzzle_ratings": "trainer",
+    **dict.fromkeys(
+        ("staff", "sanctions", "notices", "account_links", "active_days"), "moderation"
+    ),
+    **dict.fromkeys(("screenings", "screening_scores", "coach_questions"), "moderation"),
 }
 DOWNLOADED_FROM_THE_MATCHMAKER = {
     "tournaments",
@@ -68,6 +76,7 @@ THE_FEED = {"changes"}
 SAYS_NOTHING_OF_A_PLAYER = {
     *("head", "store", "score_counts", "reviews", "webhook_deliveries", "pruned_matches"),
     *("scheduled_tournaments", "throttles", "last_backup", "restore_lease", "past_epochs"),
+    *("announcements", "blocked_words", "daily_counts", "unscreened_matches"),
     *("erased_accounts", "dropped_accounts"),  # Only of those who are gone.
 }
 NOT_BACKED_UP = {"throttles", "last_backup", "restore_lease"}
@@ -113,6 +122,27 @@ def schedule_with(connection, account_id):
     disqualified.store(connection, "0" * 12, account_id, True)
 
 
+async def moderate(archive, account_id):
+    role = {
+        "account_id": account_id,
+        "role": 1,
+        "granted_ms": 1,
+        "totp_key": b"key",
+        "used_step": 0,
+    }
+    await archive.database.write(upsert, staff, [role])
+    warning = moderation_pb2.ImposeSanctionRequest(account=account_id, kind=1, reason=REASON)
+    await archive.ImposeSanction(warning)
+    news = {"texts": {"en": "Down at 23:00"}, "ends_at": {"seconds": 4_000_000_000}}
+    await archive.CreateAnnouncement(moderation_pb2.CreateAnnouncementRequest(announcement=news))
+    await archive.SetBlockedWords(moderation_pb2.SetBlockedWordsRequest(words=["dunce"]))
+    screened = StoreEvidenceRequest(table_id=ids_of(archive.given)[1], seats=[{}, {}])
+    await archive.StoreEvidence(screened)
+    question = {"digest": "d", "account_id": account_id, "asked_at": {"seconds": 4_000_000_000}}
+    await archive.StoreQuestions(StoreQuestionsRequest(questions=[question]))
+    await eventually(lambda: archive.database.read(links.own, account_id))
+
+
 @pytest.fixture
 async def filled(start_archive):
     """A database with rows in every table. `nino` has more matches than any batch."""
@@ -144,6 +174,7 @@ async def filled(start_archive):
     await with_webhook.store(finished())
     await with_webhook.stop()
     await archive.RecordActions(ban_of(nino, "first"))
+    await moderate(archive, nino)
     await erase_wholly(archive, new_account())
     await until_cleared(archive.url)
     return archive
@@ -211,6 +242,7 @@ async def test_every_table_is_known_and_a_download_has_all_about_a_player(filled
 
     document = await download(filled, filled.nino)
     assert all(document[part] for part in DOWNLOADED_AS.values())
+    assert all(document["moderation"].values())
     assert len(document["account"]["sign_ins"]) == 1
     assert sum(each["played"] for each in document["standings"]) == 59
     trainer, matches = document["trainer"], document["matches"]

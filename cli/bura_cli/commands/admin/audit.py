@@ -32,5 +32,12 @@ async def audit(
 
 def audit_line(entry: AuditEntry) -> str:
     when = f"{entry.made_at.ToDatetime():%Y-%m-%d %H:%M:%S} UTC"
-    parts = (when, entry.operator, entry.action, entry.account_id, entry.table_id, entry.detail)
+    parts = (
+        when,
+        entry.operator_name or entry.operator,
+        entry.action,
+        entry.account_id,
+        entry.table_id,
+        entry.detail,
+    )
     return "  ".join(filter(None, parts))

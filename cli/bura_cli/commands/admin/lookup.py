@@ -1,16 +1,17 @@
 """Looking a player up."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from typing import Annotated, NamedTuple, TypeVar
 
 import typer
 
-from bura.v1 import account_pb2, admin_pb2, archive_pb2, standings_pb2
+from bura.v1 import account_pb2, admin_pb2, archive_pb2, moderation_pb2, notice_pb2, standings_pb2
 from bura_cli.commands.admin.audit import audit_line
 from bura_cli.commands.admin.operation import operation
 from bura_cli.commands.admin.players import Account
 from bura_cli.commands.admin.reports import report_text
+from bura_cli.commands.admin.sanctions import sanction_line
 from bura_cli.failure import Failure
 from bura_cli.files.match_output import match_line, minute_text
 from bura_cli.files.message_output import dict_of, print_message
@@ -28,6 +29,9 @@ class _History(NamedTuple):
     matches: list[standings_pb2.FinishedMatch]
     reports: list[admin_pb2.Report]
     operator_actions: list[archive_pb2.AuditEntry]
+    sanctions: Sequence[notice_pb2.Sanction]
+    companions: Sequence[moderation_pb2.Companion]
+    links: Sequence[moderation_pb2.AccountLink]
 
 
 @operation
@@ -45,10 +49,14 @@ async def player(
             print_message(found, False, _heading(found))
             continue
         account_id = found.account.id
+        conduct = await admin.inspect_player(account_id)
         history = _History(
             await _first(matches, admin.matches(account_id)),
             await _first(0, admin.reports(account_id)),
             await _first(0, admin.audit_log(account_id)),
+            conduct.sanctions,
+            conduct.companions,
+            conduct.links,
         )
         if as_json:
             lists = {name: list(map(dict_of, each)) for name, each in history._asdict().items()}
@@ -94,6 +102,18 @@ def _description(found: admin_pb2.PlayerDetails, history: _History) -> str:
         "Live tables": [listing_text(each.table) for each in found.live_tables],
         "Latest matches": [match_line(each, found.account.id) for each in history.matches],
         "Reports, by it or about it": list(map(report_text, history.reports)),
+        "Sanctions": list(map(sanction_line, history.sanctions)),
+        "Often met": [
+            f"{e.account.name} ({e.account.id}): {e.as_partner} as partner, "
+            f"beaten in {e.beaten} of {e.as_opponent}"
+            for e in history.companions
+        ],
+        "Hints of other accounts, which prove nothing": [
+            f"{e.account.name} ({e.account.id}){', BANNED' * e.banned}: a "
+            f"{'device' if e.kind == moderation_pb2.LINK_KIND_DEVICE else 'network'} "
+            f"that {e.shared_by} share"
+            for e in history.links
+        ],
         "Bans and other actions": list(map(audit_line, history.operator_actions)),
     }
     for title, entries in sections.items():

@@ -26,9 +26,11 @@ from bura_serving.auth.tokens import Role
 TokenOption = Annotated[
     str | None,
     typer.Option(
-        envvar="BURA_TOKEN", help="From bura admin token. Default: one made from the secret."
+        envvar="BURA_TOKEN",
+        help="From bura admin token or sign-in. Default: one made from the secret.",
     ),
 ]
+ReasonOption = Annotated[str, typer.Option(help="For the audit log. Staff must give one.")]
 Operation = Callable[..., Awaitable[None]]
 
 _TIMEOUT_SECONDS = 15

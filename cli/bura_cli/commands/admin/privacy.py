@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bura_cli.commands.admin.operation import operation
+from bura_cli.commands.admin.operation import ReasonOption, operation
 from bura_cli.commands.admin.players import Account
 from bura_cli.failure import Failure
 from bura_cli.files.download_output import DownloadArgument, save_download
@@ -17,9 +17,11 @@ _POLL_SECONDS = 0.5
 
 
 @operation
-async def download(admin: Admin, account: Account, file: DownloadArgument) -> None:
+async def download(
+    admin: Admin, account: Account, file: DownloadArgument, reason: ReasonOption = ""
+) -> None:
     """Write all that is kept about an account, for a player who cannot sign in."""
-    await save_download(file, lambda: admin.download_data(account))
+    await save_download(file, lambda: admin.download_data(account, reason))
 
 
 @operation
@@ -30,6 +32,7 @@ async def erase(
     wait: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="How long to wait for it to finish.")
     ] = 120,
+    reason: ReasonOption = "",
 ) -> None:
     """Delete an account for good, and take its name out of records and reports."""
     if not yes:
@@ -37,7 +40,7 @@ async def erase(
             "Erasing cannot be undone. Check whose account it is with bura admin player, "
             "and then add --yes."
         )
-    erased = await admin.erase(account)
+    erased = await admin.erase(account, reason)
     gone = f"{erased.name} ({erased.id}) is deleted."
     print_message(erased, False, gone if erased.name else f"No account has the id {erased.id} now.")
     with suppress(TimeoutError):

@@ -10,7 +10,7 @@ import typer
 from google.protobuf.json_format import MessageToDict
 
 from bura.v1.archive_pb2 import Webhook
-from bura_cli.commands.admin.operation import operation
+from bura_cli.commands.admin.operation import ReasonOption, operation
 from bura_cli.files.message_output import print_message
 from bura_cli.options import times
 from bura_cli.options.choices import JsonOption
@@ -67,10 +67,11 @@ async def prune(
         datetime, typer.Option(parser=times.parse_time, metavar="TIME", help=times.HELP)
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
+    reason: ReasonOption = "",
 ) -> None:
     """Delete the archive's matches that finished before a time. Ratings stay."""
     count, reported_at = 0, time.monotonic()
-    async for count in admin.archive.prune(before, validate_only=dry_run):
+    async for count in admin.archive.prune(before, dry_run, reason):
         if time.monotonic() - reported_at > _SECONDS_PER_PROGRESS_LINE and not dry_run:
             reported_at = time.monotonic()
             print(f"Deleted so far: {count:,}.", file=sys.stderr)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bura.v1 import table_pb2
-from bura_cli.commands.admin.operation import operation
+from bura_cli.commands.admin.operation import ReasonOption, operation
 from bura_cli.files.message_output import print_message
 from bura_cli.options.choices import JsonOption
 from bura_client import Admin
@@ -54,9 +54,9 @@ async def inspect_table(admin: Admin, table: TableId, as_json: JsonOption = Fals
 
 
 @operation
-async def end_table(admin: Admin, table: TableId) -> None:
+async def end_table(admin: Admin, table: TableId, reason: ReasonOption = "") -> None:
     """Cancel a match, so that it counts for nothing."""
-    await admin.end_table(table)
+    await admin.end_table(table, reason)
     print(f"The match at {table} is cancelled.")
 
 
@@ -64,7 +64,7 @@ async def end_table(admin: Admin, table: TableId) -> None:
 async def maintenance(
     admin: Admin,
     switch: Annotated[Switch, typer.Argument(metavar="on|off", case_sensitive=False)],
-    notice: Annotated[str, typer.Option(help="Players are shown it.")] = "",
+    notice: Annotated[str, typer.Option(help="Players are shown it: with off, for an hour.")] = "",
 ) -> None:
     """Stop new matches while running ones finish, or allow them again."""
     live = await admin.set_maintenance(switch is Switch.ON, notice)

@@ -10,7 +10,7 @@ import typer
 
 from bura.v1 import tournament_pb2 as api
 from bura.v1.table_pb2 import Player
-from bura_cli.commands.admin.operation import operation
+from bura_cli.commands.admin.operation import ReasonOption, operation
 from bura_cli.commands.admin.players import Account
 from bura_cli.files.message_output import print_message
 from bura_cli.options.choices import (
@@ -152,9 +152,10 @@ async def disqualify(
     code: Code,
     account: Account,
     undo: Annotated[bool, typer.Option("--undo", help="Give the player their place back.")] = False,
+    reason: ReasonOption = "",
 ) -> None:
     """Disqualify a player from one tournament, finished or not. A ban does so from all."""
-    done = await admin.tournaments.disqualify(code, account, not undo)
+    done = await admin.tournaments.disqualify(code, account, not undo, reason)
     outcome = "Disqualified" if done.entry.disqualified else "Not disqualified"
     if undo and done.entry.disqualified:
         outcome = "Still disqualified, by a ban or with the partner"

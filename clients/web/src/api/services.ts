@@ -25,6 +25,7 @@ const asPresentSignIn: Interceptor = (next) => async (request) => {
 };
 const unasked = createConnectTransport({ ...TRANSPORT, interceptors: [asPresentSignIn] });
 export const unaskedStandings = createClient(StandingsService, unasked);
+export const unaskedAccounts = createClient(AccountService, unasked);
 export const unaskedLobby = createClient(LobbyService, unasked);
 
 export const transport = createConnectTransport({ ...TRANSPORT, interceptors: [withToken] });

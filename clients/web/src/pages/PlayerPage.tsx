@@ -137,7 +137,8 @@ function Played({ match, accountId }: { match: FinishedMatch; accountId: string 
           {score[ownSide]} : {score[1 - ownSide]}
         </b>
         <small>
-          {say(`pages.shortOutcomes.${outcome}`)} {change !== undefined && signed(change, 0)}
+          {match.voided ? say("social.host.voided") : say(`pages.shortOutcomes.${outcome}`)}{" "}
+          {change !== undefined && !match.voided && signed(change, 0)}
         </small>
       </span>
       <Pairing

@@ -2,10 +2,10 @@ import { me } from "../api/session";
 import type { Refusal } from "../gen/bura/v1/refusal_pb";
 import { isServerLanguage, say, sayIfAny } from "../words";
 import { isolated, shownName } from "./names";
+import { withTerms } from "./sanction-text";
 
 /** For these the server's sentence says more than one text can: a limit, a name or the cause. */
 const DETAILED_REASONS = new Set([
-  "ACCOUNT_BANNED",
   "AUTHORIZATION_FAILED",
   "CANNOT_CLAIM",
   "CANNOT_TAKE_BACK",
@@ -23,6 +23,7 @@ const DETAILED_REASONS = new Set([
   "PLAYER_ABSENT",
   "PROVIDER_UNAVAILABLE",
   "PUZZLE_NOT_FOUND",
+  "RATED_EXCLUSION",
   "RATED_MATCH",
   "REGISTRATION_NEEDED",
   "SEAT_TAKEN",
@@ -54,5 +55,6 @@ export function refusalText({ reason, message, metadata }: Refusal): string {
   const text = sayIfAny(`refusals.${reason}`);
   if (!text || (isServerLanguage() && DETAILED_REASONS.has(reason))) return message;
   if (metadata.data_lost) return `${text} ${say("pages.tableMayBeLost")}`;
-  return reason === "ACCOUNT_BANNED" && metadata.reason ? `${text} ${metadata.reason}` : text;
+  if (reason !== "ACCOUNT_BANNED" && reason !== "CHAT_TIMEOUT") return text;
+  return withTerms(text, metadata.until ? new Date(metadata.until) : undefined, metadata.reason);
 }

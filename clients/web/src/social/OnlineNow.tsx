@@ -7,6 +7,7 @@ import { link } from "../route";
 import { useQuery } from "../state/query";
 import { say } from "../words";
 import { account } from "./account-stream";
+import { ban } from "./host-news";
 import { Person } from "./Person";
 
 export const ONLINE_POLL_MS = 10_000;
@@ -46,7 +47,13 @@ export function OnlineNow() {
           <Bot key={bot.account?.id} bot={bot} />
         ))}
         {!followed?.length && !others?.length && (
-          <li class="quiet">{bots ? say("social.nobodyOnline") : say("pages.loading")}</li>
+          <li class="quiet">
+            {ban.value
+              ? say("refusals.ACCOUNT_BANNED")
+              : bots
+                ? say("social.nobodyOnline")
+                : say("pages.loading")}
+          </li>
         )}
       </ul>
       <a href={link("players")}>{say("social.findPlayers")} →</a>

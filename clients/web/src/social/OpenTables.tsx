@@ -13,6 +13,7 @@ import { useQuery } from "../state/query";
 import { optionsText } from "../terms/terms-text";
 import { say } from "../words";
 import { streamedTables, wantsOpenTables } from "./account-stream";
+import { ban } from "./host-news";
 import { accept, isOwn } from "./invitations";
 
 const POLL_MS = 3000;
@@ -51,7 +52,13 @@ export function OpenTables() {
       <Problem error={action.error} />
       <ul class="list open-tables">
         {!tables?.length && (
-          <li class="quiet">{tables ? say("social.noOpenTables") : say("pages.loading")}</li>
+          <li class="quiet">
+            {ban.value
+              ? say("refusals.ACCOUNT_BANNED")
+              : tables
+                ? say("social.noOpenTables")
+                : say("pages.loading")}
+          </li>
         )}
         {tables?.map((table) => (
           <li key={table.id}>

@@ -12,6 +12,7 @@ import type {
   WatchAccountResponse,
 } from "../gen/bura/v1/lobby_pb";
 import { isNewestTab, isVisible } from "../state/tabs";
+import { ban, fetchHostNews, startHostNews } from "./host-news";
 
 /** Undefined while there is no stream, so that nothing stale is shown. */
 export const account = signal<AccountState | undefined>(undefined);
@@ -19,6 +20,7 @@ export const streamedTables = signal<OpenTable[] | undefined>(undefined);
 export const wantsOpenTables = signal(false);
 
 const signInKey = computed(() => (isNameless() ? undefined : me.value?.refreshToken));
+const isBanned = computed(() => Boolean(ban.value));
 const isWanted = computed(() => isVisible.value || isNewestTab.value);
 
 function changed(tables: OpenTable[], change: OpenTablesChange): OpenTable[] {
@@ -29,6 +31,8 @@ function changed(tables: OpenTable[], change: OpenTablesChange): OpenTable[] {
 }
 
 function take({ kind }: WatchAccountResponse): void {
+  if (kind.case === "account" && !account.value) fetchHostNews();
+  if (kind.case === "noticesChanged") fetchHostNews(kind.value.withinMs);
   if (kind.case === "account") account.value = kind.value;
   if (kind.case === "openTables") {
     streamedTables.value = changed(streamedTables.value ?? [], kind.value);
@@ -62,12 +66,15 @@ async function keepFollowing(request: { away: boolean; openTables: boolean }, li
       });
     }
   } catch {
-    // A ban, or a sign-in that has ended. The player's next call says so.
-    if (!life.aborted) forget();
+    // A ban, which the news then tells of, or a sign-in that has ended.
+    if (life.aborted) return;
+    forget();
+    fetchHostNews();
   }
 }
 
 export function startAccountStream(): void {
+  startHostNews();
   effect(() => {
     signInKey.value;
     isWanted.value;
@@ -75,7 +82,7 @@ export function startAccountStream(): void {
   });
   effect(() => {
     streamedTables.value = undefined;
-    if (!signInKey.value || !isWanted.value) return;
+    if (!signInKey.value || !isWanted.value || isBanned.value) return;
     const request = {
       away: !isVisible.value,
       openTables: isVisible.value && wantsOpenTables.value,

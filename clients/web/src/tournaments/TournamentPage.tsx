@@ -167,6 +167,9 @@ export function TournamentPage({ code }: { code: string }) {
       <OwnEntry tournament={tournament} entry={view.ownEntry} />
       <Standings {...{ view, skip }} onSkip={setSkip} />
       <Tables view={view} />
+      {tournament.unlisted && tournament.maker?.accountId === me.value?.id && (
+        <p class="quiet">{say("tournaments.unlisted")}</p>
+      )}
       <LinkToShare to={link("tournament", tournament.code)} />
       <details>
         <summary>{say("tournaments.howScored")}</summary>

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from operator import ge
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from bura_serving.language.confusables import without_ignorables
-from bura_serving.language.lookalikes import sign_in_form, skeleton_of
+from bura_serving.language.lookalikes import skeleton_of
 from bura_serving.refusals import Reason, Refused
 
 MAX_WORD_LENGTH = 40
@@ -81,9 +82,16 @@ def _is_letter(word: str) -> bool:
 
 
 def _forms(word: str) -> set[str]:
-    """A capital and its small letter resemble different things, so each is looked up."""
+    """A capital and its small letter resemble different things, and so may an I or a 1."""
     plain = _MARKS.sub("", unicodedata.normalize("NFD", word)).translate(_SIGNS_AS_LETTERS)
-    return {skeleton_of(plain), skeleton_of(sign_in_form(plain))}
+    readings = {plain.replace("1", "i").casefold(), plain.casefold(), plain.replace("I", "l")}
+    return {"".join(map(_letter_like, each)) for each in readings}
+
+
+@lru_cache(maxsize=4096)
+def _letter_like(character: str) -> str:
+    """A skeleton takes an i for an l, which would find "tit" in "tilt"."""
+    return "i" if character in "iіιı" else skeleton_of(character)
 
 
 def _runs(form: str) -> tuple[str, tuple[int, ...]]:

@@ -18,6 +18,7 @@ class Priority(IntEnum):
     COMPUTER_MOVE = 0
     ADVICE = 1
     REVIEW = 2
+    SCREENING = 3
 
 
 @dataclass(eq=False, kw_only=True)

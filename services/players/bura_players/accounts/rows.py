@@ -122,7 +122,7 @@ def signing_in_as(connection: Connection, name: str) -> Account | None:
 def renamed_among(connection: Connection, account_ids: Iterable[str]) -> dict[str, str]:
     """The names now of those that staff have renamed."""
     ids = list(account_ids)
-    return dict(connection.execute(_RENAMED, {"ids": ids}).tuples().all()) if ids else {}
+    return {row.id: row.name for row in connection.execute(_RENAMED, {"ids": ids})} if ids else {}
 
 
 def guests_named(

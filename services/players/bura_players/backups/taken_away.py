@@ -107,27 +107,32 @@ def _disqualifications(connection: Connection, ids: Ids, _: Lineage) -> None:
 
 
 def _withdrawn_shares(connection: Connection, ids: Ids, _: Lineage) -> None:
-    """One that was shared again has a new code, and the backup's must not work either."""
+    """Two codes for one match mean that one was withdrawn, and nothing says which."""
     query = select(shares).where(shares.c.account_id.in_(ids))
-    codes = {tuple(row[:4]): row.code for row in connection.execute(query)}
+    live = connection.execute(query).all()
     with on_staged_tables(connection):
-        changed = [
-            row._asdict() | {"code": codes[key]}
-            for row in connection.execute(query)
-            if codes.get(key := tuple(row[:4]), row.code) != row.code
+        saved = {tuple(row[:4]): row.code for row in connection.execute(query)}
+        gone = erased_among(connection, ids)
+        withdrawn = [
+            row._asdict() | {"code": None}
+            for row in live
+            if row.account_id not in gone
+            and (not row.code or saved.get(tuple(row[:4]), row.code) != row.code)
         ]
-        upsert(connection, shares, changed)
+        upsert(connection, shares, withdrawn)
 
 
 def _roles(connection: Connection, ids: Ids, _: Lineage) -> None:
     """The lesser role holds, with the live key, since the backup's may be on a lost phone."""
     query = select(staff).where(staff.c.account_id.in_(ids))
-    live = {row.account_id: row for row in connection.execute(query)}
+    live = connection.execute(query).all()
     with on_staged_tables(connection):
+        saved = {row.account_id: row.role for row in connection.execute(query)}
+        gone = erased_among(connection, ids)
         lesser = [
-            now._asdict() | {"role": min(now.role, row.role)}
-            for row in connection.execute(query)
-            if (now := live.get(row.account_id))
+            row._asdict() | {"role": min(row.role, saved.get(row.account_id, 0))}
+            for row in live
+            if row.account_id not in gone
         ]
         upsert(connection, staff, lesser)
 

@@ -47,7 +47,7 @@ def _following(matches: Sequence[Screened]) -> Score:
     agreed, choices = (
         sum(getattr(e.evidence, name) for e in run) for name in ("agreed", "choices")
     )
-    return Score(max(sums), run, f"Played the coach's card in {agreed} of {choices} close choices.")
+    return Score(max(sums), run, f"Did as the coach would in {agreed} of {choices} close choices.")
 
 
 def _peeking(matches: Sequence[Screened]) -> Score:
@@ -74,7 +74,7 @@ def _throwing(matches: Sequence[Screened]) -> Score:
 TESTS = {
     api.FINDING_KIND_FOLLOWING: Test(
         _following,
-        7.5,
+        5,
         (
             "The player may be very strong, or may have learnt from this coach.",
             "About one expert in a thousand scores this high by chance, over four matches.",
@@ -82,7 +82,7 @@ TESTS = {
     ),
     api.FINDING_KIND_PEEKING: Test(
         _peeking,
-        3.3,
+        3.1,
         (
             "Partners may signal by the cards they play, which is legal and raises this score.",
             "Regular partners know each other's habits better than the coach does.",

@@ -1,0 +1,1 @@
+"""What a finished match shows of fair play."""

@@ -1,0 +1,1 @@
+"""Screening finished matches for fair play, in the coach's spare time."""
