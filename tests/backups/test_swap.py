@@ -26,6 +26,8 @@ _SCHEMA = {
     "FROM information_schema.columns WHERE table_schema = 'public'",
 }
 
+ADDED_SINCE_0006 = {"daily_counts", "active_days", "account_links", "unscreened_matches"}
+
 
 def schema_of(connection):
     return set(connection.exec_driver_sql(_SCHEMA[connection.dialect.name]))
@@ -51,6 +53,7 @@ async def test_a_dump_of_an_earlier_schema_goes_through_the_migrations(new_host)
     guest = await host.guest()
     stored = await host.service.store(finished())
     first, *rows, _ = FrameReader().feed(await host.service.dump())
+    rows = [each for each in rows if each["table"] not in ADDED_SINCE_0006]
     counts = {each["table"]: len(each["rows"]) for each in rows}
     earlier = [first | {"revision": "0006"}, *rows, {"counts": counts}]
     await (other := await new_host()).service.load(b"".join(map(frame, earlier)))

@@ -18,7 +18,7 @@ export class HostSite {
   }
 
   async start(server: Server): Promise<void> {
-    this.token = await server.backendToken();
+    this.token = await server.token("--role", "backend", "--name", "club");
     const words = [EXAMPLE, String(this.port), server.url, server.address];
     const child = spawn(BURA.replace(/bura$/, "python"), words, {
       env: { ...env, BACKEND_TOKEN: this.token },

@@ -25,7 +25,8 @@ export class Server {
   /** A restart comes back on the same port. */
   start(data = this.#data): Promise<void> {
     const port = this.url ? new URL(this.url).port : "0";
-    const words = ["up", "--port", "0", "--http-port", port, "--data", data, ...this.flags];
+    const words = ["up", "--port", "0", "--http-port", port, "--data", data];
+    words.push("--settled-days", "0", ...this.flags);
     const child = spawn(BURA, words, { env });
     this.#process = child;
     return new Promise((resolve, reject) => {
@@ -49,15 +50,16 @@ export class Server {
     return address;
   }
 
-  async backendToken(): Promise<string> {
-    const words = ["admin", "token", "--role", "backend", "--name", "club", "--data", this.#data];
-    return (await promisify(execFile)(BURA, words, { env })).stdout.trim();
+  /** Runs `bura admin` against it. */
+  async admin(...words: string[]): Promise<string> {
+    const flags = ["--server", this.address, "--data", this.#data];
+    return (await promisify(execFile)(BURA, ["admin", ...words, ...flags], { env })).stdout;
   }
 
-  /** Runs `bura admin` against it. */
-  async admin(...words: string[]): Promise<void> {
-    const flags = ["--server", this.address, "--data", this.#data];
-    await promisify(execFile)(BURA, ["admin", ...words, ...flags], { env });
+  /** A credential, by default an operator's, made from the secret. */
+  async token(...flags: string[]): Promise<string> {
+    const words = ["admin", "token", ...flags, "--data", this.#data];
+    return (await promisify(execFile)(BURA, words, { env })).stdout.trim();
   }
 
   async stop(how: "SIGTERM" | "SIGKILL"): Promise<void> {

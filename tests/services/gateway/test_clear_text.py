@@ -39,7 +39,8 @@ ADMIN = admin_pb2.DESCRIPTOR.services_by_name["AdminService"].methods_by_name
 FEED = feed_pb2.DESCRIPTOR.services_by_name["FeedService"].methods_by_name
 FOR_GUESTS = {
     *("SignInAsGuest", "RefreshToken", "SignOut", "DeleteAccount", "DownloadData"),
-    *("ListBotKeys", "RevokeBotKey", "AcceptTerms"),  # They carry no secret.
+    *("ListBotKeys", "RevokeBotKey"),  # They carry no secret.
+    *("SetFace", "ListNotices", "DismissNotice", "AcceptTerms"),
 }
 FOR_BACKENDS = {"SignInByUserId", "CreateSignInLink"}
 CLAIMS = {

@@ -13,9 +13,12 @@ from sqlalchemy import MetaData, select
 from bura.internal.v1 import backup_pb2 as api
 from bura.internal.v1.directory_pb2 import StoreRelationRequest
 from bura.internal.v1.moderation_pb2 import RecordActionsRequest, StoreReportRequest
+from bura.internal.v1.screening_pb2 import StoreEvidenceRequest, StoreQuestionsRequest
 from bura.internal.v1.tournament_data_pb2 import StoreTournamentRequest
+from bura.v1 import moderation_pb2
 from bura.v1.lobby_pb2 import RELATION_BLOCK
 from bura_cli.hosting.children import free_port
+from bura_players.accounts import links, sign_in_links, terms
 from bura_players.accounts import rows as accounts
 from bura_players.accounts.faces import set_face
 from bura_players.backups.dump_format import FrameReader, frame
@@ -25,6 +28,7 @@ from bura_players.privacy.download import Download
 from bura_players.storage.dialects import upsert
 from bura_players.storage.schema import metadata
 from bura_players.storage.schema.matches import shares
+from bura_players.storage.schema.moderation import staff
 from bura_players.storage.schema.tournaments import scheduled_entries, scheduled_tournaments
 from bura_players.tournaments import disqualified
 from bura_serving.calls.text import ERASED_NAME
@@ -42,6 +46,8 @@ DOWNLOADED_AS = {
     "accounts": "account",
     "sign_ins": "account",
     "faces": "account",
+    "accepted_terms": "account",
+    "sign_in_links": "account",
     "shares": "shares",
     "standings": "standings",
     "contacts": "contacts",
@@ -54,6 +60,10 @@ DOWNLOADED_AS = {
     "progress": "trainer",
     "puzzle_entries": "trainer",
     "puzzle_ratings": "trainer",
+    **dict.fromkeys(
+        ("staff", "sanctions", "notices", "account_links", "active_days"), "moderation"
+    ),
+    **dict.fromkeys(("screenings", "screening_scores", "coach_questions"), "moderation"),
 }
 DOWNLOADED_FROM_THE_MATCHMAKER = {
     "tournaments",
@@ -68,9 +78,10 @@ THE_FEED = {"changes"}
 SAYS_NOTHING_OF_A_PLAYER = {
     *("head", "store", "score_counts", "reviews", "webhook_deliveries", "pruned_matches"),
     *("scheduled_tournaments", "throttles", "last_backup", "restore_lease", "past_epochs"),
+    *("announcements", "blocked_words", "daily_counts", "unscreened_matches"),
     *("erased_accounts", "dropped_accounts"),  # Only of those who are gone.
 }
-NOT_BACKED_UP = {"throttles", "last_backup", "restore_lease"}
+NOT_BACKED_UP = {"throttles", "sign_in_links", "last_backup", "restore_lease"}
 ADDED_TO_BY_A_RESTORE = {"audit_entries", "past_epochs", "store"}
 KEPT_BY_ID_AFTER_ERASING = {
     *("matches", "match_details", "history", "audit_entries", "reports", "report_seats"),
@@ -113,6 +124,27 @@ def schedule_with(connection, account_id):
     disqualified.store(connection, "0" * 12, account_id, True)
 
 
+async def moderate(archive, account_id):
+    role = {
+        "account_id": account_id,
+        "role": 1,
+        "granted_ms": 1,
+        "totp_key": b"key",
+        "used_step": 0,
+    }
+    await archive.database.write(upsert, staff, [role])
+    warning = moderation_pb2.ImposeSanctionRequest(account=account_id, kind=1, reason=REASON)
+    await archive.ImposeSanction(warning)
+    news = {"texts": {"en": "Down at 23:00"}, "ends_at": {"seconds": 4_000_000_000}}
+    await archive.CreateAnnouncement(moderation_pb2.CreateAnnouncementRequest(announcement=news))
+    await archive.SetBlockedWords(moderation_pb2.SetBlockedWordsRequest(words=["dunce"]))
+    screened = StoreEvidenceRequest(table_id=ids_of(archive.given)[1], seats=[{}, {}])
+    await archive.StoreEvidence(screened)
+    question = {"digest": "d", "account_id": account_id, "asked_at": {"seconds": 4_000_000_000}}
+    await archive.StoreQuestions(StoreQuestionsRequest(questions=[question]))
+    await eventually(lambda: archive.database.read(links.own, account_id))
+
+
 @pytest.fixture
 async def filled(start_archive):
     """A database with rows in every table. `nino` has more matches than any batch."""
@@ -129,6 +161,9 @@ async def filled(start_archive):
     await asyncio.gather(*map(archive.review, ids_of(archive.given)))
     await archive.attempt(nino, "0123abcd")
     await archive.database.write(set_face, nino, 3)
+    await archive.database.write(terms.accept, nino, "first", 1000)
+    account = await archive.database.read(accounts.get, nino)
+    await archive.database.write(sign_in_links.add, account, "", days_ago(-1))
     shared = {"account_id": nino, "table_id": ids_of(archive.given)[0], "hand": 0, "moves": 0}
     shared |= {"position": 1, "code": "c" * 32, "created_ms": 1}
     await archive.database.write(upsert, shares, [shared])
@@ -144,6 +179,7 @@ async def filled(start_archive):
     await with_webhook.store(finished())
     await with_webhook.stop()
     await archive.RecordActions(ban_of(nino, "first"))
+    await moderate(archive, nino)
     await erase_wholly(archive, new_account())
     await until_cleared(archive.url)
     return archive
@@ -211,7 +247,10 @@ async def test_every_table_is_known_and_a_download_has_all_about_a_player(filled
 
     document = await download(filled, filled.nino)
     assert all(document[part] for part in DOWNLOADED_AS.values())
-    assert len(document["account"]["sign_ins"]) == 1
+    assert all(document["moderation"].values())
+    assert len(document["account"]["sign_ins"]) == len(document["account"]["sign_in_links"]) == 1
+    accepted = {"version": "first", "accepted_at": "1970-01-01T00:00:01Z"}
+    assert document["account"]["accepted_terms"] == accepted
     assert sum(each["played"] for each in document["standings"]) == 59
     trainer, matches = document["trainer"], document["matches"]
     assert [each["table_id"] for each in trainer["progress"]] == ids_of(filled.given)
