@@ -89,7 +89,7 @@ class Match(_Table):
     """What a first visit finds chosen."""
 
     variant: str = THREE_CARD.name
-    target: int = Field(11, ge=TARGET_RANGE[0], le=TARGET_RANGE[-1])
+    target: int = Field(default=11, ge=TARGET_RANGE[0], le=TARGET_RANGE[-1])
     sukhoi: bool = False
     house: list[str] = []
     """As flags write them: "deck=36"."""
@@ -123,11 +123,11 @@ class Match(_Table):
 class Config(_Table):
     name: Annotated[dict[_Key, _Name], BeforeValidator(_by_language)] = {}
     description: Annotated[dict[_Key, _Description], BeforeValidator(_by_language)] = {}
-    contact: str = Field("", max_length=200)
-    address: str = Field("", max_length=200)
+    contact: str = Field(default="", max_length=200)
+    address: str = Field(default="", max_length=200)
     languages: list[Language] = []
     language: Language | None = None
-    terms_version: str = Field("", max_length=40)
+    terms_version: str = Field(default="", max_length=40)
     colours: Colours = Colours()
     match: Match = Match()
 

@@ -54,7 +54,11 @@ def faults_in(folder):
         ("site.toml", '\nname = "Бура"'.encode("cp1251"), ":2: this is not UTF-8"),
         ("site.toml", "#" * 16_001, ": it is larger than 16 KB"),
         ("words/en.json", '{\n"pages.menu": "a"\n"b"}', ":3: this is not JSON"),
-        ("words/en.json", '{"pages.menu": "a\\ud83d"}', ":1: pages.menu has '\\ud83d', which cannot"),
+        (
+            "words/en.json",
+            '{"pages.menu": "a\\ud83d"}',
+            ":1: pages.menu has '\\ud83d', which cannot",
+        ),
         ("words/en.json", "\n", ": the file is empty"),
         ("words/en.json", "[]", ":1: it should be an object"),
         ("words/en.json", "[" * 9999, ":1: it should be an object"),

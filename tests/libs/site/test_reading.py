@@ -15,7 +15,12 @@ def facts_of(site):
 
 
 @pytest.mark.parametrize(
-    ("mark", "encoding", "ending"), [(codecs.BOM_UTF8, "utf-8", "\r\n"), (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"), (b"", "utf-8", "\r")]
+    ("mark", "encoding", "ending"),
+    [
+        (codecs.BOM_UTF8, "utf-8", "\r\n"),
+        (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"),
+        (b"", "utf-8", "\r"),
+    ],
 )
 def test_files_saved_on_other_systems_read_the_same(folder, mark, encoding, ending):
     before = facts_of(read_site(folder))
