@@ -3,7 +3,7 @@
 Matches are played and screened once. Careers are then drawn from them at random, and weighed by the
 players service's own scores.
 
-    python -m benchmarks.fair_play --matches 40
+    python -m benchmarks.fair_play
 """
 
 import argparse
@@ -43,6 +43,8 @@ Player = Callable[[Match, int, np.random.Generator], Move]
 _EXPERT = STYLES[Level.STRONG]._replace(searches=False)
 """The networks' own best move, which search betters by only a point or two in a hundred hands."""
 _CAREERS = 20_000
+_FIRST_SEED = 1_000_000
+"""No threshold was set on these deals."""
 
 
 def _seen(match: Match, seat: int, rng: np.random.Generator | None) -> InfoSet:
@@ -143,7 +145,8 @@ def measure(variant: str, matches: int, processes: ProcessPoolExecutor) -> dict[
     )
     tables += [(peeker, expert)] * 2 * (is_paired := VARIANTS[variant].seats == 4)
     jobs = [
-        (variant, *tables[seed % len(tables)], seed) for seed in range(matches * len(tables) // 3)
+        (variant, *tables[seed % len(tables)], _FIRST_SEED + seed)
+        for seed in range(matches * len(tables) // 3)
     ]
     pools, seconds = defaultdict[str, list[Evidence]](list), []
     for found, cpu_seconds in processes.map(_one, jobs):
@@ -166,7 +169,7 @@ def measure(variant: str, matches: int, processes: ProcessPoolExecutor) -> dict[
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=40, help="between experts, in each variant")
+    parser.add_argument("--matches", type=int, default=100, help="between experts, in each variant")
     parser.add_argument("--jobs", type=int, default=2)
     asked = parser.parse_args()
     with ProcessPoolExecutor(asked.jobs) as pool:

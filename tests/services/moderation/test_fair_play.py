@@ -10,6 +10,7 @@ from benchmarks import fair_play
 from bura.internal.v1.screening_pb2 import Evidence, LeaseMatchRequest, StoreEvidenceRequest
 from bura.v1 import admin_pb2
 from bura.v1 import moderation_pb2 as api
+from bura_client import StaleMove
 from bura_coach.screening.evidence import evidence_of
 from bura_players.fair_play.scores import TESTS, Screened, threshold_among
 from bura_players.moderation import reports
@@ -109,7 +110,7 @@ async def test_a_second_accounts_questions_are_found_and_the_victim_is_refunded_
     results = await asyncio.gather(
         play(tables[0], with_help), play(tables[1], until_enough), return_exceptions=True
     )
-    assert all(each is None or each.reason == "MATCH_OVER" for each in results), results
+    assert all(each is None or isinstance(each, StaleMove) for each in results), results
 
     async def finding():
         found = [
@@ -128,8 +129,9 @@ async def test_a_second_accounts_questions_are_found_and_the_victim_is_refunded_
     for client in (cheat, victim):
         after = (await client.profile()).standings
         assert [(e.rating, e.played) for e in after] == [(e.rating, e.played) for e in before]
-    notices = [each for client in (cheat, victim) for each in (await client.notices()).notices]
-    assert [each.refund.table_ids for each in notices] == [[match.table.id]]
+    notices = (await victim.notices()).notices
+    has_lost = match.rating_changes[tables[1].seat] < 0
+    assert [each.refund.table_ids for each in notices] == [[match.table.id]] * has_lost
     assert (await anext(admin.matches(victim.id))).voided
 
 

@@ -1,5 +1,7 @@
 """What each sanction does, and what the player is told."""
 
+from functools import partial
+
 import pytest
 
 from bura.v1 import lobby_pb2, lobby_pb2_grpc, notice_pb2
@@ -32,8 +34,8 @@ async def test_a_time_out_and_a_blocked_word_stop_chat_and_the_reporter_hears(ad
     own, theirs = await seat_together([rude, other])
     await admin.set_blocked_words(["Dunderhead*"])
     await until_it_gets("BLOCKED_WORD", lambda: own.say("you DUND3RHEADS"))
-    with refused("BLOCKED_WORD"):
-        await other.create_tournament("d.u.n.d.e.r.h.e.a.d cup", length=60)
+    cup = partial(other.create_tournament, "d.u.n.d.e.r.h.e.a.d cup", length=60)
+    await until_it_gets("BLOCKED_WORD", cup)
     await theirs.report(own.seat, "rude")
     [report] = [each async for each in admin.reports(rude.id)]
     await admin.sanction(rude.id, "chat_timeout", "insults", seconds=3600, report_id=report.id)

@@ -144,6 +144,7 @@ export function Act({ deeds, why = "Reason", children }: ActProps) {
     action.run(async () => {
       outcome.value = "";
       outcome.value = await deed((name) => String(data.get(name) ?? "").trim());
+      form.reset();
       changes.value++;
     });
   }

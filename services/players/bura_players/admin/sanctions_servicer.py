@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from contextlib import suppress
+from datetime import timedelta
 
 from sqlalchemy import Connection
 
@@ -54,7 +55,9 @@ class SanctionsServicer:
     ) -> api.ImposeSanctionResponse:
         asked = _checked(request, call)
         account = await self._target(request.account, call)
-        span = f"for {request.seconds} s" * bool(request.seconds)
+        span = f"for {timedelta(seconds=request.seconds)}".removesuffix(", 0:00:00") * bool(
+            request.seconds
+        )
 
         def made(connection: Connection) -> notice_pb2.Sanction | None:
             return next((e for e in sanctions.of(connection, account.id) if e.id == asked.id), None)

@@ -82,7 +82,7 @@ TESTS = {
     ),
     api.FINDING_KIND_PEEKING: Test(
         _peeking,
-        3.1,
+        3.9,
         (
             "Partners may signal by the cards they play, which is legal and raises this score.",
             "Regular partners know each other's habits better than the coach does.",

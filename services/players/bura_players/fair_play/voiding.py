@@ -59,7 +59,8 @@ def void(
                 refund.variant, refund.points = match.table.rules.variant, refund.points - change
                 refund.table_ids.append(table_id)
     for (refunded, _), refund in refunds.items():
-        notices.tell(connection, refunded, Notice(refund=refund))
+        if refunded != account_id:  # One who threw a match is no victim.
+            notices.tell(connection, refunded, Notice(refund=refund))
     done.refunded_players = len({refunded for refunded, _ in refunds})
     done.refunded_points = sum(each.points for each in refunds.values())
     return done
