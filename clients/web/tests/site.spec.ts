@@ -80,6 +80,9 @@ test("the site has the host's name, look, words and terms in every language", as
   await speak(page, "de");
   await expect(button(page, "Beitreten")).toBeVisible();
   await expect(button(page, "Deal me in")).toBeVisible();
+  await page.route("**/words-ka-*", (route) => route.abort(), { times: 1 });
+  await page.locator("select.language").selectOption("ka");
+  await expect(page.getByRole("alert")).toContainText("That language could not be fetched");
   await speak(page, "ka");
   await expect(page).toHaveTitle(new RegExp(`ბურა · ${NAME}$`));
   await expectWhole(page, "lobby");
@@ -151,7 +154,7 @@ test("it shares a link, reloads after an upgrade, and says when it is offline", 
   server,
   folder,
 }) => {
-  const page = await visit({ device: { serviceWorkers: "allow" } });
+  const page = await visit({ device: { ...SMALL_PHONE, serviceWorkers: "allow" } });
   await page.addInitScript(() => {
     navigator.share = async (data) => {
       document.body.dataset.shared = data?.url;
@@ -164,6 +167,7 @@ test("it shares a link, reloads after an upgrade, and says when it is offline", 
   await button(page, "I accept").click();
   await button(page, "Share").click();
   await expect(page.locator("body")).toHaveAttribute("data-shared", page.url());
+  expect(await damagedText(page)).toEqual([]);
   await open(page, "");
   await button(page, "Deal me in").click();
   await expect(page.locator(".felt")).toBeVisible();
