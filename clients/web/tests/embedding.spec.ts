@@ -59,16 +59,14 @@ test("a match is played in the host's frame, which hears of its start and its en
 }) => {
   const page = await visit({ at: `${host.url}/nothing` });
   await page.addInitScript(() => {
-    const preferences = { version: 1, pace: "quick", sound: false, guardsPresses: false };
+    const preferences = { version: 1, pace: "quick", guardsPresses: false, target: 1 };
     localStorage.setItem("bura.preferences", JSON.stringify(preferences));
   });
   await page.goto(host.url);
   const [table, heard] = [frameOf(page), await listen(page)];
   await expect(signedInAs(table)).toContainText("Member");
   const name = await signedInAs(table).innerText();
-  await table.getByRole("radio", { name: "3", exact: true }).check();
   await table.getByRole("button", { name: "Play the computer" }).click();
-  await expect(page.getByRole("status")).toHaveText("Good luck!");
   const inFrame = { locator: table.locator.bind(table), keyboard: page.keyboard } as Page;
   await playToTheEnd(inFrame, () => playCarelessly(inFrame));
   const own = Number(await table.locator(".scoreboard .own > b").innerText());
