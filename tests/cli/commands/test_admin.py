@@ -2,8 +2,13 @@
 
 import asyncio
 import json
+import re
+import time
+from base64 import b32decode
 
 import pytest
+from cryptography.hazmat.primitives.hashes import SHA1
+from cryptography.hazmat.primitives.twofactor.totp import TOTP
 
 from bura_client.notation import move_text
 from bura_rules.replay import replay
@@ -79,3 +84,28 @@ async def test_from_a_name_to_a_timeline_and_an_erasure(own_services, guests, ad
     assert account.name not in await admin("match", leader.id)
     actions = [json.loads(line)["action"] for line in (await admin("audit", "--json")).splitlines()]
     assert actions == ["erase", "download", "export"]
+
+
+async def test_staff_sanctions_announcements_and_words(
+    own_services, guests, admin, settings, tmp_path
+):
+    member, player = await guests(own_services, 2)
+    await member.register("Keti", PASSWORD)
+    key = re.search(r"privately: (\w+)", await admin("grant", "Keti", "Moderator"))[1]
+    code = TOTP(b32decode(key), 6, SHA1(), 30).generate(time.time()).decode()
+    signed_in = await asyncio.to_thread(
+        bura, "admin", "sign-in", "Keti", stdin=f"{PASSWORD}\n{code}\n", **settings
+    )
+    as_keti, who = ("--token", signed_in.stdout.strip()), player.credentials.account.id
+    assert "cannot chat until" in await admin(
+        "time-out", who, "--for", "2h", "--reason", "spam", *as_keti
+    )
+    assert "Only an operator" in await admin("announce", "Hello", *as_keti, status=1)
+    assert "Keti  time-out" in await admin("player", who)
+
+    made = json.loads(await admin("announce", "a=b or not", "KA=დიახ", "--start", "1h", "--json"))
+    assert made["texts"] == {"en": "a=b or not", "ka": "დიახ"}
+    (words := tmp_path / "words.txt").write_bytes("\ufeffDolt*  # rude\r\n\r\nსულელი\r\n".encode())
+    await admin("block-words", words)
+    assert await admin("blocked-words") == "dolt*\nსულელი\n"
+    assert "matchmaker up" in await admin("stats")

@@ -11,9 +11,13 @@ from google.rpc import error_details_pb2
 
 from bura.internal.v1 import access_pb2, computer_pb2, hosting_pb2, results_pb2
 from bura.v1 import admin_pb2, coach_pb2, game_pb2, refusal_pb2, table_pb2
+from bura.v1.account_pb2 import ACCOUNT_KIND_REGISTERED
 from bura_cli.hosting.children import free_port
 from bura_rules.replay import replay
+from bura_serving.auth.tokens import Identity, Role, Tokens
 from tests.services.gateway.calling import END_OF_STREAM, detail
+from tests.support.accounts import token_for
+from tests.support.deployment import SECRET
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.extended
@@ -105,7 +109,26 @@ async def test_bad_requests_name_their_cause(gateway):
     assert (await gateway.http.get(f"/api/bura.v1.{SIGN_IN}")).status_code == 405
 
 
-async def test_only_public_calls_are_offered(gateway):
+async def test_admin_calls_are_relayed_only_with_a_staff_token_that_holds(gateway):
+    member = Identity(Role.MODERATOR, "0" * 20, kind=ACCOUNT_KIND_REGISTERED)
+    for token, status in (
+        (Tokens(SECRET).issue(member, 60), 200),
+        (Tokens("another secret entirely").issue(member, 60), 401),
+        (Tokens(SECRET).issue(member._replace(role=Role.PLAYER), 60), 403),
+        (token_for(Role.OPERATOR), 403),
+        ("nonsense", 403),
+    ):
+        headers = {"authorization": f"Bearer {token}"}
+        for path in ("AdminService/ListStaff", "TableAdminService/ListReports"):
+            response = await gateway.http.post(f"/api/bura.v1.{path}", json={}, headers=headers)
+            assert response.status_code == status, response.text
+    assert "<title>Console" in (await gateway.http.get("/console")).text
+
+
+async def test_only_public_calls_are_offered_with_the_console_off(start_gateway):
+    gateway = await start_gateway(console=False)
+    for page in ("/console", "/console.html", "/console/licenses.txt"):
+        assert (await gateway.http.get(page)).status_code == 404
     closed = [
         f"{service.full_name}/{method.name}"
         for file in (access_pb2, admin_pb2, computer_pb2, hosting_pb2, results_pb2)

@@ -61,7 +61,9 @@ async def test_bad_base64_is_refused(gateway):
         assert "base64" in trailers["grpc-message"]
 
 
-async def test_the_operators_calls_are_not_offered_at_the_root_either(gateway):
+async def test_admin_calls_are_only_for_staff_at_the_root_too(gateway):
     headers = {"content-type": "application/grpc-web"}
-    response = await gateway.http.post("/bura.v1.AdminService/SetBan", headers=headers)
-    assert response.status_code == 404
+    response = await gateway.http.post(
+        "/bura.v1.AdminService/SetBan", headers=headers, content=bytes(5)
+    )
+    assert b"SignInAsStaff" in response.content + str(response.headers).encode()

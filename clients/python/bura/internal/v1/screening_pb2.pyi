@@ -56,7 +56,7 @@ class Evidence(_message.Message):
     THROWN_FIELD_NUMBER: _builtins.int
     FLAGGED_FIELD_NUMBER: _builtins.int
     following: _builtins.float
-    """The log-likelihood ratio of its card play: following the coach, against being an expert."""
+    """The log-likelihood ratio of its choices: following the coach, against being an expert."""
     choices: _builtins.int
     """How many decisions that rests on."""
     agreed: _builtins.int
