@@ -152,7 +152,9 @@ test("a ban, a deletion and an operator each end a match, and say so", async ({
   await speak(banned, "ka");
   await server.admin("ban", await idOf(banned), "--reason", "Two accounts");
   await expect(rival.locator(".plaque.final")).toContainText(said("Nino: banned by an operator"));
-  await expect(banned.getByRole("alert")).toHaveText("ეს პროფილი დაბლოკილია. Two accounts");
+  await expect(banned.getByRole("alert")).toHaveText(
+    "ეს პროფილი დაბლოკილია. მიზეზი: \u2068Two accounts\u2069",
+  );
 
   const [stays, leaves] = await friends(visit);
   await open(leaves, "account");
