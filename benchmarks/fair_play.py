@@ -37,13 +37,14 @@ from bura_rules.record import Record, RecordedHand, RecordedMove
 from bura_rules.replay import Replay, replay
 from bura_rules.variants import VARIANTS, Rules
 from bura_rules.view import view_of
+from bura_wire.terms import variant_to_proto
 
 Player = Callable[[Match, int, np.random.Generator], Move]
 
 _EXPERT = STYLES[Level.STRONG]._replace(searches=False)
 """The networks' own best move, which search betters by only a point or two in a hundred hands."""
 _CAREERS = 20_000
-_FIRST_SEED = 1_000_000
+_FIRST_SEED = 2_000_000
 """No threshold was set on these deals."""
 
 
@@ -118,13 +119,16 @@ def _one(job: tuple[str, Player, Player, int]) -> tuple[list[tuple[str, Evidence
     return found, time.process_time() - began
 
 
-def _flagged_share(kind: api.FindingKind.ValueType, careers: Iterator[list[Evidence]]) -> float:
+def _flagged_share(
+    variant: str, kind: api.FindingKind.ValueType, careers: Iterator[list[Evidence]]
+) -> float:
     """A career is flagged if it would be after any of its matches."""
     test, flagged = TESTS[kind], 0
+    threshold = test.threshold_in(variant_to_proto(VARIANTS[variant]))
     for _, career in zip(range(_CAREERS), careers, strict=False):
         matches = [Screened("", "partner", "opponent", each) for each in career]
         latest = (matches[:end][::-1][:MATCHES_WEIGHED] for end in range(1, len(matches) + 1))
-        flagged += any(test.score(each).value >= test.threshold for each in latest)
+        flagged += any(test.score(each).value >= threshold for each in latest)
     return flagged / _CAREERS
 
 
@@ -161,7 +165,7 @@ def measure(variant: str, matches: int, processes: ProcessPoolExecutor) -> dict[
     cases += [(api.FINDING_KIND_PEEKING, name, 12, 25) for name in ("peeker", "expert") * is_paired]
     return {"matches": len(jobs), "cpu_seconds_a_match": round(float(np.mean(seconds)), 2)} | {
         f"{name} flagged for {api.FindingKind.Name(kind).split('_')[-1].lower()}": _flagged_share(
-            kind, _careers(pools[name], *length)
+            variant, kind, _careers(pools[name], *length)
         )
         for kind, name, *length in cases
     }
@@ -169,7 +173,7 @@ def measure(variant: str, matches: int, processes: ProcessPoolExecutor) -> dict[
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=100, help="between experts, in each variant")
+    parser.add_argument("--matches", type=int, default=60, help="between experts, in each variant")
     parser.add_argument("--jobs", type=int, default=2)
     asked = parser.parse_args()
     with ProcessPoolExecutor(asked.jobs) as pool:

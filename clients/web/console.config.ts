@@ -1,7 +1,7 @@
 /** The console is built after the table and apart from it, so that players load none of it. */
 
 import { mergeConfig } from "vite";
-import table from "./vite.config";
+import table from "./vite.config.js";
 
 export default mergeConfig(table, {
   build: {

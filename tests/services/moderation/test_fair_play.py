@@ -14,6 +14,8 @@ from bura_client import StaleMove
 from bura_coach.screening.evidence import evidence_of
 from bura_players.fair_play.scores import TESTS, Screened, threshold_among
 from bura_players.moderation import reports
+from bura_rules.variants import VARIANTS
+from bura_wire.terms import variant_to_proto
 from tests.support.archives import archive_in_this_process, finished
 from tests.support.playing import refused
 from tests.support.tournaments import join_all, sit_down, view_when
@@ -25,7 +27,7 @@ pytestmark = pytest.mark.extended
 @pytest.mark.parametrize(
     ("variant", "cheat", "kind", "matches"),
     [
-        ("five-card", fair_play.follower, api.FINDING_KIND_FOLLOWING, 1),
+        ("five-card", fair_play.follower, api.FINDING_KIND_FOLLOWING, 2),
         ("two-vs-two", fair_play.peeker, api.FINDING_KIND_PEEKING, 3),
         ("three-card", fair_play.thrower, api.FINDING_KIND_THROWING, 5),
     ],
@@ -44,7 +46,8 @@ def test_a_cheat_scores_over_the_threshold_and_the_expert_opposite_does_not(
         )
         for seat in (0, 1)
     )
-    assert cheats.value >= TESTS[kind].threshold > experts.value
+    threshold = TESTS[kind].threshold_in(variant_to_proto(VARIANTS[variant]))
+    assert cheats.value >= threshold > experts.value
     assert cheats.matches[0].evidence.flagged[kind].decisions
 
 

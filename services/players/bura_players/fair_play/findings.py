@@ -99,7 +99,7 @@ def _weigh(
     if not screened:
         return
     score = test.score(screened)
-    if score.value >= test.threshold and score.value >= (
+    if score.value >= test.threshold_in(variant) and score.value >= (
         bar := _threshold(connection, variant, kind)
     ):
         finding = api.Finding(
@@ -122,7 +122,7 @@ def _weigh(
 def _threshold(connection: Connection, variant: int, kind: api.FindingKind.ValueType) -> float:
     query = select(screening_scores.c.score).filter_by(variant=variant, kind=kind)
     latest = query.order_by(screening_scores.c.scored_ms.desc()).limit(_SITE_SAMPLE)
-    return threshold_among(TESTS[kind].threshold, connection.scalars(latest).all())
+    return threshold_among(TESTS[kind].threshold_in(variant), connection.scalars(latest).all())
 
 
 def _look_for_questions(

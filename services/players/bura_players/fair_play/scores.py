@@ -8,6 +8,7 @@ from statistics import quantiles
 from typing import NamedTuple
 
 from bura.internal.v1.screening_pb2 import Evidence
+from bura.v1 import game_pb2
 from bura.v1 import moderation_pb2 as api
 
 MATCHES_WEIGHED = 12
@@ -36,8 +37,12 @@ class Score(NamedTuple):
 class Test(NamedTuple):
     score: Callable[[Sequence[Screened]], Score]
     """It is given at least one match, the newest first."""
-    threshold: float
+    thresholds: tuple[float, float, float]
+    """For three-card, five-card and two against two."""
     other_explanations: tuple[str, ...]
+
+    def threshold_in(self, variant: int) -> float:
+        return self.thresholds[variant - game_pb2.VARIANT_THREE_CARD]
 
 
 def _following(matches: Sequence[Screened]) -> Score:
@@ -74,7 +79,7 @@ def _throwing(matches: Sequence[Screened]) -> Score:
 TESTS = {
     api.FINDING_KIND_FOLLOWING: Test(
         _following,
-        5,
+        (5, 8, 8),
         (
             "The player may be very strong, or may have learnt from this coach.",
             "About one expert in a thousand scores this high by chance, over four matches.",
@@ -82,7 +87,7 @@ TESTS = {
     ),
     api.FINDING_KIND_PEEKING: Test(
         _peeking,
-        3.9,
+        (math.inf, math.inf, 3.9),
         (
             "Partners may signal by the cards they play, which is legal and raises this score.",
             "Regular partners know each other's habits better than the coach does.",
@@ -90,7 +95,7 @@ TESTS = {
     ),
     api.FINDING_KIND_THROWING: Test(
         _throwing,
-        3,
+        (3, 3, 3),
         (
             "A beginner makes such mistakes without meaning to.",
             "A player may resign a good position because they must leave.",
