@@ -22,6 +22,7 @@ from bura_players.oidc.provider import Provider
 from bura_players.oidc.settings import ProviderSettings
 from bura_players.ratings.standings import relist
 from bura_serving.auth.revocations import Revocations
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.refusals import Reason, Refused
 from tests.oidc.stand_in import StandIn
 from tests.support.accounts import unique_name
@@ -80,7 +81,7 @@ async def store(databases, exits):
 def account_at(store, provider_at):
     """The id of the account that a token with these claims signs in to, or makes."""
     sign_ups = Throttle("sign-ups", 100, Reason.TOO_MANY_SIGN_UPS).of("")
-    accounts = ExternalAccounts(store)
+    accounts = ExternalAccounts(store, BlockedWords(fetch=None))
 
     async def account_at(issuer, **claims):
         who = await provider_at(issuer).identify(token_from(issuer, **claims), SECRET)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bura_coach.workers.fair_queue import FairQueue, Job, Priority
 
-MOVE, ADVICE, REVIEW = Priority
+MOVE, ADVICE, REVIEW, _ = Priority
 
 
 def add(queue, account, priority, count=1, **fields):

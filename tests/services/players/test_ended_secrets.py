@@ -15,6 +15,7 @@ from bura_players.accounts.throttle import Throttle
 from bura_players.ratings.standings import relist
 from bura_serving.auth.revocations import Revocations
 from bura_serving.auth.tokens import Identity, Role
+from bura_serving.language.blocked_words import BlockedWords
 from bura_serving.refusals import Reason, Refused
 from tests.support.accounts import PASSWORD, unique_name
 
@@ -137,7 +138,7 @@ async def test_a_guest_s_token_cannot_make_a_bot_s_key(accounts, guest):
 
 async def test_a_guest_s_tokens_end_with_signing_in_at_a_provider(accounts, guest):
     sign_ups = Throttle("sign-ups", 10, Reason.TOO_MANY_SIGN_UPS)
-    member = await ExternalAccounts(accounts.store).sign_in_by_provider(
+    member = await ExternalAccounts(accounts.store, BlockedWords(fetch=None)).sign_in_by_provider(
         ExternalId(issuer="https://id.example.com", subject="1"),
         NAME,
         guest.account.id,

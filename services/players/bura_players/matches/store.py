@@ -31,6 +31,8 @@ from bura_players.storage.schema.matches import history, match_details, matches,
 from bura_players.storage.schema.store import head
 from bura_players.times import DAY_MS
 
+_QUESTIONS_MS = 3000
+"""By then every coach has sent what it was asked during a match."""
 _IDS: BindParameter[str] = bindparam("ids", expanding=True)
 _ONE = (
     select(matches.c.summary, match_details.c.details)
@@ -97,7 +99,7 @@ def store(
         positioned = dict(enumerate(new.values(), last - len(new) + 1))
         _insert(connection, positioned, erased, now_ms)
         counted = {at: each.match for at, each in positioned.items() if each.is_to_count}
-        _count_and_queue(connection, counted, now_ms)
+        _count_and_queue(connection, counted)
         news = [position for position, each in positioned.items() if each.is_news]
         deliveries.queue(connection, news, webhook_ids, now_ms)
     return Stored(len(new), erased)
@@ -117,13 +119,17 @@ def history_rows(position: int, match: FinishedMatch) -> list[dict[str, Any]]:
     ]
 
 
-def _count_and_queue(connection: Connection, new: dict[int, FinishedMatch], now_ms: int) -> None:
+def _count_and_queue(connection: Connection, new: dict[int, FinishedMatch]) -> None:
     days = (
         (each.finished_at.ToMilliseconds() // DAY_MS, counts.matches_of(each.table.rules.variant))
         for each in new.values()
     )
     counts.add(connection, Counter(days))
-    contested = [{"position": at, "due_ms": now_ms} for at in new if is_contested(new[at])]
+    contested = [
+        {"position": at, "due_ms": each.finished_at.ToMilliseconds() + _QUESTIONS_MS}
+        for at, each in new.items()
+        if is_contested(each)
+    ]
     upsert(connection, unscreened_matches, contested)
 
 
