@@ -156,7 +156,7 @@ async def test_metrics_count_a_match_and_no_caller_can_add_a_label(observed, mat
         "code": {code.name for code in grpc.StatusCode},
         "reason": {"", *(reason.name for reason in Reason)},
         "origin": {origin.value for origin in Origin},
-        "work": {"computer_move", "advice", "review"},
+        "work": {"computer_move", "advice", "review", "screening"},
         "kind": {"guest", "password", "provider", "backend"},
         "variant": set(VARIANTS),
         "has_winner": {"true", "false"},

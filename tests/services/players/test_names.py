@@ -10,6 +10,7 @@ from bura_players.accounts.names import (
     sign_in_form,
     skeleton_of,
 )
+from bura_serving.language.word_list import WordList
 from bura_serving.refusals import Refused
 from tests.support.accounts import PASSWORD, unique_name
 from tests.support.playing import refused
@@ -60,12 +61,12 @@ def test_unseen_characters_make_no_name_long_enough_or_unreserved(name):
 
 @pytest.mark.parametrize("name", ["", "\u17b4", "\u3164 \u3164", "\u200d", "\u2800", "\u0301"])
 def test_a_guest_whose_name_shows_nothing_is_called_guest(name):
-    assert clean_guest_name(name) == "Guest"
+    assert clean_guest_name(name, WordList()) == "Guest"
 
 
 @pytest.mark.parametrize("name", ["ნ", "?", "\U0001f469\u200d\U0001f680"])
 def test_a_guest_keeps_any_name_that_shows(name):
-    assert clean_guest_name(name) == name
+    assert clean_guest_name(name, WordList()) == name
 
 
 async def test_a_look_alike_is_taken_until_the_account_goes(services, guests):
