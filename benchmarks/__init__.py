@@ -1,4 +1,4 @@
-"""Benchmarks. docs/performance.md and docs/coach.md have their results."""
+"""Benchmarks. docs/figures.md and docs/playing/coach.md have their results."""
 
 import os
 

@@ -16,7 +16,7 @@ from bura_loadtest.plan import Plan
 from bura_loadtest.plots import Points, line_plot
 from bura_serving.runtime.collector import FULL_COLLECTION_SECONDS
 
-_DOCS = Path(__file__).parents[1] / "docs"
+_DOCS = Path(__file__).parents[1] / "docs" / "images"
 _STEADY_SECONDS = FULL_COLLECTION_SECONDS + 10
 """Long enough to hold a full garbage collection, if the process makes one."""
 _CHURN_MINUTES, _SETTLING_MINUTES = 30, 10

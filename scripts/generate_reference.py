@@ -1,4 +1,4 @@
-"""Writes docs/api-reference.md from proto/. With --check, only checks that it is fresh."""
+"""Writes docs/building/api-reference.md from proto/. With --check, only checks that it is fresh."""
 
 import subprocess
 import sys
@@ -10,7 +10,7 @@ from google.protobuf import descriptor_pb2 as proto
 
 ROOT = Path(__file__).resolve().parents[1]
 PROTOS = ROOT / "proto"
-REFERENCE = ROOT / "docs" / "api-reference.md"
+REFERENCE = ROOT / "docs" / "building/api-reference.md"
 PACKAGE = ".bura.v1."
 READING_ORDER = ["account", "matchmaker", "invitation", "table", "game", "coach", "standings"]
 
@@ -129,7 +129,7 @@ def main() -> None:
     if "--check" not in sys.argv:
         REFERENCE.write_text(reference(), encoding="utf-8")
     elif REFERENCE.read_text(encoding="utf-8") != reference():
-        sys.exit("docs/api-reference.md is out of date. Run: make web")
+        sys.exit("docs/building/api-reference.md is out of date. Run: make web")
 
 
 if __name__ == "__main__":

@@ -156,7 +156,7 @@ def main() -> None:
     if sys.platform == "darwin" and platform.machine() != "arm64":
         sys.exit(
             "Bura's servers need Linux, or a Mac with Apple silicon: Numba has no build for Intel "
-            "Macs. Use Compose, as docs/deploy.md says."
+            "Macs. Use Compose, as docs/hosting/deploy.md says."
         )
     uv = find_uv()
     if sys.argv[1:]:

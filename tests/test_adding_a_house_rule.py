@@ -1,4 +1,4 @@
-"""A copy of the project with one more house rule, added by the recipe in docs/developing.md."""
+"""A copy of the project with one more house rule, added by the recipe in docs/developing/changing.md."""
 
 import json
 import shlex

@@ -1,4 +1,4 @@
-"""The coach's figures: python -m benchmarks.coach NAME. docs/coach.md has their results."""
+"""The coach's figures: python -m benchmarks.coach NAME. docs/playing/coach.md has their results."""
 
 SEED = 7001
 """Training, tuning and promotion use other seeds."""

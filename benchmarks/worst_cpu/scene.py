@@ -40,7 +40,7 @@ class Holdings(NamedTuple):
 
 
 LIMITS = Holdings(64, 32, 120, 50, 1000, 3, TOURNAMENTS_ENTERED, 16, 32)
-"""From docs/api.md."""
+"""From docs/building/api.md."""
 
 
 class Account:

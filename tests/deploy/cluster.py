@@ -1,4 +1,4 @@
-"""An overlay installed as docs/deploy.md says, and running."""
+"""An overlay installed as docs/hosting/deploy.md says, and running."""
 
 import asyncio
 import json

@@ -22,6 +22,8 @@ async def test_each_alert_fires_on_its_trouble_and_none_on_a_healthy_service():
 
 
 def test_each_alert_links_to_its_own_entry_in_the_runbook():
-    assert re.findall(r"(?m)^## (\w+)$", (ROOT / "docs" / "runbook.md").read_text()) == NAMES
+    assert (
+        re.findall(r"(?m)^## (\w+)$", (ROOT / "docs" / "hosting/runbook.md").read_text()) == NAMES
+    )
     for rule in GROUP["rules"]:
-        assert rule["annotations"]["runbook"] == f"docs/runbook.md#{rule['alert'].lower()}"
+        assert rule["annotations"]["runbook"] == f"docs/hosting/runbook.md#{rule['alert'].lower()}"

@@ -26,7 +26,7 @@ OVERLAYS = sorted(os.listdir(DEPLOY / "kubernetes" / "overlays"))  # noqa: PTH20
 WORKLOADS = ("Deployment", "StatefulSet", "CronJob")
 AUTOSCALED = ("coach", "gateway", "players", "table")
 STRICTLY = ("--dry-run=server", "--validate=strict", "-f", "-")
-GUIDE = (ROOT / "docs" / "deploy.md").read_text()
+GUIDE = (ROOT / "docs" / "hosting/deploy.md").read_text()
 EXPECTED_WARNING = 'annotation "kubernetes.io/ingress.class" is deprecated'
 
 
@@ -263,7 +263,7 @@ async def test_only_these_may_reach_each_port(plane, tmp_path, overlay):
 async def test_an_overlay_takes_a_site_folder_as_the_guide_says(tmp_path):
     overlay = shutil.copytree(DEPLOY / "kubernetes", tmp_path / "copy") / "overlays" / "small"
     assert bura("site", "init", overlay / "site").returncode == 0
-    guide = (ROOT / "docs" / "branding.md").read_text()
+    guide = (ROOT / "docs" / "hosting/branding.md").read_text()
     with (overlay / "kustomization.yaml").open("a") as file:
         file.write(re.search(r"```yaml\n(.*?)```", guide, re.S)[1])
     objects = list(yaml.safe_load_all(await output_of(tool("kustomize"), "build", overlay)))

@@ -87,7 +87,7 @@ async def test_a_match_goes_on_through_a_restart(up, tmp_path, example):
 
 
 def test_the_guides_own_commands_answer_as_it_says(up):
-    guide = (ROOT / "docs" / "writing-a-client.md").read_text()
+    guide = (ROOT / "docs" / "building/writing-a-client.md").read_text()
     sessions = re.findall(r"```console\n(.*?)```", guide, re.S)
     assert sessions
     for session in sessions:
@@ -97,7 +97,7 @@ def test_the_guides_own_commands_answer_as_it_says(up):
 
 
 def test_the_guide_quotes_the_examples_as_they_are():
-    guide = (ROOT / "docs" / "writing-a-client.md").read_text()
+    guide = (ROOT / "docs" / "building/writing-a-client.md").read_text()
     quoted = re.findall(r"```(python|ts|bash)\n(.*?)```", guide, re.S)
     files = {"python": "bot.py", "ts": "typescript/play.ts", "bash": "curl.sh"}
     assert {language for language, _ in quoted} == set(files)

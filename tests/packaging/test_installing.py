@@ -96,7 +96,9 @@ async def test_the_grpcurl_example_in_the_docs(tmp_path):
     assert shutil.which("grpcurl"), "run this through make test-install"
     port = free_port()
     up = await Process([BURA, "up", "--port", port, "--data", tmp_path], tmp_path / "log").start()
-    example = re.search(r"```sh\n(.*?)```", (ROOT / "docs" / "api.md").read_text(), re.S)[1]
+    example = re.search(r"```sh\n(.*?)```", (ROOT / "docs" / "building/api.md").read_text(), re.S)[
+        1
+    ]
     output = run("bash", "-ec", example.replace("50051", str(port)), cwd=tmp_path).stdout
     await up.stop()
     assert all(words in output for words in ("bura.v1.TableService", "SERVING", "table_id"))

@@ -68,7 +68,7 @@ async def test_a_bots_author_provokes_a_malyutka_and_it_counts_for_nothing(servi
 
 async def test_the_guides_example_provokes_a_malyutka(services, guests):
     (client,) = await guests(services, 1)
-    guide = (ROOT / "docs" / "writing-a-client.md").read_text()
+    guide = (ROOT / "docs" / "building/writing-a-client.md").read_text()
     (code,) = re.findall(r"```py\n(.*?)```", guide, re.S)
     example = {"client": client}
     await eval(compile(code, "guide", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), example)

@@ -1,4 +1,4 @@
-"""A tournament's standings, worked out again from its matches by docs/tournaments.md."""
+"""A tournament's standings, worked out again from its matches by docs/playing/tournaments.md."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

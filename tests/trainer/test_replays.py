@@ -272,7 +272,9 @@ async def test_the_example_in_the_docs_runs(two_coaches, guests, capsys):
     [client] = await guests(two_coaches, 1)
     table, _ = await careless_match(client)
     await arrival(client, table.id)
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/trainer.md").read_text(), re.S)
+    [example] = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/playing/trainer.md").read_text(), re.S
+    )
     code = compile(example, "trainer.md", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     await eval(code, {"client": client, "table": table})
     assert "not of one suit" in capsys.readouterr().out

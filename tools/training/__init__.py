@@ -1,1 +1,1 @@
-"""Training the coach's model. Not shipped: see docs/coach.md."""
+"""Training the coach's model. Not shipped: see docs/developing/engine.md."""

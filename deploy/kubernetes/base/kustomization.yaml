@@ -15,7 +15,7 @@ resources:
 configMapGenerator:
   - name: bura-settings
     envs: [settings.env]
-  # An overlay replaces it with a site folder: see docs/branding.md.
+  # An overlay replaces it with a site folder: see docs/hosting/branding.md.
   - name: bura-site
     literals: ["site.toml=# Bura as it comes."]
 components:

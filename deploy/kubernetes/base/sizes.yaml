@@ -1,4 +1,4 @@
-# What one pod of each service is given. docs/performance.md says where the figures come from.
+# What one pod of each service is given. docs/figures.md says where the figures come from.
 # A service runs one event loop, so more than a core is wasted: add replicas instead. Only the
 # coach has a CPU limit, since throttling an event loop delays every player on it.
 # Autoscalers aim at 60% of the CPU requested. For a table or a gateway that has to come before the

@@ -1,4 +1,4 @@
-"""Deals that anyone can check after the match. docs/fair-deals.md gives the derivation."""
+"""Deals that anyone can check after the match. docs/building/records.md gives the derivation."""
 
 import hashlib
 import hmac

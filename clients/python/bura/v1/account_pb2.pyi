@@ -1040,7 +1040,7 @@ class DownloadDataResponse(_message.Message):
 
     TEXT_FIELD_NUMBER: _builtins.int
     text: _builtins.str
-    """The next piece. docs/operating.md describes the document."""
+    """The next piece. docs/hosting/operating.md describes the document."""
     def __init__(
         self,
         *,

@@ -1077,7 +1077,7 @@ class ExportRecordsResponse(_message.Message):
     RECORD_JSON_FIELD_NUMBER: _builtins.int
     SKIPPED_TABLE_ID_FIELD_NUMBER: _builtins.int
     record_json: _builtins.str
-    """One JSON object, in the format of docs/records.md."""
+    """One JSON object, in the format of docs/building/records.md."""
     skipped_table_id: _builtins.str
     """In place of a record: a table that is damaged, or in a later release's format."""
     def __init__(

@@ -68,7 +68,7 @@ class StreamResultsResponse(_message.Message):
     cursor: _builtins.str
     """Opaque. Keep it once the match is handled."""
     record_json: _builtins.str
-    """If asked for: one JSON object, in the format of docs/records.md."""
+    """If asked for: one JSON object, in the format of docs/building/records.md."""
     @_builtins.property
     def match(self) -> _standings_pb2.FinishedMatch:
         """Unset in a heartbeat, which is sent after 10 quiet seconds and repeats the latest cursor."""

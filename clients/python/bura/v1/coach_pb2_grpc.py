@@ -110,7 +110,7 @@ class CoachServiceServicer:
         needs no rules. Changes nothing.
         Errors: RESOURCE_EXHAUSTED as for Advise; INVALID_ARGUMENT for bad rules, and IMPOSSIBLE_VIEW for
         a position that no match could give. That refusal's metadata has `fault`, which is a name from
-        docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
+        docs/playing/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
         a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

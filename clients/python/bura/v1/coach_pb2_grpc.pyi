@@ -60,7 +60,7 @@ class CoachServiceStub:
     needs no rules. Changes nothing.
     Errors: RESOURCE_EXHAUSTED as for Advise; INVALID_ARGUMENT for bad rules, and IMPOSSIBLE_VIEW for
     a position that no match could give. That refusal's metadata has `fault`, which is a name from
-    docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
+    docs/playing/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
     a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
     """
     Compare: _grpc.UnaryUnaryMultiCallable[_coach_pb2.CompareRequest, _coach_pb2.CompareResponse]
@@ -112,7 +112,7 @@ class CoachServiceAsyncStub(CoachServiceStub):
     needs no rules. Changes nothing.
     Errors: RESOURCE_EXHAUSTED as for Advise; INVALID_ARGUMENT for bad rules, and IMPOSSIBLE_VIEW for
     a position that no match could give. That refusal's metadata has `fault`, which is a name from
-    docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
+    docs/playing/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
     a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
     """
     Compare: _aio.UnaryUnaryMultiCallable[_coach_pb2.CompareRequest, _coach_pb2.CompareResponse]  # type: ignore[assignment]
@@ -179,7 +179,7 @@ class CoachServiceServicer(metaclass=_abc_1.ABCMeta):
         needs no rules. Changes nothing.
         Errors: RESOURCE_EXHAUSTED as for Advise; INVALID_ARGUMENT for bad rules, and IMPOSSIBLE_VIEW for
         a position that no match could give. That refusal's metadata has `fault`, which is a name from
-        docs/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
+        docs/playing/coach.md such as "CARD_REPEATED" or "DOES_NOT_COVER"; `cards`, those at fault if any are, as
         a record writes them ("AS 10H"); and `move`, the number of the move at fault if one is, from 1.
         """
 

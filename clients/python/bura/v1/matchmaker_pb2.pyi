@@ -292,7 +292,7 @@ class RecordPosition(_message.Message):
     MOVES_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     record_json: _builtins.str
-    """Required: a record in the format of docs/records.md. It may be unfinished, or only a deal."""
+    """Required: a record in the format of docs/building/records.md. It may be unfinished, or only a deal."""
     hand: _builtins.int
     """Which hand, counting from 1. 0 means the last."""
     moves: _builtins.int

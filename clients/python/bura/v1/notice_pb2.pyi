@@ -35,7 +35,7 @@ class _StaffRoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StaffRole.V
     """It may make every admin call."""
 
 class StaffRole(_StaffRole, metaclass=_StaffRoleEnumTypeWrapper):
-    """What an account may do beyond playing. docs/moderating.md lists each role's calls."""
+    """What an account may do beyond playing. docs/hosting/moderating.md lists each role's calls."""
 
 STAFF_ROLE_UNSPECIFIED: StaffRole.ValueType  # 0
 """Nothing."""

@@ -20,7 +20,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Refusal(_message.Message):
-    """Why a request was refused. docs/api.md lists every reason.
+    """Why a request was refused. docs/building/api.md lists every reason.
 
     A failed call carries the same facts twice: in the standard `google.rpc.Status` details, as
     `ErrorInfo` (domain "bura") and `RetryInfo`, and as this message in the trailer `bura-refusal-bin`.

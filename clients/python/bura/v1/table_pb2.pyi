@@ -1041,7 +1041,7 @@ class GetRecordResponse(_message.Message):
 
     RECORD_JSON_FIELD_NUMBER: _builtins.int
     record_json: _builtins.str
-    """One JSON object, in the format of docs/records.md."""
+    """One JSON object, in the format of docs/building/records.md."""
     def __init__(
         self,
         *,

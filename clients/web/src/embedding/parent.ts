@@ -1,4 +1,4 @@
-/** What the table tells a page that shows it in a frame. docs/embedding.md is the contract. */
+/** What the table tells a page that shows it in a frame. docs/hosting/embedding.md is the contract. */
 
 import { computed, effect } from "@preact/signals";
 import { isNameless } from "../api/session";

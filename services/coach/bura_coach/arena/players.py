@@ -34,7 +34,7 @@ class UnknownPlayer(ValueError):
 
 
 def player_named(name: str) -> Agent:
-    """Reads `module:function`, or `NAME[@RAISING][=MODEL.npz]` as docs/coach.md describes."""
+    """Reads `module:function`, or `NAME[@RAISING][=MODEL.npz]` as docs/building/bots.md describes."""
     base, _, model_path = name.partition("=")
     base, _, raising = base.partition("@")
     if ":" in base:

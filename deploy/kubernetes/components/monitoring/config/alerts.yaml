@@ -1,4 +1,4 @@
-# Each alert has an entry in docs/runbook.md, and a test in tests/deploy/alert_cases.yaml.
+# Each alert has an entry in docs/hosting/runbook.md, and a test in tests/deploy/alert_cases.yaml.
 groups:
   - name: bura
     rules:
@@ -11,7 +11,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "No {{ $labels.service }} is ready."
-          runbook: docs/runbook.md#buraservicedown
+          runbook: docs/hosting/runbook.md#buraservicedown
 
       - alert: BuraReplicaDown
         expr: max by (instance) (up{job="bura"} == 0 or bura_ready == 0)
@@ -19,14 +19,14 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $labels.instance }} is not ready, or does not answer."
-          runbook: docs/runbook.md#burareplicadown
+          runbook: docs/hosting/runbook.md#burareplicadown
 
       - alert: BuraReplicaRestarting
         expr: max by (instance) (changes(process_start_time_seconds{job="bura"}[30m])) >= 3
         labels: {severity: ticket}
         annotations:
           summary: "{{ $labels.instance }} keeps restarting."
-          runbook: docs/runbook.md#burareplicarestarting
+          runbook: docs/hosting/runbook.md#burareplicarestarting
 
       - alert: BuraCallsFailing
         expr: |
@@ -38,7 +38,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: "Over 2% of calls to the {{ $labels.service }} fail."
-          runbook: docs/runbook.md#buracallsfailing
+          runbook: docs/hosting/runbook.md#buracallsfailing
 
       - alert: BuraRedisFailing
         expr: sum(rate(bura_redis_failures_total[2m])) > 0
@@ -46,7 +46,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: Redis is away, or is refusing commands.
-          runbook: docs/runbook.md#buraredisfailing
+          runbook: docs/hosting/runbook.md#buraredisfailing
 
       - alert: BuraRedisNearlyFull
         expr: max(bura_redis_memory_ratio) > 0.8
@@ -54,7 +54,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: Redis has used over 80% of its memory.
-          runbook: docs/runbook.md#buraredisnearlyfull
+          runbook: docs/hosting/runbook.md#buraredisnearlyfull
 
       # The second line notices a loss that no service saw, because they all restarted with Redis.
       - alert: BuraStoreEmptied
@@ -64,7 +64,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: Redis has lost its data, and with it the matches in play.
-          runbook: docs/runbook.md#burastoreemptied
+          runbook: docs/hosting/runbook.md#burastoreemptied
 
       # A restore or a fresh start sets it for a moment, until Redis has the new id.
       - alert: BuraWrongStore
@@ -73,7 +73,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: Redis and the database do not belong together, and the services refuse them.
-          runbook: docs/runbook.md#burawrongstore
+          runbook: docs/hosting/runbook.md#burawrongstore
 
       - alert: BuraMovesSlow
         expr: |
@@ -83,7 +83,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: Over 5% of the moves from browsers wait more than half a second.
-          runbook: docs/runbook.md#buramovesslow
+          runbook: docs/hosting/runbook.md#buramovesslow
 
       - alert: BuraCommitsSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(bura_commit_seconds_bucket[5m]))) > 0.25
@@ -91,7 +91,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: One move in a hundred takes over 250 ms to store.
-          runbook: docs/runbook.md#buracommitsslow
+          runbook: docs/hosting/runbook.md#buracommitsslow
 
       - alert: BuraEventLoopLagging
         expr: |
@@ -101,7 +101,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $labels.instance }} is short of CPU."
-          runbook: docs/runbook.md#buraeventlooplagging
+          runbook: docs/hosting/runbook.md#buraeventlooplagging
 
       - alert: BuraTablesRefused
         expr: sum(rate(bura_calls_total{service="table", reason="SERVICE_FULL"}[2m])) > 0
@@ -109,7 +109,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: The table service is full, and refuses new matches.
-          runbook: docs/runbook.md#buratablesrefused
+          runbook: docs/hosting/runbook.md#buratablesrefused
 
       - alert: BuraGatewayCrowded
         expr: max by (instance) (bura_gateway_streams) > 5000
@@ -117,7 +117,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "{{ $labels.instance }} holds more than the 5,000 streams that it is sized for."
-          runbook: docs/runbook.md#buragatewaycrowded
+          runbook: docs/hosting/runbook.md#buragatewaycrowded
 
       # Browsers play on by Connect, so nothing else shows that a proxy blocks the WebSocket.
       - alert: BuraSocketsBlocked
@@ -129,7 +129,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: Most tables are followed by Connect, and not on the WebSocket.
-          runbook: docs/runbook.md#burasocketsblocked
+          runbook: docs/hosting/runbook.md#burasocketsblocked
 
       - alert: BuraDeadlinesOverdue
         expr: max(bura_overdue_deadlines) > 0
@@ -137,7 +137,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: Turn clocks and computer moves are running late.
-          runbook: docs/runbook.md#buradeadlinesoverdue
+          runbook: docs/hosting/runbook.md#buradeadlinesoverdue
 
       - alert: BuraResultsStuck
         expr: max(bura_outbox_lag_seconds) > 60
@@ -145,7 +145,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: The matchmaker is not hearing of finished matches, so seats stay taken.
-          runbook: docs/runbook.md#buraresultsstuck
+          runbook: docs/hosting/runbook.md#buraresultsstuck
 
       - alert: BuraArchiveBehind
         expr: max(bura_archive_lag_seconds) > 300 or max(bura_archive_backlog) > 10000
@@ -153,7 +153,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: Finished matches are piling up in Redis, and ratings are behind.
-          runbook: docs/runbook.md#buraarchivebehind
+          runbook: docs/hosting/runbook.md#buraarchivebehind
 
       - alert: BuraDatabaseFailing
         expr: sum(rate(bura_database_failures_total[2m])) > 0
@@ -161,7 +161,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: The database is away or is refusing work, so nobody can sign in.
-          runbook: docs/runbook.md#buradatabasefailing
+          runbook: docs/hosting/runbook.md#buradatabasefailing
 
       - alert: BuraWebhookFailing
         expr: |
@@ -171,14 +171,14 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The webhook {{ $labels.webhook }} is not taking results."
-          runbook: docs/runbook.md#burawebhookfailing
+          runbook: docs/hosting/runbook.md#burawebhookfailing
 
       - alert: BuraLogDamaged
         expr: sum(increase(bura_damaged_logs_total[1h])) > 0
         labels: {severity: ticket}
         annotations:
           summary: A table's log was corrupt, and was set aside.
-          runbook: docs/runbook.md#buralogdamaged
+          runbook: docs/hosting/runbook.md#buralogdamaged
 
       # A view that was soon overtaken kept nobody waiting, so it counts neither way.
       - alert: BuraAdviceSlow
@@ -193,7 +193,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Over 10% of advice comes after half a second or never, as the {{ $labels.seen_by }} sees it."
-          runbook: docs/runbook.md#buraadviceslow
+          runbook: docs/hosting/runbook.md#buraadviceslow
 
       - alert: BuraCoachShedding
         expr: sum(rate(bura_coach_shed_total[5m])) > 0.1
@@ -201,7 +201,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: The coach is turning searches away.
-          runbook: docs/runbook.md#buracoachshedding
+          runbook: docs/hosting/runbook.md#buracoachshedding
 
       - alert: BuraComputerFallingBack
         expr: |
@@ -211,7 +211,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: Over 5% of the computer's moves are made without the coach.
-          runbook: docs/runbook.md#buracomputerfallingback
+          runbook: docs/hosting/runbook.md#buracomputerfallingback
 
       # A deployment with a proxy of its own has had no such target, and stays quiet.
       - alert: BuraEdgeDown
@@ -220,7 +220,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: No edge proxy answers, so no player can get in.
-          runbook: docs/runbook.md#buraedgedown
+          runbook: docs/hosting/runbook.md#buraedgedown
 
       - alert: BuraEdgeFailing
         expr: |
@@ -230,7 +230,7 @@ groups:
         labels: {severity: page}
         annotations:
           summary: The edge cannot pass on over 2% of calls.
-          runbook: docs/runbook.md#buraedgefailing
+          runbook: docs/hosting/runbook.md#buraedgefailing
 
       # The old certificate may still be reported beside its successor.
       - alert: BuraCertificateExpiring
@@ -239,7 +239,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The certificate for {{ $labels.sans }} ends within 14 days."
-          runbook: docs/runbook.md#buracertificateexpiring
+          runbook: docs/hosting/runbook.md#buracertificateexpiring
 
       - alert: BuraRedisReplicaLost
         expr: max(bura_redis_replicas) < max(max_over_time(bura_redis_replicas[7d]))
@@ -247,7 +247,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: Redis has fewer replicas than it had this week.
-          runbook: docs/runbook.md#buraredisreplicalost
+          runbook: docs/hosting/runbook.md#buraredisreplicalost
 
       - alert: BuraSentinelLost
         expr: min(bura_redis_silent_sentinels{service="table"}) > 0
@@ -255,7 +255,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: A Sentinel does not answer.
-          runbook: docs/runbook.md#burasentinellost
+          runbook: docs/hosting/runbook.md#burasentinellost
 
       # No kubelet reports the backups' volume between backups.
       - alert: BuraVolumeFilling
@@ -268,7 +268,7 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "The volume {{ $labels.persistentvolumeclaim }} is over 80% full."
-          runbook: docs/runbook.md#buravolumefilling
+          runbook: docs/hosting/runbook.md#buravolumefilling
 
       # The second line gives a new deployment time for its first.
       - alert: BuraBackupOld
@@ -278,4 +278,4 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: There has been no backup for 30 hours.
-          runbook: docs/runbook.md#burabackupold
+          runbook: docs/hosting/runbook.md#burabackupold
