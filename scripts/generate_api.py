@@ -26,6 +26,8 @@ def generate(into: Path) -> Path:
     for folder in [package, *(path for path in package.rglob("*") if path.is_dir())]:
         (folder / "__init__.py").touch()
     (package / "py.typed").touch()
+    # So that both wheels carry the public API's sources, for clients in other languages.
+    shutil.copytree(PROTOS / "bura" / "v1", package / "v1", dirs_exist_ok=True)
     return package
 
 

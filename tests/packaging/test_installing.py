@@ -6,12 +6,14 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
 import bura_client
 from bura_cli.hosting.children import free_port
 from bura_cli.hosting.private_redis import find_redis_server
+from tests.support.manual import blocks
 from tests.support.playing import view_where
 from tests.support.processes import BURA, ROOT, UV, Process, clean_environment
 from tests.support.waiting import eventually
@@ -57,11 +59,8 @@ async def check_serves_while_the_coach_compiles(command, folder):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-async def test_the_demo_runs_once_installed(tmp_path, source):
-    what = f"git+file://{ROOT}"
-    if source == "wheel":
-        run(UV, "build", "--out-dir", tmp_path, ROOT, cwd=tmp_path)
-        (what,) = tmp_path.glob("*.whl")
+async def test_the_demo_runs_once_installed(tmp_path, wheels, source):
+    what = wheels["bura"] if source == "wheel" else f"git+file://{ROOT}"
     command = installed(tmp_path, what) / "bura"
     without_redis = run(
         command, "demo", cwd=tmp_path, check=False, PATH=str(tmp_path), BURA_REDIS_SERVER=""
@@ -92,13 +91,40 @@ def test_the_thin_client_needs_only_grpcio_and_protobuf(tmp_path):
     assert names - {"typing_extensions", "packaging"} == {"bura-client", "grpcio", "protobuf"}
 
 
+@pytest.fixture(scope="module")
+def wheels(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheels")
+    for project in (ROOT, ROOT / "clients" / "python"):
+        run(UV, "build", "--out-dir", folder, project, cwd=folder)
+    return {path.name.split("-")[0]: path for path in folder.glob("*.whl")}
+
+
+@pytest.mark.parametrize("name", ["bura", "bura_client"])
+def test_a_wheels_protos_compile_by_themselves(tmp_path, wheels, name):
+    zipfile.ZipFile(wheels[name]).extractall(tmp_path)
+    protos = sorted(tmp_path.rglob("*.proto"))
+    assert [p.name for p in protos] == sorted(p.name for p in ROOT.glob("proto/bura/v1/*.proto"))
+    protoc = (sys.executable, "-m", "grpc_tools.protoc", f"-I{protos[0].parents[2]}")
+    run(*protoc, "-o", "api.binpb", *protos, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("removed", ["bura", "bura_client"])
+def test_uninstalling_either_leaves_the_other_whole(tmp_path, wheels, removed):
+    run(UV, "venv", "--python", sys.executable, "venv", cwd=tmp_path)
+    into = ("--python", tmp_path / "venv/bin/python")
+    run(UV, "pip", "install", *into, wheels["bura_client"], cwd=tmp_path)
+    run(UV, "pip", "install", *into, "--no-deps", wheels["bura"], cwd=tmp_path)
+    where = (into[1], "-c", "import bura_client, bura.v1.table_pb2 as api; print(api.__file__)")
+    assert "site-packages/bura/" in run(*where, cwd=tmp_path).stdout  # The services' own version.
+    run(UV, "pip", "uninstall", *into, removed, cwd=tmp_path)
+    run(*where, cwd=tmp_path)
+
+
 async def test_the_grpcurl_example_in_the_docs(tmp_path):
     assert shutil.which("grpcurl"), "run this through make test-install"
     port = free_port()
     up = await Process([BURA, "up", "--port", port, "--data", tmp_path], tmp_path / "log").start()
-    example = re.search(r"```sh\n(.*?)```", (ROOT / "docs" / "building/api.md").read_text(), re.S)[
-        1
-    ]
+    example = blocks("building/api.md", "sh")[0]
     output = run("bash", "-ec", example.replace("50051", str(port)), cwd=tmp_path).stdout
     await up.stop()
     assert all(words in output for words in ("bura.v1.TableService", "SERVING", "table_id"))

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import math
+from contextlib import suppress
 
 import pytest
 
@@ -85,7 +86,8 @@ async def test_evidence_adds_up_to_one_report_and_punishes_nobody(databases):
 async def play(table, choose):
     async for view in table:
         if view.legal_moves:
-            await table.play(await choose(view))
+            with suppress(StaleMove):  # The other seat may act out of turn.
+                await table.play(await choose(view))
 
 
 @pytest.mark.database
@@ -93,15 +95,16 @@ async def test_a_second_accounts_questions_are_found_and_the_victim_is_refunded_
     services, admin, people
 ):
     cheat, victim, helper = await people(3)
-    invitation = await cheat.invite("five-card", rated=True, target=3)
+    invitation = await cheat.invite("five-card", rated=True, target=11)
     tables = await asyncio.gather(
         invitation.table(), (await victim.join_invitation(invitation.code)).table()
     )
     before = (await victim.profile()).standings
-    asked = []
+    asked = set()
 
     async def with_help(view):
-        asked.extend(view.tricks[:1])
+        if view.tricks and len(view.legal_moves) > 1 and view.seats_to_act == [tables[0].seat]:
+            asked.add((view.hand_number, len(view.tricks)))
         moves = [each.move for each in (await helper.advise(view)).moves]
         return next((each for each in moves if each.cards), moves[0])
 
@@ -110,10 +113,7 @@ async def test_a_second_accounts_questions_are_found_and_the_victim_is_refunded_
             await tables[1].resign()
         return next((each for each in view.legal_moves if each.cards), view.legal_moves[0])
 
-    results = await asyncio.gather(
-        play(tables[0], with_help), play(tables[1], until_enough), return_exceptions=True
-    )
-    assert all(each is None or isinstance(each, StaleMove) for each in results), results
+    await asyncio.gather(play(tables[0], with_help), play(tables[1], until_enough))
 
     async def finding():
         found = [
