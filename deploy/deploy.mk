@@ -38,8 +38,9 @@ baseline: install
 	$(BIN)/buf build proto --exclude-source-info --output proto/baselines/$(VERSION).binpb
 
 # Adds a sample of what this version stores to those that every later version must open.
-stored-fixture: install
-	$(BIN)/python -m tests.compatibility.write_fixture
+# Every Redis that is supported can read what the oldest dumps.
+stored-fixture: install $(REDIS_7)
+	BURA_REDIS_SERVER=$(REDIS_7) $(BIN)/python -m tests.compatibility.write_fixture $(VERSION)
 
 $(CLUSTER_TOOLS)/traefik: | install
 	@$(PYTHON) scripts/install.py cluster $(CLUSTER_PACKAGES)

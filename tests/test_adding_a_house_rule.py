@@ -1,4 +1,4 @@
-"""A copy of the project with one more house rule, added by the recipe in docs/developing/changing.md."""
+"""A copy of the project with one more house rule, added by docs/developing/changing.md."""
 
 import json
 import shlex

@@ -28,9 +28,12 @@ async def populate(deployment):
         finished = await resigned_match(clients[:2], rated=True)
         await eventually(lambda: played(clients[1]))
 
+        code = (await clients[0].invite("two-vs-two", target=7)).code
+        invited = [await client.join_invitation(code) for client in clients]
+        of_four = await asyncio.gather(*(each.table() for each in invited))
         matches = [
             await seat_together(clients[:2], "three-card", target=7, rated=True),
-            await seat_together(clients, "two-vs-two", target=7),
+            of_four,
             [await clients[0].play_computer("five-card", target=7, level="easy")],
         ]
         await matches[0][0].say("გამარჯობა")

@@ -1,4 +1,4 @@
-"""The backups that each release made, restored by this one."""
+"""What each release stored, opened by this one."""
 
 import asyncio
 import gzip
@@ -10,8 +10,10 @@ import bura_client
 from bura_cli.failure import Failure
 from bura_cli.hosting.children import free_port
 from bura_cli.migration.backups import file, restoring
+from tests.backups import operating
 from tests.cli.output import one_line
-from tests.compatibility import later_data
+from tests.compatibility import later_data, staff_data
+from tests.compatibility.redis_copies import load_keys
 from tests.compatibility.releases import STORED, admin, succeeds
 from tests.compatibility.sample_data import NO_EXPIRY, check_and_finish
 from tests.support.accounts import PASSWORD
@@ -21,7 +23,9 @@ from tests.support.processes import BURA, Process, bura
 from tests.support.redis_servers import local_redis
 from tests.support.waiting import eventually
 
-RELEASES = sorted({"0.1.0", "0.2.0", *(path.stem for path in STORED.glob("*.json"))})
+RELEASES = ["0.1.0", "0.2.0"]
+"""Their backups hold Redis's data too."""
+LATER_RELEASES = sorted({"0.3.0", *(path.stem for path in STORED.glob("*.json"))} - {*RELEASES})
 
 
 @pytest.mark.database
@@ -40,6 +44,28 @@ async def test_its_live_tables_are_finished_and_nothing_is_forgotten(
             await check_and_finish(deployment, expected)
             if later:
                 await later_data.check_and_finish(deployment, later)
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("release", LATER_RELEASES)
+@pytest.mark.parametrize("source", ["sqlite", pytest.param("backup", marks=pytest.mark.database)])
+async def test_its_database_opens_beside_its_live_play(
+    release, source, databases, layout_name, stub, tmp_path
+):
+    expected, options = json.loads((STORED / f"{release}.json").read_text()), dict(NO_EXPIRY)
+    if source == "sqlite":
+        database = gzip.decompress((STORED / f"{release}.sqlite.gz").read_bytes())
+        (tmp_path / "bura.sqlite").write_bytes(database)
+    else:
+        options["database_url"] = await databases.new_database()
+    async with local_redis(layout_name, tmp_path) as redis:
+        await load_keys(redis, STORED / f"{release}.redis.gz")
+        async with deployed(tmp_path, redis, **options) as deployment:
+            if source == "backup":
+                await operating.succeeds(deployment, "restore", STORED / f"{release}.backup.gz")
+            await staff_data.check(deployment, stub, expected["since 0.3.0"])
+            await check_and_finish(deployment, expected)
+            await later_data.check_and_finish(deployment, expected["since 0.2.0"])
 
 
 @pytest.mark.extended

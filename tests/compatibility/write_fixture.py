@@ -1,36 +1,44 @@
-"""Has the last of `RELEASES` write its files in stored/: make stored-fixture
+"""Has this version write its files in stored/, as it is released: make stored-fixture
 
 It replaces no file, since those of a released version must never change.
 """
 
 import asyncio
+import gzip
 import json
+import sqlite3
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bura_table.storage.keys import pattern_of
-from tests.compatibility import later_data
-from tests.compatibility.releases import STORED, released
-from tests.compatibility.sample_data import NO_EXPIRY, populate
+import grpc
+
+from tests.backups.operating import succeeds
+from tests.compatibility import later_data, sample_data, staff_data
+from tests.compatibility.redis_copies import save_keys
+from tests.compatibility.releases import STORED
+from tests.support.deployment import deployed
 from tests.support.redis_servers import local_redis
-from tests.support.source_trees import RELEASES
-from tests.support.waiting import eventually
+
+
+def stub(kind, process):
+    return kind(grpc.aio.insecure_channel(process.address))
 
 
 async def write(folder, version):
-    backup, url = STORED / f"{version}.backup.gz", f"sqlite:///{folder}/bura.sqlite"
-    assert not backup.exists(), "first add the new release to RELEASES"
-    async with (
-        local_redis("single", folder) as redis,
-        released(version, folder, redis, url, coaches=1, retry_window=0.1, **NO_EXPIRY) as old,
-    ):
-        expected = await populate(old) | {"since 0.2.0": await later_data.populate(old)}
-        await eventually(lambda: redis.keys(pattern_of("archive")))
-        settings = old.tables[0].settings
-        await old.release.output_of("-m", "bura_cli", "admin", "backup", backup, **settings)
+    assert not list(STORED.glob(f"{version}.*")), "first raise the version in pyproject.toml"
+    async with local_redis("single", folder) as redis:
+        async with deployed(folder, redis, retry_window=0.1, **sample_data.NO_EXPIRY) as site:
+            expected = {"since 0.3.0": await staff_data.populate(site, stub)}
+            expected |= await sample_data.populate(site)
+            expected["since 0.2.0"] = await later_data.populate(site)
+            await succeeds(site, "backup", STORED / f"{version}.backup.gz")
+        await save_keys(redis, STORED / f"{version}.redis.gz")
+    sqlite3.connect(folder / "bura.sqlite").execute("VACUUM INTO ?", [str(folder / "copy")])
+    (STORED / f"{version}.sqlite.gz").write_bytes(gzip.compress((folder / "copy").read_bytes()))
     (STORED / f"{version}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n")
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        asyncio.run(write(Path(scratch), list(RELEASES)[-1]))
+        asyncio.run(write(Path(scratch), sys.argv[1]))

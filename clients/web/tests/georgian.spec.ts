@@ -46,16 +46,16 @@ test("every page is whole in every language at 320 px", async ({ visit, server }
   await expectWhole(page, "lobby");
 
   const finished = await own.playBadly();
-  const tables = [];
-  for (const variant of [1, 2, 3]) {
+  const openTable = async (variant: number) => {
     const terms = {
       rules: { variant },
       public: true,
       clock: { turnMs: 600_000, reserveMs: 60_000 },
     };
     const { seating } = await other.api(MatchmakerService).playComputer(terms);
-    tables.push(`table/${seating?.tableId}`);
-  }
+    return `table/${seating?.tableId}`;
+  };
+  await openTable(3);
   const paths = [`join/${invitation?.code}`, "queue/1", "watch", "players", "leaders", "history"];
   paths.push(`history/${other.id}`, `challenge/${other.id}`, "account", "how", "learn", "puzzles");
   paths.push(
@@ -79,7 +79,8 @@ test("every page is whole in every language at 320 px", async ({ visit, server }
   await notice(page).getByRole("button", { name: "უარი" }).click();
   await expectWhole(page, "notice");
 
-  for (const path of tables) {
+  for (const variant of [1, 2, 3]) {
+    const path = await openTable(variant); // Only now, since a seat is kept for just a minute.
     await other.open(page, path);
     await expect(page.locator(".coach .ranked").first()).toBeVisible();
     while (await notice(page).count()) await page.locator(".dismiss").first().click();

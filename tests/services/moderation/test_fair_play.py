@@ -8,7 +8,13 @@ from contextlib import suppress
 import pytest
 
 from benchmarks import fair_play
-from bura.internal.v1.screening_pb2 import Evidence, LeaseMatchRequest, StoreEvidenceRequest
+from bura.internal.v1.archiving_pb2 import Timeline
+from bura.internal.v1.screening_pb2 import (
+    Evidence,
+    LeaseMatchRequest,
+    StoreEvidenceRequest,
+    StoreQuestionsRequest,
+)
 from bura.v1 import admin_pb2
 from bura.v1 import moderation_pb2 as api
 from bura_client import StaleMove
@@ -17,7 +23,8 @@ from bura_players.fair_play.scores import TESTS, Screened, threshold_among
 from bura_players.moderation import reports
 from bura_rules.variants import VARIANTS
 from bura_wire.terms import variant_to_proto
-from tests.support.archives import archive_in_this_process, finished
+from bura_wire.times import time_to_proto
+from tests.support.archives import archive_in_this_process, days_ago, finished
 from tests.support.playing import refused
 from tests.support.tournaments import join_all, sit_down, view_when
 from tests.support.waiting import eventually
@@ -81,6 +88,24 @@ async def test_evidence_adds_up_to_one_report_and_punishes_nobody(databases):
         assert not await service.database.read(reports.page, cheat, "", 9, only_own=True)
         request = admin_pb2.ListAuditLogRequest(account_id=cheat)
         assert not (await service.ListAuditLog(request)).entries
+
+
+@pytest.mark.parametrize(("asked_after_ms", "reports_made"), [(60_500, 1), (62_000, 0)])
+async def test_questions_count_until_the_match_ends_though_its_clock_stood_still(
+    databases, asked_after_ms, reports_made
+):
+    async with archive_in_this_process(await databases.new_database()) as service:
+        cheat, honest, asker = [(await service.new_guest()).account.id for _ in range(3)]
+        given = finished(cheat, honest, rated=True, at=days_ago(0.5))
+        timeline = Timeline(opened_at=given.match.finished_at, events=[{"elapsed_ms": 60_000}])
+        given.details.timeline.CopyFrom(timeline)
+        [table_id] = await service.store(given)
+        at = time_to_proto((timeline.opened_at.ToMilliseconds() + asked_after_ms) / 1000)
+        asked = [{"digest": each, "account_id": asker, "asked_at": at} for each in "abc"]
+        await service.StoreQuestions(StoreQuestionsRequest(questions=asked))
+        seats = [{"positions": {each: {} for each in "abc"}}, {}]
+        await service.StoreEvidence(StoreEvidenceRequest(table_id=table_id, seats=seats))
+        assert len(await service.database.read(reports.page, "", "", 9)) == reports_made
 
 
 async def play(table, choose):

@@ -386,7 +386,7 @@ class CompareRequest(_message.Message):
     OTHER_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     language: _builtins.str
-    """"en" or "ka", with or without a region. Any other gets English."""
+    """"en", "ka", "ru" or one that the site adds, with or without a region. Any other gets English."""
     @_builtins.property
     def view(self) -> _game_pb2.View:
         """As for Advise. Its seat must be to act."""

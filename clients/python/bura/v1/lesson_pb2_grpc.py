@@ -29,7 +29,8 @@ class LessonServiceStub:
     """Lessons that are played on set deals. Served by the coach. Nothing is stored, so a client keeps
     its own place, and every RPC is safe to retry.
 
-    Each request has a `language`: "en" or "ka", with or without a region. Any other gets English.
+    Each request has a `language`: "en", "ka", "ru" or one that the site adds, with or without a
+    region. Any other gets English.
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the list.
     """
 
@@ -60,7 +61,8 @@ class LessonServiceServicer:
     """Lessons that are played on set deals. Served by the coach. Nothing is stored, so a client keeps
     its own place, and every RPC is safe to retry.
 
-    Each request has a `language`: "en" or "ka", with or without a region. Any other gets English.
+    Each request has a `language`: "en", "ka", "ru" or one that the site adds, with or without a
+    region. Any other gets English.
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the list.
     """
 
@@ -118,7 +120,8 @@ class LessonService:
     """Lessons that are played on set deals. Served by the coach. Nothing is stored, so a client keeps
     its own place, and every RPC is safe to retry.
 
-    Each request has a `language`: "en" or "ka", with or without a region. Any other gets English.
+    Each request has a `language`: "en", "ka", "ru" or one that the site adds, with or without a
+    region. Any other gets English.
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the list.
     """
 

@@ -30,7 +30,8 @@ class LessonServiceStub:
     """Lessons that are played on set deals. Served by the coach. Nothing is stored, so a client keeps
     its own place, and every RPC is safe to retry.
 
-    Each request has a `language`: "en" or "ka", with or without a region. Any other gets English.
+    Each request has a `language`: "en", "ka", "ru" or one that the site adds, with or without a
+    region. Any other gets English.
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the list.
     """
 
@@ -54,7 +55,8 @@ class LessonServiceAsyncStub(LessonServiceStub):
     """Lessons that are played on set deals. Served by the coach. Nothing is stored, so a client keeps
     its own place, and every RPC is safe to retry.
 
-    Each request has a `language`: "en" or "ka", with or without a region. Any other gets English.
+    Each request has a `language`: "en", "ka", "ru" or one that the site adds, with or without a
+    region. Any other gets English.
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the list.
     """
 
@@ -74,7 +76,8 @@ class LessonServiceServicer(metaclass=_abc_1.ABCMeta):
     """Lessons that are played on set deals. Served by the coach. Nothing is stored, so a client keeps
     its own place, and every RPC is safe to retry.
 
-    Each request has a `language`: "en" or "ka", with or without a region. Any other gets English.
+    Each request has a `language`: "en", "ka", "ru" or one that the site adds, with or without a
+    region. Any other gets English.
     An account seated in a rated match gets FAILED_PRECONDITION for anything but the list.
     """
 

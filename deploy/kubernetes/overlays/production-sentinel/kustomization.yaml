@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: bura
 images:
-  - {name: bura, newName: registry.example.com/bura, newTag: 0.2.0}
+  - {name: bura, newName: registry.example.com/bura, newTag: 0.3.0}
 resources:
   - ../../base
   - redis.yaml

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from bura.internal.v1.archiving_pb2 import Timeline
 from bura.internal.v1.screening_pb2 import Evidence, SeatScreening
 from bura.v1 import moderation_pb2 as api
 from bura.v1.account_pb2 import ACCOUNT_KIND_BOT
@@ -26,6 +27,8 @@ EVIDENCE_DAYS, QUESTION_DAYS = 90, 1
 _DECISIONS_SHOWN = 12
 _SITE_SAMPLE = 2000
 _POSITIONS_ASKED = 3
+_CLOCK_SKEW_MS = 1000
+"""How far a coach's clock may be ahead of a table's."""
 _ASKING_EXPLANATIONS = ("Someone who could see the player's cards may have asked by themselves.",)
 
 
@@ -36,7 +39,7 @@ def store(connection: Connection, table_id: str, seats: Sequence[SeatScreening])
     found = match_store.get(connection, table_id)
     if not found or len(seats) != len(players := found.match.table.players):
         return
-    match, opened_ms = found.match, found.details.timeline.opened_at.ToMilliseconds()
+    match, timeline = found.match, found.details.timeline
     present = accounts.profiles(connection, [each.account_id for each in players])
     for seat, player in enumerate(players):
         if player.account_id in present:
@@ -44,7 +47,7 @@ def store(connection: Connection, table_id: str, seats: Sequence[SeatScreening])
             for kind in _kinds_for(match, seat):
                 _weigh(connection, match, position, seat, kind)
             if player.kind != ACCOUNT_KIND_BOT:
-                _look_for_questions(connection, match, opened_ms, seat, seats[seat])
+                _look_for_questions(connection, match, timeline, seat, seats[seat])
 
 
 def _kinds_for(match: FinishedMatch, seat: int) -> Iterable[api.FindingKind.ValueType]:
@@ -126,10 +129,17 @@ def _threshold(connection: Connection, variant: int, kind: api.FindingKind.Value
 
 
 def _look_for_questions(
-    connection: Connection, match: FinishedMatch, opened_ms: int, seat: int, screened: SeatScreening
+    connection: Connection,
+    match: FinishedMatch,
+    timeline: Timeline,
+    seat: int,
+    screened: SeatScreening,
 ) -> None:
     column, positions = coach_questions.c, screened.positions
-    during = column.asked_ms.between(opened_ms, match.finished_at.ToMilliseconds())
+    # Unlike `finished_at`, the timeline counts the time for which the table's clock stood still.
+    opened_ms = timeline.opened_at.ToMilliseconds()
+    ended_ms = opened_ms + sum(event.elapsed_ms for event in timeline.events)
+    during = column.asked_ms.between(opened_ms, ended_ms + _CLOCK_SKEW_MS)
     query = select(column.account_id, column.digest).where(
         column.digest.in_(list(positions)), during
     )
