@@ -65,7 +65,10 @@ class _BoundedParser(h11.Connection):
 
 
 class RequestTimeoutProtocol(H11Protocol):
-    """Uvicorn has no read timeout, nor a public hook for one, so this extends a private class."""
+    """Uvicorn has no read timeout, nor a public hook for one, so this extends a private class.
+
+    It is h11's, because httptools drops the body of a request that offers `Upgrade: h2c`.
+    """
 
     _timer: asyncio.TimerHandle | None = None
 

@@ -51,5 +51,5 @@ async def erase(
             return
     raise Failure(
         "Its name is not yet out of every record. The service goes on with that by itself, once "
-        f"tables and the archive answer. To wait again: bura admin erase {erased.id} --yes"
+        f"tables and the database answer. To wait again: bura admin erase {erased.id} --yes"
     )

@@ -49,7 +49,7 @@ async def results(
     follow: Annotated[bool, typer.Option("--follow", help="Go on to each new match.")] = False,
     records: Annotated[bool, typer.Option("--records", help="Add each match's record.")] = False,
 ) -> None:
-    """Write the archive's matches as JSON Lines, each with a cursor to resume from."""
+    """Write finished matches as JSON Lines, each with a cursor to resume from."""
     async for each in admin.archive.results(
         cursor.strip(), since=since, with_records=records, follow=follow
     ):
@@ -69,7 +69,7 @@ async def prune(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
     reason: ReasonOption = "",
 ) -> None:
-    """Delete the archive's matches that finished before a time. Ratings stay."""
+    """Delete the matches that finished before a time. Ratings stay."""
     count, reported_at = 0, time.monotonic()
     async for count in admin.archive.prune(before, dry_run, reason):
         if time.monotonic() - reported_at > _SECONDS_PER_PROGRESS_LINE and not dry_run:
@@ -86,7 +86,7 @@ async def webhooks(admin: Admin, as_json: JsonOption = False) -> None:
     for webhook in listed:
         print_message(webhook, as_json, _webhook_text(webhook))
     if not listed and not as_json:
-        print("There are no webhooks. BURA_WEBHOOK_URLS gives the archive some.")
+        print("There are no webhooks. BURA_WEBHOOK_URLS gives the players service some.")
 
 
 @operation

@@ -37,7 +37,8 @@ async def reach_players(where: PlayersLocation) -> AsyncIterator[Players]:
         yield Players(backup_pb2_grpc.BackupServiceStub(peer.channel), peer)
     except grpc.aio.AioRpcError as error:
         cause = str(error.details()).rstrip(".")
-        raise Failure(f"The players service at {where.address} failed: {cause}.") from None
+        did = "refused" if error.code() is grpc.StatusCode.FAILED_PRECONDITION else "failed"
+        raise Failure(f"The players service at {where.address} {did}: {cause}.") from None
     finally:
         await peer.close()
 

@@ -326,8 +326,7 @@ class AccountServiceServicer:
 
     def DeleteAccount(self, request, context):
         """Deletes the caller's account, ratings and history for good, and frees its name. Other players
-        keep their records of its matches: the name leaves those in the archive, and stays in those in
-        Redis until they expire. Safe to retry. Errors: as SignIn.
+        keep their records of its matches, without the name. Safe to retry. Errors: as SignIn.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -336,7 +335,7 @@ class AccountServiceServicer:
     def DownloadData(self, request, context):
         """Sends all that is kept about the caller, live tables aside, as one JSON document in pieces. It is
         whole only if the stream ends with OK: otherwise start again. Changes nothing.
-        Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the archive are away.
+        Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the database are away.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

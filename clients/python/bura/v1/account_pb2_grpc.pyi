@@ -123,13 +123,12 @@ class AccountServiceStub:
     """
     DeleteAccount: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]
     """Deletes the caller's account, ratings and history for good, and frees its name. Other players
-    keep their records of its matches: the name leaves those in the archive, and stays in those in
-    Redis until they expire. Safe to retry. Errors: as SignIn.
+    keep their records of its matches, without the name. Safe to retry. Errors: as SignIn.
     """
     DownloadData: _grpc.UnaryStreamMultiCallable[_account_pb2.DownloadDataRequest, _account_pb2.DownloadDataResponse]
     """Sends all that is kept about the caller, live tables aside, as one JSON document in pieces. It is
     whole only if the stream ends with OK: otherwise start again. Changes nothing.
-    Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the archive are away.
+    Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the database are away.
     """
     CreateBotKey: _grpc.UnaryUnaryMultiCallable[_account_pb2.CreateBotKeyRequest, _account_pb2.CreateBotKeyResponse]
     """Makes a key for the calling bot: a refresh token that lasts until it is revoked. A retry makes
@@ -250,13 +249,12 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """
     DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]  # type: ignore[assignment]
     """Deletes the caller's account, ratings and history for good, and frees its name. Other players
-    keep their records of its matches: the name leaves those in the archive, and stays in those in
-    Redis until they expire. Safe to retry. Errors: as SignIn.
+    keep their records of its matches, without the name. Safe to retry. Errors: as SignIn.
     """
     DownloadData: _aio.UnaryStreamMultiCallable[_account_pb2.DownloadDataRequest, _account_pb2.DownloadDataResponse]  # type: ignore[assignment]
     """Sends all that is kept about the caller, live tables aside, as one JSON document in pieces. It is
     whole only if the stream ends with OK: otherwise start again. Changes nothing.
-    Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the archive are away.
+    Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the database are away.
     """
     CreateBotKey: _aio.UnaryUnaryMultiCallable[_account_pb2.CreateBotKeyRequest, _account_pb2.CreateBotKeyResponse]  # type: ignore[assignment]
     """Makes a key for the calling bot: a refresh token that lasts until it is revoked. A retry makes
@@ -482,8 +480,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.DeleteAccountResponse, _abc.Awaitable[_account_pb2.DeleteAccountResponse]]:
         """Deletes the caller's account, ratings and history for good, and frees its name. Other players
-        keep their records of its matches: the name leaves those in the archive, and stays in those in
-        Redis until they expire. Safe to retry. Errors: as SignIn.
+        keep their records of its matches, without the name. Safe to retry. Errors: as SignIn.
         """
 
     @_abc_1.abstractmethod
@@ -494,7 +491,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_abc.Iterator[_account_pb2.DownloadDataResponse], _abc.AsyncIterator[_account_pb2.DownloadDataResponse]]:
         """Sends all that is kept about the caller, live tables aside, as one JSON document in pieces. It is
         whole only if the stream ends with OK: otherwise start again. Changes nothing.
-        Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the archive are away.
+        Errors: RESOURCE_EXHAUSTED after 10 in an hour; UNAVAILABLE while tables or the database are away.
         """
 
     @_abc_1.abstractmethod

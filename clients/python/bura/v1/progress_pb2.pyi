@@ -51,7 +51,7 @@ class AddToProgressResponse(_message.Message):
 
     KEPT_FIELD_NUMBER: _builtins.int
     kept: _builtins.bool
-    """False if the match is not in the archive, or the deadline came before the last move was judged."""
+    """False if the match is not in the database, or the deadline came before the last move was judged."""
     def __init__(
         self,
         *,

@@ -266,7 +266,7 @@ class GetReviewResponse(_message.Message):
     KEPT_FIELD_NUMBER: _builtins.int
     OUTDATED_FIELD_NUMBER: _builtins.int
     kept: _builtins.bool
-    """Whether the archive has it now. A review that a deadline cut short is never kept."""
+    """Whether the database has it now. A review that a deadline cut short is never kept."""
     outdated: _builtins.bool
     """Whether another version of the coach made it. It is given only when the coach is full, or when
     the deadline came before the new one was done.
