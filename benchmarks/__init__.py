@@ -1,4 +1,4 @@
-"""Benchmarks. docs/figures.md and docs/playing/coach.md have their results."""
+"""Benchmarks. docs/figures.md has their results."""
 
 import os
 

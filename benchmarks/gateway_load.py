@@ -13,7 +13,11 @@ _MB = 1024 * 1024
 
 
 async def transports() -> dict[str, Any]:
-    """All the services' CPU for a move by each transport, at 40 tables with 4 moves a second."""
+    """All the services' CPU for a move by each transport, at 40 tables with 4 moves a second.
+
+    At that pace few moves share a system call or a commit, so each costs more than in `cost`. Over
+    Connect each move is an HTTP request and a gRPC call of its own, and then a heartbeat a seat.
+    """
     plan = Plan(40, 4, "five-card", think=0.25, raises=False)
     costs: dict[Transport, list[dict[str, float]]] = {transport: [] for transport in Transport}
     async with separate_stack(coaches=0, gateway=True) as stack:

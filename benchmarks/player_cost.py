@@ -1,6 +1,13 @@
 """What a player in a browser costs every service, at people's pace.
 
-What each service uses while idle is subtracted, and given apart.
+What each service uses while idle is subtracted, and given apart. No match ends while it measures,
+so seating and results are left out. The services are lightly loaded, and a busy one spends less on
+each move, so sizes that are worked out from this err on the large side.
+
+The sizes in docs/figures.md take a table or a gateway pod as 0.3 cores busy, a coach as 0.6, and a
+matchmaker or a Redis primary as 0.5. Tables are allowed 60% more, for seats on two replicas (the
+benchmark `replicas`). A gateway carries at most 1,500 players, by its streams. No service has fewer
+than two pods.
 """
 
 import asyncio

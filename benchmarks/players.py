@@ -1,6 +1,10 @@
 """The players service on PostgreSQL, with 100,000 accounts and matches, and with a million.
 
 Each million needs about 30 GB in /tmp: the database, its backup, and the restored copy beside it.
+
+Indexes are built after the rows are loaded, so they are more compact than those that grow with use.
+PostgreSQL then restarts with its defaults, which sync every commit. It has no standby, and its
+files may be in the system's cache. Reads are made one at a time, to each size in turn.
 """
 
 import argparse

@@ -1,4 +1,7 @@
-"""A backup and a restore of a large database, while matches are played and people sign in."""
+"""A backup and a restore of a large database, while matches are played and people sign in.
+
+A wait includes its retries.
+"""
 
 import asyncio
 import random

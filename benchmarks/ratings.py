@@ -56,7 +56,11 @@ def _simulate(seats: int) -> dict[str, float]:
 
 
 async def lengths() -> dict[str, Any]:
-    """What matches to each target say of skill, and ratings among players who choose theirs."""
+    """What matches to each target say of skill, and ratings among players who choose theirs.
+
+    A target's weight is the better side's log-odds of winning, as a share of those in a full match.
+    It is measured among computer players, with raises and without sukhoi.
+    """
     rates = {
         name: {target: win_rates(Rules(variant, target)) for target in RATED_TARGETS}
         for name, variant in VARIANTS.items()

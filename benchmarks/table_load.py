@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-from collections.abc import Mapping
-from pathlib import Path
 from statistics import linear_regression
 from typing import Any
 
@@ -13,10 +11,8 @@ from benchmarks.pauses import PauseWatch
 from benchmarks.rig import ANY_LAG, Run, load, process_of
 from bura_cli.hosting.separate_stack import separate_stack
 from bura_loadtest.plan import Plan
-from bura_loadtest.plots import Points, line_plot
 from bura_serving.runtime.collector import FULL_COLLECTION_SECONDS
 
-_DOCS = Path(__file__).parents[1] / "docs" / "images"
 _STEADY_SECONDS = FULL_COLLECTION_SECONDS + 10
 """Long enough to hold a full garbage collection, if the process makes one."""
 _CHURN_MINUTES, _SETTLING_MINUTES = 30, 10
@@ -35,23 +31,10 @@ def _figures(run: Run) -> dict[str, Any]:
     return {name: figures[name] for name in (*kept, "tables_refused", *tester)}
 
 
-def _latency(run: Run) -> dict[str, Points]:
-    seconds = [each for each in run.results.timeline if each.is_measured and "move" in each.p99_ms]
-    start = seconds[0].at - 1
-    return {
-        "p50": [(each.at - start, each.p50_ms["move"]) for each in seconds],
-        "p99": [(each.at - start, each.p99_ms["move"]) for each in seconds],
-    }
-
-
-def _draw(name: str, title: str, lines: Mapping[str, Points]) -> None:
-    (_DOCS / f"{name}.svg").write_text(line_plot(title, lines))
-
-
 async def crowd(tables: int = 5000) -> dict[str, Any]:
     """Steady play. Then the table process is killed, and every stream reconnects at once."""
     plan = Plan(tables, _STEADY_SECONDS + tables / 70, think=5, ramp=tables / 20)
-    restarts, steady, latency = [], {}, {}
+    restarts, steady = [], {}
     async with separate_stack(coaches=0, settings=ANY_LAG) as stack:
         idle = process_of(stack.tables[0]).memory_info().rss
         pauses = PauseWatch(stack.tables[0])
@@ -66,13 +49,10 @@ async def crowd(tables: int = 5000) -> dict[str, Any]:
             if len(run.readings) == _STEADY_SECONDS + 1:
                 longest_pause = {"longest_pause_ms": round(1000 * pauses.stop())}
                 steady.update(_steady_figures(run, idle) | longest_pause)
-                latency.update(_latency(run))
                 restarts.append(asyncio.create_task(kill_and_restart()))
 
         run = await load(stack, plan, kill_when_steady)
         await restarts[0]
-    # Drawn afterwards, since drawing would hold up the measurement.
-    _draw("latency", "Move to next seat in the crowd (ms)", latency)
     return {"steady": steady, "after_the_kill": _storm_figures(run)}
 
 
@@ -94,8 +74,6 @@ def _storm_figures(run: Run) -> dict[str, Any]:
     seconds = [each for each in run.results.timeline if each.is_measured]
     before, after = seconds[_STEADY_SECONDS - 10 : _STEADY_SECONDS], seconds[_STEADY_SECONDS:]
     killed, usual = before[-1].at, min(each.tables_playing for each in before)
-    playing = [(each.at - before[0].at, each.tables_playing) for each in before + after]
-    _draw("storm", "Tables playing, around a kill -9 of their process", {"tables": playing})
 
     def seconds_until(share: float) -> int | None:
         back = (each.at - killed for each in after[3:] if each.tables_playing >= share * usual)
@@ -150,7 +128,6 @@ async def churn(think: float = 0.05) -> dict[str, Any]:
             memory.append((seconds, (used.rss - used.shared) / _MB))
 
         run = await load(stack, plan, read_memory)
-    _draw("churn", "Memory of a table process under churn (MB)", {"anonymous": memory})
     settled = memory[60 * _SETTLING_MINUTES :]
     fit = linear_regression([at / 60 for at, _ in settled], [size for _, size in settled])
     return _figures(run) | {

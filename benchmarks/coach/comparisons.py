@@ -79,6 +79,8 @@ def trials_in_hand(rules: Rules, share: float, number: int) -> list[Trial]:
 
 
 def comparisons(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    """Turns are taken at random from play among mixed levels. The best move is compared with the
+    one played, or as often with any legal one. A steady cause is the same under three seeds."""
     work = partial(trials_in_hand, Rules(variant), _SHARE_OF_TURNS)
     hands = in_processes(work, int(_HANDS[variant.name] * scale), jobs)
     trials = [each for hand in hands for each in hand]

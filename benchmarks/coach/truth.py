@@ -17,6 +17,8 @@ from tests.support.last_rounds import last_rounds, refereed
 
 
 def truth(variant: Variant, scale: float, jobs: int) -> Iterator[str]:
+    """Against playouts in which the policy plays every seat to the end, with no raises. They ask
+    neither value network, and have deals of their own."""
     for kind, found in errors_by_kind(Rules(variant), int(600 * scale), SEED, jobs).items():
         error, covered = found.root_mean_square, found.covered
         yield (
