@@ -1,9 +1,11 @@
 """The client builders' pages are complete, and their examples are true."""
 
 import json
+import re
 
 import pytest
 
+from bura_client import Client
 from bura_rules.fair_deal import Seeds
 from bura_rules.replay import replay
 from bura_rules.variants import VARIANTS
@@ -15,6 +17,13 @@ def test_every_reason_is_listed():
     assert [
         reason.name for reason in Reason if f"`{reason.name}`" not in page("building/api.md")
     ] == []
+
+
+def test_the_client_has_the_methods_that_the_guide_lists():
+    rows = re.findall(r"(?m)^\|.*", page("building/writing-a-client.md"))
+    named = re.findall(r"(\w+)\([^`]*`", "\n".join(re.sub(r"\]\(.*?\)", "", row) for row in rows))
+    assert "find_match" in named
+    assert [name for name in named if not hasattr(Client, name)] == []
 
 
 def test_the_record_replays_as_shown():

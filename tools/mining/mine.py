@@ -195,7 +195,7 @@ def _puzzle_of(info_set: InfoSet, ranking: Ranking, record: Record) -> Puzzle:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=1, help="a used one finds little that is new")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the quotas")
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--hands", type=int, default=_MOST_HANDS, help="at most, for each quota")

@@ -1,6 +1,9 @@
 """Trains a candidate model by self-play: python -m tools.training.train CANDIDATE.npz
 
 Stopped and run again with the same arguments, it goes on from its checkpoints.
+
+For each variant it learns the cards, calibrates the networks, learns the calls, and hardens those
+in a league. Last it fits the log-odds of the whole advice, search and calls included.
 """
 
 import argparse

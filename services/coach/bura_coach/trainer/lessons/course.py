@@ -1,4 +1,19 @@
-"""Every lesson, read from `data/`, in the order of the files' names."""
+"""Every lesson, read from `data/`, in the order of the files' names.
+
+A file has an `id` and its `[[steps]]`. The learner is seat 0, and moves are written as in a record.
+Each step has a `name`, and is one of two kinds:
+
+- A move to find has `moves`, which are the learner's and then the replies, and `wrong`, the wrong
+  moves that have a text. Each of those is a verb, or a whole move such as "lead AD 10D". With
+  `is_guided`, the right move is pointed at.
+- A question has the names of its `choices` and the right `answer`. `hides_points` hides the piles'.
+
+A step's `deal` has the arguments of `_set_deal`. Without one, it goes on from the step before.
+
+The words are in each language's lessons.json, under the id: `title`, `summary` and `steps.NAME`. A
+step has its `text`. A move to find also has `right` and `wrong.KEY`, such as `wrong.lead-AD-10D`,
+which may use {cards} and {points}. A question has `choices.NAME.label` and `choices.NAME.why`.
+"""
 
 import tomllib
 from pathlib import Path
