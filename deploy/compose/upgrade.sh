@@ -27,7 +27,7 @@ echo "==> Building the image"
 compose "${one_offs[@]}" build
 
 echo "==> Stopping the services"
-state="Nothing was started. Mend the cause and run this again, or see docs/hosting/deploy.md#going-back."
+state="Nothing was started. Mend the cause and run this again, or see docs/hosting/upgrading.md#going-back."
 # This also ends a backup or a migration that is still running, and an earlier release's archive.
 compose "${one_offs[@]}" down --remove-orphans
 
@@ -38,4 +38,4 @@ echo "==> Starting the services"
 state="The data is in place, but not every service has started. Mend the cause and run this again."
 compose up -d
 echo "Bura is starting. To go back, empty Redis and the database, start the earlier release, and have"
-echo "it restore the before-migration file on the volume backups: see docs/hosting/deploy.md#going-back."
+echo "it restore the before-migration file on the volume backups: see docs/hosting/upgrading.md#going-back."

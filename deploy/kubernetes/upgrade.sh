@@ -68,7 +68,7 @@ trap finish EXIT
 
 echo "==> Checking the overlay and its image"
 kubectl kustomize "$overlay" -o "$objects" ||
-  fail "An earlier release's overlay needs the changes in docs/hosting/deploy.md#an-overlay-of-your-own."
+  fail "An earlier release's overlay needs the changes in docs/hosting/upgrading.md#an-overlay-of-your-own."
 grep -q BURA_DATABASE_URL "$objects"/*_deployment_players.yaml "$objects"/*_configmap_bura-settings* ||
   fail "The overlay names no database. Add the component postgres or managed-postgres."
 grep -q BURA_PLAYERS_ADDRESS "$objects"/*_configmap_bura-settings* ||
@@ -86,7 +86,7 @@ if [[ -z $(kubectl get configmap bura-upgrade --ignore-not-found -o name) ]]; th
   counts=$(kubectl get deployments -o 'jsonpath={range .items[*]}{.metadata.name}={.spec.replicas}{"\n"}{end}')
   kubectl create configmap bura-upgrade --from-env-file=<(echo "$counts")
 fi
-state="Nothing was started. Mend the cause and run this again, or see docs/hosting/deploy.md#going-back."
+state="Nothing was started. Mend the cause and run this again, or see docs/hosting/upgrading.md#going-back."
 kubectl delete cronjob backup --ignore-not-found --cascade=foreground
 # An autoscaler can raise a count of 0, but cannot bring back a Deployment.
 kubectl delete deployment "${services[@]}" archive --ignore-not-found --cascade=foreground
@@ -119,4 +119,4 @@ done
 for name in "${services[@]}"; do kubectl rollout status "deployment/$name" --timeout 10m; done
 kubectl delete configmap bura-upgrade
 echo "Bura is running. To go back, empty Redis and the database, apply the earlier release, and have"
-echo "it restore the before-migration file on the volume backups: see docs/hosting/deploy.md#going-back."
+echo "it restore the before-migration file on the volume backups: see docs/hosting/upgrading.md#going-back."

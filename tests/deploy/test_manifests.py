@@ -27,6 +27,7 @@ WORKLOADS = ("Deployment", "StatefulSet", "CronJob")
 AUTOSCALED = ("coach", "gateway", "players", "table")
 STRICTLY = ("--dry-run=server", "--validate=strict", "-f", "-")
 GUIDE = (ROOT / "docs" / "hosting/deploy.md").read_text()
+UPGRADING = (ROOT / "docs" / "hosting/upgrading.md").read_text()
 EXPECTED_WARNING = 'annotation "kubernetes.io/ingress.class" is deprecated'
 
 
@@ -94,7 +95,7 @@ async def test_the_last_releases_overlay_keeps_its_volumes_secrets_and_settings(
     released = last_release().root / "deploy" / "kubernetes"
     shutil.copytree(DEPLOY / "kubernetes", tmp_path, dirs_exist_ok=True)
     shutil.copytree(released / "overlays", tmp_path / "overlays", dirs_exist_ok=True)
-    (edit,) = re.findall(r"(?m)^(sed .*) OVERLAY/kustomization.yaml$", GUIDE)
+    (edit,) = re.findall(r"(?m)^(sed .*) OVERLAY/kustomization.yaml$", UPGRADING)
     await output_of(*shlex.split(edit), tmp_path / "overlays" / overlay / "kustomization.yaml")
 
     async def built(root, database_options=""):

@@ -1,4 +1,5 @@
 # Prometheus with the alert rules, and Grafana with the dashboard. Compose uses config/ too.
+# The rules need the labels job="bura" and `service` on the services, and job="edge" on Traefik.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources: [prometheus.yaml, access.yaml, grafana.yaml, network-policies.yaml]

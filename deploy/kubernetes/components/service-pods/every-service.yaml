@@ -6,7 +6,7 @@ spec:
   strategy:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
   # Callers must find a new pod before an old one is terminated, and cluster DNS may give them a
-  # cached answer for 30 seconds.
+  # cached answer for 30 seconds. Raise this if yours caches for longer.
   minReadySeconds: 35
   template:
     metadata:

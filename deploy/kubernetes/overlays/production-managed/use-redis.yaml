@@ -8,6 +8,8 @@ spec:
       containers:
         - name: bura
           env:
+            # Memorystore's certificate has no Authority Key Identifier, so Python 3.13 needs the
+            # URL to exclude VERIFY_X509_STRICT. The chain and the address are still checked.
             - name: BURA_REDIS_URL
               valueFrom: {secretKeyRef: {name: bura-redis, key: url}}
             # 0 if it has no replica, or does not offer WAIT. A failover can then lose moves.
