@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { SMALL_PHONE, test } from "./fixtures";
+import { PHONE, SMALL_PHONE, test } from "./fixtures";
 import { button, ownTurn, resign, speak, start } from "./playing";
 import { expectSound } from "./soundness";
 
@@ -31,3 +31,17 @@ test("a guest is told how their account can be lost, until they register", async
   await expect(button(page, "Play the computer")).toBeVisible();
   await expect(notice).toHaveCount(0);
 });
+
+for (const [screen, device] of [
+  ["a laptop", { viewport: { width: 1366, height: 760 } }],
+  ["a phone", PHONE],
+] as const) {
+  test(`on ${screen}, a newcomer starts with no scrolling and is called a guest once`, async ({
+    visit,
+  }) => {
+    const page = await visit({ device });
+    await expect(button(page, "Play the computer")).toBeInViewport({ ratio: 1 });
+    await button(page, "Play the computer").click();
+    await expect(page.locator(".plate", { hasText: "Guest" })).toHaveText("Guest");
+  });
+}

@@ -5,10 +5,10 @@ import { faceOf, Portrait } from "../cards/Portrait";
 import { AccountKind } from "../gen/bura/v1/account_pb";
 import { Level, type View } from "../gen/bura/v1/game_pb";
 import type { Table } from "../gen/bura/v1/table_pb";
-import { ratingText, seatName } from "../parts/names";
+import { kindText, ratingText, seatName } from "../parts/names";
 import { useNow } from "../state/now";
 import { useQuery } from "../state/query";
-import { say, sayEnum, sayEnumIfAny } from "../words";
+import { say, sayEnum } from "../words";
 import type { Frame } from "./frames";
 import type { LiveTable } from "./live-table";
 import { exclamation, shoutedCall } from "./move-words";
@@ -50,7 +50,7 @@ export function Seat(props: Props) {
   const isPartner = view.seat !== undefined && seat !== view.seat && seat % 2 === view.seat % 2;
   const kind = player?.computer
     ? sayEnum("game.levels", Level, table.computerLevel)
-    : sayEnumIfAny("game.accountKinds", AccountKind, player?.kind ?? 0);
+    : kindText(player);
   // A bot is always named as one, even to its partner.
   const role = isPartner && player?.kind !== AccountKind.BOT ? say("table.partner") : kind;
   const { answer: profile, error } = useProfile(player?.accountId);
