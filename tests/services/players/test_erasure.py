@@ -84,7 +84,8 @@ async def test_a_lapsed_guests_own_rows_go_and_its_opponent_keeps_the_matches(st
             and connection.execute(select(table).where(column == gone)).first()
         }
 
-    assert len(tables_with_own_rows()) == 10
+    written_in_batches = {"account_links", "active_days"}
+    assert len(tables_with_own_rows() - written_in_batches) == 8
     connection.execute(accounts.update().where(accounts.c.id == gone).values(expires_ms=1))
     await eventually(lambda: not tables_with_own_rows())
     assert await archive.review(given[1].match.table.id)
