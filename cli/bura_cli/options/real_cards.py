@@ -7,8 +7,9 @@ import typer
 
 from bura_cli.options.choices import SukhoiOption, TargetOption, VariantName, VariantOption
 from bura_cli.options.house_flag import HouseOption, read_house
+from bura_notation import quoted
 from bura_rules.errors import Flaw, ImpossibleView, Malformed, Offence
-from bura_rules.notation import parse_card, quoted
+from bura_rules.notation import parse_card
 from bura_rules.observed import Observed, infer
 from bura_rules.seen_notation import parse_cards, parse_seen_moves
 from bura_rules.variants import VARIANTS, Rules
@@ -47,7 +48,7 @@ class RealCards(NamedTuple):
             rules=Rules(VARIANTS[self.variant.value], self.target, self.sukhoi, self.raises, house),
             seat=seat,
             cards=parse_cards(self.hand or ""),
-            trump_card=parse_card(self.trump.lstrip("\ufeff")),
+            trump_card=parse_card(self.trump),
             moves=parse_seen_moves(self.moves),
             score=_parse_score(self.score),
             leader=self.leader,

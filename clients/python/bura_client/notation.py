@@ -1,19 +1,20 @@
 """Cards and moves as text, in the match record's notation without the seat: "lead AS KS"."""
 
-import re
 from collections.abc import Iterable
 
 from bura.v1 import game_pb2 as game
+from bura_notation import read_cards, read_move, read_moves
 
 RANK_LABELS = dict(zip(game.Rank.values()[1:], "6 7 8 9 J Q K 10 A".split(), strict=True))  # noqa: SIM905
 SUIT_LETTERS = dict(zip(game.Suit.values()[1:], "SHDC", strict=True))
 SUIT_SYMBOLS = dict(zip(game.Suit.values()[1:], "♠♥♦♣", strict=True))
 
 _CARDS = {
-    label + mark: (rank, suit)
-    for rank, label in [*RANK_LABELS.items(), (game.RANK_TEN, "T")]
-    for suit, mark in [*SUIT_LETTERS.items(), *SUIT_SYMBOLS.items()]
+    label + letter: (rank, suit)
+    for rank, label in RANK_LABELS.items()
+    for suit, letter in SUIT_LETTERS.items()
 }
+_VERBS = {name.removeprefix("VERB_").lower(): verb for name, verb in game.Verb.items()}
 
 
 def cards_text(cards: Iterable[game.Card], symbols: bool = False) -> str:
@@ -34,31 +35,21 @@ def variant_text(variant: game.Variant.ValueType) -> str:
 
 
 def parse_cards(text: str) -> list[game.Card]:
-    cards = []
-    for word in text.upper().split():
-        if word not in _CARDS:
-            raise ValueError(f"{word!r} is not a card. Write cards like AS, 10H or Q♦.")
-        cards.append(game.Card(rank=_CARDS[word][0], suit=_CARDS[word][1]))
-    return cards
+    return _cards(read_cards(text))
 
 
 def parse_move(text: str) -> game.Move:
-    verb, _, cards = " ".join(text.split()).partition(" ")
-    return game.Move(verb=game.Verb.Value(_named(game.Verb.keys(), verb)), cards=parse_cards(cards))
+    """A seat before the verb is dropped, since the server knows who is asking."""
+    typed = read_move(text)
+    return game.Move(verb=_VERBS[typed.verb], cards=_cards(typed.cards))
 
 
 def parse_seen_moves(text: str) -> list[game.SeenMove]:
     """With their seats, and a ? for each face-down card: "0 lead AH; 1 throw ?"."""
-    moves = []
-    for written in filter(str.strip, re.split(r"[;\r\n]", text)):
-        seat, *words = written.replace("?", " ").split() or [""]
-        if not seat.isdecimal():
-            raise ValueError(f'{written.strip()!r} is not a move. Write moves like "0 lead AS KS".')
-        move, unseen = parse_move(" ".join(words)), written.count("?")
-        moves.append(
-            game.SeenMove(seat=int(seat), verb=move.verb, cards=move.cards, unseen_count=unseen)
-        )
-    return moves
+    return [
+        game.SeenMove(seat=seat, verb=_VERBS[verb], cards=_cards(cards), unseen_count=unseen_count)
+        for seat, verb, cards, _, unseen_count in read_moves(text)
+    ]
 
 
 def parse_variant(name: str) -> game.Variant.ValueType:
@@ -73,6 +64,10 @@ def rules_of(variant: str, target: int, sukhoi: bool, raises: bool) -> game.Rule
 
 def parse_level(name: str) -> game.Level.ValueType:
     return game.Level.Value(_named(game.Level.keys(), name))
+
+
+def _cards(names: list[str]) -> list[game.Card]:
+    return [game.Card(rank=rank, suit=suit) for rank, suit in map(_CARDS.__getitem__, names)]
 
 
 def _named(keys: list[str], name: str) -> str:

@@ -1,37 +1,31 @@
-"""Reading cards and moves as people type them. `str()` writes them."""
+"""Cards and moves from text, as `bura_notation` reads it. `str()` writes them."""
 
-import re
-import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 
-from bura_rules.cards import ALL_CARDS, Card, Cards, Rank
+from bura_notation import NotationError, check_call, quoted, read_card, read_move
+from bura_rules.cards import ALL_CARDS, Card, Cards
 from bura_rules.errors import Malformed
 from bura_rules.moves import VERBS_NAMING_CARDS, Move, Verb
 
-_SPELLINGS = {
-    rank + suit: card
-    for card in ALL_CARDS
-    for rank in (("10", "T") if card.rank is Rank.TEN else (card.rank.label,))
-    for suit in (card.suit.letter, card.suit.symbol, "♤♡♢♧"[card.suit])
-}
-_VERBS = {verb.value: verb for verb in Verb}
-_EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")
+_CARDS = {repr(card): card for card in ALL_CARDS}
+_SEATS_AND_VERBS = {(str(seat), verb.value): (seat, verb) for seat in range(4) for verb in Verb}
 
 
-def quoted(value: object) -> str:
-    """Someone's input, short and with control characters escaped, for an error message."""
-    return reprlib.repr(value)
+@contextmanager
+def as_malformed() -> Iterator[None]:
+    try:
+        yield
+    except NotationError as error:
+        raise Malformed(str(error)) from None
 
 
 def parse_card(text: object) -> Card:
-    if isinstance(text, str):
-        card = _SPELLINGS.get(text) or _SPELLINGS.get(
-            "".join(_EMOJI_SELECTORS.sub("", text).upper().split())
-        )
-        if card:
-            return card
-    raise Malformed(f"{quoted(text)} is not a card. Write cards like AS, 10H or Q♦.")
+    if isinstance(text, str) and text in _CARDS:
+        return _CARDS[text]
+    with as_malformed():
+        return _CARDS[read_card(text)]
 
 
 def distinct(cards: Sequence[Card]) -> Cards:
@@ -48,20 +42,34 @@ def well_formed_move(seat: int, verb: Verb, cards: Sequence[Card]) -> Move:
     return Move(seat, verb, distinct(cards))
 
 
-def parse_move(text: object) -> Move:
+def parse_move(text: object, seat: int | None = None) -> Move:
+    """Given a `seat`, the text may leave its own out."""
     if not isinstance(text, str):
         raise Malformed(f'{quoted(text)} is not a move. Write moves like "0 lead AS KS".')
-    return _parse_move(text)
+    return _parse_move(text) if seat is None else _parse_typed_move(text, seat)
+
+
+def check_raise(text: str, stake: int) -> None:
+    """That a raise to `stake` does not go by another call's name."""
+    if not text.endswith("raise"):
+        with as_malformed():
+            check_call(read_move(text).call, stake)
 
 
 @lru_cache(maxsize=8192)
 def _parse_move(text: str) -> Move:
     words = text.split()
-    if len(words) < 2 or words[0] not in ("0", "1", "2", "3"):
-        raise Malformed(
-            f'{quoted(text)} is not a move. Write the seat, a verb and cards: "0 lead AS KS".'
-        )
-    verb = _VERBS.get(words[1].lower())
-    if verb is None:
-        raise Malformed(f"{quoted(words[1])} is not a verb. The verbs are {', '.join(_VERBS)}.")
-    return well_formed_move(int(words[0]), verb, [parse_card(word) for word in words[2:]])
+    try:  # Most moves are as a record writes them, and need no more than looking up.
+        seat, verb = _SEATS_AND_VERBS[words[0], words[1]]
+        cards = [_CARDS[word] for word in words[2:]]
+    except LookupError:
+        return _parse_typed_move(text, None)
+    return well_formed_move(seat, verb, cards)
+
+
+def _parse_typed_move(text: str, seat: int | None) -> Move:
+    with as_malformed():
+        typed = read_move(text, needs_seat=seat is None)
+    seat = seat if typed.seat is None else typed.seat
+    assert seat is not None
+    return well_formed_move(seat, Verb(typed.verb), [_CARDS[card] for card in typed.cards])

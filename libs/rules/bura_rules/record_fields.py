@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from bura_notation import quoted
 from bura_rules.errors import Malformed
 from bura_rules.fair_deal import MAX_CLIENT_SEED_BYTES, Seeds
 from bura_rules.house import house_of
 from bura_rules.match import Stop, StopReason
-from bura_rules.notation import quoted
 from bura_rules.record import Origin, Practice
 from bura_rules.variants import TARGET_RANGE, VARIANTS, Rules
 

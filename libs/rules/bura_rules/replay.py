@@ -7,8 +7,10 @@ from bura_rules.deal import Deal
 from bura_rules.errors import IllegalDeal, Malformed, RulesError
 from bura_rules.fair_deal import Seeds
 from bura_rules.hand import Hand
+from bura_rules.json_faults import cause_of_fault
 from bura_rules.match import Match, StopReason
-from bura_rules.notation import distinct, parse_card, parse_move
+from bura_rules.moves import Verb
+from bura_rules.notation import check_raise, distinct, parse_card, parse_move
 from bura_rules.record import Origin, Record, RecordedHand, RecordedMove, stop_as_json
 from bura_rules.record_fields import (
     Fields,
@@ -110,6 +112,9 @@ def replay_json(text: str) -> Replay:
     except BadRecord as error:
         where = f"Hand {error.hand}, move {error.move}: " if error.hand else ""
         raise Malformed(f"{where}{error}") from None
+    except json.JSONDecodeError as error:
+        cause = cause_of_fault(error.doc, error.pos)
+        raise Malformed(f"The record is not JSON. {cause}".strip()) from None
     except (ValueError, RecursionError):
         raise Malformed("The record is not JSON.") from None
 
@@ -140,6 +145,8 @@ def _play_hand(match: Match, hand: _WrittenHand, seeds: Seeds | None) -> tuple[M
         for move_number, text in enumerate(hand.moves, 1):
             move = parse_move(text)
             match = match.play(move)
+            if move.verb is Verb.RAISE and match.hand:
+                check_raise(str(text), match.hand.stakes.called)
             moves.append(RecordedMove(move, hand.origins.get(move_number, Origin.PLAYER)))
     except RulesError as error:
         raise BadRecord(hand_number, move_number, str(error)) from None

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bura_notation import CALL_NAMES
 from bura_rules.cards import Card, Cards, pretty
 from bura_rules.deal import Deal
 from bura_rules.errors import Flaw, IllegalDeal, IllegalMove, ImpossibleView, Offence
 from bura_rules.hand import Call
 from bura_rules.match import Match
 from bura_rules.moves import VERBS_NAMING_CARDS, Move, Verb
-from bura_rules.stakes import CALL_NAMES
 from bura_rules.variants import Rules, side_of
 from bura_rules.view import SeenPlay, View, view_of
 

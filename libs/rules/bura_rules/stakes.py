@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-CALL_NAMES = {2: "davi", 3: "se", 4: "chari", 5: "panji", 6: "shashi"}
+from bura_notation import CALL_NAMES
+
 TOP_STAKE = max(CALL_NAMES)
 
 

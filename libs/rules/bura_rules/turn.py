@@ -3,10 +3,11 @@
 from itertools import combinations, groupby
 from typing import NamedTuple
 
+from bura_notation import CALL_NAMES
 from bura_rules.cards import Cards, Suit, covers, pretty, suit_of, suit_shared_by
 from bura_rules.errors import IllegalMove, Offence
 from bura_rules.moves import Move, Verb
-from bura_rules.stakes import CALL_NAMES, TOP_STAKE, Stakes
+from bura_rules.stakes import TOP_STAKE, Stakes
 from bura_rules.trick import Trick
 from bura_rules.variants import BuraKind, Rules, side_of
 
