@@ -13,6 +13,7 @@ from bura_cli.failure import Failure
 from bura_cli.files.reporting import report_on_records
 from bura_cli.options.choices import JsonOption, LevelOption
 from bura_cli.options.real_cards import RealCards
+from bura_cli.options.record_choice import RECORDS_HELP, MatchOption, match_chosen_by
 from bura_cli.options.shared_flags import with_flags_from
 from bura_coach.engine.advising.advice import Advice, advice_from
 from bura_coach.engine.advising.reasons import percent
@@ -32,7 +33,7 @@ from bura_coach.engine.playing.player import budget_for
 from bura_rules.errors import IllegalMove, ImpossibleView, Malformed, RulesError
 from bura_rules.levels import Level
 from bura_rules.moves import Move
-from bura_rules.notation import parse_move
+from bura_rules.notation import check_raise, parse_move
 from bura_rules.replay import BadRecord, Replay
 from bura_rules.view import View, view_of
 from bura_words.catalogues import ENGLISH
@@ -49,12 +50,8 @@ class Hint(NamedTuple):
 
 def _hint(
     real_cards: RealCards,
-    file: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="FILE", help="A record, a .jsonl file of them, or - for standard input."
-        ),
-    ] = None,
+    file: Annotated[str | None, typer.Argument(metavar="FILE", help=RECORDS_HELP)] = None,
+    match: MatchOption = None,
     seat: Annotated[
         int | None,
         typer.Option(
@@ -84,6 +81,8 @@ def _hint(
         moves = [_move_of(text, info_set.seat) for text in compared]
         if moves:
             check_moves(info_set, *moves)
+            for text in compared:
+                check_raise(text, _next_stake(view))
         evaluation = evaluate(info_set, budget_for(info_set))
         advice = advice_from(info_set, evaluation, level)
         return Hint(advice, compare(info_set, evaluation, *moves) if moves else None)
@@ -101,6 +100,8 @@ def _hint(
             raise BadRecord(match.hand_number, moves + 1, f"--against: {error}") from None
 
     if file is None:
+        if match is not None:
+            raise typer.BadParameter("It goes with a FILE.", param_hint="--match")
         view = _view_of(real_cards, seat or 0, as_json)
         warn_if_compiling()
         with _failing(as_json, "--against: "):
@@ -117,7 +118,7 @@ def _hint(
         )
     else:
         warn_if_compiling()
-        report_on_records(file, as_json, examine, _show)
+        report_on_records(file, match_chosen_by(match), as_json, examine, _show)
 
 
 command = with_flags_from(RealCards, _hint)
@@ -159,7 +160,12 @@ def _move_of(text: str, seat: int) -> Move:
     """As a record writes it, or without the seat."""
     if not text.strip():
         raise Malformed('Name a move, such as "throw QD" or "raise".')
-    return parse_move(text if text.split()[0].isdecimal() else f"{seat} {text}")
+    return parse_move(text, seat)
+
+
+def _next_stake(view: View) -> int:
+    assert view.hand is not None
+    return view.hand.stakes.called + 1
 
 
 def _show(hint: Hint) -> None:

@@ -21,6 +21,7 @@ from bura_cli.options.choices import (
     VariantName,
 )
 from bura_cli.options.house_flag import HouseOption, read_house
+from bura_cli.options.record_choice import MatchOption, match_chosen_by
 from bura_cli.running import run
 from bura_cli.session.connecting import (
     CaOption,
@@ -85,6 +86,7 @@ def command(
         str,
         typer.Option("--from", metavar="FILE", help="Practise from a position in this record."),
     ] = "",
+    match: MatchOption = None,
     hand: Annotated[
         int | None, typer.Option(min=1, help="With --from, which hand. Default: the last.")
     ] = None,
@@ -148,9 +150,11 @@ def command(
         raise Failure("--from opens a private table against the computer. Its seat is --as-seat.")
     if from_record and (variant or house or sukhoi or target != 11):
         raise Failure("The record has the rules: give no others with --from.")
-    if not from_record and (hand, moves, as_seat) != (None, None, None):
-        raise Failure("--hand, --moves and --as-seat go with --from.")
-    start = read_position(from_record, hand or 0, moves, as_seat or 0) if from_record else None
+    if not from_record and (match, hand, moves, as_seat) != (None, None, None, None):
+        raise Failure("--match, --hand, --moves and --as-seat go with --from.")
+    start = None
+    if from_record:
+        start = read_position(from_record, hand or 0, moves, as_seat or 0, match_chosen_by(match))
     variant = variant or (VariantName.TWO_VS_TWO if partner else None)
     chosen = read_house(variant or VariantName.THREE_CARD, house)
     if not sys.stdin.isatty() or not sys.stdout.isatty():

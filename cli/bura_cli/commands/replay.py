@@ -2,7 +2,8 @@
 
 from bura_cli.files.reporting import report_on_records
 from bura_cli.files.terms_output import house_note
-from bura_cli.options.choices import JsonOption, RecordsArgument
+from bura_cli.options.choices import JsonOption
+from bura_cli.options.record_choice import MatchOption, RecordsArgument, match_chosen_by
 from bura_rules.hand import Hand, HandEnd
 from bura_rules.replay import Replay
 from bura_rules.variants import BuraKind
@@ -20,9 +21,9 @@ _WITH_BURA = {
 }
 
 
-def command(file: RecordsArgument, as_json: JsonOption = False) -> None:
+def command(file: RecordsArgument, match: MatchOption = None, as_json: JsonOption = False) -> None:
     """Verifies the deals too, if the record has their seeds. Exits 1 if any record is bad."""
-    report_on_records(file, as_json, lambda replayed: replayed, _show)
+    report_on_records(file, match_chosen_by(match), as_json, lambda replayed: replayed, _show)
 
 
 def _show(replayed: Replay) -> None:

@@ -7,7 +7,8 @@ from rich.progress import track
 
 from bura_cli.coach_loading import warn_if_compiling
 from bura_cli.files.reporting import report_on_records
-from bura_cli.options.choices import JsonOption, RecordsArgument
+from bura_cli.options.choices import JsonOption
+from bura_cli.options.record_choice import MatchOption, RecordsArgument, match_chosen_by
 from bura_coach.engine.advising.reasons import percent
 from bura_coach.engine.comparing.wording import chances_text_of, text_of
 from bura_coach.engine.reviewing.judging import Decision, judge, turns_of
@@ -23,10 +24,10 @@ _TEXT_WIDTH, _INDENT = 100, "    "
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
-def command(file: RecordsArgument, as_json: JsonOption = False) -> None:
+def command(file: RecordsArgument, match: MatchOption = None, as_json: JsonOption = False) -> None:
     """Each move is judged on what its player could know. Moves that the server made are skipped."""
     warn_if_compiling()
-    report_on_records(file, as_json, _review, _show)
+    report_on_records(file, match_chosen_by(match), as_json, _review, _show)
 
 
 def _review(replayed: Replay) -> Review:

@@ -10,14 +10,20 @@ from bura_rules.excerpt import excerpt
 from bura_rules.replay import BadRecord
 
 
-def read_position(file: str, hand: int, moves: int | None, seat: int) -> dict[str, Any]:
+def read_position(
+    file: str, hand: int, moves: int | None, seat: int, chosen: int | str | None = None
+) -> dict[str, Any]:
     """A record of that hand alone, so that a match of any length fits a request."""
-    entry, *others = islice(read_records(file), 2)
-    if isinstance(entry.result, BadRecord):
-        raise Failure(entry.describe(entry.result))
-    if others:
-        raise Failure(f"{entry.file} has more than one record.")
+    entry, *others = islice(read_records(file, chosen), 2)
     try:
-        return excerpt(entry.result, hand, moves, seat).as_json()
+        replayed = entry.replayed()
+        if others:
+            raise Failure(
+                f"{entry.file} has more than one record. "
+                "Choose one with --match: bura replay lists them."
+            )
+        return excerpt(replayed, hand, moves, seat).as_json()
+    except BadRecord as error:
+        raise Failure(entry.describe(error)) from None
     except Malformed as error:
         raise Failure(str(error)) from None

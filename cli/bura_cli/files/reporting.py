@@ -19,15 +19,17 @@ Report = TypeVar("Report", bound=Reportable)
 
 
 def report_on_records(
-    file: str, as_json: bool, examine: Callable[[Replay], Report], show: Callable[[Report], None]
+    file: str,
+    chosen: int | str | None,
+    as_json: bool,
+    examine: Callable[[Replay], Report],
+    show: Callable[[Report], None],
 ) -> None:
     """Goes on past a bad record, and in the end exits 1. `examine` may raise `BadRecord` too."""
     has_failed = False
-    for count, entry in enumerate(read_records(file)):
+    for count, entry in enumerate(read_records(file, chosen)):
         try:
-            if isinstance(entry.result, BadRecord):
-                raise entry.result
-            report = examine(entry.result)
+            report = examine(entry.replayed())
         except BadRecord as error:
             has_failed = True
             print(f"bura: {entry.describe(error)}", file=sys.stderr)
@@ -38,6 +40,8 @@ def report_on_records(
                 print(json.dumps(report.as_json()))
             else:
                 print(end="\n" if count else "")
+                if entry.title:
+                    print(entry.title)
                 show(report)
     if has_failed:
         raise typer.Exit(1)

@@ -26,12 +26,6 @@ TargetOption = Annotated[
 ]
 SukhoiOption = Annotated[bool, typer.Option("--sukhoi", help="7 or more against 0 also wins.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
-RecordsArgument = Annotated[
-    str,
-    typer.Argument(
-        metavar="FILE", help="A record, a .jsonl file of them, or - for standard input."
-    ),
-]
 DataOption = Annotated[
     Path | None,
     typer.Option(
