@@ -15,13 +15,15 @@ from bura.v1 import coach_pb2, table_pb2
 from bura.v1 import game_pb2 as game
 from bura_client import BuraError, Client, Table, house_of
 from bura_client.notation import verb_text
+from bura_notation import CALL_NAMES
 from bura_terminal import table_panels
 from bura_terminal.chat import ChatLine, chat_text, send_line
 from bura_terminal.claims import claim_warning
 from bura_terminal.coach_panel import advice_text
 from bura_terminal.drawing import plain, verb_name
 from bura_terminal.hand import HandWidget
-from bura_terminal.narration import CALLS, Narrator, bura_phrase
+from bura_terminal.keyboards import RUSSIAN_F, on_any_keyboard, with_capitals
+from bura_terminal.narration import Narrator, bura_phrase
 from bura_terminal.notices import keep_telling
 
 VERB_KEYS = {
@@ -48,16 +50,20 @@ class TableApp(App[str]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(place + 1), f"toggle_card({place})", show=False) for place in range(5)),
-        *(Binding(key, f"move({verb})", show=False) for verb, key in VERB_KEYS.items()),
+        *(
+            Binding(on_any_keyboard(key), f"move({verb})", show=False)
+            for verb, key in VERB_KEYS.items()
+        ),
+        Binding(with_capitals(RUSSIAN_F), "name_the_letter", show=False),
         Binding("enter", "lay", "Play picked"),
-        Binding("h", "pick_advice", "Pick best"),
-        Binding("c", "toggle_coach", "Coach"),
-        Binding("z", "take_back", "Undo"),
-        Binding("slash", "chat", "Chat"),
-        Binding("x", "resign", "Resign"),
-        Binding("w", "claim", "Claim win"),
-        Binding("n", "rematch", "Rematch"),
-        Binding("q", "leave", "Leave"),
+        Binding(on_any_keyboard("h"), "pick_advice", "Pick best"),
+        Binding(on_any_keyboard("c"), "toggle_coach", "Coach"),
+        Binding(on_any_keyboard("z"), "take_back", "Undo"),
+        Binding("slash,full_stop", "chat", "Chat"),  # A Russian keyboard has a stop there.
+        Binding(on_any_keyboard("x"), "resign", "Resign"),
+        Binding(on_any_keyboard("w"), "claim", "Claim win"),
+        Binding(on_any_keyboard("n"), "rematch", "Rematch"),
+        Binding(on_any_keyboard("q"), "leave", "Leave"),
         Binding("ctrl+c", "leave", show=False, priority=True),
     ]
 
@@ -178,6 +184,11 @@ class TableApp(App[str]):
             self._send(
                 game.Move(verb=verb, cards=self._hand.picked if verb in _CARD_VERBS else []), view
             )
+
+    def action_name_the_letter(self) -> None:
+        if any(move.verb == game.VERB_FOLD for move in self.table.view.legal_moves):
+            words = f"That is the Cyrillic {RUSSIAN_F}. Click accept or fold, or type in Latin."
+            self._prompt(words, refused=True)
 
     def action_pick_advice(self) -> None:
         if self.advice and self.advice.moves:
@@ -307,7 +318,7 @@ class TableApp(App[str]):
         if view.call_unanswered:
             call = view.calls[-1]
             caller = self._narrator.names[call.seat]
-            return f"{caller} calls {CALLS[call.stake]}: play on for {call.stake}?"
+            return f"{caller} calls {CALL_NAMES[call.stake]}: play on for {call.stake}?"
         sizes = [len(move.cards) for move in view.legal_moves if move.verb == game.VERB_THROW]
         if not view.HasField("trick"):
             return "Your lead: pick cards by number, then Enter."

@@ -13,6 +13,7 @@ from textual.widgets import Footer, Static
 from bura.v1 import invitation_pb2 as api
 from bura_client import BuraError, Client, Invitation, house_of, house_text
 from bura_terminal.drawing import plain
+from bura_terminal.keyboards import on_any_keyboard
 from bura_terminal.narration import marked_name, terms_text
 
 
@@ -30,8 +31,8 @@ class LobbyApp(App[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(seat + 1), f"sit({seat})", show=False) for seat in range(4)),
         Binding("enter", "accept", "Sit down"),
-        Binding("s", "start", "Start now"),
-        Binding("q", "leave", "Leave"),
+        Binding(on_any_keyboard("s"), "start", "Start now"),
+        Binding(on_any_keyboard("q"), "leave", "Leave"),
         Binding("ctrl+c", "leave", show=False, priority=True),
     ]
 

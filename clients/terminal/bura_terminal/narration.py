@@ -6,9 +6,9 @@ from bura.v1 import account_pb2, table_pb2
 from bura.v1 import game_pb2 as game
 from bura_client import house_of, house_text
 from bura_client.notation import variant_text
+from bura_notation import CALL_NAMES
 from bura_terminal.drawing import inline_cards, plain
 
-CALLS = {2: "davi", 3: "se", 4: "chari", 5: "panji", 6: "shashi"}
 CRAWFORD_NOTE = "Crawford: nobody may raise"
 
 _VERB_PHRASES = {
@@ -142,7 +142,7 @@ class Narrator:
         line = Text(f"{self.names[move.seat]} ")
         if move.verb == game.VERB_RAISE:
             line.append(
-                f"calls {CALLS[view.calls[-1].stake]}, for {view.calls[-1].stake}", "yellow"
+                f"calls {CALL_NAMES[view.calls[-1].stake]}, for {view.calls[-1].stake}", "yellow"
             )
         elif move.verb == game.VERB_BURA:
             line.append(f"puts down {bura_phrase(view)}: ").append(inline_cards(move.cards))

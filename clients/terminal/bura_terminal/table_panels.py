@@ -7,6 +7,7 @@ from rich.text import Text
 from bura.v1 import game_pb2 as game
 from bura.v1 import table_pb2
 from bura_client import house_of, house_text
+from bura_notation import CALL_NAMES
 from bura_terminal.drawing import (
     card_back,
     card_face,
@@ -15,7 +16,7 @@ from bura_terminal.drawing import (
     small_cards,
     verb_name,
 )
-from bura_terminal.narration import CALLS, CRAWFORD_NOTE, Narrator, terms_text
+from bura_terminal.narration import CRAWFORD_NOTE, Narrator, terms_text
 
 _NAME_WIDTH = 12
 
@@ -30,7 +31,7 @@ def scoreboard(view: game.View, narrator: Narrator) -> Text:
         _side(view, narrator, 1 - ours),
         f"  │  hand {view.hand_number}  │  ",
         (
-            f"stake {stake}" + (f" ({CALLS[stake]})" if stake > 1 else ""),
+            f"stake {stake}" + (f" ({CALL_NAMES[stake]})" if stake > 1 else ""),
             "bold yellow" * (stake > 1),
         ),
     )

@@ -58,3 +58,21 @@ async def test_a_practice_table_tells_the_moves_so_far_and_takes_one_back(servic
         await pilot.press("z")
         await eventually(lambda: app.fork)
     assert len((await view_where(app.fork, lambda view: view.legal_moves)).cards) == 3
+
+
+async def test_keys_work_on_other_keyboards_and_a_look_alike_never_folds(services, guests):
+    clients = await guests(services, 2)
+    table, client, other, _ = leader_first(await seat_together(clients), clients)
+    app = TableApp(client, table)
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.press("к")  # The R key.
+        await other.play("se", await view_where(other, lambda view: view.legal_moves))
+        await eventually(lambda: "calls se: play on" in screen_text(app))
+        await pilot.press("а")
+        await eventually(lambda: "That is the Cyrillic а" in screen_text(app))
+        await pilot.press("ა")
+        await eventually(lambda: "Your lead" in screen_text(app))
+        await pilot.press("1", "L")
+        view = await view_where(other, lambda view: view.HasField("trick"))
+        assert (view.hand_number, view.stake) == (1, 3)
+        assert "q Leave" in screen_text(app)
