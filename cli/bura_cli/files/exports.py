@@ -14,6 +14,7 @@ _ONLY_A_SUMMARY = (
     "bura download and bura admin results --records give records."
 )
 _ONLY_A_PIECE = "This is a piece of a download. Join the pieces first, as jq -j .text does."
+_HEAD_OF_A_DOWNLOAD = {"format", "made_at", "account"}
 _LEVELS_OF_A_DOWNLOAD = 2
 """Its longest lists are this deep, as `trainer.progress` is."""
 
@@ -89,13 +90,13 @@ def _in_item(stream: JsonStream) -> Iterator[Found]:
                     yield from _listed(stream)
                 else:
                     stream.value()
-            is_download |= "account" in members
         elif is_download:
             stream.skip(_LEVELS_OF_A_DOWNLOAD)
         else:
             members[key] = stream.value()
             if stream.offset - start > MAX_VALUE_CHARACTERS:
                 raise TooLong(line)
+            is_download = members.keys() >= _HEAD_OF_A_DOWNLOAD and not _is_record(members)
     if not is_download:
         yield from _unwrapped(members, line)
 

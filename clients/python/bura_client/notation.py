@@ -10,7 +10,7 @@ SUIT_LETTERS = dict(zip(game.Suit.values()[1:], "SHDC", strict=True))
 SUIT_SYMBOLS = dict(zip(game.Suit.values()[1:], "♠♥♦♣", strict=True))
 
 _CARDS = {
-    label + letter: (rank, suit)
+    label + letter: game.Card(rank=rank, suit=suit).SerializeToString()
     for rank, label in RANK_LABELS.items()
     for suit, letter in SUIT_LETTERS.items()
 }
@@ -47,8 +47,8 @@ def parse_move(text: str) -> game.Move:
 def parse_seen_moves(text: str) -> list[game.SeenMove]:
     """With their seats, and a ? for each face-down card: "0 lead AH; 1 throw ?"."""
     return [
-        game.SeenMove(seat=seat, verb=_VERBS[verb], cards=_cards(cards), unseen_count=unseen_count)
-        for seat, verb, cards, _, unseen_count in read_moves(text)
+        game.SeenMove(seat=seat or 0, verb=_VERBS[verb], cards=_cards(cards), unseen_count=unseen)
+        for seat, verb, cards, _, unseen in read_moves(text)
     ]
 
 
@@ -67,7 +67,7 @@ def parse_level(name: str) -> game.Level.ValueType:
 
 
 def _cards(names: list[str]) -> list[game.Card]:
-    return [game.Card(rank=rank, suit=suit) for rank, suit in map(_CARDS.__getitem__, names)]
+    return [game.Card.FromString(_CARDS[name]) for name in names]
 
 
 def _named(keys: list[str], name: str) -> str:

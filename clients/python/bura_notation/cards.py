@@ -19,7 +19,8 @@ def read_card(text: object) -> str:
 
 def read_cards(text: str) -> list[str]:
     """Cards are parted by spaces or commas."""
-    return cards_in(words_of(text))
+    words = text.split()
+    return words if CANONICAL_CARDS.issuperset(words) else cards_in(words_of(text))
 
 
 def words_of(text: str) -> list[str]:
@@ -27,8 +28,6 @@ def words_of(text: str) -> list[str]:
 
 
 def cards_in(words: list[str]) -> list[str]:
-    if CANONICAL_CARDS.issuperset(words):
-        return words
     cards: list[str] = []
     rest = (word for word in words if word.lower() != "of")
     for word in rest:
@@ -82,7 +81,7 @@ def _fault_in(text: str) -> str:
     rank, suit = typed[:-1], typed[-1:]
     if folded(rank) in RANKS:
         return f"{with_odd_letter(suit)} is no suit"
-    return f"{with_odd_letter(rank if len(rank) == 1 or not suit.isalpha() else typed)} is no rank"
+    return f"{with_odd_letter(rank)} is no rank" if len(rank) == 1 or folded(suit) in SUITS else ""
 
 
 def _not_a_card(text: object, fault: str = "") -> NotationError:

@@ -9,6 +9,7 @@ _FENCE_AHEAD = re.compile(r"(?:[^{]{0,1000}\n)?(?:```|~~~)")
 _TYPOGRAPHIC_QUOTES = "“”„‟«»‘’″＂"
 _TYPOGRAPHIC = 'It has the typographic quote {} in place of a straight one (").'
 _CLOSING_QUOTE = re.compile(f"([{_TYPOGRAPHIC_QUOTES}])[,:\\]}}]")
+_LAST_COMMA = re.compile(r",\s*[\]}]")
 _NEARBY = 80
 
 
@@ -25,6 +26,10 @@ def cause_of_fault(text: str, place: int) -> str:
         return "It has a single quote (') in place of a double one (\")."
     if found == "`":
         return "It is in Markdown's backticks: remove them."
+    if text.startswith(("//", "/*", "#"), place):
+        return "It has a comment, which JSON does not allow."
+    if found in ",]}" and _LAST_COMMA.search(text, max(0, place - _NEARBY), place + _NEARBY):
+        return "It has a comma before a closing bracket, which JSON does not allow."
     name = f"{unicodedata.name(found, '').lower()} (U+{ord(found):04X})"
     if unicodedata.category(found) in ("Zs", "Zl", "Zp"):
         return f"It has a {name}: replace each with an ordinary space."

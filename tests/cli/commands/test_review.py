@@ -30,5 +30,5 @@ def test_review_and_hint_take_one_match_of_a_download(tmp_path):
         chosen = bura_in_this_process(command, many, "--match", 2, "--json")
         assert chosen.returncode == 0
         assert chosen.stdout == bura_in_this_process(command, one, "--json").stdout
-    assert bura_in_this_process("hint", one, "--against", "davi").returncode == 0
-    assert "The call here is davi" in bura_in_this_process("hint", one, "--against", "se").stderr
+    assert bura_in_this_process("hint", one, "--against", "se").returncode == 0
+    assert "The call here is se" in bura_in_this_process("hint", one, "--against", "davi").stderr

@@ -63,7 +63,9 @@ OTHER = CASES[1]["record"] | {"table_id": "0123456789abcdef"}
 ANSWERS = [EXPECTED, CASES[1]["expect"]]
 DOWNLOAD = {
     "format": 1,
+    "made_at": "2027-01-01T00:00:00Z",
     "account": {"name": "ნინო"},
+    "tournaments": [{"name": "Open"}] * 300,
     "matches": [{"table": {}, "record": each} for each in (RECORD, OTHER)],
     "trainer": {"progress": [{"variant": "VARIANT_THREE_CARD"}] * 3},
 }
@@ -141,13 +143,16 @@ def test_a_first_line_that_is_cut_short_loses_no_other(replaying, first):
         (f"```json\n{INDENTED}\n```\n", "Markdown fence"),
         (f"Here it is:\n\n```\n{INDENTED}\n```\n", "Markdown fence"),
         (f"`{LINE}`", "backticks"),
+        (INDENTED[:-2] + ",\n}", "comma before a closing bracket"),
+        (LINE.replace('"]', '",]'), "comma before a closing bracket"),
+        (f"// Our match\n{LINE}", "comment"),
         (INDENTED[:-2], "stops before its closing bracket"),
         ("[]", "There is no record in it."),
         (json.dumps(DOWNLOAD | {"matches": []}), "There is no record in it."),
         ('{"cursor": "1", "match": {"score": [1, 11]}}', "--records"),
         ('{"text": "{"}', "piece of a download"),
     ],
-    ids=range(15),
+    ids=range(18),
 )
 def test_a_pasted_record_is_told_its_fault(replaying, pasted, cause):
     result = replaying(pasted)
