@@ -47,10 +47,9 @@ test-install: install $(GRPCURL) $(SELENE) $(COLLECTOR)
 test-postgresql: install $(POSTGRESQL) $(PGBOUNCER)
 	$(call marked,database or postgresql) -n 3 --database postgresql $(ARGS)
 
-# On the oldest Redis that is supported, and on the newest as a Cluster.
-test-redis: install $(REDIS_7) $(REDIS_8)
-	BURA_REDIS_SERVER=$(REDIS_7) $(call marked,redis_layout or failover) -n 4 --dist worksteal --redis-layout sentinel $(ARGS)
-	BURA_REDIS_SERVER=$(REDIS_8) $(call marked,redis_layout) -n 3 --redis-layout cluster $(ARGS)
+# On the oldest Redis that is supported, and in the layout that refuses the most.
+test-redis: install $(REDIS_7)
+	BURA_REDIS_SERVER=$(REDIS_7) $(call marked,redis_layout or failover) -n 4 --dist worksteal --redis-layout cluster $(ARGS)
 
 chaos-short: install $(POSTGRESQL)
 	$(call marked,chaos) -n 2 --dist worksteal $(ARGS)
@@ -61,8 +60,8 @@ test-release: install $(POSTGRESQL) $(REDIS_8) $(VALKEY) test-browsers test-upgr
 		python -m pip --python $(BIN)/python install -q --group training
 	$(BIN)/mypy --exclude node_modules tools/training/*.py
 	$(PYTEST) -m "release and not deploy" -n 2 --dist worksteal
-	BURA_REDIS_SERVER=$(REDIS_8) $(call marked,failover) -n 3 --dist worksteal
-	BURA_REDIS_SERVER=$(VALKEY) $(call marked,redis_layout or failover) -n 3 --dist worksteal
+	BURA_REDIS_SERVER=$(REDIS_8) $(call marked,redis_layout or failover) -n 4 --dist worksteal --redis-layout sentinel
+	BURA_REDIS_SERVER=$(VALKEY) $(call marked,redis_layout or failover) -n 4 --dist worksteal
 
 chaos: install $(POSTGRESQL)
 	$(BIN)/python -m tests.chaos $(ARGS)

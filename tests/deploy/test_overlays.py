@@ -48,6 +48,7 @@ async def test_the_small_overlay_plays_and_its_job_restores_a_lost_database(tmp_
         assert table.view.HasField("match_result")
 
 
+@pytest.mark.release
 async def test_the_managed_overlay_plays_on_a_private_ca_with_no_admin_rights(tmp_path):
     async with managed_redis(tmp_path / "redis", replicas=1, like_memorystore=True) as redis:
         url = redis.url.replace(str(redis.ca), "/etc/redis/ca.crt")

@@ -170,6 +170,7 @@ async def _check_policies(cluster):
     } <= seen
 
 
+@pytest.mark.release
 async def test_another_coach_takes_a_share_and_leaves_without_losing_a_call(cluster, exits):
     client = await exits.enter_async_context(cluster.edge.connect())
     await client.sign_in_as_guest()
@@ -277,6 +278,7 @@ async def test_no_player_sees_a_rolling_restart_though_dns_is_cached(cluster, id
     await idle.finish()
 
 
+@pytest.mark.release
 async def test_no_move_is_lost_as_redis_restarts_or_its_primary_loses_its_volume(cluster):
     async def primary():
         for pod in cluster.pods("redis"):

@@ -58,7 +58,7 @@ async def check_serves_while_the_coach_compiles(command, folder):
     assert progress == sorted(progress)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.release)])
 async def test_the_demo_runs_once_installed(tmp_path, wheels, source):
     what = wheels["bura"] if source == "wheel" else f"git+file://{ROOT}"
     command = installed(tmp_path, what) / "bura"

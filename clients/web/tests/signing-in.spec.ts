@@ -80,10 +80,12 @@ test.describe("with a provider", () => {
     await expect(page.getByRole("alert")).toContainText("taken");
     await page.reload();
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("Your account");
+    const withTheClub = page.getByRole("button", { name: /The Club/ });
+    await expect(withTheClub).toBeVisible();
 
     provider.kill();
     await club.restartOn("its own store");
-    await page.getByRole("button", { name: /The Club/ }).click();
+    await withTheClub.click();
     await expect(page.getByRole("alert")).toHaveText(/The Club does not answer/);
   });
 });
