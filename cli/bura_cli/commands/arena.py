@@ -1,8 +1,6 @@
 """bura arena"""
 
 import json
-import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -20,8 +18,9 @@ from bura_cli.options.choices import (
     VariantOption,
 )
 from bura_cli.options.house_flag import HouseOption, read_house
-from bura_coach.arena.contest import Contest, PlayerFailed, play_deals, summary_of
-from bura_coach.arena.players import NAMES, UnknownPlayer, player_named
+from bura_coach.arena.contest import Contest, play_deals, summary_of
+from bura_coach.arena.functions import BUILT_IN, PlayerFailed, UnknownPlayer
+from bura_coach.arena.players import player_named
 from bura_coach.cores import usable_cores
 from bura_coach.engine.warm_up import warm_up
 from bura_rules.variants import VARIANTS, Rules
@@ -31,7 +30,7 @@ _MIN_DEALS_FOR_PARALLEL = 50
 
 def command(
     first: Annotated[
-        str, typer.Argument(metavar="A", help=f"{', '.join(NAMES)} or module:function.")
+        str, typer.Argument(metavar="A", help=f"{', '.join(BUILT_IN)} or module:function.")
     ],
     second: Annotated[str, typer.Argument(metavar="B", help="Its opponent.")],
     variant: VariantOption = VariantName.THREE_CARD,
@@ -50,7 +49,6 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """A function takes a bura_rules.view.View, and returns a legal move or its text."""
-    sys.path.append(str(Path.cwd()))
     rules = Rules(
         VARIANTS[variant.value], target, sukhoi, raises or matches, read_house(variant, house)
     )

@@ -9,12 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from bura_coach.arena.functions import move_of
 from bura_coach.arena.players import Agent, player_named
-from bura_rules.errors import RulesError
 from bura_rules.fair_deal import Seeds
 from bura_rules.match import Match
-from bura_rules.moves import Move
-from bura_rules.notation import parse_move
 from bura_rules.stakes import TOP_STAKE
 from bura_rules.variants import Rules, side_of
 from bura_rules.view import view_of
@@ -22,10 +20,6 @@ from bura_rules.view import view_of
 T = TypeVar("T")
 
 _Z_95 = 1.96
-
-
-class PlayerFailed(Exception):
-    pass
 
 
 class Contest(NamedTuple):
@@ -123,15 +117,7 @@ def _player(name: str) -> Agent:
 
 
 def _after_move(match: Match, name: str, rng: np.random.Generator) -> Match:
-    seat, player = match.to_act[0], _player(name)
-    try:
-        answer = player(view_of(match, seat), rng)
-    except Exception as error:
-        raise PlayerFailed(f"{name} failed: {type(error).__name__}: {error}") from error
-    try:
-        move = answer if isinstance(answer, Move) else parse_move(answer)
-        if move.seat != seat:
-            raise PlayerFailed(f"{name} was asked for seat {seat}, and moved for seat {move.seat}.")
-        return match.play(move)
-    except RulesError as error:
-        raise PlayerFailed(f"{name} made an illegal move: {error}") from None
+    player = _player(name)
+    return match.play(
+        move_of(name, lambda view: player(view, rng), view_of(match, match.to_act[0]))
+    )

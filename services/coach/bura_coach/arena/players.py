@@ -1,12 +1,12 @@
 """The players that the arena knows by name, and anyone's `module:function`."""
 
-import importlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from bura_coach.arena.functions import BUILT_IN, UnknownPlayer, is_function, load_function
 from bura_coach.engine.kernel.playouts import greedy_choice, try_with_greedy
 from bura_coach.engine.knowledge.info_set import InfoSet
 from bura_coach.engine.networks import model
@@ -23,24 +23,21 @@ from bura_rules.view import View
 
 Agent = Callable[[View, np.random.Generator], object]
 
-NAMES = ("easy", "normal", "strong", "policy", "greedy", "flat")
 _FLAT_DEALS = 300
 _BARE_POLICY = Style(by_rule_of_thumb(), temperatures=(0, 0, 0))
 _STAKINGS: dict[str, Staking] = {"equity": by_match_equity, "mixed": by_mixed_strategy}
 
 
-class UnknownPlayer(ValueError):
-    pass
-
-
 def player_named(name: str) -> Agent:
-    """Reads `module:function`, or `NAME[@RAISING][=MODEL.npz]` as docs/building/bots.md describes."""
+    """Reads `module:function`, or `NAME[@RAISING][=MODEL.npz]` as in docs/building/bots.md."""
+    if is_function(name):
+        function = load_function(name)
+        return lambda view, rng: function(view)
     base, _, model_path = name.partition("=")
     base, _, raising = base.partition("@")
-    if ":" in base:
-        return _imported(name)
-    if (base := base.lower()) not in NAMES:
-        raise UnknownPlayer(f"{name!r} is not a player. Use {', '.join(NAMES)} or module:function.")
+    if (base := base.lower()) not in BUILT_IN:
+        names = ", ".join(BUILT_IN)
+        raise UnknownPlayer(f"{name!r} is not a player. Use {names} or module:function.")
     try:
         weights = model.load(Path(model_path)) if model_path else model.load()
     except (OSError, ValueError) as error:
@@ -61,15 +58,6 @@ def _staking(text: str) -> Staking | None:
     if text and text not in _STAKINGS:
         raise UnknownPlayer(f'After "@" comes a percentage, never, equity or mixed, not {text!r}.')
     return _STAKINGS.get(text)
-
-
-def _imported(name: str) -> Agent:
-    module, _, attribute = name.partition(":")
-    try:
-        function = getattr(importlib.import_module(module), attribute)
-    except Exception as error:
-        raise UnknownPlayer(f"Cannot load {name!r}: {error}") from None
-    return lambda view, rng: function(view)
 
 
 def _accepting(play: Callable[[InfoSet], Move], info_set: InfoSet) -> Move:
