@@ -1,5 +1,6 @@
 """A bot that stays online, accepts challenges and rematches, and plays several tables at once.
 It enters every public tournament that admits bots, and those whose codes are in BURA_TOURNAMENTS.
+It shows the thin client at work. To put a player of your own online, `bura bot` is quicker.
 
 BURA_PASSWORD=... python online_bot.py NAME [HOST:PORT]
 """
@@ -16,6 +17,7 @@ from bura.v1 import invitation_pb2 as invitations
 from bura.v1 import tournament_pb2 as tournaments
 
 MAX_TABLES = 8
+MAX_CLOCK_MS = 900_000  # A turn and the reserve together.
 LOOK_SECONDS = 20
 LIKING = [game.VERB_BURA, game.VERB_ACCEPT, game.VERB_BEAT, game.VERB_LEAD, game.VERB_THROW]
 
@@ -28,10 +30,12 @@ def choose(view: game.View) -> game.Move:
 async def play(client: bura_client.Client, table_id: str) -> None:
     try:
         table = await client.join(table_id)
+        claiming = asyncio.create_task(table.end_if_abandoned())  # Or it could wait for a day.
         async for view in table:
             if view.legal_moves:
                 with suppress(bura_client.StaleMove):
                     await table.play(choose(view))
+        await claiming
         print(table_id, "ended", table.view.score, flush=True)
     except bura_client.BuraError as error:  # The other tables go on.
         print(table_id, error, flush=True)
@@ -87,7 +91,9 @@ async def stay_online(client: bura_client.Client, own_id: str) -> None:
             # It may have been cancelled first. Or its maker is in another match, whose end will
             # bring a new state, and so another try.
             with suppress(bura_client.BuraError):
-                if len(await client.live_tables()) < MAX_TABLES:
+                if info.options.clock.turn_ms + info.options.clock.reserve_ms > MAX_CLOCK_MS:
+                    await client.invitation(info).decline("clock")
+                elif len(await client.live_tables()) < MAX_TABLES:
                     await client.invitation(info).join()
                 else:
                     await client.invitation(info).decline("later")

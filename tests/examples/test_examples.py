@@ -11,12 +11,12 @@ from contextlib import aclosing
 import pytest
 
 import bura_client
-from bura.v1.game_pb2 import MATCH_END_SCORE
-from bura.v1.invitation_pb2 import DECLINE_REASON_LATER
+from bura.v1.game_pb2 import MATCH_END_ABANDONED, MATCH_END_SCORE
+from bura.v1.invitation_pb2 import DECLINE_REASON_CLOCK, DECLINE_REASON_LATER
 from bura_cli.hosting.children import free_port
 from bura_rules.replay import replay
 from tests.support.accounts import PASSWORD, unique_name
-from tests.support.playing import play_out, refused
+from tests.support.playing import play_out, refused, view_where
 from tests.support.processes import BURA, ROOT, Process
 from tests.support.waiting import eventually
 
@@ -30,7 +30,8 @@ NPM_RUN = ["npm", "--prefix", EXAMPLES / "typescript", "--silent", "run"]
 async def up(tmp_path_factory):
     folder, port, http_port = tmp_path_factory.mktemp("examples"), free_port(), free_port()
     command = [BURA, "up", "--port", port, "--http-port", http_port, "--data", folder / "data"]
-    process = Process(command, folder / "log", port)
+    # Without `settled_days`, a new account's tournament would not be listed for a bot to find.
+    process = Process(command, folder / "log", port, settled_days=0)
     process.url = f"http://127.0.0.1:{http_port}"
     yield await process.start()
     process.kill()
@@ -134,11 +135,41 @@ async def test_the_online_bot_plays_several_tables_through_a_restart(up, tmp_pat
         bot.kill()
 
 
+async def test_the_online_bot_claims_eight_abandoned_challenges_and_goes_on(exits, tmp_path):
+    port = free_port()
+    command = [BURA, "up", "--port", port, "--data", tmp_path / "data"]
+    exits.callback((up := Process(command, tmp_path / "up", port, claim_after=1)).kill)
+    await up.start()
+    command = [sys.executable, EXAMPLES / "online_bot.py", "Thrifty", up.address]
+    exits.callback((bot := Process(command, tmp_path / "log", password=PASSWORD)).kill)
+    await bot.start(ready="is online")
+    client = await exits.enter_async_context(bura_client.connect(up.address))
+    await client.sign_in_as_guest()
+    with refused("INVITATION_CLOSED"):
+        await (slow := await client.challenge(name="Thrifty", clock=(600, 1800))).table()
+    assert slow.info.cancellation.decline_reason == DECLINE_REASON_CLOCK
+    tables = [await (await client.challenge(name="Thrifty")).table() for _ in range(8)]
+    for table in tables:
+        await view_where(table, lambda view: view.legal_moves)
+        await table.close()
+
+    async def has_no_tables():
+        return not await client.live_tables()
+
+    await eventually(has_no_tables)
+    for table in tables:
+        result = (await client.join(table.id)).view.match_result
+        assert (result.end, result.winning_side) == (MATCH_END_ABANDONED, 1)
+    await play_out(ninth := await (await client.challenge(name="Thrifty", target=1)).table())
+    assert ninth.view.match_result.end == MATCH_END_SCORE
+
+
 async def test_the_online_bot_enters_a_tournament_and_plays(up):
     async with bura_client.connect(up.address) as client:
         await client.register(unique_name(), PASSWORD)
         terms = {"length": 600, "target": 1, "admission": "both", "public": True}
         code = (await client.create_tournament("Open", **terms)).code
+        assert code in [each.code async for each in client.tournaments()]
         command = sys.executable, EXAMPLES / "online_bot.py", unique_name("Bot"), up.address
         bot = await asyncio.create_subprocess_exec(
             *command, env=os.environ | {"BURA_PASSWORD": PASSWORD}

@@ -406,7 +406,11 @@ class Client(AccountCalls, StandingsCalls, LobbyCalls, TournamentCalls, CoachCal
     async def _follow(self, table: Table) -> Table:
         self._tables.add(table)
         table.follower.add_done_callback(lambda _: self._tables.discard(table))
-        return await table.opened()
+        try:
+            return await table.opened()
+        except asyncio.CancelledError:
+            table.follower.cancel()  # Nobody would read its updates, or close it.
+            raise
 
 
 def _clock(clock: tuple[float, float] | None) -> game_pb2.Clock | None:

@@ -20,6 +20,9 @@ _OPENING_SECONDS = 30.0
 """After a restart the server queues new streams, and a retry would go to the back."""
 _RECONNECT_STORM_SECONDS = 60.0
 """For this long after it has resumed, a slow answer more likely means overload than a fault."""
+_RESIGN_AFTER_SECONDS = 900.0
+"""Longer than a claim takes, which by default is ten minutes at most."""
+_CLAIM_CHECK_SECONDS = 1.0
 
 
 def view_in(update: table_pb2.Update) -> game_pb2.View | None:
@@ -61,6 +64,7 @@ class Table:
         self._failure: BuraError | None = None
         self._storm_until = 0.0
         self._presence_at = 0.0
+        self._quiet_since = time.monotonic()
         self.follower = asyncio.create_task(self._follow())
 
     @property
@@ -131,6 +135,23 @@ class Table:
         """Against an opponent whose `claim_in` has reached 0."""
         request = table_pb2.ClaimWinRequest(table_id=self.id)
         return (await self._link.call(self._link.table, self._stub.ClaimWin, request)).result
+
+    async def end_if_abandoned(self, resign_after: float = _RESIGN_AFTER_SECONDS) -> None:
+        """For a bot, to run beside its play until the match is over.
+
+        It claims the match as soon as it can. Where there is no clock and nobody to claim against,
+        as when a partner has gone, it resigns after `resign_after` seconds without a move.
+        """
+        while not self.follower.done():
+            opponents = range(1 - self.seat % 2, len(self.presence.seats), 2)
+            waits = [wait for seat in opponents if (wait := self.claim_in(seat)) is not None]
+            is_stuck = self.is_connected and time.monotonic() - self._quiet_since > resign_after
+            with suppress(BuraError):  # They came back, or the match ended first.
+                if 0 in waits:
+                    await self.claim_win()
+                elif is_stuck and not waits and not self.info.HasField("clock"):
+                    await self.resign()
+            await asyncio.wait([self.follower], timeout=_CLAIM_CHECK_SECONDS)
 
     async def reclaim_seat(self) -> None:
         request = table_pb2.ReclaimSeatRequest(table_id=self.id)
@@ -228,7 +249,9 @@ class Table:
                 await self._subscribe(stream, subscription)
             while response := await self._link.read(self._link.table, stream, silence):
                 silence = SILENCE_SECONDS
-                self.streams_opened += not self.is_connected
+                if not self.is_connected:
+                    self.streams_opened += 1
+                    self._quiet_since = time.monotonic()  # An outage is nobody's absence.
                 self.is_connected = True
                 self._is_settled.set()
                 if response.HasField("update"):
@@ -256,7 +279,7 @@ class Table:
 
     async def _on_update(self, update: table_pb2.Update) -> None:
         if view := view_in(update):
-            self._position = view.position
+            self._position, self._quiet_since = view.position, time.monotonic()
         if update.HasField("presence"):
             self.presence, self._presence_at = update.presence, time.monotonic()
         if update.HasField("chat"):
