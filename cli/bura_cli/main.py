@@ -23,6 +23,7 @@ COMMANDS = {
     "review": "Find the mistakes, and the luck, in a recorded match.",
     "odds": "Count how often a lead to the first trick can be beaten.",
     "arena": "Measure two computer players against each other.",
+    "bot": "Keep a computer player online, to take challenges and enter tournaments.",
     "serve": "Run one service, as in production.",
     "site": "Make and check a folder with your own name, logo, pages and words.",
     "loadtest": "Play many matches at once, and measure the service.",

@@ -82,7 +82,7 @@ async def signed_in(
     with ExitStack() as exits:
         try:
             for number in count(1):
-                path = _path_of(data, server, name, number)
+                path = path_of(data, server, name, number)
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 if try_lock(exits.enter_context(path.with_suffix(".lock").open("a"))):
                     break
@@ -111,15 +111,16 @@ def show_recovery_code(code: str) -> None:
 
 async def resume_saved(client: Client, data: Path, server: str, name: str) -> None:
     """As the first terminal under that name. It makes no guest, and saves nothing."""
-    if not await _resume(client, _read(_path_of(data, server, name, 1), server)):
+    if not await _resume(client, _read(path_of(data, server, name, 1), server)):
         raise Failure(
             f"This machine is not signed in there as {name}. Give --name, or use --sign-in."
         )
 
 
-def _path_of(data: Path, server: str, name: str, number: int) -> Path:
+def path_of(data: Path, server: str, name: str, holder: int | str) -> Path:
+    """`holder` is a terminal's number, or "bot"."""
     digest = hashlib.sha256(f"{server} {name}".encode()).hexdigest()[:16]
-    return data / "sign-ins" / f"{digest}-{number}.json"
+    return data / "sign-ins" / f"{digest}-{holder}.json"
 
 
 async def _resume(client: Client, saved: SavedSignIn) -> account_pb2.Account | None:

@@ -1,0 +1,1 @@
+"""Keeping a player's function online, for `bura bot`."""
