@@ -4,6 +4,7 @@ import importlib
 import io
 import os
 import sys
+from inspect import cleandoc
 
 import typer
 
@@ -65,7 +66,7 @@ def _app(wanted: str | None = None, subcommand: str | None = None) -> typer.Type
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, help=summary)
         else:
-            app.command(name, help=f"{summary}\n\n{command.__doc__ or ''}")(command)
+            app.command(name, help=f"{summary}\n\n{cleandoc(command.__doc__ or '')}")(command)
     return app
 
 

@@ -164,4 +164,4 @@ def command(
 
 def _default_name(player: str) -> str:
     module = re.split("[:@=]", player)[0].rpartition(".")[2]
-    return f"{own_name()}'s {module}"[:_MAX_NAME_LENGTH]
+    return re.sub(r"[^\w.-]", "-", f"{own_name()}-{module}")[:_MAX_NAME_LENGTH]

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import pickle
+import re
 import signal
 import stat
 from contextlib import aclosing
@@ -14,6 +15,9 @@ from bura.v1.account_pb2 import ACCOUNT_KIND_BOT
 from bura.v1.game_pb2 import MATCH_END_ABANDONED, MATCH_END_RESIGNED, MATCH_END_SCORE
 from bura.v1.invitation_pb2 import DECLINE_REASON_LATER, DECLINE_REASON_RULES
 from bura.v1.tournament_pb2 import ENTRY_STATE_PAUSED
+from bura_cli.bot.challenges import Challenges
+from bura_cli.bot.commitments import Commitments
+from bura_cli.bot.policy import Mode, Opponents, Policy
 from bura_rules.match import Match
 from bura_rules.replay import replay
 from bura_rules.view import view_of
@@ -81,10 +85,10 @@ def start_bot(exits, tmp_path):
     (tmp_path / "mine.py").write_text(PLAYERS)
 
     async def start(deployment, player, *flags, name=None, **settings):
-        name = name or unique_name("Bot")
-        command = [BURA, "bot", player, "--name", name, *flags]
+        name = unique_name("Bot") if name is None else name
+        command = [BURA, "bot", player, *["--name", name] * bool(name), *flags]
         settings = addresses(deployment) | {"data": tmp_path / "data"} | settings
-        bot = Process(command, tmp_path / f"{name}.log", **settings)
+        bot = Process(command, tmp_path / f"bot {name}.log", **settings)
         bot.name = name
         exits.callback(bot.kill)
         await bot.start(ready="is online")
@@ -174,6 +178,24 @@ async def test_a_table_that_cannot_be_claimed_is_resigned(quick_claims, guests):
     assert (over.match_result.end, over.match_result.winning_side) == (MATCH_END_RESIGNED, 0)
 
 
+async def test_no_table_is_kept_for_a_match_that_never_fills(quick_claims, guests):
+    host, client = await guests(quick_claims, 2)
+    await client.register(unique_name(), PASSWORD, bot=True)
+    policy = Policy(["two-vs-two"], True, Mode.ANY, Opponents.ANY, True, 1, 60, 60, 1, 1)
+    async with asyncio.TaskGroup() as tasks:
+        commitments = Commitments(client, None, tasks)
+        challenges = Challenges(client, commitments, policy, start_seconds=0.5)
+        loops = commitments.follow_account(asyncio.Event()), challenges.keep_answering()
+        running = list(map(tasks.create_task, loops))
+        offer = await host.challenge(client.credentials.account.id, "two-vs-two")
+        assert await eventually(commitments.taken) == [{host.credentials.account.id}]
+        await eventually(lambda: not commitments.taken())
+        await offer.refresh()
+        assert not offer.info.seats[1].HasField("player")
+        for task in running:
+            task.cancel()
+
+
 async def moves_from(table, count=2):
     """Plays until the bot, in seat 1, has moved so many times."""
     async for update in table.updates():
@@ -246,7 +268,8 @@ async def test_a_player_is_warm_before_its_first_match(quick_claims, start_bot, 
 async def test_it_keeps_its_account_and_its_table_between_runs(
     quick_claims, start_bot, guests, tmp_path
 ):
-    bot = await start_bot(quick_claims, "mine:plain")
+    bot = await start_bot(quick_claims, "mine:plain", name="")
+    bot.name = re.search(r"(\S+-mine) is online", bot.output)[1]
     (client,) = await guests(quick_claims, 1)
     await moves_from(
         table := await challenge(client, bot, "five-card", target=3, clock=(60, 60)), 1
