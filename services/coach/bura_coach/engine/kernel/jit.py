@@ -18,17 +18,18 @@ Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
 
-def _cache_folder() -> Path:
+def cache_folder(package: Path) -> Path:
+    """For the compiled code of the kernel, or of a package that calls it."""
     # Numba notices a change only in a cached function's own file, not in those that it calls.
-    kernel = Path(__file__).parent
-    sources = b"".join(path.read_bytes() for path in sorted(kernel.rglob("*.py")))
-    base = Path(os.environ.get("NUMBA_CACHE_DIR") or kernel / "__pycache__")
+    files = {*Path(__file__).parent.rglob("*.py"), *package.rglob("*.py")}
+    sources = b"".join(path.read_bytes() for path in sorted(files))
+    base = Path(os.environ.get("NUMBA_CACHE_DIR") or package / "__pycache__")
     config: Any = numba.config
     sources += b"bounds checked" if config.BOUNDSCHECK else b""
-    return base / f"kernel-{hashlib.sha256(sources).hexdigest()[:12]}"
+    return base / f"{package.name}-{hashlib.sha256(sources).hexdigest()[:12]}"
 
 
-CACHE_FOLDER = _cache_folder()
+CACHE_FOLDER = cache_folder(Path(__file__).parent)
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _njit: Any = numba.njit
 _plain: Any = numba.types.unliteral
@@ -52,10 +53,10 @@ def _for_compiled_callers(function: Function, **options: bool) -> Function:
     return cast(Function, compiled)
 
 
-def entry(function: Function) -> Function:
+def entry(function: Function, folder: Path = CACHE_FOLDER) -> Function:
     """For Python to call. It lets other threads run, and is compiled once and kept on disk."""
     config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE_FOLDER)
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
         return cast(Function, _njit(cache=True, nogil=True, _nrt=True, **_OPTIONS)(function))
     finally:
