@@ -7,6 +7,7 @@ import uvloop
 
 from benchmarks import (
     against_peers,
+    environment,
     gateway_load,
     lobby,
     pairing,
@@ -53,6 +54,7 @@ BENCHMARKS = {
         speeds.start_up,
         speeds.playouts,
         speeds.advice,
+        environment.environment,
     )
 }
 
