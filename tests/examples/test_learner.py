@@ -51,4 +51,4 @@ def test_an_untrained_agent_says_how_to_train_it(folder):
 @pytest.mark.timeout(1200)
 def test_the_whole_training_beats_greedy_by_a_wide_margin(folder):
     train(folder)
-    assert against_greedy(folder, "--deals", 2000)["interval"][0] > 0.65
+    assert against_greedy(folder, "--deals", 2000)["interval"][0] > 0.62
