@@ -12,7 +12,9 @@ PYPI = {"https://pypi.org", "https://files.pythonhosted.org"}
 
 def written(requirements: list[dict[str, Any]]) -> set[str]:
     return {
-        each["name"] + "".join(f"[{extra}]" for extra in each.get("extras", [])) + each["specifier"]
+        each["name"]
+        + "".join(f"[{extra}]" for extra in each.get("extras", []))
+        + each.get("specifier", "")
         for each in requirements
     }
 
@@ -24,7 +26,9 @@ def main() -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     locked = next(p for p in tomllib.loads(text)["package"] if p["name"] == "bura")["metadata"]
     groups = {name: written(group) for name, group in locked["requires-dev"].items()}
-    is_current = written(locked["requires-dist"]) == set(project["project"]["dependencies"])
+    extras = project["project"]["optional-dependencies"].values()
+    wanted = set(project["project"]["dependencies"]).union(*extras)
+    is_current = written(locked["requires-dist"]) == wanted
     if not is_current or groups != {k: set(v) for k, v in project["dependency-groups"].items()}:
         sys.exit("uv.lock is out of date. Run: uv lock")
 

@@ -9,10 +9,11 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
+from bura_notation import quoted
 from bura_rules.cards import NO_CARDS
 from bura_rules.errors import RulesError
 from bura_rules.moves import VERBS_NAMING_CARDS, Move, Verb
-from bura_rules.notation import parse_move, quoted
+from bura_rules.notation import parse_move
 from bura_rules.trick import Trick
 from bura_rules.turn import Turn
 from bura_rules.view import View
@@ -59,7 +60,11 @@ def move_of(name: str, function: Function, view: View) -> Move:
     except (Exception, SystemExit) as error:
         raise PlayerFailed(f"{name} failed: {_described(error)}") from error
     try:
-        move = _well_formed(name, answer) if isinstance(answer, Move) else parse_move(answer)
+        move = (
+            _well_formed(name, answer)
+            if isinstance(answer, Move)
+            else parse_move(answer, view.seat)
+        )
         if move.seat != view.seat:
             asked = f"{name} was asked for seat {view.seat}"
             raise PlayerFailed(f"{asked}, and moved for seat {move.seat}.")
