@@ -41,7 +41,7 @@ def pettingzoo_env(
         from bura_coach.env.aec import BuraEnv
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
-            f"pettingzoo_env needs {error.name}. Install the extra: pip install '.[rl]'",
+            f"pettingzoo_env needs {error.name}. In Bura's source, run: pip install '.[rl]'",
             name=error.name,
         ) from None
     rules = rules_of(variant, house, raises, target, sukhoi)

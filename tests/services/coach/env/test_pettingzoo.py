@@ -114,4 +114,4 @@ pettingzoo_env()
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert result.stdout == "3\n"
-    assert result.stderr.endswith("Install the extra: pip install '.[rl]'\n")
+    assert result.stderr.endswith("In Bura's source, run: pip install '.[rl]'\n")
