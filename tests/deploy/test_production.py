@@ -239,12 +239,14 @@ async def test_another_coach_takes_a_share_and_leaves_without_losing_a_call(clus
     assert all(answer.HasField("advice") for answer in answers)
 
 
+@pytest.mark.release
 async def test_idle_streams_stay_open(idle):
     await eventually(lambda: time.monotonic() - idle.since > TRAEFIKS_USUAL_READ_TIMEOUT + 5, 90)
     assert idle.reconnections == [0, 0, 0]
     assert all(table.is_connected for table in idle.tables.values())
 
 
+@pytest.mark.release
 async def test_no_player_sees_a_rolling_restart_though_dns_is_cached(cluster, idle, exits):
     cluster.names.cache_seconds = 30
     exits.callback(setattr, cluster.names, "cache_seconds", 0)
