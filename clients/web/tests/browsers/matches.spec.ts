@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import { test } from "../fixtures";
 import { Browser, type Engine } from "./webdriver";
@@ -6,6 +7,8 @@ import { Browser, type Engine } from "./webdriver";
 const TARGET = 3;
 /** A chunk that WebKit held would wait 10 s for the table's heartbeat. */
 const LONGEST_WAIT_MS = 8000;
+/** The guard against unmeant presses stays on, so that each engine is shown to let a person's in. */
+const REACTION_MS = 600;
 
 declare global {
   var faults: string[];
@@ -50,6 +53,11 @@ async function inspect(browser: Browser, name: string): Promise<void> {
   expect(await browser.evaluate(overflow)).toBeLessThanOrEqual(0);
 }
 
+async function press(browser: Browser, selector: string): Promise<void> {
+  await setTimeout(REACTION_MS);
+  await browser.click(selector);
+}
+
 function sight() {
   return {
     version: document.querySelector(".felt")?.getAttribute("data-version"),
@@ -85,9 +93,9 @@ async function playToTheEnd(browser: Browser) {
     await until(browser, (seen) => seen.isAdvised || seen.isOver);
     const { version, isOver } = await browser.evaluate(sight);
     if (isOver) return { shownMs, turnMs };
-    await browser.click(".ranked.best");
+    await press(browser, ".ranked.best");
     if (shownMs.length === 2) await inspect(browser, "table");
-    await browser.click(".actions .advised:enabled");
+    await press(browser, ".actions .advised:enabled");
     shownMs.push(await until(browser, (seen) => seen.version !== version));
   }
 }
@@ -100,10 +108,10 @@ for (const [engine, transport, variant] of [
   test(`a whole match in ${engine}, on ${transport}`, async ({ reverseProxy: proxy }) => {
     if (transport === "Connect") proxy.sockets = "refused";
     const browser = await visit(engine, proxy.url);
-    for (const choice of [variant, TARGET]) await browser.click(`//label[.="${choice}"]`);
+    for (const choice of [variant, TARGET]) await press(browser, `//label[.="${choice}"]`);
     await browser.type('[name="nickname"]', "Nino");
     await inspect(browser, "lobby");
-    await browser.click('//button[.="Play the computer"]');
+    await press(browser, '//button[.="Play the computer"]');
 
     const { shownMs, turnMs } = await playToTheEnd(browser);
     const score = (await browser.text(".final-score")).split(" : ").map(Number);
@@ -124,7 +132,7 @@ for (const [engine, transport, variant] of [
       expect([proxy.upgrades, ...calls]).toEqual([1, 0, 0]);
     }
 
-    await browser.click('.plaque a[href*="review"]');
+    await press(browser, '.plaque a[href*="review"]');
     await browser.text(".graph");
     await inspect(browser, "review");
     expect(await browser.evaluate(() => window.faults)).toEqual([]);
