@@ -54,6 +54,10 @@ async function inspect(browser: Browser, name: string): Promise<void> {
 }
 
 async function press(browser: Browser, selector: string): Promise<void> {
+  // A person reacts to what has been painted, and on a busy machine a frame comes late.
+  await browser.evaluate(async () => {
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  });
   await setTimeout(REACTION_MS);
   await browser.click(selector);
 }
