@@ -8,6 +8,7 @@ import {
   open,
   ownTurn,
   playCarelessly,
+  pressUntilItCounts,
   resign,
   speak,
   start,
@@ -82,7 +83,7 @@ test("wrong addresses and damaged storage are explained or survived", async ({ v
     localStorage.setItem("bura.sign-in", JSON.stringify({ ...signIn, refreshToken: "forgotten" }));
   });
   await page.goto(server.url);
-  await button(page, "Play the computer").click();
+  await pressUntilItCounts(button(page, "Play the computer"));
   await expect(page.locator(".hand button")).toHaveCount(3);
 });
 

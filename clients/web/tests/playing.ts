@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { expect, type Page } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
 import type { Face } from "../src/cards/cards";
 import type { Verb } from "../src/gen/bura/v1/game_pb";
 import { BURA } from "./server";
@@ -38,6 +38,15 @@ export async function chooseHouseRules(page: Page, ...titles: string[]): Promise
 export async function start(page: Page, name: string, way: string): Promise<void> {
   await page.getByLabel("Your name").fill(name);
   await button(page, way).click();
+}
+
+/** For a page that guards presses, and so ignores one that comes before a person could have looked. */
+export async function pressUntilItCounts(control: Locator): Promise<void> {
+  await control.waitFor();
+  await expect(async () => {
+    if (await control.isVisible()) await control.click({ timeout: 2000 });
+    await expect(control).toBeHidden({ timeout: 2000 });
+  }).toPass({ timeout: 30_000 });
 }
 
 export async function fillIn(

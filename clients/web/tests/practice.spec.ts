@@ -34,8 +34,8 @@ test("a move is taken back, at a table that then is marked as practice", async (
   await start(page, "Nino", "Play the computer");
   // Into the second hand, so that there is an earlier one to keep.
   while ((await ownTurn(page)) && (await page.locator(".line-deal").count()) < 2) {
-    const short = verb(page, "F").or(verb(page, "D"));
-    await making(page, async () => ((await short.count()) ? short.click() : playCarelessly(page)));
+    const fold = verb(page, "F");
+    await making(page, async () => ((await fold.count()) ? fold.click() : playCarelessly(page)));
   }
   const [cards, lines] = [await cardsIn(page, ".felt"), await listed(page)];
   await making(page, () => playCarelessly(page));
