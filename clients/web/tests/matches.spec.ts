@@ -33,7 +33,8 @@ test("two against two, by touch on a phone, in Georgian", async ({ visit }) => {
   await expect(page.locator(".hand button")).toHaveCount(5);
   await expect(page.locator(".seat")).toHaveCount(4);
   await playToTheEnd(page, async () => {
-    expect(await page.locator(".ranked.best small").innerText()).not.toMatch(/[a-z]/i);
+    const reason = page.locator(".ranked.best small, .for-the-score");
+    expect(await reason.innerText()).not.toMatch(/[a-z]/i);
     await followTheCoach(page, "tap");
   });
   await expect(page.getByRole("log", { name: "სვლები" })).toContainText("დავი");
