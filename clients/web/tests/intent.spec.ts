@@ -97,6 +97,7 @@ test("a double tap confirms no warning, and skips no verdict", async ({ visit, s
   await doubleTap(page, page.locator(".actions .advised"));
   await expect(page.locator(".talk")).toContainText("1 / 5");
   await tap(page, button(page, "Continue"));
+  await expect(page.locator(".talk")).toContainText("2 / 5");
   await page.reload();
   await expect(page.locator(".talk")).toContainText("2 / 5");
 
