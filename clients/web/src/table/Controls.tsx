@@ -54,9 +54,10 @@ export function Controls(props: Props) {
   const [askedAt, setAskedAt] = useState<View>();
   const isAsking = askedAt === view && legal.length > 0;
   // Going on means the same while an answer is played out on the table.
-  const decision = onGoOn
-    ? "go on"
-    : `${view.position?.version} ${view.tricks.length} ${legal.length} ${isAsking}`;
+  const decision =
+    onGoOn && !legal.length
+      ? "go on"
+      : `${view.position?.version} ${view.tricks.length} ${legal.length} ${isAsking} ${Boolean(onGoOn)}`;
   const cards = arranged(view.cards, view.trumpCard?.suit);
   const picked = pickedOf(cards, picks.value, legal);
   const isLegal = (verb: Verb) => legal.some((move) => move.verb === verb);
