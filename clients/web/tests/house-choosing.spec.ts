@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { SMALL_PHONE, test } from "./fixtures";
-import { button, choose, chooseHouseRules, pressUntilItCounts, start } from "./playing";
+import { button, choose, chooseHouseRules, lookAt, start } from "./playing";
 import { expectSound } from "./soundness";
 
 test("house rules are chosen by keyboard, follow the variant, and are remembered", async ({
@@ -65,7 +65,8 @@ test("preferences from before house rules open whole", async ({ visit }) => {
   for (const name of ["5 cards", "7", "Strong", "Rated, with no coach", "Let others watch"]) {
     await expect(page.getByLabel(name, { exact: true })).toBeChecked();
   }
-  await pressUntilItCounts(button(page, "Play the computer"));
+  await lookAt(button(page, "Play the computer"));
+  await button(page, "Play the computer").click();
   await expect(page.locator(".terms")).toHaveText("5 cards · to 7");
 });
 

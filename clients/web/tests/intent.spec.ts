@@ -4,13 +4,12 @@ import { TournamentService } from "../src/gen/bura/v1/tournament_pb";
 import { newAccount, newRegistered } from "./account";
 import { PHONE, test } from "./fixtures";
 import { onFrameSent } from "./frames";
-import { button, choose, open, verb } from "./playing";
+import { button, choose, LOOK_MS, lookAt, open, verb } from "./playing";
 import { recordOf } from "./records";
 import { makeTournament } from "./tournaments";
 
 const GUARDED = { device: PHONE, guardsPresses: true };
-/** A person's times, which are what is under test here. */
-const LOOK_MS = 560;
+/** A person's time, which is what is under test here. */
 const BETWEEN_TAPS_MS = 330;
 const READS = /^(Get|List|Watch|Advise|Stream|Refresh|Compare)/;
 
@@ -29,16 +28,14 @@ function changesBy(page: Page): string[] {
 
 /** The second tap is slow enough to land on whatever the first has brought. */
 async function doubleTap(page: Page, control: Locator): Promise<void> {
-  await control.scrollIntoViewIfNeeded();
-  await page.waitForTimeout(LOOK_MS);
+  await lookAt(control);
   const { x = 0, y = 0, width = 0, height = 0 } = (await control.boundingBox()) ?? {};
   const tap = () => page.touchscreen.tap(x + width / 2, y + height / 2);
   await Promise.all([tap(), page.waitForTimeout(BETWEEN_TAPS_MS).then(tap)]);
 }
 
-async function tap(page: Page, control: Locator): Promise<void> {
-  await control.scrollIntoViewIfNeeded();
-  await page.waitForTimeout(LOOK_MS);
+async function tap(control: Locator): Promise<void> {
+  await lookAt(control);
   await control.tap();
 }
 
@@ -80,7 +77,7 @@ test("a double tap confirms no warning, and skips no verdict", async ({ visit, s
   await account.open(page, "");
   await doubleTap(page, button(page, "Play the computer"));
   await expect(page.locator(".actions button").first()).toBeVisible();
-  await tap(page, page.locator(".actions .call"));
+  await tap(page.locator(".actions .call"));
   await expect(button(page, "Take back")).toBeEnabled();
   await doubleTap(page, button(page, "Take back"));
   await expect(button(page, "Yes, take it back")).toBeVisible();
@@ -93,10 +90,10 @@ test("a double tap confirms no warning, and skips no verdict", async ({ visit, s
   await expect(button(page, "Declare anyway")).toBeVisible();
 
   await open(page, "lesson/first-hand");
-  await tap(page, page.locator(".hand .advised"));
+  await tap(page.locator(".hand .advised"));
   await doubleTap(page, page.locator(".actions .advised"));
   await expect(page.locator(".talk")).toContainText("1 / 5");
-  await tap(page, button(page, "Continue"));
+  await tap(button(page, "Continue"));
   await expect(page.locator(".talk")).toContainText("2 / 5");
   await page.reload();
   await expect(page.locator(".talk")).toContainText("2 / 5");

@@ -4,11 +4,11 @@ import { DESKTOP, PHONE, test } from "./fixtures";
 import {
   button,
   fillIn,
+  lookAt,
   making,
   open,
   ownTurn,
   playCarelessly,
-  pressUntilItCounts,
   resign,
   speak,
   start,
@@ -83,7 +83,8 @@ test("wrong addresses and damaged storage are explained or survived", async ({ v
     localStorage.setItem("bura.sign-in", JSON.stringify({ ...signIn, refreshToken: "forgotten" }));
   });
   await page.goto(server.url);
-  await pressUntilItCounts(button(page, "Play the computer"));
+  await lookAt(button(page, "Play the computer"));
+  await button(page, "Play the computer").click();
   await expect(page.locator(".hand button")).toHaveCount(3);
 });
 

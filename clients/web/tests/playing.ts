@@ -40,13 +40,12 @@ export async function start(page: Page, name: string, way: string): Promise<void
   await button(page, way).click();
 }
 
-/** For a page that guards presses, and so ignores one that comes before a person could have looked. */
-export async function pressUntilItCounts(control: Locator): Promise<void> {
-  await control.waitFor();
-  await expect(async () => {
-    if (await control.isVisible()) await control.click({ timeout: 2000 });
-    await expect(control).toBeHidden({ timeout: 2000 });
-  }).toPass({ timeout: 30_000 });
+/** How long a person looks before they press. A page that guards presses ignores a quicker one. */
+export const LOOK_MS = 560;
+
+export async function lookAt(control: Locator): Promise<void> {
+  await control.scrollIntoViewIfNeeded();
+  await control.page().waitForTimeout(LOOK_MS);
 }
 
 export async function fillIn(
